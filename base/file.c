@@ -1,0 +1,84 @@
+#include "base/file.h"
+
+#include "base/path.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+void fd_close(int *fd)
+{
+    const int cause = errno;
+    if (*fd >= 0)
+        close(*fd);
+    *fd = -1;
+    errno = cause;
+}
+
+bool fd_read_all(int fd, size_t limit, struct text *out)
+{
+    char chunk[8192];
+    for (size_t total = 0;;) {
+        const ssize_t got = TEMP_FAILURE_RETRY(read(fd, chunk, sizeof chunk));
+        if (got <= 0)
+            return got == 0;
+        total += (size_t)got;
+        if (total > limit) {
+            errno = EFBIG;
+            return false;
+        }
+        text_add_bytes(out, chunk, (size_t)got);
+    }
+}
+
+bool file_read(const char *path, size_t limit, struct text *out, struct error *error)
+{
+    /* Not blocking, so that a FIFO left under the name cannot hang safesh. */
+    FD_SCOPED fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
+    if (fd >= 0 && fd_read_all(fd, limit, out))
+        return true;
+    if (errno == EFBIG)
+        return fail(error, "%s is larger than the limit of %zu bytes", path, limit);
+    return fail_errno(error, "cannot read %s", path);
+}
+
+bool fd_write_all(int fd, const void *bytes, size_t length)
+{
+    for (size_t done = 0; done < length;) {
+        const ssize_t wrote = TEMP_FAILURE_RETRY(write(fd, (const char *)bytes + done, length - done));
+        if (wrote < 0)
+            return false;
+        done += (size_t)wrote;
+    }
+    return true;
+}
+
+bool file_replace(const char *path, const void *bytes, size_t length, struct error *error)
+{
+    ARENA_SCOPED(arena);
+    char *draft = arena_printf(&arena, "%s.XXXXXX", path);
+    FD_SCOPED fd = mkostemp(draft, O_CLOEXEC);
+    if (fd >= 0 && fd_write_all(fd, bytes, length) && rename(draft, path) == 0)
+        return true;
+    error_set(error, true, "cannot write %s", path);
+    if (fd >= 0)
+        unlink(draft);
+    return false;
+}
+
+bool folder_make(const char *path, struct error *error)
+{
+    if (mkdir(path, 0700) == 0 || errno == EEXIST)
+        return true;
+    if (errno == ENOENT) {
+        ARENA_SCOPED(arena);
+        if (!folder_make(path_parent(&arena, path), error))
+            return false;
+        if (mkdir(path, 0700) == 0 || errno == EEXIST)
+            return true;
+    }
+    return fail_errno(error, "cannot make the folder %s", path);
+}

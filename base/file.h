@@ -1,0 +1,23 @@
+/* base/file.h: whole reads and writes. On failure errno holds the cause. */
+#ifndef SAFESH_FILE_H
+#define SAFESH_FILE_H
+
+#include "base/error.h"
+#include "base/text.h"
+
+/* Declares a descriptor that is closed when its scope ends, unless it is negative. */
+#define FD_SCOPED __attribute__((cleanup(fd_close))) int
+/* Leaves -1 behind, and errno as it was. */
+void fd_close(int *fd);
+
+/* Both add to `out`, and fail with EFBIG past `limit` bytes. */
+MUST_CHECK bool fd_read_all(int fd, size_t limit, struct text *out);
+MUST_CHECK bool file_read(const char *path, size_t limit, struct text *out, struct error *error);
+
+MUST_CHECK bool fd_write_all(int fd, const void *bytes, size_t length);
+/* Readers see the old contents or the new, never a part. The file gets mode 0600. */
+MUST_CHECK bool file_replace(const char *path, const void *bytes, size_t length, struct error *error);
+/* Makes `path` and its missing parents, mode 0700. */
+MUST_CHECK bool folder_make(const char *path, struct error *error);
+
+#endif

@@ -1,0 +1,44 @@
+#include "base/path.h"
+
+#include "base/text.h"
+
+#include <string.h>
+
+const char *path_join(struct arena *arena, const char *folder, const char *name)
+{
+    if (name[0] == '/')
+        return name;
+    struct text joined = {.arena = arena};
+    text_add(&joined, folder);
+    if (*name && !ends_with(folder, "/"))
+        text_add_char(&joined, '/');
+    text_add(&joined, name);
+    return text_string(&joined);
+}
+
+const char *path_name(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+const char *path_parent(struct arena *arena, const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    return slash && slash != path ? arena_copy(arena, path, (size_t)(slash - path)) : "/";
+}
+
+const char *path_below(const char *path, const char *folder)
+{
+    const size_t length = equals(folder, "/") ? 0 : strlen(folder);
+    if (strncmp(path, folder, length) != 0)
+        return NULL;
+    if (path[length] == '/')
+        return path + length + 1;
+    return path[length] ? NULL : path + length;
+}
+
+bool path_within(const char *path, const char *folder)
+{
+    return path_below(path, folder) != NULL;
+}

@@ -1,0 +1,19 @@
+/* base/path.h: paths as text. No I/O. */
+#ifndef SAFESH_PATH_H
+#define SAFESH_PATH_H
+
+#include "base/arena.h"
+
+#include <stdbool.h>
+
+/* `name` itself if it is absolute. */
+const char *path_join(struct arena *arena, const char *folder, const char *name);
+/* What follows the last slash. */
+const char *path_name(const char *path);
+/* These take absolute paths with no `.`, `..` or spare slashes. The parent of `/` is `/`. */
+const char *path_parent(struct arena *arena, const char *path);
+/* The rest of `path` below `folder`: "" for the folder itself, NULL if it lies elsewhere. */
+const char *path_below(const char *path, const char *folder);
+bool path_within(const char *path, const char *folder);
+
+#endif

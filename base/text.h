@@ -1,0 +1,29 @@
+/* base/text.h: building and comparing byte strings. */
+#ifndef SAFESH_TEXT_H
+#define SAFESH_TEXT_H
+
+#include "base/arena.h"
+
+#include <stdbool.h>
+
+/* Start with `{.arena = arena}`. */
+struct text {
+    struct arena *arena;
+    char *bytes;
+    size_t length, capacity;
+};
+
+void text_add_bytes(struct text *text, const char *bytes, size_t length);
+void text_add(struct text *text, const char *string);
+void text_add_char(struct text *text, char byte);
+__attribute__((format(printf, 2, 3))) void text_printf(struct text *text, const char *format, ...);
+/* Terminated, and valid until the next addition. */
+__attribute__((returns_nonnull)) const char *text_string(const struct text *text);
+
+bool equals(const char *left, const char *right);
+bool starts_with(const char *string, const char *prefix);
+bool ends_with(const char *string, const char *suffix);
+/* Insertions, deletions, changes and swaps of neighbours that turn one into the other. */
+size_t edit_distance(struct arena *arena, const char *left, const char *right);
+
+#endif
