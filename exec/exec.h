@@ -1,0 +1,37 @@
+/* exec/exec.h: runs a plan in the sandbox and watches it until nothing of it is left. */
+#ifndef SAFESH_EXEC_H
+#define SAFESH_EXEC_H
+
+#include "gate/plan.h"
+#include "validators/view.h"
+
+/* Where one of the command's streams goes. False from `write` means that nobody reads it any more. */
+struct sink {
+    bool (*write)(void *context, const char *bytes, size_t length);
+    void *context;
+};
+
+struct execution {
+    const struct config *config;
+    const struct view *view;
+    const struct plan *plan;
+    int input_fd; /* Standard input, or -1 for none. Never a terminal. */
+    struct sink out, err;
+};
+
+struct outcome {
+    int status; /* The command's own, 128+N for a signal, 124 for a limit, 127 for no such program. */
+    const char *limit_code; /* Set, with the reason, if a limit stopped it. */
+    const char *limit_reason;
+    uint64_t duration_ms;
+};
+
+/* False if the sandbox could not start, and then nothing ran. */
+MUST_CHECK bool exec_run(struct arena *arena, const struct execution *execution, struct outcome *outcome,
+                         struct error *error);
+
+/* safesh starts itself inside the sandbox with this first argument; `main` then calls launcher_main. */
+#define LAUNCHER_ARGUMENT "--launcher"
+int launcher_main(int argc, char **argv);
+
+#endif

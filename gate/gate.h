@@ -1,0 +1,31 @@
+/* gate/gate.h: a request in, a verdict and a plan out. Runs nothing and changes nothing. */
+#ifndef SAFESH_GATE_H
+#define SAFESH_GATE_H
+
+#include "gate/plan.h"
+#include "gate/request.h"
+#include "validators/inquiry.h"
+
+struct gate {
+    const struct config *config;
+    const struct view *view;
+    struct rulebook *rulebook;
+    struct facts facts;
+    const char *cwd; /* safesh's own folder if that is in the workspace, else the workspace. */
+};
+
+struct verdict {
+    struct finding finding; /* Code and reason are always set. */
+    struct span span;       /* The refused part of the line; empty if no one part is at fault. */
+    struct plan plan;       /* Whole unless denied; then argv may still be set. */
+};
+
+/* `arena`, `config` and `view` must outlive the gate, which can judge any number of requests. */
+MUST_CHECK bool gate_open(struct arena *arena, const struct config *config, const struct view *view,
+                          struct facts facts, struct gate *gate, struct error *error);
+
+/* False only if safesh cannot judge, as when the rule that it needs is broken. */
+MUST_CHECK bool gate_judge(struct arena *arena, const struct gate *gate, const struct request *request,
+                           struct verdict *verdict, struct error *error);
+
+#endif

@@ -1,0 +1,26 @@
+/* gate/plan.h: exactly what was judged, and so exactly what runs. */
+#ifndef SAFESH_PLAN_H
+#define SAFESH_PLAN_H
+
+#include "parser/parser.h"
+#include "rules/grant.h"
+
+#include <stdint.h>
+
+struct plan_redirection {
+    enum redirection_kind kind;
+    int fd, source_fd;
+    const char
+        *text; /* The file as the sandbox names it from `cwd`, or the text of `<<<` without its newline. */
+};
+
+struct plan {
+    struct strings argv;
+    struct strings assignments; /* NAME=value. */
+    VEC(struct plan_redirection) redirections;
+    const char *cwd;  /* Resolved, in the sandbox. */
+    unsigned grants;  /* enum grant. With any of GRANTS_TRUSTED, PATH is the view's trusted_path alone. */
+    uint64_t timeout; /* Seconds. */
+};
+
+#endif

@@ -1,0 +1,46 @@
+/* rules/config.h: the user's settings, with their defaults filled in. */
+#ifndef SAFESH_CONFIG_H
+#define SAFESH_CONFIG_H
+
+#include "base/error.h"
+#include "base/vec.h"
+
+#include <stdint.h>
+
+/* Tightest first. */
+enum profile { PROFILE_STRICT, PROFILE_STANDARD, PROFILE_CONTAINER };
+
+/* Seconds, bytes or a count. */
+struct limits {
+    uint64_t timeout, max_timeout, memory, memory_total, processes, cpu_seconds, file_size, written, output,
+        concurrent;
+};
+
+struct config {
+    const char *home;         /* The user's real home folder, as $HOME spells it. */
+    const char *file;         /* The configuration file, which need not exist. */
+    const char *rules_folder; /* rules.d beside it. */
+    const char *state_folder; /* $XDG_STATE_HOME/safesh. */
+    enum profile profile;
+    struct limits limits;
+    struct {
+        struct strings read, write; /* Absolute. Includes --read and --write. */
+        struct strings protect;     /* Absolute, or below the workspace. Includes the built-in names. */
+        struct strings
+            secret; /* fnmatch patterns, the last match wins, `!` exempts. Includes the built-in ones. */
+        struct strings disposable; /* Names of folders that a build or an install can make again. */
+    } paths;
+    struct strings env_pass;
+    struct strings protected_branches; /* fnmatch patterns. */
+};
+
+/* What the command line says. NULL and empty mean "not given". */
+struct config_options {
+    const char *file, *profile;
+    struct strings read, write;
+};
+
+MUST_CHECK bool config_load(struct arena *arena, const struct config_options *options, struct config *config,
+                            struct error *error);
+
+#endif

@@ -1,0 +1,14 @@
+/* rules/grant.h: what a command gets beyond a read-only view with no network. */
+#ifndef SAFESH_GRANT_H
+#define SAFESH_GRANT_H
+
+enum grant {
+    GRANT_WORKSPACE = 1 << 0, /* The workspace and the write grants are writable. */
+    GRANT_GIT = 1 << 1,       /* So are the git folders, but for their hooks. */
+    GRANT_REGISTRY = 1 << 2,  /* Package registries can be reached. */
+    GRANT_REMOTE = 1 << 3,    /* Remote hosts can be reached, with the user's git credentials. */
+    /* These go only to programs from read-only folders that read no settings the agent can write. */
+    GRANTS_TRUSTED = GRANT_GIT | GRANT_REMOTE,
+};
+
+#endif

@@ -1,0 +1,31 @@
+/* validators/inquiry.h: what a validator is told, and where it answers. */
+#ifndef SAFESH_INQUIRY_H
+#define SAFESH_INQUIRY_H
+
+#include "base/finding.h"
+#include "base/text.h"
+#include "validators/view.h"
+
+/* The gate runs nothing, so its caller supplies what only a program can tell. */
+struct facts {
+    /* Adds the output of a git query that changes nothing, made in the host's `folder`. False if it failed.
+     */
+    bool (*git)(const char *folder, const struct strings *arguments, struct text *output);
+};
+
+struct inquiry {
+    struct arena *arena;
+    const struct config *config;
+    const struct view *view;
+    const struct facts *facts;
+    const char *cwd;        /* Resolved, after any `-C`. */
+    struct finding finding; /* Validators can only make it stricter. */
+    unsigned grants;        /* enum grant: what the command turned out to need. */
+};
+
+#define inquiry_deny(inquiry, ...) \
+    finding_raise((inquiry)->arena, &(inquiry)->finding, DECISION_DENY, __VA_ARGS__)
+#define inquiry_ask(inquiry, ...) \
+    finding_raise((inquiry)->arena, &(inquiry)->finding, DECISION_ASK, __VA_ARGS__)
+
+#endif

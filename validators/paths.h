@@ -1,0 +1,16 @@
+/* validators/paths.h: may this path be used in this role? */
+#ifndef SAFESH_PATHS_H
+#define SAFESH_PATHS_H
+
+#include "rules/invocation.h"
+#include "validators/inquiry.h"
+#include "validators/resolve.h"
+
+/* Judges one argument by its role, and passes over those that are not paths. ROLE_CHDIR moves
+ * `inquiry->cwd`; a change in the workspace or a write grant adds GRANT_WORKSPACE. */
+void paths_check(struct inquiry *inquiry, const struct argument *argument);
+
+/* Judges every argument, each from the folder that the program will be in, then the deletes as a whole. */
+void paths_check_all(struct inquiry *inquiry, const struct invocation *invocation);
+
+#endif
