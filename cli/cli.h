@@ -1,0 +1,30 @@
+/* cli/cli.h: the parsed command line, and the subcommands that act on it. */
+#ifndef SAFESH_CLI_H
+#define SAFESH_CLI_H
+
+#include "gate/request.h"
+#include "run/session.h"
+#include "run/status.h"
+
+struct options {
+    const struct subcommand *subcommand;
+    struct strings operands; /* What follows the subcommand's name, options apart. */
+    struct session_options session;
+    struct request request;
+    uint64_t count; /* -n, or 0. */
+    bool json, batch, help, version;
+};
+
+/* Each returns safesh's exit status. `main` flushes and checks standard output afterwards. */
+int cli_run(struct arena *arena, const struct options *options);
+int cli_check(struct arena *arena, const struct options *options);
+int cli_log(struct arena *arena, const struct options *options);
+int cli_doctor(struct arena *arena, const struct options *options);
+int cli_rules(struct arena *arena, const struct options *options);
+
+/* Writes one `safesh:` line to standard error, with control characters escaped. */
+void cli_say(const char *message);
+/* Says the same way why safesh cannot work, and returns STATUS_BROKEN. */
+__attribute__((format(printf, 1, 2))) int cli_fail(const char *format, ...);
+
+#endif
