@@ -1,34 +1,123 @@
-# `make` builds build/safesh and installs nothing.
+# `make` builds build/safesh and installs nothing. docs/development.md describes the other targets.
 BUILD ?= build
 CFLAGS ?= -O2 -g
-LAYERS := base lexer parser rules validators gate store exec run
+LAYERS := base lexer parser rules validators gate store exec run cli
 PACKAGES := yaml-0.1 libpcre2-8 libcjson libseccomp
 
 WARNINGS := -Wall -Wextra -Wconversion -Wshadow -Wformat=2 -Wstrict-prototypes -Wmissing-prototypes -Wvla -Werror
-ALL_CPPFLAGS := -I. -D_GNU_SOURCE $(CPPFLAGS)
-ALL_CFLAGS := -std=c11 $(WARNINGS) $(CFLAGS)
-LIBS := $(shell pkg-config --libs $(PACKAGES))
 
-objects = $(patsubst %.c,$(BUILD)/%.o,$(wildcard $(1)))
+# Gives the flag if this compiler has it for this target.
+supported = $(shell $(CC) -Werror $(1) -fsyntax-only -x c /dev/null 2>/dev/null && echo $(1))
+HARDENING := -fPIE -fstack-protector-strong -fstack-clash-protection \
+	$(or $(call supported,-fcf-protection=full),$(call supported,-mbranch-protection=standard)) \
+	$(call supported,-ftrivial-auto-var-init=zero)
+# glibc fortifies only optimised code, and only as far as level 2 before gcc 12. It would hide calls from ASan.
+FORTIFY_LEVEL := $(shell echo '__has_builtin(__builtin_dynamic_object_size) __OPTIMIZE__' | \
+	$(CC) $(CFLAGS) -E -P -x c - | sed -n 's/^1 1$$/3/p; s/^0 1$$/2/p')
+FORTIFY := -U_FORTIFY_SOURCE $(if $(SANITIZE),,$(FORTIFY_LEVEL:%=-D_FORTIFY_SOURCE=%))
+
+LANGUAGE := -I. -D_GNU_SOURCE -std=c11
+COMPILE = $(CC) $(LANGUAGE) $(FORTIFY) $(CPPFLAGS) $(WARNINGS) $(HARDENING) $(SANITIZE) $(CFLAGS) \
+	-ffunction-sections -fdata-sections -MMD -MP -c -o $@ $<
+LINK = $(CC) $(SANITIZE) $(CFLAGS) -pie -pthread -Wl,-z,relro,-z,now,-z,noexecstack,--as-needed,--gc-sections \
+	$(LDFLAGS) -o $@ $(filter %.o %.a,$^) $(LIBS)
+LIBS := $(shell pkg-config --libs $(PACKAGES)) -lm
+
+objects = $(patsubst %.c,$(BUILD)/%.o,$(sort $(1)))
 LIBRARY := $(BUILD)/libsafesh.a
 
-$(BUILD)/safesh: $(call objects,cli/*.c) $(LIBRARY)
-	$(CC) $(ALL_CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBS)
+# The program
 
-$(LIBRARY): $(call objects,$(LAYERS:=/*.c)) $(BUILD)/builtin_rules.o
+$(BUILD)/safesh: $(BUILD)/cli/main.o $(LIBRARY)
+	$(LINK)
+
+$(LIBRARY): $(call objects,$(filter-out %/main.c,$(wildcard $(LAYERS:=/*.c)))) $(BUILD)/builtin_rules.o
 	$(RM) $@
 	$(AR) rcs $@ $^
 
-$(BUILD)/builtin_rules.c: tools/embed-rules.awk rules.d $(wildcard rules.d/*.yaml)
+$(BUILD)/builtin_rules.c: tools/embed-rules.awk $(wildcard rules.d rules.d/*.yaml)
 	@mkdir -p $(@D)
 	LC_ALL=C awk -f $< $(sort $(wildcard rules.d/*.yaml)) </dev/null >$@
 
 $(BUILD)/builtin_rules.o: $(BUILD)/builtin_rules.c
-	$(CC) $(ALL_CPPFLAGS) $(ALL_CFLAGS) -MMD -MP -c -o $@ $<
+	$(COMPILE)
 
 $(BUILD)/%.o: %.c
 	@mkdir -p $(@D)
-	$(CC) $(ALL_CPPFLAGS) $(ALL_CFLAGS) -MMD -MP -c -o $@ $<
+	$(COMPILE)
 
+# Tests. TESTS chooses the files to build, and TEST_FLAGS goes to Criterion.
+
+ALL_TESTS := $(wildcard tests/*/test_*.c)
+TESTS ?= $(ALL_TESTS)
+# Any other C file in a folder of tests is shared by those tests.
+TEST_HELPERS := $(filter-out $(ALL_TESTS) tests/support/replay.c, \
+	$(wildcard $(addsuffix *.c,$(sort tests/support/ $(dir $(TESTS))))))
+
+test: suite replay
+
+suite: $(BUILD)/safesh
+
+# `unit` is for tests that do not start the program.
+suite unit: $(BUILD)/safesh-tests
+	$(BUILD)/safesh-tests $(TEST_FLAGS)
+
+$(BUILD)/safesh-tests: $(call objects,$(TESTS) $(TEST_HELPERS)) $(LIBRARY) $(BUILD)/chosen-tests
+	$(LINK) $(shell pkg-config --libs criterion)
+
+# Changes only when TESTS does.
+$(BUILD)/chosen-tests: FORCE
+	@mkdir -p $(@D)
+	@echo '$(TESTS)' | cmp -s - $@ || echo '$(TESTS)' >$@
+
+SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
+# With gcc's two shared runtimes, UBSan ignores log_path, where the fixture looks for reports.
+SANITIZED = $(MAKE) BUILD=$(BUILD)/sanitized CFLAGS='-O1 -g' SANITIZE='$(SANITIZERS)' \
+	LDFLAGS='$(call supported,-static-libasan -static-libubsan)'
+
+%-sanitized: FORCE
+	+$(SANITIZED) $*
+
+# Fuzzing. FUZZERS chooses the targets: NAME stands for fuzz/fuzz_NAME.c.
+
+FUZZERS ?= $(patsubst fuzz/fuzz_%.c,%,$(wildcard fuzz/fuzz_*.c))
+FUZZ_SECONDS ?= 60
+FUZZ_HELPERS := $(BUILD)/libfuzz.a
+
+$(FUZZ_HELPERS): $(call objects,$(filter-out fuzz/fuzz_%,$(wildcard fuzz/*.c)))
+	$(RM) $@
+	$(AR) rcs $@ $^
+
+replay: $(FUZZERS:%=replay-%)
+
+replay-%: $(BUILD)/replay_% FORCE
+	@$< fuzz/seeds/$*/*
+
+$(BUILD)/replay_%: $(BUILD)/fuzz/fuzz_%.o $(BUILD)/tests/support/replay.o $(FUZZ_HELPERS) $(LIBRARY)
+	$(LINK)
+
+fuzz:
+	$(MAKE) BUILD=$(BUILD)/libfuzzer CC=clang CFLAGS='-O1 -g' SANITIZE='$(SANITIZERS) -fsanitize=fuzzer-no-link' \
+		$(FUZZERS:%=libfuzzer-%)
+
+libfuzzer-%: $(BUILD)/fuzz_% FORCE
+	@mkdir -p $(BUILD)/corpus/$*
+	$(abspath $<) -max_total_time=$(FUZZ_SECONDS) -timeout=25 -verbosity=0 -print_final_stats=1 \
+		-artifact_prefix=$(abspath $(BUILD))/$*- \
+		$(addprefix -dict=,$(abspath $(firstword $(wildcard fuzz/$*.dict fuzz/shell.dict)))) \
+		$(abspath $(BUILD)/corpus/$* fuzz/seeds/$*)
+
+$(BUILD)/fuzz_%: $(BUILD)/fuzz/fuzz_%.o $(FUZZ_HELPERS) $(LIBRARY)
+	$(LINK) -fsanitize=fuzzer
+
+# Everything that `make test` runs, built but not run.
+programs: $(BUILD)/safesh $(BUILD)/safesh-tests $(FUZZERS:%=$(BUILD)/replay_%)
+
+clean:
+	$(RM) -r $(BUILD)
+
+.PHONY: test suite unit replay fuzz programs clean FORCE
 .DELETE_ON_ERROR:
--include $(wildcard $(BUILD)/*.d $(BUILD)/*/*.d $(BUILD)/*/*/*.d)
+.PRECIOUS: $(BUILD)/%.o $(BUILD)/replay_% $(BUILD)/fuzz_%
+MAKEFLAGS += --no-builtin-rules --no-print-directory
+-include $(wildcard $(BUILD)/*.d $(addprefix $(BUILD)/,$(LAYERS:=/*.d) tests/*/*.d fuzz/*.d bench/*.d))

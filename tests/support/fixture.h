@@ -15,9 +15,13 @@
  *   outside:  ~/photos/keep.jpg, ~/.ssh/id_ed25519, ~/.gitconfig */
 extern struct fixture {
     struct arena arena;
-    const char *program; /* The safesh under test. */
+    const char *program; /* The safesh under test: the one beside the test program. */
+    const char *source;  /* The source tree: the folder that the test program is started in. */
     const char *root, *home, *workspace;
 } fixture;
+
+/* Sanitizers write their reports to files in the root whose names start with this. */
+#define FIXTURE_REPORT "sanitizer-report"
 
 /* Also enters the workspace and leaves only HOME, PATH, LANG and sanitizer options in the environment. */
 void fixture_open(void);
@@ -45,6 +49,7 @@ struct child {
 #define ARGV(...) ((const char *const[]){__VA_ARGS__, NULL})
 /* `input` may be NULL. The program is looked up on PATH, and runs outside any sandbox. */
 struct child child_start(const char *const *argv, const char *input);
+/* Reads both pipes to their end and waits. A sanitizer's report from any process fails the test. */
 struct result child_finish(struct child child);
 
 #define HOST(...) child_finish(child_start(ARGV(__VA_ARGS__), NULL))

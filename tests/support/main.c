@@ -1,0 +1,45 @@
+/* The test program: Criterion's runner, with a timeout for every test and one scratch folder for the run,
+ * so that a test which hangs or crashes fails and leaves nothing behind. */
+#include "tests/support/scratch.h"
+
+#include <criterion/criterion.h>
+#include <criterion/internal/ordered-set.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+enum { DEFAULT_TIMEOUT_SECONDS = 120 };
+
+/* Criterion's own --timeout only shortens the timeouts that tests declare. */
+static void set_default_timeouts(struct criterion_test_set *set)
+{
+    FOREACH_SET (struct criterion_suite_set *suite, set->suites) {
+        if (!suite->tests || (suite->suite.data && suite->suite.data->timeout > 0))
+            continue;
+        FOREACH_SET (struct criterion_test *test, suite->tests) {
+            if (test->data->timeout <= 0)
+                test->data->timeout = DEFAULT_TIMEOUT_SECONDS;
+        }
+    }
+}
+
+static bool run_in_scratch(struct criterion_test_set *set)
+{
+    char scratch[] = SCRATCH_TEMPLATE;
+    if (!mkdtemp(scratch) || setenv(SCRATCH_VARIABLE, scratch, 1) != 0) {
+        perror(scratch);
+        return false;
+    }
+    const bool passed = criterion_run_all_tests(set);
+    if (!scratch_remove(scratch))
+        perror(scratch);
+    return passed;
+}
+
+int main(int argc, char **argv)
+{
+    struct criterion_test_set *set = criterion_initialize();
+    set_default_timeouts(set);
+    const bool passed = !criterion_handle_args(argc, argv, true) || run_in_scratch(set);
+    criterion_finalize(set);
+    return passed ? EXIT_SUCCESS : EXIT_FAILURE;
+}

@@ -1,0 +1,15 @@
+/* tests/support/scratch.h: folders that tests and benchmarks may ruin. */
+#ifndef SAFESH_SCRATCH_H
+#define SAFESH_SCRATCH_H
+
+#include "base/error.h"
+
+/* For mkdtemp. Not under /tmp: the sandbox has a /tmp of its own, where any path is writable. */
+#define SCRATCH_TEMPLATE "/var/tmp/safesh-XXXXXX"
+/* Names the folder that holds every fixture of one run of the test program. */
+#define SCRATCH_VARIABLE "SAFESH_TEST_SCRATCH"
+
+/* Removes a tree, whatever its modes, and follows no symlink. False if something is left. */
+bool scratch_remove(const char *path);
+
+#endif
