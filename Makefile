@@ -62,8 +62,9 @@ suite: $(BUILD)/safesh
 suite unit: $(BUILD)/safesh-tests
 	$(BUILD)/safesh-tests $(TEST_FLAGS)
 
+# Nothing refers to the sections in which Criterion finds the tests, so they must not be collected.
 $(BUILD)/safesh-tests: $(call objects,$(TESTS) $(TEST_HELPERS)) $(LIBRARY) $(BUILD)/chosen-tests
-	$(LINK) $(shell pkg-config --libs criterion)
+	$(LINK) -Wl,--no-gc-sections $(shell pkg-config --libs criterion)
 
 # Changes only when TESTS does.
 $(BUILD)/chosen-tests: FORCE

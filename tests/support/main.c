@@ -24,6 +24,10 @@ static void set_default_timeouts(struct criterion_test_set *set)
 
 static bool run_in_scratch(struct criterion_test_set *set)
 {
+    if (set->tests == 0) {
+        fputs("the test program holds no tests\n", stderr);
+        return false;
+    }
     char scratch[] = SCRATCH_TEMPLATE;
     if (!mkdtemp(scratch) || setenv(SCRATCH_VARIABLE, scratch, 1) != 0) {
         perror(scratch);
