@@ -26,8 +26,8 @@ struct config {
     struct {
         struct strings read, write; /* Absolute. Includes --read and --write. */
         struct strings protect;     /* Absolute, or below the workspace. Includes the built-in names. */
-        struct strings
-            secret; /* fnmatch patterns, the last match wins, `!` exempts. Includes the built-in ones. */
+        /* fnmatch patterns, the last match wins, `!` exempts. Includes the built-in ones. */
+        struct strings secret;
         struct strings disposable; /* Names of folders that a build or an install can make again. */
     } paths;
     struct strings env_pass;
@@ -42,5 +42,9 @@ struct config_options {
 
 MUST_CHECK bool config_load(struct arena *arena, const struct config_options *options, struct config *config,
                             struct error *error);
+
+/* What config_load does with the file's bytes. `config` has its `home` and `file`, and is otherwise zero. */
+MUST_CHECK bool config_parse(struct arena *arena, const char *bytes, size_t length, struct config *config,
+                             struct error *error);
 
 #endif

@@ -20,7 +20,7 @@ struct node {
 MUST_CHECK bool node_parse(struct arena *arena, const char *file, size_t first_line, const char *bytes,
                            size_t length, struct node *root, struct error *error);
 
-/* Prefixes the message with the node's file and line. False, like `fail`. */
+/* Prefixes the message with the node's file, and its line unless that is 0. False, like `fail`. */
 #define node_fail(node, error, ...) (node_error((node), (error), __VA_ARGS__), false)
 __attribute__((format(printf, 3, 4))) void node_error(const struct node *node, struct error *error,
                                                       const char *format, ...);

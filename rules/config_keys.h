@@ -1,0 +1,16 @@
+/* rules/config_keys.h: the keys of the configuration file, for config.c. */
+#ifndef SAFESH_CONFIG_KEYS_H
+#define SAFESH_CONFIG_KEYS_H
+
+#include "rules/config.h"
+#include "rules/yaml.h"
+
+/* Each lays what it is given over `config`, whose `home` must be set. */
+MUST_CHECK bool config_read_tree(struct arena *arena, const struct node *root, struct config *config,
+                                 struct error *error);
+MUST_CHECK bool config_read_profile(const struct node *node, struct config *config, struct error *error);
+
+/* Expands a leading `~`, and drops `.` and spare slashes. `..` stays, since it may follow a symlink. */
+const char *config_tidy_path(struct arena *arena, const char *home, const char *path);
+
+#endif
