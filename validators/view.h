@@ -15,8 +15,8 @@ enum place {
     PLACE_SCRATCH, /* The private /tmp, /var/tmp and home folder. */
     PLACE_WRITE_GRANT,
     PLACE_WORKSPACE,
-    PLACE_GIT,       /* Writable under GRANT_GIT alone. May lie outside the workspace. */
-    PLACE_PROTECTED, /* Need not exist. */
+    PLACE_GIT,       /* Writable under GRANT_GIT alone. May lie outside the workspace, or not exist yet. */
+    PLACE_PROTECTED, /* Need not exist, and may be a symlink, whose target then has a region of its own. */
 };
 
 struct region {
@@ -32,6 +32,7 @@ struct view {
     const char *state;            /* This workspace's state folder, which need not exist yet. */
     const char *git_dir;          /* NULL outside a repository. */
     const char *git_common_dir;   /* Differs from git_dir in a linked worktree. */
+    const char *repository_above; /* A work tree around the workspace that git cannot see, or NULL. */
     VEC(struct region) regions;   /* A folder before anything within it. */
     struct strings trusted_path;  /* The visible, read-only folders of the user's PATH. */
     struct strings project_path;  /* What project code has before those: .venv/bin and the like. */
