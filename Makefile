@@ -111,13 +111,40 @@ libfuzzer-%: $(BUILD)/fuzz_% FORCE
 $(BUILD)/fuzz_%: $(BUILD)/fuzz/fuzz_%.o $(FUZZ_HELPERS) $(LIBRARY)
 	$(LINK) -fsanitize=fuzzer
 
-# Everything that `make test` runs, built but not run.
-programs: $(BUILD)/safesh $(BUILD)/safesh-tests $(FUZZERS:%=$(BUILD)/replay_%)
+# Benchmarks. BENCH chooses the rows whose names contain it.
+
+bench: $(BUILD)/safesh-bench $(BUILD)/safesh
+	$^ '$(BENCH)'
+
+$(BUILD)/safesh-bench: $(call objects,$(wildcard bench/*.c) tests/support/scratch.c) $(LIBRARY)
+	$(LINK)
+
+# Lint. Each file is a job for clang-tidy, so use -j.
+
+C_FILES := $(wildcard $(addsuffix /*.[ch],$(LAYERS) tests/* fuzz bench))
+OTHER_FILES = $(shell find .ci tools tests bench -type f)
+SHELL_FILES = $(shell grep -lE '^.!.*[/ ](ba)?sh$$' $(filter-out %.c,$(OTHER_FILES)))
+PYTHON_FILES = $(filter %.py,$(OTHER_FILES))
+TYPED_FILES = $(filter-out tests/%,$(PYTHON_FILES))
+
+lint: lint-format lint-scripts $(addprefix tidy/,$(filter %.c,$(C_FILES)))
+
+lint-format:
+	clang-format --dry-run --Werror $(C_FILES)
+
+lint-scripts:
+	shellcheck $(SHELL_FILES)
+	$(if $(PYTHON_FILES),flake8 $(PYTHON_FILES))
+	$(if $(TYPED_FILES),mypy --strict $(TYPED_FILES))
+
+# Without carets, clang does not print its count of the warnings that it hid in system headers.
+tidy/%: FORCE
+	clang-tidy --quiet $* -- $(LANGUAGE) -fno-caret-diagnostics
 
 clean:
 	$(RM) -r $(BUILD)
 
-.PHONY: test suite unit replay fuzz programs clean FORCE
+.PHONY: test suite unit replay fuzz bench lint lint-format lint-scripts clean FORCE
 .DELETE_ON_ERROR:
 .PRECIOUS: $(BUILD)/%.o $(BUILD)/replay_% $(BUILD)/fuzz_%
 MAKEFLAGS += --no-builtin-rules --no-print-directory

@@ -1,0 +1,34 @@
+/* bench/bench.h: what a benchmark is, and the ways to measure one. */
+#ifndef SAFESH_BENCH_H
+#define SAFESH_BENCH_H
+
+#include "base/error.h"
+
+#include <stddef.h>
+
+struct figure {
+    double value; /* What the target bounds. */
+    char shown[80];
+};
+
+/* Commands run in a scratch workspace of the row's own and must exit 0. A first word `safesh` is the program
+ * being measured. */
+struct benchmark {
+    const char *name;
+    bool (*measure)(const struct benchmark *benchmark, struct figure *figure, struct error *error);
+    double target;
+    size_t rounds;
+    const char *const *subject, *const *reference;
+    const char *setup; /* Optional shell line, run once. */
+    const char *reset; /* Optional shell line, run before every sample and not timed. */
+};
+
+extern const struct benchmark benchmarks[];
+extern const size_t benchmark_count;
+
+/* Median wall time of the subject over that of the reference, sampled in turns. */
+MUST_CHECK bool measure_ratio(const struct benchmark *benchmark, struct figure *figure, struct error *error);
+/* Peak resident megabytes of the largest process among the subject and the descendants it waits for. */
+MUST_CHECK bool measure_memory(const struct benchmark *benchmark, struct figure *figure, struct error *error);
+
+#endif

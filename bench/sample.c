@@ -1,0 +1,62 @@
+#include "bench/sample.h"
+
+#include "base/file.h"
+
+#include <fcntl.h>
+#include <spawn.h>
+#include <string.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <time.h>
+#include <unistd.h>
+
+const char *sample_program;
+
+static double now_milliseconds(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec * 1e3 + (double)now.tv_nsec / 1e6;
+}
+
+/* Only the spawn and the wait are timed: a cost that both sides share would pull their ratio towards 1. */
+static bool spawn_and_wait(const char *program, const char *const *argv,
+                           const posix_spawn_file_actions_t *actions, struct sample *sample,
+                           struct error *error)
+{
+    pid_t pid = 0;
+    int status = 0;
+    struct rusage usage;
+    const double start = now_milliseconds();
+    const int cause = posix_spawnp(&pid, program, actions, NULL, (char *const *)argv, environ);
+    if (cause != 0)
+        return fail(error, "cannot start %s: %s", program, strerror(cause));
+    if (wait4(pid, &status, 0, &usage) != pid)
+        return fail_errno(error, "cannot wait for %s", program);
+    sample->milliseconds = now_milliseconds() - start;
+    sample->megabytes = (double)usage.ru_maxrss * 1024 / 1e6;
+    if (WIFSIGNALED(status))
+        return fail(error, "%s died of signal %d", argv[0], WTERMSIG(status));
+    return status == 0 || fail(error, "%s exited with %d", argv[0], WEXITSTATUS(status));
+}
+
+bool sample_take(const char *const *argv, struct sample *sample, struct error *error)
+{
+    FD_SCOPED nothing = open("/dev/null", O_RDWR | O_CLOEXEC);
+    if (nothing < 0)
+        return fail_errno(error, "cannot open /dev/null");
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    posix_spawn_file_actions_adddup2(&actions, nothing, STDIN_FILENO);
+    posix_spawn_file_actions_adddup2(&actions, nothing, STDOUT_FILENO);
+    const char *program = equals(argv[0], "safesh") ? sample_program : argv[0];
+    const bool taken = spawn_and_wait(program, argv, &actions, sample, error);
+    posix_spawn_file_actions_destroy(&actions);
+    return taken;
+}
+
+bool sample_prepare(const char *line, struct error *error)
+{
+    struct sample unused;
+    return !line || sample_take((const char *const[]){"sh", "-ec", line, NULL}, &unused, error);
+}

@@ -1,0 +1,20 @@
+/* bench/sample.h: runs one command and notes what it cost. */
+#ifndef SAFESH_SAMPLE_H
+#define SAFESH_SAMPLE_H
+
+#include "base/error.h"
+
+struct sample {
+    double milliseconds, megabytes;
+};
+
+/* The absolute path that a first word `safesh` stands for. */
+extern const char *sample_program;
+
+/* The command's input is empty and its output is discarded. Fails unless it exits 0, since a refusal is
+ * quick. */
+MUST_CHECK bool sample_take(const char *const *argv, struct sample *sample, struct error *error);
+/* Runs a line with sh, unless it is NULL. */
+MUST_CHECK bool sample_prepare(const char *line, struct error *error);
+
+#endif
