@@ -1,0 +1,22 @@
+#include "validators/checks.h"
+
+#include "validators/git_checks.h"
+
+static const struct {
+    const char *name;
+    check_function *function;
+} checks[] = {
+    {"git", git_check},
+    {"git-config", git_config_check},
+    {"git-push", git_push_check},
+    {"git-subtree-push", git_subtree_push_check},
+    {"git-worktree", git_worktree_check},
+};
+
+check_function *check_named(const char *name)
+{
+    for (size_t i = 0; i < COUNT_OF(checks); i++)
+        if (equals(checks[i].name, name))
+            return checks[i].function;
+    return NULL;
+}

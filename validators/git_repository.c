@@ -1,0 +1,133 @@
+/* Which repository a git command works in. One that project code can write has settings and hooks that
+ * run programs, so it gets neither the workspace's .git nor credentials. */
+#include "base/file.h"
+#include "base/path.h"
+#include "base/quote.h"
+#include "rules/grant.h"
+#include "validators/git_checks.h"
+#include "validators/resolve.h"
+
+#include <limits.h>
+#include <string.h>
+#include <sys/stat.h>
+
+/* A path that cannot be resolved counts as missing, as it does for git. */
+static struct resolved look_at(const struct inquiry *inquiry, const char *folder, const char *path)
+{
+    struct resolved found;
+    if (resolve_path(inquiry->arena, inquiry->view, folder, path, LAST_LINK_FOLLOW, &found) == RESOLVE_OK)
+        return found;
+    return (struct resolved){0};
+}
+
+/* The .git of a linked worktree or a submodule is a file that names the real folder. */
+static struct resolved follow_git_file(const struct inquiry *inquiry, const char *folder, struct resolved git)
+{
+    static const char label[] = "gitdir: ";
+    struct text text = {.arena = inquiry->arena};
+    struct error error;
+    if (!S_ISREG(git.mode) || !file_read(git.host, PATH_MAX, &text, &error))
+        return git;
+    if (!starts_with(text_string(&text), label))
+        return git;
+    const char *target = text_string(&text) + strlen(label);
+    struct resolved real =
+        look_at(inquiry, folder, arena_copy(inquiry->arena, target, strcspn(target, "\r\n")));
+    return real.mode ? real : git;
+}
+
+static bool is_bare_repository(const struct inquiry *inquiry, const char *folder)
+{
+    return look_at(inquiry, folder, "HEAD").mode &&
+           (look_at(inquiry, folder, "objects").mode || look_at(inquiry, folder, "commondir").mode);
+}
+
+/* Searches as git does. The mode is 0 if there is none. */
+static struct resolved find_git_folder(const struct inquiry *inquiry, const struct invocation *invocation)
+{
+    const char *named = NULL;
+    VEC_EACH (argument, &invocation->arguments) {
+        if (argument->depth > 0)
+            break;
+        if (argument_is(argument, "--git-dir"))
+            named = argument->text;
+        if (argument_is(argument, "--bare") && !named)
+            named = ".";
+    }
+    if (named)
+        return follow_git_file(inquiry, inquiry->cwd, look_at(inquiry, inquiry->cwd, named));
+
+    for (const char *folder = inquiry->cwd;; folder = path_parent(inquiry->arena, folder)) {
+        struct resolved git = look_at(inquiry, folder, ".git");
+        if (git.mode)
+            return follow_git_file(inquiry, folder, git);
+        if (is_bare_repository(inquiry, folder))
+            return look_at(inquiry, folder, ".");
+        if (equals(folder, "/"))
+            return git;
+    }
+}
+
+static bool is_guarded(struct resolved git)
+{
+    return S_ISDIR(git.mode) && git.region->place == PLACE_GIT;
+}
+
+const char *git_guarded_folder(const struct inquiry *inquiry, const struct invocation *invocation)
+{
+    struct resolved git = find_git_folder(inquiry, invocation);
+    return is_guarded(git) ? git.host : NULL;
+}
+
+static void check_remote_arguments(struct inquiry *inquiry, const struct invocation *invocation)
+{
+    VEC_EACH (argument, &invocation->arguments)
+        if (argument->arg->unseen)
+            inquiry_deny(inquiry, "rule.git_program",
+                         "git gets credentials only for arguments that can be seen: write them out");
+}
+
+void git_check(struct inquiry *inquiry, const struct invocation *invocation)
+{
+    git_overrides_check(inquiry, invocation);
+    if (!(inquiry->grants & GRANTS_TRUSTED))
+        return;
+    bool remote = inquiry->grants & GRANT_REMOTE;
+    if (remote)
+        check_remote_arguments(inquiry, invocation);
+    if (strings_contain(&invocation->subcommands, "clone"))
+        return; /* It reads no repository's settings. */
+
+    struct resolved git = find_git_folder(inquiry, invocation);
+    if (!git.mode || is_guarded(git))
+        return;
+    inquiry->grants &= ~(unsigned)GRANTS_TRUSTED;
+    if (remote)
+        inquiry_deny(inquiry, "rule.git_repository",
+                     "only the workspace's own repository can reach remotes, and %s is another. "
+                     "For newer commits, clone it again",
+                     quote_word(inquiry->arena, git.path));
+}
+
+static bool is_in_workspace(const struct inquiry *inquiry, struct resolved place)
+{
+    return place.region && place.region->place == PLACE_WORKSPACE &&
+           path_within(place.path, inquiry->view->workspace);
+}
+
+void git_worktree_check(struct inquiry *inquiry, const struct invocation *invocation)
+{
+    if (!git_guarded_folder(inquiry, invocation))
+        return;
+    struct strings operands = invocation_operands(inquiry->arena, invocation);
+    bool adds = strings_contain(&invocation->subcommands, "add");
+    for (size_t i = 0; i < operands.count && i < (adds ? 1 : 2); i++) {
+        struct resolved place = look_at(inquiry, inquiry->cwd, operands.items[i]);
+        /* git also takes a worktree's last name, and would forget a sibling that it cannot see. */
+        bool must_exist = !adds && i == 0;
+        if (!is_in_workspace(inquiry, place) || (must_exist && !place.mode))
+            inquiry_deny(inquiry, "rule.git_worktree",
+                         "name a worktree by a path inside the workspace, such as .worktrees/NAME, not %s",
+                         quote_word(inquiry->arena, operands.items[i]));
+    }
+}

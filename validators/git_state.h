@@ -1,0 +1,43 @@
+/* validators/git_state.h: a repository's settings and refs, as git itself reports them. */
+#ifndef SAFESH_GIT_STATE_H
+#define SAFESH_GIT_STATE_H
+
+#include "validators/inquiry.h"
+
+#define GIT_BRANCHES "refs/heads/"
+#define GIT_TAGS "refs/tags/"
+
+struct git_setting {
+    const char *name, *value;
+};
+
+struct git_ref {
+    const char *name;
+    const char *target; /* The same, unless the ref is symbolic. */
+};
+
+struct git_state {
+    struct arena *arena;
+    VEC(struct git_setting) settings;
+    VEC(struct git_ref) refs;
+    const char *branch; /* Without refs/heads/. NULL if HEAD is detached or has no commit. */
+};
+
+/* `folder` is a git folder on the host. Asks git twice. */
+MUST_CHECK bool git_state_read(const struct inquiry *inquiry, const char *folder, struct git_state *state);
+
+/* Every value of `section`.`subsection`.`key`. The subsection may be NULL; the others are in lower case. */
+struct strings git_values(const struct git_state *state, const char *section, const char *subsection,
+                          const char *key);
+/* The one that counts, or NULL. */
+const char *git_value(const struct git_state *state, const char *section, const char *subsection,
+                      const char *key);
+/* Whether a value is given and is none of git's spellings of false. */
+bool git_is_on(const char *value);
+/* The subsections of `section` that have a `url`: the remotes, or the submodules. */
+struct strings git_named_urls(const struct git_state *state, const char *section);
+
+/* Whether `name` is a way to write the ref `full`: main, heads/main or refs/heads/main. */
+bool git_abbreviates(const char *name, const char *full);
+
+#endif
