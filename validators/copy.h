@@ -1,0 +1,10 @@
+/* validators/copy.h: the names that cp, mv, ln and install make, which their arguments only imply. */
+#ifndef SAFESH_COPY_H
+#define SAFESH_COPY_H
+
+#include "validators/checks.h"
+
+/* The check `copy`: denies bringing a protected name into a folder, as `cp /tmp/.envrc .` would. */
+check_function copy_check;
+
+#endif

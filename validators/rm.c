@@ -1,0 +1,197 @@
+#include "validators/rm.h"
+
+#include "base/path.h"
+#include "base/quote.h"
+#include "validators/access.h"
+
+#include <dirent.h>
+#include <string.h>
+#include <sys/stat.h>
+
+enum { MAX_FOLDERS = 10 * RM_MAX_FILES }; /* Bounds the walk of a tree that has few files. */
+
+/* What the deletes of one command add up to. */
+struct tally {
+    struct inquiry *inquiry;
+    bool recursive;
+    size_t files, folders;
+    const char *walked; /* The last folder counted: `**` goes on to name what is in it. */
+};
+
+void rm_check_spelling(struct inquiry *inquiry, const char *typed)
+{
+    struct arena *arena = inquiry->arena;
+    size_t length = strlen(typed);
+    while (length > 1 && typed[length - 1] == '/')
+        length--;
+    const char *bare = typed[length] ? arena_copy(arena, typed, length) : typed;
+    struct resolved at;
+    if (equals(path_name(bare), ".") || equals(path_name(bare), ".."))
+        inquiry_deny(inquiry, "path.root", "%s is a whole folder with no name given: name what should go",
+                     quote_word(arena, typed));
+    else if (bare != typed &&
+             resolve_path(arena, inquiry->view, inquiry->cwd, bare, LAST_LINK_KEEP, &at) == RESOLVE_OK &&
+             S_ISLNK(at.mode))
+        inquiry_deny(inquiry, "path.link",
+                     "%s goes through a symlink: write %s for the link, or name its target",
+                     quote_word(arena, typed), quote_word(arena, bare));
+}
+
+/* Whether one part of a glob picks by no letter of a name, like `*`, `.*`, `*.*` and `.[!.]*`. */
+static bool is_catch_all(const char *part)
+{
+    for (const char *at = part; *at; at++) {
+        if (starts_with(at, "[!") || starts_with(at, "[^"))
+            at = strchr(at, ']');
+        else if (!strchr("*?.", *at))
+            return false;
+        if (!at)
+            return false;
+    }
+    return strchr(part, '*') != NULL;
+}
+
+/* The folder that a glob takes everything from, or NULL if it picks by name. */
+static const char *swept_folder(const struct inquiry *inquiry, const struct arg *arg)
+{
+    const struct strings parts = strings_split(inquiry->arena, arg->glob, "/");
+    size_t kept = parts.count;
+    while (kept > 0 && is_catch_all(parts.items[kept - 1]))
+        kept--;
+    if (kept == parts.count)
+        return NULL;
+    /* A match starts with as many parts as the glob, but with their escapes and wildcards gone. */
+    struct strings names = strings_split(inquiry->arena, arg->text, "/");
+    if (arg->glob[0] == '~' && arg->text[0] == '/')
+        kept += strings_split(inquiry->arena, inquiry->config->home, "/").count - 1;
+    if (kept < names.count)
+        names.count = kept;
+    return path_join(inquiry->arena, arg->text[0] == '/' ? "/" : ".",
+                     strings_join(inquiry->arena, &names, "/"));
+}
+
+static void check_sweep(struct inquiry *inquiry, const struct arg *arg)
+{
+    const char *folder = swept_folder(inquiry, arg);
+    struct resolved at;
+    if (!folder || resolve_path(inquiry->arena, inquiry->view, inquiry->cwd, folder, LAST_LINK_FOLLOW, &at) !=
+                       RESOLVE_OK)
+        return;
+    if (path_within(inquiry->view->workspace, at.path))
+        inquiry_deny(inquiry, "path.sweep", "%s would empty the whole workspace: name what should go",
+                     quote_visible(inquiry->arena, arg->glob));
+}
+
+static void ask_for_repository(struct inquiry *inquiry, const char *folder)
+{
+    inquiry_ask(inquiry, "path.nested_repository",
+                "%s is a git repository of its own, whose history may exist nowhere else",
+                quote_word(inquiry->arena, folder));
+}
+
+static bool is_folder(const char *path, const struct dirent *entry)
+{
+    struct stat status;
+    if (entry->d_type != DT_UNKNOWN)
+        return entry->d_type == DT_DIR;
+    return lstat(path, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
+static bool is_too_many(const struct tally *tally)
+{
+    return tally->files > RM_MAX_FILES || tally->folders > MAX_FOLDERS;
+}
+
+/* Counts what is directly in `folder`, and adds its folders to `pending`. */
+static void count_entries(struct tally *tally, struct arena *arena, const char *folder,
+                          struct strings *pending)
+{
+    DIR *stream = opendir(folder);
+    if (!stream)
+        return; /* Nor can the command list it. */
+    for (const struct dirent *entry; !is_too_many(tally) && (entry = readdir(stream));) {
+        const char *name = entry->d_name;
+        if (equals(name, ".") || equals(name, ".."))
+            continue;
+        const char *path = path_join(arena, folder, name);
+        if (equals(name, ".git")) {
+            ask_for_repository(tally->inquiry, folder);
+        } else if (!is_folder(path, entry)) {
+            tally->files++;
+        } else if (!strings_contain(&tally->inquiry->config->paths.disposable, name)) {
+            tally->folders++;
+            strings_add(arena, pending, path);
+        }
+    }
+    closedir(stream);
+}
+
+static void count_tree(struct tally *tally, const char *folder)
+{
+    ARENA_SCOPED(arena);
+    struct strings pending = {0};
+    strings_add(&arena, &pending, folder);
+    for (size_t i = 0; i < pending.count && !is_too_many(tally); i++)
+        count_entries(tally, &arena, pending.items[i], &pending);
+    tally->walked = folder;
+}
+
+/* Only names below the workspace or grant count: a project may itself lie in a folder called build. */
+static bool is_disposable(const struct inquiry *inquiry, const struct resolved *at)
+{
+    ARENA_SCOPED(arena);
+    const struct strings names = strings_split(&arena, path_below(at->path, at->region->path), "/");
+    VEC_EACH (name, &names)
+        if (strings_contain(&inquiry->config->paths.disposable, *name))
+            return true;
+    return false;
+}
+
+/* Finds a repository with no walk, so also where a disposable folder is one. */
+static void check_repository(const struct tally *tally, const struct resolved *at)
+{
+    struct inquiry *inquiry = tally->inquiry;
+    const char *inside = strstr(at->path + strlen(at->region->path), "/.git/");
+    struct stat status;
+    if (equals(path_name(at->path), ".git"))
+        ask_for_repository(inquiry, path_parent(inquiry->arena, at->path));
+    else if (!tally->recursive || !S_ISDIR(at->mode))
+        return;
+    else if (inside)
+        ask_for_repository(inquiry, arena_copy(inquiry->arena, at->path, (size_t)(inside - at->path)));
+    else if (lstat(path_join(inquiry->arena, at->host, ".git"), &status) == 0)
+        ask_for_repository(inquiry, at->path);
+}
+
+static void count_operand(struct tally *tally, const char *typed)
+{
+    struct inquiry *inquiry = tally->inquiry;
+    struct resolved at;
+    if (resolve_path(inquiry->arena, inquiry->view, inquiry->cwd, typed, LAST_LINK_KEEP, &at) != RESOLVE_OK ||
+        !at.mode || !access_needs_workspace(at.region) ||
+        (tally->walked && path_within(at.host, tally->walked)))
+        return;
+    check_repository(tally, &at);
+    if (is_disposable(inquiry, &at))
+        return;
+    if (!S_ISDIR(at.mode))
+        tally->files++;
+    else if (tally->recursive)
+        count_tree(tally, at.host);
+}
+
+void rm_check_extent(struct inquiry *inquiry, const struct invocation *invocation)
+{
+    struct tally tally = {inquiry, .recursive = invocation_option(invocation, "--recursive") != NULL};
+    VEC_EACH (argument, &invocation->arguments) {
+        if (argument->role != ROLE_DELETE || inquiry->finding.decision == DECISION_DENY)
+            continue;
+        if (tally.recursive && argument->arg->glob)
+            check_sweep(inquiry, argument->arg);
+        if (!is_too_many(&tally))
+            count_operand(&tally, argument->text);
+    }
+    if (is_too_many(&tally))
+        inquiry_ask(inquiry, "path.many", "it deletes over %d files that no build or install makes again",
+                    RM_MAX_FILES);
+}
