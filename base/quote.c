@@ -1,32 +1,10 @@
 #include "base/quote.h"
 
-#include "base/text.h"
+#include "base/utf8.h"
 
-#include <stdint.h>
 #include <string.h>
 
 static const char PLAIN[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+.,/:@%=";
-
-/* The length of the valid UTF-8 character at `bytes`, or 0. `left` is at least 1. */
-static size_t decode(const char *bytes, size_t left, uint32_t *point)
-{
-    static const uint32_t smallest[] = {0, 0, 0x80, 0x800, 0x10000};
-    const unsigned char lead = (unsigned char)bytes[0];
-    *point = lead;
-    if (lead < 0x80)
-        return 1;
-    const size_t length = lead >= 0xf0 ? 4 : lead >= 0xe0 ? 3 : 2;
-    if (lead < 0xc0 || lead > 0xf4 || length > left)
-        return 0;
-    *point &= 0x7fU >> length;
-    for (size_t i = 1; i < length; i++) {
-        if ((bytes[i] & 0xc0) != 0x80)
-            return 0;
-        *point = *point << 6 | (bytes[i] & 0x3f);
-    }
-    const bool surrogate = *point >= 0xd800 && *point <= 0xdfff;
-    return *point < smallest[length] || *point > 0x10ffff || surrogate ? 0 : length;
-}
 
 /* The length of the character at `string`, or 0 if a terminal would act on it or cannot show it. */
 static size_t visible_length(const char *string)
@@ -36,7 +14,7 @@ static size_t visible_length(const char *string)
     } hidden[] = {{0, 0x1f},        {0x7f, 0x9f},     {0x61c, 0x61c},  {0x200e, 0x200f},
                   {0x2028, 0x202e}, {0x2066, 0x2069}, {0xfeff, 0xfeff}};
     uint32_t point;
-    const size_t length = decode(string, strnlen(string, 4), &point);
+    const size_t length = utf8_decode(string, strnlen(string, 4), &point);
     for (size_t i = 0; i < COUNT_OF(hidden); i++)
         if (point >= hidden[i].first && point <= hidden[i].last)
             return 0;
@@ -118,7 +96,7 @@ const char *quote_utf8(struct arena *arena, const char *bytes, size_t length)
     struct text text = {.arena = arena};
     for (size_t at = 0; at < length;) {
         uint32_t point;
-        const size_t size = bytes[at] ? decode(bytes + at, length - at, &point) : 0;
+        const size_t size = bytes[at] ? utf8_decode(bytes + at, length - at, &point) : 0;
         if (size)
             text_add_bytes(&text, bytes + at, size);
         else

@@ -2,11 +2,10 @@
 #ifndef SAFESH_EXPAND_H
 #define SAFESH_EXPAND_H
 
+#include "gate/glob.h"
 #include "lexer/word.h"
 #include "rules/invocation.h"
 #include "validators/inquiry.h"
-
-enum { GLOB_MAX_MATCHES = 100000 };
 
 /* The word with each `~` replaced by the user's home folder, and no glob expanded. */
 struct arg expand_tildes(const struct inquiry *inquiry, const struct word *word);

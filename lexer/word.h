@@ -11,6 +11,9 @@ struct span {
     size_t start, end;
 };
 
+/* What a backslash precedes in a pattern, when it stands for itself. */
+#define GLOB_SPECIAL "\\*?[]!^-:"
+
 struct word {
     const char *text;    /* Never holds a NUL. A `~` that stands for the home folder is still in it. */
     const char *pattern; /* For fnmatch, quoted characters escaped; NULL unless the word is a glob. */

@@ -1,0 +1,14 @@
+/* base/utf8.h: one UTF-8 character at a time, whatever the locale. */
+#ifndef SAFESH_UTF8_H
+#define SAFESH_UTF8_H
+
+#include "base/text.h"
+
+#include <stdint.h>
+
+/* The length of the valid character at `bytes`, or 0. `left` is at least 1. */
+size_t utf8_decode(const char *bytes, size_t left, uint32_t *point);
+/* False if `point` is no character. */
+bool utf8_encode(struct text *text, uint32_t point);
+
+#endif

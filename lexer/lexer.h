@@ -1,0 +1,89 @@
+/* lexer/lexer.h: bytes to tokens. It knows every shell operator and refuses nothing: that is the parser's
+ * job. */
+#ifndef SAFESH_LEXER_H
+#define SAFESH_LEXER_H
+
+#include "base/text.h"
+#include "base/vec.h"
+#include "lexer/word.h"
+
+enum token_kind {
+    TOKEN_END,
+    TOKEN_WORD,
+    TOKEN_NEWLINE,
+    TOKEN_PIPE,         /* | */
+    TOKEN_PIPE_BOTH,    /* |& */
+    TOKEN_AND,          /* && */
+    TOKEN_OR,           /* || */
+    TOKEN_SEMICOLON,    /* ; */
+    TOKEN_CASE_END,     /* ;; ;& ;;& */
+    TOKEN_BACKGROUND,   /* & */
+    TOKEN_OPEN,         /* ( */
+    TOKEN_CLOSE,        /* ) */
+    TOKEN_READ,         /* < */
+    TOKEN_WRITE,        /* > >| */
+    TOKEN_APPEND,       /* >> */
+    TOKEN_WRITE_BOTH,   /* &> */
+    TOKEN_APPEND_BOTH,  /* &>> */
+    TOKEN_COPY_OUTPUT,  /* >& */
+    TOKEN_COPY_INPUT,   /* <& */
+    TOKEN_READ_WRITE,   /* <> */
+    TOKEN_STRING,       /* <<< */
+    TOKEN_HEREDOC,      /* << */
+    TOKEN_HEREDOC_TABS, /* <<- */
+    TOKEN_KINDS,
+};
+
+/* A part of a word that is more than text, a home folder or a glob. */
+enum mark_kind {
+    MARK_VARIABLE,     /* $x ${x} $? */
+    MARK_SUBSTITUTION, /* $(x) `x` */
+    MARK_ARITHMETIC,   /* $((1)) $[1] */
+    MARK_PROCESS,      /* <(x) >(x) */
+    MARK_TRANSLATION,  /* The $ of $"x" */
+    MARK_UNCLOSED,     /* A quote with no end, or a last backslash. */
+    MARK_BAD_ESCAPE,   /* In $'...': a NUL, or no character. */
+    MARK_BRACES,       /* {a,b} {1..3}. This and the next two span the whole word. */
+    MARK_TILDE,        /* ~user ~+ */
+    MARK_COLLATION,    /* [[.a.]] [[=a=]] [[:unknown:]] */
+};
+
+struct mark {
+    enum mark_kind kind;
+    struct span span;
+    size_t at; /* An expansion stays in the word's text as it was typed, from this offset. */
+};
+
+enum word_form {
+    FORM_PLAIN,
+    FORM_ASSIGNMENT, /* NAME=value */
+    FORM_APPEND,     /* NAME+=value */
+    FORM_SUBSCRIPT,  /* NAME[... */
+};
+
+enum { FD_UNSTATED = -1, FD_OTHER = 3 };
+
+struct token {
+    enum token_kind kind;
+    struct span span;
+    int fd; /* Before a redirection: 0, 1, 2, FD_OTHER or FD_UNSTATED. The rest is for words. */
+    struct word word;
+    VEC(struct mark) marks;
+    enum word_form form;
+    bool quoted;      /* Any of it, so it is no keyword. */
+    bool inner_tilde; /* It has an unquoted `=~` or `:~`. */
+};
+
+/* Start with `{.arena = arena, .line = line, .length = length}`. A reader may move `at`, as it must to pass
+ * the body of a here-document. */
+struct lexer {
+    struct arena *arena;
+    const char *line;
+    size_t length, at;
+    struct text bytes, shape; /* The word in hand: see lexer/scan.h. */
+};
+
+/* Skips blanks and comments. Gives TOKEN_END for ever once the line is used up. */
+struct token lexer_next(struct lexer *lexer);
+
+#endif
