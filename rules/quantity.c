@@ -45,6 +45,13 @@ static uint64_t factor_of(enum quantity_kind kind, const char *name)
     return 0;
 }
 
+/* 600.0 is whole. 2.000 may have a thousands separator, and 1.5 may have lost its unit. */
+static bool has_fraction(const char *text)
+{
+    const char *point = strchr(text, '.');
+    return point && (strspn(point + 1, "0123456789") != 1 || point[1] != '0');
+}
+
 bool quantity_parse(enum quantity_kind kind, const char *text, uint64_t *value, struct error *error)
 {
     char *end;
@@ -52,8 +59,7 @@ bool quantity_parse(enum quantity_kind kind, const char *text, uint64_t *value, 
     const size_t length = (size_t)(end - text);
     const bool decimal = length > 0 && length <= strspn(text, "+-0123456789.");
     const uint64_t factor = factor_of(kind, end + strspn(end, " "));
-    /* With no unit to scale it, a fraction is more likely a thousands separator or a forgotten unit. */
-    if (!decimal || factor == 0 || (factor == 1 && memchr(text, '.', length)))
+    if (!decimal || factor == 0 || (factor == 1 && has_fraction(text)))
         return fail(error, "must be %s, not \"%.80s\"", KINDS[kind].form, text);
     const double rounded = number * (double)factor + 0.5;
     if (rounded < 1)
