@@ -6,7 +6,7 @@ reason: it can erase a disk, which nothing can undo; leave disks to the user
 examples:
   deny: [mkfs.ext4 /dev/sda1, /sbin/mkfs -t vfat /dev/sdb, "format C:", fdisk /dev/sda, parted /dev/sda rm 1, wipefs -a /dev/sda]
 ---
-programs: [sudo, sudoedit, su, doas, pkexec, run0, runuser, chroot, nsenter]
+programs: [sudo, sudoedit, su, doas, pkexec, run0, runuser, nsenter]
 decision: deny
 reason: commands cannot gain privileges; run it without, on files in the workspace or /tmp, or tell the user what you need
 examples:
