@@ -2,11 +2,11 @@
 #include "tests/support/fixture.h"
 
 #include "base/file.h"
+#include "tests/support/scratch.h"
 
 #include <criterion/criterion.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <glob.h>
 #include <poll.h>
 #include <signal.h>
 #include <spawn.h>
@@ -75,14 +75,8 @@ static void expect_no_sanitizer_report(const char *err)
 {
     if (strstr(err, "ERROR: AddressSanitizer") || strstr(err, ": runtime error: "))
         cr_expect_fail("%s", err);
-    glob_t reports;
-    if (!fixture.root || glob(format("%s/" FIXTURE_REPORT ".*", fixture.root), 0, NULL, &reports) != 0)
-        return;
-    for (size_t i = 0; i < reports.gl_pathc; i++) {
-        cr_expect_fail("%s", fixture_read(reports.gl_pathv[i]));
-        unlink(reports.gl_pathv[i]);
-    }
-    globfree(&reports);
+    const char *reports = fixture.root ? scratch_take_reports(&fixture.arena, fixture.root) : "";
+    cr_expect_str_empty(reports, "%s", reports);
 }
 
 struct result child_finish(struct child child)

@@ -94,7 +94,7 @@ static void reset_environment(void)
 {
     const char *path = getenv("PATH");
     cr_assert_not_null(path, "PATH is not set");
-    const char *reports = format("log_path=%s/" FIXTURE_REPORT ":print_stacktrace=1", fixture.root);
+    const char *reports = format("log_path=%s/" SCRATCH_REPORT ":print_stacktrace=1", fixture.root);
     const char *const variables[][2] = {
         {"HOME", fixture.home},    {"PATH", format("%s", path)}, {"LANG", "C.UTF-8"},
         {"ASAN_OPTIONS", reports}, {"UBSAN_OPTIONS", reports},

@@ -20,9 +20,6 @@ extern struct fixture {
     const char *root, *home, *workspace;
 } fixture;
 
-/* Sanitizers write their reports to files in the root whose names start with this. */
-#define FIXTURE_REPORT "sanitizer-report"
-
 /* Also enters the workspace and leaves only HOME, PATH, LANG and sanitizer options in the environment. */
 void fixture_open(void);
 void fixture_close(void);

@@ -22,6 +22,21 @@ static void set_default_timeouts(struct criterion_test_set *set)
     }
 }
 
+/* Criterion passes a test whose process leaks, since the report comes after the result. */
+static bool run_without_reports(struct criterion_test_set *set, const char *scratch)
+{
+    ARENA_SCOPED(arena);
+    const char *given = getenv("ASAN_OPTIONS");
+    if (setenv("ASAN_OPTIONS",
+               arena_printf(&arena, "%s:log_path=%s/" SCRATCH_REPORT, given ? given : "", scratch), 1) != 0)
+        return false;
+    const bool passed = criterion_run_all_tests(set);
+    const char *reports = scratch_take_reports(&arena, scratch);
+    if (*reports)
+        fprintf(stderr, "%sFAILED: a sanitizer reported on a test's own process\n", reports);
+    return passed && !*reports;
+}
+
 static bool run_in_scratch(struct criterion_test_set *set)
 {
     if (set->tests == 0) {
@@ -33,7 +48,7 @@ static bool run_in_scratch(struct criterion_test_set *set)
         perror(scratch);
         return false;
     }
-    const bool passed = criterion_run_all_tests(set);
+    const bool passed = run_without_reports(set, scratch);
     if (!scratch_remove(scratch))
         perror(scratch);
     return passed;
