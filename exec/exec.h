@@ -15,8 +15,8 @@ struct execution {
     const struct config *config;
     const struct view *view;
     const struct plan *plan;
-    int input_fd; /* Standard input, or -1 for none. Never a terminal. */
-    struct sink out, err;
+    int input_fd;         /* Standard input, or -1 for none. Never a terminal. */
+    struct sink out, err; /* Two equal sinks share one pipe, which keeps the exact order. */
 };
 
 struct outcome {
@@ -26,7 +26,8 @@ struct outcome {
     uint64_t duration_ms;
 };
 
-/* False if the sandbox could not start, and then nothing ran. */
+/* False if the sandbox could not start, and then nothing ran. Until it returns, SIGHUP, SIGINT, SIGQUIT and
+ * SIGTERM go to the command instead of the caller. */
 MUST_CHECK bool exec_run(struct arena *arena, const struct execution *execution, struct outcome *outcome,
                          struct error *error);
 

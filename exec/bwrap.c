@@ -1,0 +1,99 @@
+#include "exec/bwrap.h"
+
+#include "base/file.h"
+#include "base/path.h"
+#include "exec/memfile.h"
+
+#include <errno.h>
+#include <limits.h>
+#include <signal.h>
+#include <spawn.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+void bwrap_add(struct bwrap *bwrap, const char *const *arguments)
+{
+    for (; *arguments; arguments++)
+        strings_add(bwrap->arena, &bwrap->arguments, *arguments);
+}
+
+static void close_held(void *fd)
+{
+    fd_close(fd);
+}
+
+bool bwrap_hand(struct bwrap *bwrap, int fd)
+{
+    if (fd < 0)
+        return false;
+    int *held = ARENA_NEW(bwrap->arena, int);
+    *held = fd;
+    arena_defer(bwrap->arena, close_held, held);
+    VEC_PUSH(bwrap->arena, &bwrap->descriptors, fd);
+    return true;
+}
+
+bool bwrap_add_file(struct bwrap *bwrap, const char *path, const struct text *contents, struct error *error)
+{
+    BWRAP_ADD(bwrap, "--file", arena_printf(bwrap->arena, "%zu", bwrap->descriptors.count), path);
+    return bwrap_hand(bwrap, memfile_open(text_string(contents), contents->length)) ||
+           fail_errno(error, "cannot prepare %s", path);
+}
+
+const char *bwrap_find(struct arena *arena, const struct view *view)
+{
+    VEC_EACH (folder, &view->trusted_path) {
+        const char *program = path_join(arena, *folder, "bwrap");
+        char real[PATH_MAX];
+        if (access(program, X_OK) != 0 || !realpath(program, real))
+            continue;
+        const enum place place = view_region(view, real)->place;
+        if (place != PLACE_WORKSPACE && place != PLACE_WRITE_GRANT && place != PLACE_GIT)
+            return arena_string(arena, real);
+    }
+    return NULL;
+}
+
+/* Goes by way of unused numbers, so that no descriptor is overwritten before its turn. */
+static int arrange_descriptors(const struct bwrap *bwrap, posix_spawn_file_actions_t *actions)
+{
+    const int count = (int)bwrap->descriptors.count;
+    int spare = count, cause = 0;
+    VEC_EACH (fd, &bwrap->descriptors)
+        spare = *fd >= spare ? *fd + 1 : spare;
+    for (int i = 0; i < count && !cause; i++)
+        cause = posix_spawn_file_actions_adddup2(actions, bwrap->descriptors.items[i], spare + i);
+    for (int i = 0; i < count && !cause; i++)
+        cause = posix_spawn_file_actions_adddup2(actions, spare + i, i);
+    return cause ? cause : posix_spawn_file_actions_addclosefrom_np(actions, count);
+}
+
+/* In a session of its own, bwrap has no terminal and is not killed by a Ctrl-C meant for the command. */
+static void detach(posix_spawnattr_t *attributes)
+{
+    sigset_t none, all;
+    sigemptyset(&none);
+    sigfillset(&all);
+    posix_spawnattr_setsigmask(attributes, &none);
+    posix_spawnattr_setsigdefault(attributes, &all);
+    posix_spawnattr_setflags(attributes, POSIX_SPAWN_SETSID | POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF);
+}
+
+bool bwrap_spawn(const struct bwrap *bwrap, const char *program, pid_t *pid, struct error *error)
+{
+    struct strings argv = {0};
+    strings_add(bwrap->arena, &argv, program);
+    strings_extend(bwrap->arena, &argv, &bwrap->arguments);
+    posix_spawn_file_actions_t actions;
+    posix_spawnattr_t attributes;
+    posix_spawn_file_actions_init(&actions);
+    posix_spawnattr_init(&attributes);
+    detach(&attributes);
+    int cause = arrange_descriptors(bwrap, &actions);
+    if (!cause)
+        cause = posix_spawn(pid, program, &actions, &attributes, (char *const *)argv.items, (char *[]){NULL});
+    posix_spawnattr_destroy(&attributes);
+    posix_spawn_file_actions_destroy(&actions);
+    errno = cause;
+    return !cause || fail_errno(error, "cannot start %s", program);
+}

@@ -1,0 +1,10 @@
+/* exec/environment.h: the variables that a command starts with. */
+#ifndef SAFESH_ENVIRONMENT_H
+#define SAFESH_ENVIRONMENT_H
+
+#include "exec/exec.h"
+
+/* NAME=value, where the last of a name wins. */
+struct strings environment_build(struct arena *arena, const struct execution *execution);
+
+#endif

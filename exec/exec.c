@@ -1,0 +1,140 @@
+#include "exec/exec.h"
+
+#include "base/file.h"
+#include "base/quote.h"
+#include "exec/environment.h"
+#include "exec/filter.h"
+#include "exec/gitconfig.h"
+#include "exec/memfile.h"
+#include "exec/mounts.h"
+#include "exec/order.h"
+#include "exec/supervisor.h"
+
+#include <fcntl.h>
+#include <signal.h>
+#include <string.h>
+#include <sys/signalfd.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+static int duplicate(int fd)
+{
+    return fcntl(fd, F_DUPFD_CLOEXEC, 0);
+}
+
+static bool hand_pipe(struct bwrap *bwrap, int *reader)
+{
+    int ends[2];
+    if (pipe2(ends, O_CLOEXEC) != 0)
+        return false;
+    *reader = ends[0];
+    return bwrap_hand(bwrap, ends[1]);
+}
+
+static bool hand_socket(struct bwrap *bwrap, int *own)
+{
+    int ends[2];
+    if (socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends) != 0)
+        return false;
+    *own = ends[0];
+    return bwrap_hand(bwrap, ends[1]);
+}
+
+/* In the order that exec/order.h gives them. */
+static bool hand_descriptors(struct bwrap *bwrap, const struct execution *execution, int complaints,
+                             struct sandbox *sandbox)
+{
+    const struct strings environment = environment_build(bwrap->arena, execution);
+    const struct text order = order_encode(bwrap->arena, execution->plan, &environment);
+    const int input = execution->input_fd;
+    const bool one_sink =
+        execution->out.write == execution->err.write && execution->out.context == execution->err.context;
+    return bwrap_hand(bwrap, input >= 0 ? duplicate(input) : open("/dev/null", O_RDONLY | O_CLOEXEC)) &&
+           hand_pipe(bwrap, &sandbox->out) && bwrap_hand(bwrap, duplicate(complaints)) &&
+           (one_sink ? bwrap_hand(bwrap, duplicate(bwrap->descriptors.items[STDOUT_FILENO]))
+                     : hand_pipe(bwrap, &sandbox->err)) &&
+           hand_socket(bwrap, &sandbox->control) &&
+           bwrap_hand(bwrap, memfile_open(order.bytes, order.length)) &&
+           bwrap_hand(bwrap, open("/proc/self/exe", O_PATH | O_CLOEXEC));
+}
+
+static bool start(const struct execution *execution, int complaints, struct sandbox *sandbox,
+                  struct error *error)
+{
+    ARENA_SCOPED(arena);
+    const char *program = bwrap_find(&arena, execution->view);
+    if (!program)
+        return fail(error,
+                    "bwrap is not in a read-only folder of PATH, so nothing can run; see `safesh doctor`");
+    struct bwrap bwrap = {.arena = &arena};
+    if (!hand_descriptors(&bwrap, execution, complaints, sandbox))
+        return fail_errno(error, "cannot prepare the sandbox");
+    /* --unshare-all alone would go on without a user namespace. */
+    BWRAP_ADD(&bwrap, "--unshare-all", "--unshare-user", "--cap-drop", "ALL", "--new-session",
+              "--die-with-parent", "--as-pid-1", "--chdir", execution->plan->cwd);
+    if (!gitconfig_add(&bwrap, execution->view, error) ||
+        !mounts_add(&bwrap, execution->view, execution->plan->grants, error))
+        return false;
+    /* By descriptor, safesh needs no mount, and is found even after a build has replaced its file. */
+    BWRAP_ADD(&bwrap, "--", arena_printf(&arena, "/proc/self/fd/%d", LAUNCHER_FD_PROGRAM), LAUNCHER_ARGUMENT);
+    return bwrap_spawn(&bwrap, program, &sandbox->bwrap, error);
+}
+
+static bool fail_to_start(struct arena *arena, int complaints, int status, struct error *error)
+{
+    char said[512] = "";
+    if (pread(complaints, said, sizeof said - 1, 0) <= 0)
+        return fail(error, "the sandbox did not start (status %d); see `safesh doctor`", status);
+    said[strcspn(said, "\n")] = '\0';
+    return fail(error, "the sandbox did not start (%s); see `safesh doctor`", quote_visible(arena, said));
+}
+
+static bool run(struct arena *arena, const struct execution *execution, struct sandbox *sandbox,
+                struct outcome *outcome, struct error *error)
+{
+    FD_SCOPED complaints = memfile_open("", 0);
+    if (complaints < 0 || sandbox->signals < 0)
+        return fail_errno(error, "cannot prepare the sandbox");
+    if (!start(execution, complaints, sandbox, error))
+        return false;
+    if (!filter_send(sandbox->control, error)) {
+        fd_close(&sandbox->control);
+        waitpid(sandbox->bwrap, NULL, 0);
+        return false;
+    }
+    return supervise(arena, execution, sandbox, outcome) ||
+           fail_to_start(arena, complaints, outcome->status, error);
+}
+
+/* Gives a signalfd, or -1. A signal that the caller ignores, as under nohup, stays ignored. */
+static int divert_signals(sigset_t *mask_before)
+{
+    static const int diverted[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGPIPE};
+    sigset_t signals;
+    sigemptyset(&signals);
+    for (size_t i = 0; i < COUNT_OF(diverted); i++) {
+        struct sigaction action;
+        if (sigaction(diverted[i], NULL, &action) == 0 && action.sa_handler != SIG_IGN)
+            sigaddset(&signals, diverted[i]);
+    }
+    sigprocmask(SIG_BLOCK, &signals, mask_before);
+    return signalfd(-1, &signals, SFD_CLOEXEC);
+}
+
+bool exec_run(struct arena *arena, const struct execution *execution, struct outcome *outcome,
+              struct error *error)
+{
+    *outcome = (struct outcome){0};
+    /* Were it inherited as ignored, the kernel would discard the command's status. */
+    signal(SIGCHLD, SIG_DFL);
+    sigset_t mask_before;
+    struct sandbox sandbox = {.control = -1, .out = -1, .err = -1, .signals = divert_signals(&mask_before)};
+    const bool ran = run(arena, execution, &sandbox, outcome, error);
+    fd_close(&sandbox.control);
+    fd_close(&sandbox.out);
+    fd_close(&sandbox.err);
+    fd_close(&sandbox.signals);
+    sigprocmask(SIG_SETMASK, &mask_before, NULL);
+    return ran;
+}

@@ -1,0 +1,25 @@
+/* exec/gitfile.h: reads the syntax of git's configuration files. No I/O. */
+#ifndef SAFESH_GITFILE_H
+#define SAFESH_GITFILE_H
+
+#include "base/text.h"
+
+struct git_setting {
+    const char *section, *key; /* In lower case. */
+    const char *subsection;    /* Or NULL. */
+    const char *value;
+};
+
+/* Start with `arena` and `next`, the file's text. */
+struct gitfile {
+    struct arena *arena;
+    const char *next;
+    struct git_setting setting;
+};
+
+/* Moves `file->setting` on. False at the end, or where git would report an error. */
+bool gitfile_next(struct gitfile *file);
+/* Adds the setting with its section's heading. */
+void gitfile_write(struct text *text, const struct git_setting *setting);
+
+#endif

@@ -1,0 +1,151 @@
+#include "exec/mounts.h"
+
+#include "base/file.h"
+#include "base/path.h"
+#include "exec/tracked.h"
+#include "rules/grant.h"
+
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+enum access { ACCESS_HIDDEN, ACCESS_READ, ACCESS_WRITE, ACCESS_PRIVATE };
+
+struct mount {
+    const char *path, *host;
+    enum access access;
+};
+
+struct layout {
+    struct bwrap *bwrap;
+    const struct view *view;
+    unsigned grants;
+    VEC(struct mount) mounts; /* Those made so far. */
+    struct strings covers;    /* Empty folders, to be made read-only once they hold their mount points. */
+};
+
+/* The mount that shows at `path`: a later one covers the earlier. */
+static struct mount mount_at(const struct layout *layout, const char *path)
+{
+    for (size_t i = layout->mounts.count; i-- > 0;)
+        if (path_within(path, layout->mounts.items[i].path))
+            return layout->mounts.items[i];
+    return (struct mount){"/", "/", ACCESS_HIDDEN};
+}
+
+static void record(struct layout *layout, const char *path, const char *host, enum access access)
+{
+    VEC_PUSH(layout->bwrap->arena, &layout->mounts, (struct mount){path, host, access});
+}
+
+static void add_bind(struct layout *layout, const char *path, const char *host, enum access access)
+{
+    /* With -try, what is missing is left out, and no mount point is made for it. */
+    BWRAP_ADD(layout->bwrap, access == ACCESS_READ ? "--ro-bind-try" : "--bind-try", host, path);
+    record(layout, path, host, access);
+}
+
+static void show(struct layout *layout, const char *path, bool writable)
+{
+    const enum access access = writable ? ACCESS_WRITE : ACCESS_READ;
+    /* As a mount point, the workspace cannot be removed or renamed from a writable grant around it. */
+    if (mount_at(layout, path).access != access || (writable && equals(path, layout->view->workspace)))
+        add_bind(layout, path, path, access);
+}
+
+static void hide(struct layout *layout, const char *path)
+{
+    const enum access around = mount_at(layout, path).access;
+    struct stat status;
+    if (around == ACCESS_HIDDEN || lstat(path, &status) != 0 || S_ISLNK(status.st_mode))
+        return;
+    if (S_ISDIR(status.st_mode)) {
+        BWRAP_ADD(layout->bwrap, "--tmpfs", path);
+        strings_add(layout->bwrap->arena, &layout->covers, path);
+        record(layout, path, path, ACCESS_HIDDEN);
+    } else if (around != ACCESS_PRIVATE) {
+        /* The bind forbids devices, so opening it is refused. */
+        BWRAP_ADD(layout->bwrap, "--ro-bind", "/dev/null", path);
+    }
+}
+
+/* Checkout, merge and the like must be able to update a protected name that the repository tracks. */
+static bool is_left_to_git(const struct layout *layout, const char *path)
+{
+    const struct view *view = layout->view;
+    return (layout->grants & GRANT_GIT) && view->git_dir && path_within(path, view->workspace) &&
+           !path_within(path, view->git_common_dir) && !equals(path_name(path), ".git") &&
+           may_be_tracked(layout->bwrap->arena, view, path);
+}
+
+/* Nothing can be mounted on a symlink, so what it leads to is guarded in its place. */
+static void protect(struct layout *layout, const char *path)
+{
+    struct stat status;
+    char real[PATH_MAX];
+    if (mount_at(layout, path).access != ACCESS_WRITE || lstat(path, &status) != 0 || !realpath(path, real))
+        return;
+    if (mount_at(layout, real).access != ACCESS_WRITE || path_within(layout->view->workspace, real) ||
+        is_left_to_git(layout, real))
+        return;
+    const char *target = arena_string(layout->bwrap->arena, real);
+    add_bind(layout, target, target, ACCESS_READ);
+}
+
+static void add_link(struct layout *layout, const struct region *region)
+{
+    const struct mount around = mount_at(layout, region->path);
+    if (around.access == ACCESS_READ || around.access == ACCESS_WRITE)
+        return;
+    /* In a private folder, the link is still there from the last command. */
+    const char *kept = path_join(layout->bwrap->arena, around.host, path_below(region->path, around.path));
+    struct stat status;
+    if (around.access == ACCESS_HIDDEN || lstat(kept, &status) != 0)
+        BWRAP_ADD(layout->bwrap, "--symlink", region->link, region->path);
+}
+
+static bool add_region(struct layout *layout, const struct region *region, struct error *error)
+{
+    switch (region->place) {
+    case PLACE_OUTSIDE:
+        hide(layout, region->path);
+        break;
+    case PLACE_SYSTEM:
+    case PLACE_READ_GRANT:
+        show(layout, region->path, false);
+        break;
+    case PLACE_KERNEL:
+        break;
+    case PLACE_SCRATCH:
+        add_bind(layout, region->path, region->host, ACCESS_PRIVATE);
+        return folder_make(region->host, error);
+    case PLACE_WRITE_GRANT:
+    case PLACE_WORKSPACE:
+        show(layout, region->path, layout->grants & GRANT_WORKSPACE);
+        break;
+    case PLACE_GIT:
+        show(layout, region->path, layout->grants & GRANT_GIT);
+        break;
+    case PLACE_PROTECTED:
+        protect(layout, region->path);
+        break;
+    }
+    return true;
+}
+
+bool mounts_add(struct bwrap *bwrap, const struct view *view, unsigned grants, struct error *error)
+{
+    struct layout layout = {.bwrap = bwrap, .view = view, .grants = grants};
+    BWRAP_ADD(bwrap, "--proc", "/proc", "--dev", "/dev");
+    VEC_EACH (region, &view->regions) {
+        if (region->link)
+            add_link(&layout, region);
+        else if (!add_region(&layout, region, error))
+            return false;
+    }
+    VEC_EACH (cover, &layout.covers)
+        BWRAP_ADD(bwrap, "--remount-ro", *cover);
+    BWRAP_ADD(bwrap, "--remount-ro", "/");
+    return true;
+}

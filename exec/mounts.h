@@ -1,0 +1,11 @@
+/* exec/mounts.h: the view's regions, under one command's grants, as the fewest mounts that enforce them. */
+#ifndef SAFESH_MOUNTS_H
+#define SAFESH_MOUNTS_H
+
+#include "exec/bwrap.h"
+
+/* Makes the private folders that are missing on the host. Ends by making the root read-only. */
+MUST_CHECK bool mounts_add(struct bwrap *bwrap, const struct view *view, unsigned grants,
+                           struct error *error);
+
+#endif

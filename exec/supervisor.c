@@ -1,0 +1,198 @@
+#include "exec/supervisor.h"
+
+#include "base/file.h"
+#include "exec/order.h"
+#include "exec/status.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <limits.h>
+#include <poll.h>
+#include <signal.h>
+#include <sys/signalfd.h>
+#include <sys/socket.h>
+#include <time.h>
+#include <unistd.h>
+
+enum { STATUS_LIMIT = 124, CHUNK_BYTES = 64 * 1024, MS_PER_SECOND = 1000 };
+
+/* Each stage but the first lasts STOP_GRACE at most. */
+enum stage { STAGE_RUNNING, STAGE_TERMINATED, STAGE_KILLED };
+
+struct supervisor {
+    struct arena *arena;
+    const struct execution *execution;
+    struct sandbox *sandbox;
+    struct outcome *outcome;
+    bool started;
+    enum stage stage;
+    uint64_t deadline_ms; /* Of this stage. */
+    uint64_t output_left;
+};
+
+static uint64_t now_ms(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (uint64_t)now.tv_sec * MS_PER_SECOND + (uint64_t)now.tv_nsec / 1000000;
+}
+
+/* Reaches every process in the sandbox. It can fail only when the launcher is ending anyway. */
+static void send_signal(const struct supervisor *supervisor, int number)
+{
+    (void)send(supervisor->sandbox->control, &(unsigned char){(unsigned char)number}, 1,
+               MSG_NOSIGNAL | MSG_DONTWAIT);
+}
+
+static void enter_stage(struct supervisor *supervisor, enum stage stage)
+{
+    supervisor->stage = stage;
+    supervisor->deadline_ms = now_ms() + (uint64_t)STOP_GRACE * MS_PER_SECOND;
+    send_signal(supervisor, stage == STAGE_TERMINATED ? SIGTERM : SIGKILL);
+}
+
+/* SIGTERM comes first, so that git and the like can remove their locks. The first limit is the one told. */
+static void stop_for_limit(struct supervisor *supervisor, const char *code, const char *reason)
+{
+    if (supervisor->stage != STAGE_RUNNING)
+        return;
+    supervisor->outcome->limit_code = code;
+    supervisor->outcome->limit_reason = reason;
+    enter_stage(supervisor, STAGE_TERMINATED);
+}
+
+static const char *timeout_reason(const struct supervisor *supervisor)
+{
+    const uint64_t timeout = supervisor->execution->plan->timeout;
+    const uint64_t most = supervisor->execution->config->limits.max_timeout;
+    if (timeout >= most)
+        return arena_printf(supervisor->arena,
+                            "stopped after %" PRIu64 " s, the longest timeout (limits.max_timeout); "
+                            "do the work in smaller steps",
+                            timeout);
+    return arena_printf(supervisor->arena,
+                        "stopped after %" PRIu64 " s (limits.timeout, or the request's own); "
+                        "--timeout can give it up to %" PRIu64 " s",
+                        timeout, most);
+}
+
+static void on_deadline(struct supervisor *supervisor)
+{
+    if (supervisor->stage == STAGE_RUNNING) {
+        stop_for_limit(supervisor, "limit.timeout", timeout_reason(supervisor));
+    } else if (supervisor->stage == STAGE_TERMINATED) {
+        enter_stage(supervisor, STAGE_KILLED);
+    } else {
+        /* The launcher does not answer. It dies with bwrap. */
+        kill(supervisor->sandbox->bwrap, SIGKILL);
+        fd_close(&supervisor->sandbox->control);
+    }
+}
+
+/* Closing the pipe gives the command SIGPIPE, as if it wrote to the lost reader itself. */
+static void relay(struct supervisor *supervisor, int *fd, const struct sink *sink)
+{
+    char chunk[CHUNK_BYTES];
+    const ssize_t got = TEMP_FAILURE_RETRY(read(*fd, chunk, sizeof chunk));
+    if (got <= 0) {
+        fd_close(fd);
+        return;
+    }
+    const size_t length = (size_t)got < supervisor->output_left ? (size_t)got : supervisor->output_left;
+    supervisor->output_left -= length;
+    if (length > 0 && !sink->write(sink->context, chunk, length))
+        fd_close(fd);
+    if (length == (size_t)got)
+        return;
+    stop_for_limit(supervisor, "limit.output",
+                   arena_printf(supervisor->arena,
+                                "stopped after %" PRIu64 " bytes of output (limits.output); "
+                                "print less, or redirect it to a file in /tmp",
+                                supervisor->execution->config->limits.output));
+    fd_close(fd);
+}
+
+static void on_out(struct supervisor *supervisor)
+{
+    relay(supervisor, &supervisor->sandbox->out, &supervisor->execution->out);
+}
+
+static void on_err(struct supervisor *supervisor)
+{
+    relay(supervisor, &supervisor->sandbox->err, &supervisor->execution->err);
+}
+
+static void on_signal(struct supervisor *supervisor)
+{
+    struct signalfd_siginfo signal;
+    if (read(supervisor->sandbox->signals, &signal, sizeof signal) > 0 && signal.ssi_signo != SIGPIPE)
+        send_signal(supervisor, (int)signal.ssi_signo);
+}
+
+static void on_control(struct supervisor *supervisor)
+{
+    char message;
+    const ssize_t got = read(supervisor->sandbox->control, &message, 1);
+    if (got == 1)
+        supervisor->started |= message == LAUNCHER_READY;
+    /* A reset says only that the launcher left a signal unread, and comes ahead of what it sent. */
+    else if (got == 0 || errno != ECONNRESET)
+        fd_close(&supervisor->sandbox->control);
+}
+
+/* Waits for one round of events and handles them. False if none came. */
+static bool poll_once(struct supervisor *supervisor, uint64_t wait_ms)
+{
+    const struct sandbox *sandbox = supervisor->sandbox;
+    const struct {
+        int fd;
+        void (*handle)(struct supervisor *);
+    } sources[] = {
+        {sandbox->out, on_out},
+        {sandbox->err, on_err},
+        {sandbox->signals, on_signal},
+        {sandbox->control, on_control},
+    };
+    struct pollfd watched[COUNT_OF(sources)];
+    for (size_t i = 0; i < COUNT_OF(sources); i++)
+        watched[i] = (struct pollfd){.fd = sources[i].fd, .events = POLLIN};
+    if (poll(watched, COUNT_OF(watched), wait_ms > INT_MAX ? INT_MAX : (int)wait_ms) <= 0)
+        return false;
+    for (size_t i = 0; i < COUNT_OF(sources); i++)
+        if (watched[i].revents)
+            sources[i].handle(supervisor);
+    return true;
+}
+
+/* bwrap ends after the launcher, and the kernel lets the launcher end only after all the others. */
+static int reap(pid_t bwrap)
+{
+    int how;
+    return TEMP_FAILURE_RETRY(waitpid(bwrap, &how, 0)) == bwrap ? status_of_wait(how)
+                                                                : STATUS_SIGNALLED + SIGKILL;
+}
+
+bool supervise(struct arena *arena, const struct execution *execution, struct sandbox *sandbox,
+               struct outcome *outcome)
+{
+    const uint64_t start_ms = now_ms();
+    struct supervisor supervisor = {.arena = arena,
+                                    .execution = execution,
+                                    .sandbox = sandbox,
+                                    .outcome = outcome,
+                                    .deadline_ms = start_ms + execution->plan->timeout * MS_PER_SECOND,
+                                    .output_left = execution->config->limits.output};
+    while (sandbox->control >= 0) {
+        const uint64_t now = now_ms();
+        if (now >= supervisor.deadline_ms)
+            on_deadline(&supervisor);
+        else
+            poll_once(&supervisor, supervisor.deadline_ms - now);
+    }
+    const int status = reap(sandbox->bwrap);
+    while (poll_once(&supervisor, 0))
+        continue;
+    outcome->status = outcome->limit_code ? STATUS_LIMIT : status;
+    outcome->duration_ms = now_ms() - start_ms;
+    return supervisor.started;
+}

@@ -1,0 +1,22 @@
+/* exec/supervisor.h: watches a started sandbox from outside: its output, its limits and the user's signals.
+ */
+#ifndef SAFESH_SUPERVISOR_H
+#define SAFESH_SUPERVISOR_H
+
+#include "exec/exec.h"
+
+#include <sys/types.h>
+
+/* The supervisor's ends. It closes each that it is done with, and leaves -1. */
+struct sandbox {
+    pid_t bwrap;
+    int control;
+    int out, err; /* `err` is -1 when both streams share a pipe. */
+    int signals;  /* A signalfd. */
+};
+
+/* Returns once every process of the sandbox is gone. False if the command was never started. */
+MUST_CHECK bool supervise(struct arena *arena, const struct execution *execution, struct sandbox *sandbox,
+                          struct outcome *outcome);
+
+#endif
