@@ -13,7 +13,7 @@ HARDENING := -fPIE -fstack-protector-strong -fstack-clash-protection \
 	$(call supported,-ftrivial-auto-var-init=zero)
 # glibc fortifies only optimised code, and only as far as level 2 before gcc 12. It would hide calls from ASan.
 FORTIFY_LEVEL := $(shell echo '__has_builtin(__builtin_dynamic_object_size) __OPTIMIZE__' | \
-	$(CC) $(CFLAGS) -E -P -x c - | sed -n 's/^1 1$$/3/p; s/^0 1$$/2/p')
+	$(CC) $(CFLAGS) -E -P -x c - | sed -n 's/^ *1 1$$/3/p; s/^ *0 1$$/2/p')
 FORTIFY := -U_FORTIFY_SOURCE $(if $(SANITIZE),,$(FORTIFY_LEVEL:%=-D_FORTIFY_SOURCE=%))
 
 LANGUAGE := -I. -D_GNU_SOURCE -std=c11
@@ -86,6 +86,7 @@ FUZZ_SECONDS ?= 60
 FUZZ_HELPERS := $(BUILD)/libfuzz.a
 
 $(FUZZ_HELPERS): $(call objects,$(filter-out fuzz/fuzz_%,$(wildcard fuzz/*.c)))
+	@mkdir -p $(@D)
 	$(RM) $@
 	$(AR) rcs $@ $^
 
@@ -101,12 +102,13 @@ fuzz:
 	$(MAKE) BUILD=$(BUILD)/libfuzzer CC=clang CFLAGS='-O1 -g' SANITIZE='$(SANITIZERS) -fsanitize=fuzzer-no-link' \
 		$(FUZZERS:%=libfuzzer-%)
 
+# Paths are absolute, since a target may change the working folder.
 libfuzzer-%: $(BUILD)/fuzz_% FORCE
 	@mkdir -p $(BUILD)/corpus/$*
-	$(abspath $<) -max_total_time=$(FUZZ_SECONDS) -timeout=25 -verbosity=0 -print_final_stats=1 \
-		-artifact_prefix=$(abspath $(BUILD))/$*- \
-		$(addprefix -dict=,$(abspath $(firstword $(wildcard fuzz/$*.dict fuzz/shell.dict)))) \
-		$(abspath $(BUILD)/corpus/$* fuzz/seeds/$*)
+	$< -max_total_time=$(FUZZ_SECONDS) -timeout=25 -artifact_prefix='$(abspath $(BUILD))/$*-' \
+		$(foreach dict,$(firstword $(wildcard fuzz/$*.dict fuzz/shell.dict)),-dict='$(abspath $(dict))') \
+		'$(abspath $(BUILD)/corpus/$*)' '$(abspath fuzz/seeds/$*)' 2>$<.log || { tail -n 100 $<.log; false; }
+	@echo "$<: $$(tail -n 1 $<.log)"
 
 $(BUILD)/fuzz_%: $(BUILD)/fuzz/fuzz_%.o $(FUZZ_HELPERS) $(LIBRARY)
 	$(LINK) -fsanitize=fuzzer
