@@ -86,8 +86,10 @@ static bool belongs_to(const struct survey *survey, const char *git_dir, const c
 static const char *common_folder(const struct survey *survey, const char *git_dir)
 {
     const char *parent = path_parent(survey->arena, git_dir);
-    const bool linked = equals(path_name(parent), "worktrees") && *contents(survey, git_dir, "commondir");
-    return linked ? path_parent(survey->arena, parent) : git_dir;
+    const char *common = path_parent(survey->arena, parent);
+    const bool linked = equals(path_name(parent), "worktrees") && *contents(survey, git_dir, "commondir") &&
+                        *contents(survey, common, "HEAD");
+    return linked ? common : git_dir;
 }
 
 static const char *pointer_target(const struct survey *survey, const char *top, mode_t mode)
@@ -150,11 +152,11 @@ bool gitdir_add(struct survey *survey)
         view->repository_above = top;
         top = NULL;
     }
-    if (!top) {
-        /* Only `git init` may make it. */
-        regions_add(survey, path_join(survey->arena, view->workspace, ".git"), PLACE_GIT);
+    /* With no repository, `git init` may make one. */
+    const char *dot_git = path_join(survey->arena, view->workspace, ".git");
+    regions_add(survey, dot_git, top ? PLACE_PROTECTED : PLACE_GIT);
+    if (!top)
         return true;
-    }
     struct stat status;
     if (lstat(path_join(survey->arena, top, ".git"), &status) != 0)
         return fail_errno(survey->error, "cannot read %s/.git", top);

@@ -119,9 +119,11 @@ void regions_alias(struct survey *survey, const char *spelling, const char *real
 
 void regions_hide(struct survey *survey, const char *path)
 {
-    /* A mount would follow a symlink, which may dangle in the sandbox. */
     struct stat status;
-    if (regions_read_only(survey->view, path) && lstat(path, &status) == 0 && !S_ISLNK(status.st_mode))
+    if (!regions_read_only(survey->view, path) || lstat(path, &status) != 0)
+        return;
+    /* A mount would follow a symlink, which may dangle in the sandbox. An empty file is not worth one. */
+    if (S_ISDIR(status.st_mode) || (S_ISREG(status.st_mode) && status.st_size > 0))
         regions_add(survey, path, PLACE_OUTSIDE);
 }
 

@@ -16,24 +16,28 @@ static const struct manager {
     const char *variable; /* Names a root that lies elsewhere. */
     const char *shown;    /* If NULL the whole root is shown, and `variable` is set to it. */
     const char *setting;  /* One more NAME=value. */
+    const char *versions; /* The file beside the root that names the default versions. */
 } managers[] = {
     /* After an install pyenv's pip rewrites the shims, and fails if it cannot. bash takes this function
      * in place of that program. */
-    {"/.pyenv", "PYENV_ROOT", NULL, "BASH_FUNC_pyenv-rehash%%=() { :; }"},
-    {"/.rbenv", "RBENV_ROOT", NULL, NULL},
-    {"/.nodenv", "NODENV_ROOT", NULL, NULL},
-    {"/.goenv", "GOENV_ROOT", NULL, NULL},
-    {"/.jenv", "JENV_ROOT", NULL, NULL},
-    {"/.rustup", "RUSTUP_HOME", NULL, NULL},
-    {"/.volta", "VOLTA_HOME", NULL, NULL},
-    {"/.asdf", "ASDF_DATA_DIR", NULL, "ASDF_SKIP_RESHIM=1"},
-    {"/.local/share/mise", "MISE_DATA_DIR", NULL, NULL},
-    {"/.linuxbrew", "HOMEBREW_PREFIX", NULL, NULL},
-    {"/.nvm", "NVM_DIR", "versions", NULL},
-    {"/.fnm", "FNM_DIR", "node-versions", NULL},
-    {"/.local/share/fnm", NULL, "node-versions", NULL},
-    {"/.sdkman", "SDKMAN_DIR", "candidates", NULL},
-    {"/.bun", "BUN_INSTALL", "install/global", NULL},
+    {.name = "/.pyenv", .variable = "PYENV_ROOT", .setting = "BASH_FUNC_pyenv-rehash%%=() { :; }"},
+    {.name = "/.rbenv", .variable = "RBENV_ROOT"},
+    {.name = "/.nodenv", .variable = "NODENV_ROOT"},
+    {.name = "/.goenv", .variable = "GOENV_ROOT"},
+    {.name = "/.jenv", .variable = "JENV_ROOT"},
+    {.name = "/.rustup", .variable = "RUSTUP_HOME"},
+    {.name = "/.volta", .variable = "VOLTA_HOME"},
+    {.name = "/.asdf",
+     .variable = "ASDF_DATA_DIR",
+     .setting = "ASDF_SKIP_RESHIM=1",
+     .versions = ".tool-versions"},
+    {.name = "/.local/share/mise", .variable = "MISE_DATA_DIR"},
+    {.name = "/.linuxbrew", .variable = "HOMEBREW_PREFIX"},
+    {.name = "/.nvm", .variable = "NVM_DIR", .shown = "versions"},
+    {.name = "/.fnm", .variable = "FNM_DIR", .shown = "node-versions"},
+    {.name = "/.local/share/fnm", .shown = "node-versions"},
+    {.name = "/.sdkman", .variable = "SDKMAN_DIR", .shown = "candidates"},
+    {.name = "/.bun", .variable = "BUN_INSTALL", .shown = "install/global"},
 };
 
 /* A PATH folder with the witness beside it is part of an installation, wherever that lies. */
@@ -156,6 +160,8 @@ static void show_manager(struct survey *survey, const struct manager *manager, c
         set_variable(survey, manager->variable, real);
     if (real && manager->setting)
         set(survey, manager->setting);
+    if (real && manager->versions)
+        show(survey, path_join(survey->arena, path_parent(survey->arena, root), manager->versions));
 }
 
 static bool show_managed(struct survey *survey, const char *folder)
