@@ -30,6 +30,7 @@ subcommands:
     options:
       write: [--output]
       read: [-O]
+      flag: [--no-index]
       text: [-S, -G, -L, -I, -n --max-count, --grep, --author, --committer, --since --after, --until --before, --date, --skip]
       text?: [--format, --pretty, --word-diff-regex, --src-prefix, --dst-prefix, --relative]
   blame annotate:
@@ -224,7 +225,6 @@ subcommands:
     operands: [any, text...]
     cases:
       - {with: [--upload-pack], decision: deny, code: rule.git_program, reason: --upload-pack runs a program with the user's credentials}
-      - {operand: '[\w+.-]+::.*', decision: deny, code: rule.git_program, reason: such a URL runs a program. Use an https or ssh one}
   ls-remote:
     decision: allow
     strict: ask
@@ -233,7 +233,6 @@ subcommands:
     operands: [any, text...]
     cases:
       - {with: [--upload-pack, --exec], decision: deny, code: rule.git_program, reason: --upload-pack runs a program with the user's credentials}
-      - {first: '[\w+.-]+::.*', decision: deny, code: rule.git_program, reason: such a URL runs a program. Use an https or ssh one}
   clone:
     decision: allow
     strict: ask
@@ -247,7 +246,6 @@ subcommands:
     cases:
       - {with: [-u, -c, --template], decision: deny, code: rule.git_program,
          reason: "--upload-pack, --config and --template can run a program with the user's credentials: clone without them"}
-      - {first: '[\w+.-]+::.*', decision: deny, code: rule.git_program, reason: such a URL runs a program. Use an https or ssh one}
   push:
     decision: allow
     strict: ask
@@ -261,8 +259,6 @@ subcommands:
     operands: [any, text...]
     cases:
       - {with: [--receive-pack], decision: deny, code: rule.git_program, reason: --receive-pack runs a program with the user's credentials}
-      - {first: '[\w+.-]+::.*', decision: deny, code: rule.git_program, reason: such a URL runs a program. Use an https or ssh one}
-      - {with: [--repo], value: '[\w+.-]+::.*', decision: deny, code: rule.git_program, reason: such a URL runs a program. Use an https or ssh one}
       - {with: [-o], value: '.*(auto[_-]merge|merge_when|force).*', decision: ask, reason: this push option makes the server merge or overwrite}
   remote:
     decision: allow
@@ -278,13 +274,11 @@ subcommands:
         cases:
           - {with: [-f], grants: [remote]}
           - {with: [--mirror], decision: deny, code: rule.git_config, reason: a mirror overwrites and deletes branches}
-          - {operand: '[\w+.-]+::.*', decision: deny, code: rule.git_program, reason: such a URL runs a program. Use an https or ssh one}
       set-url:
         decision: ask
         reason: the user's own pushes would go there too. Add a remote under a new name
         grants: [workspace, git]
         operands: text
-        cases: [{operand: '[\w+.-]+::.*', decision: deny, code: rule.git_program, reason: such a URL runs a program. Use an https or ssh one}]
       rename, remove rm, set-branches: {decision: allow, strict: ask, grants: [workspace, git], operands: text}
       update, prune, set-head: {decision: allow, strict: ask, grants: [workspace, git, remote], operands: text}
   submodule:
@@ -296,7 +290,6 @@ subcommands:
         strict: ask
         grants: [workspace, git, remote]
         options: {text: [-b --branch, --name, --depth, -j --jobs], list: [--reference]}
-        cases: [{operand: '[\w+.-]+::.*', decision: deny, code: rule.git_program, reason: such a URL runs a program. Use an https or ssh one}]
       init, deinit, sync, set-branch, set-url, absorbgitdirs, foreach: {decision: allow, strict: ask, grants: [workspace, git], operands: text}
   subtree:
     decision: allow

@@ -79,7 +79,18 @@ const char *git_guarded_folder(const struct inquiry *inquiry, const struct invoc
     return is_guarded(git) ? git.host : NULL;
 }
 
-static void check_remote_arguments(struct inquiry *inquiry, const struct invocation *invocation)
+/* TRANSPORT::ADDRESS makes git run a program named after the transport. */
+static void check_urls(struct inquiry *inquiry, const struct invocation *invocation)
+{
+    VEC_EACH (argument, &invocation->arguments) {
+        if (!argument->text || (argument->option && !argument_is(argument, "--repo"))) continue;
+        if (starts_with(argument->text + strcspn(argument->text, ":/[ "), "::"))
+            inquiry_deny(inquiry, "rule.git_program", "the URL %s runs a program: use an https or ssh one",
+                         quote_word(inquiry->arena, argument->text));
+    }
+}
+
+static void check_all_seen(struct inquiry *inquiry, const struct invocation *invocation)
 {
     VEC_EACH (argument, &invocation->arguments)
         if (argument->arg->unseen)
@@ -87,26 +98,39 @@ static void check_remote_arguments(struct inquiry *inquiry, const struct invocat
                          "git gets credentials only for arguments that can be seen: write them out");
 }
 
-void git_check(struct inquiry *inquiry, const struct invocation *invocation)
+static void check_grants(struct inquiry *inquiry, const struct invocation *invocation)
 {
-    git_overrides_check(inquiry, invocation);
-    if (!(inquiry->grants & GRANTS_TRUSTED))
-        return;
-    bool remote = inquiry->grants & GRANT_REMOTE;
-    if (remote)
-        check_remote_arguments(inquiry, invocation);
-    if (strings_contain(&invocation->subcommands, "clone"))
-        return; /* It reads no repository's settings. */
-
     struct resolved git = find_git_folder(inquiry, invocation);
-    if (!git.mode || is_guarded(git))
-        return;
-    inquiry->grants &= ~(unsigned)GRANTS_TRUSTED;
-    if (remote)
+    if (!git.mode || is_guarded(git)) return;
+    if (inquiry->grants & GRANT_REMOTE)
         inquiry_deny(inquiry, "rule.git_repository",
                      "only the workspace's own repository can reach remotes, and %s is another. "
                      "For newer commits, clone it again",
                      quote_word(inquiry->arena, git.path));
+    inquiry->grants &= ~(unsigned)GRANTS_TRUSTED;
+}
+
+/* git's own "not a git repository" would invite a second `git init`. */
+static void check_in_sight(struct inquiry *inquiry, const struct invocation *invocation)
+{
+    const char *above = inquiry->view->repository_above;
+    if (above && !find_git_folder(inquiry, invocation).mode && !invocation_option(invocation, "--no-index"))
+        inquiry_deny(inquiry, "rule.git_repository",
+                     "the repository is at %s, above the workspace: the user can pass it to --read, "
+                     "or make it the workspace",
+                     quote_word(inquiry->arena, above));
+}
+
+void git_check(struct inquiry *inquiry, const struct invocation *invocation)
+{
+    const char *subcommand = invocation->subcommands.count ? invocation->subcommands.items[0] : NULL;
+    git_overrides_check(inquiry, invocation);
+    if (!subcommand) return;
+    if (inquiry->grants & GRANT_REMOTE) check_all_seen(inquiry, invocation);
+    if ((inquiry->grants & GRANT_REMOTE) || equals(subcommand, "remote")) check_urls(inquiry, invocation);
+    if (equals(subcommand, "clone")) return; /* It reads no repository's settings. */
+    if (!equals(subcommand, "init")) check_in_sight(inquiry, invocation);
+    if (inquiry->grants & GRANTS_TRUSTED) check_grants(inquiry, invocation);
 }
 
 static bool is_in_workspace(const struct inquiry *inquiry, struct resolved place)

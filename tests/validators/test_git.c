@@ -1,0 +1,143 @@
+/* git's rule and its checks, but for pushes. */
+#include "tests/support/fixture.h"
+
+#include <criterion/criterion.h>
+
+TestSuite(git, .init = fixture_open, .fini = fixture_close);
+
+Test(git, allows_everyday_work)
+{
+    static const struct verdict_row rows[] = {
+        {"allow", "git log -C -c --grep /etc/shadow -S '~/photos' HEAD~2..main -- ':!x'"},
+        {"allow", "git diff -C a.txt"},
+        {"allow", "git show main:\"my docs\"/café.txt"},
+        {"allow", "git switch -c core.hooksPath=x"},
+        {"allow", "git commit -C HEAD --amend"},
+        {"allow", "git commit -m ../photos/keep.jpg"},
+        {"allow", "git checkout main -- .claude/settings.json"},
+        {"allow", "git check-ignore .env"},
+        {"allow", "git rm -r --cached ."},
+        {"allow", "git rm -r src"},
+        {"allow", "git mv src/a.c ."},
+        {"allow", "git stash -u -m 'a b'"},
+        {"allow", "git stash drop stash@{0}"},
+        {"allow", "git gc"},
+        {"allow", "git gc --prune=never"},
+        {"allow", "git fetch origin +main:refs/remotes/origin/main"},
+        {"allow", "git clone ssh://[::1]/a.git /tmp/a"},
+        {"allow", "git submodule update --init --recursive"},
+        {"allow", "GIT_AUTHOR_DATE='2020-01-01 00:00' TZ=UTC git commit -m x"},
+        {"allow", "xargs git add"},
+    };
+    expect_verdicts(NULL, rows, COUNT_OF(rows));
+}
+
+Test(git, holds_what_undo_cannot_bring_back)
+{
+    static const struct verdict_row rows[] = {
+        {"rule.git_history", "git gc --aggressive --pru=all"},
+        {"rule.git_history", "git reflog delete HEAD@{1}"},
+        {"rule.git_history", "git filter-branch --tree-filter true"},
+        {"rule.git_worktree", "git worktree prune -v"},
+        {"rule.git_worktree", "git worktree add -b fix /tmp/fix"},
+        {"rule.git_worktree", "git worktree remove sibling"},
+        {"path.", "git worktree add ../fix"},
+        {"path.", "git rm -r .claude"},
+        {"path.", "git archive -o ../photos/keep.jpg HEAD"},
+        {"path.", "git clone https://example.invalid/a.git ../a"},
+        {"path.", "git --git-dir=../photos log"},
+        {"ask", "git lg"},
+        {"deny", "git http-push https://example.invalid/a.git main"},
+    };
+    expect_verdicts(NULL, rows, COUNT_OF(rows));
+}
+
+Test(git, runs_no_chosen_program_with_its_grants)
+{
+    static const struct verdict_row rows[] = {
+        {"rule.git_program", "git pull --upload-p ./x origin"},
+        {"rule.git_program", "git clone -qu ./x https://example.invalid/a.git"},
+        {"rule.git_program", "git clone -c core.sshCommand=./x host:a.git"},
+        {"rule.git_program", "git fetch 'ext::./x a'"},
+        {"rule.git_program", "git remote add x ext::./x"},
+        {"rule.git_program", "git --exec-path=. fetch"},
+        {"rule.git_program", "xargs git fetch"},
+        {"deny", "PATH=. git commit"},
+        {"deny", "env GIT_CONFIG_COUNT=1 git fetch"},
+        {"deny", "GIT_DIR=/tmp/x git fetch"},
+        {"deny", "GIT_EDITOR=./x git commit"},
+    };
+    expect_verdicts(NULL, rows, COUNT_OF(rows));
+}
+
+Test(git, reads_any_setting_and_writes_harmless_ones)
+{
+    static const struct verdict_row rows[] = {
+        {"allow", "git config --global --list"},
+        {"allow", "git config core.hooksPath"},
+        {"allow", "git config get core.hooksPath"},
+        {"allow", "git config --get-regexp alias push"},
+        {"allow", "git config --local USER.Email a@example.invalid"},
+        {"allow", "git config set pull.rebase true"},
+        {"allow", "git config --unset user.name"},
+        {"allow", "git config -f .gitmodules submodule.x.branch main"},
+        {"allow", "git -c core.editor=true -c color.ui rebase --continue"},
+        {"rule.git_config", "git -c core.editor=./x -c color.ui rebase --continue"},
+        {"rule.git_config", "git --config-env=core.editor=X commit"},
+        {"rule.git_config", "git config core.editor true"},
+        {"rule.git_config", "git config core.hooksPath --get"},
+        {"rule.git_config", "git config set alias.p push"},
+        {"rule.git_config", "git config --add remote.origin.push topic:main"},
+        {"rule.git_config", "git config --replace-all push.default matching simple"},
+        {"rule.git_config", "git config --unset core.hooksPath"},
+        {"rule.git_config", "git config --rename-section color alias"},
+        {"rule.git_config", "git config --glob user.name x"},
+        {"path.", "git config -f .git/config alias.p push"},
+        {"path.", "git config --file ~/.gitconfig user.name x"},
+    };
+    expect_verdicts(NULL, rows, COUNT_OF(rows));
+}
+
+Test(git, keeps_credentials_from_repositories_that_project_code_can_write)
+{
+    cr_assert_eq(HOST("git", "init", "-q", "nested").status, 0);
+    cr_assert_eq(HOST("git", "init", "-q", "--bare", "bare").status, 0);
+    cr_assert_eq(HOST("git", "worktree", "add", "-q", "linked", "topic").status, 0);
+    static const struct verdict_row rows[] = {
+        {"rule.git_repository", "git -C nested fetch"},
+        {"rule.git_repository", "git -C nested push origin topic"},
+        {"rule.git_repository", "git -C bare/refs fetch"},
+        {"rule.git_repository", "git --git-dir nested/.git pull"},
+        {"allow", "git -C nested commit -m x"},
+        {"allow", "git -C nested clone https://example.invalid/a.git"},
+        {"allow", "git -C linked push origin HEAD"},
+        {"rule.push_protected", "git -C linked --git-dir ../.git push origin HEAD"},
+    };
+    expect_verdicts(NULL, rows, COUNT_OF(rows));
+}
+
+Test(git, strict_asks_for_every_change_but_add_and_commit)
+{
+    static const struct verdict_row rows[] = {
+        {"allow", "git add -A"},
+        {"allow", "git commit -m x"},
+        {"allow", "git branch -avv"},
+        {"allow", "git branch --contains HEAD"},
+        {"allow", "git tag -l 'v*'"},
+        {"allow", "git stash list"},
+        {"allow", "git remote -v"},
+        {"allow", "git worktree list"},
+        {"allow", "git reflog -5"},
+        {"allow", "git config user.name"},
+        {"allow", "git clean -dn"},
+        {"ask", "git branch fix"},
+        {"ask", "git branch -u origin/main"},
+        {"ask", "git tag v1"},
+        {"ask", "git stash"},
+        {"ask", "git stash pop"},
+        {"ask", "git config user.name x"},
+        {"ask", "git clean -fd"},
+        {"ask", "git ls-remote origin"},
+    };
+    expect_verdicts("strict", rows, COUNT_OF(rows));
+}
