@@ -73,8 +73,6 @@ static const char *const settings[] = {
     "NPM_CONFIG_PREFIX=" VIEW_PRIVATE_HOME "/.local",
     "GEM_HOME=" VIEW_PRIVATE_HOME "/.gem",
     "PNPM_HOME=" VIEW_PRIVATE_HOME "/.local/share/pnpm",
-    /* husky's install script would fail on the read-only .git. */
-    "HUSKY=0",
 };
 
 static struct strings words(const struct survey *survey, const char *list)
