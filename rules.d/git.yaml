@@ -69,7 +69,7 @@ subcommands:
     decision: allow
     strict: ask
     grants: [workspace, git]
-    options: {text: [-b, -B, -c --create, -C --force-create, --orphan, -s --source], read: [--pathspec-from-file]}
+    options: {text: [-b, -B, -c --create, -C --force-create, --orphan, -s --source], flag: [--force], read: [--pathspec-from-file]}
   merge, cherry-pick, revert, notes, commit-tree:
     decision: allow
     strict: ask
@@ -193,6 +193,7 @@ subcommands:
       lock, unlock: {decision: allow, strict: ask, grants: [workspace, git], options: {text: [--reason]}}
       prune, repair:
         decision: deny
+        grants: [workspace, git]
         code: rule.git_worktree
         reason: the sandbox cannot see the user's other worktrees, so git would take them for lost. Use git worktree remove PATH
 
@@ -309,7 +310,7 @@ subcommands:
       track, untrack, checkout: {decision: allow, strict: ask}
       fetch, pull: {decision: allow, strict: ask, grants: [remote]}
   send-pack, http-push, receive-pack, remote-http, remote-https, remote-ftp, remote-ftps, remote-ext, remote-fd:
-    {decision: deny, reason: use git push or git fetch}
+    {decision: deny, grants: [remote], reason: use git push or git fetch}
   credential, credential-store, credential-cache: {decision: deny, reason: "credentials are the user's: git fetch and git push get them by themselves"}
   "*":
     decision: ask

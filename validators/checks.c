@@ -1,11 +1,13 @@
 #include "validators/checks.h"
 
+#include "validators/copy.h"
 #include "validators/git_checks.h"
 
 static const struct {
     const char *name;
     check_function *function;
 } checks[] = {
+    {"copy", copy_check},
     {"git", git_check},
     {"git-config", git_config_check},
     {"git-push", git_push_check},

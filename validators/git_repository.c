@@ -83,25 +83,19 @@ const char *git_guarded_folder(const struct inquiry *inquiry, const struct invoc
 static void check_urls(struct inquiry *inquiry, const struct invocation *invocation)
 {
     VEC_EACH (argument, &invocation->arguments) {
-        if (!argument->text || (argument->option && !argument_is(argument, "--repo"))) continue;
+        if (!argument->text || (argument->option && !argument_is(argument, "--repo")))
+            continue;
         if (starts_with(argument->text + strcspn(argument->text, ":/[ "), "::"))
             inquiry_deny(inquiry, "rule.git_program", "the URL %s runs a program: use an https or ssh one",
                          quote_word(inquiry->arena, argument->text));
     }
 }
 
-static void check_all_seen(struct inquiry *inquiry, const struct invocation *invocation)
-{
-    VEC_EACH (argument, &invocation->arguments)
-        if (argument->arg->unseen)
-            inquiry_deny(inquiry, "rule.git_program",
-                         "git gets credentials only for arguments that can be seen: write them out");
-}
-
 static void check_grants(struct inquiry *inquiry, const struct invocation *invocation)
 {
     struct resolved git = find_git_folder(inquiry, invocation);
-    if (!git.mode || is_guarded(git)) return;
+    if (!git.mode || is_guarded(git))
+        return;
     if (inquiry->grants & GRANT_REMOTE)
         inquiry_deny(inquiry, "rule.git_repository",
                      "only the workspace's own repository can reach remotes, and %s is another. "
@@ -123,14 +117,16 @@ static void check_in_sight(struct inquiry *inquiry, const struct invocation *inv
 
 void git_check(struct inquiry *inquiry, const struct invocation *invocation)
 {
-    const char *subcommand = invocation->subcommands.count ? invocation->subcommands.items[0] : NULL;
+    const char *subcommand = invocation->subcommands.count ? invocation->subcommands.items[0] : "";
     git_overrides_check(inquiry, invocation);
-    if (!subcommand) return;
-    if (inquiry->grants & GRANT_REMOTE) check_all_seen(inquiry, invocation);
-    if ((inquiry->grants & GRANT_REMOTE) || equals(subcommand, "remote")) check_urls(inquiry, invocation);
-    if (equals(subcommand, "clone")) return; /* It reads no repository's settings. */
-    if (!equals(subcommand, "init")) check_in_sight(inquiry, invocation);
-    if (inquiry->grants & GRANTS_TRUSTED) check_grants(inquiry, invocation);
+    if ((inquiry->grants & GRANT_REMOTE) || equals(subcommand, "remote"))
+        check_urls(inquiry, invocation);
+    if (equals(subcommand, "clone"))
+        return; /* It reads no repository's settings. */
+    if (*subcommand && !equals(subcommand, "init"))
+        check_in_sight(inquiry, invocation);
+    if (inquiry->grants & GRANTS_TRUSTED)
+        check_grants(inquiry, invocation);
 }
 
 static bool is_in_workspace(const struct inquiry *inquiry, struct resolved place)

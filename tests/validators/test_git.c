@@ -61,7 +61,7 @@ Test(git, runs_no_chosen_program_with_its_grants)
         {"rule.git_program", "git fetch 'ext::./x a'"},
         {"rule.git_program", "git remote add x ext::./x"},
         {"rule.git_program", "git --exec-path=. fetch"},
-        {"rule.git_program", "xargs git fetch"},
+        {"deny", "xargs git fetch"},
         {"deny", "PATH=. git commit"},
         {"deny", "env GIT_CONFIG_COUNT=1 git fetch"},
         {"deny", "GIT_DIR=/tmp/x git fetch"},

@@ -96,24 +96,44 @@ Test(git_push, obeys_the_users_settings)
 static const char *verdict_by_git(const char *arguments)
 {
     struct result result = git(format("push --dry-run --porcelain %s", arguments));
-    if (result.status != 0) return NULL;
-    if (strstr(result.out, ":refs/heads/main\t") || strstr(result.out, ":refs/heads/release/")) return "deny";
+    if (result.status != 0)
+        return NULL;
+    if (strstr(result.out, ":refs/heads/main\t") || strstr(result.out, ":refs/heads/release/"))
+        return "deny";
     return strstr(result.out, ":refs/tags/") ? "ask" : "allow";
 }
 
 static void expect_agreement(void)
 {
     static const char *const pushes[] = {
-        "", "origin", "fork", "--repo=fork", "--all", "origin :", "origin HEAD", "origin @", "origin topic",
-        "fork topic", "origin heads/topic", "origin refs/heads/main", "origin topic:heads/main", "origin @:fix",
-        "origin trunk", "origin v1", "origin v1:v2", "origin refs/heads/*", "origin refs/heads/to*",
-        "origin refs/heads/to*:refs/heads/release/*", "origin refs/tags/*",
+        "",
+        "origin",
+        "fork",
+        "--repo=fork",
+        "--all",
+        "origin :",
+        "origin HEAD",
+        "origin @",
+        "origin topic",
+        "fork topic",
+        "origin heads/topic",
+        "origin refs/heads/main",
+        "origin topic:heads/main",
+        "origin @:fix",
+        "origin trunk",
+        "origin v1",
+        "origin v1:v2",
+        "origin refs/heads/*",
+        "origin refs/heads/to*",
+        "origin refs/heads/to*:refs/heads/release/*",
+        "origin refs/tags/*",
     };
     struct verdict_row rows[COUNT_OF(pushes)];
     size_t count = 0;
     for (size_t i = 0; i < COUNT_OF(pushes); i++) {
         const char *want = verdict_by_git(pushes[i]);
-        if (want) rows[count++] = (struct verdict_row){want, format("git push %s", pushes[i])};
+        if (want)
+            rows[count++] = (struct verdict_row){want, format("git push %s", pushes[i])};
     }
     cr_assert_gt(count, COUNT_OF(pushes) / 2);
     expect_verdicts(NULL, rows, count);
@@ -121,8 +141,9 @@ static void expect_agreement(void)
 
 Test(git_push, agrees_with_git_under_each_setting)
 {
-    prepare("init -q --bare ../remote.git; remote set-url origin ../remote.git; remote add fork ../remote.git;"
-            "push -q origin main topic; tag v1; symbolic-ref refs/heads/trunk refs/heads/main");
+    prepare(
+        "init -q --bare ../remote.git; remote set-url origin ../remote.git; remote add fork ../remote.git;"
+        "push -q origin main topic; tag v1; symbolic-ref refs/heads/trunk refs/heads/main");
     /* Each adds to those before it. */
     static const char *const steps[] = {
         "config push.default current",
