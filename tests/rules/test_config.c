@@ -2,6 +2,7 @@
 #include "rules/config.h"
 #include "rules/quantity.h"
 #include "tests/support/fixture.h"
+#include "validators/secrets.h"
 
 #include <criterion/criterion.h>
 #include <stdlib.h>
@@ -190,4 +191,18 @@ Test(config, follows_only_absolute_xdg_variables)
     cr_expect_str_eq(config.state_folder, format("%s/s/safesh", fixture.root));
     unsetenv("HOME");
     expect_error("set HOME");
+}
+
+Test(config, tells_secrets_from_their_lookalikes)
+{
+    static const char *const secret[] = {".env",       ".env.local",  "id_ed25519",  "server.key",
+                                         "deploy.pem", "privkey.pem", "cert-key.pem"};
+    static const char *const harmless[] = {
+        ".env.example", ".env.local.sample", ".env.template",  "id_ed25519.pub",
+        "cacert.pem",   "fullchain.pem",     "public_key.pem", "env.py"};
+    load();
+    for (size_t i = 0; i < COUNT_OF(secret); i++)
+        cr_expect(secrets_match(&config.paths.secret, secret[i]), "%s", secret[i]);
+    for (size_t i = 0; i < COUNT_OF(harmless); i++)
+        cr_expect_not(secrets_match(&config.paths.secret, harmless[i]), "%s", harmless[i]);
 }
