@@ -2,6 +2,7 @@
 #ifndef SAFESH_GATE_H
 #define SAFESH_GATE_H
 
+#include "gate/commands.h"
 #include "gate/plan.h"
 #include "gate/request.h"
 #include "validators/inquiry.h"
@@ -15,9 +16,10 @@ struct gate {
 };
 
 struct verdict {
-    struct finding finding; /* Code and reason are always set. */
-    struct span span;       /* The refused part of the line; empty if no one part is at fault. */
-    struct plan plan;       /* Whole unless denied; then argv may still be set. */
+    struct finding finding;          /* Code and reason are always set. */
+    struct span span;                /* The refused part of the line; empty if no one part is at fault. */
+    struct plan plan;                /* Whole unless denied; then argv may still be set. */
+    struct judged_commands commands; /* How each program in it was read. */
 };
 
 /* `arena`, `config` and `view` must outlive the gate, which can judge any number of requests. */

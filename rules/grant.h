@@ -11,4 +11,7 @@ enum grant {
     GRANTS_TRUSTED = GRANT_GIT | GRANT_REMOTE,
 };
 
+/* By bit, then NULL. */
+extern const char *const grant_names[];
+
 #endif

@@ -21,6 +21,9 @@ enum role {
     ROLE_TOOL,
 };
 
+/* By role, then NULL. */
+extern const char *const role_names[];
+
 /* One element of the expanded argv. */
 struct arg {
     const char *text;
@@ -47,6 +50,7 @@ struct invocation {
     const char *program;        /* Without its folder. */
     struct strings subcommands; /* Each under the first name that the rule gives it. */
     VEC(struct argument) arguments;
+    bool recursive; /* `--recursive` is given, or the program has no such option to leave out. */
 };
 
 /* Whether `argument` is the option that the rule also spells `spelling`. */

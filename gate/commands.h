@@ -1,0 +1,28 @@
+/* gate/commands.h: judges an argv, and every command that it wraps, by rules and validators. */
+#ifndef SAFESH_COMMANDS_H
+#define SAFESH_COMMANDS_H
+
+#include "rules/rulebook.h"
+#include "rules/ruling.h"
+#include "validators/inquiry.h"
+
+enum { WRAPPER_MAX_DEPTH = 16 };
+
+/* One program of a request: the outermost, or one inside a wrapper. */
+struct judged {
+    struct ruling ruling;
+    bool project_code;
+    size_t depth;
+    const char *cwd; /* Where it works, after its own `-C`. */
+};
+
+struct judged_commands {
+    VEC_FIELDS(struct judged); /* Each wrapper before what it wraps. */
+};
+
+/* Answers in `inquiry`. False if a rule that it needs is broken. */
+MUST_CHECK bool commands_judge(struct inquiry *inquiry, struct rulebook *rulebook, const struct args *args,
+                               const struct strings *assignments, struct judged_commands *commands,
+                               struct error *error);
+
+#endif

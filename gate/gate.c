@@ -1,0 +1,113 @@
+#include "gate/gate.h"
+
+#include "base/path.h"
+#include "gate/expand.h"
+#include "validators/checks.h"
+#include "validators/paths.h"
+
+#include <limits.h>
+#include <unistd.h>
+
+static bool check_exists(const char *name)
+{
+    return check_named(name) != NULL;
+}
+
+bool gate_open(struct arena *arena, const struct config *config, const struct view *view, struct facts facts,
+               struct gate *gate, struct error *error)
+{
+    char here[PATH_MAX];
+    const bool in_workspace = getcwd(here, sizeof here) && path_within(here, view->workspace);
+    *gate = (struct gate){.config = config,
+                          .view = view,
+                          .facts = facts,
+                          .cwd = in_workspace ? arena_string(arena, here) : view->workspace};
+    return rulebook_open(arena, config->rules_folder, check_exists, &gate->rulebook, error);
+}
+
+static void check_path(struct inquiry *inquiry, const struct arg *path, enum role role)
+{
+    paths_check(inquiry, &(struct argument){.text = path->text, .arg = path, .role = role});
+}
+
+/* NULL if it is refused. */
+static const char *redirected_file(struct inquiry *inquiry, const struct redirection *redirection)
+{
+    struct args matches = {0};
+    expand_word(inquiry, &redirection->word, &matches);
+    if (matches.count != 1) {
+        inquiry_deny(inquiry, "syntax.redirection", "%s matches several files: a redirection takes one",
+                     redirection->word.text);
+        return NULL;
+    }
+    check_path(inquiry, matches.items, redirection->kind == REDIRECT_READ ? ROLE_READ : ROLE_WRITE);
+    return matches.items->text;
+}
+
+static void plan_redirections(struct inquiry *inquiry, const struct command *command, struct plan *plan)
+{
+    VEC_EACH (redirection, &command->redirections) {
+        struct plan_redirection planned = {redirection->kind, redirection->fd, redirection->source_fd, NULL};
+        if (redirection->kind == REDIRECT_STRING)
+            planned.text = expand_tildes(inquiry, &redirection->word).text;
+        else if (redirection->kind != REDIRECT_COPY)
+            planned.text = redirected_file(inquiry, redirection);
+        VEC_PUSH(inquiry->arena, &plan->redirections, planned);
+    }
+}
+
+static const struct args *plan_words(struct inquiry *inquiry, const struct command *command,
+                                     struct plan *plan)
+{
+    struct arena *arena = inquiry->arena;
+    struct args *args = ARENA_NEW(arena, struct args);
+    VEC_EACH (word, &command->words)
+        if (inquiry->finding.decision != DECISION_DENY)
+            expand_word(inquiry, word, args);
+    VEC_EACH (arg, args)
+        strings_add(arena, &plan->argv, arg->text);
+    VEC_EACH (assignment, &command->assignments)
+        strings_add(
+            arena, &plan->assignments,
+            arena_printf(arena, "%s=%s", assignment->name, expand_tildes(inquiry, &assignment->value).text));
+    return args;
+}
+
+static uint64_t plan_timeout(const struct limits *limits, const struct request *request)
+{
+    if (!request->timeout)
+        return limits->timeout;
+    return request->timeout < limits->max_timeout ? request->timeout : limits->max_timeout;
+}
+
+bool gate_judge(struct arena *arena, const struct gate *gate, const struct request *request,
+                struct verdict *verdict, struct error *error)
+{
+    *verdict = (struct verdict){0};
+    struct command command;
+    struct syntax_refusal refusal;
+    if (!parse_command(arena, request->command, request->command_length, &command, &refusal)) {
+        verdict->finding = (struct finding){DECISION_DENY, refusal.code, refusal.reason};
+        verdict->span = refusal.span;
+        return true;
+    }
+    struct inquiry inquiry = {.arena = arena,
+                              .config = gate->config,
+                              .view = gate->view,
+                              .facts = &gate->facts,
+                              .cwd = gate->cwd,
+                              .finding = {DECISION_ALLOW, "rule.allowed", "allowed"}};
+    struct plan *plan = &verdict->plan;
+    if (request->cwd && *request->cwd)
+        check_path(&inquiry, &(struct arg){.text = request->cwd}, ROLE_CHDIR);
+    plan->cwd = inquiry.cwd;
+    plan->timeout = plan_timeout(&gate->config->limits, request);
+    const struct args *args = plan_words(&inquiry, &command, plan);
+    plan_redirections(&inquiry, &command, plan);
+    if (inquiry.finding.decision != DECISION_DENY &&
+        !commands_judge(&inquiry, gate->rulebook, args, &plan->assignments, &verdict->commands, error))
+        return false;
+    plan->grants = inquiry.grants;
+    verdict->finding = inquiry.finding;
+    return true;
+}

@@ -1,0 +1,82 @@
+#include "gate/program.h"
+
+#include "base/path.h"
+#include "rules/grant.h"
+#include "validators/paths.h"
+
+#include <string.h>
+#include <unistd.h>
+
+static const struct rule project_code_rule = {
+    .effect = {.decides = true, .decision = DECISION_ALLOW, .grants = GRANT_WORKSPACE},
+};
+
+static const struct rule unknown_rule = {
+    .effect = {.decides = true,
+               .decision = DECISION_ASK,
+               .code = "rule.unknown",
+               .reason = "no rule knows this program",
+               .grants = GRANT_WORKSPACE},
+};
+
+static bool is_changeable(const struct resolved *file)
+{
+    return file->region->place >= PLACE_SCRATCH;
+}
+
+static bool is_on_project_path(const struct inquiry *inquiry, const char *name)
+{
+    VEC_EACH (folder, &inquiry->view->project_path)
+        if (access(view_host_path(inquiry->arena, inquiry->view, path_join(inquiry->arena, *folder, name)),
+                   F_OK) == 0)
+            return true;
+    return false;
+}
+
+/* `./format` and `bin/test` only share a name with a known program; `node_modules/.bin/eslint` is one. */
+static bool keeps_rule(const struct inquiry *inquiry, const struct rule *rule, const struct resolved *file)
+{
+    const char *folder = path_parent(inquiry->arena, file->path);
+    return rule->local || ends_with(folder, "/node_modules/.bin") ||
+           strings_contain(&inquiry->view->project_path, folder);
+}
+
+static bool identify_file(struct inquiry *inquiry, struct rulebook *rulebook, const struct arg *name,
+                          struct program *program, struct error *error)
+{
+    struct resolved named, target;
+    const bool resolves = resolve_path(inquiry->arena, inquiry->view, inquiry->cwd, name->text,
+                                       LAST_LINK_KEEP, &named) == RESOLVE_OK &&
+                          resolve_path(inquiry->arena, inquiry->view, inquiry->cwd, name->text,
+                                       LAST_LINK_FOLLOW, &target) == RESOLVE_OK;
+    /* A system program is no path argument: even the strict profile can run /bin/ls. */
+    if (!resolves || target.region->place != PLACE_SYSTEM)
+        paths_check(inquiry, &(struct argument){.text = name->text, .arg = name, .role = ROLE_LIST});
+    if (!resolves || !is_changeable(&named))
+        return true;
+
+    program->project_code = true;
+    if (program->rule && keeps_rule(inquiry, program->rule, &named))
+        return true;
+    program->rule = NULL;
+    /* A symlink to rm is rm. */
+    return is_changeable(&target) || rulebook_find(rulebook, path_name(target.path), &program->rule, error);
+}
+
+bool program_identify(struct inquiry *inquiry, struct rulebook *rulebook, const struct arg *name, bool tool,
+                      struct program *program, struct error *error)
+{
+    *program = (struct program){0};
+    if (!rulebook_find(rulebook, path_name(name->text), &program->rule, error))
+        return false;
+    if (strchr(name->text, '/')) {
+        if (!identify_file(inquiry, rulebook, name, program, error))
+            return false;
+    } else {
+        program->project_code =
+            tool || (!program->rule && *name->text && is_on_project_path(inquiry, name->text));
+    }
+    if (!program->rule)
+        program->rule = program->project_code ? &project_code_rule : &unknown_rule;
+    return true;
+}

@@ -1,0 +1,17 @@
+/* gate/program.h: which program a word names, and so which rule judges it. */
+#ifndef SAFESH_PROGRAM_H
+#define SAFESH_PROGRAM_H
+
+#include "rules/rulebook.h"
+#include "validators/inquiry.h"
+
+struct program {
+    const struct rule *rule; /* Never NULL: project code and unknown programs have stand-ins. */
+    bool project_code;       /* The agent can change what it does. */
+};
+
+/* `tool` takes a name with no rule for project code. May deny. False if the rule is broken. */
+MUST_CHECK bool program_identify(struct inquiry *inquiry, struct rulebook *rulebook, const struct arg *name,
+                                 bool tool, struct program *program, struct error *error);
+
+#endif

@@ -1,0 +1,5 @@
+#include "rules/grant.h"
+
+#include <stddef.h>
+
+const char *const grant_names[] = {"workspace", "git", "registry", "remote", NULL};

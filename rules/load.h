@@ -1,0 +1,19 @@
+/* rules/load.h: a YAML tree to a rule. */
+#ifndef SAFESH_LOAD_H
+#define SAFESH_LOAD_H
+
+#include "rules/rule.h"
+#include "rules/yaml.h"
+
+struct loader {
+    struct arena *arena;
+    struct error *error;
+    bool (*check_exists)(const char *name);
+    bool compile; /* Finds broken patterns now, rather than when they are used. */
+};
+
+/* `like` is the rule that the document's `like` key names, or NULL: the caller looks it up. */
+MUST_CHECK bool load_rule(const struct loader *loader, const struct node *document, const struct rule *like,
+                          struct rule *rule);
+
+#endif

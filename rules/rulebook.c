@@ -1,0 +1,245 @@
+#include "rules/rulebook.h"
+
+#include "base/file.h"
+#include "rules/builtin.h"
+#include "rules/load.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fnmatch.h>
+#include <limits.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+#include <sys/stat.h>
+
+enum { RULE_MAX_BYTES = 1024 * 1024, LIKE_MAX_DEPTH = 8 };
+
+struct rulebook {
+    struct arena *arena;
+    const char *folder;
+    bool (*check_exists)(const char *name);
+    struct rulebook_entries own; /* The user's, as far as they are loaded. */
+    bool own_complete;
+    const struct rule **builtin; /* Beside builtin_rules; NULL until loaded. */
+    bool thorough;               /* Built-in rules too get their examples, and their patterns compiled. */
+    unsigned like_depth;
+};
+
+static bool find_builtin(struct rulebook *book, const char *program, const struct rule **rule,
+                         struct error *error);
+
+static bool find_like(struct rulebook *book, const struct node *document, const struct rule **like,
+                      struct error *error)
+{
+    VEC_EACH (child, &document->children) {
+        if (!child->key || strcasecmp(child->key, "like") != 0 || child->kind == NODE_EMPTY)
+            continue;
+        const char *name;
+        if (!node_text(child, &name, error))
+            return false;
+        if (book->like_depth == LIKE_MAX_DEPTH)
+            return node_fail(child, error, "`like` goes round in a circle");
+        book->like_depth++;
+        const bool loaded = find_builtin(book, name, like, error);
+        book->like_depth--;
+        return loaded && (*like || node_fail(child, error, "there is no built-in rule for `%s`", name));
+    }
+    return true;
+}
+
+static bool load_document(struct rulebook *book, const struct node *document, bool compile,
+                          const struct rule **loaded, struct error *error)
+{
+    const struct loader loader = {book->arena, error, book->check_exists, compile};
+    const struct rule *like = NULL;
+    struct rule *rule = ARENA_NEW(book->arena, struct rule);
+    if (!find_like(book, document, &like, error) || !load_rule(&loader, document, like, rule))
+        return false;
+    const bool has_examples = rule->examples[DECISION_DENY].count || rule->examples[DECISION_ASK].count ||
+                              rule->examples[DECISION_ALLOW].count;
+    if (compile && !has_examples)
+        return node_fail(document, error, "the rule needs `examples`: commands under allow, ask or deny");
+    *loaded = rule;
+    return true;
+}
+
+static bool load_builtin(struct rulebook *book, size_t index, struct error *error)
+{
+    const struct builtin_rule *source = &builtin_rules[index];
+    const char *yaml = builtin_text + source->yaml;
+    if (book->thorough)
+        yaml = arena_printf(book->arena, "%s%s", yaml, builtin_text + source->examples);
+    struct node document;
+    if (!node_parse(book->arena, builtin_text + source->file, source->line, yaml, strlen(yaml), &document,
+                    error) ||
+        !load_document(book, &document, book->thorough, &book->builtin[index], error))
+        return false;
+    for (size_t i = 0; i < builtin_rule_count; i++)
+        if (builtin_rules[i].yaml == source->yaml)
+            book->builtin[i] = book->builtin[index];
+    return true;
+}
+
+/* An exact name wins over a pattern. builtin_rule_count if neither matches. */
+static size_t builtin_index(const char *program)
+{
+    size_t found = builtin_rule_count;
+    for (size_t i = 0; i < builtin_rule_count; i++) {
+        const char *name = builtin_text + builtin_rules[i].name;
+        if (name[0] != program[0] && name[0] != '*')
+            continue;
+        if (equals(name, program))
+            return i;
+        if (found == builtin_rule_count && strpbrk(name, "*?[") && fnmatch(name, program, 0) == 0)
+            found = i;
+    }
+    return found;
+}
+
+static bool find_builtin(struct rulebook *book, const char *program, const struct rule **rule,
+                         struct error *error)
+{
+    const size_t index = builtin_index(program);
+    if (index < builtin_rule_count && !book->builtin[index] && !load_builtin(book, index, error))
+        return false;
+    *rule = index < builtin_rule_count ? book->builtin[index] : NULL;
+    return true;
+}
+
+/* True also when that cannot be told, so that reading the file reports why. */
+static bool may_have_file(const struct rulebook *book, const char *program)
+{
+    char path[PATH_MAX];
+    struct stat status;
+    if (snprintf(path, sizeof path, "%s/%s.yaml", book->folder, program) >= (int)sizeof path)
+        return false;
+    return lstat(path, &status) == 0 || (errno != ENOENT && errno != ENAMETOOLONG);
+}
+
+/* Files are found by name alone, which keeps a call's cost the same however many there are. */
+static bool require_own_name(const struct rulebook *book, const char *program, const struct rule *rule,
+                             struct error *error)
+{
+    if (rule->programs.count && !strings_contain(&rule->programs, program))
+        return fail(error, "%s:%zu: a rule file is named after its program: call this one %s.yaml",
+                    rule->file, rule->line, rule->programs.items[0]);
+    VEC_EACH (other, &rule->programs)
+        if (!may_have_file(book, *other))
+            return fail(error,
+                        "%s:%zu: `%s` needs a file of its own name: make %s.yaml a symlink to this one",
+                        rule->file, rule->line, *other, *other);
+    return true;
+}
+
+static bool load_own(struct rulebook *book, const char *program, const struct rule **rule,
+                     struct error *error)
+{
+    const char *file = arena_printf(book->arena, "%s/%s.yaml", book->folder, program);
+    struct text yaml = {.arena = book->arena};
+    struct node document;
+    if (!file_read(file, RULE_MAX_BYTES, &yaml, error) ||
+        !node_parse(book->arena, file, 1, text_string(&yaml), yaml.length, &document, error) ||
+        !load_document(book, &document, true, rule, error) || !require_own_name(book, program, *rule, error))
+        return false;
+    VEC_PUSH(book->arena, &book->own, (struct rulebook_entry){arena_string(book->arena, program), *rule});
+    return true;
+}
+
+static void close_folder(DIR **folder)
+{
+    if (*folder)
+        closedir(*folder);
+}
+
+/* Stops once it has more than `most`. */
+static bool list_own(const struct rulebook *book, size_t most, struct strings *programs, struct error *error)
+{
+    __attribute__((cleanup(close_folder))) DIR *folder = opendir(book->folder);
+    if (!folder)
+        return errno == ENOENT || fail_errno(error, "cannot read %s", book->folder);
+    for (const struct dirent *entry; programs->count <= most && (entry = readdir(folder));) {
+        const char *name = entry->d_name, *dot = strrchr(name, '.');
+        if (name[0] == '.' || !dot)
+            continue;
+        if (equals(dot, ".yaml"))
+            strings_add(book->arena, programs, arena_copy(book->arena, name, (size_t)(dot - name)));
+        else if (strcasecmp(dot, ".yaml") == 0 || strcasecmp(dot, ".yml") == 0)
+            return fail(error, "%s/%s: the name of a rule file ends in .yaml", book->folder, name);
+    }
+    return true;
+}
+
+static bool load_all_own(struct rulebook *book, size_t most, struct error *error)
+{
+    struct strings programs = {0};
+    if (!list_own(book, most, &programs, error))
+        return false;
+    if (programs.count > most)
+        return true;
+    book->own = (struct rulebook_entries){0};
+    VEC_EACH (program, &programs) {
+        const struct rule *rule;
+        if (!load_own(book, *program, &rule, error))
+            return false;
+    }
+    book->own_complete = true;
+    return true;
+}
+
+bool rulebook_open(struct arena *arena, const char *folder, bool (*check_exists)(const char *name),
+                   struct rulebook **book, struct error *error)
+{
+    *book = ARENA_NEW(arena, struct rulebook);
+    **book = (struct rulebook){.arena = arena,
+                               .folder = folder,
+                               .check_exists = check_exists,
+                               .builtin = arena_alloc(arena, builtin_rule_count, sizeof(struct rule *))};
+    return load_all_own(*book, RULEBOOK_CHECKED_FILES, error);
+}
+
+static const struct rule *loaded_own(const struct rulebook *book, const char *program)
+{
+    VEC_EACH (entry, &book->own)
+        if (equals(entry->program, program))
+            return entry->rule;
+    return NULL;
+}
+
+bool rulebook_find(struct rulebook *book, const char *program, const struct rule **rule, struct error *error)
+{
+    *rule = loaded_own(book, program);
+    if (*rule)
+        return true;
+    if (!book->own_complete && may_have_file(book, program))
+        return load_own(book, program, rule, error);
+    return find_builtin(book, program, rule, error);
+}
+
+static int by_program(const void *left, const void *right)
+{
+    return strcmp(((const struct rulebook_entry *)left)->program,
+                  ((const struct rulebook_entry *)right)->program);
+}
+
+bool rulebook_all(struct rulebook *book, struct rulebook_entries *entries, struct error *error)
+{
+    book->thorough = true;
+    book->builtin = arena_alloc(book->arena, builtin_rule_count, sizeof(struct rule *));
+    if (!load_all_own(book, SIZE_MAX, error))
+        return false;
+    VEC_EACH (entry, &book->own)
+        VEC_PUSH(book->arena, entries, *entry);
+    for (size_t i = 0; i < builtin_rule_count; i++) {
+        const char *program = builtin_text + builtin_rules[i].name;
+        if (!book->builtin[i] && !load_builtin(book, i, error))
+            return false;
+        if (!loaded_own(book, program))
+            VEC_PUSH(book->arena, entries, (struct rulebook_entry){program, book->builtin[i]});
+    }
+    if (entries->count)
+        qsort(entries->items, entries->count, sizeof *entries->items, by_program);
+    return true;
+}

@@ -1,0 +1,24 @@
+/* rules/ruling.h: what a rule says about one argv: each argument's role, the decision, the grants. */
+#ifndef SAFESH_RULING_H
+#define SAFESH_RULING_H
+
+#include "rules/config.h"
+#include "rules/scan.h"
+
+struct ruling {
+    const struct rule *rule;
+    struct reading reading;
+    const char *title; /* The program and its subcommands. */
+    struct finding finding;
+    unsigned grants;
+    struct strings checks;
+};
+
+/* `args` is not empty, and must outlive the ruling. */
+void ruling_make(struct arena *arena, const struct rule *rule, const struct args *args, enum profile profile,
+                 struct ruling *ruling);
+
+/* Whether `assignment` may precede the program when it holds a trusted grant. */
+bool ruling_accepts(const struct ruling *ruling, const char *assignment);
+
+#endif
