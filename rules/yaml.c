@@ -35,14 +35,17 @@ static size_t line_at_offset(const struct reader *reader, size_t offset)
     return line;
 }
 
-static bool indented_with_tab(const struct reader *reader, size_t line)
+/* The first byte of `line` after its spaces, or NUL. */
+static char line_opener(const struct reader *reader, size_t line)
 {
     size_t at = 0;
     for (; at < reader->length && line > 0; at++)
         line -= reader->bytes[at] == '\n';
     while (at < reader->length && reader->bytes[at] == ' ')
         at++;
-    return at < reader->length && reader->bytes[at] == '\t';
+    if (at == reader->length)
+        return '\0';
+    return reader->bytes[at];
 }
 
 static bool fail_syntax(const struct reader *reader)
@@ -56,7 +59,10 @@ static bool fail_syntax(const struct reader *reader)
         return node_fail(&place, reader->error, "%s; save the file as UTF-8 text", parser->problem);
     }
     place.line += parser->problem_mark.line;
-    if (indented_with_tab(reader, parser->problem_mark.line))
+    const char opener = line_opener(reader, parser->problem_mark.line);
+    if (opener == '`')
+        return node_fail(&place, reader->error, "remove the Markdown fence (```) around the YAML");
+    if (opener == '\t')
         return node_fail(&place, reader->error, "this line is indented with a tab; YAML needs spaces");
     if (!parser->context)
         return node_fail(&place, reader->error, "%s", parser->problem);
@@ -105,6 +111,16 @@ static bool spells_null(const char *text)
     return equals(text, "~") || strcasecmp(text, "null") == 0;
 }
 
+/* Text pasted from a web page would otherwise become a name or pattern that matches nothing. */
+static const char *pasting_slip(const char *unquoted)
+{
+    if (strstr(unquoted, "\u00A0"))
+        return "this has a no-break space; type an ordinary one";
+    if (starts_with(unquoted, "\u201C") || starts_with(unquoted, "\u2018"))
+        return "this has curly quotes; type straight ones";
+    return NULL;
+}
+
 /* Only a key's value can be spelled as null: in a list, `~` means the home folder. */
 static bool read_scalar(struct reader *reader, struct node *node)
 {
@@ -112,7 +128,11 @@ static bool read_scalar(struct reader *reader, struct node *node)
     const size_t length = reader->event.data.scalar.length;
     if (strlen(text) != length)
         return node_fail(node, reader->error, "a value cannot contain a NUL character");
-    if (reader->event.data.scalar.plain_implicit && (length == 0 || (node->key && spells_null(text))))
+    const bool unquoted = reader->event.data.scalar.plain_implicit;
+    const char *slip = unquoted ? pasting_slip(text) : NULL;
+    if (slip)
+        return node_fail(node, reader->error, "%s", slip);
+    if (unquoted && (length == 0 || (node->key && spells_null(text))))
         return true;
     node->kind = NODE_SCALAR;
     node->text = arena_copy(reader->arena, text, length);

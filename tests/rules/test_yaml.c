@@ -84,6 +84,10 @@ Test(yaml, names_the_line_and_cause)
         {"a: [*.pem]\n", "f:1: put a value that starts with * or ! in quotes"},
         {"a:\n- !.env.test\n", "f:2: put a value that starts with * or ! in quotes"},
         {"a: &x [*x]\n", "f:1: *x names no anchor"},
+        {"a: [x,\u00A0y]\n", "f:1: this has a no-break space"},
+        {"a:\u00A0x\nb: y\n", "f:1: this has a no-break space"},
+        {"a: [\u201C*.pem\u201D]\n", "f:1: this has curly quotes"},
+        {"```yaml\na: 1\n```\n", "f:1: remove the Markdown fence"},
         {"[a]: 1\n", "f:1: a key must be text"},
     };
     for (size_t i = 0; i < COUNT_OF(rows); i++)
