@@ -28,7 +28,7 @@ static const char *installed_git(void)
 /* Enough to find the user's settings. With no protocol allowed, a partial clone fetches nothing. */
 static struct strings query_environment(struct arena *arena)
 {
-    static const char *const passed[] = {"HOME", "XDG_CONFIG_HOME"};
+    static const char *const passed[] = {"HOME", "XDG_CONFIG_HOME", "GIT_CONFIG_GLOBAL"};
     struct strings environment = strings_split(arena, "GIT_ALLOW_PROTOCOL= GIT_OPTIONAL_LOCKS=0", " ");
     for (size_t i = 0; i < COUNT_OF(passed); i++) {
         const char *value = getenv(passed[i]);

@@ -10,14 +10,17 @@ static bool query(const struct inquiry *inquiry, const char *folder, const char 
     return inquiry->facts && inquiry->facts->git && inquiry->facts->git(folder, &arguments, output);
 }
 
-/* Each is NAME, a newline, VALUE and a NUL. A name alone means true. */
+/* Each is SCOPE, a NUL, NAME, a newline, VALUE and a NUL. A name alone means true. Of the user's global
+ * settings that bear on a push, the sandbox's git is given only push.default. */
 static void parse_settings(struct git_state *state, const struct text *list)
 {
-    for (size_t at = 0; at < list->length;) {
-        const char *entry = text_string(list) + at, *end = strchrnul(entry, '\n');
+    const char *scope = text_string(list), *last = scope + list->length;
+    while (scope < last && scope + strlen(scope) + 1 < last) {
+        const char *entry = scope + strlen(scope) + 1, *end = strchrnul(entry, '\n');
         const char *name = arena_copy(state->arena, entry, (size_t)(end - entry));
-        VEC_PUSH(state->arena, &state->settings, (struct git_setting){name, *end ? end + 1 : "true"});
-        at += strlen(entry) + 1;
+        if (!equals(scope, "global") || equals(name, "push.default"))
+            VEC_PUSH(state->arena, &state->settings, (struct git_variable){name, *end ? end + 1 : "true"});
+        scope = entry + strlen(entry) + 1;
     }
 }
 
@@ -39,7 +42,7 @@ bool git_state_read(const struct inquiry *inquiry, const char *folder, struct gi
 {
     *state = (struct git_state){.arena = inquiry->arena};
     struct text settings, refs;
-    if (!query(inquiry, folder, "--git-dir=. config --list -z", &settings) ||
+    if (!query(inquiry, folder, "--git-dir=. config --list --show-scope -z", &settings) ||
         !query(inquiry, folder, "--git-dir=. for-each-ref --format=%(HEAD)%(refname):%(symref)", &refs))
         return false;
     parse_settings(state, &settings);

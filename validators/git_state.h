@@ -7,7 +7,7 @@
 #define GIT_BRANCHES "refs/heads/"
 #define GIT_TAGS "refs/tags/"
 
-struct git_setting {
+struct git_variable {
     const char *name, *value;
 };
 
@@ -18,7 +18,7 @@ struct git_ref {
 
 struct git_state {
     struct arena *arena;
-    VEC(struct git_setting) settings;
+    VEC(struct git_variable) settings;
     VEC(struct git_ref) refs;
     const char *branch; /* Without refs/heads/. NULL if HEAD is detached or has no commit. */
 };
