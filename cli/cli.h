@@ -24,6 +24,7 @@ int cli_rules(struct arena *arena, const struct options *options);
 
 /* Writes one `safesh:` line to standard error, with control characters escaped. */
 void cli_say(const char *message);
+void cli_say_all(const struct strings *messages);
 /* Says the same way why safesh cannot work, and returns STATUS_BROKEN. */
 __attribute__((format(printf, 1, 2))) int cli_fail(const char *format, ...);
 

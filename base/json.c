@@ -1,0 +1,138 @@
+#include "base/json.h"
+
+#include "base/memory.h"
+#include "base/quote.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
+static void *allocate(size_t size)
+{
+    return memory_resize(NULL, size);
+}
+
+/* With these hooks no cJSON call returns for want of memory. */
+__attribute__((constructor)) static void install_hooks(void)
+{
+    cJSON_InitHooks(&(cJSON_Hooks){allocate, free});
+}
+
+static void release(void *value)
+{
+    cJSON_Delete(value);
+}
+
+cJSON *json_object(struct arena *arena)
+{
+    cJSON *object = cJSON_CreateObject();
+    arena_defer(arena, release, object);
+    return object;
+}
+
+static cJSON *create_string(const char *bytes, size_t length)
+{
+    ARENA_SCOPED(scratch);
+    return cJSON_CreateString(quote_utf8(&scratch, bytes, length));
+}
+
+void json_add_bytes(cJSON *object, const char *name, const char *bytes, size_t length)
+{
+    cJSON_AddItemToObject(object, name, create_string(bytes, length));
+}
+
+void json_add_string(cJSON *object, const char *name, const char *string)
+{
+    if (string)
+        json_add_bytes(object, name, string, strlen(string));
+}
+
+void json_add_strings(cJSON *object, const char *name, const struct strings *list)
+{
+    cJSON *array = cJSON_AddArrayToObject(object, name);
+    VEC_EACH (string, list)
+        cJSON_AddItemToArray(array, create_string(*string, strlen(*string)));
+}
+
+void json_add_count(cJSON *object, const char *name, uint64_t count)
+{
+    cJSON_AddNumberToObject(object, name, (double)count);
+}
+
+const char *json_print(struct arena *arena, const cJSON *value)
+{
+    char *line = cJSON_PrintUnformatted(value);
+    if (!line)
+        memory_exhausted();
+    arena_defer(arena, free, line);
+    return line;
+}
+
+static bool is_hex(const char *digits, const char *end)
+{
+    for (int i = 0; i < 4; i++)
+        if (digits + i == end || !isxdigit((unsigned char)digits[i]))
+            return false;
+    return true;
+}
+
+/* cJSON ends a string silently at a NUL, at \u0000, and at a \u with bad digits. */
+static bool check_strings_whole(const char *bytes, size_t length, struct error *error)
+{
+    if (memchr(bytes, '\0', length))
+        return fail(error, "it holds a NUL byte; the text must be UTF-8");
+    const char *const end = bytes + length;
+    for (const char *at = bytes; end - at > 1; at++) {
+        if (*at != '\\' || *++at != 'u')
+            continue;
+        if (!is_hex(at + 1, end))
+            return fail(error, "it is not valid JSON: \\u needs four hexadecimal digits");
+        if (memcmp(at + 1, "0000", 4) == 0)
+            return fail(error, "a string holds a NUL (\\u0000)");
+    }
+    return true;
+}
+
+static const char *skip_space(const char *at, const char *end)
+{
+    while (at < end && isspace((unsigned char)*at))
+        at++;
+    return at;
+}
+
+static bool parse_object(struct arena *arena, const char *bytes, size_t length, cJSON **object,
+                         struct error *error)
+{
+    const char *const end = bytes + length;
+    if (skip_space(bytes, end) == end)
+        return fail(error, "it is empty");
+    const char *stop = bytes;
+    *object = cJSON_ParseWithLengthOpts(bytes, length, &stop, false);
+    arena_defer(arena, release, *object);
+    if (!*object || skip_space(stop, end) != end)
+        return fail(error, "it is not valid JSON near byte %td", stop - bytes + 1);
+    return cJSON_IsObject(*object) || fail(error, "it is not a JSON object");
+}
+
+cJSON *json_parse_object(struct arena *arena, const char *bytes, size_t length, struct error *error)
+{
+    cJSON *object = NULL;
+    const bool parsed =
+        check_strings_whole(bytes, length, error) && parse_object(arena, bytes, length, &object, error);
+    return parsed ? object : NULL;
+}
+
+const char *json_string(const cJSON *object, const char *name, const char *fallback)
+{
+    const char *string = cJSON_GetStringValue(cJSON_GetObjectItemCaseSensitive(object, name));
+    return string ? string : fallback;
+}
+
+bool json_count(const cJSON *value, uint64_t *count)
+{
+    const double largest_exact = 0x1p53;
+    if (!cJSON_IsNumber(value) || !(value->valuedouble >= 0 && value->valuedouble <= largest_exact))
+        return false;
+    *count = (uint64_t)value->valuedouble;
+    return (double)*count == value->valuedouble;
+}

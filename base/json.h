@@ -1,0 +1,28 @@
+/* base/json.h: cJSON with checked allocation, values owned by an arena, and only valid UTF-8 written. */
+#ifndef SAFESH_JSON_H
+#define SAFESH_JSON_H
+
+#include "base/error.h"
+#include "base/vec.h"
+
+#include <cjson/cJSON.h>
+#include <stdint.h>
+
+cJSON *json_object(struct arena *arena);
+/* These copy their values. A NULL `string` adds nothing. */
+void json_add_bytes(cJSON *object, const char *name, const char *bytes, size_t length);
+void json_add_string(cJSON *object, const char *name, const char *string);
+void json_add_strings(cJSON *object, const char *name, const struct strings *list);
+void json_add_count(cJSON *object, const char *name, uint64_t count);
+/* One line, without a newline. */
+const char *json_print(struct arena *arena, const cJSON *value);
+
+/* Exactly one object, with no NUL in any string; otherwise NULL. A byte order mark is skipped. */
+MUST_CHECK cJSON *json_parse_object(struct arena *arena, const char *bytes, size_t length,
+                                    struct error *error);
+/* `fallback` unless the member is a string. */
+const char *json_string(const cJSON *object, const char *name, const char *fallback);
+/* False unless `value` is a whole number that is not negative. */
+MUST_CHECK bool json_count(const cJSON *value, uint64_t *count);
+
+#endif

@@ -1,0 +1,55 @@
+/* cli/main.c: the one entry and the one exit. */
+#include "base/memory.h"
+#include "cli/options.h"
+#include "exec/exec.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <string.h>
+
+#define SAFESH_VERSION "0.1.0"
+
+struct program {
+    int argc;
+    char **argv;
+    struct arena arena;
+    int status;
+};
+
+static int dispatch(struct arena *arena, int argc, char **argv)
+{
+    struct options options;
+    struct error error;
+    if (!options_parse(arena, argc, argv, &options, &error))
+        return cli_fail("%s", error.text);
+    if (options.help)
+        options_print_help();
+    else if (options.version)
+        puts("safesh " SAFESH_VERSION);
+    else
+        return options.subcommand->act(arena, &options);
+    return 0;
+}
+
+static void work(void *context)
+{
+    struct program *program = context;
+    if (program->argc > 1 && equals(program->argv[1], LAUNCHER_ARGUMENT)) {
+        program->status = launcher_main(program->argc, program->argv);
+        return;
+    }
+    program->status = dispatch(&program->arena, program->argc, program->argv);
+    if (fflush(stdout) != 0 || ferror(stdout))
+        program->status = cli_fail("cannot write to standard output: %s", strerror(errno));
+}
+
+int main(int argc, char **argv)
+{
+    struct program program = {.argc = argc, .argv = argv, .status = STATUS_BROKEN};
+    if (!memory_guard(work, &program)) {
+        fputs("safesh: out of memory\n", stderr);
+        program.status = STATUS_BROKEN;
+    }
+    arena_release(&program.arena);
+    return program.status;
+}

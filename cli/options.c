@@ -1,0 +1,210 @@
+#include "cli/options.h"
+
+#include "run/wording.h"
+
+#include <errno.h>
+#include <getopt.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const struct subcommand subcommands[] = {
+    {"", cli_run, TAKES_REQUEST, "-c COMMAND", "judge one command, then run it in the sandbox"},
+    {"check", cli_check, TAKES_REQUEST | TAKES_BATCH, "check -c COMMAND | --batch",
+     "judge only; nothing runs or changes"},
+    {"log", cli_log, TAKES_COUNT, "log [-n N]", "show this workspace's newest requests"},
+    {"rules", cli_rules, TAKES_OPERANDS, "rules list|test|explain", "show the rules, or try their examples"},
+    {"doctor", cli_doctor, 0, "doctor", "try the sandbox, and name the remedy if it fails"},
+};
+
+enum kind { KIND_FLAG, KIND_STRING, KIND_LIST, KIND_COUNT };
+
+#define AT(member) offsetof(struct options, member)
+static const struct spec {
+    const char *spelling, *value;
+    enum kind kind;
+    unsigned needs; /* enum takes. */
+    size_t offset;
+    const char *summary;
+} specs[] = {
+    {"-c", "COMMAND", KIND_STRING, TAKES_REQUEST, AT(request.command),
+     "the command, as one argument; -lc is the same"},
+    {"--cwd", "DIR", KIND_STRING, TAKES_REQUEST, AT(request.cwd), "run it in this folder"},
+    {"--head", "N", KIND_COUNT, TAKES_REQUEST, AT(request.head), "keep the first N lines of its output"},
+    {"--tail", "N", KIND_COUNT, TAKES_REQUEST, AT(request.tail), "keep the last N lines of its output"},
+    {"--timeout", "SECONDS", KIND_COUNT, TAKES_REQUEST, AT(request.timeout), "stop it after this long"},
+    {"--background", NULL, KIND_FLAG, TAKES_REQUEST, AT(request.background), NULL},
+    {"--batch", NULL, KIND_FLAG, TAKES_BATCH, AT(batch),
+     "check: one JSON request per line of standard input"},
+    {"-n", "N", KIND_COUNT, TAKES_COUNT, AT(count), "log: how many requests to show"},
+    {"--workspace", "DIR", KIND_STRING, 0, AT(session.workspace),
+     "default: $SAFESH_WORKSPACE, else the git work tree"},
+    {"--profile", "NAME", KIND_STRING, 0, AT(session.config.profile), "standard, strict or container"},
+    {"--config", "FILE", KIND_STRING, 0, AT(session.config.file), "default: ~/.config/safesh/config.yaml"},
+    {"--read", "PATH", KIND_LIST, 0, AT(session.config.read), "let commands read PATH; may be repeated"},
+    {"--write", "PATH", KIND_LIST, 0, AT(session.config.write), "let commands change PATH; may be repeated"},
+    {"--json", NULL, KIND_FLAG, 0, AT(json), "answer in JSON"},
+    {"--help", NULL, KIND_FLAG, 0, AT(help), "show this text"},
+    {"--version", NULL, KIND_FLAG, 0, AT(version), "show the version"},
+};
+
+/* Operands come back in order, and a missing value as ':'. */
+#define SHORT_OPTIONS "-:c:n:lh"
+enum { KEY_OPERAND = 1, KEY_FIRST_LONG = UCHAR_MAX + 1 };
+
+struct parse {
+    struct arena *arena;
+    struct options *options;
+    bool given[COUNT_OF(specs)];
+};
+
+static bool is_long(const struct spec *spec)
+{
+    return spec->spelling[1] == '-';
+}
+
+static int key_of(const struct spec *spec)
+{
+    return is_long(spec) ? KEY_FIRST_LONG + (int)(spec - specs) : spec->spelling[1];
+}
+
+static const struct spec *spec_of(int key)
+{
+    for (const struct spec *spec = specs; spec < specs + COUNT_OF(specs); spec++)
+        if (key_of(spec) == key)
+            return spec;
+    return NULL;
+}
+
+static bool parse_count(const char *text, uint64_t *count)
+{
+    errno = 0;
+    *count = strtoull(text, NULL, 10);
+    return !text[strspn(text, "0123456789")] && errno == 0 && *count > 0;
+}
+
+static bool set_option(struct parse *parse, const struct spec *spec, const char *value, struct error *error)
+{
+    void *target = (char *)parse->options + spec->offset;
+    const bool is_command = spec->offset == AT(request.command);
+    if (is_command && parse->given[spec - specs])
+        return fail(error, "-c is given twice; one call takes one command");
+    if (spec->value && !*value && !is_command)
+        return fail(error, "%s needs a value: %s", spec->spelling, spec->value);
+    parse->given[spec - specs] = true;
+    if (spec->kind == KIND_FLAG)
+        *(bool *)target = true;
+    else if (spec->kind == KIND_STRING)
+        *(const char **)target = value;
+    else if (spec->kind == KIND_LIST)
+        strings_add(parse->arena, target, value);
+    else if (!parse_count(value, target))
+        return fail(error, "%s needs a whole number above 0, not `%.60s`", spec->spelling, value);
+    return true;
+}
+
+static const char *advice(const struct options *options)
+{
+    return options->request.command ? "the whole command is one argument, as in -c 'ls -a'"
+                                    : "see safesh --help";
+}
+
+/* `word` is the last one that getopt_long finished with. */
+static bool reject_option(const struct options *options, const char *word, struct error *error)
+{
+    const struct spec *spec = spec_of(optopt);
+    if (spec && spec->value)
+        return fail(error, "%s needs a value: %s", spec->spelling, spec->value);
+    if (spec)
+        return fail(error, "%s takes no value", spec->spelling);
+    if (optopt)
+        return fail(error, "unknown option -%c; %s", optopt, advice(options));
+    return fail(error, "unknown option %.60s; %s", word, advice(options));
+}
+
+static bool read_arguments(struct parse *parse, int argc, char **argv, struct error *error)
+{
+    struct option long_options[COUNT_OF(specs) + 1] = {0}, *next = long_options;
+    for (const struct spec *spec = specs; spec < specs + COUNT_OF(specs); spec++)
+        if (is_long(spec))
+            *next++ = (struct option){spec->spelling + 2, spec->value ? required_argument : no_argument, NULL,
+                                      key_of(spec)};
+    for (int key; (key = getopt_long(argc, argv, SHORT_OPTIONS, long_options, NULL)) != -1;) {
+        const struct spec *spec = spec_of(key);
+        if (spec && !set_option(parse, spec, optarg, error))
+            return false;
+        if (key == '?' || key == ':')
+            return reject_option(parse->options, argv[optind - 1], error);
+        if (key == KEY_OPERAND)
+            strings_add(parse->arena, &parse->options->operands, optarg);
+        parse->options->help |= key == 'h';
+    }
+    for (int i = optind; i < argc; i++)
+        strings_add(parse->arena, &parse->options->operands, argv[i]);
+    return true;
+}
+
+/* Takes its name off the operands. */
+static bool choose_subcommand(struct options *options, struct error *error)
+{
+    struct strings *operands = &options->operands;
+    const char *name = "";
+    if (operands->count > 0) {
+        name = operands->items[0];
+        *operands = (struct strings){operands->items + 1, operands->count - 1, operands->capacity - 1};
+    }
+    for (size_t i = 0; i < COUNT_OF(subcommands); i++)
+        if (equals(name, subcommands[i].name))
+            options->subcommand = &subcommands[i];
+    if (!options->subcommand)
+        return fail(error, "unknown subcommand `%.60s`; %s", name, advice(options));
+    if (operands->count > 0 && !(options->subcommand->takes & TAKES_OPERANDS))
+        return fail(error, "unexpected argument `%.60s`; %s", operands->items[0], advice(options));
+    return true;
+}
+
+static bool check_combination(const struct parse *parse, struct error *error)
+{
+    const struct options *options = parse->options;
+    const struct subcommand *subcommand = options->subcommand;
+    for (size_t i = 0; i < COUNT_OF(specs); i++) {
+        if (parse->given[i] && (specs[i].needs & ~subcommand->takes))
+            return fail(error, "%s does not go with `safesh %s`", specs[i].spelling, subcommand->usage);
+        if (parse->given[i] && specs[i].needs == TAKES_REQUEST && options->batch)
+            return fail(error, "%s does not go with --batch, where each line is a whole request",
+                        specs[i].spelling);
+    }
+    if (options->request.background)
+        return fail(error, WORDING_NO_BACKGROUND);
+    if ((subcommand->takes & TAKES_REQUEST) && !options->request.command && !options->batch)
+        return fail(error, "no command; use `safesh %s`, or see safesh --help", subcommand->usage);
+    return true;
+}
+
+bool options_parse(struct arena *arena, int argc, char **argv, struct options *options, struct error *error)
+{
+    *options = (struct options){0};
+    struct parse parse = {.arena = arena, .options = options};
+    if (!read_arguments(&parse, argc, argv, error))
+        return false;
+    if (options->request.command)
+        options->request.command_length = strlen(options->request.command);
+    return options->help || options->version ||
+           (choose_subcommand(options, error) && check_combination(&parse, error));
+}
+
+void options_print_help(void)
+{
+    enum { OPTION_WIDTH = 18 };
+    puts("safesh: a shell for coding agents that judges each command and runs it in a sandbox.\n\nUsage:");
+    for (size_t i = 0; i < COUNT_OF(subcommands); i++)
+        printf("  safesh %-27s %s\n", subcommands[i].usage, subcommands[i].summary);
+    puts("\nOptions, before or after the subcommand:");
+    for (const struct spec *spec = specs; spec < specs + COUNT_OF(specs); spec++)
+        if (spec->summary)
+            printf("  %s %-*s %s\n", spec->spelling, OPTION_WIDTH - (int)strlen(spec->spelling),
+                   spec->value ? spec->value : "", spec->summary);
+    puts("\nExit status: the command's own, or 124 a limit stopped it, 125 safesh could not work,\n"
+         "126 refused, 127 no such program.");
+}

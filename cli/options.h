@@ -1,0 +1,22 @@
+/* cli/options.h: from argv to a subcommand and its options. */
+#ifndef SAFESH_OPTIONS_H
+#define SAFESH_OPTIONS_H
+
+#include "cli/cli.h"
+
+/* What a subcommand takes beyond the user's options, which all take. */
+enum takes { TAKES_REQUEST = 1, TAKES_BATCH = 2, TAKES_COUNT = 4, TAKES_OPERANDS = 8 };
+
+struct subcommand {
+    const char *name; /* Empty for a plain run. */
+    int (*act)(struct arena *arena, const struct options *options);
+    unsigned takes;
+    const char *usage, *summary;
+};
+
+/* Sets the subcommand, unless `help` or `version` is set. */
+MUST_CHECK bool options_parse(struct arena *arena, int argc, char **argv, struct options *options,
+                              struct error *error);
+void options_print_help(void);
+
+#endif

@@ -1,0 +1,101 @@
+/* cli/run.c: `safesh -c`, on safesh's own standard streams. */
+#include "run/run.h"
+#include "cli/cli.h"
+#include "run/wire.h"
+#include "run/wording.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <signal.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+struct stream {
+    int fd;
+    int failure; /* An errno, or 0. */
+};
+
+/* Callers such as Node hand over pipes that do not block, so a full one is waited for. */
+static bool stream_write(void *context, const char *bytes, size_t length)
+{
+    struct stream *stream = context;
+    for (size_t done = 0; done < length && !stream->failure;) {
+        const ssize_t wrote = write(stream->fd, bytes + done, length - done);
+        if (wrote >= 0)
+            done += (size_t)wrote;
+        else if (errno == EAGAIN)
+            poll(&(struct pollfd){.fd = stream->fd, .events = POLLOUT}, 1, -1);
+        else if (errno != EINTR)
+            stream->failure = errno;
+    }
+    return !stream->failure;
+}
+
+static bool run_and_warn(struct arena *arena, struct run *run)
+{
+    struct error error;
+    const bool worked = run_request(arena, run, &error);
+    if (!worked)
+        cli_say(error.text);
+    const char *warning = wording_of_log_failure(arena, run);
+    if (warning)
+        cli_say(warning);
+    return worked;
+}
+
+static int run_streaming(struct arena *arena, struct run run)
+{
+    struct stream out = {.fd = STDOUT_FILENO}, err = {.fd = STDERR_FILENO};
+    run.out = (struct sink){stream_write, &out};
+    run.err = (struct sink){stream_write, &err};
+    if (!run_and_warn(arena, &run))
+        return STATUS_BROKEN;
+    const struct strings messages = wording_of_run(arena, &run);
+    cli_say_all(&messages);
+    if (out.failure && out.failure != EPIPE)
+        return cli_fail("the command ran, but its output is lost: %s", strerror(out.failure));
+    return run_status(&run);
+}
+
+static int run_captured(struct arena *arena, struct run run)
+{
+    struct capture out, err;
+    run.out = capture_open(arena, &out);
+    run.err = capture_open(arena, &err);
+    if (!run_and_warn(arena, &run))
+        return STATUS_BROKEN;
+    const char *line = json_print(arena, wire_result(arena, &run, &out, &err));
+    struct stream answer = {.fd = STDOUT_FILENO};
+    if (!stream_write(&answer, line, strlen(line)) || !stream_write(&answer, "\n", 1))
+        return cli_fail("cannot write to standard output: %s", strerror(answer.failure));
+    return run_status(&run);
+}
+
+/* A closed standard stream's number would go to the next file that safesh opens. */
+static bool fill_closed_streams(void)
+{
+    for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
+        if (fcntl(fd, F_GETFD) < 0 && open("/dev/null", O_RDWR) != fd)
+            return false;
+    return true;
+}
+
+int cli_run(struct arena *arena, const struct options *options)
+{
+    if (!fill_closed_streams())
+        return cli_fail("cannot open /dev/null: %s", strerror(errno));
+    /* A reader that leaves must not end safesh before the command's end is logged. */
+    signal(SIGPIPE, SIG_IGN);
+    struct session session;
+    struct error error;
+    if (!session_open(arena, &options->session, &session, &error))
+        return cli_fail("%s", error.text);
+    const struct run run = {
+        .session = &session,
+        .request = &options->request,
+        .input_fd = isatty(STDIN_FILENO) ? -1 : STDIN_FILENO,
+    };
+    return options->json ? run_captured(arena, run) : run_streaming(arena, run);
+}

@@ -1,0 +1,28 @@
+/* cli/say.c: safesh's own words, on standard error. */
+#include "base/quote.h"
+#include "cli/cli.h"
+
+#include <stdio.h>
+
+void cli_say(const char *message)
+{
+    ARENA_SCOPED(arena);
+    fprintf(stderr, "safesh: %s\n", quote_visible(&arena, message));
+}
+
+void cli_say_all(const struct strings *messages)
+{
+    VEC_EACH (message, messages)
+        cli_say(*message);
+}
+
+int cli_fail(const char *format, ...)
+{
+    ARENA_SCOPED(arena);
+    va_list arguments;
+    va_start(arguments, format);
+    const char *message = arena_vprintf(&arena, format, arguments);
+    va_end(arguments);
+    cli_say(message);
+    return STATUS_BROKEN;
+}

@@ -1,0 +1,47 @@
+#include "run/record.h"
+
+#include "run/status.h"
+#include "run/wording.h"
+#include "store/audit.h"
+
+#include <sys/param.h>
+
+/* A glob can have 100,000 matches, and the next call reads this record to find its own id. */
+enum { RECORD_MAX_WORDS = 200 };
+
+static void add_argv(cJSON *fields, struct strings argv)
+{
+    const size_t whole_count = argv.count;
+    argv.count = MIN(whole_count, RECORD_MAX_WORDS);
+    json_add_strings(fields, "argv", &argv);
+    if (argv.count < whole_count)
+        json_add_count(fields, "argv_left_out", whole_count - argv.count);
+}
+
+bool record_request(struct arena *arena, struct run *run, struct error *error)
+{
+    ARENA_SCOPED(scratch);
+    const struct request *request = run->request;
+    const struct verdict *verdict = &run->verdict;
+    cJSON *fields = json_object(&scratch);
+    json_add_bytes(fields, "command", request->command, MIN(request->command_length, COMMAND_MAX_BYTES));
+    json_add_string(fields, "cwd", verdict->plan.cwd ? verdict->plan.cwd : request->cwd);
+    json_add_string(fields, "decision", decision_name(verdict->finding.decision));
+    json_add_string(fields, "code", verdict->finding.code);
+    if (verdict->finding.decision != DECISION_ALLOW)
+        json_add_string(fields, "reason", wording_reason(&scratch, verdict->finding.reason));
+    add_argv(fields, verdict->plan.argv);
+    run->id = audit_begin(arena, run->session->view.state, fields, error);
+    return run->id != NULL;
+}
+
+bool record_end(const struct run *run, const char *failure, struct error *error)
+{
+    ARENA_SCOPED(scratch);
+    cJSON *fields = json_object(&scratch);
+    json_add_count(fields, "exit", (uint64_t)(failure ? STATUS_BROKEN : run->outcome.status));
+    json_add_count(fields, "duration_ms", run->outcome.duration_ms);
+    json_add_string(fields, "limit", run->outcome.limit_code);
+    json_add_string(fields, "error", failure);
+    return audit_end(run->session->view.state, run->id, fields, error);
+}

@@ -1,0 +1,12 @@
+/* run/record.h: what the audit log is told of a run. */
+#ifndef SAFESH_RECORD_H
+#define SAFESH_RECORD_H
+
+#include "run/run.h"
+
+/* The request and its verdict. Sets the run's id. */
+MUST_CHECK bool record_request(struct arena *arena, struct run *run, struct error *error);
+/* The outcome or, if `failure` is not NULL, why the command could not start. */
+MUST_CHECK bool record_end(const struct run *run, const char *failure, struct error *error);
+
+#endif

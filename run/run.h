@@ -1,0 +1,28 @@
+/* run/run.h: takes one request from verdict to result. Prints nothing: its caller supplies the sinks. */
+#ifndef SAFESH_RUN_H
+#define SAFESH_RUN_H
+
+#include "exec/exec.h"
+#include "run/session.h"
+
+struct run {
+    /* The caller sets these. */
+    const struct session *session;
+    const struct request *request;
+    int input_fd; /* Standard input if the request brings none, or -1. */
+    struct sink out, err;
+
+    /* run_request sets these. */
+    struct verdict verdict;
+    const char *id; /* In the audit log. */
+    bool ran;
+    struct outcome outcome;  /* If it ran. */
+    bool tail_cut;           /* The lines that `tail` asked for were too long to keep. */
+    const char *log_failure; /* Why a refusal or a command's end is missing from the log. */
+};
+
+/* False if safesh could not work, and then nothing ran. A refusal is a result, not a failure. */
+MUST_CHECK bool run_request(struct arena *arena, struct run *run, struct error *error);
+int run_status(const struct run *run);
+
+#endif

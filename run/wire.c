@@ -1,0 +1,109 @@
+#include "run/wire.h"
+
+#include "run/wording.h"
+
+#include <string.h>
+
+static bool read_string(const cJSON *field, const char **string, struct error *error)
+{
+    *string = cJSON_GetStringValue(field);
+    return *string || fail(error, "`%s` must be a string", field->string);
+}
+
+static bool read_count(const cJSON *field, uint64_t *count, struct error *error)
+{
+    return (json_count(field, count) && *count > 0) ||
+           fail(error, "`%s` must be a whole number above 0", field->string);
+}
+
+static bool read_background(const cJSON *field, struct error *error)
+{
+    if (!cJSON_IsBool(field))
+        return fail(error, "`%s` must be true or false", field->string);
+    return cJSON_IsFalse(field) || fail(error, WORDING_NO_BACKGROUND);
+}
+
+static bool read_field(const cJSON *field, struct request *request, struct error *error)
+{
+    const struct {
+        const char *name;
+        const char **string;
+        uint64_t *count;
+    } known[] = {
+        {"command", .string = &request->command},
+        {"cwd", .string = &request->cwd},
+        {"stdin", .string = &request->input},
+        {"head", .count = &request->head},
+        {"tail", .count = &request->tail},
+        {"timeout", .count = &request->timeout},
+        {.name = "background"},
+    };
+    for (size_t i = 0; i < COUNT_OF(known); i++) {
+        if (!equals(field->string, known[i].name))
+            continue;
+        if (cJSON_IsNull(field))
+            return true;
+        if (known[i].string)
+            return read_string(field, known[i].string, error);
+        return known[i].count ? read_count(field, known[i].count, error) : read_background(field, error);
+    }
+    return fail(error, "unknown field `%.60s`; a request has command, cwd, stdin, head, tail and timeout",
+                field->string);
+}
+
+bool wire_read_request(const cJSON *object, struct request *request, struct error *error)
+{
+    *request = (struct request){0};
+    for (const cJSON *field = object->child; field; field = field->next) {
+        if (!read_field(field, request, error))
+            return false;
+        /* Parsers differ on which of the two counts. */
+        if (cJSON_GetObjectItemCaseSensitive(object, field->string) != field)
+            return fail(error, "`%s` is given twice", field->string);
+    }
+    if (!request->command)
+        return fail(error, "`command` is missing");
+    request->command_length = strlen(request->command);
+    request->input_length = request->input ? strlen(request->input) : 0;
+    return true;
+}
+
+cJSON *wire_verdict(struct arena *arena, const struct verdict *verdict)
+{
+    cJSON *object = json_object(arena);
+    json_add_string(object, "decision", decision_name(verdict->finding.decision));
+    json_add_string(object, "code", verdict->finding.code);
+    json_add_string(object, "reason", wording_reason(arena, verdict->finding.reason));
+    json_add_strings(object, "argv", &verdict->plan.argv);
+    cJSON_AddArrayToObject(object, "next");
+    return object;
+}
+
+static void add_stream(cJSON *object, const char *name, const struct capture *capture)
+{
+    ARENA_SCOPED(scratch);
+    const struct text text = capture_text(&scratch, capture);
+    json_add_bytes(object, name, text_string(&text), text.length);
+}
+
+cJSON *wire_result(struct arena *arena, const struct run *run, const struct capture *out,
+                   const struct capture *err)
+{
+    struct verdict verdict = run->verdict;
+    if (run->outcome.limit_code) {
+        verdict.finding.code = run->outcome.limit_code;
+        verdict.finding.reason = run->outcome.limit_reason;
+    }
+    cJSON *object = wire_verdict(arena, &verdict);
+    if (verdict.finding.decision != DECISION_DENY)
+        json_add_string(object, "id", run->id);
+    if (!run->ran)
+        return object;
+    json_add_count(object, "exit", (uint64_t)run->outcome.status);
+    add_stream(object, "stdout", out);
+    add_stream(object, "stderr", err);
+    cJSON_AddBoolToObject(object, "truncated",
+                          run->tail_cut || capture_truncated(out) || capture_truncated(err));
+    json_add_count(object, "duration_ms", run->outcome.duration_ms);
+    return object;
+}

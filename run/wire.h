@@ -1,0 +1,15 @@
+/* run/wire.h: requests, verdicts and results as JSON. docs/commands.md has the fields. */
+#ifndef SAFESH_WIRE_H
+#define SAFESH_WIRE_H
+
+#include "base/json.h"
+#include "run/capture.h"
+#include "run/run.h"
+
+/* `request` borrows from `object`. */
+MUST_CHECK bool wire_read_request(const cJSON *object, struct request *request, struct error *error);
+cJSON *wire_verdict(struct arena *arena, const struct verdict *verdict);
+cJSON *wire_result(struct arena *arena, const struct run *run, const struct capture *out,
+                   const struct capture *err);
+
+#endif

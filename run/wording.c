@@ -1,0 +1,74 @@
+#include "run/wording.h"
+
+#include "run/trim.h"
+
+#include <string.h>
+
+enum { REASON_MAX_BYTES = 1000, EXCERPT_MAX_BYTES = 60 };
+
+static bool continues_character(char byte)
+{
+    return ((unsigned char)byte & 0xc0) == 0x80;
+}
+
+const char *wording_shorten(struct arena *arena, const char *bytes, size_t length, size_t limit)
+{
+    if (length <= limit)
+        return arena_copy(arena, bytes, length);
+    size_t head = limit / 2, tail = length - limit / 2;
+    while (head > 0 && continues_character(bytes[head]))
+        head--;
+    while (tail < length && continues_character(bytes[tail]))
+        tail++;
+    return arena_printf(arena, "%.*s...%.*s", (int)head, bytes, (int)(length - tail), bytes + tail);
+}
+
+const char *wording_reason(struct arena *arena, const char *reason)
+{
+    return wording_shorten(arena, reason, strlen(reason), REASON_MAX_BYTES);
+}
+
+static const char *point_at(struct arena *arena, const char *line, struct span span)
+{
+    size_t column = 1;
+    for (size_t i = 0; i < span.start; i++)
+        column += !continues_character(line[i]);
+    return arena_printf(arena, "at column %zu: %s", column,
+                        wording_shorten(arena, line + span.start, span.end - span.start, EXCERPT_MAX_BYTES));
+}
+
+struct strings wording_of_verdict(struct arena *arena, const struct request *request,
+                                  const struct verdict *verdict)
+{
+    struct strings lines = {0};
+    const struct finding *finding = &verdict->finding;
+    if (finding->decision == DECISION_ALLOW)
+        return lines;
+    strings_add(
+        arena, &lines,
+        arena_printf(arena, "refused (%s): %s", finding->code, wording_reason(arena, finding->reason)));
+    if (verdict->span.start < verdict->span.end && verdict->span.end <= request->command_length)
+        strings_add(arena, &lines, point_at(arena, request->command, verdict->span));
+    if (finding->decision == DECISION_ASK)
+        strings_add(arena, &lines, "only the user can allow this; go on with other work meanwhile");
+    return lines;
+}
+
+const char *wording_of_log_failure(struct arena *arena, const struct run *run)
+{
+    return run->log_failure ? arena_printf(arena, "the audit log is incomplete: %s", run->log_failure) : NULL;
+}
+
+struct strings wording_of_run(struct arena *arena, const struct run *run)
+{
+    struct strings lines = wording_of_verdict(arena, run->request, &run->verdict);
+    const struct outcome *outcome = &run->outcome;
+    if (outcome->limit_code)
+        strings_add(arena, &lines,
+                    arena_printf(arena, "stopped (%s): %s", outcome->limit_code, outcome->limit_reason));
+    if (run->tail_cut)
+        strings_add(arena, &lines,
+                    arena_printf(arena, "tail keeps only the last %d KiB; redirect to a file for more",
+                                 TRIM_TAIL_MAX_BYTES / 1024));
+    return lines;
+}

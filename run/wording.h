@@ -1,0 +1,22 @@
+/* run/wording.h: what safesh says of a request. Messages are raw: whoever shows one escapes it. */
+#ifndef SAFESH_WORDING_H
+#define SAFESH_WORDING_H
+
+#include "run/run.h"
+
+#define WORDING_NO_BACKGROUND "background jobs are not supported; run the command with a timeout instead"
+
+/* Nothing for an allowed request. */
+struct strings wording_of_verdict(struct arena *arena, const struct request *request,
+                                  const struct verdict *verdict);
+/* Nothing when all is well. */
+struct strings wording_of_run(struct arena *arena, const struct run *run);
+/* NULL if the log has all of the run. */
+const char *wording_of_log_failure(struct arena *arena, const struct run *run);
+
+/* A reason may quote a very long word: this leaves out the middle. */
+const char *wording_reason(struct arena *arena, const char *reason);
+/* About `limit` bytes at most, with `...` in place of the middle. */
+const char *wording_shorten(struct arena *arena, const char *bytes, size_t length, size_t limit);
+
+#endif

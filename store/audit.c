@@ -1,0 +1,196 @@
+#include "store/audit.h"
+
+#include "base/file.h"
+#include "base/path.h"
+#include "store/backward.h"
+#include "store/state.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/file.h>
+#include <time.h>
+#include <unistd.h>
+
+#define AUDIT_FILE "audit.jsonl"
+enum { AUDIT_VERSION = 1, ID_MAX_DIGITS = 18 };
+
+struct log {
+    const char *path;
+    struct backward reader;
+    off_t size;
+    bool lacks_newline;
+};
+
+static bool log_attach(struct log *log, const char *path, int fd, struct error *error)
+{
+    const off_t size = lseek(fd, 0, SEEK_END);
+    *log = (struct log){.path = path, .reader = {.fd = fd, .position = size}, .size = size};
+    return size >= 0 || fail_errno(error, "cannot read %s", path);
+}
+
+static bool is_id(const char *string)
+{
+    const size_t digits = strspn(string, "0123456789");
+    return digits > 0 && digits <= ID_MAX_DIGITS && !string[digits];
+}
+
+static bool is_event(const cJSON *record, const char *event)
+{
+    return record && equals(json_string(record, "event", ""), event);
+}
+
+/* Reads the line before the last one read. `*record` is NULL if that line is damaged. */
+static bool read_previous(struct arena *arena, struct log *log, cJSON **record, struct error *error)
+{
+    const bool is_last = log->reader.position == log->size;
+    struct text line = {.arena = arena};
+    if (!backward_read(&log->reader, &line))
+        return fail_errno(error, "cannot read %s", log->path);
+    if (is_last)
+        log->lacks_newline = line.length == 0 || line.bytes[line.length - 1] != '\n';
+    struct error damage;
+    cJSON *object = json_parse_object(arena, text_string(&line), line.length, &damage);
+    uint64_t version = 0;
+    const bool versioned = json_count(cJSON_GetObjectItemCaseSensitive(object, "version"), &version);
+    if (versioned && version > AUDIT_VERSION)
+        return fail(error, "%s was written by a newer safesh (format %" PRIu64 ")", log->path, version);
+    *record = versioned && is_id(json_string(object, "id", "")) ? object : NULL;
+    return true;
+}
+
+static bool cut_to(struct log *log, off_t size)
+{
+    log->size = size;
+    log->lacks_newline = false;
+    return ftruncate(log->reader.fd, size) == 0;
+}
+
+/* Finds the newest request's id, or 0. On the way it drops what a writer that died left of its line.
+ * Only the ends of commands that ran at the same time can follow that request, so the walk is short. */
+static bool recover(struct log *log, uint64_t *newest, struct error *error)
+{
+    *newest = 0;
+    while (log->reader.position > 0 && *newest == 0) {
+        ARENA_SCOPED(arena);
+        const bool is_last = log->reader.position == log->size;
+        cJSON *record = NULL;
+        if (!read_previous(&arena, log, &record, error))
+            return false;
+        if (is_last && log->lacks_newline && !record && !cut_to(log, log->reader.position))
+            return fail_errno(error, "cannot repair %s", log->path);
+        if (is_event(record, "request"))
+            *newest = strtoull(json_string(record, "id", ""), NULL, 10);
+    }
+    return true;
+}
+
+static const char *time_now(struct arena *arena)
+{
+    char stamp[32] = "";
+    struct tm parts;
+    if (gmtime_r(&(time_t){time(NULL)}, &parts))
+        strftime(stamp, sizeof stamp, "%Y-%m-%dT%H:%M:%SZ", &parts);
+    return arena_string(arena, stamp);
+}
+
+/* Adds the members that `object` lacks. */
+static void add_missing(cJSON *object, const cJSON *members)
+{
+    for (const cJSON *member = members->child; member; member = member->next)
+        if (!cJSON_GetObjectItemCaseSensitive(object, member->string))
+            cJSON_AddItemToObject(object, member->string, cJSON_Duplicate(member, true));
+}
+
+static bool write_record(struct log *log, const char *event, const char *id, const cJSON *fields,
+                         struct error *error)
+{
+    ARENA_SCOPED(arena);
+    cJSON *record = json_object(&arena);
+    json_add_count(record, "version", AUDIT_VERSION);
+    json_add_string(record, "event", event);
+    json_add_string(record, "id", id);
+    json_add_string(record, "time", time_now(&arena));
+    add_missing(record, fields);
+    const char *line =
+        arena_printf(&arena, "%s%s\n", log->lacks_newline ? "\n" : "", json_print(&arena, record));
+    if (fd_write_all(log->reader.fd, line, strlen(line)))
+        return true;
+    error_set(error, true, "cannot write %s", log->path);
+    (void)cut_to(log, log->size); /* Should this fail too, the next writer recovers. */
+    return false;
+}
+
+/* A NULL `*id` is replaced by the next one. */
+static bool append(struct arena *arena, const char *state, const char *event, const char **id,
+                   const cJSON *fields, struct error *error)
+{
+    const char *path = path_join(arena, state, AUDIT_FILE);
+    FD_SCOPED fd = state_open_locked(path, error);
+    struct log log;
+    uint64_t newest;
+    if (fd < 0 || !log_attach(&log, path, fd, error) || !recover(&log, &newest, error))
+        return false;
+    if (!*id)
+        *id = arena_printf(arena, "%" PRIu64, newest + 1);
+    return write_record(&log, event, *id, fields, error);
+}
+
+const char *audit_begin(struct arena *arena, const char *state, const cJSON *fields, struct error *error)
+{
+    const char *id = NULL;
+    return append(arena, state, "request", &id, fields, error) ? id : NULL;
+}
+
+bool audit_end(const char *state, const char *id, const cJSON *fields, struct error *error)
+{
+    ARENA_SCOPED(arena);
+    return append(&arena, state, "end", &id, fields, error);
+}
+
+/* `ends` holds, by id, the ends whose requests lie further back. */
+static void join_end(cJSON *request, cJSON *ends)
+{
+    const char *id = json_string(request, "id", "");
+    const cJSON *end = cJSON_GetObjectItemCaseSensitive(ends, id);
+    if (end)
+        add_missing(request, end);
+    cJSON_DeleteItemFromObjectCaseSensitive(ends, id);
+    cJSON_DeleteItemFromObjectCaseSensitive(request, "event");
+}
+
+static bool visit_recent(struct log *log, uint64_t count, audit_visitor *visit, void *context,
+                         struct error *error)
+{
+    ARENA_SCOPED(arena);
+    cJSON *ends = json_object(&arena);
+    while (count > 0 && log->reader.position > 0) {
+        ARENA_SCOPED(scratch);
+        cJSON *record = NULL;
+        if (!read_previous(&scratch, log, &record, error))
+            return false;
+        if (is_event(record, "end"))
+            cJSON_AddItemToObject(ends, json_string(record, "id", ""), cJSON_Duplicate(record, true));
+        if (is_event(record, "request")) {
+            join_end(record, ends);
+            visit(context, record);
+            count--;
+        }
+    }
+    return true;
+}
+
+bool audit_recent(const char *state, uint64_t count, audit_visitor *visit, void *context, struct error *error)
+{
+    ARENA_SCOPED(arena);
+    const char *path = path_join(&arena, state, AUDIT_FILE);
+    FD_SCOPED fd = open(path, O_RDONLY | O_CLOEXEC | O_NOFOLLOW);
+    if (fd < 0 && errno == ENOENT)
+        return true;
+    if (fd < 0 || TEMP_FAILURE_RETRY(flock(fd, LOCK_SH)) != 0)
+        return fail_errno(error, "cannot read %s", path);
+    struct log log;
+    return log_attach(&log, path, fd, error) && visit_recent(&log, count, visit, context, error);
+}
