@@ -1,12 +1,11 @@
 #include "cli/options.h"
 
+#include "rules/quantity.h"
 #include "run/wording.h"
 
-#include <errno.h>
 #include <getopt.h>
 #include <limits.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 static const struct subcommand subcommands[] = {
@@ -18,7 +17,7 @@ static const struct subcommand subcommands[] = {
     {"doctor", cli_doctor, 0, "doctor", "try the sandbox, and name the remedy if it fails"},
 };
 
-enum kind { KIND_FLAG, KIND_STRING, KIND_LIST, KIND_COUNT };
+enum kind { KIND_FLAG, KIND_STRING, KIND_LIST, KIND_COUNT, KIND_SECONDS };
 
 #define AT(member) offsetof(struct options, member)
 static const struct spec {
@@ -33,7 +32,7 @@ static const struct spec {
     {"--cwd", "DIR", KIND_STRING, TAKES_REQUEST, AT(request.cwd), "run it in this folder"},
     {"--head", "N", KIND_COUNT, TAKES_REQUEST, AT(request.head), "keep the first N lines of its output"},
     {"--tail", "N", KIND_COUNT, TAKES_REQUEST, AT(request.tail), "keep the last N lines of its output"},
-    {"--timeout", "SECONDS", KIND_COUNT, TAKES_REQUEST, AT(request.timeout), "stop it after this long"},
+    {"--timeout", "SECONDS", KIND_SECONDS, TAKES_REQUEST, AT(request.timeout), "stop it after this long"},
     {"--background", NULL, KIND_FLAG, TAKES_REQUEST, AT(request.background), NULL},
     {"--batch", NULL, KIND_FLAG, TAKES_BATCH, AT(batch),
      "check: one JSON request per line of standard input"},
@@ -77,11 +76,12 @@ static const struct spec *spec_of(int key)
     return NULL;
 }
 
-static bool parse_count(const char *text, uint64_t *count)
+static bool set_number(const struct spec *spec, const char *text, uint64_t *number, struct error *error)
 {
-    errno = 0;
-    *count = strtoull(text, NULL, 10);
-    return !text[strspn(text, "0123456789")] && errno == 0 && *count > 0;
+    struct error cause;
+    return quantity_parse(spec->kind == KIND_SECONDS ? QUANTITY_SECONDS : QUANTITY_COUNT, text, number,
+                          &cause) ||
+           fail(error, "%s %s", spec->spelling, cause.text);
 }
 
 static bool set_option(struct parse *parse, const struct spec *spec, const char *value, struct error *error)
@@ -99,8 +99,8 @@ static bool set_option(struct parse *parse, const struct spec *spec, const char 
         *(const char **)target = value;
     else if (spec->kind == KIND_LIST)
         strings_add(parse->arena, target, value);
-    else if (!parse_count(value, target))
-        return fail(error, "%s needs a whole number above 0, not `%.60s`", spec->spelling, value);
+    else
+        return set_number(spec, value, target, error);
     return true;
 }
 
