@@ -3,20 +3,19 @@
 #include "base/path.h"
 #include "base/quote.h"
 #include "validators/access.h"
+#include "validators/paths.h"
 
 #include <sys/stat.h>
 
-static bool follow(const struct inquiry *inquiry, const char *from, const char *path, enum last_link last,
-                   struct resolved *at)
+static bool follow(const struct inquiry *inquiry, const char *path, enum last_link last, struct resolved *at)
 {
-    return resolve_path(inquiry->arena, inquiry->view, from, path, last, at) == RESOLVE_OK;
+    return resolve_path(inquiry->arena, inquiry->view, inquiry->cwd, path, last, at) == RESOLVE_OK;
 }
 
 static bool folder_holds(const struct inquiry *inquiry, const char *folder, const char *rest)
 {
     struct resolved at;
-    return follow(inquiry, inquiry->cwd, path_join(inquiry->arena, folder, rest), LAST_LINK_KEEP, &at) &&
-           at.mode;
+    return follow(inquiry, path_join(inquiry->arena, folder, rest), LAST_LINK_KEEP, &at) && at.mode;
 }
 
 /* `source` is about to appear at `target`, with all that it holds. */
@@ -40,30 +39,46 @@ static const char *name_on_arrival(struct arena *arena, const char *source, bool
     return names.items[names.count - 1];
 }
 
-/* Takes the destination off `operands`, if it is among them. */
-static const char *take_destination(const struct invocation *invocation, struct strings *operands)
+/* Takes the destination off `operands`, if it is among them. NULL for none, as in `ln -s TARGET`. */
+static const struct argument *take_destination(const struct invocation *invocation, struct strings *operands)
 {
-    const struct argument *folder = invocation_option(invocation, "--target-directory");
-    if (folder && folder->text)
-        return folder->text;
-    return operands->count > 1 ? operands->items[--operands->count] : "."; /* As in `ln -s TARGET`. */
+    const struct argument *destination = invocation_option(invocation, "--target-directory");
+    if (destination || operands->count < 2)
+        return destination;
+    operands->count--;
+    VEC_EACH (argument, &invocation->arguments)
+        if (!argument->option)
+            destination = argument;
+    return destination;
+}
+
+/* Whether the sources go into the destination, and do not take its place. */
+static bool goes_inside(const struct inquiry *inquiry, const struct invocation *invocation,
+                        const char *destination)
+{
+    const enum last_link last =
+        invocation_option(invocation, "--no-dereference") ? LAST_LINK_KEEP : LAST_LINK_FOLLOW;
+    struct resolved at;
+    return !invocation_option(invocation, "--no-target-directory") &&
+           follow(inquiry, destination, last, &at) && S_ISDIR(at.mode);
 }
 
 void copy_check(struct inquiry *inquiry, const struct invocation *invocation)
 {
-    struct strings sources = invocation_operands(inquiry->arena, invocation);
-    struct resolved destination;
-    if (inquiry->config->profile == PROFILE_CONTAINER ||
-        !follow(inquiry, inquiry->cwd, take_destination(invocation, &sources), LAST_LINK_FOLLOW,
-                &destination))
+    struct arena *arena = inquiry->arena;
+    struct strings sources = invocation_operands(arena, invocation);
+    const struct argument *argument = take_destination(invocation, &sources);
+    const char *destination = argument && argument->text ? argument->text : ".";
+    const bool inside = goes_inside(inquiry, invocation, destination);
+    if (argument && argument->role == ROLE_TEXT)
+        paths_check_write(inquiry, argument, inside ? LAST_LINK_FOLLOW : LAST_LINK_KEEP);
+    if (inquiry->config->profile == PROFILE_CONTAINER)
         return;
-    const bool goes_inside =
-        S_ISDIR(destination.mode) && !invocation_option(invocation, "--no-target-directory");
     const bool with_parents = invocation_option(invocation, "--parents") != NULL;
     VEC_EACH (source, &sources) {
-        const char *name = goes_inside ? name_on_arrival(inquiry->arena, *source, with_parents) : "";
+        const char *name = inside ? name_on_arrival(arena, *source, with_parents) : "";
         struct resolved target;
-        if (follow(inquiry, destination.path, name, LAST_LINK_KEEP, &target))
+        if (follow(inquiry, path_join(arena, destination, name), LAST_LINK_KEEP, &target))
             check_arrival(inquiry, *source, target.path);
     }
 }

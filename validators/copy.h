@@ -4,7 +4,9 @@
 
 #include "validators/checks.h"
 
-/* The check `copy`: denies bringing a protected name into a folder, as `cp /tmp/.envrc .` would. */
+/* The check `copy`: denies bringing a protected name into a folder, as `cp /tmp/.envrc .` would.
+ * Also judges a destination that the rule leaves as `text`, since only the disk tells what it means: mv and
+ * ln follow a symlink to a folder, and replace any other. */
 check_function copy_check;
 
 #endif

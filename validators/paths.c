@@ -81,6 +81,16 @@ static bool only_names_root(const struct inquiry *inquiry, const struct use *use
            inquiry->config->profile != PROFILE_STRICT;
 }
 
+/* A protected symlink whose target is missing would otherwise get its contents through that target. */
+static void check_written_name(struct inquiry *inquiry, const char *typed)
+{
+    struct resolved name;
+    if (resolve_path(inquiry->arena, inquiry->view, inquiry->cwd, typed, LAST_LINK_KEEP, &name) ==
+            RESOLVE_OK &&
+        access_is_protected(name.region))
+        access_write(inquiry, typed, &name);
+}
+
 static void check_use(struct inquiry *inquiry, const struct use *use)
 {
     check_spelling(inquiry, use);
@@ -89,6 +99,8 @@ static void check_use(struct inquiry *inquiry, const struct use *use)
         access_remove(inquiry, use->typed, &use->at);
     } else if (use->role == ROLE_WRITE) {
         access_write(inquiry, use->typed, &use->at);
+        if (!use->at.mode)
+            check_written_name(inquiry, use->typed);
     } else if (!only_names_root(inquiry, use)) {
         access_read(inquiry, use->typed, &use->at);
     }
@@ -97,9 +109,8 @@ static void check_use(struct inquiry *inquiry, const struct use *use)
 }
 
 /* False if there is nothing to judge: the argument was refused, or turned out to be no path. */
-static bool locate(struct inquiry *inquiry, struct use *use)
+static bool locate(struct inquiry *inquiry, struct use *use, enum last_link last)
 {
-    const enum last_link last = removes(use->role) ? LAST_LINK_KEEP : LAST_LINK_FOLLOW;
     const enum resolve_status status =
         resolve_path(inquiry->arena, inquiry->view, inquiry->cwd, use->typed, last, &use->at);
     if (use->role == ROLE_ANY && status != RESOLVE_LOOP)
@@ -151,7 +162,7 @@ static void check_unseen(struct inquiry *inquiry, enum role role)
                      "what would be deleted cannot be seen: name the paths, or use a glob or find -delete");
 }
 
-void paths_check(struct inquiry *inquiry, const struct argument *argument)
+static void check_argument(struct inquiry *inquiry, const struct argument *argument, enum last_link last)
 {
     if (argument->arg->unseen) {
         check_unseen(inquiry, argument->role);
@@ -160,7 +171,7 @@ void paths_check(struct inquiry *inquiry, const struct argument *argument)
             return;
     }
     struct use use;
-    if (!read_use(inquiry->arena, argument, &use) || !locate(inquiry, &use))
+    if (!read_use(inquiry->arena, argument, &use) || !locate(inquiry, &use, last))
         return;
     if (inquiry->config->profile != PROFILE_CONTAINER)
         check_use(inquiry, &use);
@@ -168,6 +179,18 @@ void paths_check(struct inquiry *inquiry, const struct argument *argument)
         inquiry->grants |= GRANT_WORKSPACE;
     if (use.role == ROLE_CHDIR)
         inquiry->cwd = use.at.path;
+}
+
+void paths_check(struct inquiry *inquiry, const struct argument *argument)
+{
+    check_argument(inquiry, argument, removes(argument->role) ? LAST_LINK_KEEP : LAST_LINK_FOLLOW);
+}
+
+void paths_check_write(struct inquiry *inquiry, const struct argument *argument, enum last_link last)
+{
+    struct argument written = *argument;
+    written.role = ROLE_WRITE;
+    check_argument(inquiry, &written, last);
 }
 
 void paths_check_all(struct inquiry *inquiry, const struct invocation *invocation)

@@ -10,6 +10,10 @@
  * `inquiry->cwd`; a change in the workspace or a write grant adds GRANT_WORKSPACE. */
 void paths_check(struct inquiry *inquiry, const struct argument *argument);
 
+/* Judges the argument as a path that is written, whatever its role. LAST_LINK_KEEP is for a program that
+ * replaces a symlink there, and does not write through it. */
+void paths_check_write(struct inquiry *inquiry, const struct argument *argument, enum last_link last);
+
 /* Judges every argument, each from the folder that the program will be in, then the deletes as a whole. */
 void paths_check_all(struct inquiry *inquiry, const struct invocation *invocation);
 
