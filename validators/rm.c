@@ -62,8 +62,6 @@ static const char *swept_folder(const struct inquiry *inquiry, const struct arg 
         return NULL;
     /* A match starts with as many parts as the glob, but with their escapes and wildcards gone. */
     struct strings names = strings_split(inquiry->arena, arg->text, "/");
-    if (arg->glob[0] == '~' && arg->text[0] == '/')
-        kept += strings_split(inquiry->arena, inquiry->config->home, "/").count - 1;
     if (kept < names.count)
         names.count = kept;
     return path_join(inquiry->arena, arg->text[0] == '/' ? "/" : ".",
@@ -182,7 +180,7 @@ static void count_operand(struct tally *tally, const char *typed)
 
 void rm_check_extent(struct inquiry *inquiry, const struct invocation *invocation)
 {
-    struct tally tally = {inquiry, .recursive = invocation_option(invocation, "--recursive") != NULL};
+    struct tally tally = {inquiry, .recursive = invocation->recursive};
     VEC_EACH (argument, &invocation->arguments) {
         if (argument->role != ROLE_DELETE || inquiry->finding.decision == DECISION_DENY)
             continue;
