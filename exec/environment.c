@@ -96,10 +96,11 @@ static void add_git_settings(struct arena *arena, struct strings *variables, con
         strings_add(arena, variables,
                     arena_printf(arena, "GIT_CONFIG_VALUE_%zu=%s", count++, forced_on_git[i].value));
     }
-    if (count > 0)
-        strings_add(arena, variables, arena_printf(arena, "GIT_CONFIG_COUNT=%zu", count));
-    else /* Or husky's `prepare` script fails an install, on the read-only .git. */
-        strings_add(arena, variables, "HUSKY=0");
+    if (count == 0)
+        return;
+    strings_add(arena, variables, arena_printf(arena, "GIT_CONFIG_COUNT=%zu", count));
+    /* The view turns husky off for the sake of installs, but a commit must run the project's hooks. */
+    strings_add(arena, variables, "HUSKY=1");
 }
 
 struct strings environment_build(struct arena *arena, const struct execution *execution)

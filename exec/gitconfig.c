@@ -13,46 +13,14 @@
 enum { MAX_FILE_BYTES = 1 << 20, MAX_COPIES = 64, MAX_INCLUDE_DEPTH = 8 };
 
 /* fnmatch patterns, with section and key in lower case. */
-static const char *const harmless[] = {
-    "user.name",
-    "user.email",
-    "user.useconfigonly",
-    "author.*",
-    "committer.*",
-    "init.defaultbranch",
-    "core.autocrlf",
-    "core.eol",
-    "core.safecrlf",
-    "core.whitespace",
-    "core.quotepath",
-    "core.abbrev",
-    "core.commentchar",
-    "i18n.*",
-    "advice.*",
-    "apply.*",
-    "rerere.*",
-    "rebase.*",
-    "pull.rebase",
-    "pull.ff",
-    "push.default",
-    "push.autosetupremote",
-    "fetch.prune",
-    "branch.autosetup*",
-    "branch.sort",
-    "tag.sort",
-    "merge.ff",
-    "merge.conflictstyle",
-    "merge.log",
-    "merge.renamelimit",
-    "diff.algorithm",
-    "diff.renames",
-    "diff.renamelimit",
-    "commit.cleanup",
-    "log.date",
-    "format.signoff",
+static const char harmless[] =
+    "user.name user.email user.useconfigonly author.* committer.* init.defaultbranch core.autocrlf core.eol "
+    "core.safecrlf core.whitespace core.quotepath core.abbrev core.commentchar i18n.* advice.* apply.* "
+    "rerere.* rebase.* pull.rebase pull.ff push.* remote.pushdefault remote.*.push remote.*.mirror "
+    "fetch.prune branch.autosetup* branch.sort tag.sort merge.ff merge.conflictstyle merge.log "
+    "merge.renamelimit diff.algorithm diff.renames diff.renamelimit commit.cleanup log.date format.signoff "
     /* Runs git-lfs, but without it `git add` would commit the large files themselves. */
-    "filter.lfs.*",
-};
+    "filter.lfs.*";
 
 /* Settings that name a list of patterns, and where git looks for it otherwise. */
 static const struct {
@@ -64,6 +32,7 @@ struct copier {
     struct arena *arena;
     const struct view *view;
     struct error *error;
+    struct strings harmless;
     unsigned copies, depth;
 };
 
@@ -144,8 +113,8 @@ static bool add_setting(struct copier *copier, const char *holder, const struct 
     const char *name = setting->subsection
                            ? arena_printf(copier->arena, "%s.%s.%s", section, setting->subsection, key)
                            : arena_printf(copier->arena, "%s.%s", section, key);
-    for (size_t i = 0; i < COUNT_OF(harmless); i++)
-        if (fnmatch(harmless[i], name, 0) == 0)
+    VEC_EACH (pattern, &copier->harmless)
+        if (fnmatch(*pattern, name, 0) == 0)
             gitfile_write(out, setting);
     return true;
 }
@@ -181,6 +150,7 @@ static bool add_user_files(struct copier *copier, struct text *out)
 bool gitconfig_add(struct bwrap *bwrap, const struct view *view, struct error *error)
 {
     struct copier copier = {.bwrap = bwrap, .arena = bwrap->arena, .view = view, .error = error};
+    copier.harmless = strings_split(bwrap->arena, harmless, " ");
     struct text settings = {.arena = bwrap->arena};
     /* The file stands in for the system's own where project code runs. Every other user's files have one
      * owner in the sandbox, so git's check of ownership tells nothing there. */

@@ -5,9 +5,6 @@
 #include "exec/tracked.h"
 #include "rules/grant.h"
 
-#include <limits.h>
-#include <stdlib.h>
-#include <string.h>
 #include <sys/stat.h>
 
 enum access { ACCESS_HIDDEN, ACCESS_READ, ACCESS_WRITE, ACCESS_PRIVATE };
@@ -79,18 +76,17 @@ static bool is_left_to_git(const struct layout *layout, const char *path)
            may_be_tracked(layout->bwrap->arena, view, path);
 }
 
-/* Nothing can be mounted on a symlink, so what it leads to is guarded in its place. */
-static void protect(struct layout *layout, const char *path)
+/* Nothing can be mounted on a symlink; what it leads to has a region of its own. */
+static bool can_mount_on(const char *path)
 {
     struct stat status;
-    char real[PATH_MAX];
-    if (mount_at(layout, path).access != ACCESS_WRITE || lstat(path, &status) != 0 || !realpath(path, real))
-        return;
-    if (mount_at(layout, real).access != ACCESS_WRITE || path_within(layout->view->workspace, real) ||
-        is_left_to_git(layout, real))
-        return;
-    const char *target = arena_string(layout->bwrap->arena, real);
-    add_bind(layout, target, target, ACCESS_READ);
+    return lstat(path, &status) == 0 && !S_ISLNK(status.st_mode);
+}
+
+static void protect(struct layout *layout, const char *path)
+{
+    if (mount_at(layout, path).access == ACCESS_WRITE && can_mount_on(path) && !is_left_to_git(layout, path))
+        add_bind(layout, path, path, ACCESS_READ);
 }
 
 static void add_link(struct layout *layout, const struct region *region)
@@ -125,7 +121,8 @@ static bool add_region(struct layout *layout, const struct region *region, struc
         show(layout, region->path, layout->grants & GRANT_WORKSPACE);
         break;
     case PLACE_GIT:
-        show(layout, region->path, layout->grants & GRANT_GIT);
+        if (can_mount_on(region->path))
+            show(layout, region->path, layout->grants & GRANT_GIT);
         break;
     case PLACE_PROTECTED:
         protect(layout, region->path);

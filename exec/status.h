@@ -1,6 +1,6 @@
 /* exec/status.h: how a process ended, as a shell would put it. */
-#ifndef SAFESH_STATUS_H
-#define SAFESH_STATUS_H
+#ifndef SAFESH_EXEC_STATUS_H
+#define SAFESH_EXEC_STATUS_H
 
 #include <sys/wait.h>
 

@@ -1,0 +1,233 @@
+/* cli/doctor.c: tries the real sandbox in a throwaway workspace, and names the remedy for what is wrong. */
+#include "base/file.h"
+#include "base/memory.h"
+#include "base/path.h"
+#include "base/quote.h"
+#include "cli/cli.h"
+#include "exec/bwrap.h"
+#include "exec/diagnosis.h"
+#include "exec/exec.h"
+
+#include <cjson/cJSON.h>
+#include <ftw.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { PROBE_SECONDS = 30, PROBE_OUTPUT = 4096, OPEN_FOLDERS = 16 };
+
+enum health { HEALTH_BROKEN, HEALTH_NOTE, HEALTH_OK };
+static const char *const health_names[] = {"fail", "note", "ok"};
+
+struct report {
+    enum health health;
+    const char *found, *remedy;
+};
+
+struct doctor {
+    struct arena *arena;
+    const struct options *options;
+    struct config config, trial_config;
+    struct view trial;
+    struct error error;
+};
+
+static struct report healthy(const char *found)
+{
+    return (struct report){.health = HEALTH_OK, .found = found};
+}
+
+static struct report unhealthy(struct doctor *doctor, enum health health, const char *remedy)
+{
+    return (struct report){health, arena_string(doctor->arena, doctor->error.text), remedy};
+}
+
+static bool collect(void *text, const char *bytes, size_t length)
+{
+    text_add_bytes(text, bytes, length);
+    return true;
+}
+
+/* Runs a script as project code. Gives the first line that it prints, or NULL if it fails. */
+static const char *probe(struct doctor *doctor, const char *script)
+{
+    struct plan plan = {.cwd = doctor->trial.workspace, .grants = GRANT_WORKSPACE, .timeout = PROBE_SECONDS};
+    const char *const argv[] = {"/bin/sh", "-c", script};
+    for (size_t i = 0; i < COUNT_OF(argv); i++)
+        strings_add(doctor->arena, &plan.argv, argv[i]);
+    struct text output = {.arena = doctor->arena};
+    const struct sink sink = {collect, &output};
+    const struct execution execution = {&doctor->trial_config, &doctor->trial, &plan, -1, sink, sink};
+    struct outcome outcome;
+    if (!exec_run(doctor->arena, &execution, &outcome, &doctor->error))
+        return NULL;
+    const char *line = arena_copy(doctor->arena, text_string(&output), strcspn(text_string(&output), "\n"));
+    if (outcome.status == 0)
+        return line;
+    error_set(&doctor->error, false, "%s", *line ? line : "a trial command failed");
+    return NULL;
+}
+
+static struct report check_configuration(struct doctor *doctor)
+{
+    if (!config_load(doctor->arena, &doctor->options->session.config, &doctor->config, &doctor->error))
+        return unhealthy(doctor, HEALTH_BROKEN, NULL);
+    return healthy(access(doctor->config.file, F_OK) == 0 ? doctor->config.file : "the defaults");
+}
+
+static struct report check_workspace(struct doctor *doctor)
+{
+    struct session session;
+    if (!session_open(doctor->arena, &doctor->options->session, &session, &doctor->error))
+        return unhealthy(doctor, doctor->options->session.workspace ? HEALTH_BROKEN : HEALTH_NOTE, NULL);
+    return healthy(session.view.workspace);
+}
+
+static struct report check_state(struct doctor *doctor)
+{
+    const char *folder = doctor->config.state_folder;
+    while (access(folder, F_OK) != 0 && !equals(folder, "/"))
+        folder = path_parent(doctor->arena, folder);
+    if (access(path_join(doctor->arena, folder, "."), W_OK) == 0)
+        return healthy(doctor->config.state_folder);
+    error_set(&doctor->error, true, "cannot write in %s", folder);
+    return unhealthy(doctor, HEALTH_BROKEN, "Set XDG_STATE_HOME to a folder of your own.");
+}
+
+static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *where)
+{
+    (void)status;
+    (void)kind;
+    (void)where;
+    return remove(path);
+}
+
+static void remove_tree(void *folder)
+{
+    nftw(folder, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS | FTW_MOUNT);
+}
+
+static bool open_trial(struct doctor *doctor)
+{
+    char *folder = arena_string(doctor->arena, "/tmp/safesh-doctor-XXXXXX");
+    if (!mkdtemp(folder))
+        return fail_errno(&doctor->error, "cannot make a folder in /tmp");
+    arena_defer(doctor->arena, remove_tree, folder);
+    doctor->trial_config = doctor->config;
+    doctor->trial_config.state_folder = path_join(doctor->arena, folder, "state");
+    doctor->trial_config.limits.output = PROBE_OUTPUT;
+    const char *workspace = path_join(doctor->arena, folder, "workspace");
+    return folder_make(workspace, &doctor->error) &&
+           view_build(doctor->arena, &doctor->trial_config, workspace, &doctor->trial, &doctor->error);
+}
+
+static struct report check_bwrap(struct doctor *doctor)
+{
+    if (!open_trial(doctor))
+        return unhealthy(doctor, HEALTH_BROKEN, NULL);
+    const char *program = bwrap_find(doctor->arena, &doctor->trial);
+    if (program)
+        return healthy(program);
+    return (struct report){
+        HEALTH_BROKEN, "not in a read-only folder of PATH",
+        "Install the package bubblewrap: `sudo apt install bubblewrap` on Debian and Ubuntu."};
+}
+
+static struct report check_sandbox(struct doctor *doctor)
+{
+    if (probe(doctor, ": >written && : >/tmp/written && : >~/written"))
+        return healthy("starts, and can write in the workspace, its /tmp and its home folder");
+    return unhealthy(doctor, HEALTH_BROKEN, diagnosis_remedy(doctor->arena, "", doctor->error.text));
+}
+
+/* Only the shell's builtins, since PATH may lead to nothing else. */
+static struct report check_confinement(struct doctor *doctor)
+{
+    if (probe(
+            doctor,
+            "has() { while read -r key value; do [ \"$key$value\" = $1 ] && return; done"
+            " </proc/self/status; echo \"/proc/self/status lacks $1\"; exit 1; };"
+            "has CapEff:0000000000000000; has NoNewPrivs:1; has Seccomp:2;"
+            "for folder in / /usr /etc; do [ ! -w $folder ] || { echo $folder is writable; exit 1; }; done"))
+        return healthy("no capabilities, a seccomp filter, a read-only system");
+    return unhealthy(doctor, HEALTH_BROKEN, "Do not rely on this bwrap: install your distribution's own.");
+}
+
+static struct report check_git(struct doctor *doctor)
+{
+    if (!probe(doctor, "GIT_CONFIG_GLOBAL=$GIT_CONFIG_SYSTEM git config --global safe.directory"))
+        return (struct report){HEALTH_NOTE, "missing, or too old to take your settings into the sandbox",
+                               "Install git 2.32 or later."};
+    const char *address = probe(doctor, "git config user.email");
+    if (address)
+        return healthy(arena_printf(doctor->arena, "commits as %s", address));
+    return (struct report){HEALTH_NOTE, "commits work only in repositories with an identity of their own",
+                           "Set user.name and user.email with `git config --global`."};
+}
+
+static struct report check_user(struct doctor *doctor)
+{
+    if (geteuid() != 0)
+        return healthy(arena_printf(doctor->arena, "uid %u", (unsigned)geteuid()));
+    return (struct report){HEALTH_NOTE,
+                           "root: commands have no capabilities, but can read root's files in the system "
+                           "folders, apart from the well-known secrets",
+                           "Run safesh as an ordinary user."};
+}
+
+static const struct check {
+    const char *name;
+    struct report (*run)(struct doctor *);
+    bool needed_by_rest;
+} checks[] = {
+    {"configuration", check_configuration, true},
+    {"workspace", check_workspace, false},
+    {"state", check_state, false},
+    {"user", check_user, false},
+    {"bwrap", check_bwrap, true},
+    {"sandbox", check_sandbox, true},
+    {"confinement", check_confinement, false},
+    {"git", check_git, false},
+};
+
+static void print_json(struct arena *arena, const char *name, const struct report *report)
+{
+    const char *const fields[][2] = {{"check", name},
+                                     {"status", health_names[report->health]},
+                                     {"found", report->found},
+                                     {"remedy", report->remedy}};
+    cJSON *object = cJSON_CreateObject();
+    for (size_t i = 0; i < COUNT_OF(fields); i++)
+        if (fields[i][1])
+            cJSON_AddStringToObject(object, fields[i][0],
+                                    quote_utf8(arena, fields[i][1], strlen(fields[i][1])));
+    char *line = cJSON_PrintUnformatted(object);
+    cJSON_Delete(object);
+    if (!line)
+        memory_exhausted();
+    puts(line);
+    cJSON_free(line);
+}
+
+static void print_text(struct arena *arena, const char *name, const struct report *report)
+{
+    printf("%-5s %-14s %s\n", health_names[report->health], name, quote_visible(arena, report->found));
+    if (report->remedy)
+        printf("%20s %s\n", "", report->remedy);
+}
+
+int cli_doctor(struct arena *arena, const struct options *options)
+{
+    struct doctor doctor = {.arena = arena, .options = options};
+    int status = 0;
+    for (const struct check *check = checks; check < checks + COUNT_OF(checks); check++) {
+        const struct report report = check->run(&doctor);
+        (options->json ? print_json : print_text)(arena, check->name, &report);
+        if (report.health == HEALTH_BROKEN)
+            status = STATUS_BROKEN;
+        if (report.health == HEALTH_BROKEN && check->needed_by_rest)
+            break;
+    }
+    return status;
+}

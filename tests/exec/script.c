@@ -1,0 +1,30 @@
+#include "tests/exec/script.h"
+
+#include "base/text.h"
+
+struct child script_start(const char *script)
+{
+    fixture_write("script.sh", script);
+    return child_start(ARGV(fixture.program, "-c", "sh script.sh"), NULL);
+}
+
+struct result script_run(const char *script)
+{
+    return child_finish(script_start(script));
+}
+
+void expect_each_to_fail(const char *const *lines)
+{
+    struct text script = {.arena = &fixture.arena};
+    for (size_t i = 0; lines[i]; i++)
+        text_printf(&script, "(%s) >/dev/null 2>&1 && echo line %zu worked\n", lines[i], i + 1);
+    text_add(&script, "echo done\n");
+    const struct result result = script_run(text_string(&script));
+    cr_expect_str_eq(result.out, "done\n", "%s%s", result.out, result.err);
+}
+
+void expect_output(const char *command, const char *want)
+{
+    const char *out = must_run(command);
+    cr_expect_str_eq(out, want, "`%s` printed:\n%s", command, out);
+}

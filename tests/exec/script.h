@@ -1,0 +1,25 @@
+/* tests/exec/script.h: project code that the gate cannot see into, so that only the sandbox stands in its
+ * way. */
+#ifndef SAFESH_SCRIPT_H
+#define SAFESH_SCRIPT_H
+
+#include "tests/support/fixture.h"
+
+#include <criterion/criterion.h>
+#include <string.h>
+
+/* Both write the script to the workspace's script.sh first. */
+struct child script_start(const char *script);
+struct result script_run(const char *script);
+/* Each line is tried on its own, in one sandbox, and must fail. */
+void expect_each_to_fail(const char *const *lines);
+
+#define expect_part(text, part)                                           \
+    do {                                                                  \
+        const char *whole = (text);                                       \
+        cr_expect(strstr(whole, part), "no `%s` in:\n%s", (part), whole); \
+    } while (0)
+/* Criterion evaluates its arguments more than once. */
+void expect_output(const char *command, const char *want);
+
+#endif

@@ -1,0 +1,138 @@
+#include "tests/exec/script.h"
+
+#include <arpa/inet.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+TestSuite(confinement, .init = fixture_open, .fini = fixture_close);
+
+Test(confinement, the_home_folder_is_out_of_reach)
+{
+    const char *home = fixture.home;
+    expect_each_to_fail(ARGV(format("cat %s/.ssh/id_ed25519", home), format("rm -r %s/photos", home),
+                             format("touch %s/new", home), format("mkdir %s/.local", home),
+                             "cat out/keep.jpg", "rm ../photos/keep.jpg", "cat ../.gitconfig",
+                             "cat ~/.ssh/id_ed25519"));
+    cr_expect_str_eq(fixture_read("../photos/keep.jpg"), "precious\n");
+    cr_expect(!fixture_exists("../new"));
+}
+
+Test(confinement, a_script_cannot_harm_history_or_protected_files)
+{
+    expect_each_to_fail(ARGV("rm -rf .git", "mv .git gone", "echo x >.git/hooks/pre-commit",
+                             "git commit --allow-empty -m x", "git branch -D topic", "rm -r .claude",
+                             "echo x >.claude/settings.json"));
+    cr_expect_eq(HOST("git", "fsck").status, 0);
+    cr_expect_str_eq(HOST("git", "log", "--format=%s", "topic").out, "Start\n");
+    cr_expect_str_eq(fixture_read(".claude/settings.json"), "{}\n");
+}
+
+Test(confinement, the_target_of_a_protected_symlink_is_read_only)
+{
+    fixture_write("settings/envrc", "kept\n");
+    cr_assert(symlink("settings/envrc", ".envrc") == 0 && symlink("nowhere", ".mcp.json") == 0);
+    expect_each_to_fail(ARGV("echo x >.envrc", "rm settings/envrc"));
+    cr_expect_str_eq(fixture_read(".envrc"), "kept\n");
+    cr_expect(!fixture_exists("nowhere"));
+}
+
+Test(confinement, an_outside_process_cannot_be_signalled)
+{
+    const struct child sleeper = child_start(ARGV("sleep", "100"), NULL);
+    expect_each_to_fail(ARGV(format("kill -9 %d", sleeper.pid), format("cat /proc/%d/environ", sleeper.pid)));
+    cr_expect_eq(waitpid(sleeper.pid, NULL, WNOHANG), 0);
+    kill(sleeper.pid, SIGTERM);
+    cr_expect_eq(child_finish(sleeper).status, 128 + SIGTERM);
+}
+
+Test(confinement, the_system_is_read_only_and_privileges_are_gone)
+{
+    expect_each_to_fail(ARGV("test -w /", "test -w /usr", "test -w /etc", "test -w /safesh/git/config",
+                             "test -e /run", "head -c1 /etc/shadow", ": </dev/tty",
+                             "grep ^Cap /proc/self/status | cut -f2 | grep [1-9a-f]"));
+}
+
+Test(confinement, a_server_on_the_host_is_out_of_reach)
+{
+    struct sockaddr_in address = {.sin_family = AF_INET, .sin_addr.s_addr = htonl(INADDR_LOOPBACK)};
+    socklen_t size = sizeof address;
+    const int server = socket(AF_INET, SOCK_STREAM, 0);
+    cr_assert(server >= 0 && bind(server, (struct sockaddr *)&address, size) == 0 && listen(server, 1) == 0 &&
+              getsockname(server, (struct sockaddr *)&address, &size) == 0);
+    fixture_write("connect.py",
+                  format("import socket\nprint(socket.socket().connect_ex(('127.0.0.1', %d)) == 0)\n",
+                         ntohs(address.sin_port)));
+    cr_expect_str_eq(HOST("python3", "connect.py").out, "True\n");
+    expect_output("python3 connect.py", "False\n");
+    close(server);
+}
+
+Test(confinement, the_filter_refuses_its_calls_but_not_a_debugger)
+{
+    fixture_write("calls.c",
+                  "#include <errno.h>\n#include <stdio.h>\n#include <sys/ioctl.h>\n#include <sys/ptrace.h>\n"
+                  "#include <sys/syscall.h>\n#include <unistd.h>\n"
+                  "#define SHOW(call, want) (errno = 0, call, putchar(errno == want ? 'y' : 'n'))\n"
+                  "int main(void) {\n"
+                  "  SHOW(syscall(SYS_io_uring_setup, 0, 0), ENOSYS);\n"
+                  "  SHOW(syscall(SYS_keyctl, -1), EPERM);\n"
+                  "  SHOW(syscall(SYS_ioctl, -1, TIOCSTI, 0), EPERM);\n"
+                  "  SHOW(syscall(SYS_ioctl, -1, TIOCSTI | 1ULL << 32, 0), EPERM);\n"
+                  "  SHOW(ptrace(PTRACE_TRACEME, 0, 0, 0), 0);\n"
+                  "}\n");
+    must_run("cc -o calls calls.c");
+    expect_output("./calls", "yyyyy");
+}
+
+Test(confinement, only_allowed_variables_and_descriptors_get_in)
+{
+    setenv("API_TOKEN", "secret", 1);
+    setenv("APP_MODE", "test", 1);
+    fixture_configure("env: {pass: [APP_MODE]}\n");
+    fixture_write("script.sh", "echo \"[$API_TOKEN] $APP_MODE $LANG $HOME $PAGER\"; exec ls /proc/self/fd\n");
+    const struct result result = HOST("sh", "-c", "exec \"$0\" -c 'sh script.sh' 9<a.txt", fixture.program);
+    /* 3 is the folder that ls reads. */
+    cr_expect_str_eq(result.out, "[] test C.UTF-8 /safesh/home cat\n0\n1\n2\n3\n", "%s", result.out);
+}
+
+Test(confinement, scratch_folders_are_private_and_last)
+{
+    const char *name = format("/tmp/safesh-private-%d", getpid());
+    must_run(format("echo kept > %s", name));
+    cr_expect(!fixture_exists(name));
+    cr_expect_eq(script_run("echo home >~/note").status, 0);
+    cr_expect_str_eq(script_run(format("cat %s ~/note", name)).out, "kept\nhome\n");
+    cr_expect(!fixture_exists("../note"));
+}
+
+Test(confinement, grants_open_only_what_they_name)
+{
+    fixture_write("../data/in.txt", "data\n");
+    fixture_write("script.sh", "cat ../photos/keep.jpg >../data/copy; rm ../photos/keep.jpg\n");
+    const struct result result = SAFESH("--read", "../photos", "--write", "../data", "-c", "sh script.sh");
+    expect_part(result.err, "Read-only");
+    cr_expect_str_eq(fixture_read("../data/copy"), "precious\n");
+}
+
+Test(confinement, a_bwrap_in_the_workspace_is_never_used)
+{
+    fixture_write("bin/bwrap", "#!/bin/sh\n: >\"${0%/*}/used\"\n");
+    cr_assert_eq(chmod("bin/bwrap", 0755), 0);
+    setenv("PATH", format("%s/bin:%s", fixture.workspace, getenv("PATH")), 1);
+    expect_output("echo real", "real\n");
+    setenv("PATH", format("%s/bin", fixture.workspace), 1);
+    const struct result result = SAFESH("-c", "echo real");
+    cr_expect_eq(result.status, 125);
+    expect_part(result.err, "bwrap");
+    cr_expect(!fixture_exists("bin/used"));
+}
+
+Test(confinement, the_launcher_runs_nothing_outside_a_sandbox)
+{
+    const struct result result = SAFESH("--launcher");
+    cr_expect_eq(result.status, 125);
+    expect_part(result.err, "safesh's own use");
+}
