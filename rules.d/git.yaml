@@ -1,4 +1,5 @@
-# docs/git.md explains this rule. A revision or a pathspec is not a plain path, so most operands are `any`.
+# docs/git.md explains this rule. A revision or a pathspec is not a plain path, so most operands are
+# `text`, and the checks git-reads and git-lists judge those that name files.
 programs: [git]
 decision: allow
 syntax: [ordered, exact]
@@ -23,7 +24,8 @@ subcommands:
   status, ls-files, ls-tree, check-ignore, check-attr:
     decision: allow
     options: {text: [-x --exclude, --format], read: [-X --exclude-from]}
-    operands: list
+    operands: text
+    check: git-lists
   ? log, show, diff, whatchanged, shortlog, rev-list, range-diff, diff-tree, diff-index, diff-files, cherry
   : decision: allow
     syntax: [exact]
@@ -33,6 +35,8 @@ subcommands:
       flag: [--no-index]
       text: [-S, -G, -L, -I, -n --max-count, --grep, --author, --committer, --since --after, --until --before, --date, --skip]
       text?: [--format, --pretty, --word-diff-regex, --src-prefix, --dst-prefix, --relative]
+    operands: text
+    check: git-reads
   blame annotate:
     decision: allow
     options: {text: [-L, --ignore-rev, --date], read: [-S, --contents, --ignore-revs-file]}
@@ -56,7 +60,12 @@ subcommands:
   merge-file: {decision: allow, options: {text: [-L], flag: [-p --stdout]}, operands: read, cases: [{without: [-p], operands: [write, read...], strict: ask}]}
 
   # Changers.
-  add stage: {decision: allow, grants: [workspace, git], options: {read: [--pathspec-from-file], text: [--chmod]}}
+  add stage:
+    decision: allow
+    grants: [workspace, git]
+    options: {read: [--pathspec-from-file], text: [--chmod]}
+    operands: text
+    check: git-reads
   commit:
     decision: allow
     grants: [workspace, git]
@@ -64,12 +73,15 @@ subcommands:
       text: [-m --message, -C --reuse-message, -c --reedit-message, --fixup, --squash, --author, --date, --cleanup, --trailer]
       text?: [-S --gpg-sign, -u --untracked-files]
       read: [-F --file, -t --template, --pathspec-from-file]
-    operands: list
+    operands: text
+    check: git-lists
   checkout, switch, restore, reset:
     decision: allow
     strict: ask
     grants: [workspace, git]
     options: {text: [-b, -B, -c --create, -C --force-create, --orphan, -s --source], flag: [--force], read: [--pathspec-from-file]}
+    operands: text
+    check: git-lists
   merge, cherry-pick, revert, notes, commit-tree:
     decision: allow
     strict: ask
@@ -99,12 +111,13 @@ subcommands:
     grants: [workspace, git]
     options: {flag: [-r --recursive, --cached, -n --dry-run], read: [--pathspec-from-file]}
     operands: delete
-    cases: [{with: [--cached, -n], operands: list}]
+    cases: [{with: [--cached, -n], operands: text, check: git-lists}]
   mv: {decision: allow, strict: ask, grants: [workspace, git], operands: [move..., write]}
   clean:
     decision: allow
     options: {text: [-e --exclude], flag: [-n --dry-run]}
-    operands: list
+    operands: text
+    check: git-lists
     cases: [{without: [-n], grants: [workspace], strict: ask}]
   init:
     decision: allow

@@ -10,7 +10,9 @@ static const struct {
     {"copy", copy_check},
     {"git", git_check},
     {"git-config", git_config_check},
+    {"git-lists", git_lists_check},
     {"git-push", git_push_check},
+    {"git-reads", git_reads_check},
     {"git-subtree-push", git_subtree_push_check},
     {"git-worktree", git_worktree_check},
 };

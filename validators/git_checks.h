@@ -9,6 +9,9 @@ check_function git_check;
 check_function git_config_check;
 check_function git_push_check;
 check_function git_subtree_push_check;
+/* Judge the operands that name files, in the role `read` or `list`. */
+check_function git_reads_check;
+check_function git_lists_check;
 /* A new worktree's place, and an old one's. */
 check_function git_worktree_check;
 
