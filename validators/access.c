@@ -41,7 +41,7 @@ bool access_is_protected(const struct region *region)
 static const char *describe(struct arena *arena, const char *typed, const struct resolved *at)
 {
     const char *shown = quote_word(arena, typed);
-    if (ends_with(at->path, typed) || ends_with(path_join(arena, at->path, "."), typed))
+    if (ends_with(at->path, typed) || ends_with(arena_printf(arena, "%s/", at->path), typed))
         return shown;
     return arena_printf(arena, "%s (%s)", shown, quote_word(arena, at->path));
 }

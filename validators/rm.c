@@ -37,11 +37,19 @@ void rm_check_spelling(struct inquiry *inquiry, const char *typed)
                      quote_word(arena, typed), quote_word(arena, bare));
 }
 
-/* Whether one part of a glob picks by no letter of a name, like `*`, `.*`, `*.*` and `.[!.]*`. */
+/* Whether `text` opens with a bracket that nearly any name's letter matches. */
+static bool is_broad_bracket(const char *text)
+{
+    const char *letters = strstr(text, "a-z");
+    return text[0] == '[' &&
+           (text[1] == '!' || text[1] == '^' || (letters && letters < strchrnul(text, ']')));
+}
+
+/* Whether one part of a glob picks by no letter of a name, like `*`, `.*`, `*.*`, `.[!.]*` and `[a-z]*`. */
 static bool is_catch_all(const char *part)
 {
     for (const char *at = part; *at; at++) {
-        if (starts_with(at, "[!") || starts_with(at, "[^"))
+        if (is_broad_bracket(at))
             at = strchr(at, ']');
         else if (!strchr("*?.", *at))
             return false;
@@ -181,11 +189,13 @@ static void count_operand(struct tally *tally, const char *typed)
 void rm_check_extent(struct inquiry *inquiry, const struct invocation *invocation)
 {
     struct tally tally = {inquiry, .recursive = invocation->recursive};
+    const char *last_glob = NULL; /* The matches of one glob share its pattern. */
     VEC_EACH (argument, &invocation->arguments) {
         if (argument->role != ROLE_DELETE || inquiry->finding.decision == DECISION_DENY)
             continue;
-        if (tally.recursive && argument->arg->glob)
+        if (tally.recursive && argument->arg->glob && argument->arg->glob != last_glob)
             check_sweep(inquiry, argument->arg);
+        last_glob = argument->arg->glob;
         if (!is_too_many(&tally))
             count_operand(&tally, argument->text);
     }

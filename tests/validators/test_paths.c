@@ -143,6 +143,16 @@ Test(paths, a_destination_symlink_is_followed_or_replaced_as_the_program_would)
            {"path.readonly", "cp a.txt users"});
 }
 
+Test(paths, programs_that_write_unnamed_files_get_the_workspace)
+{
+    must_run("sed -n 'w one' a.txt");
+    must_run("sed -e p -e 's/a/b/gw two' a.txt");
+    must_run("split src/a.c");
+    must_run("ln -s src/a.c");
+    cr_expect(fixture_exists("one") && fixture_exists("two") && fixture_exists("xaa") &&
+              fixture_exists("a.c"));
+}
+
 Test(paths, secrets)
 {
     cr_assert_eq(symlink(".env", "settings"), 0);

@@ -2,6 +2,7 @@
 #include "validators/rm.h"
 
 #include <criterion/criterion.h>
+#include <string.h>
 #include <unistd.h>
 
 TestSuite(rm, .init = fixture_open, .fini = fixture_close);
@@ -44,8 +45,9 @@ Test(rm, refuses_a_sweep_of_the_workspace_in_any_spelling)
         {"path.sweep", "rm -r *.*"},
         {"path.sweep", "rm -r ../project/*"},
         {"path.sweep", "rm -r ~/project/*"},
-        {"path.sweep", "env -C src rm -r ../*"},
         {"path.sweep", "rm -r **"},
+        {"path.sweep", "rm -r [a-z]*"},
+        {"allow", "rm -r [st]*"},
         {"path.", "rm -r */*"},
         {"path.", "rm -r .*"},
         {"path.", "rm -r .[!.]*"},
@@ -55,12 +57,13 @@ Test(rm, refuses_a_sweep_of_the_workspace_in_any_spelling)
         {"allow", "rm -rf **/*.o"},
         {"allow", "rm -rf '*'"},
         {"allow", "rm -rf 'my docs'/*"},
-        {"allow", "env -C src rm -rf *.c"},
         {"allow", "rm -f *"},
     };
     expect_verdicts(NULL, rows, COUNT_OF(rows));
     const struct verdict_row absolute = {"path.sweep", format("rm -r %s/*", fixture.workspace)};
     expect_verdicts(NULL, &absolute, 1);
+    cr_expect_eq(SAFESH("check", "--cwd", "src", "-c", "rm -r *").status, 0);
+    cr_expect(strstr(SAFESH("check", "--json", "--cwd", "src", "-c", "rm -r ../*").out, "path.sweep"));
 }
 
 Test(rm, asks_before_a_nested_repository_goes)
