@@ -1,0 +1,12 @@
+/* tests/gate/expansion.h: expands lines in a small view of the fixture, with no rule involved. */
+#ifndef SAFESH_EXPANSION_H
+#define SAFESH_EXPANSION_H
+
+#include "gate/expand.h"
+#include "parser/parser.h"
+
+/* `folder` is the workspace and the current folder. The fixture's `private` folder is seen at /var/tmp. */
+struct inquiry expansion_inquiry(struct arena *arena, const char *folder, const char *home, enum profile profile);
+struct args expansion_args(struct inquiry *inquiry, const struct command *command);
+
+#endif
