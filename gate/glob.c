@@ -125,7 +125,7 @@ static void descend(struct search *search, const struct folder *folder, const ch
     ARENA_SCOPED(scratch);
     const char *below = rest + strspn(rest, "/");
     if (*below)
-        walk(search, folder, below);
+        walk(search, &(struct folder){folder->typed, folder->resolved, .matched = true}, below);
     const struct entries entries = list(search, &scratch, folder);
     VEC_EACH (entry, &entries) {
         struct folder inner;
@@ -138,15 +138,15 @@ static void descend(struct search *search, const struct folder *folder, const ch
     }
 }
 
-static bool starts_with_globstar(const char *pattern)
+static bool starts_with_part(const char *pattern, const char *part)
 {
-    return strncmp(pattern, "**", 2) == 0 && (!pattern[2] || pattern[2] == '/');
+    return starts_with(pattern, part) && strcspn(pattern, "/") == strlen(part);
 }
 
 static void walk_globstar(struct search *search, const struct folder *folder, const char *rest)
 {
     bool repeated = false;
-    for (; starts_with_globstar(rest + strspn(rest, "/")); repeated = true)
+    for (; starts_with_part(rest + strspn(rest, "/"), "**"); repeated = true)
         rest += strspn(rest, "/") + 2;
     /* A last `**` matches its own folder too. bash keeps that one's slash only where no wildcard came first.
      */
@@ -158,7 +158,9 @@ static void walk_globstar(struct search *search, const struct folder *folder, co
     descend(search, folder, rest);
 }
 
-/* The length of the leading parts of `pattern` that have no wildcard, with their slashes. */
+/* The length of the leading parts of `pattern` that have no wildcard, with their slashes. They stop before a
+ * `.` or
+ * `..`, since resolve_path would pass a missing folder on its way there. */
 static size_t literal_length(const char *pattern)
 {
     size_t length = 0, i = 0;
@@ -168,6 +170,9 @@ static size_t literal_length(const char *pattern)
         open = pattern[i] == '[' || (open && pattern[i] != '/');
         if (pattern[i] == '/')
             length = i + 1;
+        if (pattern[i] == '/' &&
+            (starts_with_part(pattern + length, ".") || starts_with_part(pattern + length, "..")))
+            return length;
         i += pattern[i] == '\\' && pattern[i + 1];
     }
     return i;
@@ -212,7 +217,7 @@ static void walk(struct search *search, const struct folder *folder, const char 
         add_match(search, folder->typed, "");
     else if (literal)
         walk_literal(search, folder, pattern, literal);
-    else if (starts_with_globstar(pattern))
+    else if (starts_with_part(pattern, "**"))
         walk_globstar(search, folder, pattern + 2);
     else
         walk_wildcard(search, folder, pattern);

@@ -3,16 +3,21 @@
 #include "base/path.h"
 #include "tests/support/fixture.h"
 
-struct inquiry expansion_inquiry(struct arena *arena, const char *folder, const char *home, enum profile profile)
+struct inquiry expansion_inquiry(struct arena *arena, const char *folder, const char *home,
+                                 enum profile profile)
 {
     struct config *config = ARENA_NEW(arena, struct config);
     struct view *view = ARENA_NEW(arena, struct view);
     *config = (struct config){.home = home, .profile = profile};
     *view = (struct view){.workspace = folder, .home = home};
     VEC_PUSH(arena, &view->regions,
-             (struct region){.path = "/var/tmp", .host = path_join(arena, fixture.root, "private"), .place = PLACE_SCRATCH});
-    VEC_PUSH(arena, &view->regions, (struct region){.path = folder, .host = folder, .place = PLACE_WORKSPACE});
-    return (struct inquiry){.arena = arena, .config = config, .view = view, .cwd = folder, .finding.decision = DECISION_ALLOW};
+             (struct region){.path = "/private",
+                             .host = path_join(arena, fixture.root, "private"),
+                             .place = PLACE_SCRATCH});
+    VEC_PUSH(arena, &view->regions,
+             (struct region){.path = folder, .host = folder, .place = PLACE_WORKSPACE});
+    return (struct inquiry){
+        .arena = arena, .config = config, .view = view, .cwd = folder, .finding.decision = DECISION_ALLOW};
 }
 
 struct args expansion_args(struct inquiry *inquiry, const struct command *command)

@@ -1,5 +1,5 @@
-/* Whatever the parser accepts means what it means to bash. SAFESH_TEST_LINES sets how many lines are compared,
- * and SAFESH_TEST_SEED which. */
+/* Whatever the parser accepts means what it means to bash. SAFESH_TEST_LINES sets how many lines are
+ * compared, and SAFESH_TEST_SEED which. */
 #include "base/quote.h"
 #include "tests/gate/expansion.h"
 #include "tests/support/fixture.h"
@@ -14,24 +14,30 @@
 enum { BATCH = 500 };
 
 /* No piece names a program or can redirect into a file, so a line that is wrongly accepted does no harm. */
-static const char *const SYNTAX[] = {
-    "a", "b", "1", "2", "é", "_", "a=", "a+=", "=", ":", "~", "~", "~/", "/", ".", "..", ",", "{", "}", "{", "}",
-    "{}", "{1..", "{a..", "@", "$", "$", "#", "!", "%", "^", "+", "-", "*", "?", "[", "]", "\\", "\\", "\\\\",
-    "'", "\"", "''", "\"\"", "$'", " ", "\t", ";", "&", "|", "(", ")", "`"};
-static const char *const ESCAPES[] = {
-    "\\n", "\\t", "\\e", "\\E", "\\a", "\\'", "\\\"", "\\?", "\\\\", "\\x", "\\x4", "\\xe9", "\\u", "\\u00e9", "\\U0001F60",
-    "\\1", "\\17", "\\0", "\\8", "\\c", "\\cA", "\\c?", "\\z", "7", "f", "é", "{", "*", "~", "\"", " "};
+static const char *const SYNTAX[] = {"a",    "b",    "1",  "2", "é",  "_",  "a=",   "a+=", "=",  ":",  "~",
+                                     "~",    "~/",   "/",  ".", "..", ",",  "{",    "}",   "{",  "}",  "{}",
+                                     "{1..", "{a..", "@",  "$", "$",  "#",  "!",    "%",   "^",  "+",  "-",
+                                     "*",    "?",    "[",  "]", "\\", "\\", "\\\\", "'",   "\"", "''", "\"\"",
+                                     "$'",   " ",    "\t", ";", "&",  "|",  "(",    ")",   "`"};
+static const char *const ESCAPES[] = {"\\n",  "\\t", "\\e",  "\\E",   "\\a",  "\\'",     "\\\"",       "\\?",
+                                      "\\\\", "\\x", "\\x4", "\\xe9", "\\u",  "\\u00e9", "\\U0001F60", "\\1",
+                                      "\\17", "\\0", "\\8",  "\\c",   "\\cA", "\\c?",    "\\z",        "7",
+                                      "f",    "é",   "{",    "*",     "~",    "\"",      " "};
 static const char *const GLOBS[] = {
-    "*", "*", "*", "**", "**/", "**/", "/", "/", "/", "*/", "?", "??", "a", "a/", "b", "b/", ".", "./", "../", ".c", "~/",
-    "é", "[ab]", "[!a]", "[^b]", "[a-c]", "[]a]", "[a-]", "[[:digit:]]", "[", "]", "-", "!", "'*'", "\\[", "\"a b\"", "link/"};
-static const char *const REDIRECTIONS[] = {" </dev/null ", " 2>/dev/null ", " 2>&1 ", " 2>>/dev/null ", " <<<", " <<< "};
-static const char *const FILES[] = {
-    "a/a/a/b.c", "a/b/a.c", "a/b.c", "a/.b/a.c", "a/é", "a.c", "a b/a", "ab", "b/a/b", "b/1", "B", "é.c", ".a", ".b/a",
-    "*", "[ab]", "[", "]", "-", "!a", "a=b", "h[o]me */a.c", "h[o]me */b/a"};
+    "*",    "*",    "*",           "**", "**/", "**/", "/",  "/",   "/",   "*/",      "?",    "??",   "a",
+    "a/",   "b",    "b/",          ".",  "./",  "../", ".c", "~/",  "é",   "[ab]",    "[!a]", "[^b]", "[a-c]",
+    "[]a]", "[a-]", "[[:digit:]]", "[",  "]",   "-",   "!",  "'*'", "\\[", "\"a b\"", "link/"};
+static const char *const REDIRECTIONS[] = {" </dev/null ",   " 2>/dev/null ", " 2>&1 ",
+                                           " 2>>/dev/null ", " <<<",          " <<< "};
+static const char *const FILES[] = {"a/a/a/b.c", "a/b/a.c", "a/b.c", "a/.b/a.c",     "a/é",         "a.c",
+                                    "a b/a",     "ab",      "b/a/b", "b/1",          "B",           "é.c",
+                                    ".a",        ".b/a",    "*",     "[ab]",         "[",           "]",
+                                    "-",         "!a",      "a=b",   "h[o]me */a.c", "h[o]me */b/a"};
 
 /* Prints the arguments, $V and standard input. */
-static const char PRELUDE[] = "shopt -s globstar; PATH=/nonexistent; LC_ALL=C.UTF-8\n"
-                              "p() { local LC_ALL=C; IFS= read -rd '' input; printf '%s\\0' \"$@\" \"$V\" \"$input\"; }\n";
+static const char PRELUDE[] =
+    "shopt -s globstar; PATH=/nonexistent; LC_ALL=C.UTF-8\n"
+    "p() { local LC_ALL=C; IFS= read -rd '' input; printf '%s\\0' \"$@\" \"$V\" \"$input\"; }\n";
 
 static unsigned long wanted_lines = 2000;
 static unsigned short seed[3] = {1};
@@ -87,14 +93,15 @@ static const char *generate(struct arena *arena)
     return text_string(&line);
 }
 
-/* Whether the line calls `p` with nothing in the way, and avoids the difference that docs/grammar.md names. */
+/* Whether the line lets `p` print, and avoids the differences that docs/grammar.md names. */
 static bool is_comparable(const struct command *command, bool links)
 {
     VEC_EACH (word, &command->words)
-        if (links && word->pattern && (strstr(word->pattern, "/**") || strstr(word->pattern, "**//")))
+        if (word->pattern && (strstr(word->pattern, "**//") || strstr(word->pattern, "//**") ||
+                              (links && strstr(word->pattern, "/**"))))
             return false;
     VEC_EACH (redirection, &command->redirections)
-        if (redirection->kind != REDIRECT_STRING && redirection->kind != REDIRECT_COPY && !equals(redirection->word.text, "/dev/null"))
+        if (redirection->fd == 1)
             return false;
     return equals(command->words.items[0].text, "p");
 }
@@ -109,7 +116,8 @@ static const char *predict(struct inquiry inquiry, const char *line, bool links)
 {
     struct command command;
     struct syntax_refusal refusal;
-    if (!parse_command(inquiry.arena, line, strlen(line), &command, &refusal) || !is_comparable(&command, links))
+    if (!parse_command(inquiry.arena, line, strlen(line), &command, &refusal) ||
+        !is_comparable(&command, links))
         return NULL;
     const struct args args = expansion_args(&inquiry, &command);
     struct text fields = {.arena = inquiry.arena};
@@ -121,7 +129,9 @@ static const char *predict(struct inquiry inquiry, const char *line, bool links)
             value = expand_tildes(&inquiry, &assignment->value).text;
     VEC_EACH (redirection, &command.redirections)
         if (redirection->fd == 0)
-            input = redirection->kind == REDIRECT_READ ? "" : format("%s\n", expand_tildes(&inquiry, &redirection->word).text);
+            input = redirection->kind == REDIRECT_READ
+                        ? ""
+                        : format("%s\n", expand_tildes(&inquiry, &redirection->word).text);
     add_field(&fields, value);
     add_field(&fields, input);
     return inquiry.finding.decision == DECISION_ALLOW ? text_string(&fields) : NULL;

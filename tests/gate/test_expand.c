@@ -41,7 +41,7 @@ Test(expand, matches_what_the_sandbox_sees)
         {"'my docs'/caf?.txt", "my docs/café.txt"},
         {"'my docs'/caf?[!.].txt", "my docs/caf?[!.].txt"},
         {"*env .en?", "*env .env"},
-        {"/var/tmp/*", "/var/tmp/mine"},
+        {"/private/*", "/private/mine"},
         {"/no-such-folder/*", "/no-such-folder/*"},
         {"loop/*", "loop/*"},
         {"out/*", "path.outside"},

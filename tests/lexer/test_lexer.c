@@ -22,7 +22,8 @@ Test(lexer, gives_every_operator_as_a_token)
 
 Test(lexer, marks_the_whole_of_an_expansion)
 {
-    static const char *const expansions[] = {"$HOME", "${a:-'}'}", "$(a \")\" $(b))", "`a b`", "$((1 << (2)))", "$(cat <<'EOF'\nit's :)\nEOF\n)"};
+    static const char *const expansions[] = {"$HOME", "${a:-'}'}",     "$(a \")\" $(b))",
+                                             "`a b`", "$((1 << (2)))", "$(cat <<'EOF'\nit's :)\nEOF\n)"};
     ARENA_SCOPED(arena);
     for (size_t i = 0; i < COUNT_OF(expansions); i++) {
         struct lexer lexer = lexer_of(&arena, arena_printf(&arena, "\"a %s.\" next", expansions[i]));
@@ -38,8 +39,14 @@ Test(lexer, marks_the_whole_of_an_expansion)
 Test(lexer, knows_from_where_a_word_is_one_piece)
 {
     static const char *const rows[][2] = {
-        {"my\\ docs/a", "my docs/a"}, {"'my dir'/*.c", "my dir/*.c"}, {"app/'[id]'/a", "app/[id]/a"}, {"*'.c'", "*.c"},
-        {"--out='a b'", "a b"}, {"\"src\"/'a.c'", "/a.c"}, {"'a'.c", ".c"}, {"'a/''b'", "b"},
+        {"my\\ docs/a", "my docs/a"},
+        {"'my dir'/*.c", "my dir/*.c"},
+        {"app/'[id]'/a", "app/[id]/a"},
+        {"*'.c'", "*.c"},
+        {"--out='a b'", "a b"},
+        {"\"src\"/'a.c'", "/a.c"},
+        {"'a'.c", ".c"},
+        {"'a/''b'", "b"},
     };
     ARENA_SCOPED(arena);
     for (size_t i = 0; i < COUNT_OF(rows); i++) {

@@ -11,7 +11,8 @@ static const char *describe(struct arena *arena, const char *line, size_t length
     struct command command;
     struct syntax_refusal refusal;
     if (!parse_command(arena, line, length, &command, &refusal))
-        return arena_printf(arena, "%s %.*s", refusal.code, (int)(refusal.span.end - refusal.span.start), line + refusal.span.start);
+        return arena_printf(arena, "%s %.*s", refusal.code, (int)(refusal.span.end - refusal.span.start),
+                            line + refusal.span.start);
     struct text text = {.arena = arena};
     VEC_EACH (assignment, &command.assignments)
         text_printf(&text, "(%s:%s)", assignment->name, assignment->value.text);
@@ -51,19 +52,49 @@ Test(parser, accepts_the_grammar)
 Test(parser, points_at_what_it_refuses)
 {
     static const char *const rows[][2] = {
-        {"a | b", "syntax.pipe |"}, {"a |& b", "syntax.pipe |&"}, {"a && b", "syntax.and &&"}, {"a || b", "syntax.or ||"},
-        {"a;b", "syntax.list ;"}, {"a &", "syntax.background &"}, {"a\nb", "syntax.newline \n"}, {"a\r\nb", "syntax.newline \n"},
-        {"a 'b\nc'", "syntax.newline \n"}, {"a \\\n b", "syntax.newline \n"}, {"a #\nb", "syntax.newline \n"},
-        {"a <<E\nb\nE", "syntax.heredoc <<"}, {"a x/$B/y", "syntax.variable $B"}, {"a >\"${B}\"", "syntax.variable ${B}"},
-        {"A=$? a", "syntax.variable $?"}, {"a \"$(b c)\"", "syntax.substitution $(b c)"}, {"a `b`", "syntax.substitution `b`"},
-        {"a $[1]", "syntax.substitution $[1]"}, {"a <(b)", "syntax.substitution <(b)"}, {"a x{b,}", "syntax.braces x{b,}"},
-        {"a {1..9..2}", "syntax.braces {1..9..2}"}, {"a {b},c}", "syntax.braces {b},c}"}, {"(a)", "syntax.group ("},
-        {"{ a; }", "syntax.group {"}, {"for a", "syntax.keyword for"}, {"! a", "syntax.keyword !"}, {"a 'b", "syntax.quote 'b"},
-        {"a b\\", "syntax.quote \\"}, {"a $\"b\"", "syntax.quote $"}, {"a $'\\0'", "syntax.quote $'\\0'"},
-        {"a ~root/b", "syntax.tilde ~root/b"}, {"a b=~+", "syntax.tilde b=~+"}, {"A+=b c", "syntax.assignment A+=b"},
-        {"a [[=b=]]", "syntax.glob [[=b=]]"}, {"a >", "syntax.redirection >"}, {"a 3>b", "syntax.redirection 3>"},
-        {"a {b}>c", "syntax.redirection {b}>"}, {"a 2>&-", "syntax.redirection 2>&-"}, {"a <>b", "syntax.redirection <>"},
-        {"", "syntax.empty "}, {"A=1", "syntax.empty A=1"}, {">a", "syntax.empty >a"}, {"a '\033'", "syntax.control \033"},
+        {"a | b", "syntax.pipe |"},
+        {"a |& b", "syntax.pipe |&"},
+        {"a && b", "syntax.and &&"},
+        {"a || b", "syntax.or ||"},
+        {"a;b", "syntax.list ;"},
+        {"a &", "syntax.background &"},
+        {"a\nb", "syntax.newline \n"},
+        {"a\r\nb", "syntax.newline \n"},
+        {"a 'b\nc'", "syntax.newline \n"},
+        {"a \\\n b", "syntax.newline \n"},
+        {"a #\nb", "syntax.newline \n"},
+        {"a <<E\nb\nE", "syntax.heredoc <<"},
+        {"a x/$B/y", "syntax.variable $B"},
+        {"a >\"${B}\"", "syntax.variable ${B}"},
+        {"A=$? a", "syntax.variable $?"},
+        {"a \"$(b c)\"", "syntax.substitution $(b c)"},
+        {"a `b`", "syntax.substitution `b`"},
+        {"a $[1]", "syntax.substitution $[1]"},
+        {"a <(b)", "syntax.substitution <(b)"},
+        {"a x{b,}", "syntax.braces x{b,}"},
+        {"a {1..9..2}", "syntax.braces {1..9..2}"},
+        {"a {b},c}", "syntax.braces {b},c}"},
+        {"(a)", "syntax.group ("},
+        {"{ a; }", "syntax.group {"},
+        {"for a", "syntax.keyword for"},
+        {"! a", "syntax.keyword !"},
+        {"a 'b", "syntax.quote 'b"},
+        {"a b\\", "syntax.quote \\"},
+        {"a $\"b\"", "syntax.quote $"},
+        {"a $'\\0'", "syntax.quote $'\\0'"},
+        {"a ~root/b", "syntax.tilde ~root/b"},
+        {"a b=~+", "syntax.tilde b=~+"},
+        {"A+=b c", "syntax.assignment A+=b"},
+        {"a [[=b=]]", "syntax.glob [[=b=]]"},
+        {"a >", "syntax.redirection >"},
+        {"a 3>b", "syntax.redirection 3>"},
+        {"a {b}>c", "syntax.redirection {b}>"},
+        {"a 2>&-", "syntax.redirection 2>&-"},
+        {"a <>b", "syntax.redirection <>"},
+        {"", "syntax.empty "},
+        {"A=1", "syntax.empty A=1"},
+        {">a", "syntax.empty >a"},
+        {"a '\033'", "syntax.control \033"},
         {"a\rb", "syntax.control \r"},
     };
     expect_rows(rows, COUNT_OF(rows));
