@@ -208,7 +208,7 @@ static struct rule amendable(const struct rule *original)
 {
     struct rule copy = *original;
     copy.options.capacity = copy.subcommands.capacity = copy.cases.capacity = 0;
-    copy.assignments.capacity = copy.effect.checks.capacity = 0;
+    copy.deferred.capacity = copy.assignments.capacity = copy.effect.checks.capacity = 0;
     copy.programs = (struct strings){0};
     memset(copy.examples, 0, sizeof copy.examples);
     return copy;
@@ -242,17 +242,22 @@ static bool load_subcommand(const struct loader *loader, const struct node *node
     return require_decision(loader, node, &rule->effect);
 }
 
-KEY(subcommands)
+bool load_subcommands(const struct loader *loader, const struct node *map, struct rule *parent)
 {
-    if (!node_expect_map(node, loader->error))
+    if (!node_expect_map(map, loader->error))
         return false;
-    VEC_EACH (child, &node->children) {
+    VEC_EACH (child, &map->children) {
         const struct strings sharing = strings_split(loader->arena, child->key, ",");
         VEC_EACH (aliases, &sharing)
-            if (!load_subcommand(loader, child, target->rule, *aliases))
+            if (!load_subcommand(loader, child, parent, *aliases))
                 return false;
     }
     return true;
+}
+
+KEY(subcommands)
+{
+    return load_subcommands(loader, node, target->rule);
 }
 
 KEY(assignments)

@@ -16,4 +16,7 @@ struct loader {
 MUST_CHECK bool load_rule(const struct loader *loader, const struct node *document, const struct rule *like,
                           struct rule *rule);
 
+/* Adds those of a `subcommands` map. */
+MUST_CHECK bool load_subcommands(const struct loader *loader, const struct node *map, struct rule *parent);
+
 #endif

@@ -2,7 +2,7 @@
 
 #include "base/file.h"
 #include "rules/builtin.h"
-#include "rules/load.h"
+#include "rules/deferred.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -50,19 +50,17 @@ static bool find_like(struct rulebook *book, const struct node *document, const 
     return true;
 }
 
-static bool load_document(struct rulebook *book, const struct node *document, bool compile,
-                          const struct rule **loaded, struct error *error)
+static bool load_document(struct rulebook *book, const struct node *document, bool compile, struct rule *rule,
+                          struct error *error)
 {
     const struct loader loader = {book->arena, error, book->check_exists, compile};
     const struct rule *like = NULL;
-    struct rule *rule = ARENA_NEW(book->arena, struct rule);
     if (!find_like(book, document, &like, error) || !load_rule(&loader, document, like, rule))
         return false;
     const bool has_examples = rule->examples[DECISION_DENY].count || rule->examples[DECISION_ASK].count ||
                               rule->examples[DECISION_ALLOW].count;
     if (compile && !has_examples)
         return node_fail(document, error, "the rule needs `examples`: commands under allow, ask or deny");
-    *loaded = rule;
     return true;
 }
 
@@ -70,16 +68,19 @@ static bool load_builtin(struct rulebook *book, size_t index, struct error *erro
 {
     const struct builtin_rule *source = &builtin_rules[index];
     const char *yaml = builtin_text + source->yaml;
-    if (book->thorough)
-        yaml = arena_printf(book->arena, "%s%s", yaml, builtin_text + source->examples);
+    const char *head = arena_printf(book->arena, "%.*s%s", (int)deferred_start(yaml), yaml,
+                                    book->thorough ? builtin_text + source->examples : "");
     struct node document;
-    if (!node_parse(book->arena, builtin_text + source->file, source->line, yaml, strlen(yaml), &document,
+    struct rule *rule = ARENA_NEW(book->arena, struct rule);
+    if (!node_parse(book->arena, builtin_text + source->file, source->line, head, strlen(head), &document,
                     error) ||
-        !load_document(book, &document, book->thorough, &book->builtin[index], error))
+        !load_document(book, &document, book->thorough, rule, error) ||
+        !deferred_attach(&(struct loader){book->arena, error, book->check_exists, book->thorough}, yaml,
+                         source->line, rule))
         return false;
     for (size_t i = 0; i < builtin_rule_count; i++)
         if (builtin_rules[i].yaml == source->yaml)
-            book->builtin[i] = book->builtin[index];
+            book->builtin[i] = rule;
     return true;
 }
 
@@ -140,9 +141,12 @@ static bool load_own(struct rulebook *book, const char *program, const struct ru
     const char *file = arena_printf(book->arena, "%s/%s.yaml", book->folder, program);
     struct text yaml = {.arena = book->arena};
     struct node document;
+    struct rule *loaded = ARENA_NEW(book->arena, struct rule);
+    *rule = loaded;
     if (!file_read(file, RULE_MAX_BYTES, &yaml, error) ||
         !node_parse(book->arena, file, 1, text_string(&yaml), yaml.length, &document, error) ||
-        !load_document(book, &document, true, rule, error) || !require_own_name(book, program, *rule, error))
+        !load_document(book, &document, true, loaded, error) ||
+        !require_own_name(book, program, *rule, error))
         return false;
     VEC_PUSH(book->arena, &book->own, (struct rulebook_entry){arena_string(book->arena, program), *rule});
     return true;
