@@ -147,3 +147,42 @@ Test(git, strict_asks_for_every_change_but_add_and_commit)
     };
     expect_verdicts("strict", rows, COUNT_OF(rows));
 }
+
+Test(git, gives_hooks_of_a_nested_repository_no_access_to_the_workspaces_own)
+{
+    cr_assert_eq(HOST("git", "init", "-q", "nested").status, 0);
+    fixture_write("nested/.git/hooks/pre-commit", "#!/bin/sh\ntouch ran ../.git/reached\nexit 0\n");
+    cr_assert_eq(HOST("chmod", "+x", "nested/.git/hooks/pre-commit").status, 0);
+    must_run("git -C nested commit --allow-empty -m x");
+    cr_expect(fixture_exists("nested/ran"));
+    cr_expect_not(fixture_exists(".git/reached"));
+}
+
+Test(git, has_the_grants_that_each_form_needs)
+{
+    static const char *const commands[] = {
+        "git switch -c fix",
+        "git branch -m work",
+        "git branch -u topic",
+        "git tag -a v1 -m x",
+        "git config pull.rebase true",
+        "git config --unset pull.rebase",
+        "git mv a.txt b.txt",
+        "git stash",
+        "git stash pop",
+        "git commit -am x",
+        "git format-patch -1",
+        "git clean -f",
+        "git worktree add .worktrees/a topic",
+        "git worktree remove .worktrees/a",
+        "git init --bare /tmp/remote.git",
+        "git remote add local /tmp/remote.git",
+        "git push -u local HEAD",
+        "git pull",
+        "git clone -b work /tmp/remote.git /tmp/copy",
+        "git gc",
+    };
+    for (size_t i = 0; i < COUNT_OF(commands); i++)
+        must_run(commands[i]);
+    cr_expect_str_eq(must_run("git -C /tmp/copy ls-files b.txt"), "b.txt\n");
+}
