@@ -2,6 +2,8 @@
 BUILD ?= build
 CFLAGS ?= -O2 -g
 LAYERS := base lexer parser rules validators gate store exec run cli
+# Each shared library slows every start, so these are linked statically where the system has an archive.
+STATIC ?= yaml pcre2-8 seccomp
 PACKAGES := yaml-0.1 libpcre2-8 libcjson libseccomp
 
 WARNINGS := -Wall -Wextra -Wconversion -Wshadow -Wformat=2 -Wstrict-prototypes -Wmissing-prototypes -Wvla -Werror
@@ -21,7 +23,8 @@ COMPILE = $(CC) $(LANGUAGE) $(FORTIFY) $(CPPFLAGS) $(WARNINGS) $(HARDENING) $(SA
 	-ffunction-sections -fdata-sections -MMD -MP -c -o $@ $<
 LINK = $(CC) $(SANITIZE) $(CFLAGS) -pie -pthread -Wl,-z,relro,-z,now,-z,noexecstack,--as-needed,--gc-sections \
 	$(LDFLAGS) -o $@ $(filter %.o %.a,$^) $(LIBS)
-LIBS := $(shell pkg-config --libs $(PACKAGES)) -lm
+ARCHIVES := $(wildcard $(foreach name,$(STATIC),$(shell $(CC) -print-file-name=lib$(name).a)))
+LIBS := $(ARCHIVES) $(shell pkg-config --libs $(PACKAGES)) -lm
 
 objects = $(patsubst %.c,$(BUILD)/%.o,$(sort $(1)))
 LIBRARY := $(BUILD)/libsafesh.a
