@@ -7,6 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 const struct region *view_region(const struct view *view, const char *path)
 {
@@ -32,7 +33,8 @@ const char *survey_real(const struct survey *survey, const char *path)
 
 const char *survey_real_or_missing(const struct survey *survey, const char *path)
 {
-    const char *real = survey_real(survey, path);
+    /* realpath makes a system call for each name, so it runs once, on the part that exists. */
+    const char *real = access(path, F_OK) == 0 ? survey_real(survey, path) : NULL;
     if (real || equals(path, "/"))
         return real ? real : path;
     const char *parent = survey_real_or_missing(survey, path_parent(survey->arena, path));

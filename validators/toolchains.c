@@ -73,6 +73,11 @@ static const char *const settings[] = {
     "NPM_CONFIG_PREFIX=" VIEW_PRIVATE_HOME "/.local",
     "GEM_HOME=" VIEW_PRIVATE_HOME "/.gem",
     "PNPM_HOME=" VIEW_PRIVATE_HOME "/.local/share/pnpm",
+    /* Java takes the home folder from /etc/passwd. JAVA_TOOL_OPTIONS would make each JVM print a notice. */
+    "MAVEN_OPTS=-Duser.home=" VIEW_PRIVATE_HOME,
+    "MAVEN_USER_HOME=" VIEW_PRIVATE_HOME "/.m2",
+    "GRADLE_USER_HOME=" VIEW_PRIVATE_HOME "/.gradle",
+    "SBT_OPTS=-Duser.home=" VIEW_PRIVATE_HOME,
 };
 
 static struct strings words(const struct survey *survey, const char *list)

@@ -28,7 +28,7 @@ static const char *const root_secrets[] = {
     "/etc/ssl/private",      "/etc/pki/tls/private",
     "/etc/krb5.keytab",      "/etc/letsencrypt",
     "/etc/wireguard",        "/etc/NetworkManager/system-connections",
-    "/etc/apt/auth.conf",    "/etc/apt/auth.conf.d",
+    "/etc/apt/auth.conf",    "/etc/apt/auth.conf.d/*",
     "/etc/security/opasswd", "/etc/ssh/ssh_host_*_key",
 };
 
@@ -77,7 +77,7 @@ static void hide_home(struct survey *survey)
 static void hide_root_secret(struct survey *survey, const char *pattern)
 {
     glob_t found;
-    if (glob(pattern, GLOB_NOSORT, NULL, &found) != 0)
+    if (glob(pattern, GLOB_NOSORT | GLOB_NOMAGIC, NULL, &found) != 0)
         return;
     for (size_t i = 0; i < found.gl_pathc; i++)
         regions_hide(survey, arena_string(survey->arena, found.gl_pathv[i]));

@@ -100,3 +100,27 @@ Test(toolchains, never_trust_a_folder_that_a_command_can_change)
     cr_expect(strings_contain(&view->project_path, in_workspace("build")));
     cr_expect(strings_contain(&view->project_path, VIEW_PRIVATE_HOME "/.cargo/bin"));
 }
+
+Test(toolchains, let_pip_install_into_the_private_home)
+{
+    fixture_write("wheel/hello.py", "def main(): print('hello')\n");
+    fixture_write("wheel/hello-1.dist-info/METADATA", "Metadata-Version: 2.1\nName: hello\nVersion: 1\n");
+    fixture_write("wheel/hello-1.dist-info/WHEEL", "Wheel-Version: 1.0\nRoot-Is-Purelib: true\n");
+    fixture_write("wheel/hello-1.dist-info/RECORD", "");
+    fixture_write("wheel/hello-1.dist-info/entry_points.txt", "[console_scripts]\nhello = hello:main\n");
+    fixture_write("install.sh", "set -e\n"
+                                "cd wheel\n"
+                                "python3 -m zipfile -c /tmp/hello-1-py3-none-any.whl *\n"
+                                "export PIP_BREAK_SYSTEM_PACKAGES=1\n"
+                                "pip3 install --no-index /tmp/*.whl >&2\n"
+                                "cd .. && hello && command -v hello\n");
+    cr_expect_str_eq(must_run("sh install.sh"), "hello\n" VIEW_PRIVATE_HOME "/.local/bin/hello\n");
+}
+
+Test(toolchains, let_npm_install_into_the_private_home)
+{
+    fixture_write("greet/package.json", "{\"name\": \"greet\", \"version\": \"1.0.0\", \"bin\": \"a.js\"}");
+    fixture_write("greet/a.js", "#!/usr/bin/env node\nconsole.log('hello')\n");
+    fixture_write("install.sh", "npm install -g --offline ./greet >&2 && greet && command -v greet\n");
+    cr_expect_str_eq(must_run("sh install.sh"), "hello\n" VIEW_PRIVATE_HOME "/.local/bin/greet\n");
+}
