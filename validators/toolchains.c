@@ -15,12 +15,12 @@ static const struct manager {
     const char *name;     /* How the root's path usually ends. */
     const char *variable; /* Names a root that lies elsewhere. */
     const char *shown;    /* If NULL the whole root is shown, and `variable` is set to it. */
+    const char *hidden;   /* A part of a whole root to leave out. */
     const char *setting;  /* One more NAME=value. */
     const char *versions; /* The file beside the root that names the default versions. */
 } managers[] = {
-    /* After an install pyenv's pip rewrites the shims, and fails if it cannot. bash takes this function
-     * in place of that program. */
-    {.name = "/.pyenv", .variable = "PYENV_ROOT", .setting = "BASH_FUNC_pyenv-rehash%%=() { :; }"},
+    /* This hook makes pip rewrite the shims after an install, and fail when it cannot. */
+    {.name = "/.pyenv", .variable = "PYENV_ROOT", .hidden = "pyenv.d/exec"},
     {.name = "/.rbenv", .variable = "RBENV_ROOT"},
     {.name = "/.nodenv", .variable = "NODENV_ROOT"},
     {.name = "/.goenv", .variable = "GOENV_ROOT"},
@@ -161,6 +161,8 @@ static void show_manager(struct survey *survey, const struct manager *manager, c
     const char *real = show(survey, root);
     if (real)
         set_variable(survey, manager->variable, real);
+    if (real && manager->hidden)
+        regions_hide(survey, path_join(survey->arena, real, manager->hidden));
     if (real && manager->setting)
         set(survey, manager->setting);
     if (real && manager->versions)
