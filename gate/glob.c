@@ -74,7 +74,8 @@ static struct entries list(struct search *search, struct arena *arena, const str
 {
     struct entries entries = {0};
     if (!is_listable(&folder->resolved)) {
-        if (checks_paths(search))
+        /* A link that a wildcard only came across dangles in the sandbox, and so matches nothing. */
+        if (checks_paths(search) && !folder->matched)
             refuse(search, "path.outside",
                    "would list a folder outside the workspace. Narrow it, or quote it if it is text.");
         return entries;

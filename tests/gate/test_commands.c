@@ -63,9 +63,13 @@ Test(commands, wrappers_open_to_a_stated_depth)
 Test(commands, redirections_are_paths)
 {
     static const struct verdict_row rows[] = {
-        {"allow", "cat < src/a*"},      {"syntax.redirection", "cat < src/*.c"},
-        {"path.secret", "cat < .env"},  {"path.", "env -C src ls > ../x"},
-        {"path.", "ls 2> .git/config"}, {"allow", "cat <<< ~/photos"},
+        {"allow", "cat < src/a*"},
+        {"allow", "cat < s*/a.c */*.c"},
+        {"syntax.redirection", "cat < src/*.c"},
+        {"path.secret", "cat < .env"},
+        {"path.", "env -C src ls > ../x"},
+        {"path.", "ls 2> .git/config"},
+        {"allow", "cat <<< ~/photos"},
     };
     expect_verdicts(NULL, rows, COUNT_OF(rows));
 }
