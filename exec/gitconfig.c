@@ -12,11 +12,12 @@
 
 enum { MAX_FILE_BYTES = 1 << 20, MAX_COPIES = 64, MAX_INCLUDE_DEPTH = 8 };
 
-/* fnmatch patterns, with section and key in lower case. */
+/* fnmatch patterns, with section and key in lower case. One that changes where a push goes must also be known
+ * to validators/git_state.c. */
 static const char harmless[] =
     "user.name user.email user.useconfigonly author.* committer.* init.defaultbranch core.autocrlf core.eol "
     "core.safecrlf core.whitespace core.quotepath core.abbrev core.commentchar i18n.* advice.* apply.* "
-    "rerere.* rebase.* pull.rebase pull.ff push.* remote.pushdefault remote.*.push remote.*.mirror "
+    "rerere.* rebase.* pull.rebase pull.ff push.default push.autosetupremote "
     "fetch.prune branch.autosetup* branch.sort tag.sort merge.ff merge.conflictstyle merge.log "
     "merge.renamelimit diff.algorithm diff.renames diff.renamelimit commit.cleanup log.date format.signoff "
     /* Runs git-lfs, but without it `git add` would commit the large files themselves. */
