@@ -10,6 +10,7 @@
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 struct stream {
@@ -45,11 +46,19 @@ static bool run_and_warn(struct arena *arena, struct run *run)
     return worked;
 }
 
+static bool are_one_file(int fd, int other_fd)
+{
+    struct stat one, other;
+    return fstat(fd, &one) == 0 && fstat(other_fd, &other) == 0 && one.st_dev == other.st_dev &&
+           one.st_ino == other.st_ino;
+}
+
 static int run_streaming(struct arena *arena, struct run run)
 {
     struct stream out = {.fd = STDOUT_FILENO}, err = {.fd = STDERR_FILENO};
     run.out = (struct sink){stream_write, &out};
-    run.err = (struct sink){stream_write, &err};
+    /* One sink for both keeps their order. */
+    run.err = are_one_file(out.fd, err.fd) ? run.out : (struct sink){stream_write, &err};
     if (!run_and_warn(arena, &run))
         return STATUS_BROKEN;
     const struct strings messages = wording_of_run(arena, &run);
