@@ -6,7 +6,8 @@
 #include "exec/exec.h"
 #include "run/window.h"
 
-enum { CAPTURE_PART_BYTES = 64 * 1024 };
+/* Small, because JSON can take six bytes for one, and printing it makes copies. */
+enum { CAPTURE_PART_BYTES = 32 * 1024 };
 
 struct capture {
     struct window start, end;
