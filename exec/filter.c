@@ -35,12 +35,12 @@ static const struct {
 /* These type into a terminal. */
 static const unsigned refused_ioctls[] = {TIOCSTI, TIOCLINUX};
 
-/* The other ABIs that a kernel runs, each with its own call numbers. Any further one is killed. */
+/* The other ABIs that a kernel runs, each with its own call numbers. A call in any further one, such as x32,
+ * kills its thread. */
 static const struct {
     uint32_t native, other;
 } other_abis[] = {
     {SCMP_ARCH_X86_64, SCMP_ARCH_X86},
-    {SCMP_ARCH_X86_64, SCMP_ARCH_X32},
     {SCMP_ARCH_AARCH64, SCMP_ARCH_ARM},
 };
 

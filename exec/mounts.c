@@ -5,6 +5,7 @@
 #include "exec/tracked.h"
 #include "rules/grant.h"
 
+#include <dirent.h>
 #include <sys/stat.h>
 
 enum access { ACCESS_HIDDEN, ACCESS_READ, ACCESS_WRITE, ACCESS_PRIVATE };
@@ -51,11 +52,25 @@ static void show(struct layout *layout, const char *path, bool writable)
         add_bind(layout, path, path, access);
 }
 
+static bool is_empty_folder(const char *path)
+{
+    DIR *folder = opendir(path);
+    if (!folder)
+        return false;
+    const struct dirent *entry = readdir(folder);
+    while (entry && (equals(entry->d_name, ".") || equals(entry->d_name, "..")))
+        entry = readdir(folder);
+    closedir(folder);
+    return !entry;
+}
+
 static void hide(struct layout *layout, const char *path)
 {
     const enum access around = mount_at(layout, path).access;
     struct stat status;
     if (around == ACCESS_HIDDEN || lstat(path, &status) != 0 || S_ISLNK(status.st_mode))
+        return;
+    if (around == ACCESS_READ && S_ISDIR(status.st_mode) && is_empty_folder(path))
         return;
     if (S_ISDIR(status.st_mode)) {
         BWRAP_ADD(layout->bwrap, "--tmpfs", path);
@@ -131,16 +146,28 @@ static bool add_region(struct layout *layout, const struct region *region, struc
     return true;
 }
 
+static bool add_regions(struct layout *layout, bool within_sys, struct error *error)
+{
+    VEC_EACH (region, &layout->view->regions) {
+        if (path_within(region->path, "/sys") != within_sys)
+            continue;
+        if (region->link)
+            add_link(layout, region);
+        else if (!add_region(layout, region, error))
+            return false;
+    }
+    return true;
+}
+
 bool mounts_add(struct bwrap *bwrap, const struct view *view, unsigned grants, struct error *error)
 {
     struct layout layout = {.bwrap = bwrap, .view = view, .grants = grants};
-    BWRAP_ADD(bwrap, "--proc", "/proc", "--dev", "/dev");
-    VEC_EACH (region, &view->regions) {
-        if (region->link)
-            add_link(&layout, region);
-        else if (!add_region(&layout, region, error))
-            return false;
-    }
+    if (!add_regions(&layout, false, error))
+        return false;
+    /* bwrap reads the whole mount table for each bind, so the three that lengthen it most come last. */
+    BWRAP_ADD(bwrap, "--dev", "/dev", "--proc", "/proc");
+    if (!add_regions(&layout, true, error))
+        return false;
     VEC_EACH (cover, &layout.covers)
         BWRAP_ADD(bwrap, "--remount-ro", *cover);
     BWRAP_ADD(bwrap, "--remount-ro", "/");
