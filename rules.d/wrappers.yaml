@@ -51,3 +51,15 @@ operands: [command]
 examples:
   allow: [stdbuf -oL -e 0 make]
   deny: [stdbuf -o L rm -rf .]
+---
+programs: [xargs]
+decision: allow
+syntax: [appends]
+options:
+  read: [-a --arg-file]
+  text: [-I --replace, -d --delimiter, -E, -L, -n --max-args, -P --max-procs, -s --max-chars, --process-slot-var]
+  text?: [-i --replace, -e --eof, -l --max-lines]
+operands: [command]
+examples:
+  allow: [xargs -a a.txt grep main, xargs -0 -n 1 wc -l, xargs sed -i s/a/b/, "xargs -I{} cp {} src", xargs git add]
+  deny: [xargs rm, "xargs -I@ rm -r build/@", "xargs -i cp {} ~/photos", xargs git fetch]
