@@ -14,12 +14,19 @@ struct plan_redirection {
         *text; /* The file as the sandbox names it from `cwd`, or the text of `<<<` without its newline. */
 };
 
+/* A read-only file that safesh supplies in the sandbox. */
+struct plan_file {
+    const char *path, *contents;
+};
+
 struct plan {
     struct strings argv;
     struct strings assignments; /* NAME=value. */
     VEC(struct plan_redirection) redirections;
-    const char *cwd;  /* Resolved, in the sandbox. */
-    unsigned grants;  /* enum grant. With any of GRANTS_TRUSTED, PATH is the view's trusted_path alone. */
+    const char *cwd; /* Resolved, in the sandbox. */
+    unsigned grants; /* enum grant. With any of GRANTS_TRUSTED, PATH is the view's trusted_path alone. */
+    struct strings hidden; /* Paths in the workspace that this command must not see. */
+    VEC(struct plan_file) files;
     uint64_t timeout; /* Seconds. */
 };
 
