@@ -1,0 +1,12 @@
+/* gate/confine.h: what a profile adds to a command once its rules have had their say. */
+#ifndef SAFESH_CONFINE_H
+#define SAFESH_CONFINE_H
+
+#include "gate/commands.h"
+#include "gate/plan.h"
+
+/* May raise the finding, change the inquiry's grants, and add to the plan's hidden paths, files and
+ * assignments. */
+void profile_confine(struct inquiry *inquiry, const struct judged_commands *commands, struct plan *plan);
+
+#endif
