@@ -74,7 +74,7 @@ static bool start(const struct execution *execution, int complaints, struct sand
     BWRAP_ADD(&bwrap, "--unshare-all", "--unshare-user", "--cap-drop", "ALL", "--new-session",
               "--die-with-parent", "--as-pid-1", "--chdir", execution->plan->cwd);
     if (!gitconfig_add(&bwrap, execution->view, error) ||
-        !mounts_add(&bwrap, execution->view, execution->plan->grants, error))
+        !mounts_add(&bwrap, execution->view, execution->plan, error))
         return false;
     /* By descriptor, safesh needs no mount, and is found even after a build has replaced its file. */
     BWRAP_ADD(&bwrap, "--", arena_printf(&arena, "/proc/self/fd/%d", LAUNCHER_FD_PROGRAM), LAUNCHER_ARGUMENT);

@@ -2,10 +2,13 @@
 
 #include "base/file.h"
 #include "base/path.h"
+#include "exec/memfile.h"
 #include "exec/tracked.h"
 #include "rules/grant.h"
 
 #include <dirent.h>
+#include <limits.h>
+#include <stdlib.h>
 #include <sys/stat.h>
 
 enum access { ACCESS_HIDDEN, ACCESS_READ, ACCESS_WRITE, ACCESS_PRIVATE };
@@ -159,10 +162,42 @@ static bool add_regions(struct layout *layout, bool within_sys, struct error *er
     return true;
 }
 
-bool mounts_add(struct bwrap *bwrap, const struct view *view, unsigned grants, struct error *error)
+/* A file shows as empty, since tools give up on settings that they cannot open. */
+static bool hide_from_command(struct layout *layout, const char *path, struct error *error)
 {
-    struct layout layout = {.bwrap = bwrap, .view = view, .grants = grants};
-    if (!add_regions(&layout, false, error))
+    char real[PATH_MAX];
+    struct stat status;
+    if (!realpath(path, real) || stat(real, &status) != 0)
+        return true;
+    struct bwrap *bwrap = layout->bwrap;
+    const enum access around = mount_at(layout, real).access;
+    path = arena_string(bwrap->arena, real);
+    if (S_ISDIR(status.st_mode) || around == ACCESS_HIDDEN || around == ACCESS_PRIVATE) {
+        hide(layout, path);
+        return true;
+    }
+    BWRAP_ADD(bwrap, "--ro-bind-data", arena_printf(bwrap->arena, "%zu", bwrap->descriptors.count), path);
+    return bwrap_hand(bwrap, memfile_open("", 0)) || fail_errno(error, "cannot hide %s", path);
+}
+
+static bool add_plan(struct layout *layout, const struct plan *plan, struct error *error)
+{
+    VEC_EACH (path, &plan->hidden)
+        if (!hide_from_command(layout, *path, error))
+            return false;
+    VEC_EACH (file, &plan->files) {
+        struct text contents = {.arena = layout->bwrap->arena};
+        text_add(&contents, file->contents);
+        if (!bwrap_add_file(layout->bwrap, file->path, &contents, error))
+            return false;
+    }
+    return true;
+}
+
+bool mounts_add(struct bwrap *bwrap, const struct view *view, const struct plan *plan, struct error *error)
+{
+    struct layout layout = {.bwrap = bwrap, .view = view, .grants = plan->grants};
+    if (!add_regions(&layout, false, error) || !add_plan(&layout, plan, error))
         return false;
     /* bwrap reads the whole mount table for each bind, so the three that lengthen it most come last. */
     BWRAP_ADD(bwrap, "--dev", "/dev", "--proc", "/proc");
