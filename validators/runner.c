@@ -1,0 +1,59 @@
+#include "validators/runner.h"
+
+#include "base/path.h"
+#include "base/quote.h"
+#include "rules/grant.h"
+#include "validators/resolve.h"
+
+#include <string.h>
+
+static bool is_visible(const struct inquiry *inquiry, const char *folder, const char *path)
+{
+    struct resolved at;
+    return resolve_path(inquiry->arena, inquiry->view, folder, path, LAST_LINK_FOLLOW, &at) == RESOLVE_OK &&
+           at.mode && at.region->place != PLACE_OUTSIDE;
+}
+
+/* Looks from the current folder upwards, as Node does. */
+static bool is_in_reach(const struct inquiry *inquiry, const char *path)
+{
+    const char *folder = inquiry->cwd;
+    while (!is_visible(inquiry, folder, path)) {
+        if (equals(folder, "/"))
+            return false;
+        folder = path_parent(inquiry->arena, folder);
+    }
+    return true;
+}
+
+/* A name with a version (`tsc@5`) is no file's name, so it counts as a download. */
+static bool is_at_hand(const struct inquiry *inquiry, const struct argument *wanted)
+{
+    const char *name = wanted->text;
+    if (wanted->arg->unseen)
+        return false;
+    if (name[0] == '/' || starts_with(name, "./") || starts_with(name, "../"))
+        return true;
+    if (!*name || (strchr(name, '/') && name[0] != '@')) /* `user/repository` is on GitHub. */
+        return false;
+    return (!wanted->option &&
+            is_in_reach(inquiry, arena_printf(inquiry->arena, "node_modules/.bin/%s", name))) ||
+           is_in_reach(inquiry, arena_printf(inquiry->arena, "node_modules/%s/package.json", name));
+}
+
+void node_runner_check(struct inquiry *inquiry, const struct invocation *invocation)
+{
+    if (invocation_option(invocation, "--no-install") && !invocation_option(invocation, "--yes"))
+        return;
+    const bool names_packages = invocation_option(invocation, "--package") != NULL;
+    VEC_EACH (argument, &invocation->arguments) {
+        const bool wanted = names_packages ? argument_is(argument, "--package") : argument->role == ROLE_TOOL;
+        if (!wanted || !argument->text || is_at_hand(inquiry, argument))
+            continue;
+        inquiry->grants |= GRANT_REGISTRY;
+        inquiry_ask(inquiry, "package.unreviewed",
+                    "%s is not in node_modules, so `%s` would download it: if the project declares it, "
+                    "install the project's packages first",
+                    quote_word(inquiry->arena, argument->text), invocation->program);
+    }
+}
