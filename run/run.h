@@ -14,7 +14,9 @@ struct run {
 
     /* run_request sets these. */
     struct verdict verdict;
-    const char *id; /* In the audit log. */
+    const char *id;       /* In the audit log. If `held`, the id under which it was first asked. */
+    bool held;            /* It waits for `safesh approve` with that id. */
+    struct strings notes; /* More to tell the agent, such as why the sandbox made the command fail. */
     bool ran;
     struct outcome outcome;  /* If it ran. */
     bool tail_cut;           /* The lines that `tail` asked for were too long to keep. */
