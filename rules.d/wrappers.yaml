@@ -63,3 +63,125 @@ operands: [command]
 examples:
   allow: [xargs -a a.txt grep main, xargs -0 -n 1 wc -l, xargs sed -i s/a/b/, "xargs -I{} cp {} src", xargs git add]
   deny: [xargs rm, "xargs -I@ rm -r build/@", "xargs -i cp {} ~/photos", xargs git fetch]
+---
+programs: [time]
+decision: allow
+options:
+  write: [-o --output]
+  text: [-f --format]
+operands: [command]
+examples:
+  allow: [time make, time -f %e -o /tmp/took make]
+  deny: [time -p rm -rf ., time -o ~/photos/keep.jpg ls]
+---
+programs: [command]
+decision: allow
+options:
+  flag: [-v -V]
+operands: [command]
+cases:
+  - {with: [-v], operands: text}
+examples:
+  allow: [command -v sudo, command ls]
+  deny: [command -p rm -rf .]
+---
+programs: [busybox, toybox, chronic, unbuffer]
+decision: allow
+operands: [command]
+examples:
+  allow: [busybox ls, busybox --list]
+  deny: [busybox rm -rf ., busybox sh -c ls]
+---
+programs: [flock]
+decision: allow
+options:
+  text: [-w --wait --timeout, -E --conflict-exit-code, -c --command]
+operands: [write, command]
+cases:
+  - {with: [-c], decision: deny, code: syntax.shell, reason: -c runs a shell; put the command's words after the lock file}
+examples:
+  allow: [flock -w 5 /tmp/lock make]
+  deny: [flock /tmp/lock rm -rf ., flock /tmp/lock -c ls, flock ~/lock ls]
+---
+programs: [ionice]
+decision: allow
+options:
+  text: [-c --class, -n --classdata, -p --pid, -P --pgid, -u --uid]
+operands: [command]
+examples:
+  allow: [ionice -c 3 make]
+  deny: [ionice -c3 rm -rf .]
+---
+programs: [taskset, chrt]
+decision: allow
+options:
+  flag: [-p --pid]
+operands: [text, command]
+cases:
+  - {with: [-p], operands: text}
+examples:
+  allow: [taskset -c 0 make, taskset -p 1 2, chrt -i 0 make]
+  deny: [taskset 1 rm -rf .]
+---
+programs: [xvfb-run]
+decision: allow
+options:
+  write: [-e --error-file, -f --auth-file]
+  text: [-n --server-num, -s --server-args, -p --xauth-protocol, -w --wait]
+operands: [command]
+examples:
+  allow: [xvfb-run -a -s '-screen 0 800x600x24' make test]
+  deny: [xvfb-run -a rm -rf .]
+---
+programs: [watch]
+decision: allow
+options:
+  text: [-n --interval, -q --equexit]
+  text?: [-d --differences]
+  flag: [-x --exec]
+operands: [command]
+cases:
+  # Without -x the words are joined and given to a shell.
+  - without: [-x]
+    operand: '(?s).*[\s;&|<>$`(){}*?\\"''~].*'
+    decision: deny
+    code: syntax.shell
+    reason: a shell would read these words again; add -x and write them apart, or run the command once
+examples:
+  allow: [watch -n 1 ls src, watch -x grep 'a b' a.txt]
+  deny: [watch 'ls | wc', watch -n1 rm -rf .]
+---
+programs: [parallel]
+decision: allow
+syntax: [appends, exact]
+options:
+  read: [-a --arg-file]
+  write: [--joblog, --results, --tmpdir]
+  text: [-j --jobs -P --max-procs, -n --max-args, -N, -L, -I --replace, -d --delimiter, -C --colsep, --halt, --timeout,
+         --delay, --retries, --tagstring, -S --sshlogin]
+  flag: [--version, --help]
+operands: [command]
+cases:
+  - operand: '(?s).*[\s;&|<>$`()\\"''~].*'
+    decision: deny
+    code: syntax.shell
+    reason: &shell a shell would read these words; give one command as plain words, or use xargs -P
+  - {first: '::::?\+?', decision: deny, code: syntax.shell, reason: *shell}
+  - {count: 0, without: [--version, --help], decision: deny, code: syntax.shell, reason: *shell}
+  - {with: [-S], decision: ask, reason: it runs commands on other machines}
+examples:
+  allow: ["parallel -j 2 gzip ::: a.txt src/a.c", parallel -a a.txt wc -l]
+  deny: [parallel rm < a.txt, "parallel 'ls; ls' ::: a", parallel < a.txt, "parallel ::: ls"]
+---
+# Its commands are strings that no rule can read, so they count as project code, like a Makefile's.
+programs: [hyperfine]
+decision: allow
+grants: [workspace]
+syntax: [exact]
+options:
+  write: [--export-json, --export-csv, --export-markdown, --export-asciidoc, --export-orgmode]
+  read: [--input]
+operands: text
+examples:
+  allow: [hyperfine -N --warmup 3 './tool a.txt' --export-json /tmp/times.json]
+  deny: [hyperfine ls --export-csv ~/photos/keep.jpg]

@@ -1,13 +1,17 @@
 #include "validators/checks.h"
 
 #include "validators/copy.h"
+#include "validators/find.h"
 #include "validators/git_checks.h"
+#include "validators/rsync.h"
+#include "validators/tar.h"
 
 static const struct {
     const char *name;
     check_function *function;
 } checks[] = {
     {"copy", copy_check},
+    {"find-delete", find_delete_check},
     {"git", git_check},
     {"git-config", git_config_check},
     {"git-lists", git_lists_check},
@@ -15,6 +19,8 @@ static const struct {
     {"git-reads", git_reads_check},
     {"git-subtree-push", git_subtree_push_check},
     {"git-worktree", git_worktree_check},
+    {"rsync-delete", rsync_delete_check},
+    {"tar", tar_check},
 };
 
 check_function *check_named(const char *name)

@@ -193,6 +193,12 @@ void paths_check_write(struct inquiry *inquiry, const struct argument *argument,
     check_argument(inquiry, &written, last);
 }
 
+void paths_check_write_here(struct inquiry *inquiry)
+{
+    const struct arg here = {.text = "."};
+    paths_check(inquiry, &(struct argument){.text = here.text, .arg = &here, .role = ROLE_WRITE});
+}
+
 void paths_check_all(struct inquiry *inquiry, const struct invocation *invocation)
 {
     VEC_EACH (argument, &invocation->arguments)

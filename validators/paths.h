@@ -14,6 +14,9 @@ void paths_check(struct inquiry *inquiry, const struct argument *argument);
  * replaces a symlink there, and does not write through it. */
 void paths_check_write(struct inquiry *inquiry, const struct argument *argument, enum last_link last);
 
+/* Judges the current folder as written, for a program that works there when given no path. */
+void paths_check_write_here(struct inquiry *inquiry);
+
 /* Judges every argument, each from the folder that the program will be in, then the deletes as a whole. */
 void paths_check_all(struct inquiry *inquiry, const struct invocation *invocation);
 

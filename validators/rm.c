@@ -45,8 +45,7 @@ static bool is_broad_bracket(const char *text)
            (text[1] == '!' || text[1] == '^' || (letters && letters < strchrnul(text, ']')));
 }
 
-/* Whether one part of a glob picks by no letter of a name, like `*`, `.*`, `*.*`, `.[!.]*` and `[a-z]*`. */
-static bool is_catch_all(const char *part)
+bool rm_is_catch_all(const char *part)
 {
     for (const char *at = part; *at; at++) {
         if (is_broad_bracket(at))
@@ -64,7 +63,7 @@ static const char *swept_folder(const struct inquiry *inquiry, const struct arg 
 {
     const struct strings parts = strings_split(inquiry->arena, arg->glob, "/");
     size_t kept = parts.count;
-    while (kept > 0 && is_catch_all(parts.items[kept - 1]))
+    while (kept > 0 && rm_is_catch_all(parts.items[kept - 1]))
         kept--;
     if (kept == parts.count)
         return NULL;
@@ -202,4 +201,21 @@ void rm_check_extent(struct inquiry *inquiry, const struct invocation *invocatio
     if (is_too_many(&tally))
         inquiry_ask(inquiry, "path.many", "it deletes over %d files that no build or install makes again",
                     RM_MAX_FILES);
+}
+
+bool rm_check_emptied(struct inquiry *inquiry, const char *typed)
+{
+    struct resolved at;
+    if (inquiry->config->profile == PROFILE_CONTAINER ||
+        resolve_path(inquiry->arena, inquiry->view, inquiry->cwd, typed, LAST_LINK_FOLLOW, &at) != RESOLVE_OK)
+        return true;
+    if (equals(at.path, inquiry->view->workspace))
+        return false;
+    access_remove(inquiry, typed, &at);
+    const struct arg arg = {.text = at.path};
+    struct invocation removal = {.recursive = true};
+    VEC_PUSH(inquiry->arena, &removal.arguments,
+             (struct argument){.text = at.path, .arg = &arg, .role = ROLE_DELETE});
+    rm_check_extent(inquiry, &removal);
+    return true;
 }

@@ -13,4 +13,11 @@ void rm_check_spelling(struct inquiry *inquiry, const char *typed);
 /* Judges all ROLE_DELETE arguments together: sweeping globs, nested repositories, and the number of files. */
 void rm_check_extent(struct inquiry *inquiry, const struct invocation *invocation);
 
+/* Judges a path that may lose all that it holds. False, with no finding, if that is the whole workspace: only
+ * the caller can say what would work instead. */
+bool rm_check_emptied(struct inquiry *inquiry, const char *typed);
+
+/* Whether one part of a glob picks by no letter of a name, like `*`, `.*`, `*.*`, `.[!.]*` and `[a-z]*`. */
+bool rm_is_catch_all(const char *part);
+
 #endif

@@ -1,0 +1,10 @@
+/* validators/find.h: what `find -delete` would take. */
+#ifndef SAFESH_FIND_H
+#define SAFESH_FIND_H
+
+#include "validators/checks.h"
+
+/* A delete that no filter narrows is judged as `rm -r` of each starting point. */
+check_function find_delete_check;
+
+#endif

@@ -1,0 +1,28 @@
+#include "validators/rsync.h"
+
+#include "base/path.h"
+#include "validators/rm.h"
+
+#include <string.h>
+
+/* `src` is mirrored in DESTINATION/src, but `src/` and `src/.` in the destination itself. */
+static const char *mirror_of(struct arena *arena, const char *source, const char *destination)
+{
+    const char *slash = strrchr(source, '/');
+    const char *name = slash ? slash + 1 : source;
+    if (!*name || equals(name, ".") || equals(name, ".."))
+        return destination;
+    return path_join(arena, destination, name);
+}
+
+void rsync_delete_check(struct inquiry *inquiry, const struct invocation *invocation)
+{
+    const struct strings operands = invocation_operands(inquiry->arena, invocation);
+    for (size_t i = 0; i + 1 < operands.count; i++) {
+        const char *mirror = mirror_of(inquiry->arena, operands.items[i], operands.items[operands.count - 1]);
+        if (!rm_check_emptied(inquiry, mirror))
+            inquiry_deny(inquiry, "path.sweep",
+                         "--delete would remove all in the workspace that the source lacks: leave it out, or "
+                         "mirror into a folder");
+    }
+}

@@ -1,0 +1,43 @@
+#include "validators/tar.h"
+
+#include "validators/paths.h"
+
+static void check_as(struct inquiry *inquiry, const struct argument *argument, enum role role)
+{
+    struct argument cast = *argument;
+    cast.role = role;
+    paths_check(inquiry, &cast);
+}
+
+/* The archive is opened before any `-C` takes effect. */
+static void check_archives(struct inquiry *inquiry, const struct invocation *invocation, bool written)
+{
+    VEC_EACH (argument, &invocation->arguments)
+        if (argument_is(argument, "--file"))
+            check_as(inquiry, argument, written ? ROLE_WRITE : ROLE_READ);
+}
+
+void tar_check(struct inquiry *inquiry, const struct invocation *invocation)
+{
+    const bool packs = invocation_option(invocation, "--create") != NULL;
+    const bool unpacks =
+        invocation_option(invocation, "--extract") && !invocation_option(invocation, "--to-stdout");
+    const bool removes = invocation_option(invocation, "--remove-files") != NULL;
+    check_archives(inquiry, invocation, packs || invocation_option(invocation, "--delete"));
+
+    struct invocation members = {.recursive = true}; /* Those since the last `-C`. */
+    VEC_EACH (argument, &invocation->arguments) {
+        if (argument_is(argument, "--directory")) {
+            paths_check_all(inquiry, &members);
+            members.arguments.count = 0;
+            check_as(inquiry, argument, ROLE_CHDIR);
+        } else if (!argument->option && packs) {
+            struct argument member = *argument;
+            member.role = removes ? ROLE_DELETE : ROLE_READ;
+            VEC_PUSH(inquiry->arena, &members.arguments, member);
+        }
+    }
+    paths_check_all(inquiry, &members);
+    if (unpacks)
+        paths_check_write_here(inquiry);
+}
