@@ -5,8 +5,7 @@
 #include "gate/commands.h"
 #include "gate/plan.h"
 
-/* May raise the finding, change the inquiry's grants, and add to the plan's hidden paths, files and
- * assignments. */
+/* May raise the finding, take grants away, and change the plan's argv, hidden paths and files. */
 void profile_confine(struct inquiry *inquiry, const struct judged_commands *commands, struct plan *plan);
 
 #endif

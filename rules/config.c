@@ -5,7 +5,9 @@
 #include "rules/config_keys.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <stdlib.h>
+#include <sys/param.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -25,6 +27,27 @@ static const char SECRET[] = ".env .env.* !.env*.example !.env*.sample !.env*.te
 static const char DISPOSABLE[] = "node_modules build target dist out coverage htmlcov .venv venv __pycache__ "
                                  ".pytest_cache .mypy_cache .ruff_cache .tox .nox .gradle .next .nuxt "
                                  ".svelte-kit .turbo .parcel-cache .cache _build";
+static const char TESTS[] =
+    "test/* tests/* spec/* __tests__/* e2e/* testdata/* test_* *_test.* *_tests.* *_spec.* "
+    "*.test.* *.spec.* *Test.* *Tests.* test.* tests.* conftest.py";
+static const char BUILD[] =
+    "Makefile makefile GNUmakefile Makefile.* *.mk CMakeLists.txt *.cmake CMakePresets.json "
+    "configure configure.ac meson.build build.ninja BUILD BUILD.bazel MODULE.bazel *.bzl build.sh "
+    "justfile Justfile .justfile Taskfile.y*ml mise.toml .mise.toml "
+    "package.json package-lock.json pnpm-lock.yaml pnpm-workspace.yaml yarn.lock bun.lock* deno.json* .npmrc "
+    ".yarnrc* "
+    "pyproject.toml setup.py setup.cfg tox.ini noxfile.py requirements*.txt Pipfile* poetry.lock uv.lock "
+    "Cargo.toml Cargo.lock build.rs .cargo/config* go.mod go.sum go.work "
+    "pom.xml mvnw .mvn/* *.gradle *.gradle.kts gradle.properties gradlew gradle/* "
+    "Gemfile Gemfile.lock Rakefile *.gemspec composer.json *.csproj Dockerfile Dockerfile.* Containerfile "
+    ".github/workflows/* .github/actions/* .gitlab-ci.yml .circleci/* .ci/* .travis.yml Jenkinsfile "
+    "azure-pipelines.yml .pre-commit-config.yaml .husky/*";
+/* Those that compute, and those whose reach the permission model bounds. */
+static const char NODE_MODULES[] =
+    "assert async_hooks buffer console constants crypto diagnostics_channel events fs "
+    "module os path perf_hooks process punycode querystring readline stream string_decoder test timers tty "
+    "url "
+    "util zlib";
 static const char PROTECTED_BRANCHES[] = "main master production release/*";
 
 /* The limits that come in pairs are left zero, for settle_limits. */
@@ -40,6 +63,9 @@ static void set_defaults(struct arena *arena, struct config *config)
     config->paths.protect = strings_split(arena, PROTECTED, " ");
     config->paths.secret = strings_split(arena, SECRET, " ");
     config->paths.disposable = strings_split(arena, DISPOSABLE, " ");
+    config->paths.tests = strings_split(arena, TESTS, " ");
+    config->paths.build = strings_split(arena, BUILD, " ");
+    config->node.modules = strings_split(arena, NODE_MODULES, " ");
     config->protected_branches = strings_split(arena, PROTECTED_BRANCHES, " ");
 }
 
@@ -157,4 +183,34 @@ bool config_load(struct arena *arena, const struct config_options *options, stru
         return false;
     return config_parse(arena, contents.bytes, contents.length, config, error) &&
            apply_options(arena, options, config, error);
+}
+
+/* The file comes with the repository: a symlink could lead to any of the user's, and a FIFO would block. */
+static bool read_project_file(const char *file, struct text *contents, struct error *error)
+{
+    FD_SCOPED fd = open(file, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_NOCTTY | O_CLOEXEC);
+    if (fd < 0 && errno != ELOOP)
+        return errno == ENOENT || fail_errno(error, "cannot read %s", file);
+    struct stat status;
+    if (fd < 0 || fstat(fd, &status) != 0 || !S_ISREG(status.st_mode))
+        return fail(error, "%s must be a plain file, not a symlink, folder or pipe", file);
+    return fd_read_all(fd, CONFIG_SIZE_MAX, contents) || fail_errno(error, "cannot read %s", file);
+}
+
+bool config_tighten(struct arena *arena, const char *workspace, struct config *config, struct error *error)
+{
+    const char *file = path_join(arena, workspace, ".safesh.yaml");
+    struct text contents = {.arena = arena};
+    struct node root;
+    if (!read_project_file(file, &contents, error))
+        return false;
+    if (contents.length == 0)
+        return true;
+    if (!node_parse(arena, file, 1, contents.bytes, contents.length, &root, error) ||
+        !config_tighten_tree(arena, &root, config, error))
+        return false;
+    struct limits *limits = &config->limits;
+    limits->timeout = MIN(limits->timeout, limits->max_timeout);
+    limits->memory = MIN(limits->memory, limits->memory_total);
+    return true;
 }

@@ -28,8 +28,13 @@ struct config {
         struct strings protect;     /* Absolute, or below the workspace. Includes the built-in names. */
         /* fnmatch patterns, the last match wins, `!` exempts. Includes the built-in ones. */
         struct strings secret;
-        struct strings disposable; /* Names of folders that a build or an install can make again. */
+        struct strings disposable;   /* Names of folders that a build or an install can make again. */
+        struct strings tests, build; /* What the strict profile guards: patterns as in `secret`. */
     } paths;
+    struct {
+        bool permission;        /* The strict profile has it on regardless. */
+        struct strings modules; /* Node's own, without `node:`. Includes the built-in list. */
+    } node;
     struct strings env_pass;
     struct strings protected_branches; /* fnmatch patterns. */
 };
@@ -46,5 +51,9 @@ MUST_CHECK bool config_load(struct arena *arena, const struct config_options *op
 /* What config_load does with the file's bytes. `config` has its `home` and `file`, and is otherwise zero. */
 MUST_CHECK bool config_parse(struct arena *arena, const char *bytes, size_t length, struct config *config,
                              struct error *error);
+
+/* Lays the workspace's .safesh.yaml, if it has one, over `config`. Whatever would widen it is an error. */
+MUST_CHECK bool config_tighten(struct arena *arena, const char *workspace, struct config *config,
+                               struct error *error);
 
 #endif

@@ -4,6 +4,7 @@
 #include "rules/quantity.h"
 
 #include <ctype.h>
+#include <inttypes.h>
 #include <string.h>
 #include <strings.h>
 
@@ -15,6 +16,7 @@ struct setting {
     const struct key *key;
     const struct node *node;
     void *field;
+    bool from_project;
 };
 
 struct key {
@@ -24,6 +26,8 @@ struct key {
     bool (*read)(const struct setting *setting);
     /* For a list: may rewrite the item. Gives NULL, or what the item must be. */
     const char *(*accept)(const struct setting *setting, const char **item);
+    /* Stands in for `read` in a project's file. NULL if the key can only widen. */
+    bool (*tighten)(const struct setting *setting);
 };
 
 const char *config_tidy_path(struct arena *arena, const char *home, const char *path)
@@ -88,6 +92,31 @@ static const char *accept_branch(const struct setting *setting, const char **ite
                                                : "one branch or pattern, in a list such as [main, dev]";
 }
 
+static const char *accept_pattern(const struct setting *setting, const char **item)
+{
+    const bool is_folder = ends_with(*item, "/");
+    const char *wanted = accept_secret(setting, item);
+    if (is_folder)
+        *item = arena_printf(setting->arena, "%s/*", *item);
+    return wanted;
+}
+
+static const char *accept_module(const struct setting *setting, const char **item)
+{
+    if (starts_with(*item, "node:"))
+        *item += strlen("node:");
+    if (equals(*item, "child_process") || equals(*item, "cluster") || equals(*item, "worker_threads"))
+        return "a module that starts no process or thread";
+    return accept_variable(setting, item) ? "one of Node's own modules, such as http" : NULL;
+}
+
+static bool refuse_widening(const struct setting *setting, const char *how)
+{
+    const struct key *key = setting->key;
+    return node_fail(setting->node, setting->error, "%s%s%s %s, and a project's file can only tighten",
+                     key->section, *key->section ? "." : "", key->name, how);
+}
+
 static bool add_to_list(const struct setting *setting)
 {
     struct strings items = {0};
@@ -99,6 +128,8 @@ static bool add_to_list(const struct setting *setting)
         if (wanted)
             return node_fail(setting->node, setting->error, "\"%.200s\" in %s.%s must be %s", *written,
                              setting->key->section, setting->key->name, wanted);
+        if (setting->from_project && *item == '!')
+            return refuse_widening(setting, "makes an exemption with !");
         strings_add(setting->arena, setting->field, item);
     }
     return true;
@@ -153,28 +184,58 @@ static bool read_profile(const struct setting *setting)
     return config_read_profile(setting->node, setting->config, setting->error);
 }
 
+static bool read_switch(const struct setting *setting)
+{
+    return node_bool(setting->node, setting->field, setting->error);
+}
+
+static bool only_stricter(const struct setting *setting)
+{
+    const enum profile before = setting->config->profile;
+    return read_profile(setting) &&
+           (setting->config->profile <= before || refuse_widening(setting, "is looser than the user's"));
+}
+
+static bool only_lower(const struct setting *setting)
+{
+    const uint64_t *limit = setting->field, before = *limit;
+    return setting->key->read(setting) &&
+           (*limit <= before ||
+            refuse_widening(setting, arena_printf(setting->arena, "is above the user's %" PRIu64, before)));
+}
+
+static bool only_on(const struct setting *setting)
+{
+    const bool *on = setting->field, before = *on;
+    return read_switch(setting) && (*on || !before || refuse_widening(setting, "is on for the user"));
+}
+
 #define AT(field) offsetof(struct config, field)
 
 /* A section exists by being named here. */
 static const struct key KEYS[] = {
-    {"", "profile", AT(profile), read_profile, NULL},
-    {"limits", "timeout", AT(limits.timeout), read_seconds, NULL},
-    {"limits", "max_timeout", AT(limits.max_timeout), read_seconds, NULL},
-    {"limits", "memory", AT(limits.memory), read_bytes, NULL},
-    {"limits", "memory_total", AT(limits.memory_total), read_bytes, NULL},
-    {"limits", "processes", AT(limits.processes), read_count, NULL},
-    {"limits", "cpu_seconds", AT(limits.cpu_seconds), read_seconds, NULL},
-    {"limits", "file_size", AT(limits.file_size), read_bytes, NULL},
-    {"limits", "written", AT(limits.written), read_bytes, NULL},
-    {"limits", "output", AT(limits.output), read_bytes, NULL},
-    {"limits", "concurrent", AT(limits.concurrent), read_count, NULL},
-    {"paths", "read", AT(paths.read), add_to_list, accept_grant},
-    {"paths", "write", AT(paths.write), add_to_list, accept_grant},
-    {"paths", "protect", AT(paths.protect), add_to_list, accept_protected},
-    {"paths", "secret", AT(paths.secret), add_to_list, accept_secret},
-    {"paths", "disposable", AT(paths.disposable), add_to_list, accept_folder_name},
-    {"env", "pass", AT(env_pass), add_to_list, accept_variable},
-    {"git", "protected_branches", AT(protected_branches), replace_list, accept_branch},
+    {"", "profile", AT(profile), read_profile, NULL, only_stricter},
+    {"limits", "timeout", AT(limits.timeout), read_seconds, NULL, only_lower},
+    {"limits", "max_timeout", AT(limits.max_timeout), read_seconds, NULL, only_lower},
+    {"limits", "memory", AT(limits.memory), read_bytes, NULL, only_lower},
+    {"limits", "memory_total", AT(limits.memory_total), read_bytes, NULL, only_lower},
+    {"limits", "processes", AT(limits.processes), read_count, NULL, only_lower},
+    {"limits", "cpu_seconds", AT(limits.cpu_seconds), read_seconds, NULL, only_lower},
+    {"limits", "file_size", AT(limits.file_size), read_bytes, NULL, only_lower},
+    {"limits", "written", AT(limits.written), read_bytes, NULL, only_lower},
+    {"limits", "output", AT(limits.output), read_bytes, NULL, only_lower},
+    {"limits", "concurrent", AT(limits.concurrent), read_count, NULL, only_lower},
+    {"paths", "read", AT(paths.read), add_to_list, accept_grant, NULL},
+    {"paths", "write", AT(paths.write), add_to_list, accept_grant, NULL},
+    {"paths", "protect", AT(paths.protect), add_to_list, accept_protected, add_to_list},
+    {"paths", "secret", AT(paths.secret), add_to_list, accept_secret, add_to_list},
+    {"paths", "disposable", AT(paths.disposable), add_to_list, accept_folder_name, NULL},
+    {"paths", "tests", AT(paths.tests), add_to_list, accept_pattern, add_to_list},
+    {"paths", "build", AT(paths.build), add_to_list, accept_pattern, add_to_list},
+    {"env", "pass", AT(env_pass), add_to_list, accept_variable, NULL},
+    {"git", "protected_branches", AT(protected_branches), replace_list, accept_branch, add_to_list},
+    {"node", "permission", AT(node.permission), read_switch, NULL, only_on},
+    {"node", "modules", AT(node.modules), add_to_list, accept_module, NULL},
 };
 
 static const struct key *find_key(const char *section, const char *name)
@@ -218,25 +279,38 @@ static bool is_blank(const struct node *node)
     return node->kind == NODE_EMPTY || (node->kind == NODE_SCALAR && !*node->text);
 }
 
-static bool read_section(struct arena *arena, const char *section, const struct node *map,
-                         struct config *config, struct error *error)
+static bool read_key(struct setting setting, const struct key *key)
 {
-    if (!node_expect_map(map, error))
+    setting.key = key;
+    setting.field = (char *)setting.config + key->offset;
+    if (!setting.from_project)
+        return key->read(&setting);
+    if (key->tighten)
+        return key->tighten(&setting);
+    const bool adds_nothing = setting.node->kind == NODE_LIST && !setting.node->children.count;
+    return adds_nothing || refuse_widening(&setting, "belongs in the user's configuration");
+}
+
+static bool read_section(struct setting setting, const char *section)
+{
+    const struct node *map = setting.node;
+    if (!node_expect_map(map, setting.error))
         return false;
-    const struct strings names = names_in(arena, section);
-    size_t *set_on_line = arena_alloc(arena, names.count, sizeof *set_on_line);
+    const struct strings names = names_in(setting.arena, section);
+    size_t *set_on_line = arena_alloc(setting.arena, names.count, sizeof *set_on_line);
     VEC_EACH (node, &map->children) {
         size_t index;
-        if (!choose_name(node, &names, &index, error))
+        if (!choose_name(node, &names, &index, setting.error))
             return false;
         if (set_on_line[index])
-            return node_fail(node, error, "%s is already set on line %zu", node->key, set_on_line[index]);
+            return node_fail(node, setting.error, "%s is already set on line %zu", node->key,
+                             set_on_line[index]);
         set_on_line[index] = node->line;
         if (is_blank(node))
             continue;
+        setting.node = node;
         const struct key *key = find_key(section, node->key);
-        if (key ? !key->read(&(struct setting){arena, config, error, key, node, (char *)config + key->offset})
-                : !read_section(arena, names.items[index], node, config, error))
+        if (key ? !read_key(setting, key) : !read_section(setting, names.items[index]))
             return false;
     }
     return true;
@@ -245,5 +319,11 @@ static bool read_section(struct arena *arena, const char *section, const struct 
 bool config_read_tree(struct arena *arena, const struct node *root, struct config *config,
                       struct error *error)
 {
-    return read_section(arena, "", root, config, error);
+    return read_section((struct setting){arena, config, error, .node = root}, "");
+}
+
+bool config_tighten_tree(struct arena *arena, const struct node *root, struct config *config,
+                         struct error *error)
+{
+    return read_section((struct setting){arena, config, error, .node = root, .from_project = true}, "");
 }

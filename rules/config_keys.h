@@ -8,6 +8,8 @@
 /* Each lays what it is given over `config`, whose `home` must be set. */
 MUST_CHECK bool config_read_tree(struct arena *arena, const struct node *root, struct config *config,
                                  struct error *error);
+MUST_CHECK bool config_tighten_tree(struct arena *arena, const struct node *root, struct config *config,
+                                    struct error *error);
 MUST_CHECK bool config_read_profile(const struct node *node, struct config *config, struct error *error);
 
 /* Expands a leading `~`, and drops `.` and spare slashes. `..` stays, since it may follow a symlink. */

@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "base/quote.h"
+#include "validators/strict.h"
 
 #include <fnmatch.h>
 #include <sys/stat.h>
@@ -97,6 +98,7 @@ void access_read(struct inquiry *inquiry, const char *typed, const struct resolv
 void access_write(struct inquiry *inquiry, const char *typed, const struct resolved *at)
 {
     check_visible(inquiry, typed, at, "--write");
+    strict_check_write(inquiry, at);
     const enum place place = at->region->place;
     const struct device *device = device_at(at);
     if (access_needs_workspace(at->region) || place == PLACE_SCRATCH || (device && device->writable))
@@ -136,4 +138,5 @@ void access_remove(struct inquiry *inquiry, const char *typed, const struct reso
                                                           : "a grant");
     else
         check_contents(inquiry, typed, at);
+    strict_check_removal(inquiry, at);
 }

@@ -197,7 +197,7 @@ static void hide_own(struct survey *survey)
             regions_hide(survey, survey_real_or_missing(survey, *path));
 }
 
-bool view_build(struct arena *arena, const struct config *config, const char *workspace, struct view *view,
+bool view_build(struct arena *arena, struct config *config, const char *workspace, struct view *view,
                 struct error *error)
 {
     *view = (struct view){0};
@@ -207,7 +207,7 @@ bool view_build(struct arena *arena, const struct config *config, const char *wo
     note_own(&survey, config->file);
     note_own(&survey, config->rules_folder);
     const char *named = workspace_named(workspace);
-    if (!workspace_find(&survey, named))
+    if (!workspace_find(&survey, named) || !config_tighten(arena, view->workspace, config, error))
         return false;
 
     add_fixed_folders(&survey);

@@ -39,8 +39,9 @@ struct view {
     struct strings toolchain_env; /* NAME=value, so that toolchains find themselves from the private home. */
 };
 
-/* `workspace` is what the user named, or NULL to find it. Changes nothing on disk. */
-MUST_CHECK bool view_build(struct arena *arena, const struct config *config, const char *workspace,
+/* `workspace` is what the user named, or NULL to find it. Its .safesh.yaml tightens `config`, before that
+ * shapes the view. Changes nothing on disk. */
+MUST_CHECK bool view_build(struct arena *arena, struct config *config, const char *workspace,
                            struct view *view, struct error *error);
 
 /* The innermost region around a resolved path. Never NULL: the last resort is PLACE_OUTSIDE. */

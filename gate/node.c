@@ -1,0 +1,157 @@
+#include "gate/node.h"
+
+#include "base/path.h"
+
+#include <fnmatch.h>
+#include <string.h>
+
+#define FOLDER "/safesh/node"
+
+#define EMBED(name, file)                                                                   \
+    __asm__(".pushsection .rodata\n" #name ": .incbin \"" file "\"\n.byte 0\n.popsection"); \
+    extern const char name[] /* NOLINT(bugprone-macro-parentheses): a declaration */
+
+EMBED(node_start_script, "gate/node_start.sh");
+EMBED(node_guard_script, "gate/node_guard.cjs");
+
+#define LIFTS "would lift Node's permission model: leave it out"
+#define SPAWNS "starts processes, which Node's permission model forbids here: "
+
+static const struct {
+    const char *pattern, *why;
+    bool anywhere; /* Even after what looks like the script, which may be an unknown option's value. */
+} refused_options[] = {
+    {"--allow-@(fs-read|fs-write|child-process|worker|addons|wasi|inspector|ffi)", LIFTS, true},
+    {"--no-?(experimental-)permission", LIFTS, true},
+    {"--permission-audit", LIFTS, true},
+    {"--experimental-?(default-)config-file", LIFTS, true},
+    {"--?(experimental-)loader", LIFTS, false},
+    {"--@(inspect|inspect-brk|inspect-wait|expose-internals|build-snapshot|snapshot-blob)", LIFTS, false},
+    {"--test", SPAWNS "run each test file as `node FILE`", false},
+    {"--run", SPAWNS "use `npm run`", false},
+    {"--watch?(-path)", SPAWNS "leave it out", false},
+};
+
+static void check_option(struct inquiry *inquiry, const char *word, bool is_option)
+{
+    char *name = arena_copy(inquiry->arena, word, strcspn(word, "="));
+    for (char *underscore = name; (underscore = strchr(underscore, '_'));)
+        *underscore = '-';
+    for (size_t i = 0; i < COUNT_OF(refused_options); i++)
+        if ((is_option || refused_options[i].anywhere) &&
+            fnmatch(refused_options[i].pattern, name, FNM_EXTMATCH) == 0)
+            inquiry_deny(inquiry, "rule.forbidden", "`node %s` %s", name, refused_options[i].why);
+}
+
+static void check_assignment(struct inquiry *inquiry, const char *assignment)
+{
+    if (!starts_with(assignment, "NODE_OPTIONS="))
+        return;
+    const char *value = strchr(assignment, '=') + 1;
+    const struct strings words = strings_split(inquiry->arena, value, " ");
+    if (strchr(value, '"'))
+        inquiry_deny(inquiry, "rule.assignment",
+                     "NODE_OPTIONS has quotes in it: give those options to `node` itself");
+    VEC_EACH (word, &words)
+        check_option(inquiry, *word, true);
+}
+
+static void check_assignments(struct inquiry *inquiry, const struct judged_commands *commands,
+                              const struct plan *plan)
+{
+    VEC_EACH (assignment, &plan->assignments)
+        check_assignment(inquiry, *assignment);
+    VEC_EACH (command, commands)
+        VEC_EACH (argument, &command->ruling.reading.invocation.arguments)
+            if (argument->role == ROLE_ASSIGNMENT)
+                check_assignment(inquiry, argument->text);
+}
+
+/* Node aborts on some grants that overlap, so a folder within another is left out. */
+static void allow(struct arena *arena, const char *access, const struct strings *paths, struct strings *argv)
+{
+    VEC_EACH (path, paths) {
+        bool covered = false;
+        VEC_EACH (other, paths)
+            covered = covered || (path_within(*path, *other) && (other < path || !equals(*path, *other)));
+        if (!covered)
+            strings_add(arena, argv, arena_printf(arena, "--allow-fs-%s=%s", access, *path));
+    }
+}
+
+static void add_permissions(const struct inquiry *inquiry, struct strings *argv)
+{
+    struct arena *arena = inquiry->arena;
+    struct strings read = strings_split(arena, FOLDER " /dev/stdin", " "),
+                   write = strings_split(arena, "/tmp", " ");
+    strings_add(arena, &write, inquiry->view->workspace);
+    VEC_EACH (region, &inquiry->view->regions)
+        if (inquiry->config->profile != PROFILE_STRICT &&
+            (region->place == PLACE_READ_GRANT || region->place == PLACE_WRITE_GRANT))
+            strings_add(arena, region->place == PLACE_READ_GRANT ? &read : &write, region->path);
+    strings_extend(arena, &read, &write);
+    allow(arena, "read", &read, argv);
+    allow(arena, "write", &write, argv);
+}
+
+/* False if `program` is no word of the plan's own. */
+static bool start_through_script(const struct inquiry *inquiry, const char *program, struct plan *plan)
+{
+    struct strings argv = {0};
+    VEC_EACH (word, &plan->argv) {
+        if (*word == program) {
+            strings_add(inquiry->arena, &argv, "/bin/sh");
+            strings_add(inquiry->arena, &argv, FOLDER "/start.sh");
+        }
+        strings_add(inquiry->arena, &argv, *word);
+        if (*word == program)
+            add_permissions(inquiry, &argv);
+    }
+    const bool found = argv.count > plan->argv.count;
+    plan->argv = argv;
+    return found;
+}
+
+static void confine(struct inquiry *inquiry, const struct judged *node, struct plan *plan)
+{
+    const struct reading *reading = &node->ruling.reading;
+    VEC_EACH (argument, &reading->invocation.arguments)
+        check_option(inquiry, argument->arg->text,
+                     argument->option && starts_with(argument->arg->text, "--") &&
+                         argument->text != argument->arg->text);
+    if (inquiry->finding.decision == DECISION_DENY)
+        return;
+    const char *program = reading->args->items->text;
+    const bool is_package = node->project_code && !strchr(program, '/'); /* As in `npx node`. */
+    if (is_package || !start_through_script(inquiry, program, plan))
+        inquiry_deny(inquiry, "rule.forbidden",
+                     "Node's permission model cannot be set up there: run `node` directly");
+}
+
+static void supply_files(const struct inquiry *inquiry, struct plan *plan)
+{
+    const char *modules = strings_join(inquiry->arena, &inquiry->config->node.modules, " ");
+    VEC_PUSH(inquiry->arena, &plan->files, (struct plan_file){FOLDER "/start.sh", node_start_script});
+    VEC_PUSH(inquiry->arena, &plan->files, (struct plan_file){FOLDER "/guard.cjs", node_guard_script});
+    VEC_PUSH(inquiry->arena, &plan->files, (struct plan_file){FOLDER "/modules", modules});
+}
+
+static bool is_node(const struct judged *command)
+{
+    return strings_contain(&command->ruling.rule->programs, "node");
+}
+
+void node_confine(struct inquiry *inquiry, const struct judged_commands *commands, struct plan *plan)
+{
+    bool any = false;
+    VEC_EACH (command, commands) {
+        if (!is_node(command))
+            continue;
+        if (!any)
+            check_assignments(inquiry, commands, plan);
+        confine(inquiry, command, plan);
+        any = true;
+    }
+    if (any)
+        supply_files(inquiry, plan);
+}

@@ -1,0 +1,90 @@
+#include "validators/strict.h"
+
+#include "base/path.h"
+#include "base/quote.h"
+#include "validators/secrets.h"
+#include "validators/tree.h"
+
+#include <sys/stat.h>
+
+/* The path as the patterns see it, with the workspace as the root. NULL if it needs no look. */
+static const char *guarded_name(const struct inquiry *inquiry, const char *path)
+{
+    if (inquiry->config->profile != PROFILE_STRICT || inquiry->finding.decision != DECISION_ALLOW)
+        return NULL;
+    const char *below = path_below(path, inquiry->view->workspace);
+    if (!below)
+        return NULL;
+    const struct strings parts = strings_split(inquiry->arena, below, "/");
+    VEC_EACH (part, &parts)
+        if (strings_contain(&inquiry->config->paths.disposable, *part))
+            return NULL;
+    return path_join(inquiry->arena, "/", below);
+}
+
+static void check_file(struct inquiry *inquiry, const char *path, bool removed)
+{
+    const char *name = guarded_name(inquiry, path);
+    if (!name)
+        return;
+    if (secrets_match(&inquiry->config->paths.build, name))
+        inquiry_ask(inquiry, "rule.strict",
+                    "%s is a build script: the strict profile leaves changing it to the user",
+                    quote_word(inquiry->arena, name + 1));
+    else if (removed && secrets_match(&inquiry->config->paths.tests, name))
+        inquiry_ask(inquiry, "rule.strict", "%s is a test: the strict profile leaves removing it to the user",
+                    quote_word(inquiry->arena, name + 1));
+}
+
+/* Judges what `at` is or holds as if it lay at `path`. */
+static void check_whole(struct inquiry *inquiry, const struct resolved *at, const char *path, bool removed)
+{
+    if (!S_ISDIR(at->mode)) {
+        check_file(inquiry, path, removed);
+    } else if (guarded_name(inquiry, path)) {
+        const struct tree tree = tree_list(inquiry, at->host);
+        VEC_EACH (file, &tree.files)
+            check_file(inquiry, path_join(inquiry->arena, path, *file), removed);
+        if (tree.partial)
+            inquiry_ask(inquiry, "rule.strict", "%s is too large to search for tests and build scripts",
+                        quote_word(inquiry->arena, at->path));
+    }
+}
+
+void strict_check_write(struct inquiry *inquiry, const struct resolved *at)
+{
+    if (!S_ISDIR(at->mode))
+        check_file(inquiry, at->path, false);
+}
+
+void strict_check_removal(struct inquiry *inquiry, const struct resolved *at)
+{
+    if (at->mode)
+        check_whole(inquiry, at, at->path, true);
+}
+
+static bool follow(const struct inquiry *inquiry, const char *cwd, const char *path, struct resolved *at)
+{
+    return resolve_path(inquiry->arena, inquiry->view, cwd, path, LAST_LINK_FOLLOW, at) == RESOLVE_OK;
+}
+
+void strict_check_copy(struct inquiry *inquiry, const char *cwd, const struct invocation *invocation)
+{
+    struct strings sources = invocation_operands(inquiry->arena, invocation);
+    const struct argument *option = invocation_option(invocation, "--target-directory");
+    const char *destination = option && option->text ? option->text
+                              : sources.count > 1    ? sources.items[--sources.count]
+                                                     : ".";
+    struct resolved target, source;
+    if (!follow(inquiry, cwd, destination, &target))
+        return;
+    const bool inside = S_ISDIR(target.mode) && !invocation_option(invocation, "--no-target-directory");
+    VEC_EACH (typed, &sources) {
+        if (!follow(inquiry, cwd, *typed, &source))
+            continue;
+        const char *name = *path_name(*typed) ? path_name(*typed) : path_name(source.path);
+        const bool keeps_name = inside && !equals(name, ".");
+        check_whole(inquiry, &source, keeps_name ? path_join(inquiry->arena, target.path, name) : target.path,
+                    false);
+    }
+}

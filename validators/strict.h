@@ -1,0 +1,16 @@
+/* validators/strict.h: the strict profile's guard on tests and build scripts. Idle in the other profiles. */
+#ifndef SAFESH_STRICT_H
+#define SAFESH_STRICT_H
+
+#include "rules/invocation.h"
+#include "validators/inquiry.h"
+#include "validators/resolve.h"
+
+/* Each may ask. */
+void strict_check_write(struct inquiry *inquiry, const struct resolved *at);
+/* Deleting or renaming away, with all that lies below. */
+void strict_check_removal(struct inquiry *inquiry, const struct resolved *at);
+/* What a program like cp, working in `cwd`, puts into its destination. */
+void strict_check_copy(struct inquiry *inquiry, const char *cwd, const struct invocation *invocation);
+
+#endif

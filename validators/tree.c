@@ -1,0 +1,61 @@
+#include "validators/tree.h"
+
+#include "base/path.h"
+
+#include <dirent.h>
+#include <fcntl.h>
+#include <sys/stat.h>
+
+struct listing {
+    const struct inquiry *inquiry;
+    struct tree tree;
+    struct strings folders; /* Each is empty or ends in a slash. */
+    size_t entries;
+};
+
+static bool is_folder(DIR *stream, const struct dirent *entry)
+{
+    struct stat status;
+    if (entry->d_type != DT_UNKNOWN)
+        return entry->d_type == DT_DIR;
+    return fstatat(dirfd(stream), entry->d_name, &status, AT_SYMLINK_NOFOLLOW) == 0 &&
+           S_ISDIR(status.st_mode);
+}
+
+static void add_entry(struct listing *listing, const char *folder, DIR *stream, const struct dirent *entry)
+{
+    struct arena *arena = listing->inquiry->arena;
+    const char *name = entry->d_name;
+    if (equals(name, ".git"))
+        strings_add(arena, &listing->tree.repositories, arena_printf(arena, "%s%s", folder, name));
+    else if (!is_folder(stream, entry))
+        strings_add(arena, &listing->tree.files, arena_printf(arena, "%s%s", folder, name));
+    else if (!equals(name, ".") && !equals(name, "..") &&
+             !strings_contain(&listing->inquiry->config->paths.disposable, name))
+        strings_add(arena, &listing->folders, arena_printf(arena, "%s%s/", folder, name));
+}
+
+static void add_folder(struct listing *listing, const char *top, const char *folder)
+{
+    DIR *stream = opendir(path_join(listing->inquiry->arena, top, folder));
+    if (!stream)
+        return; /* Nor can the command list it. */
+    /* One huge folder must not use up the share of its neighbours. */
+    size_t left = *folder ? TREE_MAX_IN_FOLDER : TREE_MAX_ENTRIES;
+    const struct dirent *entry;
+    for (; (entry = readdir(stream)) && left > 0; left--, listing->entries++)
+        add_entry(listing, folder, stream, entry);
+    listing->tree.partial |= entry != NULL;
+    closedir(stream);
+}
+
+struct tree tree_list(const struct inquiry *inquiry, const char *top)
+{
+    struct listing listing = {.inquiry = inquiry};
+    strings_add(inquiry->arena, &listing.folders, "");
+    size_t done = 0;
+    while (done < listing.folders.count && listing.entries < TREE_MAX_ENTRIES)
+        add_folder(&listing, top, listing.folders.items[done++]);
+    listing.tree.partial |= done < listing.folders.count;
+    return listing.tree;
+}
