@@ -4,6 +4,7 @@
 #include "validators/find.h"
 #include "validators/git_checks.h"
 #include "validators/rsync.h"
+#include "validators/runner.h"
 #include "validators/tar.h"
 
 static const struct {
@@ -19,6 +20,7 @@ static const struct {
     {"git-reads", git_reads_check},
     {"git-subtree-push", git_subtree_push_check},
     {"git-worktree", git_worktree_check},
+    {"node-runner", node_runner_check},
     {"rsync-delete", rsync_delete_check},
     {"tar", tar_check},
 };
