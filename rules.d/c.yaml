@@ -1,6 +1,6 @@
 programs: [make, gmake]
 decision: allow
-grants: [workspace]
+grants: [workspace, registry] # Recipes call builds that download.
 options:
   chdir: [-C --directory]
   read: [-f --file --makefile]
@@ -40,3 +40,202 @@ examples:
     - cc -o ~/photos/keep.jpg src/a.c
     - gcc -o/usr/local/bin/a src/a.c
     - cc -c ~/photos/keep.jpg
+---
+programs: [cmake, cmake3]
+decision: allow
+grants: [workspace, registry] # for FetchContent
+syntax: [words]
+options:
+  write: [-B, --build, --prefix, --graphviz, --trace-redirect, --profiling-output]
+  list: [-S, --install]
+  read: [-C, -P, --toolchain]
+  text: [-D, -U, -G, -T, -A, -t --target, --config, --component, --preset, --install-prefix, --log-level]
+  text?: [-j --parallel]
+  flag: [-E]
+cases:
+  # -E is a toolbox of file commands and wrappers.
+  - {with: [-E], first: rm|remove|remove_directory, operands: [text, delete...]}
+  - {with: [-E], first: make_directory|touch|touch_nocreate, operands: [text, write...]}
+  - {with: [-E], first: copy\w*, operands: [text, read..., write]}
+  - {with: [-E], first: rename, operands: [text, move, write]}
+  - {with: [-E], first: create_symlink, operands: [text, text, move]}
+  - {with: [-E], first: echo|echo_append, operands: text}
+  - {with: [-E], first: env, operands: [text, assignment, command]}
+  - {with: [-E], first: chdir, operands: [text, chdir, command]}
+  - {with: [-E], first: time, operands: [text, command]}
+examples:
+  allow:
+    - cmake -S . -B build -G Ninja -DCMAKE_BUILD_TYPE=Debug -DCMAKE_INSTALL_PREFIX=/usr/local
+    - cmake --build build --target all -j 4 -- -k
+    - cmake --install build --prefix /tmp/stage
+    - cmake -E rm -rf build
+    - cmake -E env A=1 ls -l
+  deny: [cmake -B ~/photos, cmake --install build --prefix /usr/local, cmake -E rm -rf ., cmake -E copy a.txt ~/photos, cmake -E env A=1 rm -rf .]
+---
+programs: [ctest]
+decision: allow
+grants: [workspace]
+syntax: [words]
+options:
+  list: [--test-dir]
+  write: [-O --output-log, --output-junit]
+  read: [-S --script, -SP --script-new-process, --resource-spec-file, --tests-from-file, --exclude-from-file]
+  text: [-R --tests-regex, -E --exclude-regex, -L --label-regex, -LE --label-exclude, -C --build-config, -I --tests-information,
+         -D --dashboard, -M --test-model, -T --test-action, --preset, --repeat, --timeout]
+  text?: [-j --parallel]
+examples:
+  allow: [ctest --test-dir build -R /usr --output-on-failure -j4]
+  deny: [ctest --output-junit ~/photos/keep.jpg]
+---
+programs: [ninja, samu]
+decision: allow
+grants: [workspace, registry]
+options:
+  chdir: [-C]
+  read: [-f]
+  text: [-j, -k, -l, -d, -t, -w]
+examples:
+  allow: [ninja -j4 test, ninja -C src -t clean]
+  deny: [ninja -C ~/photos]
+---
+programs: [meson]
+decision: allow
+grants: [workspace, registry]
+options:
+  list: [-C]
+  write: [--destdir]
+  read: [--cross-file, --native-file]
+  text: [-D, --prefix, --libdir, --bindir, --buildtype, --backend, --wrap-mode, --suite, --setup, --wrapper, --test-args,
+         -j --jobs, -t --timeout-multiplier]
+subcommands:
+  setup, configure: {decision: allow, operands: [write, list]}
+  devenv: {decision: allow, operands: [command]}
+  wrap:
+    decision: allow
+    cases: [{first: install, decision: ask, code: package.unreviewed, reason: it adds a package that has not been reviewed}]
+  "*": allow
+examples:
+  allow: [meson setup build --prefix /usr -Db_sanitize=address, meson compile -C build, meson test -C build --suite unit]
+  ask: [meson wrap install zlib]
+  deny: [meson setup ~/photos, meson install -C build --destdir ~/photos]
+---
+programs: [autoreconf, autoconf, autoheader, autoupdate, autoscan, automake, aclocal, libtoolize, autopoint]
+decision: allow
+grants: [workspace]
+options:
+  write: [--output]
+  any: [-I --include, -B --prepend-include]
+  text: [-W --warnings]
+examples:
+  allow: [autoreconf -fi, aclocal -I m4, automake --add-missing]
+  deny: [autoreconf -i ~/photos, autoconf --output ~/photos/keep.jpg]
+---
+programs: [bison, yacc, flex, lex]
+decision: allow
+grants: [workspace]
+options:
+  write: [-o --output --outfile]
+  write?: [--header --defines --header-file]
+  text: [-D --define, -p --name-prefix, -P --prefix]
+operands: read
+examples:
+  allow: [bison -d -o build/parse.c parse.y, flex scan.l]
+  deny: [flex -o ~/photos/keep.jpg scan.l]
+---
+programs: [pkg-config, pkgconf, "*-pkg-config", llvm-config, "llvm-config-[0-9]*"]
+decision: allow
+options:
+  text: [--variable, --define-variable, --atleast-version, --exact-version, --max-version]
+examples:
+  allow: [pkg-config --cflags --libs 'glib-2.0 >= 2.50', pkg-config --define-variable=prefix=/opt/x --variable libdir zlib]
+  deny: [pkg-config --libs ~/photos/keep.jpg]
+---
+programs: [clang-format, "clang-format-[0-9]*"]
+decision: allow
+syntax: [words]
+options:
+  text: [-style, -fallback-style, -assume-filename, -lines, -offset, -length, -cursor]
+  read: [-files]
+  flag: [-i]
+operands: read
+cases:
+  - {with: [-i], operands: write, grants: [workspace]}
+examples:
+  allow: [clang-format -i src/a.c, clang-format --dry-run --Werror --style=file src/a.c]
+  deny: [clang-format -i /usr/include/stdio.h, clang-format ~/photos/keep.jpg]
+---
+programs: [clang-tidy, "clang-tidy-[0-9]*", run-clang-tidy, "run-clang-tidy-[0-9]*"]
+decision: allow
+syntax: [words]
+options:
+  list: [-p]
+  read: [-config-file]
+  write: [-export-fixes, -store-check-profile]
+  text: [-checks, -config, -header-filter, -line-filter, -warnings-as-errors, -extra-arg, -extra-arg-before, -format-style, -j]
+  flag: [-fix, -fix-errors, -fix-notes]
+cases:
+  - {with: [-fix, -fix-errors, -fix-notes], grants: [workspace]}
+examples:
+  allow: [clang-tidy --quiet src/a.c -- -I. -std=c11, "clang-tidy -p build --checks='-*,bugprone-*' --fix src/a.c"]
+  deny: [clang-tidy --export-fixes ~/photos/keep.jpg src/a.c]
+---
+programs: [cppcheck]
+decision: allow
+syntax: [words]
+options:
+  write: [--output-file, --cppcheck-build-dir, --plist-output]
+  read: [--project, --file-list, --suppressions-list]
+  any: [-I, -i]
+  text: [-D, -U, -j, --enable, --suppress, --template, --std]
+  flag: [--dump, --addon]
+operands: read
+cases:
+  - {with: [--dump, --addon], grants: [workspace]}
+examples:
+  allow: [cppcheck --enable=all -I include -j 2 src]
+  deny: [cppcheck --output-file=/etc/report src]
+---
+programs: [gcov, "gcov-[0-9]*", llvm-cov, "llvm-cov-[0-9]*"]
+decision: allow
+grants: [workspace]
+examples:
+  allow: [gcov -b -o build src/a.c, llvm-cov report build/a -instr-profile=a.profdata]
+  deny: [gcov ~/photos/keep.jpg]
+---
+programs: [lcov, genhtml, gcovr, llvm-profdata, "llvm-profdata-[0-9]*"]
+decision: allow
+grants: [workspace]
+options:
+  write: [-o --output --output-file --output-directory]
+  read: [-a --add-tracefile]
+  text: [--exclude, --include, --filter, --rc, --ignore-errors, --title, --prefix]
+examples:
+  allow: [lcov -c -d build -o build/all.info, "lcov --remove all.info '/usr/*' -o own.info", genhtml own.info -o /tmp/html, gcovr -r .]
+  deny: [genhtml own.info -o ~/photos]
+---
+programs: [ccache, sccache]
+decision: allow
+syntax: [ordered]
+options:
+  write: [-d --dir]
+  text: [-M --max-size, -F --max-files, -o --set-config, -k --get-config, -X --recompress, --evict-older-than]
+operands: [assignment, command]
+examples:
+  allow: [ccache -s, ccache -M 5G, ccache gcc -c src/a.c]
+  deny: [ccache gcc -o ~/photos/keep.jpg src/a.c, ccache -d ~/photos -C]
+---
+programs: [bazel, bazelisk]
+decision: allow
+grants: [workspace, registry]
+syntax: [exact]
+options:
+  write: [--output_base, --output_user_root, --disk_cache, --repository_cache, --profile, --build_event_json_file]
+  read: [--bazelrc]
+  text: [-c --compilation_mode, -j --jobs, --config, --define, --copt, --test_filter, --test_arg, --test_env, --output, --platforms]
+operands: text # Labels start with //, but are not paths.
+cases:
+  - {first: run, operand: '.*[:.](push|publish|deploy|release|apply)', decision: ask, reason: "the target's name says that it changes a server, which undo cannot take back"}
+examples:
+  allow: [bazel build //..., "bazel test -c dbg //src:all", "bazel query 'deps(//src:a)'"]
+  ask: ["bazel run //image:push"]
+  deny: [bazel --output_base ~/photos clean]

@@ -82,7 +82,7 @@ subcommands:
     options: {text: [-b, -B, -c --create, -C --force-create, --orphan, -s --source], flag: [--force], read: [--pathspec-from-file]}
     operands: text
     check: git-lists
-  merge, cherry-pick, revert, notes, commit-tree:
+  merge, cherry-pick, revert, commit-tree:
     decision: allow
     strict: ask
     grants: [workspace, git]
@@ -94,7 +94,7 @@ subcommands:
     grants: [workspace, git]
     options: {text: [-x --exec, --onto, -s --strategy, -X --strategy-option]}
     operands: text
-  ? bisect, sparse-checkout, rerere, update-index, update-ref, read-tree, write-tree, checkout-index, merge-tree,
+  ? rerere, update-index, update-ref, read-tree, write-tree, checkout-index, merge-tree,
     mktree, mktag, pack-refs, commit-graph, replace
   : {decision: allow, strict: ask, grants: [workspace, git], operands: text}
   am: {decision: allow, strict: ask, grants: [workspace, git], options: {text: [-p, -C, --directory, --exclude, --include]}, operands: read}
@@ -115,7 +115,7 @@ subcommands:
   mv: {decision: allow, strict: ask, grants: [workspace, git], operands: [move..., write]}
   clean:
     decision: allow
-    options: {text: [-e --exclude], flag: [-n --dry-run]}
+    options: {text: [-e --exclude], flag: [-n --dry-run, -f --force]}
     operands: text
     check: git-lists
     cases: [{without: [-n], grants: [workspace], strict: ask}]
@@ -167,6 +167,24 @@ subcommands:
     cases:
       - {count: 0, grants: [workspace, git], strict: ask}
       - {first: '(?!(list|show)$).*', grants: [workspace, git], strict: ask}
+  notes:
+    decision: allow
+    options: {text: [--ref, -m --message, -C --reuse-message, -c --reedit-message, -s --strategy], read: [-F --file]}
+    operands: text
+    cases: [{first: '(?!(list|show|get-ref)$).*', grants: [workspace, git], strict: ask}]
+  sparse-checkout:
+    decision: allow
+    options: {read: [--rules-file]}
+    operands: text
+    cases: [{first: '(?!(list|check-rules)$).*', grants: [workspace, git], strict: ask}]
+  bisect:
+    decision: allow
+    subcommands:
+      log, terms, help: allow
+      visualize view: {decision: allow, options: {write: [--output]}, operands: text}
+      run: {decision: allow, strict: ask, grants: [workspace, git], operands: [command]}
+      replay: {decision: allow, strict: ask, grants: [workspace, git], operands: read}
+      "*": {decision: allow, strict: ask, grants: [workspace, git], operands: text}
   symbolic-ref:
     decision: allow
     options: {text: [-m], flag: [-d --delete]}
@@ -341,6 +359,8 @@ examples:
     - GIT_EDITOR=true git rebase --continue
     - git reset --hard HEAD~1
     - git clean -fdx
+    - git clean -ffdn
+    - git bisect run make -j2 test
     - git branch -D topic
     - git config user.name Test
     - git config --global core.hooksPath
@@ -353,6 +373,8 @@ examples:
     - git gc --prune=now
     - git reflog expire --expire=now --all
     - git co main
+    - git clean -ffdx
+    - git clean --force -d -f
     - git diff --no-index .env a.txt
   deny:
     - git push
@@ -364,6 +386,7 @@ examples:
     - git fetch --upload-pack=./x
     - GIT_SSH_COMMAND=./x git fetch
     - git worktree prune
+    - git bisect run rm -rf ~/photos
     - git worktree add /tmp/fix
     - git diff --output=../photos/keep.jpg
     - git -C ~/photos clean -fd

@@ -115,12 +115,25 @@ static void check_in_sight(struct inquiry *inquiry, const struct invocation *inv
                      quote_word(inquiry->arena, above));
 }
 
+/* A second -f makes git clean remove nested repositories too. */
+static void check_clean(struct inquiry *inquiry, const struct invocation *invocation)
+{
+    size_t forces = 0;
+    VEC_EACH (argument, &invocation->arguments)
+        forces += argument_is(argument, "--force");
+    if (forces > 1 && !invocation_option(invocation, "--dry-run"))
+        inquiry_ask(inquiry, "path.nested_repository",
+                    "a second -f also deletes nested repositories, with their history. One -f is allowed");
+}
+
 void git_check(struct inquiry *inquiry, const struct invocation *invocation)
 {
     const char *subcommand = invocation->subcommands.count ? invocation->subcommands.items[0] : "";
     git_overrides_check(inquiry, invocation);
     if ((inquiry->grants & GRANT_REMOTE) || equals(subcommand, "remote"))
         check_urls(inquiry, invocation);
+    if (equals(subcommand, "clean"))
+        check_clean(inquiry, invocation);
     if (equals(subcommand, "clone"))
         return; /* It reads no repository's settings. */
     if (*subcommand && !equals(subcommand, "init"))

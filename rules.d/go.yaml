@@ -1,0 +1,108 @@
+programs: [go, "go1.[0-9]*"]
+decision: allow
+syntax: [words]
+options:
+  chdir: [-C]
+  write: [-o, -pkgdir]
+  read: [-modfile, -overlay]
+  text: [-p, -tags, -mod, -ldflags, -gcflags, -asmflags, -gccgoflags, -buildmode, -compiler, -installsuffix, -covermode,
+         -coverpkg, -pgo, -toolexec, -exec]
+subcommands:
+  # Any of these may download the modules that go.mod names.
+  build, vet, fix, generate, tool: {decision: allow, syntax: [words], grants: [workspace, registry], options: {text: [-run, -skip]}}
+  test:
+    decision: allow
+    syntax: [words]
+    grants: [workspace, registry]
+    options:
+      write: [-coverprofile, -cpuprofile, -memprofile, -blockprofile, -mutexprofile, -trace, -outputdir]
+      text: [-run, -skip, -bench, -benchtime, -fuzz, -fuzztime, -list, -count, -cpu, -parallel, -timeout, -shuffle, -vet]
+  list, doc: {decision: allow, syntax: [words], grants: [registry], options: {text: [-f]}}
+  fmt, clean: {decision: allow, syntax: [words], grants: [workspace]}
+  version, env, help, telemetry: {decision: allow, syntax: [words]}
+  mod, work:
+    decision: allow
+    syntax: [words]
+    grants: [workspace, registry]
+    options: {text: [-go, -module, -require, -droprequire, -replace, -dropreplace, -exclude, -toolchain]}
+    cases:
+      - {first: download, strict: ask}
+      - {first: download, operand: .+@.+, decision: ask, code: package.unreviewed, reason: it fetches a module that has not been reviewed}
+  run:
+    decision: allow
+    syntax: [words, ordered]
+    grants: [workspace, registry]
+    cases: [{first: '[^./].*@.+', decision: ask, code: package.unreviewed, reason: it runs a module that has not been reviewed}]
+  install:
+    decision: allow
+    syntax: [words]
+    grants: [workspace, registry]
+    cases: [{operand: '[^./].*@.+', decision: ask, code: package.unreviewed, reason: it installs a module that has not been reviewed}]
+  get:
+    decision: allow
+    strict: ask
+    syntax: [words]
+    grants: [workspace, registry]
+    options: {flag: [-t, -d, -tool], text?: [-u]}
+    operands: text
+    cases: [{operand: '(?!all$|.*@none$)[^./].*', decision: ask, code: package.unreviewed, reason: it adds a module that has not been reviewed}]
+examples:
+  allow:
+    - go build -ldflags '-s -X main.root=/var' -o /tmp/a ./cmd/a
+    - go test -race -run TestA/b -count=1 -coverprofile=c.out ./...
+    - go -C src vet ./...
+    - go run ./cmd/a -o out --to a@example.invalid
+    - go install ./cmd/a
+    - go mod tidy
+    - go get -u ./...
+    - go tool cover -html=c.out -o c.html
+    - go env GOPATH
+  ask: [go get example.invalid/a, go install example.invalid/a@latest, go run -tags x example.invalid/a@v1.0.0 -h]
+  deny: [go build -o ~/photos/keep.jpg, go test --coverprofile /etc/c.out, go -C ~/photos clean]
+---
+programs: [gofmt, goimports, gofumpt]
+decision: allow
+syntax: [words, ordered]
+options:
+  text: [-r, -local, -lang, -modpath]
+  list: [-srcdir]
+  write: [-cpuprofile]
+  flag: [-w]
+operands: read
+cases:
+  - {with: [-w], operands: write}
+examples:
+  allow: [gofmt -s -l ., gofmt -s -w ., goimports -local example.invalid -w src]
+  deny: [gofmt -w /usr/include, gofmt -d ~/photos]
+---
+programs: [golangci-lint]
+decision: allow
+grants: [workspace, registry]
+options:
+  read: [-c --config, --new-from-patch]
+  text: [-E --enable, -D --disable, -e --exclude, -j --concurrency, --enable-only, --timeout, --build-tags, --new-from-rev, --out-format]
+examples:
+  allow: [golangci-lint run --fix --timeout 5m ./..., golangci-lint cache clean]
+  deny: [golangci-lint run -c ~/photos/keep.jpg]
+---
+programs: [staticcheck, govulncheck]
+decision: allow
+grants: [registry]
+syntax: [words]
+options:
+  chdir: [-C]
+  text: [-checks, -explain, -f, -fail, -format, -go, -tags]
+examples:
+  allow: [staticcheck -checks all ./..., govulncheck ./...]
+  deny: [staticcheck ~/photos]
+---
+programs: [gotestsum]
+decision: allow
+grants: [workspace, registry]
+syntax: [exact]
+options:
+  write: [--junitfile, --jsonfile, --rerun-fails-report]
+  text: [-f --format, --packages, --max-fails, --post-run-command]
+examples:
+  allow: [gotestsum --format testname --junitfile /tmp/junit.xml -- -race ./...]
+  deny: [gotestsum --junitfile ~/photos/keep.jpg]

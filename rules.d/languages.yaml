@@ -1,0 +1,115 @@
+# Toolchains with no file of their own.
+programs: [dotnet]
+decision: allow
+grants: [workspace, registry]
+syntax: [words]
+options:
+  write: [-o --output, --results-directory, --artifacts-path, --packages]
+  any: [--project]
+  text: [-c --configuration, -f --framework, -r --runtime, -v --verbosity --version, -n --name, -s --source, -l --logger, -p --property, --filter]
+subcommands:
+  add:
+    decision: allow
+    cases: [{operand: package, decision: ask, code: package.unreviewed, reason: it adds a package that has not been reviewed}]
+  package, tool, workload, new:
+    decision: allow
+    syntax: [words]
+    cases: [{first: add|install|update|exec, decision: ask, code: package.unreviewed, reason: it installs a package that has not been reviewed}]
+  nuget:
+    decision: allow
+    cases: [{first: push|delete, decision: ask, reason: "it acts on the registry, which undo cannot take back"}]
+  "*": {decision: allow, syntax: [words]}
+examples:
+  allow: [dotnet build -c Release, dotnet test --filter Name~A, dotnet publish -o out, dotnet new console -n a, dotnet tool restore, dotnet --info]
+  ask: [dotnet add src package Serilog, dotnet package add Serilog, dotnet tool install -g a, dotnet nuget push a.nupkg]
+  deny: [dotnet publish -o ~/photos]
+---
+programs: [swift, swiftc]
+decision: allow
+grants: [workspace, registry]
+syntax: [words]
+options:
+  list: [--package-path]
+  write: [-o, --scratch-path --build-path, --cache-path, --xunit-output]
+  text: [-c --configuration, -j --jobs, --product, --target, --filter, --skip, -Xswiftc, -Xcc, -Xlinker]
+cases:
+  - {first: package-registry, operand: publish|login, decision: ask, reason: "it acts on the registry, which undo cannot take back"}
+  - {first: package, operand: add-dependency, decision: ask, code: package.unreviewed, reason: it adds a package that has not been reviewed}
+examples:
+  allow: [swift build -c release, swift test --filter A/b, swiftc -o /tmp/a a.swift]
+  ask: [swift package-registry publish a.b 1.0.0, "swift package add-dependency https://example.invalid/a"]
+  deny: [swift build --scratch-path ~/photos]
+---
+programs: [zig]
+decision: allow
+grants: [workspace]
+syntax: [words]
+options:
+  write: [-o, -femit-bin, --cache-dir, --global-cache-dir]
+  text: [-D, -O, -target, -mcpu, --name, --test-filter, --summary]
+subcommands:
+  build: {decision: allow, syntax: [words], grants: [registry], options: {write: [-p --prefix], read: [--build-file]}}
+  fetch: {decision: ask, code: package.unreviewed, grants: [registry], reason: it fetches a package that has not been reviewed}
+  "*": {decision: allow, syntax: [words]}
+examples:
+  allow: [zig build test -Doptimize=Debug, zig fmt src, zig cc -o /tmp/a src/a.c]
+  ask: ["zig fetch --save https://example.invalid/a.tar.gz"]
+  deny: [zig build -p /usr/local]
+---
+programs: [mix, rebar3]
+decision: allow
+grants: [workspace, registry]
+options:
+  text: [-e --eval, --only, --exclude, --include, --seed]
+cases:
+  - {operand: 'hex\.(publish|retire|owner|user|organization)|publish', decision: ask, reason: "it acts on the registry, which undo cannot take back"}
+  - {operand: '(archive|escript|igniter)\.install', decision: ask, code: package.unreviewed, reason: it installs a package that has not been reviewed}
+examples:
+  allow: ["mix test test/a_test.exs:12", mix deps.get, mix release, rebar3 eunit]
+  ask: [mix hex.publish, mix archive.install hex phx_new, rebar3 hex publish]
+  deny: [mix format ~/photos/keep.jpg]
+---
+programs: [dart, flutter]
+decision: allow
+grants: [workspace, registry]
+syntax: [exact]
+options:
+  list: [-C --directory]
+  text: [-D --define, --dart-define, --name, --plain-name, -d --device-id]
+subcommands:
+  pub packages:
+    decision: allow
+    options: {flag: [-n --dry-run]}
+    cases:
+      - {first: publish|lish, without: [-n], decision: ask, reason: a published package cannot be taken back. --dry-run is allowed}
+      - {operand: add|activate, decision: ask, code: package.unreviewed, reason: it installs a package that has not been reviewed}
+  compile: {decision: allow, options: {write: [-o --output]}}
+  "*": allow
+examples:
+  allow: [dart test, dart format ., flutter pub get, flutter build web, dart pub publish --dry-run]
+  ask: [dart pub publish, flutter pub add http, dart pub global activate a]
+  deny: [dart compile exe a.dart -o ~/photos/keep.jpg]
+---
+programs: [lua, "lua5.[0-9]", luajit, elixir]
+decision: allow
+grants: [workspace]
+syntax: [ordered]
+options:
+  text: [-e, -l]
+operands: [read, any...]
+examples:
+  allow: [lua tool.lua -x a.txt, lua5.4 -e 'print(1)', elixir tool.exs]
+  deny: [lua ~/photos/keep.jpg]
+---
+programs: [protoc]
+decision: allow
+grants: [workspace] # Each plug-in has a --NAME_out of its own, whose value may start with options.
+syntax: [exact]
+options:
+  any: [-I --proto_path]
+  write: [-o --descriptor_set_out, --dependency_out, --cpp_out, --java_out, --kotlin_out, --python_out, --pyi_out, --go_out]
+  text: [--encode, --decode, --plugin]
+operands: read
+examples:
+  allow: [protoc -I proto --go_out=. --go_opt=paths=source_relative proto/a.proto]
+  deny: [protoc --python_out ~/photos a.proto]

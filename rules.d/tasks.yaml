@@ -1,0 +1,68 @@
+# Task runners. A task is project code, and may call a build that downloads.
+programs: [just]
+decision: allow
+grants: [workspace, registry]
+syntax: [ordered, exact]
+options:
+  read: [-f --justfile, -E --dotenv-path]
+  list: [-d --working-directory]
+  write: [--tempdir]
+  text: [-s --show, --shell, --shell-arg, --color, --chooser, --dotenv-filename, --dump-format, --list-heading, --list-prefix, --group]
+  text text: [--set]
+  command: [-c --command]
+examples:
+  allow: [just, just --list, just test -f parser, just --set mode /usr build, just -c ls -l]
+  deny: [just -f ~/photos/keep.jpg, just -d ~/photos clean, just --command rm -rf .]
+---
+programs: [task, go-task]
+decision: allow
+grants: [workspace, registry]
+syntax: [exact]
+options:
+  list: [-d --dir]
+  read: [-t --taskfile]
+  text: [-o --output, -C --concurrency, -I --interval, --sort]
+examples:
+  allow: [task --list, "task test:unit MODE=fast -- -v"]
+  deny: [task -d ~/photos clean]
+---
+programs: [mise]
+decision: allow
+syntax: [exact]
+options:
+  chdir: [-C --cd]
+  text: [-E --env, -j --jobs]
+subcommands:
+  run r, watch w: {decision: allow, grants: [workspace, registry], syntax: [ordered, exact], options: {text: [-o --output, -s --shell]}, operands: [text, any...]}
+  exec x:
+    decision: allow
+    grants: [workspace, registry]
+    options: {text: [-c --command]}
+    operands: [text..., command]
+    cases:
+      - {with: [-c], decision: deny, code: syntax.shell, reason: -c hides the command in one word; write it after --}
+      - {first: '[^./].*@.+', decision: ask, code: package.unreviewed, reason: it may install a tool that has not been reviewed}
+  ls list, current, where, which, version v, doctor dr, help, bin-paths, registry, completion, trust, reshim: {decision: allow, operands: text}
+  ls-remote, latest, outdated, search: {decision: allow, grants: [registry], operands: text}
+  install i, use u, upgrade up, install-into:
+    decision: ask
+    code: package.unreviewed
+    reason: it installs a tool that has not been reviewed
+    grants: [workspace, registry]
+    options:
+      write: [-p --path]
+      text: [-e --env, --remove --rm, -x --exclude, --before]
+      flag: [-g --global, -f --force, -n --dry-run, --pin, --fuzzy, --raw, -l --bump]
+    operands: text
+  plugins plugin p:
+    decision: allow
+    operands: text
+    cases:
+      - {first: install|i|add|a|update|upgrade|up, decision: ask, code: package.unreviewed, grants: [registry], reason: it installs a plug-in that has not been reviewed}
+  self-update, implode: {decision: deny, reason: "mise itself is the user's, and read-only here"}
+  # A task's name, or a command on the project's own settings.
+  "*": {decision: allow, grants: [workspace, registry], syntax: [ordered, exact], operands: [text, any...]}
+examples:
+  allow: ["mise run test:ci", mise lint, mise tasks ls, mise trust, mise exec -- go test -C src ./..., mise -C src r build]
+  ask: [mise install, mise use -g node@22, mise x node@22 -- node -v, mise plugins add a, mise exec -- cargo publish]
+  deny: [mise exec -- rm -rf ., mise x -c 'rm -rf .', mise -C ~/photos run clean, mise implode]
