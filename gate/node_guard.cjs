@@ -1,6 +1,6 @@
 // Loaded before any of the project's code: keeps require, import and getBuiltinModule to the allowed built-in
 // modules. Which files can be loaded is for the permission model to say.
-/* global require, exports, process, __dirname, __filename */
+/* global process, __dirname, __filename */
 'use strict';
 
 const Module = require('node:module');
@@ -35,15 +35,6 @@ function guardLoader(owner, name) {
   };
 }
 
-// The command did not ask for the options that these warn of.
-function dropOwnWarnings() {
-  const { emit } = process;
-  process.emit = function (event, ...details) {
-    const ours = event === 'warning' && /^Permission is|--allow-(worker|net)/.test(details[0]?.message);
-    return ours || emit.call(this, event, ...details);
-  };
-}
-
 function guardImports() {
   if (Module.registerHooks) {
     Module.registerHooks({ resolve: (specifier, context, next) => checkResolved(next(specifier, context)) });
@@ -58,7 +49,6 @@ function guardImports() {
 
 exports.resolve = async (specifier, context, next) => checkResolved(await next(specifier, context));
 
-dropOwnWarnings();
 if (threads.isMainThread) {
   if (!process.permission || process.permission.has('child')) refuse("Node's permission model was lifted");
   guardImports();

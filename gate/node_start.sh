@@ -5,15 +5,16 @@ node=$1
 shift
 version=$(NODE_OPTIONS='' "$node" --version) || exit
 case $version in
-v2[01].*) set -- --experimental-permission --allow-worker "$@" ;;
-v22.[0-9].* | v22.1[0-4].* | v23.[0-4].*) set -- --experimental-permission --allow-worker "$@" ;;
-v2[2-4].*) set -- --permission "$@" ;;
-# From 25 on the model also covers the network, which is the sandbox's to decide.
-v2[5-9].* | v[3-9][0-9].*) set -- --permission --allow-net "$@" ;;
-*)
-    echo "safesh: node $version has no permission model: use 20.6 or later" >&2
+v?.* | v1?.* | v20.?.* | v20.10.* | v21.[0-2].*)
+    echo "safesh: node $version is too old for the permission model: use 20.11, or 22 and later" >&2
     exit 126
     ;;
+# These need a thread for the guard's import hook.
+v2[01].* | v22.?.* | v22.1[0-4].* | v23.[0-4].*) set -- --experimental-permission --allow-worker "$@" ;;
+v2[2-4].*) set -- --permission "$@" ;;
+# From 25 on the model also covers the network, which is the sandbox's to decide.
+*) set -- --permission --allow-net "$@" ;;
 esac
 export NODE_OPTIONS="--require ${0%/*}/guard.cjs ${NODE_OPTIONS-}"
-exec "$node" "$@"
+# The command did not ask for the options that these warn of.
+exec "$node" --disable-warning=ExperimentalWarning --disable-warning=SecurityWarning "$@"
