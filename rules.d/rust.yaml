@@ -20,7 +20,7 @@ subcommands:
   version, help, locate-project, read-manifest, verify-project, report, config: {decision: allow, operands: text}
   fmt: {decision: allow, options: {flag: [--check]}, cases: [{without: [--check], grants: [workspace]}]}
   clean: {decision: allow, grants: [workspace], options: {delete: [--target-dir]}}
-  new, init: {decision: allow, grants: [workspace], options: {text: [--name, --edition, --vcs]}, operands: write}
+  new, init: {decision: allow, grants: [workspace], options: {text: [--name, --edition, --vcs], flag: [--bin]}, operands: write}
   add:
     decision: allow
     strict: ask
@@ -72,7 +72,7 @@ examples:
     - cargo publish --dry-run
   ask: [cargo add serde -F derive, cargo +stable install ripgrep, "cargo install --git https://example.invalid/a", cargo -q publish,
         cargo yank --version 1.0.0, cargo release patch, cargo workspaces publish, cargo run -- .env]
-  deny: [cargo build --target-dir ~/photos, cargo clean --target-dir ., cargo new ~/photos/a, cargo install --path . --root /usr/local]
+  deny: [cargo build --target-dir ~/photos, cargo clean --target-dir ., cargo new --bin ~/photos/a, cargo install --path . --root /usr/local]
 ---
 programs: [rustc, rustdoc, clippy-driver]
 decision: allow
