@@ -31,3 +31,184 @@ examples:
     - node tool.js ~/photos
     - node -r ~/photos/keep.jpg tool.js
     - node --test --test-reporter-destination ~/photos/keep.jpg
+---
+programs: [tsx, ts-node, ts-node-esm, vite-node]
+decision: allow
+syntax: [ordered, exact]
+grants: [workspace]
+options:
+  text: [-e --eval, -p --print, -O --compilerOptions --compiler-options]
+  any: [-r --require, --import]
+  read: [-P --project, --tsconfig]
+  list: [--env-file]
+examples:
+  allow: [tsx watch src/main.ts, tsx --env-file .env a.ts, ts-node -e 'console.log(1)']
+  deny: [tsx ~/photos/keep.jpg]
+---
+programs: [tsc, tsgo, vue-tsc]
+decision: allow
+syntax: [words]
+grants: [workspace] # Even --noEmit keeps a .tsbuildinfo.
+options:
+  read: [-p --project]
+  write: [--outDir, --outFile, --declarationDir, --tsBuildInfoFile, --generateTrace]
+  text: [-t --target, -m --module, --moduleResolution, --lib, --jsx, --types]
+examples:
+  allow: [tsc --noEmit, tsc -b, tsc -p src --outDir dist]
+  deny: [tsc --outDir ~/photos/out]
+---
+programs: [jest, vitest, mocha, ava, tap, jasmine]
+decision: allow
+syntax: [exact]
+grants: [workspace]
+options:
+  text: [-t --testNamePattern, -g --grep, --fgrep, --testPathPattern --testPathPatterns, -m --match, --timeout]
+  write: [--outputFile, --coverageDirectory, --coverage.reportsDirectory, --cacheDirectory]
+examples:
+  allow: [jest -t /home src, vitest run --coverage, mocha -g adds 'test/**/*.js']
+  deny: [jest --outputFile ~/photos/r.json, vitest run ~/photos]
+---
+programs: [c8, nyc]
+decision: allow
+syntax: [exact]
+grants: [workspace]
+options:
+  text: [-r --reporter, -n --include, -x --exclude, -e --extension, --lines, --branches, --functions, --statements]
+  write: [-o --reports-dir --report-dir, --temp-directory --temp-dir]
+  read: [--config, --nycrc-path, --src]
+operands: [tool]
+examples:
+  allow: [c8 -r text node --test, nyc report]
+  deny: [c8 rm -rf .]
+---
+programs: [cross-env]
+decision: allow
+grants: [workspace]
+operands: [assignment, tool]
+examples:
+  allow: [cross-env CI=1 jest]
+  deny: [cross-env CI=1 rm -rf .]
+---
+programs: [playwright, cypress]
+decision: allow
+syntax: [exact]
+grants: [workspace]
+options:
+  text: [-g --grep, --grep-invert, --project, --reporter, --browser]
+  write: [--output]
+cases:
+  - {first: install, grants: [registry], strict: ask}
+  - {first: install-deps, decision: deny, reason: it installs system packages; ask the user to}
+  - {with: [--with-deps], decision: deny, reason: --with-deps installs system packages; leave it out}
+examples:
+  allow: [playwright test -g login, playwright install chromium, cypress run]
+  deny: [playwright test --output ~/photos, playwright install --with-deps]
+---
+programs: [eslint, oxlint, stylelint]
+decision: allow
+syntax: [exact]
+grants: [workspace]
+options:
+  any: [-c --config, --ignore-path, --tsconfig, --rulesdir, -f --format --formatter, --parser, --plugin]
+  write: [-o --output-file, --cache-location]
+  text: [--ext, --rule, --ignore-pattern, --max-warnings, --fix-type, --env, --global, --parser-options,
+         --cache-strategy, --stdin-filename, -A --allow, -D --deny, -W --warn]
+cases:
+  - {with: [--fix], operands: write}
+examples:
+  allow: ["eslint . --ext .ts --max-warnings 0", eslint --fix src, oxlint -D correctness]
+  deny: [eslint --fix /etc/hosts, eslint -o ~/photos/r.txt .]
+---
+programs: [prettier]
+decision: allow
+syntax: [exact]
+grants: [workspace]
+options:
+  any: [--config, --ignore-path, --plugin]
+  write: [--cache-location]
+  text: [--parser, --log-level, --print-width, --tab-width, --trailing-comma, --end-of-line, --stdin-filepath]
+  flag: [-w --write]
+cases:
+  - {with: [-w], operands: write}
+examples:
+  allow: [prettier --check ., prettier --write ., "prettier -w 'src/**/*.ts'"]
+  deny: [prettier -w /etc/hosts, prettier --check ~/photos]
+---
+programs: [biome]
+decision: allow
+syntax: [exact]
+grants: [workspace]
+options:
+  read: [--config-path]
+  text: [--reporter, --max-diagnostics, --diagnostic-level, --only, --skip, --since, --stdin-file-path]
+  flag: [--write --fix --apply --apply-unsafe]
+operands: [text, any...]
+cases:
+  - {with: [--write], operands: [text, write...]}
+examples:
+  allow: [biome check ., biome format --write src]
+  deny: [biome check --write /etc/hosts]
+---
+programs: [vite, esbuild, webpack, webpack-cli, rspack, rollup, rolldown, parcel, tsup, tsdown, swc, babel, astro, tailwindcss, postcss, typedoc]
+decision: allow
+syntax: [exact]
+grants: [workspace]
+options:
+  write: [--outDir --outdir --out-dir --dist-dir, --outfile --out-file, --output-path, --output, --file, --dir,
+          --out, --metafile]
+  text: [--base, --public-path --public-url, --mode, --port, --format, --target]
+examples:
+  allow: [vite build --base /home, esbuild a.ts --bundle --outfile=dist/a.js, webpack --mode production, rollup -c]
+  deny: [vite build --outDir ~/photos/site, esbuild a.ts --outfile=/etc/a.js]
+---
+programs: [next, nuxt, nuxi, svelte-kit, svelte-check, react-scripts, storybook, knip, markdownlint, markdownlint-cli2]
+decision: allow
+grants: [workspace]
+examples:
+  allow: [next build, next dev -p 3000, knip]
+  deny: [next build ~/photos]
+---
+programs: [turbo, nx, lerna]
+decision: allow
+syntax: [exact]
+grants: [workspace]
+options:
+  chdir: [--cwd]
+  text: [-F --filter, -t --target --targets, -p --projects, --scope, --base, --head]
+  write: [--cache-dir, --out-dir]
+cases:
+  - {first: login|link|connect|publish|release, decision: ask, reason: it publishes or changes an account}
+examples:
+  allow: [turbo run build --filter app, nx run-many -t test]
+  ask: [turbo login, nx release, lerna publish]
+  deny: [turbo --cwd ~/photos build]
+---
+programs: [rimraf]
+decision: allow
+syntax: [exact]
+options:
+  text?: [--impl, --max-retries, --retry-delay, --backoff, --max-backoff]
+  flag: [-g --glob]
+operands: delete
+cases:
+  - {operand: '(?s)(\./)?[*.{/]*\*[*/]*', decision: deny,
+     reason: rimraf would expand this pattern to everything; name what to delete}
+  - {with: [--no-preserve-root], decision: deny, reason: it only serves to delete /}
+examples:
+  allow: [rimraf dist coverage, "rimraf -g 'dist/*.map'"]
+  deny: [rimraf ., rimraf ~/photos, rimraf .git, "rimraf -g '**/*'"]
+---
+# The sandbox reaches only the databases that were started in it, and those on `host_ports`.
+programs: [prisma, drizzle-kit]
+decision: allow
+syntax: [exact]
+grants: [workspace]
+options:
+  read: [--schema, --config, --file]
+  text: [-n --name, --url]
+cases:
+  - {operand: reset, decision: ask, reason: it empties the database}
+  - {with: [--force-reset, --accept-data-loss, --force], decision: ask, reason: it may drop data from the database}
+examples:
+  allow: [prisma generate, prisma migrate dev --name reset, drizzle-kit generate]
+  ask: [prisma migrate reset, prisma db push --force-reset]

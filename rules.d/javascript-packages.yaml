@@ -1,0 +1,390 @@
+# JavaScript's installers and package runners. They are `exact`, since a flag that is taken for the start of
+# an option (--save, --save-prefix) would swallow a package's name.
+programs: [npm]
+decision: allow
+local: true
+syntax: [exact]
+options:
+  chdir: [-C --prefix]
+  text: [-w --workspace, --registry --reg, --loglevel, --tag, --omit, --include, --only, --scope, --otp,
+         --before --enjoy-by, --depth, -L --location]
+  write: [--cache, --logs-dir]
+  list: [--userconfig, --globalconfig]
+  flag: [-g --global, -ws --ws --workspaces]
+subcommands:
+  run run- run-s run-sc run-scr run-scri run-scrip run-script rum ur urn, test t tes ts tst, start, stop sto, restart res rest resta restar:
+    decision: allow
+    grants: [workspace]
+    options: {text: [--script-shell, --node-options]}
+  install add i in ins inst insta instal isnt isnta isntal isntall, install-test install-t install-te install-tes it, update u up upd upda updat upg upgr upgra upgrad upgrade ud udp udpa udpat udpate, link lin ln:
+    decision: allow
+    strict: ask
+    syntax: [exact]
+    grants: [workspace, registry]
+    options:
+      text: [--access, --allow-directory, --allow-file, --allow-git, --allow-remote, --allow-scripts, --also,
+             --audit-level, --cpu, --os, --libc, --fetch-retries, --fetch-retry-factor, --fetch-timeout,
+             --fetch-retry-maxtimeout, --fetch-retry-mintimeout, --install-strategy, --lockfile-version,
+             --maxsockets, --min-release-age, --min-release-age-exclude, --node-options, --noproxy, --proxy,
+             --https-proxy, --replace-registry-host, --save-prefix, --script-shell]
+      read: [--cafile]
+    cases:
+      - {operand: '(?s)(?!\.\.?(/|$)|/|file:|[^:@]*\.(tgz|tar\.gz)$).*',
+         decision: ask, code: package.unreviewed, reason: it downloads a package that nobody has reviewed}
+  ci clean-install ic install-cl install-cle install-clea install-clean isntall- isntall-c isntall-cl isntall-cle isntall-clea isntall-clean, install-ci-test install-ci install-ci- install-ci-t install-ci-te install-ci-tes cit clean-install- clean-install-t clean-install-te clean-install-tes clean-install-test si sit, dedupe ded dedu dedup dd ddp, prune pru prun, rebuild reb rebu rebui rebuil rb:
+    {decision: allow, strict: ask, grants: [workspace, registry]}
+  uninstall r un uni unin unins uninst uninsta uninstal unl unli unlin unlink rem remo remov remove rm:
+    {decision: allow, strict: ask, grants: [workspace, registry], operands: text}
+  exec exe x:
+    decision: allow
+    syntax: [exact]
+    grants: [workspace]
+    check: [node-runner]
+    options: {text: [--package, -c --call], flag: [-y --yes, -n --no --no-yes --no-install --offline]}
+    operands: [tool]
+    cases:
+      - {with: [-c],
+         decision: deny, code: syntax.shell, reason: it hides the command in one word; write the words apart}
+  init ini cr cre crea creat create inn inni innit:
+    decision: allow
+    syntax: [exact]
+    grants: [workspace]
+    options: {text: [--init-author-name, --init-author-email, --init-author-url, --init-license, --init-type,
+                     --init-version]}
+    cases:
+      - {operand: "(?s).*", grants: [registry],
+         decision: ask, code: package.unreviewed, reason: it downloads a package that nobody has reviewed}
+  view v vi vie inf info sho show, search find s se sea sear searc, outdated ou out outd outda outdat outdate, ping pi pin, doctor doct docto, diff dif, find-dupes find- find-d find-du find-dup find-dupe, whoami who whoa whoam, stars:
+    {decision: allow, strict: ask, grants: [registry], operands: text}
+  ls lis list, ll la, explain expla explai why, query q qu que quer, fund fu fun, sbom sb sbo, root ro roo, prefix pre pref prefi, get g ge, help hl hle hlep, help-search help- help-s help-se help-sea help-sear help-searc, completion com comp compl comple complet completi completio:
+    {decision: allow, operands: text}
+  audit aud audi:
+    decision: allow
+    strict: ask
+    grants: [registry]
+    cases: [{operand: fix, grants: [workspace]}]
+  pack pa pac:
+    decision: allow
+    syntax: [exact]
+    grants: [workspace]
+    options: {write: [--pack-destination]}
+    cases:
+      - {operand: '(?s)(?!\.\.?(/|$)|/|file:|[^:@]*\.(tgz|tar\.gz)$).*', grants: [registry],
+         decision: ask, code: package.unreviewed, reason: it downloads a package that nobody has reviewed}
+  pkg pk:
+    decision: allow
+    operands: text
+    cases: [{first: set|delete|fix, grants: [workspace], strict: ask}]
+  config c con conf confi, set, cache ca cac cach, shrinkwrap shr shri shrin shrink shrinkw shrinkwr shrinkwra:
+    {decision: allow, grants: [workspace], operands: text}
+  version vers versi versio veri veris veriso verison:
+    decision: allow
+    options: {text: [-m --message, --preid]}
+    operands: text
+    cases: [{operand: "(?s).*", grants: [workspace], strict: ask}]
+  owner ow own owne aut auth autho author, dist-tag dist-tags, access ac acc acce acces:
+    decision: allow
+    strict: ask
+    grants: [registry]
+    operands: text
+    cases: [{first: "(?s)(?!(ls|list|get)(-.*)?$).*",
+         decision: ask, reason: it changes the registry or an account there for good}]
+  publish pu pub publ publi publis:
+    decision: allow
+    strict: ask
+    syntax: [exact]
+    grants: [workspace, registry]
+    cases:
+      - {without: [--dry-run], decision: ask, reason: it publishes for good; --dry-run only shows what it would do}
+      - {with: [--dry-run, --no-dry-run], value: .+, decision: ask, reason: it may publish for good}
+      - {with: [--no-dry-run], decision: ask, reason: it publishes for good}
+      - {operand: "false", decision: ask, reason: it may publish for good}
+  unpublish unp unpu unpub unpubl unpubli unpublis, deprecate dep depr depre deprec depreca deprecat, undeprecate und unde undep undepr undepre undeprec undepreca undeprecat, login logi, logout logo logou, adduser addu addus adduse add- add-u add-us add-use add-user, token to tok toke:
+    {grants: [workspace, registry], decision: ask, reason: it changes the registry or an account there for good}
+  "*": {decision: ask, grants: [workspace, registry], reason: no rule knows this subcommand}
+examples:
+  allow: [npm -v, npm test, npm run build -- --watch=false, npm run format, npm -w app rum lint, npm ci, npm i,
+          npm install --omit dev, npm install ./lib, npm i -D x-1.0.0.tgz, npm rm left-pad, npm view react version,
+          npm audit fix, npm init -y, npm owner ls react, npm publish --dry-run,
+          npm access list packages, npm exec --no -- tsc]
+  ask: [npm install left-pad, npm i --save left-pad, npm isntal -g left-pad, npm -w app add user/repo,
+        npm i https://example.com/x.tgz, npm create vite, npm x cowsay, npm publish, npm pu, npm login,
+        npm dist-tag add x@1 latest, npm owner rm someone x, npm token create, npm publish --dry-run=false,
+        npm publish --dry-run false, npm access grant read-write a:b]
+  deny: [npm --prefix ~/photos ci, npm install ~/photos, npm exec --no -- rimraf ., npm exec -c 'a; b']
+---
+programs: [npx, bunx]
+decision: allow
+local: true
+syntax: [exact]
+grants: [workspace]
+check: [node-runner]
+options:
+  chdir: [--prefix]
+  text: [-p --package, -c --call, -w --workspace, --registry, --loglevel, --node-options, --shell --script-shell]
+  write: [--cache]
+  list: [--userconfig]
+  flag: [-y --yes, --no --no-yes --no-install --offline, -ws --ws --workspaces]
+operands: [tool]
+cases:
+  - {with: [-c],
+     decision: deny, code: syntax.shell, reason: it hides the command in one word; write the words apart}
+examples:
+  allow: [npx --no-install tsc --noEmit, npx --version, npx ./tools/gen]
+  ask: [npx cowsay hi, npx -y cowsay@1, npx -p typescript tsc, bunx --bun cowsay]
+  deny: [npx rimraf ~/photos, npx -c 'a; b']
+---
+programs: [pnpx, pnx]
+decision: ask
+code: package.unreviewed
+reason: it downloads a package that nobody has reviewed; `pnpm exec` runs an installed one
+local: true
+syntax: [exact]
+grants: [workspace, registry]
+options:
+  text: [--package, --allow-build, --registry, --reporter]
+operands: [tool]
+examples:
+  ask: [pnpx cowsay hi]
+  deny: [pnpx rimraf ~/photos]
+---
+programs: [pnpm]
+decision: allow
+local: true
+syntax: [exact]
+options:
+  chdir: [-C --dir --prefix]
+  text: [-F --filter, --filter-prod, --registry, --reporter, --loglevel, --workspace-concurrency, --resume-from,
+         --test-pattern, --changed-files-ignore-pattern, --depth, --package, --allow-build]
+  write: [--store-dir]
+  flag: [-g --global, -w --workspace-root, -r --recursive, -c --shell-mode]
+cases:
+  - {with: [-c],
+     decision: deny, code: syntax.shell, reason: it hides the command in one word; write the words apart}
+subcommands:
+  install i, add, update up upgrade, install-test it, link ln:
+    decision: allow
+    strict: ask
+    syntax: [exact]
+    grants: [workspace, registry]
+    options:
+      text: [--cpu, --os, --libc, --child-concurrency, --network-concurrency, --package-import-method,
+             --hoist-pattern, --public-hoist-pattern, --save-catalog-name]
+      write: [--lockfile-dir, --modules-dir, --virtual-store-dir, --global-dir]
+    cases:
+      - {operand: '(?s)(?!\.\.?(/|$)|/|file:|[^:@]*\.(tgz|tar\.gz)$).*',
+         decision: ask, code: package.unreviewed, reason: it downloads a package that nobody has reviewed}
+  ci, remove rm uninstall un, unlink, fetch, dedupe, prune, rebuild rb, import, patch, patch-commit, deploy:
+    {decision: allow, strict: ask, grants: [workspace, registry]}
+  exec: {decision: allow, grants: [workspace], operands: [tool]}
+  dlx:
+    {grants: [workspace, registry], operands: [tool],
+     decision: ask, code: package.unreviewed, reason: it downloads a package that nobody has reviewed}
+  create, self-update, env:
+    {grants: [workspace, registry],
+     decision: ask, code: package.unreviewed, reason: it downloads a package that nobody has reviewed}
+  view info show v, search, outdated, ping, whoami: {decision: allow, strict: ask, grants: [registry], operands: text}
+  audit:
+    decision: allow
+    strict: ask
+    grants: [registry]
+    cases: [{with: [--fix], grants: [workspace]}]
+  list ls ll la, why, root, bin, licenses, help: {decision: allow, operands: text}
+  publish, unpublish, deprecate, login adduser, logout, owner, token, access, dist-tag, team, recursive multi m:
+    {grants: [workspace, registry], decision: ask, reason: it changes the registry or an account there for good}
+  run run-script: {decision: allow, syntax: [ordered, exact], grants: [workspace]}
+  "*": # A script, or an installed program.
+    decision: allow
+    syntax: [ordered, exact]
+    grants: [workspace]
+    cases: [{first: rm|rimraf, operands: [tool]}]
+examples:
+  allow: [pnpm install --frozen-lockfile, pnpm -F app test, pnpm -r run build, pnpm format, pnpm exec tsc -p .,
+          pnpm exec eslint -c lint.js src, pnpm test -c x, pnpm why react]
+  ask: [pnpm add -D left-pad, pnpm -w i left-pad, pnpm dlx cowsay, pnpm create vite, pnpm -r publish]
+  deny: [pnpm -C ~/photos install, pnpm exec rm -rf ., pnpm rimraf ., pnpm -c exec 'a; b']
+---
+programs: [yarn, yarnpkg]
+decision: allow
+local: true
+syntax: [exact]
+options:
+  chdir: [--cwd]
+  text: [--registry, --mutex, --network-timeout, --network-concurrency, --proxy, --https-proxy, --mode, --otp]
+  write: [--cache-folder, --modules-folder, --global-folder]
+  flag: [-v --version, -h --help]
+cases:
+  - {count: 0, without: [-v, -h], strict: ask, grants: [workspace, registry]} # A bare `yarn` installs.
+subcommands:
+  install, add, upgrade up:
+    decision: allow
+    strict: ask
+    syntax: [exact]
+    grants: [workspace, registry]
+    options: {text: [--scope, --pattern]}
+    cases:
+      - {operand: '(?s)(?!\.\.?(/|$)|/|file:|[^:@]*\.(tgz|tar\.gz)$).*',
+         decision: ask, code: package.unreviewed, reason: it downloads a package that nobody has reviewed}
+  remove, dedupe, rebuild, import: {decision: allow, strict: ask, grants: [workspace, registry]}
+  exec: {decision: allow, grants: [workspace], operands: [tool]}
+  node: {decision: allow, syntax: [ordered, exact], grants: [workspace]}
+  dlx:
+    {grants: [workspace, registry], options: {text: [-p --package]}, operands: [tool],
+     decision: ask, code: package.unreviewed, reason: it downloads a package that nobody has reviewed}
+  create, global, plugin, set:
+    {grants: [workspace, registry],
+     decision: ask, code: package.unreviewed, reason: it downloads a package that nobody has reviewed}
+  info, outdated, audit: {decision: allow, strict: ask, grants: [registry], operands: text}
+  list, why, bin, licenses, versions, help: {decision: allow, operands: text}
+  publish, login, logout, owner, tag, team, access:
+    {grants: [workspace, registry], decision: ask, reason: it changes the registry or an account there for good}
+  npm:
+    grants: [registry]
+    decision: ask
+    reason: it changes the registry or an account there, which cannot be undone
+    subcommands: {"info, audit, whoami": {decision: allow, strict: ask}}
+  workspace, workspaces:
+    decision: allow
+    syntax: [exact]
+    grants: [workspace]
+    cases:
+      - {operand: add|upgrade|up|dlx|create, grants: [registry],
+         decision: ask, code: package.unreviewed, reason: it downloads a package that nobody has reviewed}
+      - {operand: exec, operands: [text, text, tool]}
+      - {operand: install|remove|focus, grants: [registry], strict: ask}
+      - {operand: publish|login|owner, grants: [registry],
+         decision: ask, reason: it changes the registry or an account there for good}
+  run, *: # A script, or an installed program.
+    decision: allow
+    syntax: [ordered, exact]
+    grants: [workspace]
+    cases: [{first: rm|rimraf, operands: [tool]}]
+examples:
+  allow: [yarn, yarn --immutable, yarn test --watch=false, yarn run format, yarn workspace app build, yarn npm info x]
+  ask: [yarn add left-pad, yarn workspace app add left-pad, yarn dlx cowsay, yarn publish, yarn npm publish]
+  deny: [yarn --cwd ~/photos install, yarn exec rm -rf ., yarn rimraf ., yarn run rimraf .,
+         yarn workspace app exec rm -rf .]
+---
+programs: [bun]
+decision: allow
+local: true
+syntax: [exact]
+options:
+  chdir: [--cwd]
+  text: [-e --eval, -p --print, -F --filter, -d --define, -l --loader, --conditions, --port, --elide-lines]
+  any: [-r --preload --require --import, --tsconfig-override]
+  any?: [-c --config]
+  list: [--env-file]
+cases:
+  - {with: [-e, -p], grants: [workspace]}
+subcommands:
+  test:
+    decision: allow
+    syntax: [exact]
+    grants: [workspace]
+    options:
+      text: [-t --test-name-pattern --grep, --timeout, --rerun-each, --reporter, --coverage-reporter, --seed]
+      write: [--coverage-dir, --reporter-outfile]
+  build:
+    decision: allow
+    syntax: [exact]
+    grants: [workspace]
+    options: {write: [--outdir, --outfile], text: [--target, --format, -e --external, --public-path]}
+  install i, add a, update, link:
+    decision: allow
+    strict: ask
+    syntax: [exact]
+    grants: [workspace, registry]
+    options:
+      text: [--registry, --backend, --linker, --omit, --cpu, --os, --ca, --concurrent-scripts,
+             --network-concurrency, --minimum-release-age]
+      write: [--cache-dir]
+      read: [--cafile]
+      flag: [-d -D --dev --development, -p --production, -g --global]
+    cases:
+      - {operand: '(?s)(?!\.\.?(/|$)|/|file:|[^:@]*\.(tgz|tar\.gz)$).*',
+         decision: ask, code: package.unreviewed, reason: it downloads a package that nobody has reviewed}
+  ci, remove rm uninstall, patch: {decision: allow, strict: ask, grants: [workspace, registry]}
+  x:
+    decision: allow
+    syntax: [exact]
+    grants: [workspace]
+    check: [node-runner]
+    options: {text: [-p --package], flag: [--no-install]}
+    operands: [tool]
+  create c, upgrade:
+    {grants: [workspace, registry],
+     decision: ask, code: package.unreviewed, reason: it downloads a package that nobody has reviewed}
+  init: {decision: allow, strict: ask, grants: [workspace, registry]}
+  info, outdated, audit: {decision: allow, strict: ask, grants: [registry], operands: text}
+  publish:
+    {grants: [workspace, registry], decision: ask, reason: it changes the registry or an account there for good}
+  exec:
+    {decision: deny, code: syntax.shell, reason: it hides the command in one word; write the words apart}
+  run, *: # A script, a file or an installed program.
+    decision: allow
+    syntax: [ordered, exact]
+    grants: [workspace]
+    cases: [{first: rm|rimraf, operands: [tool]}]
+examples:
+  allow: [bun install, bun run format, bun --filter app test, bun test src -t adds, bun src/cli.ts -p x,
+          bun -e 'console.log(1)', bun build src/a.ts --outdir dist, bun pm ls]
+  ask: [bun add -d left-pad, bun i -p left-pad, bun x cowsay, bun create vite, bun publish]
+  deny: [bun ~/photos/keep.jpg, bun run rm -rf ., bun build a.ts --outdir ~/photos, bun exec 'a; b']
+---
+programs: [deno]
+decision: allow
+local: true
+syntax: [exact]
+options:
+  read: [-c --config, --import-map, --cert]
+  text: [-L --log-level, --ext, --location, --seed, --filter]
+  text?: [--allow-read, --allow-write, --allow-run, --deny-read, --deny-write, --env-file]
+subcommands:
+  # These fetch the modules that the project imports.
+  run, serve, test, bench, check, cache, info, doc, eval, compile, bundle, *:
+    decision: allow
+    syntax: [exact]
+    grants: [workspace]
+    options: {write: [-o --output, --junit-path], text: [--target, --port, --host]}
+    cases:
+      - {without: [--cached-only], grants: [registry], strict: ask}
+      - {first: "(npm|jsr|https?):.*",
+         decision: ask, code: package.unreviewed, reason: it downloads a package that nobody has reviewed}
+  task:
+    {decision: allow, syntax: [ordered, exact], grants: [workspace], options: {chdir: [--cwd]}}
+  fmt, lint, coverage, types, init, clean, remove, uninstall: {decision: allow, grants: [workspace]}
+  install i, add, outdated, update:
+    decision: allow
+    strict: ask
+    syntax: [exact]
+    grants: [workspace, registry]
+    options: {any: [-e --entrypoint], text: [-n --name], write: [--root], flag: [-g --global]}
+    cases:
+      - {operand: '(?s)(?!\.\.?(/|$)|/|file:|[^:@]*\.(tgz|tar\.gz)$).*',
+         decision: ask, code: package.unreviewed, reason: it downloads a package that nobody has reviewed}
+  x, create, upgrade:
+    {grants: [workspace, registry],
+     decision: ask, code: package.unreviewed, reason: it downloads a package that nobody has reviewed}
+  publish, deploy:
+    {grants: [workspace, registry], decision: ask, reason: it changes the registry or an account there for good}
+examples:
+  allow: [deno test -A, deno run --allow-read=/ main.ts, deno fmt --check, deno install, deno task dev]
+  ask: [deno add npm:left-pad, deno run -A npm:cowsay, deno publish]
+  deny: [deno fmt ~/photos, deno compile -o ~/photos/x main.ts]
+---
+programs: [corepack]
+decision: allow
+strict: ask
+local: true
+grants: [workspace, registry] # It downloads only npm, pnpm and yarn, at the project's version.
+operands: [command]
+subcommands:
+  enable, disable: {decision: allow, options: {write: [--install-directory]}, operands: text}
+  install, prepare, use, up, pack, cache:
+    decision: allow
+    cases: [{operand: "(?s).*://.*",
+         decision: ask, code: package.unreviewed, reason: it downloads a package that nobody has reviewed}]
+examples:
+  allow: [corepack enable, corepack use pnpm@9, corepack pnpm install]
+  ask: [corepack pnpm add left-pad, corepack yarn publish]

@@ -1,0 +1,348 @@
+# Python's installers and package runners. pip takes abbreviations; the others are `exact`.
+programs: [pip, pip2, pip3, "pip[23].[0-9]", "pip3.[0-9][0-9]"]
+decision: allow
+local: true
+options:
+  text: [--python, --proxy, --retries, --resume-retries, --timeout, --exists-action, --trusted-host,
+         --keyring-provider, --use-feature, --use-deprecated]
+  read: [--cert, --client-cert]
+  write: [--log, --cache-dir]
+subcommands:
+  install, download, wheel, lock:
+    decision: allow
+    strict: ask
+    grants: [workspace, registry]
+    options:
+      read: [-r --requirement, -c --constraint, --build-constraint]
+      any: [-e --editable, -f --find-links]
+      write: [-t --target, --root, --prefix, --src, --report, -d --dest, -w --wheel-dir, -o --output]
+      text: [-i --index-url, --extra-index-url, --group, --platform, --python-version, --implementation, --abi,
+             --upgrade-strategy, -C --config-settings, --global-option, --build-option, --no-binary,
+             --only-binary, --progress-bar, --root-user-action]
+      flag: [-U --upgrade, --pre, --user, --no-index, --no-deps]
+    cases:
+      - {operand: '(?s)(?!\.|/|file:|[^:@]*(/|\.(whl|zip|tar\.gz)$)).*',
+         decision: ask, code: package.unreviewed, reason: it downloads a package that nobody has reviewed}
+      - {with: [-e, -r], value: "(?s)(?!file:).*://.*",
+         decision: ask, code: package.unreviewed, reason: it downloads a package that nobody has reviewed}
+  uninstall:
+    {decision: allow, strict: ask, grants: [workspace], options: {read: [-r --requirement]}, operands: text}
+  list:
+    decision: allow
+    options: {flag: [-o --outdated, -u --uptodate]}
+    cases: [{with: [-o, -u], grants: [registry], strict: ask}]
+  index, search: {decision: allow, strict: ask, grants: [registry], operands: text}
+  show, freeze, check, inspect, hash, debug, help, completion: allow
+  cache, config: {decision: allow, grants: [workspace], operands: text}
+  "*": {decision: ask, grants: [workspace, registry], reason: no rule knows this subcommand}
+examples:
+  allow: [pip list --outdated, pip3 show requests, pip install -r a.txt, "pip install -e '.[dev]'", pip install .,
+          python3 -m pip install -qr a.txt, pip install dist/x-1-py3-none-any.whl, pip uninstall -y x, pip -V]
+  ask: [pip install requests, python3 -m pip install --upgrade requests, .venv/bin/pip install -r a.txt requests,
+        pip install --pre requests, pip install -e git+https://example.com/x, pip install 'x @ https://example.com/x']
+  deny: [pip install -t ~/photos ., pip install -r ~/photos/keep.jpg]
+---
+programs: [uv]
+decision: allow
+local: true
+syntax: [exact]
+options:
+  chdir: [--directory]
+  read: [--project, --config-file]
+  write: [--cache-dir]
+  any: [-f --find-links]
+  text: [-p --python, --color, --allow-insecure-host, --index, --default-index, -i --index-url, --extra-index-url,
+         --index-strategy, --keyring-provider, -P --upgrade-package, --reinstall-package, --refresh-package,
+         --resolution, --prerelease, --fork-strategy, --exclude-newer, --link-mode, -C --config-setting,
+         --no-build-package, --no-binary-package, --no-build-isolation-package, --python-platform, --package,
+         --extra, --no-extra, --group, --no-group, --only-group]
+subcommands:
+  run:
+    decision: allow
+    syntax: [exact]
+    grants: [workspace]
+    options:
+      text: [-w --with]
+      read: [--with-requirements]
+      any: [--with-editable]
+      list: [--env-file]
+      flag: [-m --module, -s --script, --no-sync, --offline]
+    operands: [tool]
+    cases:
+      - {without: [--no-sync, --offline], grants: [registry], strict: ask} # It syncs the environment first.
+      - {with: [--with], grants: [registry],
+         decision: ask, code: package.unreviewed, reason: it downloads a package that nobody has reviewed}
+      - {first: "https?://.*", grants: [registry],
+         decision: ask, code: package.unreviewed, reason: it downloads a package that nobody has reviewed}
+  sync, lock, export, tree, build, remove, version, venv, format:
+    decision: allow
+    strict: ask
+    syntax: [exact]
+    grants: [workspace, registry]
+    options: {write: [-o --output-file --out-dir], text: [--prompt, --format, --no-install-package, --bump]}
+  add:
+    decision: allow
+    strict: ask
+    syntax: [exact]
+    grants: [workspace, registry]
+    options:
+      read: [-r --requirements, -c --constraints]
+      write: [--script]
+      text: [--optional, -m --marker, --rev, --tag, --branch, --bounds]
+    cases:
+      - {operand: '(?s)(?!\.|/|file:|[^:@]*(/|\.(whl|zip|tar\.gz)$)).*',
+         decision: ask, code: package.unreviewed, reason: it downloads a package that nobody has reviewed}
+  init:
+    {decision: allow, grants: [workspace], options: {text: [--name, --description], flag: [--package]}, operands: write}
+  pip:
+    decision: allow
+    syntax: [exact]
+    options:
+      read: [-r --requirements --requirement, -c --constraints --constraint, --overrides, -b --build-constraints]
+      any: [-e --editable]
+      write: [-t --target, --prefix, -o --output-file]
+      text: [--no-binary, --only-binary, --python-version, --torch-backend]
+    subcommands:
+      install:
+        decision: allow
+        strict: ask
+        syntax: [exact]
+        grants: [workspace, registry]
+        cases:
+          - {operand: '(?s)(?!\.|/|file:|[^:@]*(/|\.(whl|zip|tar\.gz)$)).*',
+         decision: ask, code: package.unreviewed, reason: it downloads a package that nobody has reviewed}
+          - {with: [-e, -r], value: "(?s)(?!file:).*://.*",
+         decision: ask, code: package.unreviewed, reason: it downloads a package that nobody has reviewed}
+      sync, compile: {decision: allow, strict: ask, syntax: [exact], grants: [workspace, registry], operands: read}
+      uninstall: {decision: allow, strict: ask, grants: [workspace], operands: text}
+      list: {decision: allow, cases: [{with: [--outdated], grants: [registry], strict: ask}]}
+  tool:
+    decision: allow
+    syntax: [exact]
+    options: {text: [--from, -w --with], read: [--with-requirements, -c --constraints], any: [--with-editable]}
+    subcommands:
+      run: {syntax: [exact], grants: [workspace, registry], operands: [tool],
+         decision: ask, code: package.unreviewed, reason: it downloads a package that nobody has reviewed}
+      install:
+        decision: allow
+        strict: ask
+        syntax: [exact]
+        grants: [workspace, registry]
+        cases:
+          - {operand: '(?s)(?!\.|/|file:|[^:@]*(/|\.(whl|zip|tar\.gz)$)).*',
+         decision: ask, code: package.unreviewed, reason: it downloads a package that nobody has reviewed}
+          - {with: [--with, --from],
+         decision: ask, code: package.unreviewed, reason: it downloads a package that nobody has reviewed}
+      upgrade update: {decision: allow, strict: ask, grants: [workspace, registry]}
+  python:
+    decision: allow
+    cases:
+      - {first: install|upgrade, grants: [registry], strict: ask}
+      - {first: pin, grants: [workspace]}
+  cache, help, self: allow
+  publish, auth:
+    {grants: [workspace, registry], decision: ask, reason: it changes the registry or an account there for good}
+  "*": {decision: ask, grants: [workspace, registry], reason: no rule knows this subcommand}
+examples:
+  allow: [uv sync --extra dev, uv run pytest -x, uv run -m http.server, uv run tool.py --with x, uv lock, uv venv,
+          uv pip install -e ., uv pip list, uv pip compile a.txt -o b.txt, uv add -r a.txt, uv --version]
+  ask: [uv add requests, uv pip install requests, uv run --with rich a.py, uv run pip install rich,
+        uv tool run ruff, uv tool install ruff, uv publish]
+  deny: [uv run rm -rf ~, uv run --python 3.12 -- rm -rf ., uv --directory ~/photos sync]
+---
+programs: [uvx]
+decision: ask
+code: package.unreviewed
+reason: it downloads a package that nobody has reviewed; `uv run` starts one that the project declares
+local: true
+syntax: [exact]
+grants: [workspace, registry]
+options:
+  chdir: [--directory]
+  read: [--with-requirements, -c --constraints, --overrides, --project, --config-file]
+  any: [--with-editable, -f --find-links]
+  list: [--env-file]
+  write: [--cache-dir]
+  text: [--from, -w --with, -p --python, --index, --default-index, -i --index-url, --extra-index-url,
+         --index-strategy, --prerelease, --resolution, --exclude-newer, --refresh-package, --color]
+operands: [tool]
+examples:
+  allow: [uvx --version]
+  ask: [uvx ruff check, uvx --from httpie http]
+  deny: [uvx black ~/photos]
+---
+programs: [pipx]
+decision: allow
+local: true
+options:
+  text: [--spec, --python, -i --index-url, --pip-args, --suffix, --preinstall, --with]
+subcommands:
+  run:
+    {grants: [workspace, registry], operands: [tool],
+     decision: ask, code: package.unreviewed, reason: it downloads a package that nobody has reviewed}
+  install:
+    decision: allow
+    strict: ask
+    grants: [workspace, registry]
+    cases:
+      - {operand: '(?s)(?!\.|/|file:|[^:@]*(/|\.(whl|zip|tar\.gz)$)).*',
+         decision: ask, code: package.unreviewed, reason: it downloads a package that nobody has reviewed}
+      - {with: [--preinstall],
+         decision: ask, code: package.unreviewed, reason: it downloads a package that nobody has reviewed}
+  inject, runpip, install-all:
+    {grants: [workspace, registry],
+     decision: ask, code: package.unreviewed, reason: it downloads a package that nobody has reviewed}
+  upgrade, upgrade-all, reinstall, reinstall-all: {decision: allow, strict: ask, grants: [workspace, registry]}
+  list, environment, uninstall, uninject: allow
+  "*": {decision: ask, grants: [workspace, registry], reason: no rule knows this subcommand}
+examples:
+  allow: [pipx list, pipx install .]
+  ask: [pipx install black, pipx run cowsay]
+---
+programs: [poetry, pdm]
+decision: allow
+local: true
+syntax: [exact]
+options:
+  chdir: [-C --directory]
+  read: [-P --project]
+subcommands:
+  run:
+    decision: allow
+    syntax: [exact]
+    grants: [workspace]
+    operands: [tool]
+    cases: [{first: format, operands: any}] # A script's name, not the disk tool.
+  install, sync, lock, update, remove, build, export, show, search, outdated:
+    {decision: allow, strict: ask, grants: [workspace, registry], options: {write: [-o --output]}}
+  add:
+    decision: allow
+    strict: ask
+    syntax: [exact]
+    grants: [workspace, registry]
+    options: {text: [-G --group, -E --extras, --optional, --python, --platform, --markers, --source]}
+    cases:
+      - {operand: '(?s)(?!\.|/|file:|[^:@]*(/|\.(whl|zip|tar\.gz)$)).*',
+         decision: ask, code: package.unreviewed, reason: it downloads a package that nobody has reviewed}
+      - {with: [-e],
+         decision: ask, code: package.unreviewed, reason: it downloads a package that nobody has reviewed}
+  self, plugin:
+    {grants: [workspace, registry],
+     decision: ask, code: package.unreviewed, reason: it downloads a package that nobody has reviewed}
+  publish:
+    {grants: [workspace, registry], decision: ask, reason: it changes the registry or an account there for good}
+  "*": {decision: allow, grants: [workspace]}
+examples:
+  allow: [poetry install --with dev, poetry run pytest -x, poetry env info, pdm run format, poetry add ./lib]
+  ask: [poetry add -G dev requests, pdm add requests, poetry publish --build]
+  deny: [poetry run rm -rf ., poetry -C ~/photos install]
+---
+programs: [pipenv]
+decision: allow
+local: true
+syntax: [exact]
+grants: [workspace]
+options:
+  text: [--python, -i --index, --pypi-mirror, --categories, --extra-pip-args]
+  read: [-r --requirements]
+  any: [-e --editable]
+subcommands:
+  run:
+    decision: allow
+    operands: [tool]
+    cases: [{first: format, operands: any}] # A script's name, not the disk tool.
+  install, update, upgrade:
+    decision: allow
+    strict: ask
+    syntax: [exact]
+    grants: [registry]
+    cases:
+      - {operand: '(?s)(?!\.|/|file:|[^:@]*(/|\.(whl|zip|tar\.gz)$)).*',
+         decision: ask, code: package.unreviewed, reason: it downloads a package that nobody has reviewed}
+      - {with: [-e, -r], value: "(?s)(?!file:).*://.*",
+         decision: ask, code: package.unreviewed, reason: it downloads a package that nobody has reviewed}
+  sync, lock, uninstall, check: {decision: allow, strict: ask, grants: [registry]}
+examples:
+  allow: [pipenv install --dev, pipenv run pytest, pipenv run format]
+  ask: [pipenv install requests]
+  deny: [pipenv run rm -rf .]
+---
+programs: [hatch]
+decision: allow
+strict: ask
+local: true
+syntax: [exact]
+grants: [workspace, registry] # It makes the project's environments on demand.
+options:
+  text: [-e --env, -p --project]
+subcommands:
+  run:
+    decision: allow
+    strict: ask
+    options: {text: [+]}
+    operands: [tool]
+    cases: [{first: format, operands: any}] # A script's name, not the disk tool.
+  publish: {decision: ask, reason: it changes the registry or an account there for good}
+examples:
+  allow: [hatch test, hatch run format, hatch run test:cov]
+  ask: [hatch publish]
+  deny: [hatch run rm -rf .]
+---
+programs: [conda, mamba, micromamba]
+decision: allow
+local: true
+syntax: [exact]
+options:
+  text: [-n --name, -c --channel, --solver, --platform]
+  list: [-p --prefix, -r --root-prefix]
+  read: [-f --file]
+subcommands:
+  run:
+    {decision: allow, syntax: [exact], grants: [workspace], options: {chdir: [--cwd]}, operands: [tool]}
+  create, install, update upgrade:
+    decision: allow
+    strict: ask
+    syntax: [exact]
+    grants: [workspace, registry]
+    options: {write: [-p --prefix]}
+    cases:
+      - {operand: "(?s)(?!(python|pip)([=<>].*)?$).*",
+         decision: ask, code: package.unreviewed, reason: it downloads a package that nobody has reviewed}
+  remove uninstall: {decision: allow, strict: ask, grants: [workspace], options: {write: [-p --prefix]}}
+  env:
+    decision: allow
+    cases: [{first: create|update|remove, grants: [workspace, registry], strict: ask}]
+  search, repoquery: {decision: allow, strict: ask, grants: [registry]}
+  list, info, export, config, clean, doctor: allow
+  activate, deactivate, init, shell:
+    {decision: deny, code: syntax.shell, reason: "no state is kept between calls: use `run -n NAME COMMAND`"}
+  "*": {decision: ask, grants: [workspace, registry], reason: no rule knows this subcommand}
+examples:
+  allow: [conda env create -f a.txt, conda create -n x python=3.12, conda run -n x pytest, mamba list]
+  ask: [conda install numpy]
+  deny: [conda run -n x rm -rf ., conda activate x, micromamba create -p ~/photos/env]
+---
+# These install what the project's own settings name.
+programs: [tox, nox, pyproject-build, pip-compile, pip-sync, pip-audit]
+decision: allow
+strict: ask
+local: true
+syntax: [exact]
+grants: [workspace, registry]
+options:
+  write: [--workdir, --envdir, --outdir, --output-file, --result-json]
+  text: [-e, -k]
+examples:
+  allow: [tox -e py311 -- -x, nox -s lint, pip-compile a.txt]
+  deny: [tox --workdir ~/photos]
+---
+programs: [twine]
+decision: ask
+reason: it publishes, which cannot be undone
+local: true
+grants: [registry]
+subcommands:
+  check: allow
+examples:
+  allow: [twine check dist/x.whl]
+  ask: [twine upload dist/x.whl, python3 -m twine upload dist/x.whl]
