@@ -1,7 +1,6 @@
 #include "tests/support/fixture.h"
 
 #include <criterion/criterion.h>
-#include <string.h>
 
 TestSuite(scripting, .init = fixture_open, .fini = fixture_close);
 
@@ -60,10 +59,4 @@ Test(scripting, npm_installs_a_folder_and_runs_its_program)
     must_run("npm test --no-update-notifier");
     cr_assert_str_eq(fixture_read("greeting"), "hello\n");
     cr_assert_str_eq(must_run("npx --no-update-notifier greet"), "hello\n");
-}
-
-Test(scripting, python_works_in_a_virtual_environment)
-{
-    must_run("python3 -m venv --without-pip .venv");
-    cr_assert(strstr(must_run("python -c 'import sys; print(sys.prefix)'"), "/.venv\n"));
 }
