@@ -78,3 +78,11 @@ size_t edit_distance(struct arena *arena, const char *left, const char *right)
     }
     return rows[(height - 1) % 3 * width + width - 1];
 }
+
+uint64_t stable_hash(const char *string)
+{
+    uint64_t hash = 0xcbf29ce484222325;
+    for (; *string; string++)
+        hash = (hash ^ (unsigned char)*string) * 0x100000001b3;
+    return hash;
+}

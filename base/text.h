@@ -5,6 +5,7 @@
 #include "base/arena.h"
 
 #include <stdbool.h>
+#include <stdint.h>
 
 /* Start with `{.arena = arena}`. */
 struct text {
@@ -25,5 +26,7 @@ bool starts_with(const char *string, const char *prefix);
 bool ends_with(const char *string, const char *suffix);
 /* Insertions, deletions, changes and swaps of neighbours that turn one into the other. */
 size_t edit_distance(struct arena *arena, const char *left, const char *right);
+/* FNV-1a. Stored files are named by it, so changing it would orphan them. */
+uint64_t stable_hash(const char *string);
 
 #endif

@@ -1,6 +1,7 @@
 /* cli/check.c: `safesh check`, for one command or a batch. */
 #include "cli/cli.h"
 #include "cli/lines.h"
+#include "run/consent.h"
 #include "run/wire.h"
 #include "run/wording.h"
 
@@ -13,11 +14,11 @@ static void print_verdict(struct arena *arena, const struct verdict *verdict)
     puts(json_print(arena, wire_verdict(arena, verdict)));
 }
 
-static int check_one(struct arena *arena, const struct gate *gate, const struct options *options)
+static int check_one(struct arena *arena, const struct session *session, const struct options *options)
 {
     struct verdict verdict = {0};
     struct error error;
-    if (!gate_judge(arena, gate, &options->request, &verdict, &error))
+    if (!consent_judge(arena, session, &options->request, &verdict, &error))
         return cli_fail("%s", error.text);
     if (options->json) {
         print_verdict(arena, &verdict);
@@ -28,14 +29,14 @@ static int check_one(struct arena *arena, const struct gate *gate, const struct 
     return verdict.finding.decision == DECISION_ALLOW ? 0 : STATUS_REFUSED;
 }
 
-static bool judge_line(struct arena *arena, const struct gate *gate, const char *line, size_t length,
+static bool judge_line(struct arena *arena, const struct session *session, const char *line, size_t length,
                        struct verdict *verdict, struct error *error)
 {
     struct error cause;
     struct request request;
     const cJSON *object = json_parse_object(arena, line, length, &cause);
     if (object && wire_read_request(object, &request, &cause))
-        return gate_judge(arena, gate, &request, verdict, error);
+        return consent_judge(arena, session, &request, verdict, error);
     verdict->finding = (struct finding){DECISION_DENY, "syntax.request",
                                         arena_printf(arena, "the request is malformed: %s", cause.text)};
     return true;
@@ -48,7 +49,7 @@ static struct finding refuse_long_line(struct arena *arena)
         arena_printf(arena, "the request is longer than the limit of %d bytes", LINES_MAX_BYTES)};
 }
 
-static int check_batch(struct arena *arena, const struct gate *gate)
+static int check_batch(struct arena *arena, const struct session *session)
 {
     struct lines lines = lines_open(arena);
     const char *line;
@@ -62,7 +63,7 @@ static int check_batch(struct arena *arena, const struct gate *gate)
                                   : cli_fail("cannot read standard input: %s", strerror(errno));
         if (status == LINE_TOO_LONG)
             verdict.finding = refuse_long_line(&scratch);
-        else if (!judge_line(&scratch, gate, line, length, &verdict, &error))
+        else if (!judge_line(&scratch, session, line, length, &verdict, &error))
             return cli_fail("%s", error.text);
         print_verdict(&scratch, &verdict);
     }
@@ -75,5 +76,5 @@ int cli_check(struct arena *arena, const struct options *options)
     struct error error;
     if (!session_open(arena, &options->session, &session, &error))
         return cli_fail("%s", error.text);
-    return options->batch ? check_batch(arena, &session.gate) : check_one(arena, &session.gate, options);
+    return options->batch ? check_batch(arena, &session) : check_one(arena, &session, options);
 }

@@ -12,13 +12,16 @@ struct options {
     struct session_options session;
     struct request request;
     uint64_t count; /* -n, or 0. */
-    bool json, batch, help, version;
+    bool json, batch, all, always, help, version;
 };
 
 /* Each returns safesh's exit status. `main` flushes and checks standard output afterwards. */
 int cli_run(struct arena *arena, const struct options *options);
 int cli_check(struct arena *arena, const struct options *options);
 int cli_log(struct arena *arena, const struct options *options);
+int cli_pending(struct arena *arena, const struct options *options);
+int cli_approve(struct arena *arena, const struct options *options);
+int cli_reject(struct arena *arena, const struct options *options);
 int cli_doctor(struct arena *arena, const struct options *options);
 int cli_rules(struct arena *arena, const struct options *options);
 

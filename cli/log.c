@@ -2,6 +2,7 @@
 #include "base/quote.h"
 #include "cli/cli.h"
 #include "run/wording.h"
+#include "store/approvals.h"
 #include "store/audit.h"
 
 #include <inttypes.h>
@@ -18,6 +19,11 @@ struct listing {
 
 static const char *describe_result(struct arena *arena, const cJSON *entry)
 {
+    const char *answer = json_string(entry, "answer", NULL);
+    if (answer)
+        return equals(answer, approval_standing_name(STANDING_REJECTED))
+                   ? answer
+                   : arena_printf(arena, "approved %s", answer);
     const char *decision = json_string(entry, "decision", "?");
     if (!equals(decision, decision_name(DECISION_ALLOW)))
         return arena_printf(arena, "%s %s", decision, json_string(entry, "code", "?"));
@@ -29,7 +35,7 @@ static const char *describe_result(struct arena *arena, const cJSON *entry)
 
 static const char *describe(struct arena *arena, const cJSON *entry)
 {
-    const char *command = json_string(entry, "command", "");
+    const char *command = json_string(entry, "command", json_string(entry, "program", ""));
     return quote_visible(arena,
                          arena_printf(arena, "%5s  %s  %-22s  %s", json_string(entry, "id", "?"),
                                       json_string(entry, "time", "?"), describe_result(arena, entry),

@@ -5,7 +5,14 @@
 #include "cli/cli.h"
 
 /* What a subcommand takes beyond the user's options, which all take. */
-enum takes { TAKES_REQUEST = 1, TAKES_BATCH = 2, TAKES_COUNT = 4, TAKES_OPERANDS = 8 };
+enum takes {
+    TAKES_REQUEST = 1,
+    TAKES_BATCH = 2,
+    TAKES_COUNT = 4,
+    TAKES_OPERANDS = 8,
+    TAKES_ALL = 16,
+    TAKES_ALWAYS = 32,
+};
 
 struct subcommand {
     const char *name; /* Empty for a plain run. */

@@ -1,6 +1,8 @@
-/* cli/rules.c: `safesh rules test`. */
+/* cli/rules.c: `safesh rules`, with its actions `list` and `test`. */
+#include "cli/rules.h"
+
+#include "base/json.h"
 #include "base/quote.h"
-#include "cli/cli.h"
 #include "run/practice.h"
 
 #include <stdio.h>
@@ -49,15 +51,22 @@ static bool is_repeat(const struct rulebook_entries *entries, const struct ruleb
     return false;
 }
 
+/* In a scratch workspace, so that it works from any folder. */
+static bool load_all(struct arena *arena, const struct options *options, struct session *session,
+                     struct rulebook_entries *entries, struct error *error)
+{
+    struct config config;
+    return config_load(arena, &options->session.config, &config, error) &&
+           practice_open(arena, config.rules_folder, session, error) &&
+           rulebook_all(session->gate.rulebook, entries, error);
+}
+
 static int rules_test(struct arena *arena, const struct options *options, const struct strings *programs)
 {
     struct error error;
-    struct config config;
     struct session session;
     struct rulebook_entries entries = {0};
-    if (!config_load(arena, &options->session.config, &config, &error) ||
-        !practice_open(arena, config.rules_folder, &session, &error) ||
-        !rulebook_all(session.gate.rulebook, &entries, &error))
+    if (!load_all(arena, options, &session, &entries, &error))
         return cli_fail("%s", error.text);
     struct tally tally = {0};
     VEC_EACH (entry, &entries) {
@@ -73,11 +82,46 @@ static int rules_test(struct arena *arena, const struct options *options, const 
     return tally.wrong ? 1 : 0;
 }
 
+static void list_rule(const struct rulebook_entry *entry, bool json)
+{
+    ARENA_SCOPED(arena);
+    const struct rule *rule = entry->rule;
+    const char *decision = decision_name(rule->effect.decision);
+    if (!json) {
+        printf("%-24s %-5s  %s:%zu\n", quote_visible(&arena, entry->program), decision,
+               quote_visible(&arena, rule->file), rule->line);
+        return;
+    }
+    cJSON *object = json_object(&arena);
+    json_add_string(object, "program", entry->program);
+    json_add_string(object, "decision", decision);
+    json_add_string(object, "reason", rule->effect.reason);
+    json_add_string(object, "file", rule->file);
+    json_add_count(object, "line", rule->line);
+    puts(json_print(&arena, object));
+}
+
+static int rules_list(struct arena *arena, const struct options *options, const struct strings *operands)
+{
+    if (operands->count)
+        return cli_fail("`rules list` takes no argument; for one command use `rules explain COMMAND`");
+    struct error error;
+    struct session session;
+    struct rulebook_entries entries = {0};
+    if (!load_all(arena, options, &session, &entries, &error))
+        return cli_fail("%s", error.text);
+    VEC_EACH (entry, &entries)
+        list_rule(entry, options->json);
+    return 0;
+}
+
 static const struct {
     const char *name;
     int (*run)(struct arena *arena, const struct options *options, const struct strings *operands);
 } actions[] = {
+    {"list", rules_list},
     {"test", rules_test},
+    {"explain", rules_explain},
 };
 
 int cli_rules(struct arena *arena, const struct options *options)
@@ -86,5 +130,5 @@ int cli_rules(struct arena *arena, const struct options *options)
     for (size_t i = 0; words->count && i < COUNT_OF(actions); i++)
         if (equals(words->items[0], actions[i].name))
             return actions[i].run(arena, options, &(struct strings){words->items + 1, words->count - 1, 0});
-    return cli_fail("say `rules test [PROGRAM...]`");
+    return cli_fail("say `rules list`, `rules test [PROGRAM...]` or `rules explain COMMAND`");
 }

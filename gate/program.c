@@ -63,6 +63,22 @@ static bool identify_file(struct inquiry *inquiry, struct rulebook *rulebook, co
     return is_changeable(&target) || rulebook_find(rulebook, path_name(target.path), &program->rule, error);
 }
 
+bool program_is_unknown(const struct rule *rule)
+{
+    return rule == &unknown_rule;
+}
+
+const char *program_full_name(struct arena *arena, const char *cwd, const char *word)
+{
+    return strchr(word, '/') ? path_join(arena, cwd, word) : word;
+}
+
+static bool is_approved(const struct inquiry *inquiry, const struct arg *name)
+{
+    return !name->unseen && strings_contain(&inquiry->facts->approved_programs,
+                                            program_full_name(inquiry->arena, inquiry->cwd, name->text));
+}
+
 bool program_identify(struct inquiry *inquiry, struct rulebook *rulebook, const struct arg *name, bool tool,
                       struct program *program, struct error *error)
 {
@@ -77,6 +93,7 @@ bool program_identify(struct inquiry *inquiry, struct rulebook *rulebook, const 
             tool || (!program->rule && *name->text && is_on_project_path(inquiry, name->text));
     }
     if (!program->rule)
-        program->rule = program->project_code ? &project_code_rule : &unknown_rule;
+        program->rule =
+            program->project_code || is_approved(inquiry, name) ? &project_code_rule : &unknown_rule;
     return true;
 }

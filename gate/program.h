@@ -14,4 +14,8 @@ struct program {
 MUST_CHECK bool program_identify(struct inquiry *inquiry, struct rulebook *rulebook, const struct arg *name,
                                  bool tool, struct program *program, struct error *error);
 
+bool program_is_unknown(const struct rule *rule);
+/* What an approval of the program that `word` names in `cwd` is for: a name on PATH, or one absolute path. */
+const char *program_full_name(struct arena *arena, const char *cwd, const char *word);
+
 #endif

@@ -4,6 +4,7 @@
 #include "run/wording.h"
 #include "store/audit.h"
 
+#include <string.h>
 #include <sys/param.h>
 
 /* A glob can have 100,000 matches, and the next call reads this record to find its own id. */
@@ -28,7 +29,7 @@ bool record_request(struct arena *arena, struct run *run, struct error *error)
     json_add_string(fields, "cwd", verdict->plan.cwd ? verdict->plan.cwd : request->cwd);
     json_add_string(fields, "decision", decision_name(verdict->finding.decision));
     json_add_string(fields, "code", verdict->finding.code);
-    if (verdict->finding.decision != DECISION_ALLOW)
+    if (verdict->finding.decision != DECISION_ALLOW || equals(verdict->finding.code, "rule.approved"))
         json_add_string(fields, "reason", wording_reason(&scratch, verdict->finding.reason));
     add_argv(fields, verdict->plan.argv);
     run->id = audit_begin(arena, run->session->view.state, fields, error);
@@ -44,4 +45,17 @@ bool record_end(const struct run *run, const char *failure, struct error *error)
     json_add_string(fields, "limit", run->outcome.limit_code);
     json_add_string(fields, "error", failure);
     return audit_end(run->session->view.state, run->id, fields, error);
+}
+
+bool record_answer(const char *state, const struct approval *answered, struct error *error)
+{
+    ARENA_SCOPED(scratch);
+    cJSON *fields = json_object(&scratch);
+    json_add_string(fields, "answer", approval_standing_name(answered->standing));
+    if (answered->command)
+        json_add_bytes(fields, "command", answered->command, strnlen(answered->command, COMMAND_MAX_BYTES));
+    else
+        json_add_string(fields, "program", answered->program);
+    json_add_string(fields, "cwd", answered->cwd);
+    return audit_answer(state, answered->id, fields, error);
 }

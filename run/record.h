@@ -3,10 +3,12 @@
 #define SAFESH_RECORD_H
 
 #include "run/run.h"
+#include "store/approvals.h"
 
 /* The request and its verdict. Sets the run's id. */
 MUST_CHECK bool record_request(struct arena *arena, struct run *run, struct error *error);
 /* The outcome or, if `failure` is not NULL, why the command could not start. */
 MUST_CHECK bool record_end(const struct run *run, const char *failure, struct error *error);
+MUST_CHECK bool record_answer(const char *state, const struct approval *answered, struct error *error);
 
 #endif

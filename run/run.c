@@ -1,9 +1,12 @@
 #include "run/run.h"
 
 #include "base/file.h"
+#include "run/consent.h"
+#include "run/hint.h"
 #include "run/record.h"
 #include "run/status.h"
 #include "run/trim.h"
+#include "run/watch.h"
 
 #include <sys/mman.h>
 #include <unistd.h>
@@ -17,6 +20,26 @@ static bool open_input(const struct request *request, int *fd, struct error *err
     return fail_errno(error, "cannot hold the command's standard input");
 }
 
+/* Test runners report on standard output, but what a mere reader such as diff prints there is data. */
+static bool may_report_on_stdout(const struct plan *plan)
+{
+    VEC_EACH (redirection, &plan->redirections)
+        if (redirection->kind == REDIRECT_COPY && redirection->fd == STDERR_FILENO)
+            return true;
+    return plan->grants != 0;
+}
+
+static void add_hint(struct arena *arena, struct run *run, const struct window *out, const struct window *err)
+{
+    const struct view *view = &run->session->view;
+    const struct plan *plan = &run->verdict.plan;
+    const char *hint = hint_find(arena, view, plan, window_bytes(err), window_length(err));
+    if (!hint && may_report_on_stdout(plan))
+        hint = hint_find(arena, view, plan, window_bytes(out), window_length(out));
+    if (hint)
+        strings_add(arena, &run->notes, hint);
+}
+
 static bool execute(struct arena *arena, struct run *run, struct error *error)
 {
     const struct request *request = run->request;
@@ -24,17 +47,24 @@ static bool execute(struct arena *arena, struct run *run, struct error *error)
     if (request->input && !open_input(request, &input_fd, error))
         return false;
     struct trim trim;
+    const struct sink trimmed = trim_open(arena, &trim, request->head, request->tail, run->out);
+    struct watch out, err;
+    const struct sink out_sink = watch_open(arena, &out, trimmed),
+                      err_sink = watch_open(arena, &err, run->err);
+    const bool one_stream = trimmed.write == run->err.write && trimmed.context == run->err.context;
     const struct execution execution = {
         .config = &run->session->config,
         .view = &run->session->view,
         .plan = &run->verdict.plan,
         .input_fd = request->input ? input_fd : run->input_fd,
-        .out = trim_open(arena, &trim, request->head, request->tail, run->out),
-        .err = run->err,
+        .out = one_stream ? err_sink : out_sink,
+        .err = err_sink,
     };
     if (!exec_run(arena, &execution, &run->outcome, error))
         return false;
     run->tail_cut = trim_finish(&trim);
+    if (run->outcome.status != 0)
+        add_hint(arena, run, &out.end, &err.end);
     return true;
 }
 
@@ -60,9 +90,12 @@ bool run_request(struct arena *arena, struct run *run, struct error *error)
 {
     if (!gate_judge(arena, &run->session->gate, run->request, &run->verdict, error))
         return false;
+    if (run->verdict.finding.decision == DECISION_ASK && !consent_claim(arena, run, error))
+        return false;
     if (run->verdict.finding.decision == DECISION_ALLOW)
         return carry_out(arena, run, error);
-    refuse(arena, run);
+    if (!run->held)
+        refuse(arena, run);
     return true;
 }
 

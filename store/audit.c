@@ -11,10 +11,11 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>
-#include <time.h>
+#include <sys/param.h>
 #include <unistd.h>
 
 #define AUDIT_FILE "audit.jsonl"
+#define COUNTER_FILE "last-id"
 enum { AUDIT_VERSION = 1, ID_MAX_DIGITS = 18 };
 
 struct log {
@@ -69,7 +70,7 @@ static bool cut_to(struct log *log, off_t size)
 }
 
 /* Finds the newest request's id, or 0. On the way it drops what a writer that died left of its line.
- * Only the ends of commands that ran at the same time can follow that request, so the walk is short. */
+ * Only answers and the ends of running commands can follow that request, so the walk is short. */
 static bool recover(struct log *log, uint64_t *newest, struct error *error)
 {
     *newest = 0;
@@ -85,15 +86,6 @@ static bool recover(struct log *log, uint64_t *newest, struct error *error)
             *newest = strtoull(json_string(record, "id", ""), NULL, 10);
     }
     return true;
-}
-
-static const char *time_now(struct arena *arena)
-{
-    char stamp[32] = "";
-    struct tm parts;
-    if (gmtime_r(&(time_t){time(NULL)}, &parts))
-        strftime(stamp, sizeof stamp, "%Y-%m-%dT%H:%M:%SZ", &parts);
-    return arena_string(arena, stamp);
 }
 
 /* Adds the members that `object` lacks. */
@@ -112,7 +104,7 @@ static bool write_record(struct log *log, const char *event, const char *id, con
     json_add_count(record, "version", AUDIT_VERSION);
     json_add_string(record, "event", event);
     json_add_string(record, "id", id);
-    json_add_string(record, "time", time_now(&arena));
+    json_add_string(record, "time", state_time(&arena));
     add_missing(record, fields);
     const char *line =
         arena_printf(&arena, "%s%s\n", log->lacks_newline ? "\n" : "", json_print(&arena, record));
@@ -123,19 +115,38 @@ static bool write_record(struct log *log, const char *event, const char *id, con
     return false;
 }
 
+/* The counter outlives a log that is rotated or deleted, and the log a lost counter. NULL on failure. */
+static const char *next_id(struct arena *arena, const char *state, uint64_t newest_logged,
+                           struct error *error)
+{
+    const char *path = path_join(arena, state, COUNTER_FILE);
+    FD_SCOPED fd = state_open_locked(path, 0, error);
+    if (fd < 0)
+        return NULL;
+    char digits[ID_MAX_DIGITS + 1] = "";
+    if (pread(fd, digits, ID_MAX_DIGITS, 0) >= 0) {
+        const uint64_t counted = is_id(digits) ? strtoull(digits, NULL, 10) : 0;
+        const uint64_t id = MAX(counted, newest_logged) + 1;
+        if (fd_write_all(fd, arena_printf(arena, "%0*" PRIu64 "\n", ID_MAX_DIGITS, id), ID_MAX_DIGITS + 1))
+            return arena_printf(arena, "%" PRIu64, id);
+    }
+    error_set(error, true, "cannot update %s", path);
+    return NULL;
+}
+
 /* A NULL `*id` is replaced by the next one. */
 static bool append(struct arena *arena, const char *state, const char *event, const char **id,
                    const cJSON *fields, struct error *error)
 {
     const char *path = path_join(arena, state, AUDIT_FILE);
-    FD_SCOPED fd = state_open_locked(path, error);
+    FD_SCOPED fd = state_open_locked(path, O_APPEND, error);
     struct log log;
     uint64_t newest;
     if (fd < 0 || !log_attach(&log, path, fd, error) || !recover(&log, &newest, error))
         return false;
     if (!*id)
-        *id = arena_printf(arena, "%" PRIu64, newest + 1);
-    return write_record(&log, event, *id, fields, error);
+        *id = next_id(arena, state, newest, error);
+    return *id && write_record(&log, event, *id, fields, error);
 }
 
 const char *audit_begin(struct arena *arena, const char *state, const cJSON *fields, struct error *error)
@@ -148,6 +159,12 @@ bool audit_end(const char *state, const char *id, const cJSON *fields, struct er
 {
     ARENA_SCOPED(arena);
     return append(&arena, state, "end", &id, fields, error);
+}
+
+bool audit_answer(const char *state, const char *id, const cJSON *fields, struct error *error)
+{
+    ARENA_SCOPED(arena);
+    return append(&arena, state, "answer", &id, fields, error);
 }
 
 /* `ends` holds, by id, the ends whose requests lie further back. */
@@ -173,8 +190,9 @@ static bool visit_recent(struct log *log, uint64_t count, audit_visitor *visit, 
             return false;
         if (is_event(record, "end"))
             cJSON_AddItemToObject(ends, json_string(record, "id", ""), cJSON_Duplicate(record, true));
-        if (is_event(record, "request")) {
-            join_end(record, ends);
+        if (is_event(record, "request") || is_event(record, "answer")) {
+            if (is_event(record, "request"))
+                join_end(record, ends);
             visit(context, record);
             count--;
         }

@@ -11,10 +11,12 @@ MUST_CHECK const char *audit_begin(struct arena *arena, const char *state, const
                                    struct error *error);
 /* Records how request `id` ended. */
 MUST_CHECK bool audit_end(const char *state, const char *id, const cJSON *fields, struct error *error);
+/* Records the user's answer to request `id`. */
+MUST_CHECK bool audit_answer(const char *state, const char *id, const cJSON *fields, struct error *error);
 
-/* `entry` is a request's record with the fields of its end, if it has one. It lasts for the call. */
+/* `entry` is an answer, or a request with the fields of its end, if it has one. It lasts for the call. */
 typedef void audit_visitor(void *context, const cJSON *entry);
-/* Visits up to `count` requests, newest first. Changes nothing on disk. */
+/* Visits up to `count` entries, newest first. Changes nothing on disk. */
 MUST_CHECK bool audit_recent(const char *state, uint64_t count, audit_visitor *visit, void *context,
                              struct error *error);
 

@@ -11,6 +11,7 @@ struct facts {
     /* Adds the output of a git query that changes nothing, made in the host's `folder`. False if it failed.
      */
     bool (*git)(const char *folder, const struct strings *arguments, struct text *output);
+    struct strings approved_programs; /* Those with no rule that the user allows, by program_full_name. */
 };
 
 struct inquiry {

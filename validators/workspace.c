@@ -76,15 +76,6 @@ const char *workspace_work_tree(struct arena *arena, const char *folder)
     }
 }
 
-/* FNV-1a. Changing it would orphan every workspace's state. */
-static uint64_t stable_hash(const char *string)
-{
-    uint64_t hash = 0xcbf29ce484222325;
-    for (; *string; string++)
-        hash = (hash ^ (unsigned char)*string) * 0x100000001b3;
-    return hash;
-}
-
 const char *workspace_state(const struct survey *survey, const char *folder)
 {
     const char *base = path_name(folder);

@@ -1,0 +1,153 @@
+#include "store/approvals.h"
+
+#include "base/file.h"
+#include "base/path.h"
+#include "store/state.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#define APPROVALS_FOLDER "approvals"
+enum { APPROVALS_VERSION = 1, APPROVAL_MAX_BYTES = 64 << 20 };
+
+static const char *const standing_names[] = {
+    [STANDING_NONE] = "none", [STANDING_PENDING] = "pending", [STANDING_REJECTED] = "rejected",
+    [STANDING_ONCE] = "once", [STANDING_ALWAYS] = "always",
+};
+
+#define AT(member) offsetof(struct approval, member)
+static const struct field {
+    const char *name;
+    size_t offset;
+} fields[] = {
+    {"id", AT(id)},           {"time", AT(time)},       {"code", AT(code)}, {"reason", AT(reason)},
+    {"program", AT(program)}, {"command", AT(command)}, {"cwd", AT(cwd)},   {"stdin", AT(input)},
+};
+
+const char *approval_standing_name(enum standing standing)
+{
+    return standing_names[standing];
+}
+
+cJSON *approval_json(struct arena *arena, const struct approval *approval)
+{
+    cJSON *object = json_object(arena);
+    json_add_count(object, "version", APPROVALS_VERSION);
+    json_add_string(object, "standing", standing_names[approval->standing]);
+    for (const struct field *field = fields; field < fields + COUNT_OF(fields); field++)
+        json_add_string(object, field->name, *(const char *const *)((const char *)approval + field->offset));
+    return object;
+}
+
+/* False if a part is missing. */
+static bool from_json(const cJSON *object, struct approval *approval)
+{
+    for (const struct field *field = fields; field < fields + COUNT_OF(fields); field++)
+        *(const char **)((char *)approval + field->offset) = json_string(object, field->name, NULL);
+    for (enum standing standing = STANDING_PENDING; standing <= STANDING_ALWAYS; standing++)
+        if (equals(json_string(object, "standing", ""), standing_names[standing]))
+            approval->standing = standing;
+    return approval->standing && approval->id && approval->time && approval->code && approval->reason &&
+           (approval->command ? approval->cwd : approval->program);
+}
+
+/* No part holds a newline, so different subjects have different keys. */
+static const char *key_of(struct arena *arena, const struct approval *approval)
+{
+    if (!approval->command)
+        return approval->program;
+    return arena_printf(arena, "%s\n%s\n%s", approval->command, approval->cwd,
+                        approval->input ? approval->input : "");
+}
+
+static const char *path_of(struct arena *arena, const char *state, const struct approval *approval)
+{
+    return arena_printf(arena, "%s/" APPROVALS_FOLDER "/%016" PRIx64 ".json", state,
+                        stable_hash(key_of(arena, approval)));
+}
+
+/* A missing or damaged file approves nothing: it gives STANDING_NONE, and asking again replaces it. */
+static bool load(struct arena *arena, const char *path, struct approval *approval, struct error *error)
+{
+    *approval = (struct approval){0};
+    struct text text = {.arena = arena};
+    if (!file_read(path, APPROVAL_MAX_BYTES, &text, error))
+        return errno == ENOENT;
+    struct error damage;
+    const cJSON *object = json_parse_object(arena, text_string(&text), text.length, &damage);
+    uint64_t version = 0;
+    if (!json_count(cJSON_GetObjectItemCaseSensitive(object, "version"), &version))
+        return true;
+    if (version > APPROVALS_VERSION)
+        return fail(error, "%s was written by a newer safesh (format %" PRIu64 ")", path, version);
+    if (!from_json(object, approval))
+        *approval = (struct approval){0};
+    return true;
+}
+
+bool approvals_find(struct arena *arena, const char *state, const struct approval *subject,
+                    struct approval *found, struct error *error)
+{
+    if (!load(arena, path_of(arena, state, subject), found, error))
+        return false;
+    /* The hash only finds the file: an answer counts for the very same text alone. */
+    if (found->standing && !equals(key_of(arena, found), key_of(arena, subject)))
+        *found = (struct approval){0};
+    return true;
+}
+
+static int compare_ids(const void *left, const void *right)
+{
+    return strverscmp(((const struct approval *)left)->id, ((const struct approval *)right)->id);
+}
+
+static void close_folder(void *folder)
+{
+    closedir(folder);
+}
+
+bool approvals_all(struct arena *arena, const char *state, struct approvals *all, struct error *error)
+{
+    const char *path = path_join(arena, state, APPROVALS_FOLDER);
+    DIR *folder = opendir(path);
+    if (!folder)
+        return errno == ENOENT || fail_errno(error, "cannot read %s", path);
+    arena_defer(arena, close_folder, folder);
+    for (const struct dirent *entry; (entry = readdir(folder));) {
+        struct approval approval = {0};
+        if (ends_with(entry->d_name, ".json") &&
+            !load(arena, path_join(arena, path, entry->d_name), &approval, error))
+            return false;
+        if (approval.standing)
+            VEC_PUSH(arena, all, approval);
+    }
+    if (all->count)
+        qsort(all->items, all->count, sizeof *all->items, compare_ids);
+    return true;
+}
+
+int approvals_lock(const char *state, struct error *error)
+{
+    ARENA_SCOPED(arena);
+    return state_open_locked(path_join(&arena, state, APPROVALS_FOLDER "/lock"), 0, error);
+}
+
+bool approvals_save(const char *state, const struct approval *approval, struct error *error)
+{
+    ARENA_SCOPED(arena);
+    const char *line = arena_printf(&arena, "%s\n", json_print(&arena, approval_json(&arena, approval)));
+    if (strlen(line) > APPROVAL_MAX_BYTES)
+        return fail(error, "it is over the limit of %d MiB", APPROVAL_MAX_BYTES >> 20);
+    return file_replace(path_of(&arena, state, approval), line, strlen(line), error);
+}
+
+bool approvals_remove(const char *state, const struct approval *approval, struct error *error)
+{
+    ARENA_SCOPED(arena);
+    const char *path = path_of(&arena, state, approval);
+    return unlink(path) == 0 || fail_errno(error, "cannot remove %s", path);
+}

@@ -1,0 +1,38 @@
+/* store/approvals.h: the questions put to the user, and the answers. docs/approvals.md has the format. */
+#ifndef SAFESH_APPROVALS_H
+#define SAFESH_APPROVALS_H
+
+#include "base/json.h"
+
+enum standing { STANDING_NONE, STANDING_PENDING, STANDING_REJECTED, STANDING_ONCE, STANDING_ALWAYS };
+
+/* About one request or, with no `command`, about a program. Every string is already safe to show. */
+struct approval {
+    const char *command, *cwd, *input; /* Quoted without loss. Together they identify a request. */
+    const char *program;               /* The unknown program that is asked about, or NULL. */
+    enum standing standing;
+    const char *id, *time, *code, *reason;
+};
+
+struct approvals {
+    VEC_FIELDS(struct approval);
+};
+
+const char *approval_standing_name(enum standing standing);
+cJSON *approval_json(struct arena *arena, const struct approval *approval);
+
+/* `state` is the workspace's state folder. Reading needs no lock. */
+
+/* What is stored about the same request or program as `subject`, or STANDING_NONE. Reads one file. */
+MUST_CHECK bool approvals_find(struct arena *arena, const char *state, const struct approval *subject,
+                               struct approval *found, struct error *error);
+/* Oldest first. */
+MUST_CHECK bool approvals_all(struct arena *arena, const char *state, struct approvals *all,
+                              struct error *error);
+
+/* To be held from reading an entry to changing it. Closing gives it up. Negative on failure. */
+MUST_CHECK int approvals_lock(const char *state, struct error *error);
+MUST_CHECK bool approvals_save(const char *state, const struct approval *approval, struct error *error);
+MUST_CHECK bool approvals_remove(const char *state, const struct approval *approval, struct error *error);
+
+#endif
