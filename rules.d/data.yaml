@@ -133,3 +133,19 @@ examples:
   allow: [gpg --verify a.sig a.txt, gpg --dearmor -o key.gpg a.txt]
   ask: [gpg --send-keys ABCD]
   deny: [gpg --homedir ~/.gnupg -K]
+---
+programs: [mlr, csvlook, csvcut, csvgrep, csvstat, csvjson, csvsort, in2csv, xsv, qsv, datamash]
+decision: allow
+grants: [workspace] # Several of their verbs write, each under an option of its own.
+examples:
+  allow: [mlr --icsv --ojson cat a.txt, csvcut -c 1 a.txt]
+  ask: [csvlook .env]
+  deny: [csvstat ~/photos/keep.jpg]
+---
+# Servers listen on the workspace's private loopback.
+programs: [redis-server, valkey-server, memcached, postgres, initdb, pg_ctl, pg_restore, mysqld, mariadbd, mongod]
+decision: allow
+grants: [workspace]
+examples:
+  allow: [redis-server --port 6380 --dir /tmp, initdb -D /tmp/db, postgres -D /tmp/db -k /tmp]
+  deny: [initdb -D ~/photos]
