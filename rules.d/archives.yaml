@@ -7,12 +7,13 @@ options:
   # Modes that the check treats alike are spellings of one option.
   flag: [-c --create -r --append -u --update -A --catenate --concatenate, -x --extract --get, --delete,
          -O --to-stdout, --remove-files, -t --list, --sparse, --xattrs, --checkpoint]
-  read: [-T --files-from, -X --exclude-from]
+  read: [-T --files-from, -X --exclude-from, --add-file, --owner-map, --group-map]
   write: [-g --listed-incremental, --index-file]
   text: [-f --file, -C --directory, --exclude, --exclude-tag, --exclude-ignore, --strip-components, --transform --xform,
          -I --use-compress-program, -b --blocking-factor, -H --format, -K --starting-file, -L --tape-length,
          -N --newer --after-date, --newer-mtime, -V --label, --owner, --group, --mode, --mtime, --sort, --suffix,
-         --warning, --pax-option, --to-command, --checkpoint-action, -F --info-script]
+         --warning, --pax-option, --to-command, --checkpoint-action, -F --info-script --new-volume-script,
+         --exclude-tag-all, --exclude-tag-under, --xattrs-include, --xattrs-exclude, --record-size, --quoting-style]
 operands: text
 cases:
   - {with: [--to-command, -F], decision: deny, code: syntax.shell, reason: that option runs a shell; extract to /tmp first}

@@ -109,3 +109,21 @@ subcommands:
 examples:
   allow: [perf stat -r 3 ./tool, perf record -g -F 99 -- ./tool, perf report --stdio]
   deny: [perf stat rm -rf ., perf record -o ~/perf.data ./tool]
+---
+programs: [ar, ranlib, "llvm-ar*", "llvm-ranlib*", "*-ar", "*-ranlib"]
+decision: allow
+grants: [workspace]
+examples:
+  allow: [ar rcs liba.a a.o, ar t /usr/lib/libm.a, ranlib liba.a]
+  deny: [ar r liba.a ~/photos/keep.jpg]
+---
+programs: [as, ld, ld.bfd, ld.gold, ld.lld, mold, nasm, yasm]
+decision: allow
+grants: [workspace]
+syntax: [words]
+options:
+  write: [-o --output]
+  text: [-l, -e, -m, -z, -f, -rpath, -soname, -dynamic-linker]
+examples:
+  allow: [as -o a.o a.s, ld -o tool a.o -lc, nasm -f elf64 a.asm]
+  deny: [ld -o /usr/bin/tool a.o]

@@ -41,7 +41,6 @@ examples:
 programs: [mogrify, optipng, oxipng, jpegoptim]
 decision: allow
 grants: [workspace]
-operands: write
 examples:
   allow: [mogrify -resize 50% a.png, optipng -o2 a.png]
   deny: [mogrify -strip ~/photos/keep.jpg]

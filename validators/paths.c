@@ -159,7 +159,8 @@ static void check_unseen(struct inquiry *inquiry, enum role role)
         inquiry->grants |= GRANT_WORKSPACE;
     if (role == ROLE_DELETE && inquiry->config->profile != PROFILE_CONTAINER)
         inquiry_deny(inquiry, "path.unseen",
-                     "what would be deleted cannot be seen: name the paths, or use a glob or find -delete");
+                     "what would be deleted cannot be seen: name the paths, or use find -delete or a glob "
+                     "such as **/NAME");
 }
 
 static void check_argument(struct inquiry *inquiry, const struct argument *argument, enum last_link last)
