@@ -1,4 +1,6 @@
+#include "run/session.h"
 #include "tests/support/fixture.h"
+#include "validators/tree.h"
 
 #include <criterion/criterion.h>
 #include <string.h>
@@ -49,6 +51,57 @@ Test(profiles, strict_hides_git_and_untracked_secrets_from_project_code)
     fixture_configure("profile: strict");
     cr_expect_str_eq(must_run("timeout 20 sh look.sh"), "tracked\n");
     cr_expect_str_eq(must_run("git branch --show-current"), "main\n");
+}
+
+static struct plan strict_plan(const char *command)
+{
+    static struct session session;
+    struct error error;
+    struct verdict verdict;
+    const struct request request = {.command = command, .command_length = strlen(command)};
+    cr_assert(session_open(&fixture.arena, &(struct session_options){.config.profile = "strict"}, &session,
+                           &error) &&
+                  gate_judge(&fixture.arena, &session.gate, &request, &verdict, &error),
+              "%s", error.text);
+    return verdict.plan;
+}
+
+Test(profiles, strict_shows_a_secret_that_it_asks_about)
+{
+    const char *secret = format("%s/.env", fixture.workspace);
+    const struct plan unnamed = strict_plan("node a.js"), named = strict_plan("node a.js < .env");
+    cr_expect(strings_contain(&unnamed.hidden, secret));
+    cr_expect_not(strings_contain(&named.hidden, secret));
+}
+
+Test(profiles, strict_downloads_only_when_it_asks)
+{
+    fixture_write(
+        "../.config/safesh/rules.d/builder.yaml",
+        "programs: [builder]\ndecision: allow\ngrants: [workspace, registry]\n"
+        "cases: [{first: fetch, strict: ask}]\nexamples: {allow: [builder], deny: [builder ~/photos]}\n");
+    cr_expect_eq(strict_plan("builder build").grants, GRANT_WORKSPACE);
+    cr_expect_eq(strict_plan("builder build < .env").grants, GRANT_WORKSPACE);
+    cr_expect_eq(strict_plan("builder fetch").grants, GRANT_WORKSPACE | GRANT_REGISTRY);
+}
+
+Test(profiles, strict_asks_about_a_folder_too_large_to_search)
+{
+    fixture_write("data/many/first", "");
+    for (int i = 0; i < TREE_MAX_IN_FOLDER; i++)
+        cr_assert_eq(link("a.txt", format("data/many/%d", i)), 0);
+    EXPECT("strict", {"rule.strict", "mv data moved"});
+}
+
+Test(profiles, strict_hides_git_in_a_linked_worktree)
+{
+    cr_assert_eq(HOST("git", "worktree", "add", "-q", "../linked", "topic").status, 0);
+    fixture_write("../linked/look.sh",
+                  format("cat .git %s/.git/HEAD 2>/dev/null; echo looked", fixture.workspace));
+    cr_assert_eq(chdir("../linked"), 0);
+    cr_expect(strstr(must_run("sh look.sh"), "ref:"));
+    fixture_configure("profile: strict");
+    cr_expect_str_eq(must_run("sh look.sh"), "looked\n");
 }
 
 Test(profiles, container_keeps_grammar_sandbox_and_pushes)
