@@ -17,6 +17,7 @@ struct benchmark {
     const char *name;
     bool (*measure)(const struct benchmark *benchmark, struct figure *figure, struct error *error);
     double target;
+    bool at_least; /* The target is a floor, not a ceiling. */
     size_t rounds;
     const char *const *subject, *const *reference;
     const char *setup; /* Optional shell line, run once. */
@@ -30,5 +31,12 @@ extern const size_t benchmark_count;
 MUST_CHECK bool measure_ratio(const struct benchmark *benchmark, struct figure *figure, struct error *error);
 /* Peak resident megabytes of the largest process among the subject and the descendants it waits for. */
 MUST_CHECK bool measure_memory(const struct benchmark *benchmark, struct figure *figure, struct error *error);
+/* Rows a second that `check --batch` judges: those of `batch_rows_file`, or generated ones if that is NULL.
+ */
+MUST_CHECK bool measure_batch(const struct benchmark *benchmark, struct figure *figure, struct error *error);
+extern const char *batch_rows_file;
+
+/* Sorts `values`. */
+double measure_median(double *values, size_t count);
 
 #endif

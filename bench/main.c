@@ -54,9 +54,10 @@ static bool report(const struct benchmark *benchmark)
         printf("%-36s FAILED: %s\n", benchmark->name, error.text);
         return false;
     }
-    const bool met = figure.value <= benchmark->target;
-    printf("%-36s %-42s at most %-4g %s\n", benchmark->name, figure.shown, benchmark->target,
-           met ? "ok" : "MISSED");
+    const bool met =
+        benchmark->at_least ? figure.value >= benchmark->target : figure.value <= benchmark->target;
+    printf("%-36s %-42s at %s %-4g %s\n", benchmark->name, figure.shown,
+           benchmark->at_least ? "least" : "most", benchmark->target, met ? "ok" : "MISSED");
     return met;
 }
 
@@ -64,6 +65,11 @@ int main(int argc, char **argv)
 {
     if (argc < 2 || argc > 3 || !(sample_program = realpath(argv[1], NULL))) {
         fputs("usage: safesh-bench PROGRAM [TEXT], where PROGRAM is a built safesh\n", stderr);
+        return EXIT_FAILURE;
+    }
+    const char *rows = getenv("BENCH_ROWS");
+    if (rows && *rows && !(batch_rows_file = realpath(rows, NULL))) {
+        perror("BENCH_ROWS");
         return EXIT_FAILURE;
     }
     setlinebuf(stdout);

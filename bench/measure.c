@@ -14,7 +14,7 @@ static int compare(const void *left, const void *right)
     return (a > b) - (a < b);
 }
 
-static double median(double *values, size_t count)
+double measure_median(double *values, size_t count)
 {
     qsort(values, count, sizeof *values, compare);
     return (values[(count - 1) / 2] + values[count / 2]) / 2;
@@ -43,7 +43,8 @@ bool measure_ratio(const struct benchmark *benchmark, struct figure *figure, str
             times[side][round] = sample.milliseconds;
         }
     }
-    const double subject = median(times[0] + 1, rounds), reference = median(times[1] + 1, rounds);
+    const double subject = measure_median(times[0] + 1, rounds),
+                 reference = measure_median(times[1] + 1, rounds);
     figure->value = subject / reference;
     snprintf(figure->shown, sizeof figure->shown, "%.2f x %s (%.2f / %.2f ms)", figure->value,
              benchmark->reference[0], subject, reference);

@@ -23,6 +23,7 @@ const struct benchmark benchmarks[] = {
     CHECK("grep -rn main src"),
     CHECK("rm -rf build"),
     CHECK("git commit -m 'Fix a bug'"),
+    {.name = "check --batch", .measure = measure_batch, .target = 20000, .at_least = true, .rounds = 5},
     {
         .name = "run: true",
         .measure = measure_ratio,
