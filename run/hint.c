@@ -115,6 +115,14 @@ static const char *explain_missing(const struct clue *clue)
     return NULL;
 }
 
+static const char *explain_hidden_repository(const struct clue *clue)
+{
+    VEC_EACH (path, &clue->plan->hidden)
+        if (view_region(clue->view, *path)->place == PLACE_GIT)
+            return "the strict profile hides .git from project code: run that `git ...` command directly";
+    return NULL;
+}
+
 static const char *explain_no_network(const struct clue *clue)
 {
     (void)clue;
@@ -162,6 +170,7 @@ static const struct {
     {"Directory nonexistent", explain_missing},
     {"No such file", explain_missing},
     {"Cannot find module", explain_missing},
+    {"not a git repository", explain_hidden_repository},
     {"Could not resolve host", explain_no_network},
     {"Temporary failure in name resolution", explain_no_network},
     {"Network is unreachable", explain_no_network},

@@ -40,6 +40,12 @@ Test(hints, hidden_places)
     expect_hint("touch out/new", "photos is hidden");
 }
 
+Test(hints, a_repository_that_strict_hides)
+{
+    fixture_configure("profile: strict\n");
+    expect_hint("git status", "hides .git");
+}
+
 Test(hints, ordinary_failures_get_none)
 {
     expect_hint("cat missing.txt /nowhere/x /tmp/never-made ~/nothing ../nothing", NULL);
