@@ -31,6 +31,8 @@ static void check_indirect_changes(struct inquiry *inquiry, const struct judged 
     const struct invocation *invocation = &command->ruling.reading.invocation;
     if (strings_contain(&command->ruling.checks, "copy"))
         strict_check_copy(inquiry, command->cwd, invocation);
+    if (strings_contain(&command->ruling.checks, "find-delete"))
+        strict_check_find(inquiry, command->cwd, invocation);
     VEC_EACH (argument, &invocation->arguments)
         if (argument->arg->unseen && (argument->role == ROLE_WRITE || argument->role == ROLE_MOVE))
             inquiry_ask(

@@ -5,6 +5,7 @@
 #include "validators/secrets.h"
 #include "validators/tree.h"
 
+#include <fnmatch.h>
 #include <sys/stat.h>
 
 /* The path as the patterns see it, with the workspace as the root. NULL if it needs no look. */
@@ -36,15 +37,37 @@ static void check_file(struct inquiry *inquiry, const char *path, bool removed)
                     quote_word(inquiry->arena, name + 1));
 }
 
-/* Judges what `at` is or holds as if it lay at `path`. */
-static void check_whole(struct inquiry *inquiry, const struct resolved *at, const char *path, bool removed)
+/* Whether a plain `-name` or `-type d` keeps the file from -delete. Other expressions are taken to spare
+ * nothing. */
+static bool find_spares(const struct invocation *find, const char *file)
+{
+    bool spared = false, deleted = false;
+    VEC_EACH (term, &find->arguments) {
+        if (argument_is(term, "-o") || argument_is(term, ",") || argument_is(term, "!") ||
+            argument_is(term, "-not"))
+            return false;
+        deleted = deleted || argument_is(term, "-delete");
+        if (deleted || !term->text)
+            continue;
+        if (argument_is(term, "-name"))
+            spared = spared || (fnmatch(term->text, path_name(file), 0) != 0 &&
+                                fnmatch(term->text, path_name(file), FNM_CASEFOLD) != 0);
+        spared = spared || (argument_is(term, "-type") && equals(term->text, "d"));
+    }
+    return spared;
+}
+
+/* Judges what `at` is or holds as if it lay at `path`. `find`, if not NULL, picks among its files. */
+static void check_whole(struct inquiry *inquiry, const struct resolved *at, const char *path, bool removed,
+                        const struct invocation *find)
 {
     if (!S_ISDIR(at->mode)) {
         check_file(inquiry, path, removed);
     } else if (guarded_name(inquiry, path)) {
         const struct tree tree = tree_list(inquiry, at->host);
         VEC_EACH (file, &tree.files)
-            check_file(inquiry, path_join(inquiry->arena, path, *file), removed);
+            if (!find || !find_spares(find, *file))
+                check_file(inquiry, path_join(inquiry->arena, path, *file), removed);
         if (tree.partial)
             inquiry_ask(inquiry, "rule.strict", "%s is too large to search for tests and build scripts",
                         quote_word(inquiry->arena, at->path));
@@ -60,7 +83,7 @@ void strict_check_write(struct inquiry *inquiry, const struct resolved *at)
 void strict_check_removal(struct inquiry *inquiry, const struct resolved *at)
 {
     if (at->mode)
-        check_whole(inquiry, at, at->path, true);
+        check_whole(inquiry, at, at->path, true, NULL);
 }
 
 static bool follow(const struct inquiry *inquiry, const char *cwd, const char *path, struct resolved *at)
@@ -85,6 +108,17 @@ void strict_check_copy(struct inquiry *inquiry, const char *cwd, const struct in
         const char *name = *path_name(*typed) ? path_name(*typed) : path_name(source.path);
         const bool keeps_name = inside && !equals(name, ".");
         check_whole(inquiry, &source, keeps_name ? path_join(inquiry->arena, target.path, name) : target.path,
-                    false);
+                    false, NULL);
     }
+}
+
+void strict_check_find(struct inquiry *inquiry, const char *cwd, const struct invocation *invocation)
+{
+    struct strings starts = invocation_operands(inquiry->arena, invocation);
+    if (!starts.count)
+        strings_add(inquiry->arena, &starts, ".");
+    struct resolved at;
+    VEC_EACH (start, &starts)
+        if (follow(inquiry, cwd, *start, &at))
+            check_whole(inquiry, &at, at.path, true, invocation);
 }

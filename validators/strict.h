@@ -12,5 +12,7 @@ void strict_check_write(struct inquiry *inquiry, const struct resolved *at);
 void strict_check_removal(struct inquiry *inquiry, const struct resolved *at);
 /* What a program like cp, working in `cwd`, puts into its destination. */
 void strict_check_copy(struct inquiry *inquiry, const char *cwd, const struct invocation *invocation);
+/* What `find -delete`, working in `cwd`, may pick. */
+void strict_check_find(struct inquiry *inquiry, const char *cwd, const struct invocation *invocation);
 
 #endif

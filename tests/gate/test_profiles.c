@@ -36,6 +36,9 @@ Test(profiles, strict_guards_tests_and_build_scripts)
            {"deny", "git push origin main"}, {"allow", "cat Makefile"}, {"allow", "cp Makefile /tmp"},
            {"allow", "echo x > tests/test_a.py"}, {"allow", "rm -r src build node_modules tests/__pycache__"},
            {"allow", "cp a.txt src"});
+    EXPECT("strict", {"ask", "find -name 'test_*' -delete"},
+           {"ask", "find . -name '*.o' -o -name '*.py' -delete"}, {"allow", "find . -name '*.o' -delete"},
+           {"allow", "find . -type d -empty -delete"});
     EXPECT("standard", {"allow", "rm -r tests"}, {"allow", "echo x >> Makefile"});
     fixture_configure("paths: {tests: [src/], build: [a.txt, '!Makefile']}");
     EXPECT("strict", {"ask", "rm src/a.c"}, {"ask", "touch a.txt"}, {"allow", "touch Makefile"});
