@@ -1,6 +1,7 @@
 #include "gate/gate.h"
 
 #include "base/path.h"
+#include "gate/advice.h"
 #include "gate/expand.h"
 #include "validators/checks.h"
 #include "validators/paths.h"
@@ -80,7 +81,23 @@ static uint64_t plan_timeout(const struct limits *limits, const struct request *
     return request->timeout < limits->max_timeout ? request->timeout : limits->max_timeout;
 }
 
-bool gate_judge(struct arena *arena, const struct gate *gate, const struct request *request,
+struct inquiry gate_inquiry(struct arena *arena, const struct gate *gate)
+{
+    return (struct inquiry){.arena = arena,
+                            .config = gate->config,
+                            .view = gate->view,
+                            .facts = &gate->facts,
+                            .cwd = gate->cwd,
+                            .finding = {DECISION_ALLOW, "rule.allowed", "allowed"}};
+}
+
+void gate_enter(struct inquiry *inquiry, const struct request *request)
+{
+    if (request->cwd && *request->cwd)
+        check_path(inquiry, &(struct arg){.text = request->cwd}, ROLE_CHDIR);
+}
+
+bool gate_judge_alone(struct arena *arena, const struct gate *gate, const struct request *request,
                 struct verdict *verdict, struct error *error)
 {
     *verdict = (struct verdict){0};
@@ -91,15 +108,9 @@ bool gate_judge(struct arena *arena, const struct gate *gate, const struct reque
         verdict->span = refusal.span;
         return true;
     }
-    struct inquiry inquiry = {.arena = arena,
-                              .config = gate->config,
-                              .view = gate->view,
-                              .facts = &gate->facts,
-                              .cwd = gate->cwd,
-                              .finding = {DECISION_ALLOW, "rule.allowed", "allowed"}};
+    struct inquiry inquiry = gate_inquiry(arena, gate);
     struct plan *plan = &verdict->plan;
-    if (request->cwd && *request->cwd)
-        check_path(&inquiry, &(struct arg){.text = request->cwd}, ROLE_CHDIR);
+    gate_enter(&inquiry, request);
     plan->cwd = inquiry.cwd;
     plan->timeout = plan_timeout(&gate->config->limits, request);
     const struct args *args = plan_words(&inquiry, &command, plan);
@@ -110,4 +121,10 @@ bool gate_judge(struct arena *arena, const struct gate *gate, const struct reque
     plan->grants = inquiry.grants;
     verdict->finding = inquiry.finding;
     return true;
+}
+
+bool gate_judge(struct arena *arena, const struct gate *gate, const struct request *request,
+                struct verdict *verdict, struct error *error)
+{
+    return gate_judge_alone(arena, gate, request, verdict, error) && advice_add(arena, gate, request, verdict, error);
 }

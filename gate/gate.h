@@ -5,6 +5,7 @@
 #include "gate/commands.h"
 #include "gate/plan.h"
 #include "gate/request.h"
+#include "gate/steps.h"
 #include "validators/inquiry.h"
 
 struct gate {
@@ -20,6 +21,8 @@ struct verdict {
     struct span span;                /* The refused part of the line; empty if no one part is at fault. */
     struct plan plan;                /* Whole unless denied; then argv may still be set. */
     struct judged_commands commands; /* How each program in it was read. */
+    struct steps next;               /* Requests that together do what a refused line meant, or none. */
+    struct steps next_lines;         /* The same with commands alone, to be sent with the request's own options. */
 };
 
 /* `arena`, `config` and `view` must outlive the gate, which can judge any number of requests. */
@@ -29,5 +32,12 @@ MUST_CHECK bool gate_open(struct arena *arena, const struct config *config, cons
 /* False only if safesh cannot judge, as when the rule that it needs is broken. */
 MUST_CHECK bool gate_judge(struct arena *arena, const struct gate *gate, const struct request *request,
                            struct verdict *verdict, struct error *error);
+/* The same, with no steps for a refusal. */
+MUST_CHECK bool gate_judge_alone(struct arena *arena, const struct gate *gate, const struct request *request,
+                                 struct verdict *verdict, struct error *error);
+
+/* An inquiry that has found nothing yet, and its move to the request's folder, which may be refused. */
+struct inquiry gate_inquiry(struct arena *arena, const struct gate *gate);
+void gate_enter(struct inquiry *inquiry, const struct request *request);
 
 #endif

@@ -52,6 +52,7 @@ struct mark {
     enum mark_kind kind;
     struct span span;
     size_t at; /* An expansion stays in the word's text as it was typed, from this offset. */
+    bool in_quotes;
 };
 
 enum word_form {
@@ -85,5 +86,7 @@ struct lexer {
 
 /* Skips blanks and comments. Gives TOKEN_END for ever once the line is used up. */
 struct token lexer_next(struct lexer *lexer);
+/* Reads all that is left as one word: the body of a here-document, which `expands` unless its delimiter is quoted. */
+struct token lexer_document(struct lexer *lexer, bool expands);
 
 #endif

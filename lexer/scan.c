@@ -52,7 +52,7 @@ static char take(struct scan *scan)
 static void mark(struct scan *scan, enum mark_kind kind, size_t start)
 {
     VEC_PUSH(scan->lexer->arena, &scan->token->marks,
-             (struct mark){kind, {start, scan->lexer->at}, scan->text_length});
+             (struct mark){.kind = kind, .span = {start, scan->lexer->at}, .at = scan->text_length});
 }
 
 static bool read_expansion(struct scan *scan, bool in_quotes)
@@ -62,6 +62,7 @@ static bool read_expansion(struct scan *scan, bool in_quotes)
     if (!scan_expansion(scan->lexer, in_quotes, &kind))
         return false;
     mark(scan, kind, start);
+    scan->token->marks.items[scan->token->marks.count - 1].in_quotes = in_quotes;
     add_quoted(scan, scan->lexer->line + start, scan->lexer->at - start);
     return true;
 }
@@ -166,4 +167,20 @@ void scan_word(struct lexer *lexer, struct token *token)
     restart(&lexer->shape, lexer->arena);
     while (read_part(&scan))
         continue;
+}
+
+struct token lexer_document(struct lexer *lexer, bool expands)
+{
+    struct token token = {.kind = TOKEN_WORD, .span = {lexer->at, lexer->length}, .quoted = true};
+    struct scan scan = {.lexer = lexer, .token = &token};
+    restart(&lexer->bytes, lexer->arena);
+    restart(&lexer->shape, lexer->arena);
+    while (lexer->at < lexer->length) {
+        if (expands && scan_sees(lexer, "\\") && is_one_of(scan_peek(lexer, 1), "$`\\\n"))
+            read_backslash(&scan, SHAPE_QUOTED);
+        else if (!expands || !read_expansion(&scan, true))
+            add(&scan, take(&scan), SHAPE_QUOTED);
+    }
+    token.word.text = arena_string(lexer->arena, text_string(&lexer->bytes));
+    return token;
 }

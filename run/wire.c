@@ -4,6 +4,9 @@
 
 #include <string.h>
 
+static const char *const WHEN_NAMES[] = {
+    [WHEN_ALWAYS] = "always", [WHEN_SUCCESS] = "success", [WHEN_FAILURE] = "failure", [WHEN_PIPED] = "piped"};
+
 static bool read_string(const cJSON *field, const char **string, struct error *error)
 {
     *string = cJSON_GetStringValue(field);
@@ -68,6 +71,24 @@ bool wire_read_request(const cJSON *object, struct request *request, struct erro
     return true;
 }
 
+static void add_step(cJSON *list, const struct step *step)
+{
+    const struct request *request = &step->request;
+    const struct {
+        const char *name;
+        uint64_t value;
+    } counts[] = {{"head", request->head}, {"tail", request->tail}, {"timeout", request->timeout}};
+    cJSON *object = cJSON_CreateObject();
+    cJSON_AddItemToArray(list, object);
+    json_add_string(object, "command", request->command);
+    json_add_string(object, "cwd", request->cwd);
+    json_add_string(object, "stdin", request->input);
+    for (size_t i = 0; i < COUNT_OF(counts); i++)
+        if (counts[i].value)
+            json_add_count(object, counts[i].name, counts[i].value);
+    json_add_string(object, "when", WHEN_NAMES[step->when]);
+}
+
 cJSON *wire_verdict(struct arena *arena, const struct verdict *verdict)
 {
     cJSON *object = json_object(arena);
@@ -75,7 +96,9 @@ cJSON *wire_verdict(struct arena *arena, const struct verdict *verdict)
     json_add_string(object, "code", verdict->finding.code);
     json_add_string(object, "reason", wording_reason(arena, verdict->finding.reason));
     json_add_strings(object, "argv", &verdict->plan.argv);
-    cJSON_AddArrayToObject(object, "next");
+    cJSON *next = cJSON_AddArrayToObject(object, "next");
+    VEC_EACH (step, &verdict->next)
+        add_step(next, step);
     return object;
 }
 

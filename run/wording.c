@@ -37,6 +37,23 @@ static const char *point_at(struct arena *arena, const char *line, struct span s
                         wording_shorten(arena, line + span.start, span.end - span.start, EXCERPT_MAX_BYTES));
 }
 
+static void add_steps(struct arena *arena, const struct steps *steps, struct strings *lines)
+{
+    static const char *const conditions[] = {[WHEN_ALWAYS] = "then",
+                                             [WHEN_SUCCESS] = "if ok",
+                                             [WHEN_FAILURE] = "if failed",
+                                             [WHEN_PIPED] = "if that ran"};
+    bool previous_runs = true; /* Whatever happens. */
+    VEC_EACH (step, steps) {
+        const enum when when = step->when == WHEN_PIPED && previous_runs ? WHEN_ALWAYS : step->when;
+        strings_add(arena, lines,
+                    arena_printf(arena, "%s: %s", step == steps->items ? "run" : conditions[when], step->request.command));
+        previous_runs = when == WHEN_ALWAYS;
+    }
+    if (!steps->count)
+        strings_add(arena, lines, "these steps need `cwd` or `stdin`, which --json shows; or save the line as a script and run `bash FILE`");
+}
+
 struct strings wording_of_verdict(struct arena *arena, const struct request *request,
                                   const struct verdict *verdict)
 {
@@ -47,7 +64,9 @@ struct strings wording_of_verdict(struct arena *arena, const struct request *req
     strings_add(
         arena, &lines,
         arena_printf(arena, "refused (%s): %s", finding->code, wording_reason(arena, finding->reason)));
-    if (verdict->span.start < verdict->span.end && verdict->span.end <= request->command_length)
+    if (verdict->next.count)
+        add_steps(arena, &verdict->next_lines, &lines);
+    else if (verdict->span.start < verdict->span.end && verdict->span.end <= request->command_length)
         strings_add(arena, &lines, point_at(arena, request->command, verdict->span));
     if (finding->decision == DECISION_ASK)
         strings_add(arena, &lines, "only the user can allow this; go on with other work meanwhile");
