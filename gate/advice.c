@@ -17,17 +17,20 @@ struct attempt {
 static bool is_about_spelling(const struct finding *finding)
 {
     return finding->decision == DECISION_DENY &&
-           (starts_with(finding->code, "syntax.") || equals(finding->code, "path.glued") || equals(finding->code, "path.dotdot"));
+           (starts_with(finding->code, "syntax.") || equals(finding->code, "path.glued") ||
+            equals(finding->code, "path.dotdot"));
 }
 
 static struct attempt find_steps(const struct advice_task *task, const struct node *script)
 {
-    struct adviser adviser = {.task = *task, .arena = task->arena, .courses.arena = task->arena, .constructs = ADVICE_OUTER_SHELL};
+    struct adviser adviser = {
+        .task = *task, .arena = task->arena, .courses.arena = task->arena, .constructs = ADVICE_OUTER_SHELL};
     VEC_PUSH(task->arena, &adviser.courses, (struct course){.ok = true, .step_ok = true});
     courses_set(&adviser.courses, "HOME", task->gate->config->home);
     courses_set(&adviser.courses, "PWD", task->cwd);
     const bool found = advice_walk(&adviser, script, (struct setting){.shell = ADVICE_OUTER_SHELL});
-    return (struct attempt){found ? adviser.steps : (struct steps){0}, found ? NULL : adviser.obstacle, .worst.decision = DECISION_ALLOW, .read_only = true};
+    return (struct attempt){found ? adviser.steps : (struct steps){0}, found ? NULL : adviser.obstacle,
+                            .worst.decision = DECISION_ALLOW, .read_only = true};
 }
 
 /* A folded `| tail` hides the pipeline's status, which a later step may need. */
@@ -80,7 +83,8 @@ static bool judge_steps(struct advice_task *task, struct attempt *attempt, struc
 static bool are_lines(const struct steps *steps, const struct request *request)
 {
     VEC_EACH (step, steps)
-        if (step->request.cwd != request->cwd || step->request.input || step->request.head != request->head || step->request.tail != request->tail)
+        if (step->request.cwd != request->cwd || step->request.input || step->request.head != request->head ||
+            step->request.tail != request->tail)
             return false;
     return true;
 }
@@ -92,20 +96,23 @@ static const char *reason_with_steps(struct arena *arena, const struct attempt *
         return lead;
     const char *command = attempt->steps.items[attempt->worst_index].request.command;
     return arena_printf(arena, "%s But `%.*s` %s (%s): %s", lead, (int)strcspn(command, " "), command,
-                        attempt->worst.decision == DECISION_ASK ? "needs approval" : "would be refused", attempt->worst.code, attempt->worst.reason);
+                        attempt->worst.decision == DECISION_ASK ? "needs approval" : "would be refused",
+                        attempt->worst.code, attempt->worst.reason);
 }
 
 /* The reasons for these codes say to send the parts one by one, which is just what has proved impossible. */
 static const char *reason_without_steps(const struct finding *finding, const char *obstacle)
 {
-    static const char *const joints[] = {"syntax.and", "syntax.or", "syntax.list", "syntax.pipe", "syntax.newline", "syntax.group", "syntax.heredoc"};
+    static const char *const joints[] = {"syntax.and",     "syntax.or",    "syntax.list",   "syntax.pipe",
+                                         "syntax.newline", "syntax.group", "syntax.heredoc"};
     for (size_t i = 0; i < COUNT_OF(joints) && !obstacle; i++)
         if (equals(finding->code, joints[i]))
             return "No list of single commands means the same. " ADVICE_SCRIPT;
     return obstacle ? obstacle : finding->reason;
 }
 
-bool advice_add(struct arena *arena, const struct gate *gate, const struct request *request, struct verdict *verdict, struct error *error)
+bool advice_add(struct arena *arena, const struct gate *gate, const struct request *request,
+                struct verdict *verdict, struct error *error)
 {
     if (!is_about_spelling(&verdict->finding))
         return true;
@@ -114,7 +121,8 @@ bool advice_add(struct arena *arena, const struct gate *gate, const struct reque
     gate_enter(&inquiry, request);
     if (!script || inquiry.finding.decision == DECISION_DENY)
         return true;
-    struct advice_task task = {arena, gate, request, inquiry.cwd, .pipe_stem = arena_printf(arena, "/tmp/p%08x-", arc4random())};
+    struct advice_task task = {arena, gate, request, inquiry.cwd,
+                               .pipe_stem = arena_printf(arena, "/tmp/p%08x-", arc4random())};
     struct attempt attempt = find_shortest_steps(task, script);
     if (!judge_steps(&task, &attempt, error))
         return false;
@@ -124,13 +132,15 @@ bool advice_add(struct arena *arena, const struct gate *gate, const struct reque
             return false;
     }
     if (!attempt.steps.count || is_about_spelling(&attempt.worst)) {
-        verdict->finding.reason = reason_without_steps(&verdict->finding, attempt.steps.count ? attempt.worst.reason : attempt.obstacle);
+        verdict->finding.reason = reason_without_steps(
+            &verdict->finding, attempt.steps.count ? attempt.worst.reason : attempt.obstacle);
         return true;
     }
     task.as_lines = true;
     task.read_only = attempt.read_only;
     verdict->next = attempt.steps;
-    verdict->next_lines = are_lines(&attempt.steps, request) ? attempt.steps : find_steps(&task, script).steps;
+    verdict->next_lines =
+        are_lines(&attempt.steps, request) ? attempt.steps : find_steps(&task, script).steps;
     verdict->finding.reason = reason_with_steps(arena, &attempt);
     return true;
 }

@@ -19,20 +19,25 @@ void advice_assign(struct adviser *adviser, const char *assignment, bool exporte
 {
     const size_t length = strcspn(assignment, "=");
     const char *name = arena_copy(adviser->arena, assignment, length);
-    COURSES_EACH_LIVE(course, &adviser->courses) {
+    COURSES_EACH_LIVE (course, &adviser->courses) {
         const struct binding *old = binding_find(course->state, name);
         const char *value = assignment[length] ? assignment + length + 1 : binding_value(old, name);
-        course->state = courses_bind(&adviser->courses, (struct binding){name, value, exported || (old && old->exported) || getenv(name), course->state});
+        course->state = courses_bind(
+            &adviser->courses,
+            (struct binding){name, value, exported || (old && old->exported) || getenv(name), course->state});
     }
 }
 
 static bool assign_all(struct adviser *adviser, const struct strings *assignments, bool exported)
 {
-    static const char special[] = " IFS PWD OLDPWD CDPATH GLOBIGNORE RANDOM SECONDS LINENO UID EUID PPID GROUPS SHELLOPTS POSIXLY_CORRECT _ ";
+    static const char special[] = " IFS PWD OLDPWD CDPATH GLOBIGNORE RANDOM SECONDS LINENO UID EUID PPID "
+                                  "GROUPS SHELLOPTS POSIXLY_CORRECT _ ";
     VEC_EACH (assignment, assignments) {
         const int length = (int)strcspn(*assignment, "=");
-        if (!is_one_of(**assignment, LETTERS "_") || strspn(*assignment, NAME_CHARACTERS) != (size_t)length || starts_with(*assignment, "BASH") ||
-            strstr(special, arena_printf(adviser->arena, " %.*s ", length, *assignment)) || adviser->courses.bindings.count > 16 * (size_t)STEPS_MAX)
+        if (!is_one_of(**assignment, LETTERS "_") || strspn(*assignment, NAME_CHARACTERS) != (size_t)length ||
+            starts_with(*assignment, "BASH") ||
+            strstr(special, arena_printf(adviser->arena, " %.*s ", length, *assignment)) ||
+            adviser->courses.bindings.count > 16 * (size_t)STEPS_MAX)
             return false;
         advice_assign(adviser, *assignment, exported);
     }
@@ -40,7 +45,8 @@ static bool assign_all(struct adviser *adviser, const struct strings *assignment
     return true;
 }
 
-static bool take_export(struct adviser *adviser, const struct strings *arguments, const struct setting *setting)
+static bool take_export(struct adviser *adviser, const struct strings *arguments,
+                        const struct setting *setting)
 {
     (void)setting;
     return arguments->count && assign_all(adviser, arguments, true);
@@ -72,7 +78,8 @@ static bool take_cd(struct adviser *adviser, const struct strings *arguments, co
     return true;
 }
 
-static bool take_source(struct adviser *adviser, const struct strings *arguments, const struct setting *setting)
+static bool take_source(struct adviser *adviser, const struct strings *arguments,
+                        const struct setting *setting)
 {
     (void)setting;
     const char *cwd = advice_cwd(adviser);
@@ -83,7 +90,10 @@ static bool take_source(struct adviser *adviser, const struct strings *arguments
     courses_set_status(&adviser->courses, true);
     if (below && (equals(below, ".venv/bin/activate") || equals(below, "venv/bin/activate")))
         return true;
-    return advice_blocked(adviser, ends_with(path, "/bin/activate") ? "Only the workspace's .venv and venv are on PATH. Run this one's programs by path, as in DIR/bin/python." : NULL);
+    return advice_blocked(adviser, ends_with(path, "/bin/activate")
+                                       ? "Only the workspace's .venv and venv are on PATH. Run this one's "
+                                         "programs by path, as in DIR/bin/python."
+                                       : NULL);
 }
 
 /* -u changes nothing, since an unknown variable gets no steps; -x only adds a trace. */
@@ -114,9 +124,10 @@ static bool take_set(struct adviser *adviser, const struct strings *arguments, c
 static bool take_exit(struct adviser *adviser, const struct strings *arguments, const struct setting *setting)
 {
     const char *status = arguments->count ? arguments->items[0] : NULL;
-    if (arguments->count > 1 || (status && (strlen(status) > 2 || !*status || status[strspn(status, DIGITS)])))
+    if (arguments->count > 1 ||
+        (status && (strlen(status) > 2 || !*status || status[strspn(status, DIGITS)])))
         return false;
-    COURSES_EACH_LIVE(course, &adviser->courses) {
+    COURSES_EACH_LIVE (course, &adviser->courses) {
         course->ok = status ? !status[strspn(status, "0")] : course->ok;
         course->paused_by = setting->shell;
     }
@@ -125,11 +136,13 @@ static bool take_exit(struct adviser *adviser, const struct strings *arguments, 
 
 static bool is_shell(const char *program)
 {
-    const char *name = starts_with(program, "/bin/") || starts_with(program, "/usr/bin/") ? path_name(program) : program;
+    const char *name =
+        starts_with(program, "/bin/") || starts_with(program, "/usr/bin/") ? path_name(program) : program;
     return equals(name, "bash") || equals(name, "sh") || equals(name, "dash");
 }
 
-/* The text that a shell is given to run, by -c or as its input, or NULL. Adds the options that `set` has too. */
+/* The text that a shell is given to run, by -c or as its input, or NULL. Adds the options that `set` has too.
+ */
 static const char *shell_text(struct adviser *adviser, const struct simple *simple, struct strings *options)
 {
     bool by_argument = false;
@@ -146,13 +159,17 @@ static const char *shell_text(struct adviser *adviser, const struct simple *simp
     }
     if (i + by_argument != simple->words.count)
         return NULL;
-    return !by_argument ? simple->input : simple->input || simple->words.items[i].glob ? NULL : simple->words.items[i].text;
+    return !by_argument                                   ? simple->input
+           : simple->input || simple->words.items[i].glob ? NULL
+                                                          : simple->words.items[i].text;
 }
 
 static bool take_shell(struct adviser *adviser, struct simple simple, struct setting setting)
 {
     const struct request *request = adviser->task.request;
-    const bool fed_by_request = simple.words.count == 1 && !simple.input && !simple.routes.count && !setting.routes.count && request->input && !adviser->input_taken && request->input_length <= COMMAND_MAX_BYTES;
+    const bool fed_by_request = simple.words.count == 1 && !simple.input && !simple.routes.count &&
+                                !setting.routes.count && request->input && !adviser->input_taken &&
+                                request->input_length <= COMMAND_MAX_BYTES;
     struct simple whole = simple;
     whole.input = fed_by_request ? request->input : simple.input;
     struct strings options = {0};
@@ -164,8 +181,10 @@ static bool take_shell(struct adviser *adviser, struct simple simple, struct set
     simple.input = NULL;
     const struct node *script = script_read(adviser->arena, text, strlen(text));
     const size_t before = adviser->steps.count;
-    return script && !setting.head && !setting.tail && !(setting.posix && strstr(text, "$'")) && advice_share_routes(adviser, &simple, &setting) &&
-           advice_walk_apart(adviser, script, setting, &simple.assignments, &options) && adviser->steps.count > before;
+    return script && !setting.head && !setting.tail && !(setting.posix && strstr(text, "$'")) &&
+           advice_share_routes(adviser, &simple, &setting) &&
+           advice_walk_apart(adviser, script, setting, &simple.assignments, &options) &&
+           adviser->steps.count > before;
 }
 
 /* Its redirections make no file, and its words are what they seem. */
@@ -185,7 +204,8 @@ bool advice_command(struct adviser *adviser, const struct node *node, struct set
     static const struct {
         const char *name;
         bool (*take)(struct adviser *, const struct strings *, const struct setting *);
-    } builtins[] = {{"cd", take_cd}, {"export", take_export}, {"source", take_source}, {".", take_source}, {"set", take_set}, {"exit", take_exit}};
+    } builtins[] = {{"cd", take_cd},    {"export", take_export}, {"source", take_source},
+                    {".", take_source}, {"set", take_set},       {"exit", take_exit}};
     struct simple simple;
     if (!advice_expand_live(adviser, node, setting.posix, &simple))
         return false;
@@ -200,7 +220,8 @@ bool advice_command(struct adviser *adviser, const struct node *node, struct set
         if (!equals(program, builtins[i].name))
             continue;
         const struct strings arguments = arguments_of(adviser->arena, &simple);
-        return is_bare(&simple) && !simple.assignments.count && builtins[i].take(adviser, &arguments, &setting);
+        return is_bare(&simple) && !simple.assignments.count &&
+               builtins[i].take(adviser, &arguments, &setting);
     }
     return is_shell(program) ? take_shell(adviser, simple, setting) : advice_step(adviser, &simple, &setting);
 }

@@ -10,7 +10,11 @@ static const char *lookup(const void *state, const char *name)
 
 struct expander advice_expander(const struct adviser *adviser, const struct binding *state, bool posix)
 {
-    return (struct expander){.arena = adviser->arena, .lookup = lookup, .context = state, .home = adviser->task.gate->config->home, .posix = posix};
+    return (struct expander){.arena = adviser->arena,
+                             .lookup = lookup,
+                             .context = state,
+                             .home = adviser->task.gate->config->home,
+                             .posix = posix};
 }
 
 static void add_route(struct arena *arena, struct simple *simple, int fd, const char *sign, struct field file)
@@ -20,17 +24,20 @@ static void add_route(struct arena *arena, struct simple *simple, int fd, const 
     VEC_PUSH(arena, &simple->routes, route);
 }
 
-static bool expand_input(struct expander *expander, const struct script_redirection *redirection, struct simple *simple)
+static bool expand_input(struct expander *expander, const struct script_redirection *redirection,
+                         struct simple *simple)
 {
     const bool is_string = redirection->kind == TOKEN_STRING;
     const char *text = fields_text(expander, redirection->word);
-    if (!text || redirection->fd > 0 || (is_string && (expander->posix || redirection->word->token.inner_tilde)))
+    if (!text || redirection->fd > 0 ||
+        (is_string && (expander->posix || redirection->word->token.inner_tilde)))
         return false;
     simple->input = is_string ? arena_printf(expander->arena, "%s\n", text) : text;
     return true;
 }
 
-static bool expand_redirection(struct expander *expander, const struct script_redirection *redirection, struct simple *simple)
+static bool expand_redirection(struct expander *expander, const struct script_redirection *redirection,
+                               struct simple *simple)
 {
     const enum token_kind kind = redirection->kind;
     if (kind >= TOKEN_STRING)
@@ -41,20 +48,26 @@ static bool expand_redirection(struct expander *expander, const struct script_re
     const int usual = kind != TOKEN_READ, fd = redirection->fd == FD_UNSTATED ? usual : redirection->fd;
     const bool both = kind == TOKEN_WRITE_BOTH || kind == TOKEN_APPEND_BOTH;
     const char *text = target.items->text;
-    if (fd == FD_OTHER || !fd != !usual || kind > TOKEN_COPY_OUTPUT || (both && expander->posix) || (!fd && simple->input))
+    if (fd == FD_OTHER || !fd != !usual || kind > TOKEN_COPY_OUTPUT || (both && expander->posix) ||
+        (!fd && simple->input))
         return false;
     if (kind == TOKEN_COPY_OUTPUT) {
         add_route(expander->arena, simple, fd, equals(text, "1") ? ">&1" : ">&2", (struct field){0});
         return equals(text, "1") || equals(text, "2");
     }
-    add_route(expander->arena, simple, fd, !fd ? "<" : kind == TOKEN_APPEND || kind == TOKEN_APPEND_BOTH ? ">>" : ">", *target.items);
+    add_route(expander->arena, simple, fd,
+              !fd                                                 ? "<"
+              : kind == TOKEN_APPEND || kind == TOKEN_APPEND_BOTH ? ">>"
+                                                                  : ">",
+              *target.items);
     if (both)
         add_route(expander->arena, simple, 2, ">&1", (struct field){0});
     return true;
 }
 
 /* An assignment before the program, or an argument of `export`, is one word whatever its value. */
-static bool expand_script_word(struct expander *expander, const struct node *node, const struct script_word *word, struct simple *simple)
+static bool expand_script_word(struct expander *expander, const struct node *node,
+                               const struct script_word *word, struct simple *simple)
 {
     const bool leads = node->kind == NODE_COMMAND && !simple->words.count;
     const bool exports = node->kind == NODE_COMMAND && equals(node->words.items->shape, "export");
@@ -64,7 +77,8 @@ static bool expand_script_word(struct expander *expander, const struct node *nod
     if (word->token.form != FORM_ASSIGNMENT)
         return false;
     VEC_EACH (earlier, &simple->assignments)
-        if (word->token.marks.count && strstr(strchr(word->bytes, '='), arena_copy(expander->arena, *earlier, strcspn(*earlier, "="))))
+        if (word->token.marks.count &&
+            strstr(strchr(word->bytes, '='), arena_copy(expander->arena, *earlier, strcspn(*earlier, "="))))
             return false;
     const char *text = fields_text(expander, word);
     if (text && leads)
@@ -74,7 +88,8 @@ static bool expand_script_word(struct expander *expander, const struct node *nod
     return text != NULL;
 }
 
-bool advice_expand(struct adviser *adviser, const struct node *node, const struct binding *state, bool posix, struct simple *simple)
+bool advice_expand(struct adviser *adviser, const struct node *node, const struct binding *state, bool posix,
+                   struct simple *simple)
 {
     struct expander expander = advice_expander(adviser, state, posix);
     *simple = (struct simple){0};
@@ -107,7 +122,7 @@ static const char *summary(struct arena *arena, const struct simple *simple)
 bool advice_expand_live(struct adviser *adviser, const struct node *node, bool posix, struct simple *simple)
 {
     const struct binding *seen = NULL;
-    COURSES_EACH_LIVE(course, &adviser->courses) {
+    COURSES_EACH_LIVE (course, &adviser->courses) {
         struct simple other;
         if (course->state == seen)
             continue;
@@ -122,7 +137,7 @@ bool advice_expand_live(struct adviser *adviser, const struct node *node, bool p
 const char *advice_cwd(const struct adviser *adviser)
 {
     const char *cwd = NULL;
-    COURSES_EACH_LIVE(course, &adviser->courses) {
+    COURSES_EACH_LIVE (course, &adviser->courses) {
         const char *own = binding_value(course->state, "PWD");
         if (cwd && !equals(cwd, own))
             return NULL;

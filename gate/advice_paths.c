@@ -60,10 +60,13 @@ void advice_note_paths(struct adviser *adviser, const struct fields *words, cons
     size_t live = 0, all = 0;
     VEC_EACH (course, &adviser->courses) {
         live += !course->paused_by;
-        all += course->paused_by != ADVICE_OUTER_SHELL; /* Those that have left the script never reach a `cd`. */
+        all +=
+            course->paused_by != ADVICE_OUTER_SHELL; /* Those that have left the script never reach a `cd`. */
     }
     for (size_t i = 1; i < words->count && (!makes || live == all); i++)
-        strings_add(adviser->arena, makes ? &adviser->made : &adviser->removed, words->items[i].glob && !makes ? cwd : advice_join(adviser->arena, cwd, words->items[i].text));
+        strings_add(adviser->arena, makes ? &adviser->made : &adviser->removed,
+                    words->items[i].glob && !makes ? cwd
+                                                   : advice_join(adviser->arena, cwd, words->items[i].text));
 }
 
 struct field advice_undot(const struct adviser *adviser, struct field field, const char *cwd)
@@ -76,7 +79,8 @@ struct field advice_undot(const struct adviser *adviser, struct field field, con
     struct strings kept = {0};
     VEC_EACH (part, &parts) {
         if (equals(*part, "..") && kept.count && !equals(kept.items[kept.count - 1], "..")) {
-            const char *folder = arena_printf(arena, "%s/%s", *root ? "" : cwd, strings_join(arena, &kept, "/"));
+            const char *folder =
+                arena_printf(arena, "%s/%s", *root ? "" : cwd, strings_join(arena, &kept, "/"));
             if (!S_ISDIR(look_up(adviser, folder, LAST_LINK_KEEP).mode))
                 return field;
             kept.count--;
@@ -85,7 +89,10 @@ struct field advice_undot(const struct adviser *adviser, struct field field, con
         }
     }
     /* A path that ends in dots is one that rm refuses and cp treats apart. */
-    if (!kept.count || ends_with(field.text, "/..") || ends_with(field.text, "/.") || equals(parts.items[parts.count - 1], ".."))
+    if (!kept.count || ends_with(field.text, "/..") || ends_with(field.text, "/.") ||
+        equals(parts.items[parts.count - 1], ".."))
         return field;
-    return field_of(arena, arena_printf(arena, "%s%s%s", !*root && kept.items[0][0] == '-' ? "./" : root, strings_join(arena, &kept, "/"), ends_with(field.text, "/") ? "/" : ""));
+    return field_of(arena,
+                    arena_printf(arena, "%s%s%s", !*root && kept.items[0][0] == '-' ? "./" : root,
+                                 strings_join(arena, &kept, "/"), ends_with(field.text, "/") ? "/" : ""));
 }

@@ -19,7 +19,8 @@ static bool is_among(const char *word, const char *const *list)
 static bool has_option(const struct field *word, const char *letters, const char *long_form)
 {
     for (word++; word->text; word++)
-        if (starts_with(word->text, long_form) || (word->text[0] == '-' && word->text[1] != '-' && strpbrk(word->text, letters)))
+        if (starts_with(word->text, long_form) ||
+            (word->text[0] == '-' && word->text[1] != '-' && strpbrk(word->text, letters)))
             return true;
     return false;
 }
@@ -35,7 +36,8 @@ static bool has_word(const struct field *word, const char *text)
 static bool follows(const struct field *program)
 {
     const char *name = path_name(program->text);
-    if (AMONG(name, "tail", "journalctl") || (AMONG(name, "docker", "podman", "kubectl") && has_word(program, "logs")))
+    if (AMONG(name, "tail", "journalctl") ||
+        (AMONG(name, "docker", "podman", "kubectl") && has_word(program, "logs")))
         return has_option(program, "fF", "--follow");
     if (equals(name, "ping"))
         return !has_option(program, "cw", "--help");
@@ -43,26 +45,31 @@ static bool follows(const struct field *program)
         return !has_option(program, "n", "--help");
     if (equals(name, "dmesg"))
         return has_option(program, "wW", "--follow");
-    return equals(name, "watch") || (equals(name, "inotifywait") && has_option(program, "m", "--monitor")) || has_word(program, "--watch");
+    return equals(name, "watch") || (equals(name, "inotifywait") && has_option(program, "m", "--monitor")) ||
+           has_word(program, "--watch");
 }
 
 static bool is_endless_device(const char *path)
 {
-    return path && AMONG(starts_with(path, "if=") ? path + 3 : path, "/dev/zero", "/dev/random", "/dev/urandom", "/dev/full");
+    return path && AMONG(starts_with(path, "if=") ? path + 3 : path, "/dev/zero", "/dev/random",
+                         "/dev/urandom", "/dev/full");
 }
 
 static bool floods(const struct simple *simple, const struct field *program)
 {
     const char *name = path_name(program->text);
-    bool reads_device = false, counted = equals(name, "head") || (AMONG(name, "od", "xxd", "hexdump") && has_option(program, "Nln", "--read-bytes"));
+    bool reads_device = false, counted = equals(name, "head") || (AMONG(name, "od", "xxd", "hexdump") &&
+                                                                  has_option(program, "Nln", "--read-bytes"));
     for (const struct field *word = program; word->text; word++) {
         reads_device = reads_device || is_endless_device(word->text);
         counted = counted || starts_with(word->text, "count=");
     }
     VEC_EACH (route, &simple->routes)
         reads_device = reads_device || is_endless_device((*route)->file.text);
-    return (reads_device && !counted) || equals(name, "yes") || (equals(name, "seq") && has_word(program, "inf")) ||
-           (equals(name, "shuf") && has_option(program, "r", "--repeat") && !has_option(program, "n", "--head-count"));
+    return (reads_device && !counted) || equals(name, "yes") ||
+           (equals(name, "seq") && has_word(program, "inf")) ||
+           (equals(name, "shuf") && has_option(program, "r", "--repeat") &&
+            !has_option(program, "n", "--head-count"));
 }
 
 bool advice_never_ends(const struct simple *simple)
@@ -70,7 +77,8 @@ bool advice_never_ends(const struct simple *simple)
     const struct field *word = simple->words.items;
     bool timed = false;
     /* After a wrapper, any word may be the program. */
-    const bool wrapped = AMONG(path_name(word->text), "env", "nice", "nohup", "time", "command", "stdbuf", "timeout");
+    const bool wrapped =
+        AMONG(path_name(word->text), "env", "nice", "nohup", "time", "command", "stdbuf", "timeout");
     do {
         timed = timed || equals(word->text, "timeout");
         if (floods(simple, word) || (!timed && follows(word)))
@@ -94,7 +102,8 @@ static uint64_t line_count(const struct fields *words)
 
 bool advice_is_trim(const struct simple *simple, struct setting *setting)
 {
-    if (!simple->words.count || simple->assignments.count || simple->routes.count || simple->input || !AMONG(simple->words.items->text, "head", "tail"))
+    if (!simple->words.count || simple->assignments.count || simple->routes.count || simple->input ||
+        !AMONG(simple->words.items->text, "head", "tail"))
         return false;
     const uint64_t count = line_count(&simple->words);
     *(equals(simple->words.items->text, "head") ? &setting->head : &setting->tail) = count;
@@ -117,7 +126,9 @@ bool advice_needs_builtin(const struct simple *simple, bool posix)
     const struct field *words = simple->words.items;
     const char *program = words[0].text, *first = simple->words.count > 1 ? words[1].text : "";
     VEC_EACH (word, &simple->words)
-        if (posix && equals(program, "echo") && (strchr(word->text, '\\') || (*first == '-' && strpbrk(first, "eE"))))
+        if (posix && equals(program, "echo") &&
+            (strchr(word->text, '\\') || (*first == '-' && strpbrk(first, "eE"))))
             return true;
-    return AMONG(program, "break", "continue") || (equals(program, "printf") && equals(first, "-v")) || (equals(program, "time") && strchr(first, '='));
+    return AMONG(program, "break", "continue") || (equals(program, "printf") && equals(first, "-v")) ||
+           (equals(program, "time") && strchr(first, '='));
 }

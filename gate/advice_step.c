@@ -22,7 +22,8 @@ static void add(struct writer *writer, const char *word)
     text_add(&writer->line, word);
 }
 
-static void add_assignment(struct arena *arena, struct text *text, const char *name, size_t length, const char *value)
+static void add_assignment(struct arena *arena, struct text *text, const char *name, size_t length,
+                           const char *value)
 {
     text_printf(text, "%s%.*s=%s", text->length ? " " : "", (int)length, name, quote_word(arena, value));
 }
@@ -39,7 +40,7 @@ static const char *exports_of(struct arena *arena, const struct binding *state)
 static bool add_exports(struct writer *writer)
 {
     const char *exports = NULL;
-    COURSES_EACH_LIVE(course, &writer->adviser->courses) {
+    COURSES_EACH_LIVE (course, &writer->adviser->courses) {
         const char *own = exports_of(writer->arena, course->state);
         if (exports && !equals(exports, own))
             return false;
@@ -54,7 +55,8 @@ static bool add_exports(struct writer *writer)
 static bool add_matches(struct writer *writer, const struct field *glob)
 {
     const struct advice_task *task = &writer->adviser->task;
-    if (writer->adviser->steps.count && !(task->read_only && path_within(writer->cwd, task->gate->view->workspace)))
+    if (writer->adviser->steps.count &&
+        !(task->read_only && path_within(writer->cwd, task->gate->view->workspace)))
         return false;
     struct lexer lexer = {.arena = writer->arena, .line = glob->spelled, .length = strlen(glob->spelled)};
     const struct token token = lexer_next(&lexer);
@@ -151,13 +153,15 @@ static bool add_routes(struct writer *writer, const struct simple *simple, const
 static bool add_input(struct writer *writer, const char *input, struct request *request)
 {
     const size_t length = strlen(input);
-    if (length && !writer->adviser->task.as_lines && equals(quote_utf8(writer->arena, input, length), input)) {
+    if (length && !writer->adviser->task.as_lines &&
+        equals(quote_utf8(writer->arena, input, length), input)) {
         request->input = input;
         request->input_length = length;
         return true;
     }
     add(writer, length ? "<<<" : "<");
-    add(writer, length ? quote_word(writer->arena, arena_copy(writer->arena, input, length - 1)) : "/dev/null");
+    add(writer,
+        length ? quote_word(writer->arena, arena_copy(writer->arena, input, length - 1)) : "/dev/null");
     return !length || input[length - 1] == '\n';
 }
 
@@ -168,7 +172,8 @@ static bool inherit_input(struct adviser *adviser, struct request *request)
     if (!original->input_length)
         return true;
     if (adviser->input_taken)
-        return advice_blocked(adviser, "Several commands could read stdin. Send each on its own, with its own stdin.");
+        return advice_blocked(adviser,
+                              "Several commands could read stdin. Send each on its own, with its own stdin.");
     adviser->input_taken = true;
     request->input = original->input;
     request->input_length = original->input_length;
@@ -179,7 +184,8 @@ static struct request inherit_fields(const struct writer *writer, const struct s
 {
     const struct advice_task *task = &writer->adviser->task;
     const struct request *original = task->request;
-    struct request request = {.timeout = original->timeout, .head = setting->head, .tail = setting->tail, .cwd = original->cwd};
+    struct request request = {
+        .timeout = original->timeout, .head = setting->head, .tail = setting->tail, .cwd = original->cwd};
     if (!setting->feeds_pipe) {
         request.head = original->head;
         request.tail = original->tail;
@@ -189,7 +195,8 @@ static struct request inherit_fields(const struct writer *writer, const struct s
     return request;
 }
 
-static bool write_command(struct writer *writer, const struct simple *simple, const struct setting *setting, struct request *request)
+static bool write_command(struct writer *writer, const struct simple *simple, const struct setting *setting,
+                          struct request *request)
 {
     const bool inert = advice_is_inert(simple);
     if (writer->by_env) {
@@ -198,7 +205,8 @@ static bool write_command(struct writer *writer, const struct simple *simple, co
     }
     if (!(inert || add_exports(writer)) || !add_words(writer, simple) || !add_routes(writer, simple, setting))
         return false;
-    if (simple->input ? !add_input(writer, simple->input, request) : !inert && !has_input(simple, setting) && !inherit_input(writer->adviser, request))
+    if (simple->input ? !add_input(writer, simple->input, request)
+                      : !inert && !has_input(simple, setting) && !inherit_input(writer->adviser, request))
         return false;
     request->command = text_string(&writer->line);
     request->command_length = writer->line.length;
@@ -219,11 +227,15 @@ static const char *folder_for(const struct adviser *adviser, const struct simple
 
 bool advice_step(struct adviser *adviser, const struct simple *simple, const struct setting *setting)
 {
-    struct writer writer = {adviser, adviser->arena, folder_for(adviser, simple), .line = {.arena = adviser->arena}};
+    struct writer writer = {adviser, adviser->arena, folder_for(adviser, simple),
+                            .line = {.arena = adviser->arena}};
     if (!writer.cwd)
-        return advice_blocked(adviser, "A cd here may fail or be skipped, which leaves the folder uncertain. Join the commands with &&, or set cwd.");
+        return advice_blocked(adviser, "A cd here may fail or be skipped, which leaves the folder uncertain. "
+                                       "Join the commands with &&, or set cwd.");
     if (setting->feeds_pipe && advice_never_ends(simple))
-        return advice_blocked(adviser, "The command before the pipe never ends, so no file can stand for the pipe. " ADVICE_SCRIPT);
+        return advice_blocked(
+            adviser,
+            "The command before the pipe never ends, so no file can stand for the pipe. " ADVICE_SCRIPT);
     if (adviser->steps.count == STEPS_MAX || advice_needs_builtin(simple, setting->posix))
         return false;
     writer.by_env = adviser->task.as_lines && !equals(writer.cwd, adviser->task.cwd);

@@ -4,25 +4,31 @@
 
 #include <string.h>
 
-enum { MAX_COMMANDS = 4 * STEPS_MAX, MAX_COURSES = 64, MAX_BINDINGS = 1024, MAX_DEPTH = 4 * SCRIPT_MAX_DEPTH };
+enum {
+    MAX_COMMANDS = 4 * STEPS_MAX,
+    MAX_COURSES = 64,
+    MAX_BINDINGS = 1024,
+    MAX_DEPTH = 4 * SCRIPT_MAX_DEPTH
+};
 
 /* Bindings that mark where a subshell began, and that a part of the pipeline in hand has failed. */
 static const char SUBSHELL[] = "(", PIPELINE[] = "|", BROKEN[] = "|failed";
 
 static void forget_since(struct courses *courses, const char *mark)
 {
-    COURSES_EACH_LIVE(course, courses)
+    COURSES_EACH_LIVE (course, courses)
         course->state = binding_find(course->state, mark)->older;
 }
 
 /* A new shell has the exported variables and the folder, and no options. */
 static void forget_unexported(struct courses *courses)
 {
-    COURSES_EACH_LIVE(course, courses) {
+    COURSES_EACH_LIVE (course, courses) {
         const struct binding *before = course->state;
         for (const struct binding *old = before; old; old = old->older) {
             const bool inherited = old->exported || equals(old->name, "PWD") || equals(old->name, "HOME");
-            if (!inherited && (old->name[0] == '-' || is_one_of(old->name[0], LETTERS "_")) && binding_find(before, old->name) == old)
+            if (!inherited && (old->name[0] == '-' || is_one_of(old->name[0], LETTERS "_")) &&
+                binding_find(before, old->name) == old)
                 course->state = courses_bind(courses, (struct binding){old->name, .older = course->state});
         }
     }
@@ -52,7 +58,8 @@ static bool fold_last_part(struct adviser *adviser, const struct node *pipeline,
     const struct node *last = pipeline->parts.items[pipeline->parts.count - 1];
     const struct node *before = pipeline->parts.items[pipeline->parts.count - 2];
     struct simple simple;
-    return adviser->task.folds && !setting->routes.count && !setting->head && !setting->tail && last->kind == NODE_COMMAND && before->kind == NODE_COMMAND &&
+    return adviser->task.folds && !setting->routes.count && !setting->head && !setting->tail &&
+           last->kind == NODE_COMMAND && before->kind == NODE_COMMAND &&
            advice_expand_live(adviser, last, setting->posix, &simple) && advice_is_trim(&simple, setting);
 }
 
@@ -92,7 +99,8 @@ static bool all_opened(const struct setting *setting, size_t from)
     return true;
 }
 
-static bool walk_part(struct adviser *adviser, const struct node *part, struct setting setting, const char *from, const char *to)
+static bool walk_part(struct adviser *adviser, const struct node *part, struct setting setting,
+                      const char *from, const char *to)
 {
     const size_t inherited = setting.routes.count;
     if (from) {
@@ -100,12 +108,15 @@ static bool walk_part(struct adviser *adviser, const struct node *part, struct s
         setting.when = WHEN_PIPED;
     }
     if (to)
-        add_route(adviser, &setting, (struct route){1, ">", field_of(adviser->arena, to), .cwd = "/", .paused = adviser->constructs});
+        add_route(
+            adviser, &setting,
+            (struct route){1, ">", field_of(adviser->arena, to), .cwd = "/", .paused = adviser->constructs});
     if (!advice_walk_apart(adviser, part, setting, NULL, NULL) || !all_opened(&setting, inherited))
         return false;
-    COURSES_EACH_LIVE(course, &adviser->courses)
+    COURSES_EACH_LIVE (course, &adviser->courses)
         if (!course->ok && binding_value(course->state, "-pipefail"))
-            course->state = courses_bind(&adviser->courses, (struct binding){BROKEN, "", .older = course->state});
+            course->state =
+                courses_bind(&adviser->courses, (struct binding){BROKEN, "", .older = course->state});
     return true;
 }
 
@@ -119,14 +130,16 @@ static bool walk_pipes(struct adviser *adviser, const struct node *pipeline, str
     courses_set(courses, BROKEN, NULL);
     const char *from = NULL;
     for (size_t i = 0; i < count; i++) {
-        const char *to = i + 1 < count ? arena_printf(adviser->arena, "%s%u", adviser->task.pipe_stem, ++adviser->pipes) : NULL;
+        const char *to = i + 1 < count
+                             ? arena_printf(adviser->arena, "%s%u", adviser->task.pipe_stem, ++adviser->pipes)
+                             : NULL;
         struct setting own = to ? setting : last;
         own.feeds_pipe = own.feeds_pipe || to || folded;
         if (!walk_part(adviser, pipeline->parts.items[i], own, from, to))
             return false;
         from = to;
     }
-    COURSES_EACH_LIVE(course, courses)
+    COURSES_EACH_LIVE (course, courses)
         course->ok = (course->ok || folded) && !binding_value(course->state, BROKEN);
     forget_since(courses, PIPELINE);
     return true;
@@ -136,10 +149,12 @@ static bool walk_pipeline(struct adviser *adviser, const struct node *pipeline, 
 {
     const struct node *first = pipeline->parts.items[0];
     setting.tested = setting.tested || pipeline->negated;
-    if (!(pipeline->parts.count > 1 ? walk_pipes(adviser, pipeline, setting) : advice_walk(adviser, first, setting)))
+    if (!(pipeline->parts.count > 1 ? walk_pipes(adviser, pipeline, setting)
+                                    : advice_walk(adviser, first, setting)))
         return false;
-    const bool triggers = !setting.tested && (pipeline->parts.count > 1 || first->kind == NODE_COMMAND || first->kind == NODE_SUBSHELL);
-    COURSES_EACH_LIVE(course, &adviser->courses) {
+    const bool triggers = !setting.tested && (pipeline->parts.count > 1 || first->kind == NODE_COMMAND ||
+                                              first->kind == NODE_SUBSHELL);
+    COURSES_EACH_LIVE (course, &adviser->courses) {
         course->ok = course->ok != pipeline->negated;
         if (triggers && !course->ok && binding_value(course->state, "-e"))
             course->paused_by = setting.shell;
@@ -168,10 +183,12 @@ static bool walk_list(struct adviser *adviser, const struct node *list, struct s
     return true;
 }
 
-static bool walk_for(struct adviser *adviser, const struct node *node, const struct fields *words, struct setting setting)
+static bool walk_for(struct adviser *adviser, const struct node *node, const struct fields *words,
+                     struct setting setting)
 {
     const char *name = node->words.items->shape;
-    if (name[strspn(name, NAME_CHARACTERS)] || !is_one_of(*name, LETTERS "_") || equals(name, "IFS") || equals(name, "PWD"))
+    if (name[strspn(name, NAME_CHARACTERS)] || !is_one_of(*name, LETTERS "_") || equals(name, "IFS") ||
+        equals(name, "PWD"))
         return false;
     courses_set_status(&adviser->courses, true);
     for (size_t i = 1; i < words->count; i++) {
@@ -197,7 +214,7 @@ static bool walk_if(struct adviser *adviser, const struct node *node, struct set
         courses_pause(courses, false, untaken);
         if (!advice_walk(adviser, node->parts.items[i + 1], setting))
             return false;
-        COURSES_EACH_LIVE(course, courses)
+        COURSES_EACH_LIVE (course, courses)
             course->paused_by = done;
         courses_resume(courses, untaken);
     }
@@ -213,7 +230,8 @@ static bool walk_compound(struct adviser *adviser, const struct node *node, stru
 {
     const size_t inherited = setting.routes.count;
     struct simple own;
-    if (!advice_expand_live(adviser, node, setting.posix, &own) || !advice_share_routes(adviser, &own, &setting))
+    if (!advice_expand_live(adviser, node, setting.posix, &own) ||
+        !advice_share_routes(adviser, &own, &setting))
         return false;
     const struct node *body = node->parts.items[0];
     const bool walked = node->kind == NODE_FOR     ? walk_for(adviser, node, &own.words, setting)
@@ -229,11 +247,13 @@ bool advice_walk(struct adviser *adviser, const struct node *node, struct settin
     if (!courses_any_live(courses))
         return true;
     adviser->commands += node->kind == NODE_COMMAND;
-    if (++setting.depth > MAX_DEPTH || adviser->commands > MAX_COMMANDS || courses->count > MAX_COURSES || courses->bindings.count > MAX_BINDINGS)
+    if (++setting.depth > MAX_DEPTH || adviser->commands > MAX_COMMANDS || courses->count > MAX_COURSES ||
+        courses->bindings.count > MAX_BINDINGS)
         return advice_blocked(adviser, "This is too long for steps. " ADVICE_SCRIPT);
     if (node->kind == NODE_COMMAND)
         return advice_command(adviser, node, setting);
     if (node->kind == NODE_PIPELINE)
         return walk_pipeline(adviser, node, setting);
-    return node->kind == NODE_LIST ? walk_list(adviser, node, setting) : walk_compound(adviser, node, setting);
+    return node->kind == NODE_LIST ? walk_list(adviser, node, setting)
+                                   : walk_compound(adviser, node, setting);
 }

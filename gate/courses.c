@@ -35,26 +35,26 @@ const struct binding *courses_bind(struct courses *courses, struct binding bindi
 
 void courses_set(struct courses *courses, const char *name, const char *value)
 {
-    COURSES_EACH_LIVE(course, courses)
+    COURSES_EACH_LIVE (course, courses)
         course->state = courses_bind(courses, (struct binding){name, value, .older = course->state});
 }
 
 void courses_set_status(struct courses *courses, bool ok)
 {
-    COURSES_EACH_LIVE(course, courses)
+    COURSES_EACH_LIVE (course, courses)
         course->ok = ok;
 }
 
 bool courses_any_live(const struct courses *courses)
 {
-    COURSES_EACH_LIVE(course, courses)
+    COURSES_EACH_LIVE (course, courses)
         return true;
     return false;
 }
 
 void courses_pause(struct courses *courses, bool ok, unsigned construct)
 {
-    COURSES_EACH_LIVE(course, courses)
+    COURSES_EACH_LIVE (course, courses)
         course->paused_by = course->ok == ok ? construct : 0;
 }
 
@@ -85,8 +85,9 @@ static bool fits(const struct courses *courses, const char *cwd, enum when when)
 static void add_once(struct courses *courses, struct course course)
 {
     VEC_EACH (known, courses)
-        if (known->state == course.state && known->missing == course.missing && known->paused_by == course.paused_by &&
-            known->ok == course.ok && known->step_ok == course.step_ok && known->step_ran == course.step_ran)
+        if (known->state == course.state && known->missing == course.missing &&
+            known->paused_by == course.paused_by && known->ok == course.ok &&
+            known->step_ok == course.step_ok && known->step_ran == course.step_ran)
             return;
     VEC_PUSH(courses->arena, courses, course);
 }

@@ -6,8 +6,8 @@
 
 #include "gate/steps.h"
 
-/* A shell's state, newest first: variables, PWD among them, and options under names such as "-e". Equal states
- * are one object. */
+/* A shell's state, newest first: variables, PWD among them, and options under names such as "-e". Equal
+ * states are one object. */
 struct binding {
     const char *name, *value; /* A NULL value is unknown. */
     bool exported;

@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "gate/advice.h"
+#include "gate/confine.h"
 #include "gate/expand.h"
 #include "validators/checks.h"
 #include "validators/paths.h"
@@ -98,7 +99,7 @@ void gate_enter(struct inquiry *inquiry, const struct request *request)
 }
 
 bool gate_judge_alone(struct arena *arena, const struct gate *gate, const struct request *request,
-                struct verdict *verdict, struct error *error)
+                      struct verdict *verdict, struct error *error)
 {
     *verdict = (struct verdict){0};
     struct command command;
@@ -118,6 +119,7 @@ bool gate_judge_alone(struct arena *arena, const struct gate *gate, const struct
     if (inquiry.finding.decision != DECISION_DENY &&
         !commands_judge(&inquiry, gate->rulebook, args, &plan->assignments, &verdict->commands, error))
         return false;
+    profile_confine(&inquiry, &verdict->commands, plan);
     plan->grants = inquiry.grants;
     verdict->finding = inquiry.finding;
     return true;
@@ -126,5 +128,6 @@ bool gate_judge_alone(struct arena *arena, const struct gate *gate, const struct
 bool gate_judge(struct arena *arena, const struct gate *gate, const struct request *request,
                 struct verdict *verdict, struct error *error)
 {
-    return gate_judge_alone(arena, gate, request, verdict, error) && advice_add(arena, gate, request, verdict, error);
+    return gate_judge_alone(arena, gate, request, verdict, error) &&
+           advice_add(arena, gate, request, verdict, error);
 }

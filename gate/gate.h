@@ -22,7 +22,7 @@ struct verdict {
     struct plan plan;                /* Whole unless denied; then argv may still be set. */
     struct judged_commands commands; /* How each program in it was read. */
     struct steps next;               /* Requests that together do what a refused line meant, or none. */
-    struct steps next_lines;         /* The same with commands alone, to be sent with the request's own options. */
+    struct steps next_lines; /* The same with commands alone, to be sent with the request's own options. */
 };
 
 /* `arena`, `config` and `view` must outlive the gate, which can judge any number of requests. */

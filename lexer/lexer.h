@@ -86,7 +86,8 @@ struct lexer {
 
 /* Skips blanks and comments. Gives TOKEN_END for ever once the line is used up. */
 struct token lexer_next(struct lexer *lexer);
-/* Reads all that is left as one word: the body of a here-document, which `expands` unless its delimiter is quoted. */
+/* Reads all that is left as one word: the body of a here-document, which `expands` unless its delimiter is
+ * quoted. */
 struct token lexer_document(struct lexer *lexer, bool expands);
 
 #endif

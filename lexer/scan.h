@@ -2,8 +2,8 @@
  * A word is read into two strings of one length. `bytes` has its characters; `shape` has the same, except
  * that each quoted one is replaced by a mark below. So a search of `shape` finds only what a shell acts on.
  */
-#ifndef SAFESH_SCAN_H
-#define SAFESH_SCAN_H
+#ifndef SAFESH_LEXER_SCAN_H
+#define SAFESH_LEXER_SCAN_H
 
 #include "lexer/lexer.h"
 

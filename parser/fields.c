@@ -35,7 +35,11 @@ static bool add_value(struct draft *draft, const char *value, bool whole)
     if (!value || draft->bytes.length > COMMAND_MAX_BYTES || (!whole && strpbrk(value, "[\\")))
         return false;
     for (; *value; value++)
-        add(draft, *value, whole ? SHAPE_QUOTED : strchr(" \t\n", *value) ? ' ' : strchr("*?", *value) ? *value : SHAPE_ESCAPED);
+        add(draft, *value,
+            whole                     ? SHAPE_QUOTED
+            : strchr(" \t\n", *value) ? ' '
+            : strchr("*?", *value)    ? *value
+                                      : SHAPE_ESCAPED);
     return true;
 }
 
@@ -56,7 +60,8 @@ static const char *output_of(struct expander *expander, const char *source, size
     if (equals(program, "pwd") && !command->redirections.count)
         return expander->lookup(expander->context, "PWD");
     const struct script_redirection *document = command->redirections.items;
-    if (!equals(program, "cat") || command->redirections.count != 1 || document->kind < TOKEN_HEREDOC || document->fd > 0)
+    if (!equals(program, "cat") || command->redirections.count != 1 || document->kind < TOKEN_HEREDOC ||
+        document->fd > 0)
         return NULL;
     expander->depth++;
     const char *body = fields_text(expander, document->word);
@@ -67,9 +72,11 @@ static const char *output_of(struct expander *expander, const char *source, size
     return body ? arena_copy(expander->arena, body, end) : NULL;
 }
 
-static const char *value_of(struct expander *expander, const struct script_word *word, const struct mark *mark)
+static const char *value_of(struct expander *expander, const struct script_word *word,
+                            const struct mark *mark)
 {
-    const char *typed = arena_copy(expander->arena, word->source + mark->span.start, mark->span.end - mark->span.start);
+    const char *typed =
+        arena_copy(expander->arena, word->source + mark->span.start, mark->span.end - mark->span.start);
     const size_t length = strlen(typed);
     const char *value = NULL;
     if (mark->kind == MARK_VARIABLE && typed[1] != '{')
@@ -81,7 +88,8 @@ static const char *value_of(struct expander *expander, const struct script_word 
     else if (mark->kind == MARK_SUBSTITUTION && typed[0] == '$' && ends_with(typed, ")"))
         value = output_of(expander, typed + 2, length - 3);
     if (!value)
-        expander->obstacle = equals(typed, "$?") ? "Each call reports its exit status: leave out the $?." : cause_of_mark(mark->kind).reason;
+        expander->obstacle = equals(typed, "$?") ? "Each call reports its exit status: leave out the $?."
+                                                 : cause_of_mark(mark->kind).reason;
     return value;
 }
 
@@ -109,7 +117,8 @@ static bool is_readable(struct expander *expander, const struct script_word *wor
 }
 
 /* Puts values in place of expansions and tildes. */
-static bool substitute(struct expander *expander, const struct script_word *word, bool whole, struct draft *draft)
+static bool substitute(struct expander *expander, const struct script_word *word, bool whole,
+                       struct draft *draft)
 {
     const struct token *token = &word->token;
     const bool braces = !whole && has_mark(word, MARK_BRACES);
@@ -122,7 +131,8 @@ static bool substitute(struct expander *expander, const struct script_word *word
             marks++;
             length = mark->span.end - mark->span.start;
             /* Braces come first, so `$a{b,c}` names the variables ab and ac. */
-            if (braces && !mark->in_quotes && word->bytes[i + 1] != '{' && is_one_of(word->shape[i + length], "{,}"))
+            if (braces && !mark->in_quotes && word->bytes[i + 1] != '{' &&
+                is_one_of(word->shape[i + length], "{,}"))
                 return false;
             if (!add_value(draft, value_of(expander, word, mark), whole || mark->in_quotes))
                 return false;
@@ -160,7 +170,8 @@ struct field field_of(struct arena *arena, const char *text)
 }
 
 /* A glob is spelled with backslashes, which never glue. */
-static bool add_field(struct arena *arena, const char *bytes, const char *shape, size_t length, struct fields *fields)
+static bool add_field(struct arena *arena, const char *bytes, const char *shape, size_t length,
+                      struct fields *fields)
 {
     struct text text = {.arena = arena}, pattern = {.arena = arena};
     bool glob = false, bracket = false;
@@ -176,7 +187,8 @@ static bool add_field(struct arena *arena, const char *bytes, const char *shape,
         bracket = bracket || shape[i] == '[';
     }
     const char *plain = text_string(&text);
-    VEC_PUSH(arena, fields, glob ? (struct field){plain, text_string(&pattern), true} : field_of(arena, plain));
+    VEC_PUSH(arena, fields,
+             glob ? (struct field){plain, text_string(&pattern), true} : field_of(arena, plain));
     return !glob || equals(quote_visible(arena, plain), plain);
 }
 
@@ -192,7 +204,8 @@ static bool split(struct expansion *expansion, const struct draft *draft)
     const char *bytes = text_string(&draft->bytes), *shape = text_string(&draft->shape);
     for (size_t at = strspn(shape, " "); shape[at]; at += strspn(shape + at, " ")) {
         const size_t length = strcspn(shape + at, " ");
-        if (expansion->fields->count >= expansion->most_fields || !add_field(expansion->arena, bytes + at, shape + at, length, expansion->fields))
+        if (expansion->fields->count >= expansion->most_fields ||
+            !add_field(expansion->arena, bytes + at, shape + at, length, expansion->fields))
             return false;
         at += length;
     }
@@ -202,7 +215,8 @@ static bool split(struct expansion *expansion, const struct draft *draft)
 static bool expand_braces(struct expansion *expansion, const struct draft *draft, unsigned depth);
 
 /* Goes on with `choice` in place of the braces. */
-static bool choose(struct expansion *expansion, const struct draft *draft, struct span braces, const struct draft *choice, unsigned depth)
+static bool choose(struct expansion *expansion, const struct draft *draft, struct span braces,
+                   const struct draft *choice, unsigned depth)
 {
     if (draft->shape.length > expansion->work_left)
         return false;
@@ -222,11 +236,14 @@ static const char *read_number(const char *at, int *number)
     return digits && digits < 9 && (digits == 1 || *at != '0') ? at + digits : NULL;
 }
 
-static bool expand_sequence(struct expansion *expansion, const struct draft *draft, struct span braces, unsigned depth)
+static bool expand_sequence(struct expansion *expansion, const struct draft *draft, struct span braces,
+                            unsigned depth)
 {
     const char *shape = draft->shape.bytes, *at = shape + braces.start + 1;
     int first, last;
-    const bool letters = braces.end - braces.start == 6 && is_one_of(at[0], LETTERS) && starts_with(at + 1, "..") && is_one_of(at[3], LETTERS) && (at[0] < 'a') == (at[3] < 'a');
+    const bool letters = braces.end - braces.start == 6 && is_one_of(at[0], LETTERS) &&
+                         starts_with(at + 1, "..") && is_one_of(at[3], LETTERS) &&
+                         (at[0] < 'a') == (at[3] < 'a');
     if (letters) {
         first = (unsigned char)at[0];
         last = (unsigned char)at[3];
@@ -237,7 +254,8 @@ static bool expand_sequence(struct expansion *expansion, const struct draft *dra
     }
     for (int value = first;; value += first < last ? 1 : -1) {
         struct draft choice = new_draft(expansion->arena);
-        if (!add_value(&choice, arena_printf(expansion->arena, letters ? "%c" : "%d", value), true) || !choose(expansion, draft, braces, &choice, depth))
+        if (!add_value(&choice, arena_printf(expansion->arena, letters ? "%c" : "%d", value), true) ||
+            !choose(expansion, draft, braces, &choice, depth))
             return false;
         if (value == last)
             return true;
@@ -282,14 +300,16 @@ static bool stands_as_typed(const struct expander *expander, const struct token 
     for (const char *at = typed; *at; at++)
         if ((unsigned char)*at < ' ' || *at == 0x7f)
             return false;
-    return !token->marks.count && !token->word.whole_from && (!token->word.tilde_count || equals(expander->lookup(expander->context, "HOME"), expander->home));
+    return !token->marks.count && !token->word.whole_from &&
+           (!token->word.tilde_count || equals(expander->lookup(expander->context, "HOME"), expander->home));
 }
 
 bool fields_expand(struct expander *expander, const struct script_word *word, struct fields *fields)
 {
     struct arena *arena = expander->arena;
     const struct token *token = &word->token;
-    const char *typed = arena_copy(arena, word->source + token->span.start, token->span.end - token->span.start);
+    const char *typed =
+        arena_copy(arena, word->source + token->span.start, token->span.end - token->span.start);
     if (stands_as_typed(expander, token, typed)) {
         const char *text = fields_text(expander, word);
         VEC_PUSH(arena, fields, (struct field){text, typed, token->word.pattern != NULL});

@@ -28,7 +28,8 @@ struct expander {
 };
 
 /* Adds none, one or several. */
-MUST_CHECK bool fields_expand(struct expander *expander, const struct script_word *word, struct fields *fields);
+MUST_CHECK bool fields_expand(struct expander *expander, const struct script_word *word,
+                              struct fields *fields);
 /* For an assignment or a here-document, where nothing is split or matched. NULL on failure. */
 const char *fields_text(struct expander *expander, const struct script_word *word);
 struct field field_of(struct arena *arena, const char *text);

@@ -133,7 +133,8 @@ static bool read_redirection(struct reader *reader, struct node *node)
     if (kind < TOKEN_READ)
         return false;
     struct script_word *word = ARENA_NEW(reader->arena, struct script_word);
-    VEC_PUSH(reader->arena, &node->redirections, (struct script_redirection){kind, reader->next.token.fd, word});
+    VEC_PUSH(reader->arena, &node->redirections,
+             (struct script_redirection){kind, reader->next.token.fd, word});
     advance(reader);
     *word = reader->next;
     if (sees(reader, TOKEN_WORD) && kind >= TOKEN_HEREDOC)

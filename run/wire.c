@@ -120,6 +120,8 @@ cJSON *wire_result(struct arena *arena, const struct run *run, const struct capt
     cJSON *object = wire_verdict(arena, &verdict);
     if (verdict.finding.decision != DECISION_DENY)
         json_add_string(object, "id", run->id);
+    if (run->notes.count)
+        json_add_strings(object, "notes", &run->notes);
     if (!run->ran)
         return object;
     json_add_count(object, "exit", (uint64_t)run->outcome.status);

@@ -47,15 +47,18 @@ static void add_steps(struct arena *arena, const struct steps *steps, struct str
     VEC_EACH (step, steps) {
         const enum when when = step->when == WHEN_PIPED && previous_runs ? WHEN_ALWAYS : step->when;
         strings_add(arena, lines,
-                    arena_printf(arena, "%s: %s", step == steps->items ? "run" : conditions[when], step->request.command));
+                    arena_printf(arena, "%s: %s", step == steps->items ? "run" : conditions[when],
+                                 step->request.command));
         previous_runs = when == WHEN_ALWAYS;
     }
     if (!steps->count)
-        strings_add(arena, lines, "these steps need `cwd` or `stdin`, which --json shows; or save the line as a script and run `bash FILE`");
+        strings_add(arena, lines,
+                    "these steps need `cwd` or `stdin`, which --json shows; or save the line as a script and "
+                    "run `bash FILE`");
 }
 
-struct strings wording_of_verdict(struct arena *arena, const struct request *request,
-                                  const struct verdict *verdict)
+static struct strings refusal_lines(struct arena *arena, const struct request *request,
+                                    const struct verdict *verdict, const char *held_as)
 {
     struct strings lines = {0};
     const struct finding *finding = &verdict->finding;
@@ -68,9 +71,20 @@ struct strings wording_of_verdict(struct arena *arena, const struct request *req
         add_steps(arena, &verdict->next_lines, &lines);
     else if (verdict->span.start < verdict->span.end && verdict->span.end <= request->command_length)
         strings_add(arena, &lines, point_at(arena, request->command, verdict->span));
-    if (finding->decision == DECISION_ASK)
+    if (held_as)
+        strings_add(
+            arena, &lines,
+            arena_printf(arena, "held: the user can run `safesh approve %s`; go on with other work meanwhile",
+                         held_as));
+    else if (finding->decision == DECISION_ASK)
         strings_add(arena, &lines, "only the user can allow this; go on with other work meanwhile");
     return lines;
+}
+
+struct strings wording_of_verdict(struct arena *arena, const struct request *request,
+                                  const struct verdict *verdict)
+{
+    return refusal_lines(arena, request, verdict, NULL);
 }
 
 const char *wording_of_log_failure(struct arena *arena, const struct run *run)
@@ -80,7 +94,7 @@ const char *wording_of_log_failure(struct arena *arena, const struct run *run)
 
 struct strings wording_of_run(struct arena *arena, const struct run *run)
 {
-    struct strings lines = wording_of_verdict(arena, run->request, &run->verdict);
+    struct strings lines = refusal_lines(arena, run->request, &run->verdict, run->held ? run->id : NULL);
     const struct outcome *outcome = &run->outcome;
     if (outcome->limit_code)
         strings_add(arena, &lines,
@@ -89,5 +103,6 @@ struct strings wording_of_run(struct arena *arena, const struct run *run)
         strings_add(arena, &lines,
                     arena_printf(arena, "tail keeps only the last %d KiB; redirect to a file for more",
                                  TRIM_TAIL_MAX_BYTES / 1024));
+    strings_extend(arena, &lines, &run->notes);
     return lines;
 }
