@@ -45,6 +45,9 @@ $(BUILD)/builtin_rules.c: tools/embed-rules.awk $(wildcard rules.d rules.d/*.yam
 $(BUILD)/builtin_rules.o: $(BUILD)/builtin_rules.c
 	$(COMPILE)
 
+# Embedded with .incbin, which the compiler does not list as a dependency.
+$(BUILD)/gate/node.o: $(wildcard gate/*.cjs)
+
 $(BUILD)/%.o: %.c
 	@mkdir -p $(@D)
 	$(COMPILE)
@@ -130,6 +133,7 @@ C_FILES := $(wildcard $(addsuffix /*.[ch],$(LAYERS) tests/* fuzz bench))
 OTHER_FILES = $(shell find .ci tools tests bench -type f)
 SHELL_FILES = $(shell grep -lE '^.!.*[/ ](ba)?sh$$' $(filter-out %.c,$(OTHER_FILES)))
 PYTHON_FILES = $(filter %.py,$(OTHER_FILES))
+NODE_FILES = $(wildcard $(LAYERS:=/*.cjs))
 TYPED_FILES = $(filter-out tests/%,$(PYTHON_FILES))
 
 lint: lint-format lint-scripts $(addprefix tidy/,$(filter %.c,$(C_FILES)))
@@ -137,9 +141,11 @@ lint: lint-format lint-scripts $(addprefix tidy/,$(filter %.c,$(C_FILES)))
 lint-format:
 	clang-format --dry-run --Werror $(C_FILES)
 
+# A node that is not Debian's own needs NODE_PATH to find the modules of Debian's eslint.
 lint-scripts:
 	shellcheck $(SHELL_FILES)
 	$(if $(PYTHON_FILES),flake8 $(PYTHON_FILES))
+	$(if $(NODE_FILES),NODE_PATH=/usr/share/nodejs eslint --format unix --max-warnings 0 $(NODE_FILES))
 	$(if $(TYPED_FILES),mypy --strict $(TYPED_FILES))
 
 # Without carets, clang does not print its count of the warnings that it hid in system headers.

@@ -33,11 +33,49 @@ bool bwrap_hand(struct bwrap *bwrap, int fd)
     return true;
 }
 
-bool bwrap_add_file(struct bwrap *bwrap, const char *path, const struct text *contents, struct error *error)
+void bwrap_add_file(struct bwrap *bwrap, const char *path, const struct text *contents)
 {
-    BWRAP_ADD(bwrap, "--file", arena_printf(bwrap->arena, "%zu", bwrap->descriptors.count), path);
-    return bwrap_hand(bwrap, memfile_open(text_string(contents), contents->length)) ||
-           fail_errno(error, "cannot prepare %s", path);
+    VEC_PUSH(bwrap->arena, &bwrap->tree.steps,
+             (struct step){STEP_FILE, path, text_string(contents), contents->length});
+}
+
+static bool add_step(struct bwrap *bwrap, const struct step *step)
+{
+    /* With -try, what is missing is left out, and no mount point is made for it. */
+    static const char *const options[] = {
+        [STEP_READ] = "--ro-bind-try",        [STEP_WRITE] = "--bind-try", [STEP_EMPTY_FOLDER] = "--tmpfs",
+        [STEP_EMPTY_FILE] = "--ro-bind-data", [STEP_LINK] = "--symlink",   [STEP_FILE] = "--file",
+    };
+    const char *source = step->source;
+    if (step->kind == STEP_FILE || step->kind == STEP_EMPTY_FILE) {
+        source = arena_printf(bwrap->arena, "%zu", bwrap->descriptors.count);
+        if (!bwrap_hand(bwrap, memfile_open(step->source, step->length)))
+            return false;
+    }
+    BWRAP_ADD(bwrap, options[step->kind], source);
+    BWRAP_ADD(bwrap, step->path);
+    return true;
+}
+
+static bool is_covered_later(const struct tree *tree, const struct step *step)
+{
+    for (const struct step *later = step + 1; later < tree->steps.items + tree->steps.count; later++)
+        if (later->kind == STEP_EMPTY_FOLDER && path_within(step->path, later->path))
+            return true;
+    return false;
+}
+
+bool bwrap_add_tree(struct bwrap *bwrap, struct error *error)
+{
+    VEC_EACH (step, &bwrap->tree.steps)
+        if (!add_step(bwrap, step))
+            return fail_errno(error, "cannot prepare %s", step->path);
+    BWRAP_ADD(bwrap, "--dev", "/dev", "--proc", "/proc");
+    VEC_EACH (step, &bwrap->tree.steps)
+        if (step->kind == STEP_EMPTY_FOLDER && !is_covered_later(&bwrap->tree, step))
+            BWRAP_ADD(bwrap, "--remount-ro", step->path);
+    BWRAP_ADD(bwrap, "--remount-ro", "/");
+    return true;
 }
 
 const char *bwrap_find(struct arena *arena, const struct view *view)
@@ -84,6 +122,8 @@ bool bwrap_spawn(const struct bwrap *bwrap, const char *program, pid_t *pid, str
     struct strings argv = {0};
     strings_add(bwrap->arena, &argv, program);
     strings_extend(bwrap->arena, &argv, &bwrap->arguments);
+    strings_add(bwrap->arena, &argv, "--");
+    strings_extend(bwrap->arena, &argv, &bwrap->command);
     posix_spawn_file_actions_t actions;
     posix_spawnattr_t attributes;
     posix_spawn_file_actions_init(&actions);

@@ -3,6 +3,7 @@
 #define SAFESH_BWRAP_H
 
 #include "base/text.h"
+#include "exec/tree.h"
 #include "validators/view.h"
 
 #include <sys/types.h>
@@ -10,7 +11,8 @@
 /* Start with `{.arena = arena}`. */
 struct bwrap {
     struct arena *arena;
-    struct strings arguments;
+    struct strings arguments, command;
+    struct tree tree;
     VEC(int) descriptors; /* bwrap gets each under its index here, and no others. */
 };
 
@@ -20,8 +22,9 @@ void bwrap_add(struct bwrap *bwrap, const char *const *arguments);
 /* Takes `fd` over, and closes it with the arena. False, with errno untouched, if it is negative. */
 MUST_CHECK bool bwrap_hand(struct bwrap *bwrap, int fd);
 /* Gives the sandbox a read-only file, at no cost of a mount. `path` must lie outside every mount. */
-MUST_CHECK bool bwrap_add_file(struct bwrap *bwrap, const char *path, const struct text *contents,
-                               struct error *error);
+void bwrap_add_file(struct bwrap *bwrap, const char *path, const struct text *contents);
+/* Adds the arguments with which bwrap makes the tree itself. */
+MUST_CHECK bool bwrap_add_tree(struct bwrap *bwrap, struct error *error);
 
 /* The first bwrap on the user's PATH that no command can replace, or NULL. */
 const char *bwrap_find(struct arena *arena, const struct view *view);

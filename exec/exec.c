@@ -5,6 +5,7 @@
 #include "exec/environment.h"
 #include "exec/filter.h"
 #include "exec/gitconfig.h"
+#include "exec/keeper.h"
 #include "exec/memfile.h"
 #include "exec/mounts.h"
 #include "exec/order.h"
@@ -77,8 +78,9 @@ static bool start(const struct execution *execution, int complaints, struct sand
         !mounts_add(&bwrap, execution->view, execution->plan, error))
         return false;
     /* By descriptor, safesh needs no mount, and is found even after a build has replaced its file. */
-    BWRAP_ADD(&bwrap, "--", arena_printf(&arena, "/proc/self/fd/%d", LAUNCHER_FD_PROGRAM), LAUNCHER_ARGUMENT);
-    return bwrap_spawn(&bwrap, program, &sandbox->bwrap, error);
+    strings_add(&arena, &bwrap.command, arena_printf(&arena, "/proc/self/fd/%d", LAUNCHER_FD_PROGRAM));
+    strings_add(&arena, &bwrap.command, LAUNCHER_ARGUMENT);
+    return keeper_start(&bwrap, program, &sandbox->bwrap, error);
 }
 
 static bool fail_to_start(struct arena *arena, int complaints, int status, struct error *error)

@@ -67,7 +67,8 @@ static bool refer_to_copy(struct copier *copier, struct git_setting setting, con
         return fail(copier->error, "your git configuration includes more than %d files", MAX_COPIES);
     setting.value = arena_printf(copier->arena, GITCONFIG_FOLDER "/%u", copier->copies);
     gitfile_write(out, &setting);
-    return bwrap_add_file(copier->bwrap, setting.value, contents, copier->error);
+    bwrap_add_file(copier->bwrap, setting.value, contents);
+    return true;
 }
 
 static bool add_pattern_file(struct copier *copier, const char *key, const char *path, struct text *out)
@@ -158,5 +159,8 @@ bool gitconfig_add(struct bwrap *bwrap, const struct view *view, struct error *e
     text_add(&settings, "[include]\n\tpath = /etc/gitconfig\n"
                         "[safe]\n\tdirectory = *\n"
                         "[core]\n\texcludesFile = /dev/null\n\tattributesFile = /dev/null\n");
-    return add_user_files(&copier, &settings) && bwrap_add_file(bwrap, GITCONFIG_FILE, &settings, error);
+    if (!add_user_files(&copier, &settings))
+        return false;
+    bwrap_add_file(bwrap, GITCONFIG_FILE, &settings);
+    return true;
 }

@@ -15,7 +15,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { STATUS_NOT_STARTED = 125, STATUS_KILLED = STATUS_SIGNALLED + SIGKILL };
+enum { STATUS_NOT_STARTED = 125 };
 
 static bool receive_order(struct arena *arena, struct order *order, struct error *error)
 {

@@ -2,7 +2,6 @@
 
 #include "base/file.h"
 #include "base/path.h"
-#include "exec/memfile.h"
 #include "exec/tracked.h"
 #include "rules/grant.h"
 
@@ -23,7 +22,6 @@ struct layout {
     const struct view *view;
     unsigned grants;
     VEC(struct mount) mounts; /* Those made so far. */
-    struct strings covers;    /* Empty folders, to be made read-only once they hold their mount points. */
 };
 
 /* The mount that shows at `path`: a later one covers the earlier. */
@@ -40,10 +38,14 @@ static void record(struct layout *layout, const char *path, const char *host, en
     VEC_PUSH(layout->bwrap->arena, &layout->mounts, (struct mount){path, host, access});
 }
 
+static void add_step(struct layout *layout, enum step_kind kind, const char *path, const char *source)
+{
+    VEC_PUSH(layout->bwrap->arena, &layout->bwrap->tree.steps, (struct step){kind, path, source, 0});
+}
+
 static void add_bind(struct layout *layout, const char *path, const char *host, enum access access)
 {
-    /* With -try, what is missing is left out, and no mount point is made for it. */
-    BWRAP_ADD(layout->bwrap, access == ACCESS_READ ? "--ro-bind-try" : "--bind-try", host, path);
+    add_step(layout, access == ACCESS_READ ? STEP_READ : STEP_WRITE, path, host);
     record(layout, path, host, access);
 }
 
@@ -76,12 +78,11 @@ static void hide(struct layout *layout, const char *path)
     if (around == ACCESS_READ && S_ISDIR(status.st_mode) && is_empty_folder(path))
         return;
     if (S_ISDIR(status.st_mode)) {
-        BWRAP_ADD(layout->bwrap, "--tmpfs", path);
-        strings_add(layout->bwrap->arena, &layout->covers, path);
+        add_step(layout, STEP_EMPTY_FOLDER, path, NULL);
         record(layout, path, path, ACCESS_HIDDEN);
     } else if (around != ACCESS_PRIVATE) {
         /* The bind forbids devices, so opening it is refused. */
-        BWRAP_ADD(layout->bwrap, "--ro-bind", "/dev/null", path);
+        add_step(layout, STEP_READ, path, "/dev/null");
     }
 }
 
@@ -116,7 +117,7 @@ static void add_link(struct layout *layout, const struct region *region)
     const char *kept = path_join(layout->bwrap->arena, around.host, path_below(region->path, around.path));
     struct stat status;
     if (around.access == ACCESS_HIDDEN || lstat(kept, &status) != 0)
-        BWRAP_ADD(layout->bwrap, "--symlink", region->link, region->path);
+        add_step(layout, STEP_LINK, region->path, region->link);
 }
 
 static bool add_region(struct layout *layout, const struct region *region, struct error *error)
@@ -149,62 +150,36 @@ static bool add_region(struct layout *layout, const struct region *region, struc
     return true;
 }
 
-static bool add_regions(struct layout *layout, bool within_sys, struct error *error)
-{
-    VEC_EACH (region, &layout->view->regions) {
-        if (path_within(region->path, "/sys") != within_sys)
-            continue;
-        if (region->link)
-            add_link(layout, region);
-        else if (!add_region(layout, region, error))
-            return false;
-    }
-    return true;
-}
-
 /* A file shows as empty, since tools give up on settings that they cannot open. */
-static bool hide_from_command(struct layout *layout, const char *path, struct error *error)
+static void hide_from_command(struct layout *layout, const char *path)
 {
     char real[PATH_MAX];
     struct stat status;
     if (!realpath(path, real) || stat(real, &status) != 0)
-        return true;
-    struct bwrap *bwrap = layout->bwrap;
+        return;
     const enum access around = mount_at(layout, real).access;
-    path = arena_string(bwrap->arena, real);
-    if (S_ISDIR(status.st_mode) || around == ACCESS_HIDDEN || around == ACCESS_PRIVATE) {
+    path = arena_string(layout->bwrap->arena, real);
+    if (S_ISDIR(status.st_mode))
         hide(layout, path);
-        return true;
-    }
-    BWRAP_ADD(bwrap, "--ro-bind-data", arena_printf(bwrap->arena, "%zu", bwrap->descriptors.count), path);
-    return bwrap_hand(bwrap, memfile_open("", 0)) || fail_errno(error, "cannot hide %s", path);
-}
-
-static bool add_plan(struct layout *layout, const struct plan *plan, struct error *error)
-{
-    VEC_EACH (path, &plan->hidden)
-        if (!hide_from_command(layout, *path, error))
-            return false;
-    VEC_EACH (file, &plan->files) {
-        struct text contents = {.arena = layout->bwrap->arena};
-        text_add(&contents, file->contents);
-        if (!bwrap_add_file(layout->bwrap, file->path, &contents, error))
-            return false;
-    }
-    return true;
+    else if (around == ACCESS_READ || around == ACCESS_WRITE)
+        add_step(layout, STEP_EMPTY_FILE, path, "");
 }
 
 bool mounts_add(struct bwrap *bwrap, const struct view *view, const struct plan *plan, struct error *error)
 {
     struct layout layout = {.bwrap = bwrap, .view = view, .grants = plan->grants};
-    if (!add_regions(&layout, false, error) || !add_plan(&layout, plan, error))
-        return false;
-    /* bwrap reads the whole mount table for each bind, so the three that lengthen it most come last. */
-    BWRAP_ADD(bwrap, "--dev", "/dev", "--proc", "/proc");
-    if (!add_regions(&layout, true, error))
-        return false;
-    VEC_EACH (cover, &layout.covers)
-        BWRAP_ADD(bwrap, "--remount-ro", *cover);
-    BWRAP_ADD(bwrap, "--remount-ro", "/");
+    VEC_EACH (region, &view->regions) {
+        if (region->link)
+            add_link(&layout, region);
+        else if (!add_region(&layout, region, error))
+            return false;
+    }
+    VEC_EACH (path, &plan->hidden)
+        hide_from_command(&layout, *path);
+    VEC_EACH (file, &plan->files) {
+        struct text contents = {.arena = bwrap->arena};
+        text_add(&contents, file->contents);
+        bwrap_add_file(bwrap, file->path, &contents);
+    }
     return true;
 }

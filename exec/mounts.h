@@ -5,7 +5,7 @@
 #include "exec/bwrap.h"
 #include "gate/plan.h"
 
-/* Makes the private folders that are missing on the host. Ends by making the root read-only. */
+/* Adds to bwrap's tree, and makes the private folders that are missing on the host. */
 MUST_CHECK bool mounts_add(struct bwrap *bwrap, const struct view *view, const struct plan *plan,
                            struct error *error);
 

@@ -164,14 +164,6 @@ static bool poll_once(struct supervisor *supervisor, uint64_t wait_ms)
     return true;
 }
 
-/* bwrap ends after the launcher, and the kernel lets the launcher end only after all the others. */
-static int reap(pid_t bwrap)
-{
-    int how;
-    return TEMP_FAILURE_RETRY(waitpid(bwrap, &how, 0)) == bwrap ? status_of_wait(how)
-                                                                : STATUS_SIGNALLED + SIGKILL;
-}
-
 bool supervise(struct arena *arena, const struct execution *execution, struct sandbox *sandbox,
                struct outcome *outcome)
 {
@@ -189,7 +181,8 @@ bool supervise(struct arena *arena, const struct execution *execution, struct sa
         else
             poll_once(&supervisor, supervisor.deadline_ms - now);
     }
-    const int status = reap(sandbox->bwrap);
+    /* bwrap ends after the launcher, and the kernel lets the launcher end only after all the others. */
+    const int status = status_await(sandbox->bwrap);
     while (poll_once(&supervisor, 0))
         continue;
     outcome->status = outcome->limit_code ? STATUS_LIMIT : status;

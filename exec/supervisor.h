@@ -9,7 +9,7 @@
 
 /* The supervisor's ends. It closes each that it is done with, and leaves -1. */
 struct sandbox {
-    pid_t bwrap;
+    pid_t bwrap; /* Or its keeper. */
     int control;
     int out, err; /* `err` is -1 when both streams share a pipe. */
     int signals;  /* A signalfd. */

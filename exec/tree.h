@@ -1,0 +1,36 @@
+/* exec/tree.h: the sandbox's file tree, as the steps that make it. */
+#ifndef SAFESH_TREE_H
+#define SAFESH_TREE_H
+
+#include "base/error.h"
+#include "base/vec.h"
+
+/* Each makes the folders on the way to its path, and covers what earlier steps put there. */
+enum step_kind {
+    STEP_READ,         /* Shows the host's `source`, unless that is missing. */
+    STEP_WRITE,        /* The same, writable. */
+    STEP_EMPTY_FOLDER, /* Read-only, like the root, once all steps are done. */
+    STEP_EMPTY_FILE,
+    STEP_LINK, /* A symlink to `source`. */
+    STEP_FILE, /* Holds the `length` bytes at `source`. Lies outside every mount. */
+};
+
+struct step {
+    enum step_kind kind;
+    const char *path, *source;
+    size_t length;
+};
+
+/* It starts as an empty root, and ends with a /dev and a /proc of its own. */
+struct tree {
+    VEC(struct step) steps;
+};
+
+/* Where tree_assemble puts it: a folder that every system has, and that no step shows. */
+#define TREE_PLACE "/dev/pts"
+
+/* Moves this process, which must have one thread, into new user and mount namespaces under its own ids, and
+ * makes the tree there, with /proc left empty. After a failure the process is of no further use. */
+MUST_CHECK bool tree_assemble(struct arena *arena, const struct tree *tree);
+
+#endif
