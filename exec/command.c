@@ -6,7 +6,6 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -61,10 +60,7 @@ int command_become(struct arena *arena, const struct order *order)
         if (source < 0 || dup2(source, redirection->fd) < 0)
             return complain(arena, STATUS_FAILED, redirection->text, strerror(errno));
     }
-    VEC_EACH (variable, &order->environment)
-        if (putenv((char *)*variable) != 0)
-            return complain(arena, STATUS_FAILED, "cannot set the environment", strerror(errno));
-    /* execvp searches the PATH just set, and gives a script with no #! line to sh. */
+    /* execvp searches the command's own PATH, and gives a script with no #! line to sh. */
     execvp(order->argv.items[0], (char *const *)order->argv.items);
     return explain_failed_exec(arena, order->argv.items[0]);
 }

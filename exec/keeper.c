@@ -14,25 +14,44 @@ struct keeper {
     struct bwrap *bwrap;
     const char *program;
     pid_t supervisor;
-    int report; /* Gets a byte once bwrap is started. */
+    int report; /* Gets a byte once the tree is ready. */
     int status;
 };
+
+/* Each mount has its restrictions already. bwrap keeps them, and its user namespace locks them. */
+static const char last_arguments[] = "--dev-bind\0" TREE_PLACE "\0/\0--proc\0/proc";
+
+/* bwrap loads while the tree is assembled, and then waits for the end of its arguments. Without them it
+ * has no files to run. */
+static bool start_bwrap(const struct keeper *keeper, pid_t *pid)
+{
+    struct bwrap *bwrap = keeper->bwrap;
+    int ends[2];
+    if (pipe2(ends, O_CLOEXEC) != 0)
+        return false;
+    FD_SCOPED arguments = ends[1];
+    BWRAP_ADD(bwrap, "--args", arena_printf(bwrap->arena, "%zu", bwrap->descriptors.count));
+    struct error unused;
+    if (!bwrap_hand(bwrap, ends[0]) || !bwrap_spawn(bwrap, keeper->program, pid, &unused))
+        return false;
+    /* The report comes first, so that a command is never started twice. */
+    if (tree_assemble(bwrap->arena, &bwrap->tree) && fd_write_all(keeper->report, "", 1) &&
+        fd_write_all(arguments, last_arguments, sizeof last_arguments))
+        return true;
+    kill(*pid, SIGKILL);
+    status_await(*pid);
+    return false;
+}
 
 static void keep(void *context)
 {
     struct keeper *keeper = context;
-    struct bwrap *bwrap = keeper->bwrap;
-    if (setsid() < 0 || !tree_assemble(bwrap->arena, &bwrap->tree) || prctl(PR_SET_PDEATHSIG, SIGKILL) != 0 ||
-        getppid() != keeper->supervisor)
-        return;
-    /* Each mount has its restrictions already. bwrap keeps them, and its user namespace locks them. */
-    BWRAP_ADD(bwrap, "--dev-bind", TREE_PLACE, "/", "--proc", "/proc");
-    pid_t pid;
-    struct error unused;
-    if (!bwrap_spawn(bwrap, keeper->program, &pid, &unused) || !fd_write_all(keeper->report, "", 1))
+    pid_t bwrap;
+    if (setsid() < 0 || !tree_unshare(keeper->bwrap->arena) || prctl(PR_SET_PDEATHSIG, SIGKILL) != 0 ||
+        getppid() != keeper->supervisor || !start_bwrap(keeper, &bwrap))
         return;
     closefrom(0);
-    keeper->status = status_await(pid);
+    keeper->status = status_await(bwrap);
 }
 
 static bool start_kept(struct bwrap *bwrap, const char *program, pid_t *pid)

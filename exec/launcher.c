@@ -10,7 +10,9 @@
 #include <fcntl.h>
 #include <poll.h>
 #include <signal.h>
+#include <spawn.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <sys/signalfd.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -48,9 +50,34 @@ static _Noreturn void run_child(struct arena *arena, const struct order *order)
     _exit(command_become(arena, order));
 }
 
+/* Much cheaper than fork, but only for a plain start: run_child opens redirections, which may block, and
+ * deals with a program that cannot be executed. */
+static bool spawn_child(const struct order *order, pid_t *command)
+{
+    sigset_t none;
+    sigemptyset(&none);
+    posix_spawnattr_t attributes;
+    posix_spawnattr_init(&attributes);
+    posix_spawnattr_setsigmask(&attributes, &none);
+    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK);
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    char *const *argv = (char *const *)order->argv.items;
+    const bool spawned = posix_spawn_file_actions_adddup2(&actions, LAUNCHER_FD_ERR, STDERR_FILENO) == 0 &&
+                         posix_spawn_file_actions_addclosefrom_np(&actions, STDERR_FILENO + 1) == 0 &&
+                         posix_spawnp(command, argv[0], &actions, &attributes, argv, environ) == 0;
+    posix_spawn_file_actions_destroy(&actions);
+    posix_spawnattr_destroy(&attributes);
+    return spawned;
+}
+
 static bool start_command(struct arena *arena, const struct order *order, pid_t *command, struct error *error)
 {
-    *command = fork();
+    VEC_EACH (variable, &order->environment)
+        if (putenv((char *)*variable) != 0)
+            return fail_errno(error, "the launcher cannot set the environment");
+    if (order->redirections.count > 0 || !spawn_child(order, command))
+        *command = fork();
     if (*command == 0)
         run_child(arena, order);
     if (*command < 0 || !fd_write_all(LAUNCHER_FD_CONTROL, &(char){LAUNCHER_READY}, 1))

@@ -49,7 +49,7 @@ static bool write_setting(const char *path, const char *text)
 }
 
 /* No mount made in a less privileged namespace spreads back to the host. */
-static bool enter_namespaces(struct arena *arena)
+bool tree_unshare(struct arena *arena)
 {
     const unsigned user = geteuid(), group = getegid();
     return unshare(CLONE_NEWUSER | CLONE_NEWNS) == 0 && write_setting("/proc/self/setgroups", "deny") &&
@@ -183,8 +183,6 @@ static bool make_dev(const struct site *site)
 
 bool tree_assemble(struct arena *arena, const struct tree *tree)
 {
-    if (!enter_namespaces(arena))
-        return false;
     struct site site = {.arena = arena};
     site.root = new_empty_folder(&site);
     bool made = site.root >= 0 &&

@@ -29,8 +29,9 @@ struct tree {
 /* Where tree_assemble puts it: a folder that every system has, and that no step shows. */
 #define TREE_PLACE "/dev/pts"
 
-/* Moves this process, which must have one thread, into new user and mount namespaces under its own ids, and
- * makes the tree there, with /proc left empty. After a failure the process is of no further use. */
+/* Moves this process, which must have one thread, into new user and mount namespaces, under its own ids. */
+MUST_CHECK bool tree_unshare(struct arena *arena);
+/* Makes the tree in those namespaces, with /proc left empty. */
 MUST_CHECK bool tree_assemble(struct arena *arena, const struct tree *tree);
 
 #endif
