@@ -13,6 +13,7 @@
 #include <spawn.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/prctl.h>
 #include <sys/signalfd.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -117,11 +118,24 @@ static int await_command(pid_t command, int events)
     return STATUS_KILLED;
 }
 
+/* Ends what the command left running before it tells the status, so that the supervisor need not wait while
+ * the kernel takes the namespaces apart. */
+static bool report_end(int status)
+{
+    kill(-1, SIGKILL);
+    while (waitpid(-1, NULL, __WALL) > 0)
+        kill(-1, SIGKILL);
+    return fd_write_all(LAUNCHER_FD_CONTROL, (unsigned char[]){LAUNCHER_DONE, (unsigned char)status}, 2);
+}
+
 static bool launch(struct arena *arena, int *status, struct error *error)
 {
     struct order order;
     if (!receive_order(arena, &order, error) || !filter_receive(LAUNCHER_FD_CONTROL, error))
         return false;
+    /* So that no command can trace the launcher, or take its socket and speak for it. */
+    if (prctl(PR_SET_DUMPABLE, 0) != 0)
+        return fail_errno(error, "the launcher cannot guard itself");
     FD_SCOPED events = open_events();
     if (events < 0)
         return fail_errno(error, "the launcher cannot watch its children");
@@ -131,7 +145,7 @@ static bool launch(struct arena *arena, int *status, struct error *error)
     /* The supervisor keeps the time. This holds when it cannot: suspended, or stuck behind its reader. */
     alarm((unsigned)order.timeout + STOP_GRACE + 1);
     *status = await_command(command, events);
-    return true;
+    return report_end(*status) || fail_errno(error, "the launcher cannot tell the command's status");
 }
 
 int launcher_main(int argc, char **argv)

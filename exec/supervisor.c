@@ -11,6 +11,7 @@
 #include <signal.h>
 #include <sys/signalfd.h>
 #include <sys/socket.h>
+#include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -24,7 +25,7 @@ struct supervisor {
     const struct execution *execution;
     struct sandbox *sandbox;
     struct outcome *outcome;
-    bool started;
+    bool started, done;
     enum stage stage;
     uint64_t deadline_ms; /* Of this stage. */
     uint64_t output_left;
@@ -131,13 +132,18 @@ static void on_signal(struct supervisor *supervisor)
 
 static void on_control(struct supervisor *supervisor)
 {
-    char message;
-    const ssize_t got = read(supervisor->sandbox->control, &message, 1);
-    if (got == 1)
-        supervisor->started |= message == LAUNCHER_READY;
-    /* A reset says only that the launcher left a signal unread, and comes ahead of what it sent. */
-    else if (got == 0 || errno != ECONNRESET)
+    unsigned char message[2];
+    const ssize_t got = read(supervisor->sandbox->control, message, sizeof message);
+    if (got == 2 && message[0] == LAUNCHER_DONE) {
+        supervisor->done = true;
+        supervisor->outcome->status = message[1];
         fd_close(&supervisor->sandbox->control);
+    } else if (got > 0) {
+        supervisor->started |= message[0] == LAUNCHER_READY;
+    } else if (got == 0 || errno != ECONNRESET) {
+        /* A reset says only that the launcher left a signal unread, and comes ahead of what it sent. */
+        fd_close(&supervisor->sandbox->control);
+    }
 }
 
 /* Waits for one round of events and handles them. False if none came. */
@@ -164,6 +170,26 @@ static bool poll_once(struct supervisor *supervisor, uint64_t wait_ms)
     return true;
 }
 
+/* The machine's own init reaps orphans. A container's often does not. */
+static bool are_orphans_reaped(void)
+{
+    const ino_t initial_pid_namespace = 0xEFFFFFFC;
+    struct stat status;
+    return stat("/proc/self/ns/pid", &status) == 0 && status.st_ino == initial_pid_namespace;
+}
+
+/* Once the launcher is done, only empty namespaces are left to end, and the next run or init can reap bwrap.
+ * Otherwise bwrap ends after the launcher, which the kernel lets end only after all the others. */
+static int collect_status(const struct supervisor *supervisor)
+{
+    static _Thread_local pid_t unreaped;
+    if (unreaped)
+        status_await(unreaped);
+    unreaped = supervisor->done && are_orphans_reaped() ? supervisor->sandbox->bwrap : 0;
+    const int status = unreaped ? 0 : status_await(supervisor->sandbox->bwrap);
+    return supervisor->done ? supervisor->outcome->status : status;
+}
+
 bool supervise(struct arena *arena, const struct execution *execution, struct sandbox *sandbox,
                struct outcome *outcome)
 {
@@ -181,8 +207,7 @@ bool supervise(struct arena *arena, const struct execution *execution, struct sa
         else
             poll_once(&supervisor, supervisor.deadline_ms - now);
     }
-    /* bwrap ends after the launcher, and the kernel lets the launcher end only after all the others. */
-    const int status = status_await(sandbox->bwrap);
+    const int status = collect_status(&supervisor);
     while (poll_once(&supervisor, 0))
         continue;
     outcome->status = outcome->limit_code ? STATUS_LIMIT : status;

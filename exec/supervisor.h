@@ -15,7 +15,7 @@ struct sandbox {
     int signals;  /* A signalfd. */
 };
 
-/* Returns once every process of the sandbox is gone. False if the command was never started. */
+/* Returns once every process of the command is gone. False if the command was never started. */
 MUST_CHECK bool supervise(struct arena *arena, const struct execution *execution, struct sandbox *sandbox,
                           struct outcome *outcome);
 

@@ -38,6 +38,11 @@ Test(tree, stays_locked_in_a_nested_namespace)
                              "unshare -Um --keep-caps umount -l .git", "echo x >.git/HEAD"));
 }
 
+Test(tree, the_launcher_is_out_of_reach)
+{
+    expect_each_to_fail(ARGV("readlink /proc/1/fd/4", ": </proc/1/mem"));
+}
+
 Test(tree, has_terminals_and_shared_memory)
 {
     fixture_write("devices.py", "import os\nopen('/dev/shm/x', 'w')\nprint(os.ttyname(os.openpty()[1]))\n");
