@@ -2,6 +2,7 @@
 #include "cli/cli.h"
 #include "cli/lines.h"
 #include "run/consent.h"
+#include "run/facts.h"
 #include "run/wire.h"
 #include "run/wording.h"
 
@@ -49,8 +50,10 @@ static struct finding refuse_long_line(struct arena *arena)
         arena_printf(arena, "the request is longer than the limit of %d bytes", LINES_MAX_BYTES)};
 }
 
-static int check_batch(struct arena *arena, const struct session *session)
+/* Lines that arrive together share git's answers, so no answer is older than the line that it serves. */
+static int check_batch(struct arena *arena, struct session *session)
 {
+    session->gate.facts = facts_remembered();
     struct lines lines = lines_open(arena);
     const char *line;
     size_t length;
@@ -61,6 +64,8 @@ static int check_batch(struct arena *arena, const struct session *session)
         if (status == LINE_FAILED) /* `main` names a failure of standard output. */
             return ferror(stdout) ? STATUS_BROKEN
                                   : cli_fail("cannot read standard input: %s", strerror(errno));
+        if (lines.fresh)
+            facts_forget();
         if (status == LINE_TOO_LONG)
             verdict.finding = refuse_long_line(&scratch);
         else if (!judge_line(&scratch, session, line, length, &verdict, &error))

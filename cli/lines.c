@@ -8,7 +8,7 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { CHUNK_BYTES = 64 * 1024 };
+enum { CHUNK_BYTES = 1 << 20 };
 
 struct lines lines_open(struct arena *arena)
 {
@@ -29,11 +29,13 @@ static bool refill(struct lines *lines)
         return false;
     lines->end += (size_t)got;
     lines->at_end = got == 0;
+    lines->fresh = true;
     return true;
 }
 
 enum line_status lines_next(struct lines *lines, const char **line, size_t *length)
 {
+    lines->fresh = false;
     for (bool too_long = false;;) {
         const size_t held = lines->end - lines->start;
         *line = lines->buffer + lines->start;

@@ -14,6 +14,7 @@ struct lines {
     char *buffer;
     size_t start, end; /* What is read but not yet handed out. */
     bool at_end;
+    bool fresh; /* The last line took a read, so it may have been written only just now. */
 };
 
 struct lines lines_open(struct arena *arena);

@@ -5,5 +5,8 @@
 #include "validators/inquiry.h"
 
 struct facts facts_of_host(void);
+/* The same, but git is asked each question once, until facts_forget. There is one memory in a process. */
+struct facts facts_remembered(void);
+void facts_forget(void);
 
 #endif
