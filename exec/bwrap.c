@@ -36,18 +36,18 @@ bool bwrap_hand(struct bwrap *bwrap, int fd)
 void bwrap_add_file(struct bwrap *bwrap, const char *path, const struct text *contents)
 {
     VEC_PUSH(bwrap->arena, &bwrap->tree.steps,
-             (struct step){STEP_FILE, path, text_string(contents), contents->length});
+             (struct tree_step){TREE_FILE, path, text_string(contents), contents->length});
 }
 
-static bool add_step(struct bwrap *bwrap, const struct step *step)
+static bool add_step(struct bwrap *bwrap, const struct tree_step *step)
 {
     /* With -try, what is missing is left out, and no mount point is made for it. */
     static const char *const options[] = {
-        [STEP_READ] = "--ro-bind-try",        [STEP_WRITE] = "--bind-try", [STEP_EMPTY_FOLDER] = "--tmpfs",
-        [STEP_EMPTY_FILE] = "--ro-bind-data", [STEP_LINK] = "--symlink",   [STEP_FILE] = "--file",
+        [TREE_READ] = "--ro-bind-try",        [TREE_WRITE] = "--bind-try", [TREE_EMPTY_FOLDER] = "--tmpfs",
+        [TREE_EMPTY_FILE] = "--ro-bind-data", [TREE_LINK] = "--symlink",   [TREE_FILE] = "--file",
     };
     const char *source = step->source;
-    if (step->kind == STEP_FILE || step->kind == STEP_EMPTY_FILE) {
+    if (step->kind == TREE_FILE || step->kind == TREE_EMPTY_FILE) {
         source = arena_printf(bwrap->arena, "%zu", bwrap->descriptors.count);
         if (!bwrap_hand(bwrap, memfile_open(step->source, step->length)))
             return false;
@@ -57,10 +57,10 @@ static bool add_step(struct bwrap *bwrap, const struct step *step)
     return true;
 }
 
-static bool is_covered_later(const struct tree *tree, const struct step *step)
+static bool is_covered_later(const struct tree *tree, const struct tree_step *step)
 {
-    for (const struct step *later = step + 1; later < tree->steps.items + tree->steps.count; later++)
-        if (later->kind == STEP_EMPTY_FOLDER && path_within(step->path, later->path))
+    for (const struct tree_step *later = step + 1; later < tree->steps.items + tree->steps.count; later++)
+        if (later->kind == TREE_EMPTY_FOLDER && path_within(step->path, later->path))
             return true;
     return false;
 }
@@ -72,7 +72,7 @@ bool bwrap_add_tree(struct bwrap *bwrap, struct error *error)
             return fail_errno(error, "cannot prepare %s", step->path);
     BWRAP_ADD(bwrap, "--dev", "/dev", "--proc", "/proc");
     VEC_EACH (step, &bwrap->tree.steps)
-        if (step->kind == STEP_EMPTY_FOLDER && !is_covered_later(&bwrap->tree, step))
+        if (step->kind == TREE_EMPTY_FOLDER && !is_covered_later(&bwrap->tree, step))
             BWRAP_ADD(bwrap, "--remount-ro", step->path);
     BWRAP_ADD(bwrap, "--remount-ro", "/");
     return true;

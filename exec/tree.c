@@ -92,7 +92,7 @@ static bool make_link(const struct site *site, const char *path, const char *tar
     return parent >= 0 && symlinkat(target, parent, path_name(path)) == 0;
 }
 
-static bool make_file(const struct site *site, const struct step *step)
+static bool make_file(const struct site *site, const struct tree_step *step)
 {
     if (!make(site, path_parent(site->arena, step->path), true))
         return false;
@@ -148,21 +148,21 @@ static int new_empty_folder(struct site *site)
     return mount;
 }
 
-static bool take_step(struct site *site, const struct step *step)
+static bool take_step(struct site *site, const struct tree_step *step)
 {
     switch (step->kind) {
-    case STEP_READ:
+    case TREE_READ:
         return bind_path(site, step->source, step->path, FOR_READING);
-    case STEP_WRITE:
+    case TREE_WRITE:
         return bind_path(site, step->source, step->path, FOR_WRITING);
-    case STEP_EMPTY_FOLDER:
+    case TREE_EMPTY_FOLDER:
         return attach(site, new_empty_folder(site), step->path);
-    case STEP_EMPTY_FILE:
+    case TREE_EMPTY_FILE:
         return make(site, EMPTY_FILE, false) &&
                bind_path(site, TREE_PLACE EMPTY_FILE, step->path, FOR_READING);
-    case STEP_LINK:
+    case TREE_LINK:
         return make_link(site, step->path, step->source);
-    case STEP_FILE:
+    case TREE_FILE:
         return make_file(site, step);
     }
     return false;

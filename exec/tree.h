@@ -6,24 +6,24 @@
 #include "base/vec.h"
 
 /* Each makes the folders on the way to its path, and covers what earlier steps put there. */
-enum step_kind {
-    STEP_READ,         /* Shows the host's `source`, unless that is missing. */
-    STEP_WRITE,        /* The same, writable. */
-    STEP_EMPTY_FOLDER, /* Read-only, like the root, once all steps are done. */
-    STEP_EMPTY_FILE,
-    STEP_LINK, /* A symlink to `source`. */
-    STEP_FILE, /* Holds the `length` bytes at `source`. Lies outside every mount. */
+enum tree_step_kind {
+    TREE_READ,         /* Shows the host's `source`, unless that is missing. */
+    TREE_WRITE,        /* The same, writable. */
+    TREE_EMPTY_FOLDER, /* Read-only, like the root, once all steps are done. */
+    TREE_EMPTY_FILE,
+    TREE_LINK, /* A symlink to `source`. */
+    TREE_FILE, /* Holds the `length` bytes at `source`. Lies outside every mount. */
 };
 
-struct step {
-    enum step_kind kind;
+struct tree_step {
+    enum tree_step_kind kind;
     const char *path, *source;
     size_t length;
 };
 
 /* It starts as an empty root, and ends with a /dev and a /proc of its own. */
 struct tree {
-    VEC(struct step) steps;
+    VEC(struct tree_step) steps;
 };
 
 /* Where tree_assemble puts it: a folder that every system has, and that no step shows. */
