@@ -73,8 +73,9 @@ Test(check, takes_options_on_either_side_and_changes_nothing)
 
 Test(check, refusal_points_at_its_cause_and_escapes_it)
 {
-    const char *err = SAFESH("check", "-c", "echo é && ls").err;
-    cr_expect(starts_with(err, "safesh: refused (syntax.and): ") && strstr(err, "\nsafesh: at column 8: &&"),
+    const char *err = SAFESH("check", "-c", "echo é $(ls)").err;
+    cr_expect(starts_with(err, "safesh: refused (syntax.substitution): ") &&
+                  strstr(err, "\nsafesh: at column 8: $("),
               "%s", err);
     const struct result result = SAFESH("check", "-c", "cat $'../\\e[2J'");
     cr_expect(result.status == 126 && !strchr(result.err, '\x1b'), "%s", result.err);
