@@ -46,7 +46,7 @@ $(BUILD)/builtin_rules.o: $(BUILD)/builtin_rules.c
 	$(COMPILE)
 
 # Embedded with .incbin, which the compiler does not list as a dependency.
-$(BUILD)/gate/node.o: $(wildcard gate/*.cjs)
+$(BUILD)/gate/node.o: $(wildcard gate/*.cjs gate/*.sh)
 
 $(BUILD)/%.o: %.c
 	@mkdir -p $(@D)
@@ -143,7 +143,7 @@ lint-format:
 
 # A node that is not Debian's own needs NODE_PATH to find the modules of Debian's eslint.
 lint-scripts:
-	shellcheck $(SHELL_FILES)
+	shellcheck $(SHELL_FILES) $(wildcard $(LAYERS:=/*.sh))
 	$(if $(PYTHON_FILES),flake8 $(PYTHON_FILES))
 	$(if $(NODE_FILES),NODE_PATH=/usr/share/nodejs eslint --format unix --max-warnings 0 $(NODE_FILES))
 	$(if $(TYPED_FILES),mypy --strict $(TYPED_FILES))

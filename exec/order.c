@@ -17,6 +17,11 @@ static void add_field(struct text *bytes, char tag, const char *text)
 struct text order_encode(struct arena *arena, const struct plan *plan, const struct strings *environment)
 {
     struct text bytes = {.arena = arena};
+    /* These two exist only within a shell, which gets the words as arguments and so expands nothing. */
+    static const char *const shell[] = {"/bin/sh", "-c", "\"$0\" \"$@\""};
+    if (equals(plan->argv.items[0], "command") || equals(plan->argv.items[0], "type"))
+        for (size_t i = 0; i < COUNT_OF(shell); i++)
+            add_field(&bytes, TAG_ARGUMENT, shell[i]);
     VEC_EACH (argument, &plan->argv)
         add_field(&bytes, TAG_ARGUMENT, *argument);
     VEC_EACH (variable, environment)

@@ -23,6 +23,12 @@ static bool take_lock(int flags)
     return taken;
 }
 
+Test(process, the_shell_answers_for_command_and_type)
+{
+    expect_part(must_run("command -v ls"), "/ls\n");
+    expect_part(must_run("type ls"), "ls is /");
+}
+
 Test(process, status_and_streams_are_the_commands_own)
 {
     const struct result result = script_run("printf 'a\\0b'; echo oops >&2; exit 125");
