@@ -119,6 +119,8 @@ bool advice_add(struct arena *arena, const struct gate *gate, const struct reque
     const struct node *script = script_read(arena, request->command, request->command_length);
     struct inquiry inquiry = gate_inquiry(arena, gate);
     gate_enter(&inquiry, request);
+    if (!script)
+        verdict->finding.reason = reason_without_steps(&verdict->finding, NULL);
     if (!script || inquiry.finding.decision == DECISION_DENY)
         return true;
     struct advice_task task = {arena, gate, request, inquiry.cwd,

@@ -110,10 +110,24 @@ static bool runs_first(const struct adviser *adviser, const struct route *route)
     return true;
 }
 
+/* A line's redirections are opened even if `env -C` then finds no folder. */
+static bool could_write_in_vain(const struct writer *writer, const struct route *route)
+{
+    if (!writer->by_env || !route->fd || route->cwd ||
+        path_within(advice_join(writer->arena, writer->cwd, route->file.text), writer->cwd))
+        return false;
+    VEC_EACH (course, &writer->adviser->courses)
+        if (course->missing)
+            return true;
+    return false;
+}
+
 static bool add_route(struct writer *writer, struct route *route)
 {
     const bool is_file = route->file.text && !equals(route->file.text, "/dev/null");
     const bool shared = route->cwd && is_file;
+    if (is_file && could_write_in_vain(writer, route))
+        return false;
     /* Nobody can tell how much of an input the first step leaves to the next. */
     if (shared && (route->fd ? !route->opened && !runs_first(writer->adviser, route) : route->opened))
         return false;

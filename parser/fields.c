@@ -297,9 +297,8 @@ static bool expand_braces(struct expansion *expansion, const struct draft *draft
 
 static bool stands_as_typed(const struct expander *expander, const struct token *token, const char *typed)
 {
-    for (const char *at = typed; *at; at++)
-        if ((unsigned char)*at < ' ' || *at == 0x7f)
-            return false;
+    if (!equals(quote_visible(expander->arena, typed), typed))
+        return false;
     return !token->marks.count && !token->word.whole_from &&
            (!token->word.tilde_count || equals(expander->lookup(expander->context, "HOME"), expander->home));
 }

@@ -1,0 +1,126 @@
+/* The steps that refusals give, and the lines that must get none. */
+#include "base/json.h"
+#include "base/text.h"
+#include "tests/support/fixture.h"
+
+#include <criterion/criterion.h>
+#include <string.h>
+
+TestSuite(advice, .init = fixture_open, .fini = fixture_close);
+
+static const cJSON *judge(const char *command, const char *more_fields)
+{
+    cJSON *object = json_object(&fixture.arena);
+    json_add_string(object, "command", command);
+    const char *request = format("{%s%s\n", more_fields, json_print(&fixture.arena, object) + 1);
+    const struct result result =
+        child_finish(child_start(ARGV(fixture.program, "check", "--batch"), request));
+    struct error error;
+    const cJSON *verdict = json_parse_object(&fixture.arena, result.out, result.out_length, &error);
+    cr_assert_not_null(verdict, "%s", result.err);
+    cr_expect_str_eq(json_string(verdict, "decision", ""), "deny", "%s", command);
+    return verdict;
+}
+
+/* `[command field=value ... when]` for each step, with P for the random part of a pipe's name. */
+static const char *steps_of(const cJSON *verdict)
+{
+    struct text text = {.arena = &fixture.arena};
+    for (const cJSON *step = cJSON_GetObjectItem(verdict, "next")->child; step; step = step->next) {
+        text_printf(&text, "[%s", step->child->valuestring);
+        for (const cJSON *field = step->child->next; field->next; field = field->next)
+            text_printf(&text, " %s=%s", field->string,
+                        field->valuestring ? field->valuestring : format("%d", field->valueint));
+        text_printf(&text, " %s]", json_string(step, "when", ""));
+    }
+    const char *steps = text_string(&text);
+    for (const char *pipe; (pipe = strstr(steps, "/tmp/p"));)
+        steps = format("%.*sP%s", (int)(pipe - steps), steps, strchr(pipe, '-') + 1);
+    return steps;
+}
+
+Test(advice, gives_steps_that_mean_the_same)
+{
+    static const char *const rows[][2] = {
+        {"cd lib && make test 2>&1 | tail -20", "[make test 2>&1 cwd=lib tail=20 always]"},
+        {"make && ls || pwd; date", "[make always][ls success][pwd failure][date always]"},
+        {"make && ls |& wc -l", "[make always][ls > P1 2>&1 success][wc -l < P1 piped]"},
+        {"make | tail -1 && ls", "[make tail=1 always][ls always]"},
+        {"set -o pipefail; make | tail -1 && ls", "[make tail=1 always][ls success]"},
+        {"make && ls | head -1 || pwd", "[make always][ls > P1 success][head -1 < P1 piped][pwd failure]"},
+        {"set -e\n# build\nmake\n\nls \\\n -l", "[make always][ls -l success]"},
+        {"make || exit 1; ls", "[make always][ls success]"},
+        {"(cd src; ls); ls", "[ls cwd=src always][ls always]"},
+        {"cd in && cd .. && ls", "[ls always]"},
+        {"mkdir new; cd new; ls", "[mkdir new always][ls cwd=new always]"},
+        {"cat > f <<'E'\n$x\nE\nls", "[cat > f stdin=$x\n always][ls always]"},
+        {"git commit -m \"$(cat <<'E'\nIt's\n\ndone\nE\n)\"", "[git commit -m $'It\\'s\\n\\ndone' always]"},
+        {"bash -lc 'make && ls'", "[make always][ls success]"},
+        {"export CI=1 && F='a b'; ls $F \"$F\"", "[CI=1 ls a b 'a b' always]"},
+        {"source .venv/bin/activate && pytest", "[pytest always]"},
+        {"ls src/{a,b}.c {1..2} 'my docs'/{c*,d}",
+         "[ls src/a.c src/b.c 1 2 my\\ docs/c* 'my docs/d' always]"},
+        {"for f in a b; do touch $f.c; done", "[touch a.c always][touch b.c always]"},
+        {"cat \"src\"/'a.c'", "[cat src/a.c always]"},
+        {"cat src/../a.txt", "[cat a.txt always]"},
+    };
+    for (size_t i = 0; i < COUNT_OF(rows); i++) {
+        const char *steps = steps_of(judge(rows[i][0], ""));
+        cr_expect(equals(steps, rows[i][1]), "%s\ngave %s", rows[i][0], steps);
+    }
+}
+
+Test(advice, gives_none_that_mean_something_else)
+{
+    static const char *const rows[][2] = {
+        {"yes | head -1", "never ends"},
+        {"nice tail -f a.txt | grep x", "never ends"},
+        {"tr -dc a < /dev/urandom | head -c 4", "never ends"},
+        {"cd none; rm a.txt", "cd here may fail"},
+        {"make && cd src; rm a.c", "cd here may fail"},
+        {"rm -r src; cd src; ls", "cd here may fail"},
+        {"make && (ls || pwd)", "script"},
+        {"make; echo $?", "exit status"},
+        {"ls && cat <<E\n$(date)\nE", "substitution"},
+        {"X=1; sh -c 'echo $X'", "Variables"},
+        {"umask 077; touch f", "script"},
+        {"source other/bin/activate && pytest", "by path"},
+        {"for f in *.c; do cat $f; done", "script"},
+        {"cat in/../a.txt", "after a name"},
+        {"make\r\nls", "CRLF"},
+        {"make & ls", "background"},
+        {"echo {1..9}{1..9}{1..9}", "Braces"},
+        {"( ( ( ( ( ( ( ( ( ( ( ( ( ( ( ( ( ls ) ) ) ) ) ) ) ) ) ) ) ) ) ) ) ) )", "Subshells"},
+    };
+    for (size_t i = 0; i < COUNT_OF(rows); i++) {
+        const cJSON *verdict = judge(rows[i][0], "");
+        const char *reason = json_string(verdict, "reason", "");
+        cr_expect_str_empty(steps_of(verdict), "%s", rows[i][0]);
+        cr_expect_not_null(strstr(reason, rows[i][1]), "%s: %s", rows[i][0], reason);
+    }
+}
+
+Test(advice, hands_on_the_fields_of_the_request)
+{
+    const char *fields = "\"cwd\":\"src\",\"stdin\":\"x\",\"tail\":2,\"timeout\":9,";
+    cr_expect_str_eq(
+        steps_of(judge("sort | head -5", fields)),
+        "[sort > P1 cwd=src stdin=x timeout=9 always][head -5 < P1 cwd=src tail=2 timeout=9 piped]");
+    cr_expect_str_empty(steps_of(judge("cat; cat", fields)));
+}
+
+Test(advice, names_a_step_that_would_be_refused)
+{
+    const char *reason = json_string(judge("ls && cat ~/photos/keep.jpg", ""), "reason", "");
+    cr_expect_not_null(strstr(reason, "`cat` would be refused (path.outside)"), "%s", reason);
+}
+
+Test(advice, spells_each_step_as_one_line)
+{
+    const struct result result = SAFESH("-c", "cd src && cat - *.c > all <<E || ls\n1\n2\nE");
+    cr_expect_eq(result.status, 126);
+    cr_expect_not_null(strstr(result.err, "safesh: run: env -C src cat - a.c b.c > src/all <<< "
+                                          "$'1\\n2'\nsafesh: if failed: env -C src ls\n"),
+                       "%s", result.err);
+    cr_expect_not(fixture_exists("src/all"));
+}
