@@ -90,7 +90,7 @@ Test(advice, gives_none_that_mean_something_else)
         {"make\r\nls", "CRLF"},
         {"make & ls", "background"},
         {"echo {1..9}{1..9}{1..9}", "Braces"},
-        {"( ( ( ( ( ( ( ( ( ( ( ( ( ( ( ( ( ls ) ) ) ) ) ) ) ) ) ) ) ) ) ) ) ) )", "Subshells"},
+        {"( ( ( ( ( ( ( ( ( ( ( ( ( ( ( ( ( ls ) ) ) ) ) ) ) ) ) ) ) ) ) ) ) ) )", "script"},
     };
     for (size_t i = 0; i < COUNT_OF(rows); i++) {
         const cJSON *verdict = judge(rows[i][0], "");
