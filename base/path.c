@@ -30,9 +30,11 @@ const char *path_parent(struct arena *arena, const char *path)
 
 const char *path_below(const char *path, const char *folder)
 {
-    const size_t length = equals(folder, "/") ? 0 : strlen(folder);
-    if (strncmp(path, folder, length) != 0)
-        return NULL;
+    size_t length = 0;
+    if (folder[0] != '/' || folder[1])
+        for (; folder[length]; length++)
+            if (path[length] != folder[length])
+                return NULL;
     if (path[length] == '/')
         return path + length + 1;
     return path[length] ? NULL : path + length;

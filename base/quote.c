@@ -96,7 +96,11 @@ const char *quote_utf8(struct arena *arena, const char *bytes, size_t length)
     struct text text = {.arena = arena};
     for (size_t at = 0; at < length;) {
         uint32_t point;
-        const size_t size = bytes[at] ? utf8_decode(bytes + at, length - at, &point) : 0;
+        size_t size = 0;
+        while (at + size < length && (signed char)bytes[at + size] > 0)
+            size++;
+        if (!size && bytes[at])
+            size = utf8_decode(bytes + at, length - at, &point);
         if (size)
             text_add_bytes(&text, bytes + at, size);
         else

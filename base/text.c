@@ -22,7 +22,12 @@ void text_add(struct text *text, const char *string)
 
 void text_add_char(struct text *text, char byte)
 {
-    text_add_bytes(text, &byte, 1);
+    if (!text->bytes || text->length + 1 >= text->capacity) {
+        text_add_bytes(text, &byte, 1);
+        return;
+    }
+    text->bytes[text->length++] = byte;
+    text->bytes[text->length] = '\0';
 }
 
 void text_printf(struct text *text, const char *format, ...)

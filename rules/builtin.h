@@ -12,6 +12,7 @@ struct builtin_rule {
 
 extern const char builtin_text[];
 extern const struct builtin_rule builtin_rules[];
-extern const unsigned builtin_rule_count;
+/* The plain names come first, sorted, and then the patterns. */
+extern const unsigned builtin_name_count, builtin_rule_count;
 
 #endif

@@ -84,20 +84,22 @@ static bool load_builtin(struct rulebook *book, size_t index, struct error *erro
     return true;
 }
 
+static int by_name(const void *program, const void *rule)
+{
+    return strcmp(program, builtin_text + ((const struct builtin_rule *)rule)->name);
+}
+
 /* An exact name wins over a pattern. builtin_rule_count if neither matches. */
 static size_t builtin_index(const char *program)
 {
-    size_t found = builtin_rule_count;
-    for (size_t i = 0; i < builtin_rule_count; i++) {
-        const char *name = builtin_text + builtin_rules[i].name;
-        if (name[0] != program[0] && name[0] != '*')
-            continue;
-        if (equals(name, program))
-            return i;
-        if (found == builtin_rule_count && strpbrk(name, "*?[") && fnmatch(name, program, 0) == 0)
-            found = i;
-    }
-    return found;
+    const struct builtin_rule *exact =
+        bsearch(program, builtin_rules, builtin_name_count, sizeof *exact, by_name);
+    if (exact)
+        return (size_t)(exact - builtin_rules);
+    size_t i = builtin_name_count;
+    while (i < builtin_rule_count && fnmatch(builtin_text + builtin_rules[i].name, program, 0) != 0)
+        i++;
+    return i;
 }
 
 static bool find_builtin(struct rulebook *book, const char *program, const struct rule **rule,

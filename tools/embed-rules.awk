@@ -21,7 +21,17 @@ function complain(message) {
     failed = 1
 }
 
-function finish(    names, count, i, where) {
+function insert(key, row,    i) {
+    key = "key" key # Or awk would compare some as numbers.
+    for (i = ++total; i > 1 && keys[i - 1] > key; i--) {
+        keys[i] = keys[i - 1]
+        rows[i] = rows[i - 1]
+    }
+    keys[i] = key
+    rows[i] = row
+}
+
+function finish(    names, count, i, where, is_pattern) {
     if (programs != "") {
         if (!(file in file_at))
             file_at[file] = store(file)
@@ -32,7 +42,9 @@ function finish(    names, count, i, where) {
         for (i = 1; i <= count; i++) {
             if (seen[names[i]]++)
                 complain("a second rule for " names[i])
-            rows[++total] = "{" store(names[i]) ", " where "},"
+            is_pattern = names[i] ~ /.[*?[]|^[*?]/
+            name_count += !is_pattern
+            insert(is_pattern names[i], "{" store(names[i]) ", " where "},")
         }
     } else if (rule ~ /(^|\n)[a-z]/) {
         complain("a rule needs `programs: [...]` on one line")
@@ -51,6 +63,6 @@ END {
     print ";\nconst struct builtin_rule builtin_rules[] = {"
     for (row = 1; row <= total; row++)
         print rows[row]
-    print "{0}};\nconst unsigned builtin_rule_count = " total + 0 ";"
+    print "{0}};\nconst unsigned builtin_name_count = " name_count + 0 ", builtin_rule_count = " total + 0 ";"
     exit failed
 }

@@ -1,12 +1,18 @@
 #include "validators/secrets.h"
 
 #include "base/path.h"
+#include "base/text.h"
 
+#include <ctype.h>
 #include <fnmatch.h>
 #include <string.h>
 
 static bool matches(const char *pattern, const char *path)
 {
+    /* Most patterns fail on their last letter, which is much cheaper to see than to ask fnmatch. */
+    const char *last = *pattern ? strchr(pattern, '\0') - 1 : pattern;
+    if (isalnum((unsigned char)*last) && !ends_with(path, last))
+        return false;
     if (!strchr(pattern, '/'))
         return fnmatch(pattern, path_name(path), 0) == 0;
     if (pattern[0] == '/')
