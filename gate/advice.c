@@ -23,8 +23,11 @@ static bool is_about_spelling(const struct finding *finding)
 
 static struct attempt find_steps(const struct advice_task *task, const struct node *script)
 {
-    struct adviser adviser = {
-        .task = *task, .arena = task->arena, .courses.arena = task->arena, .constructs = ADVICE_OUTER_SHELL};
+    struct adviser adviser = {.task = *task,
+                              .arena = task->arena,
+                              .courses.arena = task->arena,
+                              .constructs = ADVICE_OUTER_SHELL,
+                              .value_bytes_left = 4 * (size_t)COMMAND_MAX_BYTES};
     VEC_PUSH(task->arena, &adviser.courses, (struct course){.ok = true, .step_ok = true});
     courses_set(&adviser.courses, "HOME", task->gate->config->home);
     courses_set(&adviser.courses, "PWD", task->cwd);

@@ -3,17 +3,20 @@
 
 #include <string.h>
 
+enum { MAX_ASSIGNMENTS = 64 };
+
 static const char *lookup(const void *state, const char *name)
 {
     return name[0] == '-' || name[strcspn(name, "(|")] ? NULL : binding_value(state, name);
 }
 
-struct expander advice_expander(const struct adviser *adviser, const struct binding *state, bool posix)
+static struct expander new_expander(struct adviser *adviser, const struct binding *state, bool posix)
 {
     return (struct expander){.arena = adviser->arena,
                              .lookup = lookup,
                              .context = state,
                              .home = adviser->task.gate->config->home,
+                             .bytes_left = &adviser->value_bytes_left,
                              .posix = posix};
 }
 
@@ -73,9 +76,9 @@ static bool expand_script_word(struct expander *expander, const struct node *nod
     const bool exports = node->kind == NODE_COMMAND && equals(node->words.items->shape, "export");
     if (word->token.form == FORM_PLAIN || !(leads || exports))
         return fields_expand(expander, word, &simple->words);
-    /* Each assignment sees those before it, which `state` does not have. */
-    if (word->token.form != FORM_ASSIGNMENT)
+    if (word->token.form != FORM_ASSIGNMENT || simple->assignments.count == MAX_ASSIGNMENTS)
         return false;
+    /* Each assignment sees those before it, which the shell's state does not have yet. */
     VEC_EACH (earlier, &simple->assignments)
         if (word->token.marks.count &&
             strstr(strchr(word->bytes, '='), arena_copy(expander->arena, *earlier, strcspn(*earlier, "="))))
@@ -91,7 +94,7 @@ static bool expand_script_word(struct expander *expander, const struct node *nod
 bool advice_expand(struct adviser *adviser, const struct node *node, const struct binding *state, bool posix,
                    struct simple *simple)
 {
-    struct expander expander = advice_expander(adviser, state, posix);
+    struct expander expander = new_expander(adviser, state, posix);
     *simple = (struct simple){0};
     size_t size = 0, counted = 0;
     VEC_EACH (word, &node->words) {

@@ -164,7 +164,7 @@ static bool walk_pipeline(struct adviser *adviser, const struct node *pipeline, 
 
 static bool is_conditional(const struct node *pipeline)
 {
-    return pipeline && (pipeline->joint == TOKEN_AND || pipeline->joint == TOKEN_OR);
+    return pipeline->joint == TOKEN_AND || pipeline->joint == TOKEN_OR;
 }
 
 static bool walk_list(struct adviser *adviser, const struct node *list, struct setting setting)
@@ -172,7 +172,7 @@ static bool walk_list(struct adviser *adviser, const struct node *list, struct s
     VEC_EACH (part, &list->parts) {
         const unsigned construct = ++adviser->constructs;
         struct setting own = setting;
-        own.tested = setting.tested || is_conditional(part[1]);
+        own.tested = setting.tested || (part[1] && is_conditional(part[1]));
         own.when = WHEN_ALWAYS;
         if (is_conditional(*part))
             courses_pause(&adviser->courses, (*part)->joint == TOKEN_OR, construct);

@@ -59,6 +59,7 @@ struct adviser {
     struct steps steps;
     struct strings made, removed; /* Paths that earlier steps name to mkdir, and to rm or mv. */
     unsigned constructs, pipes, commands;
+    size_t value_bytes_left;
     bool input_taken;
     const char *obstacle; /* What to tell the agent if there are no steps. */
 };
@@ -76,7 +77,6 @@ bool advice_walk_apart(struct adviser *adviser, const struct node *node, struct 
                        const struct strings *exports, const struct strings *options);
 
 /* advice_expand.c */
-struct expander advice_expander(const struct adviser *adviser, const struct binding *state, bool posix);
 /* The words of a `for`, or a command's words and redirections, or a compound command's redirections. */
 bool advice_expand(struct adviser *adviser, const struct node *node, const struct binding *state, bool posix,
                    struct simple *simple);

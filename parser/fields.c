@@ -90,6 +90,9 @@ static const char *value_of(struct expander *expander, const struct script_word 
     if (!value)
         expander->obstacle = equals(typed, "$?") ? "Each call reports its exit status: leave out the $?."
                                                  : cause_of_mark(mark->kind).reason;
+    if (!value || strlen(value) > *expander->bytes_left)
+        return NULL;
+    *expander->bytes_left -= strlen(value);
     return value;
 }
 
@@ -239,7 +242,7 @@ static const char *read_number(const char *at, int *number)
 static bool expand_sequence(struct expansion *expansion, const struct draft *draft, struct span braces,
                             unsigned depth)
 {
-    const char *shape = draft->shape.bytes, *at = shape + braces.start + 1;
+    const char *shape = text_string(&draft->shape), *at = shape + braces.start + 1;
     int first, last;
     const bool letters = braces.end - braces.start == 6 && is_one_of(at[0], LETTERS) &&
                          starts_with(at + 1, "..") && is_one_of(at[3], LETTERS) &&

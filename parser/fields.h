@@ -24,6 +24,7 @@ struct expander {
     const char *home;     /* What the gate takes `~` for. */
     bool posix;           /* The shell may not be bash. */
     const char *obstacle; /* After a failure: what to tell the agent, if there is anything particular. */
+    size_t *bytes_left;   /* For values, over all words: a short line can name a long value many times. */
     unsigned depth;
 };
 

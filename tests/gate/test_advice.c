@@ -100,6 +100,15 @@ Test(advice, gives_none_that_mean_something_else)
     }
 }
 
+Test(advice, gives_up_on_a_long_value_named_many_times)
+{
+    struct text line = {.arena = &fixture.arena};
+    text_printf(&line, "X=%020000d; cat", 0);
+    for (int i = 0; i < 100; i++)
+        text_add(&line, " <<< $X");
+    cr_expect_str_empty(steps_of(judge(text_string(&line), "")));
+}
+
 Test(advice, hands_on_the_fields_of_the_request)
 {
     const char *fields = "\"cwd\":\"src\",\"stdin\":\"x\",\"tail\":2,\"timeout\":9,";
