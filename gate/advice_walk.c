@@ -169,14 +169,16 @@ static bool is_conditional(const struct node *pipeline)
 
 static bool walk_list(struct adviser *adviser, const struct node *list, struct setting setting)
 {
-    VEC_EACH (part, &list->parts) {
+    for (size_t i = 0; i < list->parts.count; i++) {
+        const struct node *part = list->parts.items[i];
         const unsigned construct = ++adviser->constructs;
         struct setting own = setting;
-        own.tested = setting.tested || (part[1] && is_conditional(part[1]));
+        own.tested =
+            setting.tested || (i + 1 < list->parts.count && is_conditional(list->parts.items[i + 1]));
         own.when = WHEN_ALWAYS;
-        if (is_conditional(*part))
-            courses_pause(&adviser->courses, (*part)->joint == TOKEN_OR, construct);
-        if (!advice_walk(adviser, *part, own))
+        if (is_conditional(part))
+            courses_pause(&adviser->courses, part->joint == TOKEN_OR, construct);
+        if (!advice_walk(adviser, part, own))
             return false;
         courses_resume(&adviser->courses, construct);
     }
