@@ -83,9 +83,12 @@ static bool skip_bracketed(struct lexer *lexer, bool in_quotes, enum mark_kind *
 
 bool scan_expansion(struct lexer *lexer, bool in_quotes, enum mark_kind *kind)
 {
+    const char first = scan_peek(lexer, 0);
+    if (first != '$' && first != '`' && scan_peek(lexer, 1) != '(')
+        return false;
     if (skip_bracketed(lexer, in_quotes, kind))
         return true;
-    if (!scan_sees(lexer, "$"))
+    if (first != '$')
         return false;
     const char next = scan_peek(lexer, 1);
     *kind = next == '"' ? MARK_TRANSLATION : MARK_VARIABLE;

@@ -1,5 +1,6 @@
 #include "lexer/scan.h"
 
+#include <ctype.h>
 #include <string.h>
 
 /* Longest first. */
@@ -28,7 +29,7 @@ static void skip_blanks_and_comment(struct lexer *lexer)
 
 static bool read_operator(struct lexer *lexer, struct token *token)
 {
-    if (scan_sees(lexer, "<(") || scan_sees(lexer, ">("))
+    if (isalnum((unsigned char)scan_peek(lexer, 0)) || scan_sees(lexer, "<(") || scan_sees(lexer, ">("))
         return false;
     for (size_t i = 0; i < COUNT_OF(OPERATORS); i++) {
         if (scan_sees(lexer, OPERATORS[i].spelling)) {

@@ -17,7 +17,7 @@ static const char *spell(const struct lexer *lexer, const char *special)
         const char byte = lexer->bytes.bytes[i], shape = lexer->shape.bytes[i];
         if (shape == SHAPE_OPEN)
             continue;
-        if (shape != byte && is_one_of(byte, special))
+        if (*special && shape != byte && is_one_of(byte, special))
             text_add_char(&text, '\\');
         text_add_char(&text, byte);
     }
