@@ -1,7 +1,7 @@
 # `make` builds build/safesh and installs nothing. docs/development.md describes the other targets.
 BUILD ?= build
 CFLAGS ?= -O2 -g
-LAYERS := base lexer parser rules validators gate store exec run cli
+LAYERS := base lexer parser rules validators gate store undo exec run cli
 # Each shared library slows every start, so these are linked statically where the system has an archive.
 STATIC ?= yaml pcre2-8 seccomp
 PACKAGES := yaml-0.1 libpcre2-8 libcjson libseccomp

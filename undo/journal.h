@@ -1,0 +1,27 @@
+/* undo/journal.h: where a workspace's journal lies, and what it covers. docs/journal.md has the format. */
+#ifndef SAFESH_JOURNAL_H
+#define SAFESH_JOURNAL_H
+
+#include "validators/view.h"
+
+struct journal {
+    const struct config *config;
+    const struct view *view;
+    const char *folder; /* Need not exist. Holds a folder for each request that touched something. */
+};
+
+struct journal journal_of(struct arena *arena, const struct config *config, const struct view *view);
+
+/* The workspace, git folder or write grant that holds a resolved path. NULL if the journal does not cover it.
+ */
+const char *journal_root_of(const struct journal *journal, const char *path);
+
+/* Request ids with an entry, oldest first. */
+MUST_CHECK bool journal_ids(struct arena *arena, const struct journal *journal, struct strings *ids,
+                            struct error *error);
+
+/* Within an entry's folder. Saved files of disposable folders lie apart, so that they can go first. */
+#define JOURNAL_KEPT "kept"
+#define JOURNAL_DISPOSABLE "disposable"
+
+#endif

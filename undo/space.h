@@ -1,0 +1,29 @@
+/* undo/space.h: keeps the journal within `undo.keep_size` and the disk, and expires what is old. */
+#ifndef SAFESH_SPACE_H
+#define SAFESH_SPACE_H
+
+#include "undo/entry.h"
+
+/* One recorder's share. Start with `{.journal = journal, .id = id}`. */
+struct space {
+    const struct journal *journal;
+    const char *id;
+    uint64_t granted_kept,
+        granted_disposable; /* Reserved and not yet used, so that most claims need no I/O. */
+};
+
+enum claim {
+    CLAIM_REFUSED,
+    CLAIM_SKIP /* Only for a disposable file: go on without saving it. */,
+    CLAIM_GRANTED
+};
+
+/* Before saving `bytes`, by `copying` or else by a hard link. Drops disposable files to make room. */
+MUST_CHECK enum claim space_claim(struct space *space, uint64_t bytes, bool disposable, bool copying,
+                                  struct error *error);
+/* After a write to the journal failed for lack of space. True if it freed some, so that a retry may work. */
+bool space_relieve(struct space *space);
+/* When the request has ended: books what it really kept, and expires what is due at a bounded cost. */
+void space_settle(struct space *space, const struct entry_summary *summary);
+
+#endif

@@ -1,0 +1,27 @@
+/* undo/state.h: what is at a path, apart from a file's contents. */
+#ifndef SAFESH_UNDO_STATE_H
+#define SAFESH_UNDO_STATE_H
+
+#include "base/arena.h"
+#include "base/error.h"
+
+#include <stdint.h>
+#include <sys/stat.h>
+
+struct state {
+    mode_t mode; /* Type and permissions. 0 if nothing is there. */
+    uint64_t size, links;
+    struct timespec mtime;
+    dev_t device;
+    ino_t inode;
+    const char *target; /* A symlink's. */
+};
+
+/* Does not follow a last symlink. A missing path, or one below a file, is a state too. False leaves errno. */
+MUST_CHECK bool state_read(struct arena *arena, int folder, const char *name, struct state *state);
+
+/* By type, mode, target and, but for a folder, size and mtime. Not by inode, which an undo does not bring
+ * back. */
+bool state_equal(const struct state *left, const struct state *right);
+
+#endif
