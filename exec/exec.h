@@ -3,6 +3,7 @@
 #define SAFESH_EXEC_H
 
 #include "gate/plan.h"
+#include "undo/recorder.h"
 #include "validators/view.h"
 
 /* Where one of the command's streams goes. False from `write` means that nobody reads it any more. */
@@ -17,6 +18,8 @@ struct execution {
     const struct plan *plan;
     int input_fd;         /* Standard input, or -1 for none. Never a terminal. */
     struct sink out, err; /* Two equal sinks share one pipe, which keeps the exact order. */
+    /* Told of each change before it is made. NULL for none. The caller opens and finishes it. */
+    struct recorder *recorder;
 };
 
 struct outcome {
@@ -24,6 +27,9 @@ struct outcome {
     const char *limit_code; /* Set, with the reason, if a limit stopped it. */
     const char *limit_reason;
     uint64_t duration_ms;
+    const char
+        *refusal;    /* Why a change was refused, for one `safesh:` line: the first such reason. Or NULL. */
+    bool unrecorded; /* It had a recorder, but the kernel had no listener and `undo.required` is off. */
 };
 
 /* False if the sandbox could not start, and then nothing ran. Until it returns, SIGHUP, SIGINT, SIGQUIT and
