@@ -2,8 +2,8 @@
 
 #include "base/file.h"
 #include "base/path.h"
-#include "exec/tracked.h"
 #include "rules/grant.h"
+#include "validators/tracked.h"
 
 #include <dirent.h>
 #include <limits.h>

@@ -20,6 +20,11 @@ const char *journal_root_of(const struct journal *journal, const char *path);
 MUST_CHECK bool journal_ids(struct arena *arena, const struct journal *journal, struct strings *ids,
                             struct error *error);
 
+/* The folder of a request's entry. */
+const char *journal_entry_folder(struct arena *arena, const struct journal *journal, const char *id);
+/* Whether `name` can be a request's id. */
+bool journal_is_id(const char *name);
+
 /* Within an entry's folder. Saved files of disposable folders lie apart, so that they can go first. */
 #define JOURNAL_KEPT "kept"
 #define JOURNAL_DISPOSABLE "disposable"

@@ -11,17 +11,21 @@
 struct state {
     mode_t mode; /* Type and permissions. 0 if nothing is there. */
     uint64_t size, links;
-    struct timespec mtime;
+    struct timespec mtime, ctime;
     dev_t device;
     ino_t inode;
     const char *target; /* A symlink's. */
 };
 
+/* Leaves `target` unset. */
+struct state state_of(const struct stat *status);
 /* Does not follow a last symlink. A missing path, or one below a file, is a state too. False leaves errno. */
 MUST_CHECK bool state_read(struct arena *arena, int folder, const char *name, struct state *state);
 
 /* By type, mode, target and, but for a folder, size and mtime. Not by inode, which an undo does not bring
  * back. */
 bool state_equal(const struct state *left, const struct state *right);
+bool state_same_inode(const struct state *left, const struct state *right);
+bool time_equal(struct timespec left, struct timespec right);
 
 #endif

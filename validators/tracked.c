@@ -1,5 +1,5 @@
 /* The layout is that of gitformat-index(5), versions 2 to 4. */
-#include "exec/tracked.h"
+#include "validators/tracked.h"
 
 #include "base/path.h"
 

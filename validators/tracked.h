@@ -1,4 +1,4 @@
-/* exec/tracked.h: asks git's index about one path, without the cost of starting git. */
+/* validators/tracked.h: asks git's index about one path, without the cost of starting git. */
 #ifndef SAFESH_TRACKED_H
 #define SAFESH_TRACKED_H
 

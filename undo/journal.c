@@ -1,0 +1,57 @@
+#include "undo/journal.h"
+
+#include "base/path.h"
+#include "base/text.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+struct journal journal_of(struct arena *arena, const struct config *config, const struct view *view)
+{
+    return (struct journal){config, view, path_join(arena, view->state, "journal")};
+}
+
+const char *journal_root_of(const struct journal *journal, const char *path)
+{
+    if (path_within(path, journal->view->workspace))
+        return journal->view->workspace;
+    VEC_EACH (region, &journal->view->regions) {
+        const bool covered = region->place == PLACE_WRITE_GRANT || region->place == PLACE_GIT;
+        if (covered && !region->link && path_within(path, region->host))
+            return region->host;
+    }
+    return NULL;
+}
+
+const char *journal_entry_folder(struct arena *arena, const struct journal *journal, const char *id)
+{
+    return path_join(arena, journal->folder, id);
+}
+
+bool journal_is_id(const char *name)
+{
+    return *name && name[strspn(name, "0123456789")] == '\0';
+}
+
+static int compare_ids(const void *left, const void *right)
+{
+    return strverscmp(*(const char *const *)left, *(const char *const *)right);
+}
+
+bool journal_ids(struct arena *arena, const struct journal *journal, struct strings *ids, struct error *error)
+{
+    *ids = (struct strings){0};
+    DIR *folder = opendir(journal->folder);
+    if (!folder)
+        return errno == ENOENT || fail_errno(error, "cannot read %s", journal->folder);
+    for (const struct dirent *item; (errno = 0, item = readdir(folder));)
+        if (journal_is_id(item->d_name))
+            strings_add(arena, ids, arena_string(arena, item->d_name));
+    const bool whole = errno == 0 || fail_errno(error, "cannot read %s", journal->folder);
+    closedir(folder);
+    if (ids->count)
+        qsort(ids->items, ids->count, sizeof *ids->items, compare_ids);
+    return whole;
+}
