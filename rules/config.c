@@ -60,6 +60,9 @@ static void set_defaults(struct arena *arena, struct config *config)
                                      .written = 20 * GIB,
                                      .output = 64 * MIB,
                                      .concurrent = 8};
+    config->undo.required = true;
+    config->undo.keep_days = 7;
+    config->undo.keep_size = 10 * GIB;
     config->paths.protect = strings_split(arena, PROTECTED, " ");
     config->paths.secret = strings_split(arena, SECRET, " ");
     config->paths.disposable = strings_split(arena, DISPOSABLE, " ");

@@ -35,6 +35,10 @@ struct config {
         bool permission;        /* The strict profile has it on regardless. */
         struct strings modules; /* Node's own, without `node:`. Includes the built-in list. */
     } node;
+    struct {
+        bool required; /* Where changes cannot be recorded, a command that may write does not run. */
+        uint64_t keep_days, keep_size;
+    } undo;
     struct strings env_pass;
     struct strings protected_branches; /* fnmatch patterns. */
 };

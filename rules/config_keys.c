@@ -204,6 +204,14 @@ static bool only_lower(const struct setting *setting)
             refuse_widening(setting, arena_printf(setting->arena, "is above the user's %" PRIu64, before)));
 }
 
+static bool only_higher(const struct setting *setting)
+{
+    const uint64_t *floor = setting->field, before = *floor;
+    return setting->key->read(setting) &&
+           (*floor >= before ||
+            refuse_widening(setting, arena_printf(setting->arena, "is below the user's %" PRIu64, before)));
+}
+
 static bool only_on(const struct setting *setting)
 {
     const bool *on = setting->field, before = *on;
@@ -234,6 +242,9 @@ static const struct key KEYS[] = {
     {"paths", "build", AT(paths.build), add_to_list, accept_pattern, add_to_list},
     {"env", "pass", AT(env_pass), add_to_list, accept_variable, NULL},
     {"git", "protected_branches", AT(protected_branches), replace_list, accept_branch, add_to_list},
+    {"undo", "required", AT(undo.required), read_switch, NULL, only_on},
+    {"undo", "keep_days", AT(undo.keep_days), read_count, NULL, only_higher},
+    {"undo", "keep_size", AT(undo.keep_size), read_bytes, NULL, only_lower},
     {"node", "permission", AT(node.permission), read_switch, NULL, only_on},
     {"node", "modules", AT(node.modules), add_to_list, accept_module, NULL},
 };

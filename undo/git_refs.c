@@ -1,0 +1,152 @@
+#include "undo/git_refs.h"
+
+#include "base/file.h"
+#include "base/path.h"
+#include "undo/reftable.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { FILE_MAX_BYTES = 1 << 30 };
+
+/* Copies of what a remote has, which a fetch in the background moves. */
+static const char *const FETCHED[] = {"refs/remotes", "refs/prefetch"};
+
+struct ref {
+    const char *name, *value; /* No value: deleted. */
+    size_t rank;              /* Of those with one name, the first read counts. */
+};
+
+struct refs {
+    struct arena *arena;
+    VEC(struct ref) list;
+};
+
+static bool is_fetched(const char *name)
+{
+    for (size_t i = 0; i < COUNT_OF(FETCHED); i++)
+        if (path_within(name, FETCHED[i]))
+            return true;
+    return false;
+}
+
+/* A reftable also holds ORIG_HEAD and its like, which are only notes. */
+static void add(void *context, const char *name, const char *value)
+{
+    struct refs *refs = context;
+    if (!is_fetched(name) && !ends_with(name, "_HEAD"))
+        VEC_PUSH(refs->arena, &refs->list, (struct ref){name, value, refs->list.count});
+}
+
+/* Empty if it is missing. That a file cannot be read becomes part of the fingerprint. */
+static struct text read_file(struct refs *refs, const char *folder, const char *name)
+{
+    struct text contents = {.arena = refs->arena};
+    const char *path = path_join(refs->arena, folder, name);
+    FD_SCOPED fd = open(path, O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC);
+    if (fd < 0 ? errno != ENOENT && errno != ENOTDIR : !fd_read_all(fd, FILE_MAX_BYTES, &contents))
+        add(refs, path, "unreadable");
+    return contents;
+}
+
+static struct strings read_lines(struct refs *refs, const char *folder, const char *name)
+{
+    const struct text contents = read_file(refs, folder, name);
+    return strings_split(refs->arena, text_string(&contents), "\r\n");
+}
+
+static void add_loose(struct refs *refs, const char *folder, const char *name)
+{
+    const struct strings lines = read_lines(refs, folder, name);
+    if (lines.count)
+        add(refs, name, lines.items[0]);
+}
+
+static void add_loose_below(struct refs *refs, const char *folder, const char *name)
+{
+    FD_SCOPED fd = open(path_join(refs->arena, folder, name), O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
+    struct dirent **children;
+    const int count = fd < 0 ? -1 : scandirat(fd, ".", &children, NULL, NULL);
+    if (count < 0) {
+        add_loose(refs, folder, name);
+        return;
+    }
+    fd_close(&fd);
+    arena_defer(refs->arena, free, children);
+    for (int i = 0; i < count; i++) {
+        const char *child = path_join(refs->arena, name, children[i]->d_name);
+        if (children[i]->d_name[0] != '.' && !ends_with(child, ".lock") && !is_fetched(child))
+            add_loose_below(refs, folder, child);
+        free(children[i]);
+    }
+}
+
+static void add_packed(struct refs *refs, const char *folder)
+{
+    const struct strings lines = read_lines(refs, folder, "packed-refs");
+    VEC_EACH (line, &lines) {
+        const char *gap = strchr(*line, ' ');
+        if (gap && **line != '#')
+            add(refs, gap + 1, arena_copy(refs->arena, *line, (size_t)(gap - *line)));
+    }
+}
+
+/* Stashes below the newest exist only in this log, as the second word of each line. */
+static void add_stashes(struct refs *refs, const char *folder)
+{
+    const struct strings lines = read_lines(refs, folder, "logs/refs/stash");
+    VEC_EACH (line, &lines) {
+        const struct strings words = strings_split(refs->arena, *line, " ");
+        if (words.count > 1)
+            add(refs, arena_printf(refs->arena, "stash %td", line - lines.items), words.items[1]);
+    }
+}
+
+static void add_tables(struct refs *refs, const char *git_dir)
+{
+    const char *folder = path_join(refs->arena, git_dir, "reftable");
+    const struct strings oldest_first = read_lines(refs, folder, "tables.list");
+    for (size_t i = oldest_first.count; i-- > 0;) {
+        const struct text table = read_file(refs, folder, oldest_first.items[i]);
+        if (!reftable_read(refs->arena, &table, add, refs))
+            add(refs, oldest_first.items[i], "unreadable");
+    }
+}
+
+/* Loose before packed, the order in which git's packing cannot hide a ref. */
+static void add_folder(struct refs *refs, const char *git_dir)
+{
+    add_tables(refs, git_dir);
+    add_loose(refs, git_dir, "HEAD");
+    add_loose_below(refs, git_dir, "refs");
+    add_packed(refs, git_dir);
+    add_stashes(refs, git_dir);
+}
+
+static int by_name_and_rank(const void *left, const void *right)
+{
+    const struct ref *a = left, *b = right;
+    const int order = strcmp(a->name, b->name);
+    return order ? order : (a->rank > b->rank) - (a->rank < b->rank);
+}
+
+const char *git_refs_fingerprint(struct arena *arena, const struct view *view)
+{
+    ARENA_SCOPED(scratch);
+    struct refs refs = {.arena = &scratch};
+    /* The request may have made the repository since the view was built. */
+    add_folder(&refs, view->git_dir ? view->git_dir : path_join(&scratch, view->workspace, ".git"));
+    if (view->git_dir && !equals(view->git_dir, view->git_common_dir))
+        add_folder(&refs, view->git_common_dir);
+    if (refs.list.items)
+        qsort(refs.list.items, refs.list.count, sizeof *refs.list.items, by_name_and_rank);
+    struct text all = {.arena = &scratch};
+    VEC_EACH (ref, &refs.list)
+        if (ref->value && (ref == refs.list.items || !equals(ref[-1].name, ref->name)))
+            text_printf(&all, "%s %s\n", ref->name, ref->value);
+    return arena_printf(arena, "%016" PRIx64, stable_hash(text_string(&all)));
+}
