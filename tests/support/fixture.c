@@ -90,6 +90,17 @@ void fixture_configure(const char *yaml)
     fixture_write(format("%s/.config/safesh/config.yaml", fixture.home), yaml);
 }
 
+unsigned long number_from_environment(const char *name, unsigned long otherwise)
+{
+    const char *value = getenv(name);
+    if (!value)
+        return otherwise;
+    char *end = NULL;
+    const unsigned long number = strtoul(value, &end, 10);
+    cr_assert(*value && !*end, "%s is not a number", name);
+    return number;
+}
+
 static void reset_environment(void)
 {
     const char *path = getenv("PATH");

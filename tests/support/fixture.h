@@ -32,6 +32,9 @@ bool fixture_exists(const char *path);
 void fixture_configure(const char *yaml);
 __attribute__((format(printf, 1, 2))) const char *format(const char *format, ...);
 
+/* A size or seed of a seeded test. Ask before fixture_open, which clears the environment. */
+unsigned long number_from_environment(const char *name, unsigned long otherwise);
+
 struct result {
     int status; /* 128+N for a signal. */
     const char *out, *err;

@@ -9,15 +9,18 @@
 
 enum { DEFAULT_TIMEOUT_SECONDS = 120 };
 
-/* Criterion's own --timeout only shortens the timeouts that tests declare. */
+/* Criterion's own --timeout only shortens the timeouts that tests declare. SAFESH_TEST_TIMEOUT=0 lifts ours.
+ */
 static void set_default_timeouts(struct criterion_test_set *set)
 {
+    const char *chosen = getenv("SAFESH_TEST_TIMEOUT");
+    const double seconds = chosen ? strtod(chosen, NULL) : DEFAULT_TIMEOUT_SECONDS;
     FOREACH_SET (struct criterion_suite_set *suite, set->suites) {
         if (!suite->tests || (suite->suite.data && suite->suite.data->timeout > 0))
             continue;
         FOREACH_SET (struct criterion_test *test, suite->tests) {
             if (test->data->timeout <= 0)
-                test->data->timeout = DEFAULT_TIMEOUT_SECONDS;
+                test->data->timeout = seconds;
         }
     }
 }

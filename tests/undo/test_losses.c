@@ -1,0 +1,250 @@
+/* Ways in which a simpler journal loses data: races, overlapping commands, and changes made since. */
+#include "tests/undo/trial.h"
+
+#include <glob.h>
+#include <string.h>
+#include <unistd.h>
+
+TestSuite(undo_losses, .init = fixture_open, .fini = fixture_close);
+
+enum { POLL_MICROSECONDS = 2000 };
+
+/* A command that waits half-way, by files in the private /tmp, until job_finish. */
+struct job {
+    struct child child;
+    const char *waiting;
+};
+
+static void job_write(const char *first, const char *second)
+{
+    fixture_write("job.sh",
+                  format("set -e\n%s\n: >/tmp/waiting\nwhile [ -e /tmp/waiting ]; do sleep 0.01; done\n%s\n",
+                         first, second));
+}
+
+static struct job job_start(void)
+{
+    struct job job = {.child = trial_start("sh job.sh")};
+    const char *pattern = format("%s/.local/state/safesh/*/tmp/waiting", fixture.home);
+    glob_t found;
+    while (glob(pattern, 0, NULL, &found) != 0)
+        usleep(POLL_MICROSECONDS);
+    job.waiting = format("%s", found.gl_pathv[0]);
+    globfree(&found);
+    return job;
+}
+
+static const char *job_finish(struct job job)
+{
+    cr_assert_eq(unlink(job.waiting), 0);
+    return trial_finish(job.child);
+}
+
+static void expect_text(const char *path, const char *want)
+{
+    const char *text = fixture_read(path);
+    cr_expect(text && equals(text, want), "%s holds `%s`, not `%s`", path, text ? text : "(missing)", want);
+}
+
+static const char *force_undo(const char *id)
+{
+    return trial_finish(child_start(ARGV(fixture.program, "undo", "--json", "--force", id), NULL));
+}
+
+Test(undo_losses, a_rename_races_a_truncating_open)
+{
+    as_user(
+        "mkdir from to; cd from; seq 1000 | split -l 1 -a 3; cd ..; for f in from/xaa*; do cp $f to/; done");
+    fixture_write("race.py",
+                  "import os, threading\n"
+                  "names, both = sorted(os.listdir('from')), threading.Barrier(2)\n"
+                  "def truncate():\n"
+                  "    for name in names:\n"
+                  "        both.wait()\n"
+                  "        os.close(os.open('to/' + name, os.O_WRONLY | os.O_CREAT | os.O_TRUNC))\n"
+                  "threading.Thread(target=truncate).start()\n"
+                  "for name in names:\n"
+                  "    both.wait()\n"
+                  "    os.rename('from/' + name, 'to/' + name)\n");
+    expect_undone_exactly(PYTHON " race.py");
+}
+
+Test(undo_losses, a_jobs_folder_holds_another_commands_files)
+{
+    job_write("mkdir made", "");
+    const struct snapshot before = trial_snapshot();
+    const struct job job = job_start();
+    const char *copy = trial_run("cp -r src notes made");
+    const char *id = job_finish(job);
+    expect_undo_refused(id, "made");
+    trial_finish(child_start(ARGV(fixture.program, "undo", "--json", "--since", id), NULL));
+    cr_expect_str_neq(copy, id);
+    expect_as_before(&before);
+}
+
+Test(undo_losses, a_job_rewrites_a_file_over_another_commands_write)
+{
+    job_write("echo first >a.txt", "echo second >a.txt");
+    const struct job job = job_start();
+    trial_run("echo between > a.txt");
+    trial_undo(job_finish(job));
+    expect_text("a.txt", "between\n");
+}
+
+Test(undo_losses, a_job_deletes_another_commands_write)
+{
+    job_write("echo first >new", "rm new");
+    const struct job job = job_start();
+    trial_run("echo between > new");
+    trial_undo(job_finish(job));
+    expect_text("new", "between\n");
+}
+
+Test(undo_losses, a_running_job_holds_the_file_open)
+{
+    job_write("exec 3>>a.txt", "echo job >&3");
+    const struct job job = job_start();
+    const char *id = trial_run("echo command >> a.txt");
+    expect_undo_refused(id, "a.txt");
+    job_finish(job);
+    expect_undo_refused(id, "a.txt");
+}
+
+Test(undo_losses, a_job_writes_to_a_file_that_another_command_deleted)
+{
+    job_write("exec 3<>a.txt", "echo job >&3");
+    const struct job job = job_start();
+    const char *id = trial_run("rm a.txt");
+    job_finish(job);
+    force_undo(id);
+    expect_text("a.txt", "start\ncat\nend\n");
+}
+
+/* The user's version stops the undo, and outlives even a forced one. */
+static void expect_users_version_to_last(const char *command, const char *edit)
+{
+    const char *id = trial_run(command);
+    as_user(edit);
+    const struct snapshot edited = trial_snapshot();
+    expect_undo_refused(id, "a.txt");
+    id = force_undo(id);
+    expect_text("a.txt", "start\ncat\nend\n");
+    trial_undo(id);
+    expect_as_before(&edited);
+}
+
+Test(undo_losses, the_user_edits_before_the_undo)
+{
+    expect_users_version_to_last("echo agent > a.txt", "echo user! >a.txt");
+}
+
+Test(undo_losses, the_user_appends_before_the_undo)
+{
+    expect_users_version_to_last("echo agent >> a.txt", "echo user >>a.txt");
+}
+
+Test(undo_losses, the_user_saves_by_rename_before_the_undo)
+{
+    expect_users_version_to_last("echo agent > a.txt", "echo user! >saved; mv saved a.txt");
+}
+
+Test(undo_losses, the_user_recreates_a_file_before_the_undo)
+{
+    expect_users_version_to_last("rm a.txt", "echo user >a.txt");
+}
+
+Test(undo_losses, the_user_edits_a_renamed_file)
+{
+    const char *id = trial_run("mv a.txt b.txt");
+    as_user("echo user >b.txt");
+    expect_undo_refused(id, "b.txt");
+    force_undo(id);
+    expect_text("a.txt", "start\ncat\nend\n");
+}
+
+Test(undo_losses, the_user_edits_the_twin_of_a_deleted_file)
+{
+    as_user("ln a.txt twin");
+    const char *id = trial_run("rm a.txt");
+    as_user("echo user >twin");
+    trial_undo(id);
+    expect_text("a.txt", "start\ncat\nend\n");
+    expect_text("twin", "user\n");
+}
+
+Test(undo_losses, a_parent_became_a_symlink_out_of_the_workspace)
+{
+    const char *id = trial_run("rm src/a.c");
+    as_user("rm -r src; ln -s ../photos src");
+    const struct snapshot photos = snapshot_take(&fixture.arena, format("%s/photos", fixture.home));
+    expect_undo_refused(id, "src");
+    SAFESH("undo", "--force", id);
+    expect_as_before(&photos);
+}
+
+#define SQL(statements) PYTHON " sql.py '" statements "'"
+#define ADD_ROWS "insert into t select randomblob(4000) from t limit 100"
+
+static void make_database(void)
+{
+    fixture_write("sql.py", "import sqlite3, sys\n"
+                            "db = sqlite3.connect('data.db', isolation_level=None)\n"
+                            "for statement in sys.argv[1].split(';'):\n"
+                            "    for row in db.execute(statement): print(*row)\n");
+    as_user(SQL("create table t as with recursive n(i) as (select 1 union all select i + 1 from n limit 500) "
+                "select randomblob(4000) from n"));
+}
+
+Test(undo_losses, a_select_overlaps_a_writer)
+{
+    make_database();
+    job_write("exec 3<>data.db;" SQL("select count(*) from t"), "");
+    const struct job reader = job_start();
+    trial_run(SQL(ADD_ROWS));
+    const struct snapshot written = trial_snapshot();
+    SAFESH("undo", job_finish(reader));
+    expect_as_before(&written);
+}
+
+Test(undo_losses, a_select_runs_inside_a_writers_time)
+{
+    make_database();
+    /* The writer's descriptor is open already, so the journal hears nothing of its write. */
+    job_write(
+        "exec 3<>data.db; (until [ -e /tmp/reading ]; do sleep 0.01; done; echo row >&3; rm /tmp/reading) &",
+        "wait");
+    fixture_write("read.sh",
+                  "exec 3<>data.db; : >/tmp/reading; while [ -e /tmp/reading ]; do sleep 0.01; done\n");
+    const struct job writer = job_start();
+    const char *id = trial_run("sh read.sh");
+    job_finish(writer);
+    const struct snapshot written = trial_snapshot();
+    SAFESH("undo", id);
+    expect_as_before(&written);
+}
+
+Test(undo_losses, selects_keep_no_copies)
+{
+    make_database();
+    for (int i = 0; i < 10; i++)
+        trial_run(SQL("select count(*) from t"));
+    const struct result large = HOST("find", format("%s/.local/state", fixture.home), "-size", "+500k");
+    cr_expect(large.status == 0 && !*large.out, "%s%s", large.out, large.err);
+}
+
+Test(undo_losses, an_earlier_git_add_is_undone)
+{
+    as_user("echo new >new.txt");
+    const char *add = trial_run("git add new.txt");
+    trial_run("git commit -m New");
+    expect_undo_refused(add, "git");
+    force_undo(add);
+    as_user("git fsck --full; test \"$(git show HEAD:new.txt)\" = new");
+}
+
+Test(undo_losses, the_user_commits_before_the_undo)
+{
+    const char *id = trial_run("git branch -D topic");
+    as_user("git commit --allow-empty -m Mine");
+    expect_undo_refused(id, "refs");
+}

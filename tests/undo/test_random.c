@@ -1,0 +1,107 @@
+/* Random scripts are undone exactly. Only those that race may be refused, and then nothing changes. */
+#include "tests/undo/rounds.h"
+
+#include <stdlib.h>
+
+TestSuite(undo_random, .fini = fixture_close);
+
+enum { MAX_OPERATIONS = 40, MAX_COMMANDS = 3 };
+
+static struct snapshot snapshot_now(struct round *round)
+{
+    return snapshot_take(&round->arena, fixture.workspace);
+}
+
+static const char *run_serial_script(void)
+{
+    return trial_run(random_script(1 + random_below(MAX_OPERATIONS), 1, 1));
+}
+
+/* A script that happened to change nothing leaves nothing to undo. */
+static bool undo_exactly(struct round *round, const struct snapshot *wanted, const char *option,
+                         const char *id)
+{
+    const bool changed = *snapshot_difference(&round->arena, wanted);
+    const struct result undo = option ? SAFESH("undo", option, id) : SAFESH("undo", id);
+    round_expect(round, wanted, undo);
+    cr_expect(undo.status == 0 || !changed, "SAFESH_TEST_SEED=%lu: %s", round->seed, undo.err);
+    return changed;
+}
+
+static bool undo_one_by_one(struct round *round, unsigned commands)
+{
+    const struct snapshot before = snapshot_now(round);
+    const char *id = run_serial_script();
+    const bool later = commands > 1 && undo_one_by_one(round, commands - 1);
+    return undo_exactly(round, &before, NULL, id) || later;
+}
+
+static bool undo_all_at_once(struct round *round, unsigned commands)
+{
+    const char *first = run_serial_script();
+    for (unsigned i = 1; i < commands; i++)
+        run_serial_script();
+    return undo_exactly(round, &round->before, "--since", first);
+}
+
+static bool undo_the_undo(struct round *round)
+{
+    const char *id = run_serial_script();
+    if (!*snapshot_difference(&round->arena, &round->before))
+        return false;
+    const struct snapshot after = snapshot_now(round);
+    id = trial_undo(id);
+    round_expect(round, &round->before, (struct result){.out = "", .err = ""});
+    return undo_exactly(round, &after, NULL, id);
+}
+
+static bool play_serial(struct round *round)
+{
+    switch (random_below(8)) {
+    case 0:
+        return undo_one_by_one(round, MAX_COMMANDS);
+    case 1:
+        return undo_all_at_once(round, MAX_COMMANDS);
+    case 2:
+        return undo_the_undo(round);
+    default:
+        return undo_one_by_one(round, 1);
+    }
+}
+
+static bool undo_or_refuse(struct round *round, const char *first)
+{
+    const struct snapshot after = snapshot_now(round);
+    const struct result undo = SAFESH("undo", "--since", first);
+    cr_expect_lt(undo.status, 128, "SAFESH_TEST_SEED=%lu: the undo crashed", round->seed);
+    round_expect(round, undo.status == 0 ? &round->before : &after, undo);
+    return undo.status == 0;
+}
+
+static bool play_threads(struct round *round)
+{
+    return undo_or_refuse(round, trial_run(random_script(MAX_OPERATIONS, 2 + random_below(3), 1)));
+}
+
+static bool play_overlap(struct round *round)
+{
+    const struct child one = trial_start(random_script(1 + random_below(MAX_OPERATIONS), 1, 2));
+    const char *other_id = trial_run(random_script(1 + random_below(MAX_OPERATIONS), 1, 2));
+    const char *one_id = trial_finish(one);
+    return undo_or_refuse(round, strtoul(one_id, NULL, 10) < strtoul(other_id, NULL, 10) ? one_id : other_id);
+}
+
+Test(undo_random, serial_scripts)
+{
+    rounds_play("SAFESH_TEST_SERIAL", 40, play_serial, "restored");
+}
+
+Test(undo_random, racing_threads)
+{
+    rounds_play("SAFESH_TEST_RACES", 10, play_threads, "restored");
+}
+
+Test(undo_random, overlapping_commands)
+{
+    rounds_play("SAFESH_TEST_RACES", 10, play_overlap, "restored");
+}
