@@ -2,7 +2,7 @@
 #ifndef SAFESH_EXPIRY_H
 #define SAFESH_EXPIRY_H
 
-#include "undo/journal.h"
+#include "undo/usage.h"
 
 /* Waits for the journal's one lock, which an undo holds from its first read to its end. Meanwhile nothing
  * expires. Closing gives it up. Negative on failure. */
@@ -10,8 +10,14 @@ MUST_CHECK int expiry_lock(const struct journal *journal, struct error *error);
 /* The same without waiting: negative if it is taken. */
 MUST_CHECK int expiry_try_lock(const struct journal *journal);
 
-/* Some of what is due, at a bounded cost. What fails is left for the next time. */
+/* Removes a request's saved disposable files, and its row unless it runs. */
+void expiry_drop_disposable(const struct journal *journal, struct usage *usage, struct usage_row *row);
+
+/* Some of what is due, at a bounded cost, if it is time to look. What fails is left for the next time. */
+bool expiry_is_due(const struct usage *usage);
 void expiry_step(const struct journal *journal);
+/* All that is due, unless an undo runs, and then counts the account afresh. */
+MUST_CHECK bool expiry_catch_up(const struct journal *journal, struct error *error);
 
 struct expiry_report {
     uint64_t removed, freed_bytes; /* Requests that can no longer be undone, and all that was given up. */

@@ -68,7 +68,8 @@ static void add_loose(struct refs *refs, const char *folder, const char *name)
 
 static void add_loose_below(struct refs *refs, const char *folder, const char *name)
 {
-    FD_SCOPED fd = open(path_join(refs->arena, folder, name), O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
+    FD_SCOPED fd =
+        open(path_join(refs->arena, folder, name), O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
     struct dirent **children;
     const int count = fd < 0 ? -1 : scandirat(fd, ".", &children, NULL, NULL);
     if (count < 0) {

@@ -69,7 +69,8 @@ static bool read_records(struct reader reader, reftable_visitor *visit, void *co
         const uint64_t shared = take_number(&reader), length_and_type = take_number(&reader);
         if (shared > strlen(name) || shared > NAME_MAX_BYTES)
             return false;
-        name = arena_printf(reader.arena, "%.*s%s", (int)shared, name, take_text(&reader, length_and_type >> 3));
+        name =
+            arena_printf(reader.arena, "%.*s%s", (int)shared, name, take_text(&reader, length_and_type >> 3));
         take_number(&reader); /* When it was written. */
         const char *value = take_value(&reader, length_and_type & 7);
         if (reader.damaged)
@@ -93,7 +94,8 @@ bool reftable_read(struct arena *arena, const struct text *table, reftable_visit
             return false;
         const size_t restarts = 3 * big_endian(bytes + end - 2, 2) + 2;
         if (restarts > end - first ||
-            !read_records((struct reader){arena, bytes, first, end - restarts, id_size, false}, visit, context))
+            !read_records((struct reader){arena, bytes, first, end - restarts, id_size, false}, visit,
+                          context))
             return false;
         for (at = end; at < table->length && bytes[at] == 0;)
             at++;

@@ -8,8 +8,11 @@
 struct space {
     const struct journal *journal;
     const char *id;
-    uint64_t granted_kept,
-        granted_disposable; /* Reserved and not yet used, so that most claims need no I/O. */
+    /* Reserved and not yet used, so that most claims need no I/O. */
+    uint64_t granted_kept, granted_disposable;
+    bool has_row;   /* In the account. */
+    bool caught_up; /* Expiry and a recount have been tried. */
+    bool skipping;  /* It saves no more disposable files. */
 };
 
 enum claim {
