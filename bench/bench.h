@@ -20,8 +20,10 @@ struct benchmark {
     bool at_least; /* The target is a floor, not a ceiling. */
     size_t rounds;
     const char *const *subject, *const *reference;
-    const char *setup; /* Optional shell line, run once. */
-    const char *reset; /* Optional shell line, run before every sample and not timed. */
+    /* Optional shell lines, not timed, in which "$0" is safesh. */
+    const char *setup; /* Run once. */
+    const char *reset; /* Run before every sample. */
+    const char *stage; /* Run after that, for the subject alone. */
 };
 
 extern const struct benchmark benchmarks[];

@@ -9,6 +9,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 static const char make_project[] = "git config --global user.name Bench\n"
@@ -61,6 +62,19 @@ static bool report(const struct benchmark *benchmark)
     return met;
 }
 
+/* A spawned program's peak memory starts at its parent's, so no row may leave its own peak to the next. */
+static bool report_apart(const struct benchmark *benchmark)
+{
+    const pid_t pid = fork();
+    if (pid == 0)
+        _exit(report(benchmark) ? EXIT_SUCCESS : EXIT_FAILURE);
+    int status = 0;
+    if (pid > 0 && waitpid(pid, &status, 0) == pid && WIFEXITED(status))
+        return status == 0;
+    printf("%-36s FAILED: its process did not finish\n", benchmark->name);
+    return false;
+}
+
 int main(int argc, char **argv)
 {
     if (argc < 2 || argc > 3 || !(sample_program = realpath(argv[1], NULL))) {
@@ -78,7 +92,7 @@ int main(int argc, char **argv)
     for (size_t i = 0; i < benchmark_count; i++) {
         if (strstr(benchmarks[i].name, wanted)) {
             chosen++;
-            met += report(&benchmarks[i]);
+            met += report_apart(&benchmarks[i]);
         }
     }
     if (chosen == 0)

@@ -23,7 +23,9 @@ double measure_median(double *values, size_t count)
 static bool take(const struct benchmark *benchmark, const char *const *argv, struct sample *sample,
                  struct error *error)
 {
-    return sample_prepare(benchmark->reset, error) && sample_take(argv, sample, error);
+    return sample_prepare(benchmark->reset, error) &&
+           (argv != benchmark->subject || sample_prepare(benchmark->stage, error)) &&
+           sample_take(argv, sample, error);
 }
 
 bool measure_ratio(const struct benchmark *benchmark, struct figure *figure, struct error *error)

@@ -58,5 +58,6 @@ bool sample_take(const char *const *argv, struct sample *sample, struct error *e
 bool sample_prepare(const char *line, struct error *error)
 {
     struct sample unused;
-    return !line || sample_take((const char *const[]){"sh", "-ec", line, NULL}, &unused, error);
+    return !line ||
+           sample_take((const char *const[]){"sh", "-ec", line, sample_program, NULL}, &unused, error);
 }

@@ -12,6 +12,38 @@ static const char *const bare_bwrap[] = {"bwrap", "--unshare-all", "--ro-bind", 
 /* Just under the default output limit. Random bytes are the worst case for JSON. */
 static const char make_noise[] = "head -c 60000000 /dev/urandom >noise";
 
+/* The scratch workspaces lie in /var/tmp. */
+#define IN_BWRAP(...)                                                                                   \
+    ARGV("bwrap", "--unshare-all", "--ro-bind", "/", "/", "--dev", "/dev", "--proc", "/proc", "--bind", \
+         "/var/tmp", "/var/tmp", __VA_ARGS__)
+
+/* `tree` gets folders of 100 small files. */
+#define MAKE_TREE(folders)     \
+    "for d in $(seq " #folders \
+    "); do mkdir -p tree/$d; for f in $(seq 100); do echo $f >tree/$d/$f.c; done; done\n"
+#define COMMIT "git add -A; git -c gc.auto=0 commit -qm More\n"
+/* A script, since the gate asks before so large a delete. */
+#define MAKE_CLEAR "printf '#!/bin/sh\\nrm -r tree\\n' >clear; chmod +x clear\n"
+#define MAKE_ARCHIVE "tar cf tree.tar tree\n"
+
+static const char make_c_project[] =
+    "for f in $(seq 24); do\n"
+    "  printf '#include <%s.h>\\n' stdio stdlib string >src/part$f.c\n"
+    "  for n in $(seq 20); do\n"
+    "    echo \"int f${f}_$n(char *s) { int t = 0; while (*s) t += printf(s++, $n) * atoi(s); return t; }\"\n"
+    "  done >>src/part$f.c\n"
+    "done\n"
+    "printf 'build/app: $(patsubst src/%%.c,build/%%.o,$(wildcard src/*.c))\\n\\tcc -o $@ $^\\n' >Makefile\n"
+    "printf 'build/%%.o: src/%%.c\\n\\tcc -O2 -w -c -o $@ $<\\n' >>Makefile\n"
+    "echo build >.gitignore\n" COMMIT;
+
+#define TOUCH(files, folders)                                                                  \
+    {                                                                                          \
+        .name = "journal: touch among " files " files", .measure = measure_ratio, .target = 2, \
+        .rounds = 201, .subject = ARGV("safesh", "-c", "touch tree/1/1.c"),                    \
+        .reference = IN_BWRAP("touch", "tree/1/1.c"), .setup = MAKE_TREE(folders) COMMIT       \
+    }
+
 #define CHECK(command)                                                                   \
     {                                                                                    \
         .name = "check: " command, .measure = measure_ratio, .target = 3, .rounds = 501, \
@@ -47,6 +79,56 @@ const struct benchmark benchmarks[] = {
         .rounds = 3,
         .subject = ARGV("safesh", "--json", "-c", "cat noise"),
         .setup = make_noise,
+    },
+    TOUCH("1,000", 10),
+    TOUCH("100,000", 1000),
+    {
+        .name = "journal: a C build",
+        .measure = measure_ratio,
+        .target = 1.1,
+        .rounds = 9,
+        .subject = ARGV("safesh", "-c", "make -j2"),
+        .reference = IN_BWRAP("make", "-j2"),
+        .setup = make_c_project,
+        .reset = "rm -f build/*",
+    },
+    {
+        .name = "journal: unpack 20,000 files",
+        .measure = measure_ratio,
+        .target = 2.5,
+        .rounds = 5,
+        .subject = ARGV("safesh", "-c", "tar xf tree.tar"),
+        .reference = IN_BWRAP("tar", "xf", "tree.tar"),
+        .setup = MAKE_TREE(200) MAKE_ARCHIVE,
+        .reset = "rm -r tree",
+    },
+    {
+        .name = "journal: undo 20,000 deletions",
+        .measure = measure_ratio,
+        .target = 1,
+        .rounds = 5,
+        .subject = ARGV("safesh", "undo"),
+        .reference = ARGV("safesh", "-c", "tar xf tree.tar"),
+        .setup = MAKE_TREE(200) MAKE_ARCHIVE MAKE_CLEAR,
+        .reset = "rm -r tree",
+        .stage = "tar xf tree.tar; \"$0\" -c ./clear 2>/dev/null",
+    },
+    {
+        .name = "journal: memory, 200,000 deleted",
+        .measure = measure_memory,
+        .target = 64,
+        .rounds = 1,
+        .subject = ARGV("safesh", "-c", "./clear"),
+        .setup = MAKE_TREE(2000) MAKE_CLEAR,
+    },
+    {
+        .name = "journal: memory, 200,000 made",
+        .measure = measure_memory,
+        .target = 64,
+        .rounds = 1,
+        .subject = ARGV("safesh", "-c", "tar xf tree.tar"),
+        .setup = MAKE_TREE(2000) MAKE_ARCHIVE,
+        .reset = "rm -r tree",
     },
 };
 

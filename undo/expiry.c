@@ -164,7 +164,10 @@ void expiry_step(const struct journal *journal)
     struct sweep sweep = {.seconds = journal->config->undo.keep_days * DAY, .most = STEP_ENTRIES};
     if (lock < 0)
         return;
-    const bool failed = !sweep_entries(journal, &sweep, &error);
+    /* Made early, since a full disk would not allow it. */
+    ARENA_SCOPED(arena);
+    const bool failed = !folder_make(path_join(&arena, journal->folder, TRASH), &error) ||
+                        !sweep_entries(journal, &sweep, &error);
     const bool finished = empty_trash(journal, STEP_FILES) && sweep.removed < sweep.most;
     USAGE_SCOPED(usage);
     if ((finished || failed) && usage_open(journal, &usage, &error)) {
