@@ -206,3 +206,19 @@ Test(config, tells_secrets_from_their_lookalikes)
     for (size_t i = 0; i < COUNT_OF(harmless); i++)
         cr_expect_not(secrets_match(&config.paths.secret, harmless[i]), "%s", harmless[i]);
 }
+
+Test(config, a_project_can_only_make_undo_safer)
+{
+    load_text("undo: {required: false, keep_days: 3, keep_size: 2G}");
+    cr_expect(!config.undo.required && config.undo.keep_days == 3 && config.undo.keep_size == 2UL << 30);
+    fixture_write(".safesh.yaml", "undo: {required: true, keep_days: 9, keep_size: 1G}");
+    cr_assert(config_tighten(&fixture.arena, fixture.workspace, &config, &error), "%s", error.text);
+    cr_expect(config.undo.required && config.undo.keep_days == 9 && config.undo.keep_size == 1UL << 30);
+    static const char *const looser[] = {"required: false", "keep_days: 1", "keep_size: 1T"};
+    for (size_t i = 0; i < COUNT_OF(looser); i++) {
+        load_text("");
+        fixture_write(".safesh.yaml", format("undo: {%s}", looser[i]));
+        cr_expect_not(config_tighten(&fixture.arena, fixture.workspace, &config, &error), "%s", looser[i]);
+        cr_expect_not_null(strstr(error.text, "can only tighten"), "%s", error.text);
+    }
+}
