@@ -58,7 +58,7 @@ static const char *probe(struct doctor *doctor, const char *script)
         strings_add(doctor->arena, &plan.argv, argv[i]);
     struct text output = {.arena = doctor->arena};
     const struct sink sink = {collect, &output};
-    const struct execution execution = {&doctor->trial_config, &doctor->trial, &plan, -1, sink, sink};
+    const struct execution execution = {&doctor->trial_config, &doctor->trial, &plan, -1, sink, sink, NULL};
     struct outcome outcome;
     if (!exec_run(doctor->arena, &execution, &outcome, &doctor->error))
         return NULL;
