@@ -107,7 +107,8 @@ static void add_stashes(struct refs *refs, const char *folder)
     }
 }
 
-static void add_tables(struct refs *refs, const char *git_dir)
+/* False if the repository keeps its refs in files. */
+static bool add_tables(struct refs *refs, const char *git_dir)
 {
     const char *folder = path_join(refs->arena, git_dir, "reftable");
     const struct strings oldest_first = read_lines(refs, folder, "tables.list");
@@ -116,12 +117,14 @@ static void add_tables(struct refs *refs, const char *git_dir)
         if (!reftable_read(refs->arena, &table, add, refs))
             add(refs, oldest_first.items[i], "unreadable");
     }
+    return oldest_first.count > 0;
 }
 
 /* Loose before packed, the order in which git's packing cannot hide a ref. */
 static void add_folder(struct refs *refs, const char *git_dir)
 {
-    add_tables(refs, git_dir);
+    if (add_tables(refs, git_dir))
+        return;
     add_loose(refs, git_dir, "HEAD");
     add_loose_below(refs, git_dir, "refs");
     add_packed(refs, git_dir);
