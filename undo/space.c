@@ -217,7 +217,10 @@ static void book(const struct space *space, struct usage *usage, const struct en
     struct usage_row *row = usage_row(usage, usage_id(space->id));
     if (row ? !row->running : space->has_row)
         return;
-    const struct usage_row ended = {.id = usage_id(space->id), .disposable = summary->disposable_bytes};
+    /* The summary also counts those that were dropped while it ran. */
+    const struct usage_row ended = {.id = usage_id(space->id),
+                                    .disposable =
+                                        MIN(summary->disposable_bytes, row ? row->disposable : UINT64_MAX)};
     if (row)
         usage_remove_row(usage, row);
     if (ended.disposable)
