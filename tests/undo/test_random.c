@@ -73,7 +73,9 @@ static bool undo_or_refuse(struct round *round, const char *first)
 {
     const struct snapshot after = snapshot_now(round);
     const struct result undo = SAFESH("undo", "--since", first);
-    cr_expect_lt(undo.status, 128, "SAFESH_TEST_SEED=%lu: the undo crashed", round->seed);
+    const bool answered = undo.status == 0 || undo.status == UNDO_REFUSED;
+    cr_expect(answered || !*snapshot_difference(&round->arena, &round->before), "SAFESH_TEST_SEED=%lu: %s",
+              round->seed, undo.err);
     round_expect(round, undo.status == 0 ? &round->before : &after, undo);
     return undo.status == 0;
 }

@@ -68,7 +68,7 @@ void expect_undo_refused(const char *id, const char *words)
     const struct snapshot before = trial_snapshot();
     const struct result result = SAFESH("undo", id);
     const char *said = format("%s%s", result.out, result.err);
-    cr_expect(result.status != 0 && result.status < 128 && strstr(said, words),
-              "wanted a refusal with `%s`, got %d:\n%s", words, result.status, said);
+    cr_expect(result.status == UNDO_REFUSED && strstr(said, words), "wanted a refusal with `%s`, got %d:\n%s",
+              words, result.status, said);
     expect_as_before(&before);
 }

@@ -10,6 +10,8 @@
 /* The system's own, which starts much sooner than a version manager's. */
 #define PYTHON "/usr/bin/python3 -S"
 
+enum { UNDO_REFUSED = 126 };
+
 /* Lines of shell, run outside any sandbox, which must succeed. */
 void as_user(const char *lines);
 /* Of the workspace. */
