@@ -9,7 +9,8 @@
 enum contents {
     CONTENTS_LOST,
     CONTENTS_NONE,  /* It is no regular file, or an empty one. */
-    CONTENTS_SAVED, /* In the journal's file `source`. A disposable one may have expired. */
+    CONTENTS_SAVED, /* The first `state.size` bytes of the journal's `source`. A disposable one may be gone.
+                     */
     /* The first `state.size` bytes of the file that this request left at the path `source`: it was only
      * appended to, moved, or given another mode or time. */
     CONTENTS_LIVE,
@@ -40,6 +41,7 @@ struct entry_summary {
      * just move. */
     uint64_t made, changed, deleted, deleted_precious;
     uint64_t kept_bytes, disposable_bytes;
+    bool is_undo;          /* Even if it was killed, or took back only some paths. */
     struct strings undoes; /* For an undo, the requests that it took back in full. */
     const char *git_refs;  /* git_refs_fingerprint at the end, if it changed a git folder. Else NULL. */
 };

@@ -1,7 +1,7 @@
 #include "undo/journal.h"
 
 #include "base/path.h"
-#include "base/text.h"
+#include "undo/format.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -54,4 +54,24 @@ bool journal_ids(struct arena *arena, const struct journal *journal, struct stri
     if (ids->count)
         qsort(ids->items, ids->count, sizeof *ids->items, compare_ids);
     return whole;
+}
+
+bool journal_ids_since(struct arena *arena, const struct journal *journal, uint64_t time_ns,
+                       struct strings *ids, struct error *error)
+{
+    if (!journal_ids(arena, journal, ids, error))
+        return false;
+    /* A summary is written after its request ends, but file times can lag by up to two seconds. */
+    const time_t earliest = (time_t)(time_ns / 1000000000) - 3;
+    struct strings recent = {0};
+    VEC_EACH (id, ids) {
+        ARENA_SCOPED(scratch);
+        struct stat summary;
+        if (stat(path_join(&scratch, journal_entry_folder(&scratch, journal, *id), FORMAT_SUMMARY),
+                 &summary) != 0 ||
+            summary.st_mtime >= earliest)
+            strings_add(arena, &recent, *id);
+    }
+    *ids = recent;
+    return true;
 }

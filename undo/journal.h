@@ -4,6 +4,8 @@
 
 #include "validators/view.h"
 
+#include <stdint.h>
+
 struct journal {
     const struct config *config;
     const struct view *view;
@@ -19,6 +21,10 @@ const char *journal_root_of(const struct journal *journal, const char *path);
 /* Request ids with an entry, oldest first. */
 MUST_CHECK bool journal_ids(struct arena *arena, const struct journal *journal, struct strings *ids,
                             struct error *error);
+
+/* Those that are unfinished, or may have ended after `time_ns`. Opens no entry. */
+MUST_CHECK bool journal_ids_since(struct arena *arena, const struct journal *journal, uint64_t time_ns,
+                                  struct strings *ids, struct error *error);
 
 /* The folder of a request's entry. */
 const char *journal_entry_folder(struct arena *arena, const struct journal *journal, const char *id);

@@ -11,6 +11,7 @@ enum touch {
     TOUCH_METADATA, /* Mode, owner, times or attributes. */
     TOUCH_NAME,     /* The name may be made, removed or replaced; what it led to is not written through it. */
     TOUCH_ALIAS,    /* It gets another name, as a source of rename or link. */
+    TOUCH_CARRY,    /* It moves with a folder that is too large to copy. Only recorder_move gives this. */
 };
 
 struct recorder;
@@ -32,6 +33,8 @@ MUST_CHECK bool recorder_move(struct recorder *recorder, const char *from, const
 MUST_CHECK bool recorder_touch_open(struct recorder *recorder, const char *link, enum touch touch,
                                     struct error *error);
 
+/* For an undo, before its first change. */
+MUST_CHECK bool recorder_note_undo(struct recorder *recorder, struct error *error);
 /* For an undo: names a request that it has taken back in full. */
 MUST_CHECK bool recorder_note_undone(struct recorder *recorder, const char *id, struct error *error);
 

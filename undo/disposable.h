@@ -1,0 +1,12 @@
+/* undo/disposable.h: tells which paths a build or an install can make again. */
+#ifndef SAFESH_UNDO_DISPOSABLE_H
+#define SAFESH_UNDO_DISPOSABLE_H
+
+#include "undo/journal.h"
+#include "undo/table.h"
+
+/* Whether `path` is, or lies in, a folder of the workspace that has a disposable name and holds nothing that
+ * git tracks. `known` remembers the folders that were asked about. */
+bool disposable_path(const struct journal *journal, struct table *known, const char *path, bool is_folder);
+
+#endif
