@@ -229,6 +229,28 @@ static void book(const struct space *space, struct usage *usage, const struct en
     usage->head.generation++;
 }
 
+/* A request that was killed never settles, so the next one does it. Closes `usage`. */
+static void book_killed(const struct journal *journal, struct usage *usage)
+{
+    ARENA_SCOPED(arena);
+    struct strings ids = {0};
+    VEC_EACH (row, &usage->rows)
+        if (row->running)
+            strings_add(&arena, &ids, arena_printf(&arena, "%" PRIu64, row->id));
+    usage_close(usage);
+    VEC_EACH (id, &ids) {
+        struct entry_summary summary = {0};
+        struct error error;
+        const bool ended =
+            entry_read_summary(&arena, journal, *id, &summary, &error) ? !summary.running : errno == ENOENT;
+        if (ended && usage_open(journal, usage, &error)) {
+            book(&(struct space){.journal = journal, .id = *id, .has_row = true}, usage, &summary);
+            (void)!usage_save(usage, &error);
+        }
+        usage_close(usage);
+    }
+}
+
 /* Nothing here can lose a record, and a recount mends whatever fails. */
 void space_settle(struct space *space, const struct entry_summary *summary)
 {
@@ -241,7 +263,7 @@ void space_settle(struct space *space, const struct entry_summary *summary)
     book(space, &usage, summary);
     trim_disposable(journal, &usage, disposable_limit(journal, &usage, disk), disk.low);
     const bool due = usage_save(&usage, &error) && expiry_is_due(&usage);
-    usage_close(&usage);
+    book_killed(journal, &usage);
     lay_ballast(journal, disk);
     if (due)
         expiry_step(journal);
