@@ -30,6 +30,8 @@ struct doctor {
     const struct options *options;
     struct config config, trial_config;
     struct view trial;
+    struct recorder *recorder; /* For the trials, or NULL. */
+    struct outcome outcome;    /* Of the last. */
     struct error error;
 };
 
@@ -56,14 +58,15 @@ static const char *probe(struct doctor *doctor, const char *script)
     const char *const argv[] = {"/bin/sh", "-c", script};
     for (size_t i = 0; i < COUNT_OF(argv); i++)
         strings_add(doctor->arena, &plan.argv, argv[i]);
-    struct text output = {.arena = doctor->arena};
+    ARENA_SCOPED(printed);
+    struct text output = {.arena = &printed};
     const struct sink sink = {collect, &output};
-    const struct execution execution = {&doctor->trial_config, &doctor->trial, &plan, -1, sink, sink, NULL};
-    struct outcome outcome;
-    if (!exec_run(doctor->arena, &execution, &outcome, &doctor->error))
+    const struct execution execution = {&doctor->trial_config, &doctor->trial, &plan, -1, sink, sink,
+                                        doctor->recorder};
+    if (!exec_run(doctor->arena, &execution, &doctor->outcome, &doctor->error))
         return NULL;
     const char *line = arena_copy(doctor->arena, text_string(&output), strcspn(text_string(&output), "\n"));
-    if (outcome.status == 0)
+    if (doctor->outcome.status == 0)
         return line;
     error_set(&doctor->error, false, "%s", *line ? line : "a trial command failed");
     return NULL;
@@ -154,6 +157,34 @@ static struct report check_confinement(struct doctor *doctor)
     return unhealthy(doctor, HEALTH_BROKEN, "Do not rely on this bwrap: install your distribution's own.");
 }
 
+static bool record_trial(struct doctor *doctor, struct entry_summary *summary)
+{
+    struct journal *journal = ARENA_NEW(doctor->arena, struct journal);
+    *journal = journal_of(doctor->arena, &doctor->trial_config, &doctor->trial);
+    if (!recorder_open(doctor->arena, journal, "1", &doctor->recorder, &doctor->error))
+        return false;
+    const bool ran = probe(doctor, ": >recorded");
+    if (doctor->outcome.refusal)
+        error_set(&doctor->error, false, "%s", doctor->outcome.refusal);
+    const bool finished = recorder_finish(doctor->recorder, summary, &doctor->error);
+    doctor->recorder = NULL;
+    return ran && finished;
+}
+
+static struct report check_undo(struct doctor *doctor)
+{
+    struct entry_summary summary;
+    if (!record_trial(doctor, &summary))
+        return unhealthy(doctor, HEALTH_BROKEN, NULL);
+    if (doctor->outcome.unrecorded)
+        return (struct report){
+            HEALTH_NOTE, "off: there is no seccomp listener, and undo.required lets commands run without",
+            "Use Linux 5.6 or later, and start safesh outside any other that records."};
+    if (summary.made == 0)
+        return (struct report){HEALTH_BROKEN, "a trial's change was not recorded", NULL};
+    return healthy("changes are recorded");
+}
+
 static struct report check_git(struct doctor *doctor)
 {
     if (!probe(doctor, "GIT_CONFIG_GLOBAL=$GIT_CONFIG_SYSTEM git config --global safe.directory"))
@@ -188,6 +219,7 @@ static const struct check {
     {"bwrap", check_bwrap, true},
     {"sandbox", check_sandbox, true},
     {"confinement", check_confinement, false},
+    {"undo", check_undo, false},
     {"git", check_git, false},
 };
 

@@ -3,7 +3,6 @@
 #include "base/file.h"
 #include "base/quote.h"
 #include "exec/environment.h"
-#include "exec/filter.h"
 #include "exec/gitconfig.h"
 #include "exec/keeper.h"
 #include "exec/memfile.h"
@@ -16,7 +15,6 @@
 #include <string.h>
 #include <sys/signalfd.h>
 #include <sys/socket.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 static int duplicate(int fd)
@@ -48,10 +46,9 @@ static bool hand_descriptors(struct bwrap *bwrap, const struct execution *execut
 {
     const struct strings environment = environment_build(bwrap->arena, execution);
     const struct text order = order_encode(bwrap->arena, execution->plan, &environment);
-    const int input = execution->input_fd;
     const bool one_sink =
         execution->out.write == execution->err.write && execution->out.context == execution->err.context;
-    return bwrap_hand(bwrap, input >= 0 ? duplicate(input) : open("/dev/null", O_RDONLY | O_CLOEXEC)) &&
+    return bwrap_hand(bwrap, feed_open(&sandbox->feed, execution->input_fd)) &&
            hand_pipe(bwrap, &sandbox->out) && bwrap_hand(bwrap, duplicate(complaints)) &&
            (one_sink ? bwrap_hand(bwrap, duplicate(bwrap->descriptors.items[STDOUT_FILENO]))
                      : hand_pipe(bwrap, &sandbox->err)) &&
@@ -100,13 +97,9 @@ static bool run(struct arena *arena, const struct execution *execution, struct s
         return fail_errno(error, "cannot prepare the sandbox");
     if (!start(execution, complaints, sandbox, error))
         return false;
-    if (!filter_send(sandbox->control, error)) {
-        fd_close(&sandbox->control);
-        waitpid(sandbox->bwrap, NULL, 0);
-        return false;
-    }
-    return supervise(arena, execution, sandbox, outcome) ||
-           fail_to_start(arena, complaints, outcome->status, error);
+    error->text[0] = '\0';
+    return supervise(arena, execution, sandbox, outcome, error) ||
+           (!*error->text && fail_to_start(arena, complaints, outcome->status, error));
 }
 
 /* Gives a signalfd, or -1. A signal that the caller ignores, as under nohup, stays ignored. */
@@ -131,12 +124,14 @@ bool exec_run(struct arena *arena, const struct execution *execution, struct out
     /* Were it inherited as ignored, the kernel would discard the command's status. */
     signal(SIGCHLD, SIG_DFL);
     sigset_t mask_before;
-    struct sandbox sandbox = {.control = -1, .out = -1, .err = -1, .signals = divert_signals(&mask_before)};
+    struct sandbox sandbox = {
+        .control = -1, .out = -1, .err = -1, .signals = divert_signals(&mask_before), .feed = FEED_NONE};
     const bool ran = run(arena, execution, &sandbox, outcome, error);
     fd_close(&sandbox.control);
     fd_close(&sandbox.out);
     fd_close(&sandbox.err);
     fd_close(&sandbox.signals);
+    feed_close(&sandbox.feed);
     sigprocmask(SIG_SETMASK, &mask_before, NULL);
     return ran;
 }

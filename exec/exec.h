@@ -6,7 +6,9 @@
 #include "undo/recorder.h"
 #include "validators/view.h"
 
-/* Where one of the command's streams goes. False from `write` means that nobody reads it any more. */
+/* Where one of the command's streams goes. False from `write` means that nobody reads it any more.
+ * `write` runs on another thread, so it must not allocate from an arena that exec_run or the recorder uses.
+ */
 struct sink {
     bool (*write)(void *context, const char *bytes, size_t length);
     void *context;

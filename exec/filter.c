@@ -1,15 +1,30 @@
 #include "exec/filter.h"
 
+#include "base/file.h"
 #include "base/vec.h"
+#include "exec/calls.h"
+#include "exec/memfile.h"
+#include "exec/message.h"
+#include "exec/order.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <linux/filter.h>
 #include <linux/seccomp.h>
 #include <seccomp.h>
 #include <sys/ioctl.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
 #include <sys/socket.h>
+#include <sys/syscall.h>
 #include <unistd.h>
+
+enum { PWRITE_NOAPPEND = 0x20, FIRST_PRIVATE_CALL = 0x1000 };
+
+struct program {
+    struct sock_filter code[BPF_MAXINSNS];
+    unsigned short length;
+};
 
 /* What reaches past the namespaces. Debuggers, sanitizers and nested sandboxes keep ptrace, personality,
  * unshare and mount; what needs a capability on the host fails without being listed. */
@@ -68,28 +83,152 @@ static int add_rules(scmp_filter_ctx filter)
     return result;
 }
 
-bool filter_send(int socket, struct error *error)
+static int trap_flag(scmp_filter_ctx filter, int number, const struct call *call, unsigned flag)
 {
-    scmp_filter_ctx filter = seccomp_init(SCMP_ACT_ALLOW);
+    return seccomp_rule_add(filter, SCMP_ACT_NOTIFY, number, 1,
+                            SCMP_CMP(call->flags - 1U, SCMP_CMP_MASKED_EQ, flag, flag));
+}
+
+/* What the arguments show to be harmless is not trapped, and so costs nothing. */
+static int trap(scmp_filter_ctx filter, const struct call *call)
+{
+    static const unsigned changing_flags[] = {O_WRONLY, O_RDWR, O_CREAT, O_TRUNC};
+    const int number = seccomp_syscall_resolve_name(call->name);
+    if (call->kind == CALL_SET_FLAGS)
+        return seccomp_rule_add(filter, SCMP_ACT_NOTIFY, number, 2,
+                                SCMP_A1(SCMP_CMP_MASKED_EQ, UINT32_MAX, F_SETFL),
+                                SCMP_A2(SCMP_CMP_MASKED_EQ, O_APPEND, 0));
+    if (call->kind == CALL_WRITE && call->flags)
+        return trap_flag(filter, number, call, PWRITE_NOAPPEND);
+    if (call->kind != CALL_OPEN || !call->flags)
+        return seccomp_rule_add(filter, SCMP_ACT_NOTIFY, number, 0);
+    int result = 0;
+    for (size_t i = 0; i < COUNT_OF(changing_flags) && !result; i++)
+        result = trap_flag(filter, number, call, changing_flags[i]);
+    return result;
+}
+
+/* libseccomp's rule for bind covers socketcall. */
+static int add_traps(scmp_filter_ctx filter)
+{
+    int result = 0;
+    for (const struct call *call = calls; call < calls + calls_count && !result; call++)
+        if (!call->number && call->kind != CALL_SOCKETCALL)
+            result = trap(filter, call);
+    return result;
+}
+
+static void emit(struct program *program, struct sock_filter instruction)
+{
+    program->code[program->length++] = instruction;
+}
+
+/* libseccomp cannot carry a call that it does not know over to another ABI, so these go ahead of its code. */
+static void add_numbered_traps(struct program *program)
+{
+    emit(program, (struct sock_filter)BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, nr)));
+    for (const struct call *call = calls; call < calls + calls_count; call++) {
+        if (!call->number)
+            continue;
+        emit(program, (struct sock_filter)BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, call->number, 0, 1));
+        emit(program, (struct sock_filter)BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_USER_NOTIF));
+    }
+    emit(program, (struct sock_filter)BPF_JUMP(BPF_JMP | BPF_JGT | BPF_K, CALLS_LAST_KNOWN, 0, 2));
+    emit(program, (struct sock_filter)BPF_JUMP(BPF_JMP | BPF_JGE | BPF_K, FIRST_PRIVATE_CALL, 1, 0));
+    emit(program, (struct sock_filter)BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ERRNO | ENOSYS));
+}
+
+static int export_to(struct program *program, scmp_filter_ctx filter)
+{
+    FD_SCOPED file = memfile_open("", 0);
+    const int result = file < 0 ? -errno : seccomp_export_bpf(filter, file);
+    if (result)
+        return result;
+    const size_t room = (BPF_MAXINSNS - program->length) * sizeof *program->code;
+    const ssize_t size = pread(file, program->code + program->length, room, 0);
+    if (size < 0)
+        return -errno;
+    program->length += (unsigned short)((size_t)size / sizeof *program->code);
+    return 0;
+}
+
+static bool compile(struct program *program, bool trapping)
+{
+    /* Left to ask the kernel itself, libseccomp would refuse the rules where the launcher can say why. */
+    const unsigned level_with_listener = 5;
+    scmp_filter_ctx filter = seccomp_api_set(level_with_listener) == 0 ? seccomp_init(SCMP_ACT_ALLOW) : NULL;
     int result = filter ? seccomp_attr_set(filter, SCMP_FLTATR_API_SYSRAWRC, 1) : -ENOMEM;
     if (!result)
         result = add_rules(filter);
+    if (!result && trapping) {
+        add_numbered_traps(program);
+        result = add_traps(filter);
+    }
     if (!result)
-        result = seccomp_export_bpf(filter, socket);
+        result = export_to(program, filter);
     seccomp_release(filter);
     errno = -result;
-    return !result || errno == EPIPE || fail_errno(error, "cannot build the seccomp filter");
+    return !result;
+}
+
+bool filter_send(int socket, bool trapping, struct error *error)
+{
+    struct program program;
+    program.length = 0;
+    if (!compile(&program, trapping))
+        return fail_errno(error, "cannot build the seccomp filter");
+    return message_send(socket, program.code, program.length * sizeof *program.code, -1) || errno == EPIPE ||
+           errno == ECONNRESET || fail_errno(error, "cannot send the seccomp filter");
+}
+
+static bool traps_calls(const struct program *program)
+{
+    for (size_t i = 0; i < program->length; i++)
+        if (program->code[i].code == (BPF_RET | BPF_K) && program->code[i].k == SECCOMP_RET_USER_NOTIF)
+            return true;
+    return false;
+}
+
+static int load(struct program *program, unsigned long flags)
+{
+    return (int)syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER, flags,
+                        &(struct sock_fprog){.len = program->length, .filter = program->code});
+}
+
+static int load_with_listener(struct program *program)
+{
+    /* The supervisor needs openat2, of Linux 5.6, and by then a trapped call can be told to go on. */
+    if (syscall(SYS_openat2, -1, "", NULL, 0) < 0 && errno == ENOSYS)
+        return -1;
+    /* From Linux 5.19, a signal need not interrupt a call that is being recorded. */
+    const int listener =
+        load(program, SECCOMP_FILTER_FLAG_NEW_LISTENER | SECCOMP_FILTER_FLAG_WAIT_KILLABLE_RECV);
+    return listener < 0 && errno == EINVAL ? load(program, SECCOMP_FILTER_FLAG_NEW_LISTENER) : listener;
+}
+
+/* The kernel would replace a file named `core` with no call to trap. */
+static bool stop_core_dumps(void)
+{
+    struct rlimit limit;
+    return getrlimit(RLIMIT_CORE, &limit) == 0 &&
+           setrlimit(RLIMIT_CORE, &(struct rlimit){0, limit.rlim_max}) == 0;
 }
 
 bool filter_receive(int socket, struct error *error)
 {
-    struct sock_filter code[BPF_MAXINSNS];
-    const ssize_t size = read(socket, code, sizeof code);
-    if (size <= 0)
-        return fail(error, "the launcher got no seccomp filter");
-    const struct sock_fprog program = {.len = (unsigned short)((size_t)size / sizeof *code), .filter = code};
-    if (prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) != 0 ||
-        prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &program) != 0)
-        return fail_errno(error, "cannot load the seccomp filter");
-    return true;
+    if (prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) != 0)
+        return fail_errno(error, "cannot give up new privileges");
+    struct program program;
+    for (ssize_t size; (size = read(socket, program.code, sizeof program.code)) > 0;) {
+        program.length = (unsigned short)((size_t)size / sizeof *program.code);
+        if (!traps_calls(&program))
+            return load(&program, 0) == 0 || fail_errno(error, "cannot load the seccomp filter");
+        FD_SCOPED listener = load_with_listener(&program);
+        const unsigned char message[] = {LAUNCHER_LISTENER, listener < 0 ? (unsigned char)errno : 0};
+        if (!message_send(socket, message, sizeof message, listener))
+            return fail_errno(error, "cannot pass the seccomp listener on");
+        if (listener >= 0)
+            return stop_core_dumps() || fail_errno(error, "cannot turn core dumps off");
+    }
+    return fail(error, "the launcher got no seccomp filter");
 }

@@ -142,7 +142,7 @@ static bool launch(struct arena *arena, int *status, struct error *error)
     pid_t command;
     if (!start_command(arena, &order, &command, error))
         return false;
-    /* The supervisor keeps the time. This holds when it cannot: suspended, or stuck behind its reader. */
+    /* The supervisor keeps the time. This holds when it cannot: suspended, or saving a huge file. */
     alarm((unsigned)order.timeout + STOP_GRACE + 1);
     *status = await_command(command, events);
     return report_end(*status) || fail_errno(error, "the launcher cannot tell the command's status");

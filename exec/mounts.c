@@ -86,13 +86,10 @@ static void hide(struct layout *layout, const char *path)
     }
 }
 
-/* Checkout, merge and the like must be able to update a protected name that the repository tracks. */
-static bool is_left_to_git(const struct layout *layout, const char *path)
+bool mounts_leave_to_git(struct arena *arena, const struct view *view, const char *path)
 {
-    const struct view *view = layout->view;
-    return (layout->grants & GRANT_GIT) && view->git_dir && path_within(path, view->workspace) &&
-           !path_within(path, view->git_common_dir) && !equals(path_name(path), ".git") &&
-           may_be_tracked(layout->bwrap->arena, view, path);
+    return view->git_dir && path_within(path, view->workspace) && !path_within(path, view->git_common_dir) &&
+           !equals(path_name(path), ".git") && may_be_tracked(arena, view, path);
 }
 
 /* Nothing can be mounted on a symlink; what it leads to has a region of its own. */
@@ -104,7 +101,8 @@ static bool can_mount_on(const char *path)
 
 static void protect(struct layout *layout, const char *path)
 {
-    if (mount_at(layout, path).access == ACCESS_WRITE && can_mount_on(path) && !is_left_to_git(layout, path))
+    if (mount_at(layout, path).access == ACCESS_WRITE && can_mount_on(path) &&
+        !((layout->grants & GRANT_GIT) && mounts_leave_to_git(layout->bwrap->arena, layout->view, path)))
         add_bind(layout, path, path, ACCESS_READ);
 }
 

@@ -9,4 +9,7 @@
 MUST_CHECK bool mounts_add(struct bwrap *bwrap, const struct view *view, const struct plan *plan,
                            struct error *error);
 
+/* Checkout, merge and the like must be able to update a protected name that the repository tracks. */
+bool mounts_leave_to_git(struct arena *arena, const struct view *view, const char *path);
+
 #endif

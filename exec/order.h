@@ -6,11 +6,11 @@
 #include "gate/plan.h"
 
 /* The launcher's descriptors. Its 0 and 1 are already the command's; its 2 collects why a start failed.
- * Over the control socket go, one message each: the seccomp filter in, LAUNCHER_READY out, signals in, a byte
- * each, and LAUNCHER_DONE with the exit status out. When the socket closes, the launcher ends and takes the
- * sandbox with it. */
+ * Over the control socket go, one message each: the seccomp filter in, LAUNCHER_LISTENER out if that traps
+ * calls, LAUNCHER_READY out, signals in, a byte each, and LAUNCHER_DONE with the exit status out. When the
+ * socket closes, the launcher ends and takes the sandbox with it. */
 enum { LAUNCHER_FD_ERR = 3, LAUNCHER_FD_CONTROL, LAUNCHER_FD_ORDER, LAUNCHER_FD_PROGRAM };
-enum { LAUNCHER_READY = 'R', LAUNCHER_DONE = 'D' };
+enum { LAUNCHER_LISTENER = 'L', LAUNCHER_READY = 'R', LAUNCHER_DONE = 'D' };
 
 /* Seconds that a command has to end in after SIGTERM. */
 enum { STOP_GRACE = 2 };

@@ -1,21 +1,27 @@
 #include "exec/supervisor.h"
 
 #include "base/file.h"
+#include "base/memory.h"
+#include "exec/filter.h"
+#include "exec/message.h"
 #include "exec/order.h"
+#include "exec/relay.h"
 #include "exec/status.h"
+#include "exec/traps.h"
 
 #include <errno.h>
 #include <inttypes.h>
 #include <limits.h>
 #include <poll.h>
 #include <signal.h>
+#include <string.h>
 #include <sys/signalfd.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
 
-enum { STATUS_LIMIT = 124, CHUNK_BYTES = 64 * 1024, MS_PER_SECOND = 1000 };
+enum { STATUS_LIMIT = 124, MS_PER_SECOND = 1000 };
 
 /* Each stage but the first lasts STOP_GRACE at most. */
 enum stage { STAGE_RUNNING, STAGE_TERMINATED, STAGE_KILLED };
@@ -25,10 +31,13 @@ struct supervisor {
     const struct execution *execution;
     struct sandbox *sandbox;
     struct outcome *outcome;
-    bool started, done;
+    struct error *error;
+    struct traps traps;
+    struct relay relay;
+    bool started, done, relayed;
+    bool impatient; /* A signal has come. */
     enum stage stage;
     uint64_t deadline_ms; /* Of this stage. */
-    uint64_t output_left;
 };
 
 static uint64_t now_ms(void)
@@ -90,51 +99,65 @@ static void on_deadline(struct supervisor *supervisor)
     }
 }
 
-/* Closing the pipe gives the command SIGPIPE, as if it wrote to the lost reader itself. */
-static void relay(struct supervisor *supervisor, int *fd, const struct sink *sink)
+static void on_relay(struct supervisor *supervisor)
 {
-    char chunk[CHUNK_BYTES];
-    const ssize_t got = TEMP_FAILURE_RETRY(read(*fd, chunk, sizeof chunk));
-    if (got <= 0) {
-        fd_close(fd);
+    char byte;
+    if (read(supervisor->relay.news, &byte, 1) != 1) {
+        supervisor->relayed = true;
         return;
     }
-    const size_t length = (size_t)got < supervisor->output_left ? (size_t)got : supervisor->output_left;
-    supervisor->output_left -= length;
-    if (length > 0 && !sink->write(sink->context, chunk, length))
-        fd_close(fd);
-    if (length == (size_t)got)
-        return;
     stop_for_limit(supervisor, "limit.output",
                    arena_printf(supervisor->arena,
                                 "stopped after %" PRIu64 " bytes of output (limits.output); "
                                 "print less, or redirect it to a file in /tmp",
                                 supervisor->execution->config->limits.output));
-    fd_close(fd);
 }
 
-static void on_out(struct supervisor *supervisor)
+static void on_feed(struct supervisor *supervisor)
 {
-    relay(supervisor, &supervisor->sandbox->out, &supervisor->execution->out);
+    feed_more(&supervisor->sandbox->feed);
 }
 
-static void on_err(struct supervisor *supervisor)
+static void on_trap(struct supervisor *supervisor)
 {
-    relay(supervisor, &supervisor->sandbox->err, &supervisor->execution->err);
+    traps_serve(&supervisor->traps);
 }
 
 static void on_signal(struct supervisor *supervisor)
 {
     struct signalfd_siginfo signal;
-    if (read(supervisor->sandbox->signals, &signal, sizeof signal) > 0 && signal.ssi_signo != SIGPIPE)
-        send_signal(supervisor, (int)signal.ssi_signo);
+    if (read(supervisor->sandbox->signals, &signal, sizeof signal) <= 0 || signal.ssi_signo == SIGPIPE)
+        return;
+    send_signal(supervisor, (int)signal.ssi_signo);
+    supervisor->impatient = true;
+}
+
+static bool go_unrecorded(struct supervisor *supervisor, int cause)
+{
+    if (supervisor->execution->config->undo.required)
+        return fail(
+            supervisor->error,
+            "changes cannot be recorded for undo, so nothing ran: %s. To run without undo, the user can "
+            "set `undo: {required: false}` in config.yaml",
+            cause == EBUSY ? "another program, such as an outer safesh, already has the seccomp listener"
+                           : arena_printf(supervisor->arena,
+                                          "the kernel gives no seccomp listener (%s; it takes Linux 5.6)",
+                                          strerror(cause)));
+    supervisor->outcome->unrecorded = true;
+    return filter_send(supervisor->sandbox->control, false, supervisor->error);
 }
 
 static void on_control(struct supervisor *supervisor)
 {
     unsigned char message[2];
-    const ssize_t got = read(supervisor->sandbox->control, message, sizeof message);
-    if (got == 2 && message[0] == LAUNCHER_DONE) {
+    int listener;
+    const ssize_t got = message_receive(supervisor->sandbox->control, message, sizeof message, &listener);
+    if (listener >= 0) {
+        traps_listen(&supervisor->traps, listener);
+    } else if (got == 2 && message[0] == LAUNCHER_LISTENER) {
+        if (!go_unrecorded(supervisor, message[1]))
+            fd_close(&supervisor->sandbox->control);
+    } else if (got == 2 && message[0] == LAUNCHER_DONE) {
         supervisor->done = true;
         supervisor->outcome->status = message[1];
         fd_close(&supervisor->sandbox->control);
@@ -152,20 +175,23 @@ static bool poll_once(struct supervisor *supervisor, uint64_t wait_ms)
     const struct sandbox *sandbox = supervisor->sandbox;
     const struct {
         int fd;
+        short events, handled;
         void (*handle)(struct supervisor *);
     } sources[] = {
-        {sandbox->out, on_out},
-        {sandbox->err, on_err},
-        {sandbox->signals, on_signal},
-        {sandbox->control, on_control},
+        /* With no call waiting, asking a listener for one could block for ever. */
+        {supervisor->traps.listener, POLLIN, POLLIN, on_trap},
+        {supervisor->relayed ? -1 : supervisor->relay.news, POLLIN, ~0, on_relay},
+        {sandbox->feed.writer, POLLOUT, ~0, on_feed},
+        {sandbox->signals, POLLIN, ~0, on_signal},
+        {sandbox->control, POLLIN, ~0, on_control},
     };
     struct pollfd watched[COUNT_OF(sources)];
     for (size_t i = 0; i < COUNT_OF(sources); i++)
-        watched[i] = (struct pollfd){.fd = sources[i].fd, .events = POLLIN};
+        watched[i] = (struct pollfd){.fd = sources[i].fd, .events = sources[i].events};
     if (poll(watched, COUNT_OF(watched), wait_ms > INT_MAX ? INT_MAX : (int)wait_ms) <= 0)
         return false;
     for (size_t i = 0; i < COUNT_OF(sources); i++)
-        if (watched[i].revents)
+        if (watched[i].revents & sources[i].handled)
             sources[i].handle(supervisor);
     return true;
 }
@@ -190,27 +216,59 @@ static int collect_status(const struct supervisor *supervisor)
     return supervisor->done ? supervisor->outcome->status : status;
 }
 
+static void await_command(void *context)
+{
+    struct supervisor *supervisor = context;
+    while (supervisor->sandbox->control >= 0) {
+        const uint64_t now = now_ms();
+        if (now >= supervisor->deadline_ms)
+            on_deadline(supervisor);
+        else
+            poll_once(supervisor, supervisor->deadline_ms - now);
+    }
+}
+
+/* Like any writer, safesh waits for its reader, but only briefly once it has been told to stop. */
+static void await_reader(struct supervisor *supervisor)
+{
+    relay_drain(&supervisor->relay);
+    while (!supervisor->relayed) {
+        const bool impatient = supervisor->impatient;
+        if (!poll_once(supervisor, impatient ? (uint64_t)STOP_GRACE * MS_PER_SECOND : UINT64_MAX) &&
+            impatient)
+            break;
+    }
+    relay_finish(&supervisor->relay, !supervisor->relayed);
+}
+
 bool supervise(struct arena *arena, const struct execution *execution, struct sandbox *sandbox,
-               struct outcome *outcome)
+               struct outcome *outcome, struct error *error)
 {
     const uint64_t start_ms = now_ms();
     struct supervisor supervisor = {.arena = arena,
                                     .execution = execution,
                                     .sandbox = sandbox,
                                     .outcome = outcome,
-                                    .deadline_ms = start_ms + execution->plan->timeout * MS_PER_SECOND,
-                                    .output_left = execution->config->limits.output};
-    while (sandbox->control >= 0) {
-        const uint64_t now = now_ms();
-        if (now >= supervisor.deadline_ms)
-            on_deadline(&supervisor);
-        else
-            poll_once(&supervisor, supervisor.deadline_ms - now);
+                                    .error = error,
+                                    .traps = traps_open(arena, execution),
+                                    .relay = {&sandbox->out, &sandbox->err, .execution = execution},
+                                    .deadline_ms = start_ms + execution->plan->timeout * MS_PER_SECOND};
+    if (!filter_send(sandbox->control, execution->recorder, error) ||
+        !(relay_start(&supervisor.relay) || fail_errno(error, "cannot start a thread"))) {
+        kill(sandbox->bwrap, SIGKILL);
+        status_await(sandbox->bwrap);
+        return false;
     }
+    /* The relay's thread must not outlive this frame, even if the recorder runs out of memory. */
+    const bool had_memory = memory_guard(await_command, &supervisor);
+    fd_close(&sandbox->control);
+    traps_close(&supervisor.traps);
     const int status = collect_status(&supervisor);
-    while (poll_once(&supervisor, 0))
-        continue;
+    await_reader(&supervisor);
+    if (!had_memory)
+        memory_exhausted();
     outcome->status = outcome->limit_code ? STATUS_LIMIT : status;
+    outcome->refusal = supervisor.traps.refusal;
     outcome->duration_ms = now_ms() - start_ms;
     return supervisor.started;
 }

@@ -4,6 +4,7 @@
 #define SAFESH_SUPERVISOR_H
 
 #include "exec/exec.h"
+#include "exec/feed.h"
 
 #include <sys/types.h>
 
@@ -13,10 +14,12 @@ struct sandbox {
     int control;
     int out, err; /* `err` is -1 when both streams share a pipe. */
     int signals;  /* A signalfd. */
+    struct feed feed;
 };
 
-/* Returns once every process of the command is gone. False if the command was never started. */
+/* Returns once every process of the command is gone. False if the command was never started, and
+ * `error` is then empty if only bwrap or the launcher can say why. */
 MUST_CHECK bool supervise(struct arena *arena, const struct execution *execution, struct sandbox *sandbox,
-                          struct outcome *outcome);
+                          struct outcome *outcome, struct error *error);
 
 #endif

@@ -1,0 +1,156 @@
+#include "exec/lookup.h"
+
+#include "base/file.h"
+#include "base/path.h"
+#include "exec/caller.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <linux/openat2.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+static const char deleted[] = " (deleted)";
+
+/* Fails with ELOOP at a symlink, unless it is last and `flags` has O_NOFOLLOW. */
+static int open_in_view(const struct lookup *lookup, const char *path, unsigned flags)
+{
+    const struct open_how how = {.flags = O_PATH | O_CLOEXEC | flags,
+                                 .resolve = RESOLVE_IN_ROOT | RESOLVE_NO_SYMLINKS};
+    return (int)syscall(SYS_openat2, lookup->root, path, &how, sizeof how);
+}
+
+static bool is_in_view(const struct lookup *lookup, const char *path, unsigned flags)
+{
+    FD_SCOPED file = open_in_view(lookup, path, flags);
+    return file >= 0;
+}
+
+/* The kernel gives a path from the root of the file's own mount namespace. */
+static const char *read_link(struct arena *scratch, const char *link)
+{
+    char path[PATH_MAX];
+    const ssize_t length = readlink(link, path, sizeof path);
+    return length < 0 ? NULL : arena_copy(scratch, path, (size_t)length);
+}
+
+static bool is_plain(const char *path)
+{
+    return !strstr(path, "//") && !strstr(path, "/./") && !strstr(path, "/../") && !ends_with(path, "/") &&
+           !ends_with(path, "/.") && !ends_with(path, "/..");
+}
+
+/* Nearly every path has no symlink and no `..`, and is then its own answer. Nothing is remembered between
+ * calls, since the user or another command may rename a folder at any time. */
+static const char *find_plain(struct arena *scratch, const struct lookup *lookup, const struct route *route)
+{
+    if (lookup->rearranged || route->start_is_root || !*route->path)
+        return NULL;
+    const char *path = route->path + (starts_with(route->path, "./") && route->path[2] != '/' ? 2 : 0);
+    const bool is_one_name = !strchr(path, '/');
+    if (*path != '/') {
+        const char *start = read_link(scratch, caller_link(route->thread, route->start).text);
+        if (!start || *start != '/' || ends_with(start, deleted))
+            return NULL;
+        path = path_join(scratch, start, path);
+    }
+    if (!is_plain(path))
+        return NULL;
+    if (route->end != WALK_NAME) {
+        if (is_in_view(lookup, path, route->end == WALK_NOFOLLOW ? O_NOFOLLOW : 0))
+            return path;
+        if (errno != ENOENT || !route->may_be_missing)
+            return NULL;
+    }
+    return is_one_name || is_in_view(lookup, path_parent(scratch, path), O_DIRECTORY) ? path : NULL;
+}
+
+static bool is_file_at(const struct lookup *lookup, const char *path, const struct stat *file)
+{
+    FD_SCOPED fd = open_in_view(lookup, path, O_NOFOLLOW);
+    struct stat status;
+    return fd >= 0 && fstat(fd, &status) == 0 && status.st_dev == file->st_dev &&
+           status.st_ino == file->st_ino;
+}
+
+/* Wherever a folder is mounted, the names below it stay: so some tail of `seen` leads from a source to it. */
+static const char *identify(struct arena *scratch, const struct lookup *lookup, const char *seen,
+                            const struct stat *file)
+{
+    if (is_file_at(lookup, seen, file))
+        return seen;
+    for (const char *tail = seen;; tail = strchrnul(tail + 1, '/')) {
+        VEC_EACH (source, &lookup->sources) {
+            const char *path = *tail && tail[1] ? path_join(scratch, *source, tail + 1) : *source;
+            if (is_file_at(lookup, path, file))
+                return path;
+        }
+        if (!*tail)
+            return NULL;
+    }
+}
+
+static bool shares_device_with_journaled(const struct view *view, const struct stat *file)
+{
+    struct stat status;
+    VEC_EACH (region, &view->regions)
+        if (region->place >= PLACE_WRITE_GRANT && stat(region->host, &status) == 0 &&
+            status.st_dev == file->st_dev)
+            return true;
+    return false;
+}
+
+static void close_held(void *fd)
+{
+    fd_close(fd);
+}
+
+static bool name_open_file(struct arena *scratch, const struct lookup *lookup, int fd, struct target *target)
+{
+    const char *link = arena_printf(scratch, "/proc/self/fd/%d", fd), *seen = read_link(scratch, link);
+    struct stat file;
+    if (!seen || fstat(fd, &file) != 0)
+        return false;
+    if (*seen != '/')
+        return true;
+    const bool is_doubtful = lookup->rearranged || ends_with(seen, deleted);
+    target->path = is_doubtful ? identify(scratch, lookup, seen, &file) : seen;
+    if (!target->path && ends_with(seen, deleted))
+        target->link = link;
+    if (target->path || target->link || !shares_device_with_journaled(lookup->view, &file))
+        return true;
+    errno = ENOTUNIQ;
+    return false;
+}
+
+bool lookup_find(struct arena *scratch, const struct lookup *lookup, const struct route *route,
+                 struct target *target)
+{
+    *target = (struct target){.path = find_plain(scratch, lookup, route)};
+    if (target->path)
+        return true;
+    const char *name;
+    int *fd = ARENA_NEW(scratch, int);
+    *fd = walk(scratch, route, &name);
+    if (*fd < 0)
+        return false;
+    arena_defer(scratch, close_held, fd);
+    if (!name_open_file(scratch, lookup, *fd, target))
+        return false;
+    /* The kernel makes, removes and renames nothing that is spelled `.` or `..`. */
+    if (!name && route->end == WALK_NAME)
+        *target = (struct target){0};
+    if (name && target->path)
+        target->path = path_join(scratch, target->path, name);
+    errno = ENOENT;
+    return !name || !target->link;
+}
+
+void lookup_note_mount(struct lookup *lookup, const char *source)
+{
+    lookup->rearranged = true;
+    if (source && !strings_contain(&lookup->sources, source))
+        strings_add(lookup->arena, &lookup->sources, arena_string(lookup->arena, source));
+}
