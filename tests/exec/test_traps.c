@@ -1,3 +1,4 @@
+#include "base/text.h"
 #include "tests/exec/script.h"
 
 #include <signal.h>
