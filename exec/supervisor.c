@@ -27,7 +27,7 @@ enum { STATUS_LIMIT = 124, MS_PER_SECOND = 1000 };
 enum stage { STAGE_RUNNING, STAGE_TERMINATED, STAGE_KILLED };
 
 struct supervisor {
-    struct arena *arena;
+    struct arena *arena; /* Not to be used while the traps are served. */
     const struct execution *execution;
     struct sandbox *sandbox;
     struct outcome *outcome;
@@ -37,6 +37,7 @@ struct supervisor {
     bool started, done, relayed;
     bool impatient; /* A signal has come. */
     enum stage stage;
+    const char *(*limit_reason)(const struct supervisor *);
     uint64_t deadline_ms; /* Of this stage. */
 };
 
@@ -62,12 +63,13 @@ static void enter_stage(struct supervisor *supervisor, enum stage stage)
 }
 
 /* SIGTERM comes first, so that git and the like can remove their locks. The first limit is the one told. */
-static void stop_for_limit(struct supervisor *supervisor, const char *code, const char *reason)
+static void stop_for_limit(struct supervisor *supervisor, const char *code,
+                           const char *(*reason)(const struct supervisor *))
 {
     if (supervisor->stage != STAGE_RUNNING)
         return;
     supervisor->outcome->limit_code = code;
-    supervisor->outcome->limit_reason = reason;
+    supervisor->limit_reason = reason;
     enter_stage(supervisor, STAGE_TERMINATED);
 }
 
@@ -89,7 +91,7 @@ static const char *timeout_reason(const struct supervisor *supervisor)
 static void on_deadline(struct supervisor *supervisor)
 {
     if (supervisor->stage == STAGE_RUNNING) {
-        stop_for_limit(supervisor, "limit.timeout", timeout_reason(supervisor));
+        stop_for_limit(supervisor, "limit.timeout", timeout_reason);
     } else if (supervisor->stage == STAGE_TERMINATED) {
         enter_stage(supervisor, STAGE_KILLED);
     } else {
@@ -99,28 +101,26 @@ static void on_deadline(struct supervisor *supervisor)
     }
 }
 
+static const char *output_reason(const struct supervisor *supervisor)
+{
+    return arena_printf(supervisor->arena,
+                        "stopped after %" PRIu64 " bytes of output (limits.output); "
+                        "print less, or redirect it to a file in /tmp",
+                        supervisor->execution->config->limits.output);
+}
+
 static void on_relay(struct supervisor *supervisor)
 {
     char byte;
-    if (read(supervisor->relay.news, &byte, 1) != 1) {
+    if (read(supervisor->relay.news, &byte, 1) == 1)
+        stop_for_limit(supervisor, "limit.output", output_reason);
+    else
         supervisor->relayed = true;
-        return;
-    }
-    stop_for_limit(supervisor, "limit.output",
-                   arena_printf(supervisor->arena,
-                                "stopped after %" PRIu64 " bytes of output (limits.output); "
-                                "print less, or redirect it to a file in /tmp",
-                                supervisor->execution->config->limits.output));
 }
 
 static void on_feed(struct supervisor *supervisor)
 {
     feed_more(&supervisor->sandbox->feed);
-}
-
-static void on_trap(struct supervisor *supervisor)
-{
-    traps_serve(&supervisor->traps);
 }
 
 static void on_signal(struct supervisor *supervisor)
@@ -147,15 +147,23 @@ static bool go_unrecorded(struct supervisor *supervisor, int cause)
     return filter_send(supervisor->sandbox->control, false, supervisor->error);
 }
 
+static bool on_listener(struct supervisor *supervisor, int listener, int cause)
+{
+    if (cause)
+        return go_unrecorded(supervisor, cause);
+    if (listener < 0)
+        return fail(supervisor->error, "cannot receive the seccomp listener: too many open files");
+    return traps_start(&supervisor->traps, supervisor->arena, supervisor->execution, listener) ||
+           fail_errno(supervisor->error, "cannot start a thread");
+}
+
 static void on_control(struct supervisor *supervisor)
 {
     unsigned char message[2];
     int listener;
     const ssize_t got = message_receive(supervisor->sandbox->control, message, sizeof message, &listener);
-    if (listener >= 0) {
-        traps_listen(&supervisor->traps, listener);
-    } else if (got == 2 && message[0] == LAUNCHER_LISTENER) {
-        if (!go_unrecorded(supervisor, message[1]))
+    if (got == 2 && message[0] == LAUNCHER_LISTENER) {
+        if (!on_listener(supervisor, listener, message[1]))
             fd_close(&supervisor->sandbox->control);
     } else if (got == 2 && message[0] == LAUNCHER_DONE) {
         supervisor->done = true;
@@ -175,15 +183,13 @@ static bool poll_once(struct supervisor *supervisor, uint64_t wait_ms)
     const struct sandbox *sandbox = supervisor->sandbox;
     const struct {
         int fd;
-        short events, handled;
+        short events;
         void (*handle)(struct supervisor *);
     } sources[] = {
-        /* With no call waiting, asking a listener for one could block for ever. */
-        {supervisor->traps.listener, POLLIN, POLLIN, on_trap},
-        {supervisor->relayed ? -1 : supervisor->relay.news, POLLIN, ~0, on_relay},
-        {sandbox->feed.writer, POLLOUT, ~0, on_feed},
-        {sandbox->signals, POLLIN, ~0, on_signal},
-        {sandbox->control, POLLIN, ~0, on_control},
+        {supervisor->relayed ? -1 : supervisor->relay.news, POLLIN, on_relay},
+        {sandbox->feed.writer, POLLOUT, on_feed},
+        {sandbox->signals, POLLIN, on_signal},
+        {sandbox->control, POLLIN, on_control},
     };
     struct pollfd watched[COUNT_OF(sources)];
     for (size_t i = 0; i < COUNT_OF(sources); i++)
@@ -191,7 +197,7 @@ static bool poll_once(struct supervisor *supervisor, uint64_t wait_ms)
     if (poll(watched, COUNT_OF(watched), wait_ms > INT_MAX ? INT_MAX : (int)wait_ms) <= 0)
         return false;
     for (size_t i = 0; i < COUNT_OF(sources); i++)
-        if (watched[i].revents & sources[i].handled)
+        if (watched[i].revents)
             sources[i].handle(supervisor);
     return true;
 }
@@ -250,7 +256,6 @@ bool supervise(struct arena *arena, const struct execution *execution, struct sa
                                     .sandbox = sandbox,
                                     .outcome = outcome,
                                     .error = error,
-                                    .traps = traps_open(arena, execution),
                                     .relay = {&sandbox->out, &sandbox->err, .execution = execution},
                                     .deadline_ms = start_ms + execution->plan->timeout * MS_PER_SECOND};
     if (!filter_send(sandbox->control, execution->recorder, error) ||
@@ -259,15 +264,16 @@ bool supervise(struct arena *arena, const struct execution *execution, struct sa
         status_await(sandbox->bwrap);
         return false;
     }
-    /* The relay's thread must not outlive this frame, even if the recorder runs out of memory. */
+    /* The threads must not outlive this frame, even if memory runs out. */
     const bool had_memory = memory_guard(await_command, &supervisor);
     fd_close(&sandbox->control);
-    traps_close(&supervisor.traps);
+    traps_stop(&supervisor.traps);
     const int status = collect_status(&supervisor);
     await_reader(&supervisor);
-    if (!had_memory)
+    if (!had_memory || supervisor.traps.out_of_memory)
         memory_exhausted();
     outcome->status = outcome->limit_code ? STATUS_LIMIT : status;
+    outcome->limit_reason = supervisor.limit_reason ? supervisor.limit_reason(&supervisor) : NULL;
     outcome->refusal = supervisor.traps.refusal;
     outcome->duration_ms = now_ms() - start_ms;
     return supervisor.started;

@@ -1,12 +1,15 @@
 #include "exec/traps.h"
 
 #include "base/file.h"
+#include "base/memory.h"
 #include "exec/caller.h"
 #include "exec/trapped.h"
 
 #include <errno.h>
 #include <fcntl.h>
+#include <signal.h>
 #include <sys/ioctl.h>
+#include <time.h>
 
 /* Linux 6.6. */
 #ifndef SECCOMP_IOCTL_NOTIF_SET_FLAGS
@@ -14,19 +17,7 @@
 #define SECCOMP_USER_NOTIF_FD_SYNC_WAKE_UP 1UL
 #endif
 
-struct traps traps_open(struct arena *arena, const struct execution *execution)
-{
-    return (struct traps){.execution = execution,
-                          .lookup = {.arena = arena, .view = execution->view, .root = -1},
-                          .listener = -1};
-}
-
-void traps_listen(struct traps *traps, int listener)
-{
-    traps->listener = listener;
-    /* Caller and supervisor then take turns on one processor. An older kernel is only slower. */
-    (void)ioctl(listener, SECCOMP_IOCTL_NOTIF_SET_FLAGS, SECCOMP_USER_NOTIF_FD_SYNC_WAKE_UP);
-}
+enum { SIGNAL_WAKE = SIGURG, RETRY_NS = 1000000, NS_PER_SECOND = 1000000000 };
 
 /* A change of root is trapped, so the first caller still has the sandbox's own. */
 static bool know_root(struct lookup *lookup, pid_t thread, struct error *error)
@@ -37,7 +28,7 @@ static bool know_root(struct lookup *lookup, pid_t thread, struct error *error)
 }
 
 /* libseccomp's wrappers would ask the kernel for its features first, and hide errno. */
-void traps_serve(struct traps *traps)
+static void serve(struct traps *traps)
 {
     struct seccomp_notif notice = {0};
     if (ioctl(traps->listener, SECCOMP_IOCTL_NOTIF_RECV, &notice) != 0)
@@ -58,8 +49,61 @@ void traps_serve(struct traps *traps)
         traps->refusal = arena_string(traps->lookup.arena, error.text);
 }
 
-void traps_close(struct traps *traps)
+static void serve_all(void *context)
 {
+    struct traps *traps = context;
+    while (!traps->stopping)
+        serve(traps);
+}
+
+static void on_wake(int number)
+{
+    (void)number;
+}
+
+static void *run_thread(void *context)
+{
+    struct traps *traps = context;
+    sigset_t wake;
+    sigemptyset(&wake);
+    sigaddset(&wake, SIGNAL_WAKE);
+    pthread_sigmask(SIG_UNBLOCK, &wake, NULL);
+    traps->out_of_memory = !memory_guard(serve_all, traps);
     fd_close(&traps->listener);
     fd_close(&traps->lookup.root);
+    return NULL;
+}
+
+bool traps_start(struct traps *traps, struct arena *arena, const struct execution *execution, int listener)
+{
+    traps->execution = execution;
+    traps->lookup = (struct lookup){.arena = arena, .view = execution->view, .root = -1};
+    traps->listener = listener;
+    /* Caller and supervisor then take turns on one processor. An older kernel is only slower. */
+    (void)ioctl(listener, SECCOMP_IOCTL_NOTIF_SET_FLAGS, SECCOMP_USER_NOTIF_FD_SYNC_WAKE_UP);
+    sigaction(SIGNAL_WAKE, &(struct sigaction){.sa_handler = on_wake}, NULL);
+    errno = pthread_create(&traps->thread, NULL, run_thread, traps);
+    traps->serving = errno == 0;
+    if (!traps->serving)
+        fd_close(&traps->listener);
+    return traps->serving;
+}
+
+static struct timespec soon(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_REALTIME, &now);
+    const long ns = now.tv_nsec + RETRY_NS;
+    return (struct timespec){now.tv_sec + ns / NS_PER_SECOND, ns % NS_PER_SECOND};
+}
+
+/* Only a signal ends the wait for a call, and one may come just before that wait begins. */
+void traps_stop(struct traps *traps)
+{
+    traps->stopping = true;
+    while (traps->serving) {
+        pthread_kill(traps->thread, SIGNAL_WAKE);
+        const struct timespec until = soon();
+        traps->serving = pthread_timedjoin_np(traps->thread, NULL, &until) == ETIMEDOUT;
+    }
 }

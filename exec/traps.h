@@ -1,23 +1,29 @@
-/* exec/traps.h: serves the seccomp listener, at which each change to a file waits for an answer. */
+/* exec/traps.h: serves the seccomp listener, at which each change to a file waits for an answer. It has a
+ * thread of its own, so that saving a large file holds up no limit, and a call costs no poll. */
 #ifndef SAFESH_TRAPS_H
 #define SAFESH_TRAPS_H
 
 #include "exec/exec.h"
 #include "exec/lookup.h"
 
+#include <pthread.h>
+#include <stdatomic.h>
+
 struct traps {
     const struct execution *execution;
     struct lookup lookup;
-    int listener;        /* -1 until the launcher has sent it. */
+    bool serving, out_of_memory;
+    int listener;
+    pthread_t thread;
+    atomic_bool stopping;
     const char *refusal; /* The first that needs words. */
 };
 
-struct traps traps_open(struct arena *arena, const struct execution *execution);
-/* Takes `listener` over. */
-void traps_listen(struct traps *traps, int listener);
-/* Answers one call. The listener must be readable. */
-void traps_serve(struct traps *traps);
-/* Every call that is trapped from now on fails. */
-void traps_close(struct traps *traps);
+/* `traps` must be zeroed. Takes `listener` over; and `arena` and the recorder too, until traps_stop. False
+ * leaves errno. */
+MUST_CHECK bool traps_start(struct traps *traps, struct arena *arena, const struct execution *execution,
+                            int listener);
+/* Every call that is trapped from now on fails. Does nothing if they were never started. */
+void traps_stop(struct traps *traps);
 
 #endif

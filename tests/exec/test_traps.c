@@ -50,6 +50,7 @@ static void expect_undone(const char *const *lines)
     cr_expect_eq(difference.status, 0, "%s", difference.out);
 }
 
+/* NOLINTBEGIN(bugprone-suspicious-missing-comma): some rows are long */
 Test(traps, every_kind_of_call_is_recorded)
 {
     expect_undone(ARGV(
@@ -99,6 +100,8 @@ Test(traps, a_nested_sandbox_is_recorded_under_the_real_names)
              "assert libc.mount(b'f', b'd/g', None, 0x1000, None) == 0; os.truncate('d/g', 1)",
              "os.chroot('d'); os.truncate('/../g', 1)"));
 }
+
+/* NOLINTEND(bugprone-suspicious-missing-comma) */
 
 #ifdef __x86_64__
 Test(traps, calls_of_the_32_bit_abi_are_recorded)
