@@ -150,6 +150,9 @@ bool lookup_find(struct arena *scratch, const struct lookup *lookup, const struc
 
 void lookup_note_mount(struct lookup *lookup, const char *source)
 {
+    /* pivot_root moves the whole view without naming it. */
+    if (!lookup->rearranged)
+        strings_add(lookup->arena, &lookup->sources, "/");
     lookup->rearranged = true;
     if (source && !strings_contain(&lookup->sources, source))
         strings_add(lookup->arena, &lookup->sources, arena_string(lookup->arena, source));

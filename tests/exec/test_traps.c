@@ -101,6 +101,14 @@ Test(traps, a_nested_sandbox_is_recorded_under_the_real_names)
              "os.chroot('d'); os.truncate('/../g', 1)"));
 }
 
+Test(traps, a_nested_bwrap_is_recorded)
+{
+    if (geteuid() == 0)
+        cr_skip_test("root cannot map its ids in a nested sandbox");
+    expect_undone(
+        ARGV("subprocess.check_call('bwrap --ro-bind / / --tmpfs /tmp --bind d /tmp/d --bind /var/tmp /tmp/v "
+             "touch /tmp/own /tmp/v/private /tmp/d/g /tmp/d/new'.split())"));
+}
 /* NOLINTEND(bugprone-suspicious-missing-comma) */
 
 #ifdef __x86_64__
