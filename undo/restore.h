@@ -18,6 +18,7 @@ struct restore_step {
     enum restore_action action;
     const char *path;
     const char *why; /* For a conflict. */
+    bool disposable;
 };
 
 struct restore_result {
