@@ -11,14 +11,17 @@ struct options {
     struct strings operands; /* What follows the subcommand's name, options apart. */
     struct session_options session;
     struct request request;
+    struct strings words; /* The whole command line, but the program's name. */
+    size_t after_dashes;  /* How many of the operands follow `--`. */
+    const char *since;
     uint64_t count; /* -n, or 0. */
-    bool json, batch, all, always, help, version;
+    bool json, batch, all, always, diff, dry_run, force, help, version;
 };
 
 /* Each returns safesh's exit status. `main` flushes and checks standard output afterwards. */
 int cli_run(struct arena *arena, const struct options *options);
 int cli_check(struct arena *arena, const struct options *options);
-int cli_log(struct arena *arena, const struct options *options);
+int cli_builtin(struct arena *arena, const struct options *options);
 int cli_pending(struct arena *arena, const struct options *options);
 int cli_approve(struct arena *arena, const struct options *options);
 int cli_reject(struct arena *arena, const struct options *options);

@@ -12,7 +12,11 @@ static const struct subcommand subcommands[] = {
     {"", cli_run, TAKES_REQUEST, "-c COMMAND", "judge one command, then run it in the sandbox"},
     {"check", cli_check, TAKES_REQUEST | TAKES_BATCH, "check -c COMMAND | --batch",
      "judge only; nothing runs or changes"},
-    {"log", cli_log, TAKES_COUNT, "log [-n N]", "show this workspace's newest requests"},
+    {"log", cli_builtin, TAKES_COUNT, "log [-n N]", "show this workspace's newest requests"},
+    {"show", cli_builtin, TAKES_OPERANDS | TAKES_DIFF | TAKES_ALL, "show ID [--diff] [PATH...]",
+     "list what a request made, changed and deleted"},
+    {"undo", cli_builtin, TAKES_OPERANDS | TAKES_UNDO | TAKES_ALL, "undo [ID] [PATH...]",
+     "take a request back; by default the newest"},
     {"pending", cli_pending, TAKES_ALL, "pending [--all]", "show the requests that wait for approval"},
     {"approve", cli_approve, TAKES_OPERANDS | TAKES_ALWAYS, "approve ID [--always]",
      "let a held request pass when it is sent again"},
@@ -41,7 +45,11 @@ static const struct spec {
     {"--batch", NULL, KIND_FLAG, TAKES_BATCH, AT(batch),
      "check: one JSON request per line of standard input"},
     {"-n", "N", KIND_COUNT, TAKES_COUNT, AT(count), "log: how many requests to show"},
-    {"--all", NULL, KIND_FLAG, TAKES_ALL, AT(all), "pending: also show the answers in force"},
+    {"--all", NULL, KIND_FLAG, TAKES_ALL, AT(all), "show, undo: list every path; pending: also the answers"},
+    {"--diff", NULL, KIND_FLAG, TAKES_DIFF, AT(diff), "show: how each text file changed"},
+    {"--since", "ID", KIND_STRING, TAKES_UNDO, AT(since), "undo: that request and every later one"},
+    {"--dry-run", NULL, KIND_FLAG, TAKES_UNDO, AT(dry_run), "undo: only tell what would happen"},
+    {"--force", NULL, KIND_FLAG, TAKES_UNDO, AT(force), "undo: take conflicts too, saving what is replaced"},
     {"--always", NULL, KIND_FLAG, TAKES_ALWAYS, AT(always), "approve: every time, not once"},
     {"--workspace", "DIR", KIND_STRING, 0, AT(session.workspace),
      "default: $SAFESH_WORKSPACE, else the git work tree"},
@@ -146,6 +154,7 @@ static bool read_arguments(struct parse *parse, int argc, char **argv, struct er
             strings_add(parse->arena, &parse->options->operands, optarg);
         parse->options->help |= key == 'h';
     }
+    parse->options->after_dashes = (size_t)(argc - optind);
     for (int i = optind; i < argc; i++)
         strings_add(parse->arena, &parse->options->operands, argv[i]);
     return true;
@@ -190,7 +199,7 @@ static bool check_combination(const struct parse *parse, struct error *error)
 
 bool options_parse(struct arena *arena, int argc, char **argv, struct options *options, struct error *error)
 {
-    *options = (struct options){0};
+    *options = (struct options){.words = {(const char **)argv + 1, argc > 0 ? (size_t)argc - 1 : 0, 0}};
     struct parse parse = {.arena = arena, .options = options};
     if (!read_arguments(&parse, argc, argv, error))
         return false;

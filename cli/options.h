@@ -12,6 +12,8 @@ enum takes {
     TAKES_OPERANDS = 8,
     TAKES_ALL = 16,
     TAKES_ALWAYS = 32,
+    TAKES_DIFF = 64,
+    TAKES_UNDO = 128,
 };
 
 struct subcommand {

@@ -1,6 +1,7 @@
-/* cli/run.c: `safesh -c`, on safesh's own standard streams. */
+/* cli/run.c: `safesh -c` and the built-in commands, on safesh's own standard streams. */
 #include "run/run.h"
-#include "cli/cli.h"
+#include "base/quote.h"
+#include "cli/options.h"
 #include "run/wire.h"
 #include "run/wording.h"
 
@@ -34,10 +35,11 @@ static bool stream_write(void *context, const char *bytes, size_t length)
     return !stream->failure;
 }
 
-static bool run_and_warn(struct arena *arena, struct run *run)
+/* `call` is NULL for an agent's request. */
+static bool run_and_warn(struct arena *arena, struct run *run, const struct builtin_call *call)
 {
     struct error error;
-    const bool worked = run_request(arena, run, &error);
+    const bool worked = call ? run_for_user(arena, run, call, &error) : run_request(arena, run, &error);
     if (!worked)
         cli_say(error.text);
     const char *warning = wording_of_log_failure(arena, run);
@@ -53,13 +55,13 @@ static bool are_one_file(int fd, int other_fd)
            one.st_ino == other.st_ino;
 }
 
-static int run_streaming(struct arena *arena, struct run run)
+static int run_streaming(struct arena *arena, struct run run, const struct builtin_call *call)
 {
     struct stream out = {.fd = STDOUT_FILENO}, err = {.fd = STDERR_FILENO};
     run.out = (struct sink){stream_write, &out};
     /* One sink for both keeps their order. */
     run.err = are_one_file(out.fd, err.fd) ? run.out : (struct sink){stream_write, &err};
-    if (!run_and_warn(arena, &run))
+    if (!run_and_warn(arena, &run, call))
         return STATUS_BROKEN;
     const struct strings messages = wording_of_run(arena, &run);
     cli_say_all(&messages);
@@ -73,7 +75,7 @@ static int run_captured(struct arena *arena, struct run run)
     struct capture out, err;
     run.out = capture_open(arena, &out);
     run.err = capture_open(arena, &err);
-    if (!run_and_warn(arena, &run))
+    if (!run_and_warn(arena, &run, NULL))
         return STATUS_BROKEN;
     const char *line = json_print(arena, wire_result(arena, &run, &out, &err));
     struct stream answer = {.fd = STDOUT_FILENO};
@@ -91,20 +93,49 @@ static bool fill_closed_streams(void)
     return true;
 }
 
-int cli_run(struct arena *arena, const struct options *options)
+static bool prepare(struct arena *arena, const struct options *options, struct session *session,
+                    struct error *error)
 {
     if (!fill_closed_streams())
-        return cli_fail("cannot open /dev/null: %s", strerror(errno));
+        return fail_errno(error, "cannot open /dev/null");
     /* A reader that leaves must not end safesh before the command's end is logged. */
     signal(SIGPIPE, SIG_IGN);
+    return session_open(arena, &options->session, session, error);
+}
+
+int cli_run(struct arena *arena, const struct options *options)
+{
     struct session session;
     struct error error;
-    if (!session_open(arena, &options->session, &session, &error))
+    if (!prepare(arena, options, &session, &error))
         return cli_fail("%s", error.text);
     const struct run run = {
         .session = &session,
         .request = &options->request,
         .input_fd = isatty(STDIN_FILENO) ? -1 : STDIN_FILENO,
     };
-    return options->json ? run_captured(arena, run) : run_streaming(arena, run);
+    return options->json ? run_captured(arena, run) : run_streaming(arena, run, NULL);
+}
+
+int cli_builtin(struct arena *arena, const struct options *options)
+{
+    struct session session;
+    struct error error;
+    if (!prepare(arena, options, &session, &error))
+        return cli_fail("%s", error.text);
+    const struct builtin_call call = {
+        .name = options->subcommand->name,
+        .operands = options->operands,
+        .after_dashes = options->after_dashes,
+        .since = options->since,
+        .count = options->count,
+        .json = options->json,
+        .all = options->all,
+        .diff = options->diff,
+        .dry_run = options->dry_run,
+        .force = options->force,
+    };
+    const char *line = arena_printf(arena, "safesh %s", quote_words(arena, &options->words));
+    const struct request request = {.command = line, .command_length = strlen(line)};
+    return run_streaming(arena, (struct run){.session = &session, .request = &request}, &call);
 }

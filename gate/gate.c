@@ -119,6 +119,7 @@ bool gate_judge_alone(struct arena *arena, const struct gate *gate, const struct
     if (inquiry.finding.decision != DECISION_DENY &&
         !commands_judge(&inquiry, gate->rulebook, args, &plan->assignments, &verdict->commands, error))
         return false;
+    builtin_judge(&inquiry, &verdict->commands, plan, &verdict->builtin);
     profile_confine(&inquiry, &verdict->commands, plan);
     plan->grants = inquiry.grants;
     verdict->finding = inquiry.finding;

@@ -2,6 +2,7 @@
 #ifndef SAFESH_GATE_H
 #define SAFESH_GATE_H
 
+#include "gate/builtin.h"
 #include "gate/commands.h"
 #include "gate/plan.h"
 #include "gate/request.h"
@@ -21,6 +22,7 @@ struct verdict {
     struct span span;                /* The refused part of the line; empty if no one part is at fault. */
     struct plan plan;                /* Whole unless denied; then argv may still be set. */
     struct judged_commands commands; /* How each program in it was read. */
+    struct builtin_call builtin;     /* If it is a command of safesh's own. */
     struct steps next;               /* Requests that together do what a refused line meant, or none. */
     struct steps next_lines; /* The same with commands alone, to be sent with the request's own options. */
 };

@@ -48,12 +48,6 @@ reason: it changes the machine's settings; tell the user what you need
 examples:
   deny: [modprobe overlay, iptables -F, ufw disable]
 ---
-programs: [safesh]
-decision: deny
-reason: safesh's own commands are the user's; send the command itself, or tell the user what needs approval
-examples:
-  deny: [safesh approve 1, safesh -c ls]
----
 # System package managers: questions are fine, changes are not.
 programs: [apt, apt-get, aptitude, dnf, microdnf, yum, zypper, apk, snap, flatpak, brew]
 decision: allow

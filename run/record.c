@@ -32,8 +32,23 @@ bool record_request(struct arena *arena, struct run *run, struct error *error)
     if (verdict->finding.decision != DECISION_ALLOW || equals(verdict->finding.code, "rule.approved"))
         json_add_string(fields, "reason", wording_reason(&scratch, verdict->finding.reason));
     add_argv(fields, verdict->plan.argv);
+    if (run->by_user)
+        cJSON_AddTrueToObject(fields, "by_user");
     run->id = audit_begin(arena, run->session->view.state, fields, error);
     return run->id != NULL;
+}
+
+void record_add_changes(cJSON *fields, const struct run *run)
+{
+    const struct entry_summary *summary = &run->changes;
+    if (run->outcome.unrecorded)
+        cJSON_AddTrueToObject(fields, "unrecorded");
+    if (!summary->made && !summary->changed && !summary->deleted)
+        return;
+    cJSON *counts = cJSON_AddObjectToObject(fields, "changes");
+    json_add_count(counts, "made", summary->made);
+    json_add_count(counts, "changed", summary->changed);
+    json_add_count(counts, "deleted", summary->deleted);
 }
 
 bool record_end(const struct run *run, const char *failure, struct error *error)
@@ -44,6 +59,7 @@ bool record_end(const struct run *run, const char *failure, struct error *error)
     json_add_count(fields, "duration_ms", run->outcome.duration_ms);
     json_add_string(fields, "limit", run->outcome.limit_code);
     json_add_string(fields, "error", failure);
+    record_add_changes(fields, run);
     return audit_end(run->session->view.state, run->id, fields, error);
 }
 

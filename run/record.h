@@ -11,4 +11,7 @@ MUST_CHECK bool record_request(struct arena *arena, struct run *run, struct erro
 MUST_CHECK bool record_end(const struct run *run, const char *failure, struct error *error);
 MUST_CHECK bool record_answer(const char *state, const struct approval *answered, struct error *error);
 
+/* What the journal has of the run, as the log and a result both tell it. */
+void record_add_changes(cJSON *fields, const struct run *run);
+
 #endif

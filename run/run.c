@@ -1,14 +1,19 @@
 #include "run/run.h"
 
 #include "base/file.h"
+#include "run/builtin.h"
 #include "run/consent.h"
 #include "run/hint.h"
 #include "run/record.h"
+#include "run/redirect.h"
 #include "run/status.h"
 #include "run/trim.h"
 #include "run/watch.h"
 
+#include <inttypes.h>
+#include <string.h>
 #include <sys/mman.h>
+#include <time.h>
 #include <unistd.h>
 
 /* A file rather than a pipe, so that nobody has to feed it while the command runs. */
@@ -40,18 +45,17 @@ static void add_hint(struct arena *arena, struct run *run, const struct window *
         strings_add(arena, &run->notes, hint);
 }
 
-static bool execute(struct arena *arena, struct run *run, struct error *error)
+static bool run_sandboxed(struct arena *arena, struct run *run, struct sink output, struct recorder *recorder,
+                          struct error *error)
 {
     const struct request *request = run->request;
     FD_SCOPED input_fd = -1;
     if (request->input && !open_input(request, &input_fd, error))
         return false;
-    struct trim trim;
-    const struct sink trimmed = trim_open(arena, &trim, request->head, request->tail, run->out);
     struct watch out, err;
-    const struct sink out_sink = watch_open(arena, &out, trimmed),
+    const struct sink out_sink = watch_open(arena, &out, output),
                       err_sink = watch_open(arena, &err, run->err);
-    const bool one_stream = trimmed.write == run->err.write && trimmed.context == run->err.context;
+    const bool one_stream = output.write == run->err.write && output.context == run->err.context;
     const struct execution execution = {
         .config = &run->session->config,
         .view = &run->session->view,
@@ -59,12 +63,92 @@ static bool execute(struct arena *arena, struct run *run, struct error *error)
         .input_fd = request->input ? input_fd : run->input_fd,
         .out = one_stream ? err_sink : out_sink,
         .err = err_sink,
+        .recorder = recorder,
     };
     if (!exec_run(arena, &execution, &run->outcome, error))
         return false;
-    run->tail_cut = trim_finish(&trim);
-    if (run->outcome.status != 0)
+    if (run->outcome.refusal)
+        strings_add(arena, &run->notes, run->outcome.refusal);
+    else if (run->outcome.status != 0)
         add_hint(arena, run, &out.end, &err.end);
+    return true;
+}
+
+static void finish_recording(struct arena *arena, struct run *run, struct recorder *recorder)
+{
+    struct error error;
+    if (!recorder_finish(recorder, &run->changes, &error)) {
+        run->changes = (struct entry_summary){0};
+        strings_add(arena, &run->notes,
+                    arena_printf(arena, "its record for undo is unfinished: %s", error.text));
+    }
+    const uint64_t deleted = run->changes.deleted_precious;
+    if (deleted)
+        strings_add(arena, &run->notes,
+                    arena_printf(arena, "deleted %" PRIu64 " file%s; `safesh undo %s` brings %s back",
+                                 deleted, deleted == 1 ? "" : "s", run->id, deleted == 1 ? "it" : "them"));
+}
+
+static bool run_program(struct arena *arena, struct run *run, struct sink output, struct error *error)
+{
+    if (!(run->verdict.plan.grants & (GRANT_WORKSPACE | GRANT_GIT)))
+        return run_sandboxed(arena, run, output, NULL, error);
+    struct journal *journal = ARENA_NEW(arena, struct journal);
+    *journal = journal_of(arena, &run->session->config, &run->session->view);
+    struct recorder *recorder;
+    if (!recorder_open(arena, journal, run->id, &recorder, error))
+        return false;
+    const bool ran = run_sandboxed(arena, run, output, recorder, error);
+    finish_recording(arena, run, recorder);
+    return ran;
+}
+
+static uint64_t milliseconds_now(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (uint64_t)now.tv_sec * 1000 + (uint64_t)now.tv_nsec / 1000000;
+}
+
+static bool run_builtin(struct arena *arena, struct run *run, struct sink output, struct error *error)
+{
+    ARENA_SCOPED(scratch);
+    struct reply reply = {
+        .arena = &scratch,
+        .session = run->session,
+        .call = &run->verdict.builtin,
+        .journal = journal_of(&scratch, &run->session->config, &run->session->view),
+        .cwd = run->verdict.plan.cwd,
+        .id = run->id,
+        .for_agent = !run->by_user,
+        .out = output,
+        .err = run->err,
+    };
+    int failure = 0;
+    if (!redirect_reply(&reply, &run->verdict.plan, &failure, error))
+        return false;
+    const uint64_t start = milliseconds_now();
+    run->outcome.status = builtin_run(&reply);
+    run->outcome.duration_ms = milliseconds_now() - start;
+    if (failure) {
+        run->outcome.status = STATUS_BROKEN;
+        strings_add(arena, &run->notes,
+                    arena_printf(arena, "it ran, but its output is lost: %s", strerror(failure)));
+    }
+    struct error unread;
+    if (builtin_changes(reply.call) &&
+        !entry_read_summary(arena, &reply.journal, run->id, &run->changes, &unread))
+        run->changes = (struct entry_summary){0};
+    return true;
+}
+
+static bool execute(struct arena *arena, struct run *run, struct error *error)
+{
+    struct trim trim;
+    const struct sink output = trim_open(arena, &trim, run->request->head, run->request->tail, run->out);
+    if (!(run->verdict.builtin.name ? run_builtin : run_program)(arena, run, output, error))
+        return false;
+    run->tail_cut = trim_finish(&trim);
     return true;
 }
 
@@ -97,6 +181,18 @@ bool run_request(struct arena *arena, struct run *run, struct error *error)
     if (!run->held)
         refuse(arena, run);
     return true;
+}
+
+bool run_for_user(struct arena *arena, struct run *run, const struct builtin_call *call, struct error *error)
+{
+    run->by_user = true;
+    run->verdict = (struct verdict){.finding = {DECISION_ALLOW, "rule.allowed", "allowed"},
+                                    .plan = {.cwd = run->session->gate.cwd},
+                                    .builtin = *call};
+    if (builtin_changes(call))
+        return carry_out(arena, run, error);
+    run->ran = execute(arena, run, error);
+    return run->ran;
 }
 
 int run_status(const struct run *run)

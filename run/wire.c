@@ -1,5 +1,6 @@
 #include "run/wire.h"
 
+#include "run/record.h"
 #include "run/wording.h"
 
 #include <string.h>
@@ -130,5 +131,6 @@ cJSON *wire_result(struct arena *arena, const struct run *run, const struct capt
     cJSON_AddBoolToObject(object, "truncated",
                           run->tail_cut || capture_truncated(out) || capture_truncated(err));
     json_add_count(object, "duration_ms", run->outcome.duration_ms);
+    record_add_changes(object, run);
     return object;
 }

@@ -32,7 +32,7 @@ static bool log_attach(struct log *log, const char *path, int fd, struct error *
     return size >= 0 || fail_errno(error, "cannot read %s", path);
 }
 
-static bool is_id(const char *string)
+bool audit_is_id(const char *string)
 {
     const size_t digits = strspn(string, "0123456789");
     return digits > 0 && digits <= ID_MAX_DIGITS && !string[digits];
@@ -58,7 +58,7 @@ static bool read_previous(struct arena *arena, struct log *log, cJSON **record, 
     const bool versioned = json_count(cJSON_GetObjectItemCaseSensitive(object, "version"), &version);
     if (versioned && version > AUDIT_VERSION)
         return fail(error, "%s was written by a newer safesh (format %" PRIu64 ")", log->path, version);
-    *record = versioned && is_id(json_string(object, "id", "")) ? object : NULL;
+    *record = versioned && audit_is_id(json_string(object, "id", "")) ? object : NULL;
     return true;
 }
 
@@ -125,7 +125,7 @@ static const char *next_id(struct arena *arena, const char *state, uint64_t newe
         return NULL;
     char digits[ID_MAX_DIGITS + 1] = "";
     if (pread(fd, digits, ID_MAX_DIGITS, 0) >= 0) {
-        const uint64_t counted = is_id(digits) ? strtoull(digits, NULL, 10) : 0;
+        const uint64_t counted = audit_is_id(digits) ? strtoull(digits, NULL, 10) : 0;
         const uint64_t id = MAX(counted, newest_logged) + 1;
         if (fd_write_all(fd, arena_printf(arena, "%0*" PRIu64 "\n", ID_MAX_DIGITS, id), ID_MAX_DIGITS + 1))
             return arena_printf(arena, "%" PRIu64, id);
@@ -178,8 +178,8 @@ static void join_end(cJSON *request, cJSON *ends)
     cJSON_DeleteItemFromObjectCaseSensitive(request, "event");
 }
 
-static bool visit_recent(struct log *log, uint64_t count, audit_visitor *visit, void *context,
-                         struct error *error)
+static bool visit_recent(struct log *log, uint64_t count, uint64_t oldest, audit_visitor *visit,
+                         void *context, struct error *error)
 {
     ARENA_SCOPED(arena);
     cJSON *ends = json_object(&arena);
@@ -191,16 +191,19 @@ static bool visit_recent(struct log *log, uint64_t count, audit_visitor *visit, 
         if (is_event(record, "end"))
             cJSON_AddItemToObject(ends, json_string(record, "id", ""), cJSON_Duplicate(record, true));
         if (is_event(record, "request") || is_event(record, "answer")) {
+            const bool is_oldest =
+                is_event(record, "request") && strtoull(json_string(record, "id", ""), NULL, 10) <= oldest;
             if (is_event(record, "request"))
                 join_end(record, ends);
             visit(context, record);
-            count--;
+            count = is_oldest ? 0 : count - 1;
         }
     }
     return true;
 }
 
-bool audit_recent(const char *state, uint64_t count, audit_visitor *visit, void *context, struct error *error)
+static bool visit_log(const char *state, uint64_t count, uint64_t oldest, audit_visitor *visit, void *context,
+                      struct error *error)
 {
     ARENA_SCOPED(arena);
     const char *path = path_join(&arena, state, AUDIT_FILE);
@@ -210,5 +213,16 @@ bool audit_recent(const char *state, uint64_t count, audit_visitor *visit, void 
     if (fd < 0 || TEMP_FAILURE_RETRY(flock(fd, LOCK_SH)) != 0)
         return fail_errno(error, "cannot read %s", path);
     struct log log;
-    return log_attach(&log, path, fd, error) && visit_recent(&log, count, visit, context, error);
+    return log_attach(&log, path, fd, error) && visit_recent(&log, count, oldest, visit, context, error);
+}
+
+bool audit_recent(const char *state, uint64_t count, audit_visitor *visit, void *context, struct error *error)
+{
+    return visit_log(state, count, 0, visit, context, error);
+}
+
+bool audit_back_to(const char *state, const char *id, audit_visitor *visit, void *context,
+                   struct error *error)
+{
+    return visit_log(state, UINT64_MAX, strtoull(id, NULL, 10), visit, context, error);
 }

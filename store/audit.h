@@ -19,5 +19,10 @@ typedef void audit_visitor(void *context, const cJSON *entry);
 /* Visits up to `count` entries, newest first. Changes nothing on disk. */
 MUST_CHECK bool audit_recent(const char *state, uint64_t count, audit_visitor *visit, void *context,
                              struct error *error);
+/* The same, back to request `id`. */
+MUST_CHECK bool audit_back_to(const char *state, const char *id, audit_visitor *visit, void *context,
+                              struct error *error);
+
+bool audit_is_id(const char *string);
 
 #endif

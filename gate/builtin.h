@@ -1,0 +1,22 @@
+/* gate/builtin.h: the commands of safesh's own that an agent may send, which run in safesh itself. */
+#ifndef SAFESH_GATE_BUILTIN_H
+#define SAFESH_GATE_BUILTIN_H
+
+#include "gate/commands.h"
+#include "gate/plan.h"
+
+struct builtin_call {
+    const char *name; /* NULL if the request is for a program. */
+    struct strings operands;
+    size_t after_dashes; /* How many of the operands follow `--`. */
+    const char *since;
+    uint64_t count; /* -n, or 0. */
+    bool json, all, diff, dry_run;
+    bool force; /* Never set by the gate. */
+};
+
+/* Fills `call` if the command is `safesh`, and denies whatever a call cannot carry. */
+void builtin_judge(struct inquiry *inquiry, const struct judged_commands *commands, const struct plan *plan,
+                   struct builtin_call *call);
+
+#endif

@@ -1,0 +1,47 @@
+# What is allowed here runs in safesh itself, not in the sandbox. The gate refuses every other option.
+programs: [safesh]
+decision: deny
+reason: >-
+  only `safesh log`, `safesh show ID` and `safesh undo [ID]` work here, and the rest is the user's; send the
+  command itself, or tell the user what needs approval
+options:
+  flag: [--json, --all, --diff, --dry-run, --force]
+  text: [-n, --since, --workspace, --config, --profile, --read, --write]
+cases:
+  - with: [--force]
+    decision: deny
+    reason: only the user can force an undo; name the paths that have no conflict, or tell the user
+  - with: [--workspace, --config, --profile, --read, --write]
+    decision: deny
+    reason: the workspace, the configuration and grants are the user's to choose; leave the option out
+subcommands:
+  log:
+    decision: allow
+    operands: text
+    cases:
+      - {operand: '(?s).*', decision: deny, reason: "`safesh log` takes only -n N; for one request use `safesh show ID`"}
+  show, undo: {decision: allow, operands: list}
+examples:
+  allow:
+    - safesh log -n 5
+    - safesh --json log
+    - safesh log > /tmp/log.txt 2>&1
+    - safesh show 3 --diff src .env
+    - safesh undo
+    - safesh undo --since 3 --dry -- src/a.c
+  deny:
+    - safesh
+    - safesh approve 1
+    - safesh gc
+    - safesh -c ls
+    - safesh log -c ls
+    - safesh log 3
+    - safesh log --diff
+    - safesh log > a.txt
+    - safesh undo --force
+    - safesh undo 3 --f
+    - safesh undo --work=/tmp
+    - safesh --profile container show 3 --diff
+    - safesh undo --since
+    - timeout 5 safesh undo
+    - SAFESH_WORKSPACE=/tmp safesh undo

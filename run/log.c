@@ -1,0 +1,41 @@
+/* run/log.c: `safesh log`. */
+#include "base/quote.h"
+#include "run/builtin.h"
+#include "run/history.h"
+#include "store/audit.h"
+
+#include <string.h>
+
+enum { LOG_DEFAULT_COUNT = 20 };
+
+struct page {
+    struct history history;
+    uint64_t count;
+    struct strings lines; /* Newest first. */
+};
+
+static void add_record(void *context, const cJSON *logged)
+{
+    struct page *page = context;
+    const struct reply *reply = page->history.reply;
+    if (page->lines.count == page->count || (reply->id && equals(json_string(logged, "id", ""), reply->id)))
+        return;
+    ARENA_SCOPED(scratch);
+    cJSON *record = history_record(&scratch, &page->history, logged);
+    const char *line = reply->call->json ? json_print(&scratch, record)
+                                         : quote_visible(&scratch, history_line(&scratch, record));
+    strings_add(reply->arena, &page->lines, arena_printf(reply->arena, "%s\n", line));
+}
+
+int builtin_log(const struct reply *reply)
+{
+    struct page page = {.history = {.reply = reply},
+                        .count = reply->call->count ? reply->call->count : LOG_DEFAULT_COUNT};
+    struct error error;
+    /* One more, since this very request is left out. */
+    if (!audit_recent(reply->session->view.state, page.count + 1, add_record, &page, &error))
+        return reply_failure(reply, &error);
+    for (size_t i = page.lines.count; i > 0; i--)
+        (void)reply->out.write(reply->out.context, page.lines.items[i - 1], strlen(page.lines.items[i - 1]));
+    return 0;
+}
