@@ -14,6 +14,7 @@ struct options {
     struct strings words; /* The whole command line, but the program's name. */
     size_t after_dashes;  /* How many of the operands follow `--`. */
     const char *since;
+    uint64_t older_than;
     uint64_t count; /* -n, or 0. */
     bool json, batch, all, always, diff, dry_run, force, help, version;
 };

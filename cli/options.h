@@ -14,6 +14,7 @@ enum takes {
     TAKES_ALWAYS = 32,
     TAKES_DIFF = 64,
     TAKES_UNDO = 128,
+    TAKES_AGE = 256,
 };
 
 struct subcommand {

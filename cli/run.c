@@ -134,6 +134,7 @@ int cli_builtin(struct arena *arena, const struct options *options)
         .diff = options->diff,
         .dry_run = options->dry_run,
         .force = options->force,
+        .older_than = options->older_than,
     };
     const char *line = arena_printf(arena, "safesh %s", quote_words(arena, &options->words));
     const struct request request = {.command = line, .command_length = strlen(line)};

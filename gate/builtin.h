@@ -12,7 +12,9 @@ struct builtin_call {
     const char *since;
     uint64_t count; /* -n, or 0. */
     bool json, all, diff, dry_run;
-    bool force; /* Never set by the gate. */
+    /* The gate never sets these. */
+    bool force;
+    uint64_t older_than; /* Seconds, or 0. */
 };
 
 /* Fills `call` if the command is `safesh`, and denies whatever a call cannot carry. */

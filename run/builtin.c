@@ -8,6 +8,7 @@ static const struct builtin {
     bool changes;
     bool for_agent; /* Whatever a rule says. */
 } builtins[] = {
+    {"gc", builtin_gc, .for_agent = false},
     {"log", builtin_log, .for_agent = true},
     {"show", builtin_show, .for_agent = true},
     {"undo", builtin_undo, .changes = true, .for_agent = true},

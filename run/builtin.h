@@ -9,6 +9,7 @@ bool builtin_changes(const struct builtin_call *call);
 /* Carries out `reply->call`. It and the commands return an exit status. */
 int builtin_run(const struct reply *reply);
 
+int builtin_gc(const struct reply *reply);
 int builtin_log(const struct reply *reply);
 int builtin_show(const struct reply *reply);
 int builtin_undo(const struct reply *reply);

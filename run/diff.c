@@ -9,7 +9,7 @@
 #include <string.h>
 #include <sys/mman.h>
 
-enum { DIFF_MAX_FILE_BYTES = 1 << 20, DIFF_MAX_LINES = 200 };
+enum { DIFF_MAX_FILE_BYTES = 1 << 20, DIFF_MAX_LINES = 200, DIFF_MAX_LATER_REQUESTS = 200 };
 
 /* The first `size` bytes of a file. A NULL path is a file that is not there. */
 struct side {
@@ -102,6 +102,47 @@ static const char *compare(const struct reply *reply, struct side old, struct si
     return NULL;
 }
 
+/* A later request that changed the file again saved it first. */
+static bool find_in_entry(const struct reply *reply, const char *id, const struct change *change,
+                          struct side *side)
+{
+    ARENA_SCOPED(scratch);
+    struct entry later;
+    struct error unread;
+    if (!entry_read(&scratch, &reply->journal, id, &later, &unread))
+        return false;
+    VEC_EACH (again, &later.changes) {
+        const struct version *version = again->before.items;
+        if (!equals(again->path, change->path) || !state_equal(&version->state, &change->after))
+            continue;
+        if (version->contents == CONTENTS_LOST ||
+            (version->contents == CONTENTS_LIVE && !equals(version->source, change->path)))
+            return false;
+        *side = (struct side){arena_string(reply->arena, version->source ? version->source : change->path),
+                              version->state.size};
+        return true;
+    }
+    return false;
+}
+
+static bool find_in_journal(const struct reply *reply, const char *id, const struct change *change,
+                            struct side *side)
+{
+    ARENA_SCOPED(scratch);
+    struct strings ids = {0};
+    struct error unread;
+    if (!journal_ids(&scratch, &reply->journal, &ids, &unread))
+        return false;
+    size_t tried = 0;
+    bool is_later = false;
+    VEC_EACH (other, &ids) {
+        if (is_later && tried++ < DIFF_MAX_LATER_REQUESTS && find_in_entry(reply, *other, change, side))
+            return true;
+        is_later = is_later || equals(*other, id);
+    }
+    return false;
+}
+
 /* Whether the journal or the workspace still has the file as the request left it. If not, `side` is today's.
  */
 static bool find_after(const struct reply *reply, const struct entry *entry, const struct change *change,
@@ -111,10 +152,12 @@ static bool find_after(const struct reply *reply, const struct entry *entry, con
     if (!entry->summary.running && !S_ISREG(change->after.mode))
         return true;
     struct state now;
-    if (!state_read(reply->arena, AT_FDCWD, change->path, &now) || !S_ISREG(now.mode))
-        return false;
-    *side = (struct side){change->path, now.size};
-    return entry->summary.running || state_equal(&now, &change->after);
+    if (!state_read(reply->arena, AT_FDCWD, change->path, &now))
+        now = (struct state){0};
+    if (S_ISREG(now.mode))
+        *side = (struct side){change->path, now.size};
+    return entry->summary.running || state_equal(&now, &change->after) ||
+           find_in_journal(reply, entry->summary.id, change, side);
 }
 
 static const char *describe_metadata(struct arena *arena, const struct state *before,

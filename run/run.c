@@ -9,7 +9,9 @@
 #include "run/status.h"
 #include "run/trim.h"
 #include "run/watch.h"
+#include "undo/space.h"
 
+#include <errno.h>
 #include <inttypes.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -152,10 +154,19 @@ static bool execute(struct arena *arena, struct run *run, struct error *error)
     return true;
 }
 
+/* On a full disk, the command that would free space must still be able to start. */
+static bool free_reserve(const struct run *run)
+{
+    ARENA_SCOPED(arena);
+    const struct journal journal = journal_of(&arena, &run->session->config, &run->session->view);
+    return space_relieve(&(struct space){.journal = &journal});
+}
+
 static bool carry_out(struct arena *arena, struct run *run, struct error *error)
 {
     struct error log_error;
-    if (!record_request(arena, run, &log_error))
+    if (!record_request(arena, run, &log_error) &&
+        !(errno == ENOSPC && free_reserve(run) && record_request(arena, run, &log_error)))
         return fail(error, "nothing ran, since it could not be logged: %s", log_error.text);
     run->ran = execute(arena, run, error);
     if (!record_end(run, run->ran ? NULL : error->text, &log_error))

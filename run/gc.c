@@ -1,0 +1,32 @@
+/* run/gc.c: `safesh gc`. It is not logged, so that it works on a full disk. */
+#include "run/builtin.h"
+#include "undo/expiry.h"
+
+#include <inttypes.h>
+
+static double mebibytes(uint64_t bytes)
+{
+    return (double)bytes / (1 << 20);
+}
+
+int builtin_gc(const struct reply *reply)
+{
+    struct expiry_report report = {0};
+    struct error error;
+    if (!expiry_collect(&reply->journal, reply->call->older_than, &report, &error))
+        return reply_failure(reply, &error);
+    if (!reply->call->json) {
+        reply_line(reply, "requests removed: %" PRIu64 ", %.1f MiB freed", report.removed,
+                   mebibytes(report.freed_bytes));
+        reply_line(reply, "requests kept: %" PRIu64 ", in %.1f MiB", report.remaining,
+                   mebibytes(report.remaining_bytes));
+        return 0;
+    }
+    cJSON *object = json_object(reply->arena);
+    json_add_count(object, "removed", report.removed);
+    json_add_count(object, "freed_bytes", report.freed_bytes);
+    json_add_count(object, "remaining", report.remaining);
+    json_add_count(object, "remaining_bytes", report.remaining_bytes);
+    reply_json(reply, object);
+    return 0;
+}
