@@ -91,7 +91,7 @@ int host_ask(const char *const *argv, const char *const *environment, struct tex
 
 int host_open_file(const char *path, int flags)
 {
-    const struct open_how how = {.flags = (uint64_t)(flags | O_CLOEXEC | O_NONBLOCK | O_NOCTTY),
+    const struct open_how how = {.flags = (unsigned)(flags | O_CLOEXEC | O_NONBLOCK | O_NOCTTY),
                                  .mode = flags & O_CREAT ? DEFFILEMODE : 0,
                                  .resolve = RESOLVE_NO_SYMLINKS};
     int fd = (int)syscall(SYS_openat2, AT_FDCWD, path, &how, sizeof how);
