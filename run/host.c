@@ -16,7 +16,7 @@
 #include <time.h>
 #include <unistd.h>
 
-enum { QUERY_SECONDS = 10, QUERY_BYTES = 4 << 20 };
+enum { QUERY_MILLISECONDS = 10000, QUERY_BYTES = 4 << 20 };
 
 /* Not PATH, which may lead into the workspace. */
 static const char *installed(struct arena *arena, const char *name)
@@ -46,18 +46,18 @@ static bool start_query(const char *const *argv, const char *const *environment,
     return started;
 }
 
-static time_t seconds_now(void)
+uint64_t host_milliseconds(void)
 {
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
-    return now.tv_sec;
+    return (uint64_t)now.tv_sec * 1000 + (uint64_t)now.tv_nsec / 1000000;
 }
 
 /* False if the answer is late or too long. */
 static bool read_answer(int fd, struct text *output)
 {
-    time_t deadline = seconds_now() + QUERY_SECONDS;
-    while (output->length <= QUERY_BYTES && seconds_now() < deadline) {
+    const uint64_t deadline = host_milliseconds() + QUERY_MILLISECONDS;
+    while (output->length <= QUERY_BYTES && host_milliseconds() < deadline) {
         if (poll(&(struct pollfd){.fd = fd, .events = POLLIN}, 1, 1000) <= 0)
             continue;
         char bytes[16384];

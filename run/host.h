@@ -12,4 +12,7 @@ MUST_CHECK int host_ask(const char *const *argv, const char *const *environment,
 /* Opens a regular file that commands can also reach, so never through a symlink. Negative on failure. */
 MUST_CHECK int host_open_file(const char *path, int flags);
 
+/* For measuring how long something takes. */
+uint64_t host_milliseconds(void);
+
 #endif

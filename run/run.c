@@ -1,9 +1,11 @@
 #include "run/run.h"
 
 #include "base/file.h"
+#include "exec/memfile.h"
 #include "run/builtin.h"
 #include "run/consent.h"
 #include "run/hint.h"
+#include "run/host.h"
 #include "run/record.h"
 #include "run/redirect.h"
 #include "run/status.h"
@@ -14,18 +16,7 @@
 #include <errno.h>
 #include <inttypes.h>
 #include <string.h>
-#include <sys/mman.h>
-#include <time.h>
 #include <unistd.h>
-
-/* A file rather than a pipe, so that nobody has to feed it while the command runs. */
-static bool open_input(const struct request *request, int *fd, struct error *error)
-{
-    *fd = memfd_create("stdin", MFD_CLOEXEC);
-    if (*fd >= 0 && fd_write_all(*fd, request->input, request->input_length) && lseek(*fd, 0, SEEK_SET) == 0)
-        return true;
-    return fail_errno(error, "cannot hold the command's standard input");
-}
 
 /* Test runners report on standard output, but what a mere reader such as diff prints there is data. */
 static bool may_report_on_stdout(const struct plan *plan)
@@ -51,9 +42,10 @@ static bool run_sandboxed(struct arena *arena, struct run *run, struct sink outp
                           struct error *error)
 {
     const struct request *request = run->request;
-    FD_SCOPED input_fd = -1;
-    if (request->input && !open_input(request, &input_fd, error))
-        return false;
+    /* A file rather than a pipe, so that nobody has to feed it while the command runs. */
+    FD_SCOPED input_fd = request->input ? memfile_open(request->input, request->input_length) : -1;
+    if (request->input && input_fd < 0)
+        return fail_errno(error, "cannot hold the command's standard input");
     struct watch out, err;
     const struct sink out_sink = watch_open(arena, &out, output),
                       err_sink = watch_open(arena, &err, run->err);
@@ -105,13 +97,6 @@ static bool run_program(struct arena *arena, struct run *run, struct sink output
     return ran;
 }
 
-static uint64_t milliseconds_now(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (uint64_t)now.tv_sec * 1000 + (uint64_t)now.tv_nsec / 1000000;
-}
-
 static bool run_builtin(struct arena *arena, struct run *run, struct sink output, struct error *error)
 {
     ARENA_SCOPED(scratch);
@@ -129,9 +114,9 @@ static bool run_builtin(struct arena *arena, struct run *run, struct sink output
     int failure = 0;
     if (!redirect_reply(&reply, &run->verdict.plan, &failure, error))
         return false;
-    const uint64_t start = milliseconds_now();
+    const uint64_t start = host_milliseconds();
     run->outcome.status = builtin_run(&reply);
-    run->outcome.duration_ms = milliseconds_now() - start;
+    run->outcome.duration_ms = host_milliseconds() - start;
     if (failure) {
         run->outcome.status = STATUS_BROKEN;
         strings_add(arena, &run->notes,
