@@ -3,7 +3,6 @@
 #include "base/file.h"
 #include "base/path.h"
 #include "base/quote.h"
-#include "validators/access.h"
 #include "validators/resolve.h"
 
 #include <stdlib.h>
@@ -67,18 +66,6 @@ static const char *why_read_only(const struct clue *clue, const struct resolved 
     default:
         return NULL;
     }
-}
-
-/* The supervisor refuses to make a protected name, where there is nothing to mount read-only. */
-static const char *explain_denied(const struct clue *clue)
-{
-    const struct strings paths = paths_named(clue);
-    VEC_EACH (path, &paths) {
-        struct resolved at;
-        if (locate(clue, *path, &at) && !at.mode && access_is_protected(at.region))
-            return why_read_only(clue, &at);
-    }
-    return NULL;
 }
 
 static const char *explain_read_only(const struct clue *clue)
@@ -180,8 +167,6 @@ static const struct {
     const char *(*explain)(const struct clue *clue);
 } signs[] = {
     {"Read-only file system", explain_read_only},
-    {"Permission denied", explain_denied},
-    {"Operation not permitted", explain_denied},
     {"Directory nonexistent", explain_missing},
     {"No such file", explain_missing},
     {"Cannot find module", explain_missing},

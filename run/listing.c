@@ -4,9 +4,9 @@
 
 #include <string.h>
 
-bool listing_is_minor(const struct reply *reply, const char *path)
+bool listing_is_minor(const struct reply *reply, const char *path, bool disposable)
 {
-    return view_region(&reply->session->view, path)->place == PLACE_GIT;
+    return disposable || view_region(&reply->session->view, path)->place == PLACE_GIT;
 }
 
 size_t listing_limit(const struct reply *reply)

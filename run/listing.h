@@ -17,7 +17,7 @@ struct listing {
     VEC_FIELDS(struct row);
 };
 
-bool listing_is_minor(const struct reply *reply, const char *path);
+bool listing_is_minor(const struct reply *reply, const char *path, bool disposable);
 /* How many rows this reply shows. */
 size_t listing_limit(const struct reply *reply);
 void listing_print(const struct reply *reply, const struct listing *listing);

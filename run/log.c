@@ -1,7 +1,7 @@
 /* run/log.c: `safesh log`. */
 #include "base/quote.h"
 #include "run/builtin.h"
-#include "run/history.h"
+#include "run/timeline.h"
 #include "store/audit.h"
 
 #include <string.h>
@@ -9,7 +9,7 @@
 enum { LOG_DEFAULT_COUNT = 20 };
 
 struct page {
-    struct history history;
+    struct timeline timeline;
     uint64_t count;
     struct strings lines; /* Newest first. */
 };
@@ -17,19 +17,19 @@ struct page {
 static void add_record(void *context, const cJSON *logged)
 {
     struct page *page = context;
-    const struct reply *reply = page->history.reply;
+    const struct reply *reply = page->timeline.reply;
     if (page->lines.count == page->count || (reply->id && equals(json_string(logged, "id", ""), reply->id)))
         return;
     ARENA_SCOPED(scratch);
-    cJSON *record = history_record(&scratch, &page->history, logged);
+    cJSON *record = timeline_record(&scratch, &page->timeline, logged);
     const char *line = reply->call->json ? json_print(&scratch, record)
-                                         : quote_visible(&scratch, history_line(&scratch, record));
+                                         : quote_visible(&scratch, timeline_line(&scratch, record));
     strings_add(reply->arena, &page->lines, arena_printf(reply->arena, "%s\n", line));
 }
 
 int builtin_log(const struct reply *reply)
 {
-    struct page page = {.history = {.reply = reply},
+    struct page page = {.timeline = {.reply = reply},
                         .count = reply->call->count ? reply->call->count : LOG_DEFAULT_COUNT};
     struct error error;
     /* One more, since this very request is left out. */

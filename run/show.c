@@ -2,14 +2,14 @@
 #include "base/path.h"
 #include "run/builtin.h"
 #include "run/diff.h"
-#include "run/history.h"
 #include "run/listing.h"
+#include "run/timeline.h"
 #include "store/audit.h"
 
 #include <errno.h>
 
 struct search {
-    struct history history;
+    struct timeline timeline;
     const char *id;
     cJSON *record; /* NULL until it is found. */
 };
@@ -19,9 +19,9 @@ static void consider(void *context, const cJSON *logged)
     struct search *search = context;
     ARENA_SCOPED(scratch);
     if (!cJSON_HasObjectItem(logged, "answer") && equals(json_string(logged, "id", ""), search->id))
-        search->record = history_record(search->history.reply->arena, &search->history, logged);
+        search->record = timeline_record(search->timeline.reply->arena, &search->timeline, logged);
     else
-        history_record(&scratch, &search->history, logged);
+        timeline_record(&scratch, &search->timeline, logged);
 }
 
 static bool is_chosen(const struct strings *paths, const char *path)
@@ -53,7 +53,7 @@ static struct listing list_changes(const struct reply *reply, const struct entry
     VEC_EACH (change, &entry->changes) {
         struct row row = {action_of(entry, change), change->path,
                           .minor =
-                              !paths->count && (change->disposable || listing_is_minor(reply, change->path))};
+                              !paths->count && listing_is_minor(reply, change->path, change->disposable)};
         if (!row.action || !is_chosen(paths, change->path))
             continue;
         if (reply->call->diff && !row.minor && major++ < listing_limit(reply))
@@ -66,7 +66,7 @@ static struct listing list_changes(const struct reply *reply, const struct entry
 static void print_text(const struct reply *reply, const cJSON *record, const struct entry *entry,
                        const struct listing *listing)
 {
-    reply_line(reply, "%s", history_line(reply->arena, record));
+    reply_line(reply, "%s", timeline_line(reply->arena, record));
     static const char *const details[] = {"cwd", "reason", "error", "undone_by"};
     for (size_t i = 0; i < COUNT_OF(details); i++)
         if (json_string(record, details[i], NULL))
@@ -83,7 +83,7 @@ static bool find(const struct reply *reply, const char *id, cJSON **record, stru
 {
     if (!id)
         return fail(error, "name a request by its id, as `safesh log` shows it");
-    struct search search = {.history = {.reply = reply}, .id = id};
+    struct search search = {.timeline = {.reply = reply}, .id = id};
     if (!audit_back_to(reply->session->view.state, id, consider, &search, error))
         return false;
     const bool recorded = entry_read(reply->arena, &reply->journal, id, entry, error);

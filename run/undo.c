@@ -83,7 +83,8 @@ static struct listing list_steps(const struct reply *reply, const struct restore
         if (!result->refused || step->action == RESTORE_CONFLICT)
             VEC_PUSH(reply->arena, &listing,
                      (struct row){ACTION_NAMES[step->action], step->path, step->why,
-                                  .minor = !result->refused && listing_is_minor(reply, step->path)});
+                                  .minor = step->action != RESTORE_CONFLICT &&
+                                           listing_is_minor(reply, step->path, step->disposable)});
     return listing;
 }
 
@@ -102,11 +103,11 @@ static void say_conflicts(const struct reply *reply, const struct listing *confl
         requests, reply->for_agent ? "tell the user" : "use --force, which saves what it replaces");
 }
 
-static size_t count_expired(const struct restore_result *result)
+static size_t count_steps(const struct restore_result *result, enum restore_action action)
 {
     size_t count = 0;
     VEC_EACH (step, &result->steps)
-        count += step->action == RESTORE_EXPIRED;
+        count += step->action == action;
     return count;
 }
 
@@ -120,14 +121,17 @@ static void print_text(const struct reply *reply, const struct restore_order *or
         return;
     }
     listing_print(reply, &listing);
-    const size_t expired = count_expired(result);
+    const size_t expired = count_steps(result, RESTORE_EXPIRED),
+                 stuck = count_steps(result, RESTORE_CONFLICT);
     const char *part = order->paths.count ? "these paths of " : "";
+    if (stuck)
+        reply_say(reply, "even --force cannot take every conflict: %zu left", stuck);
     if (expired)
-        reply_line(reply, "%zu disposable files have expired: build or install them again", expired);
+        reply_line(reply, "disposable files that have expired: %zu; build or install them again", expired);
     if (order->dry_run)
         reply_line(reply, "this would undo %s%s; nothing was changed", part, requests);
-    else if (expired == listing.count)
-        reply_line(reply, "nothing of %s was left to undo", requests);
+    else if (expired + stuck == listing.count)
+        reply_line(reply, "no file of %s was changed", requests);
     else
         reply_line(reply, "undid %s%s; `safesh undo %s` takes this back", part, requests, reply->id);
 }
@@ -157,5 +161,5 @@ int builtin_undo(const struct reply *reply)
         print_json(reply, &result);
     else
         print_text(reply, &order, &result);
-    return result.refused ? STATUS_REFUSED : 0;
+    return result.refused || count_steps(&result, RESTORE_CONFLICT) ? STATUS_REFUSED : 0;
 }

@@ -229,6 +229,15 @@ Test(undo_commands, check_agrees_in_every_profile)
         expect_verdicts(*profile, rows, COUNT_OF(rows));
 }
 
+Test(undo_commands, a_script_is_told_why_it_cannot_make_a_protected_name)
+{
+    fixture_write("job.sh", "echo x > .envrc\n");
+    const char *said = SAFESH("-c", "sh job.sh").err;
+    EXPECT_HAS(said, ".envrc is protected: only the user");
+    cr_expect(strstr(said, "safesh: ") && !strstr(strstr(said, "safesh: ") + 1, "safesh: "), "%s", said);
+    cr_expect(!fixture_exists(".envrc"));
+}
+
 Test(undo_commands, gc_keeps_what_is_not_due)
 {
     must_run("rm a.txt");

@@ -1,4 +1,4 @@
-#include "run/history.h"
+#include "run/timeline.h"
 
 #include "run/wording.h"
 #include "store/approvals.h"
@@ -9,12 +9,12 @@
 
 enum { LINE_COMMAND_BYTES = 200 };
 
-static const char *standing_of(struct history *history, const cJSON *record, const char *id, bool undone)
+static const char *standing_of(struct timeline *timeline, const cJSON *record, const char *id, bool undone)
 {
     ARENA_SCOPED(arena);
     struct entry_summary summary;
     struct error error;
-    if (!entry_read_summary(&arena, &history->reply->journal, id, &summary, &error)) {
+    if (!entry_read_summary(&arena, &timeline->reply->journal, id, &summary, &error)) {
         if (errno != ENOENT)
             return "unreadable";
         return cJSON_HasObjectItem(record, "changes") ? "expired" : NULL;
@@ -22,22 +22,22 @@ static const char *standing_of(struct history *history, const cJSON *record, con
     if (undone)
         return "undone";
     VEC_EACH (earlier, &summary.undoes)
-        json_add_string(history->undone, *earlier, id);
+        json_add_string(timeline->undone, *earlier, id);
     return summary.running ? "recording" : "undoable";
 }
 
-cJSON *history_record(struct arena *arena, struct history *history, const cJSON *logged)
+cJSON *timeline_record(struct arena *arena, struct timeline *timeline, const cJSON *logged)
 {
     cJSON *record = json_object(arena);
     for (const cJSON *member = logged->child; member; member = member->next)
         cJSON_AddItemToObject(record, member->string, cJSON_Duplicate(member, true));
-    if (!history->undone)
-        history->undone = json_object(history->reply->arena);
+    if (!timeline->undone)
+        timeline->undone = json_object(timeline->reply->arena);
     if (cJSON_HasObjectItem(record, "answer"))
         return record;
     const char *id = json_string(record, "id", "");
-    const char *undone_by = json_string(history->undone, id, NULL);
-    json_add_string(record, "undo", standing_of(history, record, id, undone_by != NULL));
+    const char *undone_by = json_string(timeline->undone, id, NULL);
+    json_add_string(record, "undo", standing_of(timeline, record, id, undone_by != NULL));
     json_add_string(record, "undone_by", undone_by);
     return record;
 }
@@ -58,7 +58,7 @@ static const char *describe_result(struct arena *arena, const cJSON *record)
     return arena_printf(arena, "exit %" PRIu64 " %s", status, json_string(record, "limit", ""));
 }
 
-const char *history_line(struct arena *arena, const cJSON *record)
+const char *timeline_line(struct arena *arena, const cJSON *record)
 {
     const char *command = json_string(record, "command", json_string(record, "program", ""));
     return arena_printf(arena, "%5s  %s  %-22s  %-9s  %s", json_string(record, "id", "?"),

@@ -1,0 +1,18 @@
+/* run/timeline.h: a logged request together with what the journal knows of it. */
+#ifndef SAFESH_TIMELINE_H
+#define SAFESH_TIMELINE_H
+
+#include "run/reply.h"
+
+/* Start with `{.reply = reply}`. */
+struct timeline {
+    const struct reply *reply;
+    cJSON *undone; /* By id, the undo that took each request back. */
+};
+
+/* A copy of the log's record, with `undo` and `undone_by` if they apply. Records must come newest first. */
+cJSON *timeline_record(struct arena *arena, struct timeline *timeline, const cJSON *logged);
+/* A record as one line. */
+const char *timeline_line(struct arena *arena, const cJSON *record);
+
+#endif
