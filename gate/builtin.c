@@ -78,9 +78,13 @@ void builtin_judge(struct inquiry *inquiry, const struct judged_commands *comman
 {
     VEC_EACH (command, commands) {
         const struct invocation *invocation = &command->ruling.reading.invocation;
-        if (inquiry->finding.decision == DECISION_DENY || !is_safesh(command) ||
-            !invocation->subcommands.count)
+        if (inquiry->finding.decision == DECISION_DENY || !is_safesh(command))
             continue;
+        if (!invocation->subcommands.count) { /* The container profile overrides the rule's refusal. */
+            inquiry_deny(inquiry, CODE,
+                         "only `safesh log`, `safesh show ID` and `safesh undo [ID]` work here");
+            return;
+        }
         if (command->depth > 0 || plan->assignments.count)
             inquiry_deny(inquiry, CODE, "send `%s` by itself, with no wrapper or variable before it",
                          command->ruling.title);

@@ -122,7 +122,7 @@ Test(undo_commands, show_compares_text_and_only_names_the_rest)
     EXPECT_HAS(shown, "made     link: a symlink to a.txt\n");
     EXPECT_HAS(shown, "$'two\\nlines'");
     cr_expect(!strpbrk(shown, "\033\377"));
-    EXPECT_HAS(SAFESH("show", "1", "--json").out, "\"quoted\":\"$'bad");
+    EXPECT_HAS(SAFESH("show", "1", "--json").out, format("\"quoted\":\"$'%s/bad", fixture.workspace));
     EXPECT_LACKS(SAFESH("show", "1", "src").out, "a.txt");
 }
 
