@@ -117,8 +117,24 @@ static void find_access(const struct plan *plan)
     }
 }
 
+/* A file comes back by a rename, which must not show on a folder whose names the request left alone. */
+static void keep_folder_time(const struct plan *plan, struct item *item)
+{
+    if (item->version || item->wanted || !S_ISDIR(item->present.mode))
+        return;
+    if (item->access & W_OK)
+        item->wanted = &item->present;
+    const struct past *past = plan->history.requests.items + plan->history.requests.count - 1;
+    for (; past > plan->history.first && past_is_partial_undo(past); past--) {
+        const struct change *change = past_change(past, item->path);
+        if (change && S_ISDIR(change->before.items[0].state.mode))
+            item->wanted = &change->before.items[0].state;
+    }
+}
+
 static bool prepare(const struct work *work, struct item *item)
 {
+    keep_folder_time(work->plan, item);
     const bool closed = S_ISDIR(item->present.mode) && item->access &&
                         site_is_closed(item->path, item->present.mode, item->access);
     if (item->task != TASK_NONE && !item->moved) {
