@@ -154,12 +154,14 @@ Test(undo_cases, write_grants)
     expect_as_before(&before);
 }
 
-Test(undo_cases, a_grant_on_the_command_line_need_not_be_repeated)
+Test(undo_cases, an_undo_needs_the_grant_that_the_command_had)
 {
     const char *photos = format("%s/photos", fixture.home);
     const struct snapshot before = snapshot_take(&fixture.arena, photos);
     const char *const *argv = ARGV(fixture.program, "--json", "--write", photos, "-c", "rm out/keep.jpg");
-    trial_undo(trial_finish(child_start(argv, NULL)));
+    const char *id = trial_finish(child_start(argv, NULL));
+    expect_undo_refused(id, "keep.jpg");
+    trial_finish(child_start(ARGV(fixture.program, "undo", "--json", "--write", photos, id), NULL));
     expect_as_before(&before);
 }
 
