@@ -3,8 +3,7 @@
 #include "base/file.h"
 #include "base/path.h"
 #include "base/quote.h"
-#include "undo/blob.h"
-#include "undo/restore_plan.h"
+#include "undo/restore_write.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -47,46 +46,6 @@ static enum touch touch_for(const struct item *item)
     return item->task == TASK_AMEND && is_rewritten(item) ? TOUCH_WRITE : TOUCH_METADATA;
 }
 
-static bool stamp(int fd, const struct state *wanted)
-{
-    const struct timespec times[] = {{.tv_nsec = UTIME_OMIT}, wanted->mtime};
-    return fchmod(fd, wanted->mode & ALLPERMS) == 0 && futimens(fd, times) == 0;
-}
-
-static bool set_time(int folder, const char *name, const struct state *wanted)
-{
-    const struct timespec times[] = {{.tv_nsec = UTIME_OMIT}, wanted->mtime};
-    return utimensat(folder, name, times, AT_SYMLINK_NOFOLLOW) == 0;
-}
-
-static bool fill(const struct plan *plan, const struct item *item, int fd)
-{
-    if (item->wanted->size == 0)
-        return true;
-    FD_SCOPED source =
-        item->staged ? site_open_file(plan->site, item->staged, O_RDONLY) : plan_open_source(plan, item);
-    if (source < 0 || !blob_copy_bytes(source, fd, item->wanted->size))
-        return false;
-    errno = ENODATA; /* If the source has shrunk. */
-    return lseek(fd, 0, SEEK_CUR) == (off_t)item->wanted->size;
-}
-
-static bool create(const struct plan *plan, const struct item *item, int folder, const char *name)
-{
-    const struct state *wanted = item->wanted;
-    if (S_ISLNK(wanted->mode))
-        return symlinkat(wanted->target, folder, name) == 0 && set_time(folder, name, wanted);
-    if (!S_ISREG(wanted->mode))
-        return mknodat(folder, name, wanted->mode & S_IFMT, 0) == 0 &&
-               fchmodat(folder, name, wanted->mode & ALLPERMS, AT_SYMLINK_NOFOLLOW) == 0 &&
-               set_time(folder, name, wanted);
-    int fd = openat(folder, name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
-    if (fd >= 0 && fill(plan, item, fd) && stamp(fd, wanted))
-        return close(fd) == 0;
-    fd_close(&fd);
-    return false;
-}
-
 static bool needs_staging(const struct item *item)
 {
     return item->task != TASK_NONE && item->source_is_live && !item->keeps_contents && !item->moved;
@@ -101,7 +60,7 @@ static bool stage(const struct work *work, struct item *item, size_t number)
         return true;
     const char *path = arena_printf(plan->arena, "%s/%s-%zu", anchor->path, work->temporary, number);
     FD_SCOPED folder = site_note(plan->site, path, 0) ? site_hold_parent(plan->site, path) : -1;
-    if (folder < 0 || !create(plan, item, folder, path_name(path)))
+    if (folder < 0 || !write_new(plan, item, folder, path_name(path)))
         return failed(work, "copy the old contents of", item);
     item->staged = path;
     return true;
@@ -254,35 +213,18 @@ static bool make_file(const struct work *work, const struct item *item)
         return failed(work, "bring back", item);
     item->parent->has_temporary = true;
     int folder = site_parent(plan->site, item->path);
-    if (folder < 0 || !create(plan, item, folder, work->temporary))
+    if (folder < 0 || !write_new(plan, item, folder, work->temporary))
         return failed(work, "bring back", item);
     folder = claim(work, item);
     return folder >= 0 && (renameat(folder, work->temporary, folder, path_name(item->path)) == 0 ||
                            failed(work, "bring back", item));
 }
 
-static bool rewrite(const struct plan *plan, const struct item *item)
-{
-    FD_SCOPED fd = site_open_file(plan->site, item->path, O_WRONLY);
-    if (fd < 0 || ftruncate(fd, item->keeps_contents ? (off_t)item->wanted->size : 0) != 0 ||
-        !(item->keeps_contents || fill(plan, item, fd)))
-        return false;
-    const int folder = item->staged ? site_parent(plan->site, item->staged) : -1;
-    return !item->staged || (folder >= 0 && unlinkat(folder, path_name(item->staged), 0) == 0);
-}
-
-static bool set_mode_and_time(const struct plan *plan, const struct item *item)
-{
-    const int folder = site_parent(plan->site, item->path);
-    return folder >= 0 && set_time(folder, path_name(item->path), item->wanted) &&
-           site_chmod(plan->site, item->path, item->wanted->mode);
-}
-
 static bool amend_file(const struct work *work, const struct item *item)
 {
-    return claim(work, item) >= 0 &&
-           (((!is_rewritten(item) || rewrite(work->plan, item)) && set_mode_and_time(work->plan, item)) ||
-            failed(work, "restore", item));
+    return claim(work, item) >= 0 && (((!is_rewritten(item) || write_in_place(work->plan, item)) &&
+                                       write_mode_and_time(work->plan, item)) ||
+                                      failed(work, "restore", item));
 }
 
 static bool restore_file(const struct work *work, const struct item *item)
@@ -319,12 +261,12 @@ static bool close_folder(const struct work *work, struct item *item)
     if (!save(work, item, TOUCH_METADATA))
         return false;
     if (item->task != TASK_NONE)
-        return set_mode_and_time(work->plan, item) || failed(work, "restore", item);
+        return write_mode_and_time(work->plan, item) || failed(work, "restore", item);
     const int folder = site_parent(site, item->path);
     /* Only its owner may set the time of a folder that others may write to, such as /tmp. */
     const bool timed =
         folder >= 0 &&
-        (!is_retimed(item) || set_time(folder, path_name(item->path), item->wanted) || errno == EPERM);
+        (!is_retimed(item) || write_time(folder, path_name(item->path), item->wanted) || errno == EPERM);
     return (timed && (!item->widened || site_chmod(site, item->path, item->present.mode))) ||
            failed(work, "restore", item);
 }

@@ -20,7 +20,7 @@ static struct journal journal;
 static struct recorder *recorder;
 static struct restore_result result;
 static struct error error;
-static unsigned last_id;
+static unsigned last_id, kill_stride;
 
 #define MUST(call) cr_assert(call, "%s", error.text)
 
@@ -41,6 +41,8 @@ static void open_journal(struct config_options options)
 
 static void set_up(void)
 {
+    const char *stride = getenv("SAFESH_TEST_KILL_STRIDE");
+    kill_stride = stride ? (unsigned)strtoul(stride, NULL, 10) : 61;
     fixture_open();
     open_journal((struct config_options){0});
 }
@@ -375,7 +377,7 @@ Test(restore, skips_expired_files)
     cr_expect_eq(result.steps.items[1].action, RESTORE_EXPIRED);
 }
 
-/* False if the undo had come to note its success before that many stops at system calls. */
+/* False if the undo ended before that many stops at system calls. */
 static bool undo_until_killed(const char *id, unsigned stops)
 {
     const pid_t pid = fork();
@@ -392,13 +394,11 @@ static bool undo_until_killed(const char *id, unsigned stops)
 
 Test(restore, is_finished_by_a_second_run_wherever_it_is_killed)
 {
-    const char *setting = getenv("SAFESH_TEST_KILL_STRIDE");
-    const unsigned stride = setting ? (unsigned)strtoul(setting, NULL, 10) : 61;
     plant_scene();
     drop_capabilities();
     const struct snapshot before = trial_snapshot();
     bool killed = true;
-    for (unsigned stops = 1; killed; stops += stride) {
+    for (unsigned stops = 1; killed; stops += kill_stride) {
         const char *id = ruin_scene();
         killed = undo_until_killed(id, stops);
         if (try_undo((struct restore_order){.id = id}))
