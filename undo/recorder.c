@@ -69,8 +69,9 @@ static bool begin(struct recorder *recorder, struct error *error)
 
 static bool get_ready(struct recorder *recorder, struct error *error)
 {
-    if (!recorder->peers.board)
-        return begin(recorder, error) || (saver_made_room(&recorder->saver) && begin(recorder, error));
+    while (!recorder->peers.board)
+        if (!begin(recorder, error) && !saver_made_room(&recorder->saver))
+            return false;
     if (peers_changed(&recorder->peers))
         recorder->stale_to = recorder->saver.draft.log->end;
     return true;
@@ -300,9 +301,10 @@ bool recorder_finish(struct recorder *recorder, struct entry_summary *summary, s
     if (!saver->draft.log)
         return true;
     release_tables(recorder);
-    const bool finished =
-        finish_entry(recorder->arena, &saver->draft, false, summary, error) ||
-        (saver_made_room(saver) && finish_entry(recorder->arena, &saver->draft, false, summary, error));
+    bool finished;
+    do
+        finished = finish_entry(recorder->arena, &saver->draft, false, summary, error);
+    while (!finished && saver_made_room(saver));
     /* If it failed, the next to look at the entry tries again. */
     fd_close(&saver->draft.log->fd);
     if (recorder->peers.board)

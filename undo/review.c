@@ -168,10 +168,14 @@ static bool locate_live(struct review *review, struct arena *arena, struct recor
     if (!state_same_inode(&version->state, &now) && !find_inode(review, arena, version, &path, &now, error))
         return false;
     FD_SCOPED fd = path && version->sample ? open_now(path) : -1;
-    if (path && blob_intact(version, fd, &now))
+    if (path && blob_intact(version, fd, &now)) {
         version->text = path;
-    else /* The blob of a disposable file may be missing: it then reads as expired, which stops no undo. */
-        version->keeping = version->flags & FLAG_EXPIRES ? KEEPING_COPY : KEEPING_LOST;
+        return true;
+    }
+    /* A disposable file with no blob reads as expired, which stops no undo. A kill may have left part of one.
+     */
+    blob_remove(review->draft->folder, version);
+    version->keeping = version->flags & FLAG_EXPIRES ? KEEPING_COPY : KEEPING_LOST;
     return true;
 }
 

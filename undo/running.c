@@ -3,11 +3,29 @@
 #include "base/file.h"
 #include "base/path.h"
 #include "undo/finish.h"
+#include "undo/space.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <sys/file.h>
 #include <unistd.h>
+
+/* The entries recovered under the lock. They are booked after it, since booking may read other entries. */
+struct recovered {
+    struct arena arena;
+    const struct journal *journal;
+    VEC(struct entry_summary) summaries;
+};
+
+static void book(struct recovered *recovered)
+{
+    const int cause = errno;
+    VEC_EACH (summary, &recovered->summaries)
+        space_settle(&(struct space){.journal = recovered->journal, .id = summary->id}, summary);
+    arena_release(&recovered->arena);
+    errno = cause;
+}
+#define RECOVERED_SCOPED __attribute__((cleanup(book))) struct recovered
 
 static const char *logs_folder(struct arena *arena, const struct journal *journal)
 {
@@ -44,9 +62,11 @@ static bool open_folder(struct arena *arena, struct draft *draft, struct error *
     return *fd >= 0 || fail_errno(error, "cannot open %s", draft->path);
 }
 
-static bool recover(const struct journal *journal, const char *id, struct records *log, struct error *error)
+static bool recover(struct recovered *recovered, const char *id, struct records *log, struct error *error)
 {
     ARENA_SCOPED(arena);
+    const struct journal *journal = recovered->journal;
+    id = arena_string(&recovered->arena, id);
     struct draft draft = {journal, id, journal_entry_folder(&arena, journal, id), .log = log};
     if (!open_folder(&arena, &draft,
                      error)) /* It was killed before it made the folder, or after it removed it. */
@@ -58,13 +78,16 @@ static bool recover(const struct journal *journal, const char *id, struct record
     if (ftruncate(log->fd, (off_t)log->end) != 0)
         return fail_errno(error, "cannot write %s", log->name);
     struct entry_summary summary;
-    return finish_entry(&arena, &draft, true, &summary, error);
+    if (!finish_entry(&recovered->arena, &draft, true, &summary, error))
+        return false;
+    VEC_PUSH(&recovered->arena, &recovered->summaries, summary);
+    return true;
 }
 
-static bool look(struct arena *arena, const struct journal *journal, const char *id, struct records **living,
+static bool look(struct arena *arena, struct recovered *recovered, const char *id, struct records **living,
                  struct error *error)
 {
-    struct records *log = open_log(arena, journal, id, 0);
+    struct records *log = open_log(arena, recovered->journal, id, 0);
     if (!log)
         return errno == ENOENT || fail_errno(error, "cannot open the journal of request %s", id);
     if (flock(log->fd, LOCK_EX | LOCK_NB) != 0) {
@@ -72,7 +95,7 @@ static bool look(struct arena *arena, const struct journal *journal, const char 
         return errno == EWOULDBLOCK || fail_errno(error, "cannot lock %s", log->name);
     }
     /* Its recorder may have finished just now. */
-    const bool done = access(log->name, F_OK) != 0 || recover(journal, id, log, error);
+    const bool done = access(log->name, F_OK) != 0 || recover(recovered, id, log, error);
     fd_close(&log->fd);
     return done;
 }
@@ -81,26 +104,28 @@ bool running_look(struct arena *arena, const struct journal *journal, const char
                   struct error *error)
 {
     *log = NULL;
+    RECOVERED_SCOPED recovered = {.journal = journal};
     const char *logs = logs_folder(arena, journal);
     FD_SCOPED lock = lock_logs(logs);
     if (lock < 0)
         return errno == ENOENT || fail_errno(error, "cannot lock %s", logs);
-    return look(arena, journal, id, log, error);
+    return look(arena, &recovered, id, log, error);
 }
 
 /* One that cannot be recovered now does not stop other work. It then ends later, and so counts as
  * overlapping.
  */
-static void recover_all(const struct journal *journal)
+static void recover_all(struct recovered *recovered)
 {
     ARENA_SCOPED(arena);
     struct error ignored;
     struct strings ids;
-    if (!journal_ids(&arena, &(struct journal){.folder = logs_folder(&arena, journal)}, &ids, &ignored))
+    if (!journal_ids(&arena, &(struct journal){.folder = logs_folder(&arena, recovered->journal)}, &ids,
+                     &ignored))
         return;
     VEC_EACH (id, &ids) {
         ARENA_SCOPED(scratch);
-        look(&scratch, journal, *id, &(struct records *){0}, &ignored);
+        look(&scratch, recovered, *id, &(struct records *){0}, &ignored);
     }
 }
 
@@ -124,10 +149,11 @@ bool running_begin(struct arena *arena, const struct journal *journal, const cha
     const char *logs = logs_folder(arena, journal);
     if (!folder_make(logs, error))
         return false;
+    RECOVERED_SCOPED recovered = {.journal = journal};
     FD_SCOPED lock = lock_logs(logs);
     if (lock < 0)
         return fail_errno(error, "cannot lock %s", logs);
-    recover_all(journal);
+    recover_all(&recovered);
     *draft = (struct draft){journal, id, journal_entry_folder(arena, journal, id),
                             .log = open_log(arena, journal, id, O_CREAT | O_EXCL)};
     if (!draft->log)

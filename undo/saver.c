@@ -28,8 +28,11 @@ bool saver_made_room(struct saver *saver)
 
 uint64_t saver_append(struct saver *saver, const struct record *record, struct error *error)
 {
-    const uint64_t offset = records_append(saver->draft.log, record, error);
-    return offset || !saver_made_room(saver) ? offset : records_append(saver->draft.log, record, error);
+    uint64_t offset;
+    do
+        offset = records_append(saver->draft.log, record, error);
+    while (!offset && saver_made_room(saver));
+    return offset;
 }
 
 static bool is_in_place(enum touch touch)
@@ -121,9 +124,10 @@ static bool store(struct saver *saver, struct record *record, int fd, enum touch
     }
     if (!has_writers && is_settled(&record->state))
         record->flags |= FLAG_SETTLED;
-    return blob_copy(folder, record, fd) || (expires && is_full()) ||
-           (saver_made_room(saver) && blob_copy(folder, record, fd)) ||
-           fail_errno(error, "cannot save a copy of %s", record->path);
+    while (!blob_copy(folder, record, fd) && !(expires && is_full()))
+        if (!saver_made_room(saver))
+            return fail_errno(error, "cannot save a copy of %s", record->path);
+    return true;
 }
 
 /* Saves live contents. If someone else has changed them they stay as they are, to be found lost at the end.
@@ -157,8 +161,9 @@ static bool detach_link(struct saver *saver, const struct record *link, struct e
     const struct state now = state_of(&status);
     if (!blob_intact(link, fd, &now))
         return true;
-    if (!blob_detach(folder, link, fd) && !(saver_made_room(saver) && blob_detach(folder, link, fd)))
-        return fail_errno(error, "cannot save a copy of %s", link->path);
+    while (!blob_detach(folder, link, fd))
+        if (!saver_made_room(saver))
+            return fail_errno(error, "cannot save a copy of %s", link->path);
     struct record saved = *link;
     saved.kind = RECORD_SAVED;
     saved.keeping = KEEPING_COPY;
