@@ -4,6 +4,8 @@
 #include <poll.h>
 #include <signal.h>
 #include <sys/inotify.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 TestSuite(undo_kills, .fini = fixture_close);
@@ -15,6 +17,7 @@ enum { OPERATIONS = 150, KILLED = 128 + SIGKILL, MAX_DELAY_BITS = 16, MAX_TRIES 
  */
 static bool start_and_kill(const char *const *argv)
 {
+    cr_assert_eq(prctl(PR_SET_CHILD_SUBREAPER, 1), 0);
     const int changes = inotify_init1(IN_CLOEXEC);
     cr_assert(inotify_add_watch(changes, "tree", IN_ATTRIB | IN_MODIFY | IN_CREATE | IN_DELETE | IN_MOVE) >=
               0);
@@ -25,7 +28,10 @@ static bool start_and_kill(const char *const *argv)
     usleep(random_below(2U << (6 + random_below(MAX_DELAY_BITS - 6))));
     kill(child.pid, SIGKILL);
     close(changes);
-    return child_finish(child).status == KILLED;
+    const bool killed = child_finish(child).status == KILLED;
+    while (wait(NULL) > 0) /* The sandbox takes a moment to follow, and may write until then. */
+        continue;
+    return killed;
 }
 
 static bool kill_a_command(struct round *round)

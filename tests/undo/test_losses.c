@@ -100,6 +100,16 @@ Test(undo_losses, a_job_deletes_another_commands_write)
     expect_text("new", "between\n");
 }
 
+Test(undo_losses, another_command_takes_a_jobs_change_back)
+{
+    job_write("echo job >new; echo job >other", "");
+    const struct snapshot before = trial_snapshot();
+    const struct job job = job_start();
+    trial_run("rm new");
+    trial_finish(child_start(ARGV(fixture.program, "undo", "--json", "--since", job_finish(job)), NULL));
+    expect_as_before(&before);
+}
+
 Test(undo_losses, a_running_job_holds_the_file_open)
 {
     job_write("exec 3>>a.txt", "echo job >&3");
