@@ -120,11 +120,12 @@ bool reach_state(struct reach *reach, struct arena *arena, const char *path, str
 
 static bool list(struct arena *arena, const char *folder, struct strings *names)
 {
-    FD_SCOPED fd = reach_open(folder, O_RDONLY | O_DIRECTORY);
+    int fd = reach_open(folder, O_RDONLY | O_DIRECTORY);
     DIR *stream = fd < 0 ? NULL : fdopendir(fd);
-    if (!stream)
+    if (!stream) {
+        fd_close(&fd);
         return means_absent(errno);
-    fd = -1;
+    }
     for (const struct dirent *item; (errno = 0, item = readdir(stream));)
         if (!equals(item->d_name, ".") && !equals(item->d_name, ".."))
             strings_add(arena, names, arena_string(arena, item->d_name));
