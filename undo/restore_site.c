@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "base/path.h"
+#include "base/quote.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -130,18 +131,19 @@ bool site_note(struct undo_site *site, const char *path, mode_t mode)
 }
 
 /* What is gone or out of reach has been seen to already. */
-static void follow_note(struct undo_site *site, const char *note)
+static bool follow_note(struct undo_site *site, const char *note)
 {
     char *path;
     const mode_t mode = (mode_t)strtoul(note, &path, 8);
     const int parent = *path == '/' ? site_parent(site, path) : -1;
     struct stat status;
     if (parent < 0 || fstatat(parent, path_name(path), &status, AT_SYMLINK_NOFOLLOW) != 0)
-        return;
+        return true;
     if (mode == 0)
-        unlinkat(parent, path_name(path), 0);
-    else if ((status.st_mode & S_IFMT) == (mode & S_IFMT) && (status.st_mode & S_IRWXU) == S_IRWXU)
-        fchmodat(parent, path_name(path), mode & ALLPERMS, AT_SYMLINK_NOFOLLOW);
+        return unlinkat(parent, path_name(path), 0) == 0;
+    const bool widened =
+        (status.st_mode & S_IFMT) == (mode & S_IFMT) && (status.st_mode & S_IRWXU) == S_IRWXU;
+    return !widened || site_chmod(site, path, mode);
 }
 
 bool site_tidy(struct undo_site *site, struct error *error)
@@ -154,9 +156,12 @@ bool site_tidy(struct undo_site *site, struct error *error)
     const char *next = text_string(&text), *const end = next + text.length;
     for (const char *stop; (stop = memchr(next, '\0', (size_t)(end - next))); next = stop + 1)
         strings_add(&scratch, &notes, next);
+    bool tidy = true;
     while (notes.count > 0) /* Last first, so that a folder closes after what is in it. */
-        follow_note(site, notes.items[--notes.count]);
-    return site_drop_notes(site, error);
+        if (!follow_note(site, notes.items[--notes.count]))
+            tidy = fail_errno(error, "cannot tidy up %s after an undo",
+                              quote_visible(&scratch, strchr(notes.items[notes.count], '/')));
+    return site_drop_notes(site, error) && tidy; /* Said once, so that it blocks no later undo. */
 }
 
 bool site_drop_notes(struct undo_site *site, struct error *error)
