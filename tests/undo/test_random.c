@@ -2,6 +2,7 @@
 #include "tests/undo/rounds.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 TestSuite(undo_random, .fini = fixture_close);
 
@@ -90,7 +91,10 @@ static bool play_overlap(struct round *round)
     const struct child one = trial_start(random_script(1 + random_below(MAX_OPERATIONS), 1, 2));
     const char *other_id = trial_run(random_script(1 + random_below(MAX_OPERATIONS), 1, 2));
     const char *one_id = trial_finish(one);
-    return undo_or_refuse(round, strtoul(one_id, NULL, 10) < strtoul(other_id, NULL, 10) ? one_id : other_id);
+    const bool in_order = strtoul(one_id, NULL, 10) < strtoul(other_id, NULL, 10);
+    const char *first = in_order ? one_id : other_id, *second = in_order ? other_id : one_id;
+    const bool first_is_empty = strstr(SAFESH("undo", "--dry-run", first).err, "has nothing to undo");
+    return undo_or_refuse(round, first_is_empty ? second : first);
 }
 
 Test(undo_random, serial_scripts)
