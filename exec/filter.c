@@ -16,6 +16,7 @@
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
+#include <sys/stat.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -214,6 +215,12 @@ static bool stop_core_dumps(void)
            setrlimit(RLIMIT_CORE, &(struct rlimit){0, limit.rlim_max}) == 0;
 }
 
+/* The supervisor takes the sandbox's root from the first caller. A command may have left it by then. */
+static bool show_root(void)
+{
+    return fchmod(-1, 0) != 0 && errno == EBADF;
+}
+
 bool filter_receive(int socket, struct error *error)
 {
     if (prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) != 0)
@@ -227,8 +234,10 @@ bool filter_receive(int socket, struct error *error)
         const unsigned char message[] = {LAUNCHER_LISTENER, listener < 0 ? (unsigned char)errno : 0};
         if (!message_send(socket, message, sizeof message, listener))
             return fail_errno(error, "cannot pass the seccomp listener on");
-        if (listener >= 0)
-            return stop_core_dumps() || fail_errno(error, "cannot turn core dumps off");
+        if (listener < 0)
+            continue;
+        fd_close(&listener);
+        return (show_root() && stop_core_dumps()) || fail_errno(error, "cannot prepare for recording");
     }
     return fail(error, "the launcher got no seccomp filter");
 }

@@ -19,7 +19,7 @@
 
 enum { SIGNAL_WAKE = SIGURG, RETRY_NS = 1000000, NS_PER_SECOND = 1000000000 };
 
-/* A change of root is trapped, so the first caller still has the sandbox's own. */
+/* The first caller is the launcher. */
 static bool know_root(struct lookup *lookup, pid_t thread, struct error *error)
 {
     if (lookup->root < 0)
