@@ -301,6 +301,7 @@ bool recorder_finish(struct recorder *recorder, struct entry_summary *summary, s
     if (!saver->draft.log)
         return true;
     release_tables(recorder);
+    saver->draft.peers = recorder->peers.board ? &recorder->peers : NULL;
     bool finished;
     do
         finished = finish_entry(recorder->arena, &saver->draft, false, summary, error);

@@ -38,8 +38,8 @@ MUST_CHECK bool recorder_note_undo(struct recorder *recorder, struct error *erro
 /* For an undo: names a request that it has taken back in full. */
 MUST_CHECK bool recorder_note_undone(struct recorder *recorder, const char *id, struct error *error);
 
-/* Once nothing of the request runs any more. Leaves no entry if nothing changed. Releasing the arena without
- * this leaves the entry as a kill would. */
+/* Once nothing of the request runs any more. Leaves no entry if nothing changed, not even a folder's mtime.
+ * Releasing the arena without this leaves the entry as a kill would. */
 MUST_CHECK bool recorder_finish(struct recorder *recorder, struct entry_summary *summary,
                                 struct error *error);
 

@@ -101,13 +101,18 @@ static const struct version *last_version(const struct change *change)
 }
 
 /* A folder whose names alone changed belongs to no request. */
-static const struct change *foreign_change(const struct past *past, const char *path)
+static const struct change *own_change(const struct past *past, const char *path)
 {
-    const struct change *change = past->chosen || past_is_partial_undo(past) ? NULL : past_change(past, path);
+    const struct change *change = past_change(past, path);
     if (!change || !S_ISDIR(change->before.items[0].state.mode))
         return change;
     const struct state *end = past->entry.summary.running ? &last_version(change)->state : &change->after;
     return state_equal(&change->before.items[0].state, end) ? NULL : change;
+}
+
+static const struct change *foreign_change(const struct past *past, const char *path)
+{
+    return past->chosen || past_is_partial_undo(past) ? NULL : own_change(past, path);
 }
 
 /* When another request last touched the path before the chosen ones last did. */
@@ -172,6 +177,20 @@ static void check_overlap(const struct plan *plan, struct item *item, uint64_t e
     }
 }
 
+/* Each recorder orders only its own request's calls, so where two raced, neither's version is sure. */
+static void check_race(const struct plan *plan, struct item *item)
+{
+    const struct entry_summary *own = &item->past->entry.summary;
+    VEC_EACH (past, &plan->history.requests) {
+        const struct entry_summary *other = &past->entry.summary;
+        const struct change *change =
+            past->chosen && past != item->past ? own_change(past, item->path) : NULL;
+        if (change && other->start_ns < own->end_ns && other->end_ns > own->start_ns)
+            item_conflict(item, arena_printf(plan->arena, "requests %s and %s changed it at the same time",
+                                             own->id, other->id));
+    }
+}
+
 static bool is_chosen(const struct plan *plan, const char *path)
 {
     VEC_EACH (chosen, &plan->order->paths)
@@ -192,8 +211,10 @@ void plan_gather(struct plan *plan)
     }
     VEC_EACH (slot, &plan->items) {
         const struct past *last = pick_version(plan, *slot);
-        if (last)
-            check_overlap(plan, *slot, last->entry.summary.end_ns);
+        if (!last)
+            continue;
+        check_overlap(plan, *slot, last->entry.summary.end_ns);
+        check_race(plan, *slot);
     }
     plan_sort(plan);
 }

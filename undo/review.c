@@ -5,6 +5,7 @@
 #include "base/path.h"
 #include "undo/blob.h"
 #include "undo/git_refs.h"
+#include "undo/peers.h"
 #include "undo/reach.h"
 #include "undo/siblings.h"
 
@@ -120,6 +121,18 @@ static void count(struct entry_summary *summary, const struct state *before, con
         summary->changed++;
 }
 
+/* Another request may have put the path back as it was, and saved this one's work as its own start. */
+static bool is_contested(const struct review *review, const struct record *version, uint64_t offset,
+                         const struct state *now)
+{
+    const struct peers *peers = review->draft->peers;
+    const bool only_a_parent =
+        S_ISDIR(version->state.mode) && !(version->flags & FLAG_METADATA) && S_ISDIR(now->mode);
+    const struct key key = key_of_path(version->path);
+    const bool touched_anew = (table_get(&review->paths, key) & ~CHANGED) != offset;
+    return !only_a_parent && (touched_anew || (peers && !peers_holds(peers, key)));
+}
+
 static bool compare(void *context, const struct record *version, uint64_t offset, struct error *error)
 {
     struct review *review = context;
@@ -134,13 +147,14 @@ static bool compare(void *context, const struct record *version, uint64_t offset
     const bool retimed = S_ISDIR(after.state.mode) && !time_equal(version->state.mtime, after.state.mtime);
     const bool changed =
         differs(review, version, &after.state) || (retimed && (version->flags & FLAG_METADATA));
-    if (!changed && !retimed)
+    const bool contested = is_contested(review, version, offset, &after.state);
+    if (!changed && !retimed && !contested)
         return true;
     const struct key key = key_of_path(version->path);
     const uint64_t value = table_get(&review->paths, key);
     if (changed && (value & ~CHANGED) == offset)
         count(review->summary, &version->state, &after.state);
-    review->worth_keeping |= changed;
+    review->worth_keeping = true;
     review->changed_git |= changed && is_in_git(review->draft->journal->view, version->path);
     table_put(&review->paths, key, value | CHANGED);
     return (value & CHANGED) || records_add(review->changes, &after, error);

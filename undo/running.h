@@ -2,6 +2,7 @@
 #ifndef SAFESH_UNDO_RUNNING_H
 #define SAFESH_UNDO_RUNNING_H
 
+#include "undo/peers.h"
 #include "undo/records.h"
 
 /* An unfinished entry, open. */
@@ -10,6 +11,7 @@ struct draft {
     const char *id, *path;
     int folder; /* `path`, the entry's. */
     struct records *log;
+    struct peers *peers; /* NULL once its recorder has died. */
 };
 
 /* Finishes the entries that killed recorders left, and makes a new one. All lasts as long as the arena. */

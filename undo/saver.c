@@ -245,6 +245,8 @@ uint64_t saver_keep(struct saver *saver, struct record *version, enum touch touc
     } else if (!find_contents(saver, version, touch, first, error)) {
         return 0;
     }
+    /* After the copy, so that of all requests' versions the earliest was taken before any of them wrote. */
+    version->time_ns = format_now();
     const uint64_t offset = append_contents(saver, version, error);
     if (version->blob > saver->blobs && offset)
         saver->blobs++;

@@ -50,6 +50,8 @@ static bool take_over(struct search *search, const char *path, struct record ver
     const uint64_t offset = records_append(search->draft->log, &version, error);
     if (offset)
         table_put(search->earliest, key_of_path(path), offset);
+    if (search->draft->peers)
+        peers_claim(search->draft->peers, key_of_path(path));
     return offset != 0;
 }
 

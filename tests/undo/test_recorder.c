@@ -122,10 +122,19 @@ Test(recorder, leaves_nothing_when_nothing_changed)
     struct recorder *recorder = start("2");
     tell(recorder, "a.txt", TOUCH_WRITE);
     tell(recorder, "src/a.c", TOUCH_NAME);
-    rewrite(recorder, "passing", "x");
-    erase(recorder, "passing");
     finish(recorder);
     cr_expect_not(fixture_exists(format("%s/2", journal.folder)));
+}
+
+Test(recorder, a_passing_file_leaves_only_its_folders_time)
+{
+    struct recorder *recorder = start("1");
+    rewrite(recorder, "passing", "x");
+    erase(recorder, "passing");
+    struct entry_summary summary;
+    struct error error;
+    cr_assert(recorder_finish(recorder, &summary, &error), "%s", error.text);
+    cr_expect_eq(summary.made + summary.changed + summary.deleted, 0);
 }
 
 Test(recorder, keeps_the_first_version_and_counts)
