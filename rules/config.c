@@ -59,7 +59,8 @@ static void set_defaults(struct arena *arena, struct config *config)
                                      .file_size = 4 * GIB,
                                      .written = 20 * GIB,
                                      .output = 64 * MIB,
-                                     .concurrent = 8};
+                                     .concurrent = 8,
+                                     .job_timeout = 43200};
     config->undo.required = true;
     config->undo.keep_days = 7;
     config->undo.keep_size = 10 * GIB;

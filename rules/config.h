@@ -13,7 +13,7 @@ enum profile { PROFILE_STRICT, PROFILE_STANDARD, PROFILE_CONTAINER };
 /* Seconds, bytes or a count. */
 struct limits {
     uint64_t timeout, max_timeout, memory, memory_total, processes, cpu_seconds, file_size, written, output,
-        concurrent;
+        concurrent, job_timeout;
 };
 
 struct config {
@@ -28,8 +28,9 @@ struct config {
         struct strings protect;     /* Absolute, or below the workspace. Includes the built-in names. */
         /* fnmatch patterns, the last match wins, `!` exempts. Includes the built-in ones. */
         struct strings secret;
-        struct strings disposable;   /* Names of folders that a build or an install can make again. */
-        struct strings tests, build; /* What the strict profile guards: patterns as in `secret`. */
+        struct strings disposable;       /* Names of folders that a build or an install can make again. */
+        struct strings devices, sockets; /* Absolute. */
+        struct strings tests, build;     /* What the strict profile guards: patterns as in `secret`. */
     } paths;
     struct {
         bool permission;        /* The strict profile has it on regardless. */
@@ -39,6 +40,10 @@ struct config {
         bool required; /* Where changes cannot be recorded, a command that may write does not run. */
         uint64_t keep_days, keep_size;
     } undo;
+    struct {
+        struct strings hosts; /* In lower case: NAME, *.NAME or an address, perhaps with :PORT. */
+        struct strings host_ports, publish_ports; /* Decimal, from 1 to 65535. */
+    } network;
     struct strings env_pass;
     struct strings protected_branches; /* fnmatch patterns. */
 };

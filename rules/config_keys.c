@@ -5,6 +5,7 @@
 
 #include <ctype.h>
 #include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
@@ -108,6 +109,26 @@ static const char *accept_module(const struct setting *setting, const char **ite
     if (equals(*item, "child_process") || equals(*item, "cluster") || equals(*item, "worker_threads"))
         return "a module that starts no process or thread";
     return accept_variable(setting, item) ? "one of Node's own modules, such as http" : NULL;
+}
+
+static const char *accept_host(const struct setting *setting, const char **item)
+{
+    char *host = arena_string(setting->arena, *item);
+    for (char *letter = host; *letter; letter++)
+        *letter = (char)tolower((unsigned char)*letter);
+    *item = host;
+    const char *name = starts_with(host, "*.") ? host + 2 : host;
+    return *name && !name[strspn(name, "abcdefghijklmnopqrstuvwxyz0123456789.-_:[]")]
+               ? NULL
+               : "one host, such as example.com, *.example.com or example.com:8443, and no URL";
+}
+
+static const char *accept_port(const struct setting *setting, const char **item)
+{
+    char *end;
+    const unsigned long port = strtoul(*item, &end, 10);
+    *item = arena_printf(setting->arena, "%lu", port);
+    return !*end && port >= 1 && port <= UINT16_MAX ? NULL : "one port, from 1 to 65535";
 }
 
 static bool refuse_widening(const struct setting *setting, const char *how)
@@ -225,6 +246,7 @@ static const struct key KEYS[] = {
     {"", "profile", AT(profile), read_profile, NULL, only_stricter},
     {"limits", "timeout", AT(limits.timeout), read_seconds, NULL, only_lower},
     {"limits", "max_timeout", AT(limits.max_timeout), read_seconds, NULL, only_lower},
+    {"limits", "job_timeout", AT(limits.job_timeout), read_seconds, NULL, only_lower},
     {"limits", "memory", AT(limits.memory), read_bytes, NULL, only_lower},
     {"limits", "memory_total", AT(limits.memory_total), read_bytes, NULL, only_lower},
     {"limits", "processes", AT(limits.processes), read_count, NULL, only_lower},
@@ -240,6 +262,11 @@ static const struct key KEYS[] = {
     {"paths", "disposable", AT(paths.disposable), add_to_list, accept_folder_name, NULL},
     {"paths", "tests", AT(paths.tests), add_to_list, accept_pattern, add_to_list},
     {"paths", "build", AT(paths.build), add_to_list, accept_pattern, add_to_list},
+    {"paths", "devices", AT(paths.devices), add_to_list, accept_grant, NULL},
+    {"paths", "sockets", AT(paths.sockets), add_to_list, accept_grant, NULL},
+    {"network", "hosts", AT(network.hosts), add_to_list, accept_host, NULL},
+    {"network", "host_ports", AT(network.host_ports), add_to_list, accept_port, NULL},
+    {"network", "publish_ports", AT(network.publish_ports), add_to_list, accept_port, NULL},
     {"env", "pass", AT(env_pass), add_to_list, accept_variable, NULL},
     {"git", "protected_branches", AT(protected_branches), replace_list, accept_branch, add_to_list},
     {"undo", "required", AT(undo.required), read_switch, NULL, only_on},
