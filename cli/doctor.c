@@ -61,8 +61,13 @@ static const char *probe(struct doctor *doctor, const char *script)
     ARENA_SCOPED(printed);
     struct text output = {.arena = &printed};
     const struct sink sink = {collect, &output};
-    const struct execution execution = {&doctor->trial_config, &doctor->trial, &plan, -1, sink, sink,
-                                        doctor->recorder};
+    const struct execution execution = {.config = &doctor->trial_config,
+                                        .view = &doctor->trial,
+                                        .plan = &plan,
+                                        .input_fd = -1,
+                                        .out = sink,
+                                        .err = sink,
+                                        .recorder = doctor->recorder};
     if (!exec_run(doctor->arena, &execution, &doctor->outcome, &doctor->error))
         return NULL;
     const char *line = arena_copy(doctor->arena, text_string(&output), strcspn(text_string(&output), "\n"));

@@ -14,6 +14,20 @@ struct sink {
     void *context;
 };
 
+/* Why a command is stopped. The reason names the figure reached and the setting. */
+struct stop {
+    const char *code; /* A literal that starts with `limit.`. */
+    char reason[320];
+};
+
+/* Asked at each of the watchdog's polls, at least ten times a second but never for a very short command, with
+ * the bytes of memory that the command's processes hold. To have it killed, `check` fills `stop` and gives
+ * false. It must not block, nor allocate from an arena that exec_run or the recorder uses. */
+struct overseer {
+    bool (*check)(void *context, uint64_t memory, struct stop *stop);
+    void *context;
+};
+
 struct execution {
     const struct config *config;
     const struct view *view;
@@ -22,6 +36,12 @@ struct execution {
     struct sink out, err; /* Two equal sinks share one pipe, which keeps the exact order. */
     /* Told of each change before it is made. NULL for none. The caller opens and finishes it. */
     struct recorder *recorder;
+    struct overseer overseer; /* Zero for none. */
+};
+
+/* Of all the command's processes together. */
+struct usage {
+    uint64_t peak_memory, cpu_ms, written;
 };
 
 struct outcome {
@@ -29,6 +49,7 @@ struct outcome {
     const char *limit_code; /* Set, with the reason, if a limit stopped it. */
     const char *limit_reason;
     uint64_t duration_ms;
+    struct usage usage;
     const char
         *refusal;    /* Why a change was refused, for one `safesh:` line: the first such reason. Or NULL. */
     bool unrecorded; /* It had a recorder, but the kernel had no listener and `undo.required` is off. */
