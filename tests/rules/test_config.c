@@ -56,16 +56,21 @@ Test(config, reads_every_key_in_any_letter_case)
               "         cpu_seconds: 6, file_size: 7, written: 8, output: 9, concurrent: 10}\n"
               "paths: {read: [~/data/, /srv//x], write: ~/out, protect: [./LICENSE], secret: ['!~/a.key'],\n"
               "        disposable: [gen/]}\n"
+              "network: {hosts: ['*.Example.com'], host_ports: [05432], publish_ports: 3000}\n"
               "env: {pass: [CI, RUST_LOG]}\n"
               "git: {protected_branches: [refs/heads/trunk]}\n");
     cr_expect_eq(config.profile, PROFILE_STRICT);
-    cr_expect_arr_eq(&config.limits, (&(struct limits){1, 2, 3, 4, 5, 6, 7, 8, 9, 10}), sizeof config.limits);
+    cr_expect_arr_eq(&config.limits, (&(struct limits){1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 43200}),
+                     sizeof config.limits);
     cr_expect_str_eq(joined(&config.paths.read), format("%s/data /srv/x", fixture.home));
     cr_expect_str_eq(joined(&config.paths.write), format("%s/out", fixture.home));
     cr_expect(strings_contain(&config.paths.protect, "LICENSE"));
     cr_expect(strings_contain(&config.paths.protect, ".claude"));
     cr_expect(ends_with(joined(&config.paths.secret), format(" !%s/a.key", fixture.home)));
     cr_expect(strings_contain(&config.paths.disposable, "gen"));
+    cr_expect_str_eq(joined(&config.network.hosts), "*.example.com");
+    cr_expect_str_eq(joined(&config.network.host_ports), "5432");
+    cr_expect_str_eq(joined(&config.network.publish_ports), "3000");
     cr_expect_str_eq(joined(&config.env_pass), "CI RUST_LOG");
     cr_expect_str_eq(joined(&config.protected_branches), "trunk");
 }

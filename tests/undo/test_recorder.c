@@ -132,7 +132,6 @@ Test(recorder, a_passing_file_leaves_only_its_folders_time)
     rewrite(recorder, "passing", "x");
     erase(recorder, "passing");
     struct entry_summary summary;
-    struct error error;
     cr_assert(recorder_finish(recorder, &summary, &error), "%s", error.text);
     cr_expect_eq(summary.made + summary.changed + summary.deleted, 0);
 }
