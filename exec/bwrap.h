@@ -3,6 +3,7 @@
 #define SAFESH_BWRAP_H
 
 #include "base/text.h"
+#include "exec/loopback.h"
 #include "exec/tree.h"
 #include "validators/view.h"
 
@@ -13,7 +14,8 @@ struct bwrap {
     struct arena *arena;
     struct strings arguments, command;
     struct tree tree;
-    VEC(int) descriptors; /* bwrap gets each under its index here, and no others. */
+    const struct loopback *loopback; /* For keeper_start to join. NULL for a network of its own. */
+    VEC(int) descriptors;            /* bwrap gets each under its index here, and no others. */
 };
 
 #define BWRAP_ADD(bwrap, ...) bwrap_add((bwrap), (const char *const[]){__VA_ARGS__, NULL})
