@@ -107,3 +107,21 @@ bool commands_judge(struct inquiry *inquiry, struct rulebook *rulebook, const st
     guard_trusted_grants(&walk);
     return true;
 }
+
+static bool deletes_recursively(const struct invocation *invocation)
+{
+    VEC_EACH (argument, &invocation->arguments)
+        if (argument->role == ROLE_DELETE)
+            return invocation->recursive;
+    return false;
+}
+
+bool commands_take_turn(const struct judged_commands *commands)
+{
+    VEC_EACH (command, commands) {
+        const struct ruling *ruling = &command->ruling;
+        if (ruling->grants & (GRANT_GIT | GRANT_TURN) || deletes_recursively(&ruling->reading.invocation))
+            return true;
+    }
+    return false;
+}

@@ -25,4 +25,7 @@ MUST_CHECK bool commands_judge(struct inquiry *inquiry, struct rulebook *ruleboo
                                const struct strings *assignments, struct judged_commands *commands,
                                struct error *error);
 
+/* Whether any of them changes git's folders, deletes recursively, or has `turn` in its rule. */
+bool commands_take_turn(const struct judged_commands *commands);
+
 #endif

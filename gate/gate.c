@@ -77,6 +77,9 @@ static const struct args *plan_words(struct inquiry *inquiry, const struct comma
 
 static uint64_t plan_timeout(const struct limits *limits, const struct request *request)
 {
+    if (request->background)
+        return request->timeout && request->timeout < limits->job_timeout ? request->timeout
+                                                                          : limits->job_timeout;
     if (!request->timeout)
         return limits->timeout;
     return request->timeout < limits->max_timeout ? request->timeout : limits->max_timeout;
@@ -122,6 +125,7 @@ bool gate_judge_alone(struct arena *arena, const struct gate *gate, const struct
     builtin_judge(&inquiry, &verdict->commands, plan, &verdict->builtin);
     profile_confine(&inquiry, &verdict->commands, plan);
     plan->grants = inquiry.grants;
+    plan->takes_turn = commands_take_turn(&verdict->commands);
     verdict->finding = inquiry.finding;
     return true;
 }

@@ -28,6 +28,7 @@ struct plan {
     struct strings hidden; /* Paths in the workspace that this command must not see. */
     VEC(struct plan_file) files;
     uint64_t timeout; /* Seconds. */
+    bool takes_turn;  /* No other command that does may run in the workspace meanwhile. */
 };
 
 #endif

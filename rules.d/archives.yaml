@@ -151,7 +151,7 @@ options:
          --remove-source-files, -n --dry-run]
 operands: [read..., write]
 cases:
-  - {with: [--delete], without: [-n], check: rsync-delete}
+  - {with: [--delete], without: [-n], check: rsync-delete, grants: [turn]}
   - {with: [--remove-source-files], without: [-n], operands: [delete..., write]}
   - {count: 1, operands: list}
   - {operand: '(?s)[^/]+:.*', decision: ask, reason: "it reaches another machine, where nothing can be undone"}

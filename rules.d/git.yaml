@@ -118,7 +118,7 @@ subcommands:
     options: {text: [-e --exclude], flag: [-n --dry-run, -f --force]}
     operands: text
     check: git-lists
-    cases: [{without: [-n], grants: [workspace], strict: ask}]
+    cases: [{without: [-n], grants: [workspace, turn], strict: ask}]
   init:
     decision: allow
     strict: ask

@@ -42,7 +42,7 @@ subcommands:
     decision: allow
     strict: ask
     syntax: [words]
-    grants: [workspace, registry]
+    grants: [workspace, registry, turn]
     options: {flag: [-t, -d, -tool], text?: [-u]}
     operands: text
     cases: [{operand: '(?!all$|.*@none$)[^./].*', decision: ask, code: package.unreviewed, reason: it adds a module that has not been reviewed}]

@@ -20,7 +20,7 @@ subcommands:
     decision: allow
     strict: ask
     syntax: [exact]
-    grants: [workspace, registry]
+    grants: [workspace, registry, turn]
     options:
       text: [--access, --allow-directory, --allow-file, --allow-git, --allow-remote, --allow-scripts, --also,
              --audit-level, --cpu, --os, --libc, --fetch-retries, --fetch-retry-factor, --fetch-timeout,
@@ -32,9 +32,9 @@ subcommands:
       - {operand: '(?s)(?!\.\.?(/|$)|/|file:|[^:@]*\.(tgz|tar\.gz)$).*',
          decision: ask, code: package.unreviewed, reason: it downloads a package that nobody has reviewed}
   ci clean-install ic install-cl install-cle install-clea install-clean isntall- isntall-c isntall-cl isntall-cle isntall-clea isntall-clean, install-ci-test install-ci install-ci- install-ci-t install-ci-te install-ci-tes cit clean-install- clean-install-t clean-install-te clean-install-tes clean-install-test si sit, dedupe ded dedu dedup dd ddp, prune pru prun, rebuild reb rebu rebui rebuil rb:
-    {decision: allow, strict: ask, grants: [workspace, registry]}
+    {decision: allow, strict: ask, grants: [workspace, registry, turn]}
   uninstall r un uni unin unins uninst uninsta uninstal unl unli unlin unlink rem remo remov remove rm:
-    {decision: allow, strict: ask, grants: [workspace, registry], operands: text}
+    {decision: allow, strict: ask, grants: [workspace, registry, turn], operands: text}
   exec exe x:
     decision: allow
     syntax: [exact]
@@ -166,7 +166,7 @@ subcommands:
     decision: allow
     strict: ask
     syntax: [exact]
-    grants: [workspace, registry]
+    grants: [workspace, registry, turn]
     options:
       text: [--cpu, --os, --libc, --child-concurrency, --network-concurrency, --package-import-method,
              --hoist-pattern, --public-hoist-pattern, --save-catalog-name]
@@ -175,7 +175,7 @@ subcommands:
       - {operand: '(?s)(?!\.\.?(/|$)|/|file:|[^:@]*\.(tgz|tar\.gz)$).*',
          decision: ask, code: package.unreviewed, reason: it downloads a package that nobody has reviewed}
   ci, remove rm uninstall un, unlink, fetch, dedupe, prune, rebuild rb, import, patch, patch-commit, deploy:
-    {decision: allow, strict: ask, grants: [workspace, registry]}
+    {decision: allow, strict: ask, grants: [workspace, registry, turn]}
   exec: {decision: allow, grants: [workspace], operands: [tool]}
   dlx:
     {grants: [workspace, registry], operands: [tool],
@@ -214,18 +214,18 @@ options:
   write: [--cache-folder, --modules-folder, --global-folder]
   flag: [-v --version, -h --help]
 cases:
-  - {count: 0, without: [-v, -h], strict: ask, grants: [workspace, registry]} # A bare `yarn` installs.
+  - {count: 0, without: [-v, -h], strict: ask, grants: [workspace, registry, turn]} # A bare `yarn` installs.
 subcommands:
   install, add, upgrade up:
     decision: allow
     strict: ask
     syntax: [exact]
-    grants: [workspace, registry]
+    grants: [workspace, registry, turn]
     options: {text: [--scope, --pattern]}
     cases:
       - {operand: '(?s)(?!\.\.?(/|$)|/|file:|[^:@]*\.(tgz|tar\.gz)$).*',
          decision: ask, code: package.unreviewed, reason: it downloads a package that nobody has reviewed}
-  remove, dedupe, rebuild, import: {decision: allow, strict: ask, grants: [workspace, registry]}
+  remove, dedupe, rebuild, import: {decision: allow, strict: ask, grants: [workspace, registry, turn]}
   exec: {decision: allow, grants: [workspace], operands: [tool]}
   node: {decision: allow, syntax: [ordered, exact], grants: [workspace]}
   dlx:
@@ -294,7 +294,7 @@ subcommands:
     decision: allow
     strict: ask
     syntax: [exact]
-    grants: [workspace, registry]
+    grants: [workspace, registry, turn]
     options:
       text: [--registry, --backend, --linker, --omit, --cpu, --os, --ca, --concurrent-scripts,
              --network-concurrency, --minimum-release-age]
@@ -304,7 +304,7 @@ subcommands:
     cases:
       - {operand: '(?s)(?!\.\.?(/|$)|/|file:|[^:@]*\.(tgz|tar\.gz)$).*',
          decision: ask, code: package.unreviewed, reason: it downloads a package that nobody has reviewed}
-  ci, remove rm uninstall, patch: {decision: allow, strict: ask, grants: [workspace, registry]}
+  ci, remove rm uninstall, patch: {decision: allow, strict: ask, grants: [workspace, registry, turn]}
   x:
     decision: allow
     syntax: [exact]
@@ -358,7 +358,7 @@ subcommands:
     decision: allow
     strict: ask
     syntax: [exact]
-    grants: [workspace, registry]
+    grants: [workspace, registry, turn]
     options: {any: [-e --entrypoint], text: [-n --name], write: [--root], flag: [-g --global]}
     cases:
       - {operand: '(?s)(?!\.\.?(/|$)|/|file:|[^:@]*\.(tgz|tar\.gz)$).*',

@@ -23,9 +23,9 @@ options:
   chdir: [-d --working-dir]
 subcommands:
   install i, update u upgrade, remove rm uninstall, reinstall, outdated, audit, search, show info, diagnose:
-    {decision: allow, strict: ask, grants: [registry]}
+    {decision: allow, strict: ask, grants: [registry, turn]}
   require r, create-project, global, self-update selfupdate:
-    {grants: [registry], options: {text: [--repository, -s --stability, --prefer-install]},
+    {grants: [registry, turn], options: {text: [--repository, -s --stability, --prefer-install]},
      decision: ask, code: package.unreviewed, reason: it downloads a package that nobody has reviewed}
   exec: {decision: allow, operands: [tool]}
   # Any other is a script or works offline. An abbreviated `require` gets no network.

@@ -11,7 +11,7 @@ subcommands:
   install, download, wheel, lock:
     decision: allow
     strict: ask
-    grants: [workspace, registry]
+    grants: [workspace, registry, turn]
     options:
       read: [-r --requirement, -c --constraint, --build-constraint]
       any: [-e --editable, -f --find-links]
@@ -26,7 +26,7 @@ subcommands:
       - {with: [-e, -r], value: "(?s)(?!file:).*://.*",
          decision: ask, code: package.unreviewed, reason: it downloads a package that nobody has reviewed}
   uninstall:
-    {decision: allow, strict: ask, grants: [workspace], options: {read: [-r --requirement]}, operands: text}
+    {decision: allow, strict: ask, grants: [workspace, turn], options: {read: [-r --requirement]}, operands: text}
   list:
     decision: allow
     options: {flag: [-o --outdated, -u --uptodate]}
@@ -78,13 +78,13 @@ subcommands:
     decision: allow
     strict: ask
     syntax: [exact]
-    grants: [workspace, registry]
+    grants: [workspace, registry, turn]
     options: {write: [-o --output-file --out-dir], text: [--prompt, --format, --no-install-package, --bump]}
   add:
     decision: allow
     strict: ask
     syntax: [exact]
-    grants: [workspace, registry]
+    grants: [workspace, registry, turn]
     options:
       read: [-r --requirements, -c --constraints]
       write: [--script]
@@ -107,14 +107,14 @@ subcommands:
         decision: allow
         strict: ask
         syntax: [exact]
-        grants: [workspace, registry]
+        grants: [workspace, registry, turn]
         cases:
           - {operand: '(?s)(?!\.|/|file:|[^:@]*(/|\.(whl|zip|tar\.gz)$)).*',
          decision: ask, code: package.unreviewed, reason: it downloads a package that nobody has reviewed}
           - {with: [-e, -r], value: "(?s)(?!file:).*://.*",
          decision: ask, code: package.unreviewed, reason: it downloads a package that nobody has reviewed}
-      sync, compile: {decision: allow, strict: ask, syntax: [exact], grants: [workspace, registry], operands: read}
-      uninstall: {decision: allow, strict: ask, grants: [workspace], operands: text}
+      sync, compile: {decision: allow, strict: ask, syntax: [exact], grants: [workspace, registry, turn], operands: read}
+      uninstall: {decision: allow, strict: ask, grants: [workspace, turn], operands: text}
       list: {decision: allow, cases: [{with: [--outdated], grants: [registry], strict: ask}]}
   tool:
     decision: allow
@@ -214,12 +214,12 @@ subcommands:
     operands: [tool]
     cases: [{first: format, operands: any}] # A script's name, not the disk tool.
   install, sync, lock, update, remove, build, export, show, search, outdated:
-    {decision: allow, strict: ask, grants: [workspace, registry], options: {write: [-o --output]}}
+    {decision: allow, strict: ask, grants: [workspace, registry, turn], options: {write: [-o --output]}}
   add:
     decision: allow
     strict: ask
     syntax: [exact]
-    grants: [workspace, registry]
+    grants: [workspace, registry, turn]
     options: {text: [-G --group, -E --extras, --optional, --python, --platform, --markers, --source]}
     cases:
       - {operand: '(?s)(?!\.|/|file:|[^:@]*(/|\.(whl|zip|tar\.gz)$)).*',
@@ -255,13 +255,13 @@ subcommands:
     decision: allow
     strict: ask
     syntax: [exact]
-    grants: [registry]
+    grants: [registry, turn]
     cases:
       - {operand: '(?s)(?!\.|/|file:|[^:@]*(/|\.(whl|zip|tar\.gz)$)).*',
          decision: ask, code: package.unreviewed, reason: it downloads a package that nobody has reviewed}
       - {with: [-e, -r], value: "(?s)(?!file:).*://.*",
          decision: ask, code: package.unreviewed, reason: it downloads a package that nobody has reviewed}
-  sync, lock, uninstall, check: {decision: allow, strict: ask, grants: [registry]}
+  sync, lock, uninstall, check: {decision: allow, strict: ask, grants: [registry, turn]}
 examples:
   allow: [pipenv install --dev, pipenv run pytest, pipenv run format]
   ask: [pipenv install requests]
@@ -303,12 +303,12 @@ subcommands:
     decision: allow
     strict: ask
     syntax: [exact]
-    grants: [workspace, registry]
+    grants: [workspace, registry, turn]
     options: {write: [-p --prefix]}
     cases:
       - {operand: "(?s)(?!(python|pip)([=<>].*)?$).*",
          decision: ask, code: package.unreviewed, reason: it downloads a package that nobody has reviewed}
-  remove uninstall: {decision: allow, strict: ask, grants: [workspace], options: {write: [-p --prefix]}}
+  remove uninstall: {decision: allow, strict: ask, grants: [workspace, turn], options: {write: [-p --prefix]}}
   env:
     decision: allow
     cases: [{first: create|update|remove, grants: [workspace, registry], strict: ask}]

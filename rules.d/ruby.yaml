@@ -32,7 +32,7 @@ subcommands:
     decision: allow
     strict: ask
     syntax: [exact]
-    grants: [workspace, registry]
+    grants: [workspace, registry, turn]
     options:
       text: [-v --version, --platform, -s --source, -P --trust-policy, --without]
       write: [-i --install-dir, -n --bindir, --build-root]
@@ -65,9 +65,9 @@ cases:
 subcommands:
   exec e ex exe: {decision: allow, syntax: [exact], grants: [workspace], operands: [tool]}
   install i, update, lock, cache package pack, outdated, remove, pristine:
-    {decision: allow, strict: ask, grants: [workspace, registry]}
+    {decision: allow, strict: ask, grants: [workspace, registry, turn]}
   add:
-    {grants: [workspace, registry], options: {text: [-v --version, -g --group, -s --source, --git, --github, --branch,
+    {grants: [workspace, registry, turn], options: {text: [-v --version, -g --group, -s --source, --git, --github, --branch,
      --ref, -r --require]}, decision: ask, code: package.unreviewed, reason: it downloads a package that nobody has reviewed}
   check, list, show, info, config, init, gem, binstubs, clean, platform, env, doctor, version, help:
     {decision: allow, grants: [workspace]}

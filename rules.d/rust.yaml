@@ -24,7 +24,7 @@ subcommands:
   add:
     decision: allow
     strict: ask
-    grants: [workspace, registry]
+    grants: [workspace, registry, turn]
     options:
       list: [--path]
       text: [--git, --branch, --tag, --rev, --base, --rename]
@@ -34,7 +34,7 @@ subcommands:
   install, binstall:
     decision: allow
     strict: ask
-    grants: [workspace, registry]
+    grants: [workspace, registry, turn]
     options:
       list: [--path]
       write: [--root]

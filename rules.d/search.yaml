@@ -15,7 +15,7 @@ options:
   flag: [-delete, -empty, -o -or, -not]
 operands: list
 cases:
-  - {with: [-delete], operands: write, check: find-delete}
+  - {with: [-delete], operands: write, check: find-delete, grants: [turn]}
   - {with: [-files0-from], grants: [workspace]}
 examples:
   allow: [find . -name '*.c', find / -name stdio.h, find . -name .env, find . -name '*.o' -delete, find src -delete,

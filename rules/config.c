@@ -60,6 +60,7 @@ static void set_defaults(struct arena *arena, struct config *config)
                                      .written = 20 * GIB,
                                      .output = 64 * MIB,
                                      .concurrent = 8,
+                                     .queue_timeout = 600,
                                      .job_timeout = 43200};
     config->undo.required = true;
     config->undo.keep_days = 7;

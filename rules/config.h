@@ -13,7 +13,7 @@ enum profile { PROFILE_STRICT, PROFILE_STANDARD, PROFILE_CONTAINER };
 /* Seconds, bytes or a count. */
 struct limits {
     uint64_t timeout, max_timeout, memory, memory_total, processes, cpu_seconds, file_size, written, output,
-        concurrent, job_timeout;
+        concurrent, job_timeout, queue_timeout;
 };
 
 struct config {

@@ -254,6 +254,7 @@ static const struct key KEYS[] = {
     {"limits", "file_size", AT(limits.file_size), read_bytes, NULL, only_lower},
     {"limits", "written", AT(limits.written), read_bytes, NULL, only_lower},
     {"limits", "output", AT(limits.output), read_bytes, NULL, only_lower},
+    {"limits", "queue_timeout", AT(limits.queue_timeout), read_seconds, NULL, only_lower},
     {"limits", "concurrent", AT(limits.concurrent), read_count, NULL, only_lower},
     {"paths", "read", AT(paths.read), add_to_list, accept_grant, NULL},
     {"paths", "write", AT(paths.write), add_to_list, accept_grant, NULL},

@@ -2,12 +2,14 @@
 
 #include "base/file.h"
 #include "exec/memfile.h"
+#include "run/admission.h"
 #include "run/builtin.h"
 #include "run/consent.h"
 #include "run/hint.h"
 #include "run/host.h"
 #include "run/record.h"
 #include "run/redirect.h"
+#include "run/spelling.h"
 #include "run/status.h"
 #include "run/trim.h"
 #include "run/watch.h"
@@ -38,8 +40,8 @@ static void add_hint(struct arena *arena, struct run *run, const struct window *
         strings_add(arena, &run->notes, hint);
 }
 
-static bool run_sandboxed(struct arena *arena, struct run *run, struct sink output, struct recorder *recorder,
-                          struct error *error)
+static bool run_sandboxed(struct arena *arena, struct run *run, struct sink output,
+                          struct admission *admission, struct recorder *recorder, struct error *error)
 {
     const struct request *request = run->request;
     /* A file rather than a pipe, so that nobody has to feed it while the command runs. */
@@ -58,9 +60,11 @@ static bool run_sandboxed(struct arena *arena, struct run *run, struct sink outp
         .out = one_stream ? err_sink : out_sink,
         .err = err_sink,
         .recorder = recorder,
+        .overseer = admission_overseer(admission),
     };
     if (!exec_run(arena, &execution, &run->outcome, error))
         return false;
+    admission_settle(admission, &run->outcome);
     if (run->outcome.refusal)
         strings_add(arena, &run->notes, run->outcome.refusal);
     else if (run->outcome.status != 0)
@@ -83,16 +87,17 @@ static void finish_recording(struct arena *arena, struct run *run, struct record
                                  deleted, deleted == 1 ? "" : "s", run->id, deleted == 1 ? "it" : "them"));
 }
 
-static bool run_program(struct arena *arena, struct run *run, struct sink output, struct error *error)
+static bool run_program(struct arena *arena, struct run *run, struct sink output, struct admission *admission,
+                        struct error *error)
 {
     if (!(run->verdict.plan.grants & (GRANT_WORKSPACE | GRANT_GIT)))
-        return run_sandboxed(arena, run, output, NULL, error);
+        return run_sandboxed(arena, run, output, admission, NULL, error);
     struct journal *journal = ARENA_NEW(arena, struct journal);
     *journal = journal_of(arena, &run->session->config, &run->session->view);
     struct recorder *recorder;
     if (!recorder_open(arena, journal, run->id, &recorder, error))
         return false;
-    const bool ran = run_sandboxed(arena, run, output, recorder, error);
+    const bool ran = run_sandboxed(arena, run, output, admission, recorder, error);
     finish_recording(arena, run, recorder);
     return ran;
 }
@@ -129,11 +134,12 @@ static bool run_builtin(struct arena *arena, struct run *run, struct sink output
     return true;
 }
 
-static bool execute(struct arena *arena, struct run *run, struct error *error)
+static bool execute(struct arena *arena, struct run *run, struct admission *admission, struct error *error)
 {
     struct trim trim;
     const struct sink output = trim_open(arena, &trim, run->request->head, run->request->tail, run->out);
-    if (!(run->verdict.builtin.name ? run_builtin : run_program)(arena, run, output, error))
+    if (!(run->verdict.builtin.name ? run_builtin(arena, run, output, error)
+                                    : run_program(arena, run, output, admission, error)))
         return false;
     run->tail_cut = trim_finish(&trim);
     return true;
@@ -147,47 +153,125 @@ static bool free_reserve(const struct run *run)
     return space_relieve(&(struct space){.journal = &journal});
 }
 
-static bool carry_out(struct arena *arena, struct run *run, struct error *error)
+static bool admit(struct arena *arena, const struct run *run, struct admission *admission,
+                  struct error *error)
+{
+    struct error cause;
+    return admission_enter(arena, run, admission, &cause) ||
+           (errno == ENOSPC && free_reserve(run) && admission_enter(arena, run, admission, &cause)) ||
+           fail(error, "nothing ran, since it could not be queued or logged: %s", cause.text);
+}
+
+static bool log_end(struct arena *arena, struct run *run, const struct error *error)
 {
     struct error log_error;
-    if (!record_request(arena, run, &log_error) &&
-        !(errno == ENOSPC && free_reserve(run) && record_request(arena, run, &log_error)))
-        return fail(error, "nothing ran, since it could not be logged: %s", log_error.text);
-    run->ran = execute(arena, run, error);
     if (!record_end(run, run->ran ? NULL : error->text, &log_error))
         run->log_failure = arena_string(arena, log_error.text);
     return run->ran;
 }
 
-static void refuse(struct arena *arena, struct run *run)
+/* A job is logged before it waits, so it runs as logged or not at all. */
+static bool confirm_verdict(struct arena *arena, const struct run *run, struct error *error)
+{
+    struct verdict fresh;
+    if (!consent_judge(arena, run->session, run->request, &fresh, error))
+        return false;
+    const bool approved = equals(run->verdict.finding.code, "rule.approved");
+    if (fresh.finding.decision < (approved ? DECISION_ASK : DECISION_ALLOW))
+        return fail(error, "nothing ran: after waiting for its turn it is refused (%s): %s",
+                    fresh.finding.code, fresh.finding.reason);
+    return equals(spelling_of_plan(arena, &fresh.plan), spelling_of_plan(arena, &run->verdict.plan)) ||
+           fail(error, "nothing ran: the files that it names changed while it waited; send it again");
+}
+
+static bool execute_detached(struct arena *arena, struct run *run, struct error *error)
+{
+    ADMISSION_SCOPED(admission);
+    if (!admit(arena, run, &admission, error))
+        return false;
+    if (admission.refusal) {
+        run->outcome = (struct outcome){
+            .status = STATUS_REFUSED, .limit_code = "limit.queue", .limit_reason = admission.refusal};
+        return true;
+    }
+    return (!admission.waited || confirm_verdict(arena, run, error)) &&
+           execute(arena, run, &admission, error);
+}
+
+static bool complete_detached(struct arena *arena, struct run *run, struct error *error)
+{
+    run->ran = execute_detached(arena, run, error);
+    return log_end(arena, run, error);
+}
+
+static bool is_detached(const struct run *run)
+{
+    return run->detach && !run->verdict.builtin.name;
+}
+
+static bool carry_out(struct arena *arena, struct run *run, struct admission *admission, struct error *error)
 {
     struct error log_error;
-    if (!record_request(arena, run, &log_error))
+    if (!record_request(arena, run, &log_error) &&
+        !(errno == ENOSPC && free_reserve(run) && record_request(arena, run, &log_error)))
+        return fail(error, "nothing ran, since it could not be logged: %s", log_error.text);
+    if (is_detached(run))
+        return run->detach(arena, run, complete_detached, error);
+    admission_name(admission, run->id);
+    run->ran = execute(arena, run, admission, error);
+    return log_end(arena, run, error);
+}
+
+static bool conclude(struct arena *arena, struct run *run, struct admission *admission, struct error *error)
+{
+    if (admission->refusal)
+        run->verdict.finding = (struct finding){DECISION_DENY, "limit.queue", admission->refusal};
+    if (run->verdict.finding.decision == DECISION_ALLOW)
+        return carry_out(arena, run, admission, error);
+    struct error log_error;
+    if (!run->held && !record_request(arena, run, &log_error))
         run->log_failure = arena_string(arena, log_error.text);
+    return true;
+}
+
+/* It waits before it is logged, so ids are in the order of starting, and before it uses up an approval. */
+static bool wait_and_judge(struct arena *arena, struct run *run, struct admission *admission,
+                           struct error *error)
+{
+    if (!consent_judge(arena, run->session, run->request, &run->verdict, error))
+        return false;
+    const struct finding first = run->verdict.finding;
+    if (first.decision == DECISION_ALLOW && !is_detached(run) && !admit(arena, run, admission, error))
+        return false;
+    if (admission->refusal)
+        return true;
+    /* Meanwhile the branch may have been switched, or files made that a glob matches. */
+    if ((admission->waited || equals(first.code, "rule.approved")) &&
+        !gate_judge(arena, &run->session->gate, run->request, &run->verdict, error))
+        return false;
+    if (run->verdict.finding.decision == DECISION_ASK && !consent_claim(arena, run, error))
+        return false;
+    const bool just_approved =
+        first.decision != DECISION_ALLOW && run->verdict.finding.decision == DECISION_ALLOW;
+    return !just_approved || is_detached(run) || admit(arena, run, admission, error);
 }
 
 bool run_request(struct arena *arena, struct run *run, struct error *error)
 {
-    if (!gate_judge(arena, &run->session->gate, run->request, &run->verdict, error))
-        return false;
-    if (run->verdict.finding.decision == DECISION_ASK && !consent_claim(arena, run, error))
-        return false;
-    if (run->verdict.finding.decision == DECISION_ALLOW)
-        return carry_out(arena, run, error);
-    if (!run->held)
-        refuse(arena, run);
-    return true;
+    ADMISSION_SCOPED(admission);
+    return wait_and_judge(arena, run, &admission, error) && conclude(arena, run, &admission, error);
 }
 
 bool run_for_user(struct arena *arena, struct run *run, const struct builtin_call *call, struct error *error)
 {
+    ADMISSION_SCOPED(admission);
     run->by_user = true;
     run->verdict = (struct verdict){.finding = {DECISION_ALLOW, "rule.allowed", "allowed"},
                                     .plan = {.cwd = run->session->gate.cwd},
                                     .builtin = *call};
     if (builtin_changes(call))
-        return carry_out(arena, run, error);
-    run->ran = execute(arena, run, error);
+        return admit(arena, run, &admission, error) && conclude(arena, run, &admission, error);
+    run->ran = execute(arena, run, &admission, error);
     return run->ran;
 }
 

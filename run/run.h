@@ -5,12 +5,18 @@
 #include "exec/exec.h"
 #include "run/session.h"
 
+struct run;
+/* Takes an allowed and logged request to its end. */
+typedef bool run_completion(struct arena *arena, struct run *run, struct error *error);
+
 struct run {
     /* The caller sets these. */
     const struct session *session;
     const struct request *request;
     int input_fd; /* Standard input if the request brings none, or -1. */
     struct sink out, err;
+    /* If set, it is handed a program's completion, to call in another process. */
+    bool (*detach)(struct arena *arena, struct run *run, run_completion *complete, struct error *error);
 
     /* run_request sets these. */
     struct verdict verdict;

@@ -21,7 +21,8 @@ static const struct seat *turn_rival(const struct roster *roster, const struct s
     const struct seat *rival = NULL;
     if (!seat->turn)
         return NULL;
-    ROSTER_EACH (other, roster) {
+    ROSTER_EACH(other, roster)
+    {
         if (other->turn == seat->turn && other->state == SEAT_RUNNING)
             return other;
         if (other->turn == seat->turn && waits_before(roster, other, seat))
@@ -34,9 +35,9 @@ static const struct seat *turn_rival(const struct roster *roster, const struct s
 static uint64_t slots_claimed(const struct roster *roster)
 {
     uint64_t count = 0;
-    ROSTER_EACH (seat, roster)
-        count += !seat->job && (seat->state == SEAT_RUNNING ||
-                                (waits_before(roster, seat, roster->own) && !turn_rival(roster, seat)));
+    ROSTER_EACH(seat, roster)
+    count += !seat->slotless && (seat->state == SEAT_RUNNING ||
+                                 (waits_before(roster, seat, roster->own) && !turn_rival(roster, seat)));
     return count;
 }
 
@@ -52,7 +53,7 @@ struct obstacle queue_obstacle(const struct roster *roster, uint64_t concurrent,
     const struct seat *rival = turn_rival(roster, roster->own);
     if (rival)
         return (struct obstacle){OBSTACLE_TURN, rival->state == SEAT_RUNNING ? *rival : (struct seat){0}};
-    const uint64_t claimed = roster->own->job ? 0 : slots_claimed(roster);
+    const uint64_t claimed = roster->own->slotless ? 0 : slots_claimed(roster);
     if (claimed && is_cautious(roster, now))
         return (struct obstacle){.kind = OBSTACLE_CAUTION};
     return (struct obstacle){.kind = claimed < concurrent ? OBSTACLE_NONE : OBSTACLE_SLOTS};
@@ -68,8 +69,8 @@ void queue_note_stop(struct roster *roster, int64_t now)
 uint64_t queue_memory(const struct roster *roster)
 {
     uint64_t total = 0;
-    ROSTER_EACH (seat, roster)
-        total += seat->memory;
+    ROSTER_EACH(seat, roster)
+    total += seat->memory;
     return total;
 }
 
@@ -77,9 +78,9 @@ uint64_t queue_memory(const struct roster *roster)
 bool queue_is_largest(const struct roster *roster)
 {
     const struct seat *own = roster->own;
-    ROSTER_EACH (seat, roster)
-        if (is_awake(roster, seat) &&
-            (seat->memory > own->memory || (seat->memory == own->memory && seat->ticket > own->ticket)))
-            return false;
+    ROSTER_EACH(seat, roster)
+    if (is_awake(roster, seat) &&
+        (seat->memory > own->memory || (seat->memory == own->memory && seat->ticket > own->ticket)))
+        return false;
     return true;
 }

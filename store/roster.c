@@ -119,8 +119,8 @@ bool roster_begin(struct roster *roster)
 bool roster_sit(struct roster *roster, struct seat seat)
 {
     struct roster_file *file = &roster->file;
-    ROSTER_EACH (other, roster)
-        seat.ticket = MAX(seat.ticket, other->ticket + 1);
+    ROSTER_EACH(other, roster)
+    seat.ticket = MAX(seat.ticket, other->ticket + 1);
     for (size_t i = 0; i < ROSTER_SEATS; i++) {
         if (i == file->used)
             file->seats[file->used++] = (struct seat){0};

@@ -12,12 +12,12 @@ enum { ROSTER_SEATS = 512, ROSTER_STOPS = 3 };
 enum seat_state { SEAT_FREE, SEAT_WAITING, SEAT_RUNNING };
 
 struct seat {
-    uint64_t ticket;  /* Order of arrival. */
-    uint64_t turn;    /* Stands for the workspace whose turn it needs, or 0. */
-    uint64_t memory;  /* Bytes. */
-    uint64_t seen_ms; /* When its process last looked, on the monotonic clock. */
-    uint8_t state;    /* enum seat_state. */
-    uint8_t job;
+    uint64_t ticket;          /* Order of arrival. */
+    uint64_t turn;            /* Stands for the workspace whose turn it needs, or 0. */
+    uint64_t memory;          /* Bytes. */
+    uint64_t seen_ms;         /* When its process last looked, on the monotonic clock. */
+    uint8_t state;            /* enum seat_state. */
+    uint8_t slotless;         /* A job or an undo. */
     char id[22], command[72]; /* For those that wait for its turn. */
 };
 
@@ -34,8 +34,9 @@ struct roster {
     } file;
 };
 
-#define ROSTER_EACH(seat, roster) /* NOLINTNEXTLINE(bugprone-macro-parentheses): a declaration */ \
-    for (const struct seat *seat = (roster)->file.seats; (seat) < (roster)->file.seats + (roster)->file.used; (seat)++)
+#define ROSTER_EACH(item, roster) /* NOLINTNEXTLINE(bugprone-macro-parentheses): a declaration */ \
+    for (const struct seat *item = (roster)->file.seats;                                          \
+         (item) < (roster)->file.seats + (roster)->file.used; (item)++)
 
 /* On failure of any of these, errno holds the cause. */
 MUST_CHECK bool roster_open(struct roster *roster, const char *state_folder, struct error *error);
