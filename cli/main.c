@@ -2,6 +2,7 @@
 #include "base/memory.h"
 #include "cli/options.h"
 #include "exec/exec.h"
+#include "exec/holder.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -36,6 +37,10 @@ static void work(void *context)
     struct program *program = context;
     if (program->argc > 1 && equals(program->argv[1], LAUNCHER_ARGUMENT)) {
         program->status = launcher_main(program->argc, program->argv);
+        return;
+    }
+    if (program->argc > 1 && equals(program->argv[1], HOLDER_ARGUMENT)) {
+        program->status = holder_main(program->argc, program->argv);
         return;
     }
     program->status = dispatch(&program->arena, program->argc, program->argv);
