@@ -1,7 +1,7 @@
 #include "cli/options.h"
 
+#include "base/text.h"
 #include "rules/quantity.h"
-#include "run/wording.h"
 
 #include <getopt.h>
 #include <limits.h>
@@ -9,14 +9,16 @@
 #include <string.h>
 
 static const struct subcommand subcommands[] = {
-    {"", cli_run, TAKES_REQUEST, "-c COMMAND", "judge one command, then run it in the sandbox"},
-    {"check", cli_check, TAKES_REQUEST | TAKES_BATCH, "check -c COMMAND | --batch",
+    {"", cli_run, TAKES_REQUEST | TAKES_TAIL, "-c COMMAND", "judge one command, then run it in the sandbox"},
+    {"check", cli_check, TAKES_REQUEST | TAKES_TAIL | TAKES_BATCH, "check -c COMMAND | --batch",
      "judge only; nothing runs or changes"},
     {"log", cli_builtin, TAKES_COUNT, "log [-n N]", "show this workspace's newest requests"},
-    {"show", cli_builtin, TAKES_OPERANDS | TAKES_DIFF | TAKES_ALL, "show ID [--diff] [PATH...]",
-     "list what a request made, changed and deleted"},
+    {"show", cli_builtin, TAKES_OPERANDS | TAKES_DIFF | TAKES_ALL | TAKES_TAIL, "show ID [--diff] [PATH...]",
+     "list what a request changed, and a job's output"},
     {"undo", cli_builtin, TAKES_OPERANDS | TAKES_UNDO | TAKES_ALL, "undo [ID] [PATH...]",
      "take a request back; by default the newest"},
+    {"jobs", cli_builtin, TAKES_ALL, "jobs [--all]", "list running and recently ended background jobs"},
+    {"stop", cli_builtin, TAKES_OPERANDS, "stop ID", "end a background job"},
     {"gc", cli_builtin, TAKES_AGE, "gc [--older-than AGE]", "drop old records and saved build output"},
     {"pending", cli_pending, TAKES_ALL, "pending [--all]", "show the requests that wait for approval"},
     {"approve", cli_approve, TAKES_OPERANDS | TAKES_ALWAYS, "approve ID [--always]",
@@ -40,13 +42,16 @@ static const struct spec {
      "the command, as one argument; -lc is the same"},
     {"--cwd", "DIR", KIND_STRING, TAKES_REQUEST, AT(request.cwd), "run it in this folder"},
     {"--head", "N", KIND_COUNT, TAKES_REQUEST, AT(request.head), "keep the first N lines of its output"},
-    {"--tail", "N", KIND_COUNT, TAKES_REQUEST, AT(request.tail), "keep the last N lines of its output"},
+    {"--tail", "N", KIND_COUNT, TAKES_TAIL, AT(request.tail),
+     "keep the last N lines of its output; show: of a job's"},
     {"--timeout", "SECONDS", KIND_SECONDS, TAKES_REQUEST, AT(request.timeout), "stop it after this long"},
-    {"--background", NULL, KIND_FLAG, TAKES_REQUEST, AT(request.background), NULL},
+    {"--background", NULL, KIND_FLAG, TAKES_REQUEST, AT(request.background),
+     "start it as a job, and print the job's id"},
     {"--batch", NULL, KIND_FLAG, TAKES_BATCH, AT(batch),
      "check: one JSON request per line of standard input"},
     {"-n", "N", KIND_COUNT, TAKES_COUNT, AT(count), "log: how many requests to show"},
-    {"--all", NULL, KIND_FLAG, TAKES_ALL, AT(all), "show, undo: list every path; pending: also the answers"},
+    {"--all", NULL, KIND_FLAG, TAKES_ALL, AT(all),
+     "show, undo, jobs: leave nothing out; pending: also answers"},
     {"--diff", NULL, KIND_FLAG, TAKES_DIFF, AT(diff), "show: how each text file changed"},
     {"--since", "ID", KIND_STRING, TAKES_UNDO, AT(since), "undo: that request and every later one"},
     {"--dry-run", NULL, KIND_FLAG, TAKES_UNDO, AT(dry_run), "undo: only tell what would happen"},
@@ -189,12 +194,10 @@ static bool check_combination(const struct parse *parse, struct error *error)
     for (size_t i = 0; i < COUNT_OF(specs); i++) {
         if (parse->given[i] && (specs[i].needs & ~subcommand->takes))
             return fail(error, "%s does not go with `safesh %s`", specs[i].spelling, subcommand->usage);
-        if (parse->given[i] && specs[i].needs == TAKES_REQUEST && options->batch)
+        if (parse->given[i] && specs[i].needs & (TAKES_REQUEST | TAKES_TAIL) && options->batch)
             return fail(error, "%s does not go with --batch, where each line is a whole request",
                         specs[i].spelling);
     }
-    if (options->request.background)
-        return fail(error, WORDING_NO_BACKGROUND);
     if ((subcommand->takes & TAKES_REQUEST) && !options->request.command && !options->batch)
         return fail(error, "no command; use `safesh %s`, or see safesh --help", subcommand->usage);
     return true;
@@ -220,9 +223,8 @@ void options_print_help(void)
         printf("  safesh %-27s %s\n", subcommands[i].usage, subcommands[i].summary);
     puts("\nOptions, before or after the subcommand:");
     for (const struct spec *spec = specs; spec < specs + COUNT_OF(specs); spec++)
-        if (spec->summary)
-            printf("  %s %-*s %s\n", spec->spelling, OPTION_WIDTH - (int)strlen(spec->spelling),
-                   spec->value ? spec->value : "", spec->summary);
+        printf("  %s %-*s %s\n", spec->spelling, OPTION_WIDTH - (int)strlen(spec->spelling),
+               spec->value ? spec->value : "", spec->summary);
     puts("\nExit status: the command's own, or 124 a limit stopped it, 125 safesh could not work,\n"
          "126 refused, 127 no such program.");
 }

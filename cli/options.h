@@ -15,6 +15,7 @@ enum takes {
     TAKES_DIFF = 64,
     TAKES_UNDO = 128,
     TAKES_AGE = 256,
+    TAKES_TAIL = 512,
 };
 
 struct subcommand {

@@ -2,6 +2,7 @@
 #include "run/run.h"
 #include "base/quote.h"
 #include "cli/options.h"
+#include "run/job.h"
 #include "run/wire.h"
 #include "run/wording.h"
 
@@ -39,7 +40,7 @@ static bool stream_write(void *context, const char *bytes, size_t length)
 static bool run_and_warn(struct arena *arena, struct run *run, const struct builtin_call *call)
 {
     struct error error;
-    const bool worked = call ? run_for_user(arena, run, call, &error) : run_request(arena, run, &error);
+    const bool worked = call ? run_for_user(arena, run, call, &error) : job_submit(arena, run, &error);
     if (!worked)
         cli_say(error.text);
     const char *warning = wording_of_log_failure(arena, run);
@@ -63,6 +64,13 @@ static int run_streaming(struct arena *arena, struct run run, const struct built
     run.err = are_one_file(out.fd, err.fd) ? run.out : (struct sink){stream_write, &err};
     if (!run_and_warn(arena, &run, call))
         return STATUS_BROKEN;
+    if (job_was_started(&run)) {
+        const char *line = arena_printf(arena, "%s\n", run.id);
+        stream_write(&out, line, strlen(line));
+        cli_say(arena_printf(arena,
+                             "job %s started: `safesh show %s` gives its output, `safesh stop %s` ends it",
+                             run.id, run.id, run.id));
+    }
     const struct strings messages = wording_of_run(arena, &run);
     cli_say_all(&messages);
     if (out.failure && out.failure != EPIPE)
@@ -129,6 +137,7 @@ int cli_builtin(struct arena *arena, const struct options *options)
         .after_dashes = options->after_dashes,
         .since = options->since,
         .count = options->count,
+        .tail = options->request.tail,
         .json = options->json,
         .all = options->all,
         .diff = options->diff,

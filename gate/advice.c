@@ -31,7 +31,8 @@ static struct attempt find_steps(const struct advice_task *task, const struct no
     VEC_PUSH(task->arena, &adviser.courses, (struct course){.ok = true, .step_ok = true});
     courses_set(&adviser.courses, "HOME", task->gate->config->home);
     courses_set(&adviser.courses, "PWD", task->cwd);
-    const bool found = advice_walk(&adviser, script, (struct setting){.shell = ADVICE_OUTER_SHELL});
+    const bool found = (task->request->background ? advice_walk_job : advice_walk)(
+        &adviser, script, (struct setting){.shell = ADVICE_OUTER_SHELL});
     return (struct attempt){found ? adviser.steps : (struct steps){0}, found ? NULL : adviser.obstacle,
                             .worst.decision = DECISION_ALLOW, .read_only = true};
 }
@@ -69,7 +70,8 @@ static bool judge_steps(struct advice_task *task, struct attempt *attempt, struc
 {
     for (size_t i = 0; i < attempt->steps.count; i++) {
         struct verdict verdict;
-        if (!gate_judge_alone(task->arena, task->gate, &attempt->steps.items[i].request, &verdict, error))
+        const struct request *request = builtin_unwrap_job(task->arena, &attempt->steps.items[i].request);
+        if (!gate_judge_alone(task->arena, task->gate, request, &verdict, error))
             return false;
         if (equals(verdict.finding.code, "path.dotdot"))
             note_dotted_paths(task, &verdict);
@@ -87,7 +89,7 @@ static bool are_lines(const struct steps *steps, const struct request *request)
 {
     VEC_EACH (step, steps)
         if (step->request.cwd != request->cwd || step->request.input || step->request.head != request->head ||
-            step->request.tail != request->tail)
+            step->request.tail != request->tail || step->request.background)
             return false;
     return true;
 }

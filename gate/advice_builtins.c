@@ -134,6 +134,16 @@ static bool take_exit(struct adviser *adviser, const struct strings *arguments, 
     return true;
 }
 
+/* A job outlives its call anyway. */
+static bool take_disown(struct adviser *adviser, const struct strings *arguments,
+                        const struct setting *setting)
+{
+    (void)setting;
+    courses_set_status(&adviser->courses, true);
+    return !arguments->count && adviser->steps.count &&
+           adviser->steps.items[adviser->steps.count - 1].request.background;
+}
+
 static bool is_shell(const char *program)
 {
     const char *name =
@@ -204,8 +214,8 @@ bool advice_command(struct adviser *adviser, const struct node *node, struct set
     static const struct {
         const char *name;
         bool (*take)(struct adviser *, const struct strings *, const struct setting *);
-    } builtins[] = {{"cd", take_cd},    {"export", take_export}, {"source", take_source},
-                    {".", take_source}, {"set", take_set},       {"exit", take_exit}};
+    } builtins[] = {{"cd", take_cd},   {"export", take_export}, {"source", take_source}, {".", take_source},
+                    {"set", take_set}, {"exit", take_exit},     {"disown", take_disown}};
     struct simple simple;
     if (!advice_expand_live(adviser, node, setting.posix, &simple))
         return false;

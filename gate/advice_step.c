@@ -200,7 +200,12 @@ static struct request inherit_fields(const struct writer *writer, const struct s
     const struct request *original = task->request;
     struct request request = {
         .timeout = original->timeout, .head = setting->head, .tail = setting->tail, .cwd = original->cwd};
-    if (!setting->feeds_pipe) {
+    if (setting->background) {
+        /* The time that a call may take says nothing of a job that it starts. */
+        request = (struct request){.cwd = original->cwd,
+                                   .timeout = original->background ? original->timeout : 0,
+                                   .background = true};
+    } else if (!setting->feeds_pipe) {
         request.head = original->head;
         request.tail = original->tail;
     }
@@ -220,10 +225,13 @@ static bool write_command(struct writer *writer, const struct simple *simple, co
     if (!(inert || add_exports(writer)) || !add_words(writer, simple) || !add_routes(writer, simple, setting))
         return false;
     if (simple->input ? !add_input(writer, simple->input, request)
-                      : !inert && !has_input(simple, setting) && !inherit_input(writer->adviser, request))
+                      : !inert && !(setting->background && !writer->adviser->task.request->background) &&
+                            !has_input(simple, setting) && !inherit_input(writer->adviser, request))
         return false;
     request->command = text_string(&writer->line);
-    request->command_length = writer->line.length;
+    if (setting->background && writer->adviser->task.as_lines)
+        request->command = builtin_wrap_job(writer->arena, request->command);
+    request->command_length = strlen(request->command);
     return request->command_length <= COMMAND_MAX_BYTES;
 }
 

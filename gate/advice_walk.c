@@ -52,14 +52,27 @@ bool advice_walk_apart(struct adviser *adviser, const struct node *node, struct 
     return true;
 }
 
+bool advice_walk_job(struct adviser *adviser, const struct node *node, struct setting setting)
+{
+    const size_t before = adviser->steps.count;
+    setting.background = true;
+    if (setting.feeds_pipe || !advice_walk_apart(adviser, node, setting, NULL, NULL))
+        return false;
+    courses_set_status(&adviser->courses, true);
+    return adviser->steps.count == before + 1 ||
+           advice_blocked(
+               adviser,
+               "A job is one command. Save these as a script and send `safesh --background -c 'bash FILE'`.");
+}
+
 /* Whether the last part of a pipeline can be left to the request's `head` or `tail`. */
 static bool fold_last_part(struct adviser *adviser, const struct node *pipeline, struct setting *setting)
 {
     const struct node *last = pipeline->parts.items[pipeline->parts.count - 1];
     const struct node *before = pipeline->parts.items[pipeline->parts.count - 2];
     struct simple simple;
-    return adviser->task.folds && !setting->routes.count && !setting->head && !setting->tail &&
-           last->kind == NODE_COMMAND && before->kind == NODE_COMMAND &&
+    return adviser->task.folds && !setting->background && !setting->routes.count && !setting->head &&
+           !setting->tail && last->kind == NODE_COMMAND && before->kind == NODE_COMMAND &&
            advice_expand_live(adviser, last, setting->posix, &simple) && advice_is_trim(&simple, setting);
 }
 
@@ -254,6 +267,8 @@ bool advice_walk(struct adviser *adviser, const struct node *node, struct settin
         return advice_blocked(adviser, "This is too long for steps. " ADVICE_SCRIPT);
     if (node->kind == NODE_COMMAND)
         return advice_command(adviser, node, setting);
+    if (node->kind == NODE_JOB)
+        return advice_walk_job(adviser, node->parts.items[0], setting);
     if (node->kind == NODE_PIPELINE)
         return walk_pipeline(adviser, node, setting);
     return node->kind == NODE_LIST ? walk_list(adviser, node, setting)

@@ -41,7 +41,7 @@ struct setting {
     unsigned depth;
     enum when when; /* The condition to prefer. */
     bool tested;    /* Its failure does not trigger `set -e`. */
-    bool feeds_pipe, posix;
+    bool feeds_pipe, posix, background;
 };
 
 /* A simple command, expanded in one state of the shell. */
@@ -72,6 +72,8 @@ static inline bool advice_blocked(struct adviser *adviser, const char *obstacle)
 
 /* advice_walk.c */
 bool advice_walk(struct adviser *adviser, const struct node *node, struct setting setting);
+/* Takes `node` as a background job, which is one step. */
+bool advice_walk_job(struct adviser *adviser, const struct node *node, struct setting setting);
 /* `exports` is NULL for a subshell, and otherwise starts a new shell that also has those variables. */
 bool advice_walk_apart(struct adviser *adviser, const struct node *node, struct setting setting,
                        const struct strings *exports, const struct strings *options);

@@ -4,7 +4,13 @@
 #include "rules/quantity.h"
 #include "validators/resolve.h"
 
+#include <string.h>
+
 #define CODE "rule.forbidden"
+#define USAGE                                                                                     \
+    "`log [-n N]`, `show ID [--diff] [--tail N] [PATH...]`, `undo [ID | --since ID] [--dry-run] " \
+    "[PATH...]`, "                                                                                \
+    "`jobs`, `stop ID` or `--background -c 'COMMAND'`"
 
 static bool is_safesh(const struct judged *command)
 {
@@ -23,6 +29,7 @@ static void read_option(struct inquiry *inquiry, const struct argument *argument
         {"--json", NULL, .flag = &call->json},       {"-n", "log", .count = &call->count},
         {"--diff", "show", .flag = &call->diff},     {"--all", "show", .flag = &call->all},
         {"--all", "undo", .flag = &call->all},       {"--dry-run", "undo", .flag = &call->dry_run},
+        {"--tail", "show", .count = &call->tail},    {"--all", "jobs", .flag = &call->all},
         {"--since", "undo", .string = &call->since},
     };
     for (size_t i = 0; i < COUNT_OF(known); i++) {
@@ -41,9 +48,7 @@ static void read_option(struct inquiry *inquiry, const struct argument *argument
             inquiry_deny(inquiry, CODE, "%s %s", known[i].spelling, cause.text);
         return;
     }
-    inquiry_deny(inquiry, CODE,
-                 "%s is not for `safesh %s` here: use `log [-n N]`, `show ID [--diff] [PATH...]` or "
-                 "`undo [ID | --since ID] [--dry-run] [PATH...]`",
+    inquiry_deny(inquiry, CODE, "%s is not for `safesh %s` here: use " USAGE,
                  quote_word(inquiry->arena, argument->arg->text), call->name);
 }
 
@@ -71,6 +76,13 @@ static void read_call(struct inquiry *inquiry, const struct invocation *invocati
             call->after_dashes += argument->after_dashes;
         }
     }
+    if (call->operands.count && (equals(call->name, "log") || equals(call->name, "jobs")))
+        inquiry_deny(inquiry, CODE, "`safesh %s` takes no operand; for one request use `safesh show ID`",
+                     call->name);
+    if (inquiry->config->profile == PROFILE_STRICT && equals(call->name, "undo") && !call->dry_run)
+        inquiry_ask(inquiry, "rule.strict",
+                    "an undo can take back tests, build scripts and commits: the strict profile leaves that "
+                    "to the user");
 }
 
 void builtin_judge(struct inquiry *inquiry, const struct judged_commands *commands, const struct plan *plan,
@@ -81,8 +93,7 @@ void builtin_judge(struct inquiry *inquiry, const struct judged_commands *comman
         if (inquiry->finding.decision == DECISION_DENY || !is_safesh(command))
             continue;
         if (!invocation->subcommands.count) { /* The container profile overrides the rule's refusal. */
-            inquiry_deny(inquiry, CODE,
-                         "only `safesh log`, `safesh show ID` and `safesh undo [ID]` work here");
+            inquiry_deny(inquiry, CODE, "here safesh takes only " USAGE);
             return;
         }
         if (command->depth > 0 || plan->assignments.count)
@@ -92,4 +103,51 @@ void builtin_judge(struct inquiry *inquiry, const struct judged_commands *comman
         VEC_EACH (redirection, &plan->redirections)
             check_redirection(inquiry, plan, redirection);
     }
+}
+
+/* Gives how many words the option took: 0 if it is not one of a job's. A zeroed word follows the last. */
+static size_t read_job_option(const struct word *word, struct request *job)
+{
+    const struct word *value = word + 1;
+    struct error error;
+    if (equals(word->text, "--background")) {
+        job->background = true;
+        return 1;
+    }
+    if (!value->text || value->pattern)
+        return 0;
+    if (equals(word->text, "-c") && !job->command) {
+        job->command = value->text;
+        job->command_length = strlen(value->text);
+        return 2;
+    }
+    return equals(word->text, "--timeout") &&
+                   quantity_parse(QUANTITY_SECONDS, value->text, &job->timeout, &error)
+               ? 2
+               : 0;
+}
+
+const struct request *builtin_unwrap_job(struct arena *arena, const struct request *request)
+{
+    struct command line;
+    struct syntax_refusal refusal;
+    if (!memmem(request->command, request->command_length, "--background", strlen("--background")) ||
+        !parse_command(arena, request->command, request->command_length, &line, &refusal) ||
+        !equals(line.words.items->text, "safesh") || line.assignments.count || line.redirections.count)
+        return request;
+    struct request *job = ARENA_NEW(arena, struct request);
+    *job = *request;
+    job->command = NULL;
+    job->background = false;
+    for (size_t i = 1, taken; i < line.words.count; i += taken) {
+        taken = read_job_option(&line.words.items[i], job);
+        if (!taken)
+            return request;
+    }
+    return job->command && job->background ? job : request;
+}
+
+const char *builtin_wrap_job(struct arena *arena, const char *command)
+{
+    return arena_printf(arena, "safesh --background -c %s", quote_word(arena, command));
 }

@@ -4,6 +4,7 @@
 
 #include "gate/commands.h"
 #include "gate/plan.h"
+#include "gate/request.h"
 
 struct builtin_call {
     const char *name; /* NULL if the request is for a program. */
@@ -11,6 +12,7 @@ struct builtin_call {
     size_t after_dashes; /* How many of the operands follow `--`. */
     const char *since;
     uint64_t count; /* -n, or 0. */
+    uint64_t tail;  /* Lines of a job's output, or 0. */
     bool json, all, diff, dry_run;
     /* The gate never sets these. */
     bool force;
@@ -20,5 +22,11 @@ struct builtin_call {
 /* Fills `call` if the command is `safesh`, and denies whatever a call cannot carry. */
 void builtin_judge(struct inquiry *inquiry, const struct judged_commands *commands, const struct plan *plan,
                    struct builtin_call *call);
+
+/* The request that `safesh --background [--timeout N] -c COMMAND` stands for, or else `request` itself. It is
+ * only another spelling: the result has still to be judged. */
+const struct request *builtin_unwrap_job(struct arena *arena, const struct request *request);
+/* That spelling of `command`. */
+const char *builtin_wrap_job(struct arena *arena, const char *command);
 
 #endif

@@ -28,7 +28,7 @@ static const struct cause OPERATORS[TOKEN_KINDS] = {
     [TOKEN_SEMICOLON] = LIST,
     [TOKEN_CASE_END] = LIST,
     [TOKEN_BACKGROUND] = {"syntax.background",
-                          "& does not start a job. Set background on the request, or quote the &."},
+                          "& does not start a job. Send safesh --background -c 'COMMAND', or quote the &."},
     [TOKEN_OPEN] = GROUP,
     [TOKEN_CLOSE] = GROUP,
     [TOKEN_HEREDOC] = HEREDOC,

@@ -253,20 +253,47 @@ static bool sees_list_end(const struct reader *reader)
     return sees(reader, TOKEN_END) || sees(reader, TOKEN_CLOSE);
 }
 
+static struct node *node_around(struct reader *reader, enum node_kind kind, struct node *part)
+{
+    struct node *node = new_node(reader, kind);
+    VEC_PUSH(reader->arena, &node->parts, part);
+    return node;
+}
+
+/* `&` takes all the pipelines that && and || join, which are those from `first` on. */
+static void fold_job(struct reader *reader, struct node *list, size_t first)
+{
+    struct node *body = new_node(reader, NODE_LIST);
+    for (size_t i = first; i < list->parts.count; i++) {
+        VEC_PUSH(reader->arena, &body->parts, list->parts.items[i]);
+        list->parts.items[i] = NULL;
+    }
+    list->parts.count = first;
+    VEC_PUSH(reader->arena, &list->parts,
+             node_around(reader, NODE_PIPELINE, node_around(reader, NODE_JOB, body)));
+}
+
 static struct node *read_list(struct reader *reader)
 {
     struct node *list = new_node(reader, NODE_LIST);
     if (++reader->depth > SCRIPT_MAX_DEPTH)
         give_up(reader);
+    size_t first = 0;
     for (enum token_kind joint = TOKEN_NEWLINE;;) {
         skip_newlines(reader);
-        if (joint != TOKEN_AND && joint != TOKEN_OR && sees_list_end(reader))
-            break;
+        if (joint != TOKEN_AND && joint != TOKEN_OR) {
+            if (sees_list_end(reader))
+                break;
+            first = list->parts.count;
+        }
         struct node *pipeline = read_pipeline(reader);
         pipeline->joint = joint;
         VEC_PUSH(reader->arena, &list->parts, pipeline);
         joint = reader->next.token.kind;
-        if (joint != TOKEN_AND && joint != TOKEN_OR && joint != TOKEN_SEMICOLON && joint != TOKEN_NEWLINE)
+        if (joint == TOKEN_BACKGROUND)
+            fold_job(reader, list, first);
+        else if (joint != TOKEN_AND && joint != TOKEN_OR && joint != TOKEN_SEMICOLON &&
+                 joint != TOKEN_NEWLINE)
             break;
         advance(reader);
     }

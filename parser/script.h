@@ -29,6 +29,7 @@ enum node_kind {
     NODE_LIST,     /* `parts`, each a pipeline. */
     NODE_GROUP,    /* One part, a list. */
     NODE_SUBSHELL, /* Likewise. */
+    NODE_JOB,      /* Likewise: what came before `&`. */
     NODE_FOR,      /* Likewise. `words` has the variable, then its values. */
     NODE_IF,       /* Condition and branch in turn, then perhaps an `else` branch. */
 };
@@ -43,7 +44,7 @@ struct node {
 };
 
 /* A list, which borrows `source`. NULL for bad syntax, a NUL, too deep a nesting, and all that a node cannot
- * hold: `&`, `while`, `case`, functions. */
+ * hold: `while`, `case`, functions. */
 const struct node *script_read(struct arena *arena, const char *source, size_t length);
 
 #endif

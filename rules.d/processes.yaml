@@ -21,6 +21,6 @@ examples:
 ---
 programs: [tmux, screen, zellij]
 decision: deny
-reason: its server would end with this call; set the request's `background` for a command that must keep running
+reason: its server would end with this call; start a command that must keep running with `safesh --background -c 'COMMAND'`
 examples:
   deny: [tmux new -d make, screen -dmS build make]

@@ -2,11 +2,12 @@
 programs: [safesh]
 decision: deny
 reason: >-
-  only `safesh log`, `safesh show ID` and `safesh undo [ID]` work here, and the rest is the user's; send the
-  command itself, or tell the user what needs approval
+  only `safesh log`, `show ID`, `undo [ID]`, `jobs`, `stop ID` and, with nothing around it,
+  `safesh --background -c 'COMMAND'` work here, and the rest is the user's; send the command itself, or tell the
+  user what needs approval
 options:
   flag: [--json, --all, --diff, --dry-run, --force]
-  text: [-n, --since, --workspace, --config, --profile, --read, --write]
+  text: [-n, --tail, --since, --workspace, --config, --profile, --read, --write]
 cases:
   - with: [--force]
     decision: deny
@@ -15,11 +16,7 @@ cases:
     decision: deny
     reason: the workspace, the configuration and grants are the user's to choose; leave the option out
 subcommands:
-  log:
-    decision: allow
-    operands: text
-    cases:
-      - {operand: '(?s).*', decision: deny, reason: "`safesh log` takes only -n N; for one request use `safesh show ID`"}
+  log, jobs, stop: {decision: allow, operands: text}
   show, undo: {decision: allow, operands: list}
 examples:
   allow:
@@ -27,6 +24,9 @@ examples:
     - safesh --json log
     - safesh log > /tmp/log.txt 2>&1
     - safesh show 3 --diff src .env
+    - safesh show 3 --tail 20
+    - safesh jobs --all
+    - safesh stop 3
     - safesh undo
     - safesh undo --since 3 --dry -- src/a.c
   deny:
@@ -36,6 +36,8 @@ examples:
     - safesh -c ls
     - safesh log -c ls
     - safesh log 3
+    - safesh jobs 3
+    - safesh stop 3 --all
     - safesh log --diff
     - safesh log > a.txt
     - safesh undo --force

@@ -82,6 +82,6 @@ examples:
 programs: [jobs, fg, bg, wait, disown]
 decision: deny
 code: syntax.builtin
-reason: there is no shell job control; a call waits for its command to end
+reason: there is no shell job control; use `safesh --background -c 'COMMAND'`, then `safesh jobs`, `safesh show ID` and `safesh stop ID`
 examples:
   deny: [wait, fg]

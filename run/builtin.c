@@ -8,10 +8,9 @@ static const struct builtin {
     bool changes;
     bool for_agent; /* Whatever a rule says. */
 } builtins[] = {
-    {"gc", builtin_gc, .for_agent = false},
-    {"log", builtin_log, .for_agent = true},
-    {"show", builtin_show, .for_agent = true},
-    {"undo", builtin_undo, .changes = true, .for_agent = true},
+    {"gc", builtin_gc, .for_agent = false},    {"jobs", builtin_jobs, .for_agent = true},
+    {"log", builtin_log, .for_agent = true},   {"show", builtin_show, .for_agent = true},
+    {"stop", builtin_stop, .for_agent = true}, {"undo", builtin_undo, .changes = true, .for_agent = true},
 };
 
 static const struct builtin *builtin_named(const char *name)

@@ -10,8 +10,10 @@ bool builtin_changes(const struct builtin_call *call);
 int builtin_run(const struct reply *reply);
 
 int builtin_gc(const struct reply *reply);
+int builtin_jobs(const struct reply *reply);
 int builtin_log(const struct reply *reply);
 int builtin_show(const struct reply *reply);
+int builtin_stop(const struct reply *reply);
 int builtin_undo(const struct reply *reply);
 
 #endif

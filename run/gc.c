@@ -1,5 +1,6 @@
 /* run/gc.c: `safesh gc`. It is not logged, so that it works on a full disk. */
 #include "run/builtin.h"
+#include "run/job.h"
 #include "undo/expiry.h"
 
 #include <inttypes.h>
@@ -15,11 +16,14 @@ int builtin_gc(const struct reply *reply)
     struct error error;
     if (!expiry_collect(&reply->journal, reply->call->older_than, &report, &error))
         return reply_failure(reply, &error);
+    const uint64_t jobs = job_expire(reply->session, reply->call->older_than);
     if (!reply->call->json) {
         reply_line(reply, "requests removed: %" PRIu64 ", %.1f MiB freed", report.removed,
                    mebibytes(report.freed_bytes));
         reply_line(reply, "requests kept: %" PRIu64 ", in %.1f MiB", report.remaining,
                    mebibytes(report.remaining_bytes));
+        if (jobs)
+            reply_line(reply, "ended jobs removed: %" PRIu64, jobs);
         return 0;
     }
     cJSON *object = json_object(reply->arena);
@@ -27,6 +31,7 @@ int builtin_gc(const struct reply *reply)
     json_add_count(object, "freed_bytes", report.freed_bytes);
     json_add_count(object, "remaining", report.remaining);
     json_add_count(object, "remaining_bytes", report.remaining_bytes);
+    json_add_count(object, "jobs_removed", jobs);
     reply_json(reply, object);
     return 0;
 }

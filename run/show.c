@@ -2,6 +2,7 @@
 #include "base/path.h"
 #include "run/builtin.h"
 #include "run/diff.h"
+#include "run/jobs.h"
 #include "run/listing.h"
 #include "run/timeline.h"
 #include "store/audit.h"
@@ -76,6 +77,7 @@ static void print_text(const struct reply *reply, const cJSON *record, const str
     listing_print(reply, listing);
     if (!listing->count)
         reply_line(reply, "the journal holds no change of it%s", entry->changes.count ? " there" : "");
+    jobs_print(reply, record);
 }
 
 static bool find(const struct reply *reply, const char *id, cJSON **record, struct entry *entry,
@@ -106,7 +108,8 @@ int builtin_show(const struct reply *reply)
     cJSON *record;
     struct entry entry = {0};
     struct error error;
-    if (!reply_operands(reply, &id, &paths, &error) || !find(reply, id, &record, &entry, &error))
+    if (!reply_operands(reply, &id, &paths, &error) || !find(reply, id, &record, &entry, &error) ||
+        !jobs_describe(reply, id, record, &error))
         return reply_failure(reply, &error);
     const struct listing listing = list_changes(reply, &entry, &paths);
     if (reply->call->json) {

@@ -25,8 +25,7 @@ struct sink trim_open(struct arena *arena, struct trim *trim, uint64_t head, uin
     return head > 0 || tail > 0 ? (struct sink){trim_write, trim} : next;
 }
 
-/* Where the last `count` lines begin, or 0 if there are no more than that. `length` is not 0. */
-static size_t start_of_last_lines(const char *bytes, size_t length, uint64_t count)
+size_t trim_start_of_last_lines(const char *bytes, size_t length, uint64_t count)
 {
     size_t end = length - 1; /* A final newline begins no line. */
     for (; count > 0; count--) {
@@ -44,7 +43,7 @@ bool trim_finish(struct trim *trim)
     if (length == 0)
         return false;
     const char *bytes = window_bytes(&trim->rest);
-    const size_t start = start_of_last_lines(bytes, length, trim->tail);
+    const size_t start = trim_start_of_last_lines(bytes, length, trim->tail);
     /* With the command over, a reader that has left needs no answer. */
     (void)trim->next.write(trim->next.context, bytes + start, length - start);
     return start == 0 && trim->rest.total > length;

@@ -18,5 +18,7 @@ struct trim {
 struct sink trim_open(struct arena *arena, struct trim *trim, uint64_t head, uint64_t tail, struct sink next);
 /* Passes on the last `tail` lines. True if they were cut to TRIM_TAIL_MAX_BYTES. */
 bool trim_finish(struct trim *trim);
+/* Where the last `count` lines begin, or 0 if there are no more than that. `length` is not 0. */
+size_t trim_start_of_last_lines(const char *bytes, size_t length, uint64_t count);
 
 #endif

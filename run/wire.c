@@ -1,5 +1,6 @@
 #include "run/wire.h"
 
+#include "run/job.h"
 #include "run/record.h"
 #include "run/wording.h"
 
@@ -20,11 +21,10 @@ static bool read_count(const cJSON *field, uint64_t *count, struct error *error)
            fail(error, "`%s` must be a whole number above 0", field->string);
 }
 
-static bool read_background(const cJSON *field, struct error *error)
+static bool read_flag(const cJSON *field, bool *flag, struct error *error)
 {
-    if (!cJSON_IsBool(field))
-        return fail(error, "`%s` must be true or false", field->string);
-    return cJSON_IsFalse(field) || fail(error, WORDING_NO_BACKGROUND);
+    *flag = cJSON_IsTrue(field);
+    return cJSON_IsBool(field) || fail(error, "`%s` must be true or false", field->string);
 }
 
 static bool read_field(const cJSON *field, struct request *request, struct error *error)
@@ -33,6 +33,7 @@ static bool read_field(const cJSON *field, struct request *request, struct error
         const char *name;
         const char **string;
         uint64_t *count;
+        bool *flag;
     } known[] = {
         {"command", .string = &request->command},
         {"cwd", .string = &request->cwd},
@@ -40,7 +41,7 @@ static bool read_field(const cJSON *field, struct request *request, struct error
         {"head", .count = &request->head},
         {"tail", .count = &request->tail},
         {"timeout", .count = &request->timeout},
-        {.name = "background"},
+        {"background", .flag = &request->background},
     };
     for (size_t i = 0; i < COUNT_OF(known); i++) {
         if (!equals(field->string, known[i].name))
@@ -49,10 +50,12 @@ static bool read_field(const cJSON *field, struct request *request, struct error
             return true;
         if (known[i].string)
             return read_string(field, known[i].string, error);
-        return known[i].count ? read_count(field, known[i].count, error) : read_background(field, error);
+        return known[i].count ? read_count(field, known[i].count, error)
+                              : read_flag(field, known[i].flag, error);
     }
-    return fail(error, "unknown field `%.60s`; a request has command, cwd, stdin, head, tail and timeout",
-                field->string);
+    return fail(
+        error, "unknown field `%.60s`; a request has command, cwd, stdin, head, tail, timeout and background",
+        field->string);
 }
 
 bool wire_read_request(const cJSON *object, struct request *request, struct error *error)
@@ -87,6 +90,8 @@ static void add_step(cJSON *list, const struct step *step)
     for (size_t i = 0; i < COUNT_OF(counts); i++)
         if (counts[i].value)
             json_add_count(object, counts[i].name, counts[i].value);
+    if (request->background)
+        cJSON_AddTrueToObject(object, "background");
     json_add_string(object, "when", WHEN_NAMES[step->when]);
 }
 
@@ -123,7 +128,9 @@ cJSON *wire_result(struct arena *arena, const struct run *run, const struct capt
         json_add_string(object, "id", run->id);
     if (run->notes.count)
         json_add_strings(object, "notes", &run->notes);
-    if (!run->ran)
+    if (job_was_started(run))
+        cJSON_AddTrueToObject(object, "background");
+    if (!run->ran || job_was_started(run))
         return object;
     json_add_count(object, "exit", (uint64_t)run->outcome.status);
     add_stream(object, "stdout", out);

@@ -4,8 +4,6 @@
 
 #include "run/run.h"
 
-#define WORDING_NO_BACKGROUND "background jobs are not supported; run the command with a timeout instead"
-
 /* Nothing for an allowed request. */
 struct strings wording_of_verdict(struct arena *arena, const struct request *request,
                                   const struct verdict *verdict);

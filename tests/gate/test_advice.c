@@ -88,7 +88,9 @@ Test(advice, gives_none_that_mean_something_else)
         {"for f in *.c; do cat $f; done", "script"},
         {"cat in/../a.txt", "after a name"},
         {"make\r\nls", "CRLF"},
-        {"make & ls", "background"},
+        {"make && ls &", "one command"},
+        {"make | tee log &", "one command"},
+        {"make & wait", "safesh jobs"},
         {"echo {1..9}{1..9}{1..9}", "Braces"},
         {"( ( ( ( ( ( ( ( ( ( ( ( ( ( ( ( ( ls ) ) ) ) ) ) ) ) ) ) ) ) ) ) ) ) )", "script"},
     };
