@@ -147,15 +147,19 @@ Test(jobs, an_ampersand_gets_steps_in_both_forms)
          "run: safesh --background -c make\n"},
         {"nohup make > log 2>&1 & disown", "[{\"command\":\"nohup make > log 2>&1\",\"background\":true,",
          "run: safesh --background -c 'nohup make > log 2>&1'\n"},
-        {"make & sleep 2 && ls", "{\"command\":\"sleep 2\",\"when\":\"always\"},{\"command\":\"ls\",\"when\":\"success\"}]",
+        {"make & sleep 2 && ls",
+         "{\"command\":\"sleep 2\",\"when\":\"always\"},{\"command\":\"ls\",\"when\":\"success\"}]",
          "-c make\nsafesh: then: sleep 2\nsafesh: if ok: ls\n"},
-        {"cd src && make & ls", "\"cwd\":\"src\",\"background\":true,\"when\":\"always\"},{\"command\":\"ls\",\"when\"",
+        {"cd src && make & ls",
+         "\"cwd\":\"src\",\"background\":true,\"when\":\"always\"},{\"command\":\"ls\",\"when\"",
          "-c 'env -C src make'\nsafesh: then: ls\n"},
-        {"safesh --background -c 'cd src && make'", "[{\"command\":\"make\",\"cwd\":\"src\",\"background\":true,",
+        {"safesh --background -c 'cd src && make'",
+         "[{\"command\":\"make\",\"cwd\":\"src\",\"background\":true,",
          "run: safesh --background -c 'env -C src make'\n"},
     };
     for (size_t i = 0; i < COUNT_OF(rows); i++) {
-        const char *json = SAFESH("check", "--json", "-c", rows[i][0]).out, *text = SAFESH("check", "-c", rows[i][0]).err;
+        const char *json = SAFESH("check", "--json", "-c", rows[i][0]).out,
+                   *text = SAFESH("check", "-c", rows[i][0]).err;
         expect_in(json, rows[i][1]);
         expect_in(text, rows[i][2]);
     }
@@ -175,6 +179,9 @@ Test(jobs, the_inner_command_is_judged_as_a_request)
         {"deny", "safesh log 3"},
     };
     expect_verdicts(NULL, rows, COUNT_OF(rows));
-    expect_verdicts("container", (const struct verdict_row[]){{"deny", "safesh log 3"}, {"allow", "safesh jobs"}}, 2);
-    expect_verdicts("strict", (const struct verdict_row[]){{"ask", "safesh undo"}, {"allow", "safesh undo --dry-run"}}, 2);
+    expect_verdicts("container",
+                    (const struct verdict_row[]){{"deny", "safesh log 3"}, {"allow", "safesh jobs"}}, 2);
+    expect_verdicts("strict",
+                    (const struct verdict_row[]){{"ask", "safesh undo"}, {"allow", "safesh undo --dry-run"}},
+                    2);
 }
