@@ -1,0 +1,18 @@
+/* exec/proxy_route.h: judges where a request leads, and connects to it. */
+#ifndef SAFESH_PROXY_ROUTE_H
+#define SAFESH_PROXY_ROUTE_H
+
+#include "exec/proxy.h"
+#include "exec/proxy_upstream.h"
+
+struct route {
+    enum { ROUTE_REFUSED, ROUTE_FAILED, ROUTE_TIMED_OUT, ROUTE_OPEN } state;
+    struct error reason;      /* Unless it is open. */
+    int server;               /* The caller closes it, unless it is negative. */
+    struct upstream upstream; /* With UPSTREAM_HTTP and no tunnel, `server` is that proxy, awaiting the request. */
+};
+
+void route_open(struct arena *arena, const struct proxy_settings *settings, const struct proxy_request *request,
+                struct route *route);
+
+#endif
