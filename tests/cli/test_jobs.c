@@ -1,11 +1,13 @@
 #include "base/file.h"
 #include "base/json.h"
+#include "base/path.h"
 #include "store/jobs.h"
 #include "tests/support/fixture.h"
 
 #include <criterion/criterion.h>
 #include <glob.h>
 #include <signal.h>
+#include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
@@ -44,7 +46,7 @@ static const char *state_folder(void)
 {
     glob_t found;
     cr_assert_eq(glob(format("%s/.local/state/safesh/*/jobs", fixture.home), 0, NULL, &found), 0);
-    const char *folder = format("%s/..", found.gl_pathv[0]);
+    const char *folder = path_parent(&fixture.arena, found.gl_pathv[0]);
     globfree(&found);
     return folder;
 }
@@ -93,7 +95,6 @@ Test(jobs, says_when_nothing_started)
     await_shown(start("true"), "ended");
     const char *folder = format("%s/jobs", state_folder());
     cr_assert_eq(rename(folder, format("%s.old", folder)), 0);
-    folder = format("%.*s/jobs", (int)(strlen(folder) - strlen("/jobs/../jobs")), folder);
     fixture_write(folder, "in the way");
     const struct result broken = SAFESH("--background", "-c", "touch made");
     cr_expect_eq(broken.status, 125);
