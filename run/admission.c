@@ -9,6 +9,7 @@
 #include <errno.h>
 #include <inttypes.h>
 #include <poll.h>
+#include <signal.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/param.h>
@@ -77,7 +78,13 @@ static bool try_to_start(struct admission *admission, const struct seat *seat, s
     return roster_commit(roster);
 }
 
-/* No signal is caught here: one that ends safesh thereby gives up its seat. */
+/* A signal ends safesh, and so the wait. A job's supervisor, though, keeps SIGTERM blocked. */
+static bool is_told_to_stop(void)
+{
+    sigset_t pending;
+    return sigpending(&pending) == 0 && sigismember(&pending, SIGTERM) == 1;
+}
+
 static bool wait_to_start(struct arena *arena, const struct run *run, struct admission *admission)
 {
     const struct limits *limits = admission->limits;
@@ -94,6 +101,10 @@ static bool wait_to_start(struct arena *arena, const struct run *run, struct adm
                                               "nothing ran: it waited %" PRIu64
                                               " s (limits.queue_timeout) for %s; send it again later",
                                               limits->queue_timeout, describe(arena, &obstacle, limits));
+            return true;
+        }
+        if (is_told_to_stop()) {
+            admission->refusal = "nothing ran: it was stopped while it waited";
             return true;
         }
         if (!said && waited >= SAY_AFTER_MS) {
