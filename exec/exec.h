@@ -40,7 +40,7 @@ struct execution {
 };
 
 /* Of all the command's processes together. */
-struct usage {
+struct consumption {
     uint64_t peak_memory, cpu_ms, written;
 };
 
@@ -49,10 +49,12 @@ struct outcome {
     const char *limit_code; /* Set, with the reason, if a limit stopped it. */
     const char *limit_reason;
     uint64_t duration_ms;
-    struct usage usage;
+    struct consumption usage;
     const char
         *refusal;    /* Why a change was refused, for one `safesh:` line: the first such reason. Or NULL. */
     bool unrecorded; /* It had a recorder, but the kernel had no listener and `undo.required` is off. */
+    struct strings hosts, hosts_refused; /* What the proxy was asked for: NAME:PORT, each once. */
+    const char *network_refusal;         /* One `safesh:` line on the refused hosts, or NULL. */
 };
 
 /* False if the sandbox could not start, and then nothing ran. Until it returns, SIGHUP, SIGINT, SIGQUIT and

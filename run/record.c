@@ -58,6 +58,13 @@ bool record_end(const struct run *run, const char *failure, struct error *error)
     json_add_count(fields, "exit", (uint64_t)(failure ? STATUS_BROKEN : run->outcome.status));
     json_add_count(fields, "duration_ms", run->outcome.duration_ms);
     json_add_string(fields, "limit", run->outcome.limit_code);
+    json_add_count(fields, "peak_memory", run->outcome.usage.peak_memory);
+    json_add_count(fields, "cpu_ms", run->outcome.usage.cpu_ms);
+    json_add_count(fields, "written", run->outcome.usage.written);
+    if (run->outcome.hosts.count)
+        json_add_strings(fields, "hosts", &run->outcome.hosts);
+    if (run->outcome.hosts_refused.count)
+        json_add_strings(fields, "hosts_refused", &run->outcome.hosts_refused);
     json_add_string(fields, "error", failure);
     record_add_changes(fields, run);
     return audit_end(run->session->view.state, run->id, fields, error);
