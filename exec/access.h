@@ -8,6 +8,7 @@ struct access_host {
     const char *name; /* In lower case: NAME, *.NAME, or an address without brackets. */
     unsigned port;    /* 0 for the web's own two, 80 and 443. */
     bool configured;  /* The user's own configuration names it, so it may have a private address. */
+    bool routed;      /* On the loopback, and its tool is told to use the proxy in spite of NO_PROXY. */
 };
 
 struct access {
@@ -28,5 +29,11 @@ bool access_wanted(const struct execution *execution);
 /* The hosts of the plan's grants and of `network.hosts`. The variables include HTTPS_PROXY and its kin. */
 MUST_CHECK bool access_build(struct arena *arena, const struct execution *execution,
                              struct access_proxy proxy, struct access *access, struct error *error);
+
+/* For those who add to an access. */
+void access_set(struct arena *arena, struct access *access, const char *name, const char *value);
+/* Reads a configured HOST, HOST:PORT, [ADDRESS]:PORT or bare IPv6 address. */
+MUST_CHECK bool access_parse_host(struct arena *arena, const char *text, struct access_host *host);
+bool access_is_loopback(const char *name);
 
 #endif

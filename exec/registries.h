@@ -1,0 +1,10 @@
+/* exec/registries.h: the public download hosts, and the certificates that the user trusts. */
+#ifndef SAFESH_REGISTRIES_H
+#define SAFESH_REGISTRIES_H
+
+#include "exec/mirrors.h"
+
+void registries_add_public(const struct outfit *outfit);
+void registries_add_certificates(const struct outfit *outfit);
+
+#endif
