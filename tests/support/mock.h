@@ -1,0 +1,34 @@
+/* tests/support/mock.h: HTTP servers on the host's loopback, and tiny package registries on them.
+ * They need the fixture, and end with the test's process. What they serve may change while they run. */
+#ifndef SAFESH_MOCK_H
+#define SAFESH_MOCK_H
+
+#include "tests/support/fixture.h"
+
+struct mock {
+    unsigned port;
+    const char *url;    /* http://127.0.0.1:PORT */
+    const char *folder; /* Its files are served, with index.html for a path that ends in a slash. */
+    const char *state;
+};
+
+struct mock mock_start(void);
+/* A canned reply to any method, which outranks the folder. `target` is as the client spells it; one with no
+ * query answers every query. Each of `headers` ends in \r\n. Any other path gets 404. */
+void mock_reply(const struct mock *mock, const char *target, int status, const char *headers,
+                const char *body);
+void mock_json(const struct mock *mock, const char *target, const char *json);
+/* Every request so far, whole: "GET /x HTTP/1.1", headers and body. A request is there before its reply. */
+const char *mock_requests(const struct mock *mock);
+
+/* Each publishes a package with one version, whose code gives `NAME VERSION`: as the module's export, as
+ * NAME.ABOUT in Python, and as NAME::ABOUT in Rust. The last two need a name that is an identifier. One
+ * server can be all three, at these paths. */
+#define MOCK_NPM "/npm/"
+#define MOCK_PYPI "/simple/"
+#define MOCK_CARGO "/cargo/"
+void mock_npm_package(const struct mock *mock, const char *name, const char *version);
+void mock_pypi_package(const struct mock *mock, const char *name, const char *version);
+void mock_cargo_package(const struct mock *mock, const char *name, const char *version);
+
+#endif
