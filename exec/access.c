@@ -120,6 +120,9 @@ static void point_tools(const struct outfit *outfit, struct access_proxy proxy, 
         access_set(outfit->arena, outfit->access, proxy_variables[i], outfit->proxy_url);
     access_set(outfit->arena, outfit->access, "no_proxy", list);
     access_set(outfit->arena, outfit->access, "NO_PROXY", list);
+    /* For `fetch`. Some versions of Node warn of it, so a mere build does without. */
+    if (outfit->execution->config->network.hosts.count > 0)
+        access_set(outfit->arena, outfit->access, "NODE_USE_ENV_PROXY", "1");
     point_jvms(outfit, proxy, &direct, maven_options);
 }
 
