@@ -60,7 +60,7 @@ Test(config, reads_every_key_in_any_letter_case)
               "env: {pass: [CI, RUST_LOG]}\n"
               "git: {protected_branches: [refs/heads/trunk]}\n");
     cr_expect_eq(config.profile, PROFILE_STRICT);
-    cr_expect_arr_eq(&config.limits, (&(struct limits){1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 43200}),
+    cr_expect_arr_eq(&config.limits, (&(struct limits){1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 43200, 600}),
                      sizeof config.limits);
     cr_expect_str_eq(joined(&config.paths.read), format("%s/data /srv/x", fixture.home));
     cr_expect_str_eq(joined(&config.paths.write), format("%s/out", fixture.home));
