@@ -103,7 +103,6 @@ struct ini mirrors_npmrc(const struct outfit *outfit)
 /* As the global file, these settings yield to the project's .npmrc, as they do on the host. */
 static void add_npm(const struct outfit *outfit, const struct ini *npmrc)
 {
-    const size_t first = outfit->access->hosts.count;
     struct text file = {.arena = outfit->arena};
     VEC_EACH (entry, npmrc) {
         const bool wanted = equals(entry->name, "registry") || fnmatch("@*:registry", entry->name, 0) == 0;
@@ -118,9 +117,6 @@ static void add_npm(const struct outfit *outfit, const struct ini *npmrc)
     }
     carry_urls(outfit, "NPM_CONFIG_REGISTRY");
     carry_urls(outfit, "NPM_CONFIG_@*:REGISTRY");
-    /* Were it empty, npm would go back to NO_PROXY. */
-    if (route_loopback(outfit, first))
-        mirrors_set(outfit, "NPM_CONFIG_NOPROXY", "none.invalid");
 }
 
 static void add_yarn(const struct outfit *outfit)

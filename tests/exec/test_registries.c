@@ -190,7 +190,6 @@ Test(registries, npm_installs_from_the_users_mirrors)
     expect_in(fixture_read("node_modules/tiny/index.js"), "tiny 1.0.0");
     expect_in(fixture_read("node_modules/@corp/tool/index.js"), "@corp/tool 2.0.0");
     expect_not_in(mock_requests(&mirror), SECRET);
-    expect_in(access_for("make", GRANT_REGISTRY), "\nNO_PROXY=localhost,127.0.0.1,");
 }
 
 Test(registries, pip_installs_from_the_users_mirror)
@@ -202,6 +201,7 @@ Test(registries, pip_installs_from_the_users_mirror)
     must_run("python3 -m pip install --target deps -r requirements.txt");
     expect_in(fixture_read("deps/tiny.py"), "tiny 1.0.0");
     expect_not_in(mock_requests(&mirror), "Authorization");
+    expect_in(access_for("make", GRANT_REGISTRY), "\nNO_PROXY=localhost,127.0.0.1,");
 }
 
 Test(registries, cargo_fetches_from_the_users_mirror)
@@ -255,5 +255,6 @@ Test(registries, maven_asks_the_users_mirror_and_says_nothing_of_it)
     const struct result result = SAFESH("-c", "mvn -B validate");
     cr_expect_eq(result.status, 0, "%s", result.out);
     expect_in(result.out, "[INFO] BUILD SUCCESS");
-    cr_expect_str_empty(result.err, "%s", result.err);
+    /* Maven resets the colours there whatever it is told. */
+    cr_expect_eq(result.err[strspn(result.err, "\033[0m")], '\0', "%s", result.err);
 }
