@@ -1,5 +1,5 @@
-/* A process rather than a thread, so that no lookup can delay a command's end, and its connections use up none
- * of the supervisor's descriptors. Within it, each connection has a thread. */
+/* A process rather than a thread, so that no lookup can delay a command's end, and its connections use up
+ * none of the supervisor's descriptors. Within it, each connection has a thread. */
 #include "exec/proxy.h"
 
 #include "base/memory.h"
@@ -67,7 +67,8 @@ static void accept_clients(void *context)
         const int client = accept4(LISTENER_FD, NULL, NULL, SOCK_CLOEXEC);
         if (client < 0) {
             poll(NULL, 0, RETRY_MS);
-        } else if (++server->connections > server->settings->max_connections || !start_visit(server, client)) {
+        } else if (++server->connections > server->settings->max_connections ||
+                   !start_visit(server, client)) {
             server->connections--;
             client_answer(client, HTTP_UNAVAILABLE, "too many connections at once: open fewer");
             close(client);
@@ -89,7 +90,8 @@ static bool detach(int listener, pid_t parent)
     return true;
 }
 
-bool proxy_start(struct proxy *proxy, int listener, const struct proxy_settings *settings, struct error *error)
+bool proxy_start(struct proxy *proxy, int listener, const struct proxy_settings *settings,
+                 struct error *error)
 {
     struct proxy_ledger *ledger =
         mmap(NULL, sizeof *ledger, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
@@ -98,7 +100,8 @@ bool proxy_start(struct proxy *proxy, int listener, const struct proxy_settings 
     const pid_t parent = getpid(), pid = fork();
     if (pid == 0) {
         struct server server = {.settings = settings, .ledger = ledger};
-        _exit(detach(listener, parent) && memory_guard(accept_clients, &server) ? EXIT_SUCCESS : EXIT_FAILURE);
+        _exit(detach(listener, parent) && memory_guard(accept_clients, &server) ? EXIT_SUCCESS
+                                                                                : EXIT_FAILURE);
     }
     if (pid < 0) {
         munmap(ledger, sizeof *ledger);

@@ -31,7 +31,8 @@ struct proxy_report {
 /* The caller must have one thread, and may close `listener` afterwards. */
 MUST_CHECK bool proxy_start(struct proxy *proxy, int listener, const struct proxy_settings *settings,
                             struct error *error);
-/* Only `root` and its descendants are served, and nobody before this call. `root` is on the listener's network. */
+/* Only `root` and its descendants are served, and nobody before this call. `root` is on the listener's
+ * network. */
 void proxy_admit(const struct proxy *proxy, pid_t root);
 /* Ends every connection at once. */
 struct proxy_report proxy_stop(struct arena *arena, struct proxy *proxy);

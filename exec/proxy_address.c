@@ -13,12 +13,12 @@ enum { IPV4_OFFSET = 12 };
 static const struct {
     const char *range, *kind;
 } kinds[] = {
-    {"0.0.0.0/8", "unspecified"},  {"127.0.0.0/8", "loopback"},  {"169.254.0.0/16", "link-local"},
-    {"10.0.0.0/8", "private"},     {"172.16.0.0/12", "private"}, {"192.168.0.0/16", "private"},
-    {"100.64.0.0/10", "private"},  {"192.0.0.0/24", "reserved"}, {"224.0.0.0/4", "multicast"},
-    {"240.0.0.0/4", "reserved"},   {"0.0.0.0/0", NULL},          {"::/128", "unspecified"},
-    {"::1/128", "loopback"},       {"fe80::/10", "link-local"},  {"fc00::/7", "private"},
-    {"ff00::/8", "multicast"},     {"2001::/32", "reserved"},    {"2000::/3", NULL},
+    {"0.0.0.0/8", "unspecified"}, {"127.0.0.0/8", "loopback"},  {"169.254.0.0/16", "link-local"},
+    {"10.0.0.0/8", "private"},    {"172.16.0.0/12", "private"}, {"192.168.0.0/16", "private"},
+    {"100.64.0.0/10", "private"}, {"192.0.0.0/24", "reserved"}, {"224.0.0.0/4", "multicast"},
+    {"240.0.0.0/4", "reserved"},  {"0.0.0.0/0", NULL},          {"::/128", "unspecified"},
+    {"::1/128", "loopback"},      {"fe80::/10", "link-local"},  {"fc00::/7", "private"},
+    {"ff00::/8", "multicast"},    {"2001::/32", "reserved"},    {"2000::/3", NULL},
 };
 
 /* NAT64 and 6to4 lead to the IPv4 address that they hold. */
@@ -51,7 +51,8 @@ static bool within(const struct in6_addr *address, const char *range)
     struct in6_addr first;
     if (!range[length] || length >= sizeof text || !parse(memcpy(text, range, length), &first))
         return false;
-    const size_t bits = strtoul(range + length + 1, NULL, 10) + (strchr(text, ':') ? 0 : IPV4_OFFSET * CHAR_BIT);
+    const size_t bits =
+        strtoul(range + length + 1, NULL, 10) + (strchr(text, ':') ? 0 : IPV4_OFFSET * CHAR_BIT);
     for (size_t i = 0; i < bits && i < sizeof first * CHAR_BIT; i++)
         if ((address->s6_addr[i / CHAR_BIT] ^ first.s6_addr[i / CHAR_BIT]) & (0x80 >> i % CHAR_BIT))
             return false;

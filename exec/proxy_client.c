@@ -23,10 +23,11 @@ enum { LINGER_MS = 1000, SILENCE_FACTOR = 20, BLOCK_BYTES = 32 << 10 };
 void client_answer(int client, const char *status, const char *reason)
 {
     char answer[2 * sizeof(struct error)];
-    (void)snprintf(answer, sizeof answer,
-                   "HTTP/1.1 %s\r\nContent-Type: text/plain\r\nContent-Length: %zu\r\nConnection: close\r\n\r\n"
-                   "safesh: %s\n",
-                   status, strlen("safesh: \n") + strlen(reason), reason);
+    (void)snprintf(
+        answer, sizeof answer,
+        "HTTP/1.1 %s\r\nContent-Type: text/plain\r\nContent-Length: %zu\r\nConnection: close\r\n\r\n"
+        "safesh: %s\n",
+        status, strlen("safesh: \n") + strlen(reason), reason);
     (void)send(client, answer, strlen(answer), MSG_DONTWAIT);
     shutdown(client, SHUT_WR);
 }

@@ -93,8 +93,8 @@ static void *look_up(void *context)
 {
     struct lookup *lookup = context;
     lookup->status = lookup->settings->resolve(
-        lookup->name, lookup->port, &(struct addrinfo){.ai_socktype = SOCK_STREAM, .ai_flags = AI_NUMERICSERV},
-        &lookup->found);
+        lookup->name, lookup->port,
+        &(struct addrinfo){.ai_socktype = SOCK_STREAM, .ai_flags = AI_NUMERICSERV}, &lookup->found);
     return NULL;
 }
 
@@ -111,7 +111,8 @@ const struct addrinfo *dial_lookup(struct arena *arena, const struct proxy_setti
                                    const struct endpoint *host, int wait_ms, struct error *error)
 {
     struct lookup *lookup = ARENA_NEW(arena, struct lookup);
-    *lookup = (struct lookup){settings, arena_string(arena, host->name), .port = arena_printf(arena, "%u", host->port)};
+    *lookup = (struct lookup){settings, arena_string(arena, host->name),
+                              .port = arena_printf(arena, "%u", host->port)};
     errno = pthread_create(&lookup->thread, NULL, look_up, lookup);
     if (errno == 0) {
         arena_defer(arena, release_lookup, lookup);

@@ -1,4 +1,5 @@
-/* exec/proxy_ledger.h: memory that the proxy shares with its parent, readable whenever the proxy is killed. */
+/* exec/proxy_ledger.h: memory that the proxy shares with its parent, readable whenever the proxy is killed.
+ */
 #ifndef SAFESH_PROXY_LEDGER_H
 #define SAFESH_PROXY_LEDGER_H
 

@@ -21,7 +21,8 @@ static const char *find_in_table(struct arena *arena, const char *path, const ch
         return NULL;
     const char *link = NULL;
     for (char line[256]; !link && fgets(line, sizeof line, table);) {
-        const struct strings columns = strstr(line, ends) ? strings_split(arena, line, " ") : (struct strings){0};
+        const struct strings columns =
+            strstr(line, ends) ? strings_split(arena, line, " ") : (struct strings){0};
         if (columns.count > INODE_COLUMN && !equals(columns.items[INODE_COLUMN], "0"))
             link = arena_printf(arena, "socket:[%s]", columns.items[INODE_COLUMN]);
     }

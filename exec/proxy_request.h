@@ -7,7 +7,8 @@
 
 enum { PROXY_HEAD_MAX = 32 << 10, PROXY_NAME_MAX = 253, PORT_HTTP = 80, PORT_HTTPS = 443 };
 
-/* Each host has one spelling: lower case, no final dot, no brackets, and an address as inet_ntop writes it. */
+/* Each host has one spelling: lower case, no final dot, no brackets, and an address as inet_ntop writes it.
+ */
 struct endpoint {
     char name[PROXY_NAME_MAX + 1];
     uint16_t port; /* Zero if none was given. */

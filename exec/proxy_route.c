@@ -28,13 +28,15 @@ static enum standing standing_by(struct arena *arena, const struct access_host *
         return STANDING_NONE;
     /* Strangers can often make names under a wildcard, so it vouches for no address. */
     if (wild)
-        return ends_with(target->name, arena_printf(arena, ".%s", granted.name)) ? STANDING_PUBLIC : STANDING_NONE;
+        return ends_with(target->name, arena_printf(arena, ".%s", granted.name)) ? STANDING_PUBLIC
+                                                                                 : STANDING_NONE;
     if (!equals(target->name, granted.name))
         return STANDING_NONE;
     return host->configured ? STANDING_ANY_ADDRESS : STANDING_PUBLIC;
 }
 
-static enum standing standing_of(struct arena *arena, const struct access *access, const struct endpoint *target)
+static enum standing standing_of(struct arena *arena, const struct access *access,
+                                 const struct endpoint *target)
 {
     enum standing best = STANDING_NONE;
     VEC_EACH (host, &access->hosts) {
@@ -62,10 +64,12 @@ static void refuse(struct arena *arena, struct endpoint target, const char *why,
 }
 
 static bool connect_directly(struct arena *arena, const struct proxy_settings *settings,
-                             const struct endpoint *target, const struct addrinfo *addresses, struct route *route)
+                             const struct endpoint *target, const struct addrinfo *addresses,
+                             struct route *route)
 {
     route->server = dial_connect(addresses, settings->patience_ms);
-    return route->server >= 0 || fail_errno(&route->reason, "cannot connect to %s", endpoint_print(arena, target));
+    return route->server >= 0 ||
+           fail_errno(&route->reason, "cannot connect to %s", endpoint_print(arena, target));
 }
 
 static bool connect_upstream(struct arena *arena, const struct proxy_settings *settings,
@@ -82,8 +86,8 @@ static bool connect_upstream(struct arena *arena, const struct proxy_settings *s
            upstream_tunnel(upstream, route->server, &request->target, settings->patience_ms, &route->reason);
 }
 
-void route_open(struct arena *arena, const struct proxy_settings *settings, const struct proxy_request *request,
-                struct route *route)
+void route_open(struct arena *arena, const struct proxy_settings *settings,
+                const struct proxy_request *request, struct route *route)
 {
     const struct endpoint *target = &request->target;
     *route = (struct route){.state = ROUTE_FAILED, .server = -1};

@@ -7,12 +7,13 @@
 
 struct route {
     enum { ROUTE_REFUSED, ROUTE_FAILED, ROUTE_TIMED_OUT, ROUTE_OPEN } state;
-    struct error reason;      /* Unless it is open. */
-    int server;               /* The caller closes it, unless it is negative. */
-    struct upstream upstream; /* With UPSTREAM_HTTP and no tunnel, `server` is that proxy, awaiting the request. */
+    struct error reason; /* Unless it is open. */
+    int server;          /* The caller closes it, unless it is negative. */
+    struct upstream
+        upstream; /* With UPSTREAM_HTTP and no tunnel, `server` is that proxy, awaiting the request. */
 };
 
-void route_open(struct arena *arena, const struct proxy_settings *settings, const struct proxy_request *request,
-                struct route *route);
+void route_open(struct arena *arena, const struct proxy_settings *settings,
+                const struct proxy_request *request, struct route *route);
 
 #endif

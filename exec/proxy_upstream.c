@@ -34,7 +34,8 @@ static bool exempts(struct arena *arena, const char *entry, const struct endpoin
         !endpoint_parse(arena_printf(arena, "[%s]", entry), &listed))
         return false;
     return (!listed.port || listed.port == target->port) &&
-           (equals(target->name, listed.name) || ends_with(target->name, arena_printf(arena, ".%s", listed.name)));
+           (equals(target->name, listed.name) ||
+            ends_with(target->name, arena_printf(arena, ".%s", listed.name)));
 }
 
 static bool goes_direct(struct arena *arena, const struct endpoint *target)
@@ -125,8 +126,8 @@ static const char *shake_http(struct arena *arena, const struct upstream *upstre
                               const struct endpoint *target, int wait_ms)
 {
     const char *authority = endpoint_print(arena, target);
-    const char *request = arena_printf(arena, "CONNECT %s HTTP/1.1\r\nHost: %s\r\n%s\r\n", authority, authority,
-                                       upstream_authorization(arena, upstream));
+    const char *request = arena_printf(arena, "CONNECT %s HTTP/1.1\r\nHost: %s\r\n%s\r\n", authority,
+                                       authority, upstream_authorization(arena, upstream));
     struct text head = {.arena = arena};
     if (!fd_write_all(fd, request, strlen(request)) || !dial_read_head(fd, &head, wait_ms))
         return strerror(errno);
