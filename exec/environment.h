@@ -2,9 +2,10 @@
 #ifndef SAFESH_ENVIRONMENT_H
 #define SAFESH_ENVIRONMENT_H
 
-#include "exec/exec.h"
+#include "exec/access.h"
 
 /* NAME=value, where the last of a name wins. */
-struct strings environment_build(struct arena *arena, const struct execution *execution);
+struct strings environment_build(struct arena *arena, const struct execution *execution,
+                                 const struct access *access);
 
 #endif

@@ -8,6 +8,7 @@
 #include "exec/memfile.h"
 #include "exec/mounts.h"
 #include "exec/order.h"
+#include "exec/proxy.h"
 #include "exec/supervisor.h"
 
 #include <fcntl.h>
@@ -16,6 +17,13 @@
 #include <sys/signalfd.h>
 #include <sys/socket.h>
 #include <unistd.h>
+
+/* What a command has of the network. `access` is empty unless the proxy runs. */
+struct network {
+    struct loopback loopback;
+    struct access access;
+    struct proxy proxy;
+};
 
 static int duplicate(int fd)
 {
@@ -41,10 +49,10 @@ static bool hand_socket(struct bwrap *bwrap, int *own)
 }
 
 /* In the order that exec/order.h gives them. */
-static bool hand_descriptors(struct bwrap *bwrap, const struct execution *execution, int complaints,
-                             struct sandbox *sandbox)
+static bool hand_descriptors(struct bwrap *bwrap, const struct execution *execution,
+                             const struct access *access, int complaints, struct sandbox *sandbox)
 {
-    const struct strings environment = environment_build(bwrap->arena, execution);
+    const struct strings environment = environment_build(bwrap->arena, execution, access);
     const struct text order = order_encode(bwrap->arena, execution->plan, &environment);
     const bool one_sink =
         execution->out.write == execution->err.write && execution->out.context == execution->err.context;
@@ -57,20 +65,30 @@ static bool hand_descriptors(struct bwrap *bwrap, const struct execution *execut
            bwrap_hand(bwrap, open("/proc/self/exe", O_PATH | O_CLOEXEC));
 }
 
-static bool start(const struct execution *execution, int complaints, struct sandbox *sandbox,
-                  struct error *error)
+static void add_files(struct bwrap *bwrap, const struct access *access)
+{
+    VEC_EACH (file, &access->files) {
+        struct text contents = {.arena = bwrap->arena};
+        text_add(&contents, file->contents);
+        bwrap_add_file(bwrap, file->path, &contents);
+    }
+}
+
+static bool start(const struct execution *execution, const struct network *network, int complaints,
+                  struct sandbox *sandbox, struct error *error)
 {
     ARENA_SCOPED(arena);
     const char *program = bwrap_find(&arena, execution->view);
     if (!program)
         return fail(error,
                     "bwrap is not in a read-only folder of PATH, so nothing can run; see `safesh doctor`");
-    struct bwrap bwrap = {.arena = &arena};
-    if (!hand_descriptors(&bwrap, execution, complaints, sandbox))
+    struct bwrap bwrap = {.arena = &arena, .loopback = &network->loopback};
+    if (!hand_descriptors(&bwrap, execution, &network->access, complaints, sandbox))
         return fail_errno(error, "cannot prepare the sandbox");
     /* --unshare-all alone would go on without a user namespace. */
     BWRAP_ADD(&bwrap, "--unshare-all", "--unshare-user", "--cap-drop", "ALL", "--new-session",
               "--die-with-parent", "--as-pid-1", "--chdir", execution->plan->cwd);
+    add_files(&bwrap, &network->access);
     if (!gitconfig_add(&bwrap, execution->view, error) ||
         !mounts_add(&bwrap, execution->view, execution->plan, error))
         return false;
@@ -89,14 +107,44 @@ static bool fail_to_start(struct arena *arena, int complaints, int status, struc
     return fail(error, "the sandbox did not start (%s); see `safesh doctor`", quote_visible(arena, said));
 }
 
-static bool run(struct arena *arena, const struct execution *execution, struct sandbox *sandbox,
-                struct outcome *outcome, struct error *error)
+/* Without the shared loopback a proxy has nowhere to listen. The command runs anyway: it may need none. */
+static bool open_network(struct arena *arena, const struct execution *execution, struct network *network,
+                         struct error *error)
+{
+    network->loopback = loopback_join(arena, execution->config, execution->view);
+    if (network->loopback.network < 0 || !access_wanted(execution))
+        return true;
+    uint16_t port;
+    FD_SCOPED listener = loopback_listen(&network->loopback, &port, error);
+    const struct proxy_settings settings = {&network->access, getaddrinfo, PROXY_PATIENCE_MS,
+                                            PROXY_MAX_CONNECTIONS};
+    return listener >= 0 &&
+           access_build(arena, execution, (struct access_proxy){"127.0.0.1", port}, &network->access,
+                        error) &&
+           proxy_start(&network->proxy, listener, &settings, error);
+}
+
+static void close_network(struct arena *arena, const struct execution *execution, struct network *network,
+                          struct outcome *outcome)
+{
+    const struct proxy_report report = proxy_stop(arena, &network->proxy);
+    const char *trouble = network->loopback.trouble, *failure = report.failure;
+    if (trouble && access_wanted(execution))
+        failure = arena_printf(arena, "this command could reach none of its hosts: %s", trouble);
+    if (!outcome->refusal)
+        outcome->refusal = report.refusal || outcome->status == 0 ? report.refusal : failure;
+    loopback_leave(&network->loopback);
+}
+
+static bool run(struct arena *arena, const struct execution *execution, const struct network *network,
+                struct sandbox *sandbox, struct outcome *outcome, struct error *error)
 {
     FD_SCOPED complaints = memfile_open("", 0);
     if (complaints < 0 || sandbox->signals < 0)
         return fail_errno(error, "cannot prepare the sandbox");
-    if (!start(execution, complaints, sandbox, error))
+    if (!start(execution, network, complaints, sandbox, error))
         return false;
+    proxy_admit(&network->proxy, sandbox->bwrap);
     error->text[0] = '\0';
     return supervise(arena, execution, sandbox, outcome, error) ||
            (!*error->text && fail_to_start(arena, complaints, outcome->status, error));
@@ -126,7 +174,10 @@ bool exec_run(struct arena *arena, const struct execution *execution, struct out
     sigset_t mask_before;
     struct sandbox sandbox = {
         .control = -1, .out = -1, .err = -1, .signals = divert_signals(&mask_before), .feed = FEED_NONE};
-    const bool ran = run(arena, execution, &sandbox, outcome, error);
+    struct network network = {0};
+    const bool ran = open_network(arena, execution, &network, error) &&
+                     run(arena, execution, &network, &sandbox, outcome, error);
+    close_network(arena, execution, &network, outcome);
     fd_close(&sandbox.control);
     fd_close(&sandbox.out);
     fd_close(&sandbox.err);

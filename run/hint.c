@@ -126,8 +126,9 @@ static const char *explain_hidden_repository(const struct clue *clue)
 static const char *explain_no_network(const struct clue *clue)
 {
     (void)clue;
-    return "the sandbox has no network, so trying again will not help: use what is on disk, or ask the user "
-           "to fetch it";
+    return "the sandbox has no network but a proxy (HTTPS_PROXY) to granted hosts, so trying again will not "
+           "help: "
+           "use what is on disk, or the user can add the host to network.hosts in config.yaml";
 }
 
 static bool host_listens_on(struct arena *arena, unsigned long port)
@@ -155,7 +156,8 @@ static const char *explain_refused(const struct clue *clue)
         if (port && host_listens_on(clue->arena, port))
             return arena_printf(clue->arena,
                                 "the sandbox has its own loopback, so the host's port %lu is out of reach: "
-                                "start the server and its client from one script",
+                                "start the server as a background job, or the user can add the port to "
+                                "network.host_ports in config.yaml",
                                 port);
     }
     return NULL;
