@@ -131,8 +131,9 @@ static void close_network(struct arena *arena, const struct execution *execution
     const char *trouble = network->loopback.trouble, *failure = report.failure;
     if (trouble && access_wanted(execution))
         failure = arena_printf(arena, "this command could reach none of its hosts: %s", trouble);
-    if (!outcome->refusal)
-        outcome->refusal = report.refusal || outcome->status == 0 ? report.refusal : failure;
+    outcome->hosts = report.reached;
+    outcome->hosts_refused = report.refused;
+    outcome->network_refusal = report.refusal || outcome->status == 0 ? report.refusal : failure;
     loopback_leave(&network->loopback);
 }
 

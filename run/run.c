@@ -65,9 +65,11 @@ static bool run_sandboxed(struct arena *arena, struct run *run, struct sink outp
     if (!exec_run(arena, &execution, &run->outcome, error))
         return false;
     admission_settle(admission, &run->outcome);
+    if (run->outcome.network_refusal)
+        strings_add(arena, &run->notes, run->outcome.network_refusal);
     if (run->outcome.refusal)
         strings_add(arena, &run->notes, run->outcome.refusal);
-    else if (run->outcome.status != 0)
+    else if (run->outcome.status != 0 && !run->outcome.network_refusal)
         add_hint(arena, run, &out.end, &err.end);
     return true;
 }
