@@ -5,6 +5,7 @@
 #include "base/quote.h"
 #include "cli/cli.h"
 #include "exec/bwrap.h"
+#include "exec/cgroup.h"
 #include "exec/diagnosis.h"
 #include "exec/exec.h"
 
@@ -162,6 +163,18 @@ static struct report check_confinement(struct doctor *doctor)
     return unhealthy(doctor, HEALTH_BROKEN, "Do not rely on this bwrap: install your distribution's own.");
 }
 
+static struct report check_limits(struct doctor *doctor)
+{
+    if (access("/proc/self/io", R_OK) != 0)
+        return (struct report){HEALTH_NOTE, "the watchdog, but this kernel does not count the bytes written",
+                               "For limits.written, use a kernel built with CONFIG_TASK_IO_ACCOUNTING."};
+    const char *cgroup = cgroup_find(doctor->arena, "");
+    if (!cgroup)
+        return healthy("the watchdog, since no cgroup v2 with memory and pids is delegated to this user");
+    return healthy(
+        arena_printf(doctor->arena, "a cgroup v2 in %s for memory and processes, and the watchdog", cgroup));
+}
+
 static bool record_trial(struct doctor *doctor, struct entry_summary *summary)
 {
     struct journal *journal = ARENA_NEW(doctor->arena, struct journal);
@@ -224,6 +237,7 @@ static const struct check {
     {"bwrap", check_bwrap, true},
     {"sandbox", check_sandbox, true},
     {"confinement", check_confinement, false},
+    {"limits", check_limits, false},
     {"undo", check_undo, false},
     {"git", check_git, false},
 };

@@ -53,7 +53,8 @@ static bool hand_descriptors(struct bwrap *bwrap, const struct execution *execut
                              const struct access *access, int complaints, struct sandbox *sandbox)
 {
     const struct strings environment = environment_build(bwrap->arena, execution, access);
-    const struct text order = order_encode(bwrap->arena, execution->plan, &environment);
+    const struct text order =
+        order_encode(bwrap->arena, execution->plan, &execution->config->limits, &environment);
     const bool one_sink =
         execution->out.write == execution->err.write && execution->out.context == execution->err.context;
     return bwrap_hand(bwrap, feed_open(&sandbox->feed, execution->input_fd)) &&

@@ -4,9 +4,27 @@
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
-enum { TAG_ARGUMENT = 'a', TAG_VARIABLE = 'v', TAG_REDIRECTION = 'r', TAG_TIMEOUT = 't' };
-enum { REDIRECTION_DIGITS = 3 };
+enum {
+    TAG_ARGUMENT = 'a',
+    TAG_VARIABLE = 'v',
+    TAG_REDIRECTION = 'r',
+    TAG_TIMEOUT = 't',
+    TAG_FILE_SIZE = 'f',
+    TAG_PROCESSES = 'p'
+};
+enum { REDIRECTION_DIGITS = 3, SPARE_PROCESSES = 2048 };
+
+uint64_t order_file_size(const struct limits *limits)
+{
+    return MIN(limits->file_size, INT64_MAX - 1) + 1;
+}
+
+uint64_t order_processes(const struct limits *limits)
+{
+    return MIN(limits->processes, INT32_MAX) + SPARE_PROCESSES;
+}
 
 static void add_field(struct text *bytes, char tag, const char *text)
 {
@@ -14,7 +32,8 @@ static void add_field(struct text *bytes, char tag, const char *text)
     text_add_bytes(bytes, text, strlen(text) + 1);
 }
 
-struct text order_encode(struct arena *arena, const struct plan *plan, const struct strings *environment)
+struct text order_encode(struct arena *arena, const struct plan *plan, const struct limits *limits,
+                         const struct strings *environment)
 {
     struct text bytes = {.arena = arena};
     /* These two exist only within a shell, which gets the words as arguments and so expands nothing. */
@@ -33,6 +52,8 @@ struct text order_encode(struct arena *arena, const struct plan *plan, const str
                                copies ? "" : each->text));
     }
     add_field(&bytes, TAG_TIMEOUT, arena_printf(arena, "%" PRIu64, plan->timeout));
+    add_field(&bytes, TAG_FILE_SIZE, arena_printf(arena, "%" PRIu64, order_file_size(limits)));
+    add_field(&bytes, TAG_PROCESSES, arena_printf(arena, "%" PRIu64, order_processes(limits)));
     return bytes;
 }
 
@@ -44,6 +65,10 @@ static bool decode_field(struct arena *arena, char tag, const char *text, struct
         strings_add(arena, &order->environment, text);
     else if (tag == TAG_TIMEOUT)
         order->timeout = strtoull(text, NULL, 10);
+    else if (tag == TAG_FILE_SIZE)
+        order->file_size = strtoull(text, NULL, 10);
+    else if (tag == TAG_PROCESSES)
+        order->processes = strtoull(text, NULL, 10);
     else if (tag == TAG_REDIRECTION && strlen(text) >= REDIRECTION_DIGITS)
         VEC_PUSH(arena, &order->redirections,
                  (struct plan_redirection){.kind = (enum redirection_kind)(text[0] - '0'),

@@ -2,12 +2,14 @@
 
 #include "base/file.h"
 #include "base/memory.h"
+#include "exec/clock.h"
 #include "exec/filter.h"
 #include "exec/message.h"
 #include "exec/order.h"
 #include "exec/relay.h"
 #include "exec/status.h"
 #include "exec/traps.h"
+#include "exec/watchdog.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -15,13 +17,13 @@
 #include <poll.h>
 #include <signal.h>
 #include <string.h>
+#include <sys/param.h>
 #include <sys/signalfd.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
-#include <time.h>
 #include <unistd.h>
 
-enum { STATUS_LIMIT = 124, MS_PER_SECOND = 1000 };
+enum { STATUS_LIMIT = 124, SHORT_GRACE_MS = 100 };
 
 /* Each stage but the first lasts STOP_GRACE at most. */
 enum stage { STAGE_RUNNING, STAGE_TERMINATED, STAGE_KILLED };
@@ -37,16 +39,11 @@ struct supervisor {
     bool started, done, relayed;
     bool impatient; /* A signal has come. */
     enum stage stage;
-    const char *(*limit_reason)(const struct supervisor *);
+    struct watchdog watchdog;
+    struct launcher_report report; /* Zero until `done`. */
+    struct stop stop;
     uint64_t deadline_ms; /* Of this stage. */
 };
-
-static uint64_t now_ms(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (uint64_t)now.tv_sec * MS_PER_SECOND + (uint64_t)now.tv_nsec / 1000000;
-}
 
 /* Reaches every process in the sandbox. It can fail only when the launcher is ending anyway. */
 static void send_signal(const struct supervisor *supervisor, int number)
@@ -58,40 +55,53 @@ static void send_signal(const struct supervisor *supervisor, int number)
 static void enter_stage(struct supervisor *supervisor, enum stage stage)
 {
     supervisor->stage = stage;
-    supervisor->deadline_ms = now_ms() + (uint64_t)STOP_GRACE * MS_PER_SECOND;
+    supervisor->deadline_ms = clock_ms() + (uint64_t)STOP_GRACE * MS_PER_SECOND;
     send_signal(supervisor, stage == STAGE_TERMINATED ? SIGTERM : SIGKILL);
 }
 
-/* SIGTERM comes first, so that git and the like can remove their locks. The first limit is the one told. */
-static void stop_for_limit(struct supervisor *supervisor, const char *code,
-                           const char *(*reason)(const struct supervisor *))
+/* SIGTERM comes first where there is time, so that git and the like can remove their locks. The first limit
+ * is the one told, but a later one can hasten the end. */
+static void stop_for_limit(struct supervisor *supervisor, const struct stop *stop, enum urgency urgency)
 {
-    if (supervisor->stage != STAGE_RUNNING)
-        return;
-    supervisor->outcome->limit_code = code;
-    supervisor->limit_reason = reason;
-    enter_stage(supervisor, STAGE_TERMINATED);
+    if (!supervisor->stop.code)
+        supervisor->stop = *stop;
+    const enum stage stage = urgency == URGENCY_NOW ? STAGE_KILLED : STAGE_TERMINATED;
+    if (supervisor->stage < stage)
+        enter_stage(supervisor, stage);
+    if (urgency == URGENCY_SOON && supervisor->stage == STAGE_TERMINATED)
+        supervisor->deadline_ms = MIN(supervisor->deadline_ms, clock_ms() + SHORT_GRACE_MS);
 }
 
-static const char *timeout_reason(const struct supervisor *supervisor)
+static void stop_for_timeout(struct supervisor *supervisor)
 {
     const uint64_t timeout = supervisor->execution->plan->timeout;
     const uint64_t most = supervisor->execution->config->limits.max_timeout;
+    struct stop stop;
     if (timeout >= most)
-        return arena_printf(supervisor->arena,
-                            "stopped after %" PRIu64 " s, the longest timeout (limits.max_timeout); "
-                            "do the work in smaller steps",
-                            timeout);
-    return arena_printf(supervisor->arena,
-                        "stopped after %" PRIu64 " s (limits.timeout, or the request's own); "
-                        "--timeout can give it up to %" PRIu64 " s",
-                        timeout, most);
+        stop_with(&stop, "limit.timeout",
+                  "stopped after %" PRIu64 " s, the longest timeout (limits.max_timeout); "
+                  "do the work in smaller steps",
+                  timeout);
+    else
+        stop_with(&stop, "limit.timeout",
+                  "stopped after %" PRIu64 " s (limits.timeout, or the request's own); "
+                  "--timeout can give it up to %" PRIu64 " s",
+                  timeout, most);
+    stop_for_limit(supervisor, &stop, URGENCY_CALM);
+}
+
+static void on_watchdog(struct supervisor *supervisor)
+{
+    struct stop stop;
+    const enum urgency urgency = watchdog_poll(&supervisor->watchdog, &stop);
+    if (urgency != URGENCY_NONE)
+        stop_for_limit(supervisor, &stop, urgency);
 }
 
 static void on_deadline(struct supervisor *supervisor)
 {
     if (supervisor->stage == STAGE_RUNNING) {
-        stop_for_limit(supervisor, "limit.timeout", timeout_reason);
+        stop_for_timeout(supervisor);
     } else if (supervisor->stage == STAGE_TERMINATED) {
         enter_stage(supervisor, STAGE_KILLED);
     } else {
@@ -101,19 +111,21 @@ static void on_deadline(struct supervisor *supervisor)
     }
 }
 
-static const char *output_reason(const struct supervisor *supervisor)
+static void stop_for_output(struct supervisor *supervisor)
 {
-    return arena_printf(supervisor->arena,
-                        "stopped after %" PRIu64 " bytes of output (limits.output); "
-                        "print less, or redirect it to a file in /tmp",
-                        supervisor->execution->config->limits.output);
+    struct stop stop;
+    stop_with(&stop, "limit.output",
+              "stopped after %" PRIu64 " bytes of output (limits.output); "
+              "print less, or redirect it to a file in /tmp",
+              supervisor->execution->config->limits.output);
+    stop_for_limit(supervisor, &stop, URGENCY_CALM);
 }
 
 static void on_relay(struct supervisor *supervisor)
 {
     char byte;
     if (read(supervisor->relay.news, &byte, 1) == 1)
-        stop_for_limit(supervisor, "limit.output", output_reason);
+        stop_for_output(supervisor);
     else
         supervisor->relayed = true;
 }
@@ -159,15 +171,17 @@ static bool on_listener(struct supervisor *supervisor, int listener, int cause)
 
 static void on_control(struct supervisor *supervisor)
 {
-    unsigned char message[2];
-    int listener;
-    const ssize_t got = message_receive(supervisor->sandbox->control, message, sizeof message, &listener);
+    unsigned char message[sizeof supervisor->report];
+    int fd;
+    const ssize_t got = message_receive(supervisor->sandbox->control, message, sizeof message, &fd);
     if (got == 2 && message[0] == LAUNCHER_LISTENER) {
-        if (!on_listener(supervisor, listener, message[1]))
+        if (!on_listener(supervisor, fd, message[1]))
             fd_close(&supervisor->sandbox->control);
-    } else if (got == 2 && message[0] == LAUNCHER_DONE) {
+    } else if (got == 1 && message[0] == LAUNCHER_WINDOW) {
+        watchdog_add_window(&supervisor->watchdog, fd);
+    } else if (got == sizeof message && message[0] == LAUNCHER_DONE) {
         supervisor->done = true;
-        supervisor->outcome->status = message[1];
+        memcpy(&supervisor->report, message, sizeof message);
         fd_close(&supervisor->sandbox->control);
     } else if (got > 0) {
         supervisor->started |= message[0] == LAUNCHER_READY;
@@ -217,20 +231,24 @@ static int collect_status(const struct supervisor *supervisor)
     static _Thread_local pid_t unreaped;
     if (unreaped)
         status_await(unreaped);
-    unreaped = supervisor->done && are_orphans_reaped() ? supervisor->sandbox->bwrap : 0;
+    unreaped = supervisor->done && !supervisor->watchdog.cgroup && are_orphans_reaped()
+                   ? supervisor->sandbox->bwrap
+                   : 0;
     const int status = unreaped ? 0 : status_await(supervisor->sandbox->bwrap);
-    return supervisor->done ? supervisor->outcome->status : status;
+    return supervisor->done ? supervisor->report.status : status;
 }
 
 static void await_command(void *context)
 {
     struct supervisor *supervisor = context;
     while (supervisor->sandbox->control >= 0) {
-        const uint64_t now = now_ms();
+        const uint64_t now = clock_ms();
         if (now >= supervisor->deadline_ms)
             on_deadline(supervisor);
+        else if (now >= supervisor->watchdog.due_ms)
+            on_watchdog(supervisor);
         else
-            poll_once(supervisor, supervisor->deadline_ms - now);
+            poll_once(supervisor, MIN(supervisor->deadline_ms, supervisor->watchdog.due_ms) - now);
     }
 }
 
@@ -247,10 +265,19 @@ static void await_reader(struct supervisor *supervisor)
     relay_finish(&supervisor->relay, !supervisor->relayed);
 }
 
+static void close_watchdog(struct supervisor *supervisor)
+{
+    struct stop stop;
+    if (watchdog_conclude(&supervisor->watchdog, &supervisor->report, &stop) && !supervisor->stop.code)
+        supervisor->stop = stop;
+    supervisor->outcome->usage = supervisor->watchdog.usage;
+    watchdog_close(&supervisor->watchdog);
+}
+
 bool supervise(struct arena *arena, const struct execution *execution, struct sandbox *sandbox,
                struct outcome *outcome, struct error *error)
 {
-    const uint64_t start_ms = now_ms();
+    const uint64_t start_ms = clock_ms();
     struct supervisor supervisor = {.arena = arena,
                                     .execution = execution,
                                     .sandbox = sandbox,
@@ -264,17 +291,20 @@ bool supervise(struct arena *arena, const struct execution *execution, struct sa
         status_await(sandbox->bwrap);
         return false;
     }
+    watchdog_open(&supervisor.watchdog, execution, sandbox->bwrap);
     /* The threads must not outlive this frame, even if memory runs out. */
     const bool had_memory = memory_guard(await_command, &supervisor);
     fd_close(&sandbox->control);
     traps_stop(&supervisor.traps);
     const int status = collect_status(&supervisor);
+    close_watchdog(&supervisor);
     await_reader(&supervisor);
     if (!had_memory || supervisor.traps.out_of_memory)
         memory_exhausted();
+    outcome->limit_code = supervisor.stop.code;
     outcome->status = outcome->limit_code ? STATUS_LIMIT : status;
-    outcome->limit_reason = supervisor.limit_reason ? supervisor.limit_reason(&supervisor) : NULL;
+    outcome->limit_reason = outcome->limit_code ? arena_string(arena, supervisor.stop.reason) : NULL;
     outcome->refusal = supervisor.traps.refusal;
-    outcome->duration_ms = now_ms() - start_ms;
+    outcome->duration_ms = clock_ms() - start_ms;
     return supervisor.started;
 }
