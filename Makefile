@@ -129,7 +129,7 @@ $(BUILD)/safesh-bench: $(call objects,$(wildcard bench/*.c) tests/support/scratc
 
 # Lint. Each file is a job for clang-tidy, so use -j.
 
-C_FILES := $(wildcard $(addsuffix /*.[ch],$(LAYERS) tests/* fuzz bench))
+C_FILES := $(wildcard $(addsuffix /*.[ch],$(LAYERS) tests/* tests/*/programs fuzz bench))
 OTHER_FILES = $(shell find .ci tools tests bench -type f)
 SHELL_FILES = $(shell grep -lE '^.!.*[/ ](ba)?sh$$' $(filter-out %.c,$(OTHER_FILES)))
 PYTHON_FILES = $(filter %.py,$(OTHER_FILES))

@@ -77,7 +77,12 @@ static void stop_for_timeout(struct supervisor *supervisor)
     const uint64_t timeout = supervisor->execution->plan->timeout;
     const uint64_t most = supervisor->execution->config->limits.max_timeout;
     struct stop stop;
-    if (timeout >= most)
+    if (timeout == supervisor->execution->config->limits.job_timeout)
+        stop_with(&stop, "limit.timeout",
+                  "stopped after %" PRIu64 " s, the longest life of a job (limits.job_timeout)", timeout);
+    else if (timeout > most)
+        stop_with(&stop, "limit.timeout", "stopped after %" PRIu64 " s, the job's own timeout", timeout);
+    else if (timeout == most)
         stop_with(&stop, "limit.timeout",
                   "stopped after %" PRIu64 " s, the longest timeout (limits.max_timeout); "
                   "do the work in smaller steps",
@@ -140,7 +145,11 @@ static void on_signal(struct supervisor *supervisor)
     struct signalfd_siginfo signal;
     if (read(supervisor->sandbox->signals, &signal, sizeof signal) <= 0 || signal.ssi_signo == SIGPIPE)
         return;
-    send_signal(supervisor, (int)signal.ssi_signo);
+    /* A queued SIGTERM is from `safesh stop`, which must not be ignored. */
+    if (signal.ssi_signo == SIGTERM && signal.ssi_code == SI_QUEUE && supervisor->stage == STAGE_RUNNING)
+        enter_stage(supervisor, STAGE_TERMINATED);
+    else
+        send_signal(supervisor, (int)signal.ssi_signo);
     supervisor->impatient = true;
 }
 

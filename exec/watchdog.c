@@ -205,11 +205,13 @@ enum urgency watchdog_poll(struct watchdog *watchdog, struct stop *stop)
                    tasks = watchdog->census.tasks;
     /* A count made while processes come and go can have something twice, so only a second one convicts. */
     enum urgency urgency = look(watchdog, stop) ? look(watchdog, stop) : URGENCY_NONE;
-    if (urgency != URGENCY_NOW && overseer->check &&
+    if (urgency != URGENCY_NOW && !watchdog->killed && overseer->check &&
         !overseer->check(overseer->context, watchdog->memory, stop))
         urgency = URGENCY_NOW;
-    if (urgency == URGENCY_NOW)
+    if (urgency == URGENCY_NOW) {
         census_kill(&watchdog->census);
+        watchdog->killed = true;
+    }
     watchdog->usage.peak_memory = MAX(watchdog->usage.peak_memory, watchdog->memory);
     lower_group(watchdog);
 

@@ -6,6 +6,8 @@
 #include "exec/watchdog_disk.h"
 #include "exec/watchdog_memory.h"
 
+#include <sys/types.h>
+
 /* How soon a command that broke a limit must be gone. */
 enum urgency { URGENCY_NONE, URGENCY_CALM, URGENCY_SOON, URGENCY_NOW };
 
@@ -20,7 +22,7 @@ struct watchdog {
     struct gauge gauge;
     struct disks disks;
     struct cut_file cut;
-    bool group_lowered;
+    bool group_lowered, killed;
     uint64_t memory, written; /* At the last poll. */
     uint64_t polled_ms;
     uint64_t due_ms; /* Of the next poll. Never, until the launcher has sent every window. */

@@ -32,6 +32,8 @@ bool record_request(struct arena *arena, struct run *run, struct error *error)
     if (verdict->finding.decision != DECISION_ALLOW || equals(verdict->finding.code, "rule.approved"))
         json_add_string(fields, "reason", wording_reason(&scratch, verdict->finding.reason));
     add_argv(fields, verdict->plan.argv);
+    if (request->background)
+        cJSON_AddTrueToObject(fields, "background");
     if (run->by_user)
         cJSON_AddTrueToObject(fields, "by_user");
     run->id = audit_begin(arena, run->session->view.state, fields, error);
