@@ -186,3 +186,24 @@ Test(jobs, the_inner_command_is_judged_as_a_request)
                     (const struct verdict_row[]){{"ask", "safesh undo"}, {"allow", "safesh undo --dry-run"}},
                     2);
 }
+
+Test(jobs, a_server_answers_the_next_call)
+{
+    fixture_write("server.js", "require('http').createServer((_, r) => r.end('pong'))"
+                               ".listen(8123, '127.0.0.1', () => console.log('listening'));\n");
+    fixture_write("client.js",
+                  "require('http').get('http://127.0.0.1:8123', r => r.pipe(process.stdout));\n");
+    const char *id = start("node server.js");
+    await_shown(id, "listening");
+    cr_expect_str_eq(SAFESH("-c", "node client.js").out, "pong");
+    cr_expect_eq(SAFESH("stop", id).status, 0);
+    expect_in(SAFESH("-c", "node client.js").err, "ECONNREFUSED");
+}
+
+Test(jobs, a_missing_program_is_reported)
+{
+    const struct result result = SAFESH("--profile", "container", "--background", "-c", "no-such-program");
+    /* On a loaded machine the call may have returned first. */
+    cr_expect(result.status == 127 ? !*result.out : result.status == 0, "%d %s", result.status, result.err);
+    await_shown("1", "job: ended, exit 127");
+}
