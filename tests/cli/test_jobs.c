@@ -207,3 +207,14 @@ Test(jobs, a_missing_program_is_reported)
     cr_expect(result.status == 127 ? !*result.out : result.status == 0, "%d %s", result.status, result.err);
     await_shown("1", "job: ended, exit 127");
 }
+
+Test(jobs, one_that_waits_for_its_turn_is_stopped_unrun)
+{
+    fixture_write(".git/hooks/pre-commit", "#!/bin/sh\necho holding\nsleep 60\n");
+    cr_assert_eq(chmod(".git/hooks/pre-commit", 0755), 0);
+    const char *holder = start("git commit --allow-empty -m slow");
+    await_shown(holder, "holding");
+    expect_in(SAFESH("stop", start("rm -r src")).out, "stopped");
+    expect_in(SAFESH("stop", holder).out, "stopped, exit 143");
+    cr_expect(fixture_exists("src/a.c"));
+}
