@@ -45,6 +45,7 @@ static bool add_step(struct bwrap *bwrap, const struct tree_step *step)
     static const char *const options[] = {
         [TREE_READ] = "--ro-bind-try",        [TREE_WRITE] = "--bind-try", [TREE_EMPTY_FOLDER] = "--tmpfs",
         [TREE_EMPTY_FILE] = "--ro-bind-data", [TREE_LINK] = "--symlink",   [TREE_FILE] = "--file",
+        [TREE_DEVICE] = "--dev-bind-try",
     };
     const char *source = step->source;
     if (step->kind == TREE_FILE || step->kind == TREE_EMPTY_FILE) {
@@ -67,10 +68,11 @@ static bool is_covered_later(const struct tree *tree, const struct tree_step *st
 
 bool bwrap_add_tree(struct bwrap *bwrap, struct error *error)
 {
+    BWRAP_ADD(bwrap, "--dev", "/dev");
     VEC_EACH (step, &bwrap->tree.steps)
         if (!add_step(bwrap, step))
             return fail_errno(error, "cannot prepare %s", step->path);
-    BWRAP_ADD(bwrap, "--dev", "/dev", "--proc", "/proc");
+    BWRAP_ADD(bwrap, "--proc", "/proc");
     VEC_EACH (step, &bwrap->tree.steps)
         if (step->kind == TREE_EMPTY_FOLDER && !is_covered_later(&bwrap->tree, step))
             BWRAP_ADD(bwrap, "--remount-ro", step->path);

@@ -106,6 +106,13 @@ static void protect(struct layout *layout, const char *path)
         add_bind(layout, path, path, ACCESS_READ);
 }
 
+static void add_device(struct layout *layout, const char *path)
+{
+    struct stat status;
+    if (lstat(path, &status) == 0 && !S_ISDIR(status.st_mode))
+        add_step(layout, TREE_DEVICE, path, path);
+}
+
 static void add_link(struct layout *layout, const struct region *region)
 {
     const struct mount around = mount_at(layout, region->path);
@@ -129,6 +136,12 @@ static bool add_region(struct layout *layout, const struct region *region, struc
         show(layout, region->path, false);
         break;
     case PLACE_KERNEL:
+        break;
+    case PLACE_DEVICE:
+        add_device(layout, region->path);
+        break;
+    case PLACE_SOCKET:
+        show(layout, region->path, false);
         break;
     case PLACE_SCRATCH:
         add_bind(layout, region->path, region->host, ACCESS_PRIVATE);

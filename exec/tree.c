@@ -155,6 +155,8 @@ static bool take_step(struct site *site, const struct tree_step *step)
         return bind_path(site, step->source, step->path, FOR_READING);
     case TREE_WRITE:
         return bind_path(site, step->source, step->path, FOR_WRITING);
+    case TREE_DEVICE:
+        return bind_path(site, step->source, step->path, FOR_DEVICES);
     case TREE_EMPTY_FOLDER:
         return attach(site, new_empty_folder(site), step->path);
     case TREE_EMPTY_FILE:
@@ -186,10 +188,11 @@ bool tree_assemble(struct arena *arena, const struct tree *tree)
     struct site site = {.arena = arena};
     site.root = new_empty_folder(&site);
     bool made = site.root >= 0 &&
-                syscall(SYS_move_mount, site.root, "", AT_FDCWD, TREE_PLACE, MOVE_MOUNT_F_EMPTY_PATH) == 0;
+                syscall(SYS_move_mount, site.root, "", AT_FDCWD, TREE_PLACE, MOVE_MOUNT_F_EMPTY_PATH) == 0 &&
+                make_dev(&site);
     VEC_EACH (step, &tree->steps)
         made = made && take_step(&site, step);
-    made = made && make_dev(&site) && make(&site, "/proc", true);
+    made = made && make(&site, "/proc", true);
     VEC_EACH (mount, &site.unsealed) {
         made = made && restrict_mount(*mount, FOR_READING, 0);
         fd_close(mount);

@@ -9,6 +9,7 @@
 enum tree_step_kind {
     TREE_READ,         /* Shows the host's `source`, unless that is missing. */
     TREE_WRITE,        /* The same, writable. */
+    TREE_DEVICE,       /* The same, for a device. */
     TREE_EMPTY_FOLDER, /* Read-only, like the root, once all steps are done. */
     TREE_EMPTY_FILE,
     TREE_LINK, /* A symlink to `source`. */
@@ -21,7 +22,7 @@ struct tree_step {
     size_t length;
 };
 
-/* It starts as an empty root, and ends with a /dev and a /proc of its own. */
+/* It starts as an empty root with a /dev, and ends with a /proc of its own. */
 struct tree {
     VEC(struct tree_step) steps;
 };

@@ -28,6 +28,11 @@ static const struct device *device_at(const struct resolved *at)
     return NULL;
 }
 
+static bool is_granted_device(const struct region *region)
+{
+    return region->place == PLACE_DEVICE || region->place == PLACE_SOCKET;
+}
+
 bool access_needs_workspace(const struct region *region)
 {
     return region->place == PLACE_WORKSPACE || region->place == PLACE_WRITE_GRANT;
@@ -67,7 +72,8 @@ static bool strict_admits(const struct inquiry *inquiry, const struct resolved *
     const struct device *device = device_at(at);
     if (device)
         return device->in_strict;
-    return path_within(at->path, inquiry->view->workspace) || at->region->place == PLACE_GIT ||
+    return is_granted_device(at->region) || path_within(at->path, inquiry->view->workspace) ||
+           at->region->place == PLACE_GIT ||
            (at->region->place == PLACE_SCRATCH && path_within(at->path, "/tmp"));
 }
 
@@ -86,7 +92,8 @@ static void check_visible(struct inquiry *inquiry, const char *typed, const stru
             describe(inquiry->arena, typed, at), grant_option, private_home_hint(inquiry, at));
     else if (place == PLACE_KERNEL && path_within(at->path, "/dev") && !device_at(at))
         inquiry_deny(inquiry, "path.outside",
-                     "%s is a device, and the sandbox has only /dev/null and its like",
+                     "%s is a device, and the sandbox has only /dev/null and its like, unless the user lists "
+                     "it in paths.devices",
                      describe(inquiry->arena, typed, at));
 }
 
@@ -101,7 +108,8 @@ void access_write(struct inquiry *inquiry, const char *typed, const struct resol
     strict_check_write(inquiry, at);
     const enum place place = at->region->place;
     const struct device *device = device_at(at);
-    if (access_needs_workspace(at->region) || place == PLACE_SCRATCH || (device && device->writable))
+    if (access_needs_workspace(at->region) || place == PLACE_SCRATCH || is_granted_device(at->region) ||
+        (device && device->writable))
         return;
     const char *shown = describe(inquiry->arena, typed, at);
     if (place == PLACE_GIT)
@@ -127,7 +135,8 @@ static void check_contents(struct inquiry *inquiry, const char *typed, const str
 void access_remove(struct inquiry *inquiry, const char *typed, const struct resolved *at)
 {
     access_write(inquiry, typed, at);
-    if (at->region->place == PLACE_KERNEL && !starts_with(at->path, "/dev/shm/"))
+    if (is_granted_device(at->region) ||
+        (at->region->place == PLACE_KERNEL && !starts_with(at->path, "/dev/shm/")))
         inquiry_deny(inquiry, "path.readonly", "%s cannot be removed or replaced",
                      describe(inquiry->arena, typed, at));
     else if (equals(at->path, at->region->path))

@@ -105,9 +105,11 @@ static void add_link(struct survey *survey, const char *path, const char *real)
 {
     if (!path || equals(path, real) || holds_region(survey->view, path))
         return;
+    const enum place target = view_region(survey->view, real)->place;
+    const bool names_device = path_within(path, "/dev") && (target == PLACE_DEVICE || target == PLACE_SOCKET);
     /* Where the host's own folder is shown, so is its symlink. */
     const struct region *around = view_region(survey->view, path);
-    if (!around->link && (around->place == PLACE_OUTSIDE || around->place == PLACE_SCRATCH))
+    if (!around->link && (around->place == PLACE_OUTSIDE || around->place == PLACE_SCRATCH || names_device))
         regions_put(survey, (struct region){.path = path, .host = path, .link = real});
 }
 

@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "base/text.h"
+#include "validators/devices.h"
 #include "validators/gitdir.h"
 #include "validators/toolchains.h"
 #include "validators/workspace.h"
@@ -221,6 +222,8 @@ bool view_build(struct arena *arena, struct config *config, const char *workspac
         protect(&survey, *name);
     toolchains_add(&survey);
     add_aliases(&survey, named);
+    if (!devices_add(&survey))
+        return false;
     hide_own(&survey);
     regions_merge(&survey);
     return true;

@@ -12,6 +12,8 @@ enum place {
     PLACE_SYSTEM,  /* System folders and toolchains. */
     PLACE_KERNEL,  /* /proc and /dev, which the sandbox has its own of. */
     PLACE_READ_GRANT,
+    PLACE_DEVICE, /* Granted, or a folder in /dev whose devices have regions of their own. */
+    PLACE_SOCKET,
     PLACE_SCRATCH, /* The private /tmp, /var/tmp and home folder. */
     PLACE_WRITE_GRANT,
     PLACE_WORKSPACE,
