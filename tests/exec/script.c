@@ -2,6 +2,9 @@
 
 #include "base/text.h"
 
+#include <errno.h>
+#include <seccomp.h>
+
 struct child script_start(const char *script)
 {
     fixture_write("script.sh", script);
@@ -27,4 +30,11 @@ void expect_output(const char *command, const char *want)
 {
     const char *out = must_run(command);
     cr_expect_str_eq(out, want, "`%s` printed:\n%s", command, out);
+}
+
+void refuse_call(int call)
+{
+    scmp_filter_ctx filter = seccomp_init(SCMP_ACT_ALLOW);
+    cr_assert(seccomp_rule_add(filter, SCMP_ACT_ERRNO(ENOSYS), call, 0) == 0 && seccomp_load(filter) == 0);
+    seccomp_release(filter);
 }

@@ -21,5 +21,7 @@ void expect_each_to_fail(const char *const *lines);
     } while (0)
 /* Criterion evaluates its arguments more than once. */
 void expect_output(const char *command, const char *want);
+/* Makes a system call fail, for this test and all that it starts, as on a machine that lacks it. */
+void refuse_call(int call);
 
 #endif

@@ -1,18 +1,9 @@
 /* The keeper and bwrap must make the same tree from the same steps. */
 #include "tests/exec/script.h"
 
-#include <errno.h>
 #include <seccomp.h>
 
 TestSuite(tree, .init = fixture_open, .fini = fixture_close);
-
-/* For this test and all that it starts, as on a machine where the keeper cannot work. */
-static void refuse(int call)
-{
-    scmp_filter_ctx filter = seccomp_init(SCMP_ACT_ALLOW);
-    cr_assert(seccomp_rule_add(filter, SCMP_ACT_ERRNO(ENOSYS), call, 0) == 0 && seccomp_load(filter) == 0);
-    seccomp_release(filter);
-}
 
 static const char *survey(void)
 {
@@ -27,7 +18,7 @@ Test(tree, is_the_same_when_the_keeper_fails)
 {
     const char *kept = survey();
     expect_part(kept, "\n/usr ro,nosuid,nodev");
-    refuse(SCMP_SYS(mount_setattr));
+    refuse_call(SCMP_SYS(mount_setattr));
     const char *plain = survey();
     cr_expect_str_eq(kept, plain, "%s\nbut from bwrap:\n%s", kept, plain);
 }
