@@ -66,13 +66,20 @@ static bool is_covered_later(const struct tree *tree, const struct tree_step *st
     return false;
 }
 
+/* Root needs no capability to write the kernel's settings, such as those of the shared network. */
+struct strings bwrap_proc_arguments(struct arena *arena)
+{
+    return strings_split(arena,
+                         geteuid() == 0 ? "--proc /proc --ro-bind /proc/sys /proc/sys" : "--proc /proc", " ");
+}
+
 bool bwrap_add_tree(struct bwrap *bwrap, struct error *error)
 {
     BWRAP_ADD(bwrap, "--dev", "/dev");
     VEC_EACH (step, &bwrap->tree.steps)
         if (!add_step(bwrap, step))
             return fail_errno(error, "cannot prepare %s", step->path);
-    BWRAP_ADD(bwrap, "--proc", "/proc");
+    bwrap_add(bwrap, bwrap_proc_arguments(bwrap->arena).items);
     VEC_EACH (step, &bwrap->tree.steps)
         if (step->kind == TREE_EMPTY_FOLDER && !is_covered_later(&bwrap->tree, step))
             BWRAP_ADD(bwrap, "--remount-ro", step->path);

@@ -25,6 +25,8 @@ void bwrap_add(struct bwrap *bwrap, const char *const *arguments);
 MUST_CHECK bool bwrap_hand(struct bwrap *bwrap, int fd);
 /* Gives the sandbox a read-only file, at no cost of a mount. `path` must lie outside every mount. */
 void bwrap_add_file(struct bwrap *bwrap, const char *path, const struct text *contents);
+/* The arguments that mount /proc, which must come after the root. */
+struct strings bwrap_proc_arguments(struct arena *arena);
 /* Adds the arguments with which bwrap makes the tree itself. */
 MUST_CHECK bool bwrap_add_tree(struct bwrap *bwrap, struct error *error);
 

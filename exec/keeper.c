@@ -10,6 +10,7 @@
 #include <sched.h>
 #include <signal.h>
 #include <stdio.h>
+#include <string.h>
 #include <sys/prctl.h>
 #include <unistd.h>
 
@@ -23,7 +24,16 @@ struct keeper {
 };
 
 /* Each mount has its restrictions already. bwrap keeps them, and its user namespace locks them. */
-static const char last_arguments[] = "--dev-bind\0" TREE_PLACE "\0/\0--proc\0/proc";
+static bool send_last_arguments(struct arena *arena, int fd)
+{
+    static const char root[] = "--dev-bind\0" TREE_PLACE "\0/";
+    struct text text = {.arena = arena};
+    text_add_bytes(&text, root, sizeof root);
+    const struct strings proc = bwrap_proc_arguments(arena);
+    VEC_EACH (argument, &proc)
+        text_add_bytes(&text, *argument, strlen(*argument) + 1);
+    return fd_write_all(fd, text.bytes, text.length);
+}
 
 static bool is_shared(const struct bwrap *bwrap)
 {
@@ -44,7 +54,7 @@ static bool start_assembled(const struct keeper *keeper, pid_t *pid, struct erro
         return false;
     /* The report comes first, so that a command is never started twice. */
     if (tree_assemble(bwrap->arena, &bwrap->tree) && fd_write_all(keeper->report, "", 1) &&
-        fd_write_all(arguments, last_arguments, sizeof last_arguments))
+        send_last_arguments(bwrap->arena, arguments))
         return true;
     kill(*pid, SIGKILL);
     status_await(*pid);

@@ -176,7 +176,8 @@ Test(loopback, a_command_cannot_reconfigure_it)
                              "try: fcntl.ioctl(socket.socket(), 0x8914, struct.pack('16sH22x', b'lo', 0))\n"
                              "except PermissionError: print('refused')\n");
     expect_output("python3 down.py", "refused\n");
-    expect_each_to_fail(ARGV("echo 63 >/proc/sys/net/ipv4/ip_default_ttl"));
+    expect_each_to_fail(
+        ARGV("echo 63 >/proc/sys/net/ipv4/ip_default_ttl", "test -w /proc/sys/vm/swappiness"));
 }
 
 Test(loopback, a_host_port_is_open_only_while_it_is_granted)
