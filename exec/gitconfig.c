@@ -112,9 +112,7 @@ static bool add_setting(struct copier *copier, const char *holder, const struct 
     for (size_t i = 0; i < COUNT_OF(pattern_files); i++)
         if (equals(section, "core") && equals(key, pattern_files[i].key))
             return add_pattern_file(copier, key, locate(copier, holder, setting->value), out);
-    const char *name = setting->subsection
-                           ? arena_printf(copier->arena, "%s.%s.%s", section, setting->subsection, key)
-                           : arena_printf(copier->arena, "%s.%s", section, key);
+    const char *name = gitfile_name(copier->arena, setting);
     VEC_EACH (pattern, &copier->harmless)
         if (fnmatch(*pattern, name, 0) == 0)
             gitfile_write(out, setting);

@@ -19,6 +19,9 @@ struct gitfile {
 
 /* Moves `file->setting` on. False at the end, or where git would report an error. */
 bool gitfile_next(struct gitfile *file);
+/* Between a setting and its name in one piece, SECTION[.SUBSECTION].KEY. */
+const char *gitfile_name(struct arena *arena, const struct git_setting *setting);
+struct git_setting gitfile_setting(struct arena *arena, const char *name, const char *value);
 /* Adds the setting with its section's heading. */
 void gitfile_write(struct text *text, const struct git_setting *setting);
 

@@ -5,6 +5,7 @@
 #include "gate/confine.h"
 #include "gate/expand.h"
 #include "validators/checks.h"
+#include "validators/git_checks.h"
 #include "validators/paths.h"
 
 #include <limits.h>
@@ -85,6 +86,18 @@ static uint64_t plan_timeout(const struct limits *limits, const struct request *
     return request->timeout < limits->max_timeout ? request->timeout : limits->max_timeout;
 }
 
+static struct plan_remote plan_remote(struct inquiry inquiry, const struct judged_commands *commands)
+{
+    VEC_EACH (command, commands) {
+        if (!(command->ruling.grants & inquiry.grants & GRANT_REMOTE))
+            continue;
+        const struct invocation *invocation = &command->ruling.reading.invocation;
+        inquiry.cwd = command->cwd;
+        return (struct plan_remote){invocation, command->cwd, git_guarded_folder(&inquiry, invocation)};
+    }
+    return (struct plan_remote){0};
+}
+
 struct inquiry gate_inquiry(struct arena *arena, const struct gate *gate)
 {
     return (struct inquiry){.arena = arena,
@@ -125,6 +138,7 @@ bool gate_judge_alone(struct arena *arena, const struct gate *gate, const struct
     builtin_judge(&inquiry, &verdict->commands, plan, &verdict->builtin);
     profile_confine(&inquiry, &verdict->commands, plan);
     plan->grants = inquiry.grants;
+    plan->remote = plan_remote(inquiry, &verdict->commands);
     plan->takes_turn = commands_take_turn(&verdict->commands);
     verdict->finding = inquiry.finding;
     return true;

@@ -4,6 +4,7 @@
 
 #include "parser/parser.h"
 #include "rules/grant.h"
+#include "rules/invocation.h"
 
 #include <stdint.h>
 
@@ -19,6 +20,13 @@ struct plan_file {
     const char *path, *contents;
 };
 
+/* The program that holds GRANT_REMOTE. */
+struct plan_remote {
+    const struct invocation *invocation;
+    const char *cwd;        /* After its own `-C`. */
+    const char *git_folder; /* Of its repository, or NULL. */
+};
+
 struct plan {
     struct strings argv;
     struct strings assignments; /* NAME=value. */
@@ -27,6 +35,7 @@ struct plan {
     unsigned grants; /* enum grant. With any of GRANTS_TRUSTED, PATH is the view's trusted_path alone. */
     struct strings hidden; /* Paths in the workspace that this command must not see. */
     VEC(struct plan_file) files;
+    struct plan_remote remote;
     uint64_t timeout; /* Seconds. */
     bool takes_turn;  /* No other command that does may run in the workspace meanwhile. */
 };

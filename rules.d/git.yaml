@@ -253,7 +253,7 @@ subcommands:
     options:
       text: [--upload-pack, --depth, --deepen, --shallow-since, --shallow-exclude, --filter, --refmap, -o --server-option,
              -s --strategy, -X --strategy-option]
-      flag: [--update-head-ok, --update-shallow]
+      flag: [--update-head-ok, --update-shallow, --all, -m --multiple]
     operands: [any, text...]
     cases:
       - {with: [--upload-pack], decision: deny, code: rule.git_program, reason: --upload-pack runs a program with the user's credentials}

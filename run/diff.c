@@ -1,3 +1,4 @@
+#include "exec/query.h"
 #include "run/diff.h"
 
 #include "base/file.h"
@@ -56,7 +57,7 @@ static bool run_diff(const struct text texts[2], const char *const labels[2], st
     if (!fd_write_all(old, text_string(&texts[0]), texts[0].length) ||
         !fd_write_all(new, text_string(&texts[1]), texts[1].length))
         return false;
-    const int status = host_ask(argv, (const char *const[]){NULL}, output);
+    const int status = query_run(argv, (const char *const[]){NULL}, "", output);
     return status == 0 || status == 1;
 }
 

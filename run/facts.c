@@ -1,35 +1,11 @@
 #include "run/facts.h"
 
 #include "base/quote.h"
-#include "run/host.h"
-
-#include <stdlib.h>
-
-/* Enough to find the user's settings. With no protocol allowed, a partial clone fetches nothing. */
-static struct strings query_environment(struct arena *arena)
-{
-    static const char *const passed[] = {"HOME", "XDG_CONFIG_HOME", "GIT_CONFIG_GLOBAL"};
-    struct strings environment = strings_split(arena, "GIT_ALLOW_PROTOCOL= GIT_OPTIONAL_LOCKS=0", " ");
-    for (size_t i = 0; i < COUNT_OF(passed); i++) {
-        const char *value = getenv(passed[i]);
-        if (value)
-            strings_add(arena, &environment, arena_printf(arena, "%s=%s", passed[i], value));
-    }
-    return environment;
-}
-
-static bool ask_git(const char *folder, const struct strings *arguments, struct text *output)
-{
-    ARENA_SCOPED(arena);
-    struct strings argv = strings_split(&arena, "git --no-pager -c core.fsmonitor=false -C", " ");
-    strings_add(&arena, &argv, folder);
-    strings_extend(&arena, &argv, arguments);
-    return host_ask(argv.items, query_environment(&arena).items, output) == 0;
-}
+#include "exec/query.h"
 
 struct facts facts_of_host(void)
 {
-    return (struct facts){.git = ask_git};
+    return (struct facts){.git = query_git};
 }
 
 struct answer {
@@ -51,7 +27,7 @@ static const struct answer *recall(const char *folder, const struct strings *arg
         if (equals(known->question, question))
             return known;
     struct answer answer = {.question = arena_string(&memory.arena, question), .output.arena = &memory.arena};
-    answer.worked = ask_git(folder, arguments, &answer.output);
+    answer.worked = query_git(folder, arguments, &answer.output);
     VEC_PUSH(&memory.arena, &memory.answers, answer);
     return &memory.answers.items[memory.answers.count - 1];
 }

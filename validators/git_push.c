@@ -197,23 +197,6 @@ static const char *branch_setting(const struct push *push, const char *key)
     return push->git.branch ? git_value(&push->git, "branch", push->git.branch, key) : NULL;
 }
 
-static const char *fetch_remote(const struct push *push)
-{
-    const char *remote = branch_setting(push, "remote");
-    if (remote)
-        return remote;
-    struct strings remotes = git_named_urls(&push->git, "remote");
-    return remotes.count == 1 ? remotes.items[0] : "origin";
-}
-
-static const char *default_remote(const struct push *push)
-{
-    const char *remote = branch_setting(push, "pushremote");
-    if (!remote)
-        remote = git_value(&push->git, "remote", NULL, "pushdefault");
-    return remote ? remote : fetch_remote(push);
-}
-
 static void judge_bare_push(struct push *push)
 {
     struct strings configured = git_values(&push->git, "remote", push->remote, "push");
@@ -224,7 +207,7 @@ static void judge_bare_push(struct push *push)
 
     const char *upstream = branch_setting(push, "merge");
     bool follows_upstream = default_is(push, "upstream") ||
-                            (default_is(push, "simple") && equals(push->remote, fetch_remote(push)));
+                            (default_is(push, "simple") && equals(push->remote, git_default_remote(&push->git, false)));
     if (default_is(push, "matching"))
         judge_all_branches(push);
     else if (upstream && follows_upstream)
@@ -258,19 +241,6 @@ static void judge_settings(struct push *push, const struct invocation *invocatio
                     "it would push submodules too: add --no-recurse-submodules, and push each by itself");
 }
 
-/* A push to a folder runs that repository's hooks, which project code may have written. */
-static void keep_credentials_from_folders(struct push *push)
-{
-    struct strings urls = git_values(&push->git, "remote", push->remote, "pushurl");
-    if (!urls.count)
-        urls = git_values(&push->git, "remote", push->remote, "url");
-    if (!urls.count)
-        strings_add(push->arena, &urls, push->remote);
-    VEC_EACH (url, &urls)
-        if ((*url)[strcspn(*url, ":/")] != ':' || starts_with(*url, "file://"))
-            push->inquiry->grants &= ~(unsigned)GRANT_REMOTE;
-}
-
 /* False if there is nothing more to judge. `remote` is NULL for the default. */
 static bool push_open(struct push *push, struct inquiry *inquiry, const struct invocation *invocation,
                       const char *remote)
@@ -284,9 +254,8 @@ static bool push_open(struct push *push, struct inquiry *inquiry, const struct i
                      "git could not say where this push would go: check that `git status` works here");
         return false;
     }
-    push->remote = remote ? remote : default_remote(push);
+    push->remote = remote ? remote : git_default_remote(&push->git, true);
     judge_settings(push, invocation);
-    keep_credentials_from_folders(push);
     return true;
 }
 

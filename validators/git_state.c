@@ -1,5 +1,9 @@
 #include "validators/git_state.h"
 
+#include "base/path.h"
+
+#include <limits.h>
+#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
@@ -10,17 +14,42 @@ static bool query(const struct inquiry *inquiry, const char *folder, const char 
     return inquiry->facts && inquiry->facts->git && inquiry->facts->git(folder, &arguments, output);
 }
 
-/* Each is SCOPE, a NUL, NAME, a newline, VALUE and a NUL. A name alone means true. Of the user's global
- * settings that bear on a push, the sandbox's git is given only push.default. */
-static void parse_settings(struct git_state *state, const struct text *list)
+bool git_is_exposed(const struct view *view, const char *path)
 {
-    const char *scope = text_string(list), *last = scope + list->length;
-    while (scope < last && scope + strlen(scope) + 1 < last) {
-        const char *entry = scope + strlen(scope) + 1, *end = strchrnul(entry, '\n');
-        const char *name = arena_copy(state->arena, entry, (size_t)(end - entry));
-        if (!equals(scope, "global") || equals(name, "push.default"))
-            VEC_PUSH(state->arena, &state->settings, (struct git_variable){name, *end ? end + 1 : "true"});
-        scope = entry + strlen(entry) + 1;
+    char real[PATH_MAX];
+    const enum place place = view_region(view, realpath(path, real) ? real : path)->place;
+    return place == PLACE_WORKSPACE || place == PLACE_WRITE_GRANT;
+}
+
+static const char *next_field(const char **at, const char *end)
+{
+    const char *field = *at;
+    *at += *at < end ? strlen(field) + 1 : 0;
+    return field < end ? field : "";
+}
+
+/* Each is SCOPE, a NUL, file:PATH, a NUL, NAME, a newline, VALUE and a NUL. A name alone means true. Of the
+ * user's global settings that bear on a push, the sandbox's git is given only push.default. */
+void git_state_parse(struct git_state *state, const struct view *view, const char *folder,
+                     const struct text *list)
+{
+    const char *at = text_string(list), *last = at + list->length, *known = "";
+    for (bool exposed = false; at < last;) {
+        const char *scope = next_field(&at, last), *origin = next_field(&at, last);
+        const char *entry = next_field(&at, last), *end = strchrnul(entry, '\n');
+        if (!starts_with(origin, "file:"))
+            continue;
+        const struct git_variable variable = {arena_copy(state->arena, entry, (size_t)(end - entry)),
+                                              *end ? end + 1 : "true",
+                                              path_join(state->arena, folder, origin + strlen("file:"))};
+        exposed = equals(variable.file, known) ? exposed : git_is_exposed(view, variable.file);
+        known = variable.file;
+        if (exposed)
+            continue;
+        if (equals(scope, "global") || equals(scope, "system"))
+            VEC_PUSH(state->arena, &state->global, variable);
+        if (!equals(scope, "global") || equals(variable.name, "push.default"))
+            VEC_PUSH(state->arena, &state->settings, variable);
     }
 }
 
@@ -42,10 +71,10 @@ bool git_state_read(const struct inquiry *inquiry, const char *folder, struct gi
 {
     *state = (struct git_state){.arena = inquiry->arena};
     struct text settings, refs;
-    if (!query(inquiry, folder, "--git-dir=. config --list --show-scope -z", &settings) ||
+    if (!query(inquiry, folder, GIT_SETTINGS_QUERY, &settings) ||
         !query(inquiry, folder, "--git-dir=. for-each-ref --format=%(HEAD)%(refname):%(symref)", &refs))
         return false;
-    parse_settings(state, &settings);
+    git_state_parse(state, inquiry->view, folder, &settings);
     parse_refs(state, &refs);
     return true;
 }
@@ -92,6 +121,19 @@ struct strings git_named_urls(const struct git_state *state, const char *section
             strings_add(state->arena, &names, name);
     }
     return names;
+}
+
+const char *git_default_remote(const struct git_state *state, bool pushes)
+{
+    const char *remote = NULL;
+    if (pushes && state->branch)
+        remote = git_value(state, "branch", state->branch, "pushremote");
+    if (pushes && !remote)
+        remote = git_value(state, "remote", NULL, "pushdefault");
+    if (!remote && state->branch)
+        remote = git_value(state, "branch", state->branch, "remote");
+    const struct strings all = git_named_urls(state, "remote");
+    return remote ? remote : all.count == 1 ? all.items[0] : "origin";
 }
 
 bool git_abbreviates(const char *name, const char *full)
