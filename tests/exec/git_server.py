@@ -1,0 +1,54 @@
+"""Serves the repositories in ROOT on loopback until its parent ends, and prints its port.
+
+git_server.py http ROOT: git http-backend, for the user `ada` with the password `open-sesame`.
+git_server.py ssh ROOT: sshd with ROOT/host_key, for the user `git` with ROOT/authorized_keys.
+"""
+import base64
+import http.server
+import os
+import socketserver
+import subprocess
+import sys
+
+MODE, ROOT = sys.argv[1:]
+
+
+class Http(http.server.BaseHTTPRequestHandler):
+    def serve(self):
+        body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
+        if self.headers.get("Authorization") != "Basic " + base64.b64encode(b"ada:open-sesame").decode():
+            self.wfile.write(b"HTTP/1.0 401 No\r\nWWW-Authenticate: Basic realm=git\r\n\r\n")
+            return
+        path, _, query = self.path.partition("?")
+        variables = dict(os.environ, GIT_PROJECT_ROOT=ROOT, GIT_HTTP_EXPORT_ALL="1", REMOTE_USER="ada",
+                         PATH_INFO=path, QUERY_STRING=query, REQUEST_METHOD=self.command,
+                         CONTENT_TYPE=self.headers.get("Content-Type", ""))
+        answer = subprocess.run(["git", "http-backend"], input=body, env=variables, capture_output=True)
+        self.wfile.write(b"HTTP/1.0 200 OK\r\n" + answer.stdout)
+
+    do_GET = do_POST = serve
+
+
+class Ssh(socketserver.BaseRequestHandler):
+    def handle(self):
+        """In a user namespace with its own passwd, sshd is unprivileged whoever runs the test."""
+        subprocess.run(["bwrap", "--dev-bind", "/", "/", "--unshare-user", "--uid", "1000", "--gid", "1000",
+                        "--ro-bind", f"{ROOT}/passwd", "/etc/passwd", "--die-with-parent",
+                        "/usr/sbin/sshd", "-i", "-f", "/dev/null", "-h", f"{ROOT}/host_key",
+                        "-o", f"AuthorizedKeysFile={ROOT}/authorized_keys", "-o", "StrictModes=no"],
+                       stdin=self.request, stdout=self.request)
+
+
+def main():
+    parent = os.getppid()
+    with open(f"{ROOT}/passwd", "w") as passwd:
+        passwd.write(f"git:x:1000:1000::{ROOT}:/bin/sh\n")
+    server = socketserver.ThreadingTCPServer(("127.0.0.1", 0), Http if MODE == "http" else Ssh)
+    server.daemon_threads = True
+    server.timeout = 0.2
+    print(server.server_address[1], flush=True)
+    while os.getppid() == parent:
+        server.handle_request()
+
+
+main()
