@@ -3,6 +3,7 @@
 #include "cli/options.h"
 #include "exec/exec.h"
 #include "exec/holder.h"
+#include "exec/remote.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -37,6 +38,10 @@ static void work(void *context)
     struct program *program = context;
     if (program->argc > 1 && equals(program->argv[1], LAUNCHER_ARGUMENT)) {
         program->status = launcher_main(program->argc, program->argv);
+        return;
+    }
+    if (program->argc > 1 && equals(program->argv[1], TUNNEL_ARGUMENT)) {
+        program->status = remote_tunnel_main(program->argc, program->argv);
         return;
     }
     if (program->argc > 1 && equals(program->argv[1], HOLDER_ARGUMENT)) {

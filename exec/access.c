@@ -1,6 +1,7 @@
 #include "exec/access.h"
 
 #include "exec/registries.h"
+#include "exec/remote.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -151,6 +152,8 @@ bool access_build(struct arena *arena, const struct execution *execution, struct
         maven_options = mirrors_add_maven(&outfit);
     }
     registries_add_certificates(&outfit);
+    if (!remote_add(arena, execution, proxy, access, error))
+        return false;
     point_tools(&outfit, proxy, maven_options);
     return true;
 }

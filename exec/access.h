@@ -3,6 +3,7 @@
 #define SAFESH_ACCESS_H
 
 #include "exec/exec.h"
+#include "exec/tree.h"
 
 struct access_host {
     const char *name; /* In lower case: NAME, *.NAME, or an address without brackets. */
@@ -15,6 +16,7 @@ struct access {
     VEC(struct access_host) hosts;
     struct strings variables;    /* NAME=value. They outrank all but the command's own assignments. */
     VEC(struct plan_file) files; /* For bwrap_add_file. */
+    VEC(struct tree_step) binds; /* After all other mounts. */
 };
 
 /* Where the proxy listens, in the sandbox. */

@@ -9,6 +9,7 @@
 #include "exec/mounts.h"
 #include "exec/order.h"
 #include "exec/proxy.h"
+#include "exec/remote_ledger.h"
 #include "exec/supervisor.h"
 
 #include <fcntl.h>
@@ -68,6 +69,8 @@ static bool hand_descriptors(struct bwrap *bwrap, const struct execution *execut
 
 static void add_files(struct bwrap *bwrap, const struct access *access)
 {
+    VEC_EACH (step, &access->binds)
+        VEC_PUSH(bwrap->arena, &bwrap->tree.steps, *step);
     VEC_EACH (file, &access->files) {
         struct text contents = {.arena = bwrap->arena};
         text_add(&contents, file->contents);
@@ -177,8 +180,10 @@ bool exec_run(struct arena *arena, const struct execution *execution, struct out
     struct sandbox sandbox = {
         .control = -1, .out = -1, .err = -1, .signals = divert_signals(&mask_before), .feed = FEED_NONE};
     struct network network = {0};
-    const bool ran = open_network(arena, execution, &network, error) &&
+    const bool ran = remote_ledger_begin(execution, error) &&
+                     open_network(arena, execution, &network, error) &&
                      run(arena, execution, &network, &sandbox, outcome, error);
+    remote_ledger_end(execution);
     close_network(arena, execution, &network, outcome);
     fd_close(&sandbox.control);
     fd_close(&sandbox.out);

@@ -93,16 +93,19 @@ bool gitfile_next(struct gitfile *file)
 
 const char *gitfile_name(struct arena *arena, const struct git_setting *setting)
 {
-    return setting->subsection ? arena_printf(arena, "%s.%s.%s", setting->section, setting->subsection, setting->key)
-                               : arena_printf(arena, "%s.%s", setting->section, setting->key);
+    return setting->subsection
+               ? arena_printf(arena, "%s.%s.%s", setting->section, setting->subsection, setting->key)
+               : arena_printf(arena, "%s.%s", setting->section, setting->key);
 }
 
 struct git_setting gitfile_setting(struct arena *arena, const char *name, const char *value)
 {
     const char *first = strchr(name, '.'), *last = strrchr(name, '.');
-    return (struct git_setting){.section = arena_copy(arena, name, (size_t)(first - name)),
+    return (struct git_setting){
+        .section = arena_copy(arena, name, (size_t)(first - name)),
         .subsection = first == last ? NULL : arena_copy(arena, first + 1, (size_t)(last - first - 1)),
-        .key = last + 1, .value = value};
+        .key = last + 1,
+        .value = value};
 }
 
 static void write_quoted(struct text *text, const char *string)

@@ -4,6 +4,7 @@
 #include "base/path.h"
 #include "exec/memfile.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
 #include <signal.h>
@@ -44,7 +45,8 @@ static bool start(const char *const *argv, const char *const *environment, int i
         posix_spawn_file_actions_adddup2(&actions, input, STDIN_FILENO) == 0 &&
         posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, "/dev/null", O_WRONLY, 0) == 0 &&
         posix_spawn_file_actions_addchdir_np(&actions, "/") == 0 &&
-        posix_spawn(pid, program, &actions, &attributes, (char *const *)argv, (char *const *)environment) == 0;
+        posix_spawn(pid, program, &actions, &attributes, (char *const *)argv, (char *const *)environment) ==
+            0;
     posix_spawnattr_destroy(&attributes);
     posix_spawn_file_actions_destroy(&actions);
     return started;

@@ -30,12 +30,13 @@ void remote_allow(struct remote *remote, const char *host, unsigned port, bool c
     char *name = arena_string(remote->arena, host);
     for (char *letter = name; *letter; letter++)
         *letter = (char)tolower((unsigned char)*letter);
-    VEC_PUSH(remote->arena, &remote->access->hosts, (struct access_host){name, port, configured});
+    VEC_PUSH(remote->arena, &remote->access->hosts,
+             (struct access_host){.name = name, .port = port, .configured = configured});
 }
 
 void remote_set(struct remote *remote, const char *name, const char *value)
 {
-    strings_add(remote->arena, &remote->access->variables, arena_printf(remote->arena, "%s=%s", name, value));
+    access_set(remote->arena, remote->access, name, value);
 }
 
 void remote_force(struct remote *remote, const char *name, const char *value)
@@ -86,7 +87,8 @@ struct strings remote_host_environment(const struct remote *remote)
                 arena_printf(arena, "PATH=%s", strings_join(arena, &remote->view->trusted_path, ":")));
     for (char **variable = environ; *variable; variable++)
         if (starts_with(*variable, "GIT_CONFIG_GLOBAL=") ||
-            !remote_matches(remote, *variable, "PATH=* GIT_* GCM_INTERACTIVE=* SSH_ASKPASS* DISPLAY=* WAYLAND_DISPLAY=*"))
+            !remote_matches(remote, *variable,
+                            "PATH=* GIT_* GCM_INTERACTIVE=* SSH_ASKPASS* DISPLAY=* WAYLAND_DISPLAY=*"))
             strings_add(arena, &variables, *variable);
     return variables;
 }
@@ -108,7 +110,8 @@ static const char *rewrite(const struct remote *remote, const char *url, const c
             if (fnmatch(pattern, setting->name, 0) == 0 && starts_with(url, setting->value) &&
                 (!best || strlen(setting->value) > strlen(best->value)))
                 best = setting;
-    return best ? arena_printf(remote->arena, "%s%s", subsection_of(remote, best->name), url + strlen(best->value))
+    return best ? arena_printf(remote->arena, "%s%s", subsection_of(remote, best->name),
+                               url + strlen(best->value))
                 : NULL;
 }
 
@@ -137,7 +140,8 @@ static bool is_configured(const struct remote *remote, const struct remote_url *
             (is_same_place(url, resolve(remote, setting->value, "url.*.insteadof")) ||
              is_same_place(url, resolve(remote, setting->value, "url.*.pushinsteadof"))))
             return true;
-        if (url->transport != TRANSPORT_FOLDER && remote_matches(remote, setting->name, "url.* http.* credential.*") &&
+        if (url->transport != TRANSPORT_FOLDER &&
+            remote_matches(remote, setting->name, "url.* http.* credential.*") &&
             is_same_place(url, remote_url_parse(remote->arena, subsection_of(remote, setting->name))))
             return true;
     }
@@ -169,9 +173,11 @@ static bool add_folder(struct remote *remote, const struct remote_url *url)
             view_region(remote->view, real)->place == PLACE_GIT)
             return false;
         add_bind(remote, remote->pushes ? TREE_WRITE : TREE_READ, path, real);
-        const struct strings guarded = strings_split(remote->arena, remote->pushes ? "hooks config" : "", " ");
+        const struct strings guarded =
+            strings_split(remote->arena, remote->pushes ? "hooks config" : "", " ");
         VEC_EACH (name, &guarded)
-            add_bind(remote, TREE_READ, path_join(remote->arena, path, *name), path_join(remote->arena, real, *name));
+            add_bind(remote, TREE_READ, path_join(remote->arena, path, *name),
+                     path_join(remote->arena, real, *name));
         if (starts_with(url->path, "~/"))
             remote_force(remote, arena_printf(remote->arena, "url.%s.insteadOf", base), url->path);
         return true;
@@ -183,7 +189,8 @@ static void add_urls(struct remote *remote)
 {
     VEC(struct remote_url) urls = {0};
     VEC_EACH (text, &remote->urls) {
-        VEC_PUSH(remote->arena, &urls, resolve(remote, *text, remote->pushes ? "url.*.pushinsteadof" : "url.*.insteadof"));
+        VEC_PUSH(remote->arena, &urls,
+                 resolve(remote, *text, remote->pushes ? "url.*.pushinsteadof" : "url.*.insteadof"));
         /* A push to a folder runs that repository's hooks, which project code may have written. */
         const struct remote_url *url = &urls.items[urls.count - 1];
         if (url->transport == TRANSPORT_FOLDER && !add_folder(remote, url) && remote->pushes) {
@@ -209,9 +216,15 @@ bool remote_add(struct arena *arena, const struct execution *execution, struct a
     const struct invocation *invocation = execution->plan->remote.invocation;
     if (!invocation || (!equals(invocation->program, "git") && !equals(invocation->program, "gh")))
         return true;
-    struct remote remote = {.arena = arena, .view = execution->view, .command = &execution->plan->remote,
-                            .proxy = proxy, .access = access, .error = error,
-                            .git.arena = arena, .forced.arena = arena, .ssh_config.arena = arena};
+    struct remote remote = {.arena = arena,
+                            .view = execution->view,
+                            .command = &execution->plan->remote,
+                            .proxy = proxy,
+                            .access = access,
+                            .error = error,
+                            .git.arena = arena,
+                            .forced.arena = arena,
+                            .ssh_config.arena = arena};
     remote.pushes = remote_runs(&remote, "push subtree/push");
     if (!remote_survey(&remote))
         return false;
@@ -223,8 +236,5 @@ bool remote_add(struct arena *arena, const struct execution *execution, struct a
     remote_set(&remote, "GIT_CONFIG_PARAMETERS", text_string(&remote.forced));
     /* The usual one is in the private home folder, where project code could plant or read an answer. */
     remote_set(&remote, "XDG_CACHE_HOME", "/dev/shm");
-    /* The user's loopback is behind the proxy. */
-    remote_set(&remote, "no_proxy", "");
-    remote_set(&remote, "NO_PROXY", "");
     return true;
 }

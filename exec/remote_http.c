@@ -33,21 +33,24 @@ static const char *ask_helpers(const struct remote *remote, const struct remote_
         const char *program = setting->value + (*setting->value == '!');
         if (starts_with(setting->name, "credential.") &&
             !strstr(program, arena_printf(arena, "%s/", remote->view->workspace)) &&
-            !(*program == '/' && git_is_exposed(remote->view, arena_copy(arena, program, strcspn(program, " ")))))
+            !(*program == '/' &&
+              git_is_exposed(remote->view, arena_copy(arena, program, strcspn(program, " ")))))
             add_numbered(arena, &environment, &count, setting->name, setting->value);
     }
     strings_add(arena, &environment, arena_printf(arena, "GIT_CONFIG_COUNT=%zu", count));
     struct text answer = {.arena = arena};
-    const bool answered = count > 1 && !strpbrk(url->text, "\r\n") &&
-                          query_run((const char *const[]){"git", "credential", "fill", NULL}, environment.items,
-                                    arena_printf(arena, "url=%s\n", url->text), &answer) == 0;
+    const bool answered =
+        count > 1 && !strpbrk(url->text, "\r\n") &&
+        query_run((const char *const[]){"git", "credential", "fill", NULL}, environment.items,
+                  arena_printf(arena, "url=%s\n", url->text), &answer) == 0;
     return answered ? text_string(&answer) : NULL;
 }
 
 static const char *unquote(struct arena *arena, const char *word)
 {
     const size_t length = strlen(word);
-    return length > 1 && *word == '"' && word[length - 1] == '"' ? arena_copy(arena, word + 1, length - 2) : word;
+    return length > 1 && *word == '"' && word[length - 1] == '"' ? arena_copy(arena, word + 1, length - 2)
+                                                                 : word;
 }
 
 /* The same, from the host's own entry in ~/.netrc. */
@@ -97,7 +100,8 @@ void remote_http_add(struct remote *remote, const struct remote_url *url, bool c
 
 static void pass_on(struct remote *remote, struct text *file, const char *name, const char *value)
 {
-    if (remote_matches(remote, name, "http.*sslcainfo http.*sslcapath http.*sslcert http.*sslkey http.*cookiefile"))
+    if (remote_matches(remote, name,
+                       "http.*sslcainfo http.*sslcapath http.*sslcert http.*sslkey http.*cookiefile"))
         value = remote_show(remote, value);
     const struct git_setting setting = gitfile_setting(remote->arena, name, value);
     if (value)
@@ -119,10 +123,12 @@ void remote_http_add_settings(struct remote *remote, bool all_configured)
         remote_set(remote, "GIT_SSL_CAINFO", authorities);
 }
 
-/* The first line that the user's own gh prints, or NULL. It knows the variables, hosts.yml and the keyring. */
+/* The first line that the user's own gh prints, or NULL. It knows the variables, hosts.yml and the keyring.
+ */
 static const char *ask_gh(const struct remote *remote, const char *question, const char *host)
 {
-    struct strings argv = strings_split(remote->arena, arena_printf(remote->arena, "env gh %s", question), " ");
+    struct strings argv =
+        strings_split(remote->arena, arena_printf(remote->arena, "env gh %s", question), " ");
     strings_add(remote->arena, &argv, host);
     struct text answer = {.arena = remote->arena};
     if (query_run(argv.items, remote_host_environment(remote).items, "", &answer) != 0 || answer.length < 2)
@@ -149,7 +155,8 @@ void remote_gh_add(struct remote *remote)
     remote_set(remote, "GH_NO_UPDATE_NOTIFIER", "1");
     remote_set(remote, "GH_PROMPT_DISABLED", "1");
     const char *host = getenv("GH_HOST");
-    const struct remote_url url = remote_url_parse(remote->arena, arena_printf(remote->arena, "https://%s", host ? host : ""));
+    const struct remote_url url =
+        remote_url_parse(remote->arena, arena_printf(remote->arena, "https://%s", host ? host : ""));
     if (!url.transport || equals(url.host, "github.com")) {
         add_github(remote, "github.com", "GH_TOKEN");
         return;
@@ -157,5 +164,7 @@ void remote_gh_add(struct remote *remote)
     remote_set(remote, "GH_HOST", host);
     remote_allow(remote, url.host, url.port == 443 ? 0 : url.port, true);
     remote_allow(remote, arena_printf(remote->arena, "*.%s", url.host), 0, true);
-    add_github(remote, host, remote_matches(remote, host, "*.ghe.com github.localhost") ? "GH_TOKEN" : "GH_ENTERPRISE_TOKEN");
+    add_github(remote, host,
+               remote_matches(remote, host, "*.ghe.com github.localhost") ? "GH_TOKEN"
+                                                                          : "GH_ENTERPRISE_TOKEN");
 }

@@ -25,7 +25,7 @@ static bool read_if_present(const char *path, struct text *text, struct error *e
 
 static bool is_followed(const char *name)
 {
-    static const char *const prefixes[] = {"remote.", "url.",  "submodule.", "credential.",
+    static const char *const prefixes[] = {"remote.", "url.",    "submodule.",     "credential.",
                                            "http.",   "include", "core.sshcommand"};
     for (size_t i = 0; i < COUNT_OF(prefixes); i++)
         if (starts_with(name, prefixes[i]))
@@ -53,7 +53,8 @@ static bool read_settings(struct arena *arena, const struct view *view, struct g
 static const char *line_of(struct arena *arena, const struct git_variable *setting)
 {
     const char *name = starts_with(setting->name, "remote.") ? strrchr(setting->name, '.') : setting->name;
-    return arena_printf(arena, "%016" PRIx64 "\n", stable_hash(arena_printf(arena, "%s\n%s", name, setting->value)));
+    return arena_printf(arena, "%016" PRIx64 "\n",
+                        stable_hash(arena_printf(arena, "%s\n%s", name, setting->value)));
 }
 
 /* The lines of the present settings that `known` lacks. */
@@ -82,7 +83,8 @@ static bool settle(const struct view *view, int snapshot, struct error *error)
         if (ledger < 0 || !fd_write_all(ledger, added.bytes, added.length))
             return fail_errno(error, "cannot write %s", LEDGER_NAME);
     }
-    return before.length == 0 || ftruncate(snapshot, 0) == 0 || fail_errno(error, "cannot empty %s", SNAPSHOT_NAME);
+    return before.length == 0 || ftruncate(snapshot, 0) == 0 ||
+           fail_errno(error, "cannot empty %s", SNAPSHOT_NAME);
 }
 
 static bool update(const struct execution *execution, bool begins, struct error *error)
@@ -98,8 +100,8 @@ static bool update(const struct execution *execution, bool begins, struct error 
         return true;
     struct text lines = {.arena = &arena};
     text_add(&lines, "\n");
-    return list_new(view, "", &lines, error) &&
-           (fd_write_all(snapshot, lines.bytes, lines.length) || fail_errno(error, "cannot write %s", SNAPSHOT_NAME));
+    return list_new(view, "", &lines, error) && (fd_write_all(snapshot, lines.bytes, lines.length) ||
+                                                 fail_errno(error, "cannot write %s", SNAPSHOT_NAME));
 }
 
 bool remote_ledger_begin(const struct execution *execution, struct error *error)
@@ -116,7 +118,8 @@ void remote_ledger_end(const struct execution *execution)
 bool remote_ledger_sort(struct arena *arena, const struct view *view, struct git_variables *by_user,
                         struct git_variables *by_commands, struct error *error)
 {
-    /* In this order, a setting that another command makes meanwhile is in the ledger or not in the snapshot. */
+    /* In this order, a setting that another command makes meanwhile is in the ledger or not in the snapshot.
+     */
     struct git_variables settings = {0};
     struct text before = {.arena = arena}, ledger = {.arena = arena};
     if (!read_settings(arena, view, &settings, error) ||
@@ -125,7 +128,8 @@ bool remote_ledger_sort(struct arena *arena, const struct view *view, struct git
         return false;
     VEC_EACH (setting, &settings) {
         const char *line = line_of(arena, setting);
-        const bool added = strstr(text_string(&ledger), line) || (before.length > 0 && !strstr(text_string(&before), line));
+        const bool added =
+            strstr(text_string(&ledger), line) || (before.length > 0 && !strstr(text_string(&before), line));
         struct git_variables *list = added ? by_commands : by_user;
         VEC_PUSH(arena, list, *setting);
     }

@@ -12,7 +12,8 @@ void remote_ledger_end(const struct execution *execution);
 
 /* Adds the settings of the repository's own file to one list or the other. Only those that bear on remotes
  * are followed. */
-MUST_CHECK bool remote_ledger_sort(struct arena *arena, const struct view *view, struct git_variables *by_user,
-                                   struct git_variables *by_commands, struct error *error);
+MUST_CHECK bool remote_ledger_sort(struct arena *arena, const struct view *view,
+                                   struct git_variables *by_user, struct git_variables *by_commands,
+                                   struct error *error);
 
 #endif

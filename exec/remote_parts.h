@@ -19,10 +19,10 @@ struct remote {
 
     bool pushes;
     struct git_state git;
-    struct git_variables users;  /* The settings that no command made: global ones, then the repository's. */
-    struct strings urls;         /* Those that the command may use, before insteadOf. */
-    struct strings served;       /* The sites and ssh hosts that have their credentials. */
-    struct text forced;          /* For GIT_CONFIG_PARAMETERS. */
+    struct git_variables users; /* The settings that no command made: global ones, then the repository's. */
+    struct strings urls;        /* Those that the command may use, before insteadOf. */
+    struct strings served;      /* The sites and ssh hosts that have their credentials. */
+    struct text forced;         /* For GIT_CONFIG_PARAMETERS. */
     struct text ssh_config;
 };
 

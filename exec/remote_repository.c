@@ -19,19 +19,33 @@ enum { MAX_FILE_BYTES = 1 << 20, MAX_SUBMODULE_DEPTH = 8 };
 static const struct {
     const char *name, *value;
 } always_forced[] = {
-    {"credential.helper", ""},       {"core.askPass", ""},
-    {"core.alternateRefsCommand", "true"}, {"protocol.ext.allow", "never"},
-    {"protocol.git.allow", "never"}, {"diff.ignoreSubmodules", "dirty"},
+    {"credential.helper", ""},
+    {"core.askPass", ""},
+    {"core.alternateRefsCommand", "true"},
+    {"protocol.ext.allow", "never"},
+    {"protocol.git.allow", "never"},
+    {"diff.ignoreSubmodules", "dirty"},
 };
 
 static const char drivers[] = "filter.*.clean filter.*.smudge filter.*.process merge.*.driver";
 static const char other_programs[] =
     "diff.*.textconv diff.*.command diff.external gpg.program gpg.*.program gpg.ssh.defaultkeycommand "
-    "lfs.customtransfer.*.path lfs.extension.*.clean lfs.extension.*.smudge hook.*.command gc.recentobjectshook";
+    "lfs.customtransfer.*.path lfs.extension.*.clean lfs.extension.*.smudge hook.*.command "
+    "gc.recentobjectshook";
 /* These take no code from the workspace. */
 static const char *const known_programs[] = {
-    "git-lfs clean -- %f", "git-lfs smudge -- %f", "git-lfs filter-process", "git-lfs smudge --skip -- %f",
-    "git-lfs filter-process --skip", "\"git-crypt\" clean", "\"git-crypt\" smudge", "true", "cat", "gpg", "ssh-keygen", "",
+    "git-lfs clean -- %f",
+    "git-lfs smudge -- %f",
+    "git-lfs filter-process",
+    "git-lfs smudge --skip -- %f",
+    "git-lfs filter-process --skip",
+    "\"git-crypt\" clean",
+    "\"git-crypt\" smudge",
+    "true",
+    "cat",
+    "gpg",
+    "ssh-keygen",
+    "",
 };
 /* The gate lets no command write these, so one that did went round it. */
 static const char steering[] = "remote.*.uploadpack remote.*.receivepack remote.*.vcs remote.*.proxy url.* "
@@ -58,7 +72,8 @@ static bool disarm_include(struct remote *remote, const struct git_variable *set
     if (*setting->value == '~' || !realpath(path, real) || !git_is_exposed(remote->view, real))
         return true;
     if (checks_out(remote))
-        return fail(remote->error, "git's settings include %s, which must not be read with credentials: " TWO_STEPS,
+        return fail(remote->error,
+                    "git's settings include %s, which must not be read with credentials: " TWO_STEPS,
                     quote_word(remote->arena, real));
     VEC_PUSH(remote->arena, &remote->access->binds,
              (struct tree_step){TREE_EMPTY_FILE, arena_string(remote->arena, real), "", 0});
@@ -186,10 +201,12 @@ static void choose_urls(struct remote *remote)
         if (remote_runs(remote, "pr/checkout pr/create pr/merge pr/close issue/develop repo/sync repo/fork"))
             add_every_remote(remote, &remote->git);
     } else if (remote_runs(remote, "remote/update lfs/* submodule/*") ||
-               (!remote->pushes && (invocation_option(invocation, "--all") || invocation_option(invocation, "--multiple")))) {
+               (!remote->pushes &&
+                (invocation_option(invocation, "--all") || invocation_option(invocation, "--multiple")))) {
         add_every_remote(remote, &remote->git);
         VEC_EACH (setting, &remote->git.settings)
-            if (remote_runs(remote, "submodule/update") && remote_matches(remote, setting->name, "submodule.*.url"))
+            if (remote_runs(remote, "submodule/update") &&
+                remote_matches(remote, setting->name, "submodule.*.url"))
                 strings_add(remote->arena, &remote->urls, setting->value);
         if (remote_runs(remote, "submodule/add"))
             strings_extend(remote->arena, &remote->urls, &operands);
@@ -198,7 +215,9 @@ static void choose_urls(struct remote *remote)
             add_remote(remote, &remote->git, *operand);
     } else {
         add_remote(remote, &remote->git,
-                   operands.count ? operands.items[0] : repo ? repo->text : git_default_remote(&remote->git, remote->pushes));
+                   operands.count ? operands.items[0]
+                   : repo         ? repo->text
+                                  : git_default_remote(&remote->git, remote->pushes));
     }
 }
 
@@ -216,10 +235,13 @@ bool remote_survey(struct remote *remote)
         return false;
     VEC_EACH (setting, &by_commands)
         if (remote_matches(remote, setting->name, steering))
-            return fail(remote->error, "a command put %s into .git/config, so git gets no credentials until the user removes it",
-                        quote_word(remote->arena, setting->name));
+            return fail(
+                remote->error,
+                "a command put %s into .git/config, so git gets no credentials until the user removes it",
+                quote_word(remote->arena, setting->name));
     if (folder)
-        remote->git.branch = read_labelled(remote, path_join(remote->arena, folder, "HEAD"), "ref: " GIT_BRANCHES);
+        remote->git.branch =
+            read_labelled(remote, path_join(remote->arena, folder, "HEAD"), "ref: " GIT_BRANCHES);
     choose_urls(remote);
     return !folder || survey_submodules(remote, work_tree(remote), 0);
 }

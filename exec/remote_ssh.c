@@ -13,8 +13,9 @@
 
 #define TUNNEL_PROGRAM REMOTE_FOLDER "/safesh"
 
-static const char copied[] = "hostname port user hostkeyalias identitiesonly stricthostkeychecking ciphers macs "
-                             "kexalgorithms pubkeyacceptedalgorithms connecttimeout serveraliveinterval compression";
+static const char copied[] =
+    "hostname port user hostkeyalias identitiesonly stricthostkeychecking ciphers macs "
+    "kexalgorithms pubkeyacceptedalgorithms connecttimeout serveraliveinterval compression";
 
 /* The options of the user's own `ssh -i KEY`, from GIT_SSH_COMMAND or core.sshCommand. */
 static const char *users_options(const struct remote *remote)
@@ -37,7 +38,8 @@ static struct strings ask_ssh(const struct remote *remote, const struct remote_u
     /* By itself ssh would look in the home folder of /etc/passwd, whatever $HOME says. */
     const bool has_config = access(path_join(arena, remote->view->home, ".ssh/config"), R_OK) == 0;
     struct text line = {.arena = arena}, answer = {.arena = arena};
-    text_printf(&line, "exec ssh -G %s %s", has_config ? "-F \"$HOME/.ssh/config\"" : "", users_options(remote));
+    text_printf(&line, "exec ssh -G %s %s", has_config ? "-F \"$HOME/.ssh/config\"" : "",
+                users_options(remote));
     if (url->port)
         text_printf(&line, " -p %u", url->port);
     if (url->user)
@@ -87,7 +89,8 @@ static void add_known_hosts(struct remote *remote, const char *paths)
 
 static void add_line(struct remote *remote, const char *line)
 {
-    const char *keyword = arena_copy(remote->arena, line, strcspn(line, " ")), *value = line + strlen(keyword);
+    const char *keyword = arena_copy(remote->arena, line, strcspn(line, " ")),
+               *value = line + strlen(keyword);
     value += *value == ' ';
     if (remote_matches(remote, keyword, copied))
         text_printf(&remote->ssh_config, "%s\n", line);

@@ -31,9 +31,11 @@ static void *send_input(void *proxy)
 static bool open_tunnel(int proxy, char **arguments, struct error *error)
 {
     ARENA_SCOPED(arena);
-    struct sockaddr_in address = {.sin_family = AF_INET, .sin_port = htons((uint16_t)strtoul(arguments[1], NULL, 10))};
-    const char *target = strchr(arguments[2], ':') ? arena_printf(&arena, "[%s]:%s", arguments[2], arguments[3])
-                                                   : arena_printf(&arena, "%s:%s", arguments[2], arguments[3]);
+    struct sockaddr_in address = {.sin_family = AF_INET,
+                                  .sin_port = htons((uint16_t)strtoul(arguments[1], NULL, 10))};
+    const char *target = strchr(arguments[2], ':')
+                             ? arena_printf(&arena, "[%s]:%s", arguments[2], arguments[3])
+                             : arena_printf(&arena, "%s:%s", arguments[2], arguments[3]);
     const char *request = arena_printf(&arena, "CONNECT %s HTTP/1.1\r\nHost: %s\r\n\r\n", target, target);
     if (inet_pton(AF_INET, arguments[0], &address.sin_addr) != 1 ||
         connect(proxy, (struct sockaddr *)&address, sizeof address) != 0 ||
@@ -41,7 +43,8 @@ static bool open_tunnel(int proxy, char **arguments, struct error *error)
         return fail_errno(error, "cannot reach the proxy");
     /* A byte at a time, since what follows the head belongs to ssh. */
     struct text head = {.arena = &arena};
-    for (char byte; !ends_with(text_string(&head), "\r\n\r\n") && head.length < MAX_ANSWER_BYTES && read(proxy, &byte, 1) == 1;)
+    for (char byte; !ends_with(text_string(&head), "\r\n\r\n") && head.length < MAX_ANSWER_BYTES &&
+                    read(proxy, &byte, 1) == 1;)
         text_add_char(&head, byte);
     const char *status = strchrnul(text_string(&head), ' ');
     return starts_with(status, " 200") ||

@@ -43,7 +43,8 @@ static struct remote_url read_authority(struct arena *arena, struct remote_url u
     url.user = at ? arena_copy(arena, authority, (size_t)(at - authority)) : NULL;
     url.host = arena_copy(arena, host + bracketed, length);
     url.site = arena_printf(arena, "%s%s", scheme, host);
-    if (!is_plain(url.host, NAME_CHARACTERS ":") || !read_port(host + length + (bracketed ? 2 : 0), &url.port) ||
+    if (!is_plain(url.host, NAME_CHARACTERS ":") ||
+        !read_port(host + length + (bracketed ? 2 : 0), &url.port) ||
         (url.transport == TRANSPORT_SSH && url.user && !is_plain(url.user, NAME_CHARACTERS "@+")))
         return (struct remote_url){.text = url.text};
     return url;

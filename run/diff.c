@@ -1,5 +1,5 @@
-#include "exec/query.h"
 #include "run/diff.h"
+#include "exec/query.h"
 
 #include "base/file.h"
 #include "base/quote.h"

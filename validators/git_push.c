@@ -206,8 +206,9 @@ static void judge_bare_push(struct push *push)
         return;
 
     const char *upstream = branch_setting(push, "merge");
-    bool follows_upstream = default_is(push, "upstream") ||
-                            (default_is(push, "simple") && equals(push->remote, git_default_remote(&push->git, false)));
+    bool follows_upstream =
+        default_is(push, "upstream") ||
+        (default_is(push, "simple") && equals(push->remote, git_default_remote(&push->git, false)));
     if (default_is(push, "matching"))
         judge_all_branches(push);
     else if (upstream && follows_upstream)

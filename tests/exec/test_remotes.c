@@ -36,7 +36,8 @@ TestSuite(remotes, .init = open_remote, .fini = close_remote);
 
 static void serve(const char *mode)
 {
-    server = child_start(ARGV("python3", format("%s/tests/exec/git_server.py", fixture.source), mode, served), NULL);
+    server = child_start(ARGV("python3", format("%s/tests/exec/git_server.py", fixture.source), mode, served),
+                         NULL);
     char said[16] = "";
     cr_assert_gt(read(server.out_fd, said, sizeof said - 1), 0);
     port = format("%.*s", (int)strcspn(said, "\n"), said);
@@ -82,14 +83,16 @@ static void expect_a_days_work(const char *url)
     cr_expect_str_eq(pushed, "Work\n");
     expect_failure("git push origin topic:main", "protected");
 
-    user(format("git clone -qb topic %s ../other; cd ../other; echo new > new.txt; git add .; git commit -qm New; git push -q", origin));
+    user(format("git clone -qb topic %s ../other; cd ../other; echo new > new.txt; git add .; git commit -qm "
+                "New; git push -q",
+                origin));
     must_run("git fetch");
     must_run("git pull");
     cr_expect(fixture_exists("new.txt"));
     expect_part(must_run("git ls-remote"), "refs/heads/topic");
 
-    const struct result script = script_run(
-        "git push origin topic:sneaked; echo $?; env; cat /safesh/remote/* ~/.git-credentials; git config -l");
+    const struct result script = script_run("git push origin topic:sneaked; echo $?; env; cat "
+                                            "/safesh/remote/* ~/.git-credentials; git config -l");
     cr_expect_neq(script.out[0], '0');
     cr_expect(!strstr(script.out, "open-sesame") && !strstr(script.out, "PRIVATE KEY"));
     cr_expect_neq(HOST("git", "-C", origin, "rev-parse", "--verify", "sneaked").status, 0);
@@ -129,7 +132,8 @@ Test(remotes, follow_an_ssh_alias_and_use_the_agent)
     cr_assert_eq(read(agent.out_fd, &byte, 1), 1);
     setenv("SSH_AUTH_SOCK", socket, 1);
     user("ssh-add ~/.ssh/id_ed25519; rm ~/.ssh/id_ed25519");
-    fixture_write("../.ssh/config", format("Host forge\n  HostName 127.0.0.1\n  Port %s\n  User git\n", port));
+    fixture_write("../.ssh/config",
+                  format("Host forge\n  HostName 127.0.0.1\n  Port %s\n  User git\n", port));
     expect_part(must_run(format("git ls-remote forge:%s", origin)), "refs/heads/main");
     user(": > ~/.ssh/known_hosts");
     expect_failure(format("git ls-remote forge:%s", origin), "Host key verification failed");
@@ -140,9 +144,12 @@ Test(remotes, take_netrc_headers_and_rewrites_from_the_user)
     serve("http");
     user(format("git config --global url.http://127.0.0.1:%s/.insteadOf forge:", port));
     expect_failure("git ls-remote forge:origin.git", "could not read Username");
-    fixture_write("../.netrc", "machine a.invalid login b password c\nmachine 127.0.0.1\n login ada\n password open-sesame\n");
+    fixture_write(
+        "../.netrc",
+        "machine a.invalid login b password c\nmachine 127.0.0.1\n login ada\n password open-sesame\n");
     must_run("git ls-remote forge:origin.git");
-    user("rm ~/.netrc; git config --global http.extraHeader \"Authorization: Basic $(printf ada:open-sesame | base64)\"");
+    user("rm ~/.netrc; git config --global http.extraHeader \"Authorization: Basic $(printf ada:open-sesame "
+         "| base64)\"");
     must_run("git ls-remote forge:origin.git");
 }
 
