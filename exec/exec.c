@@ -92,10 +92,10 @@ static bool start(const struct execution *execution, const struct network *netwo
     /* --unshare-all alone would go on without a user namespace. */
     BWRAP_ADD(&bwrap, "--unshare-all", "--unshare-user", "--cap-drop", "ALL", "--new-session",
               "--die-with-parent", "--as-pid-1", "--chdir", execution->plan->cwd);
-    add_files(&bwrap, &network->access);
     if (!gitconfig_add(&bwrap, execution->view, error) ||
         !mounts_add(&bwrap, execution->view, execution->plan, error))
         return false;
+    add_files(&bwrap, &network->access);
     /* By descriptor, safesh needs no mount, and is found even after a build has replaced its file. */
     strings_add(&arena, &bwrap.command, arena_printf(&arena, "/proc/self/fd/%d", LAUNCHER_FD_PROGRAM));
     strings_add(&arena, &bwrap.command, LAUNCHER_ARGUMENT);

@@ -188,13 +188,14 @@ static bool add_folder(struct remote *remote, const struct remote_url *url)
 static void add_urls(struct remote *remote)
 {
     VEC(struct remote_url) urls = {0};
+    const size_t binds_before = remote->access->binds.count;
     VEC_EACH (text, &remote->urls) {
         VEC_PUSH(remote->arena, &urls,
                  resolve(remote, *text, remote->pushes ? "url.*.pushinsteadof" : "url.*.insteadof"));
         /* A push to a folder runs that repository's hooks, which project code may have written. */
         const struct remote_url *url = &urls.items[urls.count - 1];
         if (url->transport == TRANSPORT_FOLDER && !add_folder(remote, url) && remote->pushes) {
-            remote->access->binds.count = 0;
+            remote->access->binds.count = binds_before;
             return;
         }
     }

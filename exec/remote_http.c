@@ -15,6 +15,9 @@ enum { MAX_FILE_BYTES = 1 << 20 };
 /* The API, uploads, releases and raw files, then logs and artifacts. */
 static const char github_hosts[] = "github.com *.github.com *.githubusercontent.com *.blob.core.windows.net";
 
+static const char file_settings[] =
+    "http.*sslcainfo http.*sslcapath http.*sslcert http.*sslkey http.*cookiefile";
+
 static void add_numbered(struct arena *arena, struct strings *environment, size_t *count, const char *name,
                          const char *value)
 {
@@ -98,29 +101,28 @@ void remote_http_add(struct remote *remote, const struct remote_url *url, bool c
         serve(remote, url->site, answer);
 }
 
-static void pass_on(struct remote *remote, struct text *file, const char *name, const char *value)
-{
-    if (remote_matches(remote, name,
-                       "http.*sslcainfo http.*sslcapath http.*sslcert http.*sslkey http.*cookiefile"))
-        value = remote_show(remote, value);
-    const struct git_setting setting = gitfile_setting(remote->arena, name, value);
-    if (value)
-        gitfile_write(file, &setting);
-}
-
 void remote_http_add_settings(struct remote *remote, bool all_configured)
 {
-    struct text file = {.arena = remote->arena};
-    VEC_EACH (setting, &remote->git.global)
-        if (remote_matches(remote, setting->name, "url.* http.* protocol.version protocol.file.allow") &&
-            !remote_matches(remote, setting->name, "http.*proxy* http.*savecookies") &&
-            (all_configured || !equals(setting->name, "http.extraheader")))
-            pass_on(remote, &file, setting->name, setting->value);
+    struct arena *arena = remote->arena;
+    struct text file = {.arena = arena};
+    VEC_EACH (variable, &remote->git.global) {
+        const struct git_setting setting = gitfile_setting(arena, variable->name, variable->value);
+        if (remote_matches(remote, variable->name, "url.* http.* protocol.version protocol.file.allow") &&
+            !remote_matches(remote, variable->name, "http.*proxy* http.*cookie*") &&
+            (all_configured || !equals(variable->name, "http.extraheader")))
+            gitfile_write(&file, &setting);
+    }
     remote_add_file(remote, REMOTE_FOLDER "/gitconfig", text_string(&file));
     remote_set(remote, "GIT_CONFIG_SYSTEM", REMOTE_FOLDER "/gitconfig");
-    const char *authorities = getenv("GIT_SSL_CAINFO");
-    if (authorities && (authorities = remote_show(remote, authorities)))
-        remote_set(remote, "GIT_SSL_CAINFO", authorities);
+    remote_force(remote, "http.proxy",
+                 arena_printf(arena, "http://%s:%u", remote->proxy.host, remote->proxy.port));
+    VEC_EACH (variable, &remote->users) {
+        const char *place = remote_matches(remote, variable->name, file_settings)
+                                ? remote_show(remote, variable->value)
+                                : NULL;
+        if (place)
+            remote_force(remote, variable->name, place);
+    }
 }
 
 /* The first line that the user's own gh prints, or NULL. It knows the variables, hosts.yml and the keyring.

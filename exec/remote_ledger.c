@@ -89,7 +89,8 @@ static bool settle(const struct view *view, int snapshot, struct error *error)
 
 static bool update(const struct execution *execution, bool begins, struct error *error)
 {
-    if (!(execution->plan->grants & GRANT_GIT))
+    /* Where there is no repository yet, a clone can make one. */
+    if (!(execution->plan->grants & (execution->view->git_dir ? GRANT_GIT : GRANTS_TRUSTED)))
         return true;
     ARENA_SCOPED(arena);
     const struct view *view = execution->view;

@@ -1,12 +1,14 @@
 """Serves the repositories in ROOT on loopback until its parent ends, and prints its port.
 
 git_server.py http ROOT: git http-backend, for the user `ada` with the password `open-sesame`.
+git_server.py https ROOT: the same, with the key and certificate in ROOT/tls.pem.
 git_server.py ssh ROOT: sshd with ROOT/host_key, for the user `git` with ROOT/authorized_keys.
 """
 import base64
 import http.server
 import os
 import socketserver
+import ssl
 import subprocess
 import sys
 
@@ -17,14 +19,16 @@ class Http(http.server.BaseHTTPRequestHandler):
     def serve(self):
         body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
         if self.headers.get("Authorization") != "Basic " + base64.b64encode(b"ada:open-sesame").decode():
-            self.wfile.write(b"HTTP/1.0 401 No\r\nWWW-Authenticate: Basic realm=git\r\n\r\n")
+            self.wfile.write(b"HTTP/1.0 401 No\r\nWWW-Authenticate: Basic\r\nContent-Length: 0\r\n\r\n")
             return
         path, _, query = self.path.partition("?")
         variables = dict(os.environ, GIT_PROJECT_ROOT=ROOT, GIT_HTTP_EXPORT_ALL="1", REMOTE_USER="ada",
                          PATH_INFO=path, QUERY_STRING=query, REQUEST_METHOD=self.command,
                          CONTENT_TYPE=self.headers.get("Content-Type", ""))
         answer = subprocess.run(["git", "http-backend"], input=body, env=variables, capture_output=True)
-        self.wfile.write(b"HTTP/1.0 200 OK\r\n" + answer.stdout)
+        head, _, content = answer.stdout.partition(b"\r\n\r\n")
+        head = head if b"Content-Length" in head else head + b"\r\nContent-Length: %d" % len(content)
+        self.wfile.write(b"HTTP/1.0 200 OK\r\n" + head + b"\r\n\r\n" + content)
 
     do_GET = do_POST = serve
 
@@ -43,7 +47,11 @@ def main():
     parent = os.getppid()
     with open(f"{ROOT}/passwd", "w") as passwd:
         passwd.write(f"git:x:1000:1000::{ROOT}:/bin/sh\n")
-    server = socketserver.ThreadingTCPServer(("127.0.0.1", 0), Http if MODE == "http" else Ssh)
+    server = socketserver.ThreadingTCPServer(("127.0.0.1", 0), Ssh if MODE == "ssh" else Http)
+    if MODE == "https":
+        context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+        context.load_cert_chain(f"{ROOT}/tls.pem")
+        server.socket = context.wrap_socket(server.socket, server_side=True)
     server.daemon_threads = True
     server.timeout = 0.2
     print(server.server_address[1], flush=True)

@@ -108,6 +108,17 @@ Test(remotes, work_over_http_and_leave_no_password_behind)
     cr_expect_str_eq(holders, format("%s/.git-credentials\n", fixture.home));
 }
 
+Test(remotes, work_over_https_with_the_users_authority)
+{
+    user(format("cd %s; openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=test "
+                "-addext subjectAltName=IP:127.0.0.1 -keyout tls.pem -out ~/ca.pem; cat ~/ca.pem >> tls.pem",
+                served));
+    serve("https");
+    fixture_write("../.git-credentials", format("https://ada:open-sesame@127.0.0.1:%s\n", port));
+    user("git config credential.helper store; git config --global http.sslCAInfo '~/ca.pem'");
+    expect_a_days_work(format("https://127.0.0.1:%s/origin.git", port));
+}
+
 Test(remotes, work_over_ssh)
 {
     const char *url = serve_ssh();
