@@ -161,7 +161,7 @@ static bool admit(struct arena *arena, const struct run *run, struct admission *
     struct error cause;
     return admission_enter(arena, run, admission, &cause) ||
            (errno == ENOSPC && free_reserve(run) && admission_enter(arena, run, admission, &cause)) ||
-           fail(error, "nothing ran, since it could not be queued or logged: %s", cause.text);
+           fail(error, "nothing ran, since it could not be logged in the queue: %s", cause.text);
 }
 
 static bool log_end(struct arena *arena, struct run *run, const struct error *error)

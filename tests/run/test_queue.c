@@ -200,6 +200,29 @@ Test(queue, judges_again_after_a_wait)
     cr_expect_not(fixture_exists("src/new.c"));
 }
 
+static void start_job(const char *command)
+{
+    const struct result result = SAFESH("--background", "-c", command);
+    cr_assert_eq(result.status, 0, "%s", result.err);
+}
+
+Test(queue, gives_jobs_turns_but_no_slots)
+{
+    fixture_configure("limits: {concurrent: 1, queue_timeout: 30}");
+    start_job("git commit --allow-empty -m held");
+    AWAIT(fixture_exists("commit.started"));
+    start_job("rm -r notes");
+    start_job("rm -r src/*.c");
+    start_job("rm -r build");
+    AWAIT(count_waiting() == 3);
+    must_run("touch src/new.c");
+    must_run("safesh stop 2");
+    fixture_write("commit.go", "");
+    AWAIT(!strstr(must_run("safesh jobs"), "running"));
+    cr_expect(fixture_exists("notes") && fixture_exists("src/a.c") && !fixture_exists("build"));
+    cr_expect_not_null(strstr(must_run("safesh show 3"), "changed while it waited"));
+}
+
 Test(queue, knows_which_commands_take_turns)
 {
     static const char *const turns[] = {"rm -rf build",
