@@ -138,6 +138,8 @@ static void close_network(struct arena *arena, const struct execution *execution
     outcome->hosts = report.reached;
     outcome->hosts_refused = report.refused;
     outcome->network_refusal = report.refusal || outcome->status == 0 ? report.refusal : failure;
+    if (!outcome->network_refusal)
+        outcome->network_refusal = network->loopback.warning;
     loopback_leave(&network->loopback);
 }
 
