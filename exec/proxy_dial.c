@@ -1,6 +1,7 @@
 #include "exec/proxy_dial.h"
 
 #include "base/file.h"
+#include "exec/clock.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -13,24 +14,17 @@
 
 enum { MAX_ADDRESSES = 32, HEAD_START_MS = 250, BLOCK_BYTES = 4096 };
 
-static int64_t now_ms(void)
+static bool poll_until(struct pollfd *watched, size_t count, uint64_t deadline)
 {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
-}
-
-static bool poll_until(struct pollfd *watched, size_t count, int64_t deadline)
-{
-    const int64_t left = deadline - now_ms();
-    if (left > 0 && TEMP_FAILURE_RETRY(poll(watched, count, (int)left)) > 0)
+    const uint64_t now = clock_ms();
+    if (now < deadline && TEMP_FAILURE_RETRY(poll(watched, count, (int)(deadline - now))) > 0)
         return true;
     errno = ETIMEDOUT;
     return false;
 }
 
 /* Zero for any failure, and for the stream's end, which is ECONNRESET. */
-static size_t receive(int fd, void *bytes, size_t length, int flags, int64_t deadline)
+static size_t receive(int fd, void *bytes, size_t length, int flags, uint64_t deadline)
 {
     if (!poll_until(&(struct pollfd){.fd = fd, .events = POLLIN}, 1, deadline))
         return 0;
@@ -42,7 +36,7 @@ static size_t receive(int fd, void *bytes, size_t length, int flags, int64_t dea
 
 bool dial_read(int fd, void *bytes, size_t length, int wait_ms)
 {
-    const int64_t deadline = now_ms() + wait_ms;
+    const uint64_t deadline = clock_ms() + (uint64_t)wait_ms;
     for (size_t have = 0, got; have < length; have += got) {
         got = receive(fd, (char *)bytes + have, length - have, 0, deadline);
         if (!got)
@@ -53,7 +47,7 @@ bool dial_read(int fd, void *bytes, size_t length, int wait_ms)
 
 bool dial_read_head(int fd, struct text *head, int wait_ms)
 {
-    const int64_t deadline = now_ms() + wait_ms;
+    const uint64_t deadline = clock_ms() + (uint64_t)wait_ms;
     for (size_t end = 0; !end;) {
         char block[BLOCK_BYTES];
         const size_t before = head->length, got = receive(fd, block, sizeof block, MSG_PEEK, deadline);
@@ -73,7 +67,7 @@ bool dial_read_head(int fd, struct text *head, int wait_ms)
 
 void dial_linger(int fd, int wait_ms)
 {
-    const int64_t deadline = now_ms() + wait_ms;
+    const uint64_t deadline = clock_ms() + (uint64_t)wait_ms;
     char block[BLOCK_BYTES];
     shutdown(fd, SHUT_WR);
     while (receive(fd, block, sizeof block, 0, deadline))
@@ -116,9 +110,10 @@ const struct addrinfo *dial_lookup(struct arena *arena, const struct proxy_setti
     errno = pthread_create(&lookup->thread, NULL, look_up, lookup);
     if (errno == 0) {
         arena_defer(arena, release_lookup, lookup);
-        const int64_t deadline = now_ms() + wait_ms;
-        errno = pthread_clockjoin_np(lookup->thread, NULL, CLOCK_MONOTONIC,
-                                     &(struct timespec){deadline / 1000, deadline % 1000 * 1000000});
+        const uint64_t deadline = clock_ms() + (uint64_t)wait_ms;
+        errno = pthread_clockjoin_np(
+            lookup->thread, NULL, CLOCK_MONOTONIC,
+            &(struct timespec){(time_t)(deadline / 1000), (long)(deadline % 1000) * 1000000});
         lookup->joined = errno == 0;
     }
     if (lookup->joined && lookup->status == 0)
@@ -148,7 +143,7 @@ static bool add_attempt(struct race *race, const struct addrinfo *address)
 }
 
 /* Takes a connected socket out of the race, or gives -1 once an attempt has failed or time is up. */
-static int await_attempt(struct race *race, int64_t deadline)
+static int await_attempt(struct race *race, uint64_t deadline)
 {
     if (!poll_until(race->attempts, race->count, deadline)) {
         race->cause = ETIMEDOUT;
@@ -169,13 +164,13 @@ static int await_attempt(struct race *race, int64_t deadline)
 /* Each address gets a head start on the next, so that one with a dead route costs little. */
 int dial_connect(const struct addrinfo *addresses, int wait_ms)
 {
-    const int64_t deadline = now_ms() + wait_ms;
+    const uint64_t deadline = clock_ms() + (uint64_t)wait_ms;
     struct race race = {.cause = ETIMEDOUT};
     int fd = -1;
     for (; fd < 0 && addresses && race.count < MAX_ADDRESSES; addresses = addresses->ai_next)
         if (add_attempt(&race, addresses))
-            fd = await_attempt(&race, now_ms() + HEAD_START_MS);
-    while (fd < 0 && race.pending && now_ms() < deadline)
+            fd = await_attempt(&race, clock_ms() + HEAD_START_MS);
+    while (fd < 0 && race.pending && clock_ms() < deadline)
         fd = await_attempt(&race, deadline);
     for (size_t i = 0; i < race.count; i++)
         fd_close(&race.attempts[i].fd);

@@ -69,7 +69,7 @@ static bool run_sandboxed(struct arena *arena, struct run *run, struct sink outp
         strings_add(arena, &run->notes, run->outcome.network_refusal);
     if (run->outcome.refusal)
         strings_add(arena, &run->notes, run->outcome.refusal);
-    else if (run->outcome.status != 0 && !run->outcome.network_refusal)
+    else if (run->outcome.status != 0 && run->outcome.hosts_refused.count == 0)
         add_hint(arena, run, &out.end, &err.end);
     return true;
 }
