@@ -197,12 +197,38 @@ static uint64_t pause_for(struct approach approach, uint64_t elapsed_ms, uint64_
     return racing < (double)idle ? MAX((uint64_t)racing, RACING_MS) : idle;
 }
 
-enum urgency watchdog_poll(struct watchdog *watchdog, struct stop *stop)
+struct figures {
+    uint64_t at_ms, memory, tasks, written;
+};
+
+static struct figures figures_of(const struct watchdog *watchdog)
+{
+    return (struct figures){clock_ms(), watchdog->memory, watchdog->census.tasks, watchdog->written};
+}
+
+static void plan_next_poll(struct watchdog *watchdog, struct figures before)
 {
     const struct limits *limits = limits_of(watchdog);
+    const struct figures now = figures_of(watchdog);
+    const uint64_t room_to_write =
+        MIN(room_below(limits->written, now.written), disks_room(&watchdog->disks));
+    const struct approach approaches[] = {
+        {room_below(limits->memory, now.memory), room_below(now.memory, before.memory), SUDDEN_BYTES_PER_MS},
+        {room_below(limits->processes, now.tasks), room_below(now.tasks, before.tasks), SUDDEN_TASKS_PER_MS},
+        {room_to_write, room_below(now.written, before.written), SUDDEN_BYTES_PER_MS},
+    };
+    const uint64_t shortest_idle = MAX(NEAR_MS, (now.at_ms - before.at_ms) * IDLE_FACTOR);
+    uint64_t pause = FAR_MS;
+    for (size_t i = 0; i < COUNT_OF(approaches); i++)
+        pause = MIN(pause, pause_for(approaches[i], now.at_ms - watchdog->polled_ms, shortest_idle));
+    watchdog->polled_ms = now.at_ms;
+    watchdog->due_ms = now.at_ms + pause;
+}
+
+enum urgency watchdog_poll(struct watchdog *watchdog, struct stop *stop)
+{
     const struct overseer *overseer = &watchdog->execution->overseer;
-    const uint64_t began = clock_ms(), memory = watchdog->memory, written = watchdog->written,
-                   tasks = watchdog->census.tasks;
+    const struct figures before = figures_of(watchdog);
     /* A count made while processes come and go can have something twice, so only a second one convicts. */
     enum urgency urgency = look(watchdog, stop) ? look(watchdog, stop) : URGENCY_NONE;
     if (urgency != URGENCY_NOW && !watchdog->killed && overseer->check &&
@@ -214,21 +240,7 @@ enum urgency watchdog_poll(struct watchdog *watchdog, struct stop *stop)
     }
     watchdog->usage.peak_memory = MAX(watchdog->usage.peak_memory, watchdog->memory);
     lower_group(watchdog);
-
-    const struct approach approaches[] = {
-        {room_below(limits->memory, watchdog->memory), room_below(watchdog->memory, memory),
-         SUDDEN_BYTES_PER_MS},
-        {room_below(limits->processes, watchdog->census.tasks), room_below(watchdog->census.tasks, tasks),
-         SUDDEN_TASKS_PER_MS},
-        {MIN(room_below(limits->written, watchdog->written), disks_room(&watchdog->disks)),
-         room_below(watchdog->written, written), SUDDEN_BYTES_PER_MS},
-    };
-    const uint64_t now = clock_ms(), shortest_idle = MAX(NEAR_MS, (now - began) * IDLE_FACTOR);
-    uint64_t pause = FAR_MS;
-    for (size_t i = 0; i < COUNT_OF(approaches); i++)
-        pause = MIN(pause, pause_for(approaches[i], now - watchdog->polled_ms, shortest_idle));
-    watchdog->polled_ms = now;
-    watchdog->due_ms = now + pause;
+    plan_next_poll(watchdog, before);
     return urgency;
 }
 

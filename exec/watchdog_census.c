@@ -10,6 +10,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -23,9 +24,10 @@ enum {
     STAT_BORN = 19,
     STAT_SIZE = 20,
     STAT_RESIDENT = 21,
+    STAT_STACK = 25,
     STAT_IGNORED_SIGNALS = 30,
 };
-enum { FLAG_NOT_EXECUTED = 0x40, LAUNCHER_PID = 1, LOADAVG_LAST_PID = 4, KIB = 1024 };
+enum { FLAG_NOT_EXECUTED = 0x40, LAUNCHER_PID = 1, LOADAVG_LAST_PID = 4, KIB = 1024, LOADED_KIB = 2048 };
 
 const char *excerpt_read_fd(struct excerpt *excerpt, int fd)
 {
@@ -127,6 +129,7 @@ static bool read_stat(struct census *census, struct process *process)
     process->parent = excerpt_word(words, STAT_PARENT);
     process->born = excerpt_word(words, STAT_BORN);
     process->threads = excerpt_word(words, STAT_THREADS);
+    process->stack = excerpt_word(words, STAT_STACK);
     process->size = excerpt_word(words, STAT_SIZE);
     process->resident = excerpt_word(words, STAT_RESIDENT);
     process->ignores_children = excerpt_word(words, STAT_IGNORED_SIGNALS) >> (SIGCHLD - 1) & 1;
@@ -157,6 +160,16 @@ static bool borrows_memory(const struct census *census, const struct process *pr
            parent->resident == process->resident;
 }
 
+static uint64_t fresh_bytes(const struct census *census, const struct process *process)
+{
+    if (process->has_executed)
+        return process->own;
+    const struct process *parent = find(census, process->parent);
+    if (!parent || !parent->most_owned || !parent->stack || parent->stack != process->stack)
+        return 0;
+    return process->own - MIN(process->own, parent->most_owned);
+}
+
 /* Mapped files are left out: the kernel can take those pages back. */
 static void read_memory(const struct census *census, struct process *process)
 {
@@ -164,6 +177,11 @@ static void read_memory(const struct census *census, struct process *process)
     const char *text = excerpt_read(&excerpt, census->windows[WINDOW_ROOT], process->folder, "status");
     process->own = (excerpt_number(text, "\nRssAnon:") + excerpt_number(text, "\nVmSwap:")) * KIB;
     process->shared = excerpt_number(text, "\nRssShmem:") * KIB;
+    /* The peak includes mapped files, of which the program and its C library were there from the start. */
+    const uint64_t peak = excerpt_number(text, "\nVmHWM:") + excerpt_number(text, "\nVmSwap:");
+    const uint64_t loaded = MIN(excerpt_number(text, "\nRssFile:"), LOADED_KIB);
+    process->most_owned = (peak - MIN(peak, loaded)) * KIB;
+    process->fresh = fresh_bytes(census, process);
 }
 
 static void add_effort(struct effort *sum, const struct effort *more)

@@ -19,6 +19,9 @@ struct process {
     const char *folder;      /* From the sandbox's root. */
     struct effort effort;    /* With that of the children it has waited for. */
     uint64_t own, shared;    /* Bytes of memory. What it shares with its forks is in `own` in full. */
+    uint64_t fresh;          /* The part of `own` that it cannot have inherited. */
+    uint64_t most_owned;     /* At any time so far. */
+    uint64_t stack;          /* Its address, which a fork keeps and an exec changes. */
     uint64_t size, resident; /* Only to tell whether two have one address space. */
     bool ignores_children, may_be_in_vfork, has_executed;
 };

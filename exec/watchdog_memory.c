@@ -15,6 +15,7 @@
 enum {
     KIB = 1024,
     NOTABLE_BYTES = 4 << 20,
+    SMALL_DOUBT_BYTES = 16 << 20,
     NOTABLE_SHARE = 16,
     REST_FACTOR = 50, /* With no sign of change, a dear measurement rests this many times its own length, */
     REST_MS = 250,    /* and this much more. */
@@ -143,22 +144,38 @@ static void measure_exactly(struct gauge *gauge, const struct census *census, ui
     gauge->exact_due_ms = due_after(began);
 }
 
-/* The truth lies between the largest process and the sum of all. PSS, which walks every page, is read only
- * when those are far apart. */
+struct bounds {
+    uint64_t least, most;
+};
+
+static struct bounds bounds_of(const struct census *census, uint64_t objects)
+{
+    uint64_t largest = 0, fresh = 0, shared = objects, most = objects;
+    VEC_EACH (process, &census->processes) {
+        largest = MAX(largest, process->own);
+        fresh += process->fresh;
+        shared = MAX(shared, process->shared);
+        most += process->own + process->shared;
+    }
+    return (struct bounds){MAX(largest, fresh) + shared, most};
+}
+
+/* PSS walks every page and waits for each process's lock, while a hog runs on. So it is read only when the
+ * bounds leave doubt, and not while the lower one is about to settle it. */
 uint64_t gauge_read(struct gauge *gauge, const struct census *census, uint64_t limit)
 {
     const uint64_t objects = tmpfs_bytes(census) + segment_bytes(census) + memfd_bytes(gauge, census);
-    uint64_t least = objects, most = objects;
-    VEC_EACH (process, &census->processes) {
-        least = MAX(least, process->own + MAX(process->shared, objects));
-        most += process->own + process->shared;
-    }
-    if (least > limit || (most <= limit && most - least < NOTABLE_BYTES))
-        return least;
-    const bool has_grown = most > gauge->ceiling + MAX(NOTABLE_BYTES, gauge->ceiling / NOTABLE_SHARE);
-    if (most > limit || has_grown || clock_ms() >= gauge->exact_due_ms) {
+    const struct bounds now = bounds_of(census, objects);
+    const uint64_t doubt = now.most - now.least;
+    const bool rising = now.least > gauge->floor;
+    gauge->floor = now.least;
+    if (now.least > limit || (doubt < NOTABLE_BYTES && now.most <= limit) ||
+        (doubt < SMALL_DOUBT_BYTES && rising))
+        return now.least;
+    const bool has_grown = now.most > gauge->ceiling + MAX(NOTABLE_BYTES, gauge->ceiling / NOTABLE_SHARE);
+    if (now.most > limit || has_grown || clock_ms() >= gauge->exact_due_ms) {
         measure_exactly(gauge, census, objects);
-        gauge->ceiling = most;
+        gauge->ceiling = now.most;
     }
-    return MAX(least, MIN(gauge->exact, most));
+    return MAX(now.least, MIN(gauge->exact, now.most));
 }

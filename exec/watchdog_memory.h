@@ -11,6 +11,7 @@ struct gauge {
     uint64_t memfd_bytes, memfd_due_ms,
         machine_shared;                    /* The last is the machine's when they were counted. */
     uint64_t exact, exact_due_ms, ceiling; /* Likewise, the plain sum when PSS was read. */
+    uint64_t floor;                        /* The lower bound at the last poll. */
 };
 
 /* Gives more than `limit` only from a fresh measurement. */
