@@ -8,6 +8,7 @@
 #include "exec/cgroup.h"
 #include "exec/diagnosis.h"
 #include "exec/exec.h"
+#include "exec/loopback.h"
 
 #include <cjson/cJSON.h>
 #include <ftw.h>
@@ -163,6 +164,17 @@ static struct report check_confinement(struct doctor *doctor)
     return unhealthy(doctor, HEALTH_BROKEN, "Do not rely on this bwrap: install your distribution's own.");
 }
 
+static struct report check_loopback(struct doctor *doctor)
+{
+    struct loopback loopback = loopback_join(doctor->arena, &(struct config){0}, &doctor->trial);
+    loopback_leave(&loopback);
+    if (!loopback.trouble)
+        return healthy("shared by a workspace's commands");
+    return (struct report){
+        HEALTH_NOTE, loopback.trouble,
+        "Until safesh may enter namespaces, each command has a loopback of its own and no other network."};
+}
+
 static struct report check_limits(struct doctor *doctor)
 {
     if (access("/proc/self/io", R_OK) != 0)
@@ -237,6 +249,7 @@ static const struct check {
     {"bwrap", check_bwrap, true},
     {"sandbox", check_sandbox, true},
     {"confinement", check_confinement, false},
+    {"loopback", check_loopback, false},
     {"limits", check_limits, false},
     {"undo", check_undo, false},
     {"git", check_git, false},
