@@ -53,21 +53,6 @@ static void bar_agent(const struct view *view, const struct restore_order *order
     }
 }
 
-static bool restore_for_agent(const struct reply *reply, struct restore_order order,
-                              struct restore_result *result, struct error *error)
-{
-    order.dry_run = true;
-    if (!restore(reply->arena, &reply->journal, &order, result, error))
-        return false;
-    bar_agent(&reply->session->view, &order, result);
-    if (result->refused || reply->call->dry_run)
-        return true;
-    order.dry_run = false;
-    order.id = order.id ? order.id : result->ids.items[0];
-    *result = (struct restore_result){0};
-    return restore(reply->arena, &reply->journal, &order, result, error);
-}
-
 static const char *name_requests(struct arena *arena, const struct strings *ids)
 {
     if (ids->count > NAMED_MAX_IDS)
@@ -153,9 +138,10 @@ int builtin_undo(const struct reply *reply)
     struct restore_order order;
     struct restore_result result = {0};
     struct error error;
-    if (!read_order(reply, &order, &error) ||
-        !(reply->for_agent ? restore_for_agent(reply, order, &result, &error)
-                           : restore(reply->arena, &reply->journal, &order, &result, &error)))
+    if (!read_order(reply, &order, &error))
+        return reply_failure(reply, &error);
+    order.veto = reply->for_agent ? bar_agent : NULL;
+    if (!restore(reply->arena, &reply->journal, &order, &result, &error))
         return reply_failure(reply, &error);
     if (reply->call->json)
         print_json(reply, &result);

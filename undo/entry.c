@@ -1,6 +1,7 @@
 #include "undo/entry.h"
 
 #include "base/path.h"
+#include "store/audit.h"
 #include "undo/blob.h"
 #include "undo/running.h"
 #include "undo/table.h"
@@ -57,13 +58,13 @@ static bool read_summary(struct arena *scratch, const struct journal *journal, c
     *reading->entry = (struct entry){0};
     reading->folder = journal_entry_folder(scratch, journal, id);
     const char *name = path_join(scratch, reading->folder, FORMAT_SUMMARY);
-    if (journal_is_id(id) && access(name, F_OK) != 0 &&
+    if (audit_is_id(id) && access(name, F_OK) != 0 &&
         !running_look(scratch, journal, id, &reading->log, error))
         return false;
     if (reading->log)
         return read_start(reading, error);
     errno = ENOENT;
-    struct records *file = journal_is_id(id) ? records_open(scratch, name, error) : NULL;
+    struct records *file = audit_is_id(id) ? records_open(scratch, name, error) : NULL;
     if (!file)
         return errno == ENOENT && fail(error, "the journal has nothing on request %s", id);
     return records_each(file, take_summary, reading, error) &&

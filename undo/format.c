@@ -1,5 +1,7 @@
 #include "undo/format.h"
 
+#include "store/audit.h"
+
 #include <string.h>
 #include <sys/param.h>
 #include <time.h>
@@ -79,7 +81,7 @@ static bool interpret(struct record *record, const struct fields *fields)
     case RECORD_SAVED:
         return fill_record(record, fields);
     case RECORD_UNDONE:
-        return fill_record(record, fields) && record->text && journal_is_id(record->text);
+        return fill_record(record, fields) && record->text && audit_is_id(record->text);
     case RECORD_BEFORE:
     case RECORD_AFTER:
         return fill_record(record, fields) && record->path[0] == '/' &&

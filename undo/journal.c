@@ -1,6 +1,7 @@
 #include "undo/journal.h"
 
 #include "base/path.h"
+#include "store/audit.h"
 #include "undo/format.h"
 
 #include <dirent.h>
@@ -30,11 +31,6 @@ const char *journal_entry_folder(struct arena *arena, const struct journal *jour
     return path_join(arena, journal->folder, id);
 }
 
-bool journal_is_id(const char *name)
-{
-    return *name && name[strspn(name, "0123456789")] == '\0';
-}
-
 static int compare_ids(const void *left, const void *right)
 {
     return strverscmp(*(const char *const *)left, *(const char *const *)right);
@@ -47,7 +43,7 @@ bool journal_ids(struct arena *arena, const struct journal *journal, struct stri
     if (!folder)
         return errno == ENOENT || fail_errno(error, "cannot read %s", journal->folder);
     for (const struct dirent *item; (errno = 0, item = readdir(folder));)
-        if (journal_is_id(item->d_name))
+        if (audit_is_id(item->d_name))
             strings_add(arena, ids, arena_string(arena, item->d_name));
     const bool whole = errno == 0 || fail_errno(error, "cannot read %s", journal->folder);
     closedir(folder);

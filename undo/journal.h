@@ -28,8 +28,6 @@ MUST_CHECK bool journal_ids_since(struct arena *arena, const struct journal *jou
 
 /* The folder of a request's entry. */
 const char *journal_entry_folder(struct arena *arena, const struct journal *journal, const char *id);
-/* Whether `name` can be a request's id. */
-bool journal_is_id(const char *name);
 
 /* Within an entry's folder. Saved files of disposable folders lie apart, so that they can go first. */
 #define JOURNAL_KEPT "kept"

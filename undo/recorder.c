@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "base/path.h"
+#include "store/audit.h"
 #include "undo/disposable.h"
 #include "undo/finish.h"
 #include "undo/peers.h"
@@ -40,7 +41,7 @@ static void release_tables(void *object)
 bool recorder_open(struct arena *arena, const struct journal *journal, const char *id,
                    struct recorder **recorder, struct error *error)
 {
-    if (!journal_is_id(id))
+    if (!audit_is_id(id))
         return fail(error, "%s is not the id of a request", id);
     struct journal *own = ARENA_NEW(arena, struct journal);
     *own = *journal;
@@ -109,7 +110,7 @@ static bool write_version(struct recorder *recorder, const char *path, const str
     if (S_ISREG(state->mode)) {
         if (!saver_keep(saver, &version, touch, !table_get(&recorder->paths, key), error))
             return false;
-    } else if (!is_new_object(recorder, path, state) && !saver_append(saver, &version, error)) {
+    } else if (!is_new_object(recorder, path, state) && !saver_keep_node(saver, &version, touch, error)) {
         return false;
     }
     table_put(&recorder->paths, key, saver->draft.log->end);

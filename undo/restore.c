@@ -121,5 +121,7 @@ bool restore(struct arena *arena, const struct journal *journal, const struct re
     report(plan, result);
     if (plan->history.first->undone && result->steps.count == 0)
         return fail_undone(plan, error);
+    if (order->veto)
+        order->veto(journal->view, order, result);
     return result->refused || order->dry_run || carry_out(plan, error);
 }

@@ -4,12 +4,16 @@
 
 #include "undo/entry.h"
 
+struct restore_result;
+
 struct restore_order {
     const char *id; /* NULL for the newest request that changed something, is no undo and was not undone. */
     bool since;     /* And every later one. */
     struct strings paths; /* Resolved. If any, only these and what lies below them. */
     bool force, dry_run;
     const char *own_id; /* Under which this undo is recorded. */
+    /* If set, it sees the steps under the same lock as they are taken, and may refuse them. */
+    void (*veto)(const struct view *view, const struct restore_order *order, struct restore_result *result);
 };
 
 enum restore_action { RESTORE_CONFLICT, RESTORE_EXPIRED, RESTORE_REMOVE, RESTORE_REVERT, RESTORE_BRING_BACK };

@@ -2,6 +2,7 @@
 
 #include "base/quote.h"
 #include "base/text.h"
+#include "store/audit.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -56,11 +57,53 @@ static bool is_next_to_undo(const struct past *past)
            (summary->running || summary->made + summary->changed + summary->deleted > 0);
 }
 
-/* Newest first, since an undo counts only while it is not undone itself. */
-static bool read_back_to(struct history *history, const char *wanted, struct error *error)
+/* What the audit log says of the requests from `since` on. */
+struct survey {
+    struct arena *arena;
+    const struct strings *ids; /* Those with an entry. */
+    const char *since, *expired;
+    bool found;
+};
+
+static void survey_request(void *context, const cJSON *request)
 {
+    struct survey *survey = context;
+    const char *id = json_string(request, "id", "");
+    survey->found |= equals(id, survey->since);
+    if (!survey->expired && cJSON_HasObjectItem(request, "changes") && !strings_contain(survey->ids, id))
+        survey->expired = arena_string(survey->arena, id);
+}
+
+/* A request that changed nothing has no entry, so `*since` moves on to the next that has one. */
+static bool skip_idle(const struct history *history, const struct strings *ids, const char **since,
+                      struct error *error)
+{
+    struct survey survey = {history->arena, ids, .since = *since};
+    if (!audit_back_to(history->journal->view->state, *since, survey_request, &survey, error))
+        return false;
+    if (survey.expired)
+        return fail(
+            error,
+            "the record of request %s has expired, so nothing was undone: give --since a later request",
+            survey.expired);
+    if (!survey.found)
+        return true;
+    VEC_EACH (id, ids) {
+        if (strverscmp(*id, *since) >= 0) {
+            *since = *id;
+            break;
+        }
+    }
+    return true;
+}
+
+/* Newest first, since an undo counts only while it is not undone itself. */
+static bool read_back_to(struct history *history, const struct restore_order *order, struct error *error)
+{
+    const char *wanted = order->id;
     struct strings ids, undone = {0};
-    if (!journal_ids(history->arena, history->journal, &ids, error))
+    if (!journal_ids(history->arena, history->journal, &ids, error) ||
+        (order->since && wanted && !skip_idle(history, &ids, &wanted, error)))
         return false;
     const bool known = !wanted || strings_contain(&ids, wanted);
     for (size_t left = ids.count; known && left > 0; left--) {
@@ -145,7 +188,7 @@ static bool load_those_that_matter(struct history *history, struct error *error)
 
 bool history_read(struct history *history, const struct restore_order *order, struct error *error)
 {
-    if (!read_back_to(history, order->id, error) || !choose(history, order->since, error) ||
+    if (!read_back_to(history, order, error) || !choose(history, order->since, error) ||
         !add_older(history, error))
         return false;
     turn_oldest_first(history);

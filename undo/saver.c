@@ -173,13 +173,13 @@ static bool detach_link(struct saver *saver, const struct record *link, struct e
 bool saver_guard(struct saver *saver, const char *path, const struct state *state, enum touch touch,
                  struct error *error)
 {
-    const uint64_t value = S_ISREG(state->mode) ? table_get(&saver->inodes, key_of_inode(state)) : 0;
+    const uint64_t value = state_is_linkable(state) ? table_get(&saver->inodes, key_of_inode(state)) : 0;
     if (!value || touch == TOUCH_CARRY)
         return true;
     struct record last;
     if (!note_altered(saver, state, touch, error))
         return false;
-    if (value & MARK_SAFE)
+    if ((value & MARK_SAFE) || !S_ISREG(state->mode))
         return true;
     if (!records_at(saver->draft.log, value >> MARK_BITS, &last, error))
         return false;
@@ -253,4 +253,13 @@ uint64_t saver_keep(struct saver *saver, struct record *version, enum touch touc
     else if (version->blob > saver->blobs)
         blob_remove(saver->draft.folder, version);
     return offset && note_altered(saver, &version->state, touch, error) ? offset : 0;
+}
+
+bool saver_keep_node(struct saver *saver, const struct record *version, enum touch touch, struct error *error)
+{
+    if (!state_is_linkable(&version->state))
+        return saver_append(saver, version, error) != 0;
+    const bool written = version->state.links > 1 ? append_contents(saver, version, error)
+                                                  : saver_append(saver, version, error);
+    return written && note_altered(saver, &version->state, touch, error);
 }

@@ -26,6 +26,9 @@ MUST_CHECK uint64_t saver_append(struct saver *saver, const struct record *recor
  * Gives the offset, or 0. errno ESTALE then means that the path leads to another file by now. */
 MUST_CHECK uint64_t saver_keep(struct saver *saver, struct record *version, enum touch touch, bool first,
                                struct error *error);
+/* Writes the version of anything else. A symlink or a pipe can have other names too. */
+MUST_CHECK bool saver_keep_node(struct saver *saver, const struct record *version, enum touch touch,
+                                struct error *error);
 /* Saves the contents of earlier versions that `touch` would spoil. `path` is NULL if the file has none. */
 MUST_CHECK bool saver_guard(struct saver *saver, const char *path, const struct state *state,
                             enum touch touch, struct error *error);

@@ -18,7 +18,8 @@ static bool collect(void *context, const struct record *record, uint64_t offset,
     struct search *search = context;
     const struct key inode = key_of_inode(&record->state);
     const uint64_t first = table_get(&search->origins, inode);
-    if (record->kind == RECORD_BEFORE && S_ISREG(record->state.mode) && record->state.links > 1 && !first)
+    if (record->kind == RECORD_BEFORE && state_is_linkable(&record->state) && record->state.links > 1 &&
+        !first)
         table_put(&search->origins, inode, offset);
     if (record->kind != RECORD_ALTERED || !first)
         return true;
@@ -59,7 +60,7 @@ static bool take_over(struct search *search, const char *path, struct record ver
 static bool visit_recorded(void *context, const struct record *record, uint64_t offset, struct error *error)
 {
     struct search *search = context;
-    if (record->kind != RECORD_BEFORE || (record->flags & FLAG_SIBLING) || !S_ISREG(record->state.mode))
+    if (record->kind != RECORD_BEFORE || (record->flags & FLAG_SIBLING) || !state_is_linkable(&record->state))
         return true;
     const uint64_t first = table_get(&search->altered, key_of_inode(&record->state));
     if (!first || first >= offset || table_get(search->earliest, key_of_path(record->path)) != offset)
@@ -72,7 +73,7 @@ static bool visit_recorded(void *context, const struct record *record, uint64_t 
 static bool visit_found(void *context, const char *path, const struct state *state, struct error *error)
 {
     struct search *search = context;
-    const uint64_t first = S_ISREG(state->mode) ? table_get(&search->altered, key_of_inode(state)) : 0;
+    const uint64_t first = state_is_linkable(state) ? table_get(&search->altered, key_of_inode(state)) : 0;
     if (!first || table_get(search->earliest, key_of_path(path)))
         return true;
     struct record origin;

@@ -53,6 +53,11 @@ bool state_equal(const struct state *left, const struct state *right)
     return left->size == right->size && time_equal(left->mtime, right->mtime);
 }
 
+bool state_is_linkable(const struct state *state)
+{
+    return state->mode && !S_ISDIR(state->mode);
+}
+
 bool state_same_inode(const struct state *left, const struct state *right)
 {
     return left->mode && right->mode && left->device == right->device && left->inode == right->inode;

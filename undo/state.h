@@ -25,6 +25,8 @@ MUST_CHECK bool state_read(struct arena *arena, int folder, const char *name, st
 /* By type, mode, target and, but for a folder, size and mtime. Not by inode, which an undo does not bring
  * back. */
 bool state_equal(const struct state *left, const struct state *right);
+/* Whether it is of a kind that can have several names. */
+bool state_is_linkable(const struct state *state);
 bool state_same_inode(const struct state *left, const struct state *right);
 bool time_equal(struct timespec left, struct timespec right);
 

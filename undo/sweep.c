@@ -1,6 +1,7 @@
 #include "undo/sweep.h"
 
 #include "base/path.h"
+#include "store/audit.h"
 #include "undo/table.h"
 
 #include <dirent.h>
@@ -19,7 +20,7 @@ static void sweep_shelves(const struct draft *draft, const struct table *used)
         if (!shelf)
             continue;
         for (const struct dirent *item; (item = readdir(shelf));)
-            if (journal_is_id(item->d_name) &&
+            if (audit_is_id(item->d_name) &&
                 !table_get(used, (struct key){.low = strtoull(item->d_name, NULL, 10)}))
                 unlinkat(dirfd(shelf), item->d_name, 0);
         closedir(shelf);

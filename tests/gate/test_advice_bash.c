@@ -40,6 +40,13 @@ static const char *some_program(void)
 
 static const char *some_list(unsigned depth);
 
+/* The message for a missing folder is the shell's own, so it is not captured. */
+static const char *some_subshell(void)
+{
+    const char *ending = PICK("", "", " > o3", " 2>&1 | sort"), *list = some_list(1);
+    return format("( %s )%s", list, strstr(list, "cd none") && strstr(ending, "2>&1") ? " | sort" : ending);
+}
+
 static const char *some_command(unsigned depth)
 {
     switch (below(depth ? 9 : 13)) {
@@ -56,7 +63,7 @@ static const char *some_command(unsigned depth)
                                       "sort <<-E | head -1\n\tb\n\ta\n\tE", "cat <<E && echo more\nE",
                                       "bash <<'E'\necho in; false\nE"));
     case 9:
-        return format("( %s )%s", some_list(1), PICK("", "", " > o3", " 2>&1 | sort"));
+        return some_subshell();
     case 10:
         return format("for V in 1 'y z'; do %s; done", some_list(1));
     case 11:

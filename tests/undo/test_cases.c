@@ -188,3 +188,36 @@ Test(undo_cases, scripts_cannot_make_protected_names)
     cr_expect_str_eq(worked, "tried\n", "%s", worked);
     expect_as_before(&before);
 }
+
+#define LINKED_NODES \
+    "mkdir d; ln -s missing a; ln -P a b; ln -P a d/c; mkfifo p; ln p q; touch -h -d 2001-01-01 a p"
+
+CASE(other_names_of_a_symlink_or_pipe, try_shell, LINKED_NODES, "touch -h a; chmod 600 p")
+CASE(other_names_of_a_symlink_that_move, try_shell, LINKED_NODES, "mv a z; touch -h z; mv d e; rm b")
+
+Test(undo_cases, since_a_request_that_changed_nothing)
+{
+    as_user("echo 1 >a; echo 2 >b");
+    const struct snapshot before = trial_snapshot();
+    const char *idle = trial_run("true");
+    trial_run("rm a");
+    trial_run("rm b");
+    cr_expect_eq(SAFESH("undo", "--since", idle).status, 0);
+    expect_as_before(&before);
+}
+
+Test(undo_cases, since_a_request_that_has_expired)
+{
+    as_user("echo 1 >a; echo 2 >b");
+    const char *idle = trial_run("true"), *expired = trial_run("rm a");
+    trial_run("rm b");
+    as_user(format("rm -r '%s'/.local/state/safesh/*/journal/%s", fixture.home, expired));
+    const struct snapshot after = trial_snapshot();
+    const char *const starts[] = {idle, expired};
+    for (size_t i = 0; i < COUNT_OF(starts); i++) {
+        const struct result undo = SAFESH("undo", "--since", starts[i]);
+        cr_expect(undo.status != 0 && strstr(undo.err, format("request %s has expired", expired)), "%s",
+                  undo.err);
+        expect_as_before(&after);
+    }
+}

@@ -92,9 +92,7 @@ static bool play_overlap(struct round *round)
     const char *other_id = trial_run(random_script(1 + random_below(MAX_OPERATIONS), 1, 2));
     const char *one_id = trial_finish(one);
     const bool in_order = strtoul(one_id, NULL, 10) < strtoul(other_id, NULL, 10);
-    const char *first = in_order ? one_id : other_id, *second = in_order ? other_id : one_id;
-    const bool first_is_empty = strstr(SAFESH("undo", "--dry-run", first).err, "has nothing to undo");
-    return undo_or_refuse(round, first_is_empty ? second : first);
+    return undo_or_refuse(round, in_order ? one_id : other_id);
 }
 
 Test(undo_random, serial_scripts)
