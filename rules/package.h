@@ -1,0 +1,39 @@
+/* rules/package.h: a package's name, as settings, commands and the review all spell it. */
+#ifndef SAFESH_PACKAGE_H
+#define SAFESH_PACKAGE_H
+
+#include "base/error.h"
+#include "base/vec.h"
+
+enum ecosystem {
+    ECOSYSTEM_NPM,
+    ECOSYSTEM_PYPI,
+    ECOSYSTEM_CARGO,
+    ECOSYSTEM_GO,
+    ECOSYSTEM_RUBYGEMS,
+    ECOSYSTEM_MAVEN,
+    ECOSYSTEM_COUNT
+};
+
+/* By ecosystem, then NULL. */
+extern const char *const ecosystem_names[];
+
+struct package {
+    enum ecosystem ecosystem;
+    const char *name;  /* From package_name. Maven's is group:artifact. */
+    const char *range; /* A version, range or tag as the ecosystem writes it, or NULL for the newest. */
+};
+
+struct packages {
+    VEC_FIELDS(struct package);
+};
+
+/* The one spelling of `name` that its registry takes for all of them. NULL if no package can be called so. */
+const char *package_name(struct arena *arena, enum ecosystem ecosystem, const char *name);
+/* Reads ECOSYSTEM:NAME[@VERSION]. */
+MUST_CHECK bool package_parse(struct arena *arena, const char *text, struct package *package,
+                              struct error *error);
+/* ECOSYSTEM:NAME. */
+const char *package_label(struct arena *arena, const struct package *package);
+
+#endif

@@ -1,0 +1,51 @@
+/* vet/facts.h: what the registries, GitHub and OSV say about a package. Every text in it is a stranger's. */
+#ifndef SAFESH_VET_FACTS_H
+#define SAFESH_VET_FACTS_H
+
+#include "rules/config.h"
+#include "rules/package.h"
+
+#include <time.h>
+
+/* Zero, so that a fact nobody fetched allows nothing. NONE is a definite answer: there is no such thing. */
+enum knowledge { FACT_UNKNOWN, FACT_NONE, FACT_KNOWN };
+
+struct release {
+    const char *version;
+    time_t published; /* 0 until known. */
+    bool yanked, install_script;
+    const char *deprecated; /* The publisher's message, or NULL. */
+    struct strings tags;    /* Such as npm's `latest`. */
+};
+
+struct advisory {
+    const char *id, *summary;
+    bool malware, serious; /* Serious is high or critical, or of a severity that cannot be told. */
+};
+
+struct package_facts {
+    struct package package; /* For Go, the module that holds the path that was asked for. */
+    enum knowledge exists;
+    const char *description, *repository;
+    bool repository_attested, archived, seized;
+    time_t created;
+    enum knowledge has_stars, has_downloads;
+    uint64_t stars, weekly_downloads;
+    VEC(struct release) releases;
+    struct strings gaps; /* Why each unknown fact is unknown, in words. */
+};
+
+struct release_facts {
+    enum knowledge has_advisories;
+    VEC(struct advisory) advisories;
+    struct strings gaps;
+};
+
+/* Neither can fail: what cannot be had stays unknown. */
+void facts_of_package(struct arena *arena, const struct config *config, const struct package *package,
+                      struct package_facts *facts);
+/* Also fills in what the list of releases did not tell, such as a Go version's date. */
+void facts_of_release(struct arena *arena, const struct config *config, const struct package *package,
+                      struct release *release, struct release_facts *facts);
+
+#endif
