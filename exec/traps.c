@@ -33,6 +33,7 @@ static void serve(struct traps *traps)
     struct seccomp_notif notice = {0};
     if (ioctl(traps->listener, SECCOMP_IOCTL_NOTIF_RECV, &notice) != 0)
         return;
+    turns_take(&traps->turns, &notice);
     ARENA_SCOPED(scratch);
     struct error error;
     error.text[0] = '\0';

@@ -5,6 +5,7 @@
 
 #include "exec/exec.h"
 #include "exec/lookup.h"
+#include "exec/turns.h"
 
 #include <pthread.h>
 #include <stdatomic.h>
@@ -12,6 +13,7 @@
 struct traps {
     const struct execution *execution;
     struct lookup lookup;
+    struct turns turns;
     bool serving, out_of_memory;
     int listener;
     pthread_t thread;

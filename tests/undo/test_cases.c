@@ -221,3 +221,20 @@ Test(undo_cases, since_a_request_that_has_expired)
         expect_as_before(&after);
     }
 }
+
+/* Two symlinks keep swapping places while other threads write through one of them. */
+Test(undo_cases, writes_that_race_a_rename)
+{
+    as_user("mkdir a b; for n in $(seq 0 299); do echo a$n >a/$n; echo b$n >b/$n; done; ln -s a here; ln -s "
+            "b there");
+    fixture_write("case.py", "import ctypes, threading\n"
+                             "def write(first):\n"
+                             "    for n in range(first, 300, 3):\n"
+                             "        open(f'here/{n}', 'w').write('spoilt')\n"
+                             "writers = [threading.Thread(target=write, args=(n,)) for n in range(3)]\n"
+                             "swap = ctypes.CDLL(None).renameat2\n"
+                             "[writer.start() for writer in writers]\n"
+                             "while any(writer.is_alive() for writer in writers):\n"
+                             "    swap(-100, b'here', -100, b'there', 2)\n");
+    expect_undone_exactly(PYTHON " case.py");
+}
