@@ -91,8 +91,11 @@ class Script:
         os.close(self.held.pop(0))
 
     def do_map(self):
-        with mmap.mmap(self.open(os.O_RDWR), 1) as view:
-            view[0] ^= 1
+        """The kernel stores the byte, so that a file truncated meanwhile gives an error and not SIGBUS."""
+        held = self.open(os.O_RDWR)
+        with mmap.mmap(held, 1) as view, open(os.memfd_create("byte"), "wb", buffering=0) as source:
+            source.write(bytes(byte ^ 1 for byte in os.pread(held, 1, 0)))
+            os.preadv(source.fileno(), [view], 0)
 
     def do_write_and_keep_mtime(self):
         held = self.open(os.O_RDWR)
