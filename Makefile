@@ -1,7 +1,7 @@
-# `make` builds build/safesh and installs nothing. docs/development.md describes the other targets.
+# `make` builds build/safesh and build/safesh-vet, and installs nothing. docs/development.md has the other targets.
 BUILD ?= build
 CFLAGS ?= -O2 -g
-LAYERS := base lexer parser rules validators gate store undo exec run cli
+LAYERS := base lexer parser rules validators gate store undo exec vet run cli
 # Each shared library slows every start, so these are linked statically where the system has an archive.
 STATIC ?= yaml pcre2-8 seccomp
 PACKAGES := yaml-0.1 libpcre2-8 libcjson libseccomp
@@ -28,13 +28,23 @@ LIBS := $(ARCHIVES) $(shell pkg-config --libs $(PACKAGES)) -lm
 
 objects = $(patsubst %.c,$(BUILD)/%.o,$(sort $(1)))
 LIBRARY := $(BUILD)/libsafesh.a
+VET_LIBRARY := $(BUILD)/libvet.a
+CURL = $(shell pkg-config --libs libcurl)
 
-# The program
+# The programs. Loading libcurl takes longer than a whole check, so safesh leaves it to safesh-vet.
+
+all: $(BUILD)/safesh $(if $(wildcard vet/main.c),$(BUILD)/safesh-vet)
 
 $(BUILD)/safesh: $(BUILD)/cli/main.o $(LIBRARY)
 	$(LINK)
 
-$(LIBRARY): $(call objects,$(filter-out %/main.c,$(wildcard $(LAYERS:=/*.c)))) $(BUILD)/builtin_rules.o
+$(BUILD)/safesh-vet: $(BUILD)/vet/main.o $(VET_LIBRARY) $(LIBRARY)
+	$(LINK) $(CURL)
+
+$(LIBRARY): $(call objects,$(filter-out %/main.c vet/%,$(wildcard $(LAYERS:=/*.c)))) $(BUILD)/builtin_rules.o
+$(VET_LIBRARY): $(call objects,$(filter-out %/main.c,$(wildcard vet/*.c)))
+$(LIBRARY) $(VET_LIBRARY):
+	@mkdir -p $(@D)
 	$(RM) $@
 	$(AR) rcs $@ $^
 
@@ -62,15 +72,15 @@ TEST_HELPERS := $(filter-out $(ALL_TESTS) tests/support/replay.c, \
 
 test: suite replay
 
-suite: $(BUILD)/safesh
+suite: all
 
 # `unit` is for tests that do not start the program.
 suite unit: $(BUILD)/safesh-tests
 	$(BUILD)/safesh-tests $(TEST_FLAGS)
 
 # Nothing refers to the sections in which Criterion finds the tests, so they must not be collected.
-$(BUILD)/safesh-tests: $(call objects,$(TESTS) $(TEST_HELPERS)) $(LIBRARY) $(BUILD)/chosen-tests
-	$(LINK) -Wl,--no-gc-sections $(shell pkg-config --libs criterion)
+$(BUILD)/safesh-tests: $(call objects,$(TESTS) $(TEST_HELPERS)) $(VET_LIBRARY) $(LIBRARY) $(BUILD)/chosen-tests
+	$(LINK) $(CURL) -Wl,--no-gc-sections $(shell pkg-config --libs criterion)
 
 # Changes only when TESTS does.
 $(BUILD)/chosen-tests: FORCE
@@ -101,7 +111,7 @@ replay: $(FUZZERS:%=replay-%)
 replay-%: $(BUILD)/replay_% FORCE
 	@$< fuzz/seeds/$*/*
 
-$(BUILD)/replay_%: $(BUILD)/fuzz/fuzz_%.o $(BUILD)/tests/support/replay.o $(FUZZ_HELPERS) $(LIBRARY)
+$(BUILD)/replay_%: $(BUILD)/fuzz/fuzz_%.o $(BUILD)/tests/support/replay.o $(FUZZ_HELPERS) $(VET_LIBRARY) $(LIBRARY)
 	$(LINK)
 
 fuzz:
@@ -116,7 +126,7 @@ libfuzzer-%: $(BUILD)/fuzz_% FORCE
 		'$(abspath $(BUILD)/corpus/$*)' '$(abspath fuzz/seeds/$*)' 2>$<.log || { tail -n 100 $<.log; false; }
 	@echo "$<: $$(tail -n 1 $<.log)"
 
-$(BUILD)/fuzz_%: $(BUILD)/fuzz/fuzz_%.o $(FUZZ_HELPERS) $(LIBRARY)
+$(BUILD)/fuzz_%: $(BUILD)/fuzz/fuzz_%.o $(FUZZ_HELPERS) $(VET_LIBRARY) $(LIBRARY)
 	$(LINK) -fsanitize=fuzzer
 
 # Benchmarks. BENCH chooses the rows whose names contain it.
@@ -155,7 +165,7 @@ tidy/%: FORCE
 clean:
 	$(RM) -r $(BUILD)
 
-.PHONY: test suite unit replay fuzz bench lint lint-format lint-scripts clean FORCE
+.PHONY: all test suite unit replay fuzz bench lint lint-format lint-scripts clean FORCE
 .DELETE_ON_ERROR:
 .PRECIOUS: $(BUILD)/%.o $(BUILD)/replay_% $(BUILD)/fuzz_%
 MAKEFLAGS += --no-builtin-rules --no-print-directory
