@@ -17,6 +17,12 @@ struct gate {
     const char *cwd; /* safesh's own folder if that is in the workspace, else the workspace. */
 };
 
+/* Where in the line an element of the argv came from. */
+struct origin {
+    const char *text;
+    struct span span;
+};
+
 struct verdict {
     struct finding finding;          /* Code and reason are always set. */
     struct span span;                /* The refused part of the line; empty if no one part is at fault. */
@@ -25,6 +31,9 @@ struct verdict {
     struct builtin_call builtin;     /* If it is a command of safesh's own. */
     struct steps next;               /* Requests that together do what a refused line meant, or none. */
     struct steps next_lines; /* The same with commands alone, to be sent with the request's own options. */
+    struct packages packages; /* Those that are not recognised, and so need a review. */
+    struct wanted_packages wanted;
+    VEC(struct origin) origins;
 };
 
 /* `arena`, `config` and `view` must outlive the gate, which can judge any number of requests. */
@@ -37,6 +46,12 @@ MUST_CHECK bool gate_judge(struct arena *arena, const struct gate *gate, const s
 /* The same, with no steps for a refusal. */
 MUST_CHECK bool gate_judge_alone(struct arena *arena, const struct gate *gate, const struct request *request,
                                  struct verdict *verdict, struct error *error);
+
+/* One step: `request` again, with `use` (a name, and a version as its range) in place of `refused`, one of
+ * the verdict's packages. None if the command does not name that itself. */
+struct steps gate_steps_with_package(struct arena *arena, const struct request *request,
+                                     const struct verdict *verdict, const struct package *refused,
+                                     const struct package *use);
 
 /* An inquiry that has found nothing yet, and its move to the request's folder, which may be refused. */
 struct inquiry gate_inquiry(struct arena *arena, const struct gate *gate);

@@ -5,6 +5,7 @@
 #include "base/finding.h"
 #include "base/text.h"
 #include "validators/view.h"
+#include "validators/wanted.h"
 
 /* The gate runs nothing, so its caller supplies what only a program can tell. */
 struct facts {
@@ -12,6 +13,10 @@ struct facts {
      */
     bool (*git)(const char *folder, const struct strings *arguments, struct text *output);
     struct strings approved_programs; /* Those with no rule that the user allows, by program_full_name. */
+    /* Whether it was approved. Sets `*version`, which the gate then pins, only if that was for this very
+     * request. NULL approves none. */
+    bool (*package_approved)(void *context, const struct package *package, const char **version);
+    void *package_context;
 };
 
 struct inquiry {
@@ -22,6 +27,7 @@ struct inquiry {
     const char *cwd;        /* Resolved, after any `-C`. */
     struct finding finding; /* Validators can only make it stricter. */
     unsigned grants;        /* enum grant: what the command turned out to need. */
+    struct wanted_packages wanted;
 };
 
 #define inquiry_deny(inquiry, ...) \
