@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "base/path.h"
 #include "rules/config_keys.h"
+#include "rules/config_packages.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -62,6 +63,7 @@ static void set_defaults(struct arena *arena, struct config *config)
                                      .concurrent = 8,
                                      .queue_timeout = 600,
                                      .job_timeout = 43200};
+    config->packages = config_package_defaults;
     config->undo.required = true;
     config->undo.keep_days = 7;
     config->undo.keep_size = 10 * GIB;
@@ -101,7 +103,8 @@ bool config_parse(struct arena *arena, const char *bytes, size_t length, struct 
     struct node root;
     set_defaults(arena, config);
     return node_parse(arena, config->file, 1, bytes, length, &root, error) &&
-           config_read_tree(arena, &root, config, error) && settle_limits(config, error);
+           config_read_tree(arena, &root, config, error) && settle_limits(config, error) &&
+           config_settle_packages(config, error);
 }
 
 /* The XDG specification says to ignore a variable that is empty or relative. */

@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "base/vec.h"
+#include "rules/package.h"
 
 #include <stdint.h>
 
@@ -14,6 +15,28 @@ enum profile { PROFILE_STRICT, PROFILE_STANDARD, PROFILE_CONTAINER };
 struct limits {
     uint64_t timeout, max_timeout, memory, memory_total, processes, cpu_seconds, file_size, written, output,
         concurrent, job_timeout, queue_timeout;
+};
+
+enum reviewer_api { REVIEWER_NONE, REVIEWER_ANTHROPIC, REVIEWER_OPENAI, REVIEWER_CHAT };
+
+/* At most one of `command` and `api` is set. With `api`, so are `url` and `model`. */
+struct reviewer_settings {
+    struct strings command; /* The program is a bare name or an absolute path. */
+    enum reviewer_api api;
+    const char *url, *model, *version;
+    const char *key_env; /* NULL if the server needs no key. */
+    uint64_t timeout;    /* Seconds for one whole review. */
+};
+
+struct package_settings {
+    struct strings allow, deny;                                              /* For package_is_listed. */
+    uint64_t min_stars[ECOSYSTEM_COUNT], min_age_days, min_weekly_downloads; /* 0 for no minimum. */
+    uint64_t timeout;             /* Seconds for one request for facts. */
+    const char *github_token_env; /* Or NULL. */
+    struct {
+        const char *npm, *npm_downloads, *pypi, *cargo, *go, *rubygems, *maven, *deps_dev, *github, *osv;
+    } urls; /* With no final slash. */
+    struct reviewer_settings reviewer;
 };
 
 struct config {
@@ -44,6 +67,7 @@ struct config {
         struct strings hosts; /* In lower case: NAME, *.NAME or an address, perhaps with :PORT. */
         struct strings host_ports, publish_ports; /* Decimal, from 1 to 65535. */
     } network;
+    struct package_settings packages;
     struct strings env_pass;
     struct strings protected_branches; /* fnmatch patterns. */
 };

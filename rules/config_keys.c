@@ -1,135 +1,12 @@
 #include "rules/config_keys.h"
 
 #include "base/text.h"
+#include "rules/config_values.h"
 #include "rules/quantity.h"
 
-#include <ctype.h>
 #include <inttypes.h>
-#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
-
-/* One key's value on its way to its field. */
-struct setting {
-    struct arena *arena;
-    struct config *config;
-    struct error *error;
-    const struct key *key;
-    const struct node *node;
-    void *field;
-    bool from_project;
-};
-
-struct key {
-    const char *section; /* "" at the top level. */
-    const char *name;
-    size_t offset;
-    bool (*read)(const struct setting *setting);
-    /* For a list: may rewrite the item. Gives NULL, or what the item must be. */
-    const char *(*accept)(const struct setting *setting, const char **item);
-    /* Stands in for `read` in a project's file. NULL if the key can only widen. */
-    bool (*tighten)(const struct setting *setting);
-};
-
-const char *config_tidy_path(struct arena *arena, const char *home, const char *path)
-{
-    if (equals(path, "~") || starts_with(path, "~/"))
-        path = arena_printf(arena, "%s/%s", home, path + 1);
-    const struct strings parts = strings_split(arena, path, "/");
-    struct strings kept = {0};
-    VEC_EACH (part, &parts)
-        if (!equals(*part, "."))
-            strings_add(arena, &kept, *part);
-    return arena_printf(arena, "%s%s", path[0] == '/' ? "/" : "", strings_join(arena, &kept, "/"));
-}
-
-static const char *accept_grant(const struct setting *setting, const char **item)
-{
-    *item = config_tidy_path(setting->arena, setting->config->home, *item);
-    return **item == '/' ? NULL : "an absolute path, or start with ~/";
-}
-
-/* A pattern or a variable would be taken as a name, and so protect nothing. */
-static const char *accept_protected(const struct setting *setting, const char **item)
-{
-    if (strpbrk(*item, "*?") || **item == '$')
-        return "one path, with no wildcard or variable";
-    *item = config_tidy_path(setting->arena, setting->config->home, *item);
-    const struct strings parts = strings_split(setting->arena, *item, "/");
-    return parts.count && !strings_contain(&parts, "..")
-               ? NULL
-               : "a path below the workspace, or absolute, with no ..";
-}
-
-static const char *accept_secret(const struct setting *setting, const char **item)
-{
-    const bool exempts = **item == '!';
-    const char *pattern = config_tidy_path(setting->arena, setting->config->home, *item + exempts);
-    *item = arena_printf(setting->arena, "%s%s", exempts ? "!" : "", pattern);
-    return *pattern ? NULL : "a name or a pattern";
-}
-
-static const char *accept_folder_name(const struct setting *setting, const char **item)
-{
-    *item = config_tidy_path(setting->arena, setting->config->home, *item);
-    return **item && !strchr(*item, '/') && !equals(*item, "..") ? NULL : "a folder's name, not a path";
-}
-
-static const char *accept_variable(const struct setting *setting, const char **item)
-{
-    (void)setting;
-    const char *end = *item;
-    while (isalnum((unsigned char)*end) || *end == '_')
-        end++;
-    return end > *item && !*end ? NULL : "one variable's name, with no $ or value";
-}
-
-static const char *accept_branch(const struct setting *setting, const char **item)
-{
-    (void)setting;
-    if (starts_with(*item, "refs/heads/"))
-        *item += strlen("refs/heads/");
-    return **item && !strpbrk(*item, " \t\n,") ? NULL
-                                               : "one branch or pattern, in a list such as [main, dev]";
-}
-
-static const char *accept_pattern(const struct setting *setting, const char **item)
-{
-    const bool is_folder = ends_with(*item, "/");
-    const char *wanted = accept_secret(setting, item);
-    if (is_folder)
-        *item = arena_printf(setting->arena, "%s/*", *item);
-    return wanted;
-}
-
-static const char *accept_module(const struct setting *setting, const char **item)
-{
-    if (starts_with(*item, "node:"))
-        *item += strlen("node:");
-    if (equals(*item, "child_process") || equals(*item, "cluster") || equals(*item, "worker_threads"))
-        return "a module that starts no process or thread";
-    return accept_variable(setting, item) ? "one of Node's own modules, such as http" : NULL;
-}
-
-static const char *accept_host(const struct setting *setting, const char **item)
-{
-    char *host = arena_string(setting->arena, *item);
-    for (char *letter = host; *letter; letter++)
-        *letter = (char)tolower((unsigned char)*letter);
-    *item = host;
-    const char *name = starts_with(host, "*.") ? host + 2 : host;
-    return *name && !name[strspn(name, "abcdefghijklmnopqrstuvwxyz0123456789.-_:[]")]
-               ? NULL
-               : "one host, such as example.com, *.example.com or example.com:8443, and no URL";
-}
-
-static const char *accept_port(const struct setting *setting, const char **item)
-{
-    char *end;
-    const unsigned long port = strtoul(*item, &end, 10);
-    *item = arena_printf(setting->arena, "%lu", port);
-    return !*end && port >= 1 && port <= UINT16_MAX ? NULL : "one port, from 1 to 65535";
-}
 
 static bool refuse_widening(const struct setting *setting, const char *how)
 {
@@ -138,12 +15,9 @@ static bool refuse_widening(const struct setting *setting, const char *how)
                      key->section, *key->section ? "." : "", key->name, how);
 }
 
-static bool add_to_list(const struct setting *setting)
+static bool add_items(const struct setting *setting, const struct strings *items)
 {
-    struct strings items = {0};
-    if (!node_strings(setting->arena, setting->node, &items, setting->error))
-        return false;
-    VEC_EACH (written, &items) {
+    VEC_EACH (written, items) {
         const char *item = *written;
         const char *wanted = setting->key->accept(setting, &item);
         if (wanted)
@@ -154,6 +28,35 @@ static bool add_to_list(const struct setting *setting)
         strings_add(setting->arena, setting->field, item);
     }
     return true;
+}
+
+static bool add_to_list(const struct setting *setting)
+{
+    struct strings items = {0};
+    return node_strings(setting->arena, setting->node, &items, setting->error) && add_items(setting, &items);
+}
+
+/* No shell reads it, so one string will do only where splitting at spaces is all that a shell would do. */
+static bool read_command(const struct setting *setting)
+{
+    const struct node *node = setting->node;
+    if (node->kind != NODE_SCALAR)
+        return add_to_list(setting);
+    if (strpbrk(node->text, "\"'\\$`|&;<>"))
+        return node_fail(node, setting->error,
+                         "no shell reads command; write a list, such as [llm, -m, NAME]");
+    const struct strings words = strings_split(setting->arena, node->text, " \t\n");
+    return add_items(setting, &words);
+}
+
+/* The message leaves the value out, since it may be a key that was pasted in. */
+static bool read_text(const struct setting *setting)
+{
+    if (!node_text(setting->node, setting->field, setting->error))
+        return false;
+    const char *wanted = setting->key->accept(setting, setting->field);
+    return !wanted || node_fail(setting->node, setting->error, "%s.%s must be %s", setting->key->section,
+                                setting->key->name, wanted);
 }
 
 static bool replace_list(const struct setting *setting)
@@ -174,6 +77,15 @@ static bool read_quantity(const struct setting *setting, enum quantity_kind kind
 static bool read_count(const struct setting *setting)
 {
     return read_quantity(setting, QUANTITY_COUNT);
+}
+
+/* Zero turns a minimum off. */
+static bool read_minimum(const struct setting *setting)
+{
+    if (setting->node->kind != NODE_SCALAR || !equals(setting->node->text, "0"))
+        return read_count(setting);
+    *(uint64_t *)setting->field = 0;
+    return true;
 }
 
 static bool read_seconds(const struct setting *setting)
@@ -203,6 +115,22 @@ bool config_read_profile(const struct node *node, struct config *config, struct 
 static bool read_profile(const struct setting *setting)
 {
     return config_read_profile(setting->node, setting->config, setting->error);
+}
+
+static bool read_api(const struct setting *setting)
+{
+    static const char *const names[] = {[REVIEWER_NONE] = "none",
+                                        [REVIEWER_ANTHROPIC] = "anthropic",
+                                        [REVIEWER_OPENAI] = "openai",
+                                        [REVIEWER_CHAT] = "chat",
+                                        NULL};
+    const char *text;
+    size_t index;
+    if (!node_text(setting->node, &text, setting->error) ||
+        !node_choose(setting->node, "api", text, names, &index, setting->error))
+        return false;
+    *(enum reviewer_api *)setting->field = (enum reviewer_api)index;
+    return true;
 }
 
 static bool read_switch(const struct setting *setting)
@@ -275,6 +203,36 @@ static const struct key KEYS[] = {
     {"undo", "keep_size", AT(undo.keep_size), read_bytes, NULL, only_lower},
     {"node", "permission", AT(node.permission), read_switch, NULL, only_on},
     {"node", "modules", AT(node.modules), add_to_list, accept_module, NULL},
+    {"packages", "allow", AT(packages.allow), add_to_list, accept_package, NULL},
+    {"packages", "deny", AT(packages.deny), add_to_list, accept_package, add_to_list},
+    {"packages", "min_age_days", AT(packages.min_age_days), read_minimum, NULL, only_higher},
+    {"packages", "min_weekly_downloads", AT(packages.min_weekly_downloads), read_minimum, NULL, only_higher},
+    {"packages", "timeout", AT(packages.timeout), read_seconds, NULL, NULL},
+    {"packages", "github_token_env", AT(packages.github_token_env), read_text, accept_variable, NULL},
+    {"packages.min_stars", "npm", AT(packages.min_stars[ECOSYSTEM_NPM]), read_minimum, NULL, only_higher},
+    {"packages.min_stars", "pypi", AT(packages.min_stars[ECOSYSTEM_PYPI]), read_minimum, NULL, only_higher},
+    {"packages.min_stars", "cargo", AT(packages.min_stars[ECOSYSTEM_CARGO]), read_minimum, NULL, only_higher},
+    {"packages.min_stars", "go", AT(packages.min_stars[ECOSYSTEM_GO]), read_minimum, NULL, only_higher},
+    {"packages.min_stars", "rubygems", AT(packages.min_stars[ECOSYSTEM_RUBYGEMS]), read_minimum, NULL,
+     only_higher},
+    {"packages.min_stars", "maven", AT(packages.min_stars[ECOSYSTEM_MAVEN]), read_minimum, NULL, only_higher},
+    {"packages.urls", "npm", AT(packages.urls.npm), read_text, accept_url, NULL},
+    {"packages.urls", "npm_downloads", AT(packages.urls.npm_downloads), read_text, accept_url, NULL},
+    {"packages.urls", "pypi", AT(packages.urls.pypi), read_text, accept_url, NULL},
+    {"packages.urls", "cargo", AT(packages.urls.cargo), read_text, accept_url, NULL},
+    {"packages.urls", "go", AT(packages.urls.go), read_text, accept_url, NULL},
+    {"packages.urls", "rubygems", AT(packages.urls.rubygems), read_text, accept_url, NULL},
+    {"packages.urls", "maven", AT(packages.urls.maven), read_text, accept_url, NULL},
+    {"packages.urls", "deps_dev", AT(packages.urls.deps_dev), read_text, accept_url, NULL},
+    {"packages.urls", "github", AT(packages.urls.github), read_text, accept_url, NULL},
+    {"packages.urls", "osv", AT(packages.urls.osv), read_text, accept_url, NULL},
+    {"packages.reviewer", "command", AT(packages.reviewer.command), read_command, accept_argument, NULL},
+    {"packages.reviewer", "api", AT(packages.reviewer.api), read_api, NULL, NULL},
+    {"packages.reviewer", "url", AT(packages.reviewer.url), read_text, accept_url, NULL},
+    {"packages.reviewer", "model", AT(packages.reviewer.model), read_text, accept_word, NULL},
+    {"packages.reviewer", "key_env", AT(packages.reviewer.key_env), read_text, accept_variable, NULL},
+    {"packages.reviewer", "version", AT(packages.reviewer.version), read_text, accept_word, NULL},
+    {"packages.reviewer", "timeout", AT(packages.reviewer.timeout), read_seconds, NULL, NULL},
 };
 
 static const struct key *find_key(const char *section, const char *name)
@@ -285,15 +243,18 @@ static const struct key *find_key(const char *section, const char *name)
     return NULL;
 }
 
-/* The keys of `section`, which at the top level include the other sections. */
+/* The keys of `section`, and the sections directly inside it. */
 static struct strings names_in(struct arena *arena, const char *section)
 {
     struct strings names = {0};
+    const size_t length = strlen(section);
     for (const struct key *key = KEYS; key < KEYS + COUNT_OF(KEYS); key++) {
-        if (equals(key->section, section))
-            strings_add(arena, &names, key->name);
-        else if (!*section && !strings_contain(&names, key->section))
-            strings_add(arena, &names, key->section);
+        if (!starts_with(key->section, section))
+            continue;
+        const char *inner = key->section + length + (key->section[length] == '.');
+        const char *name = *inner ? arena_copy(arena, inner, strcspn(inner, ".")) : key->name;
+        if (!strings_contain(&names, name))
+            strings_add(arena, &names, name);
     }
     return names;
 }
@@ -349,7 +310,9 @@ static bool read_section(struct setting setting, const char *section)
             continue;
         setting.node = node;
         const struct key *key = find_key(section, node->key);
-        if (key ? !read_key(setting, key) : !read_section(setting, names.items[index]))
+        const char *inner =
+            arena_printf(setting.arena, "%s%s%s", section, *section ? "." : "", names.items[index]);
+        if (key ? !read_key(setting, key) : !read_section(setting, inner))
             return false;
     }
     return true;

@@ -79,3 +79,42 @@ const char *package_label(struct arena *arena, const struct package *package)
 {
     return arena_printf(arena, "%s:%s", ecosystem_names[package->ecosystem], package->name);
 }
+
+/* The start of a name is spelled by completing it to a whole one, and cutting the addition off again. */
+const char *package_pattern(struct arena *arena, const char *text)
+{
+    static const char *const endings[] = {"", "x", "x/x", "x:x"};
+    const bool is_open = ends_with(text, "*");
+    for (size_t i = is_open; i < (is_open ? COUNT_OF(endings) : 1); i++) {
+        const char *whole = arena_printf(arena, "%.*s%s", (int)strlen(text) - is_open, text, endings[i]);
+        struct package package;
+        struct error ignored;
+        if (!package_parse(arena, whole, &package, &ignored) || package.range)
+            continue;
+        const char *label = package_label(arena, &package);
+        return arena_printf(arena, "%.*s%s", (int)(strlen(label) - strlen(endings[i])), label,
+                            is_open ? "*" : "");
+    }
+    return NULL;
+}
+
+static bool covers(const char *pattern, const struct package *package)
+{
+    const char *ecosystem = ecosystem_names[package->ecosystem];
+    if (!starts_with(pattern, ecosystem))
+        return false;
+    const char *name = pattern + strlen(ecosystem) + 1;
+    const size_t length = strcspn(name, "*");
+    if (strncmp(name, package->name, length) != 0)
+        return false;
+    const char next = package->name[length];
+    return name[length] == '*' || !next || (package->ecosystem == ECOSYSTEM_GO && next == '/');
+}
+
+bool package_is_listed(const struct strings *list, const struct package *package)
+{
+    VEC_EACH (pattern, list)
+        if (covers(*pattern, package))
+            return true;
+    return false;
+}

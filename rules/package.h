@@ -36,4 +36,9 @@ MUST_CHECK bool package_parse(struct arena *arena, const char *text, struct pack
 /* ECOSYSTEM:NAME. */
 const char *package_label(struct arena *arena, const struct package *package);
 
+/* An entry for a list: a label, or the start of one and then `*`. NULL if `text` is neither. */
+const char *package_pattern(struct arena *arena, const char *text);
+/* `list` holds what package_pattern gives. A Go module's entry covers the paths below it. */
+bool package_is_listed(const struct strings *list, const struct package *package);
+
 #endif
