@@ -9,6 +9,7 @@
 #include <errno.h>
 #include <poll.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/inotify.h>
 #include <sys/prctl.h>
@@ -17,7 +18,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { IDLE_MS = 5000, BUSY_PORT_RETRY_MS = 1000, STATUS_NOT_STARTED = 125 };
+enum { TROUBLED_IDLE_MS = 5000, BUSY_PORT_RETRY_MS = 1000, STATUS_NOT_STARTED = 125 };
 
 /* A running command's connection. */
 struct member {
@@ -28,7 +29,7 @@ struct member {
 
 struct holder {
     struct arena *arena;
-    int network, changes;
+    int network, changes, idle_ms;
     struct error trouble; /* Why there is no network. */
     VEC(struct member) members;
     VEC(struct forward) forwards;
@@ -153,7 +154,7 @@ static bool await_work(struct holder *holder)
             watch(holder, forward->listeners[i]);
     const bool idle = holder->members.count == 0;
     const int ready = (int)TEMP_FAILURE_RETRY(
-        poll(holder->watched.items, holder->watched.count, idle ? IDLE_MS : BUSY_PORT_RETRY_MS));
+        poll(holder->watched.items, holder->watched.count, idle ? holder->idle_ms : BUSY_PORT_RETRY_MS));
     if (holder->watched.items[0].revents && read(holder->changes, (char[1024]){0}, 1024) < 0)
         fd_close(&holder->changes);
     return ready > 0 || (ready == 0 && !idle);
@@ -180,32 +181,33 @@ static void allow_many_connections(void)
         setrlimit(RLIMIT_NOFILE, &(struct rlimit){files.rlim_max, files.rlim_max});
 }
 
-/* With no network it stays all the same, so that each command is told why at once. */
-static void hold(const char *bwrap)
+/* With no network it stays a little, so that each command is told why at once, but a remedy soon counts. */
+static void hold(const char *bwrap, int idle_ms)
 {
     ARENA_SCOPED(arena);
     struct holder holder = {.arena = &arena, .changes = watch_file(&arena)};
     prctl(PR_SET_NAME, "safesh-loopback");
     allow_many_connections();
     holder.network = holder_network_make(bwrap, &holder.trouble);
+    holder.idle_ms = holder.network < 0 ? TROUBLED_IDLE_MS : idle_ms;
     while (can_be_found() && await_work(&holder))
         serve(&holder);
 }
 
-/* `--holder -- BWRAP STATE` is the holder; the state folder is only there for `ps` to show. Alone, `--holder`
- * is its errand inside bwrap. */
+/* `--holder -- BWRAP IDLE_MS STATE` is the holder; the state folder is only there for `ps` to show. Alone,
+ * `--holder` is its errand inside bwrap. */
 int holder_main(int argc, char **argv)
 {
     if (argc == 2 && holder_network_send())
         return 0;
     int listens = 0;
     getsockopt(HOLDER_FD_DOOR, SOL_SOCKET, SO_ACCEPTCONN, &listens, &(socklen_t){sizeof listens});
-    if (argc != 5 || !listens) {
+    if (argc != 6 || !listens) {
         fputs("safesh: " HOLDER_ARGUMENT " is only for safesh's own use\n", stderr);
         return STATUS_NOT_STARTED;
     }
     if (daemon(0, 1) != 0)
         return STATUS_NOT_STARTED;
-    hold(argv[3]);
+    hold(argv[3], (int)strtol(argv[4], NULL, 10));
     return 0;
 }

@@ -11,6 +11,9 @@ int holder_main(int argc, char **argv);
 /* What it inherits after the standard three: its listening socket, and that socket's file. */
 enum { HOLDER_FD_DOOR = 3, HOLDER_FD_FILE };
 
+/* How long it stays after the last command: longer than an agent thinks between two. */
+#define HOLDER_IDLE_MS "600000"
+
 enum { HOLDER_MAX_PORTS = 256 };
 
 /* The socket's name carries the version of these messages. */

@@ -73,6 +73,7 @@ static bool start_holder(const struct view *view, struct error *error)
         return fail_errno(error, "cannot make a socket in %s", view->state);
     BWRAP_ADD(&call, HOLDER_ARGUMENT);
     strings_add(&arena, &call.command, bwrap);
+    strings_add(&arena, &call.command, HOLDER_IDLE_MS);
     strings_add(&arena, &call.command, view->state);
     pid_t pid;
     if (!bwrap_spawn(&call, "/proc/self/exe", &pid, error))

@@ -238,18 +238,30 @@ Test(loopback, racing_first_calls_share_one_holder_under_a_long_path)
     the_holder();
 }
 
-Test(loopback, the_holder_keeps_nothing_of_its_caller_and_leaves_when_idle)
+Test(loopback, the_holder_keeps_nothing_of_its_caller)
 {
     serve_inside("127.0.0.1", "8000");
     const pid_t holder = the_holder();
-    FD_SCOPED process = pidfd_open(holder, 0);
     const char *held = HOST("sh", "-c", format("cd /proc/%d && readlink cwd fd/*", holder)).out;
     cr_expect(starts_with(held, "/\n/dev/null\n/dev/null\n/dev/null\n") && !strstr(held, "pipe:") &&
                   !strstr(held, "lock"),
               "%s", held);
-    stop_servers();
-    expect_end(process);
-    must_run("true");
+}
+
+/* Starts one as safesh does, but with little patience. Its standard output closes only when it ends. */
+Test(loopback, the_holder_leaves_when_idle)
+{
+    fixture_write("hold.py",
+                  "import os, shutil, socket, sys\n"
+                  "door = socket.socket(socket.AF_UNIX, socket.SOCK_SEQPACKET | socket.SOCK_NONBLOCK)\n"
+                  "door.bind('door'); door.listen()\n"
+                  "file = os.open('door', os.O_PATH)\n"
+                  "assert (door.fileno(), file) == (3, 4)\n"
+                  "os.set_inheritable(3, True); os.set_inheritable(4, True)\n"
+                  "os.execv(sys.argv[1], ['safesh', '--holder', '--', shutil.which('bwrap'), '50', '.'])\n");
+    const struct result result =
+        HOST("timeout", "30", "sh", "-c", "(python3 hold.py \"$0\" && echo started) | cat", fixture.program);
+    cr_expect(result.status == 0 && equals(result.out, "started\n"), "%d %s", result.status, result.err);
 }
 
 Test(loopback, the_holder_leaves_with_its_state_even_while_in_use)
