@@ -55,6 +55,9 @@ static int explain_failed_exec(struct arena *arena, const char *program)
 
 int command_become(struct arena *arena, const struct order *order)
 {
+    if (chdir(order->cwd) != 0)
+        return complain(arena, STATUS_FAILED, order->cwd,
+                        errno == ENOENT || errno == ENOTDIR ? "no such folder" : strerror(errno));
     VEC_EACH (redirection, &order->redirections) {
         const int source = open_source(arena, redirection);
         if (source < 0 || dup2(source, redirection->fd) < 0)

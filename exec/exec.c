@@ -91,7 +91,7 @@ static bool start(const struct execution *execution, const struct network *netwo
         return fail_errno(error, "cannot prepare the sandbox");
     /* --unshare-all alone would go on without a user namespace. */
     BWRAP_ADD(&bwrap, "--unshare-all", "--unshare-user", "--cap-drop", "ALL", "--new-session",
-              "--die-with-parent", "--as-pid-1", "--chdir", execution->plan->cwd);
+              "--die-with-parent", "--as-pid-1", "--chdir", "/");
     if (!gitconfig_add(&bwrap, execution->view, error) ||
         !mounts_add(&bwrap, execution->view, execution->plan, error))
         return false;

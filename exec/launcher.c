@@ -76,7 +76,7 @@ static _Noreturn void run_child(struct arena *arena, const struct order *order)
 }
 
 /* Much cheaper than fork, but only for a plain start: run_child opens redirections, which may block, and
- * deals with a program that cannot be executed. */
+ * explains a missing folder or a program that cannot be executed. */
 static bool spawn_child(const struct order *order, pid_t *command)
 {
     sigset_t none;
@@ -88,7 +88,8 @@ static bool spawn_child(const struct order *order, pid_t *command)
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
     char *const *argv = (char *const *)order->argv.items;
-    const bool spawned = posix_spawn_file_actions_adddup2(&actions, LAUNCHER_FD_ERR, STDERR_FILENO) == 0 &&
+    const bool spawned = posix_spawn_file_actions_addchdir_np(&actions, order->cwd) == 0 &&
+                         posix_spawn_file_actions_adddup2(&actions, LAUNCHER_FD_ERR, STDERR_FILENO) == 0 &&
                          posix_spawn_file_actions_addclosefrom_np(&actions, STDERR_FILENO + 1) == 0 &&
                          posix_spawnp(command, argv[0], &actions, &attributes, argv, environ) == 0;
     posix_spawn_file_actions_destroy(&actions);

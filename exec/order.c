@@ -7,6 +7,7 @@
 #include <sys/param.h>
 
 enum {
+    TAG_CWD = 'c',
     TAG_ARGUMENT = 'a',
     TAG_VARIABLE = 'v',
     TAG_REDIRECTION = 'r',
@@ -36,6 +37,7 @@ struct text order_encode(struct arena *arena, const struct plan *plan, const str
                          const struct strings *environment)
 {
     struct text bytes = {.arena = arena};
+    add_field(&bytes, TAG_CWD, plan->cwd);
     /* These two exist only within a shell, which gets the words as arguments and so expands nothing. */
     static const char *const shell[] = {"/bin/sh", "-c", "\"$0\" \"$@\""};
     if (equals(plan->argv.items[0], "command") || equals(plan->argv.items[0], "type"))
@@ -59,7 +61,9 @@ struct text order_encode(struct arena *arena, const struct plan *plan, const str
 
 static bool decode_field(struct arena *arena, char tag, const char *text, struct order *order)
 {
-    if (tag == TAG_ARGUMENT)
+    if (tag == TAG_CWD)
+        order->cwd = text;
+    else if (tag == TAG_ARGUMENT)
         strings_add(arena, &order->argv, text);
     else if (tag == TAG_VARIABLE)
         strings_add(arena, &order->environment, text);
@@ -87,5 +91,5 @@ bool order_decode(struct arena *arena, const struct text *bytes, struct order *o
     for (; field < end; field += strlen(field) + 1)
         if (!decode_field(arena, *field, field + 1, order))
             return false;
-    return order->argv.count > 0 && order->timeout > 0;
+    return order->cwd && order->argv.count > 0 && order->timeout > 0;
 }

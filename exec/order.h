@@ -34,6 +34,7 @@ enum { STOP_GRACE = 2 };
 
 /* Sent as a file: in bwrap's argv it would be limited in size and visible to every user. */
 struct order {
+    const char *cwd;
     struct strings argv;
     struct strings environment; /* NAME=value. The last of a name wins. */
     VEC(struct plan_redirection) redirections;

@@ -134,3 +134,11 @@ Test(process, nothing_outlives_a_killed_safesh)
     child_finish(child);
     cr_expect(take_lock(0));
 }
+
+Test(process, a_missing_folder_fails_like_cd)
+{
+    const struct result result = SAFESH("--cwd", "gone", "-c", "touch made");
+    cr_expect_eq(result.status, 1);
+    expect_part(result.err, "/gone: no such folder\n");
+    cr_expect(!fixture_exists("made"));
+}
