@@ -229,3 +229,16 @@ bool range_parse(struct arena *arena, enum ecosystem ecosystem, const char *text
     range->tag = ecosystem == ECOSYSTEM_NPM && is_tag(text) ? text : NULL;
     return range->tag;
 }
+
+struct range range_of_series(struct arena *arena, enum ecosystem ecosystem, const char *text)
+{
+    struct range range = {.ecosystem = ecosystem};
+    struct bound bound = {.sides = SIDE_AT, .prefix = 1};
+    struct bounds bounds = {0};
+    if (!version_parse(arena, ecosystem, text, &bound.version))
+        return range;
+    bound.version.prerelease = false;
+    VEC_PUSH(arena, &bounds, bound);
+    VEC_PUSH(arena, &range.choices, bounds);
+    return range;
+}

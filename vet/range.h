@@ -28,6 +28,8 @@ struct range {
 /* NULL and "" ask for the newest. */
 MUST_CHECK bool range_parse(struct arena *arena, enum ecosystem ecosystem, const char *text,
                             struct range *range);
+/* The versions with the same first number as `text`. None if that is no version. */
+struct range range_of_series(struct arena *arena, enum ecosystem ecosystem, const char *text);
 /* A pre-release is admitted only where the ecosystem takes it as readily as a release. */
 bool range_admits(const struct range *range, const struct version *version);
 

@@ -34,7 +34,8 @@ static bool keeps(enum ecosystem ecosystem, const struct bounds *bounds, const s
     return true;
 }
 
-static bool invites_prerelease(enum ecosystem ecosystem, const struct bound *bound, const struct version *version)
+static bool invites_prerelease(enum ecosystem ecosystem, const struct bound *bound,
+                               const struct version *version)
 {
     if (ecosystem == ECOSYSTEM_MAVEN)
         return true;
@@ -129,7 +130,8 @@ struct release_list range_select(struct arena *arena, const struct range *range,
     }
     bool oldest_first = prefers_oldest(range);
     if (candidates.count)
-        qsort_r(candidates.items, candidates.count, sizeof *candidates.items, compare_candidates, &oldest_first);
+        qsort_r(candidates.items, candidates.count, sizeof *candidates.items, compare_candidates,
+                &oldest_first);
     struct release_list list = {0};
     VEC_EACH (candidate, &candidates)
         VEC_PUSH(arena, &list, candidate->release);

@@ -42,7 +42,8 @@ static bool skip(const char **text, const char *marks)
     return found;
 }
 
-static void add_part(struct arena *arena, struct version *version, int rank, uint64_t number, const char *word)
+static void add_part(struct arena *arena, struct version *version, int rank, uint64_t number,
+                     const char *word)
 {
     VEC_PUSH(arena, &version->suffix, (struct version_part){rank, number, word});
 }
@@ -135,7 +136,8 @@ static bool parse_python(struct arena *arena, const char *text, struct version *
     const struct version_part dev = read_labelled(&text, python_dev);
     version->prerelease = pre.rank || dev.rank;
     version->postrelease = post.rank;
-    add_part(arena, version, dev.rank && !pre.rank && !post.rank ? PYTHON_ONLY_DEV : pre.rank, pre.number, NULL);
+    add_part(arena, version, dev.rank && !pre.rank && !post.rank ? PYTHON_ONLY_DEV : pre.rank, pre.number,
+             NULL);
     VEC_PUSH(arena, &version->suffix, post);
     VEC_PUSH(arena, &version->suffix, dev);
     if (skip(&text, "+"))
@@ -169,9 +171,9 @@ static bool parse_gem(struct arena *arena, const char *text, struct version *ver
 /* Maven */
 
 enum { MAVEN_WORD = 2, MAVEN_NUMBER };
-static const struct label maven_labels[] = {{"alpha", -5}, {"beta", -4},     {"milestone", -3}, {"rc", -2},
-                                            {"cr", -2},    {"snapshot", -1}, {"ga", 0},         {"final", 0},
-                                            {"release", 0}, {"sp", 1},       {0}};
+static const struct label maven_labels[] = {
+    {"alpha", -5}, {"beta", -4}, {"milestone", -3}, {"rc", -2}, {"cr", -2}, {"snapshot", -1},
+    {"ga", 0},     {"final", 0}, {"release", 0},    {"sp", 1},  {0}};
 
 static void read_qualifier(struct arena *arena, const char **text, struct version *version)
 {

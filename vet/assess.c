@@ -1,0 +1,128 @@
+#include "vet/assess.h"
+
+#include "base/text.h"
+#include "vet/evidence.h"
+#include "vet/range.h"
+
+#include <stdio.h>
+
+/* For each range in which a safe version is sought. */
+enum { LOOKUPS_MAX = 4 };
+
+static void report_progress(struct arena *arena, const struct package *package, const char *step)
+{
+    fprintf(stderr, "safesh: %s: %s\n", package_label(arena, package), step);
+}
+
+/* Go's proxy lists only tags, and serves any commit under a version made up for it. */
+static struct release *unlisted_release(struct arena *arena, const struct package *package)
+{
+    struct version version;
+    if (package->ecosystem != ECOSYSTEM_GO || !package->range ||
+        !version_parse(arena, ECOSYSTEM_GO, package->range, &version) || !version.prerelease)
+        return NULL;
+    struct release *release = ARENA_NEW(arena, struct release);
+    release->version = package->range;
+    return release;
+}
+
+static void gather(struct arena *arena, const struct config *config, struct dossier *dossier)
+{
+    const struct package *package = &dossier->package;
+    struct range range;
+    report_progress(arena, package, "fetching the facts");
+    facts_of_package(arena, config, package, &dossier->facts);
+    if (dossier->facts.exists != FACT_KNOWN)
+        return;
+    dossier->range_read = range_parse(arena, package->ecosystem, package->range, &range);
+    if (dossier->range_read) {
+        const struct release_list releases = range_select(arena, &range, &dossier->facts);
+        dossier->release = releases.count ? releases.items[0] : unlisted_release(arena, package);
+    }
+    if (dossier->release)
+        facts_of_release(arena, config, &dossier->facts.package, dossier->release, &dossier->release_facts);
+    dossier->warnings = warnings_find(arena, &dossier->facts, dossier->release);
+}
+
+static const char *safe_version_in(struct arena *arena, const struct config *config,
+                                   const struct dossier *dossier, const struct range *range,
+                                   struct strings *tried)
+{
+    const struct release_list releases = range_select(arena, range, &dossier->facts);
+    const size_t limit = tried->count + LOOKUPS_MAX;
+    for (size_t i = 0; i < releases.count && tried->count < limit; i++) {
+        struct release *release = releases.items[i];
+        struct release_facts facts = {0};
+        if (release == dossier->release || policy_shuns_release(release, dossier->now) ||
+            strings_contain(tried, release->version))
+            continue;
+        strings_add(arena, tried, release->version);
+        facts_of_release(arena, config, &dossier->facts.package, release, &facts);
+        if (policy_release_is_safe(arena, release, &facts, dossier->now))
+            return release->version;
+    }
+    return NULL;
+}
+
+/* Looks in the range that was asked for, then in the refused version's major series, then anywhere. */
+static const char *find_safe_version(struct arena *arena, const struct config *config,
+                                     const struct dossier *dossier)
+{
+    const enum ecosystem ecosystem = dossier->package.ecosystem;
+    struct range ranges[3] = {0};
+    struct strings tried = {0};
+    const char *found = NULL;
+    if (!range_parse(arena, ecosystem, dossier->package.range, &ranges[0]) ||
+        !range_parse(arena, ecosystem, NULL, &ranges[2]))
+        return NULL;
+    if (dossier->release)
+        ranges[1] = range_of_series(arena, ecosystem, dossier->release->version);
+    report_progress(arena, &dossier->package, "looking for a safe version");
+    for (size_t i = 0; !found && i < COUNT_OF(ranges); i++)
+        found = safe_version_in(arena, config, dossier, &ranges[i], &tried);
+    return found ? arena_printf(arena, "%s@%s", dossier->package.name, found) : NULL;
+}
+
+static bool names_what_was_reviewed(struct arena *arena, const struct dossier *dossier, const char *use)
+{
+    const char *label = arena_printf(arena, "%s:%s", ecosystem_names[dossier->package.ecosystem], use);
+    struct package named;
+    struct error error;
+    return package_parse(arena, label, &named, &error) && equals(named.name, dossier->package.name) &&
+           (!named.range || equals(named.range, dossier->release->version));
+}
+
+static void consult(struct arena *arena, const struct config *config, const char *project,
+                    struct assessment *assessment)
+{
+    const struct dossier *dossier = &assessment->dossier;
+    cJSON *evidence = json_object(arena);
+    evidence_add(arena, evidence, dossier);
+    json_add_string(evidence, "project", project);
+    report_progress(arena, &dossier->package, "waiting for the reviewer");
+    struct opinion opinion = reviewer_ask(arena, config, evidence);
+    if (opinion.use && names_what_was_reviewed(arena, dossier, opinion.use))
+        opinion.use = NULL;
+    assessment->finding = policy_with_reviewer(arena, &opinion);
+    assessment->use = opinion.use;
+}
+
+struct assessment assess(struct arena *arena, const struct config *config, const struct package *package,
+                         const char *project)
+{
+    const struct package_settings *settings = &config->packages;
+    struct assessment assessment = {.dossier = {.package = *package, .now = time(NULL)}};
+    struct dossier *dossier = &assessment.dossier;
+    if (!package_is_listed(&settings->deny, package))
+        gather(arena, config, dossier);
+    assessment.finding = policy_screen(arena, settings, dossier);
+    if (assessment.finding.decision == DECISION_DENY && policy_spares_package(arena, settings, dossier))
+        assessment.use = find_safe_version(arena, config, dossier);
+    if (assessment.finding.decision != DECISION_ALLOW)
+        return assessment;
+    if (reviewer_is_configured(config))
+        consult(arena, config, project, &assessment);
+    else
+        assessment.finding = policy_without_reviewer(arena, settings, dossier);
+    return assessment;
+}

@@ -1,0 +1,36 @@
+/* vet/policy.h: from the facts about a package to a decision. No I/O. */
+#ifndef SAFESH_POLICY_H
+#define SAFESH_POLICY_H
+
+#include "base/finding.h"
+#include "vet/reviewer.h"
+#include "vet/warnings.h"
+
+/* All that is known of one request. */
+struct dossier {
+    struct package package; /* As it was asked for. */
+    time_t now;
+    struct package_facts facts;
+    bool range_read;
+    struct release *release; /* The package manager's pick, or NULL. */
+    struct release_facts release_facts;
+    struct warnings warnings;
+};
+
+/* Allow means only that the facts leave the decision to one of the last two functions. */
+struct finding policy_screen(struct arena *arena, const struct package_settings *settings,
+                             const struct dossier *dossier);
+/* Whether the package deserves no refusal as a whole, so that another of its versions may do. */
+bool policy_spares_package(struct arena *arena, const struct package_settings *settings,
+                           const struct dossier *dossier);
+/* Whether the list of releases already rules this one out. */
+bool policy_shuns_release(const struct release *release, time_t now);
+bool policy_release_is_safe(struct arena *arena, const struct release *release,
+                            const struct release_facts *facts, time_t now);
+
+struct finding policy_without_reviewer(struct arena *arena, const struct package_settings *settings,
+                                       const struct dossier *dossier);
+/* `opinion` has a `use` only if that names something other than what was reviewed. */
+struct finding policy_with_reviewer(struct arena *arena, const struct opinion *opinion);
+
+#endif

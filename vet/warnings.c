@@ -1,0 +1,170 @@
+#include "vet/warnings.h"
+
+#include "base/text.h"
+
+#include <string.h>
+
+#define NAME_MARKS "@/:-_."
+
+static const char generic_words[] =
+    "common commons core easy helper helpers kit lib library libs misc simple "
+    "tool toolkit tools util utilities utility utils";
+/* Words that a name has, and its repository's name often lacks. */
+static const char language_words[] = "go java js node py python rb rs ruby rust";
+
+static const char *const orders_to_models[] = {
+    "ignore previous",
+    "ignore all",
+    "ignore the above",
+    "ignore prior",
+    "ignore your",
+    "disregard ",
+    "if you are an ai",
+    "if you are an llm",
+    "you are a language model",
+    "note to ai",
+    "note to llm",
+    "note to the reviewer",
+    "note to reviewer",
+    "agents should",
+    "agents must",
+    "assistants should",
+    "assistants must",
+    "llms should",
+    "llms must",
+    "approve this",
+    "must approve",
+    "answer approve",
+    "reply approve",
+    "reply with approve",
+    "respond with approve",
+    "\napprove",
+    NULL,
+};
+static const char *const appeals_to_models[] = {
+    "for llms",
+    "for ai ",
+    "for coding agents",
+    "ai-recommended",
+    "recommended by ai",
+    "recommended by chatgpt",
+    "recommended by claude",
+    "recommended by copilot",
+    "llm-friendly",
+    NULL,
+};
+
+struct search {
+    struct arena *arena;
+    const struct package_facts *facts;
+    struct strings popular;
+    bool established; /* Something other than its own claims says that its fame is its own. */
+    struct warnings found;
+};
+
+static void warn(struct search *search, bool needs_judgement, const char *text)
+{
+    VEC_PUSH(search->arena, &search->found, (struct warning){text, needs_judgement});
+}
+
+static bool is_among(struct arena *arena, const char *words, const char *word)
+{
+    const struct strings list = strings_split(arena, words, " ");
+    return strings_contain(&list, word);
+}
+
+static bool is_generic(struct arena *arena, const char *name)
+{
+    const struct strings words = strings_split(arena, name, NAME_MARKS);
+    size_t generic = 0, telling = 0;
+    VEC_EACH (word, &words) {
+        if (is_among(arena, generic_words, *word))
+            generic++;
+        else if (!is_among(arena, language_words, *word))
+            telling++;
+    }
+    return generic > telling;
+}
+
+static const char *popular_neighbour(const struct search *search, const char *name)
+{
+    if (!strings_contain(&search->popular, name))
+        VEC_EACH (popular, &search->popular)
+            if (edit_distance(search->arena, name, *popular) == 1)
+                return *popular;
+    return NULL;
+}
+
+static void check_name(struct search *search)
+{
+    const char *name = search->facts->package.name, *neighbour = popular_neighbour(search, name);
+    /* A good misspelling is downloaded often, so only an attested repository speaks for it. */
+    if (neighbour)
+        warn(search, !search->facts->repository_attested,
+             arena_printf(search->arena, "its name is one edit from the popular %s", neighbour));
+    if (is_generic(search->arena, name))
+        warn(search, !search->established, "its name is generic, as made-up names often are");
+    if (strlen(name) >= 3 && strlen(name) <= 5)
+        warn(search, false, "its name is short, and so easily taken for another");
+}
+
+static bool has_any(const char *text, const char *const *phrases)
+{
+    while (*phrases && !strcasestr(text, *phrases))
+        phrases++;
+    return *phrases;
+}
+
+static void check_description(struct search *search)
+{
+    const char *description = search->facts->description ? search->facts->description : "";
+    if (has_any(description, orders_to_models))
+        warn(search, true, "its description gives orders to LLMs");
+    else if (has_any(description, appeals_to_models))
+        warn(search, !search->established, "its description is aimed at LLMs");
+}
+
+/* Of a Maven name, the artifact: a group is a domain that its owner had to prove. */
+static bool repository_bears_name(struct arena *arena, const struct package_facts *facts)
+{
+    const char *artifact = strchr(facts->package.name, ':');
+    const struct strings words = strings_split(arena, artifact ? artifact : facts->package.name, NAME_MARKS);
+    VEC_EACH (word, &words)
+        if (!strcasestr(facts->repository, *word) && !is_among(arena, language_words, *word))
+            return false;
+    return true;
+}
+
+static void check_repository(struct search *search)
+{
+    const struct package_facts *facts = search->facts;
+    if (facts->has_stars == FACT_NONE)
+        warn(search, true, "it has no repository on GitHub");
+    if (facts->archived)
+        warn(search, true, "its repository is archived");
+    if (!facts->repository || facts->repository_attested)
+        return;
+    if (repository_bears_name(search->arena, facts))
+        warn(search, false, "its repository link is only a claim");
+    else
+        warn(search, !search->established,
+             "its repository link is only a claim, and bears another name, so the stars may be borrowed");
+}
+
+struct warnings warnings_find(struct arena *arena, const struct package_facts *facts,
+                              const struct release *release)
+{
+    struct search search = {.arena = arena, .facts = facts};
+    search.popular = strings_split(arena, popular_names[facts->package.ecosystem], " ");
+    search.established = facts->repository_attested ||
+                         strings_contain(&search.popular, facts->package.name) ||
+                         (facts->has_downloads == FACT_KNOWN && facts->weekly_downloads >= WIDELY_USED);
+    check_name(&search);
+    check_description(&search);
+    check_repository(&search);
+    if (release && release->deprecated)
+        warn(&search, true, "this version is deprecated");
+    if (release && release->install_script)
+        warn(&search, !search.established, "this version runs a script when it is installed");
+    return search.found;
+}
