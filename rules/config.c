@@ -210,6 +210,7 @@ bool config_tighten(struct arena *arena, const char *workspace, struct config *c
     const char *file = path_join(arena, workspace, ".safesh.yaml");
     struct text contents = {.arena = arena};
     struct node root;
+    config->workspace = workspace;
     if (!read_project_file(file, &contents, error))
         return false;
     if (contents.length == 0)

@@ -44,6 +44,7 @@ struct config {
     const char *file;         /* The configuration file, which need not exist. */
     const char *rules_folder; /* rules.d beside it. */
     const char *state_folder; /* $XDG_STATE_HOME/safesh. */
+    const char *workspace;    /* NULL until config_tighten. */
     enum profile profile;
     struct limits limits;
     struct {

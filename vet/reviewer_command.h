@@ -1,0 +1,12 @@
+/* vet/reviewer_command.h: puts the prompt to the user's own program, which runs outside the sandbox. */
+#ifndef SAFESH_REVIEWER_COMMAND_H
+#define SAFESH_REVIEWER_COMMAND_H
+
+#include "base/text.h"
+#include "rules/config.h"
+
+/* False unless the program printed text, within its limits, and exited with 0. */
+MUST_CHECK bool reviewer_command_ask(const struct config *config, const char *prompt, struct text *answer,
+                                     struct error *error);
+
+#endif
