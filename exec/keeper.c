@@ -52,10 +52,13 @@ static bool start_assembled(const struct keeper *keeper, pid_t *pid, struct erro
     BWRAP_ADD(bwrap, "--args", arena_printf(bwrap->arena, "%zu", bwrap->descriptors.count));
     if (!bwrap_hand(bwrap, ends[0]) || !bwrap_spawn(bwrap, keeper->program, pid, error))
         return false;
-    /* The report comes first, so that a command is never started twice. */
-    if (tree_assemble(bwrap->arena, &bwrap->tree) && fd_write_all(keeper->report, "", 1) &&
-        send_last_arguments(bwrap->arena, arguments))
-        return true;
+    /* The report comes last, or the supervisor that it wakes may take the processor while bwrap still waits.
+     * No command starts unreported, since the launcher waits for the supervisor's filter. */
+    if (tree_assemble(bwrap->arena, &bwrap->tree) && send_last_arguments(bwrap->arena, arguments)) {
+        fd_close(&arguments);
+        if (fd_write_all(keeper->report, "", 1))
+            return true;
+    }
     kill(*pid, SIGKILL);
     status_await(*pid);
     return false;
