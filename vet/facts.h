@@ -16,6 +16,8 @@ struct release {
     bool yanked, install_script;
     const char *deprecated; /* The publisher's message, or NULL. */
     struct strings tags;    /* Such as npm's `latest`. */
+    const char *listed_as;  /* The package's name as its registry spells it: serde_json for serde-json. */
+    bool second_hand;       /* From deps.dev, so facts_of_release has yet to ask the registry. */
 };
 
 struct advisory {
@@ -28,8 +30,8 @@ struct package_facts {
     enum knowledge exists;
     const char *description, *repository;
     bool repository_attested, archived, seized;
-    time_t created;
-    enum knowledge has_stars, has_downloads;
+    time_t created;                          /* 0 if unknown. */
+    enum knowledge has_stars, has_downloads; /* NONE: it has no repository; its registry keeps no count. */
     uint64_t stars, weekly_downloads;
     VEC(struct release) releases;
     struct strings gaps; /* Why each unknown fact is unknown, in words. */
@@ -37,7 +39,7 @@ struct package_facts {
 
 struct release_facts {
     enum knowledge has_advisories;
-    VEC(struct advisory) advisories;
+    VEC(struct advisory) advisories; /* While unknown, those seen before the answer broke off. */
     struct strings gaps;
 };
 

@@ -45,12 +45,15 @@ static bool receive(int client, struct text *request)
     return true;
 }
 
-static struct text reply_to(const struct mock *mock, const char *target)
+static struct text reply_to(const struct mock *mock, const char *target, const char *sent)
 {
     struct text reply = {.arena = &fixture.arena}, body = reply;
     struct error ignored;
     const char *path = arena_copy(&fixture.arena, target, strcspn(target, "?"));
-    if (file_read(canned_path(mock, target), MAX_BYTES, &reply, &ignored) ||
+    const char *once = canned_path(mock, format("once %s", target));
+    if ((file_read(once, MAX_BYTES, &reply, &ignored) && unlink(once) == 0) ||
+        file_read(canned_path(mock, format("%s %s", target, sent)), MAX_BYTES, &reply, &ignored) ||
+        file_read(canned_path(mock, target), MAX_BYTES, &reply, &ignored) ||
         file_read(canned_path(mock, path), MAX_BYTES, &reply, &ignored))
         return reply;
     const bool is_page = ends_with(path, "/");
@@ -71,7 +74,9 @@ static bool answer(const struct mock *mock, int client)
     const struct strings words = strings_split(&fixture.arena, text_string(&request), " ");
     if (!fd_write_all(log, request.bytes, request.length) || words.count < 2)
         return false;
-    const struct text reply = reply_to(mock, words.items[1]);
+    const struct text reply = reply_to(mock, words.items[1], strstr(text_string(&request), "\r\n\r\n") + 4);
+    if (reply.length == 0)
+        return read(client, &(char){0}, 1) == 0;
     return fd_write_all(client, reply.bytes, reply.length);
 }
 
@@ -121,6 +126,31 @@ void mock_reply(const struct mock *mock, const char *target, int status, const c
 void mock_json(const struct mock *mock, const char *target, const char *json)
 {
     mock_reply(mock, target, 200, "Content-Type: application/json\r\n", json);
+}
+
+void mock_json_for(const struct mock *mock, const char *target, const char *request_body, const char *json)
+{
+    mock_json(mock, format("%s %s", target, request_body), json);
+}
+
+void mock_reply_once(const struct mock *mock, const char *target, int status, const char *headers)
+{
+    mock_reply(mock, format("once %s", target), status, headers, "");
+}
+
+void mock_raw(const struct mock *mock, const char *target, const char *start, const char *body_path)
+{
+    struct text reply = {.arena = &fixture.arena};
+    struct error error;
+    text_add(&reply, start);
+    cr_assert((!body_path || file_read(body_path, MAX_BYTES, &reply, &error)) &&
+                  file_replace(canned_path(mock, target), text_string(&reply), reply.length, &error),
+              "%s", error.text);
+}
+
+void mock_stall(const struct mock *mock, const char *target)
+{
+    mock_raw(mock, target, "", NULL);
 }
 
 const char *mock_requests(const struct mock *mock)

@@ -18,6 +18,13 @@ struct mock mock_start(void);
 void mock_reply(const struct mock *mock, const char *target, int status, const char *headers,
                 const char *body);
 void mock_json(const struct mock *mock, const char *target, const char *json);
+/* These outrank mock_reply: for requests with exactly this body, and for the next request alone. */
+void mock_json_for(const struct mock *mock, const char *target, const char *request_body, const char *json);
+void mock_reply_once(const struct mock *mock, const char *target, int status, const char *headers);
+/* Replies with `start`, then the bytes of the file at `body_path` unless it is NULL, and hangs up. */
+void mock_raw(const struct mock *mock, const char *target, const char *start, const char *body_path);
+/* Says nothing until the client gives up. */
+void mock_stall(const struct mock *mock, const char *target);
 /* Every request so far, whole: "GET /x HTTP/1.1", headers and body. A request is there before its reply. */
 const char *mock_requests(const struct mock *mock);
 

@@ -1,0 +1,48 @@
+/* vet/source_query.h: requests to the sources of facts. Those made before any is read travel together. */
+#ifndef SAFESH_SOURCE_QUERY_H
+#define SAFESH_SOURCE_QUERY_H
+
+#include "base/json.h"
+#include "rules/config.h"
+#include "vet/http.h"
+
+#include <time.h>
+
+struct inquiry {
+    struct arena *arena;
+    const struct config *config;
+    struct strings *gaps;
+    VEC(struct query *) queries;
+};
+
+struct query {
+    struct inquiry *inquiry;
+    const char *source; /* Its name, for messages. */
+    struct http_call call;
+    const char *problem; /* Why the reply is of no use. */
+    bool answered, fetched, useful; /* Fetched is not from the cache. */
+};
+
+/* The request may be changed until any query is read. */
+__attribute__((format(printf, 4, 5))) struct query *
+query_new(struct inquiry *inquiry, const char *source, const char *base_url, const char *path_format, ...);
+bool query_is_absent(struct query *query);
+/* Both give NULL, and leave a problem, unless the reply is good. An array comes as the member `items`. */
+const char *query_text(struct query *query);
+const cJSON *query_json(struct query *query);
+/* Records that `fact` stays unknown for want of this reply, which is then never cached. */
+void query_gap(struct query *query, const char *fact);
+/* Caches the replies that were read and left no gap. */
+void inquiry_close(struct inquiry *inquiry);
+
+/* These take NULL, and anything of the wrong type, for nothing. */
+const cJSON *member(const cJSON *object, const char *name);
+/* NULL for an empty string too. */
+const char *member_text(const cJSON *object, const char *name);
+/* An RFC 3339 time, or 0. */
+time_t member_time(const cJSON *object, const char *name);
+
+#define JSON_EACH(item, parent) /* NOLINTNEXTLINE(bugprone-macro-parentheses): a declaration */ \
+    for (const cJSON *item = cJSON_GetArrayItem((parent), 0); (item); (item) = (item)->next)
+
+#endif
