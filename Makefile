@@ -33,7 +33,7 @@ CURL = $(shell pkg-config --libs libcurl)
 
 # The programs. Loading libcurl takes longer than a whole check, so safesh leaves it to safesh-vet.
 
-all: $(BUILD)/safesh $(if $(wildcard vet/main.c),$(BUILD)/safesh-vet)
+all: $(BUILD)/safesh $(BUILD)/safesh-vet
 
 $(BUILD)/safesh: $(BUILD)/cli/main.o $(LIBRARY)
 	$(LINK)

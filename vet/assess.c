@@ -118,7 +118,7 @@ struct assessment assess(struct arena *arena, const struct config *config, const
     assessment.finding = policy_screen(arena, settings, dossier);
     if (assessment.finding.decision == DECISION_DENY && policy_spares_package(arena, settings, dossier))
         assessment.use = find_safe_version(arena, config, dossier);
-    if (assessment.finding.decision != DECISION_ALLOW)
+    if (assessment.finding.decision != DECISION_ALLOW || !dossier->release)
         return assessment;
     if (reviewer_is_configured(config))
         consult(arena, config, project, &assessment);
