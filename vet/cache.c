@@ -24,7 +24,8 @@ static const char *heading_of(struct arena *arena, const struct http_request *re
 
 static const char *entry_path(struct arena *arena, const struct config *config, const char *heading)
 {
-    return arena_printf(arena, "%s/%016llx", folder_of(arena, config), (unsigned long long)stable_hash(heading));
+    return arena_printf(arena, "%s/%016llx", folder_of(arena, config),
+                        (unsigned long long)stable_hash(heading));
 }
 
 static bool is_fresh(const struct stat *status)
@@ -43,8 +44,8 @@ bool cache_get(struct arena *arena, const struct config *config, struct http_cal
     if (fd < 0 || fstat(fd, &status) != 0 || !is_fresh(&status) ||
         !fd_read_all(fd, start + HTTP_MAX_BYTES, &entry) || !starts_with(text_string(&entry), heading))
         return false;
-    call->reply =
-        (struct http_reply){.status = 200, .body = text_string(&entry) + start, .length = entry.length - start};
+    call->reply = (struct http_reply){
+        .status = 200, .body = text_string(&entry) + start, .length = entry.length - start};
     return true;
 }
 

@@ -18,7 +18,8 @@ double cvss_score(const char *vector)
 {
     const double scope = WEIGHT("S", "UC", 1, 1.08);
     const bool changed = scope > 1;
-    const double harm = 1 - (1 - WEIGHT("C", "HLN", 0.56, 0.22, 0)) * (1 - WEIGHT("I", "HLN", 0.56, 0.22, 0)) *
+    const double harm = 1 - (1 - WEIGHT("C", "HLN", 0.56, 0.22, 0)) *
+                                (1 - WEIGHT("I", "HLN", 0.56, 0.22, 0)) *
                                 (1 - WEIGHT("A", "HLN", 0.56, 0.22, 0));
     const double impact = changed ? 7.52 * (harm - 0.029) - 3.25 * pow(harm - 0.02, 15) : 6.42 * harm;
     const double ease = 8.22 * WEIGHT("AV", "NALP", 0.85, 0.62, 0.55, 0.2) * WEIGHT("AC", "LH", 0.77, 0.44) *

@@ -1,9 +1,11 @@
 #include "vet/sources.h"
 
-static struct query *ask(struct inquiry *inquiry, enum ecosystem ecosystem, const char *name, const char *rest)
+static struct query *ask(struct inquiry *inquiry, enum ecosystem ecosystem, const char *name,
+                         const char *rest)
 {
-    return query_new(inquiry, "deps.dev", inquiry->config->packages.urls.deps_dev, "systems/%s/packages/%s%s",
-                     ecosystem_names[ecosystem], http_escape(inquiry->arena, name), rest);
+    return query_new(inquiry, "deps.dev", inquiry->config->packages.urls.deps_dev,
+                     "v3/systems/%s/packages/%s%s", ecosystem_names[ecosystem],
+                     http_escape(inquiry->arena, name), rest);
 }
 
 struct query *deps_dev_ask_versions(struct inquiry *inquiry, const struct package *package)

@@ -94,7 +94,8 @@ static void read_latest(struct arena *arena, const cJSON *latest, struct package
         release->published = member_time(latest, "Time");
     release_tag(arena, facts, version, "latest");
     /* The proxy itself fetched the code from there. */
-    facts->repository = repository_project(arena, module) ? module : member_text(member(latest, "Origin"), "URL");
+    facts->repository =
+        repository_project(arena, module) ? module : member_text(member(latest, "Origin"), "URL");
     facts->repository_attested = facts->repository != NULL;
 }
 

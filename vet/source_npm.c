@@ -32,9 +32,11 @@ static void read_about(const cJSON *about, struct package_facts *facts)
 static void read_packument(struct query *query, struct package_facts *facts)
 {
     struct arena *arena = query->inquiry->arena;
-    const cJSON *root = query_json(query), *times = member(root, "time"), *versions = member(root, "versions");
+    const cJSON *root = query_json(query), *times = member(root, "time"),
+                *versions = member(root, "versions");
     JSON_EACH (manifest, versions) {
-        struct release *release = cJSON_IsObject(manifest) ? release_add(arena, facts, manifest->string) : NULL;
+        struct release *release =
+            cJSON_IsObject(manifest) ? release_add(arena, facts, manifest->string) : NULL;
         if (release) {
             release->published = member_time(times, release->version);
             read_manifest(manifest, release);

@@ -60,8 +60,11 @@ static enum severity own_severity(const cJSON *record)
     static const struct {
         const char *label;
         enum severity severity;
-    } labels[] = {{"LOW", SEVERITY_MILD},     {"MODERATE", SEVERITY_MILD},   {"MEDIUM", SEVERITY_MILD},
-                  {"HIGH", SEVERITY_SERIOUS}, {"CRITICAL", SEVERITY_SERIOUS}};
+    } labels[] = {{"LOW", SEVERITY_MILD},
+                  {"MODERATE", SEVERITY_MILD},
+                  {"MEDIUM", SEVERITY_MILD},
+                  {"HIGH", SEVERITY_SERIOUS},
+                  {"CRITICAL", SEVERITY_SERIOUS}};
     const char *label = member_text(member(record, "database_specific"), "severity");
     for (size_t i = 0; label && i < COUNT_OF(labels); i++)
         if (strcasecmp(label, labels[i].label) == 0)
@@ -73,7 +76,8 @@ static enum severity own_severity(const cJSON *record)
     }
     /* RustSec files "unmaintained" and the like as advisories, which no other version would cure. */
     const cJSON *affected = cJSON_GetArrayItem(member(record, "affected"), 0);
-    return member_text(member(affected, "database_specific"), "informational") ? SEVERITY_MILD : SEVERITY_UNTOLD;
+    return member_text(member(affected, "database_specific"), "informational") ? SEVERITY_MILD
+                                                                               : SEVERITY_UNTOLD;
 }
 
 /* Go's and PyPI's own records carry no severity, but usually have a twin from GitHub that does. */

@@ -19,7 +19,7 @@ struct query {
     struct inquiry *inquiry;
     const char *source; /* Its name, for messages. */
     struct http_call call;
-    const char *problem; /* Why the reply is of no use. */
+    const char *problem;            /* Why the reply is of no use. */
     bool answered, fetched, useful; /* Fetched is not from the cache. */
 };
 

@@ -96,7 +96,7 @@ static void find_stars(struct inquiry *inquiry, const char *project, struct quer
     if (github && read_stars(github, "stargazers_count", facts))
         return;
     struct query *second = query_new(inquiry, "deps.dev", inquiry->config->packages.urls.deps_dev,
-                                     "projects/%s", http_escape(inquiry->arena, project));
+                                     "v3/projects/%s", http_escape(inquiry->arena, project));
     if (read_stars(second, "starsCount", facts))
         return;
     if (github)
@@ -115,7 +115,8 @@ void repository_facts(struct inquiry *inquiry, struct package_facts *facts)
         facts->repository = arena_printf(inquiry->arena, "https://%s", project);
         find_stars(inquiry, project, as_claimed ? github : ask_github(inquiry, project), facts);
     } else if (facts->repository) {
-        strings_add(inquiry->arena, inquiry->gaps, "no stars: the repository is not on GitHub, GitLab or Bitbucket");
+        strings_add(inquiry->arena, inquiry->gaps,
+                    "no stars: the repository is not on GitHub, GitLab or Bitbucket");
     } else if (!links_known || inquiry->gaps->count > 0) {
         query_gap(links, "repository");
     } else {

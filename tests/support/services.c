@@ -96,9 +96,9 @@ static void list_npm(const struct entry *entry)
 
 static const char *pypi_version(const struct entry *entry, const struct listed_release *release)
 {
-    const char *files = format("[{\"upload_time_iso_8601\":%s,\"yanked\":%s,\"packagetype\":\"%s\"}]",
-                               date(entry, release), truth(release->yanked),
-                               release->install_script ? "sdist" : "bdist_wheel");
+    const char *files =
+        format("[{\"upload_time_iso_8601\":%s,\"yanked\":%s,\"packagetype\":\"%s\"}]", date(entry, release),
+               truth(release->yanked), release->install_script ? "sdist" : "bdist_wheel");
     mock_json(entry->mock, format("/pypi/pypi/%s/%s/json", entry->name, release->version),
               format("{\"urls\":%s}", files));
     return format("\"%s\":%s", release->version, files);
@@ -109,7 +109,8 @@ static void list_pypi(const struct entry *entry)
     mock_json(entry->mock, format("/pypi/pypi/%s/json", entry->name),
               format("{\"info\":{\"summary\":%s,\"version\":\"%s\",\"home_page\":null,"
                      "\"project_urls\":{\"Source\":%s}},\"releases\":{%s}}",
-                     entry->description, entry->latest->version, entry->link, each(entry, pypi_version, ",")));
+                     entry->description, entry->latest->version, entry->link,
+                     each(entry, pypi_version, ",")));
 }
 
 static const char *cargo_version(const struct entry *entry, const struct listed_release *release)
@@ -162,8 +163,9 @@ static void list_go(const struct entry *entry)
 
 static const char *gem_version(const struct entry *entry, const struct listed_release *release)
 {
-    return release->yanked ? NULL
-                           : format("{\"number\":\"%s\",\"created_at\":%s}", release->version, date(entry, release));
+    return release->yanked
+               ? NULL
+               : format("{\"number\":\"%s\",\"created_at\":%s}", release->version, date(entry, release));
 }
 
 static void list_rubygems(const struct entry *entry)
@@ -184,25 +186,30 @@ static const char *maven_version(const struct entry *entry, const struct listed_
 static void list_maven(const struct entry *entry)
 {
     const struct strings halves = strings_split(&fixture.arena, entry->name, ":");
-    mock_reply(entry->mock,
-               format("/maven/%s/%s/maven-metadata.xml", replaced(halves.items[0], ".", "/"), halves.items[1]),
-               200, "",
-               format("<metadata><versioning><release>%s</release><versions>\n%s\n</versions></versioning></metadata>",
-                      entry->latest->version, each(entry, maven_version, "\n")));
+    mock_reply(
+        entry->mock,
+        format("/maven/%s/%s/maven-metadata.xml", replaced(halves.items[0], ".", "/"), halves.items[1]), 200,
+        "",
+        format(
+            "<metadata><versioning><release>%s</release><versions>\n%s\n</versions></versioning></metadata>",
+            entry->latest->version, each(entry, maven_version, "\n")));
 }
 
 static const struct {
     void (*list)(const struct entry *);
     const char *in_osv;
 } registries[] = {
-    [ECOSYSTEM_NPM] = {list_npm, "npm"},           [ECOSYSTEM_PYPI] = {list_pypi, "PyPI"},
-    [ECOSYSTEM_CARGO] = {list_cargo, "crates.io"}, [ECOSYSTEM_GO] = {list_go, "Go"},
-    [ECOSYSTEM_RUBYGEMS] = {list_rubygems, "RubyGems"}, [ECOSYSTEM_MAVEN] = {list_maven, "Maven"},
+    [ECOSYSTEM_NPM] = {list_npm, "npm"},
+    [ECOSYSTEM_PYPI] = {list_pypi, "PyPI"},
+    [ECOSYSTEM_CARGO] = {list_cargo, "crates.io"},
+    [ECOSYSTEM_GO] = {list_go, "Go"},
+    [ECOSYSTEM_RUBYGEMS] = {list_rubygems, "RubyGems"},
+    [ECOSYSTEM_MAVEN] = {list_maven, "Maven"},
 };
 
 static const char *deps_dev_path(const struct entry *entry)
 {
-    return format("/deps_dev/systems/%s/packages/%s", ecosystem_names[entry->ecosystem],
+    return format("/deps_dev/v3/systems/%s/packages/%s", ecosystem_names[entry->ecosystem],
                   http_escape(&fixture.arena, entry->name));
 }
 
@@ -210,9 +217,9 @@ static const char *deps_dev_version(const struct entry *entry, const struct list
 {
     const char *fields = format("\"versionKey\":{\"version\":\"%s\"},\"publishedAt\":%s,\"isDefault\":%s",
                                 release->version, date(entry, release), truth(release == entry->latest));
-    const char *related =
-        format("{\"projectKey\":{\"id\":\"%s\"},\"relationType\":\"SOURCE_REPO\",\"relationProvenance\":\"%s\"}",
-               entry->project, entry->listing.attested ? "SLSA_ATTESTATION" : "UNVERIFIED_METADATA");
+    const char *related = format(
+        "{\"projectKey\":{\"id\":\"%s\"},\"relationType\":\"SOURCE_REPO\",\"relationProvenance\":\"%s\"}",
+        entry->project, entry->listing.attested ? "SLSA_ATTESTATION" : "UNVERIFIED_METADATA");
     mock_json(entry->mock,
               format("%s/versions/%s", deps_dev_path(entry), http_escape(&fixture.arena, release->version)),
               format("{%s,\"relatedProjects\":[%s]}", fields, entry->listing.no_repository ? "" : related));
@@ -221,12 +228,14 @@ static const char *deps_dev_version(const struct entry *entry, const struct list
 
 static void list_repository(const struct entry *entry)
 {
-    mock_json(entry->mock, deps_dev_path(entry), format("{\"versions\":[%s]}", each(entry, deps_dev_version, ",")));
-    mock_json(entry->mock, format("/deps_dev/projects/%s", http_escape(&fixture.arena, entry->project)),
+    mock_json(entry->mock, deps_dev_path(entry),
+              format("{\"versions\":[%s]}", each(entry, deps_dev_version, ",")));
+    mock_json(entry->mock, format("/deps_dev/v3/projects/%s", http_escape(&fixture.arena, entry->project)),
               format("{\"starsCount\":%u}", entry->listing.stars));
     mock_json(entry->mock, format("/github/repos%s", strchr(entry->project, '/')),
               format("{\"stargazers_count\":%u,\"description\":%s,\"created_at\":%s,\"archived\":%s}",
-                     entry->listing.stars, entry->description, entry->created, truth(entry->listing.archived)));
+                     entry->listing.stars, entry->description, entry->created,
+                     truth(entry->listing.archived)));
 }
 
 static void list_advisories(const struct entry *entry, const struct listed_release *release)
@@ -238,8 +247,8 @@ static void list_advisories(const struct entry *entry, const struct listed_relea
                            advisory->id, quoted(advisory->severity)));
     if (records.count > 0)
         mock_json_for(entry->mock, "/osv/v1/query",
-                      format("{\"package\":{\"name\":\"%s\",\"ecosystem\":\"%s\"},\"version\":\"%s\"}", entry->name,
-                             registries[entry->ecosystem].in_osv, release->version),
+                      format("{\"package\":{\"name\":\"%s\",\"ecosystem\":\"%s\"},\"version\":\"%s\"}",
+                             entry->name, registries[entry->ecosystem].in_osv, release->version),
                       format("{\"vulns\":[%s]}", strings_join(&fixture.arena, &records, ",")));
 }
 
@@ -285,8 +294,8 @@ struct mock services_start(void)
 
 const char *services_urls(const struct mock *services)
 {
-    const struct strings names =
-        strings_split(&fixture.arena, "npm npm_downloads pypi cargo go rubygems maven deps_dev github osv", " ");
+    const struct strings names = strings_split(
+        &fixture.arena, "npm npm_downloads pypi cargo go rubygems maven deps_dev github osv", " ");
     struct strings pairs = {0};
     VEC_EACH (name, &names)
         strings_add(&fixture.arena, &pairs, format("%s: \"%s/%s\"", *name, services->url, *name));
