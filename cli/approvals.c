@@ -28,6 +28,7 @@ static void print_entry(const struct approval *entry, bool json)
     print_line("command", entry->command);
     print_line("in", entry->cwd);
     print_line("stdin", entry->input);
+    print_line("packages", entry->packages);
     print_line("why", arena_printf(&arena, "%s (%s)", entry->reason, entry->code));
     if (!entry->command)
         print_line("program",

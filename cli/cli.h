@@ -26,6 +26,7 @@ int cli_builtin(struct arena *arena, const struct options *options);
 int cli_pending(struct arena *arena, const struct options *options);
 int cli_approve(struct arena *arena, const struct options *options);
 int cli_reject(struct arena *arena, const struct options *options);
+int cli_vet(struct arena *arena, const struct options *options);
 int cli_doctor(struct arena *arena, const struct options *options);
 int cli_rules(struct arena *arena, const struct options *options);
 

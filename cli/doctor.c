@@ -9,6 +9,7 @@
 #include "exec/diagnosis.h"
 #include "exec/exec.h"
 #include "exec/loopback.h"
+#include "run/vetter.h"
 
 #include <cjson/cJSON.h>
 #include <ftw.h>
@@ -237,6 +238,30 @@ static struct report check_user(struct doctor *doctor)
                            "Run safesh as an ordinary user."};
 }
 
+static struct report check_packages(struct doctor *doctor)
+{
+    const char *program = vetter_program(doctor->arena, &doctor->error);
+    return program ? healthy(program)
+                   : unhealthy(doctor, HEALTH_NOTE,
+                               "Install it there; until then each new package waits for you.");
+}
+
+static struct report check_reviewer(struct doctor *doctor)
+{
+    const struct reviewer_settings *reviewer = &doctor->config.packages.reviewer;
+    if (reviewer->command.count)
+        return healthy(arena_printf(doctor->arena, "the command %s", reviewer->command.items[0]));
+    if (!reviewer->api)
+        return healthy("none: only very popular packages pass without you (see packages.reviewer)");
+    const char *key = reviewer->key_env ? getenv(reviewer->key_env) : "none is needed";
+    if (key && *key)
+        return healthy(arena_printf(doctor->arena, "the model %s", reviewer->model));
+    return (struct report){
+        HEALTH_NOTE,
+        arena_printf(doctor->arena, "the model %s, but %s is not set", reviewer->model, reviewer->key_env),
+        "Set it in the environment that starts safesh."};
+}
+
 static const struct check {
     const char *name;
     struct report (*run)(struct doctor *);
@@ -253,6 +278,8 @@ static const struct check {
     {"limits", check_limits, false},
     {"undo", check_undo, false},
     {"git", check_git, false},
+    {"packages", check_packages, false},
+    {"reviewer", check_reviewer, false},
 };
 
 static void print_json(struct arena *arena, const char *name, const struct report *report)

@@ -24,6 +24,7 @@ static const struct subcommand subcommands[] = {
     {"approve", cli_approve, TAKES_OPERANDS | TAKES_ALWAYS, "approve ID [--always]",
      "let a held request pass when it is sent again"},
     {"reject", cli_reject, TAKES_OPERANDS, "reject ID", "refuse a held request, or take an approval back"},
+    {"vet", cli_vet, TAKES_OPERANDS, "vet ECOSYSTEM:NAME[@VER]", "review a package, and show its facts"},
     {"rules", cli_rules, TAKES_OPERANDS, "rules list|test|explain", "show the rules, or try their examples"},
     {"doctor", cli_doctor, 0, "doctor", "try the sandbox, and name the remedy if it fails"},
 };

@@ -3,18 +3,31 @@
 #include "base/file.h"
 #include "base/quote.h"
 #include "gate/program.h"
+#include "run/recognition.h"
 #include "run/record.h"
 #include "run/spelling.h"
 #include "run/wording.h"
 #include "store/state.h"
 
-static struct approval subject_of(struct arena *arena, const struct request *request, const struct plan *plan)
+/* A bare `npm install` is another question once the manifest names other packages. */
+static const char *spell_packages(struct arena *arena, const struct packages *packages)
 {
+    struct strings subjects = {0};
+    VEC_EACH (package, packages)
+        strings_add(arena, &subjects, quote_word(arena, vetter_subject(arena, package)));
+    return subjects.count ? strings_join(arena, &subjects, " ") : NULL;
+}
+
+static struct approval subject_of(struct arena *arena, const struct request *request,
+                                  const struct verdict *verdict)
+{
+    const struct plan *plan = &verdict->plan;
     return (struct approval){
         .command = spelling_of_plan(arena, plan),
         .cwd = quote_word(arena, plan->cwd),
         .input =
             request->input_length ? spelling_of_bytes(arena, request->input, request->input_length) : NULL,
+        .packages = spell_packages(arena, &verdict->packages),
     };
 }
 
@@ -29,22 +42,22 @@ static struct strings unknown_programs(struct arena *arena, const struct verdict
 }
 
 /* The gate reports one cause only, so it judges again to find any that an approved program hid. */
-static bool admit_programs(struct arena *arena, const struct session *session, const struct request *request,
-                           struct verdict *verdict, struct error *error)
+static bool admit_programs(struct arena *arena, const struct run *run, struct verdict *verdict,
+                           struct error *error)
 {
-    struct gate gate = session->gate;
+    struct permits permits = {.reviews = run->reviews};
     const struct strings names = unknown_programs(arena, verdict);
     VEC_EACH (name, &names) {
         struct approval found;
-        if (!approvals_find(arena, session->view.state,
+        if (!approvals_find(arena, run->session->view.state,
                             &(struct approval){.program = quote_word(arena, *name)}, &found, error))
             return false;
         if (found.standing == STANDING_ALWAYS)
-            strings_add(arena, &gate.facts.approved_programs, *name);
+            strings_add(arena, &permits.programs, *name);
     }
-    if (!gate.facts.approved_programs.count)
+    if (!permits.programs.count)
         return true;
-    if (!gate_judge(arena, &gate, request, verdict, error))
+    if (!recognition_judge(arena, run->session, &permits, run->request, verdict, error))
         return false;
     if (verdict->finding.decision == DECISION_ALLOW)
         verdict->finding =
@@ -53,11 +66,11 @@ static bool admit_programs(struct arena *arena, const struct session *session, c
 }
 
 /* For a verdict of `ask`. `entry` is what is stored about the request, if anything, and else its subject. */
-static bool apply_answers(struct arena *arena, const struct session *session, const struct request *request,
-                          struct verdict *verdict, struct approval *entry, struct error *error)
+static bool apply_answers(struct arena *arena, const struct run *run, struct verdict *verdict,
+                          struct approval *entry, struct error *error)
 {
-    const struct approval subject = subject_of(arena, request, &verdict->plan);
-    if (!approvals_find(arena, session->view.state, &subject, entry, error))
+    const struct approval subject = subject_of(arena, run->request, verdict);
+    if (!approvals_find(arena, run->session->view.state, &subject, entry, error))
         return false;
     if (entry->standing == STANDING_REJECTED) {
         verdict->finding = (struct finding){
@@ -73,16 +86,22 @@ static bool apply_answers(struct arena *arena, const struct session *session, co
     }
     if (!entry->standing)
         *entry = subject;
-    return admit_programs(arena, session, request, verdict, error);
+    return admit_programs(arena, run, verdict, error);
+}
+
+bool consent_judge_run(struct arena *arena, const struct run *run, struct verdict *verdict,
+                       struct error *error)
+{
+    const struct permits permits = {.reviews = run->reviews};
+    struct approval entry;
+    return recognition_judge(arena, run->session, &permits, run->request, verdict, error) &&
+           (verdict->finding.decision != DECISION_ASK || apply_answers(arena, run, verdict, &entry, error));
 }
 
 bool consent_judge(struct arena *arena, const struct session *session, const struct request *request,
                    struct verdict *verdict, struct error *error)
 {
-    struct approval entry;
-    return gate_judge(arena, &session->gate, request, verdict, error) &&
-           (verdict->finding.decision != DECISION_ASK ||
-            apply_answers(arena, session, request, verdict, &entry, error));
+    return consent_judge_run(arena, &(struct run){.session = session, .request = request}, verdict, error);
 }
 
 static const char *program_in_question(struct arena *arena, const struct verdict *verdict)
@@ -112,13 +131,24 @@ static bool hold(struct arena *arena, struct run *run, struct approval *entry, s
     return approvals_save(run->session->view.state, entry, error);
 }
 
+static void approve_packages(struct arena *arena, struct run *run)
+{
+    run->reviews = (struct reviews){0};
+    VEC_EACH (package, &run->verdict.packages)
+        VEC_PUSH(arena, &run->reviews,
+                 (struct review){.package = *package, .finding = run->verdict.finding, .by_user = true});
+}
+
 bool consent_claim(struct arena *arena, struct run *run, struct error *error)
 {
     const char *state = run->session->view.state;
     struct approval entry;
     FD_SCOPED lock = approvals_lock(state, error);
-    if (lock < 0 || !apply_answers(arena, run->session, run->request, &run->verdict, &entry, error))
+    if (lock < 0 || !apply_answers(arena, run, &run->verdict, &entry, error))
         return false;
+    /* A yes to another question, such as that of a private registry, says nothing of the public package. */
+    if (entry.standing >= STANDING_ONCE && equals(entry.code, "package.uncertain"))
+        approve_packages(arena, run);
     if (entry.standing == STANDING_ONCE)
         return approvals_remove(state, &entry, error);
     if (run->verdict.finding.decision != DECISION_ASK)
@@ -174,7 +204,7 @@ bool consent_answer(struct arena *arena, const char *state, const char *id, enum
     answered->standing = answer;
     const bool becomes_program = asked.command && asked.program && answer == STANDING_ALWAYS;
     if (becomes_program)
-        answered->command = answered->cwd = answered->input = NULL;
+        answered->command = answered->cwd = answered->input = answered->packages = NULL;
     return record_answer(state, answered, error) && approvals_save(state, answered, error) &&
            (!becomes_program || approvals_remove(state, &asked, error));
 }

@@ -8,6 +8,9 @@
 /* The gate's verdict, with the user's answers applied. Changes nothing. */
 MUST_CHECK bool consent_judge(struct arena *arena, const struct session *session,
                               const struct request *request, struct verdict *verdict, struct error *error);
+/* The same, with what the run's own reviews allow. */
+MUST_CHECK bool consent_judge_run(struct arena *arena, const struct run *run, struct verdict *verdict,
+                                  struct error *error);
 
 /* For a run whose verdict is `ask`. Applies the answers, and uses up a one-time approval. If it is still
  * `ask`, logs the request and holds it for the user. */

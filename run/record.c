@@ -19,6 +19,16 @@ static void add_argv(cJSON *fields, struct strings argv)
         json_add_count(fields, "argv_left_out", whole_count - argv.count);
 }
 
+static void add_reviews(cJSON *fields, const struct reviews *reviews)
+{
+    cJSON *list = reviews->count ? cJSON_AddArrayToObject(fields, "packages") : NULL;
+    VEC_EACH (review, reviews) {
+        cJSON *object = cJSON_CreateObject();
+        cJSON_AddItemToArray(list, object);
+        review_describe(review, object);
+    }
+}
+
 bool record_request(struct arena *arena, struct run *run, struct error *error)
 {
     ARENA_SCOPED(scratch);
@@ -32,6 +42,7 @@ bool record_request(struct arena *arena, struct run *run, struct error *error)
     if (verdict->finding.decision != DECISION_ALLOW || equals(verdict->finding.code, "rule.approved"))
         json_add_string(fields, "reason", wording_reason(&scratch, verdict->finding.reason));
     add_argv(fields, verdict->plan.argv);
+    add_reviews(fields, &run->reviews);
     if (request->background)
         cJSON_AddTrueToObject(fields, "background");
     if (run->by_user)

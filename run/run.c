@@ -7,8 +7,10 @@
 #include "run/consent.h"
 #include "run/hint.h"
 #include "run/host.h"
+#include "run/recognition.h"
 #include "run/record.h"
 #include "run/redirect.h"
+#include "run/review.h"
 #include "run/spelling.h"
 #include "run/status.h"
 #include "run/trim.h"
@@ -176,7 +178,7 @@ static bool log_end(struct arena *arena, struct run *run, const struct error *er
 static bool confirm_verdict(struct arena *arena, const struct run *run, struct error *error)
 {
     struct verdict fresh;
-    if (!consent_judge(arena, run->session, run->request, &fresh, error))
+    if (!consent_judge_run(arena, run, &fresh, error))
         return false;
     const bool approved = equals(run->verdict.finding.code, "rule.approved");
     if (fresh.finding.decision < (approved ? DECISION_ASK : DECISION_ALLOW))
@@ -217,6 +219,7 @@ static bool carry_out(struct arena *arena, struct run *run, struct admission *ad
     if (!record_request(arena, run, &log_error) &&
         !(errno == ENOSPC && free_reserve(run) && record_request(arena, run, &log_error)))
         return fail(error, "nothing ran, since it could not be logged: %s", log_error.text);
+    recognition_remember(arena, run);
     if (is_detached(run))
         return run->detach(arena, run, complete_detached, error);
     admission_name(admission, run->id);
@@ -240,7 +243,7 @@ static bool conclude(struct arena *arena, struct run *run, struct admission *adm
 static bool wait_and_judge(struct arena *arena, struct run *run, struct admission *admission,
                            struct error *error)
 {
-    if (!consent_judge(arena, run->session, run->request, &run->verdict, error))
+    if (!consent_judge_run(arena, run, &run->verdict, error) || !review_request(arena, run, error))
         return false;
     const struct finding first = run->verdict.finding;
     if (first.decision == DECISION_ALLOW && !is_detached(run) && !admit(arena, run, admission, error))
@@ -249,7 +252,8 @@ static bool wait_and_judge(struct arena *arena, struct run *run, struct admissio
         return true;
     /* Meanwhile the branch may have been switched, or files made that a glob matches. */
     if ((admission->waited || equals(first.code, "rule.approved")) &&
-        !gate_judge(arena, &run->session->gate, run->request, &run->verdict, error))
+        !recognition_judge(arena, run->session, &(struct permits){.reviews = run->reviews}, run->request,
+                           &run->verdict, error))
         return false;
     if (run->verdict.finding.decision == DECISION_ASK && !consent_claim(arena, run, error))
         return false;

@@ -4,6 +4,7 @@
 
 #include "exec/exec.h"
 #include "run/session.h"
+#include "run/vetter.h"
 
 struct run;
 /* Takes an allowed and logged request to its end. */
@@ -20,10 +21,11 @@ struct run {
 
     /* run_request sets these. */
     struct verdict verdict;
-    const char *id;       /* In the audit log. If `held`, the id under which it was first asked. */
-    bool held;            /* It waits for `safesh approve` with that id. */
-    struct strings notes; /* More to tell the agent, such as why the sandbox made the command fail. */
-    bool by_user;         /* It came through run_for_user. */
+    struct reviews reviews; /* Of the packages that were not recognised. */
+    const char *id;         /* In the audit log. If `held`, the id under which it was first asked. */
+    bool held;              /* It waits for `safesh approve` with that id. */
+    struct strings notes;   /* More to tell the agent, such as why the sandbox made the command fail. */
+    bool by_user;           /* It came through run_for_user. */
     bool ran;
     struct outcome outcome;       /* If it ran. */
     struct entry_summary changes; /* What the journal recorded of it. */

@@ -92,13 +92,23 @@ const char *wording_of_log_failure(struct arena *arena, const struct run *run)
     return run->log_failure ? arena_printf(arena, "the audit log is incomplete: %s", run->log_failure) : NULL;
 }
 
+/* A reason stands alone in JSON, so most open with the word that this line has already. */
+static const char *stop_line(struct arena *arena, const struct outcome *outcome)
+{
+    const char *reason = outcome->limit_reason;
+    if (starts_with(reason, "stopped")) {
+        reason += strlen("stopped");
+        reason += strspn(reason, ", ");
+    }
+    return arena_printf(arena, "stopped (%s): %s", outcome->limit_code, reason);
+}
+
 struct strings wording_of_run(struct arena *arena, const struct run *run)
 {
     struct strings lines = refusal_lines(arena, run->request, &run->verdict, run->held ? run->id : NULL);
     const struct outcome *outcome = &run->outcome;
     if (outcome->limit_code)
-        strings_add(arena, &lines,
-                    arena_printf(arena, "stopped (%s): %s", outcome->limit_code, outcome->limit_reason));
+        strings_add(arena, &lines, stop_line(arena, outcome));
     if (run->tail_cut)
         strings_add(arena, &lines,
                     arena_printf(arena, "tail keeps only the last %d KiB; redirect to a file for more",

@@ -24,8 +24,9 @@ static const struct field {
     const char *name;
     size_t offset;
 } fields[] = {
-    {"id", AT(id)},           {"time", AT(time)},       {"code", AT(code)}, {"reason", AT(reason)},
-    {"program", AT(program)}, {"command", AT(command)}, {"cwd", AT(cwd)},   {"stdin", AT(input)},
+    {"id", AT(id)},         {"time", AT(time)},       {"code", AT(code)},
+    {"reason", AT(reason)}, {"program", AT(program)}, {"command", AT(command)},
+    {"cwd", AT(cwd)},       {"stdin", AT(input)},     {"packages", AT(packages)},
 };
 
 const char *approval_standing_name(enum standing standing)
@@ -60,8 +61,9 @@ static const char *key_of(struct arena *arena, const struct approval *approval)
 {
     if (!approval->command)
         return approval->program;
-    return arena_printf(arena, "%s\n%s\n%s", approval->command, approval->cwd,
-                        approval->input ? approval->input : "");
+    const char *key = arena_printf(arena, "%s\n%s\n%s", approval->command, approval->cwd,
+                                   approval->input ? approval->input : "");
+    return approval->packages ? arena_printf(arena, "%s\n%s", key, approval->packages) : key;
 }
 
 static const char *path_of(struct arena *arena, const char *state, const struct approval *approval)

@@ -9,6 +9,7 @@ enum standing { STANDING_NONE, STANDING_PENDING, STANDING_REJECTED, STANDING_ONC
 /* About one request or, with no `command`, about a program. Every string is already safe to show. */
 struct approval {
     const char *command, *cwd, *input; /* Quoted without loss. Together they identify a request. */
+    const char *packages;              /* Its unrecognised packages, if any. They are part of its identity. */
     const char *program;               /* The unknown program that is asked about, or NULL. */
     enum standing standing;
     const char *id, *time, *code, *reason;

@@ -1,0 +1,67 @@
+/* run/vetter.h: one run of safesh-vet, the program that reviews a package, and what it answers. */
+#ifndef SAFESH_VETTER_H
+#define SAFESH_VETTER_H
+
+#include "base/finding.h"
+#include "base/json.h"
+#include "exec/exec.h"
+#include "rules/package.h"
+
+#include <poll.h>
+
+struct review {
+    struct package package;
+    struct finding finding;
+    const char *version; /* Set if it allows, unless the user decided. */
+    const char *use;     /* A better name@version, or NULL. */
+    const cJSON *answer; /* All that safesh-vet said, or NULL if that was no verdict. */
+    bool by_user;
+};
+
+struct reviews {
+    VEC_FIELDS(struct review);
+};
+
+enum { VETTER_STREAMS = 2, VETTER_TICK_MS = 100 };
+
+struct vetter {
+    /* The caller sets these. */
+    const struct config *config;
+    struct package package;
+    const char *project; /* What the reviewer is told of the project, or NULL. */
+    struct sink progress;
+
+    pid_t pid;
+    int out_fd, err_fd;
+    struct text out, line;
+    size_t lines_shown;
+    uint64_t deadline_ms;
+    const char *failure;
+};
+
+/* NULL if it is not installed. */
+const char *vetter_program(struct arena *arena, struct error *error);
+/* The longest that one review may take. */
+uint64_t vetter_seconds(const struct config *config);
+/* ECOSYSTEM:NAME[@RANGE]. */
+const char *vetter_subject(struct arena *arena, const struct package *package);
+void vetter_say(struct sink progress, const char *message);
+
+/* None of these can fail: whatever goes wrong makes the verdict `ask`. The program dies with safesh. */
+void vetter_start(struct arena *arena, struct vetter *vetter);
+/* Fills VETTER_STREAMS entries with what to wait for, for at most VETTER_TICK_MS. */
+void vetter_watch(const struct vetter *vetter, struct pollfd *events);
+/* Takes in what has come, without waiting. True once it is time for vetter_finish. */
+bool vetter_advance(struct vetter *vetter);
+struct review vetter_finish(struct arena *arena, struct vetter *vetter);
+/* All of the above. */
+struct review vetter_run(struct arena *arena, struct vetter *vetter);
+
+struct review review_of_answer(struct arena *arena, const struct package *package, const char *answer);
+struct review review_undecided(struct arena *arena, const struct package *package, const char *cause);
+/* Whether `text` can stand in a command as one version and nothing else. */
+bool review_is_version(const char *text);
+/* As the audit log has it. */
+void review_describe(const struct review *review, cJSON *object);
+
+#endif
