@@ -8,6 +8,7 @@
 #include "rules/package.h"
 
 #include <poll.h>
+#include <sys/types.h>
 
 struct review {
     struct package package;

@@ -40,7 +40,7 @@ static void set_up(void)
     reviewer = mock_start();
     reviewer_says("APPROVE");
     setenv("REVIEW_PASS", KEY, true);
-    configure(format("{api: anthropic, url: '%s', model: m, key_env: REVIEW_PASS}", reviewer.url));
+    configure(format("{api: anthropic, url: '%s/v1', model: m, key_env: REVIEW_PASS}", reviewer.url));
     fixture_write(at_home(".npmrc"), format("registry=%s" MOCK_NPM "\n", registry.url));
     setenv("PIP_INDEX_URL", format("%s" MOCK_PYPI, registry.url), true);
     setenv("CARGO_HOME", at_home("cargo"), true);
