@@ -57,6 +57,17 @@ static void print_json(struct arena *arena, const struct review *review)
     puts(json_print(arena, review->answer ? review->answer : verdict_alone));
 }
 
+/* Inside a workspace, its own settings count too. */
+static bool load_settings(struct arena *arena, const struct session_options *options, struct config *config,
+                          struct error *error)
+{
+    struct view view;
+    if (!config_load(arena, &options->config, config, error))
+        return false;
+    return view_build(arena, config, options->workspace, &view, error) ||
+           (!options->workspace && !config->workspace);
+}
+
 int cli_vet(struct arena *arena, const struct options *options)
 {
     if (options->operands.count != 1)
@@ -65,7 +76,7 @@ int cli_vet(struct arena *arena, const struct options *options)
     struct vetter vetter = {.config = &config, .progress = {write_progress, NULL}};
     struct error error;
     if (!package_parse(arena, options->operands.items[0], &vetter.package, &error) ||
-        !config_load(arena, &options->session.config, &config, &error))
+        !load_settings(arena, &options->session, &config, &error))
         return cli_fail("%s", error.text);
     const struct review review = vetter_run(arena, &vetter);
     (options->json ? print_json : print_text)(arena, &review);

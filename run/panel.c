@@ -36,11 +36,11 @@ static uint64_t epoch_milliseconds(void)
 }
 
 /* An answer given under other settings is not shared. */
-static const char *settings_stamp(struct arena *arena, const struct config *config)
+static const char *settings_stamp(struct arena *arena, const char *path)
 {
     struct stat file;
-    if (stat(config->file, &file) != 0)
-        return "defaults";
+    if (stat(path, &file) != 0)
+        return "none";
     return arena_printf(arena, "%ju %jd %jd.%ld", (uintmax_t)file.st_ino, (intmax_t)file.st_size,
                         (intmax_t)file.st_ctim.tv_sec, file.st_ctim.tv_nsec);
 }
@@ -130,7 +130,9 @@ struct reviews panel_review(struct arena *arena, const struct session *session,
                             const struct packages *packages, struct sink progress)
 {
     struct panel panel = {.arena = arena, .session = session, .began_ms = epoch_milliseconds()};
-    const char *stamp = settings_stamp(arena, &session->config);
+    const char *stamp =
+        arena_printf(arena, "%s, %s", settings_stamp(arena, session->config.file),
+                     settings_stamp(arena, path_join(arena, session->view.workspace, ".safesh.yaml")));
     /* Nothing that the agent wrote, since the reviewer is there to be a second opinion. */
     const char *project = arena_printf(arena, "a project named %s", path_name(session->view.workspace));
     VEC_EACH (package, packages) {

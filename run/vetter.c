@@ -70,6 +70,10 @@ static struct strings arguments_for(struct arena *arena, const struct vetter *ve
         strings_add(arena, &argv, "--config");
         strings_add(arena, &argv, arena_string(arena, file));
     }
+    if (vetter->config->workspace) {
+        strings_add(arena, &argv, "--workspace");
+        strings_add(arena, &argv, vetter->config->workspace);
+    }
     if (vetter->project) {
         strings_add(arena, &argv, "--project");
         strings_add(arena, &argv, vetter->project);

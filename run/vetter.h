@@ -4,6 +4,7 @@
 
 #include "base/finding.h"
 #include "base/json.h"
+#include "base/text.h"
 #include "exec/exec.h"
 #include "rules/package.h"
 
