@@ -145,6 +145,20 @@ Test(config, names_the_line_and_cause)
         {"paths: {disposable: [a/b]}", "not a path"},
         {"env: {pass: [A=1]}", "one variable's name"},
         {"git:\n  protected_branches: main, dev\n", "in a list such as"},
+        {"packages: {allow: [react]}", "must be ECOSYSTEM:NAME"},
+        {"packages: {min_stars: {nmp: 1}}", "did you mean \"npm\""},
+        {"packages: {min_stars: {npm: -1}}", "npm must be"},
+        {"packages: {model: m}", "indent it under packages.reviewer"},
+        {"packages: {urls: {osv: osv.dev}}", "packages.urls.osv must be a URL"},
+        {"packages: {urls: {osv: 'https://a:b@c'}}", "no space, query or password"},
+        {"packages: {reviewer: {command: [./review]}}", "its absolute path"},
+        {"packages: {reviewer: {command: 'a | b'}}", "write a list"},
+        {"packages: {reviewer: {command: a, api: openai}}", "not both"},
+        {"packages: {reviewer: {model: m}}", "needs api"},
+        {"packages: {reviewer: {api: chat}}", "needs a model"},
+        {"packages: {reviewer: {key_env: sk-1}}", "key_env must be one variable's name"},
+        {"packages: {reviewer: {api: openai}}\nenv: {pass: OPENAI_API_KEY}", "every command OPENAI_API_KEY"},
+        {"env: {pass: T}\npackages: {github_token_env: T}", "every command T"},
     };
     for (size_t i = 0; i < COUNT_OF(rows); i++) {
         fixture_configure(rows[i][0]);
@@ -223,6 +237,54 @@ Test(config, a_project_can_only_make_undo_safer)
     for (size_t i = 0; i < COUNT_OF(looser); i++) {
         load_text("");
         fixture_write(".safesh.yaml", format("undo: {%s}", looser[i]));
+        cr_expect_not(config_tighten(&fixture.arena, fixture.workspace, &config, &error), "%s", looser[i]);
+        cr_expect_not_null(strstr(error.text, "can only tighten"), "%s", error.text);
+    }
+}
+
+Test(config, loads_a_file_with_every_section)
+{
+    load_text("profile: standard\n"
+              "limits: {timeout: 600, max_timeout: 3600, memory: 4G, memory_total: 6G, processes: 2048,\n"
+              "         cpu_seconds: 3600, file_size: 4G, written: 20G, output: 64M, concurrent: 8}\n"
+              "paths: {read: [], write: [], protect: [], secret: [], devices: [], sockets: []}\n"
+              "env: {pass: []}\n"
+              "git: {protected_branches: [main, master, production, \"release/*\"]}\n"
+              "network: {hosts: [], host_ports: [], publish_ports: []}\n"
+              "undo: {required: true, keep_days: 7, keep_size: 10G}\n"
+              "node: {permission: false, modules: []}\n"
+              "packages: {allow: [\"npm:react\"], deny: [], min_stars: {npm: 500, maven: 100},\n"
+              "           reviewer: {command: []}}\n");
+    cr_expect_str_eq(joined(&config.packages.allow), "npm:react");
+    cr_expect_eq(config.packages.min_stars[ECOSYSTEM_MAVEN], 100);
+    cr_expect_eq(config.packages.reviewer.command.count, 0);
+}
+
+Test(config, reads_nested_package_settings)
+{
+    load_text("Packages:\n  MIN_STARS: {Go: 0, npm: 7}\n  timeout: 1m\n  urls: {osv: 'http://localhost:1/'}\n"
+              "  reviewer: {command: ~/bin/llm -m big}\n");
+    cr_expect(config.packages.min_stars[ECOSYSTEM_GO] == 0 && config.packages.min_stars[ECOSYSTEM_NPM] == 7);
+    cr_expect(config.packages.timeout == 60 && config.packages.min_age_days == 90);
+    cr_expect_str_eq(config.packages.urls.osv, "http://localhost:1");
+    cr_expect_str_eq(config.packages.urls.pypi, "https://pypi.org");
+    cr_expect_eq(config.packages.reviewer.command.count, 3);
+    cr_expect_str_eq(joined(&config.packages.reviewer.command), format("%s/bin/llm -m big", fixture.home));
+}
+
+Test(config, a_project_can_only_deny_packages_and_raise_minimums)
+{
+    load_text("packages: {deny: 'npm:a'}");
+    fixture_write(".safesh.yaml", "packages: {deny: 'npm:b', min_stars: {npm: 900}}");
+    cr_assert(config_tighten(&fixture.arena, fixture.workspace, &config, &error), "%s", error.text);
+    cr_expect_str_eq(joined(&config.packages.deny), "npm:a npm:b");
+    cr_expect_eq(config.packages.min_stars[ECOSYSTEM_NPM], 900);
+    static const char *const looser[] = {
+        "allow: 'npm:a'",           "min_stars: {npm: 0}",   "min_age_days: 1",    "urls: {osv: 'http://a'}",
+        "reviewer: {command: cat}", "reviewer: {api: none}", "github_token_env: A"};
+    for (size_t i = 0; i < COUNT_OF(looser); i++) {
+        load_text("");
+        fixture_write(".safesh.yaml", format("packages: {%s}", looser[i]));
         cr_expect_not(config_tighten(&fixture.arena, fixture.workspace, &config, &error), "%s", looser[i]);
         cr_expect_not_null(strstr(error.text, "can only tighten"), "%s", error.text);
     }
