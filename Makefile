@@ -1,6 +1,7 @@
 # `make` builds build/safesh and build/safesh-vet, and installs nothing. docs/development.md has the other targets.
 BUILD ?= build
 CFLAGS ?= -O2 -g
+# From the lowest to the highest: a layer includes only those before it.
 LAYERS := base lexer parser rules validators gate store undo exec vet run cli
 # Each shared library slows every start, so these are linked statically where the system has an archive.
 STATIC ?= yaml pcre2-8 seccomp
@@ -74,6 +75,9 @@ test: suite replay
 
 suite: all
 
+# What `test` runs, built and not run.
+test-programs: all $(BUILD)/safesh-tests
+
 # `unit` is for tests that do not start the program.
 suite unit: $(BUILD)/safesh-tests
 	$(BUILD)/safesh-tests $(TEST_FLAGS)
@@ -82,14 +86,18 @@ suite unit: $(BUILD)/safesh-tests
 $(BUILD)/safesh-tests: $(call objects,$(TESTS) $(TEST_HELPERS)) $(VET_LIBRARY) $(LIBRARY) $(BUILD)/chosen-tests
 	$(LINK) $(CURL) -Wl,--no-gc-sections $(shell pkg-config --libs criterion)
 
+# CI sets TEST_CFLAGS to compile the tests more cheaply than the program.
+$(BUILD)/tests/%.o: COMPILE += $(TEST_CFLAGS)
+
 # Changes only when TESTS does.
 $(BUILD)/chosen-tests: FORCE
 	@mkdir -p $(@D)
 	@echo '$(TESTS)' | cmp -s - $@ || echo '$(TESTS)' >$@
 
 SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
+SANITIZED_CFLAGS ?= -O1 -g
 # With gcc's two shared runtimes, UBSan ignores log_path, where the fixture looks for reports.
-SANITIZED = $(MAKE) BUILD=$(BUILD)/sanitized CFLAGS='-O1 -g' SANITIZE='$(SANITIZERS)' \
+SANITIZED = $(MAKE) BUILD=$(BUILD)/sanitized CFLAGS='$(SANITIZED_CFLAGS)' SANITIZE='$(SANITIZERS)' \
 	LDFLAGS='$(call supported,-static-libasan -static-libubsan)'
 
 %-sanitized: FORCE
@@ -107,6 +115,7 @@ $(FUZZ_HELPERS): $(call objects,$(filter-out fuzz/fuzz_%,$(wildcard fuzz/*.c)))
 	$(AR) rcs $@ $^
 
 replay: $(FUZZERS:%=replay-%)
+test-programs: $(FUZZERS:%=$(BUILD)/replay_%)
 
 replay-%: $(BUILD)/replay_% FORCE
 	@$< fuzz/seeds/$*/*
@@ -115,8 +124,8 @@ $(BUILD)/replay_%: $(BUILD)/fuzz/fuzz_%.o $(BUILD)/tests/support/replay.o $(FUZZ
 	$(LINK)
 
 fuzz:
-	$(MAKE) BUILD=$(BUILD)/libfuzzer CC=clang CFLAGS='-O1 -g' SANITIZE='$(SANITIZERS) -fsanitize=fuzzer-no-link' \
-		$(FUZZERS:%=libfuzzer-%)
+	$(MAKE) BUILD=$(BUILD)/libfuzzer CC=clang CFLAGS='$(SANITIZED_CFLAGS)' \
+		SANITIZE='$(SANITIZERS) -fsanitize=fuzzer-no-link' $(FUZZERS:%=libfuzzer-%)
 
 # Paths are absolute, since a target may change the working folder.
 libfuzzer-%: $(BUILD)/fuzz_% FORCE
@@ -146,10 +155,13 @@ PYTHON_FILES = $(filter %.py,$(OTHER_FILES))
 NODE_FILES = $(wildcard $(LAYERS:=/*.cjs))
 TYPED_FILES = $(filter-out tests/%,$(PYTHON_FILES))
 
-lint: lint-format lint-scripts $(addprefix tidy/,$(filter %.c,$(C_FILES)))
+lint: lint-format lint-includes lint-scripts $(addprefix tidy/,$(filter %.c,$(C_FILES)))
 
 lint-format:
 	clang-format --dry-run --Werror $(C_FILES)
+
+lint-includes:
+	awk -v layers='$(LAYERS)' -f tools/check-includes.awk $(wildcard $(LAYERS:=/*.[ch]))
 
 # A node that is not Debian's own needs NODE_PATH to find the modules of Debian's eslint.
 lint-scripts:
@@ -165,7 +177,7 @@ tidy/%: FORCE
 clean:
 	$(RM) -r $(BUILD)
 
-.PHONY: all test suite unit replay fuzz bench lint lint-format lint-scripts clean FORCE
+.PHONY: all test test-programs suite unit replay fuzz bench lint lint-format lint-includes lint-scripts clean FORCE
 .DELETE_ON_ERROR:
 .PRECIOUS: $(BUILD)/%.o $(BUILD)/replay_% $(BUILD)/fuzz_%
 MAKEFLAGS += --no-builtin-rules --no-print-directory
