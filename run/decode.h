@@ -1,0 +1,12 @@
+/* run/decode.h: has the system's python3 turn TOML and XML into JSON, once for each text. */
+#ifndef SAFESH_DECODE_H
+#define SAFESH_DECODE_H
+
+#include "base/vec.h"
+
+/* As `struct facts` describes it. Writes nothing: new answers are held in the process until decode_save. */
+struct strings decode_documents(struct arena *arena, const char *state, const struct strings *documents);
+/* Moves them to the state folder. It is only a cache, so a failure costs time and nothing else. */
+void decode_save(const char *state);
+
+#endif
