@@ -3,6 +3,7 @@
 #include "gate/program.h"
 #include "rules/grant.h"
 #include "validators/checks.h"
+#include "validators/install_source.h"
 #include "validators/paths.h"
 
 #include <string.h>
@@ -104,6 +105,8 @@ bool commands_judge(struct inquiry *inquiry, struct rulebook *rulebook, const st
     strings_extend(inquiry->arena, &walk.assignments, assignments);
     if (!judge(&walk, args, false, 0))
         return false;
+    VEC_EACH (assignment, &walk.assignments)
+        install_check_assignment(inquiry, *assignment);
     guard_trusted_grants(&walk);
     return true;
 }

@@ -12,7 +12,7 @@
 /* A build keeps the registries only if the user is asked about it, and otherwise runs on what is cached. */
 static void limit_downloads(struct inquiry *inquiry, const struct judged_commands *commands)
 {
-    bool asked = starts_with(inquiry->finding.code, "package.");
+    bool asked = starts_with(inquiry->finding.code, "package.") || inquiry->wanted.count;
     VEC_EACH (command, commands) {
         const struct ruling *ruling = &command->ruling;
         asked = asked || (ruling->grants & GRANT_REGISTRY && ruling->finding.decision == DECISION_ASK);

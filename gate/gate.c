@@ -4,6 +4,7 @@
 #include "gate/advice.h"
 #include "gate/confine.h"
 #include "gate/expand.h"
+#include "gate/packages.h"
 #include "validators/checks.h"
 #include "validators/git_checks.h"
 #include "validators/paths.h"
@@ -60,13 +61,18 @@ static void plan_redirections(struct inquiry *inquiry, const struct command *com
 }
 
 static const struct args *plan_words(struct inquiry *inquiry, const struct command *command,
-                                     struct plan *plan)
+                                     struct verdict *verdict)
 {
     struct arena *arena = inquiry->arena;
+    struct plan *plan = &verdict->plan;
     struct args *args = ARENA_NEW(arena, struct args);
-    VEC_EACH (word, &command->words)
+    VEC_EACH (word, &command->words) {
+        const size_t first = args->count;
         if (inquiry->finding.decision != DECISION_DENY)
             expand_word(inquiry, word, args);
+        if (args->count == first + 1)
+            VEC_PUSH(arena, &verdict->origins, (struct origin){args->items[first].text, word->span});
+    }
     VEC_EACH (arg, args)
         strings_add(arena, &plan->argv, arg->text);
     VEC_EACH (assignment, &command->assignments)
@@ -130,12 +136,13 @@ bool gate_judge_alone(struct arena *arena, const struct gate *gate, const struct
     gate_enter(&inquiry, request);
     plan->cwd = inquiry.cwd;
     plan->timeout = plan_timeout(&gate->config->limits, request);
-    const struct args *args = plan_words(&inquiry, &command, plan);
+    const struct args *args = plan_words(&inquiry, &command, verdict);
     plan_redirections(&inquiry, &command, plan);
     if (inquiry.finding.decision != DECISION_DENY &&
         !commands_judge(&inquiry, gate->rulebook, args, &plan->assignments, &verdict->commands, error))
         return false;
     builtin_judge(&inquiry, &verdict->commands, plan, &verdict->builtin);
+    packages_judge(&inquiry, verdict);
     profile_confine(&inquiry, &verdict->commands, plan);
     plan->grants = inquiry.grants;
     plan->remote = plan_remote(inquiry, &verdict->commands);

@@ -79,11 +79,17 @@ static bool is_approved(const struct inquiry *inquiry, const struct arg *name)
                                             program_full_name(inquiry->arena, inquiry->cwd, name->text));
 }
 
+/* A runner's `rimraf@5` or `black==24.1` is still that program. */
+static const char *rule_name(struct arena *arena, const char *word, bool tool)
+{
+    return tool && !strchr(word, '/') ? arena_copy(arena, word, strcspn(word, "@=<>~![")) : path_name(word);
+}
+
 bool program_identify(struct inquiry *inquiry, struct rulebook *rulebook, const struct arg *name, bool tool,
                       struct program *program, struct error *error)
 {
     *program = (struct program){0};
-    if (!rulebook_find(rulebook, path_name(name->text), &program->rule, error))
+    if (!rulebook_find(rulebook, rule_name(inquiry->arena, name->text, tool), &program->rule, error))
         return false;
     if (strchr(name->text, '/')) {
         if (!identify_file(inquiry, rulebook, name, program, error))

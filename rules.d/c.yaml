@@ -112,7 +112,7 @@ subcommands:
   devenv: {decision: allow, operands: [command]}
   wrap:
     decision: allow
-    cases: [{first: install, decision: ask, code: package.unreviewed, reason: it adds a package that has not been reviewed}]
+    cases: [{first: install, decision: ask, code: package.unsupported, reason: it adds a package that has not been reviewed}]
   "*": allow
 examples:
   allow: [meson setup build --prefix /usr -Db_sanitize=address, meson compile -C build, meson test -C build --suite unit]

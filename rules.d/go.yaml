@@ -9,7 +9,7 @@ options:
          -coverpkg, -pgo, -toolexec, -exec]
 subcommands:
   # Any of these may download the modules that go.mod names.
-  build, vet, fix, generate, tool: {decision: allow, syntax: [words], grants: [workspace, registry], options: {text: [-run, -skip]}}
+  build, vet, fix, generate, tool: {decision: allow, syntax: [words], grants: [workspace, registry], options: {text: [-run, -skip]}, check: [go-manifest]}
   test:
     decision: allow
     syntax: [words]
@@ -17,27 +17,36 @@ subcommands:
     options:
       write: [-coverprofile, -cpuprofile, -memprofile, -blockprofile, -mutexprofile, -trace, -outputdir]
       text: [-run, -skip, -bench, -benchtime, -fuzz, -fuzztime, -list, -count, -cpu, -parallel, -timeout, -shuffle, -vet]
-  list, doc: {decision: allow, syntax: [words], grants: [registry], options: {text: [-f]}}
+    check: [go-manifest]
+  list, doc: {decision: allow, syntax: [words], grants: [registry], options: {text: [-f]}, check: [go-manifest]}
   fmt, clean: {decision: allow, syntax: [words], grants: [workspace]}
-  version, env, help, telemetry: {decision: allow, syntax: [words]}
+  version, help, telemetry: {decision: allow, syntax: [words]}
+  env:
+    decision: allow
+    syntax: [words]
+    cases:
+      - {with: [-w], operand: "GO(PROXY|NOPROXY|PRIVATE|INSECURE)=.+",
+         decision: ask, code: package.source, reason: it takes packages from a source that no review covers}
   mod, work:
     decision: allow
     syntax: [words]
     grants: [workspace, registry]
     options: {text: [-go, -module, -require, -droprequire, -replace, -dropreplace, -exclude, -toolchain]}
     cases:
-      - {first: download, strict: ask}
-      - {first: download, operand: .+@.+, decision: ask, code: package.unreviewed, reason: it fetches a module that has not been reviewed}
+      - {first: download|tidy|vendor|sync|graph|why|verify, check: [go-manifest]}
+      - {first: download, strict: ask, check: [go-programs]}
   run:
     decision: allow
     syntax: [words, ordered]
     grants: [workspace, registry]
-    cases: [{first: '[^./].*@.+', decision: ask, code: package.unreviewed, reason: it runs a module that has not been reviewed}]
+    check: [go-run]
+    cases: [{first: '[^@]*', check: [go-manifest]}]
   install:
     decision: allow
     syntax: [words]
     grants: [workspace, registry]
-    cases: [{operand: '[^./].*@.+', decision: ask, code: package.unreviewed, reason: it installs a module that has not been reviewed}]
+    check: [go-programs]
+    cases: [{count: 0, check: [go-manifest]}, {operand: '[^@]*', check: [go-manifest]}]
   get:
     decision: allow
     strict: ask
@@ -45,7 +54,7 @@ subcommands:
     grants: [workspace, registry, turn]
     options: {flag: [-t, -d, -tool], text?: [-u]}
     operands: text
-    cases: [{operand: '(?!all$|.*@none$)[^./].*', decision: ask, code: package.unreviewed, reason: it adds a module that has not been reviewed}]
+    check: [go-packages, go-manifest]
 examples:
   allow:
     - go build -ldflags '-s -X main.root=/var' -o /tmp/a ./cmd/a
@@ -78,6 +87,7 @@ examples:
 programs: [golangci-lint]
 decision: allow
 grants: [workspace, registry]
+check: [go-manifest]
 options:
   read: [-c --config, --new-from-patch]
   text: [-E --enable, -D --disable, -e --exclude, -j --concurrency, --enable-only, --timeout, --build-tags, --new-from-rev, --out-format]
@@ -88,6 +98,7 @@ examples:
 programs: [staticcheck, govulncheck]
 decision: allow
 grants: [registry]
+check: [go-manifest]
 syntax: [words]
 options:
   chdir: [-C]
@@ -99,6 +110,7 @@ examples:
 programs: [gotestsum]
 decision: allow
 grants: [workspace, registry]
+check: [go-manifest]
 syntax: [exact]
 options:
   write: [--junitfile, --jsonfile, --rerun-fails-report]

@@ -16,7 +16,7 @@ subcommands:
     decision: allow
     grants: [workspace]
     options: {text: [--script-shell, --node-options]}
-  install add i in ins inst insta instal isnt isnta isntal isntall, install-test install-t install-te install-tes it, update u up upd upda updat upg upgr upgra upgrad upgrade ud udp udpa udpat udpate, link lin ln:
+  install add i in ins inst insta instal isnt isnta isntal isntall, install-test install-t install-te install-tes it, link lin ln:
     decision: allow
     strict: ask
     syntax: [exact]
@@ -28,16 +28,15 @@ subcommands:
              --maxsockets, --min-release-age, --min-release-age-exclude, --node-options, --noproxy, --proxy,
              --https-proxy, --replace-registry-host, --save-prefix, --script-shell]
       read: [--cafile]
-    cases:
-      - {operand: '(?s)(?!\.\.?(/|$)|/|file:|[^:@]*\.(tgz|tar\.gz)$).*',
-         decision: ask, code: package.unreviewed, reason: it downloads a package that nobody has reviewed}
+    check: [npm-packages]
+    cases: [{without: [-g], check: [npm-manifest]}]
   ci clean-install ic install-cl install-cle install-clea install-clean isntall- isntall-c isntall-cl isntall-cle isntall-clea isntall-clean, install-ci-test install-ci install-ci- install-ci-t install-ci-te install-ci-tes cit clean-install- clean-install-t clean-install-te clean-install-tes clean-install-test si sit, dedupe ded dedu dedup dd ddp, prune pru prun, rebuild reb rebu rebui rebuil rb:
-    {decision: allow, strict: ask, grants: [workspace, registry, turn]}
-  uninstall r un uni unin unins uninst uninsta uninstal unl unli unlin unlink rem remo remov remove rm:
-    {decision: allow, strict: ask, grants: [workspace, registry, turn], operands: text}
+    {decision: allow, strict: ask, grants: [workspace, registry, turn], check: [npm-manifest]}
+  update u up upd upda updat upg upgr upgra upgrad upgrade ud udp udpa udpat udpate, uninstall r un uni unin unins uninst uninsta uninstal unl unli unlin unlink rem remo remov remove rm:
+    {decision: allow, strict: ask, grants: [workspace, registry, turn], operands: text, check: [npm-manifest]}
   exec exe x:
     decision: allow
-    syntax: [exact]
+    syntax: [exact, mixed]
     grants: [workspace]
     check: [node-runner]
     options: {text: [--package, -c --call], flag: [-y --yes, -n --no --no-yes --no-install --offline]}
@@ -51,9 +50,7 @@ subcommands:
     grants: [workspace]
     options: {text: [--init-author-name, --init-author-email, --init-author-url, --init-license, --init-type,
                      --init-version]}
-    cases:
-      - {operand: "(?s).*", grants: [registry],
-         decision: ask, code: package.unreviewed, reason: it downloads a package that nobody has reviewed}
+    check: [npm-create]
   view v vi vie inf info sho show, search find s se sea sear searc, outdated ou out outd outda outdat outdate, ping pi pin, doctor doct docto, diff dif, find-dupes find- find-d find-du find-dup find-dupe, whoami who whoa whoam, stars:
     {decision: allow, strict: ask, grants: [registry], operands: text}
   ls lis list, ll la, explain expla explai why, query q qu que quer, fund fu fun, sbom sb sbo, root ro roo, prefix pre pref prefi, get g ge, help hl hle hlep, help-search help- help-s help-se help-sea help-sear help-searc, completion com comp compl comple complet completi completio:
@@ -62,20 +59,25 @@ subcommands:
     decision: allow
     strict: ask
     grants: [registry]
-    cases: [{operand: fix, grants: [workspace]}]
+    cases: [{operand: fix, grants: [workspace], check: [npm-manifest]}]
   pack pa pac:
     decision: allow
     syntax: [exact]
     grants: [workspace]
     options: {write: [--pack-destination]}
-    cases:
-      - {operand: '(?s)(?!\.\.?(/|$)|/|file:|[^:@]*\.(tgz|tar\.gz)$).*', grants: [registry],
-         decision: ask, code: package.unreviewed, reason: it downloads a package that nobody has reviewed}
+    check: [npm-packages]
   pkg pk:
     decision: allow
     operands: text
     cases: [{first: set|delete|fix, grants: [workspace], strict: ask}]
-  config c con conf confi, set, cache ca cac cach, shrinkwrap shr shri shrin shrink shrinkw shrinkwr shrinkwra:
+  config c con conf confi, set:
+    decision: allow
+    grants: [workspace]
+    operands: text
+    cases:
+      - {first: "(?!(get|delete|rm|del|list|ls)$).*", operand: "(?s)(.*:)?registry(=.*)?",
+         decision: ask, code: package.source, reason: it takes packages from a source that no review covers}
+  cache ca cac cach, shrinkwrap shr shri shrin shrink shrinkw shrinkwr shrinkwra:
     {decision: allow, grants: [workspace], operands: text}
   version vers versi versio veri veris veriso verison:
     decision: allow
@@ -135,9 +137,8 @@ examples:
   deny: [npx rimraf ~/photos, npx -c 'a; b']
 ---
 programs: [pnpx, pnx]
-decision: ask
-code: package.unreviewed
-reason: it downloads a package that nobody has reviewed; `pnpm exec` runs an installed one
+decision: allow
+check: [npm-download]
 local: true
 syntax: [exact]
 grants: [workspace, registry]
@@ -171,18 +172,17 @@ subcommands:
       text: [--cpu, --os, --libc, --child-concurrency, --network-concurrency, --package-import-method,
              --hoist-pattern, --public-hoist-pattern, --save-catalog-name]
       write: [--lockfile-dir, --modules-dir, --virtual-store-dir, --global-dir]
-    cases:
-      - {operand: '(?s)(?!\.\.?(/|$)|/|file:|[^:@]*\.(tgz|tar\.gz)$).*',
-         decision: ask, code: package.unreviewed, reason: it downloads a package that nobody has reviewed}
+    check: [npm-packages]
+    cases: [{without: [-g], check: [npm-manifest]}]
   ci, remove rm uninstall un, unlink, fetch, dedupe, prune, rebuild rb, import, patch, patch-commit, deploy:
-    {decision: allow, strict: ask, grants: [workspace, registry, turn]}
+    {decision: allow, strict: ask, grants: [workspace, registry, turn], check: [npm-manifest]}
   exec: {decision: allow, grants: [workspace], operands: [tool]}
   dlx:
-    {grants: [workspace, registry], operands: [tool],
-     decision: ask, code: package.unreviewed, reason: it downloads a package that nobody has reviewed}
-  create, self-update, env:
+    {grants: [workspace, registry], operands: [tool], decision: allow, check: [npm-download]}
+  create: {decision: allow, grants: [workspace, registry], check: [npm-create]}
+  self-update, env:
     {grants: [workspace, registry],
-     decision: ask, code: package.unreviewed, reason: it downloads a package that nobody has reviewed}
+     decision: ask, code: package.unsupported, reason: it downloads a package that nobody has reviewed}
   view info show v, search, outdated, ping, whoami: {decision: allow, strict: ask, grants: [registry], operands: text}
   audit:
     decision: allow
@@ -214,7 +214,7 @@ options:
   write: [--cache-folder, --modules-folder, --global-folder]
   flag: [-v --version, -h --help]
 cases:
-  - {count: 0, without: [-v, -h], strict: ask, grants: [workspace, registry, turn]} # A bare `yarn` installs.
+  - {count: 0, without: [-v, -h], strict: ask, grants: [workspace, registry, turn], check: [npm-manifest]} # A bare `yarn` installs.
 subcommands:
   install, add, upgrade up:
     decision: allow
@@ -222,18 +222,17 @@ subcommands:
     syntax: [exact]
     grants: [workspace, registry, turn]
     options: {text: [--scope, --pattern]}
-    cases:
-      - {operand: '(?s)(?!\.\.?(/|$)|/|file:|[^:@]*\.(tgz|tar\.gz)$).*',
-         decision: ask, code: package.unreviewed, reason: it downloads a package that nobody has reviewed}
-  remove, dedupe, rebuild, import: {decision: allow, strict: ask, grants: [workspace, registry, turn]}
+    check: [npm-packages, npm-manifest]
+  remove, dedupe, rebuild, import: {decision: allow, strict: ask, grants: [workspace, registry, turn], check: [npm-manifest]}
   exec: {decision: allow, grants: [workspace], operands: [tool]}
   node: {decision: allow, syntax: [ordered, exact], grants: [workspace]}
   dlx:
-    {grants: [workspace, registry], options: {text: [-p --package]}, operands: [tool],
-     decision: ask, code: package.unreviewed, reason: it downloads a package that nobody has reviewed}
-  create, global, plugin, set:
+    {grants: [workspace, registry], options: {text: [-p --package]}, operands: [tool], decision: allow, check: [npm-download]}
+  create: {decision: allow, grants: [workspace, registry], check: [npm-create]}
+  global: {decision: allow, strict: ask, grants: [workspace, registry], operands: text, check: [yarn-nested]}
+  plugin, set:
     {grants: [workspace, registry],
-     decision: ask, code: package.unreviewed, reason: it downloads a package that nobody has reviewed}
+     decision: ask, code: package.unsupported, reason: it downloads a package that nobody has reviewed}
   info, outdated, audit: {decision: allow, strict: ask, grants: [registry], operands: text}
   list, why, bin, licenses, versions, help: {decision: allow, operands: text}
   publish, login, logout, owner, tag, team, access:
@@ -248,10 +247,11 @@ subcommands:
     syntax: [exact]
     grants: [workspace]
     cases:
-      - {operand: add|upgrade|up|dlx|create, grants: [registry],
-         decision: ask, code: package.unreviewed, reason: it downloads a package that nobody has reviewed}
+      - {operand: dlx|create, grants: [registry],
+         decision: ask, code: package.unsupported, reason: it downloads a package that nobody has reviewed}
+      - {operand: add|upgrade|up, grants: [registry], strict: ask, check: [yarn-nested, npm-manifest]}
       - {operand: exec, operands: [text, text, tool]}
-      - {operand: install|remove|focus, grants: [registry], strict: ask}
+      - {operand: install|remove|focus, grants: [registry], strict: ask, check: [npm-manifest]}
       - {operand: publish|login|owner, grants: [registry],
          decision: ask, reason: it changes the registry or an account there for good}
   run, *: # A script, or an installed program.
@@ -301,10 +301,9 @@ subcommands:
       write: [--cache-dir]
       read: [--cafile]
       flag: [-d -D --dev --development, -p --production, -g --global]
-    cases:
-      - {operand: '(?s)(?!\.\.?(/|$)|/|file:|[^:@]*\.(tgz|tar\.gz)$).*',
-         decision: ask, code: package.unreviewed, reason: it downloads a package that nobody has reviewed}
-  ci, remove rm uninstall, patch: {decision: allow, strict: ask, grants: [workspace, registry, turn]}
+    check: [npm-packages]
+    cases: [{without: [-g], check: [npm-manifest]}]
+  ci, remove rm uninstall, patch: {decision: allow, strict: ask, grants: [workspace, registry, turn], check: [npm-manifest]}
   x:
     decision: allow
     syntax: [exact]
@@ -312,9 +311,10 @@ subcommands:
     check: [node-runner]
     options: {text: [-p --package], flag: [--no-install]}
     operands: [tool]
-  create c, upgrade:
+  create c: {decision: allow, grants: [workspace, registry], check: [npm-create]}
+  upgrade:
     {grants: [workspace, registry],
-     decision: ask, code: package.unreviewed, reason: it downloads a package that nobody has reviewed}
+     decision: ask, code: package.unsupported, reason: it downloads a package that nobody has reviewed}
   init: {decision: allow, strict: ask, grants: [workspace, registry]}
   info, outdated, audit: {decision: allow, strict: ask, grants: [registry], operands: text}
   publish:
@@ -350,7 +350,7 @@ subcommands:
     cases:
       - {without: [--cached-only], grants: [registry], strict: ask}
       - {first: "(npm|jsr|https?):.*",
-         decision: ask, code: package.unreviewed, reason: it downloads a package that nobody has reviewed}
+         decision: ask, code: package.unsupported, reason: it downloads a package that nobody has reviewed}
   task:
     {decision: allow, syntax: [ordered, exact], grants: [workspace], options: {chdir: [--cwd]}}
   fmt, lint, coverage, types, init, clean, remove, uninstall: {decision: allow, grants: [workspace]}
@@ -362,10 +362,10 @@ subcommands:
     options: {any: [-e --entrypoint], text: [-n --name], write: [--root], flag: [-g --global]}
     cases:
       - {operand: '(?s)(?!\.\.?(/|$)|/|file:|[^:@]*\.(tgz|tar\.gz)$).*',
-         decision: ask, code: package.unreviewed, reason: it downloads a package that nobody has reviewed}
+         decision: ask, code: package.unsupported, reason: it downloads a package that nobody has reviewed}
   x, create, upgrade:
     {grants: [workspace, registry],
-     decision: ask, code: package.unreviewed, reason: it downloads a package that nobody has reviewed}
+     decision: ask, code: package.unsupported, reason: it downloads a package that nobody has reviewed}
   publish, deploy:
     {grants: [workspace, registry], decision: ask, reason: it changes the registry or an account there for good}
 examples:
@@ -384,7 +384,7 @@ subcommands:
   install, prepare, use, up, pack, cache:
     decision: allow
     cases: [{operand: "(?s).*://.*",
-         decision: ask, code: package.unreviewed, reason: it downloads a package that nobody has reviewed}]
+         decision: ask, code: package.unsupported, reason: it downloads a package that nobody has reviewed}]
 examples:
   allow: [corepack enable, corepack use pnpm@9, corepack pnpm install]
   ask: [corepack pnpm add left-pad, corepack yarn publish]

@@ -65,11 +65,9 @@ cases:
   - operand: '(site-)?deploy|.+:(deploy[\w-]*|publish|push|release|checkin)|(.*:)?(release|maven-release-plugin.*):(prepare|perform|stage|branch|rollback)|jib:build'
     decision: ask
     reason: it publishes, which undo cannot take back. The goals package, verify and install are allowed
-  - {operand: '(.*[:-])?dependency(-plugin.*)?:(get|copy|unpack)', decision: ask, code: package.unreviewed, reason: it fetches an artifact that has not been reviewed}
-  - operand: '(?!org\.apache\.maven\.plugins:|org\.codehaus\.mojo:)[^:]+:[^:]+:.+'
-    decision: ask
-    code: package.unreviewed
-    reason: it runs a plug-in that has not been reviewed
+  - {with: [-D], value: "artifactId=.*", operand: '.*dependency.*:get',
+     decision: ask, code: package.unsupported, reason: only -Dartifact=GROUP:ARTIFACT:VERSION can be reviewed}
+check: [maven-goals, maven-manifest]
 examples:
   allow: [mvn -q -B clean install -DskipTests, "./mvnw -pl core -am -fae test -Dtest='A#b'", "mvn dependency:tree", mvn -P release verify]
   ask: [mvn clean deploy, "./mvnw release:perform", "mvn deploy:deploy-file", "mvn dependency:get -Dartifact=a:b:1", "mvn org.example:a-plugin:1.0:run"]
@@ -88,6 +86,7 @@ options:
          --configuration, --dependency, --task]
   flag: [--scan, -m --dry-run]
 operands: text
+check: [maven-manifest]
 cases:
   - operand: '(.*:)?(?!\w*ToMavenLocal$)((publish|deploy|upload)([A-Z]\w*)?|pub|release|(closeAndR|r)elease\w*Repositor\w+|jib|dockerPush\w*)'
     without: [-m]

@@ -10,11 +10,11 @@ options:
 subcommands:
   add:
     decision: allow
-    cases: [{operand: package, decision: ask, code: package.unreviewed, reason: it adds a package that has not been reviewed}]
+    cases: [{operand: package, decision: ask, code: package.unsupported, reason: it adds a package that has not been reviewed}]
   package, tool, workload, new:
     decision: allow
     syntax: [words]
-    cases: [{first: add|install|update|exec, decision: ask, code: package.unreviewed, reason: it installs a package that has not been reviewed}]
+    cases: [{first: add|install|update|exec, decision: ask, code: package.unsupported, reason: it installs a package that has not been reviewed}]
   nuget:
     decision: allow
     cases: [{first: push|delete, decision: ask, reason: "it acts on the registry, which undo cannot take back"}]
@@ -34,7 +34,7 @@ options:
   text: [-c --configuration, -j --jobs, --product, --target, --filter, --skip, -Xswiftc, -Xcc, -Xlinker]
 cases:
   - {first: package-registry, operand: publish|login, decision: ask, reason: "it acts on the registry, which undo cannot take back"}
-  - {first: package, operand: add-dependency, decision: ask, code: package.unreviewed, reason: it adds a package that has not been reviewed}
+  - {first: package, operand: add-dependency, decision: ask, code: package.unsupported, reason: it adds a package that has not been reviewed}
 examples:
   allow: [swift build -c release, swift test --filter A/b, swiftc -o /tmp/a a.swift]
   ask: [swift package-registry publish a.b 1.0.0, "swift package add-dependency https://example.invalid/a"]
@@ -49,7 +49,7 @@ options:
   text: [-D, -O, -target, -mcpu, --name, --test-filter, --summary]
 subcommands:
   build: {decision: allow, syntax: [words], grants: [registry], options: {write: [-p --prefix], read: [--build-file]}}
-  fetch: {decision: ask, code: package.unreviewed, grants: [registry], reason: it fetches a package that has not been reviewed}
+  fetch: {decision: ask, code: package.unsupported, grants: [registry], reason: it fetches a package that has not been reviewed}
   "*": {decision: allow, syntax: [words]}
 examples:
   allow: [zig build test -Doptimize=Debug, zig fmt src, zig cc -o /tmp/a src/a.c]
@@ -63,7 +63,7 @@ options:
   text: [-e --eval, --only, --exclude, --include, --seed]
 cases:
   - {operand: 'hex\.(publish|retire|owner|user|organization)|publish', decision: ask, reason: "it acts on the registry, which undo cannot take back"}
-  - {operand: '(archive|escript|igniter)\.install', decision: ask, code: package.unreviewed, reason: it installs a package that has not been reviewed}
+  - {operand: '(archive|escript|igniter)\.install', decision: ask, code: package.unsupported, reason: it installs a package that has not been reviewed}
 examples:
   allow: ["mix test test/a_test.exs:12", mix deps.get, mix release, rebar3 eunit]
   ask: [mix hex.publish, mix archive.install hex phx_new, rebar3 hex publish]
@@ -82,7 +82,7 @@ subcommands:
     options: {flag: [-n --dry-run]}
     cases:
       - {first: publish|lish, without: [-n], decision: ask, reason: a published package cannot be taken back. --dry-run is allowed}
-      - {operand: add|activate, decision: ask, code: package.unreviewed, reason: it installs a package that has not been reviewed}
+      - {operand: add|activate, decision: ask, code: package.unsupported, reason: it installs a package that has not been reviewed}
   compile: {decision: allow, options: {write: [-o --output]}}
   "*": allow
 examples:

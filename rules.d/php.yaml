@@ -26,7 +26,7 @@ subcommands:
     {decision: allow, strict: ask, grants: [registry, turn]}
   require r, create-project, global, self-update selfupdate:
     {grants: [registry, turn], options: {text: [--repository, -s --stability, --prefer-install]},
-     decision: ask, code: package.unreviewed, reason: it downloads a package that nobody has reviewed}
+     decision: ask, code: package.unsupported, reason: it downloads a package that nobody has reviewed}
   exec: {decision: allow, operands: [tool]}
   # Any other is a script or works offline. An abbreviated `require` gets no network.
 examples:

@@ -20,11 +20,8 @@ subcommands:
              --upgrade-strategy, -C --config-settings, --global-option, --build-option, --no-binary,
              --only-binary, --progress-bar, --root-user-action]
       flag: [-U --upgrade, --pre, --user, --no-index, --no-deps]
-    cases:
-      - {operand: '(?s)(?!\.|/|file:|[^:@]*(/|\.(whl|zip|tar\.gz)$)).*',
-         decision: ask, code: package.unreviewed, reason: it downloads a package that nobody has reviewed}
-      - {with: [-e, -r], value: "(?s)(?!file:).*://.*",
-         decision: ask, code: package.unreviewed, reason: it downloads a package that nobody has reviewed}
+    check: [pypi-packages]
+    cases: [{with: [--group], check: [pypi-manifest]}]
   uninstall:
     {decision: allow, strict: ask, grants: [workspace, turn], options: {read: [-r --requirement]}, operands: text}
   list:
@@ -33,7 +30,14 @@ subcommands:
     cases: [{with: [-o, -u], grants: [registry], strict: ask}]
   index, search: {decision: allow, strict: ask, grants: [registry], operands: text}
   show, freeze, check, inspect, hash, debug, help, completion: allow
-  cache, config: {decision: allow, grants: [workspace], operands: text}
+  cache: {decision: allow, grants: [workspace], operands: text}
+  config:
+    decision: allow
+    grants: [workspace]
+    operands: text
+    cases:
+      - {first: set, operand: ".*[.-](index-url|find-links)",
+         decision: ask, code: package.source, reason: it takes packages from a source that no review covers}
   "*": {decision: ask, grants: [workspace, registry], reason: no rule knows this subcommand}
 examples:
   allow: [pip list --outdated, pip3 show requests, pip install -r a.txt, "pip install -e '.[dev]'", pip install .,
@@ -68,18 +72,20 @@ subcommands:
       list: [--env-file]
       flag: [-m --module, -s --script, --no-sync, --offline]
     operands: [tool]
+    check: [pypi-options]
     cases:
+      - {with: [--with-requirements], grants: [registry], strict: ask}
+      - {without: [--no-sync, --offline, --no-project], check: [pypi-manifest]}
       - {without: [--no-sync, --offline], grants: [registry], strict: ask} # It syncs the environment first.
-      - {with: [--with], grants: [registry],
-         decision: ask, code: package.unreviewed, reason: it downloads a package that nobody has reviewed}
-      - {first: "https?://.*", grants: [registry],
-         decision: ask, code: package.unreviewed, reason: it downloads a package that nobody has reviewed}
-  sync, lock, export, tree, build, remove, version, venv, format:
+      - {first: "https?://.*", grants: [registry], decision: ask, code: package.source, reason: it takes packages from a source that no review covers}
+  venv, format: {decision: allow, strict: ask, syntax: [exact], grants: [workspace, registry, turn], options: {text: [--prompt]}}
+  sync, lock, export, tree, build, remove, version:
     decision: allow
     strict: ask
     syntax: [exact]
     grants: [workspace, registry, turn]
-    options: {write: [-o --output-file --out-dir], text: [--prompt, --format, --no-install-package, --bump]}
+    options: {write: [-o --output-file --out-dir], text: [--format, --no-install-package, --bump]}
+    check: [pypi-manifest]
   add:
     decision: allow
     strict: ask
@@ -89,9 +95,7 @@ subcommands:
       read: [-r --requirements, -c --constraints]
       write: [--script]
       text: [--optional, -m --marker, --rev, --tag, --branch, --bounds]
-    cases:
-      - {operand: '(?s)(?!\.|/|file:|[^:@]*(/|\.(whl|zip|tar\.gz)$)).*',
-         decision: ask, code: package.unreviewed, reason: it downloads a package that nobody has reviewed}
+    check: [pypi-packages, pypi-manifest]
   init:
     {decision: allow, grants: [workspace], options: {text: [--name, --description], flag: [--package]}, operands: write}
   pip:
@@ -108,12 +112,9 @@ subcommands:
         strict: ask
         syntax: [exact]
         grants: [workspace, registry, turn]
-        cases:
-          - {operand: '(?s)(?!\.|/|file:|[^:@]*(/|\.(whl|zip|tar\.gz)$)).*',
-         decision: ask, code: package.unreviewed, reason: it downloads a package that nobody has reviewed}
-          - {with: [-e, -r], value: "(?s)(?!file:).*://.*",
-         decision: ask, code: package.unreviewed, reason: it downloads a package that nobody has reviewed}
-      sync, compile: {decision: allow, strict: ask, syntax: [exact], grants: [workspace, registry, turn], operands: read}
+        check: [pypi-packages]
+      sync, compile:
+        {decision: allow, strict: ask, syntax: [exact], grants: [workspace, registry, turn], operands: read, check: [pypi-files]}
       uninstall: {decision: allow, strict: ask, grants: [workspace, turn], operands: text}
       list: {decision: allow, cases: [{with: [--outdated], grants: [registry], strict: ask}]}
   tool:
@@ -121,18 +122,13 @@ subcommands:
     syntax: [exact]
     options: {text: [--from, -w --with], read: [--with-requirements, -c --constraints], any: [--with-editable]}
     subcommands:
-      run: {syntax: [exact], grants: [workspace, registry], operands: [tool],
-         decision: ask, code: package.unreviewed, reason: it downloads a package that nobody has reviewed}
+      run: {syntax: [exact], grants: [workspace, registry], operands: [tool], decision: allow, check: [pypi-download]}
       install:
         decision: allow
         strict: ask
         syntax: [exact]
         grants: [workspace, registry]
-        cases:
-          - {operand: '(?s)(?!\.|/|file:|[^:@]*(/|\.(whl|zip|tar\.gz)$)).*',
-         decision: ask, code: package.unreviewed, reason: it downloads a package that nobody has reviewed}
-          - {with: [--with, --from],
-         decision: ask, code: package.unreviewed, reason: it downloads a package that nobody has reviewed}
+        check: [pypi-packages]
       upgrade update: {decision: allow, strict: ask, grants: [workspace, registry]}
   python:
     decision: allow
@@ -151,9 +147,8 @@ examples:
   deny: [uv run rm -rf ~, uv run --python 3.12 -- rm -rf ., uv --directory ~/photos sync]
 ---
 programs: [uvx]
-decision: ask
-code: package.unreviewed
-reason: it downloads a package that nobody has reviewed; `uv run` starts one that the project declares
+decision: allow
+check: [pypi-download]
 local: true
 syntax: [exact]
 grants: [workspace, registry]
@@ -178,20 +173,17 @@ options:
   text: [--spec, --python, -i --index-url, --pip-args, --suffix, --preinstall, --with]
 subcommands:
   run:
-    {grants: [workspace, registry], operands: [tool],
-     decision: ask, code: package.unreviewed, reason: it downloads a package that nobody has reviewed}
+    {grants: [workspace, registry], operands: [tool], decision: allow, check: [pypi-download]}
   install:
     decision: allow
     strict: ask
     grants: [workspace, registry]
-    cases:
-      - {operand: '(?s)(?!\.|/|file:|[^:@]*(/|\.(whl|zip|tar\.gz)$)).*',
-         decision: ask, code: package.unreviewed, reason: it downloads a package that nobody has reviewed}
-      - {with: [--preinstall],
-         decision: ask, code: package.unreviewed, reason: it downloads a package that nobody has reviewed}
-  inject, runpip, install-all:
+    check: [pypi-packages]
+  inject:
+    {decision: allow, strict: ask, grants: [workspace, registry], options: {read: [-r --requirement]}, check: [pipx-inject]}
+  runpip, install-all:
     {grants: [workspace, registry],
-     decision: ask, code: package.unreviewed, reason: it downloads a package that nobody has reviewed}
+     decision: ask, code: package.unsupported, reason: it downloads a package that nobody has reviewed}
   upgrade, upgrade-all, reinstall, reinstall-all: {decision: allow, strict: ask, grants: [workspace, registry]}
   list, environment, uninstall, uninject: allow
   "*": {decision: ask, grants: [workspace, registry], reason: no rule knows this subcommand}
@@ -214,21 +206,17 @@ subcommands:
     operands: [tool]
     cases: [{first: format, operands: any}] # A script's name, not the disk tool.
   install, sync, lock, update, remove, build, export, show, search, outdated:
-    {decision: allow, strict: ask, grants: [workspace, registry, turn], options: {write: [-o --output]}}
+    {decision: allow, strict: ask, grants: [workspace, registry, turn], options: {write: [-o --output]}, check: [pypi-manifest]}
   add:
     decision: allow
     strict: ask
     syntax: [exact]
     grants: [workspace, registry, turn]
     options: {text: [-G --group, -E --extras, --optional, --python, --platform, --markers, --source]}
-    cases:
-      - {operand: '(?s)(?!\.|/|file:|[^:@]*(/|\.(whl|zip|tar\.gz)$)).*',
-         decision: ask, code: package.unreviewed, reason: it downloads a package that nobody has reviewed}
-      - {with: [-e],
-         decision: ask, code: package.unreviewed, reason: it downloads a package that nobody has reviewed}
+    check: [pypi-packages, pypi-manifest]
   self, plugin:
     {grants: [workspace, registry],
-     decision: ask, code: package.unreviewed, reason: it downloads a package that nobody has reviewed}
+     decision: ask, code: package.unsupported, reason: it downloads a package that nobody has reviewed}
   publish:
     {grants: [workspace, registry], decision: ask, reason: it changes the registry or an account there for good}
   "*": {decision: allow, grants: [workspace]}
@@ -256,12 +244,8 @@ subcommands:
     strict: ask
     syntax: [exact]
     grants: [registry, turn]
-    cases:
-      - {operand: '(?s)(?!\.|/|file:|[^:@]*(/|\.(whl|zip|tar\.gz)$)).*',
-         decision: ask, code: package.unreviewed, reason: it downloads a package that nobody has reviewed}
-      - {with: [-e, -r], value: "(?s)(?!file:).*://.*",
-         decision: ask, code: package.unreviewed, reason: it downloads a package that nobody has reviewed}
-  sync, lock, uninstall, check: {decision: allow, strict: ask, grants: [registry, turn]}
+    check: [pypi-packages, pypi-manifest]
+  sync, lock, uninstall, check: {decision: allow, strict: ask, grants: [registry, turn], check: [pypi-manifest]}
 examples:
   allow: [pipenv install --dev, pipenv run pytest, pipenv run format]
   ask: [pipenv install requests]
@@ -307,7 +291,7 @@ subcommands:
     options: {write: [-p --prefix]}
     cases:
       - {operand: "(?s)(?!(python|pip)([=<>].*)?$).*",
-         decision: ask, code: package.unreviewed, reason: it downloads a package that nobody has reviewed}
+         decision: ask, code: package.unsupported, reason: it downloads a package that nobody has reviewed}
   remove uninstall: {decision: allow, strict: ask, grants: [workspace, turn], options: {write: [-p --prefix]}}
   env:
     decision: allow

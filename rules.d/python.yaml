@@ -144,7 +144,7 @@ options:
   read: [-c --config]
 cases:
   - {first: run|install-hooks|autoupdate, grants: [registry], strict: ask}
-  - {first: try-repo, grants: [registry], decision: ask, code: package.unreviewed,
+  - {first: try-repo, grants: [registry], decision: ask, code: package.unsupported,
      reason: it downloads hooks that nobody has reviewed}
   - {first: install|uninstall|init-templatedir, decision: deny,
      reason: git's hooks cannot be changed; use `pre-commit run`}

@@ -28,7 +28,7 @@ options:
   chdir: [-C]
   read: [--config-file]
 subcommands:
-  install i, update, fetch, exec:
+  install i ins inst insta instal, update up upd upda updat, fetch f fe fet fetc:
     decision: allow
     strict: ask
     syntax: [exact]
@@ -36,9 +36,16 @@ subcommands:
     options:
       text: [-v --version, --platform, -s --source, -P --trust-policy, --without]
       write: [-i --install-dir, -n --bindir, --build-root]
-    cases:
-      - {operand: '(?s)(?![^:]*\.gem$).*',
-         decision: ask, code: package.unreviewed, reason: it downloads a package that nobody has reviewed}
+      read?: [-g --file]
+    check: [rubygems-packages]
+    cases: [{with: [-g], value: "", check: [rubygems-manifest]}]
+  exec ex exe:
+    decision: allow
+    syntax: [exact, ordered]
+    grants: [workspace, registry]
+    options: {text: [-v --version, -g --gem]}
+    operands: [text, any...]
+    check: [rubygems-run]
   build, uninstall, cleanup, pristine, unpack: {decision: allow, grants: [workspace], options: {write: [-o --output]}}
   list, info, search, outdated, specification, dependency:
     {decision: allow, strict: ask, grants: [registry], operands: text}
@@ -61,14 +68,15 @@ options:
   text: [-j --jobs, -r --retry, --with, --without]
   flag: [-v --version, -h --help]
 cases:
-  - {count: 0, without: [-v, -h], strict: ask, grants: [workspace, registry]} # A bare `bundle` installs.
+  - {count: 0, without: [-v, -h], strict: ask, grants: [workspace, registry], check: [rubygems-manifest]} # A bare `bundle` installs.
 subcommands:
   exec e ex exe: {decision: allow, syntax: [exact], grants: [workspace], operands: [tool]}
   install i, update, lock, cache package pack, outdated, remove, pristine:
-    {decision: allow, strict: ask, grants: [workspace, registry, turn]}
+    {decision: allow, strict: ask, grants: [workspace, registry, turn], check: [rubygems-manifest]}
   add:
     {grants: [workspace, registry, turn], options: {text: [-v --version, -g --group, -s --source, --git, --github, --branch,
-     --ref, -r --require]}, decision: ask, code: package.unreviewed, reason: it downloads a package that nobody has reviewed}
+     --ref, -r --require]}, decision: allow, strict: ask, check: [rubygems-manifest],
+     cases: [{without: [--path], check: [bundler-add]}]}
   check, list, show, info, config, init, gem, binstubs, clean, platform, env, doctor, version, help:
     {decision: allow, grants: [workspace]}
   "*": {decision: ask, grants: [workspace, registry], reason: no rule knows this subcommand}
@@ -84,7 +92,7 @@ syntax: [exact]
 grants: [workspace]
 cases:
   - {operand: "release([:\\[].*)?", decision: ask, reason: it publishes the gem for good}
-  - {first: new, without: [--skip-bundle, -B], grants: [registry], decision: ask, code: package.unreviewed,
+  - {first: new, without: [--skip-bundle, -B], grants: [registry], decision: ask, code: package.unsupported,
      reason: it downloads gems that nobody has reviewed; --skip-bundle only writes the files}
 examples:
   allow: [rake test, bin/rails db:migrate, rails generate model User, rails new app --skip-bundle]

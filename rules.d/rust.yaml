@@ -10,12 +10,13 @@ options:
          --bin, --example, --test, --bench, --message-format, --registry, --index]
 subcommands:
   build b, check c, clippy, doc d, fix, rustc, rustdoc, run r, test t, bench, package, remove rm:
-    {decision: allow, grants: [workspace, registry]}
+    {decision: allow, grants: [workspace, registry], check: [cargo-manifest]}
   # These may have to resolve dependencies and write Cargo.lock.
   metadata, tree, pkgid, generate-lockfile:
-    {decision: allow, grants: [workspace, registry], options: {text: [-i --invert, -e --edges, -f --format, --depth, --prune]}}
-  fetch, update: {decision: allow, strict: ask, grants: [workspace, registry], options: {text: [--precise]}, operands: text}
-  vendor: {decision: allow, strict: ask, grants: [workspace, registry], options: {read: [-s --sync]}, operands: write}
+    {decision: allow, grants: [workspace, registry], options: {text: [-i --invert, -e --edges, -f --format, --depth, --prune]},
+     check: [cargo-manifest]}
+  fetch, update: {decision: allow, strict: ask, grants: [workspace, registry], options: {text: [--precise]}, operands: text, check: [cargo-manifest]}
+  vendor: {decision: allow, strict: ask, grants: [workspace, registry], options: {read: [-s --sync]}, operands: write, check: [cargo-manifest]}
   search, info: {decision: allow, strict: ask, grants: [registry], options: {text: [--limit]}, operands: text}
   version, help, locate-project, read-manifest, verify-project, report, config: {decision: allow, operands: text}
   fmt: {decision: allow, options: {flag: [--check]}, cases: [{without: [--check], grants: [workspace]}]}
@@ -30,7 +31,12 @@ subcommands:
       text: [--git, --branch, --tag, --rev, --base, --rename]
       flag: [--dev -D, --build -B, --optional, --no-optional, --public, --no-public, --default-features, --no-default-features, -n --dry-run]
     operands: text
-    cases: [{without: [--path], decision: ask, code: package.unreviewed, reason: it adds a crate that has not been reviewed}]
+    check: [cargo-manifest]
+    cases:
+      - {without: [--path], check: [cargo-packages]}
+      - {with: [--git, --index], decision: ask, code: package.source, reason: it takes packages from a source that no review covers}
+      - {with: [--registry], value: "(?!crates-io$).*",
+         decision: ask, code: package.source, reason: it takes packages from a source that no review covers}
   install, binstall:
     decision: allow
     strict: ask
@@ -41,9 +47,11 @@ subcommands:
       text: [--version --vers, --git, --branch, --tag, --rev]
       flag: [--list, -f --force, -n --dry-run, --locked, --no-track, --debug]
     operands: text
+    check: [cargo-programs]
     cases:
-      - {operand: .+, without: [--path], decision: ask, code: package.unreviewed, reason: it installs a crate that has not been reviewed}
-      - {with: [--git], decision: ask, code: package.unreviewed, reason: it installs a crate that has not been reviewed}
+      - {with: [--git, --index], decision: ask, code: package.source, reason: it takes packages from a source that no review covers}
+      - {with: [--registry], value: "(?!crates-io$).*",
+         decision: ask, code: package.source, reason: it takes packages from a source that no review covers}
   uninstall: {decision: allow, options: {write: [--root]}, operands: text}
   publish:
     decision: allow
@@ -57,6 +65,7 @@ subcommands:
     decision: allow
     grants: [workspace, registry]
     operands: [text, any...]
+    check: [cargo-manifest]
     cases: [{operand: publish, decision: ask, reason: a published crate cannot be taken back}]
 examples:
   allow:

@@ -41,12 +41,12 @@ subcommands:
     operands: [text..., command]
     cases:
       - {with: [-c], decision: deny, code: syntax.shell, reason: -c hides the command in one word; write it after --}
-      - {first: '[^./].*@.+', decision: ask, code: package.unreviewed, reason: it may install a tool that has not been reviewed}
+      - {first: '[^./].*@.+', decision: ask, code: package.unsupported, reason: it may install a tool that has not been reviewed}
   ls list, current, where, which, version v, doctor dr, help, bin-paths, registry, completion, trust, reshim: {decision: allow, operands: text}
   ls-remote, latest, outdated, search: {decision: allow, grants: [registry], operands: text}
   install i, use u, upgrade up, install-into:
     decision: ask
-    code: package.unreviewed
+    code: package.unsupported
     reason: it installs a tool that has not been reviewed
     grants: [workspace, registry]
     options:
@@ -58,7 +58,7 @@ subcommands:
     decision: allow
     operands: text
     cases:
-      - {first: install|i|add|a|update|upgrade|up, decision: ask, code: package.unreviewed, grants: [registry], reason: it installs a plug-in that has not been reviewed}
+      - {first: install|i|add|a|update|upgrade|up, decision: ask, code: package.unsupported, grants: [registry], reason: it installs a plug-in that has not been reviewed}
   self-update, implode: {decision: deny, reason: "mise itself is the user's, and read-only here"}
   # A task's name, or a command on the project's own settings.
   "*": {decision: allow, grants: [workspace, registry], syntax: [ordered, exact], operands: [text, any...]}

@@ -25,8 +25,8 @@ struct target {
 
 static const char *const decision_names[] = {
     [DECISION_DENY] = "deny", [DECISION_ASK] = "ask", [DECISION_ALLOW] = "allow", NULL};
-static const char *const syntax_names[] = {"exact", "ordered", "words", "tar", "keyed",
-                                           "find",  "appends", "none",  NULL};
+static const char *const syntax_names[] = {"exact", "ordered", "words", "tar",   "keyed",
+                                           "find",  "appends", "none",  "mixed", NULL};
 
 static bool load_map(const struct loader *loader, const struct node *map, const struct target *target);
 

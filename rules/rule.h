@@ -15,6 +15,7 @@ enum syntax {
     SYNTAX_FIND = 1 << 5,
     SYNTAX_APPENDS = 1 << 6,
     SYNTAX_NONE = 1 << 7,
+    SYNTAX_MIXED = 1 << 8,
 };
 
 struct roles {

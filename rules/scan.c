@@ -230,7 +230,8 @@ static void scan_operand(struct scanner *scanner, const struct arg *arg)
     add(scanner, NULL, arg, arg->text, ROLE_ANY);
     const struct argument *added = &invocation->arguments.items[invocation->arguments.count - 1];
     const enum role role = take_role(&scanner->rule->effect.operands, &scanner->slot, added, SIZE_MAX);
-    scanner->options_ended |= starts_inner(role) || scanner->rule->syntax & SYNTAX_ORDERED;
+    const unsigned syntax = scanner->rule->syntax;
+    scanner->options_ended |= (starts_inner(role) && !(syntax & SYNTAX_MIXED)) || syntax & SYNTAX_ORDERED;
 }
 
 static void scan_one(struct scanner *scanner, const struct arg *arg)
@@ -265,6 +266,23 @@ void scan_options(struct arena *arena, const struct rule *rule, const struct arg
                                     !find_exact(&scanner, "--recursive", strlen("--recursive"));
 }
 
+/* The inner command is the operands from `first` on. The options among them stay the wrapper's. */
+static void add_mixed_inner(struct arena *arena, struct reading *reading, struct argument *first)
+{
+    struct invocation *invocation = &reading->invocation;
+    struct inner inner = {.tool = first->role == ROLE_TOOL};
+    struct argument *kept = first;
+    for (const struct argument *at = first; at < invocation->arguments.items + invocation->arguments.count;
+         at++) {
+        if (!at->option)
+            VEC_PUSH(arena, &inner.args, *at->arg);
+        if (at->option || at == first)
+            *kept++ = *at;
+    }
+    invocation->arguments.count = (size_t)(kept - invocation->arguments.items);
+    VEC_PUSH(arena, &reading->inner, inner);
+}
+
 void scan_operands(struct arena *arena, const struct roles *roles, struct reading *reading)
 {
     struct invocation *invocation = &reading->invocation;
@@ -273,7 +291,11 @@ void scan_operands(struct arena *arena, const struct roles *roles, struct readin
         if (argument->option)
             continue;
         argument->role = take_role(roles, &slot, argument, left--);
-        if (starts_inner(argument->role)) {
+        if (!starts_inner(argument->role))
+            continue;
+        if (reading->levels.items[reading->levels.count - 1]->syntax & SYNTAX_MIXED) {
+            add_mixed_inner(arena, reading, argument);
+        } else {
             add_inner(arena, reading, argument->arg, argument->text, argument->role);
             invocation->arguments.count = (size_t)(argument - invocation->arguments.items) + 1;
         }

@@ -1,8 +1,7 @@
 #include "validators/runner.h"
 
 #include "base/path.h"
-#include "base/quote.h"
-#include "rules/grant.h"
+#include "validators/install.h"
 #include "validators/resolve.h"
 
 #include <string.h>
@@ -48,12 +47,7 @@ void node_runner_check(struct inquiry *inquiry, const struct invocation *invocat
     const bool names_packages = invocation_option(invocation, "--package") != NULL;
     VEC_EACH (argument, &invocation->arguments) {
         const bool wanted = names_packages ? argument_is(argument, "--package") : argument->role == ROLE_TOOL;
-        if (!wanted || !argument->text || is_at_hand(inquiry, argument))
-            continue;
-        inquiry->grants |= GRANT_REGISTRY;
-        inquiry_ask(inquiry, "package.unreviewed",
-                    "%s is not in node_modules, so `%s` would download it: if the project declares it, "
-                    "install the project's packages first",
-                    quote_word(inquiry->arena, argument->text), invocation->program);
+        if (wanted && argument->text && !is_at_hand(inquiry, argument))
+            install_want_npm(inquiry, invocation, argument);
     }
 }

@@ -4,7 +4,7 @@
 
 #include "validators/checks.h"
 
-/* The check `node-runner`: asks, and grants the registry, only if a package would be downloaded. That is
+/* The check `node-runner`: wants a package, and grants the registry, only if it would be downloaded. That is
  * each `--package`, or else the inner program, unless `--no-install` is given. */
 check_function node_runner_check;
 

@@ -13,7 +13,7 @@ Test(builders, named_packages_wait_for_review)
         {"package.unreviewed", "go get -u example.invalid/a"},
         {"package.unreviewed", "go run example.invalid/a@latest"},
         {"package.unreviewed", "mvn dependency:get -Dartifact=a:b:1"},
-        {"package.unreviewed", "mise use node@22"},
+        {"package.unsupported", "mise use node@22"},
         {"package.unreviewed", "mise exec -- go install example.invalid/a@v1"},
         {"allow", "go get example.invalid/a@none"},
         {"allow", "cargo install --path ."},

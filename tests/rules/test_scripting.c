@@ -27,7 +27,7 @@ Test(scripting, runners_ask_only_for_a_download)
         {"package.unreviewed", "npx -p typescript -p absent tsc"},
         {"package.unreviewed", "npx -p tsc tsc"},
         {"package.unreviewed", "npx --no --yes absent"},
-        {"package.unreviewed", "npx user/repository"},
+        {"package.source", "npx user/repository"},
         {"path.", "npx rimraf ."},
         {"path.", "npx tsc --outDir ~/photos"},
     };

@@ -1,0 +1,188 @@
+#include "gate/packages.h"
+
+#include "base/quote.h"
+#include "validators/manifests.h"
+
+#include <string.h>
+
+/* One element of the argv, and the words that take its place. */
+struct edit {
+    const char *old;
+    struct strings words;
+};
+
+struct edits {
+    VEC_FIELDS(struct edit);
+};
+
+static void add_edit(struct arena *arena, struct edits *edits, const struct arg *arg, const char *word,
+                     const char *second)
+{
+    struct edit edit = {.old = arg->text};
+    strings_add(arena, &edit.words, word);
+    if (second)
+        strings_add(arena, &edit.words, second);
+    VEC_PUSH(arena, edits, edit);
+}
+
+static const struct edit *edit_of(const struct edits *edits, const char *word)
+{
+    VEC_EACH (edit, edits)
+        if (edit->old == word)
+            return edit;
+    return NULL;
+}
+
+static void respell(struct arena *arena, const struct wanted *wanted, const char *name, const char *version,
+                    struct edits *edits)
+{
+    const struct argument *option = wanted->version_option;
+    const char *head = arena_printf(arena, "%s%s", wanted->before, name);
+    const char *tail = arena_printf(arena, "%s%s%s", wanted->joint, version, wanted->after);
+    if (option) {
+        const char *word = option->arg->text;
+        add_edit(arena, edits, wanted->arg, head, NULL);
+        add_edit(arena, edits, option->arg,
+                 arena_printf(arena, "%.*s%s", (int)(option->text - word), word, version), NULL);
+    } else if (wanted->version_apart) {
+        add_edit(arena, edits, wanted->arg, head, tail);
+    } else {
+        add_edit(arena, edits, wanted->arg, arena_printf(arena, "%s%s", head, tail), NULL);
+    }
+}
+
+static void edit_argv(struct arena *arena, const struct edits *edits, struct strings *argv)
+{
+    struct strings edited = {0};
+    VEC_EACH (word, argv) {
+        const struct edit *edit = edit_of(edits, *word);
+        if (edit)
+            strings_extend(arena, &edited, &edit->words);
+        else
+            strings_add(arena, &edited, *word);
+    }
+    *argv = edited;
+}
+
+/* To Go, a module's name also stands for the packages in its folders. */
+static bool was_declared(const struct inquiry *inquiry, struct package package)
+{
+    while (!manifests_knew(inquiry, &package)) {
+        const char *slash = package.ecosystem == ECOSYSTEM_GO ? strrchr(package.name, '/') : NULL;
+        if (!slash)
+            return false;
+        package.name = arena_copy(inquiry->arena, package.name, (size_t)(slash - package.name));
+    }
+    return true;
+}
+
+static bool is_recognised(const struct inquiry *inquiry, const struct wanted *wanted, const char **version)
+{
+    const struct facts *facts = inquiry->facts;
+    return package_is_listed(&inquiry->config->packages.allow, &wanted->package) ||
+           (facts->package_approved &&
+            facts->package_approved(facts->package_context, &wanted->package, version)) ||
+           (!wanted->declared && was_declared(inquiry, wanted->package));
+}
+
+static bool is_same(const struct package *left, const struct package *right)
+{
+    return left->ecosystem == right->ecosystem && equals(left->name, right->name) &&
+           equals(left->range ? left->range : "", right->range ? right->range : "");
+}
+
+static void add_once(struct arena *arena, struct packages *packages, const struct package *package)
+{
+    VEC_EACH (other, packages)
+        if (is_same(other, package))
+            return;
+    VEC_PUSH(arena, packages, *package);
+}
+
+/* In the strict profile the review comes first, so that the user is asked only about what passed it. */
+static void ask_for_review(struct inquiry *inquiry, const struct packages *packages)
+{
+    struct arena *arena = inquiry->arena;
+    if (inquiry->finding.decision == DECISION_ASK && equals(inquiry->finding.code, "rule.strict"))
+        inquiry->finding.decision = DECISION_ALLOW;
+    inquiry_ask(inquiry, "package.unreviewed", "%s%s must be reviewed before it is downloaded",
+                package_label(arena, packages->items),
+                packages->count > 1 ? arena_printf(arena, " (and %zu more)", packages->count - 1) : "");
+}
+
+void packages_judge(struct inquiry *inquiry, struct verdict *verdict)
+{
+    struct arena *arena = inquiry->arena;
+    struct edits pins = {0};
+    verdict->wanted = inquiry->wanted;
+    if (inquiry->wanted.count > PACKAGES_MAX)
+        inquiry_deny(inquiry, "limit.packages", "it adds more than %d packages at once", PACKAGES_MAX);
+    VEC_EACH (wanted, &inquiry->wanted) {
+        const char *version = NULL;
+        if (inquiry->finding.decision == DECISION_DENY)
+            return;
+        if (package_is_listed(&inquiry->config->packages.deny, &wanted->package))
+            inquiry_deny(inquiry, "package.denied", "%s is on the user's deny list: use another package",
+                         package_label(arena, &wanted->package));
+        else if (!is_recognised(inquiry, wanted, &version))
+            add_once(arena, &verdict->packages, &wanted->package);
+        else if (version && wanted->arg)
+            respell(arena, wanted, wanted->name, version, &pins);
+        if (inquiry->config->profile == PROFILE_STRICT)
+            inquiry_ask(inquiry, "rule.strict", "the strict profile leaves installing %s to the user",
+                        package_label(arena, &wanted->package));
+    }
+    if (verdict->packages.count)
+        ask_for_review(inquiry, &verdict->packages);
+    if (pins.count)
+        edit_argv(arena, &pins, &verdict->plan.argv);
+}
+
+/* All else stays as it was typed. */
+static struct steps edit_line(struct arena *arena, const struct request *request,
+                              const struct verdict *verdict, const struct edits *edits)
+{
+    struct text line = {.arena = arena};
+    size_t copied = 0;
+    VEC_EACH (origin, &verdict->origins) {
+        const struct edit *edit = edit_of(edits, origin->text);
+        if (!edit)
+            continue;
+        text_add_bytes(&line, request->command + copied, origin->span.start - copied);
+        VEC_EACH (word, &edit->words)
+            text_printf(&line, "%s%s", word == edit->words.items ? "" : " ", quote_word(arena, *word));
+        copied = origin->span.end;
+    }
+    struct steps steps = {0};
+    if (!copied)
+        return steps;
+    text_add_bytes(&line, request->command + copied, request->command_length - copied);
+    VEC_PUSH(arena, &steps, (struct step){*request, WHEN_ALWAYS});
+    steps.items->request.command = text_string(&line);
+    steps.items->request.command_length = line.length;
+    return steps;
+}
+
+/* NULL where the command does not write the package's own name, as in `npm create vite`. */
+static const char *name_to_write(struct arena *arena, const struct wanted *wanted, const struct package *use)
+{
+    if (equals(use->name, wanted->package.name))
+        return wanted->name;
+    const char *typed = package_name(arena, use->ecosystem, wanted->name);
+    return typed && equals(typed, wanted->package.name) ? use->name : NULL;
+}
+
+struct steps gate_steps_with_package(struct arena *arena, const struct request *request,
+                                     const struct verdict *verdict, const struct package *refused,
+                                     const struct package *use)
+{
+    struct edits edits = {0};
+    VEC_EACH (wanted, &verdict->wanted) {
+        if (!wanted->arg || !is_same(&wanted->package, refused) || use->ecosystem != refused->ecosystem)
+            continue;
+        const char *name = name_to_write(arena, wanted, use);
+        if (name && use->range)
+            respell(arena, wanted, name, use->range, &edits);
+    }
+    return edit_line(arena, request, verdict, &edits);
+}

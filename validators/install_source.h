@@ -1,0 +1,15 @@
+/* validators/install_source.h: the options and variables that send an installer to another registry. */
+#ifndef SAFESH_INSTALL_SOURCE_H
+#define SAFESH_INSTALL_SOURCE_H
+
+#include "validators/inquiry.h"
+
+/* Also notes that the command uses that ecosystem's registry. */
+void install_check_options(struct inquiry *inquiry, enum ecosystem ecosystem,
+                           const struct invocation *invocation);
+/* One NAME=value, for each ecosystem so noted. */
+void install_check_assignment(struct inquiry *inquiry, const char *assignment);
+/* `text` is a URL or a repository, in place of a name. */
+void install_ask_source(struct inquiry *inquiry, const char *text);
+
+#endif
