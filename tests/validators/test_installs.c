@@ -141,3 +141,27 @@ Test(installs, only_the_usual_registry_and_local_paths_pass)
         {"rule.strict", "npm i a"}, {"rule.strict", "npx a"}, {"package.unreviewed", "npm i b"}};
     expect_verdicts("strict", strict, COUNT_OF(strict));
 }
+
+Test(installs, builds_read_the_manifest_that_they_use)
+{
+    must_run("true");
+    fixture_write("web/package.json", "{\"dependencies\": {\"a\": \"1\"}}");
+    fixture_write("crate/Cargo.toml", "[dependencies]\na = \"1\"\n");
+    fixture_write("py/pyproject.toml", "[project]\ndependencies = [\"a\"]\n");
+    fixture_write("mod/go.mod", "module m\nrequire a.invalid/b v1.0.0\n");
+    fixture_write("more.txt", "a\n");
+    static const struct verdict_row rows[] = {
+        {"allow", "npm ci"},
+        {"allow", "npm --prefix web test"},
+        {"package.unreviewed", "npm --prefix web ci"},
+        {"package.unreviewed", "npm i ./web"},
+        {"package.unreviewed", "cargo test --manifest-path crate/Cargo.toml"},
+        {"package.unreviewed", "cargo install --path crate"},
+        {"package.unreviewed", "pip install -e 'py/[dev]'"},
+        {"package.unreviewed", "uv run --project py pytest"},
+        {"package.unreviewed", "pip install -r more.txt"},
+        {"package.unreviewed", "uv pip sync more.txt"},
+        {"package.unreviewed", "go -C mod build ./..."},
+    };
+    expect_verdicts(NULL, rows, COUNT_OF(rows));
+}
