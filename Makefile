@@ -58,6 +58,7 @@ $(BUILD)/builtin_rules.o: $(BUILD)/builtin_rules.c
 
 # Embedded with .incbin, which the compiler does not list as a dependency.
 $(BUILD)/gate/node.o: $(wildcard gate/*.cjs gate/*.sh)
+$(BUILD)/run/decode.o: run/decode.py
 
 $(BUILD)/%.o: %.c
 	@mkdir -p $(@D)
@@ -149,7 +150,7 @@ $(BUILD)/safesh-bench: $(call objects,$(wildcard bench/*.c) tests/support/scratc
 # Lint. Each file is a job for clang-tidy, so use -j.
 
 C_FILES := $(wildcard $(addsuffix /*.[ch],$(LAYERS) tests/* tests/*/programs fuzz bench))
-OTHER_FILES = $(shell find .ci tools tests bench -type f)
+OTHER_FILES = $(shell find .ci tools tests bench run -type f)
 SHELL_FILES = $(shell grep -lE '^.!.*[/ ](ba)?sh$$' $(filter-out %.c,$(OTHER_FILES)))
 PYTHON_FILES = $(filter %.py,$(OTHER_FILES))
 NODE_FILES = $(wildcard $(LAYERS:=/*.cjs))

@@ -1,15 +1,12 @@
 #include "gate/node.h"
 
+#include "base/embed.h"
 #include "base/path.h"
 
 #include <fnmatch.h>
 #include <string.h>
 
 #define FOLDER "/safesh/node"
-
-#define EMBED(name, file)                                                                   \
-    __asm__(".pushsection .rodata\n" #name ": .incbin \"" file "\"\n.byte 0\n.popsection"); \
-    extern const char name[] /* NOLINT(bugprone-macro-parentheses): a declaration */
 
 EMBED(node_start_script, "gate/node_start.sh");
 EMBED(node_guard_script, "gate/node_guard.cjs");

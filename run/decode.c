@@ -14,7 +14,8 @@ EMBED(decode_script, "run/decode.py");
 enum { BATCH_BYTES = 512 << 10, CACHED_MAX_BYTES = 8 << 20, UNSAVED_MAX = 8192 };
 
 static const char FOLDER[] = "decoded-1";
-static const char NO_ANSWER[] = "{\"error\":\"reading it needs the system's python3, 3.11 or newer, which gave no answer\"}";
+static const char NO_ANSWER[] =
+    "{\"error\":\"reading it needs the system's python3, 3.11 or newer, which gave no answer\"}";
 
 struct decoded {
     const char *document, *answer;
@@ -51,14 +52,16 @@ static const char *recall(struct arena *arena, const char *state, const char *do
 }
 
 /* Fills in one batch of the missing answers, from `first` on. */
-static void ask_python(struct arena *arena, const struct strings *documents, struct strings *answers, size_t first)
+static void ask_python(struct arena *arena, const struct strings *documents, struct strings *answers,
+                       size_t first)
 {
     struct text input = {.arena = arena}, output = {.arena = arena};
     size_t end = first;
     for (; end < documents->count && input.length < BATCH_BYTES; end++)
         if (!answers->items[end])
             text_printf(&input, "%zu\n%s", strlen(documents->items[end]), documents->items[end]);
-    const char *const argv[] = {"python3", "-I", "-S", "-B", "-c", decode_script, NULL}, *const environment[] = {NULL};
+    const char *const argv[] = {"python3", "-I", "-S", "-B", "-c", decode_script, NULL},
+                      *const environment[] = {NULL};
     const bool worked = query_run(argv, environment, text_string(&input), &output) == 0;
     const struct strings lines = strings_split(arena, worked ? text_string(&output) : "", "\n");
     for (size_t i = first, next = 0; i < end; i++) {
@@ -92,7 +95,8 @@ void decode_save(const char *state)
     bool working = unsaved.count && folder_make(path_join(&arena, state, FOLDER), &error);
     VEC_EACH (known, &unsaved) {
         const char *contents = arena_printf(&arena, "%s\n%s", known->answer, known->document);
-        working = working && file_replace(cache_path(&arena, state, known->document), contents, strlen(contents), &error);
+        working = working && file_replace(cache_path(&arena, state, known->document), contents,
+                                          strlen(contents), &error);
     }
     forget();
 }

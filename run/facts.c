@@ -2,10 +2,11 @@
 
 #include "base/quote.h"
 #include "exec/query.h"
+#include "run/decode.h"
 
 struct facts facts_of_host(void)
 {
-    return (struct facts){.git = query_git};
+    return (struct facts){.git = query_git, .decode = decode_documents};
 }
 
 struct answer {
@@ -41,7 +42,7 @@ static bool ask_git_once(const char *folder, const struct strings *arguments, st
 
 struct facts facts_remembered(void)
 {
-    return (struct facts){.git = ask_git_once};
+    return (struct facts){.git = ask_git_once, .decode = decode_documents};
 }
 
 void facts_forget(void)

@@ -48,6 +48,10 @@ static void refuse(struct arena *arena, struct run *run, const struct review *ca
     struct verdict *verdict = &run->verdict;
     verdict->finding = cause->finding;
     verdict->finding.reason = explain(arena, &run->reviews, cause->finding.decision);
+    struct package use;
+    if (read_use(arena, cause, &use))
+        verdict->next = verdict->next_lines =
+            gate_steps_with_package(arena, run->request, verdict, &cause->package, &use);
 }
 
 /* A refusal keeps the plan as it was sent: that is what the user approves, and what is sent again. */

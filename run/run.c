@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "exec/memfile.h"
 #include "run/admission.h"
+#include "run/baseline.h"
 #include "run/builtin.h"
 #include "run/consent.h"
 #include "run/hint.h"
@@ -94,6 +95,8 @@ static void finish_recording(struct arena *arena, struct run *run, struct record
 static bool run_program(struct arena *arena, struct run *run, struct sink output, struct admission *admission,
                         struct error *error)
 {
+    if (!baseline_keep(run->session, error))
+        return false;
     if (!(run->verdict.plan.grants & (GRANT_WORKSPACE | GRANT_GIT)))
         return run_sandboxed(arena, run, output, admission, NULL, error);
     struct journal *journal = ARENA_NEW(arena, struct journal);

@@ -13,14 +13,15 @@
 /* False if nothing is there. */
 static bool find(const struct inquiry *inquiry, const char *path, struct resolved *found)
 {
-    return resolve_path(inquiry->arena, inquiry->view, inquiry->cwd, path, LAST_LINK_FOLLOW, found) == RESOLVE_OK &&
+    return resolve_path(inquiry->arena, inquiry->view, inquiry->cwd, path, LAST_LINK_FOLLOW, found) ==
+               RESOLVE_OK &&
            found->mode;
 }
 
 static bool may_read(const struct inquiry *inquiry, const struct resolved *found)
 {
     return found->region->place != PLACE_OUTSIDE && found->region->place != PLACE_KERNEL &&
-           !IS_SECRET(inquiry, found);
+           !secrets_match(&inquiry->config->paths.secret, found->path);
 }
 
 static void add_file(struct manifest_files *files, const struct manifest_format *format, const char *path,
@@ -63,8 +64,9 @@ static void add_folder(struct manifest_files *files, enum ecosystem ecosystem, c
 static const struct manifest_format *format_for(enum ecosystem ecosystem, const char *path)
 {
     static const char *const usual[] = {
-        [ECOSYSTEM_NPM] = "package.json", [ECOSYSTEM_PYPI] = "requirements.txt", [ECOSYSTEM_CARGO] = "Cargo.toml",
-        [ECOSYSTEM_GO] = "go.mod",        [ECOSYSTEM_RUBYGEMS] = "Gemfile",      [ECOSYSTEM_MAVEN] = "pom.xml",
+        [ECOSYSTEM_NPM] = "package.json", [ECOSYSTEM_PYPI] = "requirements.txt",
+        [ECOSYSTEM_CARGO] = "Cargo.toml", [ECOSYSTEM_GO] = "go.mod",
+        [ECOSYSTEM_RUBYGEMS] = "Gemfile", [ECOSYSTEM_MAVEN] = "pom.xml",
     };
     const struct manifest_format *format = manifest_format_of(path);
     return format && format->ecosystem == ecosystem ? format : manifest_format_of(usual[ecosystem]);
@@ -88,8 +90,8 @@ void manifest_files_add(struct manifest_files *files, enum ecosystem ecosystem, 
 }
 
 /* For `**`, and for so many wildcards that symlinks could make a glob endless. */
-static void add_deep_matches(struct manifest_files *files, enum ecosystem ecosystem, const struct resolved *top,
-                             const char *pattern)
+static void add_deep_matches(struct manifest_files *files, enum ecosystem ecosystem,
+                             const struct resolved *top, const char *pattern)
 {
     struct arena *arena = files->inquiry->arena;
     const struct tree tree = tree_list(files->inquiry, top->host);
@@ -115,10 +117,12 @@ static void add_matches(struct manifest_files *files, enum ecosystem ecosystem, 
     while (wild > pattern && wild[-1] != '/')
         wild--;
     struct resolved top;
-    if (!find(files->inquiry, path_join(arena, folder, arena_printf(arena, "%.*s.", (int)(wild - pattern), pattern)), &top) ||
+    if (!find(files->inquiry,
+              path_join(arena, folder, arena_printf(arena, "%.*s.", (int)(wild - pattern), pattern)), &top) ||
         !may_read(files->inquiry, &top))
         return;
-    if (strstr(wild, "**") || strings_split(arena, wild, "/").count > 2 || strchr(wild, '{') != strrchr(wild, '{')) {
+    if (strstr(wild, "**") || strings_split(arena, wild, "/").count > 2 ||
+        strchr(wild, '{') != strrchr(wild, '{')) {
         add_deep_matches(files, ecosystem, &top, wild);
         return;
     }
@@ -129,7 +133,8 @@ static void add_matches(struct manifest_files *files, enum ecosystem ecosystem, 
     glob_t matches = {0};
     if (glob(text_string(&full), GLOB_BRACE, NULL, &matches) == 0)
         for (size_t i = 0; i < matches.gl_pathc; i++)
-            add_path(files, ecosystem, arena_printf(arena, "%s%s", top.path, matches.gl_pathv[i] + strlen(top.host)),
+            add_path(files, ecosystem,
+                     arena_printf(arena, "%s%s", top.path, matches.gl_pathv[i] + strlen(top.host)),
                      is_member);
     globfree(&matches);
 }
@@ -166,13 +171,15 @@ static bool has_members(const struct manifest_files *files, size_t first)
 void manifest_files_add_around(struct manifest_files *files, enum ecosystem ecosystem, const char *folder)
 {
     const struct view *view = files->inquiry->view;
-    for (const char *top = view_region(view, folder)->path;; folder = path_parent(files->inquiry->arena, folder)) {
+    for (const char *top = view_region(view, folder)->path;;
+         folder = path_parent(files->inquiry->arena, folder)) {
         const size_t nearer = files->count;
         manifest_files_add(files, ecosystem, folder);
         manifest_files_load(files);
         if (nearer && !has_members(files, nearer))
             files->count = files->read_count = nearer;
-        if (equals(folder, "/") || equals(folder, path_within(folder, view->workspace) ? view->workspace : top))
+        if (equals(folder, "/") ||
+            equals(folder, path_within(folder, view->workspace) ? view->workspace : top))
             return;
     }
 }

@@ -19,7 +19,8 @@ static void read_replacement(struct manifest *manifest, const char *const *words
         manifest_declare(manifest, DECLARED_LOCAL, words[0]);
 }
 
-static void read_directive(struct manifest *manifest, const char *verb, const char *const *words, bool indirect)
+static void read_directive(struct manifest *manifest, const char *verb, const char *const *words,
+                           bool indirect)
 {
     if (equals(verb, "require") && !indirect)
         manifest_package(manifest, words[0], words[1]);

@@ -23,7 +23,8 @@ static const char *identity_of(struct arena *arena, const struct text *contents)
 }
 
 /* NULL if it worked. Nothing but a regular file is opened, and opening never waits. */
-static const char *read_contents(struct manifest_files *files, struct manifest_file *file, struct text *contents)
+static const char *read_contents(struct manifest_files *files, struct manifest_file *file,
+                                 struct text *contents)
 {
     struct stat status;
     if (!file->host)

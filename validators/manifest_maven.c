@@ -35,19 +35,22 @@ static const char *field(const struct manifest *manifest, const cJSON *element, 
                                 : NULL;
         if (!value)
             break;
-        text = arena_printf(manifest->arena, "%.*s%.*s%s", (int)(start - text), text, MAX_VALUE_BYTES, value, end + 1);
+        text = arena_printf(manifest->arena, "%.*s%.*s%s", (int)(start - text), text, MAX_VALUE_BYTES, value,
+                            end + 1);
     }
     return text;
 }
 
 static void read_artifact(struct manifest *manifest, const cJSON *element)
 {
-    const char *group = field(manifest, element, "groupId"), *artifact = field(manifest, element, "artifactId");
+    const char *group = field(manifest, element, "groupId"),
+               *artifact = field(manifest, element, "artifactId");
     const char *version = field(manifest, element, "version");
     if (artifact && !child(element, "systemPath"))
-        manifest_package(manifest,
-                         arena_printf(manifest->arena, "%s:%s", group ? group : "org.apache.maven.plugins", artifact),
-                         version && !strchr(version, '$') ? version : NULL);
+        manifest_package(
+            manifest,
+            arena_printf(manifest->arena, "%s:%s", group ? group : "org.apache.maven.plugins", artifact),
+            version && !strchr(version, '$') ? version : NULL);
 }
 
 static bool is_one_of(const char *tag, const char *tags)
@@ -66,7 +69,8 @@ static void read_element(struct manifest *manifest, const cJSON *element)
         return;
     if (is_one_of(tag, " dependency plugin extension parent path annotationProcessorPath "))
         read_artifact(manifest, element);
-    const char *url = is_one_of(tag, " repository pluginRepository ") ? field(manifest, element, "url") : NULL;
+    const char *url =
+        is_one_of(tag, " repository pluginRepository ") ? field(manifest, element, "url") : NULL;
     if (url && !starts_with(url, "file:"))
         manifest_registry(manifest, url);
     JSON_EACH (entry, element)
@@ -79,7 +83,8 @@ static void read_element(struct manifest *manifest, const cJSON *element)
 void manifest_read_pom(struct manifest *manifest)
 {
     const cJSON *project = manifest_at(manifest->tree, "project");
-    const char *group = property(project, "project.groupId"), *artifact = field(manifest, project, "artifactId");
+    const char *group = property(project, "project.groupId"),
+               *artifact = field(manifest, project, "artifactId");
     if (group && artifact)
         manifest_declare(manifest, DECLARED_LOCAL, arena_printf(manifest->arena, "%s:%s", group, artifact));
     const char *parent = field(manifest, child(project, "parent"), "relativePath");
@@ -95,7 +100,8 @@ static void read_library(struct manifest *manifest, const cJSON *entry)
                                     : json_string(entry, "version", "");
     const char *module = json_string(entry, "module", cJSON_GetStringValue(entry));
     if (!module)
-        module = arena_printf(manifest->arena, "%s:%s", json_string(entry, "group", ""), json_string(entry, "name", ""));
+        module = arena_printf(manifest->arena, "%s:%s", json_string(entry, "group", ""),
+                              json_string(entry, "name", ""));
     manifest_coordinates(manifest, arena_printf(manifest->arena, "%s:%s", module, version));
 }
 

@@ -32,7 +32,8 @@ static void read_dependency(struct manifest *manifest, const char *name, const c
         manifest_declare(manifest, DECLARED_INCLUDE, arena_printf(manifest->arena, "%s/package.json", path));
     } else if (is_alias(spec)) {
         const char *alias = spec + strlen("npm:"), *end = strchrnul(alias + 1, '@');
-        manifest_package(manifest, arena_copy(manifest->arena, alias, (size_t)(end - alias)), *end ? end + 1 : NULL);
+        manifest_package(manifest, arena_copy(manifest->arena, alias, (size_t)(end - alias)),
+                         *end ? end + 1 : NULL);
     } else if (strpbrk(spec, ":/") && !starts_with(spec, "npm:")) {
         manifest_declare(manifest, DECLARED_SOURCE, spec);
     } else {
@@ -66,8 +67,8 @@ static void read_dependencies(struct manifest *manifest, const cJSON *dependenci
 
 void manifest_read_npm(struct manifest *manifest)
 {
-    static const char *const kinds[] = {"dependencies", "devDependencies", "optionalDependencies",
-                                        "peerDependencies", "catalog", "workspaces.catalog"};
+    static const char *const kinds[] = {"dependencies",     "devDependencies", "optionalDependencies",
+                                        "peerDependencies", "catalog",         "workspaces.catalog"};
     static const char *const overrides[] = {"overrides", "resolutions", "pnpm.overrides"};
     const cJSON *tree = manifest->tree, *members = manifest_at(tree, "workspaces");
     manifest_declare(manifest, DECLARED_OWN_NAME, json_string(tree, "name", NULL));
@@ -82,7 +83,8 @@ void manifest_read_npm(struct manifest *manifest)
 enum { YAML_MAX_DEPTH = 16 };
 
 /* `section` is the key at the top of the file, and `key` the nearest one. */
-static void read_pnpm_value(struct manifest *manifest, const char *section, const char *key, const char *value)
+static void read_pnpm_value(struct manifest *manifest, const char *section, const char *key,
+                            const char *value)
 {
     if (equals(section, "packages"))
         manifest_declare(manifest, DECLARED_MEMBERS, value);

@@ -25,8 +25,9 @@ static void read_location(struct manifest *manifest, const char *location)
         return;
     }
     location += starts_with(location, "file:") ? strlen("file:") : 0;
-    manifest_declare(manifest, DECLARED_PROJECT,
-                     arena_printf(manifest->arena, "%.*s/pyproject.toml", (int)strcspn(location, "[#"), location));
+    manifest_declare(
+        manifest, DECLARED_PROJECT,
+        arena_printf(manifest->arena, "%.*s/pyproject.toml", (int)strcspn(location, "[#"), location));
 }
 
 static const char *without(struct arena *arena, const char *string, const char *unwanted)
@@ -73,9 +74,9 @@ static const struct {
     const char *letter, *name;
     void (*read)(struct manifest *manifest, const char *value);
 } options[] = {
-    {"-r", "--requirement", read_include},   {"-c", "--constraint", read_include},
-    {"-e", "--editable", read_location},     {"-i", "--index-url", read_links},
-    {"-i", "--pypi-url", read_links},        {"-i", "--extra-index-url", read_links},
+    {"-r", "--requirement", read_include}, {"-c", "--constraint", read_include},
+    {"-e", "--editable", read_location},   {"-i", "--index-url", read_links},
+    {"-i", "--pypi-url", read_links},      {"-i", "--extra-index-url", read_links},
     {"-f", "--find-links", read_links},
 };
 
@@ -101,7 +102,8 @@ static void read_option(struct manifest *manifest, const char *word, const char 
     const bool is_long = starts_with(word, "--");
     const size_t length = is_long ? strcspn(word, "=") : 2;
     for (size_t i = 0; i < COUNT_OF(options); i++) {
-        if ((is_long && length == 2) || strncmp(is_long ? options[i].name : options[i].letter, word, length) != 0)
+        if ((is_long && length == 2) ||
+            strncmp(is_long ? options[i].name : options[i].letter, word, length) != 0)
             continue;
         const char *value = word[length] ? word + length + is_long : next;
         if (value)
@@ -162,12 +164,14 @@ static void read_lists(struct manifest *manifest, const cJSON *list)
 static bool read_origin(struct manifest *manifest, const char *name, const cJSON *entry)
 {
     const char *path = json_string(entry, "path", NULL);
-    const char *location = json_string(entry, "git", json_string(entry, "url", json_string(entry, "file", NULL)));
+    const char *location =
+        json_string(entry, "git", json_string(entry, "url", json_string(entry, "file", NULL)));
     if (!path && !location && !cJSON_IsTrue(manifest_at(entry, "workspace")))
         return false;
     manifest_declare(manifest, DECLARED_LOCAL, name);
     if (path)
-        manifest_declare(manifest, DECLARED_INCLUDE, arena_printf(manifest->arena, "%s/pyproject.toml", path));
+        manifest_declare(manifest, DECLARED_INCLUDE,
+                         arena_printf(manifest->arena, "%s/pyproject.toml", path));
     if (location && is_remote(location))
         manifest_declare(manifest, DECLARED_SOURCE, location);
     return true;

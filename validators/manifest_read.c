@@ -64,7 +64,8 @@ const char *manifest_text(struct arena *arena, const char *bytes, size_t length)
 {
     const bool wide = length >= 2 && (memcmp(bytes, "\xff\xfe", 2) == 0 || memcmp(bytes, "\xfe\xff", 2) == 0);
     const size_t count = wide ? length / 2 - 1 : length;
-    char *text = wide ? from_utf16(arena, bytes + 2, count, *bytes == '\xfe') : arena_copy(arena, bytes, count);
+    char *text =
+        wide ? from_utf16(arena, bytes + 2, count, *bytes == '\xfe') : arena_copy(arena, bytes, count);
     if (strlen(text) != count)
         return NULL;
     char *out = text;
@@ -89,7 +90,8 @@ void manifest_package(struct manifest *manifest, const char *name, const char *r
     if (range && (!*range || equals(range, "*")))
         range = NULL;
     if (spelled)
-        VEC_PUSH(manifest->arena, &manifest->declarations, (struct declaration){DECLARED_PACKAGE, spelled, range});
+        VEC_PUSH(manifest->arena, &manifest->declarations,
+                 (struct declaration){DECLARED_PACKAGE, spelled, range});
     else
         manifest_declare(manifest, DECLARED_OBSCURE, name);
 }
@@ -97,7 +99,7 @@ void manifest_package(struct manifest *manifest, const char *name, const char *r
 void manifest_registry(struct manifest *manifest, const char *url)
 {
     static const char *const usual[] = {
-        "https://pypi.org/simple", "https://pypi.python.org/simple",       "https://rubygems.org",
+        "https://pypi.org/simple",        "https://pypi.python.org/simple",       "https://rubygems.org",
         "https://repo1.maven.org/maven2", "https://repo.maven.apache.org/maven2",
     };
     for (size_t i = 0; url && i < COUNT_OF(usual); i++)

@@ -50,7 +50,8 @@ static const char *read_token(struct arena *arena, const char *at, struct token 
     }
     while (is_word_byte(*at) && is_word_byte(*end))
         end++;
-    *token = (struct token){is_word_byte(*at) ? TOKEN_WORD : TOKEN_MARK, arena_copy(arena, at, (size_t)(end - at))};
+    *token = (struct token){is_word_byte(*at) ? TOKEN_WORD : TOKEN_MARK,
+                            arena_copy(arena, at, (size_t)(end - at))};
     return end;
 }
 
@@ -136,8 +137,8 @@ static void read_gem(struct manifest *manifest, const struct token *name, bool h
 
 static bool adds_gem(const struct token *token)
 {
-    const bool adds = is(token, "gem") || is(token, "add_dependency") || is(token, "add_runtime_dependency") ||
-                      is(token, "add_development_dependency");
+    const bool adds = is(token, "gem") || is(token, "add_dependency") ||
+                      is(token, "add_runtime_dependency") || is(token, "add_development_dependency");
     return adds && token[1].text && token[1].kind != TOKEN_MARK;
 }
 
@@ -180,7 +181,8 @@ static void read_gradle_dependency(struct manifest *manifest, const struct state
     if (is(statement->items, "exclude") || is(statement->items, "because") || option(statement, "project"))
         return;
     if (group && name)
-        manifest_coordinates(manifest, arena_printf(manifest->arena, "%s:%s:%s", group, name, version ? version : ""));
+        manifest_coordinates(manifest,
+                             arena_printf(manifest->arena, "%s:%s:%s", group, name, version ? version : ""));
     VEC_EACH (token, statement)
         if (string_at(token))
             manifest_coordinates(manifest, token->text);
@@ -211,7 +213,8 @@ static void read_gradle_plugin(struct manifest *manifest, const struct statement
 void manifest_gradle_plugin(struct manifest *manifest, const char *id)
 {
     if (id)
-        manifest_declare(manifest, DECLARED_SOURCE, arena_printf(manifest->arena, "the Gradle plugin %s", id));
+        manifest_declare(manifest, DECLARED_SOURCE,
+                         arena_printf(manifest->arena, "the Gradle plugin %s", id));
 }
 
 static void read_gradle_script(struct manifest *manifest, const struct statement *statement)
@@ -237,8 +240,10 @@ struct block {
 static struct block open_block(const struct statement *statement, struct block outer)
 {
     static const struct block blocks[] = {
-        {"dependencies", read_gradle_dependency}, {"repositories", read_gradle_repository},
-        {"plugins", read_gradle_plugin},          {"publishing", pass_over},
+        {"dependencies", read_gradle_dependency},
+        {"repositories", read_gradle_repository},
+        {"plugins", read_gradle_plugin},
+        {"publishing", pass_over},
     };
     for (size_t i = 0; statement->count && outer.read != pass_over && i < COUNT_OF(blocks); i++)
         if (is(&statement->items[statement->count - 1], blocks[i].name))

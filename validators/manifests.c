@@ -41,7 +41,8 @@ static const char *label(struct arena *arena, enum ecosystem ecosystem, const ch
 }
 
 /* Its line in a baseline, or NULL if it needs none. */
-static const char *line_of(struct arena *arena, const struct manifest_file *file, const struct declaration *declared)
+static const char *line_of(struct arena *arena, const struct manifest_file *file,
+                           const struct declaration *declared)
 {
     const enum ecosystem ecosystem = file->format->ecosystem;
     if (declared->kind == DECLARED_PACKAGE)
@@ -59,7 +60,8 @@ static struct strings local_labels(struct arena *arena, const struct manifest_fi
     struct strings labels = {0};
     VEC_EACH (file, files)
         VEC_EACH (declared, &(*file)->manifest.declarations)
-            if (declared->kind == DECLARED_LOCAL || (declared->kind == DECLARED_OWN_NAME && (*file)->is_member))
+            if (declared->kind == DECLARED_LOCAL ||
+                (declared->kind == DECLARED_OWN_NAME && (*file)->is_member))
                 strings_add(arena, &labels, label(arena, (*file)->format->ecosystem, declared->text));
     sort(&labels);
     return labels;
@@ -106,26 +108,30 @@ static struct strings known_lines(const struct inquiry *inquiry, enum ecosystem 
         return survey(inquiry, ecosystem);
     struct text text = {.arena = inquiry->arena};
     struct error error;
-    if (!file_read(manifests_baseline_path(inquiry->arena, inquiry->view), BASELINE_MAX_BYTES, &text, &error) ||
+    if (!file_read(manifests_baseline_path(inquiry->arena, inquiry->view), BASELINE_MAX_BYTES, &text,
+                   &error) ||
         !starts_with(text_string(&text), HEADING))
         return (struct strings){0};
     return strings_split(inquiry->arena, text.bytes + strlen(HEADING), "\n");
 }
 
-static void report(struct inquiry *inquiry, const struct manifest_file *file, const struct declaration *declared,
-                   struct packages *packages)
+static void report(struct inquiry *inquiry, const struct manifest_file *file,
+                   const struct declaration *declared, struct packages *packages)
 {
     struct arena *arena = inquiry->arena;
     const char *below = path_below(file->path, inquiry->view->workspace);
     const char *path = quote_word(arena, below ? below : file->path);
     const char *text = quote_visible(arena, arena_printf(arena, "%.200s", declared->text));
     if (declared->kind == DECLARED_PACKAGE)
-        VEC_PUSH(arena, packages, (struct package){file->format->ecosystem, declared->text, declared->detail});
+        VEC_PUSH(arena, packages,
+                 (struct package){file->format->ecosystem, declared->text, declared->detail});
     else if (declared->kind == DECLARED_SOURCE)
         inquiry_ask(inquiry, "package.source",
-                    "%s now names %s, which cannot be reviewed: use a package from the usual registry", path, text);
+                    "%s now names %s, which cannot be reviewed: use a package from the usual registry", path,
+                    text);
     else if (declared->kind == DECLARED_OBSCURE)
-        inquiry_ask(inquiry, "package.manifest", "cannot tell which package `%s` in %s is: write out its name", text, path);
+        inquiry_ask(inquiry, "package.manifest",
+                    "cannot tell which package `%s` in %s is: write out its name", text, path);
     else
         inquiry_ask(inquiry, "package.manifest", "cannot tell which packages %s declares: %s", path, text);
 }
@@ -137,7 +143,8 @@ static void report_new(struct inquiry *inquiry, struct manifest_files *files, en
     if (!files->count)
         return;
     if (files->partial)
-        inquiry_ask(inquiry, "package.manifest", "the project has more than %d manifests", MANIFEST_MAX_FILES);
+        inquiry_ask(inquiry, "package.manifest", "the project has more than %d manifests",
+                    MANIFEST_MAX_FILES);
     const struct strings known = known_lines(inquiry, ecosystem), local = local_labels(inquiry->arena, files);
     VEC_EACH (file, files)
         VEC_EACH (declared, &(*file)->manifest.declarations) {

@@ -18,4 +18,8 @@ void manifests_new_packages_at(struct inquiry *inquiry, enum ecosystem ecosystem
 /* Whether the workspace's manifests declared it when safesh first ran there. */
 bool manifests_knew(const struct inquiry *inquiry, const struct package *package);
 
+/* Where the baseline is kept, and what it would hold if it were taken now. */
+const char *manifests_baseline_path(struct arena *arena, const struct view *view);
+const char *manifests_baseline(const struct inquiry *inquiry);
+
 #endif

@@ -39,7 +39,7 @@ Test(scripting, profiles_keep_their_word_on_packages)
     static const struct verdict_row strict[] = {
         {"rule.strict", "npm ci"},
         {"rule.strict", "yarn"},
-        {"rule.strict", "pip install -r a.txt"},
+        {"ask", "pip install -r a.txt"},
         {"allow", "pip list"},
         {"allow", "uv run --no-sync pytest"},
     };

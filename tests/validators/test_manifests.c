@@ -1,0 +1,91 @@
+#include "tests/support/fixture.h"
+
+#include <criterion/criterion.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+TestSuite(manifests, .init = fixture_open, .fini = fixture_close);
+
+/* Each text has one %s, for more entries. */
+static const struct {
+    const char *file, *command, *text, *added, *label, *source;
+} formats[] = {
+    {"package.json", "npm install", "{\"dependencies\": {\"old\": \"1\", \"near\": \"file:src\"%s}}",
+     ", \"alias\": \"npm:fresh@^2\"", "npm:fresh", ", \"x\": \"github:o/r\""},
+    {"requirements.txt", "pip install -r requirements.txt", "\xef\xbb\xbfold==1 # why\r\n%s\r\n",
+     "Fresh_One[x]>=2; python_version > '3'", "pypi:fresh-one", "--index-url https://example.invalid/simple"},
+    {"pyproject.toml", "uv sync", "[project]\nname = 'p'\ndependencies = ['old', %s]\n", "'fresh~=2.0'",
+     "pypi:fresh", "'x @ https://example.invalid/x.whl'"},
+    {"Cargo.toml", "cargo build", "[dependencies]\nold = '1'\nnear = {path = 'src'}\n%s\n",
+     "[target.'cfg(unix)'.dev-dependencies]\nalias = {package = 'fresh', version = '2'}", "cargo:fresh",
+     "x = {git = 'https://example.invalid/x'}"},
+    {"go.mod", "go build ./...", "module m\nrequire (\n\texample.com/old v1.0.0\n%s\n)\n",
+     "\texample.com/below v1.0.0 // indirect\n\texample.com/fresh v1.2.0", "go:example.com/fresh", NULL},
+    {"Gemfile", "bundle install", "source 'https://rubygems.org'\ngem 'old'\n%s\n", "gem \"fresh\", '~> 2'",
+     "rubygems:fresh", "gem 'x', git: 'https://example.invalid/x'"},
+    {"pom.xml", "mvn test", "<project><dependencies>%s</dependencies></project>",
+     "<dependency><groupId>g</groupId><artifactId>fresh</artifactId></dependency>", "maven:g:fresh", NULL},
+    {"build.gradle.kts", "gradle test", "dependencies {\n  implementation(\"g:old:1\")\n%s\n}\n",
+     "  testImplementation(\"g:newer:2\")", "maven:g:newer", NULL},
+};
+
+static void write_manifest(size_t i, const char *entries)
+{
+    const char *text = formats[i].text, *gap = strstr(text, "%s");
+    fixture_write(formats[i].file, format("%.*s%s%s", (int)(gap - text), text, entries, gap + 2));
+}
+
+static void expect_verdict(const char *command, const char *code, const char *mention)
+{
+    const char *verdict = SAFESH("check", "--json", "-c", command).out;
+    cr_expect(strstr(verdict, code) && strstr(verdict, mention) && !strstr(verdict, "old"), "%s: %s", command,
+              verdict);
+}
+
+Test(manifests, only_what_was_added_since_the_first_run_counts)
+{
+    for (size_t i = 0; i < COUNT_OF(formats); i++)
+        write_manifest(i, "");
+    must_run("true");
+    for (size_t i = 0; i < COUNT_OF(formats); i++) {
+        expect_verdict(formats[i].command, "rule.allowed", "");
+        write_manifest(i, formats[i].added);
+        expect_verdict(formats[i].command, "package.unreviewed", formats[i].label);
+        if (formats[i].source) {
+            write_manifest(i, formats[i].source);
+            expect_verdict(formats[i].command, "package.source", formats[i].file);
+        }
+        write_manifest(i, "");
+    }
+    cr_expect_eq(SAFESH("check", "-c", "npm install old@2").status, 0);
+}
+
+Test(manifests, includes_and_members_are_followed)
+{
+    fixture_write("requirements.txt", "-r more/base.txt\n");
+    fixture_write("package.json", "{\"workspaces\": [\"parts/*\"]}");
+    must_run("true");
+    fixture_write("more/base.txt", "-r ../requirements.txt\nfresh\n");
+    expect_verdict("pip install -r requirements.txt", "package.unreviewed", "pypi:fresh");
+    fixture_write("parts/a/package.json", "{\"name\": \"a\"}");
+    fixture_write("parts/b/package.json", "{\"dependencies\": {\"a\": \"*\"}}");
+    expect_verdict("npm install", "rule.allowed", "");
+    fixture_write("parts/a/package.json", "{\"name\": \"a\", \"devDependencies\": {\"fresh\": \"*\"}}");
+    expect_verdict("npm install", "package.unreviewed", "npm:fresh");
+}
+
+Test(manifests, one_that_cannot_be_read_asks_unless_it_always_was)
+{
+    fixture_write("Cargo.toml", "[broken");
+    must_run("true");
+    expect_verdict("cargo build", "rule.allowed", "");
+    fixture_write("Cargo.toml", "[broken anew");
+    expect_verdict("cargo build", "package.manifest", "Cargo.toml");
+    fixture_write("package.json", "{\"dependencies\":");
+    expect_verdict("npm install", "package.manifest", "package.json");
+    cr_assert(unlink("package.json") == 0 && mkfifo("package.json", 0600) == 0);
+    expect_verdict("npm install", "package.manifest", "regular file");
+    cr_assert(unlink("package.json") == 0 && symlink("out/keep.jpg", "package.json") == 0);
+    expect_verdict("npm install", "package.manifest", "outside");
+}
