@@ -31,6 +31,8 @@ extern const size_t benchmark_count;
 
 /* Median wall time of the subject over that of the reference, sampled in turns. */
 MUST_CHECK bool measure_ratio(const struct benchmark *benchmark, struct figure *figure, struct error *error);
+/* The same, as the milliseconds by which the subject takes longer. */
+MUST_CHECK bool measure_excess(const struct benchmark *benchmark, struct figure *figure, struct error *error);
 /* Peak resident megabytes of the largest process among the subject and the descendants it waits for. */
 MUST_CHECK bool measure_memory(const struct benchmark *benchmark, struct figure *figure, struct error *error);
 /* Rows a second that `check --batch` judges: those of `batch_rows_file`, or generated ones if that is NULL.

@@ -28,7 +28,8 @@ static bool take(const struct benchmark *benchmark, const char *const *argv, str
            sample_take(argv, sample, error);
 }
 
-bool measure_ratio(const struct benchmark *benchmark, struct figure *figure, struct error *error)
+static bool take_medians(const struct benchmark *benchmark, double *subject, double *reference,
+                         struct error *error)
 {
     ARENA_SCOPED(arena);
     const size_t rounds = benchmark->rounds;
@@ -45,8 +46,27 @@ bool measure_ratio(const struct benchmark *benchmark, struct figure *figure, str
             times[side][round] = sample.milliseconds;
         }
     }
-    const double subject = measure_median(times[0] + 1, rounds),
-                 reference = measure_median(times[1] + 1, rounds);
+    *subject = measure_median(times[0] + 1, rounds);
+    *reference = measure_median(times[1] + 1, rounds);
+    return true;
+}
+
+bool measure_excess(const struct benchmark *benchmark, struct figure *figure, struct error *error)
+{
+    double subject, reference;
+    if (!take_medians(benchmark, &subject, &reference, error))
+        return false;
+    figure->value = subject - reference;
+    snprintf(figure->shown, sizeof figure->shown, "%.2f ms more (%.2f - %.2f)", figure->value, subject,
+             reference);
+    return true;
+}
+
+bool measure_ratio(const struct benchmark *benchmark, struct figure *figure, struct error *error)
+{
+    double subject, reference;
+    if (!take_medians(benchmark, &subject, &reference, error))
+        return false;
     figure->value = subject / reference;
     snprintf(figure->shown, sizeof figure->shown, "%.2f x %s (%.2f / %.2f ms)", figure->value,
              benchmark->reference[0], subject, reference);

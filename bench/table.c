@@ -50,11 +50,22 @@ static const char make_c_project[] =
         .subject = ARGV("safesh", "check", "-c", command), .reference = bare_true        \
     }
 
+/* The first run takes the baseline. */
+#define RECOGNISED(command, write_manifest)                                                                \
+    {                                                                                                      \
+        .name = "packages: " command ", 200 names", .measure = measure_excess, .target = 2, .rounds = 201, \
+        .subject = ARGV("safesh", "check", "-c", command),                                                 \
+        .reference = ARGV("safesh", "check", "-c", "true"), .setup = write_manifest "\n\"$0\" -c true"     \
+    }
+
 const struct benchmark benchmarks[] = {
     CHECK("true"),
     CHECK("grep -rn main src"),
     CHECK("rm -rf build"),
     CHECK("git commit -m 'Fix a bug'"),
+    RECOGNISED("npm install",
+               "echo \"{\\\"dependencies\\\": {$(seq -s, -f '\"p%g\": \"1\"' 200)}}\" >package.json"),
+    RECOGNISED("cargo build", "{ echo '[dependencies]'; seq -f 'p%g = \"1\"' 200; } >Cargo.toml"),
     {.name = "check --batch", .measure = measure_batch, .target = 20000, .at_least = true, .rounds = 5},
     {
         .name = "run: true",

@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "base/quote.h"
+#include "exec/companion.h"
 #include "exec/environment.h"
 #include "exec/gitconfig.h"
 #include "exec/keeper.h"
@@ -49,6 +50,14 @@ static bool hand_socket(struct bwrap *bwrap, int *own)
     return bwrap_hand(bwrap, ends[1]);
 }
 
+/* safesh has the launcher in it too, so a lone copy of it still works. */
+static int open_launcher(struct arena *arena)
+{
+    struct error absent;
+    const char *launcher = companion_find(arena, "safesh-launcher", &absent);
+    return open(launcher ? launcher : "/proc/self/exe", O_PATH | O_CLOEXEC);
+}
+
 /* In the order that exec/order.h gives them. */
 static bool hand_descriptors(struct bwrap *bwrap, const struct execution *execution,
                              const struct access *access, int complaints, struct sandbox *sandbox)
@@ -64,7 +73,7 @@ static bool hand_descriptors(struct bwrap *bwrap, const struct execution *execut
                      : hand_pipe(bwrap, &sandbox->err)) &&
            hand_socket(bwrap, &sandbox->control) &&
            bwrap_hand(bwrap, memfile_open(order.bytes, order.length)) &&
-           bwrap_hand(bwrap, open("/proc/self/exe", O_PATH | O_CLOEXEC));
+           bwrap_hand(bwrap, open_launcher(bwrap->arena));
 }
 
 static void add_files(struct bwrap *bwrap, const struct access *access)

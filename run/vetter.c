@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "base/path.h"
 #include "base/quote.h"
+#include "exec/companion.h"
 #include "run/host.h"
 #include "run/wording.h"
 
@@ -27,20 +28,7 @@ enum {
 
 const char *vetter_program(struct arena *arena, struct error *error)
 {
-    /* Unlike realpath, this works after safesh has been replaced by a newer one. */
-    char own[PATH_MAX] = "";
-    if (readlink("/proc/self/exe", own, sizeof own - 1) < 0) {
-        error_set(error, true, "cannot find safesh's own folder");
-        return NULL;
-    }
-    const char *folder = path_parent(arena, own);
-    const char *const places[] = {path_join(arena, folder, "safesh-vet"),
-                                  path_join(arena, path_parent(arena, folder), "libexec/safesh/safesh-vet")};
-    for (size_t i = 0; i < COUNT_OF(places); i++)
-        if (access(places[i], X_OK) == 0)
-            return places[i];
-    error_set(error, false, "safesh-vet is neither in %s nor in %s", folder, path_parent(arena, places[1]));
-    return NULL;
+    return companion_find(arena, "safesh-vet", error);
 }
 
 uint64_t vetter_seconds(const struct config *config)

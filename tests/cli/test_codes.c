@@ -5,7 +5,7 @@
 
 TestSuite(codes, .init = fixture_open, .fini = fixture_close);
 
-#define CODE "(syntax|path|rule|package|limit)\\.[a-z_]+"
+#define CODE "(?!package\\.json)(syntax|path|rule|package|limit)\\.[a-z_]+"
 
 static struct strings lines_of(struct result result)
 {

@@ -1,0 +1,11 @@
+/* exec/companion.h: finds the programs that are installed with safesh. */
+#ifndef SAFESH_COMPANION_H
+#define SAFESH_COMPANION_H
+
+#include "base/arena.h"
+#include "base/error.h"
+
+/* Beside safesh, or in ../libexec/safesh from it. NULL if it is in neither. */
+MUST_CHECK const char *companion_find(struct arena *arena, const char *name, struct error *error);
+
+#endif
