@@ -55,13 +55,16 @@ static bool take_export(struct adviser *adviser, const struct strings *arguments
 /* `cd` works on the path as text: `..` undoes a symlink. Where it may fail, the course forks. */
 static bool take_cd(struct adviser *adviser, const struct strings *arguments, const struct setting *setting)
 {
-    (void)setting;
     struct courses *courses = &adviser->courses;
     const char *from = advice_cwd(adviser);
     if (!from || arguments->count != 1 || is_one_of(arguments->items[0][0], "-") || !*arguments->items[0])
         return false;
     const char *to = advice_join(adviser->arena, from, arguments->items[0]);
     const bool certain = path_within(from, to) || advice_folder_is_certain(adviser, to);
+    /* The shell would make the group's file first, and a step with no folder makes none. */
+    if (!certain && setting->routes.count)
+        return advice_blocked(adviser,
+                              "A cd in this redirected group may fail. Send it as the request's cwd.");
     const unsigned failed = ++adviser->constructs;
     for (size_t i = 0, count = courses->count; i < count && !certain; i++) {
         struct course fork = courses->items[i];

@@ -77,6 +77,7 @@ Test(advice, gives_none_that_mean_something_else)
         {"nice tail -f a.txt | grep x", "never ends"},
         {"tr -dc a < /dev/urandom | head -c 4", "never ends"},
         {"cd none; rm a.txt", "cd here may fail"},
+        {"(cd none && ls) | sort", "may fail"},
         {"make && cd src; rm a.c", "cd here may fail"},
         {"rm -r src; cd src; ls", "cd here may fail"},
         {"make && (ls || pwd)", "script"},
