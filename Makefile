@@ -109,6 +109,15 @@ SANITIZED = $(MAKE) BUILD=$(BUILD)/sanitized CFLAGS='$(SANITIZED_CFLAGS)' SANITI
 %-sanitized: FORCE
 	+$(SANITIZED) $*
 
+# Real MCP clients and agents. CLIENTS chooses among them. CLIENT_MODULES names a node_modules that has them already.
+
+test-clients: all FORCE
+ifndef CLIENT_MODULES
+	packages=$$(node tests/clients/packages.cjs $(CLIENTS)) && \
+		npm install --ignore-scripts --no-save --no-audit --no-fund --prefix $(BUILD)/clients $$packages
+endif
+	tests/clients/run $(BUILD)/safesh $(or $(CLIENT_MODULES),$(BUILD)/clients/node_modules) $(CLIENTS)
+
 # Fuzzing. FUZZERS chooses the targets: NAME stands for fuzz/fuzz_NAME.c.
 
 FUZZERS ?= $(patsubst fuzz/fuzz_%.c,%,$(wildcard fuzz/fuzz_*.c))
@@ -158,7 +167,7 @@ C_FILES := $(wildcard $(addsuffix /*.[ch],$(LAYERS) tests/* tests/*/programs fuz
 OTHER_FILES = $(shell find .ci tools tests bench run -type f)
 SHELL_FILES = $(shell grep -lE '^.!.*[/ ](ba)?sh$$' $(filter-out %.c,$(OTHER_FILES)))
 PYTHON_FILES = $(filter %.py,$(OTHER_FILES))
-NODE_FILES = $(wildcard $(LAYERS:=/*.cjs))
+NODE_FILES = $(wildcard $(LAYERS:=/*.cjs) tests/clients/*.cjs)
 TYPED_FILES = $(filter-out tests/%,$(PYTHON_FILES))
 
 lint: lint-format lint-includes lint-scripts $(addprefix tidy/,$(filter %.c,$(C_FILES)))
