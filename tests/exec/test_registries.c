@@ -208,6 +208,7 @@ Test(registries, cargo_fetches_from_the_users_mirror)
 {
     const struct mock mirror = mock_start();
     mock_cargo_package(&mirror, "tiny", "1.0.0");
+    fixture_configure(MOCK_CARGO_SETTINGS);
     /* Beside the workspace's parents, where cargo would not find it by itself. */
     setenv("CARGO_HOME", at_home("elsewhere"), true);
     fixture_write(at_home("elsewhere/config.toml"),

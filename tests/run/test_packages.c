@@ -20,7 +20,7 @@ static const char *at_home(const char *name)
 
 static void configure(const char *reviewer_settings)
 {
-    fixture_configure(format("limits: {concurrent: 1}\npackages:\n  %s\n  reviewer: %s\n",
+    fixture_configure(format(MOCK_CARGO_SETTINGS "limits: {concurrent: 1}\npackages:\n  %s\n  reviewer: %s\n",
                              services_urls(&services), reviewer_settings));
 }
 

@@ -124,6 +124,7 @@ static void expect_no_process(void)
         cr_assert_lt(waited, PATIENCE_MS, "processes are left: %s",
                      fixture_read(format("/proc/self/task/%d/children", getpid())));
         if (!ended) {
+            fixture_dismiss_holders();
             poll(NULL, 0, NAP_MS);
             waited += NAP_MS;
         }

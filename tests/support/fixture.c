@@ -2,11 +2,13 @@
 
 #include "base/file.h"
 #include "base/path.h"
+#include "exec/holder.h"
 #include "tests/support/scratch.h"
 
 #include <criterion/criterion.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <glob.h>
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
@@ -150,6 +152,15 @@ void fixture_open(void)
     cr_assert_eq(symlink("src", "in"), 0);
     cr_assert_eq(symlink(format("%s/photos", fixture.home), "out"), 0);
     make_repository();
+}
+
+void fixture_dismiss_holders(void)
+{
+    glob_t sockets = {0};
+    glob(format("%s/.local/state/safesh/*/" HOLDER_SOCKET, fixture.home), 0, NULL, &sockets);
+    for (size_t i = 0; i < sockets.gl_pathc; i++)
+        unlink(sockets.gl_pathv[i]);
+    globfree(&sockets);
 }
 
 void fixture_close(void)

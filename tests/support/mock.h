@@ -36,6 +36,9 @@ const char *mock_requests(const struct mock *mock);
 #define MOCK_CARGO "/cargo/"
 void mock_npm_package(const struct mock *mock, const char *name, const char *version);
 void mock_pypi_package(const struct mock *mock, const char *name, const char *version);
+/* Before 1.68, cargo reads a sparse registry only with two variables, which mock_cargo_package sets.
+ * This configuration lets them into the sandbox. */
+#define MOCK_CARGO_SETTINGS "env: {pass: [RUSTC_BOOTSTRAP, CARGO_UNSTABLE_SPARSE_REGISTRY]}\n"
 void mock_cargo_package(const struct mock *mock, const char *name, const char *version);
 
 #endif

@@ -2,6 +2,7 @@
 #include "tests/support/mock.h"
 
 #include <criterion/criterion.h>
+#include <stdlib.h>
 #include <string.h>
 
 static const char *output_of(struct result result)
@@ -72,6 +73,8 @@ void mock_cargo_package(const struct mock *mock, const char *name, const char *v
                   format("pub const ABOUT: &str = \"%s %s\";\n", name, version));
     const char *digest =
         pack(mock, source, top, format("/crates/%s/%s/download", name, version), "sha256sum");
+    setenv("RUSTC_BOOTSTRAP", "1", true);
+    setenv("CARGO_UNSTABLE_SPARSE_REGISTRY", "true", true);
     mock_json(mock, MOCK_CARGO "config.json", format("{\"dl\":\"%s/crates\"}", mock->url));
     mock_json(mock, format(MOCK_CARGO "%s/%s", cargo_prefix(name), name),
               format("{\"name\":\"%s\",\"vers\":\"%s\",\"deps\":[],\"cksum\":\"%s\",\"features\":{},"

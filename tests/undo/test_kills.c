@@ -29,6 +29,7 @@ static bool start_and_kill(const char *const *argv)
     kill(child.pid, SIGKILL);
     close(changes);
     const bool killed = child_finish(child).status == KILLED;
+    fixture_dismiss_holders();
     while (wait(NULL) > 0) /* The sandbox takes a moment to follow, and may write until then. */
         continue;
     return killed;

@@ -1,5 +1,6 @@
 /* The journal's size: pressure, expiry, and a disk that is really full. */
 #include "base/path.h"
+#include "exec/holder.h"
 #include "tests/undo/trial.h"
 #include "undo/entry.h"
 #include "undo/expiry.h"
@@ -258,6 +259,7 @@ static void on_a_small_disk(const char *script)
 {
     static const char prelude[] = "mkdir ../disk; mount -t tmpfs -o size=16m tmpfs ../disk; cd ../disk\n"
                                   "export XDG_STATE_HOME=$PWD/state; filler=$PWD/filler\n"
+                                  "trap 'rm -f $XDG_STATE_HOME/safesh/*/" HOLDER_SOCKET "' EXIT\n"
                                   "fill() { cat /dev/zero >>$filler 2>/dev/null || :; }\n"
                                   "free_kib() { df -k --output=avail . | tail -1; }\n"
                                   "mkdir work; cd work; git init -q; mkdir src build\n"
