@@ -1,4 +1,4 @@
-// The official SDK's clients. They have no settings, so they start the server that `init` gave to Cursor.
+// The official SDK's clients. They have no settings, so they start the server that `init` gave to Claude Code.
 'use strict';
 const assert = require('assert').strict;
 const task = require('./task.cjs');
@@ -7,8 +7,8 @@ async function test(sdk, scratch) {
     const load = name => require(require.resolve(`${sdk.package}${name}`, {paths: [scratch.modules]}));
     const {Client} = load(sdk.clientModule);
     const {StdioClientTransport} = load(sdk.stdioModule);
-    scratch.run(scratch.safesh, 'init', 'cursor');
-    const {command, args} = scratch.jsonInHome('.cursor/mcp.json').mcpServers.safesh;
+    scratch.run(scratch.safesh, 'init', 'claude');
+    const {command, args} = scratch.jsonInHome('.claude.json').mcpServers.safesh;
 
     const client = new Client({name: 'test', version: '1'}, sdk.options);
     const errors = [];
