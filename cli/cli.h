@@ -16,7 +16,7 @@ struct options {
     const char *since;
     uint64_t older_than;
     uint64_t count; /* -n, or 0. */
-    bool json, batch, all, always, diff, dry_run, force, help, version;
+    bool json, batch, all, always, diff, dry_run, force, remove, help, version;
 };
 
 /* Each returns safesh's exit status. `main` flushes and checks standard output afterwards. */
@@ -27,6 +27,7 @@ int cli_pending(struct arena *arena, const struct options *options);
 int cli_approve(struct arena *arena, const struct options *options);
 int cli_reject(struct arena *arena, const struct options *options);
 int cli_vet(struct arena *arena, const struct options *options);
+int cli_init(struct arena *arena, const struct options *options);
 int cli_doctor(struct arena *arena, const struct options *options);
 int cli_rules(struct arena *arena, const struct options *options);
 

@@ -4,6 +4,7 @@
 #include "base/path.h"
 #include "base/quote.h"
 #include "cli/cli.h"
+#include "cli/init.h"
 #include "exec/bwrap.h"
 #include "exec/cgroup.h"
 #include "exec/diagnosis.h"
@@ -308,6 +309,18 @@ static void print_text(struct arena *arena, const char *name, const struct repor
         printf("%20s %s\n", "", report->remedy);
 }
 
+static void check_client(struct doctor *doctor, const struct client *client)
+{
+    const enum setup_state state = init_inspect(doctor->arena, client, &doctor->config, &doctor->error);
+    if (state == SETUP_ABSENT)
+        return;
+    const struct report report =
+        state == SETUP_SOUND ? healthy("its settings start this safesh, and switch its own shell off")
+                             : unhealthy(doctor, HEALTH_NOTE,
+                                         arena_printf(doctor->arena, "Run `safesh init %s`.", client->name));
+    (doctor->options->json ? print_json : print_text)(doctor->arena, client->name, &report);
+}
+
 int cli_doctor(struct arena *arena, const struct options *options)
 {
     struct doctor doctor = {.arena = arena, .options = options};
@@ -318,7 +331,9 @@ int cli_doctor(struct arena *arena, const struct options *options)
         if (report.health == HEALTH_BROKEN)
             status = STATUS_BROKEN;
         if (report.health == HEALTH_BROKEN && check->needed_by_rest)
-            break;
+            return status;
     }
+    for (const struct client *client = clients; client->name; client++)
+        check_client(&doctor, client);
     return status;
 }

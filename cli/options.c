@@ -15,7 +15,7 @@ static const struct subcommand subcommands[] = {
     {"log", cli_builtin, TAKES_COUNT, "log [-n N]", "show this workspace's newest requests"},
     {"show", cli_builtin, TAKES_OPERANDS | TAKES_DIFF | TAKES_ALL | TAKES_TAIL, "show ID [--diff] [PATH...]",
      "list what a request changed, and a job's output"},
-    {"undo", cli_builtin, TAKES_OPERANDS | TAKES_UNDO | TAKES_ALL, "undo [ID] [PATH...]",
+    {"undo", cli_builtin, TAKES_OPERANDS | TAKES_UNDO | TAKES_DRY_RUN | TAKES_ALL, "undo [ID] [PATH...]",
      "take a request back; by default the newest"},
     {"jobs", cli_builtin, TAKES_ALL, "jobs [--all]", "list running and recently ended background jobs"},
     {"stop", cli_builtin, TAKES_OPERANDS, "stop ID", "end a background job"},
@@ -26,6 +26,8 @@ static const struct subcommand subcommands[] = {
     {"reject", cli_reject, TAKES_OPERANDS, "reject ID", "refuse a held request, or take an approval back"},
     {"vet", cli_vet, TAKES_OPERANDS, "vet ECOSYSTEM:NAME[@VER]", "review a package, and show its facts"},
     {"rules", cli_rules, TAKES_OPERANDS, "rules list|test|explain", "show the rules, or try their examples"},
+    {"init", cli_init, TAKES_OPERANDS | TAKES_DRY_RUN | TAKES_REMOVE, "init CLIENT [--remove]",
+     "set up claude, codex, gemini, opencode or cursor"},
     {"doctor", cli_doctor, 0, "doctor", "try the sandbox, and name the remedy if it fails"},
 };
 
@@ -55,7 +57,8 @@ static const struct spec {
      "show, undo, jobs: leave nothing out; pending: also answers"},
     {"--diff", NULL, KIND_FLAG, TAKES_DIFF, AT(diff), "show: how each text file changed"},
     {"--since", "ID", KIND_STRING, TAKES_UNDO, AT(since), "undo: that request and every later one"},
-    {"--dry-run", NULL, KIND_FLAG, TAKES_UNDO, AT(dry_run), "undo: only tell what would happen"},
+    {"--dry-run", NULL, KIND_FLAG, TAKES_DRY_RUN, AT(dry_run), "undo, init: only tell what would happen"},
+    {"--remove", NULL, KIND_FLAG, TAKES_REMOVE, AT(remove), "init: take out what it added"},
     {"--force", NULL, KIND_FLAG, TAKES_UNDO, AT(force), "undo: take conflicts too, saving what is replaced"},
     {"--older-than", "AGE", KIND_SECONDS, TAKES_AGE, AT(older_than),
      "gc: such as 12h; default: undo.keep_days"},

@@ -16,6 +16,8 @@ enum takes {
     TAKES_UNDO = 128,
     TAKES_AGE = 256,
     TAKES_TAIL = 512,
+    TAKES_DRY_RUN = 1024,
+    TAKES_REMOVE = 2048,
 };
 
 struct subcommand {
