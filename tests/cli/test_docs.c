@@ -1,0 +1,55 @@
+#include "base/text.h"
+#include "tests/support/fixture.h"
+
+#include <criterion/criterion.h>
+#include <string.h>
+#include <unistd.h>
+
+TestSuite(docs, .init = fixture_open, .fini = fixture_close);
+
+static struct strings found_by(const char *shell_line)
+{
+    const struct result result = HOST("env", "-C", fixture.source, "sh", "-c", shell_line);
+    cr_assert_eq(result.status, 0, "%s: %s", shell_line, result.err);
+    return strings_split(&fixture.arena, result.out, "\n");
+}
+
+Test(docs, every_promise_names_tests_that_exist)
+{
+    const struct strings tests = found_by("grep -rhoP '^Test\\(\\K\\w+, \\w+' tests/*/*.c | sed 's|, |/|'");
+    const struct strings named = found_by("grep -oP '`\\K\\w+/\\w+(?=`)' SECURITY.md");
+    VEC_EACH (name, &named)
+        cr_expect(strings_contain(&tests, *name), "there is no test %s", *name);
+    const struct strings rows = found_by("grep '^| ' SECURITY.md | tail -n +2");
+    VEC_EACH (row, &rows)
+        cr_expect(ends_with(*row, "` |"), "no test holds %s", *row);
+}
+
+Test(docs, every_link_leads_somewhere_and_every_page_is_linked)
+{
+    const struct strings links = found_by("grep -HoP '\\]\\(\\K[^:)#]+(?=[)#])' *.md docs/*.md");
+    VEC_EACH (link, &links) {
+        const char *folder = starts_with(*link, "docs/") ? "/docs" : "";
+        cr_expect(fixture_exists(format("%s%s/%s", fixture.source, folder, strchr(*link, ':') + 1)), "%s",
+                  *link);
+    }
+    const struct strings pages = found_by("ls docs/*.md");
+    VEC_EACH (page, &pages)
+        cr_expect(strings_contain(&links, format("README.md:%s", *page)), "the README leaves out %s", *page);
+}
+
+Test(docs, the_readmes_session_is_what_safesh_prints)
+{
+    cr_assert_eq(unlink("notes/n.md"), 0);
+    fixture_write("notes/plan.md", "");
+    fixture_write("notes/todo.md", "");
+    const struct strings shown = found_by("sed -n '/^```console/,/^```$/p' README.md | sed '1d;$d'");
+    struct text script = {.arena = &fixture.arena}, wanted = {.arena = &fixture.arena};
+    VEC_EACH (line, &shown)
+        if (starts_with(*line, "$ safesh "))
+            text_printf(&script, "\"$0\" %s 2>&1\n", *line + strlen("$ safesh "));
+        else
+            text_printf(&wanted, "%s\n", *line);
+    const char *printed = HOST("sh", "-c", text_string(&script), fixture.program).out;
+    cr_expect(wanted.length && equals(printed, text_string(&wanted)), "%s", printed);
+}
