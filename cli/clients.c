@@ -52,7 +52,7 @@ const struct client clients[] = {
                {"permissions.deny", ITEM, "\"Monitor\""}, {"permissions.deny", ITEM, "\"PowerShell\""},
                {"disableSkillShellExecution", LITERAL, "true"})})},
     {"codex", "Codex",
-     "To stop apply_patch from writing, put sandbox_mode = \"read-only\" at the top of config.toml.",
+     "To keep apply_patch from writing unasked, put sandbox_mode = \"read-only\" at the top of config.toml.",
      FILES({".codex/config.toml", "CODEX_HOME", "config.toml", SETTINGS_TOML,
             ROWS({"features.shell_tool", LITERAL, "false"}, {"mcp_servers.safesh.command", PROGRAM, NULL},
                  {"mcp_servers.safesh.args", ARGUMENTS, NULL},

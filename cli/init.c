@@ -5,18 +5,14 @@
 #include "base/path.h"
 #include "base/quote.h"
 #include "cli/cli.h"
-#include "cli/init_edit.h"
+#include "cli/init_draft.h"
 
 #include <errno.h>
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
-
-#define BYTE_ORDER_MARK "\xEF\xBB\xBF"
-enum { SETTINGS_LIMIT = 16 << 20 };
 
 struct setup {
     struct arena *arena;
@@ -26,23 +22,6 @@ struct setup {
     cJSON *receipt; /* {"options": [...], PATH: {"made": true, "steps": [...]}} */
     struct settings_files files;
 };
-
-struct draft {
-    const struct settings_file *file;
-    const char *target; /* Behind any symbolic link. */
-    const char *mark;   /* The byte order mark, or "". */
-    bool exists;
-    struct stat status;
-    cJSON *record; /* In the receipt. */
-    struct edit edit;
-};
-
-static cJSON *member_or_new(cJSON *object, const char *name, cJSON *(*create)(void))
-{
-    if (!cJSON_GetObjectItemCaseSensitive(object, name))
-        cJSON_AddItemToObject(object, name, create());
-    return cJSON_GetObjectItemCaseSensitive(object, name);
-}
 
 static bool read_receipt(struct setup *setup, struct error *error)
 {
@@ -99,107 +78,11 @@ static bool list_settings(struct setup *setup, struct error *error)
     struct strings command = {0};
     strings_add(setup->arena, &command, program);
     strings_add(setup->arena, &command, "mcp");
-    const cJSON *options = member_or_new(setup->receipt, "options", cJSON_CreateArray);
+    const cJSON *options = receipt_member(setup->receipt, "options", cJSON_CreateArray);
     for (const cJSON *word = options->child; cJSON_IsString(word); word = word->next)
         strings_add(setup->arena, &command, word->valuestring);
     setup->files = client_settings(setup->arena, setup->client, setup->config, &command);
     return true;
-}
-
-static bool is_blank(const char *text)
-{
-    return !text[strspn(text, " \t\r\n")];
-}
-
-static bool read_text(struct draft *draft, struct text *text)
-{
-    struct error *error = &draft->edit.error;
-    char target[PATH_MAX];
-    draft->exists = lstat(draft->target, &draft->status) == 0 || errno != ENOENT;
-    if (!draft->exists)
-        return true;
-    if (!realpath(draft->target, target) || stat(target, &draft->status) != 0)
-        return fail_errno(error, "cannot reach it");
-    draft->target = arena_string(text->arena, target);
-    if (!S_ISREG(draft->status.st_mode))
-        return fail(error, "it is not a regular file");
-    return file_read(target, SETTINGS_LIMIT, text, error) &&
-           (strlen(text_string(text)) == text->length || fail(error, "it is not UTF-8 text"));
-}
-
-static bool open_draft(const struct setup *setup, const struct settings_file *file, struct draft *draft)
-{
-    *draft = (struct draft){.file = file, .target = file->path, .edit.arena = setup->arena};
-    struct edit *edit = &draft->edit;
-    struct text text = {.arena = setup->arena};
-    if (!read_text(draft, &text))
-        return false;
-    draft->record = member_or_new(setup->receipt, file->path, cJSON_CreateObject);
-    draft->mark = starts_with(text_string(&text), BYTE_ORDER_MARK) ? BYTE_ORDER_MARK : "";
-    edit->steps = member_or_new(draft->record, "steps", cJSON_CreateArray);
-    edit->text = text_string(&text) + strlen(draft->mark);
-    edit->newline = strstr(edit->text, "\r\n") ? "\r\n" : "\n";
-    if (file->format != SETTINGS_JSON)
-        return true;
-    if (is_blank(edit->text))
-        edit->text = "{}\n";
-    struct error cause;
-    return json_parse_object(setup->arena, edit->text, strlen(edit->text), &cause) ||
-           fail(&edit->error, "%s (comments and trailing commas count as such)", cause.text);
-}
-
-static bool set_whole(struct edit *edit, const struct setting *setting)
-{
-    if (equals(edit->text, setting->value))
-        return true;
-    if (!is_blank(edit->text))
-        return fail(&edit->error, "it holds something else");
-    edit->text = setting->value;
-    edit_show(edit, '+', NULL, setting->value);
-    return true;
-}
-
-static bool apply(struct draft *draft)
-{
-    static bool (*const setters[])(struct edit *, const struct setting *) = {
-        [SETTINGS_JSON] = edit_json_set, [SETTINGS_TOML] = edit_toml_set, [SETTINGS_OWN] = set_whole};
-    VEC_EACH (setting, &draft->file->settings)
-        if (!setters[draft->file->format](&draft->edit, setting))
-            return false;
-    if (!draft->exists)
-        member_or_new(draft->record, "made", cJSON_CreateTrue);
-    return true;
-}
-
-static bool revert(struct draft *draft)
-{
-    struct edit *edit = &draft->edit;
-    if (draft->file->format == SETTINGS_TOML)
-        return edit_toml_revert(edit);
-    if (draft->file->format == SETTINGS_JSON) {
-        edit_json_revert(edit);
-    } else if (equals(edit->text, draft->file->settings.items->value)) {
-        edit_show(edit, '-', NULL, edit->text);
-        edit->text = "";
-    }
-    return true;
-}
-
-static bool save(struct draft *draft)
-{
-    struct edit *edit = &draft->edit;
-    const char *path = draft->target, *text = arena_printf(edit->arena, "%s%s", draft->mark, edit->text);
-    if (draft->exists && (access(path, W_OK) != 0 || !(draft->status.st_mode & S_IWUSR)))
-        return fail(&edit->error, "it is read-only");
-    if (cJSON_HasObjectItem(draft->record, "made") && (!*text || equals(text, "{}\n")))
-        return unlink(draft->file->path) == 0 || fail_errno(&edit->error, "cannot delete it");
-    if (!folder_make(path_parent(edit->arena, path), &edit->error) ||
-        !file_replace(path, text, strlen(text), &edit->error))
-        return false;
-    return !draft->exists ||
-           (chmod(path, draft->status.st_mode & ACCESSPERMS) == 0 &&
-            chown(path, draft->status.st_uid, draft->status.st_gid) == 0) ||
-           fail_errno(&edit->error, "it is written, but its mode or owner is not kept");
 }
 
 static void print_lines(struct arena *arena, const struct strings *lines)
@@ -216,7 +99,7 @@ static void print_by_hand(struct arena *arena, const struct draft *failed, bool 
                                .newline = "\n",
                                .steps = cJSON_AddArrayToObject(json_object(arena), "steps")};
     cli_say(arena_printf(arena, "cannot edit %s: %s", failed->file->path, failed->edit.error.text));
-    if (!apply(&fresh))
+    if (!draft_apply(&fresh))
         return;
     printf(removing ? "Take this out of %s by hand:\n" : "Merge this into %s by hand:\n",
            quote_visible(arena, failed->file->path));
@@ -229,9 +112,10 @@ static bool change_file(const struct setup *setup, const struct settings_file *f
                         const struct options *options)
 {
     struct draft draft;
-    bool done = open_draft(setup, file, &draft) && (options->remove ? revert : apply)(&draft);
+    bool done = draft_open(setup->arena, setup->receipt, file, &draft) &&
+                (options->remove ? draft_revert : draft_apply)(&draft);
     if (done && draft.edit.shown.count && !options->dry_run)
-        done = (options->remove || write_receipt(setup, &draft.edit.error)) && save(&draft);
+        done = (options->remove || write_receipt(setup, &draft.edit.error)) && draft_save(&draft);
     if (!done) {
         print_by_hand(setup->arena, &draft, options->remove);
         return false;
@@ -243,11 +127,23 @@ static bool change_file(const struct setup *setup, const struct settings_file *f
     return true;
 }
 
+static bool is_registered(const struct setup *setup)
+{
+    struct text text = {.arena = setup->arena};
+    struct error error;
+    return access(setup->receipt_path, F_OK) == 0 ||
+           (file_read(setup->files.items->path, SETTINGS_LIMIT, &text, &error) &&
+            (strstr(text_string(&text), "\"safesh\":") || strstr(text_string(&text), ".safesh]")));
+}
+
 static int finish(const struct setup *setup, const struct options *options)
 {
     const struct client *client = setup->client;
     if (options->remove && !options->dry_run && unlink(setup->receipt_path) != 0 && errno != ENOENT)
         return cli_fail("cannot delete %s: %s", setup->receipt_path, strerror(errno));
+    if (options->remove && !options->dry_run && is_registered(setup))
+        printf("%s still names safesh, in an entry that init has no record of adding.\n",
+               quote_visible(setup->arena, setup->files.items->path));
     if (options->remove)
         return 0;
     if (!options->dry_run)
@@ -289,19 +185,10 @@ int cli_init(struct arena *arena, const struct options *options)
     return done ? finish(&setup, options) : STATUS_BROKEN;
 }
 
-static bool is_registered(const struct setup *setup)
-{
-    struct text text = {.arena = setup->arena};
-    struct error error;
-    return access(setup->receipt_path, F_OK) == 0 ||
-           (file_read(setup->files.items->path, SETTINGS_LIMIT, &text, &error) &&
-            (strstr(text_string(&text), "\"safesh\":") || strstr(text_string(&text), ".safesh]")));
-}
-
 static bool is_current(const struct setup *setup, const struct settings_file *file, struct error *error)
 {
     struct draft draft;
-    if (!open_draft(setup, file, &draft) || !apply(&draft))
+    if (!draft_open(setup->arena, setup->receipt, file, &draft) || !draft_apply(&draft))
         return fail(error, "cannot check %s: %s", file->path, draft.edit.error.text);
     VEC_EACH (line, &draft.edit.shown)
         if (**line == '+')

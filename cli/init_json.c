@@ -2,6 +2,7 @@
 #include "base/text.h"
 #include "cli/init_edit.h"
 
+#include <assert.h>
 #include <string.h>
 
 /* A member of an object, or an item of an array. All NULL for one that is not there. */
@@ -77,6 +78,7 @@ static const char *indent_at(const struct edit *edit, const char *at)
 
 static void append(struct edit *edit, struct member parent, const char *text)
 {
+    assert(parent.value && parent.end);
     const char *close = parent.end - 1, *last = skip_back(close), *first = skip_space(parent.value + 1);
     if (first != close) {
         const char *gap = arena_copy(edit->arena, parent.value + 1, (size_t)(first - parent.value - 1));
@@ -178,6 +180,9 @@ static void revert(struct edit *edit, const cJSON *step)
         return;
     /* What is left of the server's entry would only be an error to the client. */
     if (!edit_same_value(member.value, after) && !ends_with(key, ".safesh"))
+        return;
+    /* Whatever else the file has gained may need its format's version. */
+    if (equals(key, "version") && (skip_back(member.start)[-1] == ',' || *skip_space(member.end) == ','))
         return;
     if (!is_empty(text_of(edit, member)))
         edit_show(edit, '-', key, text_of(edit, member));

@@ -85,8 +85,7 @@ static const char *read_pair(struct arena *arena, const char *at, struct stateme
         return NULL;
     statement->key = text_string(&key);
     statement->value = skip_blanks(at + 1);
-    at = skip_value(statement->value);
-    return at == statement->value ? NULL : at;
+    return strspn(statement->value, BARE_KEY "+\"'[{") ? skip_value(statement->value) : NULL;
 }
 
 static bool fail_at(struct edit *edit, const char *at)
@@ -105,7 +104,7 @@ static bool scan(struct edit *edit, struct statements *statements)
         at = skip_blanks(at);
         if (!strchr("#\r\n", *at))
             at = (*at == '[' ? read_header : read_pair)(edit->arena, at, &statement);
-        if (!at || !strchr("#\r\n", *at))
+        if (!at || !strchr("#\r\n", *at) || at + strcspn(at, "\r\n") < strchrnul(at, '\n') - 1)
             return fail_at(edit, statement.start);
         statement.is_added = at > statement.start && starts_with(at - 1, ADDED);
         at = strchrnul(at, '\n');
