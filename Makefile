@@ -2,7 +2,7 @@
 BUILD ?= build
 CFLAGS ?= -O2 -g
 # From the lowest to the highest: a layer includes only those before it.
-LAYERS := base lexer parser rules validators gate store undo exec vet run cli
+LAYERS := base lexer parser rules validators gate store undo exec vet run mcp cli
 # Each shared library slows every start, so these are linked statically where the system has an archive.
 STATIC ?= yaml pcre2-8 seccomp
 PACKAGES := yaml-0.1 libpcre2-8 libcjson libseccomp

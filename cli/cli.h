@@ -6,6 +6,8 @@
 #include "run/session.h"
 #include "run/status.h"
 
+#define SAFESH_VERSION "0.1.0"
+
 struct options {
     const struct subcommand *subcommand;
     struct strings operands; /* What follows the subcommand's name, options apart. */
@@ -28,8 +30,12 @@ int cli_approve(struct arena *arena, const struct options *options);
 int cli_reject(struct arena *arena, const struct options *options);
 int cli_vet(struct arena *arena, const struct options *options);
 int cli_init(struct arena *arena, const struct options *options);
+int cli_mcp(struct arena *arena, const struct options *options);
 int cli_doctor(struct arena *arena, const struct options *options);
 int cli_rules(struct arena *arena, const struct options *options);
+
+/* A closed standard stream's number would go to the next file that safesh opens. */
+bool cli_fill_closed_streams(void);
 
 /* Writes one `safesh:` line to standard error, with control characters escaped. */
 void cli_say(const char *message);

@@ -9,8 +9,6 @@
 #include <stdio.h>
 #include <string.h>
 
-#define SAFESH_VERSION "0.1.0"
-
 struct program {
     int argc;
     char **argv;

@@ -28,6 +28,7 @@ static const struct subcommand subcommands[] = {
     {"rules", cli_rules, TAKES_OPERANDS, "rules list|test|explain", "show the rules, or try their examples"},
     {"init", cli_init, TAKES_OPERANDS | TAKES_DRY_RUN | TAKES_REMOVE, "init CLIENT [--remove]",
      "set up claude, codex, gemini, opencode or cursor"},
+    {"mcp", cli_mcp, 0, "mcp", "serve an agent over MCP, on standard input and output"},
     {"doctor", cli_doctor, 0, "doctor", "try the sandbox, and name the remedy if it fails"},
 };
 

@@ -92,8 +92,7 @@ static int run_captured(struct arena *arena, struct run run)
     return run_status(&run);
 }
 
-/* A closed standard stream's number would go to the next file that safesh opens. */
-static bool fill_closed_streams(void)
+bool cli_fill_closed_streams(void)
 {
     for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
         if (fcntl(fd, F_GETFD) < 0 && open("/dev/null", O_RDWR) != fd)
@@ -104,7 +103,7 @@ static bool fill_closed_streams(void)
 static bool prepare(struct arena *arena, const struct options *options, struct session *session,
                     struct error *error)
 {
-    if (!fill_closed_streams())
+    if (!cli_fill_closed_streams())
         return fail_errno(error, "cannot open /dev/null");
     /* A reader that leaves must not end safesh before the command's end is logged. */
     signal(SIGPIPE, SIG_IGN);

@@ -1,0 +1,266 @@
+#include "mcp/calls.h"
+
+#include "mcp/reader.h"
+#include "run/host.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <sys/random.h>
+
+enum {
+    PROGRESS_MS = 2000,
+    ANSWER_MS = 50 * 1000, /* Nobody may be there, and clients give a call up after a minute. */
+};
+
+#define QUESTION_NAME "approval"
+#define CALLS_EACH(call, calls) /* NOLINTNEXTLINE(bugprone-macro-parentheses): a declaration */ \
+    for (struct call *call = (calls)->slots; (call) < (calls)->slots + CALLS_MAX; (call)++)
+
+static void release(struct calls *calls, struct call *call)
+{
+    outbox_leave_batch(calls->outbox, call->address.batch);
+    arena_release(&call->arena);
+    *call = (struct call){0};
+}
+
+static void send_text(struct calls *calls, const struct address *to, const char *text, bool failed)
+{
+    cJSON *result = cJSON_CreateObject(), *content = cJSON_CreateObject();
+    json_add_string(content, "type", "text");
+    json_add_string(content, "text", text);
+    cJSON_AddItemToArray(cJSON_AddArrayToObject(result, "content"), content);
+    cJSON_AddBoolToObject(result, "isError", failed);
+    outbox_result(calls->outbox, to, result);
+}
+
+static void conclude(struct calls *calls, struct call *call, const char *text, bool failed)
+{
+    send_text(calls, &call->address, text, failed);
+    release(calls, call);
+}
+
+/* Questions. Anything but a plain yes leaves the request held, since some clients decline by themselves. */
+
+static cJSON *question_params(const struct call *call)
+{
+    cJSON *params = cJSON_CreateObject();
+    json_add_string(params, "message", call->report.question);
+    cJSON_AddItemToObject(params, "requestedSchema",
+                          cJSON_Parse("{\"type\":\"object\",\"required\":[\"approve\"],\"properties\":{"
+                                      "\"approve\":{\"type\":\"boolean\",\"title\":\"Allow this once\"}}}"));
+    return params;
+}
+
+static bool is_yes(const cJSON *answer)
+{
+    return cJSON_IsObject(answer) && equals(json_string(answer, "action", ""), "accept") &&
+           cJSON_IsTrue(member(member(answer, "content"), "approve"));
+}
+
+static bool make_nonce(struct call *call)
+{
+    uint64_t random[2];
+    return getrandom(random, sizeof random, 0) == sizeof random &&
+           snprintf(call->nonce, sizeof call->nonce, "%016" PRIx64 "%016" PRIx64, random[0], random[1]) > 0;
+}
+
+static void ask(struct calls *calls, struct call *call)
+{
+    call->asked_ms = host_milliseconds();
+    call->stage = call->address.stateless ? CALL_RETURNED : CALL_ASKING;
+    if (call->stage == CALL_ASKING) {
+        outbox_request(calls->outbox, call->nonce, "elicitation/create", question_params(call));
+        return;
+    }
+    cJSON *result = cJSON_CreateObject();
+    json_add_string(result, "resultType", "input_required");
+    json_add_string(result, "requestState", call->nonce);
+    cJSON *request = cJSON_AddObjectToObject(cJSON_AddObjectToObject(result, "inputRequests"), QUESTION_NAME);
+    json_add_string(request, "method", "elicitation/create");
+    cJSON_AddItemToObject(request, "params", question_params(call));
+    outbox_result(calls->outbox, &call->address, result);
+}
+
+static void withdraw_question(struct calls *calls, const struct call *call)
+{
+    cJSON *params = cJSON_CreateObject();
+    json_add_string(params, "requestId", call->nonce);
+    outbox_request(calls->outbox, NULL, "notifications/cancelled", params);
+}
+
+static struct call *find_question(struct calls *calls, enum call_stage stage, const cJSON *nonce)
+{
+    CALLS_EACH (call, calls)
+        if (call->stage == stage && cJSON_IsString(nonce) && equals(call->nonce, nonce->valuestring))
+            return call;
+    return NULL;
+}
+
+static void settle(struct calls *calls, struct call *call, const cJSON *answer)
+{
+    if (!is_yes(answer)) {
+        conclude(calls, call, call->report.text, true);
+        return;
+    }
+    call->task.approved = call->report.held;
+    call->stage = CALL_READY;
+}
+
+void calls_answer(struct calls *calls, const cJSON *response)
+{
+    struct call *call = find_question(calls, CALL_ASKING, member(response, "id"));
+    if (call)
+        settle(calls, call, member(response, "result"));
+}
+
+/* Arrival. */
+
+/* With no slot free, the oldest returned question is forgotten. */
+static struct call *vacancy(struct calls *calls)
+{
+    struct call *oldest = NULL;
+    CALLS_EACH (call, calls) {
+        if (call->stage == CALL_FREE)
+            return call;
+        if (call->stage == CALL_RETURNED && (!oldest || call->asked_ms < oldest->asked_ms))
+            oldest = call;
+    }
+    if (oldest)
+        release(calls, oldest);
+    return oldest;
+}
+
+static const cJSON *keep(struct call *call, const cJSON *value)
+{
+    cJSON *copy = cJSON_Duplicate(value, true);
+    if (copy)
+        cJSON_AddItemToObject(json_object(&call->arena), "", copy);
+    return copy;
+}
+
+/* The call whose question these params answer. A spent or foreign nonce makes them a new call. */
+static struct call *resumed(struct calls *calls, const struct task *task, const cJSON *params)
+{
+    struct call *call = find_question(calls, CALL_RETURNED, member(params, "requestState"));
+    return call && call->task.tool == task->tool && cJSON_Compare(call->task.arguments, task->arguments, true)
+               ? call
+               : NULL;
+}
+
+void calls_add(struct calls *calls, const struct address *from, const struct tool *tool, const cJSON *params,
+               bool can_ask)
+{
+    ARENA_SCOPED(scratch);
+    const cJSON *arguments = member(params, "arguments");
+    const struct task task = {calls->options, tool,
+                              .arguments = cJSON_IsObject(arguments) ? arguments : json_object(&scratch)};
+    struct call *earlier = resumed(calls, &task, params), *call = earlier ? earlier : vacancy(calls);
+    if (!call) {
+        send_text(calls, from, tool_failure(&scratch, "too many calls at once; wait for one to end").text,
+                  true);
+        return;
+    }
+    call->stage = CALL_READY;
+    call->address = (struct address){keep(call, from->id), from->batch, from->stateless};
+    if (from->batch)
+        from->batch->holders++;
+    call->task = task;
+    call->task.arguments = keep(call, task.arguments);
+    call->can_ask = can_ask && !from->batch;
+    call->progress_token = keep(call, member_id(member(params, "_meta"), "progressToken"));
+    call->began_ms = call->progress_ms = host_milliseconds();
+    if (earlier)
+        settle(calls, call, member(member(params, "inputResponses"), QUESTION_NAME));
+}
+
+/* Cancellation. */
+
+static void cancel(struct calls *calls, struct call *call)
+{
+    if (call->stage == CALL_ASKING)
+        withdraw_question(calls, call);
+    if (call->stage == CALL_RUNNING) {
+        worker_stop(&call->worker);
+        call->stage = CALL_CANCELLED;
+    }
+    if (call->stage != CALL_CANCELLED)
+        release(calls, call);
+}
+
+static bool is_open(const struct call *call)
+{
+    return call->stage != CALL_FREE && call->stage != CALL_RETURNED;
+}
+
+/* Exactly: cJSON_Compare lets large numbers differ a little. */
+static bool is_same_id(const cJSON *id, const cJSON *other)
+{
+    return cJSON_Compare(id, other, true) && (!cJSON_IsNumber(id) || id->valuedouble == other->valuedouble);
+}
+
+void calls_cancel(struct calls *calls, const cJSON *id)
+{
+    CALLS_EACH (call, calls)
+        if (is_open(call) && is_same_id(call->address.id, id))
+            cancel(calls, call);
+}
+
+void calls_cancel_all(struct calls *calls)
+{
+    CALLS_EACH (call, calls)
+        cancel(calls, call);
+}
+
+/* Work. */
+
+static void start(struct calls *calls, struct call *call)
+{
+    struct error error;
+    call->stage = CALL_RUNNING;
+    if (!worker_start(&call->task, &call->worker, &error))
+        conclude(calls, call, tool_failure(&call->arena, error.text).text, true);
+}
+
+static void report_progress(struct calls *calls, struct call *call, uint64_t now)
+{
+    call->progress_ms = now;
+    cJSON *params = cJSON_CreateObject();
+    cJSON_AddItemToObject(params, "progressToken", cJSON_Duplicate(call->progress_token, false));
+    json_add_count(params, "progress", (now - call->began_ms) / 1000);
+    json_add_string(params, "message", call->stage == CALL_ASKING ? "waiting for the user" : "running");
+    outbox_request(calls->outbox, NULL, "notifications/progress", params);
+}
+
+bool calls_advance(struct calls *calls)
+{
+    const uint64_t now = host_milliseconds();
+    bool any_open = false;
+    CALLS_EACH (call, calls) {
+        if (call->stage == CALL_READY)
+            start(calls, call);
+        if (call->stage == CALL_ASKING && now - call->asked_ms >= ANSWER_MS) {
+            withdraw_question(calls, call);
+            settle(calls, call, NULL);
+        }
+        if ((call->stage == CALL_RUNNING || call->stage == CALL_ASKING) && call->progress_token &&
+            now - call->progress_ms >= PROGRESS_MS)
+            report_progress(calls, call, now);
+        any_open |= is_open(call);
+    }
+    return any_open;
+}
+
+void calls_reaped(struct calls *calls, pid_t pid, int status)
+{
+    CALLS_EACH (call, calls) {
+        if (call->worker.pid != pid)
+            continue;
+        call->report = worker_finish(&call->arena, &call->worker, status);
+        if (call->stage == CALL_CANCELLED)
+            release(calls, call);
+        else if (call->report.held && call->can_ask && make_nonce(call))
+            ask(calls, call);
+        else
+            conclude(calls, call, call->report.text, call->report.failed);
+    }
+}

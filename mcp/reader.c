@@ -1,0 +1,81 @@
+#include "mcp/reader.h"
+
+#include <math.h>
+#include <string.h>
+
+const cJSON *member(const cJSON *object, const char *name)
+{
+    return cJSON_IsObject(object) ? cJSON_GetObjectItemCaseSensitive(object, name) : NULL;
+}
+
+const cJSON *member_id(const cJSON *object, const char *name)
+{
+    const cJSON *id = member(object, name);
+    const bool whole = cJSON_IsNumber(id) && fabs(id->valuedouble) <= 0x1p53 &&
+                       (double)(int64_t)id->valuedouble == id->valuedouble;
+    return whole || cJSON_IsString(id) ? id : NULL;
+}
+
+bool reader_take(struct reader *reader, const char **bytes, const char *end)
+{
+    const char *newline = memchr(*bytes, '\n', (size_t)(end - *bytes));
+    const size_t length = (size_t)((newline ? newline : end) - *bytes);
+    reader->line.arena = &reader->arena;
+    reader->too_long |= reader->line.length + length > READER_MAX_BYTES;
+    if (!reader->too_long)
+        text_add_bytes(&reader->line, *bytes, length);
+    *bytes = newline ? newline + 1 : end;
+    return newline != NULL;
+}
+
+static size_t leading_space(const struct reader *reader)
+{
+    return strspn(text_string(&reader->line), " \t\r");
+}
+
+bool reader_is_blank(const struct reader *reader)
+{
+    return !reader->too_long && leading_space(reader) == reader->line.length;
+}
+
+/* As a member of an object, so that it gets the same checks as one. */
+static const cJSON *parse_array(struct reader *reader, struct error *error)
+{
+    struct text wrapped = {.arena = &reader->arena};
+    text_add(&wrapped, "{\"\":");
+    text_add_bytes(&wrapped, reader->line.bytes, reader->line.length);
+    text_add_char(&wrapped, '}');
+    const cJSON *object = json_parse_object(&reader->arena, wrapped.bytes, wrapped.length, error);
+    return object && (!object->child->next || fail(error, "it is not valid JSON")) ? object->child : NULL;
+}
+
+/* A request that is refused for a NUL in a string is still JSON, and its sender waits for that id. */
+static const cJSON *salvage_id(struct reader *reader)
+{
+    cJSON *lenient = cJSON_ParseWithLength(reader->line.bytes, reader->line.length);
+    if (lenient)
+        cJSON_AddItemToObject(json_object(&reader->arena), "", lenient);
+    return member(lenient, "method") ? member_id(lenient, "id") : NULL;
+}
+
+const cJSON *reader_parse(struct reader *reader, const cJSON **id, struct error *error)
+{
+    *id = NULL;
+    if (reader->too_long) {
+        error_set(error, false, "it is longer than the limit of %d MiB", READER_MAX_MIB);
+        return NULL;
+    }
+    const char *line = text_string(&reader->line);
+    const cJSON *value = line[leading_space(reader)] == '['
+                             ? parse_array(reader, error)
+                             : json_parse_object(&reader->arena, line, reader->line.length, error);
+    if (!value)
+        *id = salvage_id(reader);
+    return value;
+}
+
+void reader_clear(struct reader *reader)
+{
+    arena_release(&reader->arena);
+    *reader = (struct reader){0};
+}

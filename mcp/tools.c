@@ -1,0 +1,158 @@
+#include "mcp/tools.h"
+
+#include "base/quote.h"
+#include "mcp/reader.h"
+#include "run/files.h"
+#include "run/job.h"
+#include "run/overflow.h"
+#include "run/wire.h"
+#include "run/wording.h"
+
+#include <inttypes.h>
+
+struct tool_result tool_failure(struct arena *arena, const char *cause)
+{
+    return (struct tool_result){arena_printf(arena, "safesh: failed: %s", quote_visible(arena, cause)),
+                                .failed = true};
+}
+
+static void say(struct text *text, const char *message)
+{
+    text_printf(text, "safesh: %s\n", quote_visible(text->arena, message));
+}
+
+/* Each step is the arguments of a call, where the command line's wording has a line for -c. */
+static void add_steps(struct text *text, const struct verdict *verdict)
+{
+    static const struct {
+        const char *when, *label;
+    } labels[] = {{"success", "if ok"}, {"failure", "if failed"}, {"piped", "if that ran"}};
+    const cJSON *steps = member(wire_verdict(text->arena, verdict), "next");
+    bool previous_runs = true; /* Whatever happens. */
+    for (cJSON *step = steps->child; step; step = step->next) {
+        const char *when = json_string(step, "when", ""), *label = step == steps->child ? "run" : "then";
+        previous_runs = equals(when, "always") || (previous_runs && equals(when, "piped"));
+        for (size_t i = 0; i < COUNT_OF(labels) && !previous_runs; i++)
+            if (equals(when, labels[i].when))
+                label = labels[i].label;
+        cJSON_DeleteItemFromObjectCaseSensitive(step, "when");
+        text_printf(text, "%s: %s\n", label, json_print(text->arena, step));
+    }
+}
+
+static void add_messages(struct text *text, const struct run *run)
+{
+    struct run stepless = *run;
+    if (run->verdict.next.count) {
+        stepless.verdict.next = (struct steps){0};
+        stepless.verdict.span = (struct span){0};
+    }
+    const struct strings messages = wording_of_run(text->arena, &stepless);
+    VEC_EACH (message, &messages)
+        say(text, *message);
+    if (run->log_failure)
+        say(text, wording_of_log_failure(text->arena, run));
+    if (run->verdict.next.count)
+        add_steps(text, &run->verdict);
+}
+
+static struct tool_result submit(struct arena *arena, const struct session *session, struct request request)
+{
+    struct request *kept = ARENA_NEW(arena, struct request);
+    *kept = request;
+    struct overflow *output = ARENA_NEW(arena, struct overflow);
+    const struct sink sink = overflow_open(arena, output, session);
+    struct run *run = ARENA_NEW(arena, struct run);
+    *run = (struct run){.session = session, .request = kept, .input_fd = -1, .out = sink, .err = sink};
+    struct error error;
+    if (!job_submit(arena, run, &error))
+        return tool_failure(arena, error.text);
+    struct text text = {.arena = arena};
+    text_add(&text, overflow_text(arena, output));
+    if (text.length && text.bytes[text.length - 1] != '\n')
+        text_add_char(&text, '\n');
+    add_messages(&text, run);
+    if (job_was_started(run))
+        text_printf(&text, "job %s started: the `jobs` tool gives its output and stops it", run->id);
+    else if (run->ran)
+        text_printf(&text, "exit status %d", run_status(run));
+    return (struct tool_result){text_string(&text), run_status(run) != 0, run};
+}
+
+struct tool_result tool_run(struct arena *arena, const struct session *session, const cJSON *arguments)
+{
+    struct request request;
+    struct error error;
+    return wire_read_request(arguments, &request, &error) ? submit(arena, session, request)
+                                                          : tool_failure(arena, error.text);
+}
+
+/* 0 if it is not given. */
+static uint64_t count_of(const cJSON *arguments, const char *name)
+{
+    uint64_t count;
+    return json_count(member(arguments, name), &count) ? count : 0;
+}
+
+static struct tool_result of_file(struct files_result result)
+{
+    return (struct tool_result){result.text, result.failed, result.run};
+}
+
+struct tool_result tool_read(struct arena *arena, const struct session *session, const cJSON *arguments)
+{
+    return of_file(files_read(arena, session, json_string(arguments, "path", ""),
+                              count_of(arguments, "first"), count_of(arguments, "last")));
+}
+
+struct tool_result tool_write(struct arena *arena, const struct session *session, const cJSON *arguments)
+{
+    return of_file(files_write(arena, session, json_string(arguments, "path", ""),
+                               json_string(arguments, "content", "")));
+}
+
+struct tool_result tool_edit(struct arena *arena, const struct session *session, const cJSON *arguments)
+{
+    return of_file(files_edit(arena, session, json_string(arguments, "path", ""),
+                              json_string(arguments, "old", ""), json_string(arguments, "new", "")));
+}
+
+/* As the agent's own `safesh NAME [ID] [OPTION COUNT]`, so it is judged and logged like one. */
+static struct tool_result builtin(struct arena *arena, const struct session *session, const char *name,
+                                  const cJSON *id, const char *option, uint64_t count)
+{
+    struct text line = {.arena = arena};
+    text_printf(&line, "safesh %s", name);
+    uint64_t number;
+    if (cJSON_IsString(id))
+        text_printf(&line, " %s", id->valuestring);
+    else if (json_count(id, &number))
+        text_printf(&line, " %" PRIu64, number);
+    if (count)
+        text_printf(&line, " %s %" PRIu64, option, count);
+    return submit(arena, session,
+                  (struct request){.command = text_string(&line), .command_length = line.length});
+}
+
+struct tool_result tool_undo(struct arena *arena, const struct session *session, const cJSON *arguments)
+{
+    return builtin(arena, session, "undo", member(arguments, "id"), NULL, 0);
+}
+
+struct tool_result tool_log(struct arena *arena, const struct session *session, const cJSON *arguments)
+{
+    return builtin(arena, session, "log", NULL, "-n", count_of(arguments, "count"));
+}
+
+struct tool_result tool_jobs(struct arena *arena, const struct session *session, const cJSON *arguments)
+{
+    const cJSON *id = member_id(arguments, "id");
+    const char *action = json_string(arguments, "action", id ? "output" : "list");
+    if (equals(action, "list"))
+        return builtin(arena, session, "jobs", NULL, NULL, 0);
+    if (id && equals(action, "output"))
+        return builtin(arena, session, "show", id, "--tail", count_of(arguments, "tail"));
+    if (id && equals(action, "stop"))
+        return builtin(arena, session, "stop", id, NULL, 0);
+    return tool_failure(arena, "`action` is list, or else output or stop with the job's `id`");
+}
