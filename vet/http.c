@@ -14,22 +14,32 @@ struct transfer {
     CURL *handle;
     struct curl_slist *headers;
     char *bytes;
-    size_t length;
+    size_t length, capacity;
     CURLcode result;
     bool too_large, settled;
 };
 
 /* Leaving through libcurl's frames is not safe, so this alone allocates without base/memory.h. */
+static bool make_room(struct transfer *transfer, size_t length)
+{
+    if (length < transfer->capacity)
+        return true;
+    char *grown = realloc(transfer->bytes, 2 * length + 1);
+    if (!grown)
+        return false;
+    transfer->bytes = grown;
+    transfer->capacity = 2 * length + 1;
+    return true;
+}
+
 static size_t receive(char *bytes, size_t size, size_t count, void *context)
 {
     struct transfer *transfer = context;
     const size_t more = size * count;
     transfer->too_large = more > HTTP_MAX_BYTES - transfer->length;
-    char *grown = transfer->too_large ? NULL : realloc(transfer->bytes, transfer->length + more + 1);
-    if (!grown)
+    if (transfer->too_large || !make_room(transfer, transfer->length + more))
         return 0;
-    memcpy(grown + transfer->length, bytes, more);
-    transfer->bytes = grown;
+    memcpy(transfer->bytes + transfer->length, bytes, more);
     transfer->length += more;
     return more;
 }
