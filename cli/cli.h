@@ -15,7 +15,7 @@ struct options {
     struct request request;
     struct strings words; /* The whole command line, but the program's name. */
     size_t after_dashes;  /* How many of the operands follow `--`. */
-    const char *since;
+    const char *since, *html;
     uint64_t older_than;
     uint64_t count; /* -n, or 0. */
     bool json, batch, all, always, diff, dry_run, force, remove, help, version;
@@ -25,6 +25,7 @@ struct options {
 int cli_run(struct arena *arena, const struct options *options);
 int cli_check(struct arena *arena, const struct options *options);
 int cli_builtin(struct arena *arena, const struct options *options);
+int cli_report(struct arena *arena, const struct options *options);
 int cli_pending(struct arena *arena, const struct options *options);
 int cli_approve(struct arena *arena, const struct options *options);
 int cli_reject(struct arena *arena, const struct options *options);

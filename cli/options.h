@@ -18,6 +18,8 @@ enum takes {
     TAKES_TAIL = 512,
     TAKES_DRY_RUN = 1024,
     TAKES_REMOVE = 2048,
+    TAKES_SINCE = 4096,
+    TAKES_HTML = 8192,
 };
 
 struct subcommand {
