@@ -1,0 +1,25 @@
+/* Every reader takes any text, or any JSON as its tree, and declares only packages with proper names. */
+#include "validators/manifest_read.h"
+
+#include <stdlib.h>
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    ARENA_SCOPED(arena);
+    struct error error;
+    const char *text = manifest_text(&arena, size ? (const char *)data : "", size);
+    const cJSON *tree = text ? json_parse_object(&arena, (const char *)data, size, &error) : NULL;
+    for (const struct manifest_format *format = manifest_formats; text && format->name; format++) {
+        struct manifest manifest = {
+            .arena = &arena, .ecosystem = format->ecosystem, .text = text, .tree = tree};
+        if (tree || format->syntax == SYNTAX_TEXT)
+            format->read(&manifest);
+        VEC_EACH (declared, &manifest.declarations)
+            if (declared->kind == DECLARED_PACKAGE &&
+                !package_name(&arena, format->ecosystem, declared->text))
+                abort();
+    }
+    return 0;
+}
