@@ -39,6 +39,12 @@ MUST_CHECK bool measure_memory(const struct benchmark *benchmark, struct figure 
  */
 MUST_CHECK bool measure_batch(const struct benchmark *benchmark, struct figure *figure, struct error *error);
 extern const char *batch_rows_file;
+/* Median time of an MCP `run` of `true`, in a server that is up, over that of the reference. */
+MUST_CHECK bool measure_mcp_call(const struct benchmark *benchmark, struct figure *figure,
+                                 struct error *error);
+/* The server's resident memory after all its calls over that after the first hundredth. */
+MUST_CHECK bool measure_mcp_growth(const struct benchmark *benchmark, struct figure *figure,
+                                   struct error *error);
 
 /* Sorts `values`. */
 double measure_median(double *values, size_t count);

@@ -12,7 +12,7 @@
 
 const char *sample_program;
 
-static double now_milliseconds(void)
+double sample_milliseconds(void)
 {
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
@@ -27,13 +27,13 @@ static bool spawn_and_wait(const char *program, const char *const *argv,
     pid_t pid = 0;
     int status = 0;
     struct rusage usage;
-    const double start = now_milliseconds();
+    const double start = sample_milliseconds();
     const int cause = posix_spawnp(&pid, program, actions, NULL, (char *const *)argv, environ);
     if (cause != 0)
         return fail(error, "cannot start %s: %s", program, strerror(cause));
     if (wait4(pid, &status, 0, &usage) != pid)
         return fail_errno(error, "cannot wait for %s", program);
-    sample->milliseconds = now_milliseconds() - start;
+    sample->milliseconds = sample_milliseconds() - start;
     sample->megabytes = (double)usage.ru_maxrss * 1024 / 1e6;
     if (WIFSIGNALED(status))
         return fail(error, "%s died of signal %d", argv[0], WTERMSIG(status));

@@ -16,5 +16,7 @@ extern const char *sample_program;
 MUST_CHECK bool sample_take(const char *const *argv, struct sample *sample, struct error *error);
 /* Runs a line with sh, unless it is NULL. Its "$0" is `sample_program`. */
 MUST_CHECK bool sample_prepare(const char *line, struct error *error);
+/* The clock that samples are timed by. */
+double sample_milliseconds(void);
 
 #endif

@@ -91,6 +91,14 @@ const struct benchmark benchmarks[] = {
         .subject = ARGV("safesh", "--json", "-c", "cat noise"),
         .setup = make_noise,
     },
+    {
+        .name = "mcp: run true",
+        .measure = measure_mcp_call,
+        .target = 1,
+        .rounds = 201,
+        .reference = ARGV("safesh", "-c", "true"),
+    },
+    {.name = "mcp: memory over 10,000 calls", .measure = measure_mcp_growth, .target = 1.05, .rounds = 10000},
     TOUCH("1,000", 10),
     TOUCH("100,000", 1000),
     {

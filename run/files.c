@@ -3,10 +3,13 @@
 #include "base/file.h"
 #include "base/path.h"
 #include "base/quote.h"
+#include "run/host.h"
+#include "run/substitute.h"
 #include "run/wording.h"
 #include "store/state.h"
 #include "validators/resolve.h"
 
+#include <fcntl.h>
 #include <inttypes.h>
 #include <string.h>
 #include <sys/param.h>
@@ -131,19 +134,11 @@ static bool require_text(struct call *call, const struct prefix *contents)
                   call->word);
 }
 
-static uint64_t count_newlines(const char *bytes, size_t length)
-{
-    uint64_t count = 0;
-    for (size_t i = 0; i < length; i++)
-        count += bytes[i] == '\n';
-    return count;
-}
-
-/* The length of as many whole lines as fit in one read, up to `wanted`. */
-static size_t fitting_length(const struct prefix *lines, uint64_t wanted)
+/* The length of as many whole lines as fit in one read, which it counts. */
+static size_t fitting_length(const struct prefix *lines, uint64_t *count)
 {
     size_t length = 0;
-    for (; wanted > 0 && length < lines->length; wanted--) {
+    for (*count = 0; *count < READ_MAX_LINES && length < lines->length; ++*count) {
         const char *end = strchrnul(lines->bytes + length, '\n');
         const size_t next = (size_t)(end - lines->bytes) + (*end == '\n');
         if (next > FILES_READ_BYTES)
@@ -158,7 +153,8 @@ static const char *show_lines(struct arena *arena, const struct prefix *lines, u
     if (!lines->length)
         return first == 1 ? "[safesh: the file is empty]"
                           : arena_printf(arena, "[safesh: the file ends before line %" PRIu64 "]", first);
-    const size_t length = fitting_length(lines, READ_MAX_LINES);
+    uint64_t count;
+    const size_t length = fitting_length(lines, &count);
     if (!length)
         return arena_printf(arena, "%s\n[safesh: line %" PRIu64 " is cut at %d KiB; `cut -b` shows any part]",
                             quote_utf8(arena, lines->bytes, FILES_READ_BYTES), first,
@@ -167,7 +163,7 @@ static const char *show_lines(struct arena *arena, const struct prefix *lines, u
     if (length == lines->length)
         return shown;
     return arena_printf(arena, "%s[safesh: there is more; read on from line %" PRIu64 "]", shown,
-                        first + count_newlines(lines->bytes, length));
+                        first + count);
 }
 
 static void read_lines(struct call *call, uint64_t first, uint64_t last)
@@ -259,69 +255,53 @@ static bool load(struct call *call, const char **content)
            refuse(call, "%s is over %d MiB; change it with `sed -i`", call->word, FILES_MAX_BYTES >> 20);
 }
 
-static const char *with_crlf(struct arena *arena, const char *string)
+static bool was_saved_as(struct arena *arena, const struct version *version, const char *content)
 {
-    struct text text = {.arena = arena};
-    for (const char *at = string; *at; at++) {
-        if (*at == '\n' && (at == string || at[-1] != '\r'))
-            text_add_char(&text, '\r');
-        text_add_char(&text, *at);
-    }
-    return text_string(&text);
+    if (version->state.size != strlen(content))
+        return false;
+    struct text saved = {.arena = arena};
+    FD_SCOPED fd = version->contents == CONTENTS_SAVED ? host_open_file(version->source, O_RDONLY) : -1;
+    return fd < 0 || !fd_read_all(fd, FILES_MAX_BYTES, &saved) || starts_with(text_string(&saved), content);
 }
 
-static bool only_has_crlf(struct arena *arena, const char *content)
+/* A command or the user may write between the two requests. The journal has what was really replaced. */
+static bool require_undisturbed(struct call *call, const char *content)
 {
-    return strstr(content, "\r\n") && equals(with_crlf(arena, content), content);
-}
-
-static uint64_t line_of(const char *content, const char *place)
-{
-    return count_newlines(content, (size_t)(place - content)) + 1;
-}
-
-/* Agents write LF whatever the file has. `line` is where `old` began. */
-static bool substitute(struct call *call, const char *content, const char *old, const char *new,
-                       const char **edited, uint64_t *line)
-{
-    if (only_has_crlf(call->arena, content) || !strstr(content, old)) {
-        old = with_crlf(call->arena, old);
-        new = with_crlf(call->arena, new);
-    }
-    const char *found = strstr(content, old);
-    if (!found)
-        return refuse(call, "`old` is not in %s; read the file and copy the text exactly, spaces included",
-                      call->word);
-    *line = line_of(content, found);
-    const char *again = strstr(found + 1, old);
-    if (again)
-        return refuse(call,
-                      "`old` is in %s more than once, first at lines %" PRIu64 " and %" PRIu64
-                      "; include more of the text around it",
-                      call->word, *line, line_of(content, again));
-    *edited =
-        arena_printf(call->arena, "%.*s%s%s", (int)(found - content), content, new, found + strlen(old));
+    const struct journal journal = journal_of(call->arena, &call->session->config, &call->session->view);
+    const char *id = call->result.run->id;
+    struct entry entry;
+    struct error unrecorded;
+    if (!entry_read(call->arena, &journal, id, &entry, &unrecorded))
+        return true;
+    VEC_EACH (change, &entry.changes)
+        if (S_ISREG(change->after.mode) && !was_saved_as(call->arena, change->before.items, content))
+            return refuse(call,
+                          "%s changed during this edit, which overwrote that change: `safesh undo %s` brings "
+                          "it back; then edit again",
+                          call->word, id);
     return true;
 }
 
-static bool require_change(struct call *call, const char *old, const char *new)
+static void edit(struct call *call, const char *old, const char *new)
 {
-    if (!*old)
-        return refuse(call, "`old` is empty; use `write` for a new file");
-    return !equals(old, new) || refuse(call, "`old` and `new` are the same");
+    const char *content;
+    struct substitution made;
+    struct error error;
+    if (!load(call, &content))
+        return;
+    if (!substitute(call->arena, content, old, new, &made, &error))
+        refuse(call, "%s is unchanged: %s", call->word, error.text);
+    else if (store(call, made.text) && require_undisturbed(call, content))
+        succeed(call, arena_printf(call->arena, "edited %s at line %zu (id %s)", call->word, made.line,
+                                   call->result.run->id));
 }
 
 struct files_result files_edit(struct arena *arena, const struct session *session, const char *path,
                                const char *old, const char *new)
 {
     struct call call;
-    const char *content, *edited = "";
-    uint64_t line = 0;
-    FD_SCOPED lock =
-        begin(&call, arena, session, path) && require_change(&call, old, new) ? take_turn(&call) : -1;
-    if (lock >= 0 && load(&call, &content) && substitute(&call, content, old, new, &edited, &line) &&
-        store(&call, edited))
-        succeed(&call, arena_printf(arena, "edited %s at line %" PRIu64 " (id %s)", call.word, line,
-                                    call.result.run->id));
+    FD_SCOPED lock = begin(&call, arena, session, path) ? take_turn(&call) : -1;
+    if (lock >= 0)
+        edit(&call, old, new);
     return call.result;
 }

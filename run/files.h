@@ -12,8 +12,7 @@ enum {
 struct files_result {
     const char *text; /* For the agent: valid UTF-8, never NULL. */
     bool failed;
-    /* The last request made, or NULL. If its verdict is `ask`, have that answered and make the call again. An
-     * edit is two requests, so it may ask twice. */
+    /* The last request made, or NULL. If its verdict is `ask`, have that answered and make the call again. */
     struct run *run;
 };
 
