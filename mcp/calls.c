@@ -54,7 +54,7 @@ static cJSON *question_params(const struct call *call)
 static bool is_yes(const cJSON *answer)
 {
     return cJSON_IsObject(answer) && equals(json_string(answer, "action", ""), "accept") &&
-           cJSON_IsTrue(member(member(answer, "content"), "approve"));
+           cJSON_IsTrue(reader_member(reader_member(answer, "content"), "approve"));
 }
 
 static bool make_nonce(struct call *call)
@@ -108,9 +108,9 @@ static void settle(struct calls *calls, struct call *call, const cJSON *answer)
 
 void calls_answer(struct calls *calls, const cJSON *response)
 {
-    struct call *call = find_question(calls, CALL_ASKING, member(response, "id"));
+    struct call *call = find_question(calls, CALL_ASKING, reader_member(response, "id"));
     if (call)
-        settle(calls, call, member(response, "result"));
+        settle(calls, call, reader_member(response, "result"));
 }
 
 /* Arrival. */
@@ -141,7 +141,7 @@ static const cJSON *keep(struct call *call, const cJSON *value)
 /* The call whose question these params answer. A spent or foreign nonce makes them a new call. */
 static struct call *resumed(struct calls *calls, const struct task *task, const cJSON *params)
 {
-    struct call *call = find_question(calls, CALL_RETURNED, member(params, "requestState"));
+    struct call *call = find_question(calls, CALL_RETURNED, reader_member(params, "requestState"));
     return call && call->task.tool == task->tool && cJSON_Compare(call->task.arguments, task->arguments, true)
                ? call
                : NULL;
@@ -151,7 +151,7 @@ void calls_add(struct calls *calls, const struct address *from, const struct too
                bool can_ask)
 {
     ARENA_SCOPED(scratch);
-    const cJSON *arguments = member(params, "arguments");
+    const cJSON *arguments = reader_member(params, "arguments");
     const struct task task = {calls->options, tool,
                               .arguments = cJSON_IsObject(arguments) ? arguments : json_object(&scratch)};
     struct call *earlier = resumed(calls, &task, params), *call = earlier ? earlier : vacancy(calls);
@@ -167,10 +167,10 @@ void calls_add(struct calls *calls, const struct address *from, const struct too
     call->task = task;
     call->task.arguments = keep(call, task.arguments);
     call->can_ask = can_ask && !from->batch;
-    call->progress_token = keep(call, member_id(member(params, "_meta"), "progressToken"));
+    call->progress_token = keep(call, reader_id(reader_member(params, "_meta"), "progressToken"));
     call->began_ms = call->progress_ms = host_milliseconds();
     if (earlier)
-        settle(calls, call, member(member(params, "inputResponses"), QUESTION_NAME));
+        settle(calls, call, reader_member(reader_member(params, "inputResponses"), QUESTION_NAME));
 }
 
 /* Cancellation. */

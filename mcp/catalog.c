@@ -140,11 +140,11 @@ bool catalog_check(const struct tool *tool, const cJSON *arguments, struct error
         if (!strings_contain(&names, given->string))
             return fail(error, "unknown argument `%.60s`; %s takes %s", given->string, tool->name,
                         strings_join(&arena, &names, ", "));
-        if (member(arguments, given->string) != given)
+        if (reader_member(arguments, given->string) != given)
             return fail(error, "`%s` is given twice", given->string);
     }
     for (const struct parameter *parameter = tool->parameters; parameter->name; parameter++) {
-        const cJSON *value = member(arguments, parameter->name);
+        const cJSON *value = reader_member(arguments, parameter->name);
         const bool absent = !value || cJSON_IsNull(value);
         if (absent && parameter->required)
             return fail(error, "`%s` is missing", parameter->name);

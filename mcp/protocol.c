@@ -19,8 +19,9 @@ static void refuse(struct protocol *protocol, const struct address *to, enum rpc
 /* An empty capability means forms; one that names only `url` does not. */
 static bool shows_forms(const cJSON *capabilities)
 {
-    const cJSON *elicitation = member(capabilities, "elicitation");
-    return cJSON_IsObject(elicitation) && (member(elicitation, "form") || !member(elicitation, "url"));
+    const cJSON *elicitation = reader_member(capabilities, "elicitation");
+    return cJSON_IsObject(elicitation) &&
+           (reader_member(elicitation, "form") || !reader_member(elicitation, "url"));
 }
 
 static cJSON *introduction(void)
@@ -49,7 +50,7 @@ static void on_initialize(struct protocol *protocol, const struct address *from,
         if (equals(HANDSHAKE_REVISIONS[i], json_string(params, "protocolVersion", "")))
             revision = HANDSHAKE_REVISIONS[i];
     protocol->takes_batches = equals(revision, BATCH_REVISION);
-    protocol->can_ask = shows_forms(member(params, "capabilities"));
+    protocol->can_ask = shows_forms(reader_member(params, "capabilities"));
     cJSON *result = introduction();
     json_add_string(result, "protocolVersion", revision);
     cJSON_AddItemToObject(result, "serverInfo", outbox_identity(&protocol->outbox));
@@ -84,15 +85,16 @@ static void on_list(struct protocol *protocol, const struct address *from, const
 static void on_call(struct protocol *protocol, const struct address *from, const cJSON *params)
 {
     const struct tool *tool = catalog_find(json_string(params, "name", ""));
-    const cJSON *arguments = member(params, "arguments");
+    const cJSON *arguments = reader_member(params, "arguments");
     if (!tool)
         refuse(protocol, from, RPC_INVALID_PARAMS, "unknown tool; see tools/list");
     else if (arguments && !cJSON_IsObject(arguments) && !cJSON_IsNull(arguments))
         refuse(protocol, from, RPC_INVALID_PARAMS, "`arguments` must be an object");
     else
         calls_add(&protocol->calls, from, tool, params,
-                  from->stateless ? shows_forms(member(member(params, "_meta"), META_CAPABILITIES))
-                                  : protocol->can_ask);
+                  from->stateless
+                      ? shows_forms(reader_member(reader_member(params, "_meta"), META_CAPABILITIES))
+                      : protocol->can_ask);
 }
 
 static const struct method {
@@ -106,7 +108,7 @@ static const struct method {
 /* Refuses the request if it is false. */
 static bool check_stateless(struct protocol *protocol, const struct address *from, const cJSON *meta)
 {
-    const char *revision = cJSON_GetStringValue(member(meta, META_VERSION));
+    const char *revision = cJSON_GetStringValue(reader_member(meta, META_VERSION));
     if (revision && !equals(revision, STATELESS_REVISION)) {
         cJSON *data = cJSON_CreateObject();
         add_stateless_revisions(data, "supported");
@@ -114,7 +116,7 @@ static bool check_stateless(struct protocol *protocol, const struct address *fro
         outbox_error(&protocol->outbox, from, RPC_UNSUPPORTED_VERSION, "unsupported protocol version", data);
         return false;
     }
-    const bool whole = revision && cJSON_IsObject(member(meta, META_CAPABILITIES));
+    const bool whole = revision && cJSON_IsObject(reader_member(meta, META_CAPABILITIES));
     if (!whole)
         refuse(protocol, from, RPC_INVALID_PARAMS, "`_meta` needs " META_VERSION " and " META_CAPABILITIES);
     return whole;
@@ -122,8 +124,8 @@ static bool check_stateless(struct protocol *protocol, const struct address *fro
 
 static void on_request(struct protocol *protocol, struct address from, const char *name, const cJSON *params)
 {
-    const cJSON *meta = member(params, "_meta");
-    from.stateless = member(meta, META_VERSION) || equals(name, "server/discover");
+    const cJSON *meta = reader_member(params, "_meta");
+    from.stateless = reader_member(meta, META_VERSION) || equals(name, "server/discover");
     if (from.stateless && !check_stateless(protocol, &from, meta))
         return;
     for (const struct method *method = methods; method < methods + COUNT_OF(methods); method++) {
@@ -137,15 +139,15 @@ static void on_request(struct protocol *protocol, struct address from, const cha
 
 static void on_message(struct protocol *protocol, const cJSON *message, struct batch *batch)
 {
-    const struct address from = {member_id(message, "id"), .batch = batch};
-    const char *method = cJSON_GetStringValue(member(message, "method"));
-    const char *dialect = cJSON_GetStringValue(member(message, "jsonrpc"));
-    const cJSON *params = member(message, "params");
-    if (!method && (member(message, "result") || member(message, "error"))) {
+    const struct address from = {reader_id(message, "id"), .batch = batch};
+    const char *method = cJSON_GetStringValue(reader_member(message, "method"));
+    const char *dialect = cJSON_GetStringValue(reader_member(message, "jsonrpc"));
+    const cJSON *params = reader_member(message, "params");
+    if (!method && (reader_member(message, "result") || reader_member(message, "error"))) {
         calls_answer(&protocol->calls, message);
-    } else if (method && !member(message, "id")) {
+    } else if (method && !reader_member(message, "id")) {
         if (equals(method, "notifications/cancelled"))
-            calls_cancel(&protocol->calls, member_id(params, "requestId"));
+            calls_cancel(&protocol->calls, reader_id(params, "requestId"));
     } else if (!method || !from.id || !dialect || !equals(dialect, "2.0")) {
         refuse(protocol, &from, RPC_INVALID_REQUEST,
                "a request needs \"jsonrpc\":\"2.0\", a method, and a string or whole number as its id");

@@ -3,14 +3,14 @@
 #include <math.h>
 #include <string.h>
 
-const cJSON *member(const cJSON *object, const char *name)
+const cJSON *reader_member(const cJSON *object, const char *name)
 {
     return cJSON_IsObject(object) ? cJSON_GetObjectItemCaseSensitive(object, name) : NULL;
 }
 
-const cJSON *member_id(const cJSON *object, const char *name)
+const cJSON *reader_id(const cJSON *object, const char *name)
 {
-    const cJSON *id = member(object, name);
+    const cJSON *id = reader_member(object, name);
     const bool whole = cJSON_IsNumber(id) && fabs(id->valuedouble) <= 0x1p53 &&
                        (double)(int64_t)id->valuedouble == id->valuedouble;
     return whole || cJSON_IsString(id) ? id : NULL;
@@ -55,7 +55,7 @@ static const cJSON *salvage_id(struct reader *reader)
     cJSON *lenient = cJSON_ParseWithLength(reader->line.bytes, reader->line.length);
     if (lenient)
         cJSON_AddItemToObject(json_object(&reader->arena), "", lenient);
-    return member(lenient, "method") ? member_id(lenient, "id") : NULL;
+    return reader_member(lenient, "method") ? reader_id(lenient, "id") : NULL;
 }
 
 const cJSON *reader_parse(struct reader *reader, const cJSON **id, struct error *error)

@@ -23,8 +23,8 @@ MUST_CHECK const cJSON *reader_parse(struct reader *reader, const cJSON **id, st
 void reader_clear(struct reader *reader);
 
 /* NULL unless `object` is an object that has it. */
-const cJSON *member(const cJSON *object, const char *name);
+const cJSON *reader_member(const cJSON *object, const char *name);
 /* NULL unless that member is a string or a whole number, as ids and tokens are. */
-const cJSON *member_id(const cJSON *object, const char *name);
+const cJSON *reader_id(const cJSON *object, const char *name);
 
 #endif

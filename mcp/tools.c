@@ -27,7 +27,7 @@ static void add_steps(struct text *text, const struct verdict *verdict)
     static const struct {
         const char *when, *label;
     } labels[] = {{"success", "if ok"}, {"failure", "if failed"}, {"piped", "if that ran"}};
-    const cJSON *steps = member(wire_verdict(text->arena, verdict), "next");
+    const cJSON *steps = reader_member(wire_verdict(text->arena, verdict), "next");
     bool previous_runs = true; /* Whatever happens. */
     for (cJSON *step = steps->child; step; step = step->next) {
         const char *when = json_string(step, "when", ""), *label = step == steps->child ? "run" : "then";
@@ -91,7 +91,7 @@ struct tool_result tool_run(struct arena *arena, const struct session *session, 
 static uint64_t count_of(const cJSON *arguments, const char *name)
 {
     uint64_t count;
-    return json_count(member(arguments, name), &count) ? count : 0;
+    return json_count(reader_member(arguments, name), &count) ? count : 0;
 }
 
 static struct tool_result of_file(struct files_result result)
@@ -136,7 +136,7 @@ static struct tool_result builtin(struct arena *arena, const struct session *ses
 
 struct tool_result tool_undo(struct arena *arena, const struct session *session, const cJSON *arguments)
 {
-    return builtin(arena, session, "undo", member(arguments, "id"), NULL, 0);
+    return builtin(arena, session, "undo", reader_member(arguments, "id"), NULL, 0);
 }
 
 struct tool_result tool_log(struct arena *arena, const struct session *session, const cJSON *arguments)
@@ -146,7 +146,7 @@ struct tool_result tool_log(struct arena *arena, const struct session *session, 
 
 struct tool_result tool_jobs(struct arena *arena, const struct session *session, const cJSON *arguments)
 {
-    const cJSON *id = member_id(arguments, "id");
+    const cJSON *id = reader_id(arguments, "id");
     const char *action = json_string(arguments, "action", id ? "output" : "list");
     if (equals(action, "list"))
         return builtin(arena, session, "jobs", NULL, NULL, 0);
