@@ -25,4 +25,7 @@ const char *json_string(const cJSON *object, const char *name, const char *fallb
 /* False unless `value` is a whole number that is not negative. */
 MUST_CHECK bool json_count(const cJSON *value, uint64_t *count);
 
+#define JSON_EACH(item, parent) /* NOLINTNEXTLINE(bugprone-macro-parentheses): a declaration */ \
+    for (const cJSON *item = cJSON_GetArrayItem((parent), 0); (item); (item) = (item)->next)
+
 #endif

@@ -119,11 +119,6 @@ const cJSON *manifest_at(const cJSON *tree, const char *path)
     return found && path[length] ? manifest_at(found, path + length + 1) : found;
 }
 
-const cJSON *manifest_first(const cJSON *parent)
-{
-    return parent ? parent->child : NULL;
-}
-
 const char *manifest_trim(struct arena *arena, const char *start, size_t length)
 {
     for (; length && isspace((unsigned char)*start); length--)

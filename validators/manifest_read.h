@@ -59,10 +59,6 @@ void manifest_registry(struct manifest *manifest, const char *url);
 const cJSON *manifest_at(const cJSON *tree, const char *path);
 const char *manifest_trim(struct arena *arena, const char *start, size_t length);
 
-#define JSON_EACH(item, parent) \
-    for (const cJSON *item = manifest_first(parent); item; item = item->next) /* NOLINT(bugprone-macro-*) */
-const cJSON *manifest_first(const cJSON *parent);
-
 /* For Gradle scripts and catalogs. Plugins come from a registry of their own. */
 void manifest_coordinates(struct manifest *manifest, const char *text);
 void manifest_gradle_plugin(struct manifest *manifest, const char *id);

@@ -42,7 +42,4 @@ const char *member_text(const cJSON *object, const char *name);
 /* An RFC 3339 time, or 0. */
 time_t member_time(const cJSON *object, const char *name);
 
-#define JSON_EACH(item, parent) /* NOLINTNEXTLINE(bugprone-macro-parentheses): a declaration */ \
-    for (const cJSON *item = cJSON_GetArrayItem((parent), 0); (item); (item) = (item)->next)
-
 #endif
