@@ -110,7 +110,7 @@ static void add_timeline(struct text *page, const struct chart *chart)
             add_bar(page, chart, bar, tallest);
     text_printf(page, "</svg><footer><small>%s</small><small>", report_time(page->arena, chart->first));
     for (enum mark mark = 0; mark < MARK_COUNT; mark++)
-        text_printf(page, "<i class=\"%s\">%s</i> %s&emsp;", mark_names[mark],
+        text_printf(page, "<i class=\"%s\">%s</i>&nbsp;%s&emsp;", mark_names[mark],
                     mark == MARK_DELETED ? "&#9679;" : "&#9632;", mark_names[mark]);
     text_printf(page, "</small><small>%s</small></footer></section>\n",
                 report_time(page->arena, chart->last));

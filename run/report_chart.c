@@ -32,7 +32,7 @@ static void widen(struct chart *chart)
 
 void chart_add(struct chart *chart, time_t time, enum mark mark)
 {
-    if (!chart->bar_seconds)
+    if (chart->bar_seconds < 1)
         *chart = (struct chart){.first = time, .last = time, .bar_seconds = 1};
     while (bar_of(chart, time) >= CHART_BARS)
         widen(chart);
