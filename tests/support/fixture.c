@@ -107,7 +107,9 @@ static void reset_environment(void)
 {
     const char *path = getenv("PATH");
     cr_assert_not_null(path, "PATH is not set");
-    const char *reports = format("log_path=%s/" SCRATCH_REPORT ":print_stacktrace=1", fixture.root);
+    /* ASan trips over a cancelled thread's dead frames when it removes that thread's signal stack. */
+    const char *reports =
+        format("log_path=%s/" SCRATCH_REPORT ":print_stacktrace=1:use_sigaltstack=0", fixture.root);
     const char *const variables[][2] = {
         {"HOME", fixture.home},    {"PATH", format("%s", path)}, {"LANG", "C.UTF-8"},
         {"ASAN_OPTIONS", reports}, {"UBSAN_OPTIONS", reports},
