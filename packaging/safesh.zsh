@@ -1,0 +1,76 @@
+#compdef safesh
+
+local curcontext=$curcontext state state_descr line
+local -A opt_args
+local -a subcommands common request own
+
+subcommands=(
+    'check:judge only; nothing runs or changes'
+    'log:show the newest requests'
+    'show:list what a request changed'
+    'undo:take a request back'
+    'jobs:list background jobs'
+    'stop:end a background job'
+    'gc:drop old records and saved build output'
+    'pending:show the requests that wait for approval'
+    'approve:let a held request pass'
+    'reject:refuse a held request'
+    'vet:review a package'
+    'rules:show the rules, or try their examples'
+    'mcp:serve an agent over the Model Context Protocol'
+    'init:make safesh the shell of an agent client'
+    'report:sum up what happened'
+    'doctor:try the sandbox'
+)
+common=(
+    '--workspace=[the project]:folder:_files -/'
+    '--profile=[how much is allowed]:profile:(standard strict container)'
+    '--config=[the settings]:file:_files'
+    '*--read=[let commands read a path]:path:_files'
+    '*--write=[let commands change a path]:path:_files'
+    '--json[answer in JSON]'
+    '(- *)--help[show the usage]'
+    '(- *)--version[show the version]'
+)
+request=(
+    '-c+[the command, as one argument]:command:_cmdstring'
+    '--cwd=[run it in this folder]:folder:_files -/'
+    '--head=[keep the first lines of its output]:lines'
+    '--tail=[keep the last lines of its output]:lines'
+    '--timeout=[stop it after this long]:seconds'
+    '--background[start it as a job]'
+)
+
+_arguments -C $common $request '(-)1: :->subcommand' '(-)*:: :->operands' && return
+
+if [[ $state == subcommand ]]; then
+    _describe -t commands subcommand subcommands
+    return
+fi
+[[ $state == operands ]] || return
+
+case $words[1] in
+check) own=($request '--batch[judge one JSON request per input line]') ;;
+log) own=('-n+[how many requests to show]:count') ;;
+show)
+    own=('--diff[show how each text file changed]' '--all[leave nothing out]'
+        '--tail=[the last lines of the output of a job]:lines' '1:id' '*:path:_files')
+    ;;
+undo)
+    own=('--since=[that request and every later one]:id' '--dry-run[only tell what would happen]'
+        '--force[take conflicts too]' '--all[leave nothing out]' '*:id or path:_files')
+    ;;
+jobs) own=('--all[leave nothing out]') ;;
+pending) own=('--all[show answers too]') ;;
+stop | reject) own=('1:id') ;;
+approve) own=('--always[every time, not once]' '1:id') ;;
+gc) own=('--older-than=[drop what is older]:age') ;;
+vet) own=('1:package:{compadd -S \: npm pypi cargo go rubygems maven}') ;;
+rules) own=('1:action:(list test explain)' '*:program:_command_names -e') ;;
+init)
+    own=('--dry-run[only show the change]' '--remove[take the change back]'
+        '1:client:(claude codex gemini opencode cursor)')
+    ;;
+report) own=('--html=[write one self-contained page]:file:_files') ;;
+esac
+_arguments $common $own
