@@ -192,6 +192,8 @@ tidy/%: FORCE
 clean:
 	$(RM) -r $(BUILD)
 
+include packaging/install.mk
+
 .PHONY: all test test-programs suite unit replay fuzz bench lint lint-format lint-includes lint-scripts clean FORCE
 .DELETE_ON_ERROR:
 .PRECIOUS: $(BUILD)/%.o $(BUILD)/replay_% $(BUILD)/fuzz_%
