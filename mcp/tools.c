@@ -124,7 +124,7 @@ static struct tool_result builtin(struct arena *arena, const struct session *ses
     struct text line = {.arena = arena};
     text_printf(&line, "safesh %s", name);
     uint64_t number;
-    if (cJSON_IsString(id))
+    if (id && cJSON_IsString(id))
         text_printf(&line, " %s", id->valuestring);
     else if (json_count(id, &number))
         text_printf(&line, " %" PRIu64, number);
