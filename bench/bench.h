@@ -46,6 +46,9 @@ MUST_CHECK bool measure_mcp_call(const struct benchmark *benchmark, struct figur
 MUST_CHECK bool measure_mcp_growth(const struct benchmark *benchmark, struct figure *figure,
                                    struct error *error);
 
+/* A setup: the workspaces ../10000 and ../100000, with that many requests logged. */
+extern const char make_long_logs[];
+
 /* Sorts `values`. */
 double measure_median(double *values, size_t count);
 

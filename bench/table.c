@@ -99,6 +99,15 @@ const struct benchmark benchmarks[] = {
         .reference = ARGV("safesh", "-c", "true"),
     },
     {.name = "mcp: memory over 10,000 calls", .measure = measure_mcp_growth, .target = 1.05, .rounds = 10000},
+    {
+        .name = "report: ten times the log",
+        .measure = measure_ratio,
+        .target = 11,
+        .rounds = 5,
+        .subject = ARGV("safesh", "--workspace", "../100000", "report"),
+        .reference = ARGV("safesh", "--workspace", "../10000", "report"),
+        .setup = make_long_logs,
+    },
     TOUCH("1,000", 10),
     TOUCH("100,000", 1000),
     {
