@@ -29,9 +29,11 @@ static bool start_and_kill(const char *const *argv)
     kill(child.pid, SIGKILL);
     close(changes);
     const bool killed = child_finish(child).status == KILLED;
-    fixture_dismiss_holders();
-    while (wait(NULL) > 0) /* The sandbox takes a moment to follow, and may write until then. */
-        continue;
+    /* The sandbox takes a moment to follow, and may write until then. A holder may be only just starting. */
+    do {
+        fixture_dismiss_holders();
+        usleep(1000);
+    } while (waitpid(-1, NULL, WNOHANG) >= 0);
     return killed;
 }
 
