@@ -13,7 +13,7 @@ _safesh_options() {
     gc) echo '--older-than' ;;
     approve) echo '--always' ;;
     init) echo '--dry-run --remove' ;;
-    report) echo '--html' ;;
+    report) echo '--html --since --all' ;;
     esac
     echo '--workspace --profile --config --read --write --json --help --version'
 }

@@ -71,6 +71,9 @@ init)
     own=('--dry-run[only show the change]' '--remove[take the change back]'
         '1:client:(claude codex gemini opencode cursor)')
     ;;
-report) own=('--html=[write one self-contained page]:file:_files') ;;
+report)
+    own=('--html=[write one self-contained page]:file:_files' '--all[leave nothing out]'
+        '--since=[from that request on, or for that long]:id or age')
+    ;;
 esac
 _arguments $common $own

@@ -13,7 +13,7 @@ static void set_up(void)
 
 TestSuite(agent_loop, .init = set_up, .fini = fixture_close);
 
-#define COMMAND(text) "{\"command\": \"" text "\"}"
+#define COMMAND(text) format("{\"command\": \"%s\"}", (text))
 #define LOOP(...)                                                                             \
     HOST("python3", format("%s/examples/agent_loop.py", fixture.source), "a task", "python3", \
          format("%s/tests/packaging/scripted_model.py", fixture.source), __VA_ARGS__)
