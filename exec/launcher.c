@@ -38,7 +38,7 @@ static bool receive_order(struct arena *arena, struct order *order, struct error
     return true;
 }
 
-static bool lower_rlimit(int resource, uint64_t most)
+static bool lower_rlimit(unsigned resource, uint64_t most)
 {
     struct rlimit limit;
     return getrlimit(resource, &limit) == 0 &&

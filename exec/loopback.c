@@ -113,7 +113,8 @@ static bool add_ports(struct holder_request *request, const struct strings *numb
     VEC_EACH (number, numbers) {
         if (request->count == HOLDER_MAX_PORTS)
             return false;
-        request->ports[request->count++] = (struct forward_port){(uint16_t)strtoul(*number, NULL, 10), way};
+        request->ports[request->count++] =
+            (struct forward_port){(uint16_t)strtoul(*number, NULL, 10), (uint16_t)way};
     }
     return true;
 }
