@@ -30,7 +30,7 @@ struct verdict {
     struct judged_commands commands; /* How each program in it was read. */
     struct builtin_call builtin;     /* If it is a command of safesh's own. */
     struct steps next;               /* Requests that together do what a refused line meant, or none. */
-    struct steps next_lines; /* The same with commands alone, to be sent with the request's own options. */
+    struct steps next_lines;  /* The same with commands alone, to be sent with the request's own options. */
     struct packages packages; /* Those that are not recognised, and so need a review. */
     struct wanted_packages wanted;
     VEC(struct origin) origins;
