@@ -37,6 +37,12 @@ static const char make_c_project[] =
     "printf 'build/%%.o: src/%%.c\\n\\tcc -O2 -w -c -o $@ $<\\n' >>Makefile\n"
     "echo build >.gitignore\n" COMMIT;
 
+static const char make_rules[] =
+    "mkdir -p ../0 ../1000/rules.d; touch ../0/config.yaml ../1000/config.yaml\n"
+    "for n in $(seq 1000); do\n"
+    "  echo \"{decision: allow, examples: {allow: [tool$n]}}\" >../1000/rules.d/tool$n.yaml\n"
+    "done\n";
+
 #define TOUCH(files, folders)                                                                  \
     {                                                                                          \
         .name = "journal: touch among " files " files", .measure = measure_ratio, .target = 2, \
@@ -74,6 +80,24 @@ const struct benchmark benchmarks[] = {
         .rounds = 201,
         .subject = ARGV("safesh", "-c", "true"),
         .reference = bare_bwrap,
+    },
+    {
+        .name = "growth: 100,000 log entries",
+        .measure = measure_ratio,
+        .target = 1.1,
+        .rounds = 201,
+        .subject = ARGV("safesh", "--workspace", "../100000", "-c", "true"),
+        .reference = ARGV("safesh", "--workspace", "../10000", "-c", "true"),
+        .setup = make_long_logs,
+    },
+    {
+        .name = "growth: 1,000 user rules",
+        .measure = measure_ratio,
+        .target = 1.1,
+        .rounds = 201,
+        .subject = ARGV("safesh", "--config", "../1000/config.yaml", "-c", "true"),
+        .reference = ARGV("safesh", "--config", "../0/config.yaml", "-c", "true"),
+        .setup = make_rules,
     },
     {
         .name = "memory: 60 MB of output",
