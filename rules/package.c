@@ -55,7 +55,7 @@ const char *package_name(struct arena *arena, enum ecosystem ecosystem, const ch
         else if (ecosystem != ECOSYSTEM_PYPI || !ends_with(text_string(&spelled), "-"))
             text_add_char(&spelled, '-');
     }
-    return text_string(&spelled);
+    return text_string(&spelled)[0] == '-' ? NULL : text_string(&spelled);
 }
 
 bool package_parse(struct arena *arena, const char *text, struct package *package, struct error *error)

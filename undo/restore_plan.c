@@ -177,15 +177,29 @@ static void check_overlap(const struct plan *plan, struct item *item, uint64_t e
     }
 }
 
+/* Whether the request changed the file under another of its names. Timestamps lag by a tick. */
+static bool changed_twin(const struct past *past, const struct state *file)
+{
+    const uint64_t billion = 1000000000;
+    if (S_ISDIR(file->mode) || !file->mode ||
+        ((uint64_t)file->ctime.tv_sec + 2) * billion < past->entry.summary.start_ns)
+        return false;
+    VEC_EACH (change, &past->entry.changes)
+        VEC_EACH (version, &change->before)
+            if (version->state.mode && state_same_inode(&version->state, file))
+                return true;
+    return false;
+}
+
 /* Each recorder orders only its own request's calls, so where two raced, neither's version is sure. */
 static void check_race(const struct plan *plan, struct item *item)
 {
     const struct entry_summary *own = &item->past->entry.summary;
     VEC_EACH (past, &plan->history.requests) {
         const struct entry_summary *other = &past->entry.summary;
-        const struct change *change =
-            past->chosen && past != item->past ? own_change(past, item->path) : NULL;
-        if (change && other->start_ns < own->end_ns && other->end_ns > own->start_ns)
+        const bool overlaps = past->chosen && past != item->past && other->start_ns < own->end_ns &&
+                              other->end_ns > own->start_ns;
+        if (overlaps && (own_change(past, item->path) || changed_twin(past, &item->version->state)))
             item_conflict(item, arena_printf(plan->arena, "requests %s and %s changed it at the same time",
                                              own->id, other->id));
     }

@@ -110,6 +110,18 @@ Test(undo_losses, another_command_takes_a_jobs_change_back)
     expect_as_before(&before);
 }
 
+Test(undo_losses, a_job_changes_the_twin_of_a_file_that_another_command_deletes)
+{
+    cr_assert_eq(link("a.txt", "twin"), 0);
+    job_write("echo job >a.txt", "");
+    const struct job job = job_start();
+    trial_run("rm twin");
+    const char *id = job_finish(job);
+    const struct snapshot before = trial_snapshot();
+    cr_expect_eq(SAFESH("undo", "--since", id).status, 126);
+    expect_as_before(&before);
+}
+
 Test(undo_losses, a_running_job_holds_the_file_open)
 {
     job_write("exec 3>>a.txt", "echo job >&3");
