@@ -6,6 +6,7 @@
 #include <criterion/internal/ordered-set.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 enum { DEFAULT_TIMEOUT_SECONDS = 120 };
 
@@ -63,5 +64,7 @@ int main(int argc, char **argv)
     set_default_timeouts(set);
     const bool passed = !criterion_handle_args(argc, argv, true) || run_in_scratch(set);
     criterion_finalize(set);
-    return passed ? EXIT_SUCCESS : EXIT_FAILURE;
+    /* With several jobs, Criterion's runner leaks a few bytes of its own, so it skips the leak check at exit.
+     * No test runs in this process, and those that do run are still checked. */
+    _exit(fflush(NULL) == 0 && passed ? EXIT_SUCCESS : EXIT_FAILURE);
 }
