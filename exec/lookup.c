@@ -42,29 +42,36 @@ static bool is_plain(const char *path)
            !ends_with(path, "/.") && !ends_with(path, "/..");
 }
 
-/* Nearly every path has no symlink and no `..`, and is then its own answer. Nothing is remembered between
- * calls, since the user or another command may rename a folder at any time. */
-static const char *find_plain(struct arena *scratch, const struct lookup *lookup, const struct route *route)
+/* From the root, or NULL if that takes more than joining the path to its start. */
+static const char *spell_plain(struct arena *scratch, const struct route *route)
 {
-    if (lookup->rearranged || route->start_is_root || !*route->path)
+    if (route->start_is_root || !*route->path)
         return NULL;
     const char *path = route->path + (starts_with(route->path, "./") && route->path[2] != '/' ? 2 : 0);
-    const bool is_one_name = !strchr(path, '/');
     if (*path != '/') {
         const char *start = read_link(scratch, caller_link(route->thread, route->start).text);
         if (!start || *start != '/' || ends_with(start, deleted))
             return NULL;
         path = path_join(scratch, start, path);
     }
-    if (!is_plain(path))
-        return NULL;
-    if (route->end != WALK_NAME) {
-        if (is_in_view(lookup, path, route->end == WALK_NOFOLLOW ? O_NOFOLLOW : 0))
-            return path;
-        if (errno != ENOENT || !route->may_be_missing)
-            return NULL;
-    }
-    return is_one_name || is_in_view(lookup, path_parent(scratch, path), O_DIRECTORY) ? path : NULL;
+    return is_plain(path) ? path : NULL;
+}
+
+/* Nearly every path has no symlink and no `..`, and is then its own answer. Nothing is remembered between
+ * calls, since the user or another command may rename a folder at any time. */
+static bool find_plain(struct arena *scratch, const struct lookup *lookup, const struct route *route,
+                       struct target *target)
+{
+    const char *path = lookup->rearranged ? NULL : spell_plain(scratch, route);
+    if (!path)
+        return false;
+    const bool is_one_name = route->end == WALK_NAME && !strchr(route->path, '/');
+    const bool is_there = is_one_name || is_in_view(lookup, path, route->end == WALK_FOLLOW ? 0 : O_NOFOLLOW);
+    /* A symlink on the way gives ELOOP first. If it is a folder that is missing, the call fails by itself. */
+    if (!is_there && (errno != ENOENT || !(route->end == WALK_NAME || route->may_be_missing)))
+        return false;
+    *target = (struct target){.path = path, .is_absent = !is_there};
+    return true;
 }
 
 static bool is_file_at(const struct lookup *lookup, const char *path, const struct stat *file)
@@ -128,8 +135,8 @@ static bool name_open_file(struct arena *scratch, const struct lookup *lookup, i
 bool lookup_find(struct arena *scratch, const struct lookup *lookup, const struct route *route,
                  struct target *target)
 {
-    *target = (struct target){.path = find_plain(scratch, lookup, route)};
-    if (target->path)
+    *target = (struct target){0};
+    if (find_plain(scratch, lookup, route, target))
         return true;
     const char *name;
     int *fd = ARENA_NEW(scratch, int);

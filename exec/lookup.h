@@ -18,6 +18,7 @@ struct lookup {
 struct target {
     const char *path; /* With no symlink but perhaps the last name. */
     const char *link; /* In /proc, for a file that has lost its name or never had one. */
+    bool is_absent;   /* Nothing was at `path` just now. False tells nothing. */
 };
 
 /* The target lasts as long as `scratch`. False leaves errno, which is ENOTUNIQ for a file that could be one

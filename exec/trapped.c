@@ -156,8 +156,13 @@ static bool open_with(const struct trapped *trapped, const struct call *call, ui
     /* With O_RDWR, a mapping can write anywhere in spite of O_APPEND. */
     const bool only_grows = !(flags & O_TRUNC) && (!access || (access == O_WRONLY && (flags & O_APPEND)));
     const enum touch touch = only_grows ? TOUCH_APPEND : TOUCH_WRITE;
-    return read_route(trapped, call->first, 0, &route) &&
-           record_route(trapped, &route, is_new ? TOUCH_NAME : touch);
+    if (!read_route(trapped, call->first, 0, &route))
+        return false;
+    if (!is_new)
+        return record_route(trapped, &route, touch);
+    struct target target;
+    return find(trapped, &route, &target) &&
+           record(trapped, &target, target.is_absent ? TOUCH_MAKE : TOUCH_NAME);
 }
 
 static bool on_open(const struct trapped *trapped, const struct call *call)

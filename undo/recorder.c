@@ -174,14 +174,17 @@ static bool guard_carried(struct recorder *recorder, const char *path, enum touc
 
 static bool record(struct recorder *recorder, const char *path, enum touch touch, struct error *error)
 {
-    const bool renames = touch == TOUCH_NAME || touch == TOUCH_ALIAS;
+    const bool renames = touch == TOUCH_NAME || touch == TOUCH_MAKE || touch == TOUCH_ALIAS;
+    /* Getting ready can take long enough for a free name to be taken. */
+    const bool is_free = touch == TOUCH_MAKE && recorder->peers.board;
     if (!get_ready(recorder, error) || !guard_carried(recorder, path, touch, error))
         return false;
     if (!recorder->saver.watchful && is_ours(recorder, key_of_path(path)))
         return !renames || record_parent(recorder, path, error);
     ARENA_SCOPED(arena);
-    struct state state;
-    return read_state(&arena, path, &state, error) && record_seen(recorder, path, state, touch, error) &&
+    struct state state = {0};
+    return (is_free || read_state(&arena, path, &state, error)) &&
+           record_seen(recorder, path, state, touch, error) &&
            ((state.mode && !renames) || record_parent(recorder, path, error));
 }
 

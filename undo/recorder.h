@@ -10,6 +10,7 @@ enum touch {
     TOUCH_APPEND,   /* The same, but a file only grows. */
     TOUCH_METADATA, /* Mode, owner, times or attributes. */
     TOUCH_NAME,     /* The name may be made, removed or replaced; what it led to is not written through it. */
+    TOUCH_MAKE,     /* The name was just seen to be free, and the call fails if it is not. */
     TOUCH_ALIAS,    /* It gets another name, as a source of rename or link. */
     TOUCH_CARRY,    /* It moves with a folder that is too large to copy. Only recorder_move gives this. */
 };

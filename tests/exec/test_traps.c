@@ -90,6 +90,17 @@ Test(traps, every_spelling_of_a_path_is_followed)
                        "spoil('/dev/fd/%d' % os.open('f', os.O_RDONLY))"));
 }
 
+Test(traps, a_call_that_failed_does_not_hide_a_later_change)
+{
+#define TRY(call) "try: " call "\nexcept OSError: pass\n"
+    expect_undone(ARGV(
+        TRY("open('d/g', 'x')") "spoil('d/g')", TRY("open('e/g', 'x')") "os.symlink('d', 'e'); spoil('e/g')",
+        TRY("open('e/g', 'x')") "os.rename('d', 'e'); spoil('e/g')",
+        TRY("spoil('e/g')") "os.mkdir('e'); spoil('e/g')", TRY("os.rename('f', 'e/g')") "spoil('e')",
+        "os.symlink('d', 'e'); open('e/new', 'x')"));
+#undef TRY
+}
+
 /* With no ids mapped, which root could not do in there, files can be changed but not made. */
 Test(traps, a_nested_sandbox_is_recorded_under_the_real_names)
 {
