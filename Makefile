@@ -142,9 +142,16 @@ fuzz:
 	$(MAKE) BUILD=$(BUILD)/libfuzzer CC=clang CFLAGS='$(SANITIZED_CFLAGS)' \
 		SANITIZE='$(SANITIZERS) -fsanitize=fuzzer-no-link' $(FUZZERS:%=libfuzzer-%)
 
+# The built-in rules and their examples are seeds too.
+SEED_gate = sed -sn '/^examples/,/^---/{ s/^[^-[]*[-[] *//; s/]$$//; s/, /\n/g; p }' rules.d/*.yaml | \
+	split -l 1 -a 3 - $(BUILD)/corpus/$*/example-
+SEED_script = $(SEED_gate)
+SEED_rule = cat rules.d/*.yaml | csplit -sz -n 3 -f $(BUILD)/corpus/$*/rule- - '/^---/' '{*}'
+
 # Paths are absolute, since a target may change the working folder.
 libfuzzer-%: $(BUILD)/fuzz_% FORCE
 	@mkdir -p $(BUILD)/corpus/$*
+	@$(SEED_$*)
 	$< -max_total_time=$(FUZZ_SECONDS) -timeout=25 -artifact_prefix='$(abspath $(BUILD))/$*-' \
 		$(foreach dict,$(firstword $(wildcard fuzz/$*.dict fuzz/shell.dict)),-dict='$(abspath $(dict))') \
 		'$(abspath $(BUILD)/corpus/$*)' '$(abspath fuzz/seeds/$*)' 2>$<.log || { tail -n 100 $<.log; false; }
