@@ -109,6 +109,10 @@ SANITIZED = $(MAKE) BUILD=$(BUILD)/sanitized CFLAGS='$(SANITIZED_CFLAGS)' SANITI
 %-sanitized: FORCE
 	+$(SANITIZED) $*
 
+# Switches off each guard in tests/guards/, or those whose names contain GUARDS, and expects its test to fail.
+test-guards: FORCE
+	python3 tools/guards.py $(BUILD) '$(GUARDS)'
+
 # Real MCP clients and agents. CLIENTS chooses among them. CLIENT_MODULES names a node_modules that has them already.
 
 test-clients: all FORCE
@@ -177,13 +181,16 @@ PYTHON_FILES = $(filter %.py,$(OTHER_FILES))
 NODE_FILES = $(wildcard $(LAYERS:=/*.cjs) tests/clients/*.cjs)
 TYPED_FILES = $(filter-out tests/%,$(PYTHON_FILES))
 
-lint: lint-format lint-includes lint-scripts $(addprefix tidy/,$(filter %.c,$(C_FILES)))
+lint: lint-format lint-includes lint-guards lint-scripts $(addprefix tidy/,$(filter %.c,$(C_FILES)))
 
 lint-format:
 	clang-format --dry-run --Werror $(C_FILES)
 
 lint-includes:
 	awk -v layers='$(LAYERS)' -f tools/check-includes.awk $(wildcard $(LAYERS:=/*.[ch]))
+
+lint-guards:
+	python3 tools/guards.py --check
 
 # A node that is not Debian's own needs NODE_PATH to find the modules of Debian's eslint.
 lint-scripts:
@@ -201,7 +208,8 @@ clean:
 
 include packaging/install.mk
 
-.PHONY: all test test-programs suite unit replay fuzz bench lint lint-format lint-includes lint-scripts clean FORCE
+.PHONY: all test test-programs suite unit replay fuzz bench lint lint-format lint-includes lint-guards lint-scripts \
+	clean FORCE
 .DELETE_ON_ERROR:
 .PRECIOUS: $(BUILD)/%.o $(BUILD)/replay_% $(BUILD)/fuzz_%
 MAKEFLAGS += --no-builtin-rules --no-print-directory

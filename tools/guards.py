@@ -1,0 +1,105 @@
+"""Switches off each guard listed in tests/guards/ in turn, and fails unless its test notices.
+
+Usage: python3 tools/guards.py FOLDER [TEXT]   tries the guards whose names contain TEXT, in a copy in FOLDER
+       python3 tools/guards.py --check         only checks that the list still fits the sources
+"""
+import re
+import subprocess
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+
+ENTRY = re.compile(
+    r"(?P<name>.+)\n  in (?P<file>\S+)\n  - (?P<old>.+)\n  \+ ?(?P<new>.*)\n  by (?P<test>\w+/\w+)")
+# What a guard leaves behind is often unused, which is no reason to stop.
+MAKE = ["make", "--silent", "--jobs=2", "BUILD=build", "CFLAGS=-O0 -w"]
+
+
+@dataclass(frozen=True)
+class Guard:
+    name: str
+    file: Path
+    old: str
+    new: str
+    test: str
+
+    def switch_off(self, source: str) -> str:
+        """Any white space matches any other, so that reformatting does not outdate the list."""
+        changed, count = re.subn(r"\s+".join(map(re.escape, self.old.split())), lambda _: self.new, source)
+        if count != 1:
+            sys.exit(f"{self.name}: {self.file} has `{self.old}` {count} times, not once")
+        return changed
+
+
+def read_guards() -> list[Guard]:
+    guards = []
+    for path in sorted(Path("tests/guards").glob("*.txt")):
+        for block in re.sub(r"(?m)^#.*\n", "", path.read_text()).strip().split("\n\n"):
+            entry = ENTRY.fullmatch(block.strip())
+            if not entry:
+                sys.exit(f"{path}: cannot read this entry:\n{block}")
+            name = f"{path.stem}: {entry['name']}"
+            guards.append(Guard(name, Path(entry["file"]), entry["old"], entry["new"], entry["test"]))
+    return guards
+
+
+def check(guards: list[Guard]) -> None:
+    sources = "".join(path.read_text() for path in Path("tests").glob("*/test_*.c"))
+    tests = {f"{suite}/{name}" for suite, name in re.findall(r"(?m)^Test\((\w+),\s+(\w+)", sources)}
+    for guard in guards:
+        guard.switch_off(guard.file.read_text())
+        if guard.test not in tests:
+            sys.exit(f"{guard.name}: there is no test {guard.test}")
+
+
+def build(copy: Path) -> None:
+    subprocess.run([*MAKE, "all", "build/safesh-tests"], cwd=copy, check=True)
+
+
+def passes(copy: Path, test: str) -> bool:
+    run = subprocess.run(["build/safesh-tests", "--filter", test], cwd=copy, stdin=subprocess.DEVNULL,
+                         capture_output=True, check=False)
+    return run.returncode == 0
+
+
+def is_noticed(copy: Path, guard: Guard) -> bool:
+    source = guard.file.read_text()
+    try:
+        (copy / guard.file).write_text(guard.switch_off(source))
+        build(copy)
+        return not passes(copy, guard.test)
+    finally:
+        (copy / guard.file).write_text(source)
+
+
+def try_all(copy: Path, guards: list[Guard]) -> bool:
+    # Only files that differ get a new time, so a later run compiles no others.
+    copy.mkdir(parents=True, exist_ok=True)
+    subprocess.run(["rsync", "--archive", "--checksum", "--no-times", "--delete", "--exclude=/.git",
+                    "--exclude=/build", f"--exclude=/{copy.parts[0]}", "./", copy], check=True)
+    build(copy)
+    for test in sorted({guard.test for guard in guards}):
+        if not passes(copy, test):
+            sys.exit(f"{test} fails with every guard on")
+    noticed = 0
+    for guard in guards:
+        outcome = is_noticed(copy, guard)
+        noticed += outcome
+        print("noticed" if outcome else "MISSED ", guard.name, flush=True)
+    print(f"{noticed} of {len(guards)} noticed")
+    return 0 < noticed == len(guards)
+
+
+def main(arguments: list[str]) -> None:
+    if len(arguments) not in (1, 2):
+        sys.exit(__doc__)
+    guards = read_guards()
+    check(guards)
+    wanted = arguments[1] if len(arguments) == 2 else ""
+    if arguments[0] != "--check":
+        chosen = [guard for guard in guards if wanted in guard.name]
+        sys.exit(not try_all(Path(arguments[0]) / "guards", chosen))
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])
