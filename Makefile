@@ -113,6 +113,22 @@ SANITIZED = $(MAKE) BUILD=$(BUILD)/sanitized CFLAGS='$(SANITIZED_CFLAGS)' SANITI
 test-guards: FORCE
 	python3 tools/guards.py $(BUILD) '$(GUARDS)'
 
+# Line coverage of the programs under the suite. COVERED/missed.txt then lists the lines that never ran.
+
+COVERAGE_FLOORS := lexer=95 parser=95 rules=95 validators=95 gate=95 all=85
+COVERED := $(BUILD)/coverage
+
+coverage: $(COVERED)/counts.o FORCE
+	find $(COVERED) -name '*.gcda' -delete
+	$(MAKE) BUILD=$(COVERED) CFLAGS='-O0 -fprofile-arcs -ftest-coverage -fprofile-update=atomic' \
+		TEST_CFLAGS='-fno-profile-arcs -fno-test-coverage' LDFLAGS='$< -Wl,--wrap=_exit,--wrap=__gcov_exit' suite
+	gcovr $(LAYERS:%=--filter %/) --txt $(COVERED)/missed.txt --csv $(COVERED)/lines.csv $(COVERED)
+	awk -v layers='$(LAYERS)' -v floors='$(COVERAGE_FLOORS)' -f tools/coverage.awk $(COVERED)/lines.csv
+
+$(COVERED)/counts.o: tests/coverage/counts.c
+	@mkdir -p $(@D)
+	$(COMPILE) -DCOUNTS_FOLDER='"$(abspath $(@D))"'
+
 # Real MCP clients and agents. CLIENTS chooses among them. CLIENT_MODULES names a node_modules that has them already.
 
 test-clients: all FORCE
