@@ -11,7 +11,7 @@ enum { LOOKUPS_MAX = 4 };
 
 static void report_progress(struct arena *arena, const struct package *package, const char *step)
 {
-    fprintf(stderr, "safesh: %s: %s\n", package_label(arena, package), step);
+    fprintf(stderr, "%s: %s\n", package_label(arena, package), step);
 }
 
 /* Go's proxy lists only tags, and serves any commit under a version made up for it. */

@@ -339,6 +339,7 @@ Test(package_gate, vet_needs_no_workspace_and_approves_nothing)
     cr_assert_eq(chdir("/"), 0);
     const struct result text = SAFESH("vet", "npm:popular"), json = SAFESH("vet", "--json", "npm:invented");
     cr_expect_eq(text.status, 0, "%s", text.err);
+    cr_expect(starts_with(text.err, "safesh: npm:popular: fetching"), "%s", text.err);
     expect_in(text.out, "54321");
     expect_in(text.out, "allow (package.approved)");
     cr_expect_eq(json.status, 126);
