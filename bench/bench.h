@@ -6,9 +6,12 @@
 
 #include <stddef.h>
 
+#define ARGV(...) ((const char *const[]){__VA_ARGS__, NULL})
+
 struct figure {
     double value; /* What the target bounds. */
     char shown[80];
+    bool is_skipped; /* There was nothing to compare with. */
 };
 
 /* Commands run in a scratch workspace of the row's own and must exit 0. A first word `safesh` is the program
@@ -29,10 +32,22 @@ struct benchmark {
 extern const struct benchmark benchmarks[];
 extern const size_t benchmark_count;
 
+struct side {
+    const char *const *argv;
+    bool offline; /* Gets a network of its own, in case it would call home. */
+    double median;
+};
+
+/* Samples the sides in turns, and fills in the median milliseconds of each. */
+MUST_CHECK bool measure_in_turns(const struct benchmark *benchmark, struct side *sides, size_t count,
+                                 struct error *error);
+
 /* Median wall time of the subject over that of the reference, sampled in turns. */
 MUST_CHECK bool measure_ratio(const struct benchmark *benchmark, struct figure *figure, struct error *error);
 /* The same, as the milliseconds by which the subject takes longer. */
 MUST_CHECK bool measure_excess(const struct benchmark *benchmark, struct figure *figure, struct error *error);
+/* Prints the subject and each peer over the reference. The figure is the subject over the quickest peer. */
+MUST_CHECK bool measure_peers(const struct benchmark *benchmark, struct figure *figure, struct error *error);
 /* Peak resident megabytes of the largest process among the subject and the descendants it waits for. */
 MUST_CHECK bool measure_memory(const struct benchmark *benchmark, struct figure *figure, struct error *error);
 /* Rows a second that `check --batch` judges: those of `batch_rows_file`, or generated ones if that is NULL.

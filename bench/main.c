@@ -58,7 +58,10 @@ static bool report(const struct benchmark *benchmark)
     const bool met =
         benchmark->at_least ? figure.value >= benchmark->target : figure.value <= benchmark->target;
     printf("%-36s %-42s at %s %-4g %s\n", benchmark->name, figure.shown,
-           benchmark->at_least ? "least" : "most", benchmark->target, met ? "ok" : "MISSED");
+           benchmark->at_least ? "least" : "most", benchmark->target,
+           figure.is_skipped ? "skipped"
+           : met             ? "ok"
+                             : "MISSED");
     return met;
 }
 

@@ -1,7 +1,7 @@
 /* Turns samples into figures. */
 #include "bench/bench.h"
 
-#include "base/arena.h"
+#include "base/vec.h"
 #include "bench/sample.h"
 
 #include <math.h>
@@ -20,35 +20,43 @@ double measure_median(double *values, size_t count)
     return (values[(count - 1) / 2] + values[count / 2]) / 2;
 }
 
-static bool take(const struct benchmark *benchmark, const char *const *argv, struct sample *sample,
+static bool take(const struct benchmark *benchmark, const struct side *side, struct sample *sample,
                  struct error *error)
 {
     return sample_prepare(benchmark->reset, error) &&
-           (argv != benchmark->subject || sample_prepare(benchmark->stage, error)) &&
-           sample_take(argv, sample, error);
+           (side->argv != benchmark->subject || sample_prepare(benchmark->stage, error)) &&
+           (side->offline ? sample_take_offline : sample_take)(side->argv, sample, error);
+}
+
+bool measure_in_turns(const struct benchmark *benchmark, struct side *sides, size_t count,
+                      struct error *error)
+{
+    ARENA_SCOPED(arena);
+    const size_t rounds = benchmark->rounds;
+    double *times = arena_alloc(&arena, count * (rounds + 1), sizeof *times);
+    /* Round 0 warms the caches and is left out. Each side goes first in its turn. */
+    for (size_t round = 0; round <= rounds; round++) {
+        for (size_t turn = 0; turn < count; turn++) {
+            const size_t side = (round + turn) % count;
+            struct sample sample;
+            if (!take(benchmark, &sides[side], &sample, error))
+                return false;
+            times[side * (rounds + 1) + round] = sample.milliseconds;
+        }
+    }
+    for (size_t side = 0; side < count; side++)
+        sides[side].median = measure_median(&times[side * (rounds + 1) + 1], rounds);
+    return true;
 }
 
 static bool take_medians(const struct benchmark *benchmark, double *subject, double *reference,
                          struct error *error)
 {
-    ARENA_SCOPED(arena);
-    const size_t rounds = benchmark->rounds;
-    const char *const *sides[] = {benchmark->subject, benchmark->reference};
-    double *times[] = {arena_alloc(&arena, rounds + 1, sizeof(double)),
-                       arena_alloc(&arena, rounds + 1, sizeof(double))};
-    /* Round 0 warms the caches and is left out. The side that goes first alternates. */
-    for (size_t round = 0; round <= rounds; round++) {
-        for (size_t turn = 0; turn < 2; turn++) {
-            const size_t side = (round + turn) % 2;
-            struct sample sample;
-            if (!take(benchmark, sides[side], &sample, error))
-                return false;
-            times[side][round] = sample.milliseconds;
-        }
-    }
-    *subject = measure_median(times[0] + 1, rounds);
-    *reference = measure_median(times[1] + 1, rounds);
-    return true;
+    struct side sides[] = {{.argv = benchmark->subject}, {.argv = benchmark->reference}};
+    const bool taken = measure_in_turns(benchmark, sides, COUNT_OF(sides), error);
+    *subject = sides[0].median;
+    *reference = sides[1].median;
+    return taken;
 }
 
 bool measure_excess(const struct benchmark *benchmark, struct figure *figure, struct error *error)
@@ -78,7 +86,7 @@ bool measure_memory(const struct benchmark *benchmark, struct figure *figure, st
     figure->value = 0;
     for (size_t round = 0; round < benchmark->rounds; round++) {
         struct sample sample;
-        if (!take(benchmark, benchmark->subject, &sample, error))
+        if (!take(benchmark, &(struct side){.argv = benchmark->subject}, &sample, error))
             return false;
         figure->value = fmax(figure->value, sample.megabytes);
     }

@@ -1,11 +1,17 @@
 #include "bench/sample.h"
 
 #include "base/file.h"
+#include "exec/tree.h"
 
 #include <fcntl.h>
+#include <net/if.h>
+#include <sched.h>
 #include <spawn.h>
 #include <string.h>
+#include <sys/ioctl.h>
+#include <sys/mman.h>
 #include <sys/resource.h>
+#include <sys/socket.h>
 #include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
@@ -52,6 +58,38 @@ bool sample_take(const char *const *argv, struct sample *sample, struct error *e
     const char *program = equals(argv[0], "safesh") ? sample_program : argv[0];
     const bool taken = spawn_and_wait(program, argv, &actions, sample, error);
     posix_spawn_file_actions_destroy(&actions);
+    return taken;
+}
+
+static bool leave_network(struct error *error)
+{
+    ARENA_SCOPED(arena);
+    if ((geteuid() != 0 && !tree_unshare(&arena)) || unshare(CLONE_NEWNET) != 0)
+        return fail_errno(error, "cannot make a network");
+    FD_SCOPED fd = socket(AF_INET, SOCK_DGRAM | SOCK_CLOEXEC, 0);
+    const struct ifreq loopback = {.ifr_name = "lo", .ifr_flags = IFF_UP};
+    return ioctl(fd, SIOCSIFFLAGS, &loopback) == 0 || fail_errno(error, "cannot bring its loopback up");
+}
+
+bool sample_take_offline(const char *const *argv, struct sample *sample, struct error *error)
+{
+    struct outcome {
+        bool taken;
+        struct sample sample;
+        struct error error;
+    } *shared = mmap(NULL, sizeof *shared, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    if (shared == MAP_FAILED)
+        return fail_errno(error, "cannot map memory");
+    shared->error = (struct error){"the process that takes the sample did not finish"};
+    const pid_t pid = fork();
+    if (pid == 0) {
+        shared->taken = leave_network(&shared->error) && sample_take(argv, &shared->sample, &shared->error);
+        _exit(0);
+    }
+    const bool taken = pid > 0 && waitpid(pid, NULL, 0) == pid && shared->taken;
+    *sample = shared->sample;
+    *error = shared->error;
+    munmap(shared, sizeof *shared);
     return taken;
 }
 

@@ -3,8 +3,6 @@
 
 #include "base/vec.h"
 
-#define ARGV(...) ((const char *const[]){__VA_ARGS__, NULL})
-
 static const char *const bare_true[] = {"/usr/bin/true", NULL};
 static const char *const bare_bwrap[] = {"bwrap", "--unshare-all", "--ro-bind", "/",    "/", "--dev",
                                          "/dev",  "--proc",        "/proc",     "true", NULL};
@@ -50,6 +48,20 @@ static const char make_rules[] =
         .reference = IN_BWRAP("touch", "tree/1/1.c"), .setup = MAKE_TREE(folders) COMMIT       \
     }
 
+static const char make_wide_workspaces[] =
+    "for n in 1000 100000; do (\n"
+    "  git init -q ../$n; cd ../$n; touch 1\n"
+    "  for d in $(seq $((n / 100))); do mkdir d$d; seq -f d$d/%g 100; done | xargs touch\n" COMMIT
+    "); done\n";
+
+#define GROWTH_WITH_FILES(command)                                                                         \
+    {                                                                                                      \
+        .name = "growth: 100,000 files, " command, .measure = measure_ratio, .target = 1.1, .rounds = 201, \
+        .subject = ARGV("safesh", "--workspace", "../100000", "--cwd", "../100000", "-c", command),        \
+        .reference = ARGV("safesh", "--workspace", "../1000", "--cwd", "../1000", "-c", command),          \
+        .setup = make_wide_workspaces                                                                      \
+    }
+
 #define CHECK(command)                                                                   \
     {                                                                                    \
         .name = "check: " command, .measure = measure_ratio, .target = 3, .rounds = 501, \
@@ -81,6 +93,16 @@ const struct benchmark benchmarks[] = {
         .subject = ARGV("safesh", "-c", "true"),
         .reference = bare_bwrap,
     },
+    {
+        .name = "peers: safesh with undo on",
+        .measure = measure_peers,
+        .target = 1,
+        .rounds = 51,
+        .subject = ARGV("safesh", "-c", "touch src/main.c"),
+        .reference = bare_bwrap,
+    },
+    GROWTH_WITH_FILES("cat 1"),
+    GROWTH_WITH_FILES("touch 1"),
     {
         .name = "growth: 100,000 log entries",
         .measure = measure_ratio,
