@@ -75,7 +75,7 @@ ALL_TESTS := $(wildcard tests/*/test_*.c)
 TESTS ?= $(ALL_TESTS)
 # Any other C file in a folder of tests is shared by those tests.
 TEST_HELPERS := $(filter-out $(ALL_TESTS) tests/support/replay.c, \
-	$(wildcard $(addsuffix *.c,$(sort tests/support/ $(dir $(TESTS))))))
+	$(wildcard $(addsuffix *.c,$(sort tests/support/ $(dir $(TESTS)))))) fuzz/bash_model.c
 
 test: suite replay
 

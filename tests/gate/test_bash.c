@@ -1,6 +1,7 @@
-/* Whatever the parser accepts means what it means to bash. SAFESH_TEST_LINES sets how many lines are
- * compared, and SAFESH_TEST_SEED which. */
+/* Whatever the parser accepts means what it means to bash, and the same holds for the fuzzer's model of bash.
+ * SAFESH_TEST_LINES sets how many lines are compared, and SAFESH_TEST_SEED which. */
 #include "base/quote.h"
+#include "fuzz/bash_model.h"
 #include "tests/gate/expansion.h"
 #include "tests/support/fixture.h"
 
@@ -137,7 +138,37 @@ static const char *predict(struct inquiry inquiry, const char *line, bool links)
     return inquiry.finding.decision == DECISION_ALLOW ? text_string(&fields) : NULL;
 }
 
-static void compare_batch(bool links)
+/* The same from the model, which lists no folder. So bash may glob only where the model says it will not. */
+static const char *predict_by_model(struct arena *arena, const char *home, const char **line)
+{
+    struct bash_command command;
+    if (!bash_read(arena, *line, home, &command) || !equals(command.words.items[0].text, "p"))
+        return NULL;
+    struct text fields = {.arena = arena};
+    const char *value = "", *input = "";
+    bool globs = false;
+    for (size_t i = 1; i < command.words.count; i++) {
+        add_field(&fields, command.words.items[i].text);
+        globs |= command.words.items[i].pattern != NULL;
+    }
+    VEC_EACH (assignment, &command.assignments)
+        if (starts_with(assignment->text, "V="))
+            value = assignment->text + strlen("V=");
+    VEC_EACH (redirection, &command.redirections) {
+        if (redirection->fd != 0 && redirection->fd != 2)
+            return NULL;
+        if (redirection->fd == 0)
+            input = equals(redirection->sign, "<") ? "" : format("%s\n", redirection->target.text);
+    }
+    add_field(&fields, value);
+    add_field(&fields, input);
+    *line = format("shopt -s nullglob; set %cf; %s", globs ? '-' : '+', *line);
+    return text_string(&fields);
+}
+
+enum subject { PARSER, PARSER_AMONG_LINKS, MODEL };
+
+static void compare_batch(enum subject subject)
 {
     ARENA_SCOPED(arena);
     const char *tree = format("%s/tree", fixture.workspace), *home = format("%s/h[o]me *", tree);
@@ -148,7 +179,8 @@ static void compare_batch(bool links)
     for (size_t i = 0; i < BATCH; i++) {
         do {
             lines[i] = generate(&arena);
-            predictions[i] = predict(inquiry, lines[i], links);
+            predictions[i] = subject == MODEL ? predict_by_model(&arena, home, &lines[i])
+                                              : predict(inquiry, lines[i], subject == PARSER_AMONG_LINKS);
         } while (!predictions[i]);
         text_printf(&script, "eval %s; printf 'END\\0'\n", quote_word(&arena, lines[i]));
     }
@@ -169,8 +201,14 @@ static void compare_batch(bool links)
 Test(bash, agrees_on_every_accepted_line)
 {
     for (unsigned long done = 0; done < wanted_lines / 2; done += BATCH)
-        compare_batch(false);
+        compare_batch(PARSER);
     cr_assert(symlink("a", "link") == 0 && symlink("nowhere", "b/broken") == 0);
     for (unsigned long done = 0; done < wanted_lines / 2; done += BATCH)
-        compare_batch(true);
+        compare_batch(PARSER_AMONG_LINKS);
+}
+
+Test(bash, agrees_with_the_model_that_the_fuzzer_uses)
+{
+    for (unsigned long done = 0; done < wanted_lines; done += BATCH)
+        compare_batch(MODEL);
 }
