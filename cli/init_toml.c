@@ -98,13 +98,16 @@ static bool fail_at(struct edit *edit, const char *at)
 
 static bool scan(struct edit *edit, struct statements *statements)
 {
+    for (const char *at = edit->text; (at = strchr(at, '\r')); at++)
+        if (at[1] != '\n')
+            return fail_at(edit, at);
     const char *table = "";
     for (const char *at = edit->text; *at;) {
         struct statement statement = {.start = at, .table = table};
         at = skip_blanks(at);
         if (!strchr("#\r\n", *at))
             at = (*at == '[' ? read_header : read_pair)(edit->arena, at, &statement);
-        if (!at || !strchr("#\r\n", *at) || at + strcspn(at, "\r\n") < strchrnul(at, '\n') - 1)
+        if (!at || !strchr("#\r\n", *at))
             return fail_at(edit, statement.start);
         statement.is_added = at > statement.start && starts_with(at - 1, ADDED);
         at = strchrnul(at, '\n');
@@ -140,10 +143,10 @@ static void insert(struct edit *edit, const char *at, const char *lines)
 static void replace(struct edit *edit, const struct statement *old, const char *line)
 {
     struct text text = {.arena = edit->arena};
-    const struct strings lines = strings_split(edit->arena, text_of(edit, old), "\r\n");
-    VEC_EACH (kept, &lines)
-        if (!old->is_added)
-            text_printf(&text, PUT_ASIDE "%s%s", *kept, edit->newline);
+    for (const char *at = old->start, *end; !old->is_added && at < old->end; at = end + (*end == '\n')) {
+        end = strchrnul(at, '\n');
+        text_printf(&text, PUT_ASIDE "%.*s%s", (int)(end - at), at, *end ? "\n" : edit->newline);
+    }
     edit_show(edit, '-', NULL, text_of(edit, old));
     text_add(&text, marked(edit, line));
     edit_splice(edit, old->start, old->end, text_string(&text));

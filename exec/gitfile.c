@@ -33,7 +33,7 @@ static bool read_heading(struct gitfile *file)
         struct text subsection = {.arena = file->arena};
         while (!accept(file, "\"")) {
             accept(file, "\\");
-            if (!*file->next)
+            if (!*file->next || *file->next == '\n')
                 return false;
             text_add_char(&subsection, *file->next++);
         }

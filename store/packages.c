@@ -59,7 +59,8 @@ bool packages_add(const char *state, const struct approved_package *package, con
         return false;
     if (packages_approver(loaded, package->label) >= package->by)
         return true;
-    cJSON_DeleteItemFromObjectCaseSensitive(entries_of(loaded), package->label);
+    while (cJSON_GetObjectItemCaseSensitive(entries_of(loaded), package->label))
+        cJSON_DeleteItemFromObjectCaseSensitive(entries_of(loaded), package->label);
     cJSON *entry = cJSON_AddObjectToObject(entries_of(loaded), package->label);
     json_add_string(entry, "by", approver_names[package->by]);
     json_add_string(entry, "reviewed", package->version);

@@ -1,0 +1,37 @@
+/* The small readers. The first byte picks one, and the rest is its input. Each check states its property. */
+#include "base/path.h"
+#include "fuzz/practice.h"
+#include "fuzz/readers.h"
+
+#include <string.h>
+#include <unistd.h>
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+
+static const struct {
+    uint8_t letter;
+    void (*check)(const struct sample *);
+} READERS[] = {{'g', check_gitconfig}, {'u', check_url},  {'p', check_upstream}, {'a', check_address},
+               {'w', check_wildcard},  {'8', check_utf8}, {'m', check_mirrors},  {'n', check_netrc},
+               {'i', check_index},     {'r', check_refs}, {'l', check_audit},    {'s', check_records}};
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    if (!size)
+        return 0;
+    ARENA_SCOPED(arena);
+    struct sample sample = {.arena = &arena, .length = size - 1};
+    sample.folder = path_join(&arena, fuzz_session()->config.home, "readers");
+    sample.text = arena_copy(&arena, (const char *)data + 1, sample.length);
+    const size_t line = strcspn(sample.text, "\n");
+    sample.first = arena_copy(&arena, sample.text, line);
+    sample.rest = sample.text + line + (sample.text[line] == '\n');
+    /* Several readers consult the environment, and an input must fail alike for everyone. */
+    char **inherited = environ;
+    environ = (char *[]){NULL};
+    for (size_t i = 0; i < COUNT_OF(READERS); i++)
+        if (READERS[i].letter == *data)
+            READERS[i].check(&sample);
+    environ = inherited;
+    return 0;
+}
