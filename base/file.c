@@ -1,11 +1,14 @@
 #include "base/file.h"
 
+#include "base/memory.h"
 #include "base/path.h"
 
 #include <errno.h>
 #include <fcntl.h>
+#include <fnmatch.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -40,6 +43,7 @@ bool file_read(const char *path, size_t limit, struct text *out, struct error *e
     FD_SCOPED fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
     if (fd >= 0 && fd_read_all(fd, limit, out))
         return true;
+    memory_check_errno();
     if (errno == EFBIG)
         return fail(error, "%s is larger than the limit of %zu bytes", path, limit);
     return fail_errno(error, "cannot read %s", path);
@@ -67,6 +71,54 @@ bool file_replace(const char *path, const void *bytes, size_t length, struct err
     if (fd >= 0)
         unlink(draft);
     return false;
+}
+
+bool file_real_path(const char *path, char real[static PATH_MAX])
+{
+    if (realpath(path, real))
+        return true;
+    memory_check_errno();
+    return false;
+}
+
+DIR *folder_open(const char *path)
+{
+    DIR *folder = opendir(path);
+    if (!folder)
+        memory_check_errno();
+    return folder;
+}
+
+static void add_matches(struct arena *arena, const char *folder, const char *pattern, struct strings *paths)
+{
+    DIR *stream = folder_open(folder);
+    if (!stream)
+        return;
+    for (const struct dirent *entry; (entry = readdir(stream));)
+        if (fnmatch(pattern, entry->d_name, FNM_PERIOD) == 0)
+            strings_add(arena, paths, path_join(arena, folder, entry->d_name));
+    closedir(stream);
+}
+
+static int compare_paths(const void *left, const void *right)
+{
+    return strcmp(*(const char *const *)left, *(const char *const *)right);
+}
+
+struct strings folder_matches(struct arena *arena, const char *folder, const char *pattern)
+{
+    struct strings paths = {0};
+    strings_add(arena, &paths, folder);
+    const struct strings parts = strings_split(arena, pattern, "/");
+    VEC_EACH (part, &parts) {
+        const struct strings folders = paths;
+        paths = (struct strings){0};
+        VEC_EACH (path, &folders)
+            add_matches(arena, *path, *part, &paths);
+    }
+    if (paths.count)
+        qsort(paths.items, paths.count, sizeof *paths.items, compare_paths);
+    return paths;
 }
 
 bool folder_make(const char *path, struct error *error)

@@ -1,9 +1,14 @@
-/* base/file.h: whole reads and writes. On failure errno holds the cause. */
+/* base/file.h: whole reads and writes. On failure errno holds the cause. What looks a path up never fails for
+ * want of memory (see base/memory.h), so a failure says something about the path. */
 #ifndef SAFESH_FILE_H
 #define SAFESH_FILE_H
 
 #include "base/error.h"
 #include "base/text.h"
+#include "base/vec.h"
+
+#include <dirent.h>
+#include <limits.h>
 
 /* Declares a descriptor that is closed when its scope ends, unless it is negative. */
 #define FD_SCOPED __attribute__((cleanup(fd_close))) int
@@ -17,6 +22,14 @@ MUST_CHECK bool file_read(const char *path, size_t limit, struct text *out, stru
 MUST_CHECK bool fd_write_all(int fd, const void *bytes, size_t length);
 /* Readers see the old contents or the new, never a part. The file gets mode 0600. */
 MUST_CHECK bool file_replace(const char *path, const void *bytes, size_t length, struct error *error);
+/* realpath. */
+MUST_CHECK bool file_real_path(const char *path, char real[static PATH_MAX]);
+
+/* opendir. */
+DIR *folder_open(const char *path);
+/* The paths below `folder` that a shell's `pattern` matches, sorted. glob(3) would not do: without memory it
+ * passes over folders, and glibc's frees a block twice. */
+struct strings folder_matches(struct arena *arena, const char *folder, const char *pattern);
 /* Makes `path` and its missing parents, mode 0700. */
 MUST_CHECK bool folder_make(const char *path, struct error *error);
 

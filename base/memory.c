@@ -1,5 +1,6 @@
 #include "base/memory.h"
 
+#include <errno.h>
 #include <setjmp.h>
 #include <stdlib.h>
 
@@ -24,6 +25,12 @@ void memory_exhausted(void)
     if (innermost)
         longjmp(*innermost, 1);
     abort();
+}
+
+void memory_check_errno(void)
+{
+    if (errno == ENOMEM || errno == ENFILE)
+        memory_exhausted();
 }
 
 void *memory_resize(void *block, size_t size)

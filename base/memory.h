@@ -11,6 +11,10 @@ __attribute__((warn_unused_result)) bool memory_guard(void (*work)(void *), void
 /* Leaves for the innermost guard, or aborts if there is none. For when a library reports no memory. */
 _Noreturn void memory_exhausted(void);
 
+/* Does so if errno says that a call lacked memory, or room in the kernel's table of open files. For a caller
+ * that would otherwise take the failure for "absent" or "no match". */
+void memory_check_errno(void);
+
 /* realloc that never returns NULL. Release with free. */
 __attribute__((returns_nonnull, warn_unused_result)) void *memory_resize(void *block, size_t size);
 

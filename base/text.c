@@ -1,5 +1,9 @@
 #include "base/text.h"
 
+#include "base/memory.h"
+
+#include <errno.h>
+#include <fnmatch.h>
 #include <string.h>
 
 void text_add_bytes(struct text *text, const char *bytes, size_t length)
@@ -57,6 +61,15 @@ bool ends_with(const char *string, const char *suffix)
 {
     const size_t length = strlen(string), tail = strlen(suffix);
     return length >= tail && equals(string + length - tail, suffix);
+}
+
+bool matches_extended(const char *pattern, const char *string, int flags)
+{
+    errno = 0;
+    if (fnmatch(pattern, string, FNM_EXTMATCH | flags) == 0)
+        return true;
+    memory_check_errno();
+    return false;
 }
 
 static size_t least(size_t a, size_t b)

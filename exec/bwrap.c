@@ -92,7 +92,7 @@ const char *bwrap_find(struct arena *arena, const struct view *view)
     VEC_EACH (folder, &view->trusted_path) {
         const char *program = path_join(arena, *folder, "bwrap");
         char real[PATH_MAX];
-        if (access(program, X_OK) != 0 || !realpath(program, real))
+        if (access(program, X_OK) != 0 || !file_real_path(program, real))
             continue;
         const enum place place = view_region(view, real)->place;
         if (place != PLACE_WORKSPACE && place != PLACE_WRITE_GRANT && place != PLACE_GIT)

@@ -6,7 +6,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <glob.h>
 #include <inttypes.h>
 #include <signal.h>
 #include <string.h>
@@ -53,21 +52,10 @@ static bool put(const char *folder, const char *name, uint64_t value)
     return fd >= 0 && fd_write_all(fd, line, strlen(line));
 }
 
-static struct strings matches(struct arena *arena, const char *pattern)
-{
-    struct strings paths = {0};
-    glob_t found = {0};
-    if (glob(pattern, 0, NULL, &found) == 0)
-        for (size_t i = 0; i < found.gl_pathc; i++)
-            strings_add(arena, &paths, arena_string(arena, found.gl_pathv[i]));
-    globfree(&found);
-    return paths;
-}
-
 static void remove_abandoned(const char *parent)
 {
     ARENA_SCOPED(arena);
-    const struct strings folders = matches(&arena, path_join(&arena, parent, PREFIX "[1-9]*"));
+    const struct strings folders = folder_matches(&arena, parent, PREFIX "[1-9]*");
     VEC_EACH (folder, &folders)
         if (kill((pid_t)excerpt_number(path_name(*folder), PREFIX), 0) != 0 && errno == ESRCH)
             cgroup_remove(*folder);
@@ -83,7 +71,7 @@ static void move_tree(const char *root, const char *folder, pid_t first)
         if (!put(folder, "cgroup.procs", excerpt_word(pids.items[i], 0)))
             continue;
         const struct strings threads =
-            matches(&arena, arena_printf(&arena, "%s/proc/%s/task/*", root, pids.items[i]));
+            folder_matches(&arena, arena_printf(&arena, "%s/proc/%s/task", root, pids.items[i]), "*");
         VEC_EACH (thread, &threads) {
             struct text text = {.arena = &arena};
             struct error gone;

@@ -44,7 +44,7 @@ static bool read_trusted(const struct copier *copier, const char *path, struct t
 {
     char real[PATH_MAX];
     struct error ignored;
-    if (!file_read(path, MAX_FILE_BYTES, out, &ignored) || !realpath(path, real))
+    if (!file_read(path, MAX_FILE_BYTES, out, &ignored) || !file_real_path(path, real))
         return false;
     const enum place place = view_region(copier->view, real)->place;
     return place != PLACE_WORKSPACE && place != PLACE_WRITE_GRANT;

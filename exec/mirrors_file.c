@@ -30,7 +30,7 @@ const char *mirrors_read(struct arena *arena, const struct view *view, const cha
     struct stat status;
     char real[PATH_MAX];
     struct text text = {.arena = arena};
-    if (fd < 0 || fstat(fd, &status) != 0 || !S_ISREG(status.st_mode) || !realpath(path, real) ||
+    if (fd < 0 || fstat(fd, &status) != 0 || !S_ISREG(status.st_mode) || !file_real_path(path, real) ||
         mirrors_writable(view, path) || mirrors_writable(view, real) ||
         !fd_read_all(fd, MAX_FILE_BYTES, &text))
         return NULL;

@@ -166,7 +166,7 @@ static void hide_from_command(struct layout *layout, const char *path)
 {
     char real[PATH_MAX];
     struct stat status;
-    if (!realpath(path, real) || stat(real, &status) != 0)
+    if (!file_real_path(path, real) || stat(real, &status) != 0)
         return;
     const enum access around = mount_at(layout, real).access;
     path = arena_string(layout->bwrap->arena, real);

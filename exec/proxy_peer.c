@@ -52,7 +52,7 @@ static const char *find_peer_socket(struct arena *arena, int connection, pid_t r
 static struct strings numbered_entries(struct arena *arena, const char *path)
 {
     struct strings paths = {0};
-    DIR *folder = opendir(path);
+    DIR *folder = folder_open(path);
     if (!folder)
         return paths;
     for (const struct dirent *entry; (entry = readdir(folder));)

@@ -1,6 +1,7 @@
 /* The part of registries.h that carries certificates over. */
 #include "exec/registries.h"
 
+#include "base/file.h"
 #include "base/path.h"
 
 #include <dirent.h>
@@ -41,7 +42,7 @@ static bool copy_file(const struct outfit *outfit, const char *path, const char 
 /* OpenSSL looks in a folder only for names like 5ed36f99.0. */
 static bool copy_folder(const struct outfit *outfit, const char *path, const char *copy)
 {
-    DIR *folder = opendir(path);
+    DIR *folder = folder_open(path);
     if (!folder)
         return false;
     bool any = false;
@@ -63,7 +64,7 @@ static const char *bring(const struct outfit *outfit, const char *path)
         return NULL;
     if (starts_with(path, "~/"))
         path = path_join(arena, view->home, path + 2);
-    if (!realpath(path, real))
+    if (!file_real_path(path, real))
         return NULL;
     /* What a command can write must not decide who is trusted with the user's git credentials. */
     if (mirrors_writable(view, real))

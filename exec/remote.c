@@ -2,6 +2,8 @@
 #include "exec/gitfile.h"
 #include "exec/remote_parts.h"
 
+#include "base/file.h"
+
 #include <ctype.h>
 #include <fnmatch.h>
 #include <limits.h>
@@ -71,7 +73,7 @@ const char *remote_show(struct remote *remote, const char *path)
 {
     char real[PATH_MAX];
     path = expand_home(remote, path);
-    if (*path != '/' || !realpath(path, real) || git_is_exposed(remote->view, real))
+    if (*path != '/' || !file_real_path(path, real) || git_is_exposed(remote->view, real))
         return NULL;
     const char *place = arena_printf(remote->arena, REMOTE_FOLDER "/%zu", remote->access->binds.count);
     add_bind(remote, TREE_READ, place, real);
@@ -167,7 +169,7 @@ static bool add_folder(struct remote *remote, const struct remote_url *url)
     for (size_t i = 0; i < COUNT_OF(endings); i++) {
         const char *path = arena_printf(remote->arena, "%s%s", base, endings[i]);
         char real[PATH_MAX];
-        if (access(path_join(remote->arena, path, "objects"), F_OK) != 0 || !realpath(path, real))
+        if (access(path_join(remote->arena, path, "objects"), F_OK) != 0 || !file_real_path(path, real))
             continue;
         if (git_is_exposed(remote->view, real) || path_within(remote->view->workspace, real) ||
             view_region(remote->view, real)->place == PLACE_GIT)

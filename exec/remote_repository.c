@@ -69,7 +69,7 @@ static bool disarm_include(struct remote *remote, const struct git_variable *set
 {
     char real[PATH_MAX];
     const char *path = path_join(remote->arena, path_parent(remote->arena, setting->file), setting->value);
-    if (*setting->value == '~' || !realpath(path, real) || !git_is_exposed(remote->view, real))
+    if (*setting->value == '~' || !file_real_path(path, real) || !git_is_exposed(remote->view, real))
         return true;
     if (checks_out(remote))
         return fail(remote->error,
@@ -149,7 +149,7 @@ static bool survey_submodule(struct remote *remote, const char *folder, unsigned
         return true;
     char real[PATH_MAX];
     const char *target = S_ISREG(status.st_mode) ? read_labelled(remote, git, "gitdir: ") : NULL;
-    if (!target || !realpath(path_join(remote->arena, folder, target), real) ||
+    if (!target || !file_real_path(path_join(remote->arena, folder, target), real) ||
         view_region(remote->view, real)->place != PLACE_GIT || depth == MAX_SUBMODULE_DEPTH)
         return fail(remote->error,
                     "project code can write the settings of the submodule %s, so git gets no credentials: "

@@ -4,6 +4,8 @@
 #include "exec/query.h"
 #include "exec/remote_parts.h"
 
+#include "base/file.h"
+
 #include <limits.h>
 #include <pwd.h>
 #include <stdlib.h>
@@ -115,7 +117,7 @@ static void add_agent(struct remote *remote, const char *socket)
 static void add_tunnel(struct remote *remote)
 {
     char program[PATH_MAX];
-    if (realpath("/proc/self/exe", program))
+    if (file_real_path("/proc/self/exe", program))
         VEC_PUSH(remote->arena, &remote->access->binds,
                  (struct tree_step){TREE_READ, TUNNEL_PROGRAM, arena_string(remote->arena, program), 0});
     text_printf(&remote->ssh_config,

@@ -1,5 +1,6 @@
 #include "gate/glob.h"
 
+#include "base/file.h"
 #include "base/quote.h"
 #include "gate/wildcard.h"
 #include "validators/resolve.h"
@@ -80,7 +81,7 @@ static struct entries list(struct search *search, struct arena *arena, const str
                    "would list a folder outside the workspace. Narrow it, or quote it if it is text.");
         return entries;
     }
-    DIR *stream = opendir(folder->resolved.host);
+    DIR *stream = folder_open(folder->resolved.host);
     if (!stream)
         return entries;
     for (const struct dirent *entry; (entry = readdir(stream)) && visit(search);)

@@ -2,8 +2,8 @@
 
 #include "base/embed.h"
 #include "base/path.h"
+#include "base/text.h"
 
-#include <fnmatch.h>
 #include <string.h>
 
 #define FOLDER "/safesh/node"
@@ -36,7 +36,7 @@ static void check_option(struct inquiry *inquiry, const char *word, bool is_opti
         *underscore = '-';
     for (size_t i = 0; i < COUNT_OF(refused_options); i++)
         if ((is_option || refused_options[i].anywhere) &&
-            fnmatch(refused_options[i].pattern, name, FNM_EXTMATCH) == 0)
+            matches_extended(refused_options[i].pattern, name, 0))
             inquiry_deny(inquiry, "rule.forbidden", "`node %s` %s", name, refused_options[i].why);
 }
 

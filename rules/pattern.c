@@ -40,6 +40,8 @@ bool pattern_compile(struct pattern *pattern, struct error *error)
     pattern->code = pcre2_compile((PCRE2_SPTR)pattern->source, PCRE2_ZERO_TERMINATED,
                                   PCRE2_ANCHORED | PCRE2_ENDANCHORED | PCRE2_DOTALL, &cause, &offset, NULL);
     if (!pattern->code) {
+        if (cause == PCRE2_ERROR_HEAP_FAILED)
+            memory_exhausted();
         PCRE2_UCHAR message[128];
         pcre2_get_error_message(cause, message, sizeof message);
         return fail(error, "bad pattern `%s`: %s", pattern->source, (const char *)message);
@@ -59,6 +61,8 @@ enum match pattern_match(struct pattern *pattern, const char *argument)
         return MATCH_FAILED;
     const int found = pcre2_match(pattern->code, (PCRE2_SPTR)argument, PCRE2_ZERO_TERMINATED, 0, 0,
                                   pattern->data, pattern->limits);
+    if (found == PCRE2_ERROR_NOMEMORY)
+        memory_exhausted();
     if (found == PCRE2_ERROR_NOMATCH)
         return MATCH_NO;
     return found >= 0 ? MATCH_YES : MATCH_FAILED;

@@ -54,7 +54,7 @@ static struct strings arguments_for(struct arena *arena, const struct vetter *ve
     struct strings argv = {0};
     strings_add(arena, &argv, program);
     char file[PATH_MAX];
-    if (realpath(vetter->config->file, file)) {
+    if (file_real_path(vetter->config->file, file)) {
         strings_add(arena, &argv, "--config");
         strings_add(arena, &argv, arena_string(arena, file));
     }

@@ -1,5 +1,6 @@
 #include "validators/devices.h"
 
+#include "base/file.h"
 #include "base/path.h"
 #include "base/text.h"
 
@@ -15,7 +16,7 @@ static mode_t mode_of(const char *path)
 /* Each is shown by itself, so that no command can change the host's folder. */
 static void add_devices_in(struct survey *survey, const char *path)
 {
-    DIR *folder = opendir(path);
+    DIR *folder = folder_open(path);
     if (!folder)
         return;
     for (const struct dirent *entry; (entry = readdir(folder));) {

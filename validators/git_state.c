@@ -1,5 +1,6 @@
 #include "validators/git_state.h"
 
+#include "base/file.h"
 #include "base/path.h"
 
 #include <limits.h>
@@ -17,7 +18,7 @@ static bool query(const struct inquiry *inquiry, const char *folder, const char 
 bool git_is_exposed(const struct view *view, const char *path)
 {
     char real[PATH_MAX];
-    const enum place place = view_region(view, realpath(path, real) ? real : path)->place;
+    const enum place place = view_region(view, file_real_path(path, real) ? real : path)->place;
     return place == PLACE_WORKSPACE || place == PLACE_WRITE_GRANT;
 }
 

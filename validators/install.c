@@ -1,11 +1,11 @@
 #include "validators/install.h"
 
+#include "base/text.h"
 #include "rules/grant.h"
 #include "validators/install_source.h"
 #include "validators/manifests.h"
 #include "validators/resolve.h"
 
-#include <fnmatch.h>
 #include <string.h>
 #include <sys/stat.h>
 
@@ -136,7 +136,7 @@ static void want_operands(const struct install *install)
         if (operand->option || (installer->program && operand->role != ROLE_TOOL))
             continue;
         if (!started) {
-            started = fnmatch(installer->after, operand->text, FNM_EXTMATCH) == 0;
+            started = matches_extended(installer->after, operand->text, 0);
             continue;
         }
         if (!installer->versioned_only || strchr(operand->text, '@') || operand->arg->unseen)
@@ -249,8 +249,8 @@ void maven_goals_check(struct inquiry *inquiry, const struct invocation *invocat
     read_install(inquiry, invocation, &goals);
     bool fetches = false;
     VEC_EACH (goal, &invocation->arguments)
-        fetches = fetches || (!goal->option &&
-                              fnmatch("*dependency*:@(get|copy|unpack)", goal->text, FNM_EXTMATCH) == 0);
+        fetches =
+            fetches || (!goal->option && matches_extended("*dependency*:@(get|copy|unpack)", goal->text, 0));
     VEC_EACH (argument, &invocation->arguments)
         if (fetches && is_among(inquiry->arena, argument, "--define") &&
             starts_with(argument->text, "artifact="))

@@ -1,6 +1,7 @@
 #include "validators/install_source.h"
 
 #include "base/quote.h"
+#include "base/text.h"
 
 #include <fnmatch.h>
 #include <string.h>
@@ -32,7 +33,7 @@ static const struct {
 
 static bool is_like(const char *text, const char *pattern)
 {
-    return fnmatch(pattern, text, FNM_EXTMATCH | FNM_CASEFOLD) == 0;
+    return matches_extended(pattern, text, FNM_CASEFOLD);
 }
 
 /* The registry that the review takes its facts from is no other registry. */

@@ -3,12 +3,11 @@
 #include "base/text.h"
 
 #include <ctype.h>
-#include <fnmatch.h>
 #include <string.h>
 
 static bool is_like(const char *text, const char *pattern)
 {
-    return fnmatch(pattern, text, FNM_EXTMATCH) == 0;
+    return matches_extended(pattern, text, 0);
 }
 
 static const char *between(struct arena *arena, const char *start, const char *end)

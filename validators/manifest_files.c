@@ -1,12 +1,12 @@
 #include "validators/manifest_files.h"
 
+#include "base/file.h"
 #include "base/path.h"
 #include "validators/resolve.h"
 #include "validators/secrets.h"
 #include "validators/tree.h"
 
 #include <fnmatch.h>
-#include <glob.h>
 #include <string.h>
 #include <sys/stat.h>
 
@@ -105,6 +105,23 @@ static void add_deep_matches(struct manifest_files *files, enum ecosystem ecosys
     }
 }
 
+/* `pattern` has one pair at most. */
+static struct strings spell_out_braces(struct arena *arena, const char *pattern)
+{
+    struct strings choices = {0};
+    const char *open = strchr(pattern, '{'), *close = open ? strchr(open, '}') : NULL;
+    if (!close)
+        strings_add(arena, &choices, pattern);
+    for (const char *at = open; close && at < close;) {
+        const char *choice = at + 1;
+        at = choice + strcspn(choice, ",}");
+        strings_add(arena, &choices,
+                    arena_printf(arena, "%.*s%.*s%s", (int)(open - pattern), pattern, (int)(at - choice),
+                                 choice, close + 1));
+    }
+    return choices;
+}
+
 static void add_matches(struct manifest_files *files, enum ecosystem ecosystem, const char *folder,
                         const char *pattern, bool is_member)
 {
@@ -126,17 +143,13 @@ static void add_matches(struct manifest_files *files, enum ecosystem ecosystem, 
         add_deep_matches(files, ecosystem, &top, wild);
         return;
     }
-    struct text full = {.arena = arena};
-    for (const char *at = top.host; *at; at++)
-        text_printf(&full, "%s%c", strchr("*?[{\\", *at) ? "\\" : "", *at);
-    text_printf(&full, "/%s", wild);
-    glob_t matches = {0};
-    if (glob(text_string(&full), GLOB_BRACE, NULL, &matches) == 0)
-        for (size_t i = 0; i < matches.gl_pathc; i++)
-            add_path(files, ecosystem,
-                     arena_printf(arena, "%s%s", top.path, matches.gl_pathv[i] + strlen(top.host)),
+    const struct strings choices = spell_out_braces(arena, wild);
+    VEC_EACH (choice, &choices) {
+        const struct strings matches = folder_matches(arena, top.host, *choice);
+        VEC_EACH (match, &matches)
+            add_path(files, ecosystem, arena_printf(arena, "%s%s", top.path, *match + strlen(top.host)),
                      is_member);
-    globfree(&matches);
+    }
 }
 
 static void follow(struct manifest_files *files, const struct manifest_file *file)

@@ -2,6 +2,8 @@
 #include "base/file.h"
 #include "validators/manifest_files.h"
 
+#include "base/memory.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
@@ -38,7 +40,10 @@ static const char *read_contents(struct manifest_files *files, struct manifest_f
     if ((files->bytes += (size_t)status.st_size) > MANIFEST_MAX_TOTAL_BYTES)
         return "the project's manifests are larger than 32 MiB together";
     FD_SCOPED fd = open(file->host, O_RDONLY | O_NONBLOCK | O_NOFOLLOW | O_NOCTTY | O_CLOEXEC);
-    return fd >= 0 && fd_read_all(fd, MANIFEST_MAX_BYTES, contents) ? NULL : strerror(errno);
+    if (fd >= 0 && fd_read_all(fd, MANIFEST_MAX_BYTES, contents))
+        return NULL;
+    memory_check_errno();
+    return strerror(errno);
 }
 
 static void load_text(struct manifest_files *files, struct manifest_file *file)

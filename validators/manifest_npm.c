@@ -1,6 +1,8 @@
 /* package.json and pnpm-workspace.yaml. */
 #include "validators/manifest_read.h"
 
+#include "base/memory.h"
+
 #include <string.h>
 #include <yaml.h>
 
@@ -133,16 +135,20 @@ void manifest_read_pnpm_workspace(struct manifest *manifest)
 {
     yaml_parser_t parser;
     struct yaml_place place = {0};
-    bool valid = yaml_parser_initialize(&parser), ended = false;
-    if (valid)
-        yaml_parser_set_input_string(&parser, (const unsigned char *)manifest->text, strlen(manifest->text));
+    if (!yaml_parser_initialize(&parser))
+        memory_exhausted();
+    bool valid = true, ended = false;
+    yaml_parser_set_input_string(&parser, (const unsigned char *)manifest->text, strlen(manifest->text));
     while (valid && !ended) {
         yaml_event_t event;
         valid = yaml_parser_parse(&parser, &event) && follow_event(manifest, &place, &event);
         ended = event.type == YAML_STREAM_END_EVENT;
         yaml_event_delete(&event);
     }
+    const bool had_memory = parser.error != YAML_MEMORY_ERROR;
     yaml_parser_delete(&parser);
+    if (!had_memory)
+        memory_exhausted();
     if (!valid)
         manifest_declare(manifest, DECLARED_UNREADABLE, "it is not valid YAML");
 }

@@ -1,5 +1,6 @@
 #include "validators/regions.h"
 
+#include "base/file.h"
 #include "base/path.h"
 #include "base/text.h"
 
@@ -28,7 +29,7 @@ const char *view_host_path(struct arena *arena, const struct view *view, const c
 const char *survey_real(const struct survey *survey, const char *path)
 {
     char real[PATH_MAX];
-    return realpath(path, real) ? arena_string(survey->arena, real) : NULL;
+    return file_real_path(path, real) ? arena_string(survey->arena, real) : NULL;
 }
 
 const char *survey_real_or_missing(const struct survey *survey, const char *path)

@@ -1,5 +1,6 @@
 #include "validators/rm.h"
 
+#include "base/file.h"
 #include "base/path.h"
 #include "base/quote.h"
 #include "validators/access.h"
@@ -111,7 +112,7 @@ static bool is_too_many(const struct tally *tally)
 static void count_entries(struct tally *tally, struct arena *arena, const char *folder,
                           struct strings *pending)
 {
-    DIR *stream = opendir(folder);
+    DIR *stream = folder_open(folder);
     if (!stream)
         return; /* Nor can the command list it. */
     for (const struct dirent *entry; !is_too_many(tally) && (entry = readdir(stream));) {

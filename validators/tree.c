@@ -1,5 +1,6 @@
 #include "validators/tree.h"
 
+#include "base/file.h"
 #include "base/path.h"
 
 #include <dirent.h>
@@ -37,7 +38,7 @@ static void add_entry(struct listing *listing, const char *folder, DIR *stream, 
 
 static void add_folder(struct listing *listing, const char *top, const char *folder)
 {
-    DIR *stream = opendir(path_join(listing->inquiry->arena, top, folder));
+    DIR *stream = folder_open(path_join(listing->inquiry->arena, top, folder));
     if (!stream)
         return; /* Nor can the command list it. */
     /* One huge folder must not use up the share of its neighbours. */

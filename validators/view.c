@@ -1,5 +1,6 @@
 #include "validators/view.h"
 
+#include "base/file.h"
 #include "base/path.h"
 #include "base/text.h"
 #include "validators/devices.h"
@@ -8,7 +9,6 @@
 #include "validators/workspace.h"
 
 #include <errno.h>
-#include <glob.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
@@ -77,12 +77,14 @@ static void hide_home(struct survey *survey)
 
 static void hide_root_secret(struct survey *survey, const char *pattern)
 {
-    glob_t found;
-    if (glob(pattern, GLOB_NOSORT | GLOB_NOMAGIC, NULL, &found) != 0)
+    if (!strchr(pattern, '*')) {
+        regions_hide(survey, pattern);
         return;
-    for (size_t i = 0; i < found.gl_pathc; i++)
-        regions_hide(survey, arena_string(survey->arena, found.gl_pathv[i]));
-    globfree(&found);
+    }
+    const struct strings paths =
+        folder_matches(survey->arena, path_parent(survey->arena, pattern), path_name(pattern));
+    VEC_EACH (path, &paths)
+        regions_hide(survey, *path);
 }
 
 static void hide_root_secrets(struct survey *survey)
