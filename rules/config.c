@@ -18,8 +18,8 @@ enum { CONFIG_SIZE_MAX = 1 << 20 };
 #define GIB (UINT64_C(1) << 30)
 
 /* What a program outside the sandbox later reads, and acts on. `.git` is the view's own business. */
-static const char PROTECTED[] = ".safesh.yaml .envrc .mcp.json .claude .codex .gemini .agents .cursor "
-                                ".opencode opencode.json opencode.jsonc";
+static const char PROTECTED[] = ".safesh.yaml .safesh.yml .envrc .mcp.json .claude .codex .gemini .agents "
+                                ".cursor .opencode opencode.json opencode.jsonc";
 /* A .pem is a secret unless its name says certificate or public key. */
 static const char SECRET[] = ".env .env.* !.env*.example !.env*.sample !.env*.template !.env*.dist "
                              "id_rsa id_dsa id_ecdsa id_ecdsa_sk id_ed25519 id_ed25519_sk *.p12 *.pfx *.ppk "
@@ -149,13 +149,24 @@ static bool locate(struct arena *arena, const char *chosen_file, struct config *
 }
 
 /* No file is fine. One that was meant to be read is not: its settings may be the stricter ones. */
+static bool require_no_misnamed(struct arena *arena, const char *missing, const char *slips,
+                                struct error *error)
+{
+    const struct strings names = strings_split(arena, slips, " ");
+    VEC_EACH (name, &names) {
+        const char *misnamed = path_join(arena, path_parent(arena, missing), *name);
+        if (lstat(misnamed, &(struct stat){0}) == 0)
+            return fail(error, "rename %s to %s", misnamed, path_name(missing));
+    }
+    return true;
+}
+
 static bool read_usual_file(struct arena *arena, const char *file, struct text *contents, struct error *error)
 {
     struct stat status;
     if (lstat(file, &status) == 0 || (errno != ENOENT && errno != ENOTDIR))
         return file_read(file, CONFIG_SIZE_MAX, contents, error);
-    const char *misnamed = path_join(arena, path_parent(arena, file), "config.yml");
-    return lstat(misnamed, &status) != 0 || fail(error, "rename %s to config.yaml", misnamed);
+    return require_no_misnamed(arena, file, "config.yml config.yaml.txt safesh.yaml", error);
 }
 
 static bool add_grants(struct arena *arena, const char *home, const char *option, const struct strings *given,
@@ -198,7 +209,8 @@ static bool read_project_file(const char *file, struct text *contents, struct er
 {
     FD_SCOPED fd = open(file, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_NOCTTY | O_CLOEXEC);
     if (fd < 0 && errno != ELOOP)
-        return errno == ENOENT || fail_errno(error, "cannot read %s", file);
+        return errno == ENOENT ? require_no_misnamed(contents->arena, file, ".safesh.yml", error)
+                               : fail_errno(error, "cannot read %s", file);
     struct stat status;
     if (fd < 0 || fstat(fd, &status) != 0 || !S_ISREG(status.st_mode))
         return fail(error, "%s must be a plain file, not a symlink, folder or pipe", file);

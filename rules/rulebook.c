@@ -172,7 +172,8 @@ static bool list_own(const struct rulebook *book, size_t most, struct strings *p
             continue;
         if (equals(dot, ".yaml"))
             strings_add(book->arena, programs, arena_copy(book->arena, name, (size_t)(dot - name)));
-        else if (strcasecmp(dot, ".yaml") == 0 || strcasecmp(dot, ".yml") == 0)
+        else if (strcasecmp(dot, ".yaml") == 0 || strcasecmp(dot, ".yml") == 0 ||
+                 ends_with(name, ".yaml.txt"))
             return fail(error, "%s/%s: the name of a rule file ends in .yaml", book->folder, name);
     }
     return true;

@@ -35,17 +35,55 @@ static size_t line_at_offset(const struct reader *reader, size_t offset)
     return line;
 }
 
-/* The first byte of `line` after its spaces, or NUL. */
-static char line_opener(const struct reader *reader, size_t line)
+/* Text from a web page or a word processor would otherwise become a name or pattern that matches nothing. */
+static const char *pasting_slip(const char *unquoted)
+{
+    static const char SPACE[] = "this has a no-break space; type an ordinary one",
+                      UNSEEN[] = "this has an invisible character; type it again",
+                      QUOTES[] = "this has curly quotes; type straight ones",
+                      DASH[] = "this has a long dash or a bullet; type a plain -";
+    static const struct {
+        const char *character, *advice;
+        bool anywhere; /* The others can stand in a sentence, so they count only at the start. */
+    } slips[] = {
+        {"\u00A0", SPACE, true},   {"\u202F", SPACE, true},   {"\u200B", UNSEEN, true},
+        {"\u2060", UNSEEN, true},  {"\uFEFF", UNSEEN, true},  {"\u2018", QUOTES, false},
+        {"\u2019", QUOTES, false}, {"\u201A", QUOTES, false}, {"\u201C", QUOTES, false},
+        {"\u201D", QUOTES, false}, {"\u201E", QUOTES, false}, {"\u00AB", QUOTES, false},
+        {"\u2011", DASH, false},   {"\u2013", DASH, false},   {"\u2014", DASH, false},
+        {"\u2212", DASH, false},   {"\u2022", DASH, false},
+    };
+    for (size_t i = 0; i < COUNT_OF(slips); i++)
+        if (slips[i].anywhere ? strstr(unquoted, slips[i].character) != NULL
+                              : starts_with(unquoted, slips[i].character))
+            return slips[i].advice;
+    return NULL;
+}
+
+/* What `line` holds after its indentation, and after any byte order mark. */
+static const char *line_text(const struct reader *reader, size_t line)
 {
     size_t at = 0;
     for (; at < reader->length && line > 0; at++)
         line -= reader->bytes[at] == '\n';
-    while (at < reader->length && reader->bytes[at] == ' ')
-        at++;
-    if (at == reader->length)
-        return '\0';
-    return reader->bytes[at];
+    const char *start = reader->bytes + at, *end = memchr(start, '\n', reader->length - at);
+    const char *text = arena_copy(reader->arena, start, end ? (size_t)(end - start) : reader->length - at);
+    if (starts_with(text, "\uFEFF"))
+        text += strlen("\uFEFF");
+    return text + strspn(text, " ");
+}
+
+/* libyaml often notices a slip only on a later line than the one that it was reading. */
+static const char *slip_behind_error(const struct reader *reader, size_t *line)
+{
+    const yaml_parser_t *parser = &reader->parser;
+    const char *slip = pasting_slip(line_text(reader, *line));
+    if (slip || !parser->context)
+        return slip;
+    slip = pasting_slip(line_text(reader, parser->context_mark.line));
+    if (slip)
+        *line = parser->context_mark.line;
+    return slip;
 }
 
 static bool fail_syntax(const struct reader *reader)
@@ -58,11 +96,17 @@ static bool fail_syntax(const struct reader *reader)
         place.line += line_at_offset(reader, parser->problem_offset);
         return node_fail(&place, reader->error, "%s; save the file as UTF-8 text", parser->problem);
     }
-    place.line += parser->problem_mark.line;
-    const char opener = line_opener(reader, parser->problem_mark.line);
-    if (opener == '`')
+    size_t line = parser->problem_mark.line;
+    const char *slip = slip_behind_error(reader, &line);
+    place.line += line;
+    if (slip)
+        return node_fail(&place, reader->error, "%s", slip);
+    /* The scanner's buffer is UTF-8, whatever the file is. */
+    const int stumbled_on =
+        parser->error == YAML_SCANNER_ERROR && parser->unread ? *parser->buffer.pointer : 0;
+    if (stumbled_on == '`' && parser->problem_mark.column == 0)
         return node_fail(&place, reader->error, "remove the Markdown fence (```) around the YAML");
-    if (opener == '\t')
+    if (stumbled_on == '\t')
         return node_fail(&place, reader->error, "this line is indented with a tab; YAML needs spaces");
     if (!parser->context)
         return node_fail(&place, reader->error, "%s", parser->problem);
@@ -109,16 +153,6 @@ static bool read_alias(struct reader *reader, size_t depth, struct node *node)
 static bool spells_null(const char *text)
 {
     return equals(text, "~") || strcasecmp(text, "null") == 0;
-}
-
-/* Text pasted from a web page would otherwise become a name or pattern that matches nothing. */
-static const char *pasting_slip(const char *unquoted)
-{
-    if (strstr(unquoted, "\u00A0"))
-        return "this has a no-break space; type an ordinary one";
-    if (starts_with(unquoted, "\u201C") || starts_with(unquoted, "\u2018"))
-        return "this has curly quotes; type straight ones";
-    return NULL;
 }
 
 /* Only a key's value can be spelled as null: in a list, `~` means the home folder. */

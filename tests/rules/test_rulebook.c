@@ -81,8 +81,11 @@ Test(rulebook, a_broken_rule_names_its_cause_and_nothing_runs)
                   result.err);
     }
     cr_assert_eq(unlink(write_rule("x.yaml", "")), 0);
-    write_rule("x.yml", "");
-    cr_expect(strstr(SAFESH("-c", "touch ran").err, "ends in .yaml"));
+    for (const char *const *name = ARGV("x.yml", "x.YAML", "x.yaml.txt"); *name; name++) {
+        const char *path = write_rule(*name, "");
+        cr_expect(strstr(SAFESH("-c", "touch ran").err, "ends in .yaml"), "%s", *name);
+        cr_assert_eq(unlink(path), 0);
+    }
     cr_expect_not(fixture_exists("ran"));
 }
 

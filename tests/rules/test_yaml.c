@@ -60,6 +60,15 @@ Test(yaml, reads_what_windows_saves)
     struct node root;
     cr_assert(node_parse(&arena, "f", 1, utf16, sizeof utf16 - 1, &root, &error));
     cr_expect_str_eq(root.children.items[0].text, "v");
+    static const char tabbed[] = "\xFF\xFEk\0:\0\n\0\t\0v\0";
+    cr_assert_not(node_parse(&arena, "f", 1, tabbed, sizeof tabbed - 1, &root, &error));
+    cr_expect(starts_with(error.text, "f:2: this line is indented with a tab"), "%s", error.text);
+}
+
+Test(yaml, a_sentence_may_have_dashes_and_curly_quotes)
+{
+    const char *sentence = "don\u2019t \u2013 use \u201Cx\u201D";
+    cr_expect_str_eq(parsed(arena_printf(&arena, "k: %s", sentence)).children.items[0].text, sentence);
 }
 
 Test(yaml, an_alias_has_its_own_key_and_line)
@@ -87,6 +96,14 @@ Test(yaml, names_the_line_and_cause)
         {"a: [x,\u00A0y]\n", "f:1: this has a no-break space"},
         {"a:\u00A0x\nb: y\n", "f:1: this has a no-break space"},
         {"a: [\u201C*.pem\u201D]\n", "f:1: this has curly quotes"},
+        {"x: 1\na:\u00A0y\nb: 2\n", "f:2: this has a no-break space"},
+        {"a:\n\u00A0\n  b: 2\n", "f:2: this has a no-break space"},
+        {"a: [\u201E*.pem\u201C]\n", "f:1: this has curly quotes"},
+        {"a: [x\u200B]\n", "f:1: this has an invisible character"},
+        {"a:\n  \u2022 x\n", "f:2: this has a long dash or a bullet"},
+        {"a:\n  - x\n  \u2013 y\n", "f:3: this has a long dash or a bullet"},
+        {"a:\r  b: 1\r\tc: 2\r", "f:3: this line is indented with a tab"},
+        {"\uFEFF```yaml\na: 1\n```\n", "f:1: remove the Markdown fence"},
         {"```yaml\na: 1\n```\n", "f:1: remove the Markdown fence"},
         {"[a]: 1\n", "f:1: a key must be text"},
     };
