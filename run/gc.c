@@ -1,6 +1,7 @@
 /* run/gc.c: `safesh gc`. It is not logged, so that it works on a full disk. */
 #include "run/builtin.h"
 #include "run/job.h"
+#include "run/leftovers.h"
 #include "undo/expiry.h"
 
 #include <inttypes.h>
@@ -17,6 +18,7 @@ int builtin_gc(const struct reply *reply)
     if (!expiry_collect(&reply->journal, reply->call->older_than, &report, &error))
         return reply_failure(reply, &error);
     const uint64_t jobs = job_expire(reply->session, reply->call->older_than);
+    const uint64_t leftovers = leftovers_expire(reply->session, reply->call->older_than);
     if (!reply->call->json) {
         reply_line(reply, "requests removed: %" PRIu64 ", %.1f MiB freed", report.removed,
                    mebibytes(report.freed_bytes));
@@ -24,6 +26,8 @@ int builtin_gc(const struct reply *reply)
                    mebibytes(report.remaining_bytes));
         if (jobs)
             reply_line(reply, "ended jobs removed: %" PRIu64, jobs);
+        if (leftovers)
+            reply_line(reply, "cached files and saved outputs removed: %" PRIu64, leftovers);
         return 0;
     }
     cJSON *object = json_object(reply->arena);
@@ -32,6 +36,7 @@ int builtin_gc(const struct reply *reply)
     json_add_count(object, "remaining", report.remaining);
     json_add_count(object, "remaining_bytes", report.remaining_bytes);
     json_add_count(object, "jobs_removed", jobs);
+    json_add_count(object, "leftovers_removed", leftovers);
     reply_json(reply, object);
     return 0;
 }
