@@ -75,24 +75,40 @@ subcommands:
       read: [-F --file, -t --template, --pathspec-from-file]
     operands: text
     check: git-lists
-  checkout, switch, restore, reset:
+  # Unless it is forced or given up, what has `swap` stops rather than delete a file that git has no copy of.
+  checkout, switch:
     decision: allow
     strict: ask
     grants: [workspace, git]
-    options: {text: [-b, -B, -c --create, -C --force-create, --orphan, -s --source], flag: [--force], read: [--pathspec-from-file]}
+    options:
+      text: [-b, -B, -c --create, -C --force-create, --orphan]
+      flag: [-f --force, --discard-changes, --no-overlay]
+      read: [--pathspec-from-file]
+    operands: text
+    check: git-lists
+    cases: [{without: [-f, --discard-changes, --no-overlay], grants: [swap]}]
+  restore, reset:
+    decision: allow
+    strict: ask
+    grants: [workspace, git]
+    options: {text: [-s --source], read: [--pathspec-from-file]}
     operands: text
     check: git-lists
   merge, cherry-pick, revert, commit-tree:
     decision: allow
     strict: ask
     grants: [workspace, git]
-    options: {text: [-m --message, -X --strategy-option, --strategy], read: [-F --file]}
+    options: {text: [-m --message, -X --strategy-option, --strategy], read: [-F --file], flag: [--abort, --skip]}
     operands: text
+    cases: [{without: [--abort, --skip], grants: [swap]}]
   rebase:
     decision: allow
     strict: ask
     grants: [workspace, git]
-    options: {text: [-x --exec, --onto, -s --strategy, -X --strategy-option]}
+    options: {text: [-x --exec, --onto, -s --strategy, -X --strategy-option], flag: [--abort, --skip]}
+    cases: [{without: [--abort, --skip, --exec], grants: [swap]}]
+    # With no terminal, only a program can edit the list of commits. It can do no more than --exec.
+    assignments: [(GIT_SEQUENCE_EDITOR|GIT_EDITOR)=.*]
     operands: text
   ? rerere, update-index, update-ref, read-tree, write-tree, checkout-index, merge-tree,
     mktree, mktag, pack-refs, commit-graph, replace
@@ -165,8 +181,8 @@ subcommands:
     options: {text: [-m --message], read: [--pathspec-from-file], write: [--output]}
     operands: text
     cases:
-      - {count: 0, grants: [workspace, git], strict: ask}
-      - {first: '(?!(list|show)$).*', grants: [workspace, git], strict: ask}
+      - {count: 0, grants: [workspace, git, swap], strict: ask}
+      - {first: '(?!(list|show)$).*', grants: [workspace, git, swap], strict: ask}
   notes:
     decision: allow
     options: {text: [--ref, -m --message, -C --reuse-message, -c --reedit-message, -s --strategy], read: [-F --file]}
@@ -249,7 +265,7 @@ subcommands:
   fetch, pull:
     decision: allow
     strict: ask
-    grants: [workspace, git, remote]
+    grants: [workspace, git, remote, swap]
     options:
       text: [--upload-pack, --depth, --deepen, --shallow-since, --shallow-exclude, --filter, --refmap, -o --server-option,
              -s --strategy, -X --strategy-option]
@@ -357,6 +373,7 @@ examples:
     - git rm --cached .env
     - git -c user.name=Test commit -am 'Stop using rm -rf /'
     - GIT_EDITOR=true git rebase --continue
+    - GIT_SEQUENCE_EDITOR='sed -i 2s/pick/fixup/' git rebase -i HEAD~2
     - git reset --hard HEAD~1
     - git clean -fdx
     - git clean -ffdn

@@ -56,7 +56,14 @@ reason: no variable is remembered between calls; use `NAME=value COMMAND`, or `e
 examples:
   deny: [export CI=1, unset CI, read line]
 ---
-programs: [source, ".", deactivate]
+programs: [deactivate]
+decision: deny
+code: syntax.builtin
+reason: the workspace's .venv is always on PATH; run another Python by its path, such as /usr/bin/python3
+examples:
+  deny: [deactivate]
+---
+programs: [source, "."]
 decision: deny
 code: syntax.builtin
 reason: >-

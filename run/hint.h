@@ -2,11 +2,13 @@
 #ifndef SAFESH_HINT_H
 #define SAFESH_HINT_H
 
-#include "gate/plan.h"
-#include "validators/view.h"
+#include "run/run.h"
+#include "run/window.h"
 
 /* One line that says why and what would work, or NULL if nothing in `output` points to the sandbox. */
 const char *hint_find(struct arena *arena, const struct view *view, const struct plan *plan,
                       const char *output, size_t length);
+/* One line that names the running jobs, if the command looked for a process or found its port taken. */
+const char *hint_name_jobs(struct arena *arena, const struct run *run, const struct window *errors);
 
 #endif

@@ -80,6 +80,8 @@ bool record_end(const struct run *run, const char *failure, struct error *error)
         json_add_strings(fields, "hosts_refused", &run->outcome.hosts_refused);
     json_add_string(fields, "error", failure);
     record_add_changes(fields, run);
+    if (run->changes.deleted_precious && run->verdict.plan.grants & GRANT_SWAP)
+        cJSON_AddTrueToObject(fields, "swap");
     return audit_end(run->session->view.state, run->id, fields, error);
 }
 

@@ -8,6 +8,7 @@
 #include "run/consent.h"
 #include "run/hint.h"
 #include "run/host.h"
+#include "run/leftovers.h"
 #include "run/recognition.h"
 #include "run/record.h"
 #include "run/redirect.h"
@@ -36,8 +37,11 @@ static void add_hint(struct arena *arena, struct run *run, const struct window *
 {
     const struct view *view = &run->session->view;
     const struct plan *plan = &run->verdict.plan;
-    const char *hint = hint_find(arena, view, plan, window_bytes(err), window_length(err));
-    if (!hint && may_report_on_stdout(plan))
+    const bool failed = run->outcome.status != 0 && run->outcome.hosts_refused.count == 0;
+    const char *hint = hint_name_jobs(arena, run, err);
+    if (!hint && failed)
+        hint = hint_find(arena, view, plan, window_bytes(err), window_length(err));
+    if (!hint && failed && may_report_on_stdout(plan))
         hint = hint_find(arena, view, plan, window_bytes(out), window_length(out));
     if (hint)
         strings_add(arena, &run->notes, hint);
@@ -72,7 +76,7 @@ static bool run_sandboxed(struct arena *arena, struct run *run, struct sink outp
         strings_add(arena, &run->notes, run->outcome.network_refusal);
     if (run->outcome.refusal)
         strings_add(arena, &run->notes, run->outcome.refusal);
-    else if (run->outcome.status != 0 && run->outcome.hosts_refused.count == 0)
+    else
         add_hint(arena, run, &out.end, &err.end);
     return true;
 }
@@ -86,7 +90,7 @@ static void finish_recording(struct arena *arena, struct run *run, struct record
                     arena_printf(arena, "its record for undo is unfinished: %s", error.text));
     }
     const uint64_t deleted = run->changes.deleted_precious;
-    if (deleted)
+    if (deleted && !(run->verdict.plan.grants & GRANT_SWAP))
         strings_add(arena, &run->notes,
                     arena_printf(arena, "deleted %" PRIu64 " file%s; `safesh undo %s` brings %s back",
                                  deleted, deleted == 1 ? "" : "s", run->id, deleted == 1 ? "it" : "them"));
@@ -149,6 +153,8 @@ static bool execute(struct arena *arena, struct run *run, struct admission *admi
                                     : run_program(arena, run, output, admission, error)))
         return false;
     run->tail_cut = trim_finish(&trim);
+    if (!run->by_user)
+        leftovers_expire_daily(run->session);
     return true;
 }
 

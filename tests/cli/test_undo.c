@@ -247,3 +247,34 @@ Test(undo_commands, gc_keeps_what_is_not_due)
     EXPECT_HAS(ending(0, SAFESH("gc", "--older-than", "1h")).out, "requests kept: 1");
     cr_expect_str_eq(standing("1"), "undoable");
 }
+
+Test(undo_commands, what_safesh_left_expires_daily_and_by_gc)
+{
+    must_run("touch /tmp/mine /tmp/output-mine.txt /tmp/p0123abcd-1 /tmp/output-0123456789ab.txt");
+    const char *found = HOST("find", fixture.home, "-name", "last-expiry", "-printf", "%h").out;
+    cr_assert_eq(chdir(found), 0);
+    const char *const cached[] = {format("%s/reviews/a.json", found), format("%s/decoded-1/a", found)};
+    fixture_write(cached[0], "");
+    fixture_write(cached[1], "");
+    HOST("sh", "-c", "touch -d '8 days ago' tmp/* reviews/* && touch -d '2 days ago' decoded-1/*");
+    cr_assert_eq(chdir(fixture.workspace), 0);
+    must_run("true");
+    cr_expect(fixture_exists(cached[0]));
+    HOST("touch", "-d", "2 days ago", format("%s/last-expiry", found));
+    must_run("true");
+    cr_expect_str_eq(must_run("ls /tmp"), "mine\noutput-mine.txt\n");
+    cr_expect(!fixture_exists(cached[0]) && fixture_exists(cached[1]));
+    EXPECT_HAS(SAFESH("gc", "--json").out, "\"leftovers_removed\":0");
+    EXPECT_HAS(SAFESH("gc", "--older-than", "1d").out, "saved outputs removed: 1");
+    cr_expect(!fixture_exists(cached[1]));
+}
+
+Test(undo_commands, none_is_urged_for_files_that_git_keeps)
+{
+    fixture_write("new.txt", "");
+    EXPECT_LACKS(ending(0, SAFESH("-c", "git stash -u")).err, "safesh undo");
+    cr_assert(!fixture_exists("new.txt"));
+    must_run("git stash pop");
+    must_run("git add new.txt");
+    EXPECT_HAS(ending(0, SAFESH("-c", "git checkout -qf topic")).err, "deleted 1 file; `safesh undo 4`");
+}
