@@ -1,4 +1,5 @@
 /* cli/init_json.c: splices JSON in place, since printing it anew would round numbers and lose the layout. */
+#include "base/quote.h"
 #include "base/text.h"
 #include "cli/init_edit.h"
 
@@ -160,8 +161,12 @@ bool edit_json_set(struct edit *edit, const struct setting *setting)
     } else {
         if (edit_same_value(member.value, setting->value))
             return true;
-        edit_show(edit, '-', setting->key, text_of(edit, member));
-        record(edit, setting, text_of(edit, member));
+        const char *old = text_of(edit, member);
+        /* The receipt is JSON, and could not give such bytes back. */
+        if (!equals(quote_utf8(edit->arena, old, strlen(old)), old))
+            return fail(&edit->error, "its \"%s\" is not UTF-8 text", setting->key);
+        edit_show(edit, '-', setting->key, old);
+        record(edit, setting, old);
         edit_splice(edit, member.value, member.end, setting->value);
     }
     edit_show(edit, '+', setting->key, setting->value);
