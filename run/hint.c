@@ -5,6 +5,7 @@
 #include "base/quote.h"
 #include "validators/resolve.h"
 
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -200,4 +201,12 @@ const char *hint_find(struct arena *arena, const struct view *view, const struct
         }
     }
     return NULL;
+}
+
+const char *hint_name_crash(struct arena *arena, int status)
+{
+    const int number = status - 128;
+    if (number != SIGSEGV && number != SIGBUS && number != SIGFPE && number != SIGILL && number != SIGABRT)
+        return NULL;
+    return arena_printf(arena, "status %d: %s", status, strsignal(number));
 }

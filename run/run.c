@@ -43,6 +43,8 @@ static void add_hint(struct arena *arena, struct run *run, const struct window *
         hint = hint_find(arena, view, plan, window_bytes(err), window_length(err));
     if (!hint && failed && may_report_on_stdout(plan))
         hint = hint_find(arena, view, plan, window_bytes(out), window_length(out));
+    if (!hint)
+        hint = hint_name_crash(arena, run->outcome.status);
     if (hint)
         strings_add(arena, &run->notes, hint);
 }

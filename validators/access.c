@@ -112,7 +112,12 @@ void access_write(struct inquiry *inquiry, const char *typed, const struct resol
         (device && device->writable))
         return;
     const char *shown = describe(inquiry->arena, typed, at);
-    if (place == PLACE_GIT)
+    if (place == PLACE_GIT && ends_with(at->path, ".lock"))
+        inquiry_deny(inquiry, "path.protected",
+                     "%s belongs to git. If a killed command left it, find that request with `safesh log`, "
+                     "and `safesh undo ID` removes it",
+                     shown);
+    else if (place == PLACE_GIT)
         inquiry_deny(inquiry, "path.protected", "%s belongs to git: change it with a git command", shown);
     else if (place == PLACE_PROTECTED)
         inquiry_deny(inquiry, "path.protected", "%s is protected: only the user can change it", shown);
