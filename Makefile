@@ -28,6 +28,7 @@ ARCHIVES := $(wildcard $(foreach name,$(STATIC),$(shell $(CC) -print-file-name=l
 LIBS := $(ARCHIVES) $(shell pkg-config --libs $(PACKAGES)) -lm
 
 objects = $(patsubst %.c,$(BUILD)/%.o,$(sort $(1)))
+GENERATED := $(BUILD)/builtin_rules.o $(BUILD)/filters.o
 LIBRARY := $(BUILD)/libsafesh.a
 VET_LIBRARY := $(BUILD)/libvet.a
 CURL = $(shell pkg-config --libs libcurl)
@@ -47,7 +48,7 @@ $(BUILD)/safesh-launcher: $(BUILD)/exec/main.o $(LIBRARY)
 $(BUILD)/safesh-vet: $(BUILD)/vet/main.o $(VET_LIBRARY) $(LIBRARY)
 	$(LINK) $(CURL)
 
-$(LIBRARY): $(call objects,$(filter-out %/main.c vet/%,$(wildcard $(LAYERS:=/*.c)))) $(BUILD)/builtin_rules.o
+$(LIBRARY): $(call objects,$(filter-out %/main.c vet/%,$(wildcard $(LAYERS:=/*.c)))) $(GENERATED)
 $(VET_LIBRARY): $(call objects,$(filter-out %/main.c,$(wildcard vet/*.c)))
 $(LIBRARY) $(VET_LIBRARY):
 	@mkdir -p $(@D)
@@ -58,7 +59,13 @@ $(BUILD)/builtin_rules.c: tools/embed-rules.awk $(wildcard rules.d rules.d/*.yam
 	@mkdir -p $(@D)
 	LC_ALL=C awk -f $< $(sort $(wildcard rules.d/*.yaml)) </dev/null >$@
 
-$(BUILD)/builtin_rules.o: $(BUILD)/builtin_rules.c
+$(BUILD)/filters.c: $(BUILD)/print-filters
+	$< >$@
+
+$(BUILD)/print-filters: $(call objects,tools/print-filters.c exec/filter.c exec/calls.c exec/memfile.c $(wildcard base/*.c))
+	$(LINK)
+
+$(GENERATED): %.o: %.c
 	$(COMPILE)
 
 # Embedded with .incbin, which the compiler does not list as a dependency.
@@ -91,6 +98,11 @@ suite unit: $(BUILD)/safesh-tests
 # Nothing refers to the sections in which Criterion finds the tests, so they must not be collected.
 $(BUILD)/safesh-tests: $(call objects,$(TESTS) $(TEST_HELPERS)) $(VET_LIBRARY) $(LIBRARY) $(BUILD)/chosen-tests
 	$(LINK) $(CURL) -Wl,--no-gc-sections $(shell pkg-config --libs criterion)
+
+# safesh, with allocations and writes that a test can make fail.
+$(BUILD)/safesh-tests: | $(BUILD)/safesh-faulty
+$(BUILD)/safesh-faulty: $(BUILD)/cli/main.o $(BUILD)/tests/undo/programs/faults.o $(LIBRARY)
+	$(LINK)
 
 # CI sets TEST_CFLAGS to compile the tests more cheaply than the program.
 $(BUILD)/tests/%.o: COMPILE += $(TEST_CFLAGS)
@@ -190,7 +202,7 @@ $(BUILD)/safesh-bench: $(call objects,$(wildcard bench/*.c) tests/support/scratc
 
 # Lint. Each file is a job for clang-tidy, so use -j.
 
-C_FILES := $(wildcard $(addsuffix /*.[ch],$(LAYERS) tests/* tests/*/programs fuzz bench))
+C_FILES := $(wildcard $(addsuffix /*.[ch],$(LAYERS) tests/* tests/*/programs fuzz bench tools))
 OTHER_FILES = $(shell find .ci tools tests bench run -type f)
 SHELL_FILES = $(shell grep -lE '^.!.*[/ ](ba)?sh$$' $(filter-out %.c,$(OTHER_FILES)))
 PYTHON_FILES = $(filter %.py,$(OTHER_FILES))
@@ -229,4 +241,4 @@ include packaging/install.mk
 .DELETE_ON_ERROR:
 .PRECIOUS: $(BUILD)/%.o $(BUILD)/replay_% $(BUILD)/fuzz_%
 MAKEFLAGS += --no-builtin-rules --no-print-directory
--include $(wildcard $(BUILD)/*.d $(addprefix $(BUILD)/,$(LAYERS:=/*.d) tests/*/*.d fuzz/*.d bench/*.d))
+-include $(wildcard $(BUILD)/*.d $(addprefix $(BUILD)/,$(LAYERS:=/*.d) tests/*/*.d tests/*/*/*.d fuzz/*.d bench/*.d tools/*.d))

@@ -1,8 +1,10 @@
 #include "exec/calls.h"
 
+#include "base/memory.h"
 #include "base/text.h"
 #include "base/vec.h"
 
+#include <errno.h>
 #include <seccomp.h>
 #include <stdlib.h>
 
@@ -76,7 +78,10 @@ const size_t calls_count = COUNT_OF(calls);
 
 static const struct call *search(uint32_t abi, int number)
 {
+    errno = 0;
     char *name = seccomp_syscall_resolve_num_arch(abi, number);
+    if (!name)
+        memory_check_errno();
     const struct call *found = NULL;
     for (const struct call *call = calls; call < calls + calls_count && !found; call++)
         if (call->number ? call->number == number : name && equals(call->name, name))

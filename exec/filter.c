@@ -1,31 +1,20 @@
+/* The rules of the filter. Only tools/print-filters.c runs this. */
 #include "exec/filter.h"
 
 #include "base/file.h"
 #include "base/vec.h"
 #include "exec/calls.h"
 #include "exec/memfile.h"
-#include "exec/message.h"
-#include "exec/order.h"
 
 #include <errno.h>
 #include <fcntl.h>
-#include <linux/filter.h>
 #include <linux/seccomp.h>
 #include <seccomp.h>
 #include <sys/ioctl.h>
-#include <sys/prctl.h>
-#include <sys/resource.h>
 #include <sys/socket.h>
-#include <sys/stat.h>
-#include <sys/syscall.h>
 #include <unistd.h>
 
 enum { PWRITE_NOAPPEND = 0x20, FIRST_PRIVATE_CALL = 0x1000 };
-
-struct program {
-    struct sock_filter code[BPF_MAXINSNS];
-    unsigned short length;
-};
 
 /* What reaches past the namespaces. Debuggers, sanitizers and nested sandboxes keep ptrace, personality,
  * unshare and mount; what needs a capability on the host fails without being listed. */
@@ -119,13 +108,13 @@ static int add_traps(scmp_filter_ctx filter)
     return result;
 }
 
-static void emit(struct program *program, struct sock_filter instruction)
+static void emit(struct filter_program *program, struct sock_filter instruction)
 {
     program->code[program->length++] = instruction;
 }
 
 /* libseccomp cannot carry a call that it does not know over to another ABI, so these go ahead of its code. */
-static void add_numbered_traps(struct program *program)
+static void add_numbered_traps(struct filter_program *program)
 {
     emit(program, (struct sock_filter)BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, nr)));
     for (const struct call *call = calls; call < calls + calls_count; call++) {
@@ -139,7 +128,7 @@ static void add_numbered_traps(struct program *program)
     emit(program, (struct sock_filter)BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ERRNO | ENOSYS));
 }
 
-static int export_to(struct program *program, scmp_filter_ctx filter)
+static int export_to(struct filter_program *program, scmp_filter_ctx filter)
 {
     FD_SCOPED file = memfile_open("", 0);
     const int result = file < 0 ? -errno : seccomp_export_bpf(filter, file);
@@ -153,9 +142,10 @@ static int export_to(struct program *program, scmp_filter_ctx filter)
     return 0;
 }
 
-static bool compile(struct program *program, bool trapping)
+bool filter_compile(struct filter_program *program, bool trapping)
 {
-    /* Left to ask the kernel itself, libseccomp would refuse the rules where the launcher can say why. */
+    program->length = 0;
+    /* The filter must not depend on the kernel under which safesh is built. */
     const unsigned level_with_listener = 5;
     scmp_filter_ctx filter = seccomp_api_set(level_with_listener) == 0 ? seccomp_init(SCMP_ACT_ALLOW) : NULL;
     int result = filter ? seccomp_attr_set(filter, SCMP_FLTATR_API_SYSRAWRC, 1) : -ENOMEM;
@@ -170,74 +160,4 @@ static bool compile(struct program *program, bool trapping)
     seccomp_release(filter);
     errno = -result;
     return !result;
-}
-
-bool filter_send(int socket, bool trapping, struct error *error)
-{
-    struct program program;
-    program.length = 0;
-    if (!compile(&program, trapping))
-        return fail_errno(error, "cannot build the seccomp filter");
-    return message_send(socket, program.code, program.length * sizeof *program.code, -1) || errno == EPIPE ||
-           errno == ECONNRESET || fail_errno(error, "cannot send the seccomp filter");
-}
-
-static bool traps_calls(const struct program *program)
-{
-    for (size_t i = 0; i < program->length; i++)
-        if (program->code[i].code == (BPF_RET | BPF_K) && program->code[i].k == SECCOMP_RET_USER_NOTIF)
-            return true;
-    return false;
-}
-
-static int load(struct program *program, unsigned long flags)
-{
-    return (int)syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER, flags,
-                        &(struct sock_fprog){.len = program->length, .filter = program->code});
-}
-
-static int load_with_listener(struct program *program)
-{
-    /* The supervisor needs openat2, of Linux 5.6, and by then a trapped call can be told to go on. */
-    if (syscall(SYS_openat2, -1, "", NULL, 0) < 0 && errno == ENOSYS)
-        return -1;
-    /* From Linux 5.19, a signal need not interrupt a call that is being recorded. */
-    const int listener =
-        load(program, SECCOMP_FILTER_FLAG_NEW_LISTENER | SECCOMP_FILTER_FLAG_WAIT_KILLABLE_RECV);
-    return listener < 0 && errno == EINVAL ? load(program, SECCOMP_FILTER_FLAG_NEW_LISTENER) : listener;
-}
-
-/* The kernel would replace a file named `core` with no call to trap. */
-static bool stop_core_dumps(void)
-{
-    struct rlimit limit;
-    return getrlimit(RLIMIT_CORE, &limit) == 0 &&
-           setrlimit(RLIMIT_CORE, &(struct rlimit){0, limit.rlim_max}) == 0;
-}
-
-/* The supervisor takes the sandbox's root from the first caller. A command may have left it by then. */
-static bool show_root(void)
-{
-    return fchmod(-1, 0) != 0 && errno == EBADF;
-}
-
-bool filter_receive(int socket, struct error *error)
-{
-    if (prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) != 0)
-        return fail_errno(error, "cannot give up new privileges");
-    struct program program;
-    for (ssize_t size; (size = read(socket, program.code, sizeof program.code)) > 0;) {
-        program.length = (unsigned short)((size_t)size / sizeof *program.code);
-        if (!traps_calls(&program))
-            return load(&program, 0) == 0 || fail_errno(error, "cannot load the seccomp filter");
-        FD_SCOPED listener = load_with_listener(&program);
-        const unsigned char message[] = {LAUNCHER_LISTENER, listener < 0 ? (unsigned char)errno : 0};
-        if (!message_send(socket, message, sizeof message, listener))
-            return fail_errno(error, "cannot pass the seccomp listener on");
-        if (listener < 0)
-            continue;
-        fd_close(&listener);
-        return (show_root() && stop_core_dumps()) || fail_errno(error, "cannot prepare for recording");
-    }
-    return fail(error, "the launcher got no seccomp filter");
 }
