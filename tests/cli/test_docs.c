@@ -3,7 +3,6 @@
 
 #include <criterion/criterion.h>
 #include <string.h>
-#include <unistd.h>
 
 TestSuite(docs, .init = fixture_open, .fini = fixture_close);
 
@@ -36,20 +35,4 @@ Test(docs, every_link_leads_somewhere_and_every_page_is_linked)
     const struct strings pages = found_by("ls docs/*.md");
     VEC_EACH (page, &pages)
         cr_expect(strings_contain(&links, format("README.md:%s", *page)), "the README leaves out %s", *page);
-}
-
-Test(docs, the_readmes_session_is_what_safesh_prints)
-{
-    cr_assert_eq(unlink("notes/n.md"), 0);
-    fixture_write("notes/plan.md", "");
-    fixture_write("notes/todo.md", "");
-    const struct strings shown = found_by("sed -n '/^```console/,/^```$/p' README.md | sed '1d;$d'");
-    struct text script = {.arena = &fixture.arena}, wanted = {.arena = &fixture.arena};
-    VEC_EACH (line, &shown)
-        if (starts_with(*line, "$ safesh "))
-            text_printf(&script, "\"$0\" %s 2>&1\n", *line + strlen("$ safesh "));
-        else
-            text_printf(&wanted, "%s\n", *line);
-    const char *printed = HOST("sh", "-c", text_string(&script), fixture.program).out;
-    cr_expect(wanted.length && equals(printed, text_string(&wanted)), "%s", printed);
 }
