@@ -8,7 +8,6 @@
 #include <fnmatch.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -47,6 +46,14 @@ bool file_read(const char *path, size_t limit, struct text *out, struct error *e
     if (errno == EFBIG)
         return fail(error, "%s is larger than the limit of %zu bytes", path, limit);
     return fail_errno(error, "cannot read %s", path);
+}
+
+bool fd_read_at(int fd, void *bytes, size_t length, off_t offset)
+{
+    const ssize_t got = TEMP_FAILURE_RETRY(pread(fd, bytes, length, offset));
+    if (got >= 0 && (size_t)got < length)
+        errno = ENODATA;
+    return got == (ssize_t)length;
 }
 
 bool fd_write_all(int fd, const void *bytes, size_t length)
@@ -100,11 +107,6 @@ static void add_matches(struct arena *arena, const char *folder, const char *pat
     closedir(stream);
 }
 
-static int compare_paths(const void *left, const void *right)
-{
-    return strcmp(*(const char *const *)left, *(const char *const *)right);
-}
-
 struct strings folder_matches(struct arena *arena, const char *folder, const char *pattern)
 {
     struct strings paths = {0};
@@ -116,8 +118,7 @@ struct strings folder_matches(struct arena *arena, const char *folder, const cha
         VEC_EACH (path, &folders)
             add_matches(arena, *path, *part, &paths);
     }
-    if (paths.count)
-        qsort(paths.items, paths.count, sizeof *paths.items, compare_paths);
+    strings_sort(&paths);
     return paths;
 }
 
@@ -133,4 +134,9 @@ bool folder_make(const char *path, struct error *error)
             return true;
     }
     return fail_errno(error, "cannot make the folder %s", path);
+}
+
+bool disk_is_full(void)
+{
+    return errno == ENOSPC || errno == EDQUOT;
 }

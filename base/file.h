@@ -9,6 +9,7 @@
 
 #include <dirent.h>
 #include <limits.h>
+#include <sys/types.h>
 
 /* Declares a descriptor that is closed when its scope ends, unless it is negative. */
 #define FD_SCOPED __attribute__((cleanup(fd_close))) int
@@ -18,6 +19,9 @@ void fd_close(int *fd);
 /* Both add to `out`, and fail with EFBIG past `limit` bytes. */
 MUST_CHECK bool fd_read_all(int fd, size_t limit, struct text *out);
 MUST_CHECK bool file_read(const char *path, size_t limit, struct text *out, struct error *error);
+
+/* Exactly `length` bytes. Fails with ENODATA if the file ends first. */
+MUST_CHECK bool fd_read_at(int fd, void *bytes, size_t length, off_t offset);
 
 MUST_CHECK bool fd_write_all(int fd, const void *bytes, size_t length);
 /* Readers see the old contents or the new, never a part. The file gets mode 0600. */
@@ -32,5 +36,8 @@ DIR *folder_open(const char *path);
 struct strings folder_matches(struct arena *arena, const char *folder, const char *pattern);
 /* Makes `path` and its missing parents, mode 0700. */
 MUST_CHECK bool folder_make(const char *path, struct error *error);
+
+/* Whether errno says that there is no space left, on the disk or in the user's quota. */
+bool disk_is_full(void);
 
 #endif

@@ -11,9 +11,10 @@ void finding_raise(struct arena *arena, struct finding *finding, enum decision d
     va_end(arguments);
 }
 
+const char *const decision_names[] = {
+    [DECISION_DENY] = "deny", [DECISION_ASK] = "ask", [DECISION_ALLOW] = "allow", NULL};
+
 const char *decision_name(enum decision decision)
 {
-    static const char *const names[] = {
-        [DECISION_DENY] = "deny", [DECISION_ASK] = "ask", [DECISION_ALLOW] = "allow"};
-    return names[decision];
+    return decision_names[decision];
 }

@@ -18,6 +18,8 @@ __attribute__((format(printf, 5, 6))) void finding_raise(struct arena *arena, st
                                                          enum decision decision, const char *code,
                                                          const char *format, ...);
 
+/* By decision, then NULL. */
+extern const char *const decision_names[];
 const char *decision_name(enum decision decision);
 
 #endif

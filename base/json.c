@@ -23,10 +23,21 @@ static void release(void *value)
     cJSON_Delete(value);
 }
 
+cJSON *json_own(struct arena *arena, cJSON *value)
+{
+    arena_defer(arena, release, value);
+    return value;
+}
+
 cJSON *json_object(struct arena *arena)
 {
+    return json_own(arena, cJSON_CreateObject());
+}
+
+cJSON *json_append_object(cJSON *array)
+{
     cJSON *object = cJSON_CreateObject();
-    arena_defer(arena, release, object);
+    cJSON_AddItemToArray(array, object);
     return object;
 }
 
@@ -107,8 +118,7 @@ static bool parse_object(struct arena *arena, const char *bytes, size_t length, 
     if (skip_space(bytes, end) == end)
         return fail(error, "it is empty");
     const char *stop = bytes;
-    *object = cJSON_ParseWithLengthOpts(bytes, length, &stop, false);
-    arena_defer(arena, release, *object);
+    *object = json_own(arena, cJSON_ParseWithLengthOpts(bytes, length, &stop, false));
     if (!*object || skip_space(stop, end) != end)
         return fail(error, "it is not valid JSON near byte %td", stop - bytes + 1);
     return cJSON_IsObject(*object) || fail(error, "it is not a JSON object");
@@ -122,9 +132,14 @@ cJSON *json_parse_object(struct arena *arena, const char *bytes, size_t length, 
     return parsed ? object : NULL;
 }
 
+cJSON *json_member(const cJSON *object, const char *name)
+{
+    return cJSON_IsObject(object) ? cJSON_GetObjectItemCaseSensitive(object, name) : NULL;
+}
+
 const char *json_string(const cJSON *object, const char *name, const char *fallback)
 {
-    const char *string = cJSON_GetStringValue(cJSON_GetObjectItemCaseSensitive(object, name));
+    const char *string = cJSON_GetStringValue(json_member(object, name));
     return string ? string : fallback;
 }
 
@@ -135,4 +150,10 @@ bool json_count(const cJSON *value, uint64_t *count)
         return false;
     *count = (uint64_t)value->valuedouble;
     return (double)*count == value->valuedouble;
+}
+
+uint64_t json_count_of(const cJSON *object, const char *name)
+{
+    uint64_t count;
+    return json_count(json_member(object, name), &count) ? count : 0;
 }

@@ -9,6 +9,10 @@
 #include <stdint.h>
 
 cJSON *json_object(struct arena *arena);
+/* Gives `value`, which may be NULL, and frees it with the arena. */
+cJSON *json_own(struct arena *arena, cJSON *value);
+/* A new object at the end of `array`. */
+cJSON *json_append_object(cJSON *array);
 /* These copy their values. A NULL `string` adds nothing. */
 void json_add_bytes(cJSON *object, const char *name, const char *bytes, size_t length);
 void json_add_string(cJSON *object, const char *name, const char *string);
@@ -20,10 +24,14 @@ const char *json_print(struct arena *arena, const cJSON *value);
 /* Exactly one object, with no NUL in any string; otherwise NULL. A byte order mark is skipped. */
 MUST_CHECK cJSON *json_parse_object(struct arena *arena, const char *bytes, size_t length,
                                     struct error *error);
+/* NULL unless `object` is an object that has it. */
+cJSON *json_member(const cJSON *object, const char *name);
 /* `fallback` unless the member is a string. */
 const char *json_string(const cJSON *object, const char *name, const char *fallback);
 /* False unless `value` is a whole number that is not negative. */
 MUST_CHECK bool json_count(const cJSON *value, uint64_t *count);
+/* The member if it is such a number, and otherwise 0. */
+uint64_t json_count_of(const cJSON *object, const char *name);
 
 #define JSON_EACH(item, parent) /* NOLINTNEXTLINE(bugprone-macro-parentheses): a declaration */ \
     for (const cJSON *item = cJSON_GetArrayItem((parent), 0); (item); (item) = (item)->next)

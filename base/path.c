@@ -44,3 +44,19 @@ bool path_within(const char *path, const char *folder)
 {
     return path_below(path, folder) != NULL;
 }
+
+bool path_within_any(const char *path, const struct strings *folders)
+{
+    VEC_EACH (folder, folders)
+        if (path_within(path, *folder))
+            return true;
+    return false;
+}
+
+const char *path_from(const char *path, const char *folder)
+{
+    const char *below = path_below(path, folder);
+    if (!below)
+        return path;
+    return *below ? below : ".";
+}

@@ -2,7 +2,7 @@
 #ifndef SAFESH_PATH_H
 #define SAFESH_PATH_H
 
-#include "base/arena.h"
+#include "base/vec.h"
 
 #include <stdbool.h>
 
@@ -15,5 +15,8 @@ const char *path_parent(struct arena *arena, const char *path);
 /* The rest of `path` below `folder`: "" for the folder itself, NULL if it lies elsewhere. */
 const char *path_below(const char *path, const char *folder);
 bool path_within(const char *path, const char *folder);
+bool path_within_any(const char *path, const struct strings *folders);
+/* `path` as it is named from `folder`: what lies below that, `.`, or else the whole path. */
+const char *path_from(const char *path, const char *folder);
 
 #endif

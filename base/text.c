@@ -72,6 +72,16 @@ bool matches_extended(const char *pattern, const char *string, int flags)
     return false;
 }
 
+bool is_among(const char *word, const char *words)
+{
+    for (size_t length; *(words += strspn(words, " ")); words += length) {
+        length = strcspn(words, " ");
+        if (strncmp(word, words, length) == 0 && !word[length])
+            return true;
+    }
+    return false;
+}
+
 static size_t least(size_t a, size_t b)
 {
     return a < b ? a : b;

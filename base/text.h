@@ -26,6 +26,8 @@ bool starts_with(const char *string, const char *prefix);
 bool ends_with(const char *string, const char *suffix);
 /* fnmatch with FNM_EXTMATCH added to `flags`. That allocates, and a failure must not read as "no match". */
 bool matches_extended(const char *pattern, const char *string, int flags);
+/* Whether `word` is one of `words`, which have spaces between them. */
+bool is_among(const char *word, const char *words);
 /* Insertions, deletions, changes and swaps of neighbours that turn one into the other. */
 size_t edit_distance(struct arena *arena, const char *left, const char *right);
 /* FNV-1a. Stored files are named by it, so changing it would orphan them. */

@@ -5,6 +5,11 @@ static bool is_character(uint32_t point)
     return point < 0xd800 || (point > 0xdfff && point <= 0x10ffff);
 }
 
+bool utf8_continues(char byte)
+{
+    return ((unsigned char)byte & 0xc0) == 0x80;
+}
+
 size_t utf8_decode(const char *bytes, size_t left, uint32_t *point)
 {
     static const uint32_t smallest[] = {0, 0, 0x80, 0x800, 0x10000};
@@ -17,7 +22,7 @@ size_t utf8_decode(const char *bytes, size_t left, uint32_t *point)
         return 0;
     *point &= 0x7fU >> length;
     for (size_t i = 1; i < length; i++) {
-        if ((bytes[i] & 0xc0) != 0x80)
+        if (!utf8_continues(bytes[i]))
             return 0;
         *point = *point << 6 | (bytes[i] & 0x3f);
     }

@@ -10,5 +10,7 @@
 size_t utf8_decode(const char *bytes, size_t left, uint32_t *point);
 /* False if `point` is no character. */
 bool utf8_encode(struct text *text, uint32_t point);
+/* Whether `byte` is one of those that follow a character's first. */
+bool utf8_continues(char byte);
 
 #endif

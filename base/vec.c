@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 void *vec_grow(struct arena *arena, void *items, size_t count, size_t *capacity, size_t size)
@@ -50,4 +51,26 @@ struct strings strings_split(struct arena *arena, const char *string, const char
         if (*part)
             strings_add(arena, &parts, part);
     return parts;
+}
+
+const char *strip_all(struct arena *arena, const char *string, const char *unwanted)
+{
+    const struct strings parts = strings_split(arena, string, unwanted);
+    return strings_join(arena, &parts, "");
+}
+
+static int compare_strings(const void *left, const void *right)
+{
+    return strcmp(*(const char *const *)left, *(const char *const *)right);
+}
+
+void strings_sort(struct strings *list)
+{
+    if (list->count)
+        qsort(list->items, list->count, sizeof *list->items, compare_strings);
+}
+
+bool strings_sorted_contain(const struct strings *sorted, const char *string)
+{
+    return sorted->count && bsearch(&string, sorted->items, sorted->count, sizeof string, compare_strings);
 }

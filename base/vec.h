@@ -40,5 +40,11 @@ bool strings_contain(const struct strings *list, const char *string);
 const char *strings_join(struct arena *arena, const struct strings *list, const char *separator);
 /* The non-empty runs of `string` between any of `separators`. */
 struct strings strings_split(struct arena *arena, const char *string, const char *separators);
+/* `string` less every one of the `unwanted` characters. */
+const char *strip_all(struct arena *arena, const char *string, const char *unwanted);
+
+/* By strcmp. */
+void strings_sort(struct strings *list);
+bool strings_sorted_contain(const struct strings *sorted, const char *string);
 
 #endif

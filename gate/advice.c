@@ -21,7 +21,7 @@ static bool is_about_spelling(const struct finding *finding)
             equals(finding->code, "path.dotdot"));
 }
 
-static struct attempt find_steps(const struct advice_task *task, const struct node *script)
+static struct attempt find_steps(const struct advice_task *task, const struct script_node *script)
 {
     struct adviser adviser = {.task = *task,
                               .arena = task->arena,
@@ -38,7 +38,7 @@ static struct attempt find_steps(const struct advice_task *task, const struct no
 }
 
 /* A folded `| tail` hides the pipeline's status, which a later step may need. */
-static struct attempt find_shortest_steps(struct advice_task task, const struct node *script)
+static struct attempt find_shortest_steps(struct advice_task task, const struct script_node *script)
 {
     task.folds = !task.request->head && !task.request->tail;
     const struct attempt attempt = find_steps(&task, script);
@@ -121,7 +121,7 @@ bool advice_add(struct arena *arena, const struct gate *gate, const struct reque
 {
     if (!is_about_spelling(&verdict->finding))
         return true;
-    const struct node *script = script_read(arena, request->command, request->command_length);
+    const struct script_node *script = script_read(arena, request->command, request->command_length);
     struct inquiry inquiry = gate_inquiry(arena, gate);
     gate_enter(&inquiry, request);
     if (!script)

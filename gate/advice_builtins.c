@@ -1,7 +1,7 @@
 /* The commands that change the shell's state, or start another shell, and so make no step of their own. */
+#include "base/ascii.h"
 #include "base/path.h"
 #include "gate/adviser.h"
-#include "lexer/scan.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -30,13 +30,13 @@ void advice_assign(struct adviser *adviser, const char *assignment, bool exporte
 
 static bool assign_all(struct adviser *adviser, const struct strings *assignments, bool exported)
 {
-    static const char special[] = " IFS PWD OLDPWD CDPATH GLOBIGNORE RANDOM SECONDS LINENO UID EUID PPID "
-                                  "GROUPS SHELLOPTS POSIXLY_CORRECT _ ";
+    static const char special[] = "IFS PWD OLDPWD CDPATH GLOBIGNORE RANDOM SECONDS LINENO UID EUID PPID "
+                                  "GROUPS SHELLOPTS POSIXLY_CORRECT _";
     VEC_EACH (assignment, assignments) {
-        const int length = (int)strcspn(*assignment, "=");
-        if (!is_one_of(**assignment, LETTERS "_") || strspn(*assignment, NAME_CHARACTERS) != (size_t)length ||
+        const size_t length = strcspn(*assignment, "=");
+        if (!is_one_of(**assignment, LETTERS "_") || strspn(*assignment, NAME_CHARACTERS) != length ||
             starts_with(*assignment, "BASH") ||
-            strstr(special, arena_printf(adviser->arena, " %.*s ", length, *assignment)) ||
+            is_among(arena_copy(adviser->arena, *assignment, length), special) ||
             adviser->courses.bindings.count > 16 * (size_t)STEPS_MAX)
             return false;
         advice_assign(adviser, *assignment, exported);
@@ -107,7 +107,7 @@ bool advice_set_options(struct adviser *adviser, const struct strings *options)
         if (!is_one_of(**option, "-+") || !*letters || letters[strspn(letters, "euxo")])
             return false;
         const char *name = strchr(letters, 'o') ? *++option : "nounset";
-        if (!name || !(equals(name, "pipefail") || equals(name, "errexit") || equals(name, "nounset")))
+        if (!name || !is_among(name, "pipefail errexit nounset"))
             return false;
         if (strchr(letters, 'e') || equals(name, "errexit"))
             courses_set(&adviser->courses, "-e", value);
@@ -151,7 +151,7 @@ static bool is_shell(const char *program)
 {
     const char *name =
         starts_with(program, "/bin/") || starts_with(program, "/usr/bin/") ? path_name(program) : program;
-    return equals(name, "bash") || equals(name, "sh") || equals(name, "dash");
+    return is_among(name, "bash sh dash");
 }
 
 /* The text that a shell is given to run, by -c or as its input, or NULL. Adds the options that `set` has too.
@@ -163,8 +163,7 @@ static const char *shell_text(struct adviser *adviser, const struct simple *simp
     for (; i < simple->words.count && simple->words.items[i].text[0] == '-'; i++) {
         const char *option = simple->words.items[i].text;
         by_argument = by_argument || strchr(option, 'c');
-        const struct strings rest = strings_split(adviser->arena, option, "cls");
-        const char *kept = strings_join(adviser->arena, &rest, "");
+        const char *kept = strip_all(adviser->arena, option, "cls");
         if (kept[1])
             strings_add(adviser->arena, options, kept);
         if (strchr(kept, 'o') && ++i < simple->words.count)
@@ -192,7 +191,7 @@ static bool take_shell(struct adviser *adviser, struct simple simple, struct set
     adviser->input_taken = adviser->input_taken || fed_by_request;
     setting.posix = !ends_with(simple.words.items->text, "bash");
     simple.input = NULL;
-    const struct node *script = script_read(adviser->arena, text, strlen(text));
+    const struct script_node *script = script_read(adviser->arena, text, strlen(text));
     const size_t before = adviser->steps.count;
     return script && !setting.head && !setting.tail && !(setting.posix && strstr(text, "$'")) &&
            advice_share_routes(adviser, &simple, &setting) &&
@@ -212,7 +211,7 @@ static bool is_bare(const struct simple *simple)
     return true;
 }
 
-bool advice_command(struct adviser *adviser, const struct node *node, struct setting setting)
+bool advice_command(struct adviser *adviser, const struct script_node *node, struct setting setting)
 {
     static const struct {
         const char *name;

@@ -69,7 +69,7 @@ static bool expand_redirection(struct expander *expander, const struct script_re
 }
 
 /* An assignment before the program, or an argument of `export`, is one word whatever its value. */
-static bool expand_script_word(struct expander *expander, const struct node *node,
+static bool expand_script_word(struct expander *expander, const struct script_node *node,
                                const struct script_word *word, struct simple *simple)
 {
     const bool leads = node->kind == NODE_COMMAND && !simple->words.count;
@@ -91,8 +91,8 @@ static bool expand_script_word(struct expander *expander, const struct node *nod
     return text != NULL;
 }
 
-bool advice_expand(struct adviser *adviser, const struct node *node, const struct binding *state, bool posix,
-                   struct simple *simple)
+static bool expand_in_state(struct adviser *adviser, const struct script_node *node,
+                            const struct binding *state, bool posix, struct simple *simple)
 {
     struct expander expander = new_expander(adviser, state, posix);
     *simple = (struct simple){0};
@@ -122,14 +122,15 @@ static const char *summary(struct arena *arena, const struct simple *simple)
     return text_string(&text);
 }
 
-bool advice_expand_live(struct adviser *adviser, const struct node *node, bool posix, struct simple *simple)
+bool advice_expand_live(struct adviser *adviser, const struct script_node *node, bool posix,
+                        struct simple *simple)
 {
     const struct binding *seen = NULL;
     COURSES_EACH_LIVE (course, &adviser->courses) {
         struct simple other;
         if (course->state == seen)
             continue;
-        if (!advice_expand(adviser, node, course->state, posix, seen ? &other : simple) ||
+        if (!expand_in_state(adviser, node, course->state, posix, seen ? &other : simple) ||
             (seen && !equals(summary(adviser->arena, simple), summary(adviser->arena, &other))))
             return false;
         seen = course->state;

@@ -3,7 +3,6 @@
 #include "gate/adviser.h"
 #include "validators/resolve.h"
 
-#include <string.h>
 #include <sys/stat.h>
 
 const char *advice_join(struct arena *arena, const char *folder, const char *path)
@@ -21,8 +20,8 @@ const char *advice_join(struct arena *arena, const char *folder, const char *pat
 
 const char *advice_relative(const char *path, const char *folder)
 {
-    const char *below = path_below(path, folder);
-    return !below || *below == '-' ? path : *below ? below : ".";
+    const char *relative = path_from(path, folder);
+    return *relative == '-' ? path : relative;
 }
 
 static struct resolved look_up(const struct adviser *adviser, const char *path, enum last_link last)
@@ -43,9 +42,8 @@ bool advice_folder_is_certain(const struct adviser *adviser, const char *path)
     VEC_EACH (made, &adviser->made)
         if (path_within(*made, path))
             return true;
-    VEC_EACH (removed, &adviser->removed)
-        if (path_within(path, *removed))
-            return false;
+    if (path_within_any(path, &adviser->removed))
+        return false;
     return equals(path, "/tmp") || S_ISDIR(look_up(adviser, path, LAST_LINK_FOLLOW).mode);
 }
 

@@ -1,19 +1,10 @@
 /* What advice must know of particular programs. */
+#include "base/ascii.h"
 #include "base/path.h"
 #include "gate/adviser.h"
-#include "lexer/scan.h"
 
 #include <stdlib.h>
 #include <string.h>
-
-static bool is_among(const char *word, const char *const *list)
-{
-    while (*list && !equals(word, *list))
-        list++;
-    return *list != NULL;
-}
-
-#define AMONG(word, ...) is_among((word), (const char *const[]){__VA_ARGS__, NULL})
 
 /* Whether a later word is `long_form`, or a cluster with one of `letters`. */
 static bool has_option(const struct field *word, const char *letters, const char *long_form)
@@ -36,8 +27,8 @@ static bool has_word(const struct field *word, const char *text)
 static bool follows(const struct field *program)
 {
     const char *name = path_name(program->text);
-    if (AMONG(name, "tail", "journalctl") ||
-        (AMONG(name, "docker", "podman", "kubectl") && has_word(program, "logs")))
+    if (is_among(name, "tail journalctl") ||
+        (is_among(name, "docker podman kubectl") && has_word(program, "logs")))
         return has_option(program, "fF", "--follow");
     if (equals(name, "ping"))
         return !has_option(program, "cw", "--help");
@@ -51,14 +42,14 @@ static bool follows(const struct field *program)
 
 static bool is_endless_device(const char *path)
 {
-    return path && AMONG(starts_with(path, "if=") ? path + 3 : path, "/dev/zero", "/dev/random",
-                         "/dev/urandom", "/dev/full");
+    return path && is_among(starts_with(path, "if=") ? path + 3 : path,
+                            "/dev/zero /dev/random /dev/urandom /dev/full");
 }
 
 static bool floods(const struct simple *simple, const struct field *program)
 {
     const char *name = path_name(program->text);
-    bool reads_device = false, counted = equals(name, "head") || (AMONG(name, "od", "xxd", "hexdump") &&
+    bool reads_device = false, counted = equals(name, "head") || (is_among(name, "od xxd hexdump") &&
                                                                   has_option(program, "Nln", "--read-bytes"));
     for (const struct field *word = program; word->text; word++) {
         reads_device = reads_device || is_endless_device(word->text);
@@ -77,8 +68,7 @@ bool advice_never_ends(const struct simple *simple)
     const struct field *word = simple->words.items;
     bool timed = false;
     /* After a wrapper, any word may be the program. */
-    const bool wrapped =
-        AMONG(path_name(word->text), "env", "nice", "nohup", "time", "command", "stdbuf", "timeout");
+    const bool wrapped = is_among(path_name(word->text), "env nice nohup time command stdbuf timeout");
     do {
         timed = timed || equals(word->text, "timeout");
         if (floods(simple, word) || (!timed && follows(word)))
@@ -93,7 +83,7 @@ static uint64_t line_count(const struct fields *words)
     if (words->count == 1)
         return 10;
     const char *option = words->items[1].text, *number = "";
-    if (words->count == 3 && AMONG(option, "-n", "--lines"))
+    if (words->count == 3 && is_among(option, "-n --lines"))
         number = words->items[2].text;
     else if (words->count == 2 && option[0] == '-')
         number = option + (starts_with(option, "--lines=") ? 8 : option[1] == 'n' ? 2 : 1);
@@ -103,7 +93,7 @@ static uint64_t line_count(const struct fields *words)
 bool advice_is_trim(const struct simple *simple, struct setting *setting)
 {
     if (!simple->words.count || simple->assignments.count || simple->routes.count || simple->input ||
-        !AMONG(simple->words.items->text, "head", "tail"))
+        !is_among(simple->words.items->text, "head tail"))
         return false;
     const uint64_t count = line_count(&simple->words);
     *(equals(simple->words.items->text, "head") ? &setting->head : &setting->tail) = count;
@@ -118,7 +108,7 @@ bool advice_is_inert(const struct simple *simple)
     VEC_EACH (route, &simple->routes)
         if ((*route)->file.text)
             return false;
-    return AMONG(simple->words.items->text, "echo", "true");
+    return is_among(simple->words.items->text, "echo true");
 }
 
 bool advice_needs_builtin(const struct simple *simple, bool posix)
@@ -129,6 +119,6 @@ bool advice_needs_builtin(const struct simple *simple, bool posix)
         if (posix && equals(program, "echo") &&
             (strchr(word->text, '\\') || (*first == '-' && strpbrk(first, "eE"))))
             return true;
-    return AMONG(program, "break", "continue") || (equals(program, "printf") && equals(first, "-v")) ||
+    return is_among(program, "break continue") || (equals(program, "printf") && equals(first, "-v")) ||
            (equals(program, "time") && strchr(first, '='));
 }

@@ -1,6 +1,6 @@
 /* Follows a script's lists, pipelines and compound commands. */
+#include "base/ascii.h"
 #include "gate/adviser.h"
-#include "lexer/scan.h"
 
 #include <string.h>
 
@@ -34,7 +34,7 @@ static void forget_unexported(struct courses *courses)
     }
 }
 
-bool advice_walk_apart(struct adviser *adviser, const struct node *node, struct setting setting,
+bool advice_walk_apart(struct adviser *adviser, const struct script_node *node, struct setting setting,
                        const struct strings *exports, const struct strings *options)
 {
     setting.shell = ++adviser->constructs;
@@ -52,7 +52,7 @@ bool advice_walk_apart(struct adviser *adviser, const struct node *node, struct 
     return true;
 }
 
-bool advice_walk_job(struct adviser *adviser, const struct node *node, struct setting setting)
+bool advice_walk_job(struct adviser *adviser, const struct script_node *node, struct setting setting)
 {
     const size_t before = adviser->steps.count;
     setting.background = true;
@@ -66,10 +66,11 @@ bool advice_walk_job(struct adviser *adviser, const struct node *node, struct se
 }
 
 /* Whether the last part of a pipeline can be left to the request's `head` or `tail`. */
-static bool fold_last_part(struct adviser *adviser, const struct node *pipeline, struct setting *setting)
+static bool fold_last_part(struct adviser *adviser, const struct script_node *pipeline,
+                           struct setting *setting)
 {
-    const struct node *last = pipeline->parts.items[pipeline->parts.count - 1];
-    const struct node *before = pipeline->parts.items[pipeline->parts.count - 2];
+    const struct script_node *last = pipeline->parts.items[pipeline->parts.count - 1];
+    const struct script_node *before = pipeline->parts.items[pipeline->parts.count - 2];
     struct simple simple;
     return adviser->task.folds && !setting->background && !setting->routes.count && !setting->head &&
            !setting->tail && last->kind == NODE_COMMAND && before->kind == NODE_COMMAND &&
@@ -112,7 +113,7 @@ static bool all_opened(const struct setting *setting, size_t from)
     return true;
 }
 
-static bool walk_part(struct adviser *adviser, const struct node *part, struct setting setting,
+static bool walk_part(struct adviser *adviser, const struct script_node *part, struct setting setting,
                       const char *from, const char *to)
 {
     const size_t inherited = setting.routes.count;
@@ -133,7 +134,7 @@ static bool walk_part(struct adviser *adviser, const struct node *part, struct s
     return true;
 }
 
-static bool walk_pipes(struct adviser *adviser, const struct node *pipeline, struct setting setting)
+static bool walk_pipes(struct adviser *adviser, const struct script_node *pipeline, struct setting setting)
 {
     struct courses *courses = &adviser->courses;
     struct setting last = setting;
@@ -158,9 +159,9 @@ static bool walk_pipes(struct adviser *adviser, const struct node *pipeline, str
     return true;
 }
 
-static bool walk_pipeline(struct adviser *adviser, const struct node *pipeline, struct setting setting)
+static bool walk_pipeline(struct adviser *adviser, const struct script_node *pipeline, struct setting setting)
 {
-    const struct node *first = pipeline->parts.items[0];
+    const struct script_node *first = pipeline->parts.items[0];
     setting.tested = setting.tested || pipeline->negated;
     if (!(pipeline->parts.count > 1 ? walk_pipes(adviser, pipeline, setting)
                                     : advice_walk(adviser, first, setting)))
@@ -175,15 +176,15 @@ static bool walk_pipeline(struct adviser *adviser, const struct node *pipeline, 
     return true;
 }
 
-static bool is_conditional(const struct node *pipeline)
+static bool is_conditional(const struct script_node *pipeline)
 {
     return pipeline->joint == TOKEN_AND || pipeline->joint == TOKEN_OR;
 }
 
-static bool walk_list(struct adviser *adviser, const struct node *list, struct setting setting)
+static bool walk_list(struct adviser *adviser, const struct script_node *list, struct setting setting)
 {
     for (size_t i = 0; i < list->parts.count; i++) {
-        const struct node *part = list->parts.items[i];
+        const struct script_node *part = list->parts.items[i];
         const unsigned construct = ++adviser->constructs;
         struct setting own = setting;
         own.tested =
@@ -198,7 +199,7 @@ static bool walk_list(struct adviser *adviser, const struct node *list, struct s
     return true;
 }
 
-static bool walk_for(struct adviser *adviser, const struct node *node, const struct fields *words,
+static bool walk_for(struct adviser *adviser, const struct script_node *node, const struct fields *words,
                      struct setting setting)
 {
     const char *name = node->words.items->shape;
@@ -216,7 +217,7 @@ static bool walk_for(struct adviser *adviser, const struct node *node, const str
     return true;
 }
 
-static bool walk_if(struct adviser *adviser, const struct node *node, struct setting setting)
+static bool walk_if(struct adviser *adviser, const struct script_node *node, struct setting setting)
 {
     struct courses *courses = &adviser->courses;
     const unsigned done = ++adviser->constructs, untaken = ++adviser->constructs;
@@ -241,14 +242,14 @@ static bool walk_if(struct adviser *adviser, const struct node *node, struct set
     return true;
 }
 
-static bool walk_compound(struct adviser *adviser, const struct node *node, struct setting setting)
+static bool walk_compound(struct adviser *adviser, const struct script_node *node, struct setting setting)
 {
     const size_t inherited = setting.routes.count;
     struct simple own;
     if (!advice_expand_live(adviser, node, setting.posix, &own) ||
         !advice_share_routes(adviser, &own, &setting))
         return false;
-    const struct node *body = node->parts.items[0];
+    const struct script_node *body = node->parts.items[0];
     const bool walked = node->kind == NODE_FOR     ? walk_for(adviser, node, &own.words, setting)
                         : node->kind == NODE_IF    ? walk_if(adviser, node, setting)
                         : node->kind == NODE_GROUP ? advice_walk(adviser, body, setting)
@@ -256,7 +257,7 @@ static bool walk_compound(struct adviser *adviser, const struct node *node, stru
     return walked && all_opened(&setting, inherited);
 }
 
-bool advice_walk(struct adviser *adviser, const struct node *node, struct setting setting)
+bool advice_walk(struct adviser *adviser, const struct script_node *node, struct setting setting)
 {
     const struct courses *courses = &adviser->courses;
     if (!courses_any_live(courses))

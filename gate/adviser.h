@@ -71,26 +71,25 @@ static inline bool advice_blocked(struct adviser *adviser, const char *obstacle)
 }
 
 /* advice_walk.c */
-bool advice_walk(struct adviser *adviser, const struct node *node, struct setting setting);
+bool advice_walk(struct adviser *adviser, const struct script_node *node, struct setting setting);
 /* Takes `node` as a background job, which is one step. */
-bool advice_walk_job(struct adviser *adviser, const struct node *node, struct setting setting);
+bool advice_walk_job(struct adviser *adviser, const struct script_node *node, struct setting setting);
 /* `exports` is NULL for a subshell, and otherwise starts a new shell that also has those variables. */
-bool advice_walk_apart(struct adviser *adviser, const struct node *node, struct setting setting,
+bool advice_walk_apart(struct adviser *adviser, const struct script_node *node, struct setting setting,
                        const struct strings *exports, const struct strings *options);
-
-/* advice_expand.c */
-/* The words of a `for`, or a command's words and redirections, or a compound command's redirections. */
-bool advice_expand(struct adviser *adviser, const struct node *node, const struct binding *state, bool posix,
-                   struct simple *simple);
-/* The same, if every live course agrees. */
-bool advice_expand_live(struct adviser *adviser, const struct node *node, bool posix, struct simple *simple);
-/* The folder that every live course is in, or NULL. */
-const char *advice_cwd(const struct adviser *adviser);
 /* Hands a compound command's redirections to the commands within. */
 bool advice_share_routes(struct adviser *adviser, const struct simple *simple, struct setting *setting);
 
+/* advice_expand.c */
+/* The words of a `for`, a command's words and redirections, or a compound command's redirections, if every
+ * live course agrees on them. */
+bool advice_expand_live(struct adviser *adviser, const struct script_node *node, bool posix,
+                        struct simple *simple);
+/* The folder that every live course is in, or NULL. */
+const char *advice_cwd(const struct adviser *adviser);
+
 /* advice_builtins.c: takes a simple command of any kind. */
-bool advice_command(struct adviser *adviser, const struct node *node, struct setting setting);
+bool advice_command(struct adviser *adviser, const struct script_node *node, struct setting setting);
 bool advice_set_options(struct adviser *adviser, const struct strings *options);
 void advice_assign(struct adviser *adviser, const char *assignment, bool exported);
 

@@ -59,8 +59,7 @@ static void check_redirection(struct inquiry *inquiry, const struct plan *plan,
     if (redirection->kind != REDIRECT_WRITE && redirection->kind != REDIRECT_APPEND)
         return;
     struct resolved at;
-    if (resolve_path(inquiry->arena, inquiry->view, plan->cwd, redirection->text, LAST_LINK_FOLLOW, &at) !=
-            RESOLVE_OK ||
+    if (!inquiry_resolve_in(inquiry, plan->cwd, redirection->text, LAST_LINK_FOLLOW, &at) ||
         (at.region->place != PLACE_SCRATCH && !equals(at.path, "/dev/null")))
         inquiry_deny(inquiry, CODE, "safesh's own output can go only to a file in /tmp: copy it from there");
 }

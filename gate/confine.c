@@ -2,11 +2,10 @@
 
 #include "base/path.h"
 #include "gate/node.h"
-#include "validators/secrets.h"
+#include "validators/patterns.h"
 #include "validators/strict.h"
 #include "validators/tree.h"
 
-#include <string.h>
 #include <sys/stat.h>
 
 /* A build keeps the registries only if the user is asked about it, and otherwise runs on what is cached. */
@@ -57,9 +56,8 @@ static void add_resolved(const struct inquiry *inquiry, const char *cwd, const c
                          struct strings *paths)
 {
     struct resolved at;
-    if (resolve_path(inquiry->arena, inquiry->view, cwd, path, LAST_LINK_FOLLOW, &at) == RESOLVE_OK &&
-        S_ISREG(at.mode) && path_within(at.path, inquiry->view->workspace) &&
-        !strings_contain(paths, at.path))
+    if (inquiry_resolve_in(inquiry, cwd, path, LAST_LINK_FOLLOW, &at) && S_ISREG(at.mode) &&
+        path_within(at.path, inquiry->view->workspace) && !strings_contain(paths, at.path))
         strings_add(inquiry->arena, paths, at.path);
 }
 
@@ -86,13 +84,9 @@ static struct strings tracked_among(const struct inquiry *inquiry, const struct 
     struct arena *arena = inquiry->arena;
     struct strings tracked = {0}, query = strings_split(arena, "--literal-pathspecs ls-files -z --", " ");
     strings_extend(arena, &query, paths);
-    struct text answer = {.arena = arena};
-    if (!paths->count || !inquiry->view->git_dir || !inquiry->facts->git ||
-        !inquiry->facts->git(inquiry->view->workspace, &query, &answer))
-        return tracked;
-    const char *names = text_string(&answer);
-    for (size_t at = 0; at < answer.length; at += strlen(names + at) + 1)
-        strings_add(arena, &tracked, path_join(arena, inquiry->view->workspace, names + at));
+    const struct strings names = paths->count ? inquiry_tracked(inquiry, &query) : (struct strings){0};
+    VEC_EACH (name, &names)
+        strings_add(arena, &tracked, path_join(arena, inquiry->view->workspace, *name));
     return tracked;
 }
 
@@ -102,7 +96,7 @@ static void hide_secrets(const struct inquiry *inquiry, const struct tree *tree,
     struct strings secrets = {0};
     VEC_EACH (file, &tree->files) {
         const char *path = path_join(inquiry->arena, inquiry->view->workspace, *file);
-        if (secrets_match(&inquiry->config->paths.secret, path))
+        if (patterns_match(&inquiry->config->paths.secret, path))
             add_resolved(inquiry, "/", path, &secrets);
     }
     const struct strings tracked = tracked_among(inquiry, &secrets);

@@ -7,7 +7,6 @@
 
 #include <dirent.h>
 #include <limits.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 
@@ -225,20 +224,14 @@ static void walk(struct search *search, const struct folder *folder, const char 
         walk_wildcard(search, folder, pattern);
 }
 
-static int compare_strings(const void *left, const void *right)
-{
-    return strcmp(*(const char *const *)left, *(const char *const *)right);
-}
-
 struct strings glob_paths(struct inquiry *inquiry, const char *pattern)
 {
     struct search search = {.inquiry = inquiry, .pattern = pattern};
     struct folder start = {.typed = ""};
-    if (strlen(pattern) < PATH_MAX && resolve_path(inquiry->arena, inquiry->view, inquiry->cwd, ".",
-                                                   LAST_LINK_FOLLOW, &start.resolved) == RESOLVE_OK)
+    if (strlen(pattern) < PATH_MAX && inquiry_resolve(inquiry, ".", LAST_LINK_FOLLOW, &start.resolved))
         walk(&search, &start, pattern);
-    if (search.refused || !search.matches.count)
+    if (search.refused)
         return (struct strings){0};
-    qsort(search.matches.items, search.matches.count, sizeof *search.matches.items, compare_strings);
+    strings_sort(&search.matches);
     return search.matches;
 }

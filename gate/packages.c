@@ -85,16 +85,10 @@ static bool is_recognised(const struct inquiry *inquiry, const struct wanted *wa
            (!wanted->declared && was_declared(inquiry, wanted->package));
 }
 
-static bool is_same(const struct package *left, const struct package *right)
-{
-    return left->ecosystem == right->ecosystem && equals(left->name, right->name) &&
-           equals(left->range ? left->range : "", right->range ? right->range : "");
-}
-
 static void add_once(struct arena *arena, struct packages *packages, const struct package *package)
 {
     VEC_EACH (other, packages)
-        if (is_same(other, package))
+        if (package_equals(other, package))
             return;
     VEC_PUSH(arena, packages, *package);
 }
@@ -178,7 +172,8 @@ struct steps gate_steps_with_package(struct arena *arena, const struct request *
 {
     struct edits edits = {0};
     VEC_EACH (wanted, &verdict->wanted) {
-        if (!wanted->arg || !is_same(&wanted->package, refused) || use->ecosystem != refused->ecosystem)
+        if (!wanted->arg || !package_equals(&wanted->package, refused) ||
+            use->ecosystem != refused->ecosystem)
             continue;
         const char *name = name_to_write(arena, wanted, use);
         if (name && use->range)

@@ -45,10 +45,8 @@ static bool identify_file(struct inquiry *inquiry, struct rulebook *rulebook, co
                           struct program *program, struct error *error)
 {
     struct resolved named, target;
-    const bool resolves = resolve_path(inquiry->arena, inquiry->view, inquiry->cwd, name->text,
-                                       LAST_LINK_KEEP, &named) == RESOLVE_OK &&
-                          resolve_path(inquiry->arena, inquiry->view, inquiry->cwd, name->text,
-                                       LAST_LINK_FOLLOW, &target) == RESOLVE_OK;
+    const bool resolves = inquiry_resolve(inquiry, name->text, LAST_LINK_KEEP, &named) &&
+                          inquiry_resolve(inquiry, name->text, LAST_LINK_FOLLOW, &target);
     /* A system program is no path argument: even the strict profile can run /bin/ls. */
     if (!resolves || target.region->place != PLACE_SYSTEM)
         paths_check(inquiry, &(struct argument){.text = name->text, .arg = name, .role = ROLE_LIST});

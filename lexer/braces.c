@@ -1,4 +1,5 @@
 /* Tells the braces that bash expands, `{a,b}` and `{1..3}`, from those it leaves, `{}` and `@{1}..@{0}`. */
+#include "base/ascii.h"
 #include "lexer/scan.h"
 
 #include <string.h>

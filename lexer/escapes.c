@@ -1,4 +1,5 @@
 /* The escapes of $'...', as bash reads them in a UTF-8 locale. */
+#include "base/ascii.h"
 #include "base/utf8.h"
 #include "lexer/scan.h"
 

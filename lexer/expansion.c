@@ -1,5 +1,6 @@
 /* Finds where an expansion ends. None is ever run, so on odd input a wrong end costs only a poorer message.
  */
+#include "base/ascii.h"
 #include "lexer/scan.h"
 
 #include <string.h>

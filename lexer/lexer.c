@@ -1,3 +1,4 @@
+#include "base/ascii.h"
 #include "lexer/scan.h"
 
 #include <ctype.h>

@@ -75,13 +75,23 @@ struct token {
     bool inner_tilde; /* It has an unquoted `=~` or `:~`. */
 };
 
+/* A word is read into two strings of one length. `bytes` has its characters; `shape` has the same, except
+ * that each quoted one is replaced by one of these. So a search of `shape` finds only what a shell acts on.
+ */
+enum {
+    SHAPE_OPEN = 1, /* An opening quote. It is no character of the word, but even `""` changes meanings. */
+    SHAPE_QUOTED,
+    SHAPE_ESCAPED,
+};
+#define SHAPE_MARKS "\1\2\3"
+
 /* Start with `{.arena = arena, .line = line, .length = length}`. A reader may move `at`, as it must to pass
  * the body of a here-document. */
 struct lexer {
     struct arena *arena;
     const char *line;
     size_t length, at;
-    struct text bytes, shape; /* The word in hand: see lexer/scan.h. */
+    struct text bytes, shape; /* Of the word in hand. */
 };
 
 /* Skips blanks and comments. Gives TOKEN_END for ever once the line is used up. */

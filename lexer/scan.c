@@ -1,7 +1,7 @@
 /* Reads one word, and removes its quotes. */
 #include "lexer/scan.h"
 
-#include <string.h>
+#include "base/ascii.h"
 
 struct scan {
     struct lexer *lexer;
@@ -22,11 +22,6 @@ bool scan_sees(const struct lexer *lexer, const char *prefix)
         if (scan_peek(lexer, i) != prefix[i])
             return false;
     return true;
-}
-
-bool is_one_of(char byte, const char *set)
-{
-    return byte && strchr(set, byte);
 }
 
 static void add(struct scan *scan, char byte, int shape)

@@ -1,4 +1,5 @@
 /* What a word's unquoted characters mean: assignment, home folder, glob, and where it is in one piece. */
+#include "base/ascii.h"
 #include "lexer/scan.h"
 
 #include <string.h>

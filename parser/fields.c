@@ -1,14 +1,14 @@
 #include "parser/fields.h"
 
+#include "base/ascii.h"
 #include "base/quote.h"
-#include "lexer/scan.h"
 #include "parser/parser.h"
 #include "parser/refusals.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-/* A word on its way, as the two strings of lexer/scan.h. A space in `shape` parts two fields. */
+/* A word on its way, as the two strings of lexer/lexer.h. A space in `shape` parts two fields. */
 struct draft {
     struct text bytes, shape;
 };
@@ -43,17 +43,18 @@ static bool add_value(struct draft *draft, const char *value, bool whole)
     return true;
 }
 
-static const struct node *only_command(const struct node *list)
+static const struct script_node *only_command(const struct script_node *list)
 {
-    const struct node *pipeline = list && list->parts.count == 1 ? list->parts.items[0] : NULL;
-    const struct node *command = pipeline && pipeline->parts.count == 1 ? pipeline->parts.items[0] : NULL;
+    const struct script_node *pipeline = list && list->parts.count == 1 ? list->parts.items[0] : NULL;
+    const struct script_node *command =
+        pipeline && pipeline->parts.count == 1 ? pipeline->parts.items[0] : NULL;
     return command && command->kind == NODE_COMMAND && command->words.count == 1 ? command : NULL;
 }
 
 /* Only `pwd` and `cat <<EOF` have an output that is known beforehand. */
 static const char *output_of(struct expander *expander, const char *source, size_t length)
 {
-    const struct node *command = only_command(script_read(expander->arena, source, length));
+    const struct script_node *command = only_command(script_read(expander->arena, source, length));
     if (!command || expander->depth >= SCRIPT_MAX_DEPTH)
         return NULL;
     const char *program = command->words.items->shape;

@@ -113,21 +113,21 @@ static void skip_newlines(struct reader *reader)
         continue;
 }
 
-static struct node *new_node(struct reader *reader, enum node_kind kind)
+static struct script_node *new_node(struct reader *reader, enum script_node_kind kind)
 {
-    struct node *node = ARENA_NEW(reader->arena, struct node);
+    struct script_node *node = ARENA_NEW(reader->arena, struct script_node);
     node->kind = kind;
     return node;
 }
 
-static bool read_word(struct reader *reader, struct node *node)
+static bool read_word(struct reader *reader, struct script_node *node)
 {
     if (sees(reader, TOKEN_WORD))
         VEC_PUSH(reader->arena, &node->words, reader->next);
     return take(reader, TOKEN_WORD);
 }
 
-static bool read_redirection(struct reader *reader, struct node *node)
+static bool read_redirection(struct reader *reader, struct script_node *node)
 {
     const enum token_kind kind = reader->next.token.kind;
     if (kind < TOKEN_READ)
@@ -144,17 +144,17 @@ static bool read_redirection(struct reader *reader, struct node *node)
     return true;
 }
 
-static struct node *read_list(struct reader *reader);
+static struct script_node *read_list(struct reader *reader);
 
-static void read_body(struct reader *reader, struct node *node)
+static void read_body(struct reader *reader, struct script_node *node)
 {
-    struct node *list = read_list(reader);
+    struct script_node *list = read_list(reader);
     VEC_PUSH(reader->arena, &node->parts, list);
     if (!list->parts.count)
         give_up(reader);
 }
 
-static void read_subshell(struct reader *reader, struct node *node)
+static void read_subshell(struct reader *reader, struct script_node *node)
 {
     if (sees(reader, TOKEN_OPEN)) /* Arithmetic, most likely. */
         give_up(reader);
@@ -163,13 +163,13 @@ static void read_subshell(struct reader *reader, struct node *node)
         give_up(reader);
 }
 
-static void read_group(struct reader *reader, struct node *node)
+static void read_group(struct reader *reader, struct script_node *node)
 {
     read_body(reader, node);
     expect_keyword(reader, "}");
 }
 
-static void read_for(struct reader *reader, struct node *node)
+static void read_for(struct reader *reader, struct script_node *node)
 {
     if (!read_word(reader, node))
         give_up(reader);
@@ -183,7 +183,7 @@ static void read_for(struct reader *reader, struct node *node)
     expect_keyword(reader, "done");
 }
 
-static void read_if(struct reader *reader, struct node *node)
+static void read_if(struct reader *reader, struct script_node *node)
 {
     do {
         read_body(reader, node);
@@ -195,17 +195,17 @@ static void read_if(struct reader *reader, struct node *node)
     expect_keyword(reader, "fi");
 }
 
-static struct node *read_command(struct reader *reader)
+static struct script_node *read_command(struct reader *reader)
 {
     static const struct {
         const char *keyword; /* NULL for a parenthesis. */
-        enum node_kind kind;
-        void (*read)(struct reader *, struct node *);
+        enum script_node_kind kind;
+        void (*read)(struct reader *, struct script_node *);
     } compounds[] = {{NULL, NODE_SUBSHELL, read_subshell},
                      {"{", NODE_GROUP, read_group},
                      {"for", NODE_FOR, read_for},
                      {"if", NODE_IF, read_if}};
-    struct node *node = new_node(reader, NODE_COMMAND);
+    struct script_node *node = new_node(reader, NODE_COMMAND);
     for (size_t i = 0; i < COUNT_OF(compounds) && node->kind == NODE_COMMAND; i++) {
         if (compounds[i].keyword ? take_keyword(reader, compounds[i].keyword) : take(reader, TOKEN_OPEN)) {
             node->kind = compounds[i].kind;
@@ -221,7 +221,7 @@ static struct node *read_command(struct reader *reader)
     return node;
 }
 
-static void join_outputs(struct reader *reader, struct node *node)
+static void join_outputs(struct reader *reader, struct script_node *node)
 {
     struct lexer lexer = {.arena = reader->arena, .line = "1", .length = 1};
     struct script_word *word = ARENA_NEW(reader->arena, struct script_word);
@@ -229,12 +229,12 @@ static void join_outputs(struct reader *reader, struct node *node)
     VEC_PUSH(reader->arena, &node->redirections, (struct script_redirection){TOKEN_COPY_OUTPUT, 2, word});
 }
 
-static struct node *read_pipeline(struct reader *reader)
+static struct script_node *read_pipeline(struct reader *reader)
 {
-    struct node *pipeline = new_node(reader, NODE_PIPELINE);
+    struct script_node *pipeline = new_node(reader, NODE_PIPELINE);
     pipeline->negated = take_keyword(reader, "!");
     for (;;) {
-        struct node *command = read_command(reader);
+        struct script_node *command = read_command(reader);
         VEC_PUSH(reader->arena, &pipeline->parts, command);
         if (take(reader, TOKEN_PIPE_BOTH))
             join_outputs(reader, command);
@@ -253,17 +253,18 @@ static bool sees_list_end(const struct reader *reader)
     return sees(reader, TOKEN_END) || sees(reader, TOKEN_CLOSE);
 }
 
-static struct node *node_around(struct reader *reader, enum node_kind kind, struct node *part)
+static struct script_node *node_around(struct reader *reader, enum script_node_kind kind,
+                                       struct script_node *part)
 {
-    struct node *node = new_node(reader, kind);
+    struct script_node *node = new_node(reader, kind);
     VEC_PUSH(reader->arena, &node->parts, part);
     return node;
 }
 
 /* `&` takes all the pipelines that && and || join, which are those from `first` on. */
-static void fold_job(struct reader *reader, struct node *list, size_t first)
+static void fold_job(struct reader *reader, struct script_node *list, size_t first)
 {
-    struct node *body = new_node(reader, NODE_LIST);
+    struct script_node *body = new_node(reader, NODE_LIST);
     for (size_t i = first; i < list->parts.count; i++) {
         VEC_PUSH(reader->arena, &body->parts, list->parts.items[i]);
         list->parts.items[i] = NULL;
@@ -273,9 +274,9 @@ static void fold_job(struct reader *reader, struct node *list, size_t first)
              node_around(reader, NODE_PIPELINE, node_around(reader, NODE_JOB, body)));
 }
 
-static struct node *read_list(struct reader *reader)
+static struct script_node *read_list(struct reader *reader)
 {
-    struct node *list = new_node(reader, NODE_LIST);
+    struct script_node *list = new_node(reader, NODE_LIST);
     if (++reader->depth > SCRIPT_MAX_DEPTH)
         give_up(reader);
     size_t first = 0;
@@ -286,7 +287,7 @@ static struct node *read_list(struct reader *reader)
                 break;
             first = list->parts.count;
         }
-        struct node *pipeline = read_pipeline(reader);
+        struct script_node *pipeline = read_pipeline(reader);
         pipeline->joint = joint;
         VEC_PUSH(reader->arena, &list->parts, pipeline);
         joint = reader->next.token.kind;
@@ -301,12 +302,12 @@ static struct node *read_list(struct reader *reader)
     return list;
 }
 
-const struct node *script_read(struct arena *arena, const char *source, size_t length)
+const struct script_node *script_read(struct arena *arena, const char *source, size_t length)
 {
     if (memchr(source, '\0', length))
         return NULL;
     struct reader reader = {.arena = arena, .lexer = {.arena = arena, .line = source, .length = length}};
     advance(&reader);
-    const struct node *list = read_list(&reader);
+    const struct script_node *list = read_list(&reader);
     return !reader.failed && sees(&reader, TOKEN_END) && !reader.awaited.count ? list : NULL;
 }

@@ -10,7 +10,7 @@ enum { SCRIPT_MAX_DEPTH = 16 };
 struct script_word {
     struct token token;
     const char *source;        /* What the token's spans point into. */
-    const char *bytes, *shape; /* See lexer/scan.h. */
+    const char *bytes, *shape; /* See lexer/lexer.h. */
 };
 
 struct script_words {
@@ -23,7 +23,7 @@ struct script_redirection {
     struct script_word *word; /* For a here-document, its body. */
 };
 
-enum node_kind {
+enum script_node_kind {
     NODE_COMMAND,  /* `words`, assignments included. */
     NODE_PIPELINE, /* `parts`. */
     NODE_LIST,     /* `parts`, each a pipeline. */
@@ -34,17 +34,17 @@ enum node_kind {
     NODE_IF,       /* Condition and branch in turn, then perhaps an `else` branch. */
 };
 
-struct node {
-    enum node_kind kind;
+struct script_node {
+    enum script_node_kind kind;
     enum token_kind joint; /* In a list, TOKEN_AND or TOKEN_OR if one comes before it. */
     bool negated;          /* A pipeline after `!`. */
     struct script_words words;
     VEC(struct script_redirection) redirections; /* `|&` is read as `2>&1 |`. */
-    VEC(struct node *) parts;
+    VEC(struct script_node *) parts;
 };
 
 /* A list, which borrows `source`. NULL for bad syntax, a NUL, too deep a nesting, and all that a node cannot
  * hold: `while`, `case`, functions. */
-const struct node *script_read(struct arena *arena, const char *source, size_t length);
+const struct script_node *script_read(struct arena *arena, const char *source, size_t length);
 
 #endif

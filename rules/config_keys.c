@@ -10,7 +10,7 @@
 
 static bool refuse_widening(const struct setting *setting, const char *how)
 {
-    const struct key *key = setting->key;
+    const struct config_key *key = setting->key;
     return node_fail(setting->node, setting->error, "%s%s%s %s, and a project's file can only tighten",
                      key->section, *key->section ? "." : "", key->name, how);
 }
@@ -170,7 +170,7 @@ static bool only_on(const struct setting *setting)
 #define AT(field) offsetof(struct config, field)
 
 /* A section exists by being named here. */
-static const struct key KEYS[] = {
+static const struct config_key KEYS[] = {
     {"", "profile", AT(profile), read_profile, NULL, only_stricter},
     {"limits", "timeout", AT(limits.timeout), read_seconds, NULL, only_lower},
     {"limits", "max_timeout", AT(limits.max_timeout), read_seconds, NULL, only_lower},
@@ -235,9 +235,9 @@ static const struct key KEYS[] = {
     {"packages.reviewer", "timeout", AT(packages.reviewer.timeout), read_seconds, NULL, NULL},
 };
 
-static const struct key *find_key(const char *section, const char *name)
+static const struct config_key *find_key(const char *section, const char *name)
 {
-    for (const struct key *key = KEYS; key < KEYS + COUNT_OF(KEYS); key++)
+    for (const struct config_key *key = KEYS; key < KEYS + COUNT_OF(KEYS); key++)
         if ((!section || equals(key->section, section)) && strcasecmp(key->name, name) == 0)
             return key;
     return NULL;
@@ -248,7 +248,7 @@ static struct strings names_in(struct arena *arena, const char *section)
 {
     struct strings names = {0};
     const size_t length = strlen(section);
-    for (const struct key *key = KEYS; key < KEYS + COUNT_OF(KEYS); key++) {
+    for (const struct config_key *key = KEYS; key < KEYS + COUNT_OF(KEYS); key++) {
         if (!starts_with(key->section, section))
             continue;
         const char *inner = key->section + length + (key->section[length] == '.');
@@ -265,7 +265,7 @@ static bool choose_name(const struct node *node, const struct strings *names, si
 {
     if (node_choose(node, "key", node->key, names->items, index, error))
         return true;
-    const struct key *elsewhere = find_key(NULL, node->key);
+    const struct config_key *elsewhere = find_key(NULL, node->key);
     if (!elsewhere)
         return false;
     if (!*elsewhere->section)
@@ -279,7 +279,7 @@ static bool is_blank(const struct node *node)
     return node->kind == NODE_EMPTY || (node->kind == NODE_SCALAR && !*node->text);
 }
 
-static bool read_key(struct setting setting, const struct key *key)
+static bool read_key(struct setting setting, const struct config_key *key)
 {
     setting.key = key;
     setting.field = (char *)setting.config + key->offset;
@@ -309,7 +309,7 @@ static bool read_section(struct setting setting, const char *section)
         if (is_blank(node))
             continue;
         setting.node = node;
-        const struct key *key = find_key(section, node->key);
+        const struct config_key *key = find_key(section, node->key);
         const char *inner =
             arena_printf(setting.arena, "%s%s%s", section, *section ? "." : "", names.items[index]);
         if (key ? !read_key(setting, key) : !read_section(setting, inner))

@@ -1,5 +1,6 @@
 #include "rules/config_values.h"
 
+#include "base/ascii.h"
 #include "base/text.h"
 
 #include <ctype.h>
@@ -54,10 +55,7 @@ const char *accept_folder_name(const struct setting *setting, const char **item)
 const char *accept_variable(const struct setting *setting, const char **item)
 {
     (void)setting;
-    const char *end = *item;
-    while (isalnum((unsigned char)*end) || *end == '_')
-        end++;
-    return end > *item && !*end ? NULL : "one variable's name, with no $ or value";
+    return **item && has_only(*item, NAME_CHARACTERS) ? NULL : "one variable's name, with no $ or value";
 }
 
 const char *accept_branch(const struct setting *setting, const char **item)
@@ -89,9 +87,7 @@ const char *accept_module(const struct setting *setting, const char **item)
 
 const char *accept_host(const struct setting *setting, const char **item)
 {
-    char *host = arena_string(setting->arena, *item);
-    for (char *letter = host; *letter; letter++)
-        *letter = (char)tolower((unsigned char)*letter);
+    const char *host = lower_case(setting->arena, *item);
     *item = host;
     const char *name = starts_with(host, "*.") ? host + 2 : host;
     return *name && !name[strspn(name, "abcdefghijklmnopqrstuvwxyz0123456789.-_:[]")]

@@ -9,13 +9,13 @@ struct setting {
     struct arena *arena;
     struct config *config;
     struct error *error;
-    const struct key *key;
+    const struct config_key *key;
     const struct node *node;
     void *field;
     bool from_project;
 };
 
-struct key {
+struct config_key {
     const char *section; /* "" at the top level, and dotted if it is nested. */
     const char *name;
     size_t offset;

@@ -1,5 +1,7 @@
 #include "rules/invocation.h"
 
+#include "base/text.h"
+
 const char *const role_names[] = {
     [ROLE_DELETE] = "delete",
     [ROLE_MOVE] = "move",
@@ -20,6 +22,15 @@ const char *const role_names[] = {
 bool argument_is(const struct argument *argument, const char *spelling)
 {
     return argument->option && strings_contain(argument->option, spelling);
+}
+
+bool argument_is_any(const struct argument *argument, const char *spellings)
+{
+    if (argument->option)
+        VEC_EACH (spelling, argument->option)
+            if (is_among(*spelling, spellings))
+                return true;
+    return false;
 }
 
 const struct argument *invocation_option(const struct invocation *invocation, const char *spelling)

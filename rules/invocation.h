@@ -55,6 +55,8 @@ struct invocation {
 
 /* Whether `argument` is the option that the rule also spells `spelling`. */
 bool argument_is(const struct argument *argument, const char *spelling);
+/* The same for any of `spellings`, which have spaces between them. */
+bool argument_is_any(const struct argument *argument, const char *spellings);
 /* The last use of that option, or NULL. */
 const struct argument *invocation_option(const struct invocation *invocation, const char *spelling);
 struct strings invocation_operands(struct arena *arena, const struct invocation *invocation);

@@ -1,5 +1,6 @@
 #include "rules/load.h"
 
+#include "base/ascii.h"
 #include "base/text.h"
 #include "rules/grant.h"
 
@@ -23,8 +24,6 @@ struct target {
     struct effect *effect;
 };
 
-static const char *const decision_names[] = {
-    [DECISION_DENY] = "deny", [DECISION_ASK] = "ask", [DECISION_ALLOW] = "allow", NULL};
 static const char *const syntax_names[] = {"exact", "ordered", "words", "tar",   "keyed",
                                            "find",  "appends", "none",  "mixed", NULL};
 
@@ -327,7 +326,7 @@ KEY(count)
     const char *digits;
     if (!node_text(node, &digits, loader->error))
         return false;
-    if (!*digits || digits[strspn(digits, "0123456789")])
+    if (!*digits || !has_only(digits, DIGITS))
         return node_fail(node, loader->error, "`count` must be a whole number");
     target->when->counts = true;
     target->when->count = strtoul(digits, NULL, 10);

@@ -1,12 +1,13 @@
 #include "rules/package.h"
 
+#include "base/ascii.h"
 #include "base/text.h"
 
 #include <ctype.h>
 #include <string.h>
 #include <strings.h>
 
-enum { NAME_MAX_BYTES = 214 };
+enum { NAME_MAX_BYTES = 214, VERSION_MAX_BYTES = 128 };
 
 const char *const ecosystem_names[] = {
     [ECOSYSTEM_NPM] = "npm",
@@ -78,6 +79,24 @@ bool package_parse(struct arena *arena, const char *text, struct package *packag
 const char *package_label(struct arena *arena, const struct package *package)
 {
     return arena_printf(arena, "%s:%s", ecosystem_names[package->ecosystem], package->name);
+}
+
+const char *package_with_range(struct arena *arena, const struct package *package)
+{
+    const char *label = package_label(arena, package);
+    return package->range ? arena_printf(arena, "%s@%s", label, package->range) : label;
+}
+
+bool package_equals(const struct package *left, const struct package *right)
+{
+    return left->ecosystem == right->ecosystem && equals(left->name, right->name) &&
+           equals(left->range ? left->range : "", right->range ? right->range : "");
+}
+
+bool package_is_version(const char *text)
+{
+    return is_one_of(*text, LETTERS DIGITS) && strlen(text) <= VERSION_MAX_BYTES &&
+           has_only(text, LETTERS DIGITS ".-+_!");
 }
 
 /* The start of a name is spelled by completing it to a whole one, and cutting the addition off again. */

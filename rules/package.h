@@ -35,6 +35,12 @@ MUST_CHECK bool package_parse(struct arena *arena, const char *text, struct pack
                               struct error *error);
 /* ECOSYSTEM:NAME. */
 const char *package_label(struct arena *arena, const struct package *package);
+/* ECOSYSTEM:NAME[@RANGE]. */
+const char *package_with_range(struct arena *arena, const struct package *package);
+/* The range counts too. */
+bool package_equals(const struct package *left, const struct package *right);
+/* Whether `text` can stand in a URL or a command as one version and nothing else. */
+bool package_is_version(const char *text);
 
 /* An entry for a list: a label, or the start of one and then `*`. NULL if `text` is neither. */
 const char *package_pattern(struct arena *arena, const char *text);

@@ -1,9 +1,9 @@
 /* The half of rules/yaml.h that takes values out of a tree, and words the errors. */
 #include "rules/yaml.h"
 
+#include "base/ascii.h"
 #include "base/text.h"
 
-#include <ctype.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <string.h>
@@ -26,9 +26,7 @@ void node_error(const struct node *node, struct error *error, const char *format
 
 static const char *suggest(struct arena *arena, const char *word, const char *const *names)
 {
-    char *lower = arena_copy(arena, word, strnlen(word, SHOWN_WORD_MAX));
-    for (char *letter = lower; *letter; letter++)
-        *letter = (char)tolower((unsigned char)*letter);
+    const char *lower = lower_case(arena, arena_copy(arena, word, strnlen(word, SHOWN_WORD_MAX)));
     struct strings all = {0};
     const char *nearest = "";
     size_t least = SIZE_MAX;

@@ -14,7 +14,7 @@ static const char *spell_packages(struct arena *arena, const struct packages *pa
 {
     struct strings subjects = {0};
     VEC_EACH (package, packages)
-        strings_add(arena, &subjects, quote_word(arena, vetter_subject(arena, package)));
+        strings_add(arena, &subjects, quote_word(arena, package_with_range(arena, package)));
     return subjects.count ? strings_join(arena, &subjects, " ") : NULL;
 }
 

@@ -4,7 +4,7 @@
 #include "base/file.h"
 #include "base/quote.h"
 #include "run/host.h"
-#include "validators/secrets.h"
+#include "validators/patterns.h"
 
 #include <fcntl.h>
 #include <string.h>
@@ -23,7 +23,7 @@ static bool is_hidden(const struct reply *reply, const char *path)
     const struct config *config = &reply->session->config;
     return reply->for_agent &&
            (!journal_root_of(&reply->journal, path) ||
-            (config->profile != PROFILE_CONTAINER && secrets_match(&config->paths.secret, path)));
+            (config->profile != PROFILE_CONTAINER && patterns_match(&config->paths.secret, path)));
 }
 
 /* Why the side cannot be compared, or NULL. */

@@ -136,7 +136,7 @@ struct reviews panel_review(struct arena *arena, const struct session *session,
     /* Nothing that the agent wrote, since the reviewer is there to be a second opinion. */
     const char *project = arena_printf(arena, "a project named %s", path_name(session->view.workspace));
     VEC_EACH (package, packages) {
-        const char *subject = vetter_subject(arena, package);
+        const char *subject = package_with_range(arena, package);
         const struct task task = {
             .vetter = {.config = &session->config,
                        .package = *package,

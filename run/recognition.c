@@ -11,17 +11,11 @@ struct recognition {
     bool failed;
 };
 
-static bool is_same(const struct package *one, const struct package *other)
-{
-    return one->ecosystem == other->ecosystem && equals(one->name, other->name) &&
-           equals(one->range ? one->range : "", other->range ? other->range : "");
-}
-
 static bool is_approved(void *context, const struct package *package, const char **version)
 {
     struct recognition *known = context;
     VEC_EACH (review, known->reviews) {
-        if (review->finding.decision == DECISION_ALLOW && is_same(&review->package, package)) {
+        if (review->finding.decision == DECISION_ALLOW && package_equals(&review->package, package)) {
             *version = review->version;
             return true;
         }

@@ -1,7 +1,7 @@
 #include "run/report.h"
 
-#include "base/path.h"
 #include "base/quote.h"
+#include "base/table.h"
 #include "rules/quantity.h"
 #include "run/consent.h"
 #include "run/listing.h"
@@ -9,7 +9,6 @@
 #include "run/wording.h"
 #include "store/audit.h"
 #include "store/jobs.h"
-#include "undo/table.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -77,7 +76,7 @@ static void add_row(struct survey *survey, enum topic topic, const char *likenes
 {
     ARENA_SCOPED(scratch);
     struct report_section *section = &survey->report->sections[topic];
-    const struct key key = key_of_path(arena_printf(&scratch, "%d %d %s", topic, row.settled, likeness));
+    const struct key key = key_of_string(arena_printf(&scratch, "%d %d %s", topic, row.settled, likeness));
     const uint64_t number = table_get(&survey->groups, key);
     section->total++;
     if (number) {
@@ -112,7 +111,7 @@ static bool add_waiting(struct survey *survey, const char *state, struct error *
     if (!consent_pending(&arena, state, &entries, error))
         return false;
     VEC_EACH (entry, &entries) {
-        table_put(&survey->fates, key_of_path(entry->id), FATE_WAITING);
+        table_put(&survey->fates, key_of_string(entry->id), FATE_WAITING);
         add_row(survey, TOPIC_WAITING, entry->id,
                 (struct report_row){entry->id, entry->command ? entry->command : entry->program,
                                     describe_question(&arena, entry, survey->report->workspace),
@@ -130,7 +129,7 @@ static bool add_jobs(struct survey *survey, const char *state, struct error *err
         return false;
     VEC_EACH (job, &jobs) {
         if (job->state == JOB_RUNNING || job->state == JOB_STOPPED)
-            table_put(&survey->fates, key_of_path(job->id), FATE_JOB_WITHOUT_FAULT);
+            table_put(&survey->fates, key_of_string(job->id), FATE_JOB_WITHOUT_FAULT);
         struct report_row row = row_of(job->record);
         row.detail = arena_printf(&arena, "`safesh show %s` has its output", job->id);
         row.action = arena_printf(&arena, "safesh stop %s", job->id);
@@ -143,7 +142,7 @@ static bool add_jobs(struct survey *survey, const char *state, struct error *err
 static void add_refusal(struct arena *arena, struct survey *survey, const cJSON *record,
                         struct report_row row)
 {
-    const enum fate fate = (enum fate)table_get(&survey->fates, key_of_path(row.id));
+    const enum fate fate = (enum fate)table_get(&survey->fates, key_of_string(row.id));
     const char *code = json_string(record, "code", "");
     if (fate == FATE_WAITING)
         return;
@@ -173,14 +172,14 @@ static enum mark add_result(struct arena *arena, struct survey *survey, const cJ
                             struct report_row row)
 {
     const char *likeness = arena_printf(arena, "%s\n%s", json_string(record, "cwd", ""), row.subject);
-    const struct key key = key_of_path(likeness);
+    const struct key key = key_of_string(likeness);
     const bool limited = member(record, "limit");
     if (!limited && member(record, "exit") && count_of(record, "exit") == 0) {
         if (survey->passes.count < REMEMBERED_PASSES)
             table_put(&survey->passes, key, 1);
         return MARK_PASSED;
     }
-    if (!limited && table_get(&survey->fates, key_of_path(row.id)) == FATE_JOB_WITHOUT_FAULT)
+    if (!limited && table_get(&survey->fates, key_of_string(row.id)) == FATE_JOB_WITHOUT_FAULT)
         return MARK_PASSED;
     row.settled = table_get(&survey->passes, key);
     row.detail =
@@ -270,8 +269,8 @@ static void add_record(void *context, const cJSON *record)
         return;
     if (answer) {
         const bool rejected = equals(answer, approval_standing_name(STANDING_REJECTED));
-        if (!table_get(&survey->fates, key_of_path(row.id)))
-            table_put(&survey->fates, key_of_path(row.id), rejected ? FATE_REJECTED : FATE_APPROVED);
+        if (!table_get(&survey->fates, key_of_string(row.id)))
+            table_put(&survey->fates, key_of_string(row.id), rejected ? FATE_REJECTED : FATE_APPROVED);
     } else if (equals(json_string(record, "decision", ""), decision_name(DECISION_ALLOW))) {
         add_run(&arena, survey, record, row);
     } else {

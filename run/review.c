@@ -23,7 +23,7 @@ static bool read_use(struct arena *arena, const struct review *review, struct pa
     struct error unused;
     return review->use &&
            package_parse(arena, arena_printf(arena, "%s:%s", ecosystem, review->use), use, &unused) &&
-           (!use->range || review_is_version(use->range));
+           (!use->range || package_is_version(use->range));
 }
 
 static const char *explain(struct arena *arena, const struct reviews *reviews, enum decision decision)

@@ -1,7 +1,6 @@
 #include "run/vetter.h"
 
 #include "base/file.h"
-#include "base/path.h"
 #include "base/quote.h"
 #include "exec/companion.h"
 #include "run/host.h"
@@ -23,7 +22,6 @@ enum {
     PROGRESS_MAX_LINES = 12,
     PROGRESS_LINE_BYTES = 200,
     REASON_BYTES = 400,
-    VERSION_MAX_BYTES = 128,
 };
 
 const char *vetter_program(struct arena *arena, struct error *error)
@@ -34,12 +32,6 @@ const char *vetter_program(struct arena *arena, struct error *error)
 uint64_t vetter_seconds(const struct config *config)
 {
     return FACTS_SECONDS + config->packages.reviewer.timeout;
-}
-
-const char *vetter_subject(struct arena *arena, const struct package *package)
-{
-    const char *label = package_label(arena, package);
-    return package->range ? arena_printf(arena, "%s@%s", label, package->range) : label;
 }
 
 void vetter_say(struct sink progress, const char *message)
@@ -66,7 +58,7 @@ static struct strings arguments_for(struct arena *arena, const struct vetter *ve
         strings_add(arena, &argv, "--project");
         strings_add(arena, &argv, vetter->project);
     }
-    strings_add(arena, &argv, vetter_subject(arena, &vetter->package));
+    strings_add(arena, &argv, package_with_range(arena, &vetter->package));
     return argv;
 }
 
@@ -192,12 +184,6 @@ struct review review_undecided(struct arena *arena, const struct package *packag
     return (struct review){.package = *package, .finding = {DECISION_ASK, "package.uncertain", reason}};
 }
 
-bool review_is_version(const char *text)
-{
-    const size_t length = strspn(text, "0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ.+!_-");
-    return length > 0 && length <= VERSION_MAX_BYTES && !text[length] && !strchr(".-", *text);
-}
-
 static bool read_finding(const cJSON *answer, struct finding *finding)
 {
     *finding = (struct finding){.code = json_string(answer, "code", ""),
@@ -215,7 +201,7 @@ struct review review_of_answer(struct arena *arena, const struct package *packag
     struct review review = {.package = *package,
                             .answer = json_parse_object(arena, answer, strlen(answer), &damage)};
     const char *label = package_label(arena, package), *version = json_string(review.answer, "version", "");
-    review.version = review_is_version(version) ? version : NULL;
+    review.version = package_is_version(version) ? version : NULL;
     review.use = json_string(review.answer, "use", NULL);
     if (!read_finding(review.answer, &review.finding) ||
         !equals(json_string(review.answer, "package", ""), label) ||

@@ -45,8 +45,6 @@ struct vetter {
 const char *vetter_program(struct arena *arena, struct error *error);
 /* The longest that one review may take. */
 uint64_t vetter_seconds(const struct config *config);
-/* ECOSYSTEM:NAME[@RANGE]. */
-const char *vetter_subject(struct arena *arena, const struct package *package);
 void vetter_say(struct sink progress, const char *message);
 
 /* None of these can fail: whatever goes wrong makes the verdict `ask`. The program dies with safesh. */
@@ -61,8 +59,6 @@ struct review vetter_run(struct arena *arena, struct vetter *vetter);
 
 struct review review_of_answer(struct arena *arena, const struct package *package, const char *answer);
 struct review review_undecided(struct arena *arena, const struct package *package, const char *cause);
-/* Whether `text` can stand in a command as one version and nothing else. */
-bool review_is_version(const char *text);
 /* As the audit log has it. */
 void review_describe(const struct review *review, cJSON *object);
 

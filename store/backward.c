@@ -1,16 +1,9 @@
 #include "store/backward.h"
 
-#include <errno.h>
+#include "base/file.h"
+
 #include <string.h>
 #include <unistd.h>
-
-static bool read_exactly(int fd, char *bytes, size_t length, off_t offset)
-{
-    const ssize_t got = TEMP_FAILURE_RETRY(pread(fd, bytes, length, offset));
-    if (got >= 0 && (size_t)got < length)
-        errno = ENODATA;
-    return got == (ssize_t)length;
-}
 
 /* Makes the block hold the byte before `end`. */
 static bool load_block(struct backward *reader, off_t end)
@@ -19,7 +12,7 @@ static bool load_block(struct backward *reader, off_t end)
         return true;
     reader->block_length = end < (off_t)sizeof reader->block ? (size_t)end : sizeof reader->block;
     reader->block_start = end - (off_t)reader->block_length;
-    return read_exactly(reader->fd, reader->block, reader->block_length, reader->block_start);
+    return fd_read_at(reader->fd, reader->block, reader->block_length, reader->block_start);
 }
 
 static bool move_to_line_start(struct backward *reader)
@@ -48,5 +41,5 @@ bool backward_read(struct backward *reader, struct text *line)
     line->bytes = arena_alloc(line->arena, length + 1, 1);
     line->length = length;
     line->capacity = length + 1;
-    return read_exactly(reader->fd, line->bytes, length, reader->position);
+    return fd_read_at(reader->fd, line->bytes, length, reader->position);
 }

@@ -1,8 +1,8 @@
 #include "undo/blob.h"
 
 #include "base/file.h"
+#include "base/table.h"
 #include "undo/reach.h"
-#include "undo/table.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -88,15 +88,10 @@ bool blob_detach(int folder, const struct record *record, int fd)
            renameat(folder, blob_name(&draft).text, folder, blob_name(record).text) == 0;
 }
 
-static bool read_exactly(int fd, void *bytes, size_t length, uint64_t offset)
-{
-    return TEMP_FAILURE_RETRY(pread(fd, bytes, length, (off_t)offset)) == (ssize_t)length;
-}
-
 static bool add_to_sample(uint64_t *sample, int fd, size_t length, uint64_t offset)
 {
     unsigned char bytes[CHUNK];
-    if (!read_exactly(fd, bytes, length, offset))
+    if (!fd_read_at(fd, bytes, length, (off_t)offset))
         return false;
     for (size_t at = 0; at < length; at += 8) {
         uint64_t word = 0;
@@ -128,8 +123,8 @@ bool blob_same_bytes(int left, int right, uint64_t size)
     char ours[CHUNK], theirs[CHUNK];
     for (uint64_t offset = 0; offset < size; offset += CHUNK) {
         const size_t length = MIN(size - offset, CHUNK);
-        if (!read_exactly(left, ours, length, offset) || !read_exactly(right, theirs, length, offset) ||
-            memcmp(ours, theirs, length) != 0)
+        if (!fd_read_at(left, ours, length, (off_t)offset) ||
+            !fd_read_at(right, theirs, length, (off_t)offset) || memcmp(ours, theirs, length) != 0)
             return false;
     }
     return true;

@@ -5,6 +5,7 @@
 #include "validators/tracked.h"
 
 #include <string.h>
+#include <sys/stat.h>
 
 enum { TRACKED = 1, UNTRACKED };
 
@@ -22,7 +23,7 @@ static bool is_tracked(struct arena *arena, const struct view *view, const char 
 
 static bool is_untracked(const struct view *view, struct table *known, const char *folder)
 {
-    const struct key key = key_of_path(folder);
+    const struct key key = key_of_string(folder);
     if (!table_get(known, key)) {
         ARENA_SCOPED(arena);
         table_put(known, key, is_tracked(&arena, view, folder) ? TRACKED : UNTRACKED);

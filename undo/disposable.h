@@ -2,8 +2,8 @@
 #ifndef SAFESH_UNDO_DISPOSABLE_H
 #define SAFESH_UNDO_DISPOSABLE_H
 
+#include "base/table.h"
 #include "undo/journal.h"
-#include "undo/table.h"
 
 /* Whether `path` is, or lies in, a folder of the workspace that has a disposable name and holds nothing that
  * git tracks. `known` remembers the folders that were asked about. */

@@ -1,14 +1,16 @@
 #include "undo/entry.h"
 
+#include "base/clock.h"
 #include "base/path.h"
+#include "base/table.h"
 #include "store/audit.h"
 #include "undo/blob.h"
 #include "undo/running.h"
-#include "undo/table.h"
 
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 struct reading {
@@ -37,12 +39,6 @@ static bool take_summary(void *context, const struct record *record, uint64_t of
     return true;
 }
 
-static bool damaged(const char *name, struct error *error)
-{
-    errno = EBADMSG;
-    return fail(error, "the journal's file %s is damaged", name);
-}
-
 static bool read_start(struct reading *reading, struct error *error)
 {
     struct record start;
@@ -68,7 +64,7 @@ static bool read_summary(struct arena *scratch, const struct journal *journal, c
     if (!file)
         return errno == ENOENT && fail(error, "the journal has nothing on request %s", id);
     return records_each(file, take_summary, reading, error) &&
-           (reading->entry->summary.end_ns || damaged(name, error));
+           (reading->entry->summary.end_ns || records_fail_damaged(file, error));
 }
 
 bool entry_read_summary(struct arena *arena, const struct journal *journal, const char *id,
@@ -109,7 +105,7 @@ static struct change *change_of(struct gathering *gathering, const char *path)
 {
     struct arena *arena = gathering->reading->arena;
     struct entry *entry = gathering->reading->entry;
-    const struct key key = key_of_path(path);
+    const struct key key = key_of_string(path);
     if (!table_get(&gathering->indexes, key)) {
         VEC_PUSH(arena, &entry->changes, (struct change){.path = arena_string(arena, path)});
         table_put(&gathering->indexes, key, entry->changes.count);
@@ -170,8 +166,21 @@ bool entry_read(struct arena *arena, const struct journal *journal, const char *
         return false;
     VEC_EACH (change, &entry->changes)
         if (!change->before.count)
-            return damaged(file->name, error);
+            return records_fail_damaged(file, error);
     if (entry->changes.count)
         qsort(entry->changes.items, entry->changes.count, sizeof *entry->changes.items, compare_paths);
+    return true;
+}
+
+bool entry_read_age(struct arena *arena, const struct journal *journal, const char *id,
+                    struct entry_summary *summary)
+{
+    struct error unread;
+    struct stat status;
+    if (entry_read_summary(arena, journal, id, summary, &unread))
+        return true;
+    if (stat(journal_entry_folder(arena, journal, id), &status) != 0)
+        return false;
+    *summary = (struct entry_summary){.id = id, .end_ns = (uint64_t)status.st_mtime * NS_PER_SECOND};
     return true;
 }

@@ -58,5 +58,9 @@ MUST_CHECK bool entry_read_summary(struct arena *arena, const struct journal *jo
                                    struct entry_summary *summary, struct error *error);
 MUST_CHECK bool entry_read(struct arena *arena, const struct journal *journal, const char *id,
                            struct entry *entry, struct error *error);
+/* The summary or, if that cannot be read, one that ends at the time of the entry's folder, so that a damaged
+ * entry still ages. False if it is gone. */
+MUST_CHECK bool entry_read_age(struct arena *arena, const struct journal *journal, const char *id,
+                               struct entry_summary *summary);
 
 #endif

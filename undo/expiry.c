@@ -1,9 +1,11 @@
 #include "undo/expiry.h"
 
+#include "base/clock.h"
 #include "base/file.h"
 #include "base/path.h"
 #include "store/state.h"
 #include "undo/entry.h"
+#include "undo/recount.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -15,7 +17,7 @@
 #include <time.h>
 #include <unistd.h>
 
-enum { HOUR = 3600, DAY = 86400, STEP_ENTRIES = 32, STEP_FILES = 512, RECOUNT_TRIES = 5 };
+enum { HOUR = 3600, STEP_ENTRIES = 32, STEP_FILES = 512 };
 
 #define LOCK_FILE "lock"
 #define TRASH "trash"
@@ -74,26 +76,10 @@ void expiry_drop_disposable(const struct journal *journal, struct usage *usage, 
         usage_remove_row(usage, row);
 }
 
-/* An entry that cannot be read still ages, by its folder's time. False if it is gone. */
-static bool read_summary(struct arena *arena, const struct journal *journal, const char *id,
-                         struct entry_summary *summary)
-{
-    struct error unread;
-    struct stat status;
-    if (entry_read_summary(arena, journal, id, summary, &unread))
-        return true;
-    if (stat(journal_entry_folder(arena, journal, id), &status) != 0)
-        return false;
-    *summary = (struct entry_summary){.id = id, .end_ns = (uint64_t)status.st_mtime * 1000000000};
-    return true;
-}
-
 static bool is_older(const struct entry_summary *summary, uint64_t seconds)
 {
-    struct timespec now;
-    clock_gettime(CLOCK_REALTIME, &now);
-    const int64_t age_ns = now.tv_sec * 1000000000 + now.tv_nsec - (int64_t)summary->end_ns;
-    return !summary->running && age_ns > 0 && (uint64_t)age_ns / 1000000000 >= seconds;
+    const int64_t age_ns = (int64_t)(clock_epoch_ns() - summary->end_ns);
+    return !summary->running && age_ns > 0 && (uint64_t)age_ns / NS_PER_SECOND >= seconds;
 }
 
 /* One rename, so that no kill leaves a part of an entry to be undone. */
@@ -119,7 +105,7 @@ static bool remove_entry(const struct journal *journal, const struct entry_summa
     if (row)
         usage_remove_row(&usage, row);
     usage.head.generation++;
-    return usage_save(&usage, error) || errno == ENOSPC || errno == EDQUOT;
+    return usage_save(&usage, error) || disk_is_full();
 }
 
 struct sweep {
@@ -138,7 +124,7 @@ static bool sweep_entries(const struct journal *journal, struct sweep *sweep, st
     for (size_t i = 0; i < ids.count && sweep->removed < sweep->most; i++) {
         ARENA_SCOPED(scratch);
         struct entry_summary summary;
-        if (!read_summary(&scratch, journal, ids.items[i], &summary))
+        if (!entry_read_age(&scratch, journal, ids.items[i], &summary))
             continue;
         if (is_older(&summary, sweep->seconds)) {
             if (!remove_entry(journal, &summary, error))
@@ -161,7 +147,7 @@ void expiry_step(const struct journal *journal)
 {
     FD_SCOPED lock = expiry_try_lock(journal);
     struct error error;
-    struct sweep sweep = {.seconds = journal->config->undo.keep_days * DAY, .most = STEP_ENTRIES};
+    struct sweep sweep = {.seconds = journal->config->undo.keep_days * SECONDS_PER_DAY, .most = STEP_ENTRIES};
     if (lock < 0)
         return;
     /* Made early, since a full disk would not allow it. */
@@ -176,97 +162,17 @@ void expiry_step(const struct journal *journal)
     }
 }
 
-/* What the entries themselves say. */
-struct census {
-    uint64_t entries, kept;
-    VEC(uint64_t) running;
-    VEC(struct usage_row) with_disposable;
-};
-
-static bool take_census(struct arena *arena, const struct journal *journal, struct census *census,
-                        struct error *error)
-{
-    struct strings ids;
-    if (!journal_ids(arena, journal, &ids, error))
-        return false;
-    VEC_EACH (id, &ids) {
-        ARENA_SCOPED(scratch);
-        struct entry_summary summary;
-        if (!read_summary(&scratch, journal, *id, &summary))
-            continue;
-        census->entries++;
-        if (summary.running) {
-            VEC_PUSH(arena, &census->running, usage_id(*id));
-            continue;
-        }
-        census->kept += summary.kept_bytes;
-        if (summary.disposable_bytes)
-            VEC_PUSH(arena, &census->with_disposable,
-                     (struct usage_row){.id = usage_id(*id), .disposable = summary.disposable_bytes});
-    }
-    return true;
-}
-
-static bool census_has_running(const struct census *census, uint64_t id)
-{
-    VEC_EACH (running, &census->running)
-        if (*running == id)
-            return true;
-    return false;
-}
-
-/* A summary still names disposable files that have been dropped, so a sound account is believed on those. */
-static void adopt(struct usage *usage, const struct census *census)
-{
-    for (size_t i = usage->rows.count; i-- > 0;) {
-        struct usage_row *row = &usage->rows.items[i];
-        if (census_has_running(census, row->id))
-            continue;
-        row->running = row->kept = 0;
-        if (!row->disposable)
-            usage_remove_row(usage, row);
-    }
-    VEC_EACH (row, &census->with_disposable)
-        if (!usage->head.counted && !usage_row(usage, row->id))
-            VEC_PUSH(&usage->arena, &usage->rows, *row);
-    usage->head.kept = census->kept;
-    usage->head.counted = true;
-    usage->head.generation++;
-}
-
-/* Entries are read without the lock, so the result counts only if nothing was booked meanwhile. */
-static bool recount(const struct journal *journal, uint64_t *entries, struct error *error)
-{
-    USAGE_SCOPED(usage);
-    if (!usage_open(journal, &usage, error))
-        return false;
-    for (int tries = 0; tries < RECOUNT_TRIES; tries++) {
-        ARENA_SCOPED(arena);
-        struct census census = {0};
-        const uint64_t generation = usage.head.generation;
-        usage_close(&usage);
-        if (!take_census(&arena, journal, &census, error) || !usage_open(journal, &usage, error))
-            return false;
-        *entries = census.entries;
-        if (usage.head.generation == generation) {
-            adopt(&usage, &census);
-            return usage_save(&usage, error);
-        }
-    }
-    return true;
-}
-
 bool expiry_catch_up(const struct journal *journal, struct error *error)
 {
     FD_SCOPED lock = expiry_try_lock(journal);
-    struct sweep sweep = {.seconds = journal->config->undo.keep_days * DAY, .most = UINT64_MAX};
+    struct sweep sweep = {.seconds = journal->config->undo.keep_days * SECONDS_PER_DAY, .most = UINT64_MAX};
     uint64_t entries;
     if (lock >= 0) {
         if (!sweep_entries(journal, &sweep, error))
             return false;
         empty_trash(journal, UINT64_MAX);
     }
-    return recount(journal, &entries, error);
+    return recount_usage(journal, &entries, error);
 }
 
 static bool drop_ended_disposable(const struct journal *journal, struct expiry_report *report,
@@ -293,7 +199,7 @@ bool expiry_collect(const struct journal *journal, uint64_t seconds, struct expi
     if (access(journal->folder, F_OK) != 0 && errno == ENOENT)
         return true;
     FD_SCOPED lock = expiry_lock(journal, error);
-    struct sweep sweep = {.seconds = seconds ? seconds : journal->config->undo.keep_days * DAY,
+    struct sweep sweep = {.seconds = seconds ? seconds : journal->config->undo.keep_days * SECONDS_PER_DAY,
                           .most = UINT64_MAX,
                           .past_survivors = seconds != 0};
     /* First what frees space without needing any. */
@@ -303,5 +209,5 @@ bool expiry_collect(const struct journal *journal, uint64_t seconds, struct expi
     report->freed_bytes += sweep.freed_bytes;
     if (!empty_trash(journal, UINT64_MAX))
         return fail_errno(error, "cannot empty %s/" TRASH, journal->folder);
-    return recount(journal, &report->remaining, error) && drop_ended_disposable(journal, report, error);
+    return recount_usage(journal, &report->remaining, error) && drop_ended_disposable(journal, report, error);
 }

@@ -1,5 +1,6 @@
 #include "undo/finish.h"
 
+#include "base/clock.h"
 #include "base/path.h"
 #include "undo/review.h"
 #include "undo/sweep.h"
@@ -40,7 +41,7 @@ static bool close_entry(struct arena *arena, const struct draft *draft, struct e
     bool worth_keeping;
     if (!changes || !review_log(arena, draft, changes, summary, &worth_keeping, error))
         return false;
-    summary->end_ns = format_now();
+    summary->end_ns = clock_epoch_ns();
     if (!worth_keeping)
         return sweep_entry(draft, error);
     summary->kept_bytes += changes->end + changes->unwritten.length;

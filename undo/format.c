@@ -1,12 +1,13 @@
 #include "undo/format.h"
 
+#include "base/clock.h"
 #include "store/audit.h"
 
 #include <string.h>
 #include <sys/param.h>
 #include <time.h>
 
-enum { MAX_NUMBERS = 14, BILLION = 1000000000 };
+enum { MAX_NUMBERS = 14 };
 
 /* What every kind of record has in common. */
 struct fields {
@@ -50,7 +51,7 @@ static struct entry_summary summary_of(const struct fields *fields)
 static bool fill_record(struct record *record, const struct fields *fields)
 {
     const uint64_t *number = fields->numbers;
-    if (number[2] > KEEPING_LINK || number[7] >= BILLION || number[9] >= BILLION)
+    if (number[2] > KEEPING_LINK || number[7] >= NS_PER_SECOND || number[9] >= NS_PER_SECOND)
         return false;
     record->time_ns = number[0];
     record->flags = (unsigned)number[1];
@@ -157,11 +158,4 @@ void format_print(struct text *out, const struct record *record)
     text_add_char(out, '\0');
     text_add(out, fields.text ? fields.text : "");
     text_add_bytes(out, "\0\n", 2);
-}
-
-uint64_t format_now(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_REALTIME, &now);
-    return (uint64_t)now.tv_sec * BILLION + (uint64_t)now.tv_nsec;
 }

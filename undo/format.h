@@ -56,7 +56,4 @@ enum parsed format_parse_header(const char *bytes, size_t length, uint64_t *vers
 enum parsed format_parse(const char *bytes, size_t length, struct record *record, size_t *used);
 void format_print(struct text *out, const struct record *record);
 
-/* The present, as records have it. */
-uint64_t format_now(void);
-
 #endif

@@ -1,10 +1,10 @@
 #include "undo/git_refs.h"
 
 #include "base/file.h"
+#include "base/folder.h"
 #include "base/path.h"
 #include "undo/reftable.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
@@ -68,21 +68,17 @@ static void add_loose(struct refs *refs, const char *folder, const char *name)
 
 static void add_loose_below(struct refs *refs, const char *folder, const char *name)
 {
-    FD_SCOPED fd =
+    const int fd =
         open(path_join(refs->arena, folder, name), O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
-    struct dirent **children;
-    const int count = fd < 0 ? -1 : scandirat(fd, ".", &children, NULL, NULL);
-    if (count < 0) {
+    struct strings children = {0};
+    if (!folder_list_fd(refs->arena, fd, &children)) {
         add_loose(refs, folder, name);
         return;
     }
-    fd_close(&fd);
-    arena_defer(refs->arena, free, children);
-    for (int i = 0; i < count; i++) {
-        const char *child = path_join(refs->arena, name, children[i]->d_name);
-        if (children[i]->d_name[0] != '.' && !ends_with(child, ".lock") && !is_fetched(child))
+    VEC_EACH (each, &children) {
+        const char *child = path_join(refs->arena, name, *each);
+        if (**each != '.' && !ends_with(child, ".lock") && !is_fetched(child))
             add_loose_below(refs, folder, child);
-        free(children[i]);
     }
 }
 

@@ -1,10 +1,11 @@
 #include "undo/journal.h"
 
+#include "base/clock.h"
+#include "base/folder.h"
 #include "base/path.h"
 #include "store/audit.h"
 #include "undo/format.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
@@ -39,17 +40,15 @@ static int compare_ids(const void *left, const void *right)
 bool journal_ids(struct arena *arena, const struct journal *journal, struct strings *ids, struct error *error)
 {
     *ids = (struct strings){0};
-    DIR *folder = opendir(journal->folder);
-    if (!folder)
+    struct strings names = {0};
+    if (!folder_list(arena, journal->folder, &names))
         return errno == ENOENT || fail_errno(error, "cannot read %s", journal->folder);
-    for (const struct dirent *item; (errno = 0, item = readdir(folder));)
-        if (audit_is_id(item->d_name))
-            strings_add(arena, ids, arena_string(arena, item->d_name));
-    const bool whole = errno == 0 || fail_errno(error, "cannot read %s", journal->folder);
-    closedir(folder);
+    VEC_EACH (name, &names)
+        if (audit_is_id(*name))
+            strings_add(arena, ids, *name);
     if (ids->count)
         qsort(ids->items, ids->count, sizeof *ids->items, compare_ids);
-    return whole;
+    return true;
 }
 
 bool journal_ids_since(struct arena *arena, const struct journal *journal, uint64_t time_ns,
@@ -58,7 +57,7 @@ bool journal_ids_since(struct arena *arena, const struct journal *journal, uint6
     if (!journal_ids(arena, journal, ids, error))
         return false;
     /* A summary is written after its request ends, but file times can lag by up to two seconds. */
-    const time_t earliest = (time_t)(time_ns / 1000000000) - 3;
+    const time_t earliest = (time_t)(time_ns / NS_PER_SECOND) - 3;
     struct strings recent = {0};
     VEC_EACH (id, ids) {
         ARENA_SCOPED(scratch);

@@ -2,8 +2,8 @@
 #ifndef SAFESH_UNDO_PEERS_H
 #define SAFESH_UNDO_PEERS_H
 
+#include "base/table.h"
 #include "undo/journal.h"
-#include "undo/table.h"
 
 struct peers {
     struct board *board; /* Mapped from a file of the journal. */

@@ -1,15 +1,14 @@
 #include "undo/reach.h"
 
 #include "base/file.h"
+#include "base/folder.h"
 #include "base/path.h"
 #include "base/vec.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <linux/openat2.h>
 #include <stdio.h>
-#include <string.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -118,29 +117,12 @@ bool reach_state(struct reach *reach, struct arena *arena, const char *path, str
            means_absent(errno) || fail_errno(error, "cannot look at %s", path);
 }
 
-static bool list(struct arena *arena, const char *folder, struct strings *names)
-{
-    int fd = reach_open(folder, O_RDONLY | O_DIRECTORY);
-    DIR *stream = fd < 0 ? NULL : fdopendir(fd);
-    if (!stream) {
-        fd_close(&fd);
-        return means_absent(errno);
-    }
-    for (const struct dirent *item; (errno = 0, item = readdir(stream));)
-        if (!equals(item->d_name, ".") && !equals(item->d_name, ".."))
-            strings_add(arena, names, arena_string(arena, item->d_name));
-    const int cause = errno;
-    closedir(stream);
-    errno = cause;
-    return cause == 0 || cause == ENOENT;
-}
-
 bool reach_walk(const char *folder, bool strict, reach_visitor *visit, void *context, struct error *error)
 {
     ARENA_SCOPED(arena);
     REACH_SCOPED(reach);
     struct strings names = {0};
-    if (!list(&arena, folder, &names))
+    if (!folder_list_fd(&arena, reach_open(folder, O_RDONLY | O_DIRECTORY), &names) && !means_absent(errno))
         return (!strict && errno == EACCES) || fail_errno(error, "cannot list %s", folder);
     VEC_EACH (name, &names) {
         ARENA_SCOPED(scratch);

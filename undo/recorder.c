@@ -1,5 +1,6 @@
 #include "undo/recorder.h"
 
+#include "base/clock.h"
 #include "base/file.h"
 #include "base/path.h"
 #include "store/audit.h"
@@ -99,9 +100,9 @@ static bool is_new_object(const struct recorder *recorder, const char *path, con
 static bool write_version(struct recorder *recorder, const char *path, const struct state *state,
                           enum touch touch, struct error *error)
 {
-    const struct key key = key_of_path(path);
+    const struct key key = key_of_string(path);
     struct saver *saver = &recorder->saver;
-    struct record version = {RECORD_BEFORE, format_now(), .keeping = KEEPING_NONE, .state = *state,
+    struct record version = {RECORD_BEFORE, clock_epoch_ns(), .keeping = KEEPING_NONE, .state = *state,
                              .path = path};
     if (disposable_path(recorder->journal, &recorder->folders, path, S_ISDIR(state->mode)))
         version.flags |= FLAG_DISPOSABLE;
@@ -122,7 +123,7 @@ static bool record_parent(struct recorder *recorder, const char *path, struct er
 {
     ARENA_SCOPED(arena);
     const char *parent = path_parent(&arena, path);
-    if (is_recorded(recorder, key_of_path(parent)) || !journal_root_of(recorder->journal, parent))
+    if (is_recorded(recorder, key_of_string(parent)) || !journal_root_of(recorder->journal, parent))
         return true;
     struct state state;
     return read_state(&arena, parent, &state, error) &&
@@ -138,7 +139,7 @@ static bool is_ours(const struct recorder *recorder, struct key key)
 static bool record_seen(struct recorder *recorder, const char *path, struct state state, enum touch touch,
                         struct error *error)
 {
-    const struct key key = key_of_path(path);
+    const struct key key = key_of_string(path);
     if (is_ours(recorder, key))
         return saver_guard(&recorder->saver, path, &state, touch, error);
     ARENA_SCOPED(arena);
@@ -179,7 +180,7 @@ static bool record(struct recorder *recorder, const char *path, enum touch touch
     const bool is_free = touch == TOUCH_MAKE && recorder->peers.board;
     if (!get_ready(recorder, error) || !guard_carried(recorder, path, touch, error))
         return false;
-    if (!recorder->saver.watchful && is_ours(recorder, key_of_path(path)))
+    if (!recorder->saver.watchful && is_ours(recorder, key_of_string(path)))
         return !renames || record_parent(recorder, path, error);
     ARENA_SCOPED(arena);
     struct state state = {0};
@@ -193,8 +194,7 @@ static bool frees_space(struct recorder *recorder, const char *path, enum touch 
 {
     const int cause = errno;
     struct stat status;
-    const bool frees = touch == TOUCH_NAME && (cause == ENOSPC || cause == EDQUOT) &&
-                       lstat(path, &status) == 0 &&
+    const bool frees = touch == TOUCH_NAME && disk_is_full() && lstat(path, &status) == 0 &&
                        disposable_path(recorder->journal, &recorder->folders, path, S_ISDIR(status.st_mode));
     errno = cause;
     return frees;

@@ -36,6 +36,11 @@ static bool damaged(const struct records *records, int cause, struct error *erro
     return fail(error, "the journal's file %s is damaged", records->name);
 }
 
+bool records_fail_damaged(const struct records *records, struct error *error)
+{
+    return damaged(records, EBADMSG, error);
+}
+
 bool records_check(struct records *records, struct error *error)
 {
     char bytes[64];
@@ -98,7 +103,7 @@ static size_t read_at(struct records *records, int which, uint64_t offset, struc
             return fail_errno(error, "cannot read %s", records->name);
         parsed = parse_at(window, offset, record, &used);
     }
-    return parsed == PARSED_WHOLE ? used : damaged(records, EBADMSG, error);
+    return parsed == PARSED_WHOLE ? used : records_fail_damaged(records, error);
 }
 
 bool records_find_end(struct records *records, struct error *error)

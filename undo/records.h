@@ -45,4 +45,7 @@ MUST_CHECK bool records_flush(struct records *records, struct error *error);
 /* Both of these. Gives the record's offset, or 0. */
 MUST_CHECK uint64_t records_append(struct records *records, const struct record *record, struct error *error);
 
+/* Says that the file is damaged, with errno EBADMSG. Always false. */
+bool records_fail_damaged(const struct records *records, struct error *error);
+
 #endif

@@ -4,7 +4,8 @@
 #include "undo/expiry.h"
 #include "undo/restore_plan.h"
 
-static void report_item(const struct plan *plan, const struct item *item, struct restore_result *result)
+static void report_item(const struct restore_plan *plan, const struct item *item,
+                        struct restore_result *result)
 {
     struct restore_step step = {.path = item->path, .disposable = item->disposable};
     if (item->conflict && (result->refused || item->stuck))
@@ -20,7 +21,7 @@ static void report_item(const struct plan *plan, const struct item *item, struct
     VEC_PUSH(plan->arena, &result->steps, step);
 }
 
-static void report(const struct plan *plan, struct restore_result *result)
+static void report(const struct restore_plan *plan, struct restore_result *result)
 {
     for (size_t left = plan->history.requests.count; left > 0; left--) {
         const struct past *past = &plan->history.requests.items[left - 1];
@@ -34,13 +35,13 @@ static void report(const struct plan *plan, struct restore_result *result)
         report_item(plan, *slot, result);
 }
 
-static bool fail_undone(const struct plan *plan, struct error *error)
+static bool fail_undone(const struct restore_plan *plan, struct error *error)
 {
     return fail(error, "request %s is already undone", plan->history.first->entry.summary.id);
 }
 
 /* Leaves the files as it found them. */
-static bool make_plan(struct plan *plan, struct error *error)
+static bool make_plan(struct restore_plan *plan, struct error *error)
 {
     if (!site_tidy(plan->site, error) || !history_read(&plan->history, plan->order, error))
         return false;
@@ -59,7 +60,7 @@ static bool make_plan(struct plan *plan, struct error *error)
 }
 
 /* Not if a part is left that another undo, given a write grant, could still take back. */
-static bool note_undone(const struct plan *plan, struct recorder *recorder, struct error *error)
+static bool note_undone(const struct restore_plan *plan, struct recorder *recorder, struct error *error)
 {
     VEC_EACH (slot, &plan->items)
         if ((*slot)->stuck && !journal_root_of(plan->journal, (*slot)->path))
@@ -82,7 +83,7 @@ static const struct journal *with_more_room(struct arena *arena, const struct jo
     return roomy;
 }
 
-static bool carry_out(struct plan *plan, struct error *error)
+static bool carry_out(struct restore_plan *plan, struct error *error)
 {
     ARENA_SCOPED(scratch);
     struct recorder *recorder;
@@ -110,12 +111,12 @@ bool restore(struct arena *arena, const struct journal *journal, const struct re
     FD_SCOPED lock = expiry_lock(journal, error);
     if (lock < 0)
         return false;
-    struct plan *plan = ARENA_NEW(arena, struct plan);
-    *plan = (struct plan){.arena = arena,
-                          .journal = journal,
-                          .order = order,
-                          .history = {.arena = arena, .journal = journal},
-                          .site = site_open(arena, journal)};
+    struct restore_plan *plan = ARENA_NEW(arena, struct restore_plan);
+    *plan = (struct restore_plan){.arena = arena,
+                                  .journal = journal,
+                                  .order = order,
+                                  .history = {.arena = arena, .journal = journal},
+                                  .site = site_open(arena, journal)};
     if (!make_plan(plan, error))
         return false;
     report(plan, result);

@@ -13,7 +13,7 @@
 #define TEMPORARY ".safesh-undo-"
 
 struct work {
-    struct plan *plan;
+    struct restore_plan *plan;
     struct recorder *recorder;
     const char *temporary; /* A name. */
     struct error *error;
@@ -54,7 +54,7 @@ static bool needs_staging(const struct item *item)
 /* A live source may itself be replaced, so all are copied before anything is. */
 static bool stage(const struct work *work, struct item *item, size_t number)
 {
-    struct plan *plan = work->plan;
+    struct restore_plan *plan = work->plan;
     const struct item *anchor = item_anchor(item);
     if (!anchor)
         return true;
@@ -66,7 +66,7 @@ static bool stage(const struct work *work, struct item *item, size_t number)
     return true;
 }
 
-static void find_access(const struct plan *plan)
+static void find_access(const struct restore_plan *plan)
 {
     for (size_t left = plan->items.count; left > 0; left--) {
         struct item *item = plan->items.items[left - 1];
@@ -77,7 +77,7 @@ static void find_access(const struct plan *plan)
 }
 
 /* A file comes back by a rename, which must not show on a folder whose names the request left alone. */
-static void keep_folder_time(const struct plan *plan, struct item *item)
+static void keep_folder_time(const struct restore_plan *plan, struct item *item)
 {
     if (item->version || item->wanted || !S_ISDIR(item->present.mode))
         return;
@@ -111,13 +111,13 @@ static bool prepare(const struct work *work, struct item *item)
            faccessat(AT_FDCWD, item->path, W_OK, AT_EACCESS) == 0 || failed(work, "write to", item);
 }
 
-static struct work work_of(struct plan *plan, struct recorder *recorder, struct error *error)
+static struct work work_of(struct restore_plan *plan, struct recorder *recorder, struct error *error)
 {
     return (struct work){plan, recorder, arena_printf(plan->arena, TEMPORARY "%s", plan->order->own_id),
                          error};
 }
 
-bool plan_prepare(struct plan *plan, struct recorder *recorder, struct error *error)
+bool plan_prepare(struct restore_plan *plan, struct recorder *recorder, struct error *error)
 {
     const struct work work = work_of(plan, recorder, error);
     find_access(plan);
@@ -207,7 +207,7 @@ static bool make_folder(const struct work *work, struct item *item)
 static bool make_file(const struct work *work, const struct item *item)
 {
     ARENA_SCOPED(scratch);
-    struct plan *plan = work->plan;
+    struct restore_plan *plan = work->plan;
     if (!item->parent->has_temporary &&
         !site_note(plan->site, path_join(&scratch, item->parent->path, work->temporary), 0))
         return failed(work, "bring back", item);
@@ -271,7 +271,7 @@ static bool close_folder(const struct work *work, struct item *item)
            failed(work, "restore", item);
 }
 
-bool plan_apply(struct plan *plan, struct recorder *recorder, struct error *error)
+bool plan_apply(struct restore_plan *plan, struct recorder *recorder, struct error *error)
 {
     /* Git's objects come before what refers to them, and nothing goes sooner than it must. */
     static const struct {

@@ -1,9 +1,8 @@
 /* Holds the journal against the files as they are now. */
-#include "base/file.h"
+#include "base/folder.h"
 #include "base/path.h"
 #include "undo/restore_plan.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <unistd.h>
@@ -14,7 +13,7 @@ static const struct state NEW_FOLDER = {.mode = S_IFDIR | 0755, .mtime.tv_nsec =
 static const char NOT_COVERED[] = "lies outside the workspace and the write grants: give its --write again";
 
 /* Nothing is below a symlink. */
-static bool look(struct plan *plan, struct item *item, struct error *error)
+static bool look(struct restore_plan *plan, struct item *item, struct error *error)
 {
     if (!journal_root_of(plan->journal, item->path) || (item->parent && !S_ISDIR(item->parent->present.mode)))
         return true;
@@ -41,7 +40,7 @@ static bool is_halfway(const struct item *item)
 }
 
 /* Whether an undo that did not finish left it so. */
-static bool was_left_halfway(const struct plan *plan, const struct item *item)
+static bool was_left_halfway(const struct restore_plan *plan, const struct item *item)
 {
     const struct state *left = item->after;
     VEC_EACH (past, &plan->history.requests) {
@@ -77,7 +76,7 @@ static enum task task_for(const struct item *item)
 }
 
 /* Equal states can hide other bytes: after a write through mmap, or touch -r. */
-static bool is_as_wanted(const struct plan *plan, const struct item *item)
+static bool is_as_wanted(const struct restore_plan *plan, const struct item *item)
 {
     if (!state_equal(&item->present, item->wanted))
         return false;
@@ -100,14 +99,14 @@ static void give_up_contents(struct item *item)
     }
 }
 
-static bool decide_chosen(struct plan *plan, struct item *item, struct error *error)
+static bool decide_chosen(struct restore_plan *plan, struct item *item, struct error *error)
 {
     const struct state *wanted = item->wanted = &item->version->state;
     const bool needs_source = S_ISREG(wanted->mode) && wanted->size > 0;
     if (needs_source && !plan_find_source(plan, item, error))
         return false;
-    if (is_as_wanted(plan, item) || (is_only_retimed(item) && !item->present.mode) ||
-        (is_only_retimed(item) && S_ISDIR(item->present.mode)))
+    if (is_as_wanted(plan, item) ||
+        (is_only_retimed(item) && (!item->present.mode || S_ISDIR(item->present.mode))))
         return true;
     item->task = task_for(item);
     if (!state_equal(&item->present, item->after) && !was_left_halfway(plan, item))
@@ -132,7 +131,7 @@ static bool has_no_place(const struct item *item)
     return parent && parent->wanted && !S_ISDIR(parent->wanted->mode);
 }
 
-static void decide_stranger(const struct plan *plan, struct item *item)
+static void decide_stranger(const struct restore_plan *plan, struct item *item)
 {
     item->wanted = &ABSENT;
     if (!item->present.mode || !has_to_go(item->parent))
@@ -144,21 +143,18 @@ static void decide_stranger(const struct plan *plan, struct item *item)
         item_conflict(item, "lies in a folder that has to go");
 }
 
-static bool add_children(struct plan *plan, const struct item *folder, struct error *error)
+static bool add_children(struct restore_plan *plan, const struct item *folder, struct error *error)
 {
-    const int fd = site_open_file(plan->site, folder->path, O_RDONLY | O_DIRECTORY);
-    DIR *names = fd < 0 ? NULL : fdopendir(fd);
-    if (!names)
+    struct strings names = {0};
+    if (!folder_list_fd(plan->arena, site_open_file(plan->site, folder->path, O_RDONLY | O_DIRECTORY),
+                        &names))
         return plan_fail(plan, "list", folder->path, error);
-    for (const struct dirent *name; (errno = 0, name = readdir(names));)
-        if (!equals(name->d_name, ".") && !equals(name->d_name, ".."))
-            plan_item(plan, path_join(plan->arena, folder->path, name->d_name));
-    const bool whole = errno == 0 || plan_fail(plan, "list", folder->path, error);
-    closedir(names);
-    return whole;
+    VEC_EACH (name, &names)
+        plan_item(plan, path_join(plan->arena, folder->path, *name));
+    return true;
 }
 
-static bool decide(struct plan *plan, struct item *item, struct error *error)
+static bool decide(struct restore_plan *plan, struct item *item, struct error *error)
 {
     if (!journal_root_of(plan->journal, item->path)) {
         if (item->chosen && !is_only_retimed(item))
@@ -205,7 +201,7 @@ static void settle_parent(const struct item *item)
         item_give_up(parent, "is a folder that holds something that stays");
 }
 
-bool plan_check(struct plan *plan, struct error *error)
+bool plan_check(struct restore_plan *plan, struct error *error)
 {
     /* Every closed folder is opened before any source is sought. Deciding adds items. */
     const size_t known = plan->items.count;

@@ -20,7 +20,7 @@ static int compare_inodes(const void *left, const void *right)
 }
 
 /* The first item whose path is not before `path`. */
-static struct item **lower_bound(const struct plan *plan, const char *path)
+static struct item **lower_bound(const struct restore_plan *plan, const char *path)
 {
     size_t low = 0, high = plan->items.count;
     while (low < high) {
@@ -34,7 +34,7 @@ static struct item **lower_bound(const struct plan *plan, const char *path)
 }
 
 /* All that lies below a folder sorts between its name with a slash and with the next character. */
-static struct slots below(const struct plan *plan, const struct item *folder)
+static struct slots below(const struct restore_plan *plan, const struct item *folder)
 {
     ARENA_SCOPED(scratch);
     struct item **first = lower_bound(plan, arena_printf(&scratch, "%s/", folder->path));
@@ -43,7 +43,7 @@ static struct slots below(const struct plan *plan, const struct item *folder)
 }
 
 /* Inodes are reused, so the bytes decide. */
-static bool is_same(const struct plan *plan, const struct item *from, const struct item *to)
+static bool is_same(const struct restore_plan *plan, const struct item *from, const struct item *to)
 {
     if (from->task != TASK_REMOVE || to->task != TASK_MAKE || from->moved || to->moved || to->present.mode ||
         !to->version || !state_equal(&from->present, to->wanted))
@@ -53,7 +53,7 @@ static bool is_same(const struct plan *plan, const struct item *from, const stru
     return !S_ISREG(to->wanted->mode) || plan_source_matches(plan, to, from->path);
 }
 
-static bool is_same_tree(const struct plan *plan, const struct item *from, const struct item *to)
+static bool is_same_tree(const struct restore_plan *plan, const struct item *from, const struct item *to)
 {
     const struct slots ours = below(plan, from), theirs = below(plan, to);
     if (ours.count != theirs.count || !is_same(plan, from, to))
@@ -67,7 +67,7 @@ static bool is_same_tree(const struct plan *plan, const struct item *from, const
     return true;
 }
 
-static void mark_moved(const struct plan *plan, struct item *top)
+static void mark_moved(const struct restore_plan *plan, struct item *top)
 {
     const struct slots inside = below(plan, top);
     top->moved = true;
@@ -76,7 +76,7 @@ static void mark_moved(const struct plan *plan, struct item *top)
 }
 
 /* Not out of a folder that must first make way, nor between roots, which may be mounts of their own. */
-static bool can_move(const struct plan *plan, const struct item *from, const struct item *to)
+static bool can_move(const struct restore_plan *plan, const struct item *from, const struct item *to)
 {
     for (const struct item *above = from->parent; above; above = above->parent)
         if (above->task == TASK_MAKE)
@@ -85,7 +85,7 @@ static bool can_move(const struct plan *plan, const struct item *from, const str
            item_anchor(to)->present.device == from->present.device;
 }
 
-void plan_find_moves(struct plan *plan)
+void plan_find_moves(struct restore_plan *plan)
 {
     ARENA_SCOPED(scratch);
     struct slots leaving = {0};

@@ -1,6 +1,7 @@
 /* The plan's items, and the version that each goes back to. */
 #include "undo/restore_plan.h"
 
+#include "base/clock.h"
 #include "base/path.h"
 #include "base/quote.h"
 #include "base/text.h"
@@ -37,7 +38,7 @@ struct item *item_anchor(const struct item *item)
     return above;
 }
 
-bool plan_fail(const struct plan *plan, const char *verb, const char *path, struct error *error)
+bool plan_fail(const struct restore_plan *plan, const char *verb, const char *path, struct error *error)
 {
     const int cause = errno;
     const char *shown = quote_visible(plan->arena, path);
@@ -45,7 +46,14 @@ bool plan_fail(const struct plan *plan, const char *verb, const char *path, stru
     return fail_errno(error, "cannot %s %s", verb, shown);
 }
 
-bool plan_is_git_object(const struct plan *plan, const char *path)
+/* NULL if there is none. */
+static struct item *plan_find(const struct restore_plan *plan, const char *path)
+{
+    const uint64_t number = table_get(&plan->by_path, key_of_string(path));
+    return number ? plan->added.items[number - 1] : NULL;
+}
+
+bool plan_is_git_object(const struct restore_plan *plan, const char *path)
 {
     const char *git = plan->journal->view->git_common_dir, *below = git ? path_below(path, git) : NULL;
     if (!below || !starts_with(below, "objects/"))
@@ -59,19 +67,13 @@ static int compare_slots(const void *left, const void *right)
     return strcmp((*(struct item *const *)left)->path, (*(struct item *const *)right)->path);
 }
 
-void plan_sort(struct plan *plan)
+void plan_sort(struct restore_plan *plan)
 {
     if (plan->items.count > 0)
         qsort(plan->items.items, plan->items.count, sizeof *plan->items.items, compare_slots);
 }
 
-struct item *plan_find(const struct plan *plan, const char *path)
-{
-    const uint64_t number = table_get(&plan->by_path, key_of_path(path));
-    return number ? plan->added.items[number - 1] : NULL;
-}
-
-static struct item *parent_item(struct plan *plan, const char *path)
+static struct item *parent_item(struct restore_plan *plan, const char *path)
 {
     ARENA_SCOPED(scratch);
     const char *above = path_parent(&scratch, path);
@@ -81,7 +83,7 @@ static struct item *parent_item(struct plan *plan, const char *path)
     return parent ? parent : plan_item(plan, arena_string(plan->arena, above));
 }
 
-struct item *plan_item(struct plan *plan, const char *path)
+struct item *plan_item(struct restore_plan *plan, const char *path)
 {
     struct item *item = plan_find(plan, path);
     if (item)
@@ -90,7 +92,7 @@ struct item *plan_item(struct plan *plan, const char *path)
     item->path = path;
     item->parent = parent_item(plan, path);
     VEC_PUSH(plan->arena, &plan->added, item);
-    table_put(&plan->by_path, key_of_path(path), plan->added.count);
+    table_put(&plan->by_path, key_of_string(path), plan->added.count);
     VEC_PUSH(plan->arena, &plan->items, item);
     return item;
 }
@@ -116,7 +118,7 @@ static const struct change *foreign_change(const struct past *past, const char *
 }
 
 /* When another request last touched the path before the chosen ones last did. */
-static uint64_t last_break(const struct plan *plan, const char *path)
+static uint64_t last_break(const struct restore_plan *plan, const char *path)
 {
     uint64_t newest = 0, broken = 0;
     VEC_EACH (past, &plan->history.requests) {
@@ -133,7 +135,7 @@ static uint64_t last_break(const struct plan *plan, const char *path)
 }
 
 /* Takes the earliest version of the last unbroken run, and gives the chosen request that ended last. */
-static const struct past *pick_version(const struct plan *plan, struct item *item)
+static const struct past *pick_version(const struct restore_plan *plan, struct item *item)
 {
     const uint64_t broken = last_break(plan, item->path);
     const struct past *last = NULL;
@@ -164,7 +166,7 @@ static const struct past *pick_version(const struct plan *plan, struct item *ite
 }
 
 /* One that came wholly afterwards shows in the present state, and may have been undone since. */
-static void check_overlap(const struct plan *plan, struct item *item, uint64_t end_ns)
+static void check_overlap(const struct restore_plan *plan, struct item *item, uint64_t end_ns)
 {
     VEC_EACH (past, &plan->history.requests) {
         const struct entry_summary *other = &past->entry.summary;
@@ -180,9 +182,8 @@ static void check_overlap(const struct plan *plan, struct item *item, uint64_t e
 /* Whether the request changed the file under another of its names. Timestamps lag by a tick. */
 static bool changed_twin(const struct past *past, const struct state *file)
 {
-    const uint64_t billion = 1000000000;
     if (S_ISDIR(file->mode) || !file->mode ||
-        ((uint64_t)file->ctime.tv_sec + 2) * billion < past->entry.summary.start_ns)
+        ((uint64_t)file->ctime.tv_sec + 2) * NS_PER_SECOND < past->entry.summary.start_ns)
         return false;
     VEC_EACH (change, &past->entry.changes)
         VEC_EACH (version, &change->before)
@@ -192,7 +193,7 @@ static bool changed_twin(const struct past *past, const struct state *file)
 }
 
 /* Each recorder orders only its own request's calls, so where two raced, neither's version is sure. */
-static void check_race(const struct plan *plan, struct item *item)
+static void check_race(const struct restore_plan *plan, struct item *item)
 {
     const struct entry_summary *own = &item->past->entry.summary;
     VEC_EACH (past, &plan->history.requests) {
@@ -205,15 +206,12 @@ static void check_race(const struct plan *plan, struct item *item)
     }
 }
 
-static bool is_chosen(const struct plan *plan, const char *path)
+static bool is_chosen(const struct restore_plan *plan, const char *path)
 {
-    VEC_EACH (chosen, &plan->order->paths)
-        if (path_within(path, *chosen))
-            return true;
-    return plan->order->paths.count == 0;
+    return plan->order->paths.count == 0 || path_within_any(path, &plan->order->paths);
 }
 
-void plan_gather(struct plan *plan)
+void plan_gather(struct restore_plan *plan)
 {
     arena_defer(plan->arena, table_release, &plan->by_path);
     VEC_EACH (past, &plan->history.requests) {

@@ -2,10 +2,10 @@
 #ifndef SAFESH_RESTORE_PLAN_H
 #define SAFESH_RESTORE_PLAN_H
 
+#include "base/table.h"
 #include "undo/recorder.h"
 #include "undo/restore_history.h"
 #include "undo/restore_site.h"
-#include "undo/table.h"
 
 enum task {
     TASK_NONE,
@@ -37,7 +37,7 @@ struct item {
     bool widened, has_temporary;
 };
 
-struct plan {
+struct restore_plan {
     struct arena *arena;
     const struct journal *journal;
     const struct restore_order *order;
@@ -50,32 +50,30 @@ struct plan {
 };
 
 /* From the journal alone: the items, their versions, and conflicts between requests. */
-void plan_gather(struct plan *plan);
+void plan_gather(struct restore_plan *plan);
 /* Looks at the files, and settles tasks and conflicts. */
-MUST_CHECK bool plan_check(struct plan *plan, struct error *error);
+MUST_CHECK bool plan_check(struct restore_plan *plan, struct error *error);
 /* Finds the files and folders that can simply be renamed back. */
-void plan_find_moves(struct plan *plan);
+void plan_find_moves(struct restore_plan *plan);
 /* Conflicts of the plan as a whole: git's refs, and space. */
-MUST_CHECK bool plan_check_whole(struct plan *plan, struct error *error);
+MUST_CHECK bool plan_check_whole(struct restore_plan *plan, struct error *error);
 /* Has the recorder save all that will be replaced, and readies what needs reading first. Changes nothing that
  * site_tidy does not take back. */
-MUST_CHECK bool plan_prepare(struct plan *plan, struct recorder *recorder, struct error *error);
-MUST_CHECK bool plan_apply(struct plan *plan, struct recorder *recorder, struct error *error);
+MUST_CHECK bool plan_prepare(struct restore_plan *plan, struct recorder *recorder, struct error *error);
+MUST_CHECK bool plan_apply(struct restore_plan *plan, struct recorder *recorder, struct error *error);
 
-/* NULL if there is none. */
-struct item *plan_find(const struct plan *plan, const char *path);
-/* Adds it and the folders above it, if they are missing. Borrows `path`. */
-struct item *plan_item(struct plan *plan, const char *path);
-void plan_sort(struct plan *plan);
+/* Adds the item for `path`, and those of the folders above it, if they are missing. Borrows `path`. */
+struct item *plan_item(struct restore_plan *plan, const char *path);
+void plan_sort(struct restore_plan *plan);
 /* Sets `source`, which stays NULL if the contents of `version` are gone. */
-MUST_CHECK bool plan_find_source(struct plan *plan, struct item *item, struct error *error);
-MUST_CHECK int plan_open_source(const struct plan *plan, const struct item *item);
+MUST_CHECK bool plan_find_source(struct restore_plan *plan, struct item *item, struct error *error);
+MUST_CHECK int plan_open_source(const struct restore_plan *plan, const struct item *item);
 /* Whether the file at `path` starts with the item's wanted contents. False too if it cannot be read. */
-bool plan_source_matches(const struct plan *plan, const struct item *item, const char *path);
+bool plan_source_matches(const struct restore_plan *plan, const struct item *item, const char *path);
 /* In a repository that stays. */
-bool plan_is_git_object(const struct plan *plan, const char *path);
+bool plan_is_git_object(const struct restore_plan *plan, const char *path);
 /* Sets the error from errno, and is false. */
-bool plan_fail(const struct plan *plan, const char *verb, const char *path, struct error *error);
+bool plan_fail(const struct restore_plan *plan, const char *verb, const char *path, struct error *error);
 
 /* The first cause is kept. */
 void item_conflict(struct item *item, const char *why);

@@ -53,7 +53,7 @@ static bool follow(struct item *item, const struct past *past, struct trail *tra
     return false;
 }
 
-static void take_live(struct plan *plan, struct item *item, const struct trail *trail)
+static void take_live(struct restore_plan *plan, struct item *item, const struct trail *trail)
 {
     const int parent = site_parent(plan->site, trail->path);
     struct state state;
@@ -65,7 +65,7 @@ static void take_live(struct plan *plan, struct item *item, const struct trail *
     item->keeps_contents = state_same_inode(&state, &item->present);
 }
 
-bool plan_find_source(struct plan *plan, struct item *item, struct error *error)
+bool plan_find_source(struct restore_plan *plan, struct item *item, struct error *error)
 {
     if (take_saved(item, item->version) || item->version->contents != CONTENTS_LIVE)
         return true;
@@ -83,13 +83,13 @@ bool plan_find_source(struct plan *plan, struct item *item, struct error *error)
     return true;
 }
 
-int plan_open_source(const struct plan *plan, const struct item *item)
+int plan_open_source(const struct restore_plan *plan, const struct item *item)
 {
     return item->source_is_live ? site_open_file(plan->site, item->source, O_RDONLY)
                                 : open(item->source, O_RDONLY | O_NOFOLLOW | O_CLOEXEC);
 }
 
-bool plan_source_matches(const struct plan *plan, const struct item *item, const char *path)
+bool plan_source_matches(const struct restore_plan *plan, const struct item *item, const char *path)
 {
     if (item->version->state.size == 0 || (item->source_is_live && equals(item->source, path)))
         return true;

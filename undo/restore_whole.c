@@ -20,7 +20,7 @@ struct needs {
 };
 
 /* As the chosen requests left them, or an undo that went part of the way. */
-static bool refs_are_as_left(const struct plan *plan)
+static bool refs_are_as_left(const struct restore_plan *plan)
 {
     const char *now = git_refs_fingerprint(plan->arena, plan->journal->view);
     bool as_left = true;
@@ -34,7 +34,7 @@ static bool refs_are_as_left(const struct plan *plan)
     return as_left;
 }
 
-static void check_refs(struct plan *plan)
+static void check_refs(struct restore_plan *plan)
 {
     const struct view *view = plan->journal->view;
     VEC_EACH (slot, &plan->items) {
@@ -66,7 +66,7 @@ static void add_need(struct arena *arena, struct needs *needs, struct item *fold
 }
 
 /* What is replaced moves to the journal, so nothing counts as freed. */
-static bool check_space(struct plan *plan, struct error *error)
+static bool check_space(struct restore_plan *plan, struct error *error)
 {
     struct needs needs = {0};
     VEC_EACH (slot, &plan->items) {
@@ -90,7 +90,7 @@ static bool check_space(struct plan *plan, struct error *error)
     return true;
 }
 
-bool plan_check_whole(struct plan *plan, struct error *error)
+bool plan_check_whole(struct restore_plan *plan, struct error *error)
 {
     check_refs(plan);
     return check_space(plan, error);

@@ -20,7 +20,7 @@ bool write_time(int folder, const char *name, const struct state *wanted)
     return utimensat(folder, name, times, AT_SYMLINK_NOFOLLOW) == 0;
 }
 
-static bool fill(const struct plan *plan, const struct item *item, int fd)
+static bool fill(const struct restore_plan *plan, const struct item *item, int fd)
 {
     if (item->wanted->size == 0)
         return true;
@@ -32,7 +32,7 @@ static bool fill(const struct plan *plan, const struct item *item, int fd)
     return lseek(fd, 0, SEEK_CUR) == (off_t)item->wanted->size;
 }
 
-bool write_new(const struct plan *plan, const struct item *item, int folder, const char *name)
+bool write_new(const struct restore_plan *plan, const struct item *item, int folder, const char *name)
 {
     const struct state *wanted = item->wanted;
     if (S_ISLNK(wanted->mode))
@@ -48,7 +48,7 @@ bool write_new(const struct plan *plan, const struct item *item, int folder, con
     return false;
 }
 
-bool write_in_place(const struct plan *plan, const struct item *item)
+bool write_in_place(const struct restore_plan *plan, const struct item *item)
 {
     FD_SCOPED fd = site_open_file(plan->site, item->path, O_WRONLY);
     if (fd < 0 || ftruncate(fd, item->keeps_contents ? (off_t)item->wanted->size : 0) != 0 ||
@@ -58,7 +58,7 @@ bool write_in_place(const struct plan *plan, const struct item *item)
     return !item->staged || (folder >= 0 && unlinkat(folder, path_name(item->staged), 0) == 0);
 }
 
-bool write_mode_and_time(const struct plan *plan, const struct item *item)
+bool write_mode_and_time(const struct restore_plan *plan, const struct item *item)
 {
     const int folder = site_parent(plan->site, item->path);
     return folder >= 0 && write_time(folder, path_name(item->path), item->wanted) &&

@@ -5,10 +5,11 @@
 #include "undo/restore_plan.h"
 
 /* Anything but a folder, whole, under a name that is free. */
-MUST_CHECK bool write_new(const struct plan *plan, const struct item *item, int folder, const char *name);
+MUST_CHECK bool write_new(const struct restore_plan *plan, const struct item *item, int folder,
+                          const char *name);
 /* The contents alone, into the file that is there. */
-MUST_CHECK bool write_in_place(const struct plan *plan, const struct item *item);
-MUST_CHECK bool write_mode_and_time(const struct plan *plan, const struct item *item);
+MUST_CHECK bool write_in_place(const struct restore_plan *plan, const struct item *item);
+MUST_CHECK bool write_mode_and_time(const struct restore_plan *plan, const struct item *item);
 MUST_CHECK bool write_time(int folder, const char *name, const struct state *wanted);
 
 #endif

@@ -37,10 +37,8 @@ static bool index_blob(struct review *review, const struct record *record, uint6
                        struct error *error)
 {
     const struct blob blob = {offset, .keeping = record->keeping};
-    if (record->blob > review->blobs.count + 1) {
-        errno = EBADMSG;
-        return fail(error, "the journal's file %s is damaged", review->draft->log->name);
-    }
+    if (record->blob > review->blobs.count + 1)
+        return records_fail_damaged(review->draft->log, error);
     if (record->blob > review->blobs.count)
         VEC_PUSH(review->scratch, &review->blobs, blob);
     else if (record->kind == RECORD_SAVED)
@@ -58,7 +56,7 @@ static bool index_record(void *context, const struct record *record, uint64_t of
     review->summary->is_undo |= record->kind == RECORD_UNDO;
     review->has_altered |= record->kind == RECORD_ALTERED;
     if (record->kind == RECORD_BEFORE) {
-        const struct key key = key_of_path(record->path);
+        const struct key key = key_of_string(record->path);
         if (!table_get(&review->paths, key) || (record->flags & FLAG_SIBLING))
             table_put(&review->paths, key, offset);
         review->had_files |= S_ISREG(record->state.mode) || S_ISLNK(record->state.mode);
@@ -128,7 +126,7 @@ static bool is_contested(const struct review *review, const struct record *versi
     const struct peers *peers = review->draft->peers;
     const bool only_a_parent =
         S_ISDIR(version->state.mode) && !(version->flags & FLAG_METADATA) && S_ISDIR(now->mode);
-    const struct key key = key_of_path(version->path);
+    const struct key key = key_of_string(version->path);
     const bool touched_anew = (table_get(&review->paths, key) & ~CHANGED) != offset;
     return !only_a_parent && (touched_anew || (peers && !peers_holds(peers, key)));
 }
@@ -150,7 +148,7 @@ static bool compare(void *context, const struct record *version, uint64_t offset
     const bool contested = is_contested(review, version, offset, &after.state);
     if (!changed && !retimed && !contested)
         return true;
-    const struct key key = key_of_path(version->path);
+    const struct key key = key_of_string(version->path);
     const uint64_t value = table_get(&review->paths, key);
     if (changed && (value & ~CHANGED) == offset)
         count(review->summary, &version->state, &after.state);
@@ -264,7 +262,7 @@ static bool write_version(void *context, const struct record *record, uint64_t o
 {
     struct review *review = context;
     const uint64_t value =
-        record->kind == RECORD_BEFORE ? table_get(&review->paths, key_of_path(record->path)) : 0;
+        record->kind == RECORD_BEFORE ? table_get(&review->paths, key_of_string(record->path)) : 0;
     if (!(value & CHANGED))
         return true;
     if (!record->state.mode)

@@ -1,5 +1,6 @@
 #include "undo/running.h"
 
+#include "base/clock.h"
 #include "base/file.h"
 #include "base/path.h"
 #include "undo/finish.h"
@@ -134,7 +135,7 @@ static bool start_entry(struct arena *arena, struct draft *draft, struct error *
     if (flock(draft->log->fd, LOCK_EX) != 0 || mkdir(draft->path, 0700) != 0)
         return fail_errno(error, "cannot make %s", draft->path);
     records_begin(draft->log);
-    const struct record start = {.kind = RECORD_START, .time_ns = format_now()};
+    const struct record start = {.kind = RECORD_START, .time_ns = clock_epoch_ns()};
     if (open_folder(arena, draft, error) && records_append(draft->log, &start, error))
         return true;
     const int cause = errno;

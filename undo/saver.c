@@ -1,5 +1,6 @@
 #include "undo/saver.h"
 
+#include "base/clock.h"
 #include "base/file.h"
 #include "undo/blob.h"
 #include "undo/reach.h"
@@ -13,15 +14,10 @@ enum { MARK_SAFE = 1, MARK_MANY_NAMES = 2, MARK_ALTERED = 4, MARK_BITS = 3 };
 /* Copied at any touch, so that it can be restored whatever happens to it later. */
 enum { SMALL_FILE = 64 << 10 };
 
-static bool is_full(void)
-{
-    return errno == ENOSPC || errno == EDQUOT;
-}
-
 bool saver_made_room(struct saver *saver)
 {
     const int cause = errno;
-    const bool made = is_full() && space_relieve(&saver->space);
+    const bool made = disk_is_full() && space_relieve(&saver->space);
     errno = cause;
     return made;
 }
@@ -92,8 +88,8 @@ static int open_file(const char *path, struct state *state, struct error *error)
 /* Timestamps are coarse: a change in the same tick as the last one would not show. */
 static bool is_settled(const struct state *state)
 {
-    const uint64_t billion = 1000000000, tick = state->ctime.tv_nsec ? billion / 20 : 2 * billion;
-    return (uint64_t)state->ctime.tv_sec * billion + (uint64_t)state->ctime.tv_nsec + tick < format_now();
+    const uint64_t tick = state->ctime.tv_nsec ? NS_PER_SECOND / 20 : 2 * (uint64_t)NS_PER_SECOND;
+    return clock_ns_of(state->ctime) + tick < clock_epoch_ns();
 }
 
 /* A link is the file itself, so nothing may be left that can write to it, and undo must be able to read it.
@@ -124,7 +120,7 @@ static bool store(struct saver *saver, struct record *record, int fd, enum touch
     }
     if (!has_writers && is_settled(&record->state))
         record->flags |= FLAG_SETTLED;
-    while (!blob_copy(folder, record, fd) && !(expires && is_full()))
+    while (!blob_copy(folder, record, fd) && !(expires && disk_is_full()))
         if (!saver_made_room(saver))
             return fail_errno(error, "cannot save a copy of %s", record->path);
     return true;
@@ -246,7 +242,7 @@ uint64_t saver_keep(struct saver *saver, struct record *version, enum touch touc
         return 0;
     }
     /* After the copy, so that of all requests' versions the earliest was taken before any of them wrote. */
-    version->time_ns = format_now();
+    version->time_ns = clock_epoch_ns();
     const uint64_t offset = append_contents(saver, version, error);
     if (version->blob > saver->blobs && offset)
         saver->blobs++;

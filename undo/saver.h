@@ -2,10 +2,10 @@
 #ifndef SAFESH_UNDO_SAVER_H
 #define SAFESH_UNDO_SAVER_H
 
+#include "base/table.h"
 #include "undo/recorder.h"
 #include "undo/running.h"
 #include "undo/space.h"
-#include "undo/table.h"
 
 struct saver {
     struct draft draft;

@@ -1,5 +1,6 @@
 #include "undo/siblings.h"
 
+#include "base/clock.h"
 #include "undo/disposable.h"
 #include "undo/reach.h"
 
@@ -39,7 +40,7 @@ static bool born_after(const char *path, uint64_t time_ns)
     struct statx status;
     return statx(AT_FDCWD, path, AT_SYMLINK_NOFOLLOW, STATX_BTIME, &status) == 0 &&
            (status.stx_mask & STATX_BTIME) &&
-           (uint64_t)status.stx_btime.tv_sec * 1000000000 + status.stx_btime.tv_nsec > time_ns;
+           (uint64_t)status.stx_btime.tv_sec * NS_PER_SECOND + status.stx_btime.tv_nsec > time_ns;
 }
 
 static bool take_over(struct search *search, const char *path, struct record version, struct error *error)
@@ -50,9 +51,9 @@ static bool take_over(struct search *search, const char *path, struct record ver
         version.flags |= FLAG_DISPOSABLE;
     const uint64_t offset = records_append(search->draft->log, &version, error);
     if (offset)
-        table_put(search->earliest, key_of_path(path), offset);
+        table_put(search->earliest, key_of_string(path), offset);
     if (search->draft->peers)
-        peers_claim(search->draft->peers, key_of_path(path));
+        peers_claim(search->draft->peers, key_of_string(path));
     return offset != 0;
 }
 
@@ -63,7 +64,7 @@ static bool visit_recorded(void *context, const struct record *record, uint64_t 
     if (record->kind != RECORD_BEFORE || (record->flags & FLAG_SIBLING) || !state_is_linkable(&record->state))
         return true;
     const uint64_t first = table_get(&search->altered, key_of_inode(&record->state));
-    if (!first || first >= offset || table_get(search->earliest, key_of_path(record->path)) != offset)
+    if (!first || first >= offset || table_get(search->earliest, key_of_string(record->path)) != offset)
         return true;
     struct record origin;
     return records_at(search->draft->log, first, &origin, error) &&
@@ -74,7 +75,7 @@ static bool visit_found(void *context, const char *path, const struct state *sta
 {
     struct search *search = context;
     const uint64_t first = state_is_linkable(state) ? table_get(&search->altered, key_of_inode(state)) : 0;
-    if (!first || table_get(search->earliest, key_of_path(path)))
+    if (!first || table_get(search->earliest, key_of_string(path)))
         return true;
     struct record origin;
     return records_at(search->draft->log, first, &origin, error) &&

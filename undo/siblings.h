@@ -2,8 +2,8 @@
 #ifndef SAFESH_UNDO_SIBLINGS_H
 #define SAFESH_UNDO_SIBLINGS_H
 
+#include "base/table.h"
 #include "undo/running.h"
-#include "undo/table.h"
 
 /* Adds them to the log. `earliest` has the offset of each path's earliest version, and is kept so. */
 MUST_CHECK bool siblings_record(const struct draft *draft, struct table *earliest, struct error *error);

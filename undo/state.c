@@ -62,3 +62,8 @@ bool state_same_inode(const struct state *left, const struct state *right)
 {
     return left->mode && right->mode && left->device == right->device && left->inode == right->inode;
 }
+
+struct key key_of_inode(const struct state *state)
+{
+    return (struct key){state->device, state->inode};
+}

@@ -4,6 +4,7 @@
 
 #include "base/arena.h"
 #include "base/error.h"
+#include "base/table.h"
 
 #include <stdint.h>
 #include <sys/stat.h>
@@ -28,6 +29,7 @@ bool state_equal(const struct state *left, const struct state *right);
 /* Whether it is of a kind that can have several names. */
 bool state_is_linkable(const struct state *state);
 bool state_same_inode(const struct state *left, const struct state *right);
+struct key key_of_inode(const struct state *state);
 bool time_equal(struct timespec left, struct timespec right);
 
 #endif

@@ -1,8 +1,8 @@
 #include "undo/sweep.h"
 
 #include "base/path.h"
+#include "base/table.h"
 #include "store/audit.h"
-#include "undo/table.h"
 
 #include <dirent.h>
 #include <fcntl.h>

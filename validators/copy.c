@@ -7,15 +7,10 @@
 
 #include <sys/stat.h>
 
-static bool follow(const struct inquiry *inquiry, const char *path, enum last_link last, struct resolved *at)
-{
-    return resolve_path(inquiry->arena, inquiry->view, inquiry->cwd, path, last, at) == RESOLVE_OK;
-}
-
 static bool folder_holds(const struct inquiry *inquiry, const char *folder, const char *rest)
 {
     struct resolved at;
-    return follow(inquiry, path_join(inquiry->arena, folder, rest), LAST_LINK_KEEP, &at) && at.mode;
+    return inquiry_resolve(inquiry, path_join(inquiry->arena, folder, rest), LAST_LINK_KEEP, &at) && at.mode;
 }
 
 /* `source` is about to appear at `target`, with all that it holds. */
@@ -60,7 +55,7 @@ static bool goes_inside(const struct inquiry *inquiry, const struct invocation *
         invocation_option(invocation, "--no-dereference") ? LAST_LINK_KEEP : LAST_LINK_FOLLOW;
     struct resolved at;
     return !invocation_option(invocation, "--no-target-directory") &&
-           follow(inquiry, destination, last, &at) && S_ISDIR(at.mode);
+           inquiry_resolve(inquiry, destination, last, &at) && S_ISDIR(at.mode);
 }
 
 void copy_check(struct inquiry *inquiry, const struct invocation *invocation)
@@ -78,7 +73,7 @@ void copy_check(struct inquiry *inquiry, const struct invocation *invocation)
     VEC_EACH (source, &sources) {
         const char *name = inside ? name_on_arrival(arena, *source, with_parents) : "";
         struct resolved target;
-        if (follow(inquiry, path_join(arena, destination, name), LAST_LINK_KEEP, &target))
+        if (inquiry_resolve(inquiry, path_join(arena, destination, name), LAST_LINK_KEEP, &target))
             check_arrival(inquiry, *source, target.path);
     }
 }

@@ -15,14 +15,6 @@ struct groups {
     VEC_FIELDS(struct group);
 };
 
-static bool is_any_of(const struct argument *argument, const char *const *spellings)
-{
-    for (; *spellings; spellings++)
-        if (argument_is(argument, *spellings))
-            return true;
-    return false;
-}
-
 static bool picks_by_name(struct arena *arena, const char *pattern)
 {
     const struct strings parts = strings_split(arena, pattern, "/");
@@ -35,12 +27,9 @@ static bool picks_by_name(struct arena *arena, const char *pattern)
 /* Type, depth, owner and permissions are no filters, since a whole project shares them. */
 static bool is_filter(struct arena *arena, const struct argument *test)
 {
-    static const char *const by_name[] = {"-name", "-path", "-regex", NULL};
-    static const char *const by_state[] = {"-empty", "-size",  "-mtime", "-newer",    "-newermt",
-                                           "-inum",  "-lname", "-xtype", "-samefile", NULL};
-    if (is_any_of(test, by_name))
+    if (argument_is_any(test, "-name -path -regex"))
         return test->text && picks_by_name(arena, test->text);
-    return is_any_of(test, by_state);
+    return argument_is_any(test, "-empty -size -mtime -newer -newermt -inum -lname -xtype -samefile");
 }
 
 static void close_group(struct groups *groups)

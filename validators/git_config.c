@@ -56,27 +56,16 @@ void git_overrides_check(struct inquiry *inquiry, const struct invocation *invoc
     }
 }
 
-static bool has_any(struct arena *arena, const struct invocation *invocation, const char *options)
-{
-    struct strings spellings = strings_split(arena, options, " ");
-    VEC_EACH (spelling, &spellings)
-        if (invocation_option(invocation, *spelling))
-            return true;
-    return false;
-}
-
 /* The rule calls this only for the forms that write. */
 void git_config_check(struct inquiry *inquiry, const struct invocation *invocation)
 {
     struct arena *arena = inquiry->arena;
-    if (has_any(arena, invocation, "--global --system")) {
+    if (invocation_option(invocation, "--global") || invocation_option(invocation, "--system")) {
         inquiry_deny(inquiry, "rule.git_config",
                      "settings outside this repository are the user's: leave out --global and --system");
-    } else if (has_any(arena, invocation, "--file")) {
+    } else if (invocation_option(invocation, "--file")) {
         inquiry->grants &= ~(unsigned)GRANT_GIT; /* So it is a file like any other. */
-        struct argument file = *invocation_option(invocation, "--file");
-        file.role = ROLE_WRITE;
-        paths_check(inquiry, &file);
+        paths_check_as(inquiry, invocation_option(invocation, "--file"), ROLE_WRITE);
     } else {
         struct strings operands = invocation_operands(arena, invocation);
         size_t at = operands.count > 1 && !strchr(operands.items[0], '.'); /* After `set` or `unset`. */

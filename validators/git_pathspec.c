@@ -7,20 +7,16 @@
 static bool names_file(const struct inquiry *inquiry, const char *text)
 {
     struct resolved found;
-    if (resolve_path(inquiry->arena, inquiry->view, inquiry->cwd, text, LAST_LINK_KEEP, &found) != RESOLVE_OK)
+    if (!inquiry_resolve(inquiry, text, LAST_LINK_KEEP, &found))
         return false;
     return found.region->place == PLACE_OUTSIDE || (found.mode && !S_ISLNK(found.mode));
 }
 
 static void check_operands(struct inquiry *inquiry, const struct invocation *invocation, enum role role)
 {
-    VEC_EACH (argument, &invocation->arguments) {
-        if (argument->option || !names_file(inquiry, argument->text))
-            continue;
-        struct argument path = *argument;
-        path.role = role;
-        paths_check(inquiry, &path);
-    }
+    VEC_EACH (argument, &invocation->arguments)
+        if (!argument->option && names_file(inquiry, argument->text))
+            paths_check_as(inquiry, argument, role);
 }
 
 void git_reads_check(struct inquiry *inquiry, const struct invocation *invocation)

@@ -15,7 +15,7 @@
 static struct resolved look_at(const struct inquiry *inquiry, const char *folder, const char *path)
 {
     struct resolved found;
-    if (resolve_path(inquiry->arena, inquiry->view, folder, path, LAST_LINK_FOLLOW, &found) == RESOLVE_OK)
+    if (inquiry_resolve_in(inquiry, folder, path, LAST_LINK_FOLLOW, &found))
         return found;
     return (struct resolved){0};
 }

@@ -12,7 +12,7 @@ static bool query(const struct inquiry *inquiry, const char *folder, const char 
 {
     struct strings arguments = strings_split(inquiry->arena, words, " ");
     *output = (struct text){.arena = inquiry->arena};
-    return inquiry->facts && inquiry->facts->git && inquiry->facts->git(folder, &arguments, output);
+    return inquiry_git(inquiry, folder, &arguments, output);
 }
 
 bool git_is_exposed(const struct view *view, const char *path)

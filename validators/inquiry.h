@@ -4,7 +4,7 @@
 
 #include "base/finding.h"
 #include "base/text.h"
-#include "validators/view.h"
+#include "validators/resolve.h"
 #include "validators/wanted.h"
 
 /* The gate runs nothing, so its caller supplies what only a program can tell. */
@@ -31,6 +31,20 @@ struct inquiry {
     unsigned grants;        /* enum grant: what the command turned out to need. */
     struct wanted_packages wanted;
 };
+
+/* resolve_path, from the inquiry's folder or from `cwd`. False, with no finding, for a loop or too long a
+ * path. */
+MUST_CHECK bool inquiry_resolve(const struct inquiry *inquiry, const char *path, enum last_link last,
+                                struct resolved *at);
+MUST_CHECK bool inquiry_resolve_in(const struct inquiry *inquiry, const char *cwd, const char *path,
+                                   enum last_link last, struct resolved *at);
+/* Whether any part of the relative `path` is named in `paths.disposable`. */
+bool inquiry_is_disposable(const struct inquiry *inquiry, const char *path);
+/* `facts->git`, which fails if the caller supplies none. */
+MUST_CHECK bool inquiry_git(const struct inquiry *inquiry, const char *folder,
+                            const struct strings *arguments, struct text *output);
+/* The paths that `arguments`, a `git ls-files -z`, lists in the workspace: none if git cannot tell. */
+struct strings inquiry_tracked(const struct inquiry *inquiry, const struct strings *arguments);
 
 #define inquiry_deny(inquiry, ...) \
     finding_raise((inquiry)->arena, &(inquiry)->finding, DECISION_DENY, __VA_ARGS__)

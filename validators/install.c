@@ -30,15 +30,9 @@ struct install {
     const struct installer *installer;
 };
 
-static bool is_among(struct arena *arena, const struct argument *argument, const char *options)
+static bool is_value_of(const struct argument *argument, const char *options)
 {
-    if (!options || !argument->option || !argument->text)
-        return false;
-    const struct strings spellings = strings_split(arena, options, " ");
-    VEC_EACH (spelling, &spellings)
-        if (argument_is(argument, *spelling))
-            return true;
-    return false;
+    return options && argument->text && argument_is_any(argument, options);
 }
 
 static bool is_seen(struct inquiry *inquiry, const struct argument *argument)
@@ -63,9 +57,8 @@ static void want_declared(struct inquiry *inquiry, enum ecosystem ecosystem, con
 static bool is_folder(const struct inquiry *inquiry, const char *path)
 {
     struct resolved at;
-    return resolve_path(inquiry->arena, inquiry->view, inquiry->cwd, path, LAST_LINK_FOLLOW, &at) ==
-               RESOLVE_OK &&
-           S_ISDIR(at.mode) && at.region->place != PLACE_OUTSIDE;
+    return inquiry_resolve(inquiry, path, LAST_LINK_FOLLOW, &at) && S_ISDIR(at.mode) &&
+           at.region->place != PLACE_OUTSIDE;
 }
 
 /* Says where in the command a version can be put. */
@@ -153,13 +146,13 @@ static void read_install(struct inquiry *inquiry, const struct invocation *invoc
     bool replaced = false;
     install_check_options(inquiry, installer->ecosystem, invocation);
     VEC_EACH (argument, &invocation->arguments) {
-        const bool instead = is_among(inquiry->arena, argument, installer->instead);
+        const bool instead = is_value_of(argument, installer->instead);
         replaced = replaced || instead;
-        if (instead || is_among(inquiry->arena, argument, installer->also))
+        if (instead || is_value_of(argument, installer->also))
             want(&install, argument, argument->text);
-        else if (is_among(inquiry->arena, argument, installer->files))
+        else if (is_value_of(argument, installer->files))
             want_file(&install, argument, true);
-        else if (is_among(inquiry->arena, argument, installer->limits))
+        else if (is_value_of(argument, installer->limits))
             want_file(&install, argument, false);
     }
     if (!replaced && (installer->operands || installer->first_only || installer->program))
@@ -173,7 +166,7 @@ static void read_project(struct inquiry *inquiry, const struct invocation *invoc
     const char *path = NULL;
     install_check_options(inquiry, ecosystem, invocation);
     VEC_EACH (argument, &invocation->arguments)
-        if (is_among(inquiry->arena, argument, options) && is_seen(inquiry, argument))
+        if (is_value_of(argument, options) && is_seen(inquiry, argument))
             path = argument->text;
     want_declared(inquiry, ecosystem, path);
 }
@@ -252,8 +245,7 @@ void maven_goals_check(struct inquiry *inquiry, const struct invocation *invocat
         fetches =
             fetches || (!goal->option && matches_extended("*dependency*:@(get|copy|unpack)", goal->text, 0));
     VEC_EACH (argument, &invocation->arguments)
-        if (fetches && is_among(inquiry->arena, argument, "--define") &&
-            starts_with(argument->text, "artifact="))
+        if (fetches && is_value_of(argument, "--define") && starts_with(argument->text, "artifact="))
             want(&(struct install){inquiry, invocation, &artifacts}, argument,
                  strchr(argument->text, '=') + 1);
 }

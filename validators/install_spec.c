@@ -98,8 +98,7 @@ static bool is_python_path(const char *text)
 /* Without spaces and brackets. Poetry and uvx write `@1.2` for `==1.2`, and `@^1.2` for a range. */
 static const char *python_range(struct arena *arena, const char *text)
 {
-    const struct strings parts = strings_split(arena, text, " \t()");
-    const char *range = strings_join(arena, &parts, "");
+    const char *range = strip_all(arena, text, " \t()");
     if (*range != '@')
         return range;
     return isdigit((unsigned char)range[1]) ? arena_printf(arena, "==%s", range + 1) : range + 1;

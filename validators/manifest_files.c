@@ -2,8 +2,8 @@
 
 #include "base/file.h"
 #include "base/path.h"
+#include "validators/patterns.h"
 #include "validators/resolve.h"
-#include "validators/secrets.h"
 #include "validators/tree.h"
 
 #include <fnmatch.h>
@@ -13,15 +13,13 @@
 /* False if nothing is there. */
 static bool find(const struct inquiry *inquiry, const char *path, struct resolved *found)
 {
-    return resolve_path(inquiry->arena, inquiry->view, inquiry->cwd, path, LAST_LINK_FOLLOW, found) ==
-               RESOLVE_OK &&
-           found->mode;
+    return inquiry_resolve(inquiry, path, LAST_LINK_FOLLOW, found) && found->mode;
 }
 
 static bool may_read(const struct inquiry *inquiry, const struct resolved *found)
 {
     return found->region->place != PLACE_OUTSIDE && found->region->place != PLACE_KERNEL &&
-           !secrets_match(&inquiry->config->paths.secret, found->path);
+           !patterns_match(&inquiry->config->paths.secret, found->path);
 }
 
 static void add_file(struct manifest_files *files, const struct manifest_format *format, const char *path,
@@ -29,8 +27,7 @@ static void add_file(struct manifest_files *files, const struct manifest_format 
 {
     const struct inquiry *inquiry = files->inquiry;
     struct resolved found, entry;
-    if (!find(inquiry, path, &found) ||
-        resolve_path(inquiry->arena, inquiry->view, inquiry->cwd, path, LAST_LINK_KEEP, &entry) != RESOLVE_OK)
+    if (!find(inquiry, path, &found) || !inquiry_resolve(inquiry, path, LAST_LINK_KEEP, &entry))
         return;
     VEC_EACH (known, files)
         if (equals((*known)->path, entry.path)) {
@@ -200,14 +197,10 @@ void manifest_files_add_around(struct manifest_files *files, enum ecosystem ecos
 /* The index names what a search that was cut short did not reach. */
 static struct strings tracked_manifests(const struct inquiry *inquiry)
 {
-    struct strings arguments = strings_split(inquiry->arena, "ls-files -z --", " "), paths = {0};
+    struct strings arguments = strings_split(inquiry->arena, "ls-files -z --", " ");
     for (const struct manifest_format *format = manifest_formats; format->name; format++)
         strings_add(inquiry->arena, &arguments, arena_printf(inquiry->arena, ":(glob)**/%s", format->name));
-    struct text output = {.arena = inquiry->arena};
-    if (inquiry->view->git_dir && inquiry->facts->git(inquiry->view->workspace, &arguments, &output))
-        for (size_t at = 0; at < output.length; at += strlen(output.bytes + at) + 1)
-            strings_add(inquiry->arena, &paths, output.bytes + at);
-    return paths;
+    return inquiry_tracked(inquiry, &arguments);
 }
 
 void manifest_files_add_all(struct manifest_files *files, enum ecosystem ecosystem)

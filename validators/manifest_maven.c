@@ -53,24 +53,14 @@ static void read_artifact(struct manifest *manifest, const cJSON *element)
             version && !strchr(version, '$') ? version : NULL);
 }
 
-static bool is_one_of(const char *tag, const char *tags)
-{
-    const char *found = strstr(tags, tag);
-    for (; found && *tag; found = strstr(found + 1, tag))
-        if (found > tags && found[-1] == ' ' && found[strlen(tag)] == ' ')
-            return true;
-    return false;
-}
-
 static void read_element(struct manifest *manifest, const cJSON *element)
 {
     const char *tag = element && element->string ? element->string : "";
-    if (is_one_of(tag, " distributionManagement properties "))
+    if (is_among(tag, "distributionManagement properties"))
         return;
-    if (is_one_of(tag, " dependency plugin extension parent path annotationProcessorPath "))
+    if (is_among(tag, "dependency plugin extension parent path annotationProcessorPath"))
         read_artifact(manifest, element);
-    const char *url =
-        is_one_of(tag, " repository pluginRepository ") ? field(manifest, element, "url") : NULL;
+    const char *url = is_among(tag, "repository pluginRepository") ? field(manifest, element, "url") : NULL;
     if (url && !starts_with(url, "file:"))
         manifest_registry(manifest, url);
     JSON_EACH (entry, element)

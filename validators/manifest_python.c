@@ -1,4 +1,5 @@
 /* Requirements files, pyproject.toml and Pipfile. */
+#include "base/ascii.h"
 #include "validators/manifest_read.h"
 
 #include <ctype.h>
@@ -30,25 +31,17 @@ static void read_location(struct manifest *manifest, const char *location)
         arena_printf(manifest->arena, "%.*s/pyproject.toml", (int)strcspn(location, "[#"), location));
 }
 
-static const char *without(struct arena *arena, const char *string, const char *unwanted)
-{
-    const struct strings parts = strings_split(arena, string, unwanted);
-    return strings_join(arena, &parts, "");
-}
-
 /* PEP 508, or a path or URL. */
 static void read_requirement(struct manifest *manifest, const char *line)
 {
     struct arena *arena = manifest->arena;
     line = manifest_trim(arena, line, strcspn(line, ";"));
-    const char *rest = line;
-    while (isalnum((unsigned char)*rest) || (*rest && strchr("-_.", *rest)))
-        rest++;
+    const char *rest = line + strspn(line, NAME_CHARACTERS "-.");
     const char *name = arena_copy(arena, line, (size_t)(rest - line));
     rest += strspn(rest, " \t");
     if (*rest == '[' && strchr(rest, ']'))
         rest = strchr(rest, ']') + 1;
-    const char *range = without(arena, rest, " \t()");
+    const char *range = strip_all(arena, rest, " \t()");
     if (*range == '@' && *name != '.')
         read_location(manifest, range + 1);
     else if (*name == '.' || is_archive(name) || strpbrk(range, "/:"))

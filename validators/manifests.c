@@ -6,7 +6,6 @@
 #include "validators/manifest_files.h"
 
 #include <errno.h>
-#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -17,22 +16,6 @@ enum { BASELINE_MAX_BYTES = 64 << 20 };
 const char *manifests_baseline_path(struct arena *arena, const struct view *view)
 {
     return path_join(arena, view->state, "baseline");
-}
-
-static int compare(const void *left, const void *right)
-{
-    return strcmp(*(const char *const *)left, *(const char *const *)right);
-}
-
-static void sort(struct strings *lines)
-{
-    if (lines->count)
-        qsort(lines->items, lines->count, sizeof *lines->items, compare);
-}
-
-static bool holds(const struct strings *sorted, const char *line)
-{
-    return sorted->count && bsearch(&line, sorted->items, sorted->count, sizeof line, compare);
 }
 
 static const char *label(struct arena *arena, enum ecosystem ecosystem, const char *name)
@@ -63,7 +46,7 @@ static struct strings local_labels(struct arena *arena, const struct manifest_fi
             if (declared->kind == DECLARED_LOCAL ||
                 (declared->kind == DECLARED_OWN_NAME && (*file)->is_member))
                 strings_add(arena, &labels, label(arena, (*file)->format->ecosystem, declared->text));
-    sort(&labels);
+    strings_sort(&labels);
     return labels;
 }
 
@@ -81,7 +64,7 @@ static struct strings survey(const struct inquiry *inquiry, enum ecosystem ecosy
             if (line)
                 strings_add(inquiry->arena, &lines, line);
         }
-    sort(&lines);
+    strings_sort(&lines);
     return lines;
 }
 
@@ -149,7 +132,7 @@ static void report_new(struct inquiry *inquiry, struct manifest_files *files, en
     VEC_EACH (file, files)
         VEC_EACH (declared, &(*file)->manifest.declarations) {
             const char *line = line_of(inquiry->arena, *file, declared);
-            if (line && !holds(&known, line) && !holds(&local, line))
+            if (line && !strings_sorted_contain(&known, line) && !strings_sorted_contain(&local, line))
                 report(inquiry, *file, declared, packages);
         }
 }
@@ -177,5 +160,5 @@ void manifests_new_packages_at(struct inquiry *inquiry, enum ecosystem ecosystem
 bool manifests_knew(const struct inquiry *inquiry, const struct package *package)
 {
     const struct strings known = known_lines(inquiry, package->ecosystem);
-    return holds(&known, package_label(inquiry->arena, package));
+    return strings_sorted_contain(&known, package_label(inquiry->arena, package));
 }

@@ -4,8 +4,8 @@
 #include "base/quote.h"
 #include "rules/grant.h"
 #include "validators/access.h"
+#include "validators/patterns.h"
 #include "validators/rm.h"
-#include "validators/secrets.h"
 
 #include <limits.h>
 #include <string.h>
@@ -51,12 +51,9 @@ static void check_spelling(struct inquiry *inquiry, const struct use *use)
         inquiry_deny(inquiry, "path.glued", "a path is glued from differently quoted parts: write it as %s",
                      quote_word(inquiry->arena, use->typed));
     } else if (has_dotdot_after_name(use->typed)) {
-        const char *below = path_below(use->at.path, inquiry->cwd);
         inquiry_deny(inquiry, "path.dotdot", "%s has .. after a name: write it as %s",
                      quote_word(inquiry->arena, use->typed),
-                     quote_word(inquiry->arena, !below   ? use->at.path
-                                                : *below ? below
-                                                         : "."));
+                     quote_word(inquiry->arena, path_from(use->at.path, inquiry->cwd)));
     }
 }
 
@@ -67,8 +64,8 @@ static void check_secret(struct inquiry *inquiry, const struct use *use)
     if (S_ISDIR(use->at.mode) || use->at.region->place == PLACE_SYSTEM)
         return;
     const struct strings *patterns = &inquiry->config->paths.secret;
-    if (secrets_match(patterns, use->at.path) ||
-        secrets_match(patterns, path_join(inquiry->arena, inquiry->cwd, use->typed)))
+    if (patterns_match(patterns, use->at.path) ||
+        patterns_match(patterns, path_join(inquiry->arena, inquiry->cwd, use->typed)))
         inquiry_ask(inquiry, "path.secret", "%s may hold secrets, so %s it needs the user's approval",
                     quote_word(inquiry->arena, use->typed), use->role == ROLE_MOVE ? "renaming" : "reading");
 }
@@ -85,9 +82,7 @@ static bool only_names_root(const struct inquiry *inquiry, const struct use *use
 static void check_written_name(struct inquiry *inquiry, const char *typed)
 {
     struct resolved name;
-    if (resolve_path(inquiry->arena, inquiry->view, inquiry->cwd, typed, LAST_LINK_KEEP, &name) ==
-            RESOLVE_OK &&
-        access_is_protected(name.region))
+    if (inquiry_resolve(inquiry, typed, LAST_LINK_KEEP, &name) && access_is_protected(name.region))
         access_write(inquiry, typed, &name);
 }
 
@@ -185,6 +180,13 @@ static void check_argument(struct inquiry *inquiry, const struct argument *argum
 void paths_check(struct inquiry *inquiry, const struct argument *argument)
 {
     check_argument(inquiry, argument, removes(argument->role) ? LAST_LINK_KEEP : LAST_LINK_FOLLOW);
+}
+
+void paths_check_as(struct inquiry *inquiry, const struct argument *argument, enum role role)
+{
+    struct argument cast = *argument;
+    cast.role = role;
+    paths_check(inquiry, &cast);
 }
 
 void paths_check_write(struct inquiry *inquiry, const struct argument *argument, enum last_link last)

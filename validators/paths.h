@@ -10,6 +10,9 @@
  * `inquiry->cwd`; a change in the workspace or a write grant adds GRANT_WORKSPACE. */
 void paths_check(struct inquiry *inquiry, const struct argument *argument);
 
+/* The same, in `role` and not its own. */
+void paths_check_as(struct inquiry *inquiry, const struct argument *argument, enum role role);
+
 /* Judges the argument as a path that is written, whatever its role. LAST_LINK_KEEP is for a program that
  * replaces a symlink there, and does not write through it. */
 void paths_check_write(struct inquiry *inquiry, const struct argument *argument, enum last_link last);

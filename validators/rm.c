@@ -1,6 +1,7 @@
 #include "validators/rm.h"
 
 #include "base/file.h"
+#include "base/folder.h"
 #include "base/path.h"
 #include "base/quote.h"
 #include "validators/access.h"
@@ -30,9 +31,7 @@ void rm_check_spelling(struct inquiry *inquiry, const char *typed)
     if (equals(path_name(bare), ".") || equals(path_name(bare), ".."))
         inquiry_deny(inquiry, "path.root", "%s is a whole folder with no name given: name what should go",
                      quote_word(arena, typed));
-    else if (bare != typed &&
-             resolve_path(arena, inquiry->view, inquiry->cwd, bare, LAST_LINK_KEEP, &at) == RESOLVE_OK &&
-             S_ISLNK(at.mode))
+    else if (bare != typed && inquiry_resolve(inquiry, bare, LAST_LINK_KEEP, &at) && S_ISLNK(at.mode))
         inquiry_deny(inquiry, "path.link",
                      "%s goes through a symlink: write %s for the link, or name its target",
                      quote_word(arena, typed), quote_word(arena, bare));
@@ -80,8 +79,7 @@ static void check_sweep(struct inquiry *inquiry, const struct arg *arg)
 {
     const char *folder = swept_folder(inquiry, arg);
     struct resolved at;
-    if (!folder || resolve_path(inquiry->arena, inquiry->view, inquiry->cwd, folder, LAST_LINK_FOLLOW, &at) !=
-                       RESOLVE_OK)
+    if (!folder || !inquiry_resolve(inquiry, folder, LAST_LINK_FOLLOW, &at))
         return;
     if (path_within(inquiry->view->workspace, at.path))
         inquiry_deny(inquiry, "path.sweep", "%s would empty the whole workspace: name what should go",
@@ -93,14 +91,6 @@ static void ask_for_repository(struct inquiry *inquiry, const char *folder)
     inquiry_ask(inquiry, "path.nested_repository",
                 "%s is a git repository of its own, whose history may exist nowhere else",
                 quote_word(inquiry->arena, folder));
-}
-
-static bool is_folder(const char *path, const struct dirent *entry)
-{
-    struct stat status;
-    if (entry->d_type != DT_UNKNOWN)
-        return entry->d_type == DT_DIR;
-    return lstat(path, &status) == 0 && S_ISDIR(status.st_mode);
 }
 
 static bool is_too_many(const struct tally *tally)
@@ -119,14 +109,13 @@ static void count_entries(struct tally *tally, struct arena *arena, const char *
         const char *name = entry->d_name;
         if (equals(name, ".") || equals(name, ".."))
             continue;
-        const char *path = path_join(arena, folder, name);
         if (equals(name, ".git")) {
             ask_for_repository(tally->inquiry, folder);
-        } else if (!is_folder(path, entry)) {
+        } else if (!dirent_is_folder(stream, entry)) {
             tally->files++;
         } else if (!strings_contain(&tally->inquiry->config->paths.disposable, name)) {
             tally->folders++;
-            strings_add(arena, pending, path);
+            strings_add(arena, pending, path_join(arena, folder, name));
         }
     }
     closedir(stream);
@@ -145,12 +134,7 @@ static void count_tree(struct tally *tally, const char *folder)
 /* Only names below the workspace or grant count: a project may itself lie in a folder called build. */
 static bool is_disposable(const struct inquiry *inquiry, const struct resolved *at)
 {
-    ARENA_SCOPED(arena);
-    const struct strings names = strings_split(&arena, path_below(at->path, at->region->path), "/");
-    VEC_EACH (name, &names)
-        if (strings_contain(&inquiry->config->paths.disposable, *name))
-            return true;
-    return false;
+    return inquiry_is_disposable(inquiry, path_below(at->path, at->region->path));
 }
 
 /* Finds a repository with no walk, so also where a disposable folder is one. */
@@ -173,9 +157,8 @@ static void count_operand(struct tally *tally, const char *typed)
 {
     struct inquiry *inquiry = tally->inquiry;
     struct resolved at;
-    if (resolve_path(inquiry->arena, inquiry->view, inquiry->cwd, typed, LAST_LINK_KEEP, &at) != RESOLVE_OK ||
-        !at.mode || !access_needs_workspace(at.region) ||
-        (tally->walked && path_within(at.host, tally->walked)))
+    if (!inquiry_resolve(inquiry, typed, LAST_LINK_KEEP, &at) || !at.mode ||
+        !access_needs_workspace(at.region) || (tally->walked && path_within(at.host, tally->walked)))
         return;
     check_repository(tally, &at);
     if (is_disposable(inquiry, &at))
@@ -208,7 +191,7 @@ bool rm_check_emptied(struct inquiry *inquiry, const char *typed)
 {
     struct resolved at;
     if (inquiry->config->profile == PROFILE_CONTAINER ||
-        resolve_path(inquiry->arena, inquiry->view, inquiry->cwd, typed, LAST_LINK_FOLLOW, &at) != RESOLVE_OK)
+        !inquiry_resolve(inquiry, typed, LAST_LINK_FOLLOW, &at))
         return true;
     if (equals(at.path, inquiry->view->workspace))
         return false;

@@ -3,13 +3,10 @@
 #include "base/path.h"
 #include "validators/rm.h"
 
-#include <string.h>
-
 /* `src` is mirrored in DESTINATION/src, but `src/` and `src/.` in the destination itself. */
 static const char *mirror_of(struct arena *arena, const char *source, const char *destination)
 {
-    const char *slash = strrchr(source, '/');
-    const char *name = slash ? slash + 1 : source;
+    const char *name = path_name(source);
     if (!*name || equals(name, ".") || equals(name, ".."))
         return destination;
     return path_join(arena, destination, name);

@@ -9,8 +9,8 @@
 static bool is_visible(const struct inquiry *inquiry, const char *folder, const char *path)
 {
     struct resolved at;
-    return resolve_path(inquiry->arena, inquiry->view, folder, path, LAST_LINK_FOLLOW, &at) == RESOLVE_OK &&
-           at.mode && at.region->place != PLACE_OUTSIDE;
+    return inquiry_resolve_in(inquiry, folder, path, LAST_LINK_FOLLOW, &at) && at.mode &&
+           at.region->place != PLACE_OUTSIDE;
 }
 
 /* Looks from the current folder upwards, as Node does. */

@@ -2,7 +2,7 @@
 
 #include "base/path.h"
 #include "base/quote.h"
-#include "validators/secrets.h"
+#include "validators/patterns.h"
 #include "validators/tree.h"
 
 #include <fnmatch.h>
@@ -14,12 +14,8 @@ static const char *guarded_name(const struct inquiry *inquiry, const char *path)
     if (inquiry->config->profile != PROFILE_STRICT || inquiry->finding.decision != DECISION_ALLOW)
         return NULL;
     const char *below = path_below(path, inquiry->view->workspace);
-    if (!below)
+    if (!below || inquiry_is_disposable(inquiry, below))
         return NULL;
-    const struct strings parts = strings_split(inquiry->arena, below, "/");
-    VEC_EACH (part, &parts)
-        if (strings_contain(&inquiry->config->paths.disposable, *part))
-            return NULL;
     return path_join(inquiry->arena, "/", below);
 }
 
@@ -28,11 +24,11 @@ static void check_file(struct inquiry *inquiry, const char *path, bool removed)
     const char *name = guarded_name(inquiry, path);
     if (!name)
         return;
-    if (secrets_match(&inquiry->config->paths.build, name))
+    if (patterns_match(&inquiry->config->paths.build, name))
         inquiry_ask(inquiry, "rule.strict",
                     "%s is a build script: the strict profile leaves changing it to the user",
                     quote_word(inquiry->arena, name + 1));
-    else if (removed && secrets_match(&inquiry->config->paths.tests, name))
+    else if (removed && patterns_match(&inquiry->config->paths.tests, name))
         inquiry_ask(inquiry, "rule.strict", "%s is a test: the strict profile leaves removing it to the user",
                     quote_word(inquiry->arena, name + 1));
 }
@@ -43,8 +39,7 @@ static bool find_spares(const struct invocation *find, const char *file)
 {
     bool spared = false, deleted = false;
     VEC_EACH (term, &find->arguments) {
-        if (argument_is(term, "-o") || argument_is(term, ",") || argument_is(term, "!") ||
-            argument_is(term, "-not"))
+        if (argument_is_any(term, "-o , ! -not"))
             return false;
         deleted = deleted || argument_is(term, "-delete");
         if (deleted || !term->text)
@@ -86,11 +81,6 @@ void strict_check_removal(struct inquiry *inquiry, const struct resolved *at)
         check_whole(inquiry, at, at->path, true, NULL);
 }
 
-static bool follow(const struct inquiry *inquiry, const char *cwd, const char *path, struct resolved *at)
-{
-    return resolve_path(inquiry->arena, inquiry->view, cwd, path, LAST_LINK_FOLLOW, at) == RESOLVE_OK;
-}
-
 void strict_check_copy(struct inquiry *inquiry, const char *cwd, const struct invocation *invocation)
 {
     struct strings sources = invocation_operands(inquiry->arena, invocation);
@@ -99,11 +89,11 @@ void strict_check_copy(struct inquiry *inquiry, const char *cwd, const struct in
                               : sources.count > 1    ? sources.items[--sources.count]
                                                      : ".";
     struct resolved target, source;
-    if (!follow(inquiry, cwd, destination, &target))
+    if (!inquiry_resolve_in(inquiry, cwd, destination, LAST_LINK_FOLLOW, &target))
         return;
     const bool inside = S_ISDIR(target.mode) && !invocation_option(invocation, "--no-target-directory");
     VEC_EACH (typed, &sources) {
-        if (!follow(inquiry, cwd, *typed, &source))
+        if (!inquiry_resolve_in(inquiry, cwd, *typed, LAST_LINK_FOLLOW, &source))
             continue;
         const char *name = *path_name(*typed) ? path_name(*typed) : path_name(source.path);
         const bool keeps_name = inside && !equals(name, ".");
@@ -119,6 +109,6 @@ void strict_check_find(struct inquiry *inquiry, const char *cwd, const struct in
         strings_add(inquiry->arena, &starts, ".");
     struct resolved at;
     VEC_EACH (start, &starts)
-        if (follow(inquiry, cwd, *start, &at))
+        if (inquiry_resolve_in(inquiry, cwd, *start, LAST_LINK_FOLLOW, &at))
             check_whole(inquiry, &at, at.path, true, invocation);
 }

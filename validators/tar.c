@@ -2,19 +2,12 @@
 
 #include "validators/paths.h"
 
-static void check_as(struct inquiry *inquiry, const struct argument *argument, enum role role)
-{
-    struct argument cast = *argument;
-    cast.role = role;
-    paths_check(inquiry, &cast);
-}
-
 /* The archive is opened before any `-C` takes effect. */
 static void check_archives(struct inquiry *inquiry, const struct invocation *invocation, bool written)
 {
     VEC_EACH (argument, &invocation->arguments)
         if (argument_is(argument, "--file"))
-            check_as(inquiry, argument, written ? ROLE_WRITE : ROLE_READ);
+            paths_check_as(inquiry, argument, written ? ROLE_WRITE : ROLE_READ);
 }
 
 void tar_check(struct inquiry *inquiry, const struct invocation *invocation)
@@ -30,7 +23,7 @@ void tar_check(struct inquiry *inquiry, const struct invocation *invocation)
         if (argument_is(argument, "--directory")) {
             paths_check_all(inquiry, &members);
             members.arguments.count = 0;
-            check_as(inquiry, argument, ROLE_CHDIR);
+            paths_check_as(inquiry, argument, ROLE_CHDIR);
         } else if (!argument->option && packs) {
             struct argument member = *argument;
             member.role = removes ? ROLE_DELETE : ROLE_READ;

@@ -1,11 +1,10 @@
 #include "validators/tree.h"
 
 #include "base/file.h"
+#include "base/folder.h"
 #include "base/path.h"
 
 #include <dirent.h>
-#include <fcntl.h>
-#include <sys/stat.h>
 
 struct listing {
     const struct inquiry *inquiry;
@@ -14,22 +13,13 @@ struct listing {
     size_t entries;
 };
 
-static bool is_folder(DIR *stream, const struct dirent *entry)
-{
-    struct stat status;
-    if (entry->d_type != DT_UNKNOWN)
-        return entry->d_type == DT_DIR;
-    return fstatat(dirfd(stream), entry->d_name, &status, AT_SYMLINK_NOFOLLOW) == 0 &&
-           S_ISDIR(status.st_mode);
-}
-
 static void add_entry(struct listing *listing, const char *folder, DIR *stream, const struct dirent *entry)
 {
     struct arena *arena = listing->inquiry->arena;
     const char *name = entry->d_name;
     if (equals(name, ".git"))
         strings_add(arena, &listing->tree.repositories, arena_printf(arena, "%s%s", folder, name));
-    else if (!is_folder(stream, entry))
+    else if (!dirent_is_folder(stream, entry))
         strings_add(arena, &listing->tree.files, arena_printf(arena, "%s%s", folder, name));
     else if (!equals(name, ".") && !equals(name, "..") &&
              !strings_contain(&listing->inquiry->config->paths.disposable, name))

@@ -1,24 +1,9 @@
 /* The part of sources.h that every registry's reader shares. */
 #include "vet/sources.h"
 
-#include <ctype.h>
-#include <string.h>
-
-enum { MAX_VERSION_BYTES = 128 };
-
-/* A version ends up in URLs and in a command's words. */
-static bool could_be_version(const char *version)
-{
-    if (!version || !isalnum((unsigned char)*version) || strlen(version) > MAX_VERSION_BYTES)
-        return false;
-    while (isalnum((unsigned char)*version) || (*version && strchr(".-+_!", *version)))
-        version++;
-    return !*version;
-}
-
 struct release *release_add(struct arena *arena, struct package_facts *facts, const char *version)
 {
-    if (!could_be_version(version))
+    if (!version || !package_is_version(version))
         return NULL;
     VEC_PUSH(arena, &facts->releases, (struct release){.version = version, .listed_as = facts->package.name});
     return &facts->releases.items[facts->releases.count - 1];

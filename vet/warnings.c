@@ -67,20 +67,14 @@ static void warn(struct search *search, bool needs_judgement, const char *text)
     VEC_PUSH(search->arena, &search->found, (struct warning){text, needs_judgement});
 }
 
-static bool is_among(struct arena *arena, const char *words, const char *word)
-{
-    const struct strings list = strings_split(arena, words, " ");
-    return strings_contain(&list, word);
-}
-
 static bool is_generic(struct arena *arena, const char *name)
 {
     const struct strings words = strings_split(arena, name, NAME_MARKS);
     size_t generic = 0, telling = 0;
     VEC_EACH (word, &words) {
-        if (is_among(arena, generic_words, *word))
+        if (is_among(*word, generic_words))
             generic++;
-        else if (!is_among(arena, language_words, *word))
+        else if (!is_among(*word, language_words))
             telling++;
     }
     return generic > telling;
@@ -130,7 +124,7 @@ static bool repository_bears_name(struct arena *arena, const struct package_fact
     const char *artifact = strchr(facts->package.name, ':');
     const struct strings words = strings_split(arena, artifact ? artifact : facts->package.name, NAME_MARKS);
     VEC_EACH (word, &words)
-        if (!strcasestr(facts->repository, *word) && !is_among(arena, language_words, *word))
+        if (!strcasestr(facts->repository, *word) && !is_among(*word, language_words))
             return false;
     return true;
 }

@@ -2,7 +2,7 @@
 #include "rules/config.h"
 #include "rules/quantity.h"
 #include "tests/support/fixture.h"
-#include "validators/secrets.h"
+#include "validators/patterns.h"
 
 #include <criterion/criterion.h>
 #include <stdlib.h>
@@ -221,9 +221,9 @@ Test(config, tells_secrets_from_their_lookalikes)
         "cacert.pem",   "fullchain.pem",     "public_key.pem", "env.py"};
     load();
     for (size_t i = 0; i < COUNT_OF(secret); i++)
-        cr_expect(secrets_match(&config.paths.secret, secret[i]), "%s", secret[i]);
+        cr_expect(patterns_match(&config.paths.secret, secret[i]), "%s", secret[i]);
     for (size_t i = 0; i < COUNT_OF(harmless); i++)
-        cr_expect_not(secrets_match(&config.paths.secret, harmless[i]), "%s", harmless[i]);
+        cr_expect_not(patterns_match(&config.paths.secret, harmless[i]), "%s", harmless[i]);
 }
 
 Test(config, a_project_can_only_make_undo_safer)

@@ -1,4 +1,4 @@
-#include "validators/secrets.h"
+#include "validators/patterns.h"
 
 #include "base/path.h"
 #include "base/text.h"
@@ -23,7 +23,7 @@ static bool matches(const char *pattern, const char *path)
     return false;
 }
 
-bool secrets_match(const struct strings *patterns, const char *path)
+bool patterns_match(const struct strings *patterns, const char *path)
 {
     for (size_t i = patterns->count; i-- > 0;) {
         const char *pattern = patterns->items[i];

@@ -1,4 +1,4 @@
-#include "undo/table.h"
+#include "base/table.h"
 
 #include "base/memory.h"
 #include "base/text.h"
@@ -19,17 +19,12 @@ static uint64_t mix(uint64_t value)
     return value ^ value >> 32;
 }
 
-struct key key_of_path(const char *path)
+struct key key_of_string(const char *string)
 {
     uint64_t second = 1;
-    for (const char *at = path; *at; at++)
+    for (const char *at = string; *at; at++)
         second = mix(second + (unsigned char)*at);
-    return (struct key){stable_hash(path), second};
-}
-
-struct key key_of_inode(const struct state *state)
-{
-    return (struct key){state->device, state->inode};
+    return (struct key){stable_hash(string), second};
 }
 
 uint64_t key_hash(struct key key)

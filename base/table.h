@@ -1,8 +1,9 @@
-/* undo/table.h: a compact hash table from a path or an inode to a number. It does not store the paths. */
-#ifndef SAFESH_UNDO_TABLE_H
-#define SAFESH_UNDO_TABLE_H
+/* base/table.h: a compact hash table from a string, or two numbers, to a number. It stores no string. */
+#ifndef SAFESH_TABLE_H
+#define SAFESH_TABLE_H
 
-#include "undo/state.h"
+#include <stddef.h>
+#include <stdint.h>
 
 struct key {
     uint64_t high, low;
@@ -14,9 +15,8 @@ struct table {
     size_t count, capacity;
 };
 
-/* Two independent 64-bit hashes, so that no two paths meet by accident. */
-struct key key_of_path(const char *path);
-struct key key_of_inode(const struct state *state);
+/* Two independent 64-bit hashes, so that no two strings meet by accident. */
+struct key key_of_string(const char *string);
 uint64_t key_hash(struct key key);
 
 /* 0 if the key is not there. */

@@ -1,0 +1,64 @@
+#include "base/folder.h"
+
+#include "base/file.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <ftw.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+
+enum { OPEN_FOLDERS = 16 };
+
+bool folder_list_fd(struct arena *arena, int fd, struct strings *names)
+{
+    DIR *stream = fd < 0 ? NULL : fdopendir(fd);
+    if (!stream) {
+        fd_close(&fd);
+        return false;
+    }
+    for (const struct dirent *entry; (errno = 0, entry = readdir(stream));)
+        if (!equals(entry->d_name, ".") && !equals(entry->d_name, ".."))
+            strings_add(arena, names, arena_string(arena, entry->d_name));
+    const int cause = errno;
+    closedir(stream);
+    errno = cause;
+    return cause == 0;
+}
+
+bool folder_list(struct arena *arena, const char *path, struct strings *names)
+{
+    return folder_list_fd(arena, open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC), names);
+}
+
+bool dirent_is_folder(DIR *stream, const struct dirent *entry)
+{
+    struct stat status;
+    if (entry->d_type != DT_UNKNOWN)
+        return entry->d_type == DT_DIR;
+    return fstatat(dirfd(stream), entry->d_name, &status, AT_SYMLINK_NOFOLLOW) == 0 &&
+           S_ISDIR(status.st_mode);
+}
+
+static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *position)
+{
+    (void)status, (void)kind, (void)position;
+    return remove(path);
+}
+
+static void remove_tree(void *root)
+{
+    nftw(root, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS | FTW_MOUNT);
+}
+
+const char *folder_make_scratch(struct arena *arena, const char *purpose, struct error *error)
+{
+    char *path = arena_printf(arena, "/tmp/safesh-%s-XXXXXX", purpose);
+    if (!mkdtemp(path)) {
+        error_set(error, true, "cannot make a folder in /tmp");
+        return NULL;
+    }
+    arena_defer(arena, remove_tree, path);
+    return path;
+}

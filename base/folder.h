@@ -1,0 +1,21 @@
+/* base/folder.h: what a folder holds, and folders that last as long as an arena. */
+#ifndef SAFESH_BASE_FOLDER_H
+#define SAFESH_BASE_FOLDER_H
+
+#include "base/error.h"
+#include "base/vec.h"
+
+#include <dirent.h>
+
+/* Both add the names, in no order, but for `.` and `..`. On failure errno holds the cause. */
+MUST_CHECK bool folder_list(struct arena *arena, const char *path, struct strings *names);
+/* Closes `fd`. A negative one fails, and leaves errno as it is. */
+MUST_CHECK bool folder_list_fd(struct arena *arena, int fd, struct strings *names);
+
+/* Whether an entry of `stream` is a folder, and no symlink to one. */
+bool dirent_is_folder(DIR *stream, const struct dirent *entry);
+
+/* A new folder in /tmp, which goes with all that it holds when the arena is released. NULL on failure. */
+MUST_CHECK const char *folder_make_scratch(struct arena *arena, const char *purpose, struct error *error);
+
+#endif
