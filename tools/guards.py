@@ -1,7 +1,7 @@
 """Switches off each guard listed in tests/guards/ in turn, and fails unless its test notices.
 
-Usage: python3 tools/guards.py FOLDER [TEXT]   tries the guards whose names contain TEXT, in a copy in FOLDER
-       python3 tools/guards.py --check         only checks that the list still fits the sources
+Usage: python3 tools/guards.py FOLDER [TEXT|...]   tries those whose names hold a TEXT, in a copy in FOLDER
+       python3 tools/guards.py --check             only checks that the list still fits the sources
 """
 import re
 import subprocess
@@ -56,20 +56,23 @@ def build(copy: Path) -> None:
     subprocess.run([*MAKE, "all", "build/safesh-tests"], cwd=copy, check=True)
 
 
-def passes(copy: Path, test: str) -> bool:
-    run = subprocess.run(["build/safesh-tests", "--filter", test], cwd=copy, stdin=subprocess.DEVNULL,
-                         capture_output=True, check=False)
-    return run.returncode == 0
+def complaint(copy: Path, test: str) -> str | None:
+    """The first thing that the test says as it fails, or None if it passes."""
+    run = subprocess.run(["build/safesh-tests", "--color=never", "--filter", test], cwd=copy,
+                         stdin=subprocess.DEVNULL, capture_output=True, errors="replace", check=False)
+    lines = [line for line in run.stderr.splitlines() if line.startswith(("[----]", "[FAIL]"))]
+    return " ".join(line[len("[----]"):].strip() for line in lines[:3])[:200] if run.returncode else None
 
 
-def is_noticed(copy: Path, guard: Guard) -> bool:
-    source = guard.file.read_text()
+def complaint_without(copy: Path, guard: Guard) -> str | None:
+    file = copy / guard.file
+    source = file.read_text()
     try:
-        (copy / guard.file).write_text(guard.switch_off(source))
+        file.write_text(guard.switch_off(source))
         build(copy)
-        return not passes(copy, guard.test)
+        return complaint(copy, guard.test)
     finally:
-        (copy / guard.file).write_text(source)
+        file.write_text(source)
 
 
 def try_all(copy: Path, guards: list[Guard]) -> bool:
@@ -79,13 +82,14 @@ def try_all(copy: Path, guards: list[Guard]) -> bool:
                     "--exclude=/build", f"--exclude=/{copy.parts[0]}", "./", copy], check=True)
     build(copy)
     for test in sorted({guard.test for guard in guards}):
-        if not passes(copy, test):
-            sys.exit(f"{test} fails with every guard on")
+        if (said := complaint(copy, test)) is not None:
+            sys.exit(f"{test} fails with every guard on: {said}")
     noticed = 0
     for guard in guards:
-        outcome = is_noticed(copy, guard)
-        noticed += outcome
-        print("noticed" if outcome else "MISSED ", guard.name, flush=True)
+        said = complaint_without(copy, guard)
+        noticed += said is not None
+        print(f"MISSED  {guard.name}" if said is None else f"noticed {guard.name}\n    {said}", flush=True)
+    build(copy)  # So that no program is left with a guard off.
     print(f"{noticed} of {len(guards)} noticed")
     return 0 < noticed == len(guards)
 
@@ -97,7 +101,7 @@ def main(arguments: list[str]) -> None:
     check(guards)
     wanted = arguments[1] if len(arguments) == 2 else ""
     if arguments[0] != "--check":
-        chosen = [guard for guard in guards if wanted in guard.name]
+        chosen = [guard for guard in guards if any(text in guard.name for text in wanted.split("|"))]
         sys.exit(not try_all(Path(arguments[0]) / "guards", chosen))
 
 

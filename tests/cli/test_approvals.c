@@ -100,6 +100,14 @@ Test(approvals, a_program_is_approved_and_nothing_behind_it)
     EXPECT({"rule.unknown", "frob a.txt"});
 }
 
+Test(approvals, a_new_cause_gets_a_new_id)
+{
+    const char *id = hold("cat notes/n.md .env");
+    fixture_configure("paths: {secret: ['*.md']}\n");
+    cr_expect_str_neq(hold("cat notes/n.md .env"), id);
+    cr_expect_eq(SAFESH("approve", id).status, 125);
+}
+
 Test(approvals, a_deny_is_never_approved)
 {
     cr_expect_eq(SAFESH("-c", "cat ~/photos/keep.jpg").status, 126);

@@ -2,6 +2,7 @@
 #include "tests/support/fixture.h"
 
 #include <criterion/criterion.h>
+#include <string.h>
 #include <unistd.h>
 
 TestSuite(commands, .init = fixture_open, .fini = fixture_close);
@@ -72,4 +73,20 @@ Test(commands, redirections_are_paths)
         {"allow", "cat <<< ~/photos"},
     };
     expect_verdicts(NULL, rows, COUNT_OF(rows));
+}
+
+Test(commands, the_strictest_finding_of_a_line_stands)
+{
+    static const struct verdict_row rows[] = {
+        {"rule.unknown", "find -exec other-tool ';' -exec ls ';'"},
+        {"deny", "find -exec other-tool ';' -exec shutdown ';'"},
+        {"deny", "find -exec shutdown ';' -exec other-tool ';'"},
+    };
+    expect_verdicts(NULL, rows, COUNT_OF(rows));
+}
+
+Test(commands, the_folder_of_a_request_is_a_path)
+{
+    cr_expect_eq(SAFESH("check", "--cwd", "in", "-c", "ls").status, 0);
+    cr_expect(strstr(SAFESH("check", "--json", "--cwd", "out", "-c", "ls").out, "path.outside"));
 }

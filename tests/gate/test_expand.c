@@ -77,4 +77,7 @@ Test(expand, stops_at_its_limits)
     cr_expect(strstr(finding.reason, "100,000 matches"));
     cr_expect_str_eq(outcome(PROFILE_STANDARD, "many/s*/s*/s*/s*/s*/none*"), "limit.glob");
     cr_expect(strstr(finding.reason, "1,000,000 names"));
+    cr_expect_str_eq(outcome(PROFILE_STANDARD, "many/s*/s?/* many/s*/s?/* many/s*/s?/* many/s*/s?/*"),
+                     "limit.glob");
+    cr_expect(strstr(finding.reason, "together"));
 }

@@ -32,10 +32,10 @@ Test(profiles, strict_guards_tests_and_build_scripts)
            {"ask", "touch GNUmakefile"}, {"ask", "cp a.txt .github/workflows/ci.yml"},
            {"ask", "mv a.txt Makefile"}, {"ask", "cp pkg/package.json ."}, {"ask", "cp -t src Makefile"},
            {"ask", "cp -r pkg/. src"}, {"ask", "env -C pkg sed -i s/a/b/ package.json"},
-           {"ask", "xargs sed -i s/a/b/"}, {"ask", "git fetch"}, {"path.", "cat /etc/os-release"},
-           {"deny", "git push origin main"}, {"allow", "cat Makefile"}, {"allow", "cp Makefile /tmp"},
-           {"allow", "echo x > tests/test_a.py"}, {"allow", "rm -r src build node_modules tests/__pycache__"},
-           {"allow", "cp a.txt src"});
+           {"ask", "xargs sed -i s/a/b/"}, {"ask", "git fetch"}, {"ask", "gh pr list"},
+           {"ask", "safesh undo"}, {"path.", "cat /etc/os-release"}, {"deny", "git push origin main"},
+           {"allow", "cat Makefile"}, {"allow", "cp Makefile /tmp"}, {"allow", "echo x > tests/test_a.py"},
+           {"allow", "rm -r src build node_modules tests/__pycache__"}, {"allow", "cp a.txt src"});
     EXPECT("strict", {"ask", "find -name 'test_*' -delete"},
            {"ask", "find . -name '*.o' -o -name '*.py' -delete"}, {"allow", "find . -name '*.o' -delete"},
            {"allow", "find . -type d -empty -delete"});
@@ -124,6 +124,8 @@ Test(profiles, node_options_cannot_lift_the_model)
            {"deny", "nice node --allow_fs_write=/ a.js"},
            {"deny", "NODE_OPTIONS=--no-experimental-permission node a.js"},
            {"deny", "env NODE_OPTIONS='--no-warnings --allow-worker' node a.js"}, {"deny", "node --test"},
+           {"rule.assignment", "NODE_OPTIONS='\"--allow-worker\"' node a.js"},
+           {"deny", "npx --no-install node a.js"}, {"allow", "CI=1 node a.js"},
            {"allow", "node a.js --test --watch --allow-empty"},
            {"allow", "NODE_OPTIONS=--max-old-space-size=512 node a.js"});
     EXPECT("standard", {"allow", "node --test"});
@@ -155,6 +157,16 @@ Test(profiles, node_is_kept_to_its_modules_and_folders)
     expect_failure("node -e 'fs.writeFileSync(\"/var/tmp/x\", \"\")'", "ERR_ACCESS_DENIED");
     fixture_configure("node: {modules: [child_process]}");
     expect_failure("true", "starts no process");
+}
+
+Test(profiles, node_has_the_users_grants_unless_strict)
+{
+    fixture_write("../data/set.csv", "");
+    fixture_configure("node: {permission: true}\npaths: {read: [~/photos], write: [~/data]}");
+    must_run("node -e 'fs.writeFileSync(\"../data/copy\", fs.readFileSync(\"../photos/keep.jpg\"))'");
+    cr_expect(fixture_exists("../data/copy"));
+    const struct plan strict = strict_plan("node a.js");
+    cr_expect_null(strstr(strings_join(&fixture.arena, &strict.argv, " "), "photos"));
 }
 
 Test(profiles, a_project_file_tightens)

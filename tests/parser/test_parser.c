@@ -84,6 +84,7 @@ Test(parser, points_at_what_it_refuses)
         {"a $'\\0'", "syntax.quote $'\\0'"},
         {"a ~root/b", "syntax.tilde ~root/b"},
         {"a b=~+", "syntax.tilde b=~+"},
+        {"a <<< b=~/c", "syntax.tilde b=~/c"},
         {"A+=b c", "syntax.assignment A+=b"},
         {"a [[=b=]]", "syntax.glob [[=b=]]"},
         {"a >", "syntax.redirection >"},

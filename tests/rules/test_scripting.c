@@ -46,6 +46,7 @@ Test(scripting, profiles_keep_their_word_on_packages)
     expect_verdicts("strict", strict, COUNT_OF(strict));
     static const struct verdict_row container[] = {{"ask", "npm publish"},
                                                    {"ask", "twine upload a.txt"},
+                                                   {"package.unsupported", "conda install a"},
                                                    {"package.unreviewed", "pip install requests"}};
     expect_verdicts("container", container, COUNT_OF(container));
 }

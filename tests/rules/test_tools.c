@@ -40,6 +40,8 @@ Test(tools, find_deletes_at_the_top_only_behind_a_filter)
 Test(tools, emptying_a_folder_meets_the_guards_of_rm)
 {
     fixture_write("vendored/lib/.git/HEAD", "");
+    fixture_write("deploy/live.yaml", "");
+    fixture_configure("paths: {protect: [deploy/live.yaml]}\n");
     for (int i = 0; i <= RM_MAX_FILES; i++)
         fixture_write(format("data/%d", i), "");
     static const struct verdict_row rows[] = {
@@ -51,6 +53,8 @@ Test(tools, emptying_a_folder_meets_the_guards_of_rm)
         {"allow", "rsync -a --delete src vendored/"},
         {"allow", "find data -name 7 -delete"},
         {"path.sweep", "rsync -a --delete build/ ."},
+        {"path.protected", "rsync -a --delete build/ deploy"},
+        {"path.protected", "find deploy -delete"},
     };
     expect_verdicts(NULL, rows, COUNT_OF(rows));
 }

@@ -230,6 +230,15 @@ Test(package_gate, an_approval_does_not_cover_what_the_manifest_gains_later)
     expect_refusal("npm install", "package.missing");
 }
 
+Test(package_gate, a_yes_to_another_question_approves_no_package)
+{
+    publish_npm("private");
+    const char *command = format("npm install private --registry %s" MOCK_NPM, registry.url);
+    cr_assert_eq(SAFESH("approve", held_id(expect_refusal(command, "package.source"))).status, 0);
+    must_run(command);
+    expect_verdicts(NULL, &(struct verdict_row){"package.unreviewed", "npm install private"}, 1);
+}
+
 Test(package_gate, in_strict_the_user_decides)
 {
     publish_npm("popular");
@@ -320,6 +329,9 @@ Test(package_gate, a_missing_or_broken_safesh_vet_means_ask)
         "echo '{\"package\":\"npm:popular\"," ALLOW "}'",
         "echo '{\"package\":\"npm:another\"," ALLOW ",\"version\":\"1.0.0\"}'",
         "echo '{\"package\":\"npm:popular\"," ALLOW ",\"version\":\"npm:other@1\"}'",
+        "echo "
+        "'{\"package\":\"npm:popular\",\"decision\":\"allow\",\"code\":\"package.malware\",\"reason\":"
+        "\"bad\",\"version\":\"1.0.0\"}'",
     };
     const char *copy = at_home("bin/safesh"), *vet = at_home("libexec/safesh/safesh-vet");
     cr_assert_eq(HOST("install", "-D", fixture.program, copy).status, 0);

@@ -28,6 +28,9 @@ Test(stored_approvals, reads_version_1_and_approves_nothing_else)
     cr_expect_eq(standing_with(sample), STANDING_ONCE);
     cr_expect_eq(standing_with(format("%.60s", sample)), STANDING_NONE);
     cr_expect_eq(standing_with("{\"version\":1,\"standing\":\"always\"}"), STANDING_NONE);
+    char *nameless = arena_string(&fixture.arena, sample);
+    strstr(nameless, "\"id\"")[1] = 'x';
+    cr_expect_eq(standing_with(nameless), STANDING_NONE);
     char *colliding = arena_string(&fixture.arena, sample);
     *strstr(colliding, "cat ") = 'b';
     cr_expect_eq(standing_with(colliding), STANDING_NONE);

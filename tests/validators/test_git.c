@@ -114,6 +114,7 @@ Test(git, keeps_credentials_from_repositories_that_project_code_can_write)
         {"rule.git_repository", "git -C nested push origin topic"},
         {"rule.git_repository", "git -C bare/refs fetch"},
         {"rule.git_repository", "git --git-dir nested/.git pull"},
+        {"rule.git_repository", "git -C bare --bare fetch"},
         {"allow", "git -C nested commit -m x"},
         {"allow", "git -C nested clone https://example.invalid/a.git"},
         {"allow", "git -C linked push origin HEAD"},

@@ -94,6 +94,22 @@ Test(git_push, obeys_the_users_settings)
     expect_verdicts(NULL, rows, COUNT_OF(rows));
 }
 
+Test(git_push, follows_the_settings_of_the_repository)
+{
+    prepare("remote add copy https://example.invalid/copy.git; config remote.copy.mirror true;"
+            "config remote.origin.mirror off; config submodule.lib.url https://example.invalid/lib.git;"
+            "config push.recurseSubmodules on-demand; config push.default tracking;"
+            "config branch.topic.merge refs/heads/main");
+    static const struct verdict_row rows[] = {
+        {"rule.push_delete", "git push copy topic:fix"},
+        {"rule.push_unknown", "git push origin topic:fix"},
+        {"rule.push_protected", "git push origin topic"},
+        {"allow", "git push --no-recurse-submodules origin topic:fix ^main"},
+        {"allow", "git push --recurse-submodules=check origin topic:fix"},
+    };
+    expect_verdicts(NULL, rows, COUNT_OF(rows));
+}
+
 /* The verdict that git's own account of the push calls for. NULL if git would refuse it anyway. */
 static const char *verdict_by_git(const char *arguments)
 {

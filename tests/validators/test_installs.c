@@ -1,6 +1,7 @@
 /* What the gate reads in an install command, and how it writes a version back. */
 #include "base/quote.h"
 #include "gate/gate.h"
+#include "gate/packages.h"
 #include "tests/validators/views.h"
 
 #include <criterion/criterion.h>
@@ -75,6 +76,10 @@ Test(installs, names_are_read_and_reviewed_versions_pinned)
         {"gem ins a -v 1", "rubygems:a@1", "gem ins a -v 9.9.9"},
         {"gem i a:1 b", "rubygems:a@1 rubygems:b", "gem i a:9.9.9 b:9.9.9"},
         {"bundle add a", "rubygems:a", "bundle add a --version=9.9.9"},
+        {"bundle add a b", "rubygems:a rubygems:b", "bundle add a b"},
+        {"gem exec a b", "rubygems:a", "gem exec a --version=9.9.9 b"},
+        {"npm init @s/a", "npm:@s/create-a", "npm init @s/a@9.9.9"},
+        {"npm i a a b@workspace:*", "npm:a", "npm i a@9.9.9 a@9.9.9 b@workspace:*"},
         {"mvn dependency:get -Dartifact=a:b:1:pom", "maven:a:b@1",
          "mvn dependency:get -Dartifact=a:b:9.9.9:pom"},
         {"mvn a:b:run", "maven:a:b", "mvn a:b:9.9.9:run"},
@@ -132,6 +137,10 @@ Test(installs, only_the_usual_registry_and_local_paths_pass)
         {"package.source", "GOPROXY=direct go build"},
         {"package.source", "gem install a -s https://a.invalid"},
         {"package.source", "xargs npm i"},
+        {"package.source", "xargs -Ia npm i a"},
+        {"package.source", "xargs -Ia pip install -r a"},
+        {"package.source", "pip install a -c https://a.invalid/c.txt"},
+        {"allow", "pip install 'b @ file:dist/b.whl'"},
         {"package.unsupported", "conda install a"},
         {"path.", "npx rimraf@5 ."},
         {"path.", "npm exec rimraf -- -g ."},
@@ -142,6 +151,15 @@ Test(installs, only_the_usual_registry_and_local_paths_pass)
     expect_verdicts("strict", strict, COUNT_OF(strict));
 }
 
+Test(installs, one_command_adds_a_bounded_number)
+{
+    struct text command = {.arena = &fixture.arena};
+    text_add(&command, "npm i");
+    for (int i = 0; i <= PACKAGES_MAX; i++)
+        text_add(&command, " a");
+    cr_expect_str_eq(judge(text_string(&command), true).finding.code, "limit.packages");
+}
+
 Test(installs, builds_read_the_manifest_that_they_use)
 {
     must_run("true");
@@ -150,6 +168,7 @@ Test(installs, builds_read_the_manifest_that_they_use)
     fixture_write("py/pyproject.toml", "[project]\ndependencies = [\"a\"]\n");
     fixture_write("mod/go.mod", "module m\nrequire a.invalid/b v1.0.0\n");
     fixture_write("more.txt", "a\n");
+    fixture_write("index.txt", "--index-url https://a.invalid\n");
     static const struct verdict_row rows[] = {
         {"allow", "npm ci"},
         {"allow", "npm --prefix web test"},
@@ -160,6 +179,8 @@ Test(installs, builds_read_the_manifest_that_they_use)
         {"package.unreviewed", "pip install -e 'py/[dev]'"},
         {"package.unreviewed", "uv run --project py pytest"},
         {"package.unreviewed", "pip install -r more.txt"},
+        {"allow", "pip install -c more.txt ./src"},
+        {"package.source", "pip install -c index.txt ./src"},
         {"package.unreviewed", "uv pip sync more.txt"},
         {"package.unreviewed", "go -C mod build ./..."},
     };

@@ -1,6 +1,8 @@
+#include "base/file.h"
 #include "base/path.h"
 #include "run/session.h"
 #include "tests/support/fixture.h"
+#include "validators/manifest_files.h"
 #include "validators/manifests.h"
 
 #include <criterion/criterion.h>
@@ -110,6 +112,39 @@ static const struct {
      "package.source"},
     {ECOSYSTEM_MAVEN, "libs.versions.toml",
      "[versions]\nv='1'\n[libraries]\na={module='g:a',version.ref='v'}\nb='g:b:2'\n", "g:a@1 g:b@2"},
+    {ECOSYSTEM_MAVEN, "libs.versions.toml",
+     "[libraries]\na={group='g',name='a',version='1'}\n[plugins]\np='x.y:1'\n", "g:a@1 package.source"},
+    {ECOSYSTEM_MAVEN, "build.gradle",
+     "plugins { id 'java' }\n/* dependencies { api 'g:no:1' } */\n"
+     "publishing { repositories { maven { url 'https://example.test' } } }\n",
+     ""},
+    {ECOSYSTEM_MAVEN, "build.gradle", "plugins { id 'x.y' version '1' }", "package.source"},
+    {ECOSYSTEM_MAVEN, "build.gradle", "apply from: 'https://example.test/a.gradle'", "package.source"},
+    {ECOSYSTEM_MAVEN, "pom.xml",
+     "<project><repositories><repository><url>https://example.test</url></repository>"
+     "</repositories></project>",
+     "package.source"},
+    {ECOSYSTEM_MAVEN, "pom.xml",
+     "<project><parent><groupId>g</groupId><artifactId>p</artifactId><version>3</version></parent>"
+     "<dependencies><dependency><groupId>${project.parent.groupId}</groupId><artifactId>a</artifactId>"
+     "</dependency></dependencies></project>",
+     "g:p@3 g:a"},
+    {ECOSYSTEM_NPM, "pnpm-workspace.yaml", "overrides: {a: 'npm:b@1'}\n", "b@1"},
+    {ECOSYSTEM_NPM, "pnpm-workspace.yaml", "catalog: [\n", "package.manifest"},
+    {ECOSYSTEM_PYPI, "requirements.txt", "a-1.tar.gz\nb\n", "b"},
+    {ECOSYSTEM_PYPI, "pyproject.toml",
+     "[tool.poetry.dependencies]\na=[{version='1'},{git='https://example.test/a'}]\n", "package.source"},
+    {ECOSYSTEM_PYPI, "pyproject.toml", "[tool.uv.sources]\na=[{url='https://example.test/a.whl'}]\n",
+     "package.source"},
+    {ECOSYSTEM_PYPI, "pyproject.toml", "[tool.uv]\nindex-url='https://example.test/s'\n", "package.source"},
+    {ECOSYSTEM_PYPI, "pyproject.toml", "[tool.pdm.dev-dependencies]\nx=['-e git+https://example.test/a']\n",
+     "package.source"},
+    {ECOSYSTEM_CARGO, "Cargo.toml", "[dependencies]\na={version='1',registry='crates-io'}\n", "a@1"},
+    {ECOSYSTEM_CARGO, "Cargo.toml", "[replace]\n'a:1.0.0'={git='https://example.test/a'}\n",
+     "package.source"},
+    {ECOSYSTEM_RUBYGEMS, "Gemfile",
+     "gem 'a'\n=begin\ngem 'no'\n=end\ngit 'https://example.test' do\n gem 'b'\nend\ngem 'c'\n",
+     "a c package.source"},
 };
 
 Test(manifest_formats, reads_each_format)
@@ -120,6 +155,65 @@ Test(manifest_formats, reads_each_format)
         fixture_write(path, rows[i].text);
         expect_new(rows[i].ecosystem, NULL, path, rows[i].want);
     }
+}
+
+Test(manifest_formats, each_kind_of_project_leads_to_its_other_files)
+{
+    static const char pom[] =
+        "<project><dependencies><dependency><groupId>g</groupId><artifactId>a</artifactId>"
+        "</dependency></dependencies></project>";
+    static const struct {
+        enum ecosystem ecosystem;
+        const char *name, *text, *other, *other_text, *want;
+    } projects[] = {
+        {ECOSYSTEM_CARGO, "Cargo.toml", "[workspace]\nmembers=['crates/lib-*']\n", "crates/lib-x/Cargo.toml",
+         "[dependencies]\na='1'\n", "a@1"},
+        {ECOSYSTEM_GO, "go.work", "use ./x\n", "x/go.mod", "require x.test/a v1.0.0\n", "x.test/a@v1.0.0"},
+        {ECOSYSTEM_PYPI, "pyproject.toml", "[tool.uv.workspace]\nmembers=['x']\n", "x/pyproject.toml",
+         "[project]\ndependencies=['a']\n", "a"},
+        {ECOSYSTEM_PYPI, "pyproject.toml",
+         "[tool.setuptools.dynamic.optional-dependencies]\nx={file=['x.in']}\n", "x.in", "a\n", "a"},
+        {ECOSYSTEM_RUBYGEMS, "Gemfile", "gemspec\n", "x.gemspec", "s.add_dependency 'a'\n", "a"},
+        {ECOSYSTEM_MAVEN, "pom.xml", "<project><modules><module>x</module></modules></project>", "x/pom.xml",
+         pom, "g:a"},
+        {ECOSYSTEM_MAVEN, "pom.xml", "<project><parent><relativePath>x</relativePath></parent></project>",
+         "x/pom.xml", pom, "g:a"},
+        {ECOSYSTEM_MAVEN, "settings.gradle", "include ':x:y'\n", "x/y/build.gradle",
+         "dependencies { api 'g:a:1' }", "g:a@1"},
+        {ECOSYSTEM_MAVEN, "build.gradle", "apply from: 'more.gradle'\n", "more.gradle",
+         "dependencies { api 'g:a:1' }", "g:a@1"},
+    };
+    must_run("true");
+    for (size_t i = 0; i < COUNT_OF(projects); i++) {
+        const char *path = format("%zu/%s", i, projects[i].name);
+        fixture_write(path, projects[i].text);
+        fixture_write(format("%zu/%s", i, projects[i].other), projects[i].other_text);
+        expect_new(projects[i].ecosystem, NULL, path, projects[i].want);
+    }
+}
+
+Test(manifest_formats, reads_the_utf16_that_powershell_writes)
+{
+    static const char little[] = "\xff\xfex\0\r\0\n\0y\0", big[] = "\xfe\xff\0x\0\r\0\n\0y";
+    struct error error;
+    must_run("true");
+    cr_assert(file_replace("little.txt", little, sizeof little - 1, &error) &&
+              file_replace("big.txt", big, sizeof big - 1, &error));
+    expect_new(ECOSYSTEM_PYPI, NULL, "little.txt", "x y");
+    expect_new(ECOSYSTEM_PYPI, NULL, "big.txt", "x y");
+}
+
+Test(manifest_formats, asks_about_more_files_than_it_will_read)
+{
+    must_run("true");
+    fixture_write("parts/empty", "");
+    struct text includes = {.arena = &fixture.arena};
+    for (int i = 0; i < MANIFEST_MAX_FILES; i++) {
+        cr_assert_eq(link("parts/empty", format("parts/%d", i)), 0);
+        text_printf(&includes, "-r parts/%d\n", i);
+    }
+    fixture_write("requirements.txt", text_string(&includes));
+    expect_new(ECOSYSTEM_PYPI, NULL, "requirements.txt", "package.manifest");
 }
 
 Test(manifest_formats, recognises_all_that_was_there_at_the_first_run)

@@ -97,6 +97,7 @@ Test(paths, places)
            {"path.outside", "cat out/missing"}, {"path.outside", "ls .."}, {"path.outside", "grep -r x /"},
            {"path.outside", "touch ../project-two/x"}, {"path.outside", "cat /dev/sda"},
            {"path.outside", "cat /proc/self/cwd/out/keep.jpg"}, {"path.outside", "echo x >> out/keep.jpg"},
+           {"path.outside", format("cat /proc/self/root%s/photos/keep.jpg", fixture.home)},
            {"path.readonly", "touch /usr/x"}, {"path.readonly", "echo 1 > /proc/sys/vm/drop_caches"},
            {"path.readonly", "rm /dev/null"});
 }
@@ -158,11 +159,11 @@ Test(paths, secrets)
     cr_assert_eq(symlink(".env", "settings"), 0);
     cr_assert_eq(symlink("a.txt", ".env.local"), 0);
     fixture_write("tools/.env/bin/python", "");
-    fixture_configure("paths: {secret: [config/*.json, '!config/open.json']}\n");
-    EXPECT(NULL, {"path.secret", "cat .env"}, {"path.secret", "cat settings"},
-           {"path.secret", "cat .env.local"}, {"path.secret", "cat .e*"}, {"path.secret", "cat < .env"},
-           {"path.secret", "mv .env plain"}, {"path.secret", "cat src/config/live.json"},
-           {"allow", "cat config/open.json"}, {"allow", "cat .env.example"}, {"allow", "ls -l .env"},
-           {"allow", "echo KEY=1 >> .env"}, {"allow", "mv .env.example .env"},
-           {"allow", "grep -r x tools/.env"});
+    fixture_configure("paths: {secret: [config/*.json, '!config/open.json', ~/project/notes/*]}\n");
+    EXPECT(NULL, {"path.secret", "cat notes/n.md"}, {"allow", "cat src/notes/n.md"},
+           {"path.secret", "cat .env"}, {"path.secret", "cat settings"}, {"path.secret", "cat .env.local"},
+           {"path.secret", "cat .e*"}, {"path.secret", "cat < .env"}, {"path.secret", "mv .env plain"},
+           {"path.secret", "cat src/config/live.json"}, {"allow", "cat config/open.json"},
+           {"allow", "cat .env.example"}, {"allow", "ls -l .env"}, {"allow", "echo KEY=1 >> .env"},
+           {"allow", "mv .env.example .env"}, {"allow", "grep -r x tools/.env"});
 }

@@ -3,6 +3,7 @@
 
 #include <criterion/criterion.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 TestSuite(rm, .init = fixture_open, .fini = fixture_close);
@@ -101,4 +102,12 @@ Test(rm, asks_past_the_limit_on_files)
         {"path.many", "rm a.txt data/full/*"},
     };
     expect_verdicts(NULL, rows, COUNT_OF(rows));
+}
+
+Test(rm, asks_about_more_folders_than_it_will_search)
+{
+    fixture_write("tree/first", "");
+    for (int i = 0; i <= 10 * RM_MAX_FILES; i++)
+        cr_assert_eq(mkdir(format("tree/%d", i), 0755), 0);
+    expect_verdicts(NULL, &(struct verdict_row){"path.many", "rm -r tree"}, 1);
 }

@@ -36,6 +36,7 @@ Test(workspace, says_how_to_name_one)
 Test(workspace, refuses_folders_that_are_not_projects)
 {
     fixture_configure("profile: standard\n");
+    fixture_write(in_home(".local/state/safesh/other/log"), "");
     const char *const rows[][2] = {
         {"/", "system folder"},
         {"/usr/lib", "system folder"},
@@ -46,6 +47,7 @@ Test(workspace, refuses_folders_that_are_not_projects)
         {"out/..", "is the home folder"},
         {fixture.root, "contains the home folder"},
         {in_home(".config"), "contains safesh's own"},
+        {in_home(".local/state/safesh/other"), "lies in safesh's own"},
         {"a.txt", "not a folder"},
         {"missing", "No such file"},
         {"", "No such file"},

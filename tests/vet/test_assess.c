@@ -103,5 +103,6 @@ Test(assess, the_reviewers_alternative_is_passed_on_but_not_approved)
     cr_expect(strstr(fixture_read(at_home("prompt")), "a web shop"));
     expect_review("USE: padding@1.0.0\nAPPROVE\n", "package.approved", "");
     expect_review("USE: padding@0.9.0\nAPPROVE\n", "package.uncertain", "padding@0.9.0");
+    expect_review("USE: margin@1.0.0\nAPPROVE\n", "package.uncertain", "margin@1.0.0");
     expect_review("USE: margin@2.0.0\nREJECT: abandoned\n", "package.rejected", "margin@2.0.0");
 }

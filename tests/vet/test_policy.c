@@ -91,6 +91,7 @@ Test(policy, an_unknown_fact_never_reaches_the_reviewer)
     EXPECT("uncertain", "react", release.published = 0);
     EXPECT("uncertain", "react", dossier.release_facts.has_advisories = FACT_UNKNOWN);
     EXPECT("uncertain", "react", dossier.release = NULL);
+    EXPECT("review", "react", facts->has_stars = FACT_UNKNOWN, settings.min_stars[ECOSYSTEM_NPM] = 0);
 }
 
 Test(policy, downloads_can_stand_in_for_a_repository)
