@@ -30,10 +30,18 @@ static bool add_items(const struct setting *setting, const struct strings *items
     return true;
 }
 
+/* One value will do for a list, unless it may be a list that was mistyped, and so would match nothing. */
 static bool add_to_list(const struct setting *setting)
 {
+    const struct node *node = setting->node;
     struct strings items = {0};
-    return node_strings(setting->arena, setting->node, &items, setting->error) && add_items(setting, &items);
+    if (!node_strings(setting->arena, node, &items, setting->error) || !add_items(setting, &items))
+        return false;
+    if (node->kind == NODE_SCALAR && (*node->text == '-' || strpbrk(node->text, ", ")))
+        return node_fail(node, setting->error,
+                         "\"%.200s\" would be one name; write %s as a list, such as [a, b]", node->text,
+                         node->key);
+    return true;
 }
 
 /* No shell reads it, so one string will do only where splitting at spaces is all that a shell would do. */

@@ -31,6 +31,8 @@ const char *accept_protected(const struct setting *setting, const char **item)
 {
     if (strpbrk(*item, "*?") || **item == '$')
         return "one path, with no wildcard or variable";
+    if (strchr(*item, '\\'))
+        return "a path with forward slashes";
     *item = config_tidy_path(setting->arena, setting->config->home, *item);
     const struct strings parts = strings_split(setting->arena, *item, "/");
     return parts.count && !strings_contain(&parts, "..")

@@ -374,10 +374,15 @@ static bool load_map(const struct loader *loader, const struct node *map, const 
     if (!node_expect_map(map, loader->error))
         return false;
     const struct node *subcommands = NULL; /* Read last, since they inherit. */
+    size_t set_on_line[COUNT_OF(keys)] = {0};
     VEC_EACH (child, &map->children) {
         size_t index;
         if (!node_choose(child, "key", child->key, names, &index, loader->error))
             return false;
+        if (set_on_line[index])
+            return node_fail(child, loader->error, "%s is already set on line %zu", child->key,
+                             set_on_line[index]);
+        set_on_line[index] = child->line;
         if (child->kind == NODE_EMPTY && target->scope != IN_CASE)
             continue;
         if (known[index]->read == key_subcommands)

@@ -140,6 +140,10 @@ Test(config, names_the_line_and_cause)
         {"paths: {read: [$HOME/data]}", "\"$HOME/data\" in paths.read must be an absolute path"},
         {"paths: {write: ['']}", "must be an absolute path"},
         {"paths: {protect: ['*.md']}", "no wildcard"},
+        {"paths: {protect: [src\\a.c]}", "forward slashes"},
+        {"paths:\n  protect: a.txt, b.txt\n",
+         ":2: \"a.txt, b.txt\" would be one name; write protect as a list"},
+        {"paths:\n  secret:\n    -a.token\n", "\"-a.token\" would be one name"},
         {"paths: {protect: [../x]}", "below the workspace"},
         {"paths: {secret: ['!']}", "a name or a pattern"},
         {"paths: {disposable: [a/b]}", "not a path"},
@@ -190,6 +194,13 @@ Test(config, a_file_that_was_meant_is_never_skipped)
     options.file = "/dev/zero";
     expect_error("larger than the limit");
     options.file = NULL;
+    load();
+    fixture_write(".safesh.yml", "profile: strict\n");
+    cr_expect_not(config_tighten(&fixture.arena, fixture.workspace, &config, &error));
+    cr_expect(ends_with(error.text, ".safesh.yml to .safesh.yaml"), "%s", error.text);
+    cr_expect(strings_contain(&config.paths.protect, ".safesh.yml"), "or a command could stop all others");
+    fixture_write(format("%s/.config/safesh/safesh.yaml", fixture.home), "profile: strict\n");
+    expect_error("safesh.yaml to config.yaml");
     fixture_write(format("%s/.config/safesh/config.yml", fixture.home), "profile: strict\n");
     expect_error("config.yml to config.yaml");
     cr_assert_eq(symlink("gone", format("%s/.config/safesh/config.yaml", fixture.home)), 0);

@@ -70,6 +70,7 @@ Test(rulebook, a_broken_rule_names_its_cause_and_nothing_runs)
         {"decision: allow\ncode: mine.no\n", "family"},
         {"decision: allow\noperands: [read..., write...]\n", "only one"},
         {"decision: allow\nsubcommands: {a: {operands: read}}\n", "no `decision`"},
+        {"decision: deny\nreason: no\nDecision: allow\n", "x.yaml:3: Decision is already set on line 1"},
         {"like: nobody\n", "no built-in rule"},
         {"programs: [y]\ndecision: allow\n" EXAMPLES, "y.yaml"},
         {"programs: [x, y]\ndecision: allow\n" EXAMPLES, "symlink"},
