@@ -154,6 +154,7 @@ static void add_refusal(struct arena *arena, struct survey *survey, const cJSON 
     if (row.settled)
         row.detail =
             arena_printf(arena, "you %s it: %s", fate == FATE_APPROVED ? "approved" : "rejected", row.detail);
+    row.settled |= is_slip;
     add_row(survey, starts_with(code, "limit.") ? TOPIC_LIMITS : TOPIC_REFUSED,
             is_slip ? code : arena_printf(arena, "%s %s", code, row.subject), row);
 }
@@ -206,11 +207,14 @@ static bool add_deletion(struct arena *arena, struct survey *survey, const cJSON
         return false;
     const char *undone_by = json_string(record, "undone_by", NULL);
     row.files = recorded ? files : 0;
-    row.settled = undone_by || !recorded;
+    const bool in_git = cJSON_IsTrue(cJSON_GetObjectItemCaseSensitive(record, "swap"));
+    row.settled = undone_by || in_git || !recorded;
     row.detail =
         arena_printf(arena, "%" PRIu64 " %s%s", files, recorded ? "file" : "path", files == 1 ? "" : "s");
     if (undone_by)
         row.detail = arena_printf(arena, "%s, brought back by request %s", row.detail, undone_by);
+    else if (in_git)
+        row.detail = arena_printf(arena, "%s, which git keeps", row.detail);
     else if (recorded)
         row.action = arena_printf(arena, "safesh undo %s", row.id);
     else

@@ -91,6 +91,21 @@ Test(report, a_deletion_follows_undo_and_redo)
     cr_expect(strstr(SAFESH("report").out, "  safesh undo 1\n"));
 }
 
+Test(report, routine_deletions_and_refusals_come_last)
+{
+    must_run("rm a.txt");
+    SAFESH("-c", "git push origin main");
+    fixture_write("new/a", "");
+    fixture_write("new/b", "");
+    must_run("git stash -u");
+    SAFESH("-c", "ls | wc");
+    cr_expect_str_eq(first("deleted", "subject"), "rm a.txt");
+    cr_expect_str_eq(first("refused", "subject"), "git push origin main");
+    const cJSON *stash = row(REPORT("--all"), "deleted", 1);
+    cr_expect(starts_with(json_string(stash, "detail", ""), "2 files, which git keeps"));
+    cr_expect_null(json_string(stash, "action", NULL));
+}
+
 Test(report, an_expired_deletion_offers_no_undo)
 {
     log_requests(1, "\"exit\":0,\"changes\":{\"deleted\":3}");
