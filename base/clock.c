@@ -26,6 +26,12 @@ uint64_t clock_epoch_ns(void)
     return read_ns(CLOCK_REALTIME);
 }
 
+bool clock_has_passed(time_t then, uint64_t seconds)
+{
+    const time_t now = time(NULL);
+    return then <= now && (uint64_t)(now - then) >= seconds;
+}
+
 const char *clock_stamp(struct arena *arena, time_t time)
 {
     char stamp[32] = "";

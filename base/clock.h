@@ -4,6 +4,7 @@
 
 #include "base/arena.h"
 
+#include <stdbool.h>
 #include <stdint.h>
 #include <time.h>
 
@@ -13,6 +14,8 @@ enum { NS_PER_MS = 1000 * 1000, NS_PER_SECOND = 1000 * NS_PER_MS, SECONDS_PER_DA
 uint64_t clock_monotonic_ms(void);
 uint64_t clock_epoch_ns(void);
 uint64_t clock_ns_of(struct timespec time);
+/* Whether `then` was `seconds` ago or more. A time in the future is not. */
+bool clock_has_passed(time_t then, uint64_t seconds);
 
 /* In UTC, as in 2030-01-31T23:59:59Z. */
 const char *clock_stamp(struct arena *arena, time_t time);

@@ -1,16 +1,14 @@
 #include "run/leftovers.h"
 
+#include "base/clock.h"
 #include "base/file.h"
+#include "base/folder.h"
 #include "base/path.h"
 
-#include <dirent.h>
 #include <fcntl.h>
 #include <fnmatch.h>
 #include <sys/stat.h>
-#include <time.h>
 #include <unistd.h>
-
-enum { SECONDS_PER_DAY = 24 * 60 * 60 };
 
 #define HEX4 "[0-9a-f][0-9a-f][0-9a-f][0-9a-f]"
 
@@ -25,25 +23,20 @@ static const struct {
     {"tmp", "p" HEX4 HEX4 "-[0-9][0-9]"},
 };
 
-static bool is_older(const struct stat *status, uint64_t seconds)
+static uint64_t expire_in(const char *folder, const char *pattern, uint64_t seconds)
 {
-    const time_t now = time(NULL);
-    return status->st_mtime <= now && (uint64_t)(now - status->st_mtime) >= seconds;
-}
-
-static uint64_t expire_in(const char *path, const char *pattern, uint64_t seconds)
-{
-    DIR *folder = opendir(path);
-    if (!folder)
-        return 0;
+    ARENA_SCOPED(arena);
+    struct strings names = {0};
     uint64_t removed = 0;
-    struct stat status;
-    for (const struct dirent *entry; (entry = readdir(folder));)
-        removed += fnmatch(pattern, entry->d_name, 0) == 0 &&
-                   fstatat(dirfd(folder), entry->d_name, &status, AT_SYMLINK_NOFOLLOW) == 0 &&
-                   S_ISREG(status.st_mode) && is_older(&status, seconds) &&
-                   unlinkat(dirfd(folder), entry->d_name, 0) == 0;
-    closedir(folder);
+    if (!folder_list(&arena, folder, &names))
+        return 0;
+    VEC_EACH (name, &names) {
+        const char *path = path_join(&arena, folder, *name);
+        struct stat status;
+        if (fnmatch(pattern, *name, 0) == 0 && lstat(path, &status) == 0 && S_ISREG(status.st_mode) &&
+            clock_has_passed(status.st_mtime, seconds))
+            removed += unlink(path) == 0;
+    }
     return removed;
 }
 
@@ -62,7 +55,7 @@ void leftovers_expire_daily(const struct session *session)
     ARENA_SCOPED(arena);
     const char *stamp = path_join(&arena, session->view.state, "last-expiry");
     struct stat status;
-    if (stat(stamp, &status) == 0 && !is_older(&status, SECONDS_PER_DAY))
+    if (stat(stamp, &status) == 0 && !clock_has_passed(status.st_mtime, SECONDS_PER_DAY))
         return;
     /* Without a new stamp, as on a full disk, the next request only looks again. */
     FD_SCOPED fd = open(stamp, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);

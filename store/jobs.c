@@ -1,5 +1,6 @@
 #include "store/jobs.h"
 
+#include "base/clock.h"
 #include "base/file.h"
 #include "base/path.h"
 
@@ -11,7 +12,6 @@
 #include <sys/param.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
-#include <time.h>
 #include <unistd.h>
 
 enum { FORMAT_VERSION = 1, RECORD_MAX_BYTES = 1 << 21, OUTPUT_MAX_BYTES = 2 * JOBS_OUTPUT_BYTES };
@@ -206,9 +206,7 @@ bool jobs_mark_stopped(const char *state, const char *id, struct error *error)
 static bool is_older(const char *path, uint64_t seconds)
 {
     struct stat status;
-    const time_t now = time(NULL);
-    return stat(path, &status) != 0 ||
-           (status.st_mtime <= now && (uint64_t)(now - status.st_mtime) >= seconds);
+    return stat(path, &status) != 0 || clock_has_passed(status.st_mtime, seconds);
 }
 
 uint64_t jobs_expire(const char *state, uint64_t seconds)
