@@ -94,9 +94,12 @@ static bool are_lines(const struct steps *steps, const struct request *request)
     return true;
 }
 
-static const char *reason_with_steps(struct arena *arena, const struct attempt *attempt)
+/* As lines, the steps may be more than they are as requests. */
+static const char *reason_with_steps(struct arena *arena, const struct attempt *attempt, size_t lines)
 {
-    const char *lead = attempt->steps.count == 1 ? "Send this instead." : "Send these instead, one per call.";
+    const char *lead = attempt->steps.count > 1 ? "Send these instead, one per call."
+                       : lines > 1              ? "Send this instead, one step per call."
+                                                : "Send this instead.";
     if (attempt->worst.decision == DECISION_ALLOW)
         return lead;
     const char *command = attempt->steps.items[attempt->worst_index].request.command;
@@ -139,8 +142,10 @@ bool advice_add(struct arena *arena, const struct gate *gate, const struct reque
             return false;
     }
     if (!attempt.steps.count || is_about_spelling(&attempt.worst)) {
-        verdict->finding.reason = reason_without_steps(
-            &verdict->finding, attempt.steps.count ? attempt.worst.reason : attempt.obstacle);
+        const char *obstacle = attempt.steps.count ? attempt.worst.reason : attempt.obstacle;
+        if (obstacle && !equals(obstacle, verdict->finding.reason))
+            verdict->span = (struct span){0}; /* It marks the first fault, and the reason is about another. */
+        verdict->finding.reason = reason_without_steps(&verdict->finding, obstacle);
         return true;
     }
     task.as_lines = true;
@@ -148,6 +153,6 @@ bool advice_add(struct arena *arena, const struct gate *gate, const struct reque
     verdict->next = attempt.steps;
     verdict->next_lines =
         are_lines(&attempt.steps, request) ? attempt.steps : find_steps(&task, script).steps;
-    verdict->finding.reason = reason_with_steps(arena, &attempt);
+    verdict->finding.reason = reason_with_steps(arena, &attempt, verdict->next_lines.count);
     return true;
 }

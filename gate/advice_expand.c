@@ -1,6 +1,7 @@
 /* Expands a command's words and redirections in the state that the shell would be in. */
 #include "gate/adviser.h"
 
+#include <sched.h>
 #include <string.h>
 
 enum { MAX_ASSIGNMENTS = 64 };
@@ -10,6 +11,15 @@ static const char *lookup(const void *state, const char *name)
     return name[0] == '-' || name[strcspn(name, "(|")] ? NULL : binding_value(state, name);
 }
 
+/* Commands inherit safesh's processors. nproc would rather believe OpenMP's variables. */
+static int count_processors(const struct binding *state)
+{
+    cpu_set_t allowed;
+    if (binding_value(state, "OMP_NUM_THREADS") || binding_value(state, "OMP_THREAD_LIMIT"))
+        return 0;
+    return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 0;
+}
+
 static struct expander new_expander(struct adviser *adviser, const struct binding *state, bool posix)
 {
     return (struct expander){.arena = adviser->arena,
@@ -17,6 +27,7 @@ static struct expander new_expander(struct adviser *adviser, const struct bindin
                              .context = state,
                              .home = adviser->task.gate->config->home,
                              .bytes_left = &adviser->value_bytes_left,
+                             .processors = count_processors(state),
                              .posix = posix};
 }
 

@@ -51,7 +51,7 @@ static const struct script_node *only_command(const struct script_node *list)
     return command && command->kind == NODE_COMMAND && command->words.count == 1 ? command : NULL;
 }
 
-/* Only `pwd` and `cat <<EOF` have an output that is known beforehand. */
+/* Only `pwd`, `nproc` and `cat <<EOF` have an output that is known beforehand. */
 static const char *output_of(struct expander *expander, const char *source, size_t length)
 {
     const struct script_node *command = only_command(script_read(expander->arena, source, length));
@@ -60,6 +60,8 @@ static const char *output_of(struct expander *expander, const char *source, size
     const char *program = command->words.items->shape;
     if (equals(program, "pwd") && !command->redirections.count)
         return expander->lookup(expander->context, "PWD");
+    if (equals(program, "nproc") && !command->redirections.count && expander->processors)
+        return arena_printf(expander->arena, "%d", expander->processors);
     const struct script_redirection *document = command->redirections.items;
     if (!equals(program, "cat") || command->redirections.count != 1 || document->kind < TOKEN_HEREDOC ||
         document->fd > 0)
@@ -89,8 +91,11 @@ static const char *value_of(struct expander *expander, const struct script_word 
     else if (mark->kind == MARK_SUBSTITUTION && typed[0] == '$' && ends_with(typed, ")"))
         value = output_of(expander, typed + 2, length - 3);
     if (!value)
-        expander->obstacle = equals(typed, "$?") ? "Each call reports its exit status: leave out the $?."
-                                                 : cause_of_mark(mark->kind).reason;
+        expander->obstacle =
+            equals(typed, "$?") ? "Each call reports its exit status: leave out the $?."
+            : equals(typed, "$!")
+                ? "A job's id is printed when it starts, and `safesh stop ID` ends it: leave out the $!."
+                : cause_of_mark(mark->kind).reason;
     if (!value || strlen(value) > *expander->bytes_left)
         return NULL;
     *expander->bytes_left -= strlen(value);

@@ -70,6 +70,20 @@ Test(advice, gives_steps_that_mean_the_same)
     }
 }
 
+Test(advice, knows_what_nproc_prints)
+{
+    const char *count = must_run("nproc");
+    cr_expect_str_eq(steps_of(judge("make -j$(nproc)", "")),
+                     format("[make -j%.*s always]", (int)strlen(count) - 1, count));
+}
+
+Test(advice, its_text_agrees_with_itself)
+{
+    cr_expect(strstr(SAFESH("-c", "make | tail -1").err, "one step per call"));
+    cr_expect(strstr(SAFESH("-c", "echo $X").err, "at column 6"));
+    cr_expect_not(strstr(SAFESH("-c", "make && echo $?").err, "at column"));
+}
+
 Test(advice, gives_none_that_mean_something_else)
 {
     static const char *const rows[][2] = {
@@ -81,6 +95,8 @@ Test(advice, gives_none_that_mean_something_else)
         {"make && cd src; rm a.c", "cd here may fail"},
         {"rm -r src; cd src; ls", "cd here may fail"},
         {"make && (ls || pwd)", "script"},
+        {"make & kill $!", "safesh stop ID"},
+        {"export OMP_NUM_THREADS=1; make -j$(nproc)", "substitution"},
         {"make; echo $?", "exit status"},
         {"ls && cat <<E\n$(date)\nE", "substitution"},
         {"X=1; sh -c 'echo $X'", "Variables"},
