@@ -177,7 +177,6 @@ fuzz:
 # The built-in rules and their examples are seeds too.
 SEED_gate = sed -sn '/^examples/,/^---/{ s/^[^-[]*[-[] *//; s/]$$//; s/, /\n/g; p }' rules.d/*.yaml | \
 	split -l 1 -a 3 - $(BUILD)/corpus/$*/example-
-SEED_script = $(SEED_gate)
 SEED_rule = cat rules.d/*.yaml | csplit -sz -n 3 -f $(BUILD)/corpus/$*/rule- - '/^---/' '{*}'
 
 # Paths are absolute, since a target may change the working folder.

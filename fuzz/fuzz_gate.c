@@ -1,9 +1,21 @@
-/* Any line gets a verdict, and the strict profile never allows what the standard one refuses. */
+/* Any line gets a verdict, the strict profile never allows what the standard one refuses, and each step
+ * that is offered is one the grammar accepts. */
 #include "fuzz/practice.h"
+#include "parser/script.h"
 
 #include <assert.h>
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+
+static void check_steps(struct arena *arena, const struct steps *steps)
+{
+    assert(steps->count <= STEPS_MAX && (!steps->count || steps->items->when == WHEN_ALWAYS));
+    VEC_EACH (step, steps) {
+        struct command command;
+        struct syntax_refusal refusal;
+        assert(parse_command(arena, step->request.command, step->request.command_length, &command, &refusal));
+    }
+}
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
@@ -11,5 +23,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     const struct verdict standard = fuzz_judge(&arena, (const char *)data, size, PROFILE_STANDARD);
     const struct verdict strict = fuzz_judge(&arena, (const char *)data, size, PROFILE_STRICT);
     assert(strict.finding.decision != DECISION_ALLOW || standard.finding.decision == DECISION_ALLOW);
+    const bool readable = script_read(&arena, (const char *)data, size) != NULL;
+    assert(!standard.next.count || (readable && standard.finding.decision == DECISION_DENY));
+    check_steps(&arena, &standard.next);
+    check_steps(&arena, &standard.next_lines);
     return 0;
 }

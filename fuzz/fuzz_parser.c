@@ -4,6 +4,7 @@
 #include "base/quote.h"
 #include "base/text.h"
 #include "fuzz/bash_model.h"
+#include "lexer/lexer.h"
 #include "parser/parser.h"
 
 #include <assert.h>
@@ -66,6 +67,31 @@ static void check_against_bash(struct arena *arena, const char *bytes, size_t si
         check_redirection(arena, &command->redirections.items[i], bash.redirections.items[i]);
 }
 
+static void check_spans(const struct token *token)
+{
+    const size_t length = strlen(token->word.text);
+    assert(token->word.whole_from <= length);
+    for (size_t i = 0; i < token->word.tilde_count; i++)
+        assert(token->word.tildes[i] < length && token->word.text[token->word.tildes[i]] == '~');
+    VEC_EACH (mark, &token->marks) {
+        assert(token->span.start <= mark->span.start && mark->span.start < mark->span.end);
+        assert(mark->span.end <= token->span.end && mark->at <= length);
+    }
+}
+
+/* On any bytes the lexer moves forward, and all that it points at lies inside its token. */
+static void check_tokens(struct arena *arena, const char *line, size_t size)
+{
+    struct lexer lexer = {.arena = arena, .line = line, .length = size};
+    size_t reached = 0;
+    for (struct token token; (token = lexer_next(&lexer)).kind != TOKEN_END; reached = token.span.end) {
+        assert(reached <= token.span.start && token.span.start < token.span.end && token.span.end <= size);
+        if (token.kind == TOKEN_WORD)
+            check_spans(&token);
+    }
+    assert(lexer.at == size);
+}
+
 static void check_round_trip(struct arena *arena, const struct strings *argv)
 {
     const char *line = quote_words(arena, argv);
@@ -90,6 +116,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     struct command command;
     struct syntax_refusal refusal;
     struct strings argv = {0};
+    check_tokens(&arena, (const char *)data, size);
     if (parse_command(&arena, (const char *)data, size, &command, &refusal)) {
         check_against_bash(&arena, (const char *)data, size, &command);
         VEC_EACH (word, &command.words)
