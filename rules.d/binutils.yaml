@@ -24,11 +24,15 @@ options:
   text: [-I --input-target, -O --output-target, -B --binary-architecture, -F --target, -j --only-section,
          -R --remove-section, -K --keep-symbol, -N --strip-symbol, -L --localize-symbol, -G --keep-global-symbol,
          -W --weaken-symbol, --add-section, --dump-section, --update-section, --rename-section, --set-section-flags,
-         --redefine-sym, --gap-fill, --pad-to, --add-gnu-debuglink]
+         --redefine-sym, --gap-fill, --pad-to, --add-gnu-debuglink, --keep-section, --globalize-symbol,
+         --add-symbol, --prefix-symbols, --prefix-sections, --set-section-alignment, --change-section-lma, --set-start]
+  read: [--redefine-syms, --strip-symbols, --keep-symbols, --localize-symbols, --keep-global-symbols, --weaken-symbols]
+  flag: [--weaken] # not short for --weaken-symbol
 operands: [read..., write]
 examples:
   allow: [objcopy -O binary a.out a.bin, objcopy --strip-debug a.out]
-  deny: [objcopy /usr/bin/env, objcopy a.out ~/photos/keep.jpg]
+  deny: [objcopy /usr/bin/env, objcopy a.out ~/photos/keep.jpg, objcopy --weaken /usr/bin/env,
+         objcopy a.out /usr/a --prefix-symbols p]
 ---
 programs: [patchelf]
 decision: allow
@@ -74,22 +78,35 @@ decision: allow
 grants: [workspace] # Its profilers leave their results in the current folder.
 syntax: [exact]
 options:
-  write: [-o --log-file, --xml-file, --callgrind-out-file, --cachegrind-out-file, --massif-out-file]
+  write: [-o --log-file, --xml-file, --callgrind-out-file, --cachegrind-out-file, --massif-out-file,
+          --xtree-memory-file]
 operands: [command]
 examples:
   allow: [valgrind -q --leak-check=full ./tool a.txt]
-  deny: [valgrind rm -rf ., valgrind --log-file=../photos/log ./tool]
+  deny: [valgrind rm -rf ., valgrind --log-file=../photos/log ./tool, valgrind --xtree-memory-file=/etc/hosts ./tool]
 ---
-programs: [strace, ltrace]
+programs: [strace]
 decision: allow
 options:
   write: [-o --output]
   assignment: [-E --env]
-  text: [-e, -p --attach, -s --string-limit, -P --trace-path, -a, -b, -I, -O, -S, -u, -U, -X, -l, --trace, --signal]
+  text: [-e, -p --attach, -s --string-limit, -P --trace-path, -a --columns, -b --detach-on, -I, -O,
+         -S --summary-sort-by, -u --user, -U --summary-columns, -X, --trace, --signal, --status, --inject, --fault]
+  flag: [--summary] # not short for --summary-columns
 operands: [command]
 examples:
-  allow: [strace -f -e trace=openat -o /tmp/trace ./tool, ltrace -c ls]
+  allow: [strace -f -e trace=openat -o /tmp/trace ./tool, strace --status failed ls]
   deny: [strace -f rm -rf ., strace -o ~/trace ls]
+---
+programs: [ltrace]
+decision: allow
+options:
+  write: [-o --output]
+  text: [-e, -x, -p, -s, -u, -l --library, -a --align, -A, -D --debug, -F, -n --indent, -w --where]
+operands: [command]
+examples:
+  allow: [ltrace -c ls, ltrace -S ls -l, ltrace -n 2 ls]
+  deny: [ltrace -b rm -rf .]
 ---
 programs: [perf]
 decision: allow
@@ -102,20 +119,24 @@ subcommands:
     decision: allow
     options:
       text: [-e --event, -F --freq, -c --count, -r --repeat, -p --pid, -t --tid, -C --cpu, -x --field-separator,
-             -I --interval-print, -M --metrics, -m --mmap-pages, -D --delay, --call-graph]
+             -I --interval-print, -M --metrics, -m --mmap-pages, -D --delay, --call-graph, -u --uid, -G --cgroup,
+             --filter, --timeout]
+      flag: [-i --no-inherit]
     operands: [command]
   report, annotate, script, list, diff, version: allow
   "*": {decision: ask, reason: "only stat, record, trace and the reports are known"}
 examples:
-  allow: [perf stat -r 3 ./tool, perf record -g -F 99 -- ./tool, perf report --stdio]
+  allow: [perf stat -r 3 ./tool, perf record -g -F 99 -- ./tool, perf report --stdio, perf stat -i --timeout 100 ls]
   deny: [perf stat rm -rf ., perf record -o ~/perf.data ./tool]
 ---
 programs: [ar, ranlib, "llvm-ar*", "llvm-ranlib*", "*-ar", "*-ranlib"]
 decision: allow
 grants: [workspace]
+cases:
+  - {first: '(?=[a-zA-Z]+$).*[dmqr].*', operands: [text, write, any...]}
 examples:
   allow: [ar rcs liba.a a.o, ar t /usr/lib/libm.a, ranlib liba.a]
-  deny: [ar r liba.a ~/photos/keep.jpg]
+  deny: [ar r liba.a ~/photos/keep.jpg, ar d /usr/lib/libm.a a.o]
 ---
 programs: [as, ld, ld.bfd, ld.gold, ld.lld, mold, nasm, yasm]
 decision: allow

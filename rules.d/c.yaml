@@ -59,6 +59,8 @@ cases:
   - {with: [-E], first: copy\w*, operands: [text, read..., write]}
   - {with: [-E], first: rename, operands: [text, move, write]}
   - {with: [-E], first: create_symlink, operands: [text, text, move]}
+  - {with: [-E], first: create_hardlink, operands: [text, read, write]}
+  - {with: [-E], first: tar, operand: 'c[a-zA-Z]*', operands: [text, text, write, any...]}
   - {with: [-E], first: echo|echo_append, operands: text}
   - {with: [-E], first: env, operands: [text, assignment, command]}
   - {with: [-E], first: chdir, operands: [text, chdir, command]}
@@ -70,7 +72,8 @@ examples:
     - cmake --install build --prefix /tmp/stage
     - cmake -E rm -rf build
     - cmake -E env A=1 ls -l
-  deny: [cmake -B ~/photos, cmake --install build --prefix /usr/local, cmake -E rm -rf ., cmake -E copy a.txt ~/photos, cmake -E env A=1 rm -rf .]
+  deny: [cmake -B ~/photos, cmake --install build --prefix /usr/local, cmake -E rm -rf ., cmake -E copy a.txt ~/photos, cmake -E env A=1 rm -rf .,
+         cmake -E create_hardlink a.txt /usr/a, cmake -E tar czf /usr/a.tgz src]
 ---
 programs: [ctest]
 decision: allow
@@ -130,17 +133,29 @@ examples:
   allow: [autoreconf -fi, aclocal -I m4, automake --add-missing]
   deny: [autoreconf -i ~/photos, autoconf --output ~/photos/keep.jpg]
 ---
-programs: [bison, yacc, flex, lex]
+programs: [bison, yacc]
 decision: allow
 grants: [workspace]
 options:
-  write: [-o --output --outfile]
-  write?: [--header --defines --header-file]
-  text: [-D --define, -p --name-prefix, -P --prefix]
+  write: [-o --output, -b --file-prefix, --report-file]
+  write?: [-H --header --defines, -g --graph, -x --xml]
+  text: [-D --define, -p --name-prefix, -r --report, -L --language]
 operands: read
 examples:
-  allow: [bison -d -o build/parse.c parse.y, flex scan.l]
-  deny: [flex -o ~/photos/keep.jpg scan.l]
+  allow: [bison -d -o build/parse.c parse.y]
+  deny: [bison -o ~/photos/keep.jpg parse.y, bison -b /usr/a parse.y]
+---
+programs: [flex, lex]
+decision: allow
+grants: [workspace]
+options:
+  write: [-o --outfile, --header-file, --backup-file]
+  text: [-P --prefix]
+  flag: [--backup] # not short for --backup-file
+operands: read
+examples:
+  allow: [flex scan.l]
+  deny: [flex -o ~/photos/keep.jpg scan.l, flex --header-file /usr/a.h scan.l, flex -p ~/photos/keep.jpg]
 ---
 programs: [pkg-config, pkgconf, "*-pkg-config", llvm-config, "llvm-config-[0-9]*"]
 decision: allow
@@ -213,16 +228,28 @@ examples:
   allow: [lcov -c -d build -o build/all.info, "lcov --remove all.info '/usr/*' -o own.info", genhtml own.info -o /tmp/html, gcovr -r .]
   deny: [genhtml own.info -o ~/photos]
 ---
+programs: [doxygen]
+decision: allow
+grants: [workspace] # Its settings name the output folder.
+syntax: [words]
+cases:
+  - {with: [-g, -u, -l], operands: write}
+examples:
+  allow: [doxygen, doxygen Doxyfile, doxygen -s -g docs/Doxyfile]
+  deny: [doxygen -u /etc/hosts]
+---
 programs: [ccache, sccache]
 decision: allow
 syntax: [ordered]
 options:
-  write: [-d --dir]
-  text: [-M --max-size, -F --max-files, -o --set-config, -k --get-config, -X --recompress, --evict-older-than]
+  write: [-d --dir, --config-path]
+  delete: [--trim-dir]
+  text: [-M --max-size, -F --max-files, -o --set-config, -k --get-config, -X --recompress, --evict-older-than,
+         --evict-namespace, --trim-max-size, --trim-method]
 operands: [assignment, command]
 examples:
-  allow: [ccache -s, ccache -M 5G, ccache gcc -c src/a.c]
-  deny: [ccache gcc -o ~/photos/keep.jpg src/a.c, ccache -d ~/photos -C]
+  allow: [ccache -s, ccache -M 5G, ccache gcc -c src/a.c, ccache --config-path a.txt -s]
+  deny: [ccache gcc -o ~/photos/keep.jpg src/a.c, ccache -d ~/photos -C, ccache --trim-dir=. --trim-max-size=0]
 ---
 programs: [bazel, bazelisk]
 decision: allow

@@ -22,7 +22,7 @@ decision: allow
 syntax: [exact]
 options:
   text text: [--arg, --argjson]
-  text: [-o --output-format, -p --input-format, -I --indent]
+  text: [-o --output-format, -p --input-format, -I --indent, -w --width]
   flag: [-i --inplace --in-place]
 operands: [text, read...]
 cases:
@@ -30,7 +30,7 @@ cases:
   - {with: [-i], operands: [text, write...], grants: [workspace]}
   - {with: [-i], first: *verb, operands: [text, text, write...]}
 examples:
-  allow: [yq .env a.txt, yq eval .env a.txt, yq -i '.a = 1' a.txt]
+  allow: [yq .env a.txt, yq eval .env a.txt, yq -i '.a = 1' a.txt, yq -w 80 .env a.txt]
   deny: [yq . ~/photos/keep.jpg, yq e -i '.a = 1' /etc/hosts]
 ---
 programs: [xmllint, xsltproc]
@@ -52,7 +52,8 @@ grants: [workspace] # Even a query may need the files of a write-ahead log.
 syntax: [words]
 options:
   read: [-init]
-  text: [-cmd, -c, -separator, -newline, -nullvalue, -vfs]
+  text: [-cmd, -c, -separator, -newline, -nullvalue, -vfs, -mmap, -maxsize, -nonce]
+  text text: [-lookaside, -pagecache]
   flag: [-readonly]
 operands: [write, text...]
 cases:
@@ -60,7 +61,7 @@ cases:
   - {first: "", operands: text} # a temporary database
 examples:
   allow: [sqlite3 app.db .tables, "sqlite3 :memory: 'select 1'", sqlite3 -readonly /usr/share/a.db .schema]
-  deny: [sqlite3 ~/photos/index.db .tables, sqlite3 -separator / /etc/a.db]
+  deny: [sqlite3 ~/photos/index.db .tables, sqlite3 -separator / /etc/a.db, sqlite3 -mmap 0 /etc/a.db]
 ---
 # Database clients reach only the workspace's private loopback, and the host ports that the user lets in.
 programs: [psql]

@@ -19,7 +19,7 @@ subcommands:
   pr:
     decision: ask
     operands: text
-    options: {text: [-t, -b, -B, -H, -l, -S], read: [-F]}
+    options: {text: [-t, -b, -B, -H, -l, -S], read: [-F, -T]}
     subcommands:
       view, list ls, status, diff, checks: {decision: allow, operands: text}
       checkout co:
@@ -182,3 +182,4 @@ examples:
     - gh release download -O ~/photos/keep.jpg
     - gh gist create ~/photos/keep.jpg
     - GH_PAGER=./x gh pr view
+    - gh pr create -T ~/photos/keep.jpg

@@ -26,7 +26,7 @@ subcommands:
     options: {text: [-x --exclude, --format], read: [-X --exclude-from]}
     operands: text
     check: git-lists
-  ? log, show, diff, whatchanged, shortlog, rev-list, range-diff, diff-tree, diff-index, diff-files, cherry
+  ? log, show, diff, whatchanged, rev-list, range-diff, diff-tree, diff-index, diff-files, cherry
   : decision: allow
     syntax: [exact]
     options:
@@ -37,19 +37,25 @@ subcommands:
       text?: [--format, --pretty, --word-diff-regex, --src-prefix, --dst-prefix, --relative]
     operands: text
     check: git-reads
+  shortlog: {decision: allow, syntax: [exact], options: {write: [--output]}, operands: text, check: git-reads}
   blame annotate:
     decision: allow
     options: {text: [-L, --ignore-rev, --date], read: [-S, --contents, --ignore-revs-file]}
   grep:
     decision: allow
-    options: {text: [-e, -A, -B, -C, -m --max-count, --max-depth, --threads], read: [-f], text?: [-O --open-files-in-pager]}
+    options:
+      text: [-e, -A --after-context, -B --before-context, -C --context, -m --max-count, --max-depth, --threads]
+      text?: [-O --open-files-in-pager]
+      read: [-f]
     operands: [text, any...]
     cases:
       - {with: [-e, -f], operands: any}
       - {with: [-O], decision: deny, code: rule.git_program, reason: -O runs a program. Use -l to list the files}
   ? rev-parse, describe, name-rev, merge-base, show-ref, show-branch, for-each-ref, cat-file, count-objects,
-    check-ref-format, check-mailmap, verify-commit, verify-tag, verify-pack, patch-id, stripspace, var, help, version
+    check-ref-format, check-mailmap, verify-commit, verify-tag, verify-pack, patch-id, stripspace, var, help, version,
+    column, fmt-merge-msg, get-tar-commit-id, show-index
   : {decision: allow, operands: text}
+  fast-export: {decision: allow, options: {write: [--export-marks]}}
   fsck: {decision: allow, options: {flag: [--lost-found]}, cases: [{with: [--lost-found], grants: [workspace, git], strict: ask}]}
   archive: {decision: allow, options: {write: [-o --output], read: [--add-file], text: [--format, --prefix]}}
   format-patch:
@@ -112,7 +118,7 @@ subcommands:
     operands: text
   ? rerere, update-index, update-ref, read-tree, write-tree, checkout-index, merge-tree,
     mktree, mktag, pack-refs, commit-graph, replace
-  : {decision: allow, strict: ask, grants: [workspace, git], operands: text}
+  : {decision: allow, strict: ask, grants: [workspace, git], syntax: [exact], options: {write: [--index-output, --prefix]}, operands: text}
   am: {decision: allow, strict: ask, grants: [workspace, git], options: {text: [-p, -C, --directory, --exclude, --include]}, operands: read}
   apply:
     decision: allow
@@ -268,7 +274,7 @@ subcommands:
     grants: [workspace, git, remote, swap]
     options:
       text: [--upload-pack, --depth, --deepen, --shallow-since, --shallow-exclude, --filter, --refmap, -o --server-option,
-             -s --strategy, -X --strategy-option]
+             -s --strategy, -X --strategy-option, -j --jobs, --negotiation-tip]
       flag: [--update-head-ok, --update-shallow, --all, -m --multiple]
     operands: [any, text...]
     cases:
@@ -287,7 +293,7 @@ subcommands:
     grants: [workspace, remote]
     options:
       text: [-u --upload-pack, -c --config, --template, -b --branch, -o --origin, --depth, --shallow-since, --shallow-exclude,
-             --filter, -j --jobs, --server-option, --revision, --bundle-uri]
+             --filter, -j --jobs, --server-option, --revision, --bundle-uri, --ref-format]
       list: [--reference, --reference-if-able]
       write: [--separate-git-dir]
     operands: [any, write]
@@ -384,6 +390,9 @@ examples:
     - git worktree add .worktrees/fix -b fix
     - git clone https://example.invalid/a.git /tmp/a
     - git push -u origin HEAD:fix
+    - git grep --context 3 .env
+    - git fast-export HEAD
+    - git show-index
   ask:
     - git push --force-with-lease origin HEAD:fix
     - git push --tags
@@ -407,3 +416,7 @@ examples:
     - git worktree add /tmp/fix
     - git diff --output=../photos/keep.jpg
     - git -C ~/photos clean -fd
+    - git shortlog -sn --output=/etc/hosts
+    - git fetch -j 4 ~/photos
+    - git checkout-index -a --prefix=/usr/
+    - git clone --ref-format files https://example.invalid/a.git /usr/a

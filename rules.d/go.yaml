@@ -31,7 +31,9 @@ subcommands:
     decision: allow
     syntax: [words]
     grants: [workspace, registry]
-    options: {text: [-go, -module, -require, -droprequire, -replace, -dropreplace, -exclude, -toolchain]}
+    options:
+      text: [-go, -module, -require, -droprequire, -replace, -dropreplace, -exclude, -toolchain]
+      delete: [-o] # vendor empties it first.
     cases:
       - {first: download|tidy|vendor|sync|graph|why|verify, check: [go-manifest]}
       - {first: download, strict: ask, check: [go-programs]}
@@ -67,7 +69,7 @@ examples:
     - go tool cover -html=c.out -o c.html
     - go env GOPATH
   ask: [go get example.invalid/a, go install example.invalid/a@latest, go run -tags x example.invalid/a@v1.0.0 -h]
-  deny: [go build -o ~/photos/keep.jpg, go test --coverprofile /etc/c.out, go -C ~/photos clean]
+  deny: [go build -o ~/photos/keep.jpg, go test --coverprofile /etc/c.out, go -C ~/photos clean, go mod vendor -o .]
 ---
 programs: [gofmt, goimports, gofumpt]
 decision: allow
@@ -118,3 +120,28 @@ options:
 examples:
   allow: [gotestsum --format testname --junitfile /tmp/junit.xml -- -race ./...]
   deny: [gotestsum --junitfile ~/photos/keep.jpg]
+---
+programs: [templ]
+decision: allow
+grants: [workspace]
+syntax: [words]
+options:
+  write: [-path]
+  read: [-f]
+  text: [-cmd, -proxy]
+cases:
+  - {first: fmt, operands: [text, write...]}
+examples:
+  allow: [templ generate, templ generate -f src/a.templ, templ fmt .]
+  deny: [templ generate -path ~/photos, templ fmt /usr/include]
+---
+programs: [sqlc]
+decision: allow
+grants: [workspace]
+options:
+  read: [-f --file]
+cases:
+  - {first: push|verify|createdb, decision: ask, reason: "it acts on a hosted service, which undo cannot take back"}
+examples:
+  allow: [sqlc generate, sqlc -f src/sqlc.yaml vet]
+  ask: [sqlc push]

@@ -7,7 +7,8 @@ syntax: [exact]
 options:
   chdir: [-C --prefix]
   text: [-w --workspace, --registry --reg, --loglevel, --tag, --omit, --include, --only, --scope, --otp,
-         --before --enjoy-by, --depth, -L --location]
+         --before --enjoy-by, --depth, -L --location, --audit-level, --maxsockets, --node-options, --script-shell,
+         --fetch-retries, --fetch-timeout, --user-agent, --umask]
   write: [--cache, --logs-dir]
   list: [--userconfig, --globalconfig]
   flag: [-g --global, -ws --ws --workspaces]
@@ -15,7 +16,6 @@ subcommands:
   run run- run-s run-sc run-scr run-scri run-scrip run-script rum ur urn, test t tes ts tst, start, stop sto, restart res rest resta restar:
     decision: allow
     grants: [workspace]
-    options: {text: [--script-shell, --node-options]}
   install add i in ins inst insta instal isnt isnta isntal isntall, install-test install-t install-te install-tes it, link lin ln:
     decision: allow
     strict: ask
@@ -23,10 +23,9 @@ subcommands:
     grants: [workspace, registry, turn]
     options:
       text: [--access, --allow-directory, --allow-file, --allow-git, --allow-remote, --allow-scripts, --also,
-             --audit-level, --cpu, --os, --libc, --fetch-retries, --fetch-retry-factor, --fetch-timeout,
-             --fetch-retry-maxtimeout, --fetch-retry-mintimeout, --install-strategy, --lockfile-version,
-             --maxsockets, --min-release-age, --min-release-age-exclude, --node-options, --noproxy, --proxy,
-             --https-proxy, --replace-registry-host, --save-prefix, --script-shell]
+             --cpu, --os, --libc, --fetch-retry-factor, --fetch-retry-maxtimeout, --fetch-retry-mintimeout,
+             --install-strategy, --lockfile-version, --min-release-age, --min-release-age-exclude, --noproxy, --proxy,
+             --https-proxy, --replace-registry-host, --save-prefix]
       read: [--cafile]
     check: [npm-packages]
     cases: [{without: [-g], check: [npm-manifest]}]
@@ -51,7 +50,7 @@ subcommands:
     options: {text: [--init-author-name, --init-author-email, --init-author-url, --init-license, --init-type,
                      --init-version]}
     check: [npm-create]
-  view v vi vie inf info sho show, search find s se sea sear searc, outdated ou out outd outda outdat outdate, ping pi pin, doctor doct docto, diff dif, find-dupes find- find-d find-du find-dup find-dupe, whoami who whoa whoam, stars:
+  view v vi vie inf info sho show, search find s se sea sear searc, outdated ou out outd outda outdat outdate, ping pi pin, doctor doct docto, diff dif, find-dupes find- find-d find-du find-dup find-dupe, whoami who whoa whoam, stars, docs home, repo, bugs issues:
     {decision: allow, strict: ask, grants: [registry], operands: text}
   ls lis list, ll la, explain expla explai why, query q qu que quer, fund fu fun, sbom sb sbo, root ro roo, prefix pre pref prefi, get g ge, help hl hle hlep, help-search help- help-s help-se help-sea help-sear help-searc, completion com comp compl comple complet completi completio:
     {decision: allow, operands: text}
@@ -66,6 +65,7 @@ subcommands:
     grants: [workspace]
     options: {write: [--pack-destination]}
     check: [npm-packages]
+  approve-scripts, deny-scripts, install-scripts: {decision: allow, strict: ask, grants: [workspace], operands: text}
   pkg pk:
     decision: allow
     operands: text
@@ -108,7 +108,8 @@ examples:
   allow: [npm -v, npm test, npm run build -- --watch=false, npm run format, npm -w app rum lint, npm ci, npm i,
           npm install --omit dev, npm install ./lib, npm i -D x-1.0.0.tgz, npm rm left-pad, npm view react version,
           npm audit fix, npm init -y, npm owner ls react, npm publish --dry-run,
-          npm access list packages, npm exec --no -- tsc]
+          npm access list packages, npm exec --no -- tsc, npm --audit-level high audit, npm install --umask 022,
+          npm approve-scripts --all, npm repo react]
   ask: [npm install left-pad, npm i --save left-pad, npm isntal -g left-pad, npm -w app add user/repo,
         npm i https://example.com/x.tgz, npm create vite, npm x cowsay, npm publish, npm pu, npm login,
         npm dist-tag add x@1 latest, npm owner rm someone x, npm token create, npm publish --dry-run=false,
@@ -170,12 +171,26 @@ subcommands:
     grants: [workspace, registry, turn]
     options:
       text: [--cpu, --os, --libc, --child-concurrency, --network-concurrency, --package-import-method,
-             --hoist-pattern, --public-hoist-pattern, --save-catalog-name]
+             --hoist-pattern, --public-hoist-pattern, --save-catalog-name, --node-linker, --fetch-timeout,
+             --trust-policy, --trust-policy-exclude, --trust-policy-ignore-after]
       write: [--lockfile-dir, --modules-dir, --virtual-store-dir, --global-dir]
     check: [npm-packages]
     cases: [{without: [-g], check: [npm-manifest]}]
-  ci, remove rm uninstall un, unlink, fetch, dedupe, prune, rebuild rb, import, patch, patch-commit, deploy:
-    {decision: allow, strict: ask, grants: [workspace, registry, turn], check: [npm-manifest]}
+  ci, remove rm uninstall un uni, unlink dislink, fetch, dedupe, prune, rebuild rb, import, patch, patch-commit, patch-remove:
+    {decision: allow, strict: ask, grants: [workspace, registry, turn], options: {write: [--edit-dir]}, check: [npm-manifest]}
+  deploy: {decision: allow, strict: ask, grants: [workspace, registry, turn], operands: write, check: [npm-manifest]}
+  pack: {decision: allow, syntax: [exact], grants: [workspace], options: {write: [--pack-destination, --out]}}
+  store:
+    decision: allow
+    grants: [workspace]
+    subcommands: {add: {decision: allow, strict: ask, grants: [registry], check: [npm-packages]}}
+  config c, set:
+    decision: allow
+    grants: [workspace]
+    operands: text
+    cases:
+      - {first: "(?!(get|delete|unset|list)$).*", operand: "(?si)(.*[:.])?(npm)?registry(server)?(=.*)?",
+         decision: ask, code: package.source, reason: it takes packages from a source that no review covers}
   exec: {decision: allow, grants: [workspace], operands: [tool]}
   dlx:
     {grants: [workspace, registry], operands: [tool], decision: allow, check: [npm-download]}
@@ -183,15 +198,16 @@ subcommands:
   self-update, env:
     {grants: [workspace, registry],
      decision: ask, code: package.unsupported, reason: it downloads a package that nobody has reviewed}
-  view info show v, search, outdated, ping, whoami: {decision: allow, strict: ask, grants: [registry], operands: text}
+  view info show v, search s se find, outdated, ping, whoami: {decision: allow, strict: ask, grants: [registry], operands: text}
   audit:
     decision: allow
     strict: ask
     grants: [registry]
     cases: [{with: [--fix], grants: [workspace]}]
   list ls ll la, why, root, bin, licenses, help: {decision: allow, operands: text}
-  publish, unpublish, deprecate, login adduser, logout, owner, token, access, dist-tag, team, recursive multi m:
+  publish, unpublish, deprecate, login adduser, logout, owner, token, access, dist-tag, team, profile, star, unstar:
     {grants: [workspace, registry], decision: ask, reason: it changes the registry or an account there for good}
+  recursive multi m: {decision: ask, grants: [workspace, registry], reason: no rule reads this spelling. Write pnpm -r}
   run run-script: {decision: allow, syntax: [ordered, exact], grants: [workspace]}
   "*": # A script, or an installed program.
     decision: allow
@@ -200,9 +216,12 @@ subcommands:
     cases: [{first: rm|rimraf, operands: [tool]}]
 examples:
   allow: [pnpm install --frozen-lockfile, pnpm -F app test, pnpm -r run build, pnpm format, pnpm exec tsc -p .,
-          pnpm exec eslint -c lint.js src, pnpm test -c x, pnpm why react]
-  ask: [pnpm add -D left-pad, pnpm -w i left-pad, pnpm dlx cowsay, pnpm create vite, pnpm -r publish]
-  deny: [pnpm -C ~/photos install, pnpm exec rm -rf ., pnpm rimraf ., pnpm -c exec 'a; b']
+          pnpm exec eslint -c lint.js src, pnpm test -c x, pnpm why react,
+          pnpm install --trust-policy no-downgrade --node-linker hoisted]
+  ask: [pnpm add -D left-pad, pnpm -w i left-pad, pnpm dlx cowsay, pnpm create vite, pnpm -r publish,
+        pnpm config set registry https://example.com, pnpm store add left-pad, pnpm star react]
+  deny: [pnpm -C ~/photos install, pnpm exec rm -rf ., pnpm rimraf ., pnpm -c exec 'a; b', pnpm pack --out /usr/a.tgz,
+         pnpm -F app deploy /usr/app]
 ---
 programs: [yarn, yarnpkg]
 decision: allow
@@ -210,8 +229,9 @@ local: true
 syntax: [exact]
 options:
   chdir: [--cwd]
-  text: [--registry, --mutex, --network-timeout, --network-concurrency, --proxy, --https-proxy, --mode, --otp]
-  write: [--cache-folder, --modules-folder, --global-folder]
+  text: [--registry, --mutex, --network-timeout, --network-concurrency, --proxy, --https-proxy, --mode, --otp,
+         --use-yarnrc]
+  write: [--cache-folder, --modules-folder, --global-folder, --link-folder, --preferred-cache-folder]
   flag: [-v --version, -h --help]
 cases:
   - {count: 0, without: [-v, -h], strict: ask, grants: [workspace, registry, turn], check: [npm-manifest]} # A bare `yarn` installs.
@@ -230,7 +250,15 @@ subcommands:
     {grants: [workspace, registry], options: {text: [-p --package]}, operands: [tool], decision: allow, check: [npm-download]}
   create: {decision: allow, grants: [workspace, registry], check: [npm-create]}
   global: {decision: allow, strict: ask, grants: [workspace, registry], operands: text, check: [yarn-nested]}
-  plugin, set:
+  pack: {decision: allow, grants: [workspace], options: {write: [-f --filename]}}
+  config:
+    decision: allow
+    grants: [workspace]
+    operands: text
+    cases:
+      - {first: "(?!(get|delete|unset|list)$).*", operand: "(?si)(.*[:.])?(npm)?registry(server)?(=.*)?",
+         decision: ask, code: package.source, reason: it takes packages from a source that no review covers}
+  plugin, set, policies:
     {grants: [workspace, registry],
      decision: ask, code: package.unsupported, reason: it downloads a package that nobody has reviewed}
   info, outdated, audit: {decision: allow, strict: ask, grants: [registry], operands: text}
@@ -261,9 +289,11 @@ subcommands:
     cases: [{first: rm|rimraf, operands: [tool]}]
 examples:
   allow: [yarn, yarn --immutable, yarn test --watch=false, yarn run format, yarn workspace app build, yarn npm info x]
-  ask: [yarn add left-pad, yarn workspace app add left-pad, yarn dlx cowsay, yarn publish, yarn npm publish]
+  ask: [yarn add left-pad, yarn workspace app add left-pad, yarn dlx cowsay, yarn publish, yarn npm publish,
+        yarn --link-folder /tmp/links add left-pad, yarn config set registry https://example.com,
+        yarn config set npmRegistryServer https://example.com, yarn policies set-version]
   deny: [yarn --cwd ~/photos install, yarn exec rm -rf ., yarn rimraf ., yarn run rimraf .,
-         yarn workspace app exec rm -rf .]
+         yarn workspace app exec rm -rf ., yarn pack -f /usr/a.tgz]
 ---
 programs: [bun]
 decision: allow
@@ -271,7 +301,9 @@ local: true
 syntax: [exact]
 options:
   chdir: [--cwd]
-  text: [-e --eval, -p --print, -F --filter, -d --define, -l --loader, --conditions, --port, --elide-lines]
+  text: [-e --eval, -p --print, -F --filter, -d --define, -l --loader, --conditions, --port, --elide-lines,
+         --install, --shell, --title, --user-agent, --console-depth, --unhandled-rejections, --dns-result-order]
+  write: [--cpu-prof-dir, --cpu-prof-name, --heap-prof-dir, --heap-prof-name]
   any: [-r --preload --require --import, --tsconfig-override]
   any?: [-c --config]
   list: [--env-file]
@@ -289,7 +321,7 @@ subcommands:
     decision: allow
     syntax: [exact]
     grants: [workspace]
-    options: {write: [--outdir, --outfile], text: [--target, --format, -e --external, --public-path]}
+    options: {write: [--outdir, --outfile], write?: [--metafile], text: [--target, --format, -e --external, --public-path]}
   install i, add a, update, link:
     decision: allow
     strict: ask
@@ -300,7 +332,7 @@ subcommands:
              --network-concurrency, --minimum-release-age]
       write: [--cache-dir]
       read: [--cafile]
-      flag: [-d -D --dev --development, -p --production, -g --global]
+      flag: [-d -D --dev --development, -p --production, -g --global, -r --recursive]
     check: [npm-packages]
     cases: [{without: [-g], check: [npm-manifest]}]
   ci, remove rm uninstall, patch: {decision: allow, strict: ask, grants: [workspace, registry, turn], check: [npm-manifest]}
@@ -317,8 +349,20 @@ subcommands:
      decision: ask, code: package.unsupported, reason: it downloads a package that nobody has reviewed}
   init: {decision: allow, strict: ask, grants: [workspace, registry]}
   info, outdated, audit: {decision: allow, strict: ask, grants: [registry], operands: text}
+  pm:
+    decision: allow
+    syntax: [exact]
+    grants: [workspace]
+    options: {write: [--destination, --filename]}
+    cases: [{first: view|whoami|scan, grants: [registry], strict: ask}]
   publish:
-    {grants: [workspace, registry], decision: ask, reason: it changes the registry or an account there for good}
+    decision: allow
+    strict: ask
+    syntax: [exact]
+    grants: [workspace, registry]
+    options: {text: [--tag, --access, --otp, --auth-type, --gzip-level, --registry]}
+    cases: [{without: [--dry-run], decision: ask, reason: it publishes for good; --dry-run only shows what it would do}]
+  feedback: {decision: ask, reason: it sends its words and files to Bun's makers}
   exec:
     {decision: deny, code: syntax.shell, reason: it hides the command in one word; write the words apart}
   run, *: # A script, a file or an installed program.
@@ -328,9 +372,11 @@ subcommands:
     cases: [{first: rm|rimraf, operands: [tool]}]
 examples:
   allow: [bun install, bun run format, bun --filter app test, bun test src -t adds, bun src/cli.ts -p x,
-          bun -e 'console.log(1)', bun build src/a.ts --outdir dist, bun pm ls]
-  ask: [bun add -d left-pad, bun i -p left-pad, bun x cowsay, bun create vite, bun publish]
-  deny: [bun ~/photos/keep.jpg, bun run rm -rf ., bun build a.ts --outdir ~/photos, bun exec 'a; b']
+          bun -e 'console.log(1)', bun build src/a.ts --outdir dist, bun pm ls, bun publish --dry-run]
+  ask: [bun add -d left-pad, bun i -p left-pad, bun x cowsay, bun create vite, bun publish, bun update -r left-pad,
+        bun --install fallback add left-pad, bun feedback a.txt]
+  deny: [bun ~/photos/keep.jpg, bun run rm -rf ., bun build a.ts --outdir ~/photos, bun exec 'a; b',
+         bun pm pack --destination /usr, bun build a.ts --metafile=/usr/a.json]
 ---
 programs: [deno]
 decision: allow
@@ -338,40 +384,58 @@ local: true
 syntax: [exact]
 options:
   read: [-c --config, --import-map, --cert]
-  text: [-L --log-level, --ext, --location, --seed, --filter]
+  text: [-L --log-level, --ext, --location, --seed, --filter, --conditions, --minimum-dependency-age]
+  any: [--preload, --require]
   text?: [--allow-read, --allow-write, --allow-run, --deny-read, --deny-write, --env-file]
 subcommands:
   # These fetch the modules that the project imports.
-  run, serve, test, bench, check, cache, info, doc, eval, compile, bundle, *:
+  test, bench, check, cache, info, doc, eval, compile, bundle:
     decision: allow
     syntax: [exact]
     grants: [workspace]
-    options: {write: [-o --output, --junit-path], text: [--target, --port, --host]}
-    cases:
+    options: {write: [-o --output, --junit-path], text: [--target]}
+    cases: &imports
       - {without: [--cached-only], grants: [registry], strict: ask}
       - {first: "(npm|jsr|https?):.*",
          decision: ask, code: package.unsupported, reason: it downloads a package that nobody has reviewed}
+  run, serve, *: # What follows the script is its own.
+    {decision: allow, syntax: [ordered, exact], grants: [workspace], options: {text: [--port, --host]}, cases: *imports}
   task:
     {decision: allow, syntax: [ordered, exact], grants: [workspace], options: {chdir: [--cwd]}}
-  fmt, lint, coverage, types, init, clean, remove, uninstall: {decision: allow, grants: [workspace]}
-  install i, add, outdated, update:
+  lint, coverage, types, clean, remove, uninstall: {decision: allow, grants: [workspace]}
+  fmt: {decision: allow, syntax: [exact], grants: [workspace], cases: [{without: [--check], operands: write}]}
+  init:
+    decision: allow
+    grants: [workspace]
+    cases:
+      - {with: [--npm, --jsr], grants: [registry],
+         decision: ask, code: package.unsupported, reason: it downloads a package that nobody has reviewed}
+  outdated, update: {decision: allow, strict: ask, grants: [workspace, registry, turn], operands: text}
+  install i, add:
     decision: allow
     strict: ask
     syntax: [exact]
     grants: [workspace, registry, turn]
-    options: {any: [-e --entrypoint], text: [-n --name], write: [--root], flag: [-g --global]}
+    options: {any: [-e --entrypoint], text: [-n --name, --os, --arch], write: [--root], flag: [-g --global]}
     cases:
       - {operand: '(?s)(?!\.\.?(/|$)|/|file:|[^:@]*\.(tgz|tar\.gz)$).*',
          decision: ask, code: package.unsupported, reason: it downloads a package that nobody has reviewed}
   x, create, upgrade:
     {grants: [workspace, registry],
      decision: ask, code: package.unsupported, reason: it downloads a package that nobody has reviewed}
-  publish, deploy:
+  publish:
+    decision: allow
+    strict: ask
+    grants: [workspace, registry]
+    cases: [{without: [--dry-run], decision: ask, reason: it publishes for good; --dry-run only shows what it would do}]
+  deploy:
     {grants: [workspace, registry], decision: ask, reason: it changes the registry or an account there for good}
 examples:
-  allow: [deno test -A, deno run --allow-read=/ main.ts, deno fmt --check, deno install, deno task dev]
-  ask: [deno add npm:left-pad, deno run -A npm:cowsay, deno publish]
-  deny: [deno fmt ~/photos, deno compile -o ~/photos/x main.ts]
+  allow: [deno test -A, deno run --allow-read=/ main.ts, deno fmt --check, deno install, deno task dev,
+          deno run main.ts -o /api, deno outdated react, deno install --os linux, deno publish --dry-run]
+  ask: [deno add npm:left-pad, deno run -A npm:cowsay, deno publish, deno run --preload a.ts npm:cowsay,
+        deno init --npm vite]
+  deny: [deno fmt ~/photos, deno compile -o ~/photos/x main.ts, deno fmt /etc/hosts]
 ---
 programs: [corepack]
 decision: allow

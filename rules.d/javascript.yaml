@@ -5,12 +5,14 @@ syntax: [ordered, words]
 options:
   text: [-e --eval, -p --print -pe, -C --conditions, --run, --input-type, --title, --inspect-port,
          --disable-warning, --unhandled-rejections, --test-name-pattern, --test-skip-pattern, --test-shard,
-         --test-concurrency, --test-timeout, --test-coverage-include, --test-coverage-exclude]
+         --test-concurrency, --test-timeout, --test-coverage-include, --test-coverage-exclude,
+         --dns-result-order, --disable-proto, --max-http-header-size, --trace-event-categories, --cpu-prof-interval]
   # A module may be a package's name or a path.
   any: [-r --require, --import, --loader --experimental-loader, --test-reporter]
   # Loading .env shows it only to project code, which could open it anyway.
   list: [--env-file, --env-file-if-exists, --watch-path]
-  write: [--test-reporter-destination, --redirect-warnings, --cpu-prof-dir, --heap-prof-dir, --diagnostic-dir]
+  write: [--test-reporter-destination, --redirect-warnings, --cpu-prof-dir, --heap-prof-dir, --diagnostic-dir,
+          --cpu-prof-name, --heap-prof-name, --report-dir --report-directory, --report-filename, --tls-keylog]
   flag: [--test, -c --check, -v --version, -h --help]
 operands: [read, any...]
 cases:
@@ -31,6 +33,7 @@ examples:
     - node tool.js ~/photos
     - node -r ~/photos/keep.jpg tool.js
     - node --test --test-reporter-destination ~/photos/keep.jpg
+    - node --tls-keylog /etc/hosts tool.js
 ---
 programs: [tsx, ts-node, ts-node-esm, vite-node]
 decision: allow
@@ -94,15 +97,15 @@ decision: allow
 syntax: [exact]
 grants: [workspace]
 options:
-  text: [-g --grep, --grep-invert, --project, --reporter, --browser]
-  write: [--output]
+  text: [-g --grep, -G --grep-invert, --project, --reporter, --browser]
+  delete: [--output] # A run empties it first.
 cases:
   - {first: install, grants: [registry], strict: ask}
   - {first: install-deps, decision: deny, reason: it installs system packages; ask the user to}
   - {with: [--with-deps], decision: deny, reason: --with-deps installs system packages; leave it out}
 examples:
   allow: [playwright test -g login, playwright install chromium, cypress run]
-  deny: [playwright test --output ~/photos, playwright install --with-deps]
+  deny: [playwright test --output ~/photos, playwright install --with-deps, playwright test --output .]
 ---
 programs: [eslint, oxlint, stylelint]
 decision: allow
@@ -149,7 +152,7 @@ examples:
   allow: [biome check ., biome format --write src]
   deny: [biome check --write /etc/hosts]
 ---
-programs: [vite, esbuild, webpack, webpack-cli, rspack, rollup, rolldown, parcel, tsup, tsdown, swc, babel, astro, tailwindcss, postcss, typedoc]
+programs: [esbuild, webpack, webpack-cli, rspack, rollup, rolldown, parcel, tsup, tsdown, swc, babel, astro, tailwindcss, postcss, typedoc]
 decision: allow
 syntax: [exact]
 grants: [workspace]
@@ -158,8 +161,19 @@ options:
           --out, --metafile]
   text: [--base, --public-path --public-url, --mode, --port, --format, --target]
 examples:
-  allow: [vite build --base /home, esbuild a.ts --bundle --outfile=dist/a.js, webpack --mode production, rollup -c]
-  deny: [vite build --outDir ~/photos/site, esbuild a.ts --outfile=/etc/a.js]
+  allow: [esbuild a.ts --bundle --outfile=dist/a.js, webpack --mode production, rollup -c]
+  deny: [tsup --out-dir ~/photos/site, esbuild a.ts --outfile=/etc/a.js]
+---
+programs: [vite]
+decision: allow
+syntax: [exact]
+grants: [workspace]
+options:
+  delete: [--outDir] # A build empties it first.
+  text: [--base, -m --mode, --port, --target]
+examples:
+  allow: [vite build --base /home --outDir dist]
+  deny: [vite build --outDir ~/photos/site, vite build --outDir . --emptyOutDir]
 ---
 programs: [next, nuxt, nuxi, svelte-kit, svelte-check, react-scripts, storybook, knip, markdownlint, markdownlint-cli2]
 decision: allow

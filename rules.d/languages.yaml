@@ -113,3 +113,18 @@ operands: read
 examples:
   allow: [protoc -I proto --go_out=. --go_opt=paths=source_relative proto/a.proto]
   deny: [protoc --python_out ~/photos a.proto]
+---
+programs: [buf]
+decision: allow
+grants: [workspace]
+syntax: [exact]
+options:
+  write: [-o --output]
+  text: [--timeout, --log-format]
+cases:
+  - {first: push|registry|plugin|beta, decision: ask, reason: "it may act on the registry, which undo cannot take back"}
+  - {first: format, with: [-w, --write], operands: [text, write...]}
+examples:
+  allow: [buf lint, buf generate, buf format -w src]
+  ask: [buf --timeout 1m push]
+  deny: [buf build -o ~/photos/keep.jpg, buf format -w /usr/include]

@@ -65,11 +65,13 @@ programs: [pdftotext, pdftoppm, pdftocairo, pdftohtml, pdfimages]
 decision: allow
 syntax: [words]
 options:
-  text: [-f, -l, -r, -x, -y, -W, -H, -enc, -eol, -opw, -upw, -scale-to]
+  text: [-f, -l, -r, -x, -y, -W, -H, -enc, -eol, -opw, -upw, -scale-to, -scale-to-x, -scale-to-y, -rx, -ry, -sz,
+         -jpegopt, -fixed, -colspacing, -paper]
   flag: [-layout, -raw, -list]
 operands: [read, write]
 cases:
   - {count: 1, grants: [workspace]} # The result lands beside the input.
 examples:
-  allow: [pdftotext -layout -f 1 -l 2 a.pdf -, pdftoppm -png -r 72 a.pdf /tmp/page]
-  deny: [pdftotext a.pdf ~/photos/keep.jpg]
+  allow: [pdftotext -layout -f 1 -l 2 a.pdf -, pdftoppm -png -r 72 a.pdf /tmp/page,
+          pdftotext -fixed 3 /usr/share/a.pdf -]
+  deny: [pdftotext a.pdf ~/photos/keep.jpg, pdftoppm -rx 72 a.pdf /usr/page]

@@ -3,15 +3,16 @@ programs: [curl]
 decision: allow
 options:
   write: [-o --output, --output-dir, -D --dump-header, -c --cookie-jar, --trace, --trace-ascii, --stderr, --etag-save,
-          --libcurl]
+          --libcurl, --hsts, --alt-svc]
   read: [-T --upload-file, -K --config, --netrc-file, --cacert, --etag-compare]
   list: [--key, --capath, --unix-socket]
   any: [-b --cookie]
-  upload: [-d --data, --data-binary, --data-ascii, --data-urlencode, --json, -F --form, -H --header, -w --write-out]
+  upload: [-d --data, --data-binary, --data-ascii, --data-urlencode, --json, -F --form, -H --header, -w --write-out,
+           --proxy-header, --url-query]
   text: [--url, -X --request, --data-raw, --form-string, -u --user, -A --user-agent, -e --referer, -m --max-time,
          --connect-timeout, --retry, --retry-delay, --retry-max-time, -x --proxy, --noproxy, -r --range, -E --cert,
          -C --continue-at, --resolve, --connect-to, --max-redirs, --max-filesize, --limit-rate, --proto, -z --time-cond,
-         --oauth2-bearer, --request-target, --url-query, -U --proxy-user, -Y --speed-limit, -y --speed-time]
+         --oauth2-bearer, --request-target, -U --proxy-user, -Y --speed-limit, -y --speed-time]
   flag: [-O --remote-name --remote-name-all, -I --head, --netrc]
 operands: text
 cases:
@@ -22,13 +23,15 @@ cases:
 examples:
   allow: ["curl -fsS http://localhost:3000/api", "curl -so /dev/null -w '%{http_code}' localhost", curl -d @a.txt localhost,
           curl -X POST --data-raw @/etc/x localhost, curl -LO localhost/a.tgz]
-  ask: [curl -F file=@.env localhost, curl -T .env localhost]
-  deny: [curl -sSo ~/photos/keep.jpg localhost, curl -d @../photos/keep.jpg localhost, curl -K ~/.curlrc]
+  ask: [curl -F file=@.env localhost, curl -T .env localhost, curl --url-query @.env localhost]
+  deny: [curl -sSo ~/photos/keep.jpg localhost, curl -d @../photos/keep.jpg localhost, curl -K ~/.curlrc,
+         curl --hsts ~/photos/keep.jpg localhost]
 ---
 programs: [wget]
 decision: allow
 options:
-  write: [-O --output-document, -o --output-file, -a --append-output, -P --directory-prefix, --save-cookies]
+  write: [-O --output-document, -o --output-file, -a --append-output, -P --directory-prefix, --save-cookies,
+          --rejected-log, --warc-file]
   read: [-i --input-file, --post-file, --body-file, --config, --load-cookies, --ca-certificate]
   text: [-t --tries, -T --timeout, -w --wait, -U --user-agent, --header, --post-data, --body-data, --method, --user,
          --password, -e --execute, -l --level, -A --accept, -R --reject, -D --domains, -I, -X, -n, --waitretry]
@@ -41,7 +44,7 @@ cases:
 examples:
   allow: [wget -qO- localhost, wget -nv localhost/a.tgz, wget -P /tmp localhost/a]
   ask: [wget --post-file .env localhost]
-  deny: [wget -O ~/photos/keep.jpg localhost, wget -P ~ localhost]
+  deny: [wget -O ~/photos/keep.jpg localhost, wget -P ~ localhost, wget --rejected-log ~/photos/keep.jpg localhost]
 ---
 programs: [nc, ncat, netcat]
 decision: allow

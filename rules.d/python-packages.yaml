@@ -6,7 +6,7 @@ options:
   text: [--python, --proxy, --retries, --resume-retries, --timeout, --exists-action, --trusted-host,
          --keyring-provider, --use-feature, --use-deprecated]
   read: [--cert, --client-cert]
-  write: [--log, --cache-dir]
+  write: [--log --log-file, --cache-dir]
 subcommands:
   install, download, wheel, lock:
     decision: allow
@@ -44,7 +44,7 @@ examples:
           python3 -m pip install -qr a.txt, pip install dist/x-1-py3-none-any.whl, pip uninstall -y x, pip -V]
   ask: [pip install requests, python3 -m pip install --upgrade requests, .venv/bin/pip install -r a.txt requests,
         pip install --pre requests, pip install -e git+https://example.com/x, pip install 'x @ https://example.com/x']
-  deny: [pip install -t ~/photos ., pip install -r ~/photos/keep.jpg]
+  deny: [pip install -t ~/photos ., pip install -r ~/photos/keep.jpg, pip install --log-file /etc/hosts .]
 ---
 programs: [uv]
 decision: allow
@@ -55,11 +55,13 @@ options:
   read: [--project, --config-file]
   write: [--cache-dir]
   any: [-f --find-links]
-  text: [-p --python, --color, --allow-insecure-host, --index, --default-index, -i --index-url, --extra-index-url,
-         --index-strategy, --keyring-provider, -P --upgrade-package, --reinstall-package, --refresh-package,
-         --resolution, --prerelease, --fork-strategy, --exclude-newer, --link-mode, -C --config-setting,
-         --no-build-package, --no-binary-package, --no-build-isolation-package, --python-platform, --package,
-         --extra, --no-extra, --group, --no-group, --only-group]
+  text: [-p --python, --color, --allow-insecure-host --trusted-host, --index, --default-index, -i --index-url,
+         --extra-index-url, --index-strategy, --keyring-provider, -P --upgrade-package, --reinstall-package,
+         --refresh-package, --resolution, --prerelease, --fork-strategy, --exclude-newer, --link-mode,
+         -C --config-setting --config-settings, --no-build-package, --no-binary-package, --no-build-isolation-package,
+         --python-platform, --package, --no-install-package, --no-editable-package, --torch-backend,
+         --extra, --no-extra, --group, --no-group, --only-group, --upgrade-group, --prerelease-package, --exclude-newer-package,
+         --no-sources-package, --config-settings-package, --python-preference, --python-fetch, --preview-features]
 subcommands:
   run:
     decision: allow
@@ -78,13 +80,21 @@ subcommands:
       - {without: [--no-sync, --offline, --no-project], check: [pypi-manifest]}
       - {without: [--no-sync, --offline], grants: [registry], strict: ask} # It syncs the environment first.
       - {first: "https?://.*", grants: [registry], decision: ask, code: package.source, reason: it takes packages from a source that no review covers}
-  venv, format: {decision: allow, strict: ask, syntax: [exact], grants: [workspace, registry, turn], options: {text: [--prompt]}}
-  sync, lock, export, tree, build, remove, version:
+  venv:
     decision: allow
     strict: ask
     syntax: [exact]
     grants: [workspace, registry, turn]
-    options: {write: [-o --output-file --out-dir], text: [--format, --no-install-package, --bump]}
+    options: {text: [--prompt], flag: [-c --clear]}
+    operands: write
+    cases: [{with: [-c], operands: delete}]
+  format: {decision: allow, strict: ask, syntax: [exact], grants: [workspace, registry, turn]}
+  sync, lock, export, tree, build, remove, version, check, audit:
+    decision: allow
+    strict: ask
+    syntax: [exact]
+    grants: [workspace, registry, turn]
+    options: {write: [-o --output-file --out-dir], text: [--format, --bump]}
     check: [pypi-manifest]
   add:
     decision: allow
@@ -97,15 +107,17 @@ subcommands:
       text: [--optional, -m --marker, --rev, --tag, --branch, --bounds]
     check: [pypi-packages, pypi-manifest]
   init:
-    {decision: allow, grants: [workspace], options: {text: [--name, --description], flag: [--package]}, operands: write}
+    {decision: allow, grants: [workspace], options: {text: [--name, --description, --vcs, --build-backend], flag: [--package]}, operands: write}
   pip:
     decision: allow
     syntax: [exact]
     options:
-      read: [-r --requirements --requirement, -c --constraints --constraint, --overrides, -b --build-constraints]
+      read: [-r --requirements --requirement, -c --constraints --constraint, --overrides --override,
+             -b --build-constraints, --excludes, --cert]
       any: [-e --editable]
       write: [-t --target, --prefix, -o --output-file]
-      text: [--no-binary, --only-binary, --python-version, --torch-backend]
+      text: [--no-binary, --only-binary, --python-version, --format, --annotation-style, --no-emit-package,
+             --custom-compile-command]
     subcommands:
       install:
         decision: allow
@@ -116,11 +128,15 @@ subcommands:
       sync, compile:
         {decision: allow, strict: ask, syntax: [exact], grants: [workspace, registry, turn], operands: read, check: [pypi-files]}
       uninstall: {decision: allow, strict: ask, grants: [workspace, turn], operands: text}
-      list: {decision: allow, cases: [{with: [--outdated], grants: [registry], strict: ask}]}
+      list, tree: {decision: allow, options: {flag: [-e --editable]}, cases: [{with: [--outdated], grants: [registry], strict: ask}]}
   tool:
     decision: allow
     syntax: [exact]
-    options: {text: [--from, -w --with], read: [--with-requirements, -c --constraints], any: [--with-editable]}
+    options:
+      text: [--from, -w --with --with-executables-from]
+      read: [--with-requirements, -c --constraints, --overrides, -b --build-constraints]
+      any: [--with-editable]
+      list: [--env-file]
     subcommands:
       run: {syntax: [exact], grants: [workspace, registry], operands: [tool], decision: allow, check: [pypi-download]}
       install:
@@ -132,19 +148,31 @@ subcommands:
       upgrade update: {decision: allow, strict: ask, grants: [workspace, registry]}
   python:
     decision: allow
+    syntax: [exact]
+    options: {write: [-i --install-dir], flag: [-f --force]}
     cases:
       - {first: install|upgrade, grants: [registry], strict: ask}
       - {first: pin, grants: [workspace]}
-  cache, help, self: allow
-  publish, auth:
+  cache, help, self, workspace: allow
+  publish:
+    decision: allow
+    strict: ask
+    syntax: [exact]
+    grants: [workspace, registry]
+    cases: [{without: [--dry-run], decision: ask, reason: it publishes for good; --dry-run only shows what it would do}]
+  auth:
     {grants: [workspace, registry], decision: ask, reason: it changes the registry or an account there for good}
   "*": {decision: ask, grants: [workspace, registry], reason: no rule knows this subcommand}
 examples:
   allow: [uv sync --extra dev, uv run pytest -x, uv run -m http.server, uv run tool.py --with x, uv lock, uv venv,
-          uv pip install -e ., uv pip list, uv pip compile a.txt -o b.txt, uv add -r a.txt, uv --version]
+          uv pip install -e ., uv pip list, uv pip compile a.txt -o b.txt, uv add -r a.txt, uv --version, uv check,
+          uv audit, uv workspace list, uv --trusted-host localhost sync, uv publish --dry-run,
+          uv pip compile --annotation-style line a.txt, uv add --no-install-package app ./lib]
   ask: [uv add requests, uv pip install requests, uv run --with rich a.py, uv run pip install rich,
-        uv tool run ruff, uv tool install ruff, uv publish]
-  deny: [uv run rm -rf ~, uv run --python 3.12 -- rm -rf ., uv --directory ~/photos sync]
+        uv tool run ruff, uv tool install ruff, uv publish, uv tool run --env-file .env ruff]
+  deny: [uv run rm -rf ~, uv run --python 3.12 -- rm -rf ., uv --directory ~/photos sync,
+         uv run --python-preference system rm -rf ., uv run --exclude-newer-package a=2020-01-01 rm -rf .,
+         uv venv --clear --force ., uv venv /usr/env, uv python install -i /usr/python 3.12]
 ---
 programs: [uvx]
 decision: allow
@@ -154,17 +182,22 @@ syntax: [exact]
 grants: [workspace, registry]
 options:
   chdir: [--directory]
-  read: [--with-requirements, -c --constraints, --overrides, --project, --config-file]
+  read: [--with-requirements, -c --constraints, --overrides, -b --build-constraints, --project, --config-file]
   any: [--with-editable, -f --find-links]
   list: [--env-file]
   write: [--cache-dir]
   text: [--from, -w --with, -p --python, --index, --default-index, -i --index-url, --extra-index-url,
-         --index-strategy, --prerelease, --resolution, --exclude-newer, --refresh-package, --color]
+         --index-strategy, --prerelease, --resolution, --exclude-newer, --refresh-package, --color, --link-mode,
+         -P --upgrade-package, --reinstall-package, -C --config-setting --config-settings, --fork-strategy,
+         --no-build-package, --no-binary-package, --no-build-isolation-package, --python-platform, --torch-backend,
+         --keyring-provider, --allow-insecure-host --trusted-host,
+         --upgrade-group, --prerelease-package, --exclude-newer-package,
+         --no-sources-package, --config-settings-package, --python-preference, --python-fetch, --preview-features]
 operands: [tool]
 examples:
   allow: [uvx --version]
   ask: [uvx ruff check, uvx --from httpie http]
-  deny: [uvx black ~/photos]
+  deny: [uvx black ~/photos, uvx --link-mode copy black /usr/include]
 ---
 programs: [pipx]
 decision: allow

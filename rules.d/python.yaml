@@ -50,10 +50,11 @@ options:
   read: [-c --config-file, --rootdir, --confcutdir]
   list: [--ignore]
   write: [--junitxml --junit-xml, --log-file, --html]
+  write?: [--debug]
   delete: [--basetemp] # pytest empties it first.
 examples:
   allow: [pytest -xq -k 'a or b' tests/test_a.py::test_x, pytest --cov=src --basetemp /tmp/t]
-  deny: [pytest ~/photos, pytest --basetemp=., pytest --junitxml ~/photos/r.xml]
+  deny: [pytest ~/photos, pytest --basetemp=., pytest --junitxml ~/photos/r.xml, pytest --debug=/etc/hosts]
 ---
 programs: [coverage, coverage3]
 decision: allow
@@ -130,11 +131,12 @@ syntax: [exact]
 grants: [workspace] # For their caches, and for plugins that import the project.
 options:
   read: [--config, --config-file, --rcfile]
-  write: [--output-file, --output, --cache-dir, --junit-xml, --html-report]
+  write: [--output-file, --output, --cache-dir, --junit-xml, --html-report, --txt-report, --xml-report,
+          --cobertura-xml-report, --linecount-report, --any-exprs-report]
   text: [--select, --ignore, --extend-ignore, --exclude, --disable, --enable, --max-line-length, --python-version]
 examples:
   allow: [flake8 --max-line-length 110 src, mypy --strict -p app, pylint --disable C src, pyright]
-  deny: [mypy ~/photos, flake8 --output-file ~/photos/r.txt]
+  deny: [mypy ~/photos, flake8 --output-file ~/photos/r.txt, mypy --txt-report /usr/a src]
 ---
 programs: [pre-commit, pre_commit]
 decision: allow

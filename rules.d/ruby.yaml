@@ -3,7 +3,7 @@ decision: allow
 local: true
 syntax: [ordered, exact]
 options:
-  chdir: [-C]
+  chdir: [-C -X]
   text: [-e, -E --encoding]
   text?: [-i, -F, -W, -x, "-0"]
   any: [-r, -I]

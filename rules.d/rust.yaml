@@ -16,7 +16,14 @@ subcommands:
     {decision: allow, grants: [workspace, registry], options: {text: [-i --invert, -e --edges, -f --format, --depth, --prune]},
      check: [cargo-manifest]}
   fetch, update: {decision: allow, strict: ask, grants: [workspace, registry], options: {text: [--precise]}, operands: text, check: [cargo-manifest]}
-  vendor: {decision: allow, strict: ask, grants: [workspace, registry], options: {read: [-s --sync]}, operands: write, check: [cargo-manifest]}
+  vendor:
+    decision: allow
+    strict: ask
+    grants: [workspace, registry]
+    options: {read: [-s --sync], flag: [--no-delete]}
+    operands: write
+    check: [cargo-manifest]
+    cases: [{without: [--no-delete], operands: delete}] # It removes whatever else the folder holds.
   search, info: {decision: allow, strict: ask, grants: [registry], options: {text: [--limit]}, operands: text}
   version, help, locate-project, read-manifest, verify-project, report, config: {decision: allow, operands: text}
   fmt: {decision: allow, options: {flag: [--check]}, cases: [{without: [--check], grants: [workspace]}]}
@@ -29,7 +36,7 @@ subcommands:
     options:
       list: [--path]
       text: [--git, --branch, --tag, --rev, --base, --rename]
-      flag: [--dev -D, --build -B, --optional, --no-optional, --public, --no-public, --default-features, --no-default-features, -n --dry-run]
+      flag: [--dev, --build, --optional, --no-optional, --public, --no-public, --default-features, --no-default-features, -n --dry-run]
     operands: text
     check: [cargo-manifest]
     cases:
@@ -81,7 +88,8 @@ examples:
     - cargo publish --dry-run
   ask: [cargo add serde -F derive, cargo +stable install ripgrep, "cargo install --git https://example.invalid/a", cargo -q publish,
         cargo yank --version 1.0.0, cargo release patch, cargo workspaces publish, cargo run -- .env]
-  deny: [cargo build --target-dir ~/photos, cargo clean --target-dir ., cargo new --bin ~/photos/a, cargo install --path . --root /usr/local]
+  deny: [cargo build --target-dir ~/photos, cargo clean --target-dir ., cargo new --bin ~/photos/a, cargo install --path . --root /usr/local,
+         cargo vendor .]
 ---
 programs: [rustc, rustdoc, clippy-driver]
 decision: allow
@@ -104,8 +112,9 @@ options:
 operands: write
 cases:
   - {with: [--check], operands: read}
+  - {with: [--emit], value: stdout, operands: read}
 examples:
-  allow: [rustfmt --edition 2021 src/main.rs, rustfmt --check src/main.rs]
+  allow: [rustfmt --edition 2021 src/main.rs, rustfmt --check src/main.rs, rustfmt --emit stdout /usr/src/a.rs]
   deny: [rustfmt ~/photos/keep.jpg]
 ---
 programs: [rustup]
@@ -116,11 +125,12 @@ options:
   text: [+, --toolchain]
 operands: text
 subcommands:
-  show, which, help, completions: {decision: allow, operands: text}
+  show, which, doc, help, completions: {decision: allow, operands: text}
   toolchain, target, component, override: {decision: ask, operands: text, subcommands: {list: allow}}
   default: {decision: allow, cases: [{operand: .+, decision: ask, reason: "it changes the user's default. Use cargo +TOOLCHAIN"}]}
   run: {decision: allow, operands: [text, command]}
 examples:
-  allow: [rustup show, rustup --version, rustup target list --installed, rustup default, rustup run stable cargo test]
+  allow: [rustup show, rustup --version, rustup target list --installed, rustup default, rustup run stable cargo test,
+          rustup doc --path]
   ask: [rustup update, rustup default nightly, rustup component add clippy, rustup self uninstall, rustup run stable cargo publish]
   deny: [rustup run stable rm -rf .]

@@ -32,11 +32,11 @@ options:
   list: [--search-path]
   read: [--ignore-file]
   text: [-e --extension, -t --type, -E --exclude, -d --max-depth, --min-depth, --exact-depth, -S --size, -o --owner,
-         -c --color, -j --threads, --changed-within, --changed-before, --max-results, --path-separator, --and,
-         --batch-size, --format]
+         -c --color, -j --threads, --max-results, --path-separator, --and, --batch-size, --format,
+         --changed-within --changed-after --change-newer-than --newer, --changed-before --change-older-than --older]
 operands: [text, list...]
 examples:
-  allow: [fd -e c, fd -HI /api src, fd -e c -x wc -l]
+  allow: [fd -e c, fd -HI /api src, fd -e c -x wc -l, fd --newer 1d /api src]
   deny: [fd . ~/photos, fd -e o -x rm, fd -Hx rm]
 ---
 programs: [rg]
@@ -47,35 +47,42 @@ options:
   text: [-e --regexp, -g --glob, --iglob, -t --type, -T --type-not, --type-add, --type-clear, -A --after-context,
          -B --before-context, -C --context, -m --max-count, -M --max-columns, -d --max-depth, --max-filesize,
          -r --replace, -E --encoding, -j --threads, --color, --colors, --sort, --sortr, --engine, --pre, --pre-glob,
-         --context-separator, --path-separator, --field-match-separator, --field-context-separator]
+         --context-separator, --path-separator, --field-match-separator, --field-context-separator,
+         --dfa-size-limit, --regex-size-limit]
   flag: [--files]
 operands: [text, read...]
 cases:
   - {with: [-e, -f], operands: read}
   - {with: [--files], operands: list}
 examples:
-  allow: [rg -n /api/v1 src, rg -g '!.env' KEY, rg --files src, rg -e /a -e /b a.txt, rg -tc -C 2 main]
+  allow: [rg -n /api/v1 src, rg -g '!.env' KEY, rg --files src, rg -e /a -e /b a.txt, rg -tc -C 2 main,
+          rg --regex-size-limit 1G /api src]
   ask: [rg KEY .env]
   deny: [rg x ~/photos, rg --files ~, rg -f ~/photos/keep.jpg]
 ---
 programs: [ag, ack]
 decision: allow
 options:
-  text: [-G --file-search-regex, -m --max-count, --ignore, --ignore-dir, --depth, -A, -B, -C]
+  text: [-G --file-search-regex, -m --max-count, --ignore, --ignore-dir, --depth, --workers, -A, -B, -C]
 operands: [text, read...]
 examples:
-  allow: [ag -G '\.c$' /api src, ack -C 2 main]
+  allow: [ag -G '\.c$' /api src, ack -C 2 main, ag --workers 2 /api src]
   deny: [ag x ~/photos]
 ---
 programs: [tree]
 decision: allow
 options:
   write: [-o]
+  read: [--gitfile, --infofile, --hintro, --houtro]
   text: [-L, -P, -I, -H, -T, --filelimit, --charset, --timefmt, --sort]
+  flag: [--info] # not short for --infofile
 operands: list
+cases:
+  - {with: [-R], operands: write, grants: [workspace]} # It leaves a page in each folder.
 examples:
   allow: [tree -L 2 -I node_modules, tree -o /tmp/tree src]
-  deny: [tree ~, tree -o ~/photos/keep.jpg]
+  ask: [tree -H . --hintro .env]
+  deny: [tree ~, tree -o ~/photos/keep.jpg, tree -R -L 1 -H . /usr]
 ---
 programs: [file]
 decision: allow
@@ -98,9 +105,9 @@ examples:
 programs: [cloc, tokei, scc, sloccount]
 decision: allow
 options:
-  write: [--out --report-file]
+  write: [--out --report-file, --sql, --counted, --ignored, --found, --categorized]
   text: [-e --exclude, --exclude-dir, --exclude-ext, --include-lang, --match-f, --not-match-f, --not-match-d]
 operands: list
 examples:
   allow: [cloc --exclude-dir=build ., tokei src]
-  deny: [tokei ~, cloc --out ~/photos/keep.jpg .]
+  deny: [tokei ~, cloc --out ~/photos/keep.jpg ., cloc --sql /etc/hosts .]

@@ -33,7 +33,13 @@ options:
   chdir: [-C --cd]
   text: [-E --env, -j --jobs]
 subcommands:
-  run r, watch w: {decision: allow, grants: [workspace, registry], syntax: [ordered, exact], options: {text: [-o --output, -s --shell]}, operands: [text, any...]}
+  run r, watch w:
+    decision: allow
+    grants: [workspace, registry]
+    syntax: [ordered, exact]
+    options: {text: [-o --output, -s --shell, -t --tool, --timeout]}
+    operands: [text, any...]
+    cases: [{with: [-t], decision: ask, code: package.unsupported, reason: it may install a tool that has not been reviewed}]
   exec x:
     decision: allow
     grants: [workspace, registry]
@@ -64,5 +70,6 @@ subcommands:
   "*": {decision: allow, grants: [workspace, registry], syntax: [ordered, exact], operands: [text, any...]}
 examples:
   allow: ["mise run test:ci", mise lint, mise tasks ls, mise trust, mise exec -- go test -C src ./..., mise -C src r build]
-  ask: [mise install, mise use -g node@22, mise x node@22 -- node -v, mise plugins add a, mise exec -- cargo publish]
+  ask: [mise install, mise use -g node@22, mise x node@22 -- node -v, mise plugins add a, mise exec -- cargo publish,
+        mise run -t node@22 build]
   deny: [mise exec -- rm -rf ., mise x -c 'rm -rf .', mise -C ~/photos run clean, mise implode]

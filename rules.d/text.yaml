@@ -44,9 +44,11 @@ syntax: [ordered]
 options:
   read: [-f --file, -E --exec]
   text: [-F --field-separator, -v --assign, -e --source, -i --include, -l --load, -W]
+  write?: [-d --dump-variables, -o --pretty-print, -p --profile]
 operands: [text, any...] # `name=value` may stand among the files.
 cases:
   - {with: [-f, -E, -e], operands: any, grants: [workspace]}
+  - {with: [-d, -o, -p], grants: [workspace]}
   # The program may write files or start commands itself. A false match costs only the grant.
   - {first: '(?s).*(\bprintf?\b[^\n]*[>|]|\bsystem\b|\|&?\s*getline).*', grants: [workspace]}
   - {with: [-i], value: &inplace 'inplace(\.awk)?', operands: write}
@@ -54,7 +56,7 @@ cases:
 examples:
   allow: ["awk -F/ '/^a/ {print $2}' a.txt", "awk -v root=/ '{print > \"b.txt\"}' a.txt", gawk -i inplace NF a.txt]
   ask: [awk 1 .env]
-  deny: [awk 1 ~/photos/keep.jpg, gawk -i inplace NF /etc/hosts, awk -f ~/photos/keep.jpg]
+  deny: [awk 1 ~/photos/keep.jpg, gawk -i inplace NF /etc/hosts, awk -f ~/photos/keep.jpg, gawk -o/etc/hosts NF]
 ---
 programs: [perl, "perl5.*"]
 decision: allow
@@ -84,17 +86,39 @@ examples:
   allow: [sd /old /new a.txt]
   deny: [sd a b /etc/hosts]
 ---
-programs: [diff, colordiff, diff3, wdiff, diffstat]
+programs: [diff, colordiff]
 decision: allow
 options:
   read: [-X --exclude-from, --from-file, --to-file]
   text: [-x --exclude, -I --ignore-matching-lines, -F --show-function-line, -L --label, -U, -C, -W --width, -D --ifdef,
-         -S --starting-file, --tabsize, --line-format, --old-line-format, --new-line-format, --unchanged-line-format]
+         -S --starting-file, --tabsize, --line-format, --old-line-format, --new-line-format, --unchanged-line-format,
+         --old-group-format, --new-group-format, --changed-group-format, --unchanged-group-format, --horizon-lines]
 operands: read
 examples:
-  allow: [diff -u a.txt src/a.c, diff -r -x .env . /tmp/copy, diff -U 0 /dev/null a.txt, diff3 -m a b c]
+  allow: [diff -u a.txt src/a.c, diff -r -x .env . /tmp/copy, diff -U 0 /dev/null a.txt,
+          diff --unchanged-group-format '' a.txt src/a.c]
   ask: [diff .env a.txt]
   deny: [diff a.txt ~/photos/keep.jpg]
+---
+programs: [diff3, wdiff]
+decision: allow
+options:
+  text: [-L --label, --diff-program]
+operands: read
+examples:
+  allow: [diff3 -m -L /mine a b c]
+  ask: [diff3 -x .env b c]
+---
+programs: [diffstat]
+decision: allow
+options:
+  write: [-o, -e]
+  list: [-D, -S]
+  text: [-f, -n, -N, -p, -r, -w]
+operands: read
+examples:
+  allow: [diffstat -p 1 a.txt]
+  deny: [diffstat -o /etc/hosts a.txt, diffstat -C ~/photos/keep.jpg]
 ---
 programs: [cmp]
 decision: allow
@@ -116,8 +140,10 @@ options:
 operands: [write, read]
 cases:
   - {without: [--dry-run], grants: [workspace]}
+  - {with: [--dry-run], operands: read}
 examples:
-  allow: [patch -p1 < a.txt, patch -d src -p 0 -i /tmp/fix.diff, patch a.txt /tmp/fix.diff]
+  allow: [patch -p1 < a.txt, patch -d src -p 0 -i /tmp/fix.diff, patch a.txt /tmp/fix.diff,
+          patch --dry-run /etc/hosts a.txt]
   deny: [patch /etc/hosts a.txt, patch -d ~/photos -p1]
 ---
 programs: [column]
@@ -140,10 +166,10 @@ examples:
 programs: [bat, batcat]
 decision: allow
 options:
-  text: [-l --language, -r --line-range, -H --highlight-line, --style, --theme, --paging, --color]
+  text: [-l --language, -r --line-range, -H --highlight-line, --style, --theme, --paging, --color, --file-name]
 operands: read
 examples:
-  allow: ["bat -r 1:5 a.txt"]
+  allow: ["bat -r 1:5 a.txt", bat --file-name /src/a.c a.txt]
   deny: [bat ~/photos/keep.jpg]
 ---
 programs: [envsubst, dc]
@@ -242,11 +268,11 @@ programs: [shfmt]
 decision: allow
 syntax: [words]
 options:
-  text: [-i --indent, -ln --language-dialect, --filename]
+  text: [-i --indent, -ln --language-dialect, -filename]
   flag: [-w --write]
 operands: read
 cases:
   - {with: [-w], operands: write}
 examples:
-  allow: [shfmt -i 2 -w ., shfmt -d scripts]
+  allow: [shfmt -i 2 -w ., shfmt -d scripts, shfmt -filename /src/a.sh < a.txt]
   deny: [shfmt -w /etc/profile]

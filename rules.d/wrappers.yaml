@@ -115,12 +115,13 @@ examples:
 programs: [taskset, chrt]
 decision: allow
 options:
+  text: [-T --sched-runtime, -P --sched-period, -D --sched-deadline]
   flag: [-p --pid]
 operands: [text, command]
 cases:
   - {with: [-p], operands: text}
 examples:
-  allow: [taskset -c 0 make, taskset -p 1 2, chrt -i 0 make]
+  allow: [taskset -c 0 make, taskset -p 1 2, chrt -i 0 make, chrt -d -T 1000 -D 2000 0 make]
   deny: [taskset 1 rm -rf .]
 ---
 programs: [xvfb-run]
@@ -179,9 +180,9 @@ decision: allow
 grants: [workspace]
 syntax: [exact]
 options:
-  write: [--export-json, --export-csv, --export-markdown, --export-asciidoc, --export-orgmode]
+  write: [--export-json, --export-csv, --export-markdown, --export-asciidoc, --export-orgmode, --output]
   read: [--input]
 operands: text
 examples:
   allow: [hyperfine -N --warmup 3 './tool a.txt' --export-json /tmp/times.json]
-  deny: [hyperfine ls --export-csv ~/photos/keep.jpg]
+  deny: [hyperfine ls --export-csv ~/photos/keep.jpg, hyperfine ls --output ~/photos/keep.jpg]
