@@ -1,9 +1,10 @@
 #include "exec/access.h"
 
+#include "base/ascii.h"
+#include "exec/endpoint.h"
 #include "exec/registries.h"
 #include "exec/remote.h"
 
-#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -28,30 +29,15 @@ bool access_is_loopback(const char *name)
     return false;
 }
 
-static bool parse_port(const char *text, unsigned *port)
-{
-    if (!*text)
-        return true;
-    if (*text != ':' || !isdigit((unsigned char)text[1]))
-        return false;
-    char *end;
-    const unsigned long number = strtoul(text + 1, &end, 10);
-    *port = (unsigned)number;
-    return !*end && number >= 1 && number <= UINT16_MAX;
-}
-
 bool access_parse_host(struct arena *arena, const char *text, struct access_host *host)
 {
-    const bool bracketed = *text == '[', bare_address = !bracketed && strchr(text, ':') != strrchr(text, ':');
-    const char *start = text + bracketed;
-    const size_t length = strcspn(start, bracketed || bare_address ? "]" : ":");
-    if (length == 0 || (bracketed && start[length] != ']'))
+    const bool is_bare_address = *text != '[' && strchr(text, ':') != strrchr(text, ':');
+    struct endpoint typed;
+    if (!endpoint_split(is_bare_address ? arena_printf(arena, "[%s]", text) : text, &typed))
         return false;
-    char *name = arena_copy(arena, start, length);
-    for (char *letter = name; *letter; letter++)
-        *letter = (char)tolower((unsigned char)*letter);
-    *host = (struct access_host){.name = name, .configured = true};
-    return parse_port(start + length + bracketed, &host->port);
+    *host =
+        (struct access_host){.name = lower_case(arena, typed.name), .port = typed.port, .configured = true};
+    return true;
 }
 
 static bool add_configured_hosts(const struct outfit *outfit, struct error *error)

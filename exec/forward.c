@@ -4,12 +4,12 @@
 #include "base/memory.h"
 #include "exec/conduit.h"
 #include "exec/holder_network.h"
+#include "exec/thread.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <netinet/in.h>
 #include <netinet/tcp.h>
-#include <pthread.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -128,14 +128,8 @@ static void start_connection(const struct forward *forward, int client)
     struct connection *connection = memory_resize(NULL, sizeof *connection);
     const int server_network = forward->port.way == FORWARD_HOST_PORT ? HOST_NETWORK : forward->network;
     *connection = (struct connection){client, server_network, forward->port.number};
-    pthread_attr_t attributes;
-    pthread_attr_init(&attributes);
-    pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
-    pthread_attr_setstacksize(&attributes, CONNECTION_STACK);
-    pthread_t thread;
-    if (!has_room(++connections) || pthread_create(&thread, &attributes, carry, connection) != 0)
+    if (!has_room(++connections) || !thread_start_detached(carry, connection, CONNECTION_STACK))
         end_connection(connection);
-    pthread_attr_destroy(&attributes);
 }
 
 void forward_accept(const struct forward *forward)

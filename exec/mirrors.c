@@ -1,6 +1,7 @@
 /* Nothing of the user's files is copied as it stands: only the settings named here are written anew. */
 #include "exec/mirrors.h"
 
+#include "base/ascii.h"
 #include "base/path.h"
 
 #include <ctype.h>
@@ -9,7 +10,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#define NAME_BYTES "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_"
+#define NAME_BYTES NAME_CHARACTERS "-"
 
 static const char *either(const char *first, const char *second)
 {
@@ -175,7 +176,7 @@ static void add_uv(const struct outfit *outfit)
 
 static bool is_cargo_setting(const char *name, const char *pattern)
 {
-    return !name[strspn(name, NAME_BYTES ".")] && fnmatch(pattern, name, 0) == 0;
+    return has_only(name, NAME_BYTES ".") && fnmatch(pattern, name, 0) == 0;
 }
 
 /* A replacement by a folder of the host's, which the sandbox lacks, would stop every build. */

@@ -1,11 +1,14 @@
 /* The part of mirrors.h that all tools share. */
 #include "exec/mirrors.h"
 
+#include "base/ascii.h"
+#include "exec/endpoint.h"
+
 #include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
 
-#define URL_BYTES "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-._~:/@%+=[]"
+#define URL_BYTES NAME_CHARACTERS "-.~:/@%+=[]"
 
 /* npm writes ${NAME}, and Maven ${env.NAME}. One that is not set stays, and so spoils the URL. */
 static const char *expand(struct arena *arena, const char *url)
@@ -36,11 +39,11 @@ const char *mirrors_grant(const struct outfit *outfit, const char *url)
     const char *place = at ? at + 1 : authority;
     place = arena_copy(arena, place, strcspn(place, "?#"));
     struct access_host host;
-    if (place[strspn(place, URL_BYTES)] ||
+    if (!has_only(place, URL_BYTES) ||
         !access_parse_host(arena, arena_copy(arena, place, strcspn(place, "/")), &host))
         return NULL;
     if (host.port == 0)
-        host.port = secure ? 443 : 80;
+        host.port = secure ? PORT_HTTPS : PORT_HTTP;
     VEC_PUSH(arena, &outfit->access->hosts, host);
     return arena_printf(arena, "%.*s%s", (int)(authority - url), url, place);
 }

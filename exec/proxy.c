@@ -5,9 +5,9 @@
 #include "base/memory.h"
 #include "exec/proxy_client.h"
 #include "exec/status.h"
+#include "exec/thread.h"
 
 #include <poll.h>
-#include <pthread.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
@@ -45,15 +45,9 @@ static void *run_visit(void *context)
 
 static bool start_visit(struct server *server, int client)
 {
-    pthread_attr_t attributes;
-    pthread_attr_init(&attributes);
-    pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
-    pthread_attr_setstacksize(&attributes, STACK_BYTES);
     struct visit *visit = memory_resize(NULL, sizeof *visit);
     *visit = (struct visit){server, client};
-    pthread_t thread;
-    const bool started = pthread_create(&thread, &attributes, run_visit, visit) == 0;
-    pthread_attr_destroy(&attributes);
+    const bool started = thread_start_detached(run_visit, visit, STACK_BYTES);
     if (!started)
         free(visit);
     return started;

@@ -115,7 +115,7 @@ static void serve_request(struct arena *arena, int client, const struct proxy_se
     struct proxy_request request;
     if (!read_request(arena, client, settings->patience_ms, &request))
         return;
-    struct route route;
+    struct proxy_route route;
     route_open(arena, settings, &request, &route);
     ledger_add(ledger, states[route.state].page, &request.target, &route.reason);
     if (route.state != ROUTE_OPEN)

@@ -74,7 +74,7 @@ void dial_linger(int fd, int wait_ms)
         continue;
 }
 
-struct lookup {
+struct name_lookup {
     const struct proxy_settings *settings;
     const char *name, *port;
     pthread_t thread;
@@ -85,7 +85,7 @@ struct lookup {
 
 static void *look_up(void *context)
 {
-    struct lookup *lookup = context;
+    struct name_lookup *lookup = context;
     lookup->status = lookup->settings->resolve(
         lookup->name, lookup->port,
         &(struct addrinfo){.ai_socktype = SOCK_STREAM, .ai_flags = AI_NUMERICSERV}, &lookup->found);
@@ -94,7 +94,7 @@ static void *look_up(void *context)
 
 static void release_lookup(void *context)
 {
-    struct lookup *lookup = context;
+    struct name_lookup *lookup = context;
     if (!lookup->joined)
         pthread_join(lookup->thread, NULL);
     if (lookup->status == 0)
@@ -104,9 +104,9 @@ static void release_lookup(void *context)
 const struct addrinfo *dial_lookup(struct arena *arena, const struct proxy_settings *settings,
                                    const struct endpoint *host, int wait_ms, struct error *error)
 {
-    struct lookup *lookup = ARENA_NEW(arena, struct lookup);
-    *lookup = (struct lookup){settings, arena_string(arena, host->name),
-                              .port = arena_printf(arena, "%u", host->port)};
+    struct name_lookup *lookup = ARENA_NEW(arena, struct name_lookup);
+    *lookup = (struct name_lookup){settings, arena_string(arena, host->name),
+                                   .port = arena_printf(arena, "%u", host->port)};
     errno = pthread_create(&lookup->thread, NULL, look_up, lookup);
     if (errno == 0) {
         arena_defer(arena, release_lookup, lookup);

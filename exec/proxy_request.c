@@ -1,108 +1,13 @@
 #include "exec/proxy_request.h"
 
+#include "base/ascii.h"
 #include "base/vec.h"
 
-#include <arpa/inet.h>
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
-#define DIGITS "0123456789"
-#define LOWER "abcdefghijklmnopqrstuvwxyz"
-#define TOKEN DIGITS LOWER "ABCDEFGHIJKLMNOPQRSTUVWXYZ!#$%&'*+-.^_`|~"
-
-static bool consists_of(const char *text, const char *letters)
-{
-    return *text && !text[strspn(text, letters)];
-}
-
-static bool parse_port(const char *text, uint16_t *port)
-{
-    const unsigned long number = consists_of(text, DIGITS) ? strtoul(text, NULL, 10) : 0;
-    *port = (uint16_t)number;
-    return number >= 1 && number <= UINT16_MAX;
-}
-
-static bool respell_ipv6(char *name)
-{
-    struct in6_addr address;
-    return inet_pton(AF_INET6, name, &address) == 1 && inet_ntop(AF_INET6, &address, name, PROXY_NAME_MAX);
-}
-
-static bool respell_name(char *name)
-{
-    if (!consists_of(name, LOWER DIGITS ".-_") || name[0] == '.' || strstr(name, ".."))
-        return false;
-    if (ends_with(name, "."))
-        name[strlen(name) - 1] = '\0';
-    /* The resolver takes 127.1, 0x7f000001 and 2130706433 for addresses too. */
-    struct in_addr address;
-    return !inet_aton(name, &address) || inet_ntop(AF_INET, &address, name, PROXY_NAME_MAX);
-}
-
-bool endpoint_parse(const char *text, struct endpoint *endpoint)
-{
-    *endpoint = (struct endpoint){0};
-    const bool bracketed = *text == '[';
-    const char *name = text + bracketed;
-    const size_t length = strcspn(name, bracketed ? "]" : ":");
-    if (length > PROXY_NAME_MAX || (bracketed && !name[length]))
-        return false;
-    for (size_t i = 0; i < length; i++)
-        endpoint->name[i] = (char)tolower((unsigned char)name[i]);
-    const char *rest = name + length + bracketed;
-    return (!*rest || (*rest == ':' && parse_port(rest + 1, &endpoint->port))) &&
-           (bracketed ? respell_ipv6(endpoint->name) : respell_name(endpoint->name));
-}
-
-const char *endpoint_print(struct arena *arena, const struct endpoint *endpoint)
-{
-    const char *name = arena_printf(arena, strchr(endpoint->name, ':') ? "[%s]" : "%s", endpoint->name);
-    return endpoint->port ? arena_printf(arena, "%s:%u", name, endpoint->port) : name;
-}
-
-static bool take_size_digit(struct body *body, char byte)
-{
-    if (body->part != BODY_CHUNK_SIZE || !isxdigit((unsigned char)byte) || body->left > UINT32_MAX)
-        return false;
-    body->left = body->left * 16 + strtoul((char[]){byte, '\0'}, NULL, 16);
-    body->has_size = true;
-    return true;
-}
-
-/* Only bare sizes and CRLF, with no extensions or trailers, so that no server can see another end. */
-static bool take_framing(struct body *body, char byte)
-{
-    if (!body->after_cr) {
-        body->after_cr = byte == '\r';
-        return body->after_cr ? body->part != BODY_CHUNK_SIZE || body->has_size : take_size_digit(body, byte);
-    }
-    if (body->part == BODY_CHUNK_SIZE)
-        body->part = body->left ? BODY_CHUNK : BODY_LAST_LINE;
-    else
-        body->part = body->part == BODY_CHUNK_END ? BODY_CHUNK_SIZE : BODY_ENDED;
-    body->after_cr = body->has_size = false;
-    return byte == '\n';
-}
-
-size_t body_take(struct body *body, const char *bytes, size_t length)
-{
-    size_t taken = 0;
-    while (taken < length && body->part != BODY_ENDED) {
-        if (body->part == BODY_BYTES || body->part == BODY_CHUNK) {
-            const size_t run = body->left < length - taken ? (size_t)body->left : length - taken;
-            taken += run;
-            body->left -= run;
-            if (body->left == 0)
-                body->part = body->part == BODY_CHUNK ? BODY_CHUNK_END : BODY_ENDED;
-        } else if (take_framing(body, bytes[taken])) {
-            taken++;
-        } else {
-            body->part = BODY_ENDED;
-        }
-    }
-    return taken;
-}
+#define TOKEN DIGITS LETTERS "!#$%&'*+-.^_`|~"
 
 size_t proxy_head_length(const char *bytes, size_t length)
 {
@@ -142,7 +47,7 @@ static const char *parse_url(struct arena *arena, const char *url, struct proxy_
 static const char *parse_first_line(struct arena *arena, const char *line, struct proxy_request *request)
 {
     const struct strings words = strings_split(arena, line, " \t");
-    if (words.count != 3 || !consists_of(words.items[0], TOKEN) ||
+    if (words.count != 3 || !has_only(words.items[0], TOKEN) ||
         !(equals(words.items[2], "HTTP/1.1") || equals(words.items[2], "HTTP/1.0")))
         return "the request does not start with METHOD TARGET HTTP/1.x";
     request->method = words.items[0];
@@ -186,7 +91,7 @@ static bool parse_framing(struct arena *arena, const char *line, struct proxy_re
     }
     request->body.left = strtoull(words.items[0], NULL, 10);
     request->body.part = request->body.left ? BODY_BYTES : BODY_ENDED;
-    return consists_of(words.items[0], DIGITS) && strlen(words.items[0]) <= LENGTH_MAX_DIGITS;
+    return has_only(words.items[0], DIGITS) && strlen(words.items[0]) <= LENGTH_MAX_DIGITS;
 }
 
 static const char *parse_fields(struct arena *arena, const struct strings *lines,

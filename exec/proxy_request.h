@@ -4,29 +4,10 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "exec/endpoint.h"
+#include "exec/proxy_body.h"
 
-enum { PROXY_HEAD_MAX = 32 << 10, PROXY_NAME_MAX = 253, PORT_HTTP = 80, PORT_HTTPS = 443 };
-
-/* Each host has one spelling: lower case, no final dot, no brackets, and an address as inet_ntop writes it.
- */
-struct endpoint {
-    char name[PROXY_NAME_MAX + 1];
-    uint16_t port; /* Zero if none was given. */
-};
-
-/* Takes NAME, NAME:PORT, [ADDRESS] or [ADDRESS]:PORT. */
-MUST_CHECK bool endpoint_parse(const char *text, struct endpoint *endpoint);
-const char *endpoint_print(struct arena *arena, const struct endpoint *endpoint);
-
-/* How much of a request's body is still to come. */
-struct body {
-    enum { BODY_ENDED, BODY_BYTES, BODY_CHUNK_SIZE, BODY_CHUNK, BODY_CHUNK_END, BODY_LAST_LINE } part;
-    uint64_t left;
-    bool has_size, after_cr;
-};
-
-/* How many of these next bytes belong to the body. It ends early where its framing is wrong. */
-size_t body_take(struct body *body, const char *bytes, size_t length);
+enum { PROXY_HEAD_MAX = 32 << 10 };
 
 struct proxy_request {
     struct endpoint target; /* Always with a port. */

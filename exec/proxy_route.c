@@ -54,7 +54,7 @@ static const char *inner_kind(const struct addrinfo *addresses)
     return kind;
 }
 
-static void refuse(struct arena *arena, struct endpoint target, const char *why, struct route *route)
+static void refuse(struct arena *arena, struct endpoint target, const char *why, struct proxy_route *route)
 {
     if (is_web_port(target.port))
         target.port = 0;
@@ -65,7 +65,7 @@ static void refuse(struct arena *arena, struct endpoint target, const char *why,
 
 static bool connect_directly(struct arena *arena, const struct proxy_settings *settings,
                              const struct endpoint *target, const struct addrinfo *addresses,
-                             struct route *route)
+                             struct proxy_route *route)
 {
     route->server = dial_connect(addresses, settings->patience_ms);
     return route->server >= 0 ||
@@ -73,7 +73,7 @@ static bool connect_directly(struct arena *arena, const struct proxy_settings *s
 }
 
 static bool connect_upstream(struct arena *arena, const struct proxy_settings *settings,
-                             const struct proxy_request *request, struct route *route)
+                             const struct proxy_request *request, struct proxy_route *route)
 {
     const struct upstream *upstream = &route->upstream;
     const struct addrinfo *addresses =
@@ -87,10 +87,10 @@ static bool connect_upstream(struct arena *arena, const struct proxy_settings *s
 }
 
 void route_open(struct arena *arena, const struct proxy_settings *settings,
-                const struct proxy_request *request, struct route *route)
+                const struct proxy_request *request, struct proxy_route *route)
 {
     const struct endpoint *target = &request->target;
-    *route = (struct route){.state = ROUTE_FAILED, .server = -1};
+    *route = (struct proxy_route){.state = ROUTE_FAILED, .server = -1};
     const enum standing standing = standing_of(arena, settings->access, target);
     if (standing == STANDING_NONE) {
         refuse(arena, *target, "is not among this command's hosts", route);

@@ -5,15 +5,15 @@
 #include "exec/proxy.h"
 #include "exec/proxy_upstream.h"
 
-struct route {
+struct proxy_route {
     enum { ROUTE_REFUSED, ROUTE_FAILED, ROUTE_TIMED_OUT, ROUTE_OPEN } state;
     struct error reason; /* Unless it is open. */
     int server;          /* The caller closes it, unless it is negative. */
-    struct upstream
-        upstream; /* With UPSTREAM_HTTP and no tunnel, `server` is that proxy, awaiting the request. */
+    /* With UPSTREAM_HTTP and no tunnel, `server` is that proxy, awaiting the request. */
+    struct upstream upstream;
 };
 
 void route_open(struct arena *arena, const struct proxy_settings *settings,
-                const struct proxy_request *request, struct route *route);
+                const struct proxy_request *request, struct proxy_route *route);
 
 #endif

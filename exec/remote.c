@@ -2,9 +2,9 @@
 #include "exec/gitfile.h"
 #include "exec/remote_parts.h"
 
+#include "base/ascii.h"
 #include "base/file.h"
 
-#include <ctype.h>
 #include <fnmatch.h>
 #include <limits.h>
 #include <stdlib.h>
@@ -29,9 +29,7 @@ bool remote_runs(const struct remote *remote, const char *names)
 
 void remote_allow(struct remote *remote, const char *host, unsigned port, bool configured)
 {
-    char *name = arena_string(remote->arena, host);
-    for (char *letter = name; *letter; letter++)
-        *letter = (char)tolower((unsigned char)*letter);
+    const char *name = lower_case(remote->arena, host);
     VEC_PUSH(remote->arena, &remote->access->hosts,
              (struct access_host){.name = name, .port = port, .configured = configured});
 }

@@ -1,19 +1,18 @@
 #include "exec/remote_url.h"
 
+#include "base/ascii.h"
 #include "base/text.h"
 #include "base/vec.h"
+#include "exec/endpoint.h"
 
-#include <stdlib.h>
 #include <string.h>
-
-#define NAME_CHARACTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._-"
 
 static const struct {
     const char *prefix;
     enum transport transport;
     unsigned port;
-} schemes[] = {{"https://", TRANSPORT_HTTP, 443},
-               {"http://", TRANSPORT_HTTP, 80},
+} schemes[] = {{"https://", TRANSPORT_HTTP, PORT_HTTPS},
+               {"http://", TRANSPORT_HTTP, PORT_HTTP},
                {"ssh://", TRANSPORT_SSH, 0},
                {"git+ssh://", TRANSPORT_SSH, 0},
                {"ssh+git://", TRANSPORT_SSH, 0}};
@@ -21,16 +20,7 @@ static const struct {
 /* ssh takes these as arguments, and may put them into a shell command of the user's. */
 static bool is_plain(const char *name, const char *characters)
 {
-    return *name && *name != '-' && !name[strspn(name, characters)];
-}
-
-static bool read_port(const char *text, unsigned *port)
-{
-    if (!*text)
-        return true;
-    const unsigned long number = is_plain(text + 1, "0123456789") ? strtoul(text + 1, NULL, 10) : 0;
-    *port = (unsigned)number;
-    return *text == ':' && number > 0 && number <= UINT16_MAX;
+    return *name && *name != '-' && has_only(name, characters);
 }
 
 /* [USER@]HOST[:PORT] */
@@ -38,15 +28,14 @@ static struct remote_url read_authority(struct arena *arena, struct remote_url u
                                         const char *authority)
 {
     const char *at = strrchr(authority, '@'), *host = at ? at + 1 : authority;
-    const bool bracketed = *host == '[' && strchr(host, ']');
-    const size_t length = strcspn(host + bracketed, bracketed ? "]" : ":");
     url.user = at ? arena_copy(arena, authority, (size_t)(at - authority)) : NULL;
-    url.host = arena_copy(arena, host + bracketed, length);
-    url.site = arena_printf(arena, "%s%s", scheme, host);
-    if (!is_plain(url.host, NAME_CHARACTERS ":") ||
-        !read_port(host + length + (bracketed ? 2 : 0), &url.port) ||
-        (url.transport == TRANSPORT_SSH && url.user && !is_plain(url.user, NAME_CHARACTERS "@+")))
+    struct endpoint typed;
+    if (!endpoint_split(host, &typed) || !is_plain(typed.name, NAME_CHARACTERS ".-:") ||
+        (url.transport == TRANSPORT_SSH && url.user && !is_plain(url.user, NAME_CHARACTERS ".-@+")))
         return (struct remote_url){.text = url.text};
+    url.host = arena_string(arena, typed.name);
+    url.port = typed.port ? typed.port : url.port;
+    url.site = arena_printf(arena, "%s%s", scheme, host);
     return url;
 }
 

@@ -1,5 +1,6 @@
 #include "exec/traps.h"
 
+#include "base/clock.h"
 #include "base/file.h"
 #include "base/memory.h"
 #include "exec/caller.h"
@@ -17,7 +18,7 @@
 #define SECCOMP_USER_NOTIF_FD_SYNC_WAKE_UP 1UL
 #endif
 
-enum { SIGNAL_WAKE = SIGURG, RETRY_NS = 1000000, NS_PER_SECOND = 1000000000 };
+enum { SIGNAL_WAKE = SIGURG };
 
 /* The first caller is the launcher. */
 static bool know_root(struct lookup *lookup, pid_t thread, struct error *error)
@@ -92,10 +93,8 @@ bool traps_start(struct traps *traps, struct arena *arena, const struct executio
 
 static struct timespec soon(void)
 {
-    struct timespec now;
-    clock_gettime(CLOCK_REALTIME, &now);
-    const long ns = now.tv_nsec + RETRY_NS;
-    return (struct timespec){now.tv_sec + ns / NS_PER_SECOND, ns % NS_PER_SECOND};
+    const uint64_t ns = clock_epoch_ns() + NS_PER_MS;
+    return (struct timespec){(time_t)(ns / NS_PER_SECOND), (long)(ns % NS_PER_SECOND)};
 }
 
 /* Only a signal ends the wait for a call, and one may come just before that wait begins. */
