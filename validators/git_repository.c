@@ -11,11 +11,12 @@
 #include <string.h>
 #include <sys/stat.h>
 
-/* A path that cannot be resolved counts as missing, as it does for git. */
+/* A path that cannot be resolved, or that the sandbox lacks, counts as missing, as it does for git. */
 static struct resolved look_at(const struct inquiry *inquiry, const char *folder, const char *path)
 {
     struct resolved found;
-    if (inquiry_resolve_in(inquiry, folder, path, LAST_LINK_FOLLOW, &found))
+    if (inquiry_resolve_in(inquiry, folder, path, LAST_LINK_FOLLOW, &found) &&
+        found.region->place != PLACE_OUTSIDE)
         return found;
     return (struct resolved){0};
 }

@@ -2,6 +2,7 @@
 #include "tests/support/fixture.h"
 
 #include <criterion/criterion.h>
+#include <string.h>
 
 TestSuite(git, .init = fixture_open, .fini = fixture_close);
 
@@ -186,4 +187,19 @@ Test(git, has_the_grants_that_each_form_needs)
     for (size_t i = 0; i < COUNT_OF(commands); i++)
         must_run(commands[i]);
     cr_expect_str_eq(must_run("git -C /tmp/copy ls-files b.txt"), "b.txt\n");
+}
+
+Test(git, names_a_repository_that_lies_above_the_workspace)
+{
+    const struct result result = SAFESH("check", "--json", "--workspace", "src", "-c", "git status");
+    cr_expect(strstr(result.out, "rule.git_repository") && strstr(result.out, fixture.workspace), "%s",
+              result.out);
+    cr_expect_eq(SAFESH("check", "--workspace", "src", "-c", "git diff --no-index a.c b.c").status, 0);
+}
+
+Test(git, starts_a_repository_below_one_of_dotfiles)
+{
+    cr_assert_eq(HOST("git", "init", "-q", fixture.home).status, 0);
+    const struct result result = SAFESH("--workspace", "../photos", "-c", "git init -q");
+    cr_expect(result.status == 0 && fixture_exists("../photos/.git/HEAD"), "%s", result.err);
 }
