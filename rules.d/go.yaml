@@ -90,12 +90,15 @@ programs: [golangci-lint]
 decision: allow
 grants: [workspace, registry]
 check: [go-manifest]
+syntax: [exact]
 options:
+  write: [--output.text.path, --output.json.path, --output.html.path, --output.junit-xml.path, --output.sarif.path,
+          --output.checkstyle.path]
   read: [-c --config, --new-from-patch]
   text: [-E --enable, -D --disable, -e --exclude, -j --concurrency, --enable-only, --timeout, --build-tags, --new-from-rev, --out-format]
 examples:
   allow: [golangci-lint run --fix --timeout 5m ./..., golangci-lint cache clean]
-  deny: [golangci-lint run -c ~/photos/keep.jpg]
+  deny: [golangci-lint run -c ~/photos/keep.jpg, golangci-lint run --output.json.path /etc/hosts]
 ---
 programs: [staticcheck, govulncheck]
 decision: allow

@@ -13,12 +13,13 @@ subcommands:
     strict: ask
     grants: [workspace, registry, turn]
     options:
-      read: [-r --requirement, -c --constraint, --build-constraint]
+      read: [-r --requirement, -c --constraint, --build-constraint, --requirements-from-script]
       any: [-e --editable, -f --find-links]
       write: [-t --target, --root, --prefix, --src, --report, -d --dest, -w --wheel-dir, -o --output]
       text: [-i --index-url, --extra-index-url, --group, --platform, --python-version, --implementation, --abi,
              --upgrade-strategy, -C --config-settings, --global-option, --build-option, --no-binary,
-             --only-binary, --progress-bar, --root-user-action]
+             --only-binary, --progress-bar, --root-user-action, --all-releases, --only-final, --refresh-package,
+             --uploaded-prior-to]
       flag: [-U --upgrade, --pre, --user, --no-index, --no-deps]
     check: [pypi-packages]
     cases: [{with: [--group], check: [pypi-manifest]}]
@@ -41,7 +42,8 @@ subcommands:
   "*": {decision: ask, grants: [workspace, registry], reason: no rule knows this subcommand}
 examples:
   allow: [pip list --outdated, pip3 show requests, pip install -r a.txt, "pip install -e '.[dev]'", pip install .,
-          python3 -m pip install -qr a.txt, pip install dist/x-1-py3-none-any.whl, pip uninstall -y x, pip -V]
+          python3 -m pip install -qr a.txt, pip install dist/x-1-py3-none-any.whl, pip uninstall -y x, pip -V,
+          pip install --uploaded-prior-to 2020-01-01 ., pip install --requirements-from-script tool.py]
   ask: [pip install requests, python3 -m pip install --upgrade requests, .venv/bin/pip install -r a.txt requests,
         pip install --pre requests, pip install -e git+https://example.com/x, pip install 'x @ https://example.com/x']
   deny: [pip install -t ~/photos ., pip install -r ~/photos/keep.jpg, pip install --log-file /etc/hosts .]
@@ -230,7 +232,7 @@ local: true
 syntax: [exact]
 options:
   chdir: [-C --directory]
-  read: [-P --project]
+  read: [-P -p --project]
 subcommands:
   run:
     decision: allow
@@ -239,14 +241,24 @@ subcommands:
     operands: [tool]
     cases: [{first: format, operands: any}] # A script's name, not the disk tool.
   install, sync, lock, update, remove, build, export, show, search, outdated:
-    {decision: allow, strict: ask, grants: [workspace, registry, turn], options: {write: [-o --output]}, check: [pypi-manifest]}
+    {decision: allow, strict: ask, grants: [workspace, registry, turn], check: [pypi-manifest],
+     options: {write: [-o --output], delete: [--dest]}} # pdm build empties it first.
   add:
     decision: allow
     strict: ask
     syntax: [exact]
     grants: [workspace, registry, turn]
-    options: {text: [-G --group, -E --extras, --optional, --python, --platform, --markers, --source]}
+    options:
+      text: [-G --group, -E --extras, --optional, --python, --platform, --markers, --source, -k --skip, --config-setting]
+      write: [-L --lockfile]
     check: [pypi-packages, pypi-manifest]
+  source:
+    decision: allow
+    grants: [workspace]
+    operands: text
+    cases: [{first: add, operand: ".*://.*", decision: ask, code: package.source, reason: it takes packages from a source that no review covers}]
+  python py: {decision: allow, grants: [workspace], cases: [{first: install, grants: [registry], strict: ask}]}
+  new: {decision: allow, grants: [workspace], operands: write}
   self, plugin:
     {grants: [workspace, registry],
      decision: ask, code: package.unsupported, reason: it downloads a package that nobody has reviewed}
@@ -254,9 +266,11 @@ subcommands:
     {grants: [workspace, registry], decision: ask, reason: it changes the registry or an account there for good}
   "*": {decision: allow, grants: [workspace]}
 examples:
-  allow: [poetry install --with dev, poetry run pytest -x, poetry env info, pdm run format, poetry add ./lib]
-  ask: [poetry add -G dev requests, pdm add requests, poetry publish --build]
-  deny: [poetry run rm -rf ., poetry -C ~/photos install]
+  allow: [poetry install --with dev, poetry run pytest -x, poetry env info, pdm run format, poetry add ./lib,
+          pdm add -L other.lock ./lib]
+  ask: [poetry add -G dev requests, pdm add requests, poetry publish --build,
+        poetry source add mirror https://example.com/simple]
+  deny: [poetry run rm -rf ., poetry -C ~/photos install, pdm build --dest ., poetry new /usr/app]
 ---
 programs: [pipenv]
 decision: allow

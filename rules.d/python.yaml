@@ -49,12 +49,11 @@ options:
          --deselect, --ignore-glob, --cov-report, --timeout]
   read: [-c --config-file, --rootdir, --confcutdir]
   list: [--ignore]
-  write: [--junitxml --junit-xml, --log-file, --html]
-  write?: [--debug]
+  write: [--junitxml --junit-xml, --log-file, --html, --debug]
   delete: [--basetemp] # pytest empties it first.
 examples:
   allow: [pytest -xq -k 'a or b' tests/test_a.py::test_x, pytest --cov=src --basetemp /tmp/t]
-  deny: [pytest ~/photos, pytest --basetemp=., pytest --junitxml ~/photos/r.xml, pytest --debug=/etc/hosts]
+  deny: [pytest ~/photos, pytest --basetemp=., pytest --junitxml ~/photos/r.xml, pytest --debug /etc/hosts]
 ---
 programs: [coverage, coverage3]
 decision: allow
@@ -104,13 +103,13 @@ decision: allow
 syntax: [exact]
 grants: [workspace]
 options:
-  read: [--sp --settings-path --settings-file, --src]
+  read: [--sp --settings-path --settings-file --settings, --src --src-path, --virtual-env]
   text: [--profile, -l -w --line-length, -s --skip, --sg --skip-glob, --extend-skip, -p --project, -m --multi-line]
   flag: [-c --check --check-only, --df --diff]
 cases:
   - {without: [-c, --diff], operands: write}
 examples:
-  allow: [isort --profile black ., isort -c /etc/hosts]
+  allow: [isort --profile black ., isort -c /etc/hosts, isort --virtual-env /usr .]
   deny: [isort /etc/hosts]
 ---
 programs: [autopep8, autoflake, yapf]

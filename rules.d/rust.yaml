@@ -23,7 +23,8 @@ subcommands:
     options: {read: [-s --sync], flag: [--no-delete]}
     operands: write
     check: [cargo-manifest]
-    cases: [{without: [--no-delete], operands: delete}] # It removes whatever else the folder holds.
+    # It removes whatever else the folder holds, which in one named vendor is only its own earlier work.
+    cases: [{without: [--no-delete], first: '(?!(.*/)?vendor/?$).*', operands: delete}]
   search, info: {decision: allow, strict: ask, grants: [registry], options: {text: [--limit]}, operands: text}
   version, help, locate-project, read-manifest, verify-project, report, config: {decision: allow, operands: text}
   fmt: {decision: allow, options: {flag: [--check]}, cases: [{without: [--check], grants: [workspace]}]}
