@@ -2,13 +2,16 @@
 
 #include "base/file.h"
 #include "base/path.h"
+#include "base/text.h"
 #include "rules/grant.h"
 #include "validators/tracked.h"
 
 #include <dirent.h>
+#include <fcntl.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 enum access { ACCESS_HIDDEN, ACCESS_READ, ACCESS_WRITE, ACCESS_PRIVATE };
 
@@ -38,8 +41,28 @@ static void record(struct layout *layout, const char *path, const char *host, en
     VEC_PUSH(layout->bwrap->arena, &layout->mounts, (struct mount){path, host, access});
 }
 
+/* A private folder lasts, so an earlier command may have left a symlink where a mount point has to be. The
+ * keeper would refuse it, and bwrap would then follow it and mount somewhere else. */
+static void clear_way(const struct layout *layout, const char *path)
+{
+    const struct mount around = mount_at(layout, path);
+    if (around.access != ACCESS_PRIVATE)
+        return;
+    const struct strings names = strings_split(layout->bwrap->arena, path_below(path, around.path), "/");
+    FD_SCOPED folder = open(around.host, O_PATH | O_CLOEXEC);
+    VEC_EACH (name, &names) {
+        if (readlinkat(folder, *name, &(char){0}, 1) > 0)
+            unlinkat(folder, *name, 0);
+        const int below = openat(folder, *name, O_PATH | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
+        fd_close(&folder);
+        folder = below;
+    }
+}
+
 static void add_step(struct layout *layout, enum tree_step_kind kind, const char *path, const char *source)
 {
+    if (kind != TREE_LINK)
+        clear_way(layout, path);
     VEC_PUSH(layout->bwrap->arena, &layout->bwrap->tree.steps, (struct tree_step){kind, path, source, 0});
 }
 
