@@ -259,6 +259,10 @@ static void await_command(void *context)
         else
             poll_once(supervisor, MIN(supervisor->deadline_ms, supervisor->watchdog.due_ms) - now);
     }
+    /* The launcher's alarm may have ended it while safesh was suspended. */
+    if (supervisor->stage == STAGE_RUNNING && supervisor->report.status == STATUS_KILLED &&
+        clock_ms() >= supervisor->deadline_ms)
+        stop_for_timeout(supervisor);
 }
 
 /* Like any writer, safesh waits for its reader, but only briefly once it has been told to stop. */

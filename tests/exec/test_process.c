@@ -1,10 +1,17 @@
+#include "base/file.h"
+#include "run/session.h"
 #include "tests/exec/script.h"
 
 #include <fcntl.h>
+#include <poll.h>
 #include <signal.h>
+#include <stdlib.h>
 #include <sys/file.h>
+#include <sys/pidfd.h>
 #include <sys/stat.h>
 #include <unistd.h>
+
+enum { PATIENCE_MS = 30000 };
 
 TestSuite(process, .init = fixture_open, .fini = fixture_close);
 
@@ -15,10 +22,10 @@ static void await_output(struct child child)
 }
 
 /* The script's processes hold a lock on a.txt for as long as any of them lives. */
-static bool take_lock(int flags)
+static bool take_lock(void)
 {
     const int fd = open("a.txt", O_RDONLY);
-    const bool taken = flock(fd, LOCK_EX | flags) == 0;
+    const bool taken = flock(fd, LOCK_EX | LOCK_NB) == 0;
     close(fd);
     return taken;
 }
@@ -95,6 +102,21 @@ Test(process, the_timeout_stops_even_a_command_that_ignores_it)
     expect_part(result.err, "after 1 s (limits.timeout");
 }
 
+Test(process, no_request_gets_more_than_the_longest_timeout)
+{
+    fixture_configure("limits: {max_timeout: 5, job_timeout: 7}\n");
+    static struct session session;
+    struct error error;
+    cr_assert(session_open(&fixture.arena, &(struct session_options){0}, &session, &error));
+    for (int job = 0; job < 2; job++) {
+        const struct request request = {
+            .command = "true", .command_length = 4, .timeout = 60, .background = job};
+        struct verdict verdict;
+        cr_assert(gate_judge(&fixture.arena, &session.gate, &request, &verdict, &error));
+        cr_expect_eq(verdict.plan.timeout, job ? 7 : 5);
+    }
+}
+
 Test(process, output_stops_exactly_at_its_limit)
 {
     fixture_configure("limits: {output: 100K}\n");
@@ -122,17 +144,49 @@ Test(process, signals_reach_the_command)
 Test(process, nothing_outlives_the_command)
 {
     cr_expect_eq(script_run("exec 9<a.txt; flock 9 || exit; setsid sleep 100 &").status, 0);
-    cr_expect(take_lock(LOCK_NB));
+    cr_expect(take_lock());
 }
 
+/* Below safesh come the keeper, bwrap and then the launcher, each an only child. */
+static int open_launcher(pid_t pid)
+{
+    while (!strstr(fixture_read(format("/proc/%d/status", pid)), "\t1\nNSpgid")) {
+        pid = (pid_t)strtol(fixture_read(format("/proc/%d/task/%d/children", pid, pid)), NULL, 10);
+        cr_assert_gt(pid, 0);
+    }
+    return pidfd_open(pid, 0);
+}
+
+static bool ends(int process)
+{
+    return poll(&(struct pollfd){.fd = process, .events = POLLIN}, 1, PATIENCE_MS) == 1;
+}
+
+/* Not even if the launcher is suspended, and so cannot see that safesh is gone. */
 Test(process, nothing_outlives_a_killed_safesh)
 {
     const struct child child = script_start("exec 9<a.txt; flock 9; setsid sleep 150 & echo; wait");
     await_output(child);
-    cr_expect(!take_lock(LOCK_NB));
+    cr_expect(!take_lock());
+    FD_SCOPED launcher = open_launcher(child.pid);
+    cr_assert_eq(pidfd_send_signal(launcher, SIGSTOP, NULL, 0), 0);
     kill(child.pid, SIGKILL);
+    cr_expect(ends(launcher) && take_lock());
+    pidfd_send_signal(launcher, SIGKILL, NULL, 0);
     child_finish(child);
-    cr_expect(take_lock(0));
+}
+
+/* The pause lets safesh read all that the launcher sends at the start. */
+Test(process, the_timeout_holds_while_safesh_is_suspended)
+{
+    fixture_configure("limits: {timeout: 2}\n");
+    const struct child child = script_start("trap '' TERM; sleep 0.3; echo; exec sleep 100");
+    await_output(child);
+    FD_SCOPED launcher = open_launcher(child.pid);
+    kill(child.pid, SIGSTOP);
+    cr_expect(ends(launcher));
+    kill(child.pid, SIGCONT);
+    cr_expect_eq(child_finish(child).status, 124);
 }
 
 Test(process, a_missing_folder_fails_like_cd)
