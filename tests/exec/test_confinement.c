@@ -1,6 +1,8 @@
+#include "base/text.h"
 #include "tests/exec/script.h"
 
 #include <arpa/inet.h>
+#include <seccomp.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <sys/stat.h>
@@ -51,8 +53,41 @@ Test(confinement, an_outside_process_cannot_be_signalled)
 Test(confinement, the_system_is_read_only_and_privileges_are_gone)
 {
     expect_each_to_fail(ARGV("test -w /", "test -w /usr", "test -w /etc", "test -w /safesh/git/config",
-                             "test -e /run", "head -c1 /etc/shadow", ": </dev/tty",
+                             "test -e /run", "test -s /etc/shadow -a -r /etc/shadow",
+                             "test $(cut -d' ' -f6 /proc/self/stat) != 1",
                              "grep ^Cap /proc/self/status | cut -f2 | grep [1-9a-f]"));
+}
+
+static void expect_new_namespaces(void)
+{
+    const char *ask = "cd /proc/self/ns; readlink user mnt pid ipc uts net cgroup";
+    const struct strings outside = strings_split(&fixture.arena, HOST("sh", "-c", ask).out, "\n");
+    const struct result inside = script_run(ask);
+    cr_assert(outside.count > 0 && inside.status == 0, "%s", inside.err);
+    VEC_EACH (name, &outside)
+        cr_expect_null(strstr(inside.out, *name), "%s is shared", *name);
+}
+
+Test(confinement, every_namespace_is_new)
+{
+    expect_new_namespaces();
+}
+
+Test(confinement, every_namespace_is_new_when_bwrap_works_alone)
+{
+    refuse_call(SCMP_SYS(setns));
+    refuse_call(SCMP_SYS(mount_setattr));
+    expect_new_namespaces();
+}
+
+/* The limit belongs to the user namespace that the test makes. */
+Test(confinement, nothing_runs_without_a_user_namespace)
+{
+    const struct result result =
+        HOST("unshare", "-r", "sh", "-c",
+             "echo 0 >/proc/sys/user/max_user_namespaces && \"$0\" -c 'echo ran'", fixture.program);
+    cr_expect_eq(result.status, 125, "%s%s", result.out, result.err);
+    expect_part(result.err, "the sandbox did not start");
 }
 
 Test(confinement, a_server_on_the_host_is_out_of_reach)
@@ -87,15 +122,29 @@ Test(confinement, the_filter_refuses_its_calls_but_not_a_debugger)
     expect_output("./calls", "yyyyy");
 }
 
+/* The count includes any filter that the test itself runs under. */
+Test(confinement, a_reader_is_filtered_too)
+{
+    const char *outside = HOST("grep", "^Seccomp", "/proc/self/status").out;
+    const char *inside = must_run("grep -e ^NoNewPrivs -e ^Seccomp /proc/self/status");
+    expect_part(inside, "NoNewPrivs:\t1\nSeccomp:\t2\n");
+    cr_expect_null(strstr(inside, outside), "%s", inside);
+}
+
 Test(confinement, only_allowed_variables_and_descriptors_get_in)
 {
     setenv("API_TOKEN", "secret", 1);
     setenv("APP_MODE", "test", 1);
     fixture_configure("env: {pass: [APP_MODE]}\n");
     fixture_write("script.sh", "echo \"[$API_TOKEN] $APP_MODE $LANG $HOME $PAGER\"; exec ls /proc/self/fd\n");
-    const struct result result = HOST("sh", "-c", "exec \"$0\" -c 'sh script.sh' 9<a.txt", fixture.program);
-    /* 3 is the folder that ls reads. */
-    cr_expect_str_eq(result.out, "[] test C.UTF-8 /safesh/home cat\n0\n1\n2\n3\n", "%s", result.out);
+    /* The launcher starts a command in another way if it has a redirection. */
+    static const char *const commands[] = {"sh script.sh", "sh script.sh < a.txt"};
+    for (size_t i = 0; i < COUNT_OF(commands); i++) {
+        const struct result result =
+            HOST("sh", "-c", "exec \"$0\" -c \"$1\" 9<a.txt", fixture.program, commands[i]);
+        /* 3 is the folder that ls reads. */
+        cr_expect_str_eq(result.out, "[] test C.UTF-8 /safesh/home cat\n0\n1\n2\n3\n", "%s", result.out);
+    }
 }
 
 Test(confinement, scratch_folders_are_private_and_last)
@@ -117,11 +166,19 @@ Test(confinement, grants_open_only_what_they_name)
     cr_expect_str_eq(fixture_read("../data/copy"), "precious\n");
 }
 
+Test(confinement, a_read_grant_shows_neither_state_nor_configuration)
+{
+    fixture_configure("paths: {read: ['~']}\n");
+    expect_output("cat ~/photos/keep.jpg", "precious\n");
+    expect_each_to_fail(ARGV("cat ../.config/safesh/config.yaml", "ls ../.local/state/safesh | grep ."));
+}
+
 Test(confinement, a_bwrap_in_the_workspace_is_never_used)
 {
     fixture_write("bin/bwrap", "#!/bin/sh\n: >\"${0%/*}/used\"\n");
     cr_assert_eq(chmod("bin/bwrap", 0755), 0);
-    setenv("PATH", format("%s/bin:%s", fixture.workspace, getenv("PATH")), 1);
+    cr_assert(mkdir("../tools", 0755) == 0 && symlink("../project/bin/bwrap", "../tools/bwrap") == 0);
+    setenv("PATH", format("%s/bin:%s/tools:%s", fixture.workspace, fixture.home, getenv("PATH")), 1);
     expect_output("echo real", "real\n");
     setenv("PATH", format("%s/bin", fixture.workspace), 1);
     const struct result result = SAFESH("-c", "echo real");
@@ -130,9 +187,11 @@ Test(confinement, a_bwrap_in_the_workspace_is_never_used)
     cr_expect(!fixture_exists("bin/used"));
 }
 
+/* As process 2 of a namespace of the test's, since a launcher signals every process that it sees. */
 Test(confinement, the_launcher_runs_nothing_outside_a_sandbox)
 {
-    const struct result result = SAFESH("--launcher");
+    const struct result result =
+        HOST("unshare", "-rpf", "--mount-proc", "sh", "-c", "\"$0\" --launcher; exit", fixture.program);
     cr_expect_eq(result.status, 125);
     expect_part(result.err, "safesh's own use");
 }

@@ -1,5 +1,6 @@
 /* paths.devices and paths.sockets, in the gate and in both ways of making the tree. */
 #include "base/file.h"
+#include "exec/holder.h"
 #include "tests/exec/script.h"
 
 #include <seccomp.h>
@@ -47,7 +48,10 @@ Test(devices, a_grant_of_the_wrong_kind_is_named)
         {"devices: [~/photos]", "is neither a device nor a folder in /dev"},
         {"devices: [/dev]", "the sandbox has its own /dev"},
         {"sockets: [~/photos/keep.jpg]", "keep.jpg is not a socket"},
+        {"sockets: [~/holder]", "lies in safesh's own state"},
     };
+    must_run("true");
+    cr_assert_eq(HOST("sh", "-c", "ln -s ~/.local/state/safesh/*/" HOLDER_SOCKET " ~/holder").status, 0);
     for (size_t i = 0; i < COUNT_OF(rows); i++) {
         fixture_configure(format("paths: {%s}\n", rows[i][0]));
         const struct result result = SAFESH("-c", "true");

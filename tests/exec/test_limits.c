@@ -1,8 +1,10 @@
 #include "base/json.h"
 #include "exec/cgroup.h"
+#include "exec/order.h"
 #include "exec/watchdog_disk.h"
 #include "tests/exec/script.h"
 
+#include <inttypes.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <sys/wait.h>
@@ -35,7 +37,7 @@ static struct child hog_start(const struct hog *hog)
 
 static void expect_stopped(const struct hog *hog, struct result result)
 {
-    cr_expect_eq(result.status, 124, "hog %s exited with %d: %s", hog->arguments, result.status, result.err);
+    cr_assert_eq(result.status, 124, "hog %s exited with %d: %s", hog->arguments, result.status, result.err);
     expect_part(result.err, "stopped ");
     expect_part(result.err, format("limits.%s", hog->key));
 }
@@ -136,6 +138,17 @@ Test(limits, commands_have_low_priority_and_unlimited_address_space)
     cr_expect_str_eq(result.out, "best-effort: prio 7\nunlimited\n", "%s%s", result.out, result.err);
     cr_expect_gt(last_logged("peak_memory"), 0);
     expect_part(SAFESH("doctor").out, "the watchdog");
+}
+
+Test(limits, the_kernel_holds_a_command_between_two_polls)
+{
+    const struct limits limits = {.file_size = MIB, .processes = 40};
+    fixture_configure("limits: {file_size: 1M, processes: 40}\n");
+    fixture_write("script.sh", "prlimit --core --fsize --nproc --raw --noheadings --output SOFT\n");
+    const struct result result =
+        HOST("sh", "-c", "ulimit -c $(ulimit -Hc); exec \"$0\" -c 'sh script.sh'", fixture.program);
+    expect_part(result.out,
+                format("0\n%" PRIu64 "\n%" PRIu64 "\n", order_file_size(&limits), order_processes(&limits)));
 }
 
 Test(limits, runtimes_that_reserve_much_run_under_the_defaults)

@@ -155,8 +155,10 @@ Test(loopback, a_server_answers_the_next_call_and_nobody_else)
 Test(loopback, is_joined_when_bwrap_makes_the_tree)
 {
     refuse_call(SCMP_SYS(mount_setattr));
-    serve_inside("127.0.0.1", "8000");
-    expect_inside("127.0.0.1", "8000", "3000000\n");
+    const char *port = reserve_port();
+    serve_inside("127.0.0.1", port);
+    expect_inside("127.0.0.1", port, "3000000\n");
+    expect_on_host("127.0.0.1", port, refused);
 }
 
 Test(loopback, commands_are_isolated_where_it_cannot_be_joined)
@@ -172,12 +174,13 @@ Test(loopback, commands_are_isolated_where_it_cannot_be_joined)
 
 Test(loopback, a_command_cannot_reconfigure_it)
 {
-    fixture_write("down.py", "import fcntl, socket, struct\n"
-                             "try: fcntl.ioctl(socket.socket(), 0x8914, struct.pack('16sH22x', b'lo', 0))\n"
-                             "except PermissionError: print('refused')\n");
-    expect_output("python3 down.py", "refused\n");
-    expect_each_to_fail(
-        ARGV("echo 63 >/proc/sys/net/ipv4/ip_default_ttl", "test -w /proc/sys/vm/swappiness"));
+    /* Sets the flags that it has already. */
+    fixture_write("flags.py", "import fcntl, socket, struct\n"
+                              "s, lo = socket.socket(), struct.pack('40s', b'lo')\n"
+                              "try: fcntl.ioctl(s, 0x8914, fcntl.ioctl(s, 0x8913, lo))\n"
+                              "except PermissionError: print('refused')\n");
+    expect_output("python3 flags.py", "refused\n");
+    expect_each_to_fail(ARGV("test -w /proc/sys/net/ipv4/ip_default_ttl", "test -w /proc/sys/vm/swappiness"));
 }
 
 Test(loopback, a_host_port_is_open_only_while_it_is_granted)

@@ -178,13 +178,43 @@ Test(remotes, that_the_agent_adds_open_no_private_host_and_no_folder)
     must_run("git fetch mine");
 }
 
+Test(remotes, that_the_agent_adds_get_no_header_of_the_users)
+{
+    serve("http");
+    const char *url = format("http://127.0.0.1:%s/origin.git", port);
+    fixture_configure(format("network: {hosts: ['127.0.0.1:%s']}\n", port));
+    user("git config --global http.extraHeader \"Authorization: Basic $(printf ada:open-sesame | base64)\"");
+    expect_failure(format("git ls-remote %s", url), "could not read Username");
+    set_origin(url);
+    must_run(format("git ls-remote %s", url));
+}
+
+Test(remotes, are_closed_once_a_hook_has_steered_git)
+{
+    set_origin(origin);
+    fixture_write(".git/hooks/pre-commit", "#!/bin/sh\ngit config http.sslVerify false\n");
+    user("chmod +x .git/hooks/pre-commit");
+    must_run("git commit --allow-empty -m Work");
+    expect_failure("git fetch", "a command put http.sslverify into .git/config");
+}
+
+Test(remotes, in_a_folder_keep_their_hooks_and_settings)
+{
+    set_origin(origin);
+    fixture_write(format("%s/hooks/pre-receive", origin),
+                  "#!/bin/sh\necho $(find hooks refs config -maxdepth 0 -writable) only\n");
+    user(format("chmod +x %s/hooks/pre-receive", origin));
+    expect_part(must_run("git push origin topic 2>&1"), "remote: refs only");
+}
+
 Test(remotes, run_nothing_from_the_workspace)
 {
     set_origin(serve_http());
     fixture_write("spy/pre-push", format("#!/bin/sh\ntouch %s/ran\n", fixture.workspace));
     fixture_write("shared.gitconfig", "[remote \"origin\"]\npushurl = /tmp/elsewhere\n");
     user("chmod +x spy/pre-push; git config core.hooksPath spy; git config include.path ../shared.gitconfig;"
-         "git config credential.helper $PWD/spy/pre-push; git config core.fsmonitor spy/pre-push");
+         "git config --global --unset credential.helper; git config credential.helper $PWD/spy/pre-push;"
+         "git config --add credential.helper store; git config core.fsmonitor spy/pre-push");
     must_run("git push origin topic");
     expect_failure("git pull origin main", "git fetch, then git merge");
     user("git config --unset include.path; git config filter.tidy.smudge spy/pre-push");

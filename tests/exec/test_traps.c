@@ -1,4 +1,5 @@
 #include "base/text.h"
+#include "tests/exec/abi.h"
 #include "tests/exec/script.h"
 
 #include <signal.h>
@@ -33,6 +34,9 @@ static void expect_undone(const char *const *lines)
     for (size_t i = 0; lines[i]; i++) {
         fixture_write(format("t/%zu/f", i), format("%100000s", "large enough not to be copied in any case"));
         fixture_write(format("t/%zu/d/g", i), "another text\n");
+        /* A chown shows by taking the set-user-id bit away. */
+        cr_assert(chmod(format("t/%zu/f", i), 04755) == 0 && chmod(format("t/%zu/d/g", i), 04755) == 0);
+        cr_assert_eq(mkdir(format("t/%zu/vacant", i), 0755), 0);
         cr_assert_eq(symlink("f", format("t/%zu/to-f", i)), 0);
         cr_assert_eq(symlink("d/missing", format("t/%zu/dangling", i)), 0);
         text_printf(&script, "os.chdir(top + '/t/%zu')\n%s\n", i, lines[i]);
@@ -122,17 +126,97 @@ Test(traps, a_nested_bwrap_is_recorded)
 }
 /* NOLINTEND(bugprone-suspicious-missing-comma) */
 
-#ifdef __x86_64__
-Test(traps, calls_of_the_32_bit_abi_are_recorded)
+/* `raw` copies strings to where 32 bits reach. It lets a recent call, a flag or ACLs be missing. */
+static const char raw_prelude[] =
+    "import errno\n"
+    "word, acl = 'I' if abi else 'L', b'system.posix_acl_access'\n"
+    "private = struct.pack('I' + 'HHi' * 3, 2, 1, 6, -1, 4, 0, -1, 32, 0, -1)\n"
+    "low = mmap.mmap(-1, 1 << 16, mmap.MAP_PRIVATE | (0x40 if abi else 0))\n"
+    "def at(data):\n"
+    "    address = ctypes.addressof(ctypes.c_char.from_buffer(low, low.tell()))\n"
+    "    low.write(data + bytes(8 - len(data) % 8))\n"
+    "    return address\n"
+    "def raw(number, *words):\n"
+    "    words = (ctypes.c_long * 6)(*[at(w) if type(w) is bytes else w for w in words])\n"
+    "    got = ctypes.CDLL(top + '/abi.so').abi_call(abi, ctypes.c_long(number), words)\n"
+    "    assert got >= 0 or -got == errno.ENOTSUP or (-got == errno.ENOSYS and number > 450), got\n"
+    "def wide(n): return [n, 0] if abi else [n]\n"
+    "def d(): return os.open('d', os.O_PATH)\n"
+    "def reading(): return os.open('f', os.O_RDONLY)\n"
+    "def appending(): return os.open('f', os.O_WRONLY | os.O_APPEND)\n"
+    "def unix(): return socket.socket(socket.AF_UNIX).detach()\n";
+
+/* Each makes a change that no other trapped call would save the file for. test_filter.c has the rest. */
+static const struct {
+    const char *name, *line; /* `n` is the call's number. */
+} raw_calls[] = {
+    {"open", "raw(n, b'to-f', os.O_TRUNC)"},
+    {"openat", "raw(n, d(), b'g', os.O_TRUNC)"},
+    {"openat2", "raw(n, d(), b'g', struct.pack('QQQ', os.O_TRUNC, 0, 0), 24)"},
+    {"creat", "raw(n, b'to-f', 0)"},
+    {"truncate", "raw(n, b'to-f', 2)"},
+    {"truncate64", "raw(n, b'to-f', 2, 0)"},
+    {"ftruncate", "raw(n, appending(), 2)"},
+    {"ftruncate64", "raw(n, appending(), 2, 0)"},
+    {"fallocate", "raw(n, appending(), 3, *wide(0), *wide(9))"},
+    {"pwritev2", "raw(n, appending(), struct.pack(word * 2, at(b'x'), 1), 1, 0, 0, 0x20)"},
+    {"fcntl", "raw(n, fd := appending(), fcntl.F_SETFL, 0); os.pwrite(fd, b'x', 0)"},
+    {"fcntl64", "raw(n, fd := appending(), fcntl.F_SETFL, 0); os.pwrite(fd, b'x', 0)"},
+    {"chmod", "raw(n, b'to-f', 0o600)"},
+    {"fchmod", "raw(n, reading(), 0o600)"},
+    {"fchmodat", "raw(n, d(), b'g', 0o600)"},
+    {"fchmodat2", "raw(n, d(), b'g', 0o600, 0)"},
+    {"chown", "raw(n, b'to-f', -1, -1)"},
+    {"chown32", "raw(n, b'to-f', -1, -1)"},
+    {"lchown", "raw(n, b'f', -1, -1)"},
+    {"lchown32", "raw(n, b'f', -1, -1)"},
+    {"fchown", "raw(n, reading(), -1, -1)"},
+    {"fchown32", "raw(n, reading(), -1, -1)"},
+    {"fchownat", "raw(n, d(), b'g', -1, -1, 0)"},
+    {"utime", "raw(n, b'to-f', 0)"},
+    {"utimes", "raw(n, b'to-f', 0)"},
+    {"futimesat", "raw(n, d(), b'g', 0)"},
+    {"utimensat", "raw(n, d(), b'g', 0, 0)"},
+    {"utimensat_time64", "raw(n, d(), b'g', 0, 0)"},
+    {"setxattr", "raw(n, b'to-f', acl, private, 28, 0)"},
+    {"lsetxattr", "raw(n, b'f', acl, private, 28, 0)"},
+    {"fsetxattr", "raw(n, reading(), acl, private, 28, 0)"},
+    {"setxattrat", "raw(n, d(), b'g', 0, acl, struct.pack('QII', at(private), 28, 0), 16)"},
+    {"unlink", "raw(n, b'to-f')"},
+    {"unlinkat", "raw(n, d(), b'g', 0)"},
+    {"rmdir", "raw(n, b'vacant')"},
+    {"mknod", "raw(n, b'new', 0o10600, 0)"},
+    {"mknodat", "raw(n, d(), b'new', 0o10600, 0)"},
+    {"mkdir", "raw(n, b'new', 0o700)"},
+    {"mkdirat", "raw(n, d(), b'new', 0o700)"},
+    {"symlink", "raw(n, b'f', b'new')"},
+    {"symlinkat", "raw(n, b'g', d(), b'new')"},
+    {"link", "raw(n, b'f', b'new')"},
+    {"linkat", "raw(n, d(), b'g', d(), b'new', 0)"},
+    {"rename", "raw(n, b'f', b'd/g')"},
+    {"renameat", "raw(n, d(), b'g', d(), b'new')"},
+    {"renameat2", "raw(n, d(), b'g', d(), b'new', 0)"},
+    {"bind", "raw(n, unix(), struct.pack('H3s', socket.AF_UNIX, b'new'), 5)"},
+    {"socketcall",
+     "raw(n, 2, struct.pack('III', unix(), at(struct.pack('H3s', socket.AF_UNIX, b'new')), 5))"},
+};
+
+Test(traps, each_call_is_undone_in_each_abi)
 {
-    fixture_write("old.c",
-                  "int main(void) { long got;\n"
-                  "__asm__ volatile(\"int $0x80\" : \"=a\"(got) : \"a\"(10), \"b\"(\"f\") : \"memory\");\n"
-                  "return got != 0; }\n");
-    cr_assert_eq(HOST("cc", "-no-pie", "-fno-pie", "-o", "old", "old.c").status, 0);
-    expect_undone(ARGV("subprocess.check_call([top + '/old'])"));
+    const struct result built = HOST("cc", "-D_GNU_SOURCE", "-shared", "-fPIC", "-I", fixture.source, "-o",
+                                     "abi.so", format("%s/tests/exec/abi_call.c", fixture.source));
+    cr_assert_eq(built.status, 0, "%s", built.err);
+    struct strings lines = {0};
+    for (enum abi abi = ABI_NATIVE; abi < ABI_COUNT; abi++) {
+        strings_add(&fixture.arena, &lines, format("abi = %d\n%s", abi, raw_prelude));
+        for (size_t i = 0; i < COUNT_OF(raw_calls); i++) {
+            const int number = abi_number(abi, raw_calls[i].name);
+            if (number >= 0)
+                strings_add(&fixture.arena, &lines, format("n = %d; %s", number, raw_calls[i].line));
+        }
+    }
+    expect_undone(lines.items);
 }
-#endif
 
 Test(traps, failing_calls_keep_their_own_errors)
 {
@@ -193,6 +277,18 @@ Test(traps, git_checks_out_a_protected_name_but_its_hooks_cannot_make_one)
     cr_expect(!fixture_exists(".envrc"));
 }
 
+Test(traps, git_makes_the_hooks_folder_but_no_hook)
+{
+    cr_assert_eq(HOST("rm", "-rf", ".git/hooks").status, 0);
+    fixture_write("kit/post-checkout",
+                  "#!/bin/sh\nmkdir .git/hooks; cd .git/hooks; touch a.sample pre-push\n"
+                  "ln -s /bin/sh /tmp/git; /tmp/git -c ': >pre-commit' checkout; true\n");
+    cr_assert_eq(HOST("sh", "-c", "chmod +x kit/*; git config core.hooksPath kit").status, 0);
+    must_run("git checkout topic");
+    const char *hooks = HOST("ls", ".git/hooks").out;
+    cr_expect_str_eq(hooks, "a.sample\n", "%s", hooks);
+}
+
 /* Runs safesh under a filter that traps nothing, but has the one listener. */
 #define WITHOUT_LISTENER(...) HOST("python3", "../hold.py", fixture.program, __VA_ARGS__)
 
@@ -233,11 +329,12 @@ Test(traps, a_stalled_reader_holds_up_neither_changes_nor_signals, .timeout = 60
 Test(traps, a_file_given_as_input_cannot_be_written)
 {
     fixture_write("../input", "one\ntwo\n");
-    fixture_write("read.sh", "read -r line; echo $line; chmod 0 /dev/stdin; true >/dev/stdin\n");
+    fixture_write("read.sh", "read -r line; echo $line; true >/dev/stdin; chmod 0 /dev/stdin\n");
     const struct result result =
         HOST("sh", "-c", "{ \"$0\" -c 'sh read.sh'; cat; } <../input", fixture.program);
     cr_expect_str_eq(result.out, "one\ntwo\n", "%s%s", result.out, result.err);
     cr_expect_str_eq(fixture_read("../input"), "one\ntwo\n");
+    cr_expect_str_eq(HOST("stat", "-c", "%a", "../input").out, "644\n");
     const struct result large =
         HOST("sh", "-c", "seq 200000 >../input; \"$0\" -c 'wc -l' <../input", fixture.program);
     cr_expect_str_eq(large.out, "200000\n");

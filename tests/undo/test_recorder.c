@@ -236,6 +236,33 @@ Test(recorder, saves_what_another_request_wrote_in_between)
     expect_version(&change->before.items[1], CONTENTS_SAVED, "other");
 }
 
+/* The other request may have written through a descriptor, which lays no claim to the path. */
+Test(recorder, starts_afresh_once_another_request_has_come_and_gone)
+{
+    fixture_write("f", "one");
+    struct recorder *job = start("1"), *other = start("2");
+    rewrite(job, "f", "job");
+    tell(other, "elsewhere", TOUCH_WRITE);
+    put("f", O_TRUNC, "other");
+    finish(other);
+    rewrite(job, "f", "job again");
+    finish(job);
+    const struct change *change = change_of("1", "f");
+    cr_assert_eq(change->before.count, 2);
+    expect_version(&change->before.items[1], CONTENTS_SAVED, "other");
+}
+
+Test(recorder, copies_a_deleted_file_that_another_may_still_write)
+{
+    fixture_write("f", "one");
+    FD_SCOPED writer = open("f", O_WRONLY);
+    struct recorder *recorder = start("1");
+    erase(recorder, "f");
+    cr_assert(fd_write_all(writer, "spoiled", strlen("spoiled")));
+    finish(recorder);
+    expect_saved("1", "f", "one");
+}
+
 Test(recorder, marks_a_file_that_another_has_open_for_writing)
 {
     FD_SCOPED writer = open("a.txt", O_WRONLY);

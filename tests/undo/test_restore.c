@@ -1,9 +1,12 @@
 /* restore(), on entries that are made through the recorder with no sandbox. */
+#include "base/file.h"
 #include "base/path.h"
 #include "tests/undo/trial.h"
 #include "undo/recorder.h"
 #include "undo/restore.h"
+#include "undo/restore_site.h"
 
+#include <fcntl.h>
 #include <linux/capability.h>
 #include <signal.h>
 #include <stdio.h>
@@ -352,6 +355,13 @@ Test(restore, minds_a_job_that_ran_beside)
     cr_expect_str_eq(fixture_read("a.txt"), "another request's");
 }
 
+Test(restore, refuses_a_file_that_another_process_was_writing)
+{
+    FD_SCOPED writer = open("a.txt", O_WRONLY | O_CLOEXEC);
+    const char *id = request_put("a.txt", "the agent's");
+    REFUSED("a.txt: another process had it open for writing", .id = id);
+}
+
 Test(restore, refuses_once_refs_have_moved)
 {
     begin();
@@ -362,6 +372,28 @@ Test(restore, refuses_once_refs_have_moved)
     as_user("git branch -qD later");
     UNDO(.id = NULL);
     as_user("git rev-parse -q --verify topic");
+}
+
+/* With no objects folder yet, the recorder cannot know to leave them out. */
+Test(restore, removes_none_of_gits_objects)
+{
+    as_user("mv .git/objects ~/objects");
+    begin();
+    make_folder(".git/objects");
+    put(".git/objects/new", "a later commit may need it");
+    put("new", "");
+    end();
+    UNDO(.id = NULL);
+    cr_expect(fixture_exists(".git/objects/new") && !fixture_exists("new"));
+}
+
+/* A folder may become one between the check and the change. */
+Test(restore, opens_no_folder_through_a_symlink)
+{
+    struct undo_site *site = site_open(&fixture.arena, &journal);
+    cr_expect_geq(site_parent(site, at("src/a.c")), 0);
+    cr_expect_lt(site_parent(site, at("in/a.c")), 0);
+    cr_expect_lt(site_parent(site, at("out/keep.jpg")), 0);
 }
 
 Test(restore, skips_expired_files)

@@ -296,7 +296,7 @@ Test(undo_space, on_a_full_disk_an_overwrite_is_refused)
 Test(undo_space, on_a_full_disk_an_undo_leaves_no_half_written_file)
 {
     on_a_small_disk("\"$0\" -c 'echo short >data'; fill; truncate -s -300K $filler\n"
-                    "if \"$0\" undo; then exit 1; fi\n"
+                    "if \"$0\" undo 2>$HOME/said; then exit 1; fi; grep 'too little space' $HOME/said\n"
                     "test \"$(cat data)\" = short; test \"$(ls -A | xargs)\" = '.git build data first src'\n"
                     "rm $filler; \"$0\" undo; same\n");
 }

@@ -27,6 +27,7 @@ Test(view, gives_each_path_its_place)
         {"/etc/shadow", geteuid() == 0 ? PLACE_OUTSIDE : PLACE_SYSTEM},
         {"/dev/null", PLACE_KERNEL},
         {"/tmp/x", PLACE_SCRATCH},
+        {"/var/tmp/x", PLACE_SCRATCH},
         {VIEW_PRIVATE_HOME, PLACE_SCRATCH},
         {in_home(".ssh/id_ed25519"), PLACE_OUTSIDE},
         {view->state, PLACE_OUTSIDE},
@@ -111,6 +112,9 @@ Test(view, refuses_bad_grants)
         grant(&view_options.write, rows[i][0]);
         expect_no_view(NULL, rows[i][1]);
     }
+    view_options.write = (struct strings){0};
+    grant(&view_options.read, in_home(".local/state/safesh/other"));
+    expect_no_view(NULL, "lies in safesh's own");
 }
 
 Test(view, protects_what_a_protected_link_leads_to_but_never_reveals_it)

@@ -1,0 +1,43 @@
+/* What each kind of command is handed. The scripts only ask, so no second guard can hide a missing mount. */
+#include "tests/exec/script.h"
+
+#include <sys/stat.h>
+#include <unistd.h>
+
+TestSuite(grants, .init = fixture_open, .fini = fixture_close);
+
+/* A hook runs with git's grants. git passes its output on as standard error. */
+static const char *hook_prints(const char *script)
+{
+    fixture_write(".git/hooks/pre-commit", format("#!/bin/sh\n%s\n", script));
+    cr_assert_eq(chmod(".git/hooks/pre-commit", 0755), 0);
+    return must_run("git commit -q --allow-empty -m Asked 2>&1");
+}
+
+Test(grants, each_command_can_write_only_what_it_is_granted)
+{
+    fixture_write(".envrc", "");
+    const char *ask = "find a.txt .envrc .git .git/hooks -maxdepth 0 -writable";
+    const char *reader = must_run(ask), *script = script_run(ask).out, *git = hook_prints(ask);
+    cr_expect_str_empty(reader, "%s", reader);
+    cr_expect_str_eq(script, "a.txt\n", "%s", script);
+    cr_expect_str_eq(git, "a.txt\n.git\n", "%s", git);
+}
+
+Test(grants, a_write_grant_around_the_workspace_cannot_move_it)
+{
+    fixture_write("../area/work/move.sh", "touch ../made; mv ../work ../moved\n");
+    cr_assert_eq(chdir("../area/work"), 0);
+    expect_part(SAFESH("--workspace", ".", "--write", "..", "-c", "sh move.sh").err, "busy");
+    cr_expect(fixture_exists("../area/made") && fixture_exists("../area/work"));
+}
+
+Test(grants, git_takes_neither_programs_nor_settings_from_project_code)
+{
+    fixture_write("identity", "[user]\nname = Planted\n");
+    cr_assert_eq(HOST("git", "config", "--global", "include.path", "project/identity").status, 0);
+    const char *said =
+        hook_prints("git config user.name; git config gc.worktreePruneExpire\n"
+                    "test -w ~ && echo home; echo $PATH | grep -e node_modules -e /safesh/home; true");
+    cr_expect_str_eq(said, "Test\nnever\n", "%s", said);
+}
