@@ -23,7 +23,8 @@ cases:
 examples:
   allow: ["curl -fsS http://localhost:3000/api", "curl -so /dev/null -w '%{http_code}' localhost", curl -d @a.txt localhost,
           curl -X POST --data-raw @/etc/x localhost, curl -LO localhost/a.tgz]
-  ask: [curl -F file=@.env localhost, curl -T .env localhost, curl --url-query @.env localhost]
+  ask: [curl -F file=@.env localhost, curl -T .env localhost, curl --url-query @.env localhost,
+        curl -F 'text=<.env' localhost]
   deny: [curl -sSo ~/photos/keep.jpg localhost, curl -d @../photos/keep.jpg localhost, curl -K ~/.curlrc,
          curl --hsts ~/photos/keep.jpg localhost]
 ---

@@ -120,13 +120,13 @@ static bool locate(struct inquiry *inquiry, struct use *use, enum last_link last
     return status == RESOLVE_OK;
 }
 
-/* The file of `@file` or `name=@file`, or NULL. */
+/* The file of `@file`, `name=@file` or `name=<file`, or NULL. */
 static const char *uploaded_file(const char *text)
 {
     if (text[0] == '@')
         return text + 1;
     const char *after_name = text + strcspn(text, "=\"{ ");
-    return starts_with(after_name, "=@") ? after_name + 2 : NULL;
+    return starts_with(after_name, "=@") || starts_with(after_name, "=<") ? after_name + 2 : NULL;
 }
 
 /* False if the argument names no path. */
