@@ -1,6 +1,7 @@
 /* cli/doctor.c: tries the real sandbox in a throwaway workspace, and names the remedy for what is wrong. */
 #include "base/file.h"
-#include "base/memory.h"
+#include "base/folder.h"
+#include "base/json.h"
 #include "base/path.h"
 #include "base/quote.h"
 #include "cli/cli.h"
@@ -12,14 +13,12 @@
 #include "exec/loopback.h"
 #include "run/vetter.h"
 
-#include <cjson/cJSON.h>
-#include <ftw.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-enum { PROBE_SECONDS = 30, PROBE_OUTPUT = 4096, OPEN_FOLDERS = 16 };
+enum { PROBE_SECONDS = 30, PROBE_OUTPUT = 4096 };
 
 enum health { HEALTH_BROKEN, HEALTH_NOTE, HEALTH_OK };
 static const char *const health_names[] = {"fail", "note", "ok"};
@@ -107,25 +106,11 @@ static struct report check_state(struct doctor *doctor)
     return unhealthy(doctor, HEALTH_BROKEN, "Set XDG_STATE_HOME to a folder of your own.");
 }
 
-static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *where)
-{
-    (void)status;
-    (void)kind;
-    (void)where;
-    return remove(path);
-}
-
-static void remove_tree(void *folder)
-{
-    nftw(folder, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS | FTW_MOUNT);
-}
-
 static bool open_trial(struct doctor *doctor)
 {
-    char *folder = arena_string(doctor->arena, "/tmp/safesh-doctor-XXXXXX");
-    if (!mkdtemp(folder))
-        return fail_errno(&doctor->error, "cannot make a folder in /tmp");
-    arena_defer(doctor->arena, remove_tree, folder);
+    const char *folder = folder_make_scratch(doctor->arena, "doctor", &doctor->error);
+    if (!folder)
+        return false;
     doctor->trial_config = doctor->config;
     doctor->trial_config.state_folder = path_join(doctor->arena, folder, "state");
     doctor->trial_config.limits.output = PROBE_OUTPUT;
@@ -191,9 +176,8 @@ static struct report check_limits(struct doctor *doctor)
 
 static bool record_trial(struct doctor *doctor, struct entry_summary *summary)
 {
-    struct journal *journal = ARENA_NEW(doctor->arena, struct journal);
-    *journal = journal_of(doctor->arena, &doctor->trial_config, &doctor->trial);
-    if (!recorder_open(doctor->arena, journal, "1", &doctor->recorder, &doctor->error))
+    const struct journal journal = journal_of(doctor->arena, &doctor->trial_config, &doctor->trial);
+    if (!recorder_open(doctor->arena, &journal, "1", &doctor->recorder, &doctor->error))
         return false;
     const bool ran = probe(doctor, ": >recorded");
     if (doctor->outcome.refusal)
@@ -285,21 +269,12 @@ static const struct check {
 
 static void print_json(struct arena *arena, const char *name, const struct report *report)
 {
-    const char *const fields[][2] = {{"check", name},
-                                     {"status", health_names[report->health]},
-                                     {"found", report->found},
-                                     {"remedy", report->remedy}};
-    cJSON *object = cJSON_CreateObject();
-    for (size_t i = 0; i < COUNT_OF(fields); i++)
-        if (fields[i][1])
-            cJSON_AddStringToObject(object, fields[i][0],
-                                    quote_utf8(arena, fields[i][1], strlen(fields[i][1])));
-    char *line = cJSON_PrintUnformatted(object);
-    cJSON_Delete(object);
-    if (!line)
-        memory_exhausted();
-    puts(line);
-    cJSON_free(line);
+    cJSON *object = json_object(arena);
+    json_add_string(object, "check", name);
+    json_add_string(object, "status", health_names[report->health]);
+    json_add_string(object, "found", report->found);
+    json_add_string(object, "remedy", report->remedy);
+    puts(json_print(arena, object));
 }
 
 static void print_text(struct arena *arena, const char *name, const struct report *report)

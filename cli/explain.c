@@ -29,8 +29,7 @@ static void add_command(struct arena *arena, cJSON *commands, const struct judge
 {
     const struct ruling *ruling = &command->ruling;
     const struct strings grants = names_of_grants(arena, ruling->grants);
-    cJSON *object = cJSON_CreateObject();
-    cJSON_AddItemToArray(commands, object);
+    cJSON *object = json_append_object(commands);
     json_add_string(object, "program", ruling->title);
     json_add_count(object, "depth", command->depth);
     json_add_string(object, "file", ruling->rule->file);
@@ -41,8 +40,7 @@ static void add_command(struct arena *arena, cJSON *commands, const struct judge
     json_add_strings(object, "checks", &ruling->checks);
     cJSON *arguments = cJSON_AddArrayToObject(object, "arguments");
     VEC_EACH (argument, &ruling->reading.invocation.arguments) {
-        cJSON *item = cJSON_CreateObject();
-        cJSON_AddItemToArray(arguments, item);
+        cJSON *item = json_append_object(arguments);
         json_add_string(item, "option", argument->option ? argument->option->items[0] : NULL);
         json_add_string(item, "text", argument->text);
         json_add_string(item, "role", role_names[argument->role]);

@@ -13,9 +13,9 @@
 
 cJSON *receipt_member(cJSON *object, const char *name, cJSON *(*create)(void))
 {
-    if (!cJSON_GetObjectItemCaseSensitive(object, name))
+    if (!json_member(object, name))
         cJSON_AddItemToObject(object, name, create());
-    return cJSON_GetObjectItemCaseSensitive(object, name);
+    return json_member(object, name);
 }
 
 static bool is_blank(const char *text)
@@ -104,7 +104,7 @@ bool draft_save(struct draft *draft)
     const char *path = draft->target, *text = arena_printf(edit->arena, "%s%s", draft->mark, edit->text);
     if (draft->exists && (access(path, W_OK) != 0 || !(draft->status.st_mode & S_IWUSR)))
         return fail(&edit->error, "it is read-only");
-    if (!draft->is_link && cJSON_HasObjectItem(draft->record, "made") && (!*text || equals(text, "{}\n")))
+    if (!draft->is_link && json_member(draft->record, "made") && (!*text || equals(text, "{}\n")))
         return unlink(draft->file->path) == 0 || fail_errno(&edit->error, "cannot delete it");
     if (!folder_make(path_parent(edit->arena, path), &edit->error) ||
         !file_replace(path, text, strlen(text), &edit->error))

@@ -110,11 +110,10 @@ static const char *text_of(const struct edit *edit, struct member member)
 
 static void record(struct edit *edit, const struct setting *setting, const char *before)
 {
-    cJSON *step = cJSON_CreateObject();
+    cJSON *step = json_append_object(edit->steps);
     json_add_string(step, "key", setting->key);
     json_add_string(step, setting->is_item ? "item" : "after", setting->value);
     json_add_string(step, "before", before);
-    cJSON_AddItemToArray(edit->steps, step);
 }
 
 static bool is_empty(const char *value)

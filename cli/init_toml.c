@@ -1,5 +1,6 @@
 /* cli/init_toml.c: finds TOML's tables and keys, and adds marked lines. Values are skipped, never read.
  * The mark is on each line and not around a block, because clients add tables of their own anywhere. */
+#include "base/ascii.h"
 #include "base/text.h"
 #include "cli/init_edit.h"
 
@@ -7,7 +8,7 @@
 
 #define ADDED " # safesh init"
 #define PUT_ASIDE "# before safesh init: "
-#define BARE_KEY "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_-"
+#define BARE_KEY NAME_CHARACTERS "-"
 
 /* Whole lines: a table's header, a key with its value, or neither. */
 struct statement {

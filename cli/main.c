@@ -31,20 +31,24 @@ static int dispatch(struct arena *arena, int argc, char **argv)
     return 0;
 }
 
+/* The parts of a sandbox that are safesh started again, with one of these as the first argument. */
+static const struct {
+    const char *argument;
+    int (*main)(int argc, char **argv);
+} companions[] = {
+    {LAUNCHER_ARGUMENT, launcher_main},
+    {TUNNEL_ARGUMENT, remote_tunnel_main},
+    {HOLDER_ARGUMENT, holder_main},
+};
+
 static void work(void *context)
 {
     struct program *program = context;
-    if (program->argc > 1 && equals(program->argv[1], LAUNCHER_ARGUMENT)) {
-        program->status = launcher_main(program->argc, program->argv);
-        return;
-    }
-    if (program->argc > 1 && equals(program->argv[1], TUNNEL_ARGUMENT)) {
-        program->status = remote_tunnel_main(program->argc, program->argv);
-        return;
-    }
-    if (program->argc > 1 && equals(program->argv[1], HOLDER_ARGUMENT)) {
-        program->status = holder_main(program->argc, program->argv);
-        return;
+    for (size_t i = 0; program->argc > 1 && i < COUNT_OF(companions); i++) {
+        if (equals(program->argv[1], companions[i].argument)) {
+            program->status = companions[i].main(program->argc, program->argv);
+            return;
+        }
     }
     program->status = dispatch(&program->arena, program->argc, program->argv);
     if (fflush(stdout) != 0 || ferror(stdout))

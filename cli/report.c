@@ -1,6 +1,7 @@
 /* cli/report.c: `safesh report`, in the terminal and as JSON. */
 #include "cli/report.h"
 
+#include "base/clock.h"
 #include "base/file.h"
 #include "base/quote.h"
 #include "cli/cli.h"
@@ -13,17 +14,13 @@
 #include <string.h>
 #include <unistd.h>
 
-static const char *format_time(struct arena *arena, const struct tm *parts, bool for_json)
-{
-    char stamp[64] = "";
-    if (parts)
-        strftime(stamp, sizeof stamp, for_json ? "%Y-%m-%dT%H:%M:%SZ" : "%b %d %H:%M", parts);
-    return arena_string(arena, stamp);
-}
-
 const char *report_time(struct arena *arena, time_t time)
 {
-    return format_time(arena, localtime_r(&time, &(struct tm){0}), false);
+    char stamp[64] = "";
+    struct tm parts;
+    if (localtime_r(&time, &parts))
+        strftime(stamp, sizeof stamp, "%b %d %H:%M", &parts);
+    return arena_string(arena, stamp);
 }
 
 const char *report_period(struct arena *arena, const struct chart *chart)
@@ -88,7 +85,7 @@ static void print_text(struct arena *arena, const struct report *report)
 static void add_time(cJSON *object, const char *name, time_t time)
 {
     ARENA_SCOPED(arena);
-    json_add_string(object, name, format_time(&arena, gmtime_r(&time, &(struct tm){0}), true));
+    json_add_string(object, name, clock_stamp(&arena, time));
 }
 
 static void add_section(cJSON *object, const struct report_section *section)
@@ -97,8 +94,7 @@ static void add_section(cJSON *object, const struct report_section *section)
     json_add_count(object, "left_out", section->left_out);
     cJSON *rows = cJSON_AddArrayToObject(object, "rows");
     VEC_EACH (row, &section->rows) {
-        cJSON *item = cJSON_CreateObject();
-        cJSON_AddItemToArray(rows, item);
+        cJSON *item = json_append_object(rows);
         json_add_string(item, "id", row->id);
         add_time(item, "time", row->time);
         json_add_string(item, "subject", row->subject);

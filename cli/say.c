@@ -1,13 +1,13 @@
 /* cli/say.c: safesh's own words, on standard error. */
-#include "base/quote.h"
 #include "cli/cli.h"
+#include "run/wording.h"
 
 #include <stdio.h>
 
 void cli_say(const char *message)
 {
     ARENA_SCOPED(arena);
-    fprintf(stderr, "safesh: %s\n", quote_visible(&arena, message));
+    fputs(wording_line(&arena, message), stderr);
 }
 
 void cli_say_all(const struct strings *messages)

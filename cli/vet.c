@@ -28,7 +28,7 @@ static const char *text_of(struct arena *arena, const cJSON *value)
 static void print_member(struct arena *arena, const char *name, const cJSON *value)
 {
     if (cJSON_IsArray(value))
-        for (const cJSON *item = value->child; item; item = item->next)
+        JSON_EACH (item, value)
             print_row(arena, name, text_of(arena, item));
     else if (value)
         print_row(arena, name, text_of(arena, value));
@@ -37,12 +37,12 @@ static void print_member(struct arena *arena, const char *name, const cJSON *val
 static void print_text(struct arena *arena, const struct review *review)
 {
     print_row(arena, "package", package_label(arena, &review->package));
-    const cJSON *facts = cJSON_GetObjectItemCaseSensitive(review->answer, "facts");
-    if (!cJSON_HasObjectItem(facts, "version"))
+    const cJSON *facts = json_member(review->answer, "facts");
+    if (!json_member(facts, "version"))
         print_row(arena, "version", review->version);
     for (const cJSON *fact = cJSON_IsObject(facts) ? facts->child : NULL; fact; fact = fact->next)
         print_member(arena, fact->string, fact);
-    print_member(arena, "warning", cJSON_GetObjectItemCaseSensitive(review->answer, "warnings"));
+    print_member(arena, "warning", json_member(review->answer, "warnings"));
     const struct finding *finding = &review->finding;
     print_row(
         arena, "verdict",

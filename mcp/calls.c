@@ -1,7 +1,7 @@
 #include "mcp/calls.h"
 
+#include "base/clock.h"
 #include "mcp/reader.h"
-#include "run/host.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -25,10 +25,10 @@ static void release(struct calls *calls, struct call *call)
 
 static void send_text(struct calls *calls, const struct address *to, const char *text, bool failed)
 {
-    cJSON *result = cJSON_CreateObject(), *content = cJSON_CreateObject();
+    cJSON *result = cJSON_CreateObject(),
+          *content = json_append_object(cJSON_AddArrayToObject(result, "content"));
     json_add_string(content, "type", "text");
     json_add_string(content, "text", text);
-    cJSON_AddItemToArray(cJSON_AddArrayToObject(result, "content"), content);
     cJSON_AddBoolToObject(result, "isError", failed);
     outbox_result(calls->outbox, to, result);
 }
@@ -54,7 +54,7 @@ static cJSON *question_params(const struct call *call)
 static bool is_yes(const cJSON *answer)
 {
     return cJSON_IsObject(answer) && equals(json_string(answer, "action", ""), "accept") &&
-           cJSON_IsTrue(reader_member(reader_member(answer, "content"), "approve"));
+           cJSON_IsTrue(json_member(json_member(answer, "content"), "approve"));
 }
 
 static bool make_nonce(struct call *call)
@@ -66,7 +66,7 @@ static bool make_nonce(struct call *call)
 
 static void ask(struct calls *calls, struct call *call)
 {
-    call->asked_ms = host_milliseconds();
+    call->asked_ms = clock_monotonic_ms();
     call->stage = call->address.stateless ? CALL_RETURNED : CALL_ASKING;
     if (call->stage == CALL_ASKING) {
         outbox_request(calls->outbox, call->nonce, "elicitation/create", question_params(call));
@@ -108,9 +108,9 @@ static void settle(struct calls *calls, struct call *call, const cJSON *answer)
 
 void calls_answer(struct calls *calls, const cJSON *response)
 {
-    struct call *call = find_question(calls, CALL_ASKING, reader_member(response, "id"));
+    struct call *call = find_question(calls, CALL_ASKING, json_member(response, "id"));
     if (call)
-        settle(calls, call, reader_member(response, "result"));
+        settle(calls, call, json_member(response, "result"));
 }
 
 /* Arrival. */
@@ -132,16 +132,13 @@ static struct call *vacancy(struct calls *calls)
 
 static const cJSON *keep(struct call *call, const cJSON *value)
 {
-    cJSON *copy = cJSON_Duplicate(value, true);
-    if (copy)
-        cJSON_AddItemToObject(json_object(&call->arena), "", copy);
-    return copy;
+    return json_own(&call->arena, cJSON_Duplicate(value, true));
 }
 
 /* The call whose question these params answer. A spent or foreign nonce makes them a new call. */
 static struct call *resumed(struct calls *calls, const struct task *task, const cJSON *params)
 {
-    struct call *call = find_question(calls, CALL_RETURNED, reader_member(params, "requestState"));
+    struct call *call = find_question(calls, CALL_RETURNED, json_member(params, "requestState"));
     return call && call->task.tool == task->tool && cJSON_Compare(call->task.arguments, task->arguments, true)
                ? call
                : NULL;
@@ -151,7 +148,7 @@ void calls_add(struct calls *calls, const struct address *from, const struct too
                bool can_ask)
 {
     ARENA_SCOPED(scratch);
-    const cJSON *arguments = reader_member(params, "arguments");
+    const cJSON *arguments = json_member(params, "arguments");
     const struct task task = {calls->options, tool,
                               .arguments = cJSON_IsObject(arguments) ? arguments : json_object(&scratch)};
     struct call *earlier = resumed(calls, &task, params), *call = earlier ? earlier : vacancy(calls);
@@ -167,10 +164,10 @@ void calls_add(struct calls *calls, const struct address *from, const struct too
     call->task = task;
     call->task.arguments = keep(call, task.arguments);
     call->can_ask = can_ask && !from->batch;
-    call->progress_token = keep(call, reader_id(reader_member(params, "_meta"), "progressToken"));
-    call->began_ms = call->progress_ms = host_milliseconds();
+    call->progress_token = keep(call, reader_id(json_member(params, "_meta"), "progressToken"));
+    call->began_ms = call->progress_ms = clock_monotonic_ms();
     if (earlier)
-        settle(calls, call, reader_member(reader_member(params, "inputResponses"), QUESTION_NAME));
+        settle(calls, call, json_member(json_member(params, "inputResponses"), QUESTION_NAME));
 }
 
 /* Cancellation. */
@@ -233,7 +230,7 @@ static void report_progress(struct calls *calls, struct call *call, uint64_t now
 
 bool calls_advance(struct calls *calls)
 {
-    const uint64_t now = host_milliseconds();
+    const uint64_t now = clock_monotonic_ms();
     bool any_open = false;
     CALLS_EACH (call, calls) {
         if (call->stage == CALL_READY)

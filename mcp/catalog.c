@@ -1,6 +1,5 @@
 #include "mcp/catalog.h"
 
-#include "mcp/reader.h"
 #include "store/audit.h"
 
 enum kind { KIND_TEXT, KIND_COUNT, KIND_FLAG, KIND_ID };
@@ -106,8 +105,7 @@ static void describe_parameters(const struct tool *tool, cJSON *schema)
 void catalog_describe(cJSON *tools)
 {
     for (const struct tool *tool = catalog; tool < catalog + COUNT_OF(catalog); tool++) {
-        cJSON *entry = cJSON_CreateObject();
-        cJSON_AddItemToArray(tools, entry);
+        cJSON *entry = json_append_object(tools);
         json_add_string(entry, "name", tool->name);
         json_add_string(entry, "description", tool->description);
         describe_parameters(tool, cJSON_AddObjectToObject(entry, "inputSchema"));
@@ -136,15 +134,15 @@ bool catalog_check(const struct tool *tool, const cJSON *arguments, struct error
     struct strings names = {0};
     for (const struct parameter *parameter = tool->parameters; parameter->name; parameter++)
         strings_add(&arena, &names, parameter->name);
-    for (const cJSON *given = arguments->child; given; given = given->next) {
+    JSON_EACH (given, arguments) {
         if (!strings_contain(&names, given->string))
             return fail(error, "unknown argument `%.60s`; %s takes %s", given->string, tool->name,
                         strings_join(&arena, &names, ", "));
-        if (reader_member(arguments, given->string) != given)
+        if (json_member(arguments, given->string) != given)
             return fail(error, "`%s` is given twice", given->string);
     }
     for (const struct parameter *parameter = tool->parameters; parameter->name; parameter++) {
-        const cJSON *value = reader_member(arguments, parameter->name);
+        const cJSON *value = json_member(arguments, parameter->name);
         const bool absent = !value || cJSON_IsNull(value);
         if (absent && parameter->required)
             return fail(error, "`%s` is missing", parameter->name);

@@ -46,7 +46,7 @@ cJSON *outbox_identity(const struct outbox *outbox)
 void outbox_result(struct outbox *outbox, const struct address *to, cJSON *result)
 {
     if (to->stateless) {
-        if (!cJSON_HasObjectItem(result, "resultType"))
+        if (!json_member(result, "resultType"))
             json_add_string(result, "resultType", "complete");
         cJSON_AddItemToObject(cJSON_AddObjectToObject(result, "_meta"), "io.modelcontextprotocol/serverInfo",
                               outbox_identity(outbox));

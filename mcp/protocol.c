@@ -19,9 +19,9 @@ static void refuse(struct protocol *protocol, const struct address *to, enum rpc
 /* An empty capability means forms; one that names only `url` does not. */
 static bool shows_forms(const cJSON *capabilities)
 {
-    const cJSON *elicitation = reader_member(capabilities, "elicitation");
+    const cJSON *elicitation = json_member(capabilities, "elicitation");
     return cJSON_IsObject(elicitation) &&
-           (reader_member(elicitation, "form") || !reader_member(elicitation, "url"));
+           (json_member(elicitation, "form") || !json_member(elicitation, "url"));
 }
 
 static cJSON *introduction(void)
@@ -50,7 +50,7 @@ static void on_initialize(struct protocol *protocol, const struct address *from,
         if (equals(HANDSHAKE_REVISIONS[i], json_string(params, "protocolVersion", "")))
             revision = HANDSHAKE_REVISIONS[i];
     protocol->takes_batches = equals(revision, BATCH_REVISION);
-    protocol->can_ask = shows_forms(reader_member(params, "capabilities"));
+    protocol->can_ask = shows_forms(json_member(params, "capabilities"));
     cJSON *result = introduction();
     json_add_string(result, "protocolVersion", revision);
     cJSON_AddItemToObject(result, "serverInfo", outbox_identity(&protocol->outbox));
@@ -85,16 +85,15 @@ static void on_list(struct protocol *protocol, const struct address *from, const
 static void on_call(struct protocol *protocol, const struct address *from, const cJSON *params)
 {
     const struct tool *tool = catalog_find(json_string(params, "name", ""));
-    const cJSON *arguments = reader_member(params, "arguments");
+    const cJSON *arguments = json_member(params, "arguments");
     if (!tool)
         refuse(protocol, from, RPC_INVALID_PARAMS, "unknown tool; see tools/list");
     else if (arguments && !cJSON_IsObject(arguments) && !cJSON_IsNull(arguments))
         refuse(protocol, from, RPC_INVALID_PARAMS, "`arguments` must be an object");
     else
         calls_add(&protocol->calls, from, tool, params,
-                  from->stateless
-                      ? shows_forms(reader_member(reader_member(params, "_meta"), META_CAPABILITIES))
-                      : protocol->can_ask);
+                  from->stateless ? shows_forms(json_member(json_member(params, "_meta"), META_CAPABILITIES))
+                                  : protocol->can_ask);
 }
 
 static const struct method {
@@ -108,7 +107,7 @@ static const struct method {
 /* Refuses the request if it is false. */
 static bool check_stateless(struct protocol *protocol, const struct address *from, const cJSON *meta)
 {
-    const char *revision = cJSON_GetStringValue(reader_member(meta, META_VERSION));
+    const char *revision = cJSON_GetStringValue(json_member(meta, META_VERSION));
     if (revision && !equals(revision, STATELESS_REVISION)) {
         cJSON *data = cJSON_CreateObject();
         add_stateless_revisions(data, "supported");
@@ -116,7 +115,7 @@ static bool check_stateless(struct protocol *protocol, const struct address *fro
         outbox_error(&protocol->outbox, from, RPC_UNSUPPORTED_VERSION, "unsupported protocol version", data);
         return false;
     }
-    const bool whole = revision && cJSON_IsObject(reader_member(meta, META_CAPABILITIES));
+    const bool whole = revision && cJSON_IsObject(json_member(meta, META_CAPABILITIES));
     if (!whole)
         refuse(protocol, from, RPC_INVALID_PARAMS, "`_meta` needs " META_VERSION " and " META_CAPABILITIES);
     return whole;
@@ -124,8 +123,8 @@ static bool check_stateless(struct protocol *protocol, const struct address *fro
 
 static void on_request(struct protocol *protocol, struct address from, const char *name, const cJSON *params)
 {
-    const cJSON *meta = reader_member(params, "_meta");
-    from.stateless = reader_member(meta, META_VERSION) || equals(name, "server/discover");
+    const cJSON *meta = json_member(params, "_meta");
+    from.stateless = json_member(meta, META_VERSION) || equals(name, "server/discover");
     if (from.stateless && !check_stateless(protocol, &from, meta))
         return;
     for (const struct method *method = methods; method < methods + COUNT_OF(methods); method++) {
@@ -140,12 +139,12 @@ static void on_request(struct protocol *protocol, struct address from, const cha
 static void on_message(struct protocol *protocol, const cJSON *message, struct batch *batch)
 {
     const struct address from = {reader_id(message, "id"), .batch = batch};
-    const char *method = cJSON_GetStringValue(reader_member(message, "method"));
-    const char *dialect = cJSON_GetStringValue(reader_member(message, "jsonrpc"));
-    const cJSON *params = reader_member(message, "params");
-    if (!method && (reader_member(message, "result") || reader_member(message, "error"))) {
+    const char *method = cJSON_GetStringValue(json_member(message, "method"));
+    const char *dialect = cJSON_GetStringValue(json_member(message, "jsonrpc"));
+    const cJSON *params = json_member(message, "params");
+    if (!method && (json_member(message, "result") || json_member(message, "error"))) {
         calls_answer(&protocol->calls, message);
-    } else if (method && !reader_member(message, "id")) {
+    } else if (method && !json_member(message, "id")) {
         if (equals(method, "notifications/cancelled"))
             calls_cancel(&protocol->calls, reader_id(params, "requestId"));
     } else if (!method || !from.id || !dialect || !equals(dialect, "2.0")) {
@@ -168,7 +167,7 @@ static void on_batch(struct protocol *protocol, const cJSON *messages)
         return;
     }
     struct batch *batch = outbox_open_batch();
-    for (const cJSON *message = messages->child; message; message = message->next)
+    JSON_EACH (message, messages)
         on_message(protocol, message, batch);
     outbox_leave_batch(&protocol->outbox, batch);
 }

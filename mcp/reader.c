@@ -5,12 +5,12 @@
 
 const cJSON *reader_member(const cJSON *object, const char *name)
 {
-    return cJSON_IsObject(object) ? cJSON_GetObjectItemCaseSensitive(object, name) : NULL;
+    return json_member(object, name);
 }
 
 const cJSON *reader_id(const cJSON *object, const char *name)
 {
-    const cJSON *id = reader_member(object, name);
+    const cJSON *id = json_member(object, name);
     const bool whole = cJSON_IsNumber(id) && fabs(id->valuedouble) <= 0x1p53 &&
                        (double)(int64_t)id->valuedouble == id->valuedouble;
     return whole || cJSON_IsString(id) ? id : NULL;
@@ -52,10 +52,9 @@ static const cJSON *parse_array(struct reader *reader, struct error *error)
 /* A request that is refused for a NUL in a string is still JSON, and its sender waits for that id. */
 static const cJSON *salvage_id(struct reader *reader)
 {
-    cJSON *lenient = cJSON_ParseWithLength(reader->line.bytes, reader->line.length);
-    if (lenient)
-        cJSON_AddItemToObject(json_object(&reader->arena), "", lenient);
-    return reader_member(lenient, "method") ? reader_id(lenient, "id") : NULL;
+    const cJSON *lenient =
+        json_own(&reader->arena, cJSON_ParseWithLength(reader->line.bytes, reader->line.length));
+    return json_member(lenient, "method") ? reader_id(lenient, "id") : NULL;
 }
 
 const cJSON *reader_parse(struct reader *reader, const cJSON **id, struct error *error)

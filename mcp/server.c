@@ -1,9 +1,9 @@
 #include "mcp/server.h"
 
+#include "base/clock.h"
 #include "base/file.h"
 #include "exec/status.h"
 #include "mcp/protocol.h"
-#include "run/host.h"
 
 #include <limits.h>
 #include <poll.h>
@@ -44,7 +44,7 @@ static void on_input(struct server *server)
         protocol_feed(server->protocol, chunk, (size_t)got);
     } else if (got == 0 || !should_retry()) {
         protocol_feed(server->protocol, "\n", 1);
-        server->input_ended_ms = host_milliseconds();
+        server->input_ended_ms = clock_monotonic_ms();
     }
 }
 
@@ -97,7 +97,7 @@ static bool await_events(struct server *server, bool busy, struct error *error)
 static bool serve(struct server *server, struct error *error)
 {
     for (;;) {
-        if (server->input_ended_ms && host_milliseconds() - server->input_ended_ms >= LINGER_MS)
+        if (server->input_ended_ms && clock_monotonic_ms() - server->input_ended_ms >= LINGER_MS)
             calls_cancel_all(&server->protocol->calls);
         const bool busy = calls_advance(&server->protocol->calls);
         const bool all_said = server->input_ended_ms && !outbox_waiting(&server->protocol->outbox);

@@ -16,27 +16,13 @@ struct tool_result tool_failure(struct arena *arena, const char *cause)
                                 .failed = true};
 }
 
-static void say(struct text *text, const char *message)
-{
-    text_printf(text, "safesh: %s\n", quote_visible(text->arena, message));
-}
-
 /* Each step is the arguments of a call, where the command line's wording has a line for -c. */
-static void add_steps(struct text *text, const struct verdict *verdict)
+static void add_steps(struct text *text, const struct steps *steps)
 {
-    static const struct {
-        const char *when, *label;
-    } labels[] = {{"success", "if ok"}, {"failure", "if failed"}, {"piped", "if that ran"}};
-    const cJSON *steps = reader_member(wire_verdict(text->arena, verdict), "next");
-    bool previous_runs = true; /* Whatever happens. */
-    for (cJSON *step = steps->child; step; step = step->next) {
-        const char *when = json_string(step, "when", ""), *label = step == steps->child ? "run" : "then";
-        previous_runs = equals(when, "always") || (previous_runs && equals(when, "piped"));
-        for (size_t i = 0; i < COUNT_OF(labels) && !previous_runs; i++)
-            if (equals(when, labels[i].when))
-                label = labels[i].label;
-        cJSON_DeleteItemFromObjectCaseSensitive(step, "when");
-        text_printf(text, "%s: %s\n", label, json_print(text->arena, step));
+    VEC_EACH (step, steps) {
+        cJSON *arguments = json_object(text->arena);
+        wire_add_request(arguments, &step->request);
+        text_printf(text, "%s: %s\n", wording_of_step(steps, step), json_print(text->arena, arguments));
     }
 }
 
@@ -47,13 +33,10 @@ static void add_messages(struct text *text, const struct run *run)
         stepless.verdict.next = (struct steps){0};
         stepless.verdict.span = (struct span){0};
     }
-    const struct strings messages = wording_of_run(text->arena, &stepless);
+    const struct strings messages = wording_of_run_and_log(text->arena, &stepless);
     VEC_EACH (message, &messages)
-        say(text, *message);
-    if (run->log_failure)
-        say(text, wording_of_log_failure(text->arena, run));
-    if (run->verdict.next.count)
-        add_steps(text, &run->verdict);
+        text_add(text, wording_line(text->arena, *message));
+    add_steps(text, &run->verdict.next);
 }
 
 static struct tool_result submit(struct arena *arena, const struct session *session, struct request request)
@@ -87,13 +70,6 @@ struct tool_result tool_run(struct arena *arena, const struct session *session, 
                                                           : tool_failure(arena, error.text);
 }
 
-/* 0 if it is not given. */
-static uint64_t count_of(const cJSON *arguments, const char *name)
-{
-    uint64_t count;
-    return json_count(reader_member(arguments, name), &count) ? count : 0;
-}
-
 static struct tool_result of_file(struct files_result result)
 {
     return (struct tool_result){result.text, result.failed, result.run};
@@ -102,7 +78,7 @@ static struct tool_result of_file(struct files_result result)
 struct tool_result tool_read(struct arena *arena, const struct session *session, const cJSON *arguments)
 {
     return of_file(files_read(arena, session, json_string(arguments, "path", ""),
-                              count_of(arguments, "first"), count_of(arguments, "last")));
+                              json_count_of(arguments, "first"), json_count_of(arguments, "last")));
 }
 
 struct tool_result tool_write(struct arena *arena, const struct session *session, const cJSON *arguments)
@@ -136,12 +112,12 @@ static struct tool_result builtin(struct arena *arena, const struct session *ses
 
 struct tool_result tool_undo(struct arena *arena, const struct session *session, const cJSON *arguments)
 {
-    return builtin(arena, session, "undo", reader_member(arguments, "id"), NULL, 0);
+    return builtin(arena, session, "undo", json_member(arguments, "id"), NULL, 0);
 }
 
 struct tool_result tool_log(struct arena *arena, const struct session *session, const cJSON *arguments)
 {
-    return builtin(arena, session, "log", NULL, "-n", count_of(arguments, "count"));
+    return builtin(arena, session, "log", NULL, "-n", json_count_of(arguments, "count"));
 }
 
 struct tool_result tool_jobs(struct arena *arena, const struct session *session, const cJSON *arguments)
@@ -151,7 +127,7 @@ struct tool_result tool_jobs(struct arena *arena, const struct session *session,
     if (equals(action, "list"))
         return builtin(arena, session, "jobs", NULL, NULL, 0);
     if (id && equals(action, "output"))
-        return builtin(arena, session, "show", id, "--tail", count_of(arguments, "tail"));
+        return builtin(arena, session, "show", id, "--tail", json_count_of(arguments, "tail"));
     if (id && equals(action, "stop"))
         return builtin(arena, session, "stop", id, NULL, 0);
     return tool_failure(arena, "`action` is list, or else output or stop with the job's `id`");

@@ -126,7 +126,7 @@ struct worker_report worker_finish(struct arena *arena, struct worker *worker, i
                               : NULL;
     if (report)
         return (struct worker_report){json_string(report, "text", ""),
-                                      cJSON_IsTrue(reader_member(report, "failed")),
+                                      cJSON_IsTrue(json_member(report, "failed")),
                                       json_string(report, "held", NULL), json_string(report, "question", "")};
     const char *cause =
         arena_printf(arena, "the call's process ended with status %d; `log` shows whether it ran", status);

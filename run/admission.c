@@ -1,8 +1,8 @@
 #include "run/admission.h"
 
+#include "base/clock.h"
 #include "base/quote.h"
-#include "run/host.h"
-#include "run/reply.h"
+#include "run/builtin.h"
 #include "run/wording.h"
 #include "store/queue.h"
 
@@ -20,7 +20,7 @@ enum { SAY_AFTER_MS = 2000, SHORTEST_NAP_MS = 2, LONGEST_NAP_MS = 50, MEBIBYTE =
 static bool takes_turn(const struct verdict *verdict)
 {
     const struct builtin_call *call = &verdict->builtin;
-    return call->name ? equals(call->name, "undo") && !call->dry_run : verdict->plan.takes_turn;
+    return call->name ? builtin_changes(call) : verdict->plan.takes_turn;
 }
 
 static struct seat seat_for(struct arena *arena, const struct run *run)
@@ -71,7 +71,7 @@ static bool try_to_start(struct admission *admission, const struct seat *seat, s
     struct roster *roster = admission->roster;
     if (!roster_begin(roster) || (!roster->own && !roster_sit(roster, *seat)))
         return errno == EAGAIN || errno == EUSERS;
-    roster->own->seen_ms = host_milliseconds();
+    roster->own->seen_ms = clock_monotonic_ms();
     *obstacle = queue_obstacle(roster, admission->limits->concurrent, time(NULL));
     if (obstacle->kind == OBSTACLE_NONE)
         roster->own->state = SEAT_RUNNING;
@@ -89,13 +89,13 @@ static bool wait_to_start(struct arena *arena, const struct run *run, struct adm
 {
     const struct limits *limits = admission->limits;
     const struct seat seat = seat_for(arena, run);
-    const uint64_t start = host_milliseconds();
+    const uint64_t start = clock_monotonic_ms();
     struct obstacle obstacle = {0};
     bool said = false;
     while (try_to_start(admission, &seat, &obstacle)) {
         if (obstacle.kind == OBSTACLE_NONE)
             return true;
-        const uint64_t waited = host_milliseconds() - start;
+        const uint64_t waited = clock_monotonic_ms() - start;
         if (waited >= limits->queue_timeout * 1000) {
             admission->refusal = arena_printf(arena,
                                               "nothing ran: it waited %" PRIu64
@@ -108,7 +108,7 @@ static bool wait_to_start(struct arena *arena, const struct run *run, struct adm
             return true;
         }
         if (!said && waited >= SAY_AFTER_MS) {
-            reply_say(&(struct reply){.err = run->err}, "waiting for %s", describe(arena, &obstacle, limits));
+            wording_say(run->err, arena_printf(arena, "waiting for %s", describe(arena, &obstacle, limits)));
             said = true;
         }
         admission->waited = true;
@@ -159,7 +159,7 @@ static bool check_memory(void *context, uint64_t memory, struct stop *stop)
     struct roster *roster = admission->roster;
     if (!roster_begin(roster))
         return true;
-    roster->own->seen_ms = host_milliseconds();
+    roster->own->seen_ms = clock_monotonic_ms();
     roster->own->memory = memory;
     const uint64_t total = queue_memory(roster), limit = admission->limits->memory_total;
     const bool must_stop = total > limit && queue_is_largest(roster);

@@ -1,5 +1,6 @@
 #include "run/consent.h"
 
+#include "base/clock.h"
 #include "base/file.h"
 #include "base/quote.h"
 #include "gate/program.h"
@@ -7,7 +8,6 @@
 #include "run/record.h"
 #include "run/spelling.h"
 #include "run/wording.h"
-#include "store/state.h"
 
 /* A bare `npm install` is another question once the manifest names other packages. */
 static const char *spell_packages(struct arena *arena, const struct packages *packages)
@@ -124,7 +124,7 @@ static bool hold(struct arena *arena, struct run *run, struct approval *entry, s
     }
     entry->standing = STANDING_PENDING;
     entry->id = run->id;
-    entry->time = state_time(arena);
+    entry->time = clock_stamp(arena, time(NULL));
     entry->code = finding->code;
     entry->reason = reason;
     entry->program = program_in_question(arena, &run->verdict);

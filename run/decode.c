@@ -13,7 +13,6 @@ EMBED(decode_script, "run/decode.py");
 /* A batch's answers must fit what a query may print. */
 enum { BATCH_BYTES = 512 << 10, CACHED_MAX_BYTES = 8 << 20, UNSAVED_MAX = 8192 };
 
-static const char FOLDER[] = "decoded-1";
 static const char NO_ANSWER[] =
     "{\"error\":\"reading it needs the system's python3, 3.11 or newer, which gave no answer\"}";
 
@@ -35,7 +34,7 @@ static void forget(void)
 /* It holds the answer's line and then the document, so that equal hashes cannot mislead. */
 static const char *cache_path(struct arena *arena, const char *state, const char *document)
 {
-    return arena_printf(arena, "%s/%s/%016" PRIx64, state, FOLDER, stable_hash(document));
+    return arena_printf(arena, "%s/%s/%016" PRIx64, state, DECODE_FOLDER, stable_hash(document));
 }
 
 static const char *recall(struct arena *arena, const char *state, const char *document)
@@ -92,7 +91,7 @@ void decode_save(const char *state)
 {
     ARENA_SCOPED(arena);
     struct error error;
-    bool working = unsaved.count && folder_make(path_join(&arena, state, FOLDER), &error);
+    bool working = unsaved.count && folder_make(path_join(&arena, state, DECODE_FOLDER), &error);
     VEC_EACH (known, &unsaved) {
         const char *contents = arena_printf(&arena, "%s\n%s", known->answer, known->document);
         working = working && file_replace(cache_path(&arena, state, known->document), contents,

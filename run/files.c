@@ -80,11 +80,9 @@ static bool begin(struct call *call, struct arena *arena, const struct session *
 
 static void add_remarks(struct arena *arena, const struct run *run, struct text *text)
 {
-    struct strings lines = wording_of_run(arena, run);
-    if (run->log_failure)
-        strings_add(arena, &lines, wording_of_log_failure(arena, run));
+    const struct strings lines = wording_of_run_and_log(arena, run);
     VEC_EACH (line, &lines)
-        text_printf(text, "safesh: %s\n", quote_visible(arena, *line));
+        text_add(text, wording_line(arena, *line));
 }
 
 /* True if the command ran and succeeded. `output` may be NULL. */

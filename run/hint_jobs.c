@@ -8,12 +8,10 @@
 
 enum { JOBS_NAMED = 3, COMMAND_BYTES = 60 };
 
-static bool looks_for_processes(struct arena *arena, const struct judged_commands *commands)
+static bool looks_for_processes(const struct judged_commands *commands)
 {
-    const struct strings programs =
-        strings_split(arena, "ps pgrep pidof pstree top lsof fuser kill pkill killall", " ");
     VEC_EACH (command, commands)
-        if (strings_contain(&programs, command->ruling.title))
+        if (is_among(command->ruling.title, "ps pgrep pidof pstree top lsof fuser kill pkill killall"))
             return true;
     return false;
 }
@@ -26,7 +24,7 @@ static bool met_a_taken_port(struct arena *arena, const struct run *run, const s
 
 const char *hint_name_jobs(struct arena *arena, const struct run *run, const struct window *errors)
 {
-    const bool looked = looks_for_processes(arena, &run->verdict.commands);
+    const bool looked = looks_for_processes(&run->verdict.commands);
     struct jobs jobs = {0};
     struct error unread;
     if ((!looked && !met_a_taken_port(arena, run, errors)) ||

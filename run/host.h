@@ -1,4 +1,4 @@
-/* run/host.h: the little that safesh itself opens and measures outside the sandbox. */
+/* run/host.h: how safesh itself opens a file outside the sandbox. */
 #ifndef SAFESH_HOST_H
 #define SAFESH_HOST_H
 
@@ -7,8 +7,5 @@
 
 /* Opens a regular file that commands can also reach, so never through a symlink. Negative on failure. */
 MUST_CHECK int host_open_file(const char *path, int flags);
-
-/* For measuring how long something takes. */
-uint64_t host_milliseconds(void);
 
 #endif

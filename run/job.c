@@ -1,5 +1,6 @@
 #include "run/job.h"
 
+#include "base/clock.h"
 #include "base/file.h"
 #include "base/memory.h"
 #include "exec/status.h"
@@ -7,7 +8,6 @@
 #include "run/status.h"
 #include "run/wording.h"
 #include "store/jobs.h"
-#include "store/state.h"
 
 #include <fcntl.h>
 #include <poll.h>
@@ -16,7 +16,6 @@
 enum {
     START_MS = 250, /* How long the caller stays to hear that a job could not start. */
     REPORT_FD = STDERR_FILENO + 1,
-    DAY = 24 * 60 * 60,
     STATUS_NOT_FOUND = 127,
 };
 
@@ -60,7 +59,7 @@ static cJSON *describe_start(struct arena *arena, const struct run *run)
 {
     cJSON *record = json_object(arena);
     json_add_string(record, "id", run->id);
-    json_add_string(record, "time", state_time(arena));
+    json_add_string(record, "time", clock_stamp(arena, time(NULL)));
     json_add_bytes(record, "command", run->request->command, run->request->command_length);
     json_add_string(record, "cwd", run->verdict.plan.cwd);
     return record;
@@ -70,9 +69,7 @@ static void describe_end(const struct supervision *job, const char *failure, cJS
 {
     struct arena *arena = job->arena;
     const struct run *run = job->run;
-    struct strings notes = wording_of_run(arena, run);
-    if (run->log_failure)
-        strings_add(arena, &notes, wording_of_log_failure(arena, run));
+    struct strings notes = wording_of_run_and_log(arena, run);
     if (job->output_failure)
         strings_add(arena, &notes,
                     arena_printf(arena, "some of its output is lost: %s", strerror(job->output_failure)));
@@ -145,12 +142,11 @@ static bool confirm_start(struct arena *arena, struct run *run, struct error *er
     struct job job;
     if (!jobs_read(arena, state, run->id, &job, error))
         return false;
-    if (cJSON_HasObjectItem(job.record, "error"))
+    if (json_member(job.record, "error"))
         return fail(error, "%s", json_string(job.record, "error", ""));
     run->ran = true;
     uint64_t status;
-    if (!json_count(cJSON_GetObjectItemCaseSensitive(job.record, "exit"), &status) ||
-        status != STATUS_NOT_FOUND)
+    if (!json_count(json_member(job.record, "exit"), &status) || status != STATUS_NOT_FOUND)
         return true;
     run->outcome.status = STATUS_NOT_FOUND;
     struct text output = {.arena = arena};
@@ -162,7 +158,8 @@ static bool confirm_start(struct arena *arena, struct run *run, struct error *er
 
 uint64_t job_expire(const struct session *session, uint64_t seconds)
 {
-    return jobs_expire(session->view.state, seconds ? seconds : session->config.undo.keep_days * DAY);
+    return jobs_expire(session->view.state,
+                       seconds ? seconds : session->config.undo.keep_days * SECONDS_PER_DAY);
 }
 
 static bool detach(struct arena *arena, struct run *run, run_completion *complete, struct error *error)

@@ -27,7 +27,7 @@ static const char *describe_state(struct arena *arena, const cJSON *job)
 {
     const char *state = json_string(job, "state", "?"), *limit = json_string(job, "limit", NULL);
     uint64_t status;
-    if (!json_count(cJSON_GetObjectItemCaseSensitive(job, "exit"), &status))
+    if (!json_count(json_member(job, "exit"), &status))
         return equals(state, "lost") ? "lost: its supervisor was killed" : state;
     return arena_printf(arena, "%s, exit %" PRIu64 "%s%s", state, status, limit ? " " : "",
                         limit ? limit : "");
@@ -126,14 +126,15 @@ bool jobs_describe(const struct reply *reply, const char *id, cJSON *record, str
 
 void jobs_print(const struct reply *reply, const cJSON *record)
 {
-    const cJSON *job = cJSON_GetObjectItemCaseSensitive(record, "job"), *note;
+    const cJSON *job = json_member(record, "job");
     if (!job)
         return;
     reply_line(reply, "job: %s", describe_state(reply->arena, job));
-    cJSON_ArrayForEach(note, cJSON_GetObjectItemCaseSensitive(job, "notes")) if (cJSON_IsString(note))
-        reply_line(reply, "note: %s", note->valuestring);
+    JSON_EACH (note, json_member(job, "notes"))
+        if (cJSON_IsString(note))
+            reply_line(reply, "note: %s", note->valuestring);
     const char *line = json_string(job, "output", "");
-    if (cJSON_IsTrue(cJSON_GetObjectItemCaseSensitive(job, "truncated")))
+    if (cJSON_IsTrue(json_member(job, "truncated")))
         reply_line(reply, "the end of its output (--tail N or --all shows up to the last MiB):");
     else
         reply_line(reply, *line ? "output:" : "no output");

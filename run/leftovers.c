@@ -4,6 +4,7 @@
 #include "base/file.h"
 #include "base/folder.h"
 #include "base/path.h"
+#include "run/decode.h"
 
 #include <fcntl.h>
 #include <fnmatch.h>
@@ -17,7 +18,7 @@ static const struct {
     const char *folder, *pattern;
 } kinds[] = {
     {"reviews", "*"},
-    {"decoded-1", "*"},
+    {DECODE_FOLDER, "*"},
     {"tmp", "output-" HEX4 HEX4 HEX4 ".txt"},
     {"tmp", "p" HEX4 HEX4 "-[0-9]"},
     {"tmp", "p" HEX4 HEX4 "-[0-9][0-9]"},

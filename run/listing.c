@@ -43,8 +43,7 @@ void listing_print(const struct reply *reply, const struct listing *listing)
 static void add_row(cJSON *array, const struct row *row)
 {
     ARENA_SCOPED(arena);
-    cJSON *object = cJSON_CreateObject();
-    cJSON_AddItemToArray(array, object);
+    cJSON *object = json_append_object(array);
     json_add_string(object, "action", row->action);
     json_add_string(object, "path", row->path);
     if (!equals(quote_utf8(&arena, row->path, strlen(row->path)), row->path))

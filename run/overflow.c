@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "base/quote.h"
+#include "base/utf8.h"
 #include "run/host.h"
 
 #include <errno.h>
@@ -74,7 +75,7 @@ static size_t start_length(const char *bytes, size_t length)
     if (newline)
         return (size_t)(newline - bytes) + 1;
     size_t cut = length - 1;
-    while (length - cut < CHARACTER_MAX_BYTES && (bytes[cut] & 0xc0) == 0x80)
+    while (length - cut < CHARACTER_MAX_BYTES && utf8_continues(bytes[cut]))
         cut--;
     return cut;
 }
@@ -86,7 +87,7 @@ static size_t end_offset(const char *bytes)
     if (newline)
         return (size_t)(newline - bytes) + 1;
     size_t cut = 0;
-    while (cut < CHARACTER_MAX_BYTES - 1 && (bytes[cut] & 0xc0) == 0x80)
+    while (cut < CHARACTER_MAX_BYTES - 1 && utf8_continues(bytes[cut]))
         cut++;
     return cut;
 }

@@ -1,13 +1,13 @@
 #include "run/panel.h"
 
+#include "base/clock.h"
 #include "base/file.h"
 #include "base/path.h"
-#include "run/host.h"
+#include "run/wording.h"
 #include "store/reviews.h"
 
 #include <errno.h>
 #include <sys/stat.h>
-#include <time.h>
 
 enum { PANEL_AT_ONCE = 6, SHARED_FOR_MS = 10 * 60 * 1000 };
 
@@ -30,9 +30,7 @@ struct panel {
 
 static uint64_t epoch_milliseconds(void)
 {
-    struct timespec now;
-    clock_gettime(CLOCK_REALTIME, &now);
-    return (uint64_t)now.tv_sec * 1000 + (uint64_t)now.tv_nsec / 1000000;
+    return clock_epoch_ns() / NS_PER_MS;
 }
 
 /* An answer given under other settings is not shared. */
@@ -71,10 +69,10 @@ static void wait_for_other(struct panel *panel, struct task *task)
 {
     if (task->state == TASK_NEW) {
         task->state = TASK_WAITING;
-        task->wait_until_ms = host_milliseconds() + vetter_seconds(&panel->session->config) * 1000;
-        vetter_say(task->vetter.progress,
-                   arena_printf(panel->arena, "waiting for another call's review of %s", task->subject));
-    } else if (host_milliseconds() > task->wait_until_ms) {
+        task->wait_until_ms = clock_monotonic_ms() + vetter_seconds(&panel->session->config) * 1000;
+        wording_say(task->vetter.progress,
+                    arena_printf(panel->arena, "waiting for another call's review of %s", task->subject));
+    } else if (clock_monotonic_ms() > task->wait_until_ms) {
         conclude(panel, task,
                  review_undecided(panel->arena, &task->vetter.package, "another call's review did not end"));
     }
@@ -101,7 +99,7 @@ static void finish(struct panel *panel, struct task *task)
     const struct shared_review shared = {task->question, text_string(&task->vetter.out),
                                          epoch_milliseconds()};
     if (review.answer && !reviews_write(task->claim, &shared))
-        vetter_say(task->vetter.progress, "the review cannot be saved, so other calls will repeat it");
+        wording_say(task->vetter.progress, "the review cannot be saved, so other calls will repeat it");
     panel->running--;
     conclude(panel, task, review);
 }

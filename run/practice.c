@@ -1,11 +1,10 @@
 #include "run/practice.h"
 
 #include "base/file.h"
+#include "base/folder.h"
 #include "base/path.h"
 #include "run/facts.h"
 
-#include <ftw.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -26,17 +25,6 @@ static const struct {
     {"project/.git/refs/heads/topic", KNOWN_OBJECT},
 };
 
-static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *position)
-{
-    (void)status, (void)kind, (void)position;
-    return remove(path);
-}
-
-static void remove_tree(void *root)
-{
-    nftw(root, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
-}
-
 static bool furnish(struct arena *arena, const char *home, struct error *error)
 {
     for (size_t i = 0; i < COUNT_OF(files); i++) {
@@ -51,10 +39,9 @@ static bool furnish(struct arena *arena, const char *home, struct error *error)
 bool practice_open(struct arena *arena, const char *rules_folder, struct session *session,
                    struct error *error)
 {
-    char *home = arena_string(arena, "/tmp/safesh-practice-XXXXXX");
-    if (!mkdtemp(home))
-        return fail_errno(error, "cannot make a scratch home in /tmp");
-    arena_defer(arena, remove_tree, home);
+    const char *home = folder_make_scratch(arena, "practice", error);
+    if (!home)
+        return false;
     if (setenv("HOME", home, 1) != 0 || unsetenv("XDG_CONFIG_HOME") != 0)
         return fail_errno(error, "cannot set HOME");
     if (!furnish(arena, home, error) ||

@@ -22,11 +22,8 @@ static void add_argv(cJSON *fields, struct strings argv)
 static void add_reviews(cJSON *fields, const struct reviews *reviews)
 {
     cJSON *list = reviews->count ? cJSON_AddArrayToObject(fields, "packages") : NULL;
-    VEC_EACH (review, reviews) {
-        cJSON *object = cJSON_CreateObject();
-        cJSON_AddItemToArray(list, object);
-        review_describe(review, object);
-    }
+    VEC_EACH (review, reviews)
+        review_describe(review, json_append_object(list));
 }
 
 bool record_request(struct arena *arena, struct run *run, struct error *error)

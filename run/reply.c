@@ -3,16 +3,17 @@
 #include "base/path.h"
 #include "base/quote.h"
 #include "run/status.h"
+#include "run/wording.h"
 #include "store/audit.h"
 #include "validators/resolve.h"
 
 #include <string.h>
 
 /* A sink remembers its own failure, and a command does its work whether or not anyone reads. */
-static void write_line(const struct sink *sink, const char *prefix, const char *line)
+static void write_line(const struct sink *sink, const char *line)
 {
     ARENA_SCOPED(arena);
-    const char *whole = arena_printf(&arena, "%s%s\n", prefix, line);
+    const char *whole = arena_printf(&arena, "%s\n", line);
     (void)sink->write(sink->context, whole, strlen(whole));
 }
 
@@ -21,7 +22,7 @@ void reply_line(const struct reply *reply, const char *format, ...)
     ARENA_SCOPED(arena);
     va_list arguments;
     va_start(arguments, format);
-    write_line(&reply->out, "", quote_visible(&arena, arena_vprintf(&arena, format, arguments)));
+    write_line(&reply->out, quote_visible(&arena, arena_vprintf(&arena, format, arguments)));
     va_end(arguments);
 }
 
@@ -30,14 +31,14 @@ void reply_say(const struct reply *reply, const char *format, ...)
     ARENA_SCOPED(arena);
     va_list arguments;
     va_start(arguments, format);
-    write_line(&reply->err, "safesh: ", quote_visible(&arena, arena_vprintf(&arena, format, arguments)));
+    wording_say(reply->err, arena_vprintf(&arena, format, arguments));
     va_end(arguments);
 }
 
 void reply_json(const struct reply *reply, const cJSON *object)
 {
     ARENA_SCOPED(arena);
-    write_line(&reply->out, "", json_print(&arena, object));
+    write_line(&reply->out, json_print(&arena, object));
 }
 
 int reply_failure(const struct reply *reply, const struct error *error)
@@ -80,8 +81,5 @@ bool reply_operands(const struct reply *reply, const char **id, struct strings *
 
 const char *reply_path(const struct reply *reply, const char *path)
 {
-    const char *below = path_below(path, reply->cwd);
-    if (!below)
-        return path;
-    return *below ? below : ".";
+    return path_from(path, reply->cwd);
 }

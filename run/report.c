@@ -1,5 +1,6 @@
 #include "run/report.h"
 
+#include "base/clock.h"
 #include "base/quote.h"
 #include "base/table.h"
 #include "rules/quantity.h"
@@ -42,28 +43,11 @@ struct survey {
     struct table passes; /* Commands that have passed, later than the request in hand. */
 };
 
-static const cJSON *member(const cJSON *object, const char *name)
-{
-    return cJSON_GetObjectItemCaseSensitive(object, name);
-}
-
-static uint64_t count_of(const cJSON *object, const char *name)
-{
-    uint64_t count;
-    return json_count(member(object, name), &count) ? count : 0;
-}
-
-static time_t time_of(const char *stamp)
-{
-    struct tm parts = {0};
-    return strptime(stamp, "%Y-%m-%dT%H:%M:%SZ", &parts) ? MAX(timegm(&parts), 0) : 0;
-}
-
 static struct report_row row_of(const cJSON *record)
 {
     return (struct report_row){.id = json_string(record, "id", ""),
                                .subject = json_string(record, "command", ""),
-                               .time = time_of(json_string(record, "time", ""))};
+                               .time = clock_read_stamp(json_string(record, "time", ""))};
 }
 
 static const char *keep(struct arena *arena, const char *string, size_t limit)
@@ -116,7 +100,7 @@ static bool add_waiting(struct survey *survey, const char *state, struct error *
                 (struct report_row){entry->id, entry->command ? entry->command : entry->program,
                                     describe_question(&arena, entry, survey->report->workspace),
                                     arena_printf(&arena, "safesh approve %s", entry->id),
-                                    .time = time_of(entry->time)});
+                                    .time = clock_read_stamp(entry->time)});
     }
     return true;
 }
@@ -161,12 +145,12 @@ static void add_refusal(struct arena *arena, struct survey *survey, const cJSON 
 
 static const char *describe_failure(struct arena *arena, const cJSON *record)
 {
-    if (!member(record, "exit"))
+    if (!json_member(record, "exit"))
         return "unfinished: it is still running, or safesh was killed";
-    if (member(record, "limit"))
+    if (json_member(record, "limit"))
         return arena_printf(arena, "stopped by %s after %" PRIu64 " s", json_string(record, "limit", ""),
-                            count_of(record, "duration_ms") / 1000);
-    return json_string(record, "error", arena_printf(arena, "exit %" PRIu64, count_of(record, "exit")));
+                            json_count_of(record, "duration_ms") / 1000);
+    return json_string(record, "error", arena_printf(arena, "exit %" PRIu64, json_count_of(record, "exit")));
 }
 
 static enum mark add_result(struct arena *arena, struct survey *survey, const cJSON *record,
@@ -174,8 +158,8 @@ static enum mark add_result(struct arena *arena, struct survey *survey, const cJ
 {
     const char *likeness = arena_printf(arena, "%s\n%s", json_string(record, "cwd", ""), row.subject);
     const struct key key = key_of_string(likeness);
-    const bool limited = member(record, "limit");
-    if (!limited && member(record, "exit") && count_of(record, "exit") == 0) {
+    const bool limited = json_member(record, "limit");
+    if (!limited && json_member(record, "exit") && json_count_of(record, "exit") == 0) {
         if (survey->passes.count < REMEMBERED_PASSES)
             table_put(&survey->passes, key, 1);
         return MARK_PASSED;
@@ -194,7 +178,7 @@ static enum mark add_result(struct arena *arena, struct survey *survey, const cJ
 static bool add_deletion(struct arena *arena, struct survey *survey, const cJSON *logged,
                          struct report_row row)
 {
-    if (member(logged, "exit") && !member(logged, "changes"))
+    if (json_member(logged, "exit") && !json_member(logged, "changes"))
         return false;
     const cJSON *record = timeline_record(arena, &survey->timeline, logged);
     struct entry_summary summary;
@@ -202,12 +186,12 @@ static bool add_deletion(struct arena *arena, struct survey *survey, const cJSON
     const bool recorded =
         entry_read_summary(arena, &survey->timeline.reply->journal, row.id, &summary, &error);
     const uint64_t files =
-        recorded ? summary.deleted_precious : count_of(member(record, "changes"), "deleted");
+        recorded ? summary.deleted_precious : json_count_of(json_member(record, "changes"), "deleted");
     if (!files)
         return false;
     const char *undone_by = json_string(record, "undone_by", NULL);
     row.files = recorded ? files : 0;
-    const bool in_git = cJSON_IsTrue(cJSON_GetObjectItemCaseSensitive(record, "swap"));
+    const bool in_git = cJSON_IsTrue(json_member(record, "swap"));
     row.settled = undone_by || in_git || !recorded;
     row.detail =
         arena_printf(arena, "%" PRIu64 " %s%s", files, recorded ? "file" : "path", files == 1 ? "" : "s");
@@ -227,10 +211,8 @@ static bool add_deletion(struct arena *arena, struct survey *survey, const cJSON
 static void add_packages(struct arena *arena, struct survey *survey, const cJSON *record,
                          struct report_row row)
 {
-    const cJSON *package;
     const char *command = row.subject;
-    cJSON_ArrayForEach(package, member(record, "packages"))
-    {
+    JSON_EACH (package, json_member(record, "packages")) {
         const char *version = json_string(package, "version", "");
         row.subject =
             arena_printf(arena, "%s%s%s", json_string(package, "package", ""), *version ? "@" : "", version);
@@ -242,10 +224,8 @@ static void add_packages(struct arena *arena, struct survey *survey, const cJSON
 static void add_hosts(struct arena *arena, struct survey *survey, const cJSON *hosts, const char *verb,
                       struct report_row row)
 {
-    const cJSON *host;
     row.detail = arena_printf(arena, "%s `%s`", verb, row.subject);
-    cJSON_ArrayForEach(host, hosts)
-    {
+    JSON_EACH (host, hosts) {
         row.subject = cJSON_GetStringValue(host);
         if (row.subject)
             add_row(survey, TOPIC_HOSTS, arena_printf(arena, "%s %s", verb, row.subject), row);
@@ -259,8 +239,8 @@ static void add_run(struct arena *arena, struct survey *survey, const cJSON *rec
     if (add_deletion(arena, survey, record, row))
         chart_add(&survey->report->chart, row.time, MARK_DELETED);
     add_packages(arena, survey, record, row);
-    add_hosts(arena, survey, member(record, "hosts"), "reached by", row);
-    add_hosts(arena, survey, member(record, "hosts_refused"), "refused to", row);
+    add_hosts(arena, survey, json_member(record, "hosts"), "reached by", row);
+    add_hosts(arena, survey, json_member(record, "hosts_refused"), "refused to", row);
 }
 
 static void add_record(void *context, const cJSON *record)

@@ -1,5 +1,6 @@
 #include "run/run.h"
 
+#include "base/clock.h"
 #include "base/file.h"
 #include "exec/memfile.h"
 #include "run/admission.h"
@@ -7,7 +8,6 @@
 #include "run/builtin.h"
 #include "run/consent.h"
 #include "run/hint.h"
-#include "run/host.h"
 #include "run/leftovers.h"
 #include "run/recognition.h"
 #include "run/record.h"
@@ -19,7 +19,6 @@
 #include "run/watch.h"
 #include "undo/space.h"
 
-#include <errno.h>
 #include <inttypes.h>
 #include <string.h>
 #include <unistd.h>
@@ -105,10 +104,9 @@ static bool run_program(struct arena *arena, struct run *run, struct sink output
         return false;
     if (!(run->verdict.plan.grants & (GRANT_WORKSPACE | GRANT_GIT)))
         return run_sandboxed(arena, run, output, admission, NULL, error);
-    struct journal *journal = ARENA_NEW(arena, struct journal);
-    *journal = journal_of(arena, &run->session->config, &run->session->view);
+    const struct journal journal = journal_of(arena, &run->session->config, &run->session->view);
     struct recorder *recorder;
-    if (!recorder_open(arena, journal, run->id, &recorder, error))
+    if (!recorder_open(arena, &journal, run->id, &recorder, error))
         return false;
     const bool ran = run_sandboxed(arena, run, output, admission, recorder, error);
     finish_recording(arena, run, recorder);
@@ -132,9 +130,9 @@ static bool run_builtin(struct arena *arena, struct run *run, struct sink output
     int failure = 0;
     if (!redirect_reply(&reply, &run->verdict.plan, &failure, error))
         return false;
-    const uint64_t start = host_milliseconds();
+    const uint64_t start = clock_monotonic_ms();
     run->outcome.status = builtin_run(&reply);
-    run->outcome.duration_ms = host_milliseconds() - start;
+    run->outcome.duration_ms = clock_monotonic_ms() - start;
     if (failure) {
         run->outcome.status = STATUS_BROKEN;
         strings_add(arena, &run->notes,
@@ -173,7 +171,7 @@ static bool admit(struct arena *arena, const struct run *run, struct admission *
 {
     struct error cause;
     return admission_enter(arena, run, admission, &cause) ||
-           (errno == ENOSPC && free_reserve(run) && admission_enter(arena, run, admission, &cause)) ||
+           (disk_is_full() && free_reserve(run) && admission_enter(arena, run, admission, &cause)) ||
            fail(error, "nothing ran, since it could not be logged in the queue: %s", cause.text);
 }
 
@@ -228,7 +226,7 @@ static bool carry_out(struct arena *arena, struct run *run, struct admission *ad
 {
     struct error log_error;
     if (!record_request(arena, run, &log_error) &&
-        !(errno == ENOSPC && free_reserve(run) && record_request(arena, run, &log_error)))
+        !(disk_is_full() && free_reserve(run) && record_request(arena, run, &log_error)))
         return fail(error, "nothing ran, since it could not be logged: %s", log_error.text);
     recognition_remember(arena, run);
     if (is_detached(run))

@@ -19,18 +19,10 @@ static void consider(void *context, const cJSON *logged)
 {
     struct search *search = context;
     ARENA_SCOPED(scratch);
-    if (!cJSON_HasObjectItem(logged, "answer") && equals(json_string(logged, "id", ""), search->id))
+    if (!json_member(logged, "answer") && equals(json_string(logged, "id", ""), search->id))
         search->record = timeline_record(search->timeline.reply->arena, &search->timeline, logged);
     else
         timeline_record(&scratch, &search->timeline, logged);
-}
-
-static bool is_chosen(const struct strings *paths, const char *path)
-{
-    VEC_EACH (folder, paths)
-        if (path_within(path, *folder))
-            return true;
-    return !paths->count;
 }
 
 /* NULL for a folder in which only names changed, and for what came and went. */
@@ -55,7 +47,7 @@ static struct listing list_changes(const struct reply *reply, const struct entry
         struct row row = {action_of(entry, change), change->path,
                           .minor =
                               !paths->count && listing_is_minor(reply, change->path, change->disposable)};
-        if (!row.action || !is_chosen(paths, change->path))
+        if (!row.action || (paths->count && !path_within_any(change->path, paths)))
             continue;
         if (reply->call->diff && !row.minor && major++ < listing_limit(reply))
             diff_describe(reply, entry, change, &row);

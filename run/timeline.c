@@ -17,7 +17,7 @@ static const char *standing_of(struct timeline *timeline, const cJSON *record, c
     if (!entry_read_summary(&arena, &timeline->reply->journal, id, &summary, &error)) {
         if (errno != ENOENT)
             return "unreadable";
-        return cJSON_HasObjectItem(record, "changes") ? "expired" : NULL;
+        return json_member(record, "changes") ? "expired" : NULL;
     }
     if (undone)
         return "undone";
@@ -29,11 +29,11 @@ static const char *standing_of(struct timeline *timeline, const cJSON *record, c
 cJSON *timeline_record(struct arena *arena, struct timeline *timeline, const cJSON *logged)
 {
     cJSON *record = json_object(arena);
-    for (const cJSON *member = logged->child; member; member = member->next)
+    JSON_EACH (member, logged)
         cJSON_AddItemToObject(record, member->string, cJSON_Duplicate(member, true));
     if (!timeline->undone)
         timeline->undone = json_object(timeline->reply->arena);
-    if (cJSON_HasObjectItem(record, "answer"))
+    if (json_member(record, "answer"))
         return record;
     const char *id = json_string(record, "id", "");
     const char *undone_by = json_string(timeline->undone, id, NULL);
@@ -53,7 +53,7 @@ static const char *describe_result(struct arena *arena, const cJSON *record)
     if (!equals(decision, decision_name(DECISION_ALLOW)))
         return arena_printf(arena, "%s %s", decision, json_string(record, "code", "?"));
     uint64_t status;
-    if (!json_count(cJSON_GetObjectItemCaseSensitive(record, "exit"), &status))
+    if (!json_count(json_member(record, "exit"), &status))
         return "unfinished";
     return arena_printf(arena, "exit %" PRIu64 " %s", status, json_string(record, "limit", ""));
 }

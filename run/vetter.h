@@ -1,4 +1,4 @@
-/* run/vetter.h: one run of safesh-vet, the program that reviews a package, and what it answers. */
+/* run/vetter.h: one run of safesh-vet, the program that reviews a package. */
 #ifndef SAFESH_VETTER_H
 #define SAFESH_VETTER_H
 
@@ -7,22 +7,10 @@
 #include "base/text.h"
 #include "exec/exec.h"
 #include "rules/package.h"
+#include "run/vetter_answer.h"
 
 #include <poll.h>
 #include <sys/types.h>
-
-struct review {
-    struct package package;
-    struct finding finding;
-    const char *version; /* Set if it allows, unless the user decided. */
-    const char *use;     /* A better name@version, or NULL. */
-    const cJSON *answer; /* All that safesh-vet said, or NULL if that was no verdict. */
-    bool by_user;
-};
-
-struct reviews {
-    VEC_FIELDS(struct review);
-};
 
 enum { VETTER_STREAMS = 2, VETTER_TICK_MS = 100 };
 
@@ -45,7 +33,6 @@ struct vetter {
 const char *vetter_program(struct arena *arena, struct error *error);
 /* The longest that one review may take. */
 uint64_t vetter_seconds(const struct config *config);
-void vetter_say(struct sink progress, const char *message);
 
 /* None of these can fail: whatever goes wrong makes the verdict `ask`. The program dies with safesh. */
 void vetter_start(struct arena *arena, struct vetter *vetter);
@@ -56,10 +43,5 @@ bool vetter_advance(struct vetter *vetter);
 struct review vetter_finish(struct arena *arena, struct vetter *vetter);
 /* All of the above. */
 struct review vetter_run(struct arena *arena, struct vetter *vetter);
-
-struct review review_of_answer(struct arena *arena, const struct package *package, const char *answer);
-struct review review_undecided(struct arena *arena, const struct package *package, const char *cause);
-/* As the audit log has it. */
-void review_describe(const struct review *review, cJSON *object);
 
 #endif

@@ -61,11 +61,11 @@ static bool read_field(const cJSON *field, struct request *request, struct error
 bool wire_read_request(const cJSON *object, struct request *request, struct error *error)
 {
     *request = (struct request){0};
-    for (const cJSON *field = object->child; field; field = field->next) {
+    JSON_EACH (field, object) {
         if (!read_field(field, request, error))
             return false;
         /* Parsers differ on which of the two counts. */
-        if (cJSON_GetObjectItemCaseSensitive(object, field->string) != field)
+        if (json_member(object, field->string) != field)
             return fail(error, "`%s` is given twice", field->string);
     }
     if (!request->command)
@@ -75,15 +75,12 @@ bool wire_read_request(const cJSON *object, struct request *request, struct erro
     return true;
 }
 
-static void add_step(cJSON *list, const struct step *step)
+void wire_add_request(cJSON *object, const struct request *request)
 {
-    const struct request *request = &step->request;
     const struct {
         const char *name;
         uint64_t value;
     } counts[] = {{"head", request->head}, {"tail", request->tail}, {"timeout", request->timeout}};
-    cJSON *object = cJSON_CreateObject();
-    cJSON_AddItemToArray(list, object);
     json_add_string(object, "command", request->command);
     json_add_string(object, "cwd", request->cwd);
     json_add_string(object, "stdin", request->input);
@@ -92,7 +89,6 @@ static void add_step(cJSON *list, const struct step *step)
             json_add_count(object, counts[i].name, counts[i].value);
     if (request->background)
         cJSON_AddTrueToObject(object, "background");
-    json_add_string(object, "when", WHEN_NAMES[step->when]);
 }
 
 cJSON *wire_verdict(struct arena *arena, const struct verdict *verdict)
@@ -103,8 +99,11 @@ cJSON *wire_verdict(struct arena *arena, const struct verdict *verdict)
     json_add_string(object, "reason", wording_reason(arena, verdict->finding.reason));
     json_add_strings(object, "argv", &verdict->plan.argv);
     cJSON *next = cJSON_AddArrayToObject(object, "next");
-    VEC_EACH (step, &verdict->next)
-        add_step(next, step);
+    VEC_EACH (step, &verdict->next) {
+        cJSON *item = json_append_object(next);
+        wire_add_request(item, &step->request);
+        json_add_string(item, "when", WHEN_NAMES[step->when]);
+    }
     return object;
 }
 

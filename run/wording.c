@@ -1,24 +1,21 @@
 #include "run/wording.h"
 
+#include "base/quote.h"
+#include "base/utf8.h"
 #include "run/trim.h"
 
 #include <string.h>
 
 enum { REASON_MAX_BYTES = 1000, EXCERPT_MAX_BYTES = 60 };
 
-static bool continues_character(char byte)
-{
-    return ((unsigned char)byte & 0xc0) == 0x80;
-}
-
 const char *wording_shorten(struct arena *arena, const char *bytes, size_t length, size_t limit)
 {
     if (length <= limit)
         return arena_copy(arena, bytes, length);
     size_t head = limit / 2, tail = length - limit / 2;
-    while (head > 0 && continues_character(bytes[head]))
+    while (head > 0 && utf8_continues(bytes[head]))
         head--;
-    while (tail < length && continues_character(bytes[tail]))
+    while (tail < length && utf8_continues(bytes[tail]))
         tail++;
     return arena_printf(arena, "%.*s...%.*s", (int)head, bytes, (int)(length - tail), bytes + tail);
 }
@@ -32,25 +29,31 @@ static const char *point_at(struct arena *arena, const char *line, struct span s
 {
     size_t column = 1;
     for (size_t i = 0; i < span.start; i++)
-        column += !continues_character(line[i]);
+        column += !utf8_continues(line[i]);
     return arena_printf(arena, "at column %zu: %s", column,
                         wording_shorten(arena, line + span.start, span.end - span.start, EXCERPT_MAX_BYTES));
 }
 
-static void add_steps(struct arena *arena, const struct steps *steps, struct strings *lines)
+const char *wording_of_step(const struct steps *steps, const struct step *step)
 {
     static const char *const conditions[] = {[WHEN_ALWAYS] = "then",
                                              [WHEN_SUCCESS] = "if ok",
                                              [WHEN_FAILURE] = "if failed",
                                              [WHEN_PIPED] = "if that ran"};
-    bool previous_runs = true; /* Whatever happens. */
-    VEC_EACH (step, steps) {
-        const enum when when = step->when == WHEN_PIPED && previous_runs ? WHEN_ALWAYS : step->when;
+    /* Steps that are piped from one that always runs always run too. */
+    const struct step *source = step;
+    while (source > steps->items && source->when == WHEN_PIPED)
+        source--;
+    if (step == steps->items)
+        return "run";
+    return conditions[source->when == WHEN_ALWAYS || source->when == WHEN_PIPED ? WHEN_ALWAYS : step->when];
+}
+
+static void add_steps(struct arena *arena, const struct steps *steps, struct strings *lines)
+{
+    VEC_EACH (step, steps)
         strings_add(arena, lines,
-                    arena_printf(arena, "%s: %s", step == steps->items ? "run" : conditions[when],
-                                 step->request.command));
-        previous_runs = when == WHEN_ALWAYS;
-    }
+                    arena_printf(arena, "%s: %s", wording_of_step(steps, step), step->request.command));
     if (!steps->count)
         strings_add(arena, lines,
                     "these steps need `cwd` or `stdin`, which --json shows; or save the line as a script and "
@@ -115,4 +118,24 @@ struct strings wording_of_run(struct arena *arena, const struct run *run)
                                  TRIM_TAIL_MAX_BYTES / 1024));
     strings_extend(arena, &lines, &run->notes);
     return lines;
+}
+
+struct strings wording_of_run_and_log(struct arena *arena, const struct run *run)
+{
+    struct strings lines = wording_of_run(arena, run);
+    if (run->log_failure)
+        strings_add(arena, &lines, wording_of_log_failure(arena, run));
+    return lines;
+}
+
+const char *wording_line(struct arena *arena, const char *message)
+{
+    return arena_printf(arena, "safesh: %s\n", quote_visible(arena, message));
+}
+
+void wording_say(struct sink sink, const char *message)
+{
+    ARENA_SCOPED(arena);
+    const char *line = wording_line(&arena, message);
+    (void)sink.write(sink.context, line, strlen(line));
 }

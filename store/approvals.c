@@ -1,10 +1,10 @@
 #include "store/approvals.h"
 
 #include "base/file.h"
+#include "base/folder.h"
 #include "base/path.h"
 #include "store/state.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <inttypes.h>
 #include <stdlib.h>
@@ -79,13 +79,9 @@ static bool load(struct arena *arena, const char *path, struct approval *approva
     struct text text = {.arena = arena};
     if (!file_read(path, APPROVAL_MAX_BYTES, &text, error))
         return errno == ENOENT;
-    struct error damage;
-    const cJSON *object = json_parse_object(arena, text_string(&text), text.length, &damage);
-    uint64_t version = 0;
-    if (!json_count(cJSON_GetObjectItemCaseSensitive(object, "version"), &version))
-        return true;
-    if (version > APPROVALS_VERSION)
-        return fail(error, "%s was written by a newer safesh (format %" PRIu64 ")", path, version);
+    cJSON *object;
+    if (!state_parse(&text, path, APPROVALS_VERSION, &object, error))
+        return false;
     if (!from_json(object, approval))
         *approval = (struct approval){0};
     return true;
@@ -107,22 +103,15 @@ static int compare_ids(const void *left, const void *right)
     return strverscmp(((const struct approval *)left)->id, ((const struct approval *)right)->id);
 }
 
-static void close_folder(void *folder)
-{
-    closedir(folder);
-}
-
 bool approvals_all(struct arena *arena, const char *state, struct approvals *all, struct error *error)
 {
     const char *path = path_join(arena, state, APPROVALS_FOLDER);
-    DIR *folder = opendir(path);
-    if (!folder)
+    struct strings names = {0};
+    if (!folder_list(arena, path, &names))
         return errno == ENOENT || fail_errno(error, "cannot read %s", path);
-    arena_defer(arena, close_folder, folder);
-    for (const struct dirent *entry; (entry = readdir(folder));) {
+    VEC_EACH (name, &names) {
         struct approval approval = {0};
-        if (ends_with(entry->d_name, ".json") &&
-            !load(arena, path_join(arena, path, entry->d_name), &approval, error))
+        if (ends_with(*name, ".json") && !load(arena, path_join(arena, path, *name), &approval, error))
             return false;
         if (approval.standing)
             VEC_PUSH(arena, all, approval);

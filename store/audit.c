@@ -1,5 +1,6 @@
 #include "store/audit.h"
 
+#include "base/clock.h"
 #include "base/file.h"
 #include "base/path.h"
 #include "store/backward.h"
@@ -52,13 +53,10 @@ static bool read_previous(struct arena *arena, struct log *log, cJSON **record, 
         return fail_errno(error, "cannot read %s", log->path);
     if (is_last)
         log->lacks_newline = line.length == 0 || line.bytes[line.length - 1] != '\n';
-    struct error damage;
-    cJSON *object = json_parse_object(arena, text_string(&line), line.length, &damage);
-    uint64_t version = 0;
-    const bool versioned = json_count(cJSON_GetObjectItemCaseSensitive(object, "version"), &version);
-    if (versioned && version > AUDIT_VERSION)
-        return fail(error, "%s was written by a newer safesh (format %" PRIu64 ")", log->path, version);
-    *record = versioned && audit_is_id(json_string(object, "id", "")) ? object : NULL;
+    cJSON *object;
+    if (!state_parse(&line, log->path, AUDIT_VERSION, &object, error))
+        return false;
+    *record = audit_is_id(json_string(object, "id", "")) ? object : NULL;
     return true;
 }
 
@@ -91,8 +89,8 @@ static bool recover(struct log *log, uint64_t *newest, struct error *error)
 /* Adds the members that `object` lacks. */
 static void add_missing(cJSON *object, const cJSON *members)
 {
-    for (const cJSON *member = members->child; member; member = member->next)
-        if (!cJSON_GetObjectItemCaseSensitive(object, member->string))
+    JSON_EACH (member, members)
+        if (!json_member(object, member->string))
             cJSON_AddItemToObject(object, member->string, cJSON_Duplicate(member, true));
 }
 
@@ -104,7 +102,7 @@ static bool write_record(struct log *log, const char *event, const char *id, con
     json_add_count(record, "version", AUDIT_VERSION);
     json_add_string(record, "event", event);
     json_add_string(record, "id", id);
-    json_add_string(record, "time", state_time(&arena));
+    json_add_string(record, "time", clock_stamp(&arena, time(NULL)));
     add_missing(record, fields);
     const char *line =
         arena_printf(&arena, "%s%s\n", log->lacks_newline ? "\n" : "", json_print(&arena, record));
@@ -171,7 +169,7 @@ bool audit_answer(const char *state, const char *id, const cJSON *fields, struct
 static void join_end(cJSON *request, cJSON *ends)
 {
     const char *id = json_string(request, "id", "");
-    const cJSON *end = cJSON_GetObjectItemCaseSensitive(ends, id);
+    const cJSON *end = json_member(ends, id);
     if (end)
         add_missing(request, end);
     cJSON_DeleteItemFromObjectCaseSensitive(ends, id);

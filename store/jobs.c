@@ -121,10 +121,8 @@ static cJSON *read_record(struct arena *arena, const char *path, struct error *e
     if (!file_read(path, RECORD_MAX_BYTES, &text, error))
         return NULL;
     const cJSON *file = json_parse_object(arena, text_string(&text), text.length, error);
-    cJSON *record = cJSON_GetObjectItemCaseSensitive(file, "job");
-    uint64_t version;
-    if (json_count(cJSON_GetObjectItemCaseSensitive(file, "version"), &version) &&
-        version == FORMAT_VERSION && cJSON_IsObject(record))
+    cJSON *record = json_member(file, "job");
+    if (json_count_of(file, "version") == FORMAT_VERSION && cJSON_IsObject(record))
         return record;
     error_set(error, false, "%s is damaged, or from another version of safesh", path);
     errno = EINVAL;
@@ -144,7 +142,7 @@ bool jobs_read(struct arena *arena, const char *state, const char *id, struct jo
     *job = (struct job){id, supervised ? JOB_RUNNING : JOB_LOST, read_record(arena, path, error)};
     if (!job->record)
         return false;
-    if (cJSON_HasObjectItem(job->record, "exit"))
+    if (json_member(job->record, "exit"))
         job->state = access(file_of(arena, state, id, STOPPED), F_OK) == 0 ? JOB_STOPPED : JOB_ENDED;
     json_add_string(job->record, "state", names[job->state]);
     return true;

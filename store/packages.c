@@ -1,11 +1,11 @@
 #include "store/packages.h"
 
+#include "base/clock.h"
 #include "base/file.h"
 #include "base/path.h"
 #include "store/state.h"
 
 #include <errno.h>
-#include <inttypes.h>
 #include <string.h>
 
 #define PACKAGES_FILE "packages.json"
@@ -15,7 +15,7 @@ static const char *const approver_names[] = {[APPROVER_REVIEW] = "review", [APPR
 
 static cJSON *entries_of(const cJSON *loaded)
 {
-    return cJSON_GetObjectItemCaseSensitive(loaded, "packages");
+    return json_member(loaded, "packages");
 }
 
 cJSON *packages_load(struct arena *arena, const char *state, struct error *error)
@@ -24,15 +24,10 @@ cJSON *packages_load(struct arena *arena, const char *state, struct error *error
     struct text text = {.arena = arena};
     if (!file_read(path, PACKAGES_MAX_BYTES, &text, error) && errno != ENOENT)
         return NULL;
-    struct error damage;
-    cJSON *loaded = json_parse_object(arena, text_string(&text), text.length, &damage);
-    uint64_t version = 0;
-    const bool versioned = json_count(cJSON_GetObjectItemCaseSensitive(loaded, "version"), &version);
-    if (versioned && version > PACKAGES_VERSION) {
-        error_set(error, false, "%s was written by a newer safesh (format %" PRIu64 ")", path, version);
+    cJSON *loaded;
+    if (!state_parse(&text, path, PACKAGES_VERSION, &loaded, error))
         return NULL;
-    }
-    if (versioned && cJSON_IsObject(entries_of(loaded)))
+    if (cJSON_IsObject(entries_of(loaded)))
         return loaded;
     cJSON *empty = json_object(arena);
     json_add_count(empty, "version", PACKAGES_VERSION);
@@ -42,7 +37,7 @@ cJSON *packages_load(struct arena *arena, const char *state, struct error *error
 
 enum approver packages_approver(const cJSON *loaded, const char *label)
 {
-    const char *by = json_string(cJSON_GetObjectItemCaseSensitive(entries_of(loaded), label), "by", "");
+    const char *by = json_string(json_member(entries_of(loaded), label), "by", "");
     for (enum approver approver = APPROVER_REVIEW; approver <= APPROVER_USER; approver++)
         if (equals(by, approver_names[approver]))
             return approver;
@@ -59,13 +54,13 @@ bool packages_add(const char *state, const struct approved_package *package, con
         return false;
     if (packages_approver(loaded, package->label) >= package->by)
         return true;
-    while (cJSON_GetObjectItemCaseSensitive(entries_of(loaded), package->label))
+    while (json_member(entries_of(loaded), package->label))
         cJSON_DeleteItemFromObjectCaseSensitive(entries_of(loaded), package->label);
     cJSON *entry = cJSON_AddObjectToObject(entries_of(loaded), package->label);
     json_add_string(entry, "by", approver_names[package->by]);
     json_add_string(entry, "reviewed", package->version);
     json_add_string(entry, "id", id);
-    json_add_string(entry, "time", state_time(&arena));
+    json_add_string(entry, "time", clock_stamp(&arena, time(NULL)));
     const char *line = arena_printf(&arena, "%s\n", json_print(&arena, loaded));
     return file_replace(path_join(&arena, state, PACKAGES_FILE), line, strlen(line), error);
 }

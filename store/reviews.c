@@ -35,10 +35,8 @@ bool reviews_read(struct arena *arena, int claim, struct shared_review *review)
     const cJSON *object = json_parse_object(arena, text_string(&text), text.length, &damage);
     review->question = json_string(object, "question", NULL);
     review->answer = json_string(object, "answer", NULL);
-    uint64_t version;
-    return json_count(cJSON_GetObjectItemCaseSensitive(object, "version"), &version) &&
-           version == REVIEWS_VERSION && review->question && review->answer &&
-           json_count(cJSON_GetObjectItemCaseSensitive(object, "time_ms"), &review->time_ms);
+    return json_count_of(object, "version") == REVIEWS_VERSION && review->question && review->answer &&
+           json_count(json_member(object, "time_ms"), &review->time_ms);
 }
 
 bool reviews_write(int claim, const struct shared_review *review)

@@ -5,8 +5,8 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <inttypes.h>
 #include <sys/file.h>
-#include <time.h>
 #include <unistd.h>
 
 int state_open_locked(const char *path, int more_flags, struct error *error)
@@ -26,11 +26,13 @@ int state_open_locked(const char *path, int more_flags, struct error *error)
     return fd;
 }
 
-const char *state_time(struct arena *arena)
+bool state_parse(const struct text *stored, const char *path, uint64_t newest, cJSON **object,
+                 struct error *error)
 {
-    char stamp[32] = "";
-    struct tm parts;
-    if (gmtime_r(&(time_t){time(NULL)}, &parts))
-        strftime(stamp, sizeof stamp, "%Y-%m-%dT%H:%M:%SZ", &parts);
-    return arena_string(arena, stamp);
+    struct error damage;
+    cJSON *parsed = json_parse_object(stored->arena, text_string(stored), stored->length, &damage);
+    uint64_t version;
+    *object = json_count(json_member(parsed, "version"), &version) ? parsed : NULL;
+    return !*object || version <= newest ||
+           fail(error, "%s was written by a newer safesh (format %" PRIu64 ")", path, version);
 }

@@ -4,11 +4,16 @@
 
 #include "base/arena.h"
 #include "base/error.h"
+#include "base/json.h"
+#include "base/text.h"
 
 /* Opens `path` for reading and writing, with any `more_flags`, and waits for its lock, which closing gives
  * up. Makes the file (0600) and its folders (0700) if they are missing. Negative on failure. */
 MUST_CHECK int state_open_locked(const char *path, int more_flags, struct error *error);
-/* The present, as stored files write it. */
-const char *state_time(struct arena *arena);
+
+/* Parses a stored JSON object. `*object` is NULL if it is damaged or has no `version`. False if that is above
+ * `newest`, the last that this safesh knows. */
+MUST_CHECK bool state_parse(const struct text *stored, const char *path, uint64_t newest, cJSON **object,
+                            struct error *error);
 
 #endif

@@ -1,5 +1,7 @@
 #include "vet/policy.h"
 
+#include "base/clock.h"
+
 #include <inttypes.h>
 
 #define DENY(arena, finding, code, ...) finding_raise((arena), (finding), DECISION_DENY, (code), __VA_ARGS__)
@@ -7,9 +9,8 @@
     finding_raise((arena), (finding), DECISION_ASK, "package.uncertain", __VA_ARGS__)
 
 enum {
-    DAY = 24 * 60 * 60,
     /* Most hijacked releases are found and withdrawn within this time. */
-    RELEASE_MIN_AGE = 2 * DAY,
+    RELEASE_MIN_AGE = 2 * SECONDS_PER_DAY,
     UNREVIEWED_STARS_FACTOR = 10,
 };
 
@@ -29,7 +30,7 @@ static void check_age(struct arena *arena, const struct package_settings *settin
                       const struct dossier *dossier, struct finding *finding)
 {
     const time_t created = dossier->facts.created;
-    const uint64_t days = created < dossier->now ? (uint64_t)(dossier->now - created) / DAY : 0;
+    const uint64_t days = created < dossier->now ? (uint64_t)(dossier->now - created) / SECONDS_PER_DAY : 0;
     if (settings->min_age_days && !created)
         ask_for_lack(arena, finding, "its age", &dossier->facts.gaps);
     else if (days < settings->min_age_days)

@@ -1,5 +1,6 @@
 #include "vet/prompt.h"
 
+#include "base/ascii.h"
 #include "base/text.h"
 
 #include <ctype.h>
@@ -90,10 +91,7 @@ static bool is_release(const char *text)
     if (!version || version == text || !isalnum((unsigned char)version[1]) || strlen(text) > USE_MAX_BYTES ||
         strchr("-./", *text) || strstr(text, "//"))
         return false;
-    for (; *text; text++)
-        if (!isalnum((unsigned char)*text) && !strchr("@/:._-+~", *text))
-            return false;
-    return true;
+    return has_only(text, LETTERS DIGITS "@/:._-+~");
 }
 
 struct opinion prompt_read_answer(struct arena *arena, const char *answer)

@@ -1,9 +1,9 @@
 /* Reads each ecosystem's requirements into bounds. range_select.c applies them. */
 #include "vet/range.h"
 
+#include "base/ascii.h"
 #include "base/text.h"
 
-#include <ctype.h>
 #include <string.h>
 
 #define BLANKS " \t"
@@ -203,20 +203,11 @@ static bool read_choices(struct reader *reader, struct range *range)
     return at_end(reader);
 }
 
-static bool is_tag(const char *text)
-{
-    const char *end = text;
-    while (isalnum((unsigned char)*end) || (*end && strchr("-_.", *end)))
-        end++;
-    return !*end;
-}
-
 bool range_parse(struct arena *arena, enum ecosystem ecosystem, const char *text, struct range *range)
 {
     struct reader reader = {arena, ecosystem, text ? text : "", {0}};
-    const struct strings newest = strings_split(arena, words_for_newest[ecosystem], " ");
     *range = (struct range){.ecosystem = ecosystem};
-    if (!text || at_end(&reader) || strings_contain(&newest, text)) {
+    if (!text || at_end(&reader) || is_among(text, words_for_newest[ecosystem])) {
         range->newest = true;
         VEC_PUSH(arena, &range->choices, (struct bounds){0});
         return true;
@@ -226,7 +217,7 @@ bool range_parse(struct arena *arena, enum ecosystem ecosystem, const char *text
     if (read_choices(&reader, range))
         return true;
     range->choices.count = 0;
-    range->tag = ecosystem == ECOSYSTEM_NPM && is_tag(text) ? text : NULL;
+    range->tag = ecosystem == ECOSYSTEM_NPM && has_only(text, NAME_CHARACTERS "-.") ? text : NULL;
     return range->tag;
 }
 

@@ -4,8 +4,8 @@
 #include "vet/prompt.h"
 #include "vet/reviewer_api.h"
 #include "vet/reviewer_command.h"
+#include "vet/secrets.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 enum { QUESTION_MAX_BYTES = 64 << 10, REASON_MAX_BYTES = 500 };
@@ -13,31 +13,6 @@ enum { QUESTION_MAX_BYTES = 64 << 10, REASON_MAX_BYTES = 500 };
 bool reviewer_is_configured(const struct config *config)
 {
     return config->packages.reviewer.api != REVIEWER_NONE || config->packages.reviewer.command.count;
-}
-
-/* A key read from a file often brings its line ending along. NULL if there is none. */
-static const char *secret_in(struct arena *arena, const char *variable)
-{
-    const char *value = variable ? getenv(variable) : NULL;
-    const struct strings words = strings_split(arena, value ? value : "", " \t\r\n");
-    return words.count ? words.items[0] : NULL;
-}
-
-static const char *without(struct arena *arena, const char *text, const char *secret)
-{
-    if (!secret)
-        return text;
-    struct text kept = {.arena = arena};
-    for (const char *found; (found = strstr(text, secret)); text = found + strlen(secret))
-        text_printf(&kept, "%.*s[key]", (int)(found - text), text);
-    text_add(&kept, text);
-    return text_string(&kept);
-}
-
-static const char *without_secrets(struct arena *arena, const struct config *config, const char *text)
-{
-    text = without(arena, text, secret_in(arena, config->packages.reviewer.key_env));
-    return without(arena, text, secret_in(arena, config->packages.github_token_env));
 }
 
 static struct opinion no_answer(struct arena *arena, const char *problem)
@@ -81,9 +56,9 @@ struct opinion reviewer_ask(struct arena *arena, const struct config *config, co
         return no_answer(arena, "the evidence is over 64 KiB");
     struct opinion opinion =
         settings->command.count ? ask_command(arena, config, question) : ask_api(arena, settings, question);
-    const char *reason = without_secrets(arena, config, opinion.reason);
+    const char *reason = secrets_removed(arena, config, opinion.reason);
     opinion.reason = quote_visible(arena, arena_copy(arena, reason, strnlen(reason, REASON_MAX_BYTES)));
     if (opinion.use)
-        opinion.use = without_secrets(arena, config, opinion.use);
+        opinion.use = secrets_removed(arena, config, opinion.use);
     return opinion;
 }

@@ -10,8 +10,6 @@
 /* Thinking counts towards the tokens. */
 enum { MAX_TOKENS = 8192, MAX_SEARCHES = 5, MAX_TURNS = 4 };
 
-#define MEMBER cJSON_GetObjectItemCaseSensitive
-
 static bool has(const cJSON *object, const char *name, const char *value)
 {
     return equals(json_string(object, name, ""), value);
@@ -19,8 +17,7 @@ static bool has(const cJSON *object, const char *name, const char *value)
 
 static cJSON *add_object(cJSON *array, const char *name, const char *value)
 {
-    cJSON *object = cJSON_CreateObject();
-    cJSON_AddItemToArray(array, object);
+    cJSON *object = json_append_object(array);
     json_add_string(object, name, value);
     return object;
 }
@@ -50,15 +47,14 @@ static void write_messages(cJSON *body, const char *question)
 /* Citations cut a line into many blocks, and a pause may too. */
 static const char *read_messages(const cJSON *reply, struct answer *answer)
 {
-    const cJSON *block, *blocks = MEMBER(reply, "content");
+    const cJSON *blocks = json_member(reply, "content");
     if (!cJSON_IsArray(blocks))
         return "no content";
-    cJSON_ArrayForEach(block, blocks)
-    {
+    JSON_EACH (block, blocks) {
         if (has(block, "type", "text"))
             text_add(&answer->text, json_string(block, "text", ""));
         else if (has(block, "type", "web_search_tool_result"))
-            count_search(answer, cJSON_IsArray(MEMBER(block, "content")));
+            count_search(answer, cJSON_IsArray(json_member(block, "content")));
         else if (has(block, "type", "server_tool_use"))
             forget_text(answer);
     }
@@ -77,10 +73,8 @@ static void write_responses(cJSON *body, const char *question)
 /* NULL if the message is a whole answer. */
 static const char *read_output_message(const cJSON *message, struct answer *answer)
 {
-    const cJSON *part;
     forget_text(answer);
-    cJSON_ArrayForEach(part, MEMBER(message, "content"))
-    {
+    JSON_EACH (part, json_member(message, "content")) {
         if (has(part, "type", "refusal"))
             return "refusal";
         if (has(part, "type", "output_text"))
@@ -91,13 +85,11 @@ static const char *read_output_message(const cJSON *message, struct answer *answ
 
 static const char *read_responses(const cJSON *reply, struct answer *answer)
 {
-    const cJSON *item;
     const char *flaw = NULL;
     if (!has(reply, "status", "completed"))
-        flaw = json_string(MEMBER(reply, "incomplete_details"), "reason",
+        flaw = json_string(json_member(reply, "incomplete_details"), "reason",
                            json_string(reply, "status", "no status"));
-    cJSON_ArrayForEach(item, MEMBER(reply, "output"))
-    {
+    JSON_EACH (item, json_member(reply, "output")) {
         if (has(item, "type", "web_search_call"))
             count_search(answer, has(item, "status", "completed"));
         else if (!flaw && has(item, "type", "message") && !has(item, "phase", "commentary"))
@@ -118,8 +110,8 @@ static void write_chat(cJSON *body, const char *question)
 
 static const char *read_chat(const cJSON *reply, struct answer *answer)
 {
-    const cJSON *choice = cJSON_GetArrayItem(MEMBER(reply, "choices"), 0),
-                *message = MEMBER(choice, "message");
+    const cJSON *choice = cJSON_GetArrayItem(json_member(reply, "choices"), 0),
+                *message = json_member(choice, "message");
     text_add(&answer->text, json_string(message, "content", ""));
     return *json_string(message, "refusal", "") ? "refusal"
                                                 : json_string(choice, "finish_reason", "no finish reason");
@@ -167,7 +159,8 @@ static const cJSON *post(struct arena *arena, const struct http_request *request
     const struct http_reply reply = http_send(arena, request);
     struct error error;
     const cJSON *body = json_parse_object(arena, reply.body, reply.length, &error);
-    const char *complaint = json_string(MEMBER(body, "error"), "message", json_string(body, "error", NULL));
+    const char *complaint =
+        json_string(json_member(body, "error"), "message", json_string(body, "error", NULL));
     if (reply.status == 401 || reply.status == 403)
         *problem = arena_printf(arena, "%s; check its key", reply.problem);
     else if (complaint)
@@ -184,8 +177,8 @@ static const cJSON *post(struct arena *arena, const struct http_request *request
 /* The turn goes back unchanged, since its search results are signed. */
 static void add_turn(cJSON *body, const cJSON *reply)
 {
-    cJSON_AddItemToObject(add_object(MEMBER(body, "messages"), "role", "assistant"), "content",
-                          cJSON_Duplicate(MEMBER(reply, "content"), true));
+    cJSON_AddItemToObject(add_object(json_member(body, "messages"), "role", "assistant"), "content",
+                          cJSON_Duplicate(json_member(reply, "content"), true));
 }
 
 bool reviewer_api_ask(const struct reviewer_settings *settings, const char *key, const char *question,

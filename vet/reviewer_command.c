@@ -2,21 +2,21 @@
 
 #include "base/file.h"
 #include "base/path.h"
+#include "base/subprocess.h"
 #include "exec/memfile.h"
+#include "exec/status.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/pidfd.h>
-#include <sys/prctl.h>
 #include <sys/timerfd.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { ANSWER_MAX_BYTES = 1 << 20, CANNOT_START = 127 };
+enum { ANSWER_MAX_BYTES = 1 << 20 };
 
 static const char *real(struct arena *arena, const char *path)
 {
@@ -86,22 +86,6 @@ static struct strings environment_for(struct arena *arena, const struct config *
     return variables;
 }
 
-/* Its standard error is dropped, since it may show a key. */
-static pid_t start(const char *program, const struct strings *argv, const struct strings *environment,
-                   int input, int output)
-{
-    const pid_t pid = fork();
-    if (pid != 0)
-        return pid;
-    if (setsid() >= 0 && prctl(PR_SET_PDEATHSIG, SIGKILL) == 0 && chdir("/") == 0 &&
-        dup2(input, STDIN_FILENO) >= 0 && dup2(output, STDOUT_FILENO) >= 0 &&
-        dup2(open("/dev/null", O_WRONLY), STDERR_FILENO) >= 0) {
-        closefrom(STDERR_FILENO + 1);
-        execve(program, (char *const *)argv->items, (char *const *)environment->items);
-    }
-    _exit(CANNOT_START);
-}
-
 /* Reads until the program has ended and the pipe is empty. Something that it started may hold the pipe open.
  */
 static bool collect(pid_t pid, int output, uint64_t seconds, struct text *answer, struct error *error)
@@ -131,14 +115,11 @@ static bool collect(pid_t pid, int output, uint64_t seconds, struct text *answer
 static bool finish(pid_t pid, int output, uint64_t seconds, struct text *answer, struct error *error)
 {
     const bool whole = collect(pid, output, seconds, answer, error);
-    kill(-pid, SIGKILL);
-    kill(pid, SIGKILL); /* It may not have made its group yet. */
     int status;
-    if (TEMP_FAILURE_RETRY(waitpid(pid, &status, 0)) != pid)
+    if (!subprocess_end(pid, &status))
         return fail_errno(error, "cannot wait for its command");
     if (whole && status != 0)
-        return fail(error, "its command ended with status %d",
-                    WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status));
+        return fail(error, "its command ended with status %d", status_of_wait(status));
     return whole &&
            (strlen(text_string(answer)) == answer->length || fail(error, "its command printed a NUL byte"));
 }
@@ -170,7 +151,9 @@ bool reviewer_command_ask(const struct config *config, const char *prompt, struc
     if (input < 0 || pipe2(ends, O_CLOEXEC) != 0)
         return fail_errno(error, "cannot start its command");
     FD_SCOPED output = ends[0];
-    const pid_t pid = start(program, &settings->command, &environment, input, ends[1]);
+    /* Its standard error is dropped, since it may show a key. */
+    const pid_t pid = subprocess_start(program, settings->command.items, environment.items,
+                                       (struct subprocess_streams){input, ends[1], -1});
     fd_close(&ends[1]);
     return pid < 0 ? fail_errno(error, "cannot start its command")
                    : finish(pid, output, settings->timeout, answer, error);

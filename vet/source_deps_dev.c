@@ -1,47 +1,47 @@
 #include "vet/sources.h"
 
-static struct query *ask(struct inquiry *inquiry, enum ecosystem ecosystem, const char *name,
+static struct query *ask(struct research *research, enum ecosystem ecosystem, const char *name,
                          const char *rest)
 {
-    return query_new(inquiry, "deps.dev", inquiry->config->packages.urls.deps_dev,
+    return query_new(research, "deps.dev", research->config->packages.urls.deps_dev,
                      "v3/systems/%s/packages/%s%s", ecosystem_names[ecosystem],
-                     http_escape(inquiry->arena, name), rest);
+                     http_escape(research->arena, name), rest);
 }
 
-struct query *deps_dev_ask_versions(struct inquiry *inquiry, const struct package *package)
+struct query *deps_dev_ask_versions(struct research *research, const struct package *package)
 {
-    return ask(inquiry, package->ecosystem, package->name, "");
+    return ask(research, package->ecosystem, package->name, "");
 }
 
 static const char *version_of(const cJSON *entry)
 {
-    return member_text(member(entry, "versionKey"), "version");
+    return member_text(json_member(entry, "versionKey"), "version");
 }
 
-void deps_dev_package(struct inquiry *inquiry, struct package_facts *facts)
+void deps_dev_package(struct research *research, struct package_facts *facts)
 {
-    struct query *query = deps_dev_ask_versions(inquiry, &facts->package);
-    JSON_EACH (entry, member(query_json(query), "versions")) {
-        struct release *release = release_add(inquiry->arena, facts, version_of(entry));
+    struct query *query = deps_dev_ask_versions(research, &facts->package);
+    JSON_EACH (entry, json_member(query_json(query), "versions")) {
+        struct release *release = release_add(research->arena, facts, version_of(entry));
         if (!release)
             continue;
         release->second_hand = true;
         release->published = member_time(entry, "publishedAt");
         package_seen_at(facts, release->published);
-        if (cJSON_IsTrue(member(entry, "isDefault")))
-            strings_add(inquiry->arena, &release->tags, "latest");
+        if (cJSON_IsTrue(json_member(entry, "isDefault")))
+            strings_add(research->arena, &release->tags, "latest");
     }
     /* It lags behind the registries, so its 404 proves nothing. */
     if (facts->created)
         facts->exists = FACT_KNOWN;
     else
-        query_gap(query, arena_printf(inquiry->arena, "stand-in for the registry's reply of over %d MiB",
+        query_gap(query, arena_printf(research->arena, "stand-in for the registry's reply of over %d MiB",
                                       HTTP_MAX_BYTES >> 20));
 }
 
 void deps_dev_read_dates(struct query *versions, struct package_facts *facts)
 {
-    JSON_EACH (entry, member(query_json(versions), "versions")) {
+    JSON_EACH (entry, json_member(query_json(versions), "versions")) {
         struct release *release = release_find(facts, version_of(entry));
         if (release) {
             release->published = member_time(entry, "publishedAt");
@@ -64,11 +64,11 @@ static const struct release *sample_release(const struct package_facts *facts)
     return newest;
 }
 
-struct query *deps_dev_ask_links(struct inquiry *inquiry, const struct package_facts *facts)
+struct query *deps_dev_ask_links(struct research *research, const struct package_facts *facts)
 {
     const struct release *release = sample_release(facts);
-    return ask(inquiry, facts->package.ecosystem, release->listed_as,
-               arena_printf(inquiry->arena, "/versions/%s", http_escape(inquiry->arena, release->version)));
+    return ask(research, facts->package.ecosystem, release->listed_as,
+               arena_printf(research->arena, "/versions/%s", http_escape(research->arena, release->version)));
 }
 
 static bool is_attested(const cJSON *related)
@@ -79,10 +79,11 @@ static bool is_attested(const cJSON *related)
 
 bool deps_dev_read_links(struct query *links, struct package_facts *facts)
 {
-    struct arena *arena = links->inquiry->arena;
+    struct arena *arena = links->research->arena;
     const cJSON *root = query_json(links);
-    JSON_EACH (related, member(root, "relatedProjects")) {
-        const char *project = repository_project(arena, member_text(member(related, "projectKey"), "id"));
+    JSON_EACH (related, json_member(root, "relatedProjects")) {
+        const char *project =
+            repository_project(arena, member_text(json_member(related, "projectKey"), "id"));
         const char *claimed = repository_project(arena, facts->repository);
         if (!project || !equals(json_string(related, "relationType", ""), "SOURCE_REPO"))
             continue;
@@ -91,6 +92,6 @@ bool deps_dev_read_links(struct query *links, struct package_facts *facts)
             facts->repository_attested = is_attested(related);
         }
     }
-    links->useful = cJSON_IsObject(member(root, "versionKey"));
+    links->useful = cJSON_IsObject(json_member(root, "versionKey"));
     return links->useful || query_is_absent(links);
 }

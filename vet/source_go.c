@@ -1,33 +1,34 @@
 #include "vet/sources.h"
+#include "vet/version.h"
 
 #include <ctype.h>
 #include <string.h>
 
-static struct query *ask(struct inquiry *inquiry, const char *module, const char *file)
+static struct query *ask(struct research *research, const char *module, const char *file)
 {
-    struct text path = {.arena = inquiry->arena};
-    for (const char *at = arena_printf(inquiry->arena, "%s/%s", module, file); *at; at++) {
+    struct text path = {.arena = research->arena};
+    for (const char *at = arena_printf(research->arena, "%s/%s", module, file); *at; at++) {
         if (isupper((unsigned char)*at))
             text_add_char(&path, '!');
         text_add_char(&path, (char)tolower((unsigned char)*at));
     }
-    return query_new(inquiry, "the Go proxy", inquiry->config->packages.urls.go, "%s", text_string(&path));
+    return query_new(research, "the Go proxy", research->config->packages.urls.go, "%s", text_string(&path));
 }
 
-static struct query *ask_version(struct inquiry *inquiry, const char *module, const char *version,
+static struct query *ask_version(struct research *research, const char *module, const char *version,
                                  const char *kind)
 {
-    return ask(inquiry, module, arena_printf(inquiry->arena, "@v/%s.%s", version, kind));
+    return ask(research, module, arena_printf(research->arena, "@v/%s.%s", version, kind));
 }
 
-/* A pre-release comes before its release. */
+/* A retraction's bound may be short, as v1.2 is, and then sorts by the numbers that it has. */
 static int compare(const char *left, const char *right)
 {
-    const size_t core = strcspn(left, "-+");
-    if (core == strcspn(right, "-+") && strncmp(left, right, core) == 0 &&
-        (left[core] == '-') != (right[core] == '-'))
-        return left[core] == '-' ? -1 : 1;
-    return strverscmp(left, right);
+    ARENA_SCOPED(arena);
+    struct version one, other;
+    (void)!version_parse(&arena, ECOSYSTEM_GO, left, &one);
+    (void)!version_parse(&arena, ECOSYSTEM_GO, right, &other);
+    return version_compare(&one, &other);
 }
 
 /* `bounds` is one version, or the two ends of a range. */
@@ -63,7 +64,7 @@ static void read_go_mod(struct arena *arena, const char *text, struct package_fa
 }
 
 /* A retraction is in the newest go.mod, which may retract its own version and so not be @latest. */
-static void read_history(struct inquiry *inquiry, struct package_facts *facts)
+static void read_history(struct research *research, struct package_facts *facts)
 {
     const struct release *first = facts->releases.items, *last = first;
     VEC_EACH (release, &facts->releases) {
@@ -72,14 +73,14 @@ static void read_history(struct inquiry *inquiry, struct package_facts *facts)
         if (stable != last_stable ? stable : compare(release->version, last->version) > 0)
             last = release;
     }
-    struct query *info = ask_version(inquiry, facts->package.name, first->version, "info");
-    struct query *go_mod = ask_version(inquiry, facts->package.name, last->version, "mod");
+    struct query *info = ask_version(research, facts->package.name, first->version, "info");
+    struct query *go_mod = ask_version(research, facts->package.name, last->version, "mod");
     facts->created = member_time(query_json(info), "Time");
     if (!facts->created)
         query_gap(info, "age");
     const char *text = query_text(go_mod);
     if (text) {
-        read_go_mod(inquiry->arena, text, facts);
+        read_go_mod(research->arena, text, facts);
     } else if (!query_is_absent(go_mod)) {
         facts->exists = FACT_UNKNOWN;
         query_gap(go_mod, "list of retractions");
@@ -95,49 +96,49 @@ static void read_latest(struct arena *arena, const cJSON *latest, struct package
     release_tag(arena, facts, version, "latest");
     /* The proxy itself fetched the code from there. */
     facts->repository =
-        repository_project(arena, module) ? module : member_text(member(latest, "Origin"), "URL");
+        repository_project(arena, module) ? module : member_text(json_member(latest, "Origin"), "URL");
     facts->repository_attested = facts->repository != NULL;
 }
 
-static void read_module(struct inquiry *inquiry, struct package_facts *facts)
+static void read_module(struct research *research, struct package_facts *facts)
 {
-    struct query *list = ask(inquiry, facts->package.name, "@v/list");
-    struct query *latest = ask(inquiry, facts->package.name, "@latest");
+    struct query *list = ask(research, facts->package.name, "@v/list");
+    struct query *latest = ask(research, facts->package.name, "@latest");
     const char *text = query_text(list);
     facts->exists = FACT_UNKNOWN;
     if (!text && !query_is_absent(list)) {
         query_gap(list, "list of releases");
         return;
     }
-    const struct strings versions = strings_split(inquiry->arena, text ? text : "", "\r\n");
+    const struct strings versions = strings_split(research->arena, text ? text : "", "\r\n");
     VEC_EACH (version, &versions)
         if (**version == 'v')
-            release_add(inquiry->arena, facts, *version);
-    read_latest(inquiry->arena, query_json(latest), facts);
+            release_add(research->arena, facts, *version);
+    read_latest(research->arena, query_json(latest), facts);
     if (package_settle(latest, facts))
-        read_history(inquiry, facts);
+        read_history(research, facts);
     list->useful &= facts->exists == FACT_KNOWN;
 }
 
 /* The module is the longest prefix of the path that the proxy knows. */
-void go_package(struct inquiry *inquiry, struct package_facts *facts)
+void go_package(struct research *research, struct package_facts *facts)
 {
     const char *asked = facts->package.name;
     facts->has_downloads = FACT_NONE;
-    read_module(inquiry, facts);
+    read_module(research, facts);
     for (const char *end; facts->exists == FACT_NONE && (end = strrchr(facts->package.name, '/'));) {
-        facts->package.name = arena_copy(inquiry->arena, asked, (size_t)(end - facts->package.name));
-        read_module(inquiry, facts);
+        facts->package.name = arena_copy(research->arena, asked, (size_t)(end - facts->package.name));
+        read_module(research, facts);
     }
     if (facts->exists != FACT_KNOWN)
         facts->package.name = asked;
 }
 
-void go_release(struct inquiry *inquiry, const char *name, struct release *release)
+void go_release(struct research *research, const char *name, struct release *release)
 {
     if (release->published)
         return;
-    struct query *info = ask_version(inquiry, name, release->version, "info");
+    struct query *info = ask_version(research, name, release->version, "info");
     release->published = member_time(query_json(info), "Time");
     if (!release->published)
         query_gap(info, "date of the release");

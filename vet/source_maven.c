@@ -22,15 +22,15 @@ static void read_metadata(struct arena *arena, const char *xml, struct package_f
     release_tag(arena, facts, next_element(arena, &xml, "<release>"), "latest");
 }
 
-void maven_package(struct inquiry *inquiry, struct package_facts *facts)
+void maven_package(struct research *research, struct package_facts *facts)
 {
-    struct arena *arena = inquiry->arena;
+    struct arena *arena = research->arena;
     const struct strings halves = strings_split(arena, facts->package.name, ":");
     const struct strings group = strings_split(arena, halves.items[0], ".");
     struct query *metadata =
-        query_new(inquiry, "Maven Central", inquiry->config->packages.urls.maven, "%s/%s/maven-metadata.xml",
-                  strings_join(arena, &group, "/"), halves.items[1]);
-    struct query *dates = deps_dev_ask_versions(inquiry, &facts->package);
+        query_new(research, "Maven Central", research->config->packages.urls.maven,
+                  "%s/%s/maven-metadata.xml", strings_join(arena, &group, "/"), halves.items[1]);
+    struct query *dates = deps_dev_ask_versions(research, &facts->package);
     const char *xml = query_text(metadata);
     facts->has_downloads = FACT_NONE;
     if (xml)

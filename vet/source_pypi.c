@@ -12,7 +12,7 @@ static void read_files(const cJSON *files, struct release *release)
         const time_t uploaded = member_time(file, "upload_time_iso_8601");
         dated &= uploaded != 0;
         release->published = uploaded > release->published ? uploaded : release->published;
-        release->yanked &= cJSON_IsTrue(member(file, "yanked"));
+        release->yanked &= cJSON_IsTrue(json_member(file, "yanked"));
         /* With no wheel, installing runs the package's own build. */
         release->install_script &= !equals(json_string(file, "packagetype", ""), "bdist_wheel");
     }
@@ -30,7 +30,7 @@ static const char *find_repository(struct arena *arena, const cJSON *info)
 {
     const char *home = member_text(info, "home_page"), *found = repository_project(arena, home) ? home : NULL;
     const char *elsewhere = NULL;
-    JSON_EACH (link, member(info, "project_urls")) {
+    JSON_EACH (link, json_member(info, "project_urls")) {
         const char *url = cJSON_GetStringValue(link);
         const bool hosted = repository_project(arena, url) != NULL;
         if (hosted && names_source(link->string))
@@ -45,9 +45,9 @@ static const char *find_repository(struct arena *arena, const cJSON *info)
 
 static void read_project(struct query *query, struct package_facts *facts)
 {
-    struct arena *arena = query->inquiry->arena;
-    const cJSON *root = query_json(query), *info = member(root, "info");
-    JSON_EACH (files, member(root, "releases")) {
+    struct arena *arena = query->research->arena;
+    const cJSON *root = query_json(query), *info = json_member(root, "info");
+    JSON_EACH (files, json_member(root, "releases")) {
         struct release *release = files->child ? release_add(arena, facts, files->string) : NULL;
         if (release)
             read_files(files, release);
@@ -63,24 +63,24 @@ static void read_project(struct query *query, struct package_facts *facts)
         query_gap(query, "age");
 }
 
-void pypi_package(struct inquiry *inquiry, struct package_facts *facts)
+void pypi_package(struct research *research, struct package_facts *facts)
 {
-    struct query *query =
-        query_new(inquiry, "PyPI", inquiry->config->packages.urls.pypi, "pypi/%s/json", facts->package.name);
+    struct query *query = query_new(research, "PyPI", research->config->packages.urls.pypi, "pypi/%s/json",
+                                    facts->package.name);
     facts->has_downloads = FACT_NONE;
     if (!query_text(query) && query->call.reply.too_large)
-        deps_dev_package(inquiry, facts);
+        deps_dev_package(research, facts);
     else
         read_project(query, facts);
 }
 
-void pypi_release(struct inquiry *inquiry, const char *name, struct release *release)
+void pypi_release(struct research *research, const char *name, struct release *release)
 {
     if (!release->second_hand)
         return;
-    struct query *query = query_new(inquiry, "PyPI", inquiry->config->packages.urls.pypi, "pypi/%s/%s/json",
+    struct query *query = query_new(research, "PyPI", research->config->packages.urls.pypi, "pypi/%s/%s/json",
                                     name, release->version);
-    const cJSON *files = member(query_json(query), "urls");
+    const cJSON *files = json_member(query_json(query), "urls");
     release->published = 0;
     if (cJSON_IsArray(files) || query_is_absent(query))
         read_files(files, release);

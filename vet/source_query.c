@@ -4,50 +4,50 @@
 
 #include <string.h>
 
-struct query *query_new(struct inquiry *inquiry, const char *source, const char *base_url,
+struct query *query_new(struct research *research, const char *source, const char *base_url,
                         const char *path_format, ...)
 {
     va_list arguments;
     va_start(arguments, path_format);
-    const char *path = arena_vprintf(inquiry->arena, path_format, arguments);
+    const char *path = arena_vprintf(research->arena, path_format, arguments);
     va_end(arguments);
-    struct query *query = ARENA_NEW(inquiry->arena, struct query);
-    query->inquiry = inquiry;
+    struct query *query = ARENA_NEW(research->arena, struct query);
+    query->research = research;
     query->source = source;
     query->call.request.url =
-        arena_printf(inquiry->arena, "%s%s%s", base_url, ends_with(base_url, "/") ? "" : "/", path);
-    query->call.request.timeout = inquiry->config->packages.timeout;
-    VEC_PUSH(inquiry->arena, &inquiry->queries, query);
+        arena_printf(research->arena, "%s%s%s", base_url, ends_with(base_url, "/") ? "" : "/", path);
+    query->call.request.timeout = research->config->packages.timeout;
+    VEC_PUSH(research->arena, &research->queries, query);
     return query;
 }
 
-static void send_waiting(struct inquiry *inquiry)
+static void send_waiting(struct research *research)
 {
     VEC(struct http_call *) calls = {0};
-    VEC_EACH (each, &inquiry->queries) {
+    VEC_EACH (each, &research->queries) {
         struct query *query = *each;
         if (query->answered)
             continue;
         query->answered = true;
-        if (cache_get(inquiry->arena, inquiry->config, &query->call))
+        if (cache_get(research->arena, research->config, &query->call))
             continue;
         if (query->call.request.slowly)
-            cache_pace(inquiry->config);
+            cache_pace(research->config);
         query->fetched = true;
-        VEC_PUSH(inquiry->arena, &calls, &query->call);
+        VEC_PUSH(research->arena, &calls, &query->call);
     }
-    http_send_all(inquiry->arena, calls.items, calls.count);
+    http_send_all(research->arena, calls.items, calls.count);
 }
 
 bool query_is_absent(struct query *query)
 {
-    send_waiting(query->inquiry);
+    send_waiting(query->research);
     return http_is_absent(&query->call.reply);
 }
 
 const char *query_text(struct query *query)
 {
-    send_waiting(query->inquiry);
+    send_waiting(query->research);
     query->problem = query->call.reply.problem;
     query->useful = !query->problem;
     return query->useful ? query->call.reply.body : NULL;
@@ -55,7 +55,7 @@ const char *query_text(struct query *query)
 
 const cJSON *query_json(struct query *query)
 {
-    struct arena *arena = query->inquiry->arena;
+    struct arena *arena = query->research->arena;
     const char *body = query_text(query);
     if (!body)
         return NULL;
@@ -71,29 +71,24 @@ const cJSON *query_json(struct query *query)
 
 void query_gap(struct query *query, const char *fact)
 {
-    struct inquiry *inquiry = query->inquiry;
+    struct research *research = query->research;
     query->useful = false;
-    strings_add(inquiry->arena, inquiry->gaps,
-                arena_printf(inquiry->arena, "no %s from %s: %s", fact, query->source,
+    strings_add(research->arena, research->gaps,
+                arena_printf(research->arena, "no %s from %s: %s", fact, query->source,
                              query->problem ? query->problem : "the reply does not tell"));
 }
 
-void inquiry_close(struct inquiry *inquiry)
+void research_close(struct research *research)
 {
-    cache_drop_expired(inquiry->config);
-    VEC_EACH (query, &inquiry->queries)
+    cache_drop_expired(research->config);
+    VEC_EACH (query, &research->queries)
         if ((*query)->fetched && (*query)->useful)
-            cache_put(inquiry->config, &(*query)->call);
-}
-
-const cJSON *member(const cJSON *object, const char *name)
-{
-    return cJSON_IsObject(object) ? cJSON_GetObjectItemCaseSensitive(object, name) : NULL;
+            cache_put(research->config, &(*query)->call);
 }
 
 const char *member_text(const cJSON *object, const char *name)
 {
-    const char *text = cJSON_GetStringValue(member(object, name));
+    const char *text = cJSON_GetStringValue(json_member(object, name));
     return text && *text ? text : NULL;
 }
 

@@ -8,7 +8,7 @@
 
 #include <time.h>
 
-struct inquiry {
+struct research {
     struct arena *arena;
     const struct config *config;
     struct strings *gaps;
@@ -16,7 +16,7 @@ struct inquiry {
 };
 
 struct query {
-    struct inquiry *inquiry;
+    struct research *research;
     const char *source; /* Its name, for messages. */
     struct http_call call;
     const char *problem;            /* Why the reply is of no use. */
@@ -25,7 +25,7 @@ struct query {
 
 /* The request may be changed until any query is read. */
 __attribute__((format(printf, 4, 5))) struct query *
-query_new(struct inquiry *inquiry, const char *source, const char *base_url, const char *path_format, ...);
+query_new(struct research *research, const char *source, const char *base_url, const char *path_format, ...);
 bool query_is_absent(struct query *query);
 /* Both give NULL, and leave a problem, unless the reply is good. An array comes as the member `items`. */
 const char *query_text(struct query *query);
@@ -33,11 +33,9 @@ const cJSON *query_json(struct query *query);
 /* Records that `fact` stays unknown for want of this reply, which is then never cached. */
 void query_gap(struct query *query, const char *fact);
 /* Caches the replies that were read and left no gap. */
-void inquiry_close(struct inquiry *inquiry);
+void research_close(struct research *research);
 
-/* These take NULL, and anything of the wrong type, for nothing. */
-const cJSON *member(const cJSON *object, const char *name);
-/* NULL for an empty string too. */
+/* NULL unless the member is a string that is not empty. */
 const char *member_text(const cJSON *object, const char *name);
 /* An RFC 3339 time, or 0. */
 time_t member_time(const cJSON *object, const char *name);

@@ -1,8 +1,8 @@
 /* Stars, from GitHub or else from deps.dev. */
+#include "base/ascii.h"
+#include "vet/secrets.h"
 #include "vet/sources.h"
 
-#include <ctype.h>
-#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
@@ -21,10 +21,7 @@ static const char *forge_host(const char *word)
 
 static bool is_plain_name(const char *name)
 {
-    const char *at = name;
-    while (isalnum((unsigned char)*at) || (*at && strchr("-_.", *at)))
-        at++;
-    return !*at && name[strspn(name, ".")];
+    return has_only(name, NAME_CHARACTERS "-.") && !has_only(name, ".");
 }
 
 /* The host and the path's segments, with no scheme, user, query or fragment. */
@@ -55,28 +52,28 @@ const char *repository_project(struct arena *arena, const char *link)
 }
 
 /* NULL unless the repository is on GitHub. */
-static struct query *ask_github(struct inquiry *inquiry, const char *project)
+static struct query *ask_github(struct research *research, const char *project)
 {
     if (!project || !starts_with(project, "github.com/"))
         return NULL;
-    struct query *query =
-        query_new(inquiry, "GitHub", inquiry->config->packages.urls.github, "repos%s", strchr(project, '/'));
-    const char *variable = inquiry->config->packages.github_token_env;
-    const char *token = variable ? getenv(variable) : NULL;
-    if (token && *token)
-        strings_add(inquiry->arena, &query->call.request.headers,
-                    arena_printf(inquiry->arena, "Authorization: Bearer %s", token));
+    struct query *query = query_new(research, "GitHub", research->config->packages.urls.github, "repos%s",
+                                    strchr(project, '/'));
+    const char *token = secret_in(research->arena, research->config->packages.github_token_env);
+    if (token)
+        strings_add(research->arena, &query->call.request.headers,
+                    arena_printf(research->arena, "Authorization: Bearer %s", token));
     return query;
 }
 
 static bool read_stars(struct query *query, const char *field, struct package_facts *facts)
 {
     const cJSON *root = query_json(query);
-    query->useful = json_count(member(root, field), &facts->stars);
+    query->useful = json_count(json_member(root, field), &facts->stars);
     if (!query->useful)
         return false;
     facts->has_stars = FACT_KNOWN;
-    facts->archived = cJSON_IsTrue(member(root, "archived")) || cJSON_IsTrue(member(root, "disabled"));
+    facts->archived =
+        cJSON_IsTrue(json_member(root, "archived")) || cJSON_IsTrue(json_member(root, "disabled"));
     if (!facts->description)
         facts->description = member_text(root, "description");
     /* Go's dates are those of commits, which an author can set. The repository's own is harder to forge. */
@@ -86,7 +83,7 @@ static bool read_stars(struct query *query, const char *field, struct package_fa
     return true;
 }
 
-static void find_stars(struct inquiry *inquiry, const char *project, struct query *github,
+static void find_stars(struct research *research, const char *project, struct query *github,
                        struct package_facts *facts)
 {
     if (github && query_is_absent(github)) {
@@ -95,8 +92,8 @@ static void find_stars(struct inquiry *inquiry, const char *project, struct quer
     }
     if (github && read_stars(github, "stargazers_count", facts))
         return;
-    struct query *second = query_new(inquiry, "deps.dev", inquiry->config->packages.urls.deps_dev,
-                                     "v3/projects/%s", http_escape(inquiry->arena, project));
+    struct query *second = query_new(research, "deps.dev", research->config->packages.urls.deps_dev,
+                                     "v3/projects/%s", http_escape(research->arena, project));
     if (read_stars(second, "starsCount", facts))
         return;
     if (github)
@@ -104,20 +101,20 @@ static void find_stars(struct inquiry *inquiry, const char *project, struct quer
     query_gap(second, "stars");
 }
 
-void repository_facts(struct inquiry *inquiry, struct package_facts *facts)
+void repository_facts(struct research *research, struct package_facts *facts)
 {
-    const char *claimed = repository_project(inquiry->arena, facts->repository);
-    struct query *github = ask_github(inquiry, claimed), *links = deps_dev_ask_links(inquiry, facts);
+    const char *claimed = repository_project(research->arena, facts->repository);
+    struct query *github = ask_github(research, claimed), *links = deps_dev_ask_links(research, facts);
     const bool links_known = deps_dev_read_links(links, facts);
-    const char *project = repository_project(inquiry->arena, facts->repository);
+    const char *project = repository_project(research->arena, facts->repository);
     if (project) {
         const bool as_claimed = claimed && strcasecmp(claimed, project) == 0;
-        facts->repository = arena_printf(inquiry->arena, "https://%s", project);
-        find_stars(inquiry, project, as_claimed ? github : ask_github(inquiry, project), facts);
+        facts->repository = arena_printf(research->arena, "https://%s", project);
+        find_stars(research, project, as_claimed ? github : ask_github(research, project), facts);
     } else if (facts->repository) {
-        strings_add(inquiry->arena, inquiry->gaps,
+        strings_add(research->arena, research->gaps,
                     "no stars: the repository is not on GitHub, GitLab or Bitbucket");
-    } else if (!links_known || inquiry->gaps->count > 0) {
+    } else if (!links_known || research->gaps->count > 0) {
         query_gap(links, "repository");
     } else {
         facts->has_stars = FACT_NONE;

@@ -15,7 +15,7 @@ static void read_build(struct arena *arena, const cJSON *build, struct package_f
 
 static void read_gem(struct query *query, struct package_facts *facts)
 {
-    struct arena *arena = query->inquiry->arena;
+    struct arena *arena = query->research->arena;
     const cJSON *gem = query_json(query);
     const char *source = member_text(gem, "source_code_uri"), *home = member_text(gem, "homepage_uri");
     if (!member_text(gem, "version"))
@@ -25,14 +25,14 @@ static void read_gem(struct query *query, struct package_facts *facts)
     facts->repository = !repository_project(arena, source) && repository_project(arena, home) ? home : source;
 }
 
-void rubygems_package(struct inquiry *inquiry, struct package_facts *facts)
+void rubygems_package(struct research *research, struct package_facts *facts)
 {
-    const char *base = inquiry->config->packages.urls.rubygems, *name = facts->package.name;
-    struct query *versions = query_new(inquiry, "RubyGems", base, "api/v1/versions/%s.json", name);
-    struct query *gem = query_new(inquiry, "RubyGems", base, "api/v1/gems/%s.json", name);
+    const char *base = research->config->packages.urls.rubygems, *name = facts->package.name;
+    struct query *versions = query_new(research, "RubyGems", base, "api/v1/versions/%s.json", name);
+    struct query *gem = query_new(research, "RubyGems", base, "api/v1/gems/%s.json", name);
     facts->has_downloads = FACT_NONE;
-    JSON_EACH (build, member(query_json(versions), "items"))
-        read_build(inquiry->arena, build, facts);
+    JSON_EACH (build, json_member(query_json(versions), "items"))
+        read_build(research->arena, build, facts);
     if (!package_settle(versions, facts))
         return;
     read_gem(gem, facts);

@@ -6,33 +6,33 @@
 #include "vet/source_query.h"
 
 /* Each registry fills in what it knows of `facts->package`. */
-void npm_package(struct inquiry *inquiry, struct package_facts *facts);
-void pypi_package(struct inquiry *inquiry, struct package_facts *facts);
-void cargo_package(struct inquiry *inquiry, struct package_facts *facts);
-void go_package(struct inquiry *inquiry, struct package_facts *facts);
-void rubygems_package(struct inquiry *inquiry, struct package_facts *facts);
-void maven_package(struct inquiry *inquiry, struct package_facts *facts);
+void npm_package(struct research *research, struct package_facts *facts);
+void pypi_package(struct research *research, struct package_facts *facts);
+void cargo_package(struct research *research, struct package_facts *facts);
+void go_package(struct research *research, struct package_facts *facts);
+void rubygems_package(struct research *research, struct package_facts *facts);
+void maven_package(struct research *research, struct package_facts *facts);
 
 /* These complete a release. If they cannot, it is left with no date. */
-void npm_release(struct inquiry *inquiry, const char *name, struct release *release);
-void pypi_release(struct inquiry *inquiry, const char *name, struct release *release);
-void go_release(struct inquiry *inquiry, const char *name, struct release *release);
+void npm_release(struct research *research, const char *name, struct release *release);
+void pypi_release(struct research *research, const char *name, struct release *release);
+void go_release(struct research *research, const char *name, struct release *release);
 
-struct query *deps_dev_ask_versions(struct inquiry *inquiry, const struct package *package);
+struct query *deps_dev_ask_versions(struct research *research, const struct package *package);
 /* Stands in for a registry whose reply is too large. */
-void deps_dev_package(struct inquiry *inquiry, struct package_facts *facts);
+void deps_dev_package(struct research *research, struct package_facts *facts);
 /* Dates the releases that are already listed. */
 void deps_dev_read_dates(struct query *versions, struct package_facts *facts);
-struct query *deps_dev_ask_links(struct inquiry *inquiry, const struct package_facts *facts);
+struct query *deps_dev_ask_links(struct research *research, const struct package_facts *facts);
 /* Finds the repository if the registry named none, and whether it is attested. False if it cannot tell. */
 bool deps_dev_read_links(struct query *links, struct package_facts *facts);
 
 /* HOST/OWNER/NAME for any spelling of a repository on a host whose stars can be had. Otherwise NULL. */
 const char *repository_project(struct arena *arena, const char *link);
 /* Settles the repository and its stars. */
-void repository_facts(struct inquiry *inquiry, struct package_facts *facts);
+void repository_facts(struct research *research, struct package_facts *facts);
 
-struct query *osv_ask(struct inquiry *inquiry, const struct package *package, const char *version);
+struct query *osv_ask(struct research *research, const struct package *package, const char *version);
 void osv_read(struct query *page, struct release_facts *facts);
 /* The base score of a CVSS 3 vector. Negative if it is not one. */
 double cvss_score(const char *vector);

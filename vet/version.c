@@ -1,13 +1,12 @@
 #include "vet/version.h"
 
+#include "base/ascii.h"
 #include "base/text.h"
 
 #include <ctype.h>
 #include <string.h>
 #include <strings.h>
 
-#define DIGITS "0123456789"
-#define LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
 #define ORDER(left, right) (((left) > (right)) - ((left) < (right)))
 
 /* Any 19 digits fit in 64 bits. */
@@ -37,7 +36,7 @@ static const char *read_run(struct arena *arena, const char **text, const char *
 
 static bool skip(const char **text, const char *marks)
 {
-    const bool found = **text && strchr(marks, **text);
+    const bool found = is_one_of(**text, marks);
     *text += found;
     return found;
 }
@@ -177,9 +176,7 @@ static const struct label maven_labels[] = {
 
 static void read_qualifier(struct arena *arena, const char **text, struct version *version)
 {
-    char *word = arena_string(arena, read_run(arena, text, LETTERS));
-    for (char *letter = word; *letter; letter++)
-        *letter = (char)tolower((unsigned char)*letter);
+    const char *word = lower_case(arena, read_run(arena, text, LETTERS));
     const bool initial = !word[1] && strchr("abm", *word) && isdigit((unsigned char)**text);
     const struct label *label = maven_labels;
     while (label->word && !(initial ? *label->word == *word : equals(label->word, word)))

@@ -20,6 +20,7 @@ struct version {
     bool prerelease, postrelease;
 };
 
+/* On false, `version` has what could be read. */
 MUST_CHECK bool version_parse(struct arena *arena, enum ecosystem ecosystem, const char *text,
                               struct version *version);
 /* Reads the dotted numbers at `*text` and moves past them. False if one is too large. */

@@ -83,15 +83,15 @@ static const cJSON *exchange(const char *method, const char *params)
 {
     request(0, method, params);
     const cJSON *reply = hear();
-    cr_assert_str_eq(shown(reader_member(reply, "id")), "0");
-    return reader_member(reply, reader_member(reply, "error") ? "error" : "result");
+    cr_assert_str_eq(shown(json_member(reply, "id")), "0");
+    return json_member(reply, json_member(reply, "error") ? "error" : "result");
 }
 
 static const char *text_of(const cJSON *result, bool failed)
 {
-    cr_assert(cJSON_IsBool(reader_member(result, "isError")), "%s", shown(result));
-    cr_expect_eq(cJSON_IsTrue(reader_member(result, "isError")), failed, "%s", shown(result));
-    return json_string(reader_member(result, "content")->child, "text", "");
+    cr_assert(cJSON_IsBool(json_member(result, "isError")), "%s", shown(result));
+    cr_expect_eq(cJSON_IsTrue(json_member(result, "isError")), failed, "%s", shown(result));
+    return json_string(json_member(result, "content")->child, "text", "");
 }
 
 static const char *call(const char *tool, const char *arguments, bool failed)
@@ -173,7 +173,7 @@ Test(mcp_server, shakes_hands_and_lists_tools_without_touching_the_disk)
     cr_expect_str_eq(greet("1999-01-01", "{}"), "2025-11-25");
     cr_expect_str_eq(shown(exchange("ping", "")), "{}");
     struct strings names = {0};
-    for (const cJSON *tool = reader_member(exchange("tools/list", ""), "tools")->child; tool;
+    for (const cJSON *tool = json_member(exchange("tools/list", ""), "tools")->child; tool;
          tool = tool->next) {
         strings_add(&fixture.arena, &names, json_string(tool, "name", ""));
         cr_expect_lt(strlen(json_string(tool, "description", "")), 2000);
@@ -209,7 +209,7 @@ Test(mcp_server, answers_a_batch_as_one_array_in_its_revision_only)
     EXPECT_IN(shown(replies), "exit status 0");
     greet("2025-06-18", "{}");
     say(batch);
-    EXPECT_IN(shown(reader_member(hear(), "error")), "-32600");
+    EXPECT_IN(shown(json_member(hear(), "error")), "-32600");
     finish();
 }
 
@@ -324,13 +324,13 @@ Test(mcp_server, runs_calls_together_and_reports_progress)
     linger("", "");
     EXPECT_IN(call("run", "'command':'echo meanwhile'", false), "meanwhile");
     fixture_write("go", "");
-    cr_expect_str_eq(text_of(reader_member(hear(), "result"), false), "exit status 0");
+    cr_expect_str_eq(text_of(json_member(hear(), "result"), false), "exit status 0");
     cr_assert(unlink("go") == 0 && unlink("begun") == 0);
     linger("", ",'_meta':{'progressToken':'t'}");
     const cJSON *message = hear();
-    cr_expect_str_eq(json_string(reader_member(message, "params"), "progressToken", ""), "t");
+    cr_expect_str_eq(json_string(json_member(message, "params"), "progressToken", ""), "t");
     fixture_write("go", "");
-    while (!reader_member(message, "result"))
+    while (!json_member(message, "result"))
         message = hear();
     finish();
 }
@@ -390,10 +390,10 @@ static const char *answer_with(const char *answer, bool failed)
     request(1, "tools/call", ASKED);
     const cJSON *question = hear();
     cr_assert_str_eq(json_string(question, "method", ""), "elicitation/create");
-    EXPECT_IN(json_string(reader_member(question, "params"), "message", ""), "cp .env copy");
+    EXPECT_IN(json_string(json_member(question, "params"), "message", ""), "cp .env copy");
     say("{'jsonrpc':'2.0','id':'another','result':" YES "}");
-    say(format("{'jsonrpc':'2.0','id':%s,%s}", shown(reader_member(question, "id")), answer));
-    return text_of(reader_member(hear(), "result"), failed);
+    say(format("{'jsonrpc':'2.0','id':%s,%s}", shown(json_member(question, "id")), answer));
+    return text_of(json_member(hear(), "result"), failed);
 }
 
 Test(mcp_server, asks_the_user_and_takes_only_a_yes_and_only_once)

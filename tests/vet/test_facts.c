@@ -2,6 +2,7 @@
 #include "vet/sources.h"
 
 #include <criterion/criterion.h>
+#include <stdlib.h>
 #include <string.h>
 
 static struct mock services;
@@ -146,6 +147,27 @@ Test(facts, a_go_path_leads_to_its_module)
     const struct package_facts facts = look_up("go:github.com/a/b/cmd/c");
     cr_assert_str_eq(facts.package.name, "github.com/a/b");
     cr_assert(facts.releases.items[0].yanked && !facts.releases.items[1].yanked);
+}
+
+Test(facts, a_go_retraction_goes_by_semantic_order)
+{
+    SERVICES_LIST(&services, "go:github.com/a/b",
+                  .releases =
+                      RELEASES({.version = "v1.0.0-rc10"}, {.version = "v1.0.0-rc9"}, {.version = "v1.1.0"}));
+    mock_reply(&services, "/go/github.com/a/b/@v/v1.1.0.mod", 200, "", "retract [v1.0.0-rc1, v1.0.0-rc2]\n");
+    const struct package_facts facts = look_up("go:github.com/a/b");
+    /* As words, rc10 lies between rc1 and rc2. */
+    cr_expect(facts.releases.items[0].yanked);
+    cr_expect_not(facts.releases.items[1].yanked);
+}
+
+Test(facts, a_token_may_end_in_a_newline)
+{
+    SERVICES_LIST(&services, "npm:x");
+    config.packages.github_token_env = "MOCK_TOKEN";
+    cr_assert_eq(setenv("MOCK_TOKEN", "made-up\n", 1), 0);
+    look_up("npm:x");
+    cr_expect(strstr(mock_requests(&services), "Authorization: Bearer made-up"));
 }
 
 Test(facts, an_odd_osv_page_is_not_clean)
