@@ -1,5 +1,7 @@
 #include "gate/expand.h"
 
+#include "gate/glob.h"
+
 #include <string.h>
 
 static void add_escaped(struct text *text, const char *string, const char *special)

@@ -2,7 +2,6 @@
 #ifndef SAFESH_EXPAND_H
 #define SAFESH_EXPAND_H
 
-#include "gate/glob.h"
 #include "lexer/word.h"
 #include "rules/invocation.h"
 #include "validators/inquiry.h"

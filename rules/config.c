@@ -4,6 +4,7 @@
 #include "base/path.h"
 #include "rules/config_keys.h"
 #include "rules/config_packages.h"
+#include "rules/config_values.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -12,7 +12,4 @@ MUST_CHECK bool config_tighten_tree(struct arena *arena, const struct node *root
                                     struct error *error);
 MUST_CHECK bool config_read_profile(const struct node *node, struct config *config, struct error *error);
 
-/* Expands a leading `~`, and drops `.` and spare slashes. `..` stays, since it may follow a symlink. */
-const char *config_tidy_path(struct arena *arena, const char *home, const char *path);
-
 #endif

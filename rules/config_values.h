@@ -1,8 +1,9 @@
-/* rules/config_values.h: what the texts in the configuration file must look like, for config_keys.c. */
+/* rules/config_values.h: what the texts in the configuration file must look like. */
 #ifndef SAFESH_CONFIG_VALUES_H
 #define SAFESH_CONFIG_VALUES_H
 
-#include "rules/config_keys.h"
+#include "rules/config.h"
+#include "rules/yaml.h"
 
 /* One key's value on its way to its field. */
 struct setting {
@@ -25,6 +26,9 @@ struct config_key {
     /* Stands in for `read` in a project's file. NULL if the key can only widen. */
     bool (*tighten)(const struct setting *setting);
 };
+
+/* Expands a leading `~`, and drops `.` and spare slashes. `..` stays, since it may follow a symlink. */
+const char *config_tidy_path(struct arena *arena, const char *home, const char *path);
 
 const char *accept_grant(const struct setting *setting, const char **item);
 const char *accept_protected(const struct setting *setting, const char **item);

@@ -4,7 +4,6 @@
 #include "base/path.h"
 
 #include <limits.h>
-#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 

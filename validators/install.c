@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "rules/grant.h"
 #include "validators/install_source.h"
+#include "validators/install_spec.h"
 #include "validators/manifests.h"
 #include "validators/resolve.h"
 

@@ -4,7 +4,6 @@
 #define SAFESH_INSTALL_H
 
 #include "validators/checks.h"
-#include "validators/install_spec.h"
 
 /* docs/rules.md says what each reads. */
 check_function npm_manifest_check, npm_packages_check, npm_create_check, npm_download_check,
