@@ -5,7 +5,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <fnmatch.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
@@ -86,40 +85,6 @@ bool file_real_path(const char *path, char real[static PATH_MAX])
         return true;
     memory_check_errno();
     return false;
-}
-
-DIR *folder_open(const char *path)
-{
-    DIR *folder = opendir(path);
-    if (!folder)
-        memory_check_errno();
-    return folder;
-}
-
-static void add_matches(struct arena *arena, const char *folder, const char *pattern, struct strings *paths)
-{
-    DIR *stream = folder_open(folder);
-    if (!stream)
-        return;
-    for (const struct dirent *entry; (entry = readdir(stream));)
-        if (fnmatch(pattern, entry->d_name, FNM_PERIOD) == 0)
-            strings_add(arena, paths, path_join(arena, folder, entry->d_name));
-    closedir(stream);
-}
-
-struct strings folder_matches(struct arena *arena, const char *folder, const char *pattern)
-{
-    struct strings paths = {0};
-    strings_add(arena, &paths, folder);
-    const struct strings parts = strings_split(arena, pattern, "/");
-    VEC_EACH (part, &parts) {
-        const struct strings folders = paths;
-        paths = (struct strings){0};
-        VEC_EACH (path, &folders)
-            add_matches(arena, *path, *part, &paths);
-    }
-    strings_sort(&paths);
-    return paths;
 }
 
 bool folder_make(const char *path, struct error *error)

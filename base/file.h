@@ -5,9 +5,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
-#include "base/vec.h"
 
-#include <dirent.h>
 #include <limits.h>
 #include <sys/types.h>
 
@@ -29,11 +27,6 @@ MUST_CHECK bool file_replace(const char *path, const void *bytes, size_t length,
 /* realpath. */
 MUST_CHECK bool file_real_path(const char *path, char real[static PATH_MAX]);
 
-/* opendir. */
-DIR *folder_open(const char *path);
-/* The paths below `folder` that a shell's `pattern` matches, sorted. glob(3) would not do: without memory it
- * passes over folders, and glibc's frees a block twice. */
-struct strings folder_matches(struct arena *arena, const char *folder, const char *pattern);
 /* Makes `path` and its missing parents, mode 0700. */
 MUST_CHECK bool folder_make(const char *path, struct error *error);
 

@@ -1,12 +1,16 @@
 #include "base/folder.h"
 
 #include "base/file.h"
+#include "base/memory.h"
+#include "base/path.h"
 
 #include <errno.h>
 #include <fcntl.h>
+#include <fnmatch.h>
 #include <ftw.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/stat.h>
 
 enum { OPEN_FOLDERS = 16 };
@@ -30,6 +34,40 @@ bool folder_list_fd(struct arena *arena, int fd, struct strings *names)
 bool folder_list(struct arena *arena, const char *path, struct strings *names)
 {
     return folder_list_fd(arena, open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC), names);
+}
+
+DIR *folder_open(const char *path)
+{
+    DIR *folder = opendir(path);
+    if (!folder)
+        memory_check_errno();
+    return folder;
+}
+
+static void add_matches(struct arena *arena, const char *folder, const char *pattern, struct strings *paths)
+{
+    DIR *stream = folder_open(folder);
+    if (!stream)
+        return;
+    for (const struct dirent *entry; (entry = readdir(stream));)
+        if (fnmatch(pattern, entry->d_name, FNM_PERIOD) == 0)
+            strings_add(arena, paths, path_join(arena, folder, entry->d_name));
+    closedir(stream);
+}
+
+struct strings folder_matches(struct arena *arena, const char *folder, const char *pattern)
+{
+    struct strings paths = {0};
+    strings_add(arena, &paths, folder);
+    const struct strings parts = strings_split(arena, pattern, "/");
+    VEC_EACH (part, &parts) {
+        const struct strings folders = paths;
+        paths = (struct strings){0};
+        VEC_EACH (path, &folders)
+            add_matches(arena, *path, *part, &paths);
+    }
+    strings_sort(&paths);
+    return paths;
 }
 
 bool dirent_is_folder(DIR *stream, const struct dirent *entry)

@@ -12,6 +12,12 @@ MUST_CHECK bool folder_list(struct arena *arena, const char *path, struct string
 /* Closes `fd`. A negative one fails, and leaves errno as it is. */
 MUST_CHECK bool folder_list_fd(struct arena *arena, int fd, struct strings *names);
 
+/* opendir, which never fails for want of memory: see base/memory.h. */
+DIR *folder_open(const char *path);
+/* The paths below `folder` that a shell's `pattern` matches, sorted. glob(3) would not do: without memory it
+ * passes over folders, and glibc's frees a block twice. */
+struct strings folder_matches(struct arena *arena, const char *folder, const char *pattern);
+
 /* Whether an entry of `stream` is a folder, and no symlink to one. */
 bool dirent_is_folder(DIR *stream, const struct dirent *entry);
 

@@ -1,6 +1,7 @@
 #include "exec/cgroup.h"
 
 #include "base/file.h"
+#include "base/folder.h"
 #include "base/path.h"
 #include "exec/watchdog_census.h"
 

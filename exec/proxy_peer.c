@@ -1,6 +1,7 @@
 #include "exec/proxy_peer.h"
 
 #include "base/file.h"
+#include "base/folder.h"
 #include "base/vec.h"
 
 #include <dirent.h>

@@ -2,6 +2,7 @@
 #include "exec/registries.h"
 
 #include "base/file.h"
+#include "base/folder.h"
 #include "base/path.h"
 
 #include <dirent.h>

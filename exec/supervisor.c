@@ -250,7 +250,8 @@ static int collect_status(const struct supervisor *supervisor)
 static void await_command(void *context)
 {
     struct supervisor *supervisor = context;
-    while (supervisor->sandbox->control >= 0) {
+    /* Once the traps are not served, every change fails with ENOSYS, and the journal may be left locked. */
+    while (supervisor->sandbox->control >= 0 && !supervisor->traps.out_of_memory) {
         const uint64_t now = clock_ms();
         if (now >= supervisor->deadline_ms)
             on_deadline(supervisor);

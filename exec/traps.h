@@ -14,10 +14,10 @@ struct traps {
     const struct execution *execution;
     struct lookup lookup;
     struct turns turns;
-    bool serving, out_of_memory;
+    bool serving;
     int listener;
     pthread_t thread;
-    atomic_bool stopping;
+    atomic_bool stopping, out_of_memory;
     const char *refusal; /* The first that needs words. */
 };
 

@@ -1,6 +1,6 @@
 #include "gate/glob.h"
 
-#include "base/file.h"
+#include "base/folder.h"
 #include "base/quote.h"
 #include "gate/wildcard.h"
 #include "validators/resolve.h"

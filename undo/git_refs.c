@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "base/folder.h"
+#include "base/memory.h"
 #include "base/path.h"
 #include "undo/reftable.h"
 
@@ -48,8 +49,10 @@ static struct text read_file(struct refs *refs, const char *folder, const char *
     struct text contents = {.arena = refs->arena};
     const char *path = path_join(refs->arena, folder, name);
     FD_SCOPED fd = open(path, O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC);
-    if (fd < 0 ? errno != ENOENT && errno != ENOTDIR : !fd_read_all(fd, FILE_MAX_BYTES, &contents))
+    if (fd < 0 ? errno != ENOENT && errno != ENOTDIR : !fd_read_all(fd, FILE_MAX_BYTES, &contents)) {
+        memory_check_errno();
         add(refs, path, "unreadable");
+    }
     return contents;
 }
 
@@ -72,6 +75,7 @@ static void add_loose_below(struct refs *refs, const char *folder, const char *n
         open(path_join(refs->arena, folder, name), O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
     struct strings children = {0};
     if (!folder_list_fd(refs->arena, fd, &children)) {
+        memory_check_errno();
         add_loose(refs, folder, name);
         return;
     }

@@ -113,21 +113,22 @@ bool running_look(struct arena *arena, const struct journal *journal, const char
     return look(arena, &recovered, id, log, error);
 }
 
-/* One that cannot be recovered now does not stop other work. It then ends later, and so counts as
- * overlapping.
- */
-static void recover_all(struct recovered *recovered)
+/* One that cannot be recovered now, as on a full disk, does not stop other work. It then ends later, and so
+ * counts as overlapping. A lack of memory is not worth that, since no command is needed to cure it. */
+static bool recover_all(struct recovered *recovered, struct error *error)
 {
     ARENA_SCOPED(arena);
-    struct error ignored;
+    struct error cause;
     struct strings ids;
     if (!journal_ids(&arena, &(struct journal){.folder = logs_folder(&arena, recovered->journal)}, &ids,
-                     &ignored))
-        return;
+                     &cause))
+        return errno != ENOMEM || fail(error, "%s", cause.text);
     VEC_EACH (id, &ids) {
         ARENA_SCOPED(scratch);
-        look(&scratch, recovered, *id, &(struct records *){0}, &ignored);
+        if (!look(&scratch, recovered, *id, &(struct records *){0}, &cause) && errno == ENOMEM)
+            return fail(error, "%s", cause.text);
     }
+    return true;
 }
 
 static bool start_entry(struct arena *arena, struct draft *draft, struct error *error)
@@ -154,7 +155,8 @@ bool running_begin(struct arena *arena, const struct journal *journal, const cha
     FD_SCOPED lock = lock_logs(logs);
     if (lock < 0)
         return fail_errno(error, "cannot lock %s", logs);
-    recover_all(&recovered);
+    if (!recover_all(&recovered, error))
+        return false;
     *draft = (struct draft){journal, id, journal_entry_folder(arena, journal, id),
                             .log = open_log(arena, journal, id, O_CREAT | O_EXCL)};
     if (!draft->log)

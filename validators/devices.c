@@ -1,6 +1,6 @@
 #include "validators/devices.h"
 
-#include "base/file.h"
+#include "base/folder.h"
 #include "base/path.h"
 #include "base/text.h"
 

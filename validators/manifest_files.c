@@ -1,6 +1,6 @@
 #include "validators/manifest_files.h"
 
-#include "base/file.h"
+#include "base/folder.h"
 #include "base/path.h"
 #include "validators/patterns.h"
 #include "validators/resolve.h"

@@ -1,6 +1,5 @@
 #include "validators/rm.h"
 
-#include "base/file.h"
 #include "base/folder.h"
 #include "base/path.h"
 #include "base/quote.h"

@@ -1,6 +1,6 @@
 #include "validators/view.h"
 
-#include "base/file.h"
+#include "base/folder.h"
 #include "base/path.h"
 #include "base/text.h"
 #include "validators/devices.h"

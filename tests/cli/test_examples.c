@@ -1,5 +1,5 @@
 /* Tries the manual's examples. docs/development.md has the conventions. */
-#include "base/file.h"
+#include "base/folder.h"
 #include "base/json.h"
 #include "base/path.h"
 #include "rules/yaml.h"

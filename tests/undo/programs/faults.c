@@ -16,6 +16,8 @@
 /* ASan allocates before it can check anything. */
 #define UNCHECKED __attribute__((no_sanitize("address", "undefined")))
 
+enum { PAGE = 4096 };
+
 static struct faults *faults;
 
 /* A fork shares the count. A program that is started afresh has no faults. */
@@ -30,20 +32,32 @@ __attribute__((constructor)) static void map_faults(void)
         _exit(EXIT_FAILURE);
 }
 
-UNCHECKED static bool fails(enum shortage shortage, const void *caller)
+UNCHECKED static bool fails(enum shortage shortage, uint64_t place)
 {
-    if (!faults || faults->shortage != shortage)
+    if (!faults || faults->fault.shortage != shortage)
         return false;
+    const struct fault *fault = &faults->fault;
     const unsigned call = faults->calls++;
     if (call < FAULTS_MAX_CALLS)
-        faults->callers[call] = (uintptr_t)caller;
-    if (call < faults->first || call > faults->last)
+        faults->places[call] = place;
+    const bool begins = place == fault->place && faults->calls_from_place++ == fault->earlier;
+    if (!begins && !(fault->lasts && faults->calls_from_place > fault->earlier))
         return false;
     errno = shortage == SHORTAGE_MEMORY ? ENOMEM : ENOSPC;
     return true;
 }
 
-#define LACKS(shortage) fails(shortage, __builtin_return_address(0))
+UNCHECKED static uint64_t depth_of(uintptr_t frame)
+{
+    static _Thread_local uintptr_t first;
+    first = first ? first : frame;
+    return first - frame;
+}
+
+/* Only its offset in a page is the same in every run. */
+#define CALLER (PAGE + (uintptr_t)__builtin_return_address(0) % PAGE)
+/* Calls on files are few, so those from one helper are also told apart by the depth of the stack. */
+#define LACKS(shortage) fails(shortage, CALLER + 2 * depth_of((uintptr_t)__builtin_frame_address(0)) * PAGE)
 
 /* These functions take only integers and pointers, so the ABI lets one signature stand for all. */
 typedef long function(long a, long b, long c, long d, long e, long f);
@@ -60,7 +74,7 @@ typedef long function(long a, long b, long c, long d, long e, long f);
 /* dlsym may allocate, so the allocators go by glibc's other names for them. */
 #define ALLOCATOR(name)                            \
     function libc_##name __asm__("__libc_" #name); \
-    REPLACE(name, libc_##name, 0, LACKS(SHORTAGE_MEMORY))
+    REPLACE(name, libc_##name, 0, fails(SHORTAGE_MEMORY, CALLER))
 #define CALL(name, condition) REPLACE(name, (function *)dlsym(RTLD_NEXT, #name), -1, condition)
 #define WRITER(name) CALL(name, LACKS(SHORTAGE_DISK))
 

@@ -3,6 +3,7 @@
 #define SAFESH_FAULTS_H
 
 #include <stdatomic.h>
+#include <stdbool.h>
 #include <stdint.h>
 
 /* Names the file. */
@@ -11,13 +12,18 @@
 enum { FAULTS_MAX_CALLS = 20000 };
 enum shortage { SHORTAGE_MEMORY, SHORTAGE_DISK };
 
-struct faults {
-    /* Of the calls that need this, counted from 0, those from `first` to `last` fail. */
+/* How many calls come before a given one changes from run to run. How many from the same place does not. */
+struct fault {
     enum shortage shortage;
-    unsigned first, last;
+    uint64_t place;   /* In the code. 0 is nowhere. */
+    unsigned earlier; /* Calls from there that succeed first. */
+    bool lasts;       /* All later calls fail too. */
+};
 
-    atomic_uint calls;
-    uintptr_t callers[FAULTS_MAX_CALLS]; /* Where each call came from. */
+struct faults {
+    struct fault fault;
+    atomic_uint calls, calls_from_place;
+    uint64_t places[FAULTS_MAX_CALLS]; /* Of each call that could meet this shortage. */
 };
 
 #endif
