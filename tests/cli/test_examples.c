@@ -2,6 +2,7 @@
 #include "base/folder.h"
 #include "base/json.h"
 #include "base/path.h"
+#include "base/text.h"
 #include "rules/yaml.h"
 #include "tests/support/fixture.h"
 
