@@ -236,7 +236,7 @@ clean:
 include packaging/install.mk
 
 .PHONY: all test test-programs suite unit replay fuzz bench lint lint-format lint-includes lint-guards lint-scripts \
-	clean FORCE
+	test-guards coverage clean FORCE
 .DELETE_ON_ERROR:
 .PRECIOUS: $(BUILD)/%.o $(BUILD)/replay_% $(BUILD)/fuzz_%
 MAKEFLAGS += --no-builtin-rules --no-print-directory

@@ -53,7 +53,8 @@ def check(guards: list[Guard]) -> None:
 
 
 def build(copy: Path) -> None:
-    subprocess.run([*MAKE, "all", "build/safesh-tests"], cwd=copy, check=True)
+    if subprocess.run([*MAKE, "all", "build/safesh-tests"], cwd=copy, check=False).returncode:
+        sys.exit(f"the copy in {copy} does not build")
 
 
 def complaint(copy: Path, test: str) -> str | None:
