@@ -65,15 +65,22 @@ char *arena_string(struct arena *arena, const char *string)
     return arena_copy(arena, string, strlen(string));
 }
 
+/* Not vasprintf: without memory, glibc's can write past its buffer. */
 char *arena_vprintf(struct arena *arena, const char *format, va_list arguments)
 {
-    char *formatted;
-    const int length = vasprintf(&formatted, format, arguments);
+    char short_text[512];
+    va_list copy;
+    va_copy(copy, arguments);
+    const int length = vsnprintf(short_text, sizeof short_text, format, copy);
+    va_end(copy);
     if (length < 0)
         memory_exhausted();
-    char *copy = arena_copy(arena, formatted, (size_t)length);
-    free(formatted);
-    return copy;
+    if ((size_t)length < sizeof short_text)
+        return arena_copy(arena, short_text, (size_t)length);
+    char *text = arena_alloc(arena, (size_t)length + 1, 1);
+    if (vsnprintf(text, (size_t)length + 1, format, arguments) != length)
+        memory_exhausted();
+    return text;
 }
 
 char *arena_printf(struct arena *arena, const char *format, ...)

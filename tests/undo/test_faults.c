@@ -14,6 +14,13 @@
 
 enum { STATUS_BROKEN = 125, STATUS_REFUSED = 126, DEFAULT_SHARE = 1 };
 
+/* A sanitized safesh starts slowly, so by default it meets only some of the faults. */
+#ifdef __SANITIZE_ADDRESS__
+enum { DEFAULT_STRIDE = 7 };
+#else
+enum { DEFAULT_STRIDE = 1 };
+#endif
+
 static struct faults *faults;
 static unsigned long share; /* How many of the calls from one place in the code fail, each in a run. */
 
@@ -86,12 +93,13 @@ static void sweep_shortage(struct scenario *scenario, enum shortage shortage)
     cr_assert_leq(calls, FAULTS_MAX_CALLS);
     const uint64_t *places =
         memcpy(arena_alloc(&fixture.arena, calls, sizeof *places), faults->places, calls * sizeof *places);
-    unsigned runs = 0, met = 0;
+    unsigned chosen = 0, runs = 0, met = 0;
     for (unsigned call = 0; call < calls; call++) {
         /* Spread evenly over all calls, nearly every fault would be libyaml's. So each place has a share. */
         const unsigned earlier = count_from(places[call], places, call),
                        all = count_from(places[call], places, calls);
-        if ((earlier + 1) * share / all == earlier * share / all)
+        if ((earlier + 1) * share / all == earlier * share / all ||
+            (share == DEFAULT_SHARE && chosen++ % DEFAULT_STRIDE))
             continue;
         for (int lasts = 0; lasts <= (share > DEFAULT_SHARE); lasts++, runs++) {
             run_failing(scenario, (struct fault){shortage, places[call], earlier, lasts});
@@ -165,7 +173,7 @@ Test(faults, what_a_project_tightened_stays_refused)
 
 Test(faults, a_new_package_stays_unreviewed)
 {
-    fixture_write("package.json", "{\"workspaces\": [\"apps/*\"]}");
+    fixture_write("package.json", "{\"workspaces\": [\"{libs,apps}/*\"]}");
     must_run("true");
     fixture_write("apps/web/package.json", "{\"dependencies\": {\"left-pad\": \"1\"}}");
     sweep_check("package.unreviewed", "npm install");

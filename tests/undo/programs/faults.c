@@ -19,6 +19,7 @@
 enum { PAGE = 4096 };
 
 static struct faults *faults;
+static _Thread_local bool spared;
 
 /* A fork shares the count. A program that is started afresh has no faults. */
 __attribute__((constructor)) static void map_faults(void)
@@ -34,7 +35,7 @@ __attribute__((constructor)) static void map_faults(void)
 
 UNCHECKED static bool fails(enum shortage shortage, uint64_t place)
 {
-    if (!faults || faults->fault.shortage != shortage)
+    if (!faults || spared || faults->fault.shortage != shortage)
         return false;
     const struct fault *fault = &faults->fault;
     const unsigned call = faults->calls++;
@@ -110,3 +111,13 @@ WRITER(linkat)
 WRITER(symlinkat)
 WRITER(rename)
 WRITER(renameat)
+
+/* ASan calls this when a thread starts, and gives up if it cannot allocate. */
+function spare __asm__("pthread_getattr_np");
+UNCHECKED long spare(long a, long b, long c, long d, long e, long f)
+{
+    spared = true;
+    const long cause = ((function *)dlsym(RTLD_NEXT, "pthread_getattr_np"))(a, b, c, d, e, f);
+    spared = false;
+    return cause;
+}
