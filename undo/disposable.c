@@ -6,6 +6,7 @@
 
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 enum { TRACKED = 1, UNTRACKED };
 
@@ -52,4 +53,22 @@ bool disposable_path(const struct journal *journal, struct table *known, const c
         *end = '/';
         name = end + 1;
     }
+}
+
+bool disposable_is_compiled(const char *path)
+{
+    static const struct {
+        const char *output, *sources;
+    } kinds[] = {{".o", ".c .cc .cpp .cxx .s .S .f90 .m"}, {".class", ".java .kt"}, {".pyc", ".py"}};
+    for (size_t i = 0; i < COUNT_OF(kinds); i++) {
+        if (!ends_with(path, kinds[i].output))
+            continue;
+        ARENA_SCOPED(arena);
+        const int stem = (int)(strlen(path) - strlen(kinds[i].output));
+        const struct strings endings = strings_split(&arena, kinds[i].sources, " ");
+        VEC_EACH (ending, &endings)
+            if (access(arena_printf(&arena, "%.*s%s", stem, path, *ending), F_OK) == 0)
+                return true;
+    }
+    return false;
 }

@@ -9,4 +9,8 @@
  * git tracks. `known` remembers the folders that were asked about. */
 bool disposable_path(const struct journal *journal, struct table *known, const char *path, bool is_folder);
 
+/* Whether `path` is named as a compiler's output, and its source lies beside it. Such a file is saved like
+ * any other, but its deletion is no news. */
+bool disposable_is_compiled(const char *path);
+
 #endif

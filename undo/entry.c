@@ -136,9 +136,10 @@ static bool gather(void *context, const struct record *record, uint64_t offset, 
     if (record->kind == RECORD_BEFORE)
         add_version(gathering->reading, change_of(gathering, record->path), record);
     if (record->kind == RECORD_AFTER) {
-        struct state *after = &change_of(gathering, record->path)->after;
-        *after = record->state;
-        after->target = copy(gathering->reading->arena, after->target);
+        struct change *change = change_of(gathering, record->path);
+        change->after = record->state;
+        change->after.target = copy(gathering->reading->arena, record->state.target);
+        change->staged = record->sample;
     }
     return true;
 }

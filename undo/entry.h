@@ -29,6 +29,7 @@ struct change {
     const char *path;
     VEC(struct version) before; /* Oldest first, and never empty. */
     struct state after;         /* Unset while the request runs. */
+    uint64_t staged; /* The tracked_digest of `after`, if it is the workspace's git index. Else 0. */
     bool disposable;
 };
 
@@ -38,7 +39,7 @@ struct entry_summary {
     bool interrupted; /* safesh was killed, so the `after` states were taken when that was noticed. */
     uint64_t start_ns, end_ns; /* CLOCK_REALTIME. */
     /* Paths that changed. `deleted_precious` counts files outside disposable and git folders that did not
-     * just move. */
+     * just move, and are no compiler's output. */
     uint64_t made, changed, deleted, deleted_precious;
     uint64_t kept_bytes, disposable_bytes;
     bool is_undo;          /* Even if it was killed, or took back only some paths. */

@@ -134,7 +134,10 @@ static bool choose(struct history *history, bool since, struct error *error)
         resumes = resumes && summary->is_undo && summary->interrupted;
         past->chosen = past == first || (since && !resumes);
         if (past->chosen && summary->running)
-            return fail(error, "request %s is still running: undo it once it has ended", summary->id);
+            return fail(error,
+                        "request %s is still running: undo it once it has ended (`safesh stop %s` ends a "
+                        "job), or name another id from `safesh log`, without --since",
+                        summary->id, summary->id);
     }
     return true;
 }

@@ -5,11 +5,19 @@
 #include "base/path.h"
 #include "base/quote.h"
 #include "base/text.h"
+#include "validators/tracked.h"
 
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
+
+/* A prompt's or an editor's `git status` rewrites the index all the time, and changes nothing by it. */
+bool item_is_as_left(const struct item *item, const struct state *state, const char *file)
+{
+    return state_equal(state, item->after) ||
+           (item->staged_after && file && S_ISREG(state->mode) && tracked_digest(file) == item->staged_after);
+}
 
 void item_conflict(struct item *item, const char *why)
 {
@@ -53,13 +61,26 @@ static struct item *plan_find(const struct restore_plan *plan, const char *path)
     return number ? plan->added.items[number - 1] : NULL;
 }
 
+/* The git folder that has `path` among its objects, or NULL. By name, since the folder may be half restored.
+ */
+static const char *keeper_of_object(struct arena *arena, const struct view *view, const char *path)
+{
+    for (const char *at = path; (at = strstr(at, "/objects/")); at++) {
+        const char *folder = arena_copy(arena, path, (size_t)(at - path));
+        if ((view->git_common_dir && equals(folder, view->git_common_dir)) || ends_with(folder, "/.git") ||
+            (matches_extended("*/.git/*modules/*", folder, 0) &&
+             matches_extended("/objects/@([0-9a-f][0-9a-f]|pack|info)?(/*)", at, 0)))
+            return folder;
+    }
+    return NULL;
+}
+
 bool plan_is_git_object(const struct restore_plan *plan, const char *path)
 {
-    const char *git = plan->journal->view->git_common_dir, *below = git ? path_below(path, git) : NULL;
-    if (!below || !starts_with(below, "objects/"))
-        return false;
-    const struct item *repository = plan_find(plan, git);
-    return !repository || repository->task != TASK_REMOVE;
+    ARENA_SCOPED(scratch);
+    const char *git = keeper_of_object(&scratch, plan->journal->view, path);
+    const struct item *repository = git ? plan_find(plan, git) : NULL;
+    return git && (!repository || repository->task == TASK_NONE || item_ends_as_folder(repository));
 }
 
 static int compare_slots(const void *left, const void *right)
@@ -147,7 +168,8 @@ static const struct past *pick_version(const struct restore_plan *plan, struct i
         while (version->time_ns < broken)
             version++;
         if (last && last->entry.summary.end_ns <= past->entry.summary.start_ns &&
-            !state_equal(item->after, &version->state))
+            !item_is_as_left(item, &version->state,
+                             version->contents == CONTENTS_SAVED ? version->source : NULL))
             item_conflict(item, arena_printf(plan->arena, "was changed between requests %s and %s",
                                              last->entry.summary.id, past->entry.summary.id));
         if (!item->version || version->time_ns < item->version->time_ns) {
@@ -158,6 +180,7 @@ static const struct past *pick_version(const struct restore_plan *plan, struct i
         if (!last || past->entry.summary.end_ns >= last->entry.summary.end_ns) {
             last = past;
             item->after = &change->after;
+            item->staged_after = change->staged;
         }
         if (version->shared)
             item_conflict(item, "another process had it open for writing");

@@ -21,6 +21,7 @@ struct item {
     const struct version *version; /* What it was. NULL if no chosen request changed it. */
     const struct past *past;       /* Who saved that. */
     const struct state *after;     /* What the chosen requests left. */
+    uint64_t staged_after;         /* The `staged` of that. */
     const struct state *wanted;    /* NULL if it is left as it is. */
     struct state present;
     const char *conflict;
@@ -70,11 +71,13 @@ MUST_CHECK bool plan_find_source(struct restore_plan *plan, struct item *item, s
 MUST_CHECK int plan_open_source(const struct restore_plan *plan, const struct item *item);
 /* Whether the file at `path` starts with the item's wanted contents. False too if it cannot be read. */
 bool plan_source_matches(const struct restore_plan *plan, const struct item *item, const char *path);
-/* In a repository that stays. */
+/* In a repository that stays: the workspace's, a submodule's or a nested one. */
 bool plan_is_git_object(const struct restore_plan *plan, const char *path);
 /* Sets the error from errno, and is false. */
 bool plan_fail(const struct restore_plan *plan, const char *verb, const char *path, struct error *error);
 
+/* Whether `state` is what the chosen requests left. `file` has its contents, or is NULL. */
+bool item_is_as_left(const struct item *item, const struct state *state, const char *file);
 /* The first cause is kept. */
 void item_conflict(struct item *item, const char *why);
 /* A conflict that force does not overcome. */

@@ -4,10 +4,12 @@
 #include "base/file.h"
 #include "base/path.h"
 #include "undo/blob.h"
+#include "undo/disposable.h"
 #include "undo/git_refs.h"
 #include "undo/peers.h"
 #include "undo/reach.h"
 #include "undo/siblings.h"
+#include "validators/tracked.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -109,6 +111,12 @@ static bool is_in_git(const struct view *view, const char *path)
            (view->git_common_dir && path_within(path, view->git_common_dir));
 }
 
+static bool is_git_index(const struct view *view, const char *path)
+{
+    const char *below = view->git_dir ? path_below(path, view->git_dir) : NULL;
+    return below && equals(below, "index");
+}
+
 static void count(struct entry_summary *summary, const struct state *before, const struct state *after)
 {
     if (!before->mode)
@@ -155,6 +163,8 @@ static bool compare(void *context, const struct record *version, uint64_t offset
     review->worth_keeping = true;
     review->changed_git |= changed && is_in_git(review->draft->journal->view, version->path);
     table_put(&review->paths, key, value | CHANGED);
+    if (S_ISREG(after.state.mode) && is_git_index(review->draft->journal->view, after.path))
+        after.sample = tracked_digest(after.path);
     return (value & CHANGED) || records_add(review->changes, &after, error);
 }
 
@@ -235,7 +245,7 @@ static bool count_if_precious(struct review *review, struct arena *arena, const 
                               struct error *error)
 {
     if (S_ISDIR(version->state.mode) || (version->flags & FLAG_DISPOSABLE) ||
-        is_in_git(review->draft->journal->view, version->path))
+        is_in_git(review->draft->journal->view, version->path) || disposable_is_compiled(version->path))
         return true;
     const char *path;
     struct state there;

@@ -175,6 +175,46 @@ Test(undo_cases, a_linked_worktree)
     expect_as_before(&repository);
 }
 
+#define REFRESH_INDEX(year) "touch -d " year "-01-01 src/a.c; git status -s"
+
+Test(undo_cases, git_status_outside_is_no_conflict_but_git_add_is)
+{
+    as_user("echo edit >>a.txt");
+    const char *first = trial_run("git reset --hard");
+    as_user(REFRESH_INDEX("2001"));
+    trial_run("git rm -q a.txt");
+    as_user("echo new >new; git add new");
+    expect_undo_refused("2", ".git/index: was changed since");
+    as_user("git rm -q --cached new;" REFRESH_INDEX("2002"));
+    const struct result undone = SAFESH("undo", "--since", first);
+    cr_expect_eq(undone.status, 0, "%s", undone.err);
+    as_user("grep -q edit a.txt; git diff --cached --quiet");
+}
+
+Test(undo_cases, a_submodule_or_nested_repository_keeps_its_objects)
+{
+    as_user(
+        "git init -qb main ../lib; git -C ../lib commit -q --allow-empty -m One; git clone -q ../lib nested;"
+        "git -c protocol.file.allow=always submodule -q add \"$PWD/../lib\" lib");
+    static const char *const folders[] = {"lib", "nested"};
+    for (size_t i = 0; i < COUNT_OF(folders); i++) {
+        as_user(format("echo needed >%s/f", folders[i]));
+        const char *id = trial_run(format("git -C %s add f", folders[i]));
+        as_user(format("cd %s; git tag kept $(git write-tree)", folders[i]));
+        cr_expect_eq(SAFESH("undo", "--force", id).status, 0);
+        as_user(format("git -C %s cat-file -p kept:f", folders[i]));
+    }
+}
+
+Test(undo_cases, compiled_files_go_unannounced_and_come_back)
+{
+    as_user("echo code >src/a.o; echo code >src/only.o");
+    const char *said = SAFESH("-c", "rm src/a.o src/only.o").err;
+    cr_expect(strstr(said, "deleted 1 file;"), "%s", said);
+    trial_undo("1");
+    cr_expect(fixture_exists("src/a.o"));
+}
+
 Test(undo_cases, scripts_cannot_make_protected_names)
 {
     fixture_write("case.sh",
