@@ -36,8 +36,7 @@ static bool is_like(const char *text, const char *pattern)
     return matches_extended(pattern, text, FNM_CASEFOLD);
 }
 
-/* The registry that the review takes its facts from is no other registry. */
-static bool is_usual(const struct inquiry *inquiry, enum ecosystem ecosystem, const char *value)
+bool install_source_is_usual(const struct inquiry *inquiry, enum ecosystem ecosystem, const char *value)
 {
     const struct package_settings *settings = &inquiry->config->packages;
     const char *const urls[ECOSYSTEM_COUNT] = {settings->urls.npm,      settings->urls.pypi,
@@ -51,7 +50,7 @@ static bool is_usual(const struct inquiry *inquiry, enum ecosystem ecosystem, co
 static void check_setting(struct inquiry *inquiry, enum ecosystem ecosystem, const char *setting,
                           const char *pattern)
 {
-    if (is_like(setting, pattern) && !is_usual(inquiry, ecosystem, strchr(setting, '=') + 1))
+    if (is_like(setting, pattern) && !install_source_is_usual(inquiry, ecosystem, strchr(setting, '=') + 1))
         inquiry_ask(inquiry, "package.source",
                     "%s can take packages from a source that no review covers: leave it out to use the usual "
                     "registry",

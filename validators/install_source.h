@@ -4,6 +4,8 @@
 
 #include "validators/inquiry.h"
 
+/* Whether it is the public registry, or the one that the review takes its facts from. */
+bool install_source_is_usual(const struct inquiry *inquiry, enum ecosystem ecosystem, const char *value);
 /* Also notes that the command uses that ecosystem's registry. */
 void install_check_options(struct inquiry *inquiry, enum ecosystem ecosystem,
                            const struct invocation *invocation);

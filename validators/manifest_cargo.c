@@ -1,4 +1,4 @@
-/* Cargo.toml. */
+/* Cargo.toml, and the sources in the settings beside it. */
 #include "validators/manifest_read.h"
 
 /* False if the crate comes from crates.io. */
@@ -50,4 +50,14 @@ void manifest_read_cargo(struct manifest *manifest)
         manifest_declare(manifest, DECLARED_MEMBERS, ".");
     JSON_EACH (member, manifest_at(workspace, "members"))
         manifest_declare(manifest, DECLARED_MEMBERS, cJSON_GetStringValue(member));
+    manifest_declare(manifest, DECLARED_INCLUDE, ".cargo/config.toml");
+}
+
+/* A source in a folder, as `cargo vendor` sets one up, is local. */
+void manifest_read_cargo_settings(struct manifest *manifest)
+{
+    JSON_EACH (source, manifest_at(manifest->tree, "source"))
+        manifest_declare(manifest, DECLARED_SOURCE, json_string(source, "registry", NULL));
+    JSON_EACH (registry, manifest_at(manifest->tree, "registries"))
+        manifest_declare(manifest, DECLARED_SOURCE, json_string(registry, "index", NULL));
 }

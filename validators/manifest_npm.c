@@ -1,4 +1,4 @@
-/* package.json and pnpm-workspace.yaml. */
+/* package.json, pnpm-workspace.yaml, and the registries in the settings beside them. */
 #include "validators/manifest_read.h"
 
 #include "base/memory.h"
@@ -72,6 +72,7 @@ void manifest_read_npm(struct manifest *manifest)
     static const char *const kinds[] = {"dependencies",     "devDependencies", "optionalDependencies",
                                         "peerDependencies", "catalog",         "workspaces.catalog"};
     static const char *const overrides[] = {"overrides", "resolutions", "pnpm.overrides"};
+    static const char *const settings[] = {".npmrc", ".yarnrc", ".yarnrc.yml"};
     const cJSON *tree = manifest->tree, *members = manifest_at(tree, "workspaces");
     manifest_declare(manifest, DECLARED_OWN_NAME, json_string(tree, "name", NULL));
     for (size_t i = 0; i < COUNT_OF(kinds); i++)
@@ -80,6 +81,20 @@ void manifest_read_npm(struct manifest *manifest)
         read_overrides(manifest, manifest_at(tree, overrides[i]));
     JSON_EACH (member, cJSON_IsObject(members) ? manifest_at(members, "packages") : members)
         manifest_declare(manifest, DECLARED_MEMBERS, cJSON_GetStringValue(member));
+    for (size_t i = 0; i < COUNT_OF(settings); i++)
+        manifest_declare(manifest, DECLARED_INCLUDE, settings[i]);
+}
+
+/* `@scope:registry=URL` for npm and pnpm, `registry "URL"` for Yarn 1, `npmRegistryServer: URL` for later
+ * ones. */
+void manifest_read_npm_settings(struct manifest *manifest)
+{
+    const struct strings lines = strings_split(manifest->arena, manifest->text, "\n");
+    VEC_EACH (line, &lines) {
+        const struct strings words = strings_split(manifest->arena, *line, " \t=\"'");
+        if (words.count > 1 && matches_extended("@(?(@*:)registry|npmRegistryServer:)", words.items[0], 0))
+            manifest_declare(manifest, DECLARED_SOURCE, words.items[1]);
+    }
 }
 
 enum { YAML_MAX_DEPTH = 16 };

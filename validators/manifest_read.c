@@ -7,6 +7,9 @@
 const struct manifest_format manifest_formats[] = {
     {"package.json", ECOSYSTEM_NPM, SYNTAX_JSON, manifest_read_npm, false},
     {"pnpm-workspace.yaml", ECOSYSTEM_NPM, SYNTAX_TEXT, manifest_read_pnpm_workspace, false},
+    {".npmrc", ECOSYSTEM_NPM, SYNTAX_TEXT, manifest_read_npm_settings, true},
+    {".yarnrc", ECOSYSTEM_NPM, SYNTAX_TEXT, manifest_read_npm_settings, true},
+    {".yarnrc.yml", ECOSYSTEM_NPM, SYNTAX_TEXT, manifest_read_npm_settings, true},
     {"pyproject.toml", ECOSYSTEM_PYPI, SYNTAX_DECODED, manifest_read_pyproject, false},
     {"Pipfile", ECOSYSTEM_PYPI, SYNTAX_DECODED, manifest_read_pipfile, false},
     {"*requirements*.txt", ECOSYSTEM_PYPI, SYNTAX_TEXT, manifest_read_requirements, true},
@@ -15,6 +18,7 @@ const struct manifest_format manifest_formats[] = {
     {"requirements/*.txt", ECOSYSTEM_PYPI, SYNTAX_TEXT, manifest_read_requirements, true},
     {"requirements/*.in", ECOSYSTEM_PYPI, SYNTAX_TEXT, manifest_read_requirements, true},
     {"Cargo.toml", ECOSYSTEM_CARGO, SYNTAX_DECODED, manifest_read_cargo, false},
+    {".cargo/config.toml", ECOSYSTEM_CARGO, SYNTAX_DECODED, manifest_read_cargo_settings, true},
     {"go.mod", ECOSYSTEM_GO, SYNTAX_TEXT, manifest_read_go, false},
     {"go.work", ECOSYSTEM_GO, SYNTAX_TEXT, manifest_read_go, false},
     {"Gemfile", ECOSYSTEM_RUBYGEMS, SYNTAX_TEXT, manifest_read_ruby, false},

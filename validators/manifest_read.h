@@ -64,11 +64,13 @@ void manifest_coordinates(struct manifest *manifest, const char *text);
 void manifest_gradle_plugin(struct manifest *manifest, const char *id);
 
 void manifest_read_npm(struct manifest *manifest);
+void manifest_read_npm_settings(struct manifest *manifest);
 void manifest_read_pnpm_workspace(struct manifest *manifest);
 void manifest_read_requirements(struct manifest *manifest);
 void manifest_read_pyproject(struct manifest *manifest);
 void manifest_read_pipfile(struct manifest *manifest);
 void manifest_read_cargo(struct manifest *manifest);
+void manifest_read_cargo_settings(struct manifest *manifest);
 void manifest_read_go(struct manifest *manifest);
 void manifest_read_ruby(struct manifest *manifest);
 void manifest_read_pom(struct manifest *manifest);

@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "base/path.h"
 #include "base/quote.h"
+#include "validators/install_source.h"
 #include "validators/manifest_files.h"
 
 #include <errno.h>
@@ -101,6 +102,9 @@ static struct strings known_lines(const struct inquiry *inquiry, enum ecosystem 
 static void report(struct inquiry *inquiry, const struct manifest_file *file,
                    const struct declaration *declared, struct packages *packages)
 {
+    if (declared->kind == DECLARED_SOURCE &&
+        install_source_is_usual(inquiry, file->format->ecosystem, declared->text))
+        return;
     struct arena *arena = inquiry->arena;
     const char *below = path_below(file->path, inquiry->view->workspace);
     const char *path = quote_word(arena, below ? below : file->path);
