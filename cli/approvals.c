@@ -2,6 +2,7 @@
 #include "base/quote.h"
 #include "cli/cli.h"
 #include "run/consent.h"
+#include "run/timeline.h"
 
 #include <stdio.h>
 
@@ -23,8 +24,8 @@ static void print_entry(const struct approval *entry, bool json)
         puts(json_print(&arena, approval_json(&arena, entry)));
         return;
     }
-    puts(quote_visible(
-        &arena, arena_printf(&arena, "%s  %s, asked %s", entry->id, headings[entry->standing], entry->time)));
+    puts(quote_visible(&arena, arena_printf(&arena, "%s  %s, asked %s", entry->id, headings[entry->standing],
+                                            timeline_time(&arena, entry->time))));
     print_line("command", entry->command);
     print_line("in", entry->cwd);
     print_line("stdin", entry->input);

@@ -3,14 +3,17 @@
 #include "base/file.h"
 #include "base/path.h"
 #include "base/quote.h"
+#include "run/host.h"
 #include "validators/resolve.h"
 
+#include <fcntl.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 #include <unistd.h>
 
-enum { SOCKET_TABLE_MAX_BYTES = 4 << 20 };
+enum { SOCKET_TABLE_MAX_BYTES = 4 << 20, FILE_END_BYTES = 8 << 10 };
 
 struct clue {
     struct arena *arena;
@@ -199,6 +202,24 @@ const char *hint_find(struct arena *arena, const struct view *view, const struct
             if (hint)
                 return hint;
         }
+    }
+    return NULL;
+}
+
+const char *hint_find_redirected(struct arena *arena, const struct view *view, const struct plan *plan,
+                                 int fd)
+{
+    const struct clue clue = {arena, view, plan, NULL};
+    VEC_EACH (redirection, &plan->redirections) {
+        struct resolved at;
+        if (redirection->kind != REDIRECT_WRITE || redirection->fd != fd ||
+            !locate(&clue, redirection->text, &at) || at.region->place != PLACE_SCRATCH)
+            continue;
+        FD_SCOPED file = host_open_file(at.host, O_RDONLY);
+        const off_t size = file < 0 ? 0 : lseek(file, 0, SEEK_END), length = MIN(size, FILE_END_BYTES);
+        char end[FILE_END_BYTES];
+        if (length > 0 && fd_read_at(file, end, (size_t)length, size - length))
+            return hint_find(arena, view, plan, end, (size_t)length);
     }
     return NULL;
 }

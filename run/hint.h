@@ -8,6 +8,9 @@
 /* One line that says why and what would work, or NULL if nothing in `output` points to the sandbox. */
 const char *hint_find(struct arena *arena, const struct view *view, const struct plan *plan,
                       const char *output, size_t length);
+/* The same for what went from `fd` to a file in /tmp, as in the steps that stand for a pipe. */
+const char *hint_find_redirected(struct arena *arena, const struct view *view, const struct plan *plan,
+                                 int fd);
 /* What a shell would say of a program that crashed, and so said nothing itself. NULL for any other status. */
 const char *hint_name_crash(struct arena *arena, int status);
 /* One line that names the running jobs, if the command looked for a process or found its port taken. */

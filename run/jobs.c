@@ -4,6 +4,7 @@
 #include "base/file.h"
 #include "run/builtin.h"
 #include "run/job.h"
+#include "run/timeline.h"
 #include "run/trim.h"
 #include "run/wording.h"
 #include "store/audit.h"
@@ -39,7 +40,8 @@ static void print_job(const struct reply *reply, const struct job *job)
     if (reply->call->json)
         reply_json(reply, job->record);
     else
-        reply_line(reply, "%5s  %s  %-22s  %s", job->id, json_string(job->record, "time", "?"),
+        reply_line(reply, "%5s  %s  %-22s  %s", job->id,
+                   timeline_time(reply->arena, json_string(job->record, "time", "?")),
                    describe_state(reply->arena, job->record),
                    wording_shorten(reply->arena, command, strlen(command), LINE_COMMAND_BYTES));
 }

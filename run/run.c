@@ -32,16 +32,22 @@ static bool may_report_on_stdout(const struct plan *plan)
     return plan->grants != 0;
 }
 
-static void add_hint(struct arena *arena, struct run *run, const struct window *out, const struct window *err)
+static const char *hint_from(struct arena *arena, const struct run *run, int fd, const struct window *shown)
 {
     const struct view *view = &run->session->view;
     const struct plan *plan = &run->verdict.plan;
+    const char *hint = hint_find(arena, view, plan, window_bytes(shown), window_length(shown));
+    return hint ? hint : hint_find_redirected(arena, view, plan, fd);
+}
+
+static void add_hint(struct arena *arena, struct run *run, const struct window *out, const struct window *err)
+{
     const bool failed = run->outcome.status != 0 && run->outcome.hosts_refused.count == 0;
     const char *hint = hint_name_jobs(arena, run, err);
     if (!hint && failed)
-        hint = hint_find(arena, view, plan, window_bytes(err), window_length(err));
-    if (!hint && failed && may_report_on_stdout(plan))
-        hint = hint_find(arena, view, plan, window_bytes(out), window_length(out));
+        hint = hint_from(arena, run, STDERR_FILENO, err);
+    if (!hint && failed && may_report_on_stdout(&run->verdict.plan))
+        hint = hint_from(arena, run, STDOUT_FILENO, out);
     if (!hint)
         hint = hint_name_crash(arena, run->outcome.status);
     if (hint)

@@ -1,5 +1,6 @@
 #include "run/timeline.h"
 
+#include "base/clock.h"
 #include "run/wording.h"
 #include "store/approvals.h"
 
@@ -58,11 +59,21 @@ static const char *describe_result(struct arena *arena, const cJSON *record)
     return arena_printf(arena, "exit %" PRIu64 " %s", status, json_string(record, "limit", ""));
 }
 
+const char *timeline_time(struct arena *arena, const char *stamp)
+{
+    const time_t time = clock_read_stamp(stamp);
+    struct tm parts;
+    char local[64];
+    return time && localtime_r(&time, &parts) && strftime(local, sizeof local, "%F %T", &parts)
+               ? arena_string(arena, local)
+               : stamp;
+}
+
 const char *timeline_line(struct arena *arena, const cJSON *record)
 {
     const char *command = json_string(record, "command", json_string(record, "program", ""));
     return arena_printf(arena, "%5s  %s  %-22s  %-9s  %s", json_string(record, "id", "?"),
-                        json_string(record, "time", "?"), describe_result(arena, record),
-                        json_string(record, "undo", ""),
+                        timeline_time(arena, json_string(record, "time", "?")),
+                        describe_result(arena, record), json_string(record, "undo", ""),
                         wording_shorten(arena, command, strlen(command), LINE_COMMAND_BYTES));
 }

@@ -1,3 +1,4 @@
+#include "base/clock.h"
 #include "base/file.h"
 #include "base/json.h"
 #include "base/path.h"
@@ -8,6 +9,7 @@
 #include <glob.h>
 #include <signal.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
@@ -217,4 +219,20 @@ Test(jobs, one_that_waits_for_its_turn_is_stopped_unrun)
     expect_in(SAFESH("stop", start("rm -r src")).out, "stopped");
     expect_in(SAFESH("stop", holder).out, "stopped, exit 143");
     cr_expect(fixture_exists("src/a.c"));
+}
+
+Test(jobs, listings_give_local_time_as_the_report_does)
+{
+    cr_assert_eq(setenv("TZ", "EAST-9", true), 0);
+    cr_assert_eq(SAFESH("--background", "-c", "true").status, 0);
+    cr_assert_eq(SAFESH("-c", "cat .env").status, 126);
+    static const char *const listings[] = {"log", "jobs", "pending"};
+    for (size_t i = 0; i < COUNT_OF(listings); i++) {
+        const char *json = strstr(SAFESH(listings[i], "--json").out, "\"time\":\"");
+        cr_assert(json, "%s", listings[i]);
+        const time_t time = clock_read_stamp(json + strlen("\"time\":\""));
+        const char *east = clock_stamp(&fixture.arena, time + (time_t)9 * 60 * 60);
+        const char *text = SAFESH(listings[i]).out;
+        cr_expect(strstr(text, format("%.10s %.8s", east, east + 11)), "%s", text);
+    }
 }

@@ -31,6 +31,15 @@ Test(hints, read_only_places)
     expect_hint("seq 10000 >&2; echo > .claude/new", "is protected");
 }
 
+Test(hints, output_that_went_to_a_pipes_file)
+{
+    static const char *const lines[] = {"sh s.sh > /tmp/p 2>&1", "sh s.sh 2> /tmp/p", "sh s.sh &> /tmp/p"};
+    fixture_write("s.sh", "seq 10000 >&2; git branch new");
+    for (size_t i = 0; i < COUNT_OF(lines); i++)
+        cr_expect(strstr(SAFESH("-c", lines[i]).err, "`git ...` command directly"), "%s", lines[i]);
+    cr_expect_str_empty(SAFESH("-c", "false >> /tmp/p 2>&1").err);
+}
+
 Test(hints, hidden_places)
 {
     const char *photo = format("%s/photos/keep.jpg", fixture.home);
