@@ -1,9 +1,13 @@
 #include "base/json.h"
 #include "base/text.h"
+#include "run/session.h"
+#include "store/approvals.h"
 #include "tests/support/fixture.h"
 
 #include <criterion/criterion.h>
+#include <poll.h>
 #include <string.h>
+#include <unistd.h>
 
 TestSuite(approvals, .init = fixture_open, .fini = fixture_close);
 
@@ -69,6 +73,31 @@ Test(approvals, one_of_many_callers_gets_a_single_approval)
     cr_expect_eq(count_pending(), 1);
 }
 
+static bool waits_for_a_lock(struct child child)
+{
+    while (poll(&(struct pollfd){.fd = child.out_fd, .events = POLLIN}, 1, 5) == 0)
+        if (strstr(fixture_read("/proc/locks"), format("-> FLOCK  ADVISORY  WRITE %d ", child.pid)))
+            return true;
+    return false;
+}
+
+/* The test plays the caller that comes first. */
+Test(approvals, a_caller_waits_while_another_takes_the_approval)
+{
+    struct session session;
+    struct approvals all = {0};
+    struct error error;
+    cr_assert_eq(SAFESH("approve", hold("cat .env")).status, 0);
+    cr_assert(session_open(&fixture.arena, &(struct session_options){0}, &session, &error) &&
+              approvals_all(&fixture.arena, session.view.state, &all, &error) && all.count == 1);
+    const int lock = approvals_lock(session.view.state, &error);
+    const struct child second = child_start(ARGV(fixture.program, "-c", "cat .env"), NULL);
+    cr_expect(waits_for_a_lock(second));
+    cr_expect(approvals_remove(session.view.state, all.items, &error));
+    close(lock);
+    cr_expect_eq(child_finish(second).status, 126);
+}
+
 Test(approvals, always_lasts_until_rejected_and_a_rejection_is_told)
 {
     const char *id = hold("cat .env");
@@ -114,6 +143,7 @@ Test(approvals, a_deny_is_never_approved)
     cr_expect_eq(SAFESH("approve", "1").status, 125);
     cr_assert_eq(SAFESH("approve", "--always", hold("cp .env copy")).status, 0);
     fixture_configure("paths: {protect: [copy]}\n");
+    EXPECT({"path.protected", "cp .env copy"});
     cr_expect(strstr(SAFESH("-c", "cp .env copy").err, "path.protected"));
     cr_expect_not(fixture_exists("copy"));
 }

@@ -63,6 +63,10 @@ Test(advice, gives_steps_that_mean_the_same)
         {"for f in a b; do touch $f.c; done", "[touch a.c always][touch b.c always]"},
         {"cat \"src\"/'a.c'", "[cat src/a.c always]"},
         {"cat src/../a.txt", "[cat a.txt always]"},
+        {"ls > src/../list", "[ls > list always]"},
+        {"touch {a..c}", "[touch a b c always]"},
+        {"ping -c 1 a.invalid | tail -1", "[ping -c 1 a.invalid tail=1 always]"},
+        {"od -N 4 /dev/urandom | wc", "[od -N 4 /dev/urandom > P1 always][wc < P1 piped]"},
     };
     for (size_t i = 0; i < COUNT_OF(rows); i++) {
         const char *steps = steps_of(judge(rows[i][0], ""));
@@ -88,6 +92,10 @@ Test(advice, gives_none_that_mean_something_else)
 {
     static const char *const rows[][2] = {
         {"yes | head -1", "never ends"},
+        {"ping a.invalid | grep x", "never ends"},
+        {"top -b | grep x", "never ends"},
+        {"dmesg -w | grep x", "never ends"},
+        {"shuf -r a.txt | grep x", "never ends"},
         {"nice tail -f a.txt | grep x", "never ends"},
         {"tr -dc a < /dev/urandom | head -c 4", "never ends"},
         {"cd none; rm a.txt", "cd here may fail"},
@@ -126,6 +134,14 @@ Test(advice, gives_up_on_a_long_value_named_many_times)
     for (int i = 0; i < 100; i++)
         text_add(&line, " <<< $X");
     cr_expect_str_empty(steps_of(judge(text_string(&line), "")));
+}
+
+Test(advice, gives_none_for_a_line_that_bash_cannot_read)
+{
+    for (const char *const *line =
+             ARGV("ls; cat >", "ls; if ls; then ls", "ls; done", "ls && && ls", "ls; cat <<", "ls; (ls");
+         *line; line++)
+        cr_expect_str_empty(steps_of(judge(*line, "")), "%s", *line);
 }
 
 Test(advice, hands_on_the_fields_of_the_request)

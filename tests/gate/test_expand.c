@@ -66,6 +66,15 @@ Test(expand, keeps_the_glob_and_the_glue)
     cr_expect_str_eq(args.items[2].text + args.items[2].whole_from, "b");
 }
 
+/* Criterion hangs on a message as long as all the matches. */
+static void expect_limit(const char *line, const char *words)
+{
+    expand(PROFILE_STANDARD, line);
+    cr_expect(finding.decision == DECISION_DENY && equals(finding.code, "limit.glob") &&
+                  strstr(finding.reason, words),
+              "%s", line);
+}
+
 Test(expand, stops_at_its_limits)
 {
     for (int i = 0; i < 400; i++)
@@ -73,11 +82,7 @@ Test(expand, stops_at_its_limits)
     for (int i = 0; i < 16; i++)
         cr_assert_eq(symlink(".", format("many/s%d", i)), 0);
     cr_expect_eq(expand(PROFILE_STANDARD, "many/s*/*").count, (size_t)16 * 416);
-    cr_expect_str_eq(outcome(PROFILE_STANDARD, "many/s*/s*/*"), "limit.glob");
-    cr_expect(strstr(finding.reason, "100,000 matches"));
-    cr_expect_str_eq(outcome(PROFILE_STANDARD, "many/s*/s*/s*/s*/s*/none*"), "limit.glob");
-    cr_expect(strstr(finding.reason, "1,000,000 names"));
-    cr_expect_str_eq(outcome(PROFILE_STANDARD, "many/s*/s?/* many/s*/s?/* many/s*/s?/* many/s*/s?/*"),
-                     "limit.glob");
-    cr_expect(strstr(finding.reason, "together"));
+    expect_limit("many/s*/s*/*", "100,000 matches");
+    expect_limit("many/s*/s*/s*/s*/s*/none*", "1,000,000 names");
+    expect_limit("many/s*/s?/* many/s*/s?/* many/s*/s?/* many/s*/s?/*", "together");
 }

@@ -44,10 +44,11 @@ Test(scripting, profiles_keep_their_word_on_packages)
         {"allow", "uv run --no-sync pytest"},
     };
     expect_verdicts("strict", strict, COUNT_OF(strict));
-    static const struct verdict_row container[] = {{"ask", "npm publish"},
-                                                   {"ask", "twine upload a.txt"},
-                                                   {"package.unsupported", "conda install a"},
-                                                   {"package.unreviewed", "pip install requests"}};
+    static const struct verdict_row container[] = {
+        {"ask", "npm publish"},
+        {"ask", "twine upload a.txt"},
+        {"package.source", "npm config set registry https://a.invalid"},
+        {"package.unreviewed", "pip install requests"}};
     expect_verdicts("container", container, COUNT_OF(container));
 }
 

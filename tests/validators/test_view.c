@@ -114,6 +114,9 @@ Test(view, refuses_bad_grants)
     }
     view_options.write = (struct strings){0};
     grant(&view_options.read, in_home(".local/state/safesh/other"));
+    expect_no_view(NULL, "lies in safesh's own state");
+    view_options.write = (struct strings){0};
+    grant(&view_options.read, in_home(".local/state/safesh/other"));
     expect_no_view(NULL, "lies in safesh's own");
 }
 
