@@ -8,7 +8,12 @@
 #include <stdint.h>
 #include <time.h>
 
-enum { NS_PER_MS = 1000 * 1000, NS_PER_SECOND = 1000 * NS_PER_MS, SECONDS_PER_DAY = 24 * 60 * 60 };
+enum {
+    MS_PER_SECOND = 1000,
+    NS_PER_MS = 1000 * 1000,
+    NS_PER_SECOND = 1000 * NS_PER_MS,
+    SECONDS_PER_DAY = 24 * 60 * 60
+};
 
 /* For measuring how long something takes. */
 uint64_t clock_monotonic_ms(void);

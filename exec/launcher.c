@@ -1,7 +1,7 @@
 /* exec/launcher.c: process 1 of the sandbox. It starts the command, passes signals on and reaps orphans.
  * Nothing inside can kill it, and when it ends the kernel ends all that is left. */
+#include "base/clock.h"
 #include "base/file.h"
-#include "exec/clock.h"
 #include "exec/command.h"
 #include "exec/exec.h"
 #include "exec/filter.h"
@@ -138,7 +138,7 @@ static bool send_windows(int io)
 
 static int await_command(pid_t command, int events, int io)
 {
-    const uint64_t windows_due = clock_ms() + WINDOWS_AFTER_MS;
+    const uint64_t windows_due = clock_monotonic_ms() + WINDOWS_AFTER_MS;
     int wait_ms = WINDOWS_AFTER_MS;
     struct pollfd watched[] = {{.fd = events, .events = POLLIN},
                                {.fd = LAUNCHER_FD_CONTROL, .events = POLLIN}};
@@ -153,7 +153,7 @@ static int await_command(pid_t command, int events, int io)
                 return status_of_wait(how);
         if (watched[1].revents && !pass_signal_on())
             break;
-        if (wait_ms >= 0 && clock_ms() >= windows_due) {
+        if (wait_ms >= 0 && clock_monotonic_ms() >= windows_due) {
             if (!send_windows(io))
                 break;
             wait_ms = -1;

@@ -1,28 +1,24 @@
 #include "exec/lookup.h"
 
+#include "base/direct.h"
 #include "base/file.h"
 #include "base/path.h"
 #include "exec/caller.h"
 
 #include <errno.h>
 #include <fcntl.h>
-#include <linux/openat2.h>
 #include <string.h>
 #include <sys/stat.h>
-#include <sys/syscall.h>
 #include <unistd.h>
 
 static const char deleted[] = " (deleted)";
 
-/* Fails with ELOOP at a symlink, unless it is last and `flags` has O_NOFOLLOW. */
-static int open_in_view(const struct lookup *lookup, const char *path, unsigned flags)
+static int open_in_view(const struct lookup *lookup, const char *path, int flags)
 {
-    const struct open_how how = {.flags = O_PATH | O_CLOEXEC | flags,
-                                 .resolve = RESOLVE_IN_ROOT | RESOLVE_NO_SYMLINKS};
-    return (int)syscall(SYS_openat2, lookup->root, path, &how, sizeof how);
+    return direct_open(lookup->root, path, O_PATH | flags, RESOLVE_IN_ROOT);
 }
 
-static bool is_in_view(const struct lookup *lookup, const char *path, unsigned flags)
+static bool is_in_view(const struct lookup *lookup, const char *path, int flags)
 {
     FD_SCOPED file = open_in_view(lookup, path, flags);
     return file >= 0;

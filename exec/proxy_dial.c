@@ -1,7 +1,7 @@
 #include "exec/proxy_dial.h"
 
+#include "base/clock.h"
 #include "base/file.h"
-#include "exec/clock.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -16,7 +16,7 @@ enum { MAX_ADDRESSES = 32, HEAD_START_MS = 250, BLOCK_BYTES = 4096 };
 
 static bool poll_until(struct pollfd *watched, size_t count, uint64_t deadline)
 {
-    const uint64_t now = clock_ms();
+    const uint64_t now = clock_monotonic_ms();
     if (now < deadline && TEMP_FAILURE_RETRY(poll(watched, count, (int)(deadline - now))) > 0)
         return true;
     errno = ETIMEDOUT;
@@ -36,7 +36,7 @@ static size_t receive(int fd, void *bytes, size_t length, int flags, uint64_t de
 
 bool dial_read(int fd, void *bytes, size_t length, int wait_ms)
 {
-    const uint64_t deadline = clock_ms() + (uint64_t)wait_ms;
+    const uint64_t deadline = clock_monotonic_ms() + (uint64_t)wait_ms;
     for (size_t have = 0, got; have < length; have += got) {
         got = receive(fd, (char *)bytes + have, length - have, 0, deadline);
         if (!got)
@@ -47,7 +47,7 @@ bool dial_read(int fd, void *bytes, size_t length, int wait_ms)
 
 bool dial_read_head(int fd, struct text *head, int wait_ms)
 {
-    const uint64_t deadline = clock_ms() + (uint64_t)wait_ms;
+    const uint64_t deadline = clock_monotonic_ms() + (uint64_t)wait_ms;
     for (size_t end = 0; !end;) {
         char block[BLOCK_BYTES];
         const size_t before = head->length, got = receive(fd, block, sizeof block, MSG_PEEK, deadline);
@@ -67,7 +67,7 @@ bool dial_read_head(int fd, struct text *head, int wait_ms)
 
 void dial_linger(int fd, int wait_ms)
 {
-    const uint64_t deadline = clock_ms() + (uint64_t)wait_ms;
+    const uint64_t deadline = clock_monotonic_ms() + (uint64_t)wait_ms;
     char block[BLOCK_BYTES];
     shutdown(fd, SHUT_WR);
     while (receive(fd, block, sizeof block, 0, deadline))
@@ -110,7 +110,7 @@ const struct addrinfo *dial_lookup(struct arena *arena, const struct proxy_setti
     errno = pthread_create(&lookup->thread, NULL, look_up, lookup);
     if (errno == 0) {
         arena_defer(arena, release_lookup, lookup);
-        const uint64_t deadline = clock_ms() + (uint64_t)wait_ms;
+        const uint64_t deadline = clock_monotonic_ms() + (uint64_t)wait_ms;
         errno = pthread_clockjoin_np(
             lookup->thread, NULL, CLOCK_MONOTONIC,
             &(struct timespec){(time_t)(deadline / 1000), (long)(deadline % 1000) * 1000000});
@@ -164,13 +164,13 @@ static int await_attempt(struct race *race, uint64_t deadline)
 /* Each address gets a head start on the next, so that one with a dead route costs little. */
 int dial_connect(const struct addrinfo *addresses, int wait_ms)
 {
-    const uint64_t deadline = clock_ms() + (uint64_t)wait_ms;
+    const uint64_t deadline = clock_monotonic_ms() + (uint64_t)wait_ms;
     struct race race = {.cause = ETIMEDOUT};
     int fd = -1;
     for (; fd < 0 && addresses && race.count < MAX_ADDRESSES; addresses = addresses->ai_next)
         if (add_attempt(&race, addresses))
-            fd = await_attempt(&race, clock_ms() + HEAD_START_MS);
-    while (fd < 0 && race.pending && clock_ms() < deadline)
+            fd = await_attempt(&race, clock_monotonic_ms() + HEAD_START_MS);
+    while (fd < 0 && race.pending && clock_monotonic_ms() < deadline)
         fd = await_attempt(&race, deadline);
     for (size_t i = 0; i < race.count; i++)
         fd_close(&race.attempts[i].fd);

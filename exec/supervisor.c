@@ -1,8 +1,8 @@
 #include "exec/supervisor.h"
 
+#include "base/clock.h"
 #include "base/file.h"
 #include "base/memory.h"
-#include "exec/clock.h"
 #include "exec/filter.h"
 #include "exec/message.h"
 #include "exec/order.h"
@@ -55,7 +55,7 @@ static void send_signal(const struct supervisor *supervisor, int number)
 static void enter_stage(struct supervisor *supervisor, enum stage stage)
 {
     supervisor->stage = stage;
-    supervisor->deadline_ms = clock_ms() + (uint64_t)STOP_GRACE * MS_PER_SECOND;
+    supervisor->deadline_ms = clock_monotonic_ms() + (uint64_t)STOP_GRACE * MS_PER_SECOND;
     send_signal(supervisor, stage == STAGE_TERMINATED ? SIGTERM : SIGKILL);
 }
 
@@ -69,7 +69,7 @@ static void stop_for_limit(struct supervisor *supervisor, const struct stop *sto
     if (supervisor->stage < stage)
         enter_stage(supervisor, stage);
     if (urgency == URGENCY_SOON && supervisor->stage == STAGE_TERMINATED)
-        supervisor->deadline_ms = MIN(supervisor->deadline_ms, clock_ms() + SHORT_GRACE_MS);
+        supervisor->deadline_ms = MIN(supervisor->deadline_ms, clock_monotonic_ms() + SHORT_GRACE_MS);
 }
 
 static void stop_for_timeout(struct supervisor *supervisor)
@@ -252,7 +252,7 @@ static void await_command(void *context)
     struct supervisor *supervisor = context;
     /* Once the traps are not served, every change fails with ENOSYS, and the journal may be left locked. */
     while (supervisor->sandbox->control >= 0 && !supervisor->traps.out_of_memory) {
-        const uint64_t now = clock_ms();
+        const uint64_t now = clock_monotonic_ms();
         if (now >= supervisor->deadline_ms)
             on_deadline(supervisor);
         else if (now >= supervisor->watchdog.due_ms)
@@ -262,7 +262,7 @@ static void await_command(void *context)
     }
     /* The launcher's alarm may have ended it while safesh was suspended. */
     if (supervisor->stage == STAGE_RUNNING && supervisor->report.status == STATUS_KILLED &&
-        clock_ms() >= supervisor->deadline_ms)
+        clock_monotonic_ms() >= supervisor->deadline_ms)
         stop_for_timeout(supervisor);
 }
 
@@ -291,7 +291,7 @@ static void close_watchdog(struct supervisor *supervisor)
 bool supervise(struct arena *arena, const struct execution *execution, struct sandbox *sandbox,
                struct outcome *outcome, struct error *error)
 {
-    const uint64_t start_ms = clock_ms();
+    const uint64_t start_ms = clock_monotonic_ms();
     struct supervisor supervisor = {.arena = arena,
                                     .execution = execution,
                                     .sandbox = sandbox,
@@ -319,6 +319,6 @@ bool supervise(struct arena *arena, const struct execution *execution, struct sa
     outcome->status = outcome->limit_code ? STATUS_LIMIT : status;
     outcome->limit_reason = outcome->limit_code ? arena_string(arena, supervisor.stop.reason) : NULL;
     outcome->refusal = supervisor.traps.refusal;
-    outcome->duration_ms = clock_ms() - start_ms;
+    outcome->duration_ms = clock_monotonic_ms() - start_ms;
     return supervisor.started;
 }

@@ -1,13 +1,13 @@
 /* bwrap reads the whole mount table again for each bind, which makes it ten times dearer than these calls. */
 #include "exec/tree.h"
 
+#include "base/direct.h"
 #include "base/file.h"
 #include "base/path.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <linux/mount.h>
-#include <linux/openat2.h>
 #include <sched.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -58,12 +58,9 @@ bool tree_unshare(struct arena *arena)
 }
 
 /* Commands can plant symlinks on the way to a mount point, so none is ever followed. */
-static int open_within(const struct site *site, const char *path, unsigned flags)
+static int open_within(const struct site *site, const char *path, int flags)
 {
-    const struct open_how how = {.flags = flags | O_CLOEXEC,
-                                 .mode = flags & O_CREAT ? 0644 : 0,
-                                 .resolve = RESOLVE_IN_ROOT | RESOLVE_NO_SYMLINKS};
-    return (int)syscall(SYS_openat2, site->root, path, &how, sizeof how);
+    return direct_open(site->root, path, flags, RESOLVE_IN_ROOT);
 }
 
 /* Opens `path`, having made it and the folders above it if they are missing. */

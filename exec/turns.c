@@ -1,9 +1,9 @@
 #include "exec/turns.h"
 
+#include "base/clock.h"
 #include "base/file.h"
 #include "exec/caller.h"
 #include "exec/calls.h"
-#include "exec/clock.h"
 
 #include <fcntl.h>
 #include <stdlib.h>
@@ -46,10 +46,10 @@ static void wait_for(const struct turn *turn)
 {
     if (!may_be_in_call(turn))
         return;
-    const uint64_t enough = work_of(turn->thread) + WORK_NS, deadline = clock_ms() + PATIENCE_MS;
+    const uint64_t enough = work_of(turn->thread) + WORK_NS, deadline = clock_monotonic_ms() + PATIENCE_MS;
     do
         nanosleep(&(struct timespec){.tv_nsec = PAUSE_NS}, NULL);
-    while (may_be_in_call(turn) && work_of(turn->thread) < enough && clock_ms() < deadline);
+    while (may_be_in_call(turn) && work_of(turn->thread) < enough && clock_monotonic_ms() < deadline);
 }
 
 static bool reroutes(const struct seccomp_data *data)

@@ -1,9 +1,9 @@
 #include "exec/watchdog.h"
 
+#include "base/clock.h"
 #include "base/file.h"
 #include "base/quote.h"
 #include "exec/cgroup.h"
-#include "exec/clock.h"
 #include "exec/status.h"
 
 #include <fcntl.h>
@@ -203,7 +203,8 @@ struct figures {
 
 static struct figures figures_of(const struct watchdog *watchdog)
 {
-    return (struct figures){clock_ms(), watchdog->memory, watchdog->census.tasks, watchdog->written};
+    return (struct figures){clock_monotonic_ms(), watchdog->memory, watchdog->census.tasks,
+                            watchdog->written};
 }
 
 static void plan_next_poll(struct watchdog *watchdog, struct figures before)
@@ -250,7 +251,7 @@ void watchdog_open(struct watchdog *watchdog, const struct execution *execution,
                                   .bwrap = bwrap,
                                   .census = {.windows = watchdog->windows},
                                   .cut = {order_file_size(&execution->config->limits), time(NULL)},
-                                  .polled_ms = clock_ms(),
+                                  .polled_ms = clock_monotonic_ms(),
                                   .due_ms = UINT64_MAX};
 }
 
@@ -273,7 +274,8 @@ static bool broke_processes(const struct watchdog *watchdog, const struct launch
     if (report->left_running > limits_of(watchdog)->processes)
         return stop_for_processes(watchdog, report->left_running, stop);
     return watchdog->census.tasks + room_below(report->last_pid, watchdog->census.last_pid) >= backstop &&
-           clock_ms() - watchdog->polled_ms < MS_PER_SECOND && stop_for_processes(watchdog, backstop, stop);
+           clock_monotonic_ms() - watchdog->polled_ms < MS_PER_SECOND &&
+           stop_for_processes(watchdog, backstop, stop);
 }
 
 static bool broke_file_size(const struct watchdog *watchdog, const struct launcher_report *report,

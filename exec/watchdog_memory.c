@@ -2,8 +2,8 @@
  * System V segments and memfds. */
 #include "exec/watchdog_memory.h"
 
+#include "base/clock.h"
 #include "base/file.h"
-#include "exec/clock.h"
 
 #include <fcntl.h>
 #include <string.h>
@@ -26,7 +26,7 @@ enum {
 
 static uint64_t due_after(uint64_t began_ms)
 {
-    const uint64_t now = clock_ms();
+    const uint64_t now = clock_monotonic_ms();
     return now + (now - began_ms) * REST_FACTOR + REST_MS;
 }
 
@@ -84,7 +84,7 @@ static uint64_t memfd_bytes(struct gauge *gauge, const struct census *census)
 {
     struct sysinfo machine = {0};
     sysinfo(&machine);
-    const uint64_t shared = (uint64_t)machine.sharedram * machine.mem_unit, now = clock_ms();
+    const uint64_t shared = (uint64_t)machine.sharedram * machine.mem_unit, now = clock_monotonic_ms();
     const uint64_t change = MAX(shared, gauge->machine_shared) - MIN(shared, gauge->machine_shared);
     if (change < NOTABLE_BYTES && now < gauge->memfd_due_ms)
         return gauge->memfd_bytes;
@@ -136,7 +136,7 @@ static uint64_t proportional_bytes(const struct gauge *gauge, int root, const st
 
 static void measure_exactly(struct gauge *gauge, const struct census *census, uint64_t objects)
 {
-    const uint64_t began = clock_ms();
+    const uint64_t began = clock_monotonic_ms();
     gauge->exact = objects;
     VEC_EACH (process, &census->processes)
         if (process->own || process->shared)
@@ -173,7 +173,7 @@ uint64_t gauge_read(struct gauge *gauge, const struct census *census, uint64_t l
         (doubt < SMALL_DOUBT_BYTES && rising))
         return now.least;
     const bool has_grown = now.most > gauge->ceiling + MAX(NOTABLE_BYTES, gauge->ceiling / NOTABLE_SHARE);
-    if (now.most > limit || has_grown || clock_ms() >= gauge->exact_due_ms) {
+    if (now.most > limit || has_grown || clock_monotonic_ms() >= gauge->exact_due_ms) {
         measure_exactly(gauge, census, objects);
         gauge->ceiling = now.most;
     }

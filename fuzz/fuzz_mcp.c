@@ -20,8 +20,8 @@ static const char *replies_to(struct arena *arena, const char *bytes, size_t siz
 
 static bool is_reply(const cJSON *message)
 {
-    return reader_member(message, "jsonrpc") && reader_member(message, "id") &&
-           !reader_member(message, "result") != !reader_member(message, "error");
+    return json_member(message, "jsonrpc") && json_member(message, "id") &&
+           !json_member(message, "result") != !json_member(message, "error");
 }
 
 static bool is_sound(const char *line)

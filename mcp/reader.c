@@ -3,11 +3,6 @@
 #include <math.h>
 #include <string.h>
 
-const cJSON *reader_member(const cJSON *object, const char *name)
-{
-    return json_member(object, name);
-}
-
 const cJSON *reader_id(const cJSON *object, const char *name)
 {
     const cJSON *id = json_member(object, name);

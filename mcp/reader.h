@@ -22,9 +22,7 @@ MUST_CHECK const cJSON *reader_parse(struct reader *reader, const cJSON **id, st
 /* Frees the line and what was parsed from it. */
 void reader_clear(struct reader *reader);
 
-/* NULL unless `object` is an object that has it. */
-const cJSON *reader_member(const cJSON *object, const char *name);
-/* NULL unless that member is a string or a whole number, as ids and tokens are. */
+/* NULL unless the member is a string or a whole number, as ids and tokens are. */
 const cJSON *reader_id(const cJSON *object, const char *name);
 
 #endif

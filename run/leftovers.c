@@ -59,6 +59,7 @@ void leftovers_expire_daily(const struct session *session)
     if (stat(stamp, &status) == 0 && !clock_has_passed(status.st_mtime, SECONDS_PER_DAY))
         return;
     /* Without a new stamp, as on a full disk, the next request only looks again. */
-    FD_SCOPED fd = open(stamp, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
+    int fd = open(stamp, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
+    fd_close(&fd);
     leftovers_expire(session, 0);
 }

@@ -1,5 +1,6 @@
 #include "undo/reach.h"
 
+#include "base/direct.h"
 #include "base/file.h"
 #include "base/folder.h"
 #include "base/path.h"
@@ -7,9 +8,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <linux/openat2.h>
 #include <stdio.h>
-#include <sys/syscall.h>
 #include <unistd.h>
 
 /* A permission that is taken back when its scope ends. */
@@ -43,12 +42,6 @@ static void take_back(const struct loan *loan)
     errno = cause;
 }
 
-static int open_exactly(int folder, const char *name, int flags)
-{
-    struct open_how how = {.flags = (unsigned)(flags | O_CLOEXEC), .resolve = RESOLVE_NO_SYMLINKS};
-    return (int)syscall(SYS_openat2, folder, name, &how, sizeof how);
-}
-
 static int handle_from_parent(const char *path, int flags)
 {
     ARENA_SCOPED(arena);
@@ -56,12 +49,12 @@ static int handle_from_parent(const char *path, int flags)
     if (parent < 0)
         return -1;
     LOAN_SCOPED loan = lend(parent, S_IXUSR);
-    return open_exactly(parent, path_name(path), O_PATH | (flags & O_DIRECTORY));
+    return direct_open(parent, path_name(path), O_PATH | (flags & O_DIRECTORY), 0);
 }
 
 int reach_open(const char *path, int flags)
 {
-    const int fd = open_exactly(AT_FDCWD, path, flags);
+    const int fd = direct_open(AT_FDCWD, path, flags, 0);
     if (fd >= 0 || (errno != EACCES && errno != ENAMETOOLONG) || equals(path, "/"))
         return fd;
     if (flags & O_PATH)

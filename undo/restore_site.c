@@ -1,5 +1,6 @@
 #include "undo/restore_site.h"
 
+#include "base/direct.h"
 #include "base/file.h"
 #include "base/path.h"
 #include "base/quote.h"
@@ -7,10 +8,8 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
-#include <linux/openat2.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/syscall.h>
 #include <unistd.h>
 
 /* In the journal's folder. Each note is an octal mode, a path and a NUL. */
@@ -42,9 +41,7 @@ struct undo_site *site_open(struct arena *arena, const struct journal *journal)
 
 static int open_folder(int from, const char *path, unsigned resolve)
 {
-    const struct open_how how = {.flags = O_PATH | O_DIRECTORY | O_CLOEXEC,
-                                 .resolve = resolve | RESOLVE_NO_SYMLINKS};
-    return (int)syscall(SYS_openat2, from, path, &how, sizeof how);
+    return direct_open(from, path, O_PATH | O_DIRECTORY, resolve);
 }
 
 /* A root's own parent is opened too, to look at the root. */
