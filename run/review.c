@@ -43,15 +43,28 @@ static const char *explain(struct arena *arena, const struct reviews *reviews, e
     return text_string(&reason);
 }
 
+static bool is_declared(const struct verdict *verdict, const struct package *package)
+{
+    VEC_EACH (wanted, &verdict->wanted)
+        if (wanted->declared && package_equals(&wanted->package, package))
+            return true;
+    return false;
+}
+
 static void refuse(struct arena *arena, struct run *run, const struct review *cause)
 {
     struct verdict *verdict = &run->verdict;
     verdict->finding = cause->finding;
     verdict->finding.reason = explain(arena, &run->reviews, cause->finding.decision);
     struct package use;
-    if (read_use(arena, cause, &use))
-        verdict->next = verdict->next_lines =
-            gate_steps_with_package(arena, run->request, verdict, &cause->package, &use);
+    if (!read_use(arena, cause, &use))
+        return;
+    verdict->next = verdict->next_lines =
+        gate_steps_with_package(arena, run->request, verdict, &cause->package, &use);
+    if (!verdict->next.count && is_declared(verdict, &cause->package))
+        verdict->finding.reason =
+            arena_printf(arena, "%s; a manifest names it, so write exactly %s there and send this again",
+                         verdict->finding.reason, cause->use);
 }
 
 /* A refusal keeps the plan as it was sent: that is what the user approves, and what is sent again. */

@@ -171,6 +171,10 @@ Test(package_gate, a_refusal_offers_the_safe_version_or_the_reviewers_choice)
     const struct result result = expect_refusal("npm install disliked", "package.rejected");
     expect_in(result.err, "run: npm install better@2.0.0\n");
     cr_expect_not(strchr(result.err, '\033'));
+    expect_in(expect_refusal("npm install a", "package.missing").err, "npm:a: the registry has no");
+    must_run("true");
+    fixture_write("package.json", "{\"dependencies\":{\"popular\":\"^1\"}}");
+    expect_in(expect_refusal("npm install", "package.version").err, "write exactly popular@1.0.0 there");
 }
 
 Test(package_gate, a_package_is_recognised_only_once_its_request_runs)
