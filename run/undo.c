@@ -1,4 +1,5 @@
 /* run/undo.c: `safesh undo`. */
+#include "base/path.h"
 #include "base/quote.h"
 #include "run/builtin.h"
 #include "run/listing.h"
@@ -6,7 +7,9 @@
 #include "store/audit.h"
 #include "undo/restore.h"
 
-enum { NAMED_MAX_CONFLICTS = 10, NAMED_MAX_IDS = 5 };
+#include <sys/stat.h>
+
+enum { NAMED_MAX_CONFLICTS = 10, NAMED_MAX_IDS = 5, OFFERED_MAX_PATHS = 20 };
 
 static const char *const ACTION_NAMES[] = {[RESTORE_CONFLICT] = "conflict",
                                            [RESTORE_EXPIRED] = "expired",
@@ -88,6 +91,39 @@ static void say_conflicts(const struct reply *reply, const struct listing *confl
         requests, reply->for_agent ? "tell the user" : "use --force, which saves what it replaces");
 }
 
+/* A folder above it is in nobody's way, whatever else has happened to it. */
+static bool meets_conflict(const struct listing *conflicts, const char *path)
+{
+    struct stat above;
+    VEC_EACH (conflict, conflicts)
+        if (path_within(conflict->path, path) ||
+            (path_within(path, conflict->path) &&
+             (lstat(conflict->path, &above) != 0 || !S_ISDIR(above.st_mode))))
+            return true;
+    return false;
+}
+
+/* What is worth having back is seldom what a later commit, a watcher or an install has touched. */
+static void offer_the_rest(const struct reply *reply, const struct restore_result *result,
+                           const struct listing *conflicts)
+{
+    struct strings paths = {0}, words = {0};
+    VEC_EACH (step, &result->steps) {
+        if ((step->action != RESTORE_BRING_BACK && step->action != RESTORE_REVERT) ||
+            listing_is_minor(reply, step->path, step->disposable) || path_within_any(step->path, &paths) ||
+            meets_conflict(conflicts, step->path))
+            continue;
+        if (paths.count == OFFERED_MAX_PATHS)
+            return;
+        strings_add(reply->arena, &paths, step->path);
+        strings_add(reply->arena, &words, quote_word(reply->arena, reply_path(reply, step->path)));
+    }
+    if (paths.count)
+        reply_say(reply, "to bring back only the files with no conflict: safesh undo %s%s -- %s",
+                  reply->call->since ? "--since " : "", result->ids.items[result->ids.count - 1],
+                  strings_join(reply->arena, &words, " "));
+}
+
 static size_t count_steps(const struct restore_result *result, enum restore_action action)
 {
     size_t count = 0;
@@ -103,6 +139,7 @@ static void print_text(const struct reply *reply, const struct restore_order *or
     const char *requests = name_requests(reply->arena, &result->ids);
     if (result->refused) {
         say_conflicts(reply, &listing, requests);
+        offer_the_rest(reply, result, &listing);
         return;
     }
     listing_print(reply, &listing);

@@ -131,6 +131,27 @@ static void add_folder(struct refs *refs, const char *git_dir)
     add_stashes(refs, git_dir);
 }
 
+/* NULL if its HEAD is detached, or lies in a reftable. */
+static const char *branch_of(struct refs *refs, const char *git_dir)
+{
+    const struct strings lines = read_lines(refs, git_dir, "HEAD");
+    return lines.count && starts_with(lines.items[0], "ref: ") ? lines.items[0] + strlen("ref: ") : NULL;
+}
+
+/* An agent in another worktree moves its own branch all night. Noted first and as deleted, that is left out.
+ */
+static void hide_others_branches(struct refs *refs, const struct view *view)
+{
+    const char *own = branch_of(refs, view->git_dir);
+    struct strings folders = folder_matches(refs->arena, view->git_common_dir, "worktrees/*");
+    strings_add(refs->arena, &folders, view->git_common_dir);
+    VEC_EACH (folder, &folders) {
+        const char *branch = branch_of(refs, *folder);
+        if (branch && !(own && equals(branch, own)))
+            add(refs, branch, NULL);
+    }
+}
+
 static int by_name_and_rank(const void *left, const void *right)
 {
     const struct ref *a = left, *b = right;
@@ -142,6 +163,8 @@ const char *git_refs_fingerprint(struct arena *arena, const struct view *view)
 {
     ARENA_SCOPED(scratch);
     struct refs refs = {.arena = &scratch};
+    if (view->git_dir)
+        hide_others_branches(&refs, view);
     /* The request may have made the repository since the view was built. */
     add_folder(&refs, view->git_dir ? view->git_dir : path_join(&scratch, view->workspace, ".git"));
     if (view->git_dir && !equals(view->git_dir, view->git_common_dir))

@@ -4,7 +4,8 @@
 
 #include "validators/view.h"
 
-/* A short text that depends on what HEAD and the local refs hold, and not on when they were written. */
+/* A short text that depends on what HEAD and the local refs hold, and not on when they were written, or on
+ * the branches that other worktrees have checked out. */
 const char *git_refs_fingerprint(struct arena *arena, const struct view *view);
 
 #endif

@@ -278,3 +278,17 @@ Test(undo_commands, none_is_urged_for_files_that_git_keeps)
     must_run("git add new.txt");
     EXPECT_HAS(ending(0, SAFESH("-c", "git checkout -qf topic")).err, "deleted 1 file; `safesh undo 4`");
 }
+
+Test(undo_commands, a_refusal_offers_the_files_that_have_no_conflict)
+{
+    fixture_write("a.txt", "uncommitted");
+    fixture_write("src/only here.c", "untracked");
+    must_run("git reset -q --hard");
+    must_run("rm -r src");
+    HOST("sh", "-c", "git restore src && git commit -q --allow-empty -m Later");
+    const char *offer = "safesh undo --since 1 -- a.txt 'src/only here.c'";
+    EXPECT_HAS(ending(126, SAFESH("-c", "safesh undo --since 1")).err, format(": %s\n", offer));
+    must_run(offer);
+    cr_expect_str_eq(fixture_read("a.txt"), "uncommitted");
+    cr_expect_str_eq(fixture_read("src/only here.c"), "untracked");
+}

@@ -59,8 +59,12 @@ Test(git_refs, a_linked_worktree_has_its_own_head_and_shares_branches)
     as_user("git worktree add -q ../linked topic");
     const char *linked = format("%s/../linked", fixture.workspace);
     cr_expect(moves(linked, "git -C ../linked switch -q --detach"));
-    cr_expect(moves(linked, "git commit -q --allow-empty -m More"));
-    cr_expect_not(moves(linked, "git switch -q --detach; git pack-refs --all"));
+    cr_expect(moves(linked, "git branch -qD topic"));
+    cr_expect_not(moves(linked, "git commit -q --allow-empty -m More; git pack-refs --all"));
+    cr_expect(moves(linked, "git switch -q --detach"));
+    as_user("git -C ../linked switch -qc own");
+    cr_expect(moves(linked, "git -C ../linked commit -q --allow-empty -m Own"));
+    cr_expect_not(moves(NULL, "git -C ../linked commit -q --allow-empty -m Again"));
 }
 
 /* Written by git 2.56. The first table has HEAD, main, topic and an annotated tag; the second deletes topic.
