@@ -12,6 +12,8 @@ struct attempt {
     struct finding worst;
     size_t worst_index;
     bool read_only;
+    size_t steps_before_glob; /* These two are the adviser's. */
+    bool loops_over_all;
 };
 
 static bool is_about_spelling(const struct finding *finding)
@@ -33,8 +35,12 @@ static struct attempt find_steps(const struct advice_task *task, const struct sc
     courses_set(&adviser.courses, "PWD", task->cwd);
     const bool found = (task->request->background ? advice_walk_job : advice_walk)(
         &adviser, script, (struct setting){.shell = ADVICE_OUTER_SHELL});
-    return (struct attempt){found ? adviser.steps : (struct steps){0}, found ? NULL : adviser.obstacle,
-                            .worst.decision = DECISION_ALLOW, .read_only = true};
+    return (struct attempt){found ? adviser.steps : (struct steps){0},
+                            found ? NULL : adviser.obstacle,
+                            .worst.decision = DECISION_ALLOW,
+                            .read_only = true,
+                            .steps_before_glob = adviser.steps_before_glob,
+                            .loops_over_all = adviser.loops_over_all};
 }
 
 /* A folded `| tail` hides the pipeline's status, which a later step may need. */
@@ -66,6 +72,27 @@ static void note_dotted_paths(struct advice_task *task, const struct verdict *ve
             note_dotted(task, redirection->text);
 }
 
+static bool deletes(const struct verdict *verdict)
+{
+    VEC_EACH (command, &verdict->commands)
+        VEC_EACH (argument, &command->ruling.reading.invocation.arguments)
+            if (argument->role == ROLE_DELETE)
+                return true;
+    return false;
+}
+
+/* Why a loop over a glob cannot be written out, given the verdict on the step at `index`. NULL if it can. */
+static const char *loop_obstacle(const struct attempt *attempt, size_t index, const struct verdict *verdict)
+{
+    if (index < attempt->steps_before_glob &&
+        (verdict->plan.grants & GRANT_WORKSPACE || verdict->builtin.name))
+        return "An earlier command may change what the loop's glob matches. Send the loop on its own.";
+    /* One name at a time, a sweep would pass. */
+    return attempt->loops_over_all && deletes(verdict)
+               ? "Give the glob to the command that deletes, with no loop."
+               : NULL;
+}
+
 static bool judge_steps(struct advice_task *task, struct attempt *attempt, struct error *error)
 {
     for (size_t i = 0; i < attempt->steps.count; i++) {
@@ -73,6 +100,11 @@ static bool judge_steps(struct advice_task *task, struct attempt *attempt, struc
         const struct request *request = builtin_unwrap_job(task->arena, &attempt->steps.items[i].request);
         if (!gate_judge_alone(task->arena, task->gate, request, &verdict, error))
             return false;
+        attempt->obstacle = loop_obstacle(attempt, i, &verdict);
+        if (attempt->obstacle) {
+            attempt->steps.count = 0;
+            return true;
+        }
         if (equals(verdict.finding.code, "path.dotdot"))
             note_dotted_paths(task, &verdict);
         if (verdict.finding.decision < attempt->worst.decision || is_about_spelling(&verdict.finding)) {

@@ -1,8 +1,10 @@
 /* Folders and paths in advice. The only part that looks at the disk. */
 #include "base/path.h"
 #include "gate/adviser.h"
+#include "gate/expand.h"
 #include "validators/resolve.h"
 
+#include <string.h>
 #include <sys/stat.h>
 
 const char *advice_join(struct arena *arena, const char *folder, const char *path)
@@ -65,6 +67,17 @@ void advice_note_paths(struct adviser *adviser, const struct fields *words, cons
         strings_add(adviser->arena, makes ? &adviser->made : &adviser->removed,
                     words->items[i].glob && !makes ? cwd
                                                    : advice_join(adviser->arena, cwd, words->items[i].text));
+}
+
+bool advice_match(const struct adviser *adviser, const struct field *glob, const char *cwd,
+                  struct args *matches)
+{
+    struct lexer lexer = {.arena = adviser->arena, .line = glob->spelled, .length = strlen(glob->spelled)};
+    const struct token token = lexer_next(&lexer);
+    struct inquiry inquiry = gate_inquiry(adviser->arena, adviser->task.gate);
+    inquiry.cwd = advice_resolve(adviser, cwd);
+    expand_word(&inquiry, &token.word, matches);
+    return inquiry.finding.decision == DECISION_ALLOW;
 }
 
 struct field advice_undot(const struct adviser *adviser, struct field field, const char *cwd)

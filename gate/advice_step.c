@@ -2,7 +2,6 @@
 #include "base/path.h"
 #include "base/quote.h"
 #include "gate/adviser.h"
-#include "gate/expand.h"
 
 #include <string.h>
 
@@ -58,15 +57,12 @@ static bool add_matches(struct writer *writer, const struct field *glob)
     if (writer->adviser->steps.count &&
         !(task->read_only && path_within(writer->cwd, task->gate->view->workspace)))
         return false;
-    struct lexer lexer = {.arena = writer->arena, .line = glob->spelled, .length = strlen(glob->spelled)};
-    const struct token token = lexer_next(&lexer);
-    struct inquiry inquiry = gate_inquiry(writer->arena, task->gate);
-    inquiry.cwd = advice_resolve(writer->adviser, writer->cwd);
     struct args matches = {0};
-    expand_word(&inquiry, &token.word, &matches);
+    if (!advice_match(writer->adviser, glob, writer->cwd, &matches))
+        return false;
     VEC_EACH (match, &matches)
         add(writer, quote_word(writer->arena, match->text));
-    return inquiry.finding.decision == DECISION_ALLOW && matches.count <= MAX_MATCHES_SPELLED;
+    return matches.count <= MAX_MATCHES_SPELLED;
 }
 
 static bool add_words(struct writer *writer, const struct simple *simple)

@@ -1,6 +1,8 @@
 /* Follows a script's lists, pipelines and compound commands. */
 #include "base/ascii.h"
+#include "base/path.h"
 #include "gate/adviser.h"
+#include "validators/rm.h"
 
 #include <string.h>
 
@@ -199,6 +201,21 @@ static bool walk_list(struct adviser *adviser, const struct script_node *list, s
     return true;
 }
 
+/* Only in the workspace do a step's grants tell whether it could change the matches. */
+static bool add_loop_matches(struct adviser *adviser, const struct field *glob, struct args *values)
+{
+    const char *cwd = advice_cwd(adviser);
+    if (!cwd)
+        return false;
+    const char *pattern = advice_join(adviser->arena, cwd, glob->text);
+    if (adviser->steps.count &&
+        !path_within(advice_resolve(adviser, pattern), adviser->task.gate->view->workspace))
+        return false;
+    adviser->steps_before_glob = adviser->steps.count;
+    adviser->loops_over_all = adviser->loops_over_all || rm_is_catch_all(path_name(pattern));
+    return advice_match(adviser, glob, cwd, values) && values->count <= FIELDS_MAX;
+}
+
 static bool walk_for(struct adviser *adviser, const struct script_node *node, const struct fields *words,
                      struct setting setting)
 {
@@ -207,10 +224,15 @@ static bool walk_for(struct adviser *adviser, const struct script_node *node, co
         equals(name, "PWD"))
         return false;
     courses_set_status(&adviser->courses, true);
+    struct args values = {0};
     for (size_t i = 1; i < words->count; i++) {
-        if (words->items[i].glob)
+        if (!words->items[i].glob)
+            VEC_PUSH(adviser->arena, &values, (struct arg){.text = words->items[i].text});
+        else if (!add_loop_matches(adviser, &words->items[i], &values))
             return false;
-        advice_assign(adviser, arena_printf(adviser->arena, "%s=%s", name, words->items[i].text), false);
+    }
+    VEC_EACH (value, &values) {
+        advice_assign(adviser, arena_printf(adviser->arena, "%s=%s", name, value->text), false);
         if (!advice_walk(adviser, node->parts.items[0], setting))
             return false;
     }

@@ -60,6 +60,8 @@ struct adviser {
     struct strings made, removed; /* Paths that earlier steps name to mkdir, and to rm or mv. */
     unsigned constructs, pipes, commands;
     size_t value_bytes_left;
+    size_t steps_before_glob; /* Before the last loop over a glob. They must not change what it matches. */
+    bool loops_over_all;      /* Some loop's glob picks by no name. */
     bool input_taken;
     const char *obstacle; /* What to tell the agent if there are no steps. */
 };
@@ -104,6 +106,9 @@ const char *advice_relative(const char *path, const char *folder);
 const char *advice_resolve(const struct adviser *adviser, const char *path);
 bool advice_folder_is_certain(const struct adviser *adviser, const char *path);
 void advice_note_paths(struct adviser *adviser, const struct fields *words, const char *cwd);
+/* What the glob matches now, from `cwd`. False if the gate would refuse to look. */
+bool advice_match(const struct adviser *adviser, const struct field *glob, const char *cwd,
+                  struct args *matches);
 /* The field without `name/..`, if the task asks for that and it names the same file. */
 struct field advice_undot(const struct adviser *adviser, struct field field, const char *cwd);
 

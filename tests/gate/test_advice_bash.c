@@ -65,7 +65,7 @@ static const char *some_command(unsigned depth)
     case 9:
         return some_subshell();
     case 10:
-        return format("for V in 1 'y z'; do %s; done", some_list(1));
+        return format("for V in %s; do %s; done", PICK("1 'y z'", "f* d/f?", "o* none*"), some_list(1));
     case 11:
         return format("if %s; then %s; %sfi", some_program(), some_list(1), PICK("", "else echo no; "));
     case 12:
