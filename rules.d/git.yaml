@@ -9,7 +9,7 @@ assignments:
   - (GIT_EDITOR|GIT_SEQUENCE_EDITOR|EDITOR|VISUAL)=(true|:|cat|/bin/true|/usr/bin/true)
   - (GIT_)?PAGER=(cat)?
   - GIT_(TERMINAL_PROMPT|OPTIONAL_LOCKS|MERGE_AUTOEDIT|LFS_SKIP_SMUDGE|(LITERAL|GLOB|NOGLOB|ICASE)_PATHSPECS|TRACE)=\w*
-  - (LANG|LANGUAGE|LC_[A-Z]+|TZ|TERM|COLUMNS|NO_COLOR|FORCE_COLOR|CI|EMAIL|HUSKY|LEFTHOOK|SKIP)=.*
+  - (LANG|LANGUAGE|LC_[A-Z]+|TZ|TERM|COLUMNS|NO_COLOR|FORCE_COLOR|CI|EMAIL|HUSKY|LEFTHOOK|SKIP|PRE_COMMIT_ALLOW_NO_CONFIG)=.*
 options:
   chdir: [-C]
   list: [--git-dir, --work-tree]
@@ -241,8 +241,8 @@ subcommands:
         grants: [workspace, git]
         check: git-worktree
         options: {text: [-b, -B, --reason]}
-        operands: [write, text]
-      remove, move: {decision: allow, strict: ask, grants: [workspace, git], check: git-worktree, operands: [move, write]}
+        operands: text
+      remove, move: {decision: allow, strict: ask, grants: [workspace, git], check: git-worktree, operands: text}
       lock, unlock: {decision: allow, strict: ask, grants: [workspace, git], options: {text: [--reason]}}
       prune, repair:
         decision: deny
@@ -380,6 +380,8 @@ examples:
     - git -c user.name=Test commit -am 'Stop using rm -rf /'
     - GIT_EDITOR=true git rebase --continue
     - GIT_SEQUENCE_EDITOR='sed -i 2s/pick/fixup/' git rebase -i HEAD~2
+    - git -c sequence.editor='sed -i 2s/pick/fixup/' rebase -i HEAD~2
+    - git -c merge.renormalize=true -c submodule.recurse=false merge topic
     - git reset --hard HEAD~1
     - git clean -fdx
     - git clean -ffdn
@@ -414,6 +416,9 @@ examples:
     - git worktree prune
     - git bisect run rm -rf ~/photos
     - git worktree add /tmp/fix
+    - git worktree add .claude/fix
+    - git -c sequence.editor=./x pull --rebase=interactive
+    - git -c submodule.recurse=true push origin HEAD:fix
     - git diff --output=../photos/keep.jpg
     - git -C ~/photos clean -fd
     - git shortlog -sn --output=/etc/hosts

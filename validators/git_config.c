@@ -18,7 +18,13 @@ static const char lasting_settings[] =
     "diff.renames diff.renameLimit diff.noprefix diff.mnemonicPrefix diff.colorMoved diff.submodule "
     "diff.ignoreSubmodules merge.ff merge.conflictStyle merge.renames merge.renameLimit merge.autoStash "
     "merge.directoryRenames pull.ff pull.rebase rebase.autoSquash rebase.autoStash rebase.updateRefs "
-    "rerere.enabled rerere.autoUpdate fetch.prune push.autoSetupRemote http.postBuffer http.version";
+    "rerere.enabled rerere.autoUpdate fetch.prune push.autoSetupRemote http.postBuffer http.version "
+    "blame.showEmail blame.showRoot blame.coloring blame.markIgnoredLines checkout.defaultRemote "
+    "checkout.guess "
+    "commit.status diff.colorMovedWS diff.indentHeuristic diff.interHunkContext diff.relative "
+    "diff.wordRegex diff.wsErrorHighlight merge.log merge.renormalize merge.stat merge.verbosity "
+    "rebase.abbreviateCommands rebase.forkPoint rebase.instructionFormat rebase.missingCommitsCheck "
+    "rebase.stat stash.show* versionsort.suffix http.lowSpeedLimit http.lowSpeedTime";
 
 /* Fine for one command, but the user would not want to find them in their repository. */
 static const char passing_settings[] =
@@ -26,7 +32,10 @@ static const char passing_settings[] =
     "core.fsmonitor=false core.fsmonitor= core.untrackedCache core.preloadIndex core.symlinks "
     "core.pager=cat core.pager= pager.*=false pager.*=cat diff.external= credential.helper= "
     "core.editor=true core.editor=: core.editor=cat sequence.editor=true sequence.editor=: "
-    "sequence.editor=cat";
+    "sequence.editor=cat submodule.recurse=false fetch.recurseSubmodules=false diff.orderFile index.version";
+
+/* With no terminal, only a program can edit the list of commits. It can do no more than --exec. */
+static const char rebase_settings[] = "sequence.editor core.editor";
 
 static bool is_listed(struct arena *arena, const char *list, const char *name, const char *value)
 {
@@ -43,13 +52,15 @@ static bool is_listed(struct arena *arena, const char *list, const char *name, c
 void git_overrides_check(struct inquiry *inquiry, const struct invocation *invocation)
 {
     struct arena *arena = inquiry->arena;
+    const bool rebases = invocation->subcommands.count && equals(invocation->subcommands.items[0], "rebase");
     VEC_EACH (argument, &invocation->arguments) {
         if (argument->depth > 0 || !argument_is(argument, "-c") || !argument->text)
             continue;
         const char *value = strchrnul(argument->text, '=');
         const char *name = arena_copy(arena, argument->text, (size_t)(value - argument->text));
         if (!is_listed(arena, lasting_settings, name, value) &&
-            !is_listed(arena, passing_settings, name, value))
+            !is_listed(arena, passing_settings, name, value) &&
+            !(rebases && is_listed(arena, rebase_settings, name, value)))
             inquiry_deny(inquiry, "rule.git_config",
                          "-c %s is not among the settings known to be harmless: run git without it",
                          quote_word(arena, argument->text));

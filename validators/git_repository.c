@@ -5,6 +5,7 @@
 #include "base/quote.h"
 #include "rules/grant.h"
 #include "validators/git_checks.h"
+#include "validators/paths.h"
 #include "validators/resolve.h"
 
 #include <limits.h>
@@ -149,19 +150,28 @@ static bool is_in_workspace(const struct inquiry *inquiry, struct resolved place
            path_within(place.path, inquiry->view->workspace);
 }
 
+static void check_worktree_place(struct inquiry *inquiry, const char *typed, bool must_exist)
+{
+    struct resolved place = look_at(inquiry, inquiry->cwd, typed);
+    /* git also takes a worktree's last name, and would forget a sibling that it cannot see. */
+    if (!is_in_workspace(inquiry, place) || (must_exist && !place.mode))
+        inquiry_deny(inquiry, "rule.git_worktree",
+                     "name a worktree by a path inside the workspace, such as .worktrees/NAME, not %s",
+                     quote_word(inquiry->arena, typed));
+}
+
+/* The paths are judged here, and last, since the usual advice to use /tmp or a grant is wrong for them. */
 void git_worktree_check(struct inquiry *inquiry, const struct invocation *invocation)
 {
-    if (!git_guarded_folder(inquiry, invocation))
-        return;
-    struct strings operands = invocation_operands(inquiry->arena, invocation);
-    bool adds = strings_contain(&invocation->subcommands, "add");
-    for (size_t i = 0; i < operands.count && i < (adds ? 1 : 2); i++) {
-        struct resolved place = look_at(inquiry, inquiry->cwd, operands.items[i]);
-        /* git also takes a worktree's last name, and would forget a sibling that it cannot see. */
-        bool must_exist = !adds && i == 0;
-        if (!is_in_workspace(inquiry, place) || (must_exist && !place.mode))
-            inquiry_deny(inquiry, "rule.git_worktree",
-                         "name a worktree by a path inside the workspace, such as .worktrees/NAME, not %s",
-                         quote_word(inquiry->arena, operands.items[i]));
+    const bool guarded = git_guarded_folder(inquiry, invocation) != NULL;
+    const bool adds = strings_contain(&invocation->subcommands, "add");
+    size_t seen = 0;
+    VEC_EACH (argument, &invocation->arguments) {
+        if (argument->option || ++seen > (adds ? 1 : 2))
+            continue;
+        const bool goes_away = !adds && seen == 1;
+        if (guarded)
+            check_worktree_place(inquiry, argument->text, goes_away);
+        paths_check_as(inquiry, argument, goes_away ? ROLE_MOVE : ROLE_WRITE);
     }
 }
