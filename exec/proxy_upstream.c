@@ -1,10 +1,10 @@
 #include "exec/proxy_upstream.h"
 
 #include "base/file.h"
+#include "base/percent.h"
 #include "exec/proxy_address.h"
 #include "exec/proxy_dial.h"
 
-#include <ctype.h>
 #include <errno.h>
 #include <limits.h>
 #include <netinet/in.h>
@@ -48,21 +48,6 @@ static bool goes_direct(struct arena *arena, const struct endpoint *target)
         if (exempts(arena, *entry, target))
             return true;
     return false;
-}
-
-static const char *percent_decode(struct arena *arena, const char *bytes, size_t length)
-{
-    struct text text = {.arena = arena};
-    for (size_t i = 0; i < length; i++) {
-        char byte = bytes[i];
-        if (byte == '%' && i + 2 < length && isxdigit((unsigned char)bytes[i + 1]) &&
-            isxdigit((unsigned char)bytes[i + 2])) {
-            byte = (char)strtoul((char[]){bytes[i + 1], bytes[i + 2], '\0'}, NULL, 16);
-            i += 2;
-        }
-        text_add_char(&text, byte);
-    }
-    return text_string(&text);
 }
 
 static bool parse_authority(struct arena *arena, const char *text, struct upstream *upstream)

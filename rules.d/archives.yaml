@@ -176,18 +176,20 @@ options:
          --compress-level --zl, --compress-choice --zc, --checksum-choice --cc, --skip-compress, --usermap, --groupmap,
          --log-file-format, --contimeout, --stop-after, --stop-at, --iconv]
   flag: [--delete --del --delete-before --delete-during --delete-delay --delete-after --delete-excluded,
-         --remove-source-files, -n --dry-run]
+         --remove-source-files, -n --dry-run, -C --cvs-exclude]
 operands: [read..., write]
 cases:
   - {with: [--delete], without: [-n], check: rsync-delete, grants: [turn]}
+  - {without: [-n, -f, -C, --exclude, --exclude-from, --files-from], check: rsync-copy}
   - {with: [--remove-source-files], without: [-n], operands: [delete..., write]}
   - {count: 1, operands: list}
   - {with: [--list-only], operands: list}
   - {operand: '(?s)[^/]+:.*', decision: ask, reason: "it reaches another machine, where nothing can be undone"}
 examples:
   allow: [rsync -a src/ /tmp/src/, rsync -a --delete src/ build/, rsync -a --delete /tmp/lib ., rsync -a /tmp/new/ .,
-          rsync -a --exclude .env ./ /tmp/copy, rsync -an --delete src/ .]
+          rsync -a --exclude .env ./ /tmp/copy, rsync -an --delete src/ ., rsync -a --exclude .git src/ .]
   ask: ["rsync -a src/ host:/srv/app", "rsync rsync://host/module/a ."]
   deny: [rsync -a src/ ~/photos/, rsync -a --delete src/ ., rsync -a --del src/. ./, rsync -a --delete /tmp/.git .,
+         rsync /tmp/.mcp.json ./, rsync -a /tmp/template/.claude .,
          rsync -a --remove-source-files ./ /tmp/all, rsync -a src/ /usr/a --compress-level 3,
          rsync -ab --backup-dir ~/photos src/ /tmp/a]

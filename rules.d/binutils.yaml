@@ -1,5 +1,5 @@
 # Reading, changing, debugging and profiling binaries.
-programs: [nm, objdump, readelf, size, strings, ldd, addr2line, c++filt, "llvm-nm*", "llvm-objdump*", "llvm-readelf*", "llvm-size*", "llvm-symbolizer*", "llvm-dwarfdump*", "*-objdump", "*-readelf", "*-nm", "*-size"]
+programs: [nm, objdump, readelf, size, strings, ldd, addr2line, c++filt, gprof, callgrind_annotate, cg_annotate, ms_print, "llvm-nm*", "llvm-objdump*", "llvm-readelf*", "llvm-size*", "llvm-symbolizer*", "llvm-dwarfdump*", "*-objdump", "*-readelf", "*-nm", "*-size"]
 decision: allow
 examples: # Their options differ, but none of them writes, so whatever exists is checked as a read.
   allow: [nm -D /usr/bin/env, objdump -d -j .text a.out, readelf -h a.out, strings -n 8 a.txt, addr2line -e a.out 0x10]

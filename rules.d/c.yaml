@@ -17,15 +17,20 @@ examples:
     - make -C ~/photos clean
     - make --file ~/photos/keep.jpg
 ---
-programs: [cc, c++, cpp, c89, c99, gcc, g++, clang, clang++, "gcc-[0-9]*", "g++-[0-9]*", "cpp-[0-9]*", "clang-[0-9]*", "clang++-[0-9]*", "*-gcc", "*-g++", "*-gcc-[0-9]*", "*-g++-[0-9]*"]
+programs: [cc, c++, cpp, c89, c99, gcc, g++, clang, clang++, gfortran, "gcc-[0-9]*", "g++-[0-9]*", "cpp-[0-9]*", "clang-[0-9]*", "clang++-[0-9]*", "*-gcc", "*-g++", "*-gcc-[0-9]*", "*-g++-[0-9]*"]
 decision: allow
 grants: [workspace] # for a.out and the objects that -c names itself
 syntax: [words]
 options:
-  write: [-o --output, -MF, -MJ, -aux-info]
+  chdir: [-working-directory]
+  write: [-o --output, -MF, -MJ, -aux-info, -dumpbase, -dumpdir, -dependency-file, -dependency-dot, -dsym-dir,
+          -serialize-diagnostics, -module-dependency-dir, -foptimization-record-file, -fcrash-diagnostics-dir, -fmodules-cache-path]
+  write?: [-ftime-trace]
   # Search paths need not exist, and an included file is looked up in them.
-  any: [-I, -L, -B, -T, -isystem, -iquote, -idirafter, -isysroot, --sysroot, -include, -imacros]
+  any: [-I, -L, -B, -T, -isystem, -iquote, -idirafter, -isysroot, --sysroot, -include, -imacros,
+        -F, -iframework, -iprefix, -iwithprefix, -iwithprefixbefore, -isystem-after, -cxx-isystem]
   text: [-D, -U, -l, -x, -z, -MT, -MQ, -Xlinker, -Xassembler, -Xpreprocessor, -Xclang, -mllvm, -target, -arch,
+         -Xanalyzer, -framework, -rpath, -dumpbase-ext, -imultilib, -imultiarch,
          --param, -ffile-prefix-map, -fdebug-prefix-map, -fmacro-prefix-map]
 operands: read
 examples:
@@ -34,12 +39,15 @@ examples:
     - gcc-12 -c -MMD -MF build/a.d -D 'ROOT="../data"' src/a.c
     - clang++ -x c++ -fsanitize=address -o /tmp/a src/a.c -Wl,-rpath,/usr/local/lib
     - aarch64-linux-gnu-gcc --version
+    - clang -ftime-trace src/a.c -rpath ~/lib
     - cc -E -x c - -o /dev/null < src/a.c
   ask: [cpp .env]
   deny:
     - cc -o ~/photos/keep.jpg src/a.c
     - gcc -o/usr/local/bin/a src/a.c
     - cc -c ~/photos/keep.jpg
+    - gcc -save-temps -dumpbase /usr/a src/a.c
+    - clang -c -ftime-trace=/usr/a.json src/a.c
 ---
 programs: [cmake, cmake3]
 decision: allow
@@ -266,3 +274,49 @@ examples:
   allow: [bazel build //..., "bazel test -c dbg //src:all", "bazel query 'deps(//src:a)'"]
   ask: ["bazel run //image:push"]
   deny: [bazel --output_base ~/photos clean]
+---
+programs: [bear]
+decision: allow
+grants: [workspace]
+options:
+  write: [--output]
+  read: [--config]
+operands: [command]
+examples:
+  allow: [bear -- make -j2, bear --append --output build/compile_commands.json -- cc -c src/a.c]
+  deny: [bear --output /usr/a.json -- make, bear -- rm -rf .]
+---
+programs: [scons]
+decision: allow
+grants: [workspace]
+options:
+  chdir: [-C --directory]
+  read: [-f --file --makefile --sconstruct]
+  text: [-j --jobs]
+examples:
+  allow: [scons -j 4 debug=1, scons -c]
+  deny: [scons -C ~/photos -c]
+---
+programs: [m4]
+decision: allow
+options:
+  write: [-F --freeze-state]
+  write?: [--debugfile]
+  read: [-R --reload-state]
+  any: [-I --include]
+  text: [-D --define, -U --undefine, -t --trace, -W --word-regexp, -H --hashsize, -L --nesting-limit, -l --arglength]
+  text?: [-d --debug]
+operands: read
+examples:
+  allow: [m4 -D ROOT=/srv -I src a.txt]
+  deny: [m4 -F /usr/a.m4f a.txt]
+---
+programs: [ctags, ctags-universal, cscope]
+decision: allow
+grants: [workspace] # for the index
+options:
+  write: [-f, -o]
+  text?: [--exclude, "-0", "-1", "-2", "-3", "-4", "-6", "-7", "-8", "-9"]
+examples:
+  allow: [ctags -R --exclude=.env ., cscope -Rb, cscope -d -L -1main]
+  deny: [ctags -f /usr/tags src/a.c, cscope -b -s ~/photos]

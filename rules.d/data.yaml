@@ -56,12 +56,16 @@ options:
   text text: [-lookaside, -pagecache]
   flag: [-readonly]
 operands: [write, text...]
+check: file-urls
 cases:
+  - {first: 'file:.*[?&](mode=ro|immutable=1)(&.*)?', operands: [read, text...]}
   - {with: [-readonly], operands: [read, text...]}
   - {first: "", operands: text} # a temporary database
 examples:
-  allow: [sqlite3 app.db .tables, "sqlite3 :memory: 'select 1'", sqlite3 -readonly /usr/share/a.db .schema]
-  deny: [sqlite3 ~/photos/index.db .tables, sqlite3 -separator / /etc/a.db, sqlite3 -mmap 0 /etc/a.db]
+  allow: [sqlite3 app.db .tables, "sqlite3 :memory: 'select 1'", sqlite3 -readonly /usr/share/a.db .schema,
+          "sqlite3 'file:/usr/share/a.db?mode=ro' .schema"]
+  deny: [sqlite3 ~/photos/index.db .tables, sqlite3 -separator / /etc/a.db, sqlite3 -mmap 0 /etc/a.db,
+         "sqlite3 file:/etc/a.db .tables"]
 ---
 # Database clients reach only the workspace's private loopback, and the host ports that the user lets in.
 programs: [psql]

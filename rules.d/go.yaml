@@ -36,6 +36,7 @@ subcommands:
       delete: [-o] # vendor empties it first.
     cases:
       - {first: download|tidy|vendor|sync|graph|why|verify, check: [go-manifest]}
+      - {first: init|edit|tidy, strict: ask} # They change go.mod.
       - {first: download, strict: ask, check: [go-programs]}
   run:
     decision: allow

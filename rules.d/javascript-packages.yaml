@@ -45,6 +45,7 @@ subcommands:
          decision: deny, code: syntax.shell, reason: it hides the command in one word; write the words apart}
   init ini cr cre crea creat create inn inni innit:
     decision: allow
+    strict: ask
     syntax: [exact]
     grants: [workspace]
     options: {text: [--init-author-name, --init-author-email, --init-author-url, --init-license, --init-type,

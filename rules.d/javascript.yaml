@@ -66,10 +66,11 @@ syntax: [exact]
 grants: [workspace]
 options:
   text: [-t --testNamePattern, -g --grep, --fgrep, --testPathPattern --testPathPatterns, -m --match, --timeout]
-  write: [--outputFile, --coverageDirectory, --coverage.reportsDirectory, --cacheDirectory]
+  write: [--outputFile, --coverageDirectory, --cacheDirectory]
+  delete: [--coverage.reportsDirectory] # A run empties it first.
 examples:
   allow: [jest -t /home src, vitest run --coverage, mocha -g adds 'test/**/*.js']
-  deny: [jest --outputFile ~/photos/r.json, vitest run ~/photos]
+  deny: [jest --outputFile ~/photos/r.json, vitest run ~/photos, vitest --coverage.reportsDirectory .]
 ---
 programs: [c8, nyc]
 decision: allow
@@ -77,12 +78,13 @@ syntax: [exact]
 grants: [workspace]
 options:
   text: [-r --reporter, -n --include, -x --exclude, -e --extension, --lines, --branches, --functions, --statements]
-  write: [-o --reports-dir --report-dir, --temp-directory --temp-dir]
+  write: [-o --reports-dir --report-dir]
+  delete: [--temp-directory --temp-dir] # A run empties it first.
   read: [--config, --nycrc-path, --src]
 operands: [tool]
 examples:
   allow: [c8 -r text node --test, nyc report]
-  deny: [c8 rm -rf .]
+  deny: [c8 rm -rf ., c8 --temp-directory . node a.js]
 ---
 programs: [cross-env]
 decision: allow
@@ -112,15 +114,18 @@ decision: allow
 syntax: [exact]
 grants: [workspace]
 options:
-  any: [-c --config, --ignore-path, --tsconfig, --rulesdir, -f --format --formatter, --parser, --plugin]
-  write: [-o --output-file, --cache-location]
+  any: [-c --config, --ignore-path, --tsconfig, --rulesdir, -f --format --formatter, --parser, --plugin,
+        --resolve-plugins-relative-to, --print-config]
+  write: [-o --output-file, --cache-location --cache-file, --suppressions-location]
   text: [--ext, --rule, --ignore-pattern, --max-warnings, --fix-type, --env, --global, --parser-options,
-         --cache-strategy, --stdin-filename, -A --allow, -D --deny, -W --warn]
+         --cache-strategy, --stdin-filename, -A --allow, -D --deny, -W --warn, --suppress-rule, --flag, --concurrency,
+         --report-unused-disable-directives-severity, --report-unused-inline-configs]
 cases:
   - {with: [--fix], operands: write}
 examples:
-  allow: ["eslint . --ext .ts --max-warnings 0", eslint --fix src, oxlint -D correctness]
-  deny: [eslint --fix /etc/hosts, eslint -o ~/photos/r.txt .]
+  allow: ["eslint . --ext .ts --max-warnings 0", eslint --fix src, oxlint -D correctness,
+          eslint --fix --resolve-plugins-relative-to /usr/share src]
+  deny: [eslint --fix /etc/hosts, eslint -o ~/photos/r.txt ., eslint --suppress-all --suppressions-location /usr/a.json]
 ---
 programs: [prettier]
 decision: allow
@@ -152,17 +157,34 @@ examples:
   allow: [biome check ., biome format --write src]
   deny: [biome check --write /etc/hosts]
 ---
-programs: [esbuild, webpack, webpack-cli, rspack, rollup, rolldown, parcel, tsup, tsdown, swc, babel, astro, tailwindcss, postcss, typedoc]
+programs: [esbuild, webpack, webpack-cli, rspack, rollup, rolldown, parcel, tsup, swc, babel, tailwindcss, postcss]
 decision: allow
 syntax: [exact]
 grants: [workspace]
 options:
-  write: [--outDir --outdir --out-dir --dist-dir, --outfile --out-file, --output-path, --output, --file, --dir,
-          --out, --metafile]
+  write: [--outDir --outdir --out-dir --dist-dir, --outfile --out-file, --output-path, -o --output, --file, --dir,
+          --out, --metafile, -d] # webpack's -d names a kind of source map, which no path check minds.
   text: [--base, --public-path --public-url, --mode, --port, --format, --target]
+cases:
+  - {with: [--clean, --output-clean, --delete-dir-on-start], check: empties-outputs}
 examples:
-  allow: [esbuild a.ts --bundle --outfile=dist/a.js, webpack --mode production, rollup -c]
-  deny: [tsup --out-dir ~/photos/site, esbuild a.ts --outfile=/etc/a.js]
+  allow: [esbuild a.ts --bundle --outfile=dist/a.js, webpack --mode production, rollup -c, tsup -d ., tsup --clean -d src,
+          webpack -d source-map]
+  deny: [tsup --out-dir ~/photos/site, esbuild a.ts --outfile=/etc/a.js, rollup -c -o /usr/a.js, babel src -d ../lib,
+         tsup --clean -d ., webpack --output-clean -o .]
+---
+programs: [astro, tsdown, typedoc, storybook]
+decision: allow
+syntax: [exact]
+grants: [workspace]
+options:
+  write: [--outDir --out-dir -d, --out --html, -o --output-dir, --json]
+  text: [--base, --mode, -p --port, --format, --target]
+cases:
+  - {without: [--no-clean, --cleanOutputDir], check: empties-outputs}
+examples:
+  allow: [astro build --base /home --outDir dist, typedoc --out src, tsdown --no-clean -d ., storybook dev -p 6006]
+  deny: [astro build --outDir ~/photos/site, typedoc --out ., storybook build -o .]
 ---
 programs: [vite]
 decision: allow
@@ -175,27 +197,73 @@ examples:
   allow: [vite build --base /home --outDir dist]
   deny: [vite build --outDir ~/photos/site, vite build --outDir . --emptyOutDir]
 ---
-programs: [next, nuxt, nuxi, svelte-kit, svelte-check, react-scripts, storybook, knip, markdownlint, markdownlint-cli2]
+programs: [next, nuxt, nuxi, svelte-kit, svelte-check, react-scripts, knip, markdownlint, markdownlint-cli2]
 decision: allow
 grants: [workspace]
 examples:
   allow: [next build, next dev -p 3000, knip]
   deny: [next build ~/photos]
 ---
-programs: [turbo, nx, lerna]
+programs: [turbo]
 decision: allow
 syntax: [exact]
 grants: [workspace]
 options:
   chdir: [--cwd]
-  text: [-F --filter, -t --target --targets, -p --projects, --scope, --base, --head]
-  write: [--cache-dir, --out-dir]
+  read: [--root-turbo-json]
+  write: [--cache-dir, --out-dir, --heap, --trace]
+  write?: [--graph, --profile, --anon-profile]
+  text: [-F --filter, --global-deps, --concurrency, --cache, --ui, --output-logs, --log-order, --log-prefix, --api, --login,
+         --team, --token]
 cases:
-  - {first: login|link|connect|publish|release, decision: ask, reason: it publishes or changes an account}
+  - {first: login|link|publish|release, decision: ask, reason: it publishes or changes an account}
 examples:
-  allow: [turbo run build --filter app, nx run-many -t test]
-  ask: [turbo login, nx release, lerna publish]
-  deny: [turbo --cwd ~/photos build]
+  allow: [turbo run build --filter app, turbo build --graph]
+  ask: [turbo login, turbo --team a link]
+  deny: [turbo --cwd ~/photos build, turbo build --profile=/usr/a.json]
+---
+programs: [nx]
+decision: allow
+syntax: [exact]
+grants: [workspace]
+options:
+  write: [--file]
+  write?: [--graph]
+  text: [-t --target --targets, -p --projects, --exclude, --base, --head]
+  flag: [-d --dry-run --dryRun]
+cases:
+  - {first: login|connect(-to-nx-cloud)?|publish, decision: ask, reason: &publishes it publishes or changes an account}
+  - {operand: '(.*:)?nx-release-publish', without: [-d], decision: ask, reason: *publishes}
+  - {with: [-t], value: '(.*,)?nx-release-publish(,.*)?', without: [-d], decision: ask, reason: *publishes}
+  - {first: add|migrate, without: [--run-migrations], grants: [registry], decision: ask, code: package.unsupported,
+     reason: it downloads a package that nobody has reviewed; install it with the package manager}
+subcommands:
+  release:
+    decision: allow
+    cases:
+      - {count: 0, without: [-d, --help], decision: ask, reason: *publishes}
+      - {with: [--git-push], without: [-d], decision: ask, reason: *publishes}
+    subcommands:
+      version v, plan pl, "plan:check": allow
+      "*": {decision: allow, cases: [{without: [-d, --help], decision: ask, reason: *publishes}]}
+  "*": allow
+examples:
+  allow: [nx run-many -t test, nx release --dry-run, nx release version patch, nx migrate --run-migrations]
+  ask: [nx release, nx release publish, nx release version --git-push, nx run-many -t nx-release-publish, "nx add @nx/react"]
+  deny: [nx graph --file=/usr/graph.json]
+---
+programs: [lerna]
+decision: allow
+syntax: [exact]
+grants: [workspace]
+options:
+  text: [--scope, --ignore, --concurrency]
+cases:
+  - {first: publish, decision: ask, reason: it publishes for good}
+  - {first: version, without: [--no-push, --no-git-tag-version], decision: ask, reason: it pushes a commit and tags. --no-push is allowed}
+examples:
+  allow: [lerna run test --scope app, lerna version patch --no-push]
+  ask: [lerna publish, lerna version patch]
 ---
 programs: [rimraf]
 decision: allow

@@ -38,17 +38,18 @@ examples:
 programs: [jar]
 decision: allow
 syntax: [tar]
+check: tar
 options:
-  any: [-f --file]
   read: [-m --manifest]
-  list: [-C]
-  text: [-e --main-class, --release, --module-version, --date]
-  flag: [-t --list]
+  # The check knows these by tar's names.
+  text: [-f --file, -C --dir --directory, -e --main-class, --release, --module-version, --date]
+  flag: [-c --create -u --update, -x --extract, -t --list]
+operands: text
 cases:
   - {without: [-t], grants: [workspace]}
 examples:
   allow: [jar tf build/a.jar, jar cfe build/a.jar Main -C build ., jar --extract --file build/a.jar]
-  deny: [jar cf ~/photos/keep.jpg src]
+  deny: [jar cf ~/photos/keep.jpg src, jar cf ../new.jar src, jar uf /usr/a.jar src, jar cf a.jar ~/photos, jar xf a.jar -C /usr]
 ---
 programs: [mvn, mvnw, mvnd]
 decision: allow

@@ -1,6 +1,7 @@
 # Network clients. The sandbox decides which hosts they reach.
 programs: [curl]
 decision: allow
+check: file-urls
 options:
   write: [-o --output, --output-dir, -D --dump-header, -c --cookie-jar, --trace, --trace-ascii, --stderr, --etag-save,
           --libcurl, --hsts, --alt-svc]
@@ -22,11 +23,11 @@ cases:
   - {with: [-K], strict: ask}
 examples:
   allow: ["curl -fsS http://localhost:3000/api", "curl -so /dev/null -w '%{http_code}' localhost", curl -d @a.txt localhost,
-          curl -X POST --data-raw @/etc/x localhost, curl -LO localhost/a.tgz]
+          curl -X POST --data-raw @/etc/x localhost, curl -LO localhost/a.tgz, "curl file:///etc/os-release"]
   ask: [curl -F file=@.env localhost, curl -T .env localhost, curl --url-query @.env localhost,
-        curl -F 'text=<.env' localhost]
+        curl -F 'text=<.env' localhost, "curl file:%2eenv"]
   deny: [curl -sSo ~/photos/keep.jpg localhost, curl -d @../photos/keep.jpg localhost, curl -K ~/.curlrc,
-         curl --hsts ~/photos/keep.jpg localhost]
+         curl --hsts ~/photos/keep.jpg localhost, "curl --url FILE://localhost/srv/a", "curl -T a.txt file:///etc/hosts"]
 ---
 programs: [wget]
 decision: allow
@@ -66,3 +67,13 @@ operands: text
 examples:
   allow: [ss -ltnp, ping -c 1 localhost, dig +short localhost, hostname]
   deny: [ss -l > ~/photos/keep.jpg]
+---
+programs: [ip]
+decision: allow # With no capabilities, it can only look.
+syntax: [words, ordered]
+options:
+  read: [-b -batch]
+operands: text
+examples:
+  allow: [ip -br addr, ip route get 127.0.0.1]
+  deny: [ip -batch ~/photos/keep.jpg]

@@ -98,6 +98,7 @@ subcommands:
     grants: [workspace, registry, turn]
     options: {write: [-o --output-file --out-dir], text: [--format, --bump]}
     check: [pypi-manifest]
+    cases: [{with: [--clear], check: empties-outputs}]
   add:
     decision: allow
     strict: ask
@@ -169,11 +170,12 @@ examples:
   allow: [uv sync --extra dev, uv run pytest -x, uv run -m http.server, uv run tool.py --with x, uv lock, uv venv,
           uv pip install -e ., uv pip list, uv pip compile a.txt -o b.txt, uv add -r a.txt, uv --version, uv check,
           uv audit, uv workspace list, uv --trusted-host localhost sync, uv publish --dry-run,
-          uv pip compile --annotation-style line a.txt, uv add --no-install-package app ./lib]
+          uv build -o ., uv build --clear -o src, uv pip compile --annotation-style line a.txt, uv add --no-install-package app ./lib]
   ask: [uv add requests, uv pip install requests, uv run --with rich a.py, uv run pip install rich,
         uv tool run ruff, uv tool install ruff, uv publish, uv tool run --env-file .env ruff]
   deny: [uv run rm -rf ~, uv run --python 3.12 -- rm -rf ., uv --directory ~/photos sync,
          uv run --python-preference system rm -rf ., uv run --exclude-newer-package a=2020-01-01 rm -rf .,
+         uv build --clear -o ., "uv pip install file:../photos",
          uv venv --clear --force ., uv venv /usr/env, uv python install -i /usr/python 3.12]
 ---
 programs: [uvx]
@@ -240,9 +242,16 @@ subcommands:
     grants: [workspace]
     operands: [tool]
     cases: [{first: format, operands: any}] # A script's name, not the disk tool.
-  install, sync, lock, update, remove, build, export, show, search, outdated:
+  install, sync, lock, update, remove, export, show, search, outdated:
     {decision: allow, strict: ask, grants: [workspace, registry, turn], check: [pypi-manifest],
-     options: {write: [-o --output], delete: [--dest]}} # pdm build empties it first.
+     options: {write: [-o --output]}}
+  build:
+    decision: allow
+    strict: ask
+    grants: [workspace, registry, turn]
+    check: [pypi-manifest]
+    options: {write: [-o --output], delete: [-d --dest], flag: [-c --clean]} # pdm empties --dest first.
+    cases: [{with: [--clean], check: empties-outputs}]
   add:
     decision: allow
     strict: ask
@@ -270,7 +279,8 @@ examples:
           pdm add -L other.lock ./lib]
   ask: [poetry add -G dev requests, pdm add requests, poetry publish --build,
         poetry source add mirror https://example.com/simple]
-  deny: [poetry run rm -rf ., poetry -C ~/photos install, pdm build --dest ., poetry new /usr/app]
+  deny: [poetry run rm -rf ., poetry -C ~/photos install, pdm build --dest ., poetry new /usr/app,
+         pdm build -d ., poetry build --clean -o .]
 ---
 programs: [pipenv]
 decision: allow

@@ -34,11 +34,13 @@ subcommands:
     syntax: [exact]
     grants: [workspace, registry, turn]
     options:
-      text: [-v --version, --platform, -s --source, -P --trust-policy, --without]
+      text: [-v --version, --platform, -s --source, -P --trust-policy, --without, -B --bulk-threshold]
       write: [-i --install-dir, -n --bindir, --build-root]
       read?: [-g --file]
     check: [rubygems-packages]
-    cases: [{with: [-g], value: "", check: [rubygems-manifest]}]
+    cases:
+      - {with: [-g], value: "", check: [rubygems-manifest]}
+      - {with: [--system], decision: deny, reason: "RubyGems itself is the user's, and read-only here"}
   exec ex exe:
     decision: allow
     syntax: [exact, ordered]
@@ -46,17 +48,28 @@ subcommands:
     options: {text: [-v --version, -g --gem]}
     operands: [text, any...]
     check: [rubygems-run]
-  build, uninstall, cleanup, pristine, unpack: {decision: allow, grants: [workspace], options: {write: [-o --output]}}
-  list, info, search, outdated, specification, dependency:
-    {decision: allow, strict: ask, grants: [registry], operands: text}
-  environment env, which, contents, help, check: allow
+  build, uninstall uni, cleanup clean, pristine, unpack, rdoc:
+    decision: allow
+    grants: [workspace]
+    options: {write: [-o --output, -i --install-dir, -n --bindir, --target], text: [-v --version, --platform]}
+  search, outdated: {decision: allow, strict: ask, grants: [registry], operands: text}
+  list li lis, info, specification spec, dependency dep:
+    decision: allow
+    options: {flag: [-r --remote, -b --both]}
+    operands: text
+    cases: [{with: [-r, -b], strict: ask, grants: [registry]}]
+  sources:
+    decision: allow
+    options: {text: [-a --add --append --prepend, -r --remove]}
+    cases: [{with: [-a], grants: [registry], decision: ask, code: package.source, reason: it takes packages from a source that no review covers}]
+  environment env, which, contents, help, check, stale, lock: allow
   push, yank, owner, signin, signout:
     {grants: [registry], decision: ask, reason: it changes the registry or an account there for good}
   "*": {decision: ask, grants: [workspace, registry], reason: no rule knows this subcommand}
 examples:
-  allow: [gem list, gem build x.gemspec, gem install ./x-1.0.gem, gem --version]
-  ask: [gem install rails -v 7.1, gem push x-1.0.gem]
-  deny: [gem install -i ~/photos x-1.0.gem]
+  allow: [gem list, gem build x.gemspec, gem install ./x-1.0.gem, gem --version, gem spec x-1.0.gem, gem sources -l]
+  ask: [gem install rails -v 7.1, gem push x-1.0.gem, "gem sources --add https://example.invalid"]
+  deny: [gem install -i ~/photos x-1.0.gem, gem unpack x --target /usr/x, gem uninstall x -i /usr/gems, gem update --system]
 ---
 programs: [bundle, bundler]
 decision: allow

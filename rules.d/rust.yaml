@@ -9,8 +9,9 @@ options:
   text: [+, -Z, --config, --color, --explain, -p --package, --exclude, -F --features, -j --jobs, --target, --profile,
          --bin, --example, --test, --bench, --message-format, --registry, --index]
 subcommands:
-  build b, check c, clippy, doc d, fix, rustc, rustdoc, run r, test t, bench, package, remove rm:
+  build b, check c, clippy, doc d, fix, rustc, rustdoc, run r, test t, bench, package:
     {decision: allow, grants: [workspace, registry], check: [cargo-manifest]}
+  remove rm: {decision: allow, strict: ask, grants: [workspace, registry], check: [cargo-manifest]}
   # These may have to resolve dependencies and write Cargo.lock.
   metadata, tree, pkgid, generate-lockfile:
     {decision: allow, grants: [workspace, registry], options: {text: [-i --invert, -e --edges, -f --format, --depth, --prune]},
@@ -29,7 +30,7 @@ subcommands:
   version, help, locate-project, read-manifest, verify-project, report, config: {decision: allow, operands: text}
   fmt: {decision: allow, options: {flag: [--check]}, cases: [{without: [--check], grants: [workspace]}]}
   clean: {decision: allow, grants: [workspace], options: {delete: [--target-dir]}}
-  new, init: {decision: allow, grants: [workspace], options: {text: [--name, --edition, --vcs], flag: [--bin]}, operands: write}
+  new, init: {decision: allow, strict: ask, grants: [workspace], options: {text: [--name, --edition, --vcs], flag: [--bin]}, operands: write}
   add:
     decision: allow
     strict: ask

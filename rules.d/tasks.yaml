@@ -73,3 +73,15 @@ examples:
   ask: [mise install, mise use -g node@22, mise x node@22 -- node -v, mise plugins add a, mise exec -- cargo publish,
         mise run -t node@22 build]
   deny: [mise exec -- rm -rf ., mise x -c 'rm -rf .', mise -C ~/photos run clean, mise implode]
+---
+programs: [pyenv, rbenv, nodenv, asdf]
+decision: ask
+reason: the toolchains are the user's, and read-only here
+subcommands:
+  version, versions, version-name, which, whence, where, prefix, root, current, list, help: {decision: allow, operands: text}
+  local: {decision: allow, grants: [workspace], operands: text}
+  exec: {decision: allow, grants: [workspace], operands: [command]}
+examples:
+  allow: [pyenv versions, pyenv local 3.12, rbenv exec ruby -v, asdf current]
+  ask: [pyenv install 3.12, rbenv global 3.3.0]
+  deny: [pyenv exec rm -rf .]

@@ -276,3 +276,35 @@ cases:
 examples:
   allow: [shfmt -i 2 -w ., shfmt -d scripts, shfmt -filename /src/a.sh < a.txt]
   deny: [shfmt -w /etc/profile]
+---
+programs: [bats]
+decision: allow
+syntax: [exact]
+grants: [workspace]
+options:
+  write: [-o --output, --gather-test-outputs-in]
+  text: [-f --filter, --filter-tags, -F --formatter, --report-formatter, -j --jobs, --code-quote-style]
+operands: read
+examples:
+  allow: [bats -r -f /api tests]
+  deny: [bats -o /usr/reports tests]
+---
+programs: [codespell]
+decision: allow
+options:
+  any: [-D --dictionary, -I --ignore-words, -x --exclude-file, --config, --toml]
+  text: [-L --ignore-words-list, -S --skip, -r --regex, --ignore-regex, --uri-regex, --uri-ignore-words-list, --builtin,
+         -q --quiet-level, -i --interactive, -A, -B, -C]
+  flag: [-w --write-changes]
+operands: read
+cases:
+  - {with: [-w], operands: write, grants: [workspace]}
+examples:
+  allow: [codespell -S .env src, codespell -w]
+  deny: [codespell -w /etc/hosts]
+---
+programs: [yamllint, actionlint, hadolint]
+decision: allow
+examples: # They get nothing to write in, so whatever exists is checked as a read.
+  allow: [yamllint -s ., actionlint, hadolint Dockerfile]
+  deny: [yamllint ~/photos]

@@ -124,6 +124,16 @@ examples:
   allow: [taskset -c 0 make, taskset -p 1 2, chrt -i 0 make, chrt -d -T 1000 -D 2000 0 make]
   deny: [taskset 1 rm -rf .]
 ---
+programs: [prlimit]
+decision: allow
+options:
+  text: [-p --pid, -o --output]
+  text?: [-c, -d, -e, -f, -i, -l, -m, -n, -q, -r, -s, -t, -u, -v, -x, -y]
+operands: [command]
+examples:
+  allow: [prlimit, prlimit --nofile=64 -s1000000 make]
+  deny: [prlimit -n64 rm -rf .]
+---
 programs: [xvfb-run]
 decision: allow
 options:

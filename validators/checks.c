@@ -1,9 +1,11 @@
 #include "validators/checks.h"
 
 #include "validators/copy.h"
+#include "validators/file_url.h"
 #include "validators/find.h"
 #include "validators/git_checks.h"
 #include "validators/install.h"
+#include "validators/outputs.h"
 #include "validators/rsync.h"
 #include "validators/runner.h"
 #include "validators/tar.h"
@@ -17,6 +19,8 @@ static const struct {
     {"cargo-packages", cargo_packages_check},
     {"cargo-programs", cargo_programs_check},
     {"copy", copy_check},
+    {"empties-outputs", outputs_emptied_check},
+    {"file-urls", file_urls_check},
     {"find-delete", find_delete_check},
     {"git", git_check},
     {"git-config", git_config_check},
@@ -42,6 +46,7 @@ static const struct {
     {"pypi-manifest", pypi_manifest_check},
     {"pypi-options", pypi_options_check},
     {"pypi-packages", pypi_packages_check},
+    {"rsync-copy", rsync_copy_check},
     {"rsync-delete", rsync_delete_check},
     {"rubygems-manifest", rubygems_manifest_check},
     {"rubygems-packages", rubygems_packages_check},

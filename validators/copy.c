@@ -13,11 +13,14 @@ static bool folder_holds(const struct inquiry *inquiry, const char *folder, cons
     return inquiry_resolve(inquiry, path_join(inquiry->arena, folder, rest), LAST_LINK_KEEP, &at) && at.mode;
 }
 
-/* `source` is about to appear at `target`, with all that it holds. */
-static void check_arrival(struct inquiry *inquiry, const char *source, const char *target)
+void copy_check_arrival(struct inquiry *inquiry, const char *source, const char *target)
 {
+    struct resolved at;
+    if (inquiry->config->profile == PROFILE_CONTAINER ||
+        !inquiry_resolve(inquiry, target, LAST_LINK_KEEP, &at))
+        return;
     VEC_EACH (region, &inquiry->view->regions) {
-        const char *rest = access_is_protected(region) ? path_below(region->path, target) : NULL;
+        const char *rest = access_is_protected(region) ? path_below(region->path, at.path) : NULL;
         if (rest && (!*rest || folder_holds(inquiry, source, rest)))
             inquiry_deny(inquiry, "path.protected",
                          "%s would replace or make %s, which is protected: leave that out",
@@ -67,13 +70,9 @@ void copy_check(struct inquiry *inquiry, const struct invocation *invocation)
     const bool inside = goes_inside(inquiry, invocation, destination);
     if (argument && argument->role == ROLE_TEXT)
         paths_check_write(inquiry, argument, inside ? LAST_LINK_FOLLOW : LAST_LINK_KEEP);
-    if (inquiry->config->profile == PROFILE_CONTAINER)
-        return;
     const bool with_parents = invocation_option(invocation, "--parents") != NULL;
     VEC_EACH (source, &sources) {
         const char *name = inside ? name_on_arrival(arena, *source, with_parents) : "";
-        struct resolved target;
-        if (inquiry_resolve(inquiry, path_join(arena, destination, name), LAST_LINK_KEEP, &target))
-            check_arrival(inquiry, *source, target.path);
+        copy_check_arrival(inquiry, *source, path_join(arena, destination, name));
     }
 }

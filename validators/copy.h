@@ -9,4 +9,7 @@
  * ln follow a symlink to a folder, and replace any other. */
 check_function copy_check;
 
+/* `source` is about to appear at `target`, with all that it holds. */
+void copy_check_arrival(struct inquiry *inquiry, const char *source, const char *target);
+
 #endif

@@ -4,6 +4,7 @@
 #include "base/quote.h"
 #include "rules/grant.h"
 #include "validators/access.h"
+#include "validators/file_url.h"
 #include "validators/patterns.h"
 #include "validators/rm.h"
 
@@ -144,6 +145,9 @@ static bool read_use(struct arena *arena, const struct argument *argument, struc
         use->typed = arena_copy(arena, start, strcspn(start, ";")); /* Attributes follow, as in `;type=`. */
         use->role = ROLE_READ;
     }
+    const char *linked = role == ROLE_ANY ? file_url_path(arena, start) : NULL;
+    if (linked)
+        *use = (struct use){.typed = linked, .role = role};
     const bool is_stream = equals(use->typed, "-") && !removes(role) && role != ROLE_CHDIR;
     return !is_stream;
 }

@@ -1,6 +1,7 @@
 #include "validators/rsync.h"
 
 #include "base/path.h"
+#include "validators/copy.h"
 #include "validators/rm.h"
 
 /* `src` is mirrored in DESTINATION/src, but `src/` and `src/.` in the destination itself. */
@@ -10,6 +11,14 @@ static const char *mirror_of(struct arena *arena, const char *source, const char
     if (!*name || equals(name, ".") || equals(name, ".."))
         return destination;
     return path_join(arena, destination, name);
+}
+
+void rsync_copy_check(struct inquiry *inquiry, const struct invocation *invocation)
+{
+    const struct strings operands = invocation_operands(inquiry->arena, invocation);
+    for (size_t i = 0; i + 1 < operands.count; i++)
+        copy_check_arrival(inquiry, operands.items[i],
+                           mirror_of(inquiry->arena, operands.items[i], operands.items[operands.count - 1]));
 }
 
 void rsync_delete_check(struct inquiry *inquiry, const struct invocation *invocation)

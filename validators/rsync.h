@@ -1,8 +1,11 @@
-/* validators/rsync.h: what `rsync --delete` would take. */
+/* validators/rsync.h: what rsync would bring, and what `--delete` would take. */
 #ifndef SAFESH_RSYNC_H
 #define SAFESH_RSYNC_H
 
 #include "validators/checks.h"
+
+/* Denies bringing a protected name into a folder. */
+check_function rsync_copy_check;
 
 /* Each folder that mirrors a source is judged as if it lost all that it holds. */
 check_function rsync_delete_check;

@@ -39,6 +39,8 @@ Test(profiles, strict_guards_tests_and_build_scripts)
     EXPECT("strict", {"ask", "find -name 'test_*' -delete"},
            {"ask", "find . -name '*.o' -o -name '*.py' -delete"}, {"allow", "find . -name '*.o' -delete"},
            {"allow", "find . -type d -empty -delete"});
+    EXPECT("strict", {"ask", "go mod edit -go=1.22"}, {"ask", "cargo remove a"}, {"ask", "cargo init"},
+           {"ask", "npm init -y"}, {"ask", "gem list --remote"}, {"allow", "gem list"});
     EXPECT("standard", {"allow", "rm -r tests"}, {"allow", "echo x >> Makefile"});
     fixture_configure("paths: {tests: [src/], build: [a.txt, '!Makefile']}");
     EXPECT("strict", {"ask", "rm src/a.c"}, {"ask", "touch a.txt"}, {"allow", "touch Makefile"});
