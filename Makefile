@@ -130,8 +130,9 @@ test-guards: FORCE
 COVERAGE_FLOORS := lexer=95 parser=95 rules=95 validators=95 gate=95 all=85
 COVERED := $(BUILD)/coverage
 
+# It starts afresh, since gcovr would also count what a source that is gone left behind.
 coverage: $(COVERED)/counts.o FORCE
-	find $(COVERED) -name '*.gcda' -delete
+	$(RM) -r $(addprefix $(COVERED)/,$(LAYERS) *.gcda)
 	$(MAKE) BUILD=$(COVERED) CFLAGS='-O0 -fprofile-arcs -ftest-coverage -fprofile-update=atomic' \
 		TEST_CFLAGS='-fno-profile-arcs -fno-test-coverage' LDFLAGS='$< -Wl,--wrap=_exit,--wrap=__gcov_exit' suite
 	gcovr $(LAYERS:%=--filter %/) --txt $(COVERED)/missed.txt --csv $(COVERED)/lines.csv $(COVERED)

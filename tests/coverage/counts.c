@@ -1,5 +1,7 @@
 /* Linked only by `make coverage`, with --wrap. A process that ends with _exit saves its counts too, and one
  * that cannot reach the build folder, as in the sandbox, ends without gcov's complaints on standard error. */
+#include "tests/undo/programs/faults.h"
+
 #include <unistd.h>
 
 void gcov_save(void) __asm__("__real___gcov_exit");
@@ -13,6 +15,8 @@ _Noreturn void save_and_exit(int status) __asm__("__wrap__exit");
 
 void save_if_possible(void)
 {
+    if (faults_end) /* gcov does not check its allocations. */
+        faults_end();
     if (access(COUNTS_FOLDER, W_OK) == 0)
         gcov_save();
 }

@@ -33,6 +33,11 @@ __attribute__((constructor)) static void map_faults(void)
         _exit(EXIT_FAILURE);
 }
 
+void faults_end(void)
+{
+    faults = NULL;
+}
+
 UNCHECKED static bool fails(enum shortage shortage, uint64_t place)
 {
     if (!faults || spared || faults->fault.shortage != shortage)

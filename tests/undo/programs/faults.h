@@ -26,4 +26,7 @@ struct faults {
     uint64_t places[FAULTS_MAX_CALLS]; /* Of each call that could meet this shortage. */
 };
 
+/* In safesh-faulty, lets every later call of this process succeed. Other programs lack it. */
+__attribute__((weak)) void faults_end(void);
+
 #endif
