@@ -1,4 +1,4 @@
-/* Tries the manual's examples. docs/development.md has the conventions. */
+/* Tries the manual's examples. docs/testing.md has the conventions. */
 #include "base/folder.h"
 #include "base/json.h"
 #include "base/path.h"
