@@ -31,6 +31,7 @@ objects = $(patsubst %.c,$(BUILD)/%.o,$(sort $(1)))
 GENERATED := $(BUILD)/builtin_rules.o $(BUILD)/filters.o
 LIBRARY := $(BUILD)/libsafesh.a
 VET_LIBRARY := $(BUILD)/libvet.a
+VET_ONLY := $(filter-out vet/version.c vet/range.c vet/range_%.c,$(wildcard vet/*.c))
 CURL = $(shell pkg-config --libs libcurl)
 
 # The programs. Loading libcurl takes longer than a whole check, so safesh leaves it to safesh-vet.
@@ -48,8 +49,8 @@ $(BUILD)/safesh-launcher: $(BUILD)/exec/main.o $(LIBRARY)
 $(BUILD)/safesh-vet: $(BUILD)/vet/main.o $(VET_LIBRARY) $(LIBRARY)
 	$(LINK) $(CURL)
 
-$(LIBRARY): $(call objects,$(filter-out %/main.c vet/%,$(wildcard $(LAYERS:=/*.c)))) $(GENERATED)
-$(VET_LIBRARY): $(call objects,$(filter-out %/main.c,$(wildcard vet/*.c)))
+$(LIBRARY): $(call objects,$(filter-out %/main.c $(VET_ONLY),$(wildcard $(LAYERS:=/*.c)))) $(GENERATED)
+$(VET_LIBRARY): $(call objects,$(filter-out %/main.c,$(VET_ONLY)))
 $(LIBRARY) $(VET_LIBRARY):
 	@mkdir -p $(@D)
 	$(RM) $@

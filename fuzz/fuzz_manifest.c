@@ -1,4 +1,6 @@
-/* Every reader takes any text, or any JSON as its tree, and declares only packages with proper names. */
+/* Every reader takes any text, or any JSON as its tree, and declares only packages with proper names.
+ * Every lock file's reader gives only proper versions. */
+#include "validators/lock_read.h"
 #include "validators/manifest_read.h"
 
 #include <stdlib.h>
@@ -19,6 +21,12 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         VEC_EACH (declared, &manifest.declarations)
             if (declared->kind == DECLARED_PACKAGE &&
                 !package_name(&arena, format->ecosystem, declared->text))
+                abort();
+    }
+    for (const struct lock_format *format = lock_formats; text && format->name; format++) {
+        const struct strings versions = lock_versions(&arena, format, text, &(struct package){.name = "a"});
+        VEC_EACH (version, &versions)
+            if (!package_is_version(*version))
                 abort();
     }
     return 0;

@@ -47,8 +47,8 @@ MUST_CHECK bool gate_judge(struct arena *arena, const struct gate *gate, const s
 MUST_CHECK bool gate_judge_alone(struct arena *arena, const struct gate *gate, const struct request *request,
                                  struct verdict *verdict, struct error *error);
 
-/* One step: `request` again, with `use` (a name, and a version as its range) in place of `refused`, one of
- * the verdict's packages. None if the command does not name that itself. */
+/* Steps that do `request` with `use` (a name, and a version as its range) in place of `refused`, one of the
+ * verdict's packages. None if a manifest names that, and no one command can change it there. */
 struct steps gate_steps_with_package(struct arena *arena, const struct request *request,
                                      const struct verdict *verdict, const struct package *refused,
                                      const struct package *use);

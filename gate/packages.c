@@ -1,9 +1,12 @@
 #include "gate/packages.h"
 
 #include "base/quote.h"
+#include "validators/locks.h"
 #include "validators/manifests.h"
 
 #include <string.h>
+
+#define CONSTRAINTS_FILE "/safesh/constraints.txt"
 
 /* One element of the argv, and the words that take its place. */
 struct edit {
@@ -85,14 +88,6 @@ static bool is_recognised(const struct inquiry *inquiry, const struct wanted *wa
            (!wanted->declared && was_declared(inquiry, wanted->package));
 }
 
-static void add_once(struct arena *arena, struct packages *packages, const struct package *package)
-{
-    VEC_EACH (other, packages)
-        if (package_equals(other, package))
-            return;
-    VEC_PUSH(arena, packages, *package);
-}
-
 /* In the strict profile the review comes first, so that the user is asked only about what passed it. */
 static void ask_for_review(struct inquiry *inquiry, const struct packages *packages)
 {
@@ -104,10 +99,58 @@ static void ask_for_review(struct inquiry *inquiry, const struct packages *packa
                 packages->count > 1 ? arena_printf(arena, " (and %zu more)", packages->count - 1) : "");
 }
 
+/* Whether the command itself names the package, and so rewrites the manifest's entry. */
+static bool is_replaced(const struct wanted_packages *all, const struct wanted *wanted)
+{
+    if (wanted->replaceable && wanted->locker)
+        VEC_EACH (other, all)
+            if (other->arg && equals(other->package.name, wanted->package.name))
+                return true;
+    return false;
+}
+
+static void add_unless_replaced(struct arena *arena, struct verdict *verdict, const struct wanted *wanted)
+{
+    VEC_EACH (other, &verdict->packages)
+        if (package_equals(other, &wanted->package))
+            return;
+    if (!is_replaced(&verdict->wanted, wanted))
+        VEC_PUSH(arena, &verdict->packages, wanted->package);
+}
+
+/* An exact version needs none. Two ranges for one name may be meant for different Pythons. */
+static bool takes_constraint(const struct wanted_packages *all, const struct wanted *wanted)
+{
+    const char *range = wanted->package.range;
+    if (!wanted->declared || wanted->locker || wanted->package.ecosystem != ECOSYSTEM_PYPI ||
+        (range && starts_with(range, "==") && !strchr(range, '*')))
+        return false;
+    VEC_EACH (other, all)
+        if (equals(other->package.name, wanted->package.name) &&
+            !package_equals(&other->package, &wanted->package))
+            return false;
+    return true;
+}
+
+/* Each variable is a list of files, to which the command may have given some of its own. */
+static void supply_constraints(struct arena *arena, const char *constraints, struct plan *plan)
+{
+    static const char *const variables[] = {"PIP_CONSTRAINT=", "UV_CONSTRAINT="};
+    VEC_PUSH(arena, &plan->files, (struct plan_file){CONSTRAINTS_FILE, constraints});
+    for (size_t i = 0; i < COUNT_OF(variables); i++) {
+        const char *start = variables[i];
+        VEC_EACH (assignment, &plan->assignments)
+            if (starts_with(*assignment, variables[i]))
+                start = arena_printf(arena, "%s ", *assignment);
+        strings_add(arena, &plan->assignments, arena_printf(arena, "%s" CONSTRAINTS_FILE, start));
+    }
+}
+
 void packages_judge(struct inquiry *inquiry, struct verdict *verdict)
 {
     struct arena *arena = inquiry->arena;
     struct edits pins = {0};
+    struct text constraints = {.arena = arena};
     verdict->wanted = inquiry->wanted;
     if (inquiry->wanted.count > PACKAGES_MAX)
         inquiry_deny(inquiry, "limit.packages", "it adds more than %d packages at once", PACKAGES_MAX);
@@ -119,9 +162,12 @@ void packages_judge(struct inquiry *inquiry, struct verdict *verdict)
             inquiry_deny(inquiry, "package.denied", "%s is on the user's deny list: use another package",
                          package_label(arena, &wanted->package));
         else if (!is_recognised(inquiry, wanted, &version))
-            add_once(arena, &verdict->packages, &wanted->package);
+            add_unless_replaced(arena, verdict, wanted);
         else if (version && wanted->arg)
             respell(arena, wanted, wanted->name, version, &pins);
+        wanted->constrained = version && takes_constraint(&inquiry->wanted, wanted);
+        if (wanted->constrained)
+            text_printf(&constraints, "%s==%s\n", wanted->package.name, version);
         if (inquiry->config->profile == PROFILE_STRICT)
             inquiry_ask(inquiry, "rule.strict", "the strict profile leaves installing %s to the user",
                         package_label(arena, &wanted->package));
@@ -130,6 +176,8 @@ void packages_judge(struct inquiry *inquiry, struct verdict *verdict)
         ask_for_review(inquiry, &verdict->packages);
     if (pins.count)
         edit_argv(arena, &pins, &verdict->plan.argv);
+    if (constraints.length)
+        supply_constraints(arena, text_string(&constraints), &verdict->plan);
 }
 
 /* All else stays as it was typed. */
@@ -166,16 +214,38 @@ static const char *name_to_write(struct arena *arena, const struct wanted *wante
     return typed && equals(typed, wanted->package.name) ? use->name : NULL;
 }
 
+/* Has the tool write the version into the manifest, and then sends the request again. */
+static struct steps add_then_repeat(struct arena *arena, const struct request *request,
+                                    const struct verdict *verdict, const struct wanted *wanted,
+                                    const char *version)
+{
+    const struct locker *locker = wanted->locker;
+    const struct judged *tool = &verdict->commands.items[verdict->commands.count - 1];
+    struct steps steps = {0};
+    if (!wanted->replaceable || !locker || !locker->add || !equals(tool->cwd, verdict->plan.cwd))
+        return steps;
+    const char *spec = arena_printf(arena, "%s%s%s", wanted->package.name, locker->joint, version);
+    const char *line = arena_printf(arena, "%s %s", locker->add, quote_word(arena, spec));
+    VEC_PUSH(
+        arena, &steps,
+        (struct step){{line, strlen(line), .cwd = request->cwd, .timeout = request->timeout}, WHEN_ALWAYS});
+    if (!equals(quote_words(arena, &verdict->plan.argv), locker->add))
+        VEC_PUSH(arena, &steps, (struct step){*request, WHEN_SUCCESS});
+    return steps;
+}
+
 struct steps gate_steps_with_package(struct arena *arena, const struct request *request,
                                      const struct verdict *verdict, const struct package *refused,
                                      const struct package *use)
 {
     struct edits edits = {0};
     VEC_EACH (wanted, &verdict->wanted) {
-        if (!wanted->arg || !package_equals(&wanted->package, refused) ||
-            use->ecosystem != refused->ecosystem)
+        if (!package_equals(&wanted->package, refused) || use->ecosystem != refused->ecosystem)
             continue;
-        const char *name = name_to_write(arena, wanted, use);
+        if (wanted->declared && use->range && equals(use->name, refused->name) && !edits.count &&
+            !is_replaced(&verdict->wanted, wanted))
+            return add_then_repeat(arena, request, verdict, wanted, use->range);
+        const char *name = wanted->arg ? name_to_write(arena, wanted, use) : NULL;
         if (name && use->range)
             respell(arena, wanted, name, use->range, &edits);
     }

@@ -39,15 +39,13 @@ bool recognition_judge(struct arena *arena, const struct session *session, const
     return gate_judge(arena, &gate, request, verdict, error) && !known.failed;
 }
 
-void recognition_remember(struct arena *arena, struct run *run)
+void recognition_remember(struct arena *arena, struct run *run, const struct review *review)
 {
-    VEC_EACH (review, &run->reviews) {
-        const struct approved_package package = {package_label(arena, &review->package), review->version,
-                                                 review->by_user ? APPROVER_USER : APPROVER_REVIEW};
-        struct error error;
-        if (review->finding.decision == DECISION_ALLOW &&
-            !packages_add(run->session->view.state, &package, run->id, &error))
-            strings_add(arena, &run->notes,
-                        arena_printf(arena, "%s will be reviewed again: %s", package.label, error.text));
-    }
+    const struct approved_package package = {package_label(arena, &review->package), review->version,
+                                             review->by_user ? APPROVER_USER : APPROVER_REVIEW};
+    struct error error;
+    if (review->finding.decision == DECISION_ALLOW &&
+        !packages_add(run->session->view.state, &package, run->id, &error))
+        strings_add(arena, &run->notes,
+                    arena_printf(arena, "%s will be reviewed again: %s", package.label, error.text));
 }

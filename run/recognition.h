@@ -14,7 +14,7 @@ struct permits {
 MUST_CHECK bool recognition_judge(struct arena *arena, const struct session *session,
                                   const struct permits *permits, const struct request *request,
                                   struct verdict *verdict, struct error *error);
-/* For an allowed and logged request. A failure becomes one of its notes. */
-void recognition_remember(struct arena *arena, struct run *run);
+/* Stores a review of an allowed and logged request, if it approves. A failure becomes one of the notes. */
+void recognition_remember(struct arena *arena, struct run *run, const struct review *review);
 
 #endif

@@ -19,9 +19,9 @@ static void add_argv(cJSON *fields, struct strings argv)
         json_add_count(fields, "argv_left_out", whole_count - argv.count);
 }
 
-static void add_reviews(cJSON *fields, const struct reviews *reviews)
+static void add_reviews(cJSON *fields, const char *key, const struct reviews *reviews)
 {
-    cJSON *list = reviews->count ? cJSON_AddArrayToObject(fields, "packages") : NULL;
+    cJSON *list = reviews->count ? cJSON_AddArrayToObject(fields, key) : NULL;
     VEC_EACH (review, reviews)
         review_describe(review, json_append_object(list));
 }
@@ -39,7 +39,7 @@ bool record_request(struct arena *arena, struct run *run, struct error *error)
     if (verdict->finding.decision != DECISION_ALLOW || equals(verdict->finding.code, "rule.approved"))
         json_add_string(fields, "reason", wording_reason(&scratch, verdict->finding.reason));
     add_argv(fields, verdict->plan.argv);
-    add_reviews(fields, &run->reviews);
+    add_reviews(fields, "packages", &run->reviews);
     if (request->background)
         cJSON_AddTrueToObject(fields, "background");
     if (run->by_user)
@@ -75,6 +75,7 @@ bool record_end(const struct run *run, const char *failure, struct error *error)
         json_add_strings(fields, "hosts", &run->outcome.hosts);
     if (run->outcome.hosts_refused.count)
         json_add_strings(fields, "hosts_refused", &run->outcome.hosts_refused);
+    add_reviews(fields, "packages_taken", &run->late_reviews);
     json_add_string(fields, "error", failure);
     record_add_changes(fields, run);
     if (run->changes.deleted_precious && run->verdict.plan.grants & GRANT_SWAP)

@@ -1,7 +1,7 @@
 #include "run/review.h"
 
 #include "run/consent.h"
-#include "run/panel.h"
+#include "run/pins.h"
 
 #include <string.h>
 
@@ -96,7 +96,7 @@ bool review_request(struct arena *arena, struct run *run, struct error *error)
                                    packages->count, REVIEW_MAX_PACKAGES));
         return true;
     }
-    run->reviews = panel_review(arena, run->session, packages, run->err);
+    run->reviews = pins_review(arena, run);
     const struct review *cause = strictest(&run->reviews);
     if (cause->finding.decision != DECISION_ALLOW)
         refuse(arena, run, cause);

@@ -9,6 +9,7 @@
 #include "run/consent.h"
 #include "run/hint.h"
 #include "run/leftovers.h"
+#include "run/pins.h"
 #include "run/recognition.h"
 #include "run/record.h"
 #include "run/redirect.h"
@@ -159,6 +160,7 @@ static bool execute(struct arena *arena, struct run *run, struct admission *admi
                                     : run_program(arena, run, output, admission, error)))
         return false;
     run->tail_cut = trim_finish(&trim);
+    pins_settle(arena, run);
     if (!run->by_user)
         leftovers_expire_daily(run->session);
     return true;
@@ -234,7 +236,7 @@ static bool carry_out(struct arena *arena, struct run *run, struct admission *ad
     if (!record_request(arena, run, &log_error) &&
         !(disk_is_full() && free_reserve(run) && record_request(arena, run, &log_error)))
         return fail(error, "nothing ran, since it could not be logged: %s", log_error.text);
-    recognition_remember(arena, run);
+    pins_begin(arena, run);
     if (is_detached(run))
         return run->detach(arena, run, complete_detached, error);
     admission_name(admission, run->id);

@@ -27,6 +27,7 @@ struct run {
     struct strings notes;   /* More to tell the agent, such as why the sandbox made the command fail. */
     bool by_user;           /* It came through run_for_user. */
     bool ran;
+    struct reviews late_reviews;  /* Of versions that its tool took in place of the reviewed ones. */
     struct outcome outcome;       /* If it ran. */
     struct entry_summary changes; /* What the journal recorded of it. */
     bool tail_cut;                /* The lines that `tail` asked for were too long to keep. */

@@ -4,6 +4,7 @@
 #include "rules/grant.h"
 #include "validators/install_source.h"
 #include "validators/install_spec.h"
+#include "validators/locks.h"
 #include "validators/manifests.h"
 #include "validators/resolve.h"
 
@@ -46,13 +47,10 @@ static bool is_seen(struct inquiry *inquiry, const struct argument *argument)
 /* A NULL `path` is the project that the command runs in. */
 static void want_declared(struct inquiry *inquiry, enum ecosystem ecosystem, const char *path)
 {
-    struct packages packages = {0};
     if (path)
-        manifests_new_packages_at(inquiry, ecosystem, path, &packages);
+        manifests_new_packages_at(inquiry, ecosystem, path, &inquiry->wanted);
     else
-        manifests_new_packages(inquiry, ecosystem, &packages);
-    VEC_EACH (package, &packages)
-        VEC_PUSH(inquiry->arena, &inquiry->wanted, (struct wanted){*package, .declared = true});
+        manifests_new_packages(inquiry, ecosystem, &inquiry->wanted);
 }
 
 static bool is_folder(const struct inquiry *inquiry, const char *path)
@@ -111,7 +109,7 @@ static void want(const struct install *install, const struct argument *argument,
 static void want_file(const struct install *install, const struct argument *file, bool installed)
 {
     struct inquiry *inquiry = install->inquiry;
-    struct packages unused = {0};
+    struct wanted_packages unused = {0};
     if (!is_seen(inquiry, file))
         return;
     if (strstr(file->text, "://"))
@@ -169,7 +167,10 @@ static void read_project(struct inquiry *inquiry, const struct invocation *invoc
     VEC_EACH (argument, &invocation->arguments)
         if (is_value_of(argument, options) && is_seen(inquiry, argument))
             path = argument->text;
+    const size_t first = inquiry->wanted.count;
     want_declared(inquiry, ecosystem, path);
+    for (size_t i = first; i < inquiry->wanted.count; i++)
+        locks_assign(invocation, &inquiry->wanted.items[i]);
 }
 
 #define PROJECT(name, ecosystem, options)                                   \

@@ -16,7 +16,7 @@ static bool find(const struct inquiry *inquiry, const char *path, struct resolve
     return inquiry_resolve(inquiry, path, LAST_LINK_FOLLOW, found) && found->mode;
 }
 
-static bool may_read(const struct inquiry *inquiry, const struct resolved *found)
+bool manifest_may_read(const struct inquiry *inquiry, const struct resolved *found)
 {
     return found->region->place != PLACE_OUTSIDE && found->region->place != PLACE_KERNEL &&
            !patterns_match(&inquiry->config->paths.secret, found->path);
@@ -40,7 +40,7 @@ static void add_file(struct manifest_files *files, const struct manifest_format 
     }
     struct manifest_file *file = ARENA_NEW(inquiry->arena, struct manifest_file);
     *file = (struct manifest_file){.path = entry.path,
-                                   .host = may_read(inquiry, &found) ? found.host : NULL,
+                                   .host = manifest_may_read(inquiry, &found) ? found.host : NULL,
                                    .format = format,
                                    .is_member = is_member};
     VEC_PUSH(inquiry->arena, files, file);
@@ -133,7 +133,7 @@ static void add_matches(struct manifest_files *files, enum ecosystem ecosystem, 
     struct resolved top;
     if (!find(files->inquiry,
               path_join(arena, folder, arena_printf(arena, "%.*s.", (int)(wild - pattern), pattern)), &top) ||
-        !may_read(files->inquiry, &top))
+        !manifest_may_read(files->inquiry, &top))
         return;
     if (strstr(wild, "**") || strings_split(arena, wild, "/").count > 2 ||
         strchr(wild, '{') != strrchr(wild, '{')) {

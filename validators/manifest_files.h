@@ -23,6 +23,9 @@ struct manifest_files {
     bool partial; /* There was more than the limits let it read. */
 };
 
+/* False for a secret, and for what the sandbox does not see. */
+bool manifest_may_read(const struct inquiry *inquiry, const struct resolved *found);
+
 /* One file or the manifests of one folder. What does not exist is passed over. */
 void manifest_files_add(struct manifest_files *files, enum ecosystem ecosystem, const char *path);
 /* The nearest project from `folder` upwards, and any workspace around it. */

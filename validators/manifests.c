@@ -99,8 +99,55 @@ static struct strings known_lines(const struct inquiry *inquiry, enum ecosystem 
     return strings_split(inquiry->arena, text.bytes + strlen(HEADING), "\n");
 }
 
+/* The first manifest's folder, or that of the workspace around it. */
+static const char *project_of(struct arena *arena, const struct manifest_files *files)
+{
+    const char *first = files->items[0]->path;
+    VEC_EACH (file, files)
+        if (!(*file)->is_member && path_within(first, path_parent(arena, (*file)->path)))
+            return path_parent(arena, (*file)->path);
+    return path_parent(arena, first);
+}
+
+/* The names that stand as themselves in a list in which a tool's `add` would look for them. Sorted. */
+static struct strings replaceable_names(const struct inquiry *inquiry, const struct manifest_file *file)
+{
+    static const struct {
+        const char *manifest, *list;
+    } lists[] = {{"package.json", "dependencies"},
+                 {"package.json", "devDependencies"},
+                 {"Cargo.toml", "dependencies"},
+                 {"pyproject.toml", "project.dependencies"}};
+    struct arena *arena = inquiry->arena;
+    struct strings names = {0};
+    for (size_t i = 0; i < COUNT_OF(lists); i++) {
+        if (!equals(file->path, path_join(arena, inquiry->cwd, lists[i].manifest)))
+            continue;
+        JSON_EACH (entry, manifest_at(file->manifest.tree, lists[i].list)) {
+            const char *text = entry->string ? entry->string : cJSON_GetStringValue(entry);
+            const char *key = text ? arena_copy(arena, text, strcspn(text, " [(<>=!~;")) : "";
+            const char *name = package_name(arena, file->format->ecosystem, key);
+            if (name)
+                strings_add(arena, &names, name);
+        }
+    }
+    strings_sort(&names);
+    return names;
+}
+
+/* For the packages from `first` on, which `file` declares. */
+static void locate(const struct inquiry *inquiry, const struct manifest_file *file, const char *project,
+                   struct wanted_packages *packages, size_t first)
+{
+    const struct strings names = replaceable_names(inquiry, file);
+    for (size_t i = first; i < packages->count; i++) {
+        packages->items[i].project = project;
+        packages->items[i].replaceable = strings_sorted_contain(&names, packages->items[i].package.name);
+    }
+}
+
 static void report(struct inquiry *inquiry, const struct manifest_file *file,
-                   const struct declaration *declared, struct packages *packages)
+                   const struct declaration *declared, struct wanted_packages *packages)
 {
     if (declared->kind == DECLARED_SOURCE &&
         install_source_is_usual(inquiry, file->format->ecosystem, declared->text))
@@ -110,8 +157,9 @@ static void report(struct inquiry *inquiry, const struct manifest_file *file,
     const char *path = quote_word(arena, below ? below : file->path);
     const char *text = quote_visible(arena, arena_printf(arena, "%.200s", declared->text));
     if (declared->kind == DECLARED_PACKAGE)
-        VEC_PUSH(arena, packages,
-                 (struct package){file->format->ecosystem, declared->text, declared->detail});
+        VEC_PUSH(
+            arena, packages,
+            (struct wanted){{file->format->ecosystem, declared->text, declared->detail}, .declared = true});
     else if (declared->kind == DECLARED_SOURCE)
         inquiry_ask(inquiry, "package.source",
                     "%s now names %s, which cannot be reviewed: use a package from the usual registry", path,
@@ -124,7 +172,7 @@ static void report(struct inquiry *inquiry, const struct manifest_file *file,
 }
 
 static void report_new(struct inquiry *inquiry, struct manifest_files *files, enum ecosystem ecosystem,
-                       struct packages *packages)
+                       struct wanted_packages *packages)
 {
     manifest_files_read(files);
     if (!files->count)
@@ -133,15 +181,21 @@ static void report_new(struct inquiry *inquiry, struct manifest_files *files, en
         inquiry_ask(inquiry, "package.manifest", "the project has more than %d manifests",
                     MANIFEST_MAX_FILES);
     const struct strings known = known_lines(inquiry, ecosystem), local = local_labels(inquiry->arena, files);
-    VEC_EACH (file, files)
+    const char *project = project_of(inquiry->arena, files);
+    VEC_EACH (file, files) {
+        const size_t first = packages->count;
         VEC_EACH (declared, &(*file)->manifest.declarations) {
             const char *line = line_of(inquiry->arena, *file, declared);
             if (line && !strings_sorted_contain(&known, line) && !strings_sorted_contain(&local, line))
                 report(inquiry, *file, declared, packages);
         }
+        if (packages->count > first)
+            locate(inquiry, *file, project, packages, first);
+    }
 }
 
-void manifests_new_packages(struct inquiry *inquiry, enum ecosystem ecosystem, struct packages *packages)
+void manifests_new_packages(struct inquiry *inquiry, enum ecosystem ecosystem,
+                            struct wanted_packages *packages)
 {
     if (path_within(inquiry->cwd, inquiry->view->workspace) && !has_baseline(inquiry))
         return;
@@ -151,7 +205,7 @@ void manifests_new_packages(struct inquiry *inquiry, enum ecosystem ecosystem, s
 }
 
 void manifests_new_packages_at(struct inquiry *inquiry, enum ecosystem ecosystem, const char *path,
-                               struct packages *packages)
+                               struct wanted_packages *packages)
 {
     struct manifest_files files = {.inquiry = inquiry};
     manifest_files_add(&files, ecosystem, path);

@@ -9,11 +9,12 @@
  * They ask for a new URL, git source or registry, and for a file that cannot be read. */
 
 /* The manifests that `ecosystem`'s tools read when they run in `inquiry->cwd`. */
-void manifests_new_packages(struct inquiry *inquiry, enum ecosystem ecosystem, struct packages *packages);
+void manifests_new_packages(struct inquiry *inquiry, enum ecosystem ecosystem,
+                            struct wanted_packages *packages);
 /* One file, such as that of `pip install -r`, or the manifests of one folder. `path` is from `inquiry->cwd`.
  */
 void manifests_new_packages_at(struct inquiry *inquiry, enum ecosystem ecosystem, const char *path,
-                               struct packages *packages);
+                               struct wanted_packages *packages);
 
 /* Whether the workspace's manifests declared it when safesh first ran there. */
 bool manifests_knew(const struct inquiry *inquiry, const struct package *package);

@@ -5,6 +5,8 @@
 #include "rules/invocation.h"
 #include "rules/package.h"
 
+struct locker;
+
 /* The word that holds it reads: `before` `name` `joint` VERSION `after`. */
 struct wanted {
     struct package package;
@@ -12,7 +14,12 @@ struct wanted {
     const char *before, *name, *joint, *after;
     const struct argument *version_option; /* If not NULL, the version is this option's value instead. */
     bool version_apart;                    /* `joint` starts a word of its own. */
-    bool declared;                         /* By a manifest, not by the command. */
+    bool declared;                         /* By a manifest, not by the command. The rest is set only then. */
+    bool replaceable;            /* Adding it in the command's folder would rewrite that very entry. */
+    bool renews_lock;            /* The command does not keep what is locked. */
+    bool constrained;            /* The plan holds the installer to the reviewed version. */
+    const char *project;         /* The folder in which its lock file belongs. */
+    const struct locker *locker; /* NULL if the command goes by no lock file. */
 };
 
 struct wanted_packages {

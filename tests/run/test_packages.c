@@ -111,7 +111,7 @@ Test(package_gate, npm_installs_the_reviewed_version_once_reviewed_and_undo_take
     cr_expect_str_eq(mock_requests(&reviewer), opinions);
 }
 
-Test(package_gate, pip_installs_the_reviewed_version_though_the_registry_has_a_newer)
+static void publish_two_wheels(void)
 {
     mock_pypi_package(&registry, "popular", "1.0.0");
     mock_pypi_package(&registry, "popular", "2.0.0");
@@ -119,10 +119,109 @@ Test(package_gate, pip_installs_the_reviewed_version_though_the_registry_has_a_n
                   "<!DOCTYPE html><a href='popular-1.0.0-py3-none-any.whl'>1</a>"
                   "<a href='popular-2.0.0-py3-none-any.whl'>2</a>");
     SERVICES_LIST(&services, "pypi:popular");
+}
+
+Test(package_gate, pip_installs_the_reviewed_version_though_the_registry_has_a_newer)
+{
+    publish_two_wheels();
     must_run(PIP "popular");
     expect_in(fixture_read("deps/popular.py"), "popular 1.0.0");
     cr_expect_eq(SAFESH("undo").status, 0);
     cr_expect_not(fixture_exists("deps"));
+}
+
+Test(package_gate, pip_is_held_to_the_reviewed_version_of_a_requirement)
+{
+    publish_two_wheels();
+    fixture_write("requirements.txt", "popular>=1\n");
+    expect_in(SAFESH("-c", (PIP "--no-index -r requirements.txt")).err, "was held to the reviewed 1.0.0");
+    must_run(PIP "-r requirements.txt");
+    expect_in(fixture_read("deps/popular.py"), "popular 1.0.0");
+    cr_expect_eq(SAFESH("check", "-c", "pip install popular").status, 0);
+}
+
+static void list_flawed_then_mended(const char *package)
+{
+    SERVICES_LIST(
+        &services, package,
+        .releases = RELEASES({"1.0.0", .advisories = ADVISORIES({"GHSA-1", "HIGH"})}, {.version = "1.1.0"}));
+}
+
+static void declare_npm(const char *locked)
+{
+    fixture_write("package.json", "{\"devDependencies\":{\"popular\":\"^1.0.0\"}}");
+    if (locked)
+        fixture_write(
+            "package-lock.json",
+            format("{\"lockfileVersion\":3,\"packages\":{\"node_modules/popular\":{\"version\":\"%s\"}}}",
+                   locked));
+}
+
+Test(package_gate, a_locked_version_with_an_advisory_is_refused_and_the_step_replaces_it)
+{
+    mock_npm_package(&registry, "popular", "1.1.0");
+    list_flawed_then_mended("npm:popular");
+    declare_npm("1.0.0");
+    expect_in(expect_refusal("npm install", "package.version").err, "run: npm install popular@1.1.0\n");
+    expect_in(expect_refusal("npm ci", "package.version").err, "npm ci\n");
+    cr_expect_str_empty(mock_requests(&registry));
+    must_run("npm install popular@1.1.0");
+    expect_in(fixture_read("node_modules/popular/index.js"), "popular 1.1.0");
+    cr_expect_not(strstr(fixture_read("package.json"), "\"dependencies\""));
+}
+
+Test(package_gate, a_safe_locked_version_installs_though_the_newest_is_too_fresh)
+{
+    mock_npm_package(&registry, "popular", "1.0.0");
+    SERVICES_LIST(&services, "npm:popular",
+                  .releases = RELEASES({.version = "1.0.0"}, {"1.1.0", .age_hours = 3}));
+    declare_npm("0.9.0");
+    expect_refusal("npm install", "package.version");
+    declare_npm("1.0.0");
+    expect_refusal("npm update", "package.version");
+    expect_refusal("pnpm install", "package.version");
+    must_run("npm install");
+    expect_in(fixture_read("node_modules/popular/index.js"), "popular 1.0.0");
+    cr_expect_eq(SAFESH("check", "-c", "npm install").status, 0);
+}
+
+Test(package_gate, a_member_goes_by_the_lock_of_its_workspace_and_gets_no_step_from_the_top)
+{
+    list_flawed_then_mended("npm:popular");
+    declare_npm("1.0.0");
+    fixture_write("app/package.json", fixture_read("package.json"));
+    fixture_write("package.json", "{\"workspaces\":[\"app\"]}");
+    expect_in(expect_refusal("npm install", "package.version").err, "write exactly popular@1.1.0 there");
+    cr_assert_eq(chdir("app"), 0);
+    expect_in(expect_refusal("npm install", "package.version").err, "run: npm install popular@1.1.0\n");
+}
+
+Test(package_gate, another_version_that_the_resolver_takes_is_reviewed_afterwards)
+{
+    mock_npm_package(&registry, "popular", "1.0.0");
+    list_flawed_then_mended("npm:popular");
+    declare_npm(NULL);
+    const struct result result = SAFESH("-c", "npm install");
+    expect_in(result.err, "another version than the reviewed 1.1.0");
+    expect_in(result.err, "GHSA-1");
+    expect_in(audit_log(), "\"packages_taken\":[{\"package\":\"npm:popular\",\"version\":\"1.0.0\"");
+    expect_refusal("npm install", "package.version");
+}
+
+Test(package_gate, cargo_goes_by_its_lock_and_the_step_moves_it)
+{
+    mock_cargo_package(&registry, "popular", "1.1.0");
+    list_flawed_then_mended("cargo:popular");
+    fixture_write("Cargo.toml", format("%spopular = \"1\"\n", fixture_read("Cargo.toml")));
+    fixture_write("Cargo.lock", "version = 3\n[[package]]\nname = \"popular\"\nversion = \"1.0.0\"\n"
+                                "source = \"registry+https://github.com/rust-lang/crates.io-index\"\n");
+    const struct result result = expect_refusal("cargo fetch", "package.version");
+    expect_in(result.err, "cargo add popular@=1.1.0");
+    expect_in(result.err, "cargo fetch\n");
+    cr_expect_str_empty(mock_requests(&registry));
+    must_run("cargo add popular@=1.1.0");
+    must_run("cargo fetch");
+    expect_in(mock_requests(&registry), "GET /crates/popular/1.1.0/download ");
 }
 
 Test(package_gate, cargo_fetches_what_was_added_to_the_manifest_after_a_review)
@@ -172,8 +271,7 @@ Test(package_gate, a_refusal_offers_the_safe_version_or_the_reviewers_choice)
     expect_in(result.err, "run: npm install better@2.0.0\n");
     cr_expect_not(strchr(result.err, '\033'));
     expect_in(expect_refusal("npm install a", "package.missing").err, "npm:a: the registry has no");
-    must_run("true");
-    fixture_write("package.json", "{\"dependencies\":{\"popular\":\"^1\"}}");
+    fixture_write("package.json", "{\"dependencies\":{\"alias\":\"npm:popular@^1\"}}");
     expect_in(expect_refusal("npm install", "package.version").err, "write exactly popular@1.0.0 there");
 }
 

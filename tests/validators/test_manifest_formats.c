@@ -30,15 +30,17 @@ static struct inquiry inquiry_in(const char *folder)
 static void expect_new(enum ecosystem ecosystem, const char *folder, const char *path, const char *want)
 {
     struct inquiry inquiry = inquiry_in(folder);
-    struct packages packages = {0};
+    struct wanted_packages packages = {0};
     if (path)
         manifests_new_packages_at(&inquiry, ecosystem, path, &packages);
     else
         manifests_new_packages(&inquiry, ecosystem, &packages);
     struct strings got = {0};
-    VEC_EACH (package, &packages)
+    VEC_EACH (wanted, &packages) {
+        const struct package *package = &wanted->package;
         strings_add(&fixture.arena, &got,
                     package->range ? format("%s@%s", package->name, package->range) : package->name);
+    }
     if (inquiry.finding.code)
         strings_add(&fixture.arena, &got, inquiry.finding.code);
     const char *joined = strings_join(&fixture.arena, &got, " ");
