@@ -189,8 +189,8 @@ static bool visit_recent(struct log *log, uint64_t count, uint64_t oldest, audit
         if (is_event(record, "end"))
             cJSON_AddItemToObject(ends, json_string(record, "id", ""), cJSON_Duplicate(record, true));
         if (is_event(record, "request") || is_event(record, "answer")) {
-            const bool is_oldest =
-                is_event(record, "request") && strtoull(json_string(record, "id", ""), NULL, 10) <= oldest;
+            const bool is_oldest = oldest && is_event(record, "request") &&
+                                   strtoull(json_string(record, "id", ""), NULL, 10) <= oldest;
             if (is_event(record, "request"))
                 join_end(record, ends);
             visit(context, record);
