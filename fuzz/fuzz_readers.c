@@ -1,5 +1,6 @@
 /* The small readers. The first byte picks one, and the rest is its input. Each check states its property. */
 #include "base/path.h"
+#include "exec/query.h"
 #include "fuzz/practice.h"
 #include "fuzz/readers.h"
 
@@ -11,9 +12,27 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 static const struct {
     uint8_t letter;
     void (*check)(const struct sample *);
-} READERS[] = {{'g', check_gitconfig}, {'u', check_url},  {'p', check_upstream}, {'a', check_address},
-               {'w', check_wildcard},  {'8', check_utf8}, {'m', check_mirrors},  {'n', check_netrc},
-               {'i', check_index},     {'r', check_refs}, {'l', check_audit},    {'s', check_records}};
+} READERS[] = {{'g', check_gitconfig},   {'u', check_url},        {'p', check_upstream},
+               {'a', check_address},     {'w', check_wildcard},   {'8', check_utf8},
+               {'m', check_mirrors},     {'n', check_netrc},      {'i', check_index},
+               {'r', check_refs},        {'l', check_audit},      {'s', check_records},
+               {'q', check_roster},      {'P', check_proc},       {'d', check_git_pointer},
+               {'G', check_git_answers}, {'S', check_ssh_answer}, {'h', check_handshake}};
+
+/* These two stand in for exec/query.c, so that no program is run. */
+int query_run(const char *const *argv, const char *const *environment, const char *input, struct text *output)
+{
+    (void)argv, (void)environment, (void)input;
+    if (answering)
+        text_add(output, answering->text);
+    return answering ? 0 : -1;
+}
+
+bool query_git(const char *folder, const struct strings *arguments, struct text *output)
+{
+    (void)folder, (void)arguments, (void)output;
+    return false;
+}
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {

@@ -27,5 +27,14 @@ void check_index(const struct sample *sample);
 void check_refs(const struct sample *sample);
 void check_audit(const struct sample *sample);
 void check_records(const struct sample *sample);
+void check_roster(const struct sample *sample);
+void check_proc(const struct sample *sample);
+void check_git_pointer(const struct sample *sample);
+
+/* readers_answers.c */
+extern const struct sample *answering; /* What a program that is asked prints, or NULL if asking fails. */
+void check_git_answers(const struct sample *sample);
+void check_ssh_answer(const struct sample *sample);
+void check_handshake(const struct sample *sample);
 
 #endif

@@ -4,6 +4,9 @@
 #include "base/path.h"
 #include "exec/mirrors.h"
 #include "exec/remote_parts.h"
+#include "exec/watchdog_census.h"
+#include "exec/watchdog_memory.h"
+#include "fuzz/practice.h"
 #include "fuzz/readers.h"
 #include "store/approvals.h"
 #include "store/audit.h"
@@ -11,6 +14,7 @@
 #include "store/jobs.h"
 #include "store/packages.h"
 #include "store/reviews.h"
+#include "store/roster.h"
 #include "undo/git_refs.h"
 #include "validators/tracked.h"
 
@@ -223,4 +227,47 @@ void check_records(const struct sample *sample)
     struct shared_review review = {0};
     FD_SCOPED claim = in_memory(sample->text, sample->length);
     assert(!reviews_read(sample->arena, claim, &review) || (review.question && review.answer));
+}
+
+/* Whatever the queue's file holds, no seat is taken unless a process holds its lock. */
+void check_roster(const struct sample *sample)
+{
+    struct roster *roster = ARENA_NEW(sample->arena, struct roster);
+    struct error error;
+    put_bytes(sample, "queue.1", sample->text, sample->length);
+    assert(roster_open(roster, sample->folder, &error) && roster_begin(roster) && roster->file.used == 0);
+    assert(roster_sit(roster, (struct seat){.state = SEAT_RUNNING}) && roster_commit(roster));
+    roster_close(roster);
+}
+
+/* A process's name, then all its other files in /proc. No name shifts the figures that follow it. */
+void check_proc(const struct sample *sample)
+{
+    static const char *const files[] = {"2/status", "2/io", "2/smaps", "2/smaps_rollup", "loadavg"};
+    put(sample, "proc/2/stat",
+        arena_printf(sample->arena, "2 (%.15s) S 1 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 7 0 9 0 0", sample->first));
+    for (size_t i = 0; i < COUNT_OF(files); i++)
+        put(sample, path_join(sample->arena, "proc", files[i]), sample->rest);
+    FD_SCOPED root = open(sample->folder, O_PATH | O_CLOEXEC);
+    FD_SCOPED other = in_memory(sample->rest, strlen(sample->rest));
+    struct census census = {.windows = (const int[WINDOW_COUNT]){root, other, other}};
+    struct gauge gauge = {0};
+    assert(census_take(&census) && census.processes.count == 1 && census.tasks == 7);
+    assert(census.processes.items->parent == 1 && census.processes.items->born == 9);
+    (void)gauge_read(&gauge, &census, 1 << 20);
+    arena_release(&gauge.arena);
+    arena_release(&census.arena);
+}
+
+/* A `.git` file, then another repository's settings. That is never taken over unless it points back. */
+void check_git_pointer(const struct sample *sample)
+{
+    put(sample, "tree/.git", sample->first);
+    put(sample, "other/.git/HEAD", "ref: refs/heads/main\n");
+    put(sample, "other/.git/config", sample->rest);
+    struct config config = fuzz_session()->config;
+    struct view view;
+    struct error error;
+    if (view_build(sample->arena, &config, path_join(sample->arena, sample->folder, "tree"), &view, &error))
+        assert(!ends_with(view.git_dir, "/other/.git") || strstr(sample->rest, "worktree = "));
 }
