@@ -12,7 +12,7 @@ static const char *lookup(const void *state, const char *name)
 }
 
 /* Commands inherit safesh's processors. nproc would rather believe OpenMP's variables. */
-static int count_processors(const struct binding *state)
+static int count_processors(const void *state)
 {
     cpu_set_t allowed;
     if (binding_value(state, "OMP_NUM_THREADS") || binding_value(state, "OMP_THREAD_LIMIT"))
@@ -27,7 +27,7 @@ static struct expander new_expander(struct adviser *adviser, const struct bindin
                              .context = state,
                              .home = adviser->task.gate->config->home,
                              .bytes_left = &adviser->value_bytes_left,
-                             .processors = count_processors(state),
+                             .count_processors = count_processors,
                              .posix = posix};
 }
 

@@ -60,8 +60,10 @@ static const char *output_of(struct expander *expander, const char *source, size
     const char *program = command->words.items->shape;
     if (equals(program, "pwd") && !command->redirections.count)
         return expander->lookup(expander->context, "PWD");
-    if (equals(program, "nproc") && !command->redirections.count && expander->processors)
-        return arena_printf(expander->arena, "%d", expander->processors);
+    if (equals(program, "nproc") && !command->redirections.count) {
+        const int count = expander->count_processors(expander->context);
+        return count ? arena_printf(expander->arena, "%d", count) : NULL;
+    }
     const struct script_redirection *document = command->redirections.items;
     if (!equals(program, "cat") || command->redirections.count != 1 || document->kind < TOKEN_HEREDOC ||
         document->fd > 0)

@@ -20,9 +20,9 @@ struct fields {
 struct expander {
     struct arena *arena;
     const char *(*lookup)(const void *context, const char *name); /* NULL if the value is unknown. */
+    int (*count_processors)(const void *context);                 /* What `nproc` prints, or 0. */
     const void *context;
     const char *home;     /* What the gate takes `~` for. */
-    int processors;       /* What `nproc` prints, or 0. */
     bool posix;           /* The shell may not be bash. */
     const char *obstacle; /* After a failure: what to tell the agent, if there is anything particular. */
     size_t *bytes_left;   /* For values, over all words: a short line can name a long value many times. */
