@@ -13,6 +13,8 @@ static size_t visible_length(const char *string)
         uint32_t first, last;
     } hidden[] = {{0, 0x1f},        {0x7f, 0x9f},     {0x61c, 0x61c},  {0x200e, 0x200f},
                   {0x2028, 0x202e}, {0x2066, 0x2069}, {0xfeff, 0xfeff}};
+    if (*string >= ' ' && *string <= '~')
+        return 1;
     uint32_t point;
     const size_t length = utf8_decode(string, strnlen(string, 4), &point);
     for (size_t i = 0; i < COUNT_OF(hidden); i++)
@@ -50,7 +52,9 @@ static const char *escape(struct arena *arena, const char *string, const char *s
         const size_t length = visible_length(string);
         if (strchr(special, *string))
             text_add_char(&text, '\\');
-        if (length)
+        if (length == 1)
+            text_add_char(&text, *string);
+        else if (length)
             text_add_bytes(&text, string, length);
         else
             add_escape(&text, *string);

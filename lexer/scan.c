@@ -127,11 +127,32 @@ static void read_dollar_quotes(struct scan *scan)
     add_quoted(scan, meant.bytes, meant.length);
 }
 
+static bool is_ordinary(char byte)
+{
+    return (byte >= 'a' && byte <= 'z') || (byte >= 'A' && byte <= 'Z') || (byte >= '-' && byte <= '9');
+}
+
+/* Most of a line is letters, digits, `-`, `.` and `/`, which are their own shape. */
+static bool read_ordinary(struct scan *scan)
+{
+    struct lexer *lexer = scan->lexer;
+    size_t length = 0;
+    while (is_ordinary(scan_peek(lexer, length)))
+        length++;
+    if (!length)
+        return false;
+    text_add_bytes(&lexer->bytes, lexer->line + lexer->at, length);
+    text_add_bytes(&lexer->shape, lexer->line + lexer->at, length);
+    scan->text_length += length;
+    lexer->at += length;
+    return true;
+}
+
 /* False at the end of the word. */
 static bool read_part(struct scan *scan)
 {
     const char byte = scan_peek(scan->lexer, 0);
-    if (read_expansion(scan, false))
+    if (read_ordinary(scan) || read_expansion(scan, false))
         return true;
     if (scan->lexer->at == scan->lexer->length || is_one_of(byte, " \t\n|&;()<>"))
         return false;

@@ -13,16 +13,16 @@ static void mark_word(struct arena *arena, struct token *token, enum mark_kind k
 /* The word's characters, with a backslash before each quoted one of `special`. */
 static const char *spell(const struct lexer *lexer, const char *special)
 {
-    struct text text = {.arena = lexer->arena};
+    char *text = arena_alloc(lexer->arena, lexer->shape.length + 1, *special ? 2 : 1), *end = text;
     for (size_t i = 0; i < lexer->shape.length; i++) {
         const char byte = lexer->bytes.bytes[i], shape = lexer->shape.bytes[i];
         if (shape == SHAPE_OPEN)
             continue;
         if (*special && shape != byte && is_one_of(byte, special))
-            text_add_char(&text, '\\');
-        text_add_char(&text, byte);
+            *end++ = '\\';
+        *end++ = byte;
     }
-    return text_string(&text);
+    return text;
 }
 
 static enum word_form form_of(const char *shape)

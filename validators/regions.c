@@ -12,9 +12,15 @@
 const struct region *view_region(const struct view *view, const char *path)
 {
     static const struct region outside = {.path = "/", .host = "/", .place = PLACE_OUTSIDE};
-    for (size_t i = view->regions.count; i-- > 0;)
-        if (path_within(path, view->regions.items[i].path))
-            return &view->regions.items[i];
+    const size_t whole = strlen(path);
+    for (size_t i = view->regions.count; i-- > 0;) {
+        const struct region *region = &view->regions.items[i];
+        /* Many regions start alike, so the length rules them out sooner than the text. */
+        const size_t length = strlen(region->path);
+        const bool may_fit = length == 1 || length == whole || (length < whole && path[length] == '/');
+        if (may_fit && path_within(path, region->path))
+            return region;
+    }
     return &outside;
 }
 
