@@ -22,6 +22,7 @@ struct folder {
     const char *typed; /* As it starts a match: empty, or ending in a slash. */
     struct resolved resolved;
     bool matched; /* A wildcard led here. */
+    bool climbed; /* A `..` has come since the last wildcard. */
 };
 
 struct entry {
@@ -75,7 +76,7 @@ static struct entries list(struct search *search, struct arena *arena, const str
     struct entries entries = {0};
     if (!is_listable(&folder->resolved)) {
         /* A link that a wildcard only came across dangles in the sandbox, and so matches nothing. */
-        if (checks_paths(search) && !folder->matched)
+        if (checks_paths(search) && (!folder->matched || folder->climbed))
             refuse(search, "path.outside",
                    "would list a folder outside the workspace. Narrow it, or quote it if it is text.");
         return entries;
@@ -105,6 +106,7 @@ static bool enter(struct search *search, struct arena *arena, const struct folde
         return false;
     inner->typed = arena_printf(arena, "%s%s/", folder->typed, entry->name);
     inner->matched = true;
+    inner->climbed = false;
     return S_ISDIR(inner->resolved.mode);
 }
 
@@ -160,8 +162,7 @@ static void walk_globstar(struct search *search, const struct folder *folder, co
 }
 
 /* The length of the leading parts of `pattern` that have no wildcard, with their slashes. They stop before a
- * `.` or
- * `..`, since resolve_path would pass a missing folder on its way there. */
+ * `.` or `..`, since resolve_path would pass a missing folder on its way there. */
 static size_t literal_length(const char *pattern)
 {
     size_t length = 0, i = 0;
@@ -191,7 +192,8 @@ static void walk_literal(struct search *search, const struct folder *folder, con
     }
     const char *name = text_string(&text);
     struct folder inner = {.typed = arena_printf(&scratch, "%s%s", folder->typed, name),
-                           .matched = folder->matched};
+                           .matched = folder->matched,
+                           .climbed = folder->climbed || starts_with_part(name, "..")};
     if (!exists(search, &scratch, folder, name, LAST_LINK_KEEP, &inner.resolved))
         return;
     if (ends_with(name, "/") && !S_ISDIR(inner.resolved.mode))

@@ -47,6 +47,7 @@ Test(expand, matches_what_the_sandbox_sees)
         {"out/*", "path.outside"},
         {"~/*", "path.outside"},
         {"../*", "path.outside"},
+        {"s*/../../*", "path.outside"},
     };
     fixture_write(format("%s/private/mine", fixture.root), "");
     cr_assert_eq(symlink("loop", "loop"), 0);
