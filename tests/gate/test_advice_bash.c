@@ -113,7 +113,9 @@ static void follow(struct agent *agent, const char *when, const char *const *arg
     const struct result result = child_finish(child_start(argv, input));
     cr_assert_null(strstr(result.err, "safesh: refused"), "%s", result.err);
     agent->ok = result.status == 0;
-    agent->output = format("%s%s", agent->output, result.out);
+    /* In a line, `env` tells of a missing folder, and so `2>&1` catches what bash would print past it. */
+    if (!starts_with(result.out, "env: cannot change directory"))
+        agent->output = format("%s%s", agent->output, result.out);
 }
 
 static const char *follow_json(const cJSON *steps)
