@@ -3,6 +3,7 @@
 #include "base/path.h"
 #include "base/text.h"
 
+#include <errno.h>
 #include <fnmatch.h>
 #include <limits.h>
 #include <string.h>
@@ -15,8 +16,9 @@ struct walk {
     struct arena *arena;
     const struct view *view;
     const char *cwd;
-    const char *done; /* Resolved so far. */
-    const char *rest; /* Still to follow. */
+    const char *done;    /* Resolved so far. */
+    const char *rest;    /* Still to follow. */
+    const char *missing; /* On the host, so that nothing below it need be looked for. */
     unsigned links;
 };
 
@@ -28,8 +30,13 @@ static const char *kernel_link(const struct walk *walk, const char *path)
     return fnmatch("/proc/*/cwd", path, FNM_PATHNAME) == 0 ? walk->cwd : NULL;
 }
 
+static bool is_missing(const struct walk *walk, const char *host)
+{
+    return walk->missing && path_within(host, walk->missing);
+}
+
 /* NULL unless the sandbox has a symlink at `path`. */
-static const char *link_target(const struct walk *walk, const char *path)
+static const char *link_target(struct walk *walk, const char *path)
 {
     const struct region *region = view_region(walk->view, path);
     if (region->link)
@@ -38,8 +45,13 @@ static const char *link_target(const struct walk *walk, const char *path)
         return NULL;
     if (region->place == PLACE_KERNEL)
         return kernel_link(walk, path);
+    const char *host = region->place == PLACE_SCRATCH ? view_host_path(walk->arena, walk->view, path) : path;
+    if (is_missing(walk, host))
+        return NULL;
     char target[PATH_MAX];
-    const ssize_t length = readlink(view_host_path(walk->arena, walk->view, path), target, sizeof target);
+    const ssize_t length = readlink(host, target, sizeof target);
+    if (length < 0 && errno == ENOENT)
+        walk->missing = host;
     return length > 0 ? arena_copy(walk->arena, target, (size_t)length) : NULL;
 }
 
@@ -89,6 +101,6 @@ enum resolve_status resolve_path(struct arena *arena, const struct view *view, c
     out->host = view_host_path(arena, view, out->path);
     out->region = view_region(view, out->path);
     struct stat status;
-    out->mode = lstat(out->host, &status) == 0 ? status.st_mode : 0;
+    out->mode = !is_missing(&walk, out->host) && lstat(out->host, &status) == 0 ? status.st_mode : 0;
     return RESOLVE_OK;
 }
