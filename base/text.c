@@ -47,16 +47,6 @@ const char *text_string(const struct text *text)
     return text->bytes ? text->bytes : "";
 }
 
-bool equals(const char *left, const char *right)
-{
-    return strcmp(left, right) == 0;
-}
-
-bool starts_with(const char *string, const char *prefix)
-{
-    return strncmp(string, prefix, strlen(prefix)) == 0;
-}
-
 bool ends_with(const char *string, const char *suffix)
 {
     const size_t length = strlen(string), tail = strlen(suffix);

@@ -6,6 +6,7 @@
 
 #include <stdbool.h>
 #include <stdint.h>
+#include <string.h>
 
 /* Start with `{.arena = arena}`. */
 struct text {
@@ -21,8 +22,17 @@ __attribute__((format(printf, 2, 3))) void text_printf(struct text *text, const 
 /* Terminated, and valid until the next addition. */
 __attribute__((returns_nonnull)) const char *text_string(const struct text *text);
 
-bool equals(const char *left, const char *right);
-bool starts_with(const char *string, const char *prefix);
+/* Inline, since one side is mostly a literal that the compiler can measure. */
+static inline bool equals(const char *left, const char *right)
+{
+    return strcmp(left, right) == 0;
+}
+
+static inline bool starts_with(const char *string, const char *prefix)
+{
+    return strncmp(string, prefix, strlen(prefix)) == 0;
+}
+
 bool ends_with(const char *string, const char *suffix);
 /* fnmatch with FNM_EXTMATCH added to `flags`. That allocates, and a failure must not read as "no match". */
 bool matches_extended(const char *pattern, const char *string, int flags);

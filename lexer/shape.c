@@ -27,9 +27,9 @@ static const char *spell(const struct lexer *lexer, const char *special)
 
 static enum word_form form_of(const char *shape)
 {
-    const char *rest = shape + strspn(shape, NAME_CHARACTERS);
-    if (!is_one_of(shape[0], LETTERS "_"))
+    if (!strpbrk(shape, "=[") || !is_one_of(shape[0], LETTERS "_"))
         return FORM_PLAIN;
+    const char *rest = shape + strspn(shape, NAME_CHARACTERS);
     if (starts_with(rest, "+="))
         return FORM_APPEND;
     return *rest == '=' ? FORM_ASSIGNMENT : *rest == '[' ? FORM_SUBSCRIPT : FORM_PLAIN;
@@ -40,6 +40,7 @@ static void find_tildes(struct arena *arena, const char *shape, struct token *to
     const bool assigns = token->form == FORM_ASSIGNMENT || token->form == FORM_APPEND;
     const char *first = assigns ? strchr(shape, '=') + 1 : shape;
     const char *ends = assigns ? "/:" SHAPE_MARKS : "/" SHAPE_MARKS;
+    token->inner_tilde = strstr(shape, "=~") || strstr(shape, ":~");
     bool unsupported = token->form == FORM_SUBSCRIPT && token->inner_tilde;
     VEC(size_t) tildes = {0};
     size_t offset = 0;
@@ -62,12 +63,12 @@ static void find_tildes(struct arena *arena, const char *shape, struct token *to
 
 static bool is_glob(const char *shape)
 {
-    for (bool open = false; *shape; shape++) {
-        if (is_one_of(*shape, open ? "*?]" : "*?"))
+    for (const char *open = shape; (open = strchr(open, '['));) {
+        open += strcspn(open, "/]");
+        if (*open == ']')
             return true;
-        open = *shape == '[' || (open && *shape != '/');
     }
-    return false;
+    return strpbrk(shape, "*?") != NULL;
 }
 
 /* The length of the `[:class:]` at `at`, or 0. */
@@ -124,8 +125,8 @@ void shape_word(const struct lexer *lexer, struct token *token)
     word->whole_from = whole_from(shape, word->text);
     token->form = form_of(shape);
     token->quoted = strpbrk(shape, SHAPE_MARKS) != NULL;
-    token->inner_tilde = strstr(shape, "=~") || strstr(shape, ":~");
-    find_tildes(lexer->arena, shape, token);
+    if (strchr(shape, '~'))
+        find_tildes(lexer->arena, shape, token);
     if (shape_has_braces(lexer->arena, shape, word->text))
         mark_word(lexer->arena, token, MARK_BRACES);
     if (word->pattern && has_collation(lexer->arena, shape))
