@@ -1,6 +1,6 @@
 /* base/arena.h: memory that is released all at once. Nothing here returns NULL: see base/memory.h. */
-#ifndef SAFESH_ARENA_H
-#define SAFESH_ARENA_H
+#ifndef SAFESH_BASE_ARENA_H
+#define SAFESH_BASE_ARENA_H
 
 #include <stdarg.h>
 #include <stddef.h>

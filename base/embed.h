@@ -1,6 +1,6 @@
 /* base/embed.h: a file of the source tree as a terminated string in the program. */
-#ifndef SAFESH_EMBED_H
-#define SAFESH_EMBED_H
+#ifndef SAFESH_BASE_EMBED_H
+#define SAFESH_BASE_EMBED_H
 
 /* The Makefile must name `file` as a prerequisite of the object. */
 #define EMBED(name, file)                                                                   \

@@ -1,6 +1,6 @@
 /* base/error.h: why something failed, in words for the user. */
-#ifndef SAFESH_ERROR_H
-#define SAFESH_ERROR_H
+#ifndef SAFESH_BASE_ERROR_H
+#define SAFESH_BASE_ERROR_H
 
 #include <stdbool.h>
 

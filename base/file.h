@@ -1,7 +1,7 @@
 /* base/file.h: whole reads and writes. On failure errno holds the cause. What looks a path up never fails for
  * want of memory (see base/memory.h), so a failure says something about the path. */
-#ifndef SAFESH_FILE_H
-#define SAFESH_FILE_H
+#ifndef SAFESH_BASE_FILE_H
+#define SAFESH_BASE_FILE_H
 
 #include "base/error.h"
 #include "base/text.h"

@@ -1,6 +1,6 @@
 /* base/finding.h: a decision with its cause, as every judging layer reports it. */
-#ifndef SAFESH_FINDING_H
-#define SAFESH_FINDING_H
+#ifndef SAFESH_BASE_FINDING_H
+#define SAFESH_BASE_FINDING_H
 
 #include "base/arena.h"
 

@@ -1,6 +1,6 @@
 /* base/json.h: cJSON with checked allocation, values owned by an arena, and only valid UTF-8 written. */
-#ifndef SAFESH_JSON_H
-#define SAFESH_JSON_H
+#ifndef SAFESH_BASE_JSON_H
+#define SAFESH_BASE_JSON_H
 
 #include "base/error.h"
 #include "base/vec.h"

@@ -1,6 +1,6 @@
 /* base/memory.h: the one place where allocation is checked. A failure abandons the work in hand. */
-#ifndef SAFESH_MEMORY_H
-#define SAFESH_MEMORY_H
+#ifndef SAFESH_BASE_MEMORY_H
+#define SAFESH_BASE_MEMORY_H
 
 #include <stdbool.h>
 #include <stddef.h>

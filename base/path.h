@@ -1,6 +1,6 @@
 /* base/path.h: paths as text. No I/O. */
-#ifndef SAFESH_PATH_H
-#define SAFESH_PATH_H
+#ifndef SAFESH_BASE_PATH_H
+#define SAFESH_BASE_PATH_H
 
 #include "base/vec.h"
 

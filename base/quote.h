@@ -1,6 +1,6 @@
 /* base/quote.h: keeps untrusted bytes as text wherever they are shown. */
-#ifndef SAFESH_QUOTE_H
-#define SAFESH_QUOTE_H
+#ifndef SAFESH_BASE_QUOTE_H
+#define SAFESH_BASE_QUOTE_H
 
 #include "base/vec.h"
 

@@ -1,6 +1,6 @@
 /* base/table.h: a compact hash table from a string, or two numbers, to a number. It stores no string. */
-#ifndef SAFESH_TABLE_H
-#define SAFESH_TABLE_H
+#ifndef SAFESH_BASE_TABLE_H
+#define SAFESH_BASE_TABLE_H
 
 #include <stddef.h>
 #include <stdint.h>

@@ -1,6 +1,6 @@
 /* base/text.h: building and comparing byte strings. */
-#ifndef SAFESH_TEXT_H
-#define SAFESH_TEXT_H
+#ifndef SAFESH_BASE_TEXT_H
+#define SAFESH_BASE_TEXT_H
 
 #include "base/arena.h"
 

@@ -1,6 +1,6 @@
 /* base/utf8.h: one UTF-8 character at a time, whatever the locale. */
-#ifndef SAFESH_UTF8_H
-#define SAFESH_UTF8_H
+#ifndef SAFESH_BASE_UTF8_H
+#define SAFESH_BASE_UTF8_H
 
 #include "base/text.h"
 

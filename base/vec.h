@@ -1,6 +1,6 @@
 /* base/vec.h: growing arrays in an arena. A zeroed vector is empty and ready. */
-#ifndef SAFESH_VEC_H
-#define SAFESH_VEC_H
+#ifndef SAFESH_BASE_VEC_H
+#define SAFESH_BASE_VEC_H
 
 #include "base/arena.h"
 

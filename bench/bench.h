@@ -1,6 +1,6 @@
 /* bench/bench.h: what a benchmark is, and the ways to measure one. */
-#ifndef SAFESH_BENCH_H
-#define SAFESH_BENCH_H
+#ifndef SAFESH_BENCH_BENCH_H
+#define SAFESH_BENCH_BENCH_H
 
 #include "base/error.h"
 

@@ -1,6 +1,6 @@
 /* bench/sample.h: runs one command and notes what it cost. */
-#ifndef SAFESH_SAMPLE_H
-#define SAFESH_SAMPLE_H
+#ifndef SAFESH_BENCH_SAMPLE_H
+#define SAFESH_BENCH_SAMPLE_H
 
 #include "base/error.h"
 

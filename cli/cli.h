@@ -1,6 +1,6 @@
 /* cli/cli.h: the parsed command line, and the subcommands that act on it. */
-#ifndef SAFESH_CLI_H
-#define SAFESH_CLI_H
+#ifndef SAFESH_CLI_CLI_H
+#define SAFESH_CLI_CLI_H
 
 #include "gate/request.h"
 #include "run/session.h"

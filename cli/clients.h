@@ -1,6 +1,6 @@
 /* cli/clients.h: the agent clients that safesh can set up, and the settings that each needs. */
-#ifndef SAFESH_CLIENTS_H
-#define SAFESH_CLIENTS_H
+#ifndef SAFESH_CLI_CLIENTS_H
+#define SAFESH_CLI_CLIENTS_H
 
 #include "rules/config.h"
 

@@ -1,6 +1,6 @@
 /* cli/init.h: whether a client is still as `safesh init` left it. */
-#ifndef SAFESH_INIT_H
-#define SAFESH_INIT_H
+#ifndef SAFESH_CLI_INIT_H
+#define SAFESH_CLI_INIT_H
 
 #include "cli/clients.h"
 

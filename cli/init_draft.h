@@ -1,6 +1,6 @@
 /* cli/init_draft.h: one settings file, from reading it to replacing it. Failures are in `edit.error`. */
-#ifndef SAFESH_INIT_DRAFT_H
-#define SAFESH_INIT_DRAFT_H
+#ifndef SAFESH_CLI_INIT_DRAFT_H
+#define SAFESH_CLI_INIT_DRAFT_H
 
 #include "cli/init_edit.h"
 

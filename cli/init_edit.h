@@ -1,6 +1,6 @@
 /* cli/init_edit.h: changes to a settings file's text that leave every other byte as it is. No I/O. */
-#ifndef SAFESH_INIT_EDIT_H
-#define SAFESH_INIT_EDIT_H
+#ifndef SAFESH_CLI_INIT_EDIT_H
+#define SAFESH_CLI_INIT_EDIT_H
 
 #include "base/json.h"
 #include "cli/clients.h"

@@ -1,6 +1,6 @@
 /* cli/lines.h: standard input, a line at a time, in fixed memory. */
-#ifndef SAFESH_LINES_H
-#define SAFESH_LINES_H
+#ifndef SAFESH_CLI_LINES_H
+#define SAFESH_CLI_LINES_H
 
 #include "base/arena.h"
 

@@ -1,6 +1,6 @@
 /* cli/options.h: from argv to a subcommand and its options. */
-#ifndef SAFESH_OPTIONS_H
-#define SAFESH_OPTIONS_H
+#ifndef SAFESH_CLI_OPTIONS_H
+#define SAFESH_CLI_OPTIONS_H
 
 #include "cli/cli.h"
 

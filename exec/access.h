@@ -1,6 +1,6 @@
 /* exec/access.h: what one command may reach through the proxy, and what its tools need to get there. */
-#ifndef SAFESH_ACCESS_H
-#define SAFESH_ACCESS_H
+#ifndef SAFESH_EXEC_ACCESS_H
+#define SAFESH_EXEC_ACCESS_H
 
 #include "exec/exec.h"
 #include "exec/tree.h"

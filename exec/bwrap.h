@@ -1,6 +1,6 @@
 /* exec/bwrap.h: one call of bubblewrap: its arguments, the descriptors it inherits, and its start. */
-#ifndef SAFESH_BWRAP_H
-#define SAFESH_BWRAP_H
+#ifndef SAFESH_EXEC_BWRAP_H
+#define SAFESH_EXEC_BWRAP_H
 
 #include "base/text.h"
 #include "exec/loopback.h"

@@ -1,6 +1,6 @@
 /* exec/caller.h: the memory and descriptors of a thread that waits in a trapped call. Failures set errno. */
-#ifndef SAFESH_CALLER_H
-#define SAFESH_CALLER_H
+#ifndef SAFESH_EXEC_CALLER_H
+#define SAFESH_EXEC_CALLER_H
 
 #include "base/error.h"
 

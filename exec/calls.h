@@ -1,6 +1,6 @@
 /* exec/calls.h: the system calls that can change a file, and where each keeps its arguments. */
-#ifndef SAFESH_CALLS_H
-#define SAFESH_CALLS_H
+#ifndef SAFESH_EXEC_CALLS_H
+#define SAFESH_EXEC_CALLS_H
 
 #include <stddef.h>
 #include <stdint.h>

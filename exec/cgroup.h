@@ -1,6 +1,6 @@
 /* exec/cgroup.h: a cgroup v2 for one command, where the user has been given one to divide. */
-#ifndef SAFESH_CGROUP_H
-#define SAFESH_CGROUP_H
+#ifndef SAFESH_EXEC_CGROUP_H
+#define SAFESH_EXEC_CGROUP_H
 
 #include "rules/config.h"
 

@@ -1,6 +1,6 @@
 /* exec/command.h: inside the sandbox, turns a process into the command, as a shell would. */
-#ifndef SAFESH_COMMAND_H
-#define SAFESH_COMMAND_H
+#ifndef SAFESH_EXEC_COMMAND_H
+#define SAFESH_EXEC_COMMAND_H
 
 #include "exec/order.h"
 

@@ -1,6 +1,6 @@
 /* exec/companion.h: finds the programs that are installed with safesh. */
-#ifndef SAFESH_COMPANION_H
-#define SAFESH_COMPANION_H
+#ifndef SAFESH_EXEC_COMPANION_H
+#define SAFESH_EXEC_COMPANION_H
 
 #include "base/arena.h"
 #include "base/error.h"

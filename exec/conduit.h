@@ -1,6 +1,6 @@
 /* exec/conduit.h: carries bytes both ways between two connected sockets. */
-#ifndef SAFESH_CONDUIT_H
-#define SAFESH_CONDUIT_H
+#ifndef SAFESH_EXEC_CONDUIT_H
+#define SAFESH_EXEC_CONDUIT_H
 
 /* Returns when both directions have ended, or `stop` (-1 for none) is readable or hung up. The end of one
  * direction is passed on while the other goes on, and a slow reader slows only its own writer. Takes 64 KiB

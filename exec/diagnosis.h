@@ -1,6 +1,6 @@
 /* exec/diagnosis.h: what on this machine keeps the sandbox from starting, and what to do about it. */
-#ifndef SAFESH_DIAGNOSIS_H
-#define SAFESH_DIAGNOSIS_H
+#ifndef SAFESH_EXEC_DIAGNOSIS_H
+#define SAFESH_EXEC_DIAGNOSIS_H
 
 #include "base/arena.h"
 

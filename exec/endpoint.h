@@ -1,6 +1,6 @@
 /* exec/endpoint.h: a host and a port, as URLs and settings write them. */
-#ifndef SAFESH_ENDPOINT_H
-#define SAFESH_ENDPOINT_H
+#ifndef SAFESH_EXEC_ENDPOINT_H
+#define SAFESH_EXEC_ENDPOINT_H
 
 #include "base/arena.h"
 #include "base/error.h"

@@ -1,6 +1,6 @@
 /* exec/environment.h: the variables that a command starts with. */
-#ifndef SAFESH_ENVIRONMENT_H
-#define SAFESH_ENVIRONMENT_H
+#ifndef SAFESH_EXEC_ENVIRONMENT_H
+#define SAFESH_EXEC_ENVIRONMENT_H
 
 #include "exec/access.h"
 

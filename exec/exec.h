@@ -1,6 +1,6 @@
 /* exec/exec.h: runs a plan in the sandbox and watches it until nothing of it is left. */
-#ifndef SAFESH_EXEC_H
-#define SAFESH_EXEC_H
+#ifndef SAFESH_EXEC_EXEC_H
+#define SAFESH_EXEC_EXEC_H
 
 #include "gate/plan.h"
 #include "undo/recorder.h"

@@ -1,7 +1,7 @@
 /* exec/feed.h: gives a file to the command through a pipe. With the file's own descriptor, the command could
  * open it again for writing, as /dev/stdin, wherever on the host it lies. */
-#ifndef SAFESH_FEED_H
-#define SAFESH_FEED_H
+#ifndef SAFESH_EXEC_FEED_H
+#define SAFESH_EXEC_FEED_H
 
 #include <sys/types.h>
 

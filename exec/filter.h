@@ -1,7 +1,7 @@
 /* exec/filter.h: the seccomp filter. It is compiled when safesh is built, since libseccomp can crash or
  * loop when memory is short. The supervisor chooses one of its two forms, and the launcher loads that. */
-#ifndef SAFESH_FILTER_H
-#define SAFESH_FILTER_H
+#ifndef SAFESH_EXEC_FILTER_H
+#define SAFESH_EXEC_FILTER_H
 
 #include "base/error.h"
 

@@ -1,6 +1,6 @@
 /* exec/forward.h: one TCP port, carried between the host's loopback and the private one. */
-#ifndef SAFESH_FORWARD_H
-#define SAFESH_FORWARD_H
+#ifndef SAFESH_EXEC_FORWARD_H
+#define SAFESH_EXEC_FORWARD_H
 
 #include "base/error.h"
 

@@ -1,7 +1,7 @@
 /* exec/gitconfig.h: gives the sandbox a copy of the user's git settings, less all that run a program or may
  * hold a secret. */
-#ifndef SAFESH_GITCONFIG_H
-#define SAFESH_GITCONFIG_H
+#ifndef SAFESH_EXEC_GITCONFIG_H
+#define SAFESH_EXEC_GITCONFIG_H
 
 #include "exec/bwrap.h"
 

@@ -1,6 +1,6 @@
 /* exec/gitfile.h: reads the syntax of git's configuration files. No I/O. */
-#ifndef SAFESH_GITFILE_H
-#define SAFESH_GITFILE_H
+#ifndef SAFESH_EXEC_GITFILE_H
+#define SAFESH_EXEC_GITFILE_H
 
 #include "base/text.h"
 

@@ -1,7 +1,7 @@
 /* exec/guard.h: keeps protected names from changing where no mount can: missing ones, symlinks, and the
  * folders above them. */
-#ifndef SAFESH_GUARD_H
-#define SAFESH_GUARD_H
+#ifndef SAFESH_EXEC_GUARD_H
+#define SAFESH_EXEC_GUARD_H
 
 #include "validators/view.h"
 

@@ -1,6 +1,6 @@
 /* exec/holder.h: the process that keeps a workspace's private network, and what commands say to it. */
-#ifndef SAFESH_HOLDER_H
-#define SAFESH_HOLDER_H
+#ifndef SAFESH_EXEC_HOLDER_H
+#define SAFESH_EXEC_HOLDER_H
 
 #include "exec/forward.h"
 

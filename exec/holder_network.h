@@ -1,7 +1,7 @@
 /* exec/holder_network.h: makes a private network, and sockets in it, for a process that stays on the host's.
  */
-#ifndef SAFESH_HOLDER_NETWORK_H
-#define SAFESH_HOLDER_NETWORK_H
+#ifndef SAFESH_EXEC_HOLDER_NETWORK_H
+#define SAFESH_EXEC_HOLDER_NETWORK_H
 
 #include "base/error.h"
 

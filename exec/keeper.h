@@ -1,6 +1,6 @@
 /* exec/keeper.h: starts bwrap on its file tree, by the quickest way that the machine allows. */
-#ifndef SAFESH_KEEPER_H
-#define SAFESH_KEEPER_H
+#ifndef SAFESH_EXEC_KEEPER_H
+#define SAFESH_EXEC_KEEPER_H
 
 #include "exec/bwrap.h"
 

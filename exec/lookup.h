@@ -1,6 +1,6 @@
 /* exec/lookup.h: which file a trapped call is about, by the name that it has in the view. */
-#ifndef SAFESH_LOOKUP_H
-#define SAFESH_LOOKUP_H
+#ifndef SAFESH_EXEC_LOOKUP_H
+#define SAFESH_EXEC_LOOKUP_H
 
 #include "exec/walk.h"
 #include "validators/view.h"

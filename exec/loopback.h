@@ -1,6 +1,6 @@
 /* exec/loopback.h: one command's share in the private network of its workspace. */
-#ifndef SAFESH_LOOPBACK_H
-#define SAFESH_LOOPBACK_H
+#ifndef SAFESH_EXEC_LOOPBACK_H
+#define SAFESH_EXEC_LOOPBACK_H
 
 #include "validators/view.h"
 

@@ -1,6 +1,6 @@
 /* exec/memfile.h: bytes as a file that has no name anywhere. */
-#ifndef SAFESH_MEMFILE_H
-#define SAFESH_MEMFILE_H
+#ifndef SAFESH_EXEC_MEMFILE_H
+#define SAFESH_EXEC_MEMFILE_H
 
 #include <stddef.h>
 

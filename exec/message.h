@@ -1,6 +1,6 @@
 /* exec/message.h: one message over a socket, perhaps with a descriptor. Failures leave errno. */
-#ifndef SAFESH_MESSAGE_H
-#define SAFESH_MESSAGE_H
+#ifndef SAFESH_EXEC_MESSAGE_H
+#define SAFESH_EXEC_MESSAGE_H
 
 #include "base/error.h"
 

@@ -1,6 +1,6 @@
 /* exec/mirrors.h: grants the user's registry mirrors, and points each tool in the sandbox at its own. */
-#ifndef SAFESH_MIRRORS_H
-#define SAFESH_MIRRORS_H
+#ifndef SAFESH_EXEC_MIRRORS_H
+#define SAFESH_EXEC_MIRRORS_H
 
 #include "exec/access.h"
 #include "exec/mirrors_file.h"

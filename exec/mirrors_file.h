@@ -1,6 +1,6 @@
 /* exec/mirrors_file.h: reads the user's own settings files for package managers. */
-#ifndef SAFESH_MIRRORS_FILE_H
-#define SAFESH_MIRRORS_FILE_H
+#ifndef SAFESH_EXEC_MIRRORS_FILE_H
+#define SAFESH_EXEC_MIRRORS_FILE_H
 
 #include "base/text.h"
 #include "validators/view.h"

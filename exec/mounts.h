@@ -1,6 +1,6 @@
 /* exec/mounts.h: the view's regions, under one command's grants, as the fewest mounts that enforce them. */
-#ifndef SAFESH_MOUNTS_H
-#define SAFESH_MOUNTS_H
+#ifndef SAFESH_EXEC_MOUNTS_H
+#define SAFESH_EXEC_MOUNTS_H
 
 #include "exec/bwrap.h"
 #include "gate/plan.h"

@@ -1,6 +1,6 @@
 /* exec/order.h: what passes between the supervisor outside and the launcher inside. */
-#ifndef SAFESH_ORDER_H
-#define SAFESH_ORDER_H
+#ifndef SAFESH_EXEC_ORDER_H
+#define SAFESH_EXEC_ORDER_H
 
 #include "base/text.h"
 #include "gate/plan.h"

@@ -1,6 +1,6 @@
 /* exec/proxy.h: one command's way out of the sandbox: a child process that serves HTTP proxy requests. */
-#ifndef SAFESH_PROXY_H
-#define SAFESH_PROXY_H
+#ifndef SAFESH_EXEC_PROXY_H
+#define SAFESH_EXEC_PROXY_H
 
 #include "exec/access.h"
 

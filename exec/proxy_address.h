@@ -1,6 +1,6 @@
 /* exec/proxy_address.h: which addresses lie on the public internet. No I/O. */
-#ifndef SAFESH_PROXY_ADDRESS_H
-#define SAFESH_PROXY_ADDRESS_H
+#ifndef SAFESH_EXEC_PROXY_ADDRESS_H
+#define SAFESH_EXEC_PROXY_ADDRESS_H
 
 #include <stdbool.h>
 #include <sys/socket.h>

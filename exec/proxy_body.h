@@ -1,6 +1,6 @@
 /* exec/proxy_body.h: finds where the body of an HTTP request ends. */
-#ifndef SAFESH_PROXY_BODY_H
-#define SAFESH_PROXY_BODY_H
+#ifndef SAFESH_EXEC_PROXY_BODY_H
+#define SAFESH_EXEC_PROXY_BODY_H
 
 #include <stdbool.h>
 #include <stddef.h>

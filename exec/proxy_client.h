@@ -1,6 +1,6 @@
 /* exec/proxy_client.h: serves one connection to the proxy, which carries one request. */
-#ifndef SAFESH_PROXY_CLIENT_H
-#define SAFESH_PROXY_CLIENT_H
+#ifndef SAFESH_EXEC_PROXY_CLIENT_H
+#define SAFESH_EXEC_PROXY_CLIENT_H
 
 #include "exec/proxy_ledger.h"
 

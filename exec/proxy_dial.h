@@ -1,6 +1,6 @@
 /* exec/proxy_dial.h: lookups, connections and reads that all end in time. */
-#ifndef SAFESH_PROXY_DIAL_H
-#define SAFESH_PROXY_DIAL_H
+#ifndef SAFESH_EXEC_PROXY_DIAL_H
+#define SAFESH_EXEC_PROXY_DIAL_H
 
 #include "exec/proxy.h"
 #include "exec/proxy_request.h"

@@ -1,7 +1,7 @@
 /* exec/proxy_ledger.h: memory that the proxy shares with its parent, readable whenever the proxy is killed.
  */
-#ifndef SAFESH_PROXY_LEDGER_H
-#define SAFESH_PROXY_LEDGER_H
+#ifndef SAFESH_EXEC_PROXY_LEDGER_H
+#define SAFESH_EXEC_PROXY_LEDGER_H
 
 #include "exec/proxy.h"
 #include "exec/proxy_request.h"

@@ -1,6 +1,6 @@
 /* exec/proxy_peer.h: tells a command's own connections from those of its neighbours on the loopback. */
-#ifndef SAFESH_PROXY_PEER_H
-#define SAFESH_PROXY_PEER_H
+#ifndef SAFESH_EXEC_PROXY_PEER_H
+#define SAFESH_EXEC_PROXY_PEER_H
 
 #include <stdbool.h>
 #include <sys/types.h>

@@ -1,6 +1,6 @@
 /* exec/proxy_request.h: reads what a client asks of the proxy. No I/O. */
-#ifndef SAFESH_PROXY_REQUEST_H
-#define SAFESH_PROXY_REQUEST_H
+#ifndef SAFESH_EXEC_PROXY_REQUEST_H
+#define SAFESH_EXEC_PROXY_REQUEST_H
 
 #include "base/error.h"
 #include "base/text.h"

@@ -1,6 +1,6 @@
 /* exec/proxy_route.h: judges where a request leads, and connects to it. */
-#ifndef SAFESH_PROXY_ROUTE_H
-#define SAFESH_PROXY_ROUTE_H
+#ifndef SAFESH_EXEC_PROXY_ROUTE_H
+#define SAFESH_EXEC_PROXY_ROUTE_H
 
 #include "exec/proxy.h"
 #include "exec/proxy_upstream.h"

@@ -1,6 +1,6 @@
 /* exec/proxy_upstream.h: the proxy that the user's own environment names. */
-#ifndef SAFESH_PROXY_UPSTREAM_H
-#define SAFESH_PROXY_UPSTREAM_H
+#ifndef SAFESH_EXEC_PROXY_UPSTREAM_H
+#define SAFESH_EXEC_PROXY_UPSTREAM_H
 
 #include "exec/proxy_request.h"
 

@@ -1,6 +1,6 @@
 /* exec/query.h: asks a program on the host, outside the sandbox, and never waits long. */
-#ifndef SAFESH_QUERY_H
-#define SAFESH_QUERY_H
+#ifndef SAFESH_EXEC_QUERY_H
+#define SAFESH_EXEC_QUERY_H
 
 #include "base/error.h"
 #include "base/text.h"

@@ -1,6 +1,6 @@
 /* exec/registries.h: the public download hosts, and the certificates that the user trusts. */
-#ifndef SAFESH_REGISTRIES_H
-#define SAFESH_REGISTRIES_H
+#ifndef SAFESH_EXEC_REGISTRIES_H
+#define SAFESH_EXEC_REGISTRIES_H
 
 #include "exec/mirrors.h"
 

@@ -1,7 +1,7 @@
 /* exec/relay.h: carries the command's output to the sinks. It has a thread of its own, so that a reader who
  * stalls holds up neither the journal, nor the limits, nor signals. */
-#ifndef SAFESH_RELAY_H
-#define SAFESH_RELAY_H
+#ifndef SAFESH_EXEC_RELAY_H
+#define SAFESH_EXEC_RELAY_H
 
 #include "exec/exec.h"
 

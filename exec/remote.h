@@ -1,6 +1,6 @@
 /* exec/remote.h: the hosts, folders and credentials of a command that holds GRANT_REMOTE. */
-#ifndef SAFESH_REMOTE_H
-#define SAFESH_REMOTE_H
+#ifndef SAFESH_EXEC_REMOTE_H
+#define SAFESH_EXEC_REMOTE_H
 
 #include "exec/access.h"
 

@@ -1,6 +1,6 @@
 /* exec/remote_ledger.h: tells the repository's settings that the user made from those that commands made. */
-#ifndef SAFESH_REMOTE_LEDGER_H
-#define SAFESH_REMOTE_LEDGER_H
+#ifndef SAFESH_EXEC_REMOTE_LEDGER_H
+#define SAFESH_EXEC_REMOTE_LEDGER_H
 
 #include "exec/exec.h"
 #include "validators/git_state.h"

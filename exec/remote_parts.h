@@ -1,6 +1,6 @@
 /* exec/remote_parts.h: what the files behind exec/remote.h share. */
-#ifndef SAFESH_REMOTE_PARTS_H
-#define SAFESH_REMOTE_PARTS_H
+#ifndef SAFESH_EXEC_REMOTE_PARTS_H
+#define SAFESH_EXEC_REMOTE_PARTS_H
 
 #include "exec/remote.h"
 #include "exec/remote_url.h"

@@ -1,6 +1,6 @@
 /* exec/remote_url.h: where one of git's URLs leads. No I/O. */
-#ifndef SAFESH_REMOTE_URL_H
-#define SAFESH_REMOTE_URL_H
+#ifndef SAFESH_EXEC_REMOTE_URL_H
+#define SAFESH_EXEC_REMOTE_URL_H
 
 #include "base/arena.h"
 

@@ -1,7 +1,7 @@
 /* exec/supervisor.h: watches a started sandbox from outside: its output, its limits and the user's signals.
  */
-#ifndef SAFESH_SUPERVISOR_H
-#define SAFESH_SUPERVISOR_H
+#ifndef SAFESH_EXEC_SUPERVISOR_H
+#define SAFESH_EXEC_SUPERVISOR_H
 
 #include "exec/exec.h"
 #include "exec/feed.h"

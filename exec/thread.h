@@ -1,6 +1,6 @@
 /* exec/thread.h: a thread for one connection, which nobody waits for. */
-#ifndef SAFESH_THREAD_H
-#define SAFESH_THREAD_H
+#ifndef SAFESH_EXEC_THREAD_H
+#define SAFESH_EXEC_THREAD_H
 
 #include <pthread.h>
 #include <stdbool.h>

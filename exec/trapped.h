@@ -1,6 +1,6 @@
 /* exec/trapped.h: judges one trapped call, and records what it is about to change. */
-#ifndef SAFESH_TRAPPED_H
-#define SAFESH_TRAPPED_H
+#ifndef SAFESH_EXEC_TRAPPED_H
+#define SAFESH_EXEC_TRAPPED_H
 
 #include "exec/exec.h"
 #include "exec/lookup.h"

@@ -1,7 +1,7 @@
 /* exec/traps.h: serves the seccomp listener, at which each change to a file waits for an answer. It has a
  * thread of its own, so that saving a large file holds up no limit, and a call costs no poll. */
-#ifndef SAFESH_TRAPS_H
-#define SAFESH_TRAPS_H
+#ifndef SAFESH_EXEC_TRAPS_H
+#define SAFESH_EXEC_TRAPS_H
 
 #include "exec/exec.h"
 #include "exec/lookup.h"

@@ -1,6 +1,6 @@
 /* exec/tree.h: the sandbox's file tree, as the steps that make it. */
-#ifndef SAFESH_TREE_H
-#define SAFESH_TREE_H
+#ifndef SAFESH_EXEC_TREE_H
+#define SAFESH_EXEC_TREE_H
 
 #include "base/error.h"
 #include "base/vec.h"

@@ -1,7 +1,7 @@
 /* exec/turns.h: keeps a call that changes where paths lead from overtaking another, or being overtaken.
  * The kernel looks a path up anew once its call is let through, and does not tell when it has. */
-#ifndef SAFESH_TURNS_H
-#define SAFESH_TURNS_H
+#ifndef SAFESH_EXEC_TURNS_H
+#define SAFESH_EXEC_TURNS_H
 
 #include <linux/seccomp.h>
 #include <stdbool.h>

@@ -1,6 +1,6 @@
 /* exec/walk.h: follows a path name by name, as the kernel will for a thread in the sandbox. */
-#ifndef SAFESH_WALK_H
-#define SAFESH_WALK_H
+#ifndef SAFESH_EXEC_WALK_H
+#define SAFESH_EXEC_WALK_H
 
 #include "base/arena.h"
 #include "base/error.h"

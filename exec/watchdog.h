@@ -1,6 +1,6 @@
 /* exec/watchdog.h: holds a command's whole process tree to its limits on memory, processes, CPU and disk. */
-#ifndef SAFESH_WATCHDOG_H
-#define SAFESH_WATCHDOG_H
+#ifndef SAFESH_EXEC_WATCHDOG_H
+#define SAFESH_EXEC_WATCHDOG_H
 
 #include "exec/exec.h"
 #include "exec/watchdog_disk.h"

@@ -1,6 +1,6 @@
 /* exec/watchdog_census.h: counts what a sandbox's processes use, through the sandbox's own /proc. */
-#ifndef SAFESH_WATCHDOG_CENSUS_H
-#define SAFESH_WATCHDOG_CENSUS_H
+#ifndef SAFESH_EXEC_WATCHDOG_CENSUS_H
+#define SAFESH_EXEC_WATCHDOG_CENSUS_H
 
 #include "base/vec.h"
 #include "exec/order.h"

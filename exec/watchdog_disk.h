@@ -1,6 +1,6 @@
 /* exec/watchdog_disk.h: what a command does to the filesystems that it can write on. */
-#ifndef SAFESH_WATCHDOG_DISK_H
-#define SAFESH_WATCHDOG_DISK_H
+#ifndef SAFESH_EXEC_WATCHDOG_DISK_H
+#define SAFESH_EXEC_WATCHDOG_DISK_H
 
 #include "exec/watchdog_census.h"
 #include "validators/view.h"

@@ -1,6 +1,6 @@
 /* exec/watchdog_memory.h: how much memory a sandbox holds, counting each page once. */
-#ifndef SAFESH_WATCHDOG_MEMORY_H
-#define SAFESH_WATCHDOG_MEMORY_H
+#ifndef SAFESH_EXEC_WATCHDOG_MEMORY_H
+#define SAFESH_EXEC_WATCHDOG_MEMORY_H
 
 #include "exec/watchdog_census.h"
 

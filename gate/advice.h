@@ -1,6 +1,6 @@
 /* gate/advice.h: turns a line refused for its spelling into steps that mean the same. */
-#ifndef SAFESH_ADVICE_H
-#define SAFESH_ADVICE_H
+#ifndef SAFESH_GATE_ADVICE_H
+#define SAFESH_GATE_ADVICE_H
 
 #include "gate/gate.h"
 

@@ -1,6 +1,6 @@
 /* gate/adviser.h: what the advice_*.c files share. Every function that returns false has found no steps. */
-#ifndef SAFESH_ADVISER_H
-#define SAFESH_ADVISER_H
+#ifndef SAFESH_GATE_ADVISER_H
+#define SAFESH_GATE_ADVISER_H
 
 #include "gate/courses.h"
 #include "gate/gate.h"

@@ -1,6 +1,6 @@
 /* gate/commands.h: judges an argv, and every command that it wraps, by rules and validators. */
-#ifndef SAFESH_COMMANDS_H
-#define SAFESH_COMMANDS_H
+#ifndef SAFESH_GATE_COMMANDS_H
+#define SAFESH_GATE_COMMANDS_H
 
 #include "rules/rulebook.h"
 #include "rules/ruling.h"

@@ -1,6 +1,6 @@
 /* gate/confine.h: what a profile adds to a command once its rules have had their say. */
-#ifndef SAFESH_CONFINE_H
-#define SAFESH_CONFINE_H
+#ifndef SAFESH_GATE_CONFINE_H
+#define SAFESH_GATE_CONFINE_H
 
 #include "gate/commands.h"
 #include "gate/plan.h"

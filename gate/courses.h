@@ -1,8 +1,8 @@
 /* gate/courses.h: every course that a script can take, as its commands succeed or fail.
  * Each course follows both the shell and an agent who sends steps. A step is right only if one `when` picks
  * just the courses in which the shell would run that command. */
-#ifndef SAFESH_COURSES_H
-#define SAFESH_COURSES_H
+#ifndef SAFESH_GATE_COURSES_H
+#define SAFESH_GATE_COURSES_H
 
 #include "gate/steps.h"
 

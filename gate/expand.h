@@ -1,6 +1,6 @@
 /* gate/expand.h: `~` and globs, expanded as bash would in the sandbox's view. */
-#ifndef SAFESH_EXPAND_H
-#define SAFESH_EXPAND_H
+#ifndef SAFESH_GATE_EXPAND_H
+#define SAFESH_GATE_EXPAND_H
 
 #include "lexer/word.h"
 #include "rules/invocation.h"

@@ -1,6 +1,6 @@
 /* gate/gate.h: a request in, a verdict and a plan out. Runs nothing and changes nothing. */
-#ifndef SAFESH_GATE_H
-#define SAFESH_GATE_H
+#ifndef SAFESH_GATE_GATE_H
+#define SAFESH_GATE_GATE_H
 
 #include "gate/builtin.h"
 #include "gate/commands.h"

@@ -1,6 +1,6 @@
 /* gate/glob.h: the paths that a pattern matches in the sandbox's view. */
-#ifndef SAFESH_GLOB_H
-#define SAFESH_GLOB_H
+#ifndef SAFESH_GATE_GLOB_H
+#define SAFESH_GATE_GLOB_H
 
 #include "validators/inquiry.h"
 

@@ -1,6 +1,6 @@
 /* gate/node.h: puts each `node` of a command under Node's permission model and the module allowlist. */
-#ifndef SAFESH_NODE_H
-#define SAFESH_NODE_H
+#ifndef SAFESH_GATE_NODE_H
+#define SAFESH_GATE_NODE_H
 
 #include "gate/commands.h"
 #include "gate/plan.h"

@@ -1,6 +1,6 @@
 /* gate/plan.h: exactly what was judged, and so exactly what runs. */
-#ifndef SAFESH_PLAN_H
-#define SAFESH_PLAN_H
+#ifndef SAFESH_GATE_PLAN_H
+#define SAFESH_GATE_PLAN_H
 
 #include "parser/parser.h"
 #include "rules/grant.h"

@@ -1,6 +1,6 @@
 /* gate/program.h: which program a word names, and so which rule judges it. */
-#ifndef SAFESH_PROGRAM_H
-#define SAFESH_PROGRAM_H
+#ifndef SAFESH_GATE_PROGRAM_H
+#define SAFESH_GATE_PROGRAM_H
 
 #include "rules/rulebook.h"
 #include "validators/inquiry.h"

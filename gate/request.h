@@ -1,6 +1,6 @@
 /* gate/request.h: all that an agent can say. Nothing in it widens anything. */
-#ifndef SAFESH_REQUEST_H
-#define SAFESH_REQUEST_H
+#ifndef SAFESH_GATE_REQUEST_H
+#define SAFESH_GATE_REQUEST_H
 
 #include <stdbool.h>
 #include <stddef.h>

@@ -1,6 +1,6 @@
 /* gate/steps.h: the requests that a refusal offers in place of a line. */
-#ifndef SAFESH_STEPS_H
-#define SAFESH_STEPS_H
+#ifndef SAFESH_GATE_STEPS_H
+#define SAFESH_GATE_STEPS_H
 
 #include "base/vec.h"
 #include "gate/request.h"

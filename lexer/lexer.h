@@ -1,7 +1,7 @@
 /* lexer/lexer.h: bytes to tokens. It knows every shell operator and refuses nothing: that is the parser's
  * job. */
-#ifndef SAFESH_LEXER_H
-#define SAFESH_LEXER_H
+#ifndef SAFESH_LEXER_LEXER_H
+#define SAFESH_LEXER_LEXER_H
 
 #include "base/text.h"
 #include "base/vec.h"

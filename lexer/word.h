@@ -1,6 +1,6 @@
 /* lexer/word.h: a shell word with its quotes removed, and what the quotes meant. */
-#ifndef SAFESH_WORD_H
-#define SAFESH_WORD_H
+#ifndef SAFESH_LEXER_WORD_H
+#define SAFESH_LEXER_WORD_H
 
 #include "base/error.h"
 

@@ -1,7 +1,7 @@
 /* parser/fields.h: a script's word to the arguments it stands for, spelled as the grammar accepts them.
  * Expands braces and what is known without running anything; leaves globs to the gate. Pure. */
-#ifndef SAFESH_FIELDS_H
-#define SAFESH_FIELDS_H
+#ifndef SAFESH_PARSER_FIELDS_H
+#define SAFESH_PARSER_FIELDS_H
 
 #include "parser/script.h"
 

@@ -1,6 +1,6 @@
 /* parser/parser.h: one line to one command. Pure: no I/O, no expansion. */
-#ifndef SAFESH_PARSER_H
-#define SAFESH_PARSER_H
+#ifndef SAFESH_PARSER_PARSER_H
+#define SAFESH_PARSER_PARSER_H
 
 #include "base/vec.h"
 #include "lexer/word.h"

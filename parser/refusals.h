@@ -1,6 +1,6 @@
 /* parser/refusals.h: the code and the words for each thing that the grammar leaves out. */
-#ifndef SAFESH_REFUSALS_H
-#define SAFESH_REFUSALS_H
+#ifndef SAFESH_PARSER_REFUSALS_H
+#define SAFESH_PARSER_REFUSALS_H
 
 #include "lexer/lexer.h"
 

@@ -1,7 +1,7 @@
 /* parser/script.h: reads the wider shell syntax that the grammar refuses, only so that a refusal can give
  * advice. Pure: no I/O. Nothing read here ever runs. */
-#ifndef SAFESH_SCRIPT_H
-#define SAFESH_SCRIPT_H
+#ifndef SAFESH_PARSER_SCRIPT_H
+#define SAFESH_PARSER_SCRIPT_H
 
 #include "lexer/lexer.h"
 

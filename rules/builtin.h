@@ -1,6 +1,6 @@
 /* rules/builtin.h: rules.d as the build embeds it, indexed so that only the needed rule is parsed. */
-#ifndef SAFESH_BUILTIN_H
-#define SAFESH_BUILTIN_H
+#ifndef SAFESH_RULES_BUILTIN_H
+#define SAFESH_RULES_BUILTIN_H
 
 /* Offsets into builtin_text, not pointers: the loader would have to relocate those at every start. */
 struct builtin_rule {

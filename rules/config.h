@@ -1,6 +1,6 @@
 /* rules/config.h: the user's settings, with their defaults filled in. */
-#ifndef SAFESH_CONFIG_H
-#define SAFESH_CONFIG_H
+#ifndef SAFESH_RULES_CONFIG_H
+#define SAFESH_RULES_CONFIG_H
 
 #include "base/error.h"
 #include "base/vec.h"

@@ -1,6 +1,6 @@
 /* rules/config_keys.h: the keys of the configuration file, for config.c. */
-#ifndef SAFESH_CONFIG_KEYS_H
-#define SAFESH_CONFIG_KEYS_H
+#ifndef SAFESH_RULES_CONFIG_KEYS_H
+#define SAFESH_RULES_CONFIG_KEYS_H
 
 #include "rules/config.h"
 #include "rules/yaml.h"

@@ -1,6 +1,6 @@
 /* rules/config_packages.h: the package gate's defaults, and the checks that span its keys, for config.c. */
-#ifndef SAFESH_CONFIG_PACKAGES_H
-#define SAFESH_CONFIG_PACKAGES_H
+#ifndef SAFESH_RULES_CONFIG_PACKAGES_H
+#define SAFESH_RULES_CONFIG_PACKAGES_H
 
 #include "rules/config.h"
 

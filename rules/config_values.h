@@ -1,6 +1,6 @@
 /* rules/config_values.h: what the texts in the configuration file must look like. */
-#ifndef SAFESH_CONFIG_VALUES_H
-#define SAFESH_CONFIG_VALUES_H
+#ifndef SAFESH_RULES_CONFIG_VALUES_H
+#define SAFESH_RULES_CONFIG_VALUES_H
 
 #include "rules/config.h"
 #include "rules/yaml.h"

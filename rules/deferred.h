@@ -1,7 +1,7 @@
 /* rules/deferred.h: subcommands of a built-in rule that stay text until one is named. Parsing all of git's
  * would take longer than the rest of a call. */
-#ifndef SAFESH_DEFERRED_H
-#define SAFESH_DEFERRED_H
+#ifndef SAFESH_RULES_DEFERRED_H
+#define SAFESH_RULES_DEFERRED_H
 
 #include "rules/load.h"
 

@@ -1,6 +1,6 @@
 /* rules/invocation.h: one program's arguments as its rule reads them: meanings, not spellings. */
-#ifndef SAFESH_INVOCATION_H
-#define SAFESH_INVOCATION_H
+#ifndef SAFESH_RULES_INVOCATION_H
+#define SAFESH_RULES_INVOCATION_H
 
 #include "base/vec.h"
 

@@ -1,6 +1,6 @@
 /* rules/load.h: a YAML tree to a rule. */
-#ifndef SAFESH_LOAD_H
-#define SAFESH_LOAD_H
+#ifndef SAFESH_RULES_LOAD_H
+#define SAFESH_RULES_LOAD_H
 
 #include "rules/rule.h"
 #include "rules/yaml.h"

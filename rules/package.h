@@ -1,6 +1,6 @@
 /* rules/package.h: a package's name, as settings, commands and the review all spell it. */
-#ifndef SAFESH_PACKAGE_H
-#define SAFESH_PACKAGE_H
+#ifndef SAFESH_RULES_PACKAGE_H
+#define SAFESH_RULES_PACKAGE_H
 
 #include "base/error.h"
 #include "base/vec.h"

@@ -1,6 +1,6 @@
 /* rules/pattern.h: PCRE2 patterns that match one whole argument. */
-#ifndef SAFESH_PATTERN_H
-#define SAFESH_PATTERN_H
+#ifndef SAFESH_RULES_PATTERN_H
+#define SAFESH_RULES_PATTERN_H
 
 #include "base/arena.h"
 #include "base/error.h"

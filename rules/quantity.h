@@ -1,6 +1,6 @@
 /* rules/quantity.h: sizes, durations and counts as people write them. */
-#ifndef SAFESH_QUANTITY_H
-#define SAFESH_QUANTITY_H
+#ifndef SAFESH_RULES_QUANTITY_H
+#define SAFESH_RULES_QUANTITY_H
 
 #include "base/error.h"
 

@@ -1,6 +1,6 @@
 /* rules/rule.h: a rule in memory. docs/rules.md describes each part. */
-#ifndef SAFESH_RULE_H
-#define SAFESH_RULE_H
+#ifndef SAFESH_RULES_RULE_H
+#define SAFESH_RULES_RULE_H
 
 #include "base/finding.h"
 #include "rules/invocation.h"

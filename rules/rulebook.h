@@ -1,6 +1,6 @@
 /* rules/rulebook.h: finds a program's rule, the user's before the built-in one, and parses no other. */
-#ifndef SAFESH_RULEBOOK_H
-#define SAFESH_RULEBOOK_H
+#ifndef SAFESH_RULES_RULEBOOK_H
+#define SAFESH_RULES_RULEBOOK_H
 
 #include "rules/rule.h"
 

@@ -1,6 +1,6 @@
 /* rules/ruling.h: what a rule says about one argv: each argument's role, the decision, the grants. */
-#ifndef SAFESH_RULING_H
-#define SAFESH_RULING_H
+#ifndef SAFESH_RULES_RULING_H
+#define SAFESH_RULES_RULING_H
 
 #include "rules/config.h"
 #include "rules/scan.h"

@@ -1,6 +1,6 @@
 /* rules/scan.h: the one option parser. It reads any program's arguments as that program's rule describes. */
-#ifndef SAFESH_SCAN_H
-#define SAFESH_SCAN_H
+#ifndef SAFESH_RULES_SCAN_H
+#define SAFESH_RULES_SCAN_H
 
 #include "rules/rule.h"
 

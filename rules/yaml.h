@@ -1,6 +1,6 @@
 /* rules/yaml.h: a YAML document as a tree that remembers its lines, for configuration and rules alike. */
-#ifndef SAFESH_YAML_H
-#define SAFESH_YAML_H
+#ifndef SAFESH_RULES_YAML_H
+#define SAFESH_RULES_YAML_H
 
 #include "base/error.h"
 #include "base/vec.h"

@@ -1,6 +1,6 @@
 /* run/admission.h: one command's place among all of the user's. docs/queue.md has the rules. */
-#ifndef SAFESH_ADMISSION_H
-#define SAFESH_ADMISSION_H
+#ifndef SAFESH_RUN_ADMISSION_H
+#define SAFESH_RUN_ADMISSION_H
 
 #include "run/run.h"
 

@@ -1,6 +1,6 @@
 /* run/baseline.h: records what the workspace's manifests declare before any command can change them. */
-#ifndef SAFESH_BASELINE_H
-#define SAFESH_BASELINE_H
+#ifndef SAFESH_RUN_BASELINE_H
+#define SAFESH_RUN_BASELINE_H
 
 #include "run/session.h"
 

@@ -1,6 +1,6 @@
 /* run/capture.h: a sink that keeps the start and the end of a stream, in fixed memory. */
-#ifndef SAFESH_CAPTURE_H
-#define SAFESH_CAPTURE_H
+#ifndef SAFESH_RUN_CAPTURE_H
+#define SAFESH_RUN_CAPTURE_H
 
 #include "base/text.h"
 #include "exec/exec.h"

@@ -1,6 +1,6 @@
 /* run/consent.h: brings the user's answers to bear on the gate's `ask`. */
-#ifndef SAFESH_CONSENT_H
-#define SAFESH_CONSENT_H
+#ifndef SAFESH_RUN_CONSENT_H
+#define SAFESH_RUN_CONSENT_H
 
 #include "run/run.h"
 #include "store/approvals.h"

@@ -1,6 +1,6 @@
 /* run/decode.h: has the system's python3 turn TOML and XML into JSON, once for each text. */
-#ifndef SAFESH_DECODE_H
-#define SAFESH_DECODE_H
+#ifndef SAFESH_RUN_DECODE_H
+#define SAFESH_RUN_DECODE_H
 
 #include "base/vec.h"
 

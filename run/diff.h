@@ -1,6 +1,6 @@
 /* run/diff.h: how one recorded file changed, as a unified diff. */
-#ifndef SAFESH_DIFF_H
-#define SAFESH_DIFF_H
+#ifndef SAFESH_RUN_DIFF_H
+#define SAFESH_RUN_DIFF_H
 
 #include "run/listing.h"
 

@@ -1,6 +1,6 @@
 /* run/facts.h: answers the gate's questions by asking programs on the host. */
-#ifndef SAFESH_FACTS_H
-#define SAFESH_FACTS_H
+#ifndef SAFESH_RUN_FACTS_H
+#define SAFESH_RUN_FACTS_H
 
 #include "validators/inquiry.h"
 

@@ -1,6 +1,6 @@
 /* run/files.h: reads, writes and edits one file by ordinary requests, so that every guard applies. */
-#ifndef SAFESH_FILES_H
-#define SAFESH_FILES_H
+#ifndef SAFESH_RUN_FILES_H
+#define SAFESH_RUN_FILES_H
 
 #include "run/run.h"
 

@@ -1,6 +1,6 @@
 /* run/hint.h: tells from the end of a failed command's output whether the sandbox was the cause. */
-#ifndef SAFESH_HINT_H
-#define SAFESH_HINT_H
+#ifndef SAFESH_RUN_HINT_H
+#define SAFESH_RUN_HINT_H
 
 #include "run/run.h"
 #include "run/window.h"

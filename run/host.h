@@ -1,6 +1,6 @@
 /* run/host.h: how safesh itself opens a file outside the sandbox. */
-#ifndef SAFESH_HOST_H
-#define SAFESH_HOST_H
+#ifndef SAFESH_RUN_HOST_H
+#define SAFESH_RUN_HOST_H
 
 #include "base/error.h"
 #include "base/text.h"

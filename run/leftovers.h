@@ -1,7 +1,7 @@
 /* run/leftovers.h: expires the files that safesh leaves beside the journal: reviews, decoded manifests, long
  * outputs, and the files that stand in for pipes. */
-#ifndef SAFESH_LEFTOVERS_H
-#define SAFESH_LEFTOVERS_H
+#ifndef SAFESH_RUN_LEFTOVERS_H
+#define SAFESH_RUN_LEFTOVERS_H
 
 #include "run/session.h"
 

@@ -1,6 +1,6 @@
 /* run/listing.h: a list of paths with what happens to each, kept short enough to read. */
-#ifndef SAFESH_LISTING_H
-#define SAFESH_LISTING_H
+#ifndef SAFESH_RUN_LISTING_H
+#define SAFESH_RUN_LISTING_H
 
 #include "run/reply.h"
 

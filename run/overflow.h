@@ -1,6 +1,6 @@
 /* run/overflow.h: a sink that keeps the start and the end of long output, and saves all of it in /tmp. */
-#ifndef SAFESH_OVERFLOW_H
-#define SAFESH_OVERFLOW_H
+#ifndef SAFESH_RUN_OVERFLOW_H
+#define SAFESH_RUN_OVERFLOW_H
 
 #include "exec/exec.h"
 #include "run/session.h"

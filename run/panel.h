@@ -1,6 +1,6 @@
 /* run/panel.h: has several packages reviewed at once, and shares each review with other calls. */
-#ifndef SAFESH_PANEL_H
-#define SAFESH_PANEL_H
+#ifndef SAFESH_RUN_PANEL_H
+#define SAFESH_RUN_PANEL_H
 
 #include "run/session.h"
 #include "run/vetter.h"

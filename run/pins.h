@@ -1,6 +1,6 @@
 /* run/pins.h: keeps the review of a name that only a manifest gives on the version that is installed. */
-#ifndef SAFESH_PINS_H
-#define SAFESH_PINS_H
+#ifndef SAFESH_RUN_PINS_H
+#define SAFESH_RUN_PINS_H
 
 #include "run/run.h"
 

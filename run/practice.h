@@ -1,6 +1,6 @@
 /* run/practice.h: a scratch home and workspace to judge in, so that an example means the same anywhere. */
-#ifndef SAFESH_PRACTICE_H
-#define SAFESH_PRACTICE_H
+#ifndef SAFESH_RUN_PRACTICE_H
+#define SAFESH_RUN_PRACTICE_H
 
 #include "run/session.h"
 

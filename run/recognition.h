@@ -1,6 +1,6 @@
 /* run/recognition.h: tells the gate which packages were approved, and remembers new approvals. */
-#ifndef SAFESH_RECOGNITION_H
-#define SAFESH_RECOGNITION_H
+#ifndef SAFESH_RUN_RECOGNITION_H
+#define SAFESH_RUN_RECOGNITION_H
 
 #include "run/run.h"
 

@@ -1,6 +1,6 @@
 /* run/record.h: what the audit log is told of a run. */
-#ifndef SAFESH_RECORD_H
-#define SAFESH_RECORD_H
+#ifndef SAFESH_RUN_RECORD_H
+#define SAFESH_RUN_RECORD_H
 
 #include "run/run.h"
 #include "store/approvals.h"

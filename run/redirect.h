@@ -1,6 +1,6 @@
 /* run/redirect.h: a built-in command's redirections, which no launcher opens for it. */
-#ifndef SAFESH_REDIRECT_H
-#define SAFESH_REDIRECT_H
+#ifndef SAFESH_RUN_REDIRECT_H
+#define SAFESH_RUN_REDIRECT_H
 
 #include "run/reply.h"
 

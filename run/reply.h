@@ -1,6 +1,6 @@
 /* run/reply.h: what a built-in command is given, and how it answers. */
-#ifndef SAFESH_REPLY_H
-#define SAFESH_REPLY_H
+#ifndef SAFESH_RUN_REPLY_H
+#define SAFESH_RUN_REPLY_H
 
 #include "base/json.h"
 #include "exec/exec.h"

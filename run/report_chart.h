@@ -1,6 +1,6 @@
 /* run/report_chart.h: requests counted over time, in a fixed number of bars that widen as needed. */
-#ifndef SAFESH_REPORT_CHART_H
-#define SAFESH_REPORT_CHART_H
+#ifndef SAFESH_RUN_REPORT_CHART_H
+#define SAFESH_RUN_REPORT_CHART_H
 
 #include <stddef.h>
 #include <stdint.h>

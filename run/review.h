@@ -1,6 +1,6 @@
 /* run/review.h: settles a verdict of package.unreviewed by having the packages reviewed. */
-#ifndef SAFESH_REVIEW_H
-#define SAFESH_REVIEW_H
+#ifndef SAFESH_RUN_REVIEW_H
+#define SAFESH_RUN_REVIEW_H
 
 #include "run/run.h"
 

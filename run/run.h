@@ -1,6 +1,6 @@
 /* run/run.h: takes one request from verdict to result. Prints nothing: its caller supplies the sinks. */
-#ifndef SAFESH_RUN_H
-#define SAFESH_RUN_H
+#ifndef SAFESH_RUN_RUN_H
+#define SAFESH_RUN_RUN_H
 
 #include "exec/exec.h"
 #include "run/session.h"

@@ -1,6 +1,6 @@
 /* run/session.h: what every request of one invocation shares. */
-#ifndef SAFESH_SESSION_H
-#define SAFESH_SESSION_H
+#ifndef SAFESH_RUN_SESSION_H
+#define SAFESH_RUN_SESSION_H
 
 #include "gate/gate.h"
 

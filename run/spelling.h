@@ -1,6 +1,6 @@
 /* run/spelling.h: a plan written back as one line, with nothing lost and nothing that a terminal acts on. */
-#ifndef SAFESH_SPELLING_H
-#define SAFESH_SPELLING_H
+#ifndef SAFESH_RUN_SPELLING_H
+#define SAFESH_RUN_SPELLING_H
 
 #include "gate/plan.h"
 

@@ -1,6 +1,6 @@
 /* run/substitute.h: puts one piece of text in place of another that occurs exactly once. */
-#ifndef SAFESH_SUBSTITUTE_H
-#define SAFESH_SUBSTITUTE_H
+#ifndef SAFESH_RUN_SUBSTITUTE_H
+#define SAFESH_RUN_SUBSTITUTE_H
 
 #include "base/error.h"
 #include "base/text.h"

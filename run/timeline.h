@@ -1,6 +1,6 @@
 /* run/timeline.h: a logged request together with what the journal knows of it. */
-#ifndef SAFESH_TIMELINE_H
-#define SAFESH_TIMELINE_H
+#ifndef SAFESH_RUN_TIMELINE_H
+#define SAFESH_RUN_TIMELINE_H
 
 #include "run/reply.h"
 

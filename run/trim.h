@@ -1,6 +1,6 @@
 /* run/trim.h: a request's `head` and `tail`, as a sink in front of another. */
-#ifndef SAFESH_TRIM_H
-#define SAFESH_TRIM_H
+#ifndef SAFESH_RUN_TRIM_H
+#define SAFESH_RUN_TRIM_H
 
 #include "exec/exec.h"
 #include "run/window.h"

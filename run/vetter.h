@@ -1,6 +1,6 @@
 /* run/vetter.h: one run of safesh-vet, the program that reviews a package. */
-#ifndef SAFESH_VETTER_H
-#define SAFESH_VETTER_H
+#ifndef SAFESH_RUN_VETTER_H
+#define SAFESH_RUN_VETTER_H
 
 #include "base/finding.h"
 #include "base/json.h"

@@ -1,6 +1,6 @@
 /* run/watch.h: a sink in front of another that remembers how the stream ended. */
-#ifndef SAFESH_WATCH_H
-#define SAFESH_WATCH_H
+#ifndef SAFESH_RUN_WATCH_H
+#define SAFESH_RUN_WATCH_H
 
 #include "exec/exec.h"
 #include "run/window.h"

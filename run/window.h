@@ -1,6 +1,6 @@
 /* run/window.h: the last bytes of a stream, in fixed memory. */
-#ifndef SAFESH_WINDOW_H
-#define SAFESH_WINDOW_H
+#ifndef SAFESH_RUN_WINDOW_H
+#define SAFESH_RUN_WINDOW_H
 
 #include "base/arena.h"
 

@@ -1,6 +1,6 @@
 /* run/wire.h: requests, verdicts and results as JSON. docs/commands.md has the fields. */
-#ifndef SAFESH_WIRE_H
-#define SAFESH_WIRE_H
+#ifndef SAFESH_RUN_WIRE_H
+#define SAFESH_RUN_WIRE_H
 
 #include "base/json.h"
 #include "run/capture.h"

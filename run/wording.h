@@ -1,6 +1,6 @@
 /* run/wording.h: what safesh says of a request. Messages are raw: whoever shows one escapes it. */
-#ifndef SAFESH_WORDING_H
-#define SAFESH_WORDING_H
+#ifndef SAFESH_RUN_WORDING_H
+#define SAFESH_RUN_WORDING_H
 
 #include "run/run.h"
 

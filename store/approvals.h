@@ -1,6 +1,6 @@
 /* store/approvals.h: the questions put to the user, and the answers. docs/approvals.md has the format. */
-#ifndef SAFESH_APPROVALS_H
-#define SAFESH_APPROVALS_H
+#ifndef SAFESH_STORE_APPROVALS_H
+#define SAFESH_STORE_APPROVALS_H
 
 #include "base/json.h"
 

@@ -1,6 +1,6 @@
 /* store/audit.h: a workspace's append-only log of requests. docs/commands.md has the format. */
-#ifndef SAFESH_AUDIT_H
-#define SAFESH_AUDIT_H
+#ifndef SAFESH_STORE_AUDIT_H
+#define SAFESH_STORE_AUDIT_H
 
 #include "base/json.h"
 

@@ -1,6 +1,6 @@
 /* store/backward.h: a file's lines from last to first, at a cost that does not depend on its size. */
-#ifndef SAFESH_BACKWARD_H
-#define SAFESH_BACKWARD_H
+#ifndef SAFESH_STORE_BACKWARD_H
+#define SAFESH_STORE_BACKWARD_H
 
 #include "base/error.h"
 #include "base/text.h"

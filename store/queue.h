@@ -1,6 +1,6 @@
 /* store/queue.h: who may start and who must stop, given a roster with one's own seat. No I/O. */
-#ifndef SAFESH_QUEUE_H
-#define SAFESH_QUEUE_H
+#ifndef SAFESH_STORE_QUEUE_H
+#define SAFESH_STORE_QUEUE_H
 
 #include "store/roster.h"
 

@@ -1,6 +1,6 @@
 /* store/roster.h: the file in which all of a user's safesh processes list their commands. */
-#ifndef SAFESH_ROSTER_H
-#define SAFESH_ROSTER_H
+#ifndef SAFESH_STORE_ROSTER_H
+#define SAFESH_STORE_ROSTER_H
 
 #include "base/error.h"
 

@@ -1,6 +1,6 @@
 /* store/state.h: the files of a workspace's state folder. */
-#ifndef SAFESH_STATE_H
-#define SAFESH_STATE_H
+#ifndef SAFESH_STORE_STATE_H
+#define SAFESH_STORE_STATE_H
 
 #include "base/arena.h"
 #include "base/error.h"

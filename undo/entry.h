@@ -1,6 +1,6 @@
 /* undo/entry.h: what one request changed, as read back from the journal. */
-#ifndef SAFESH_ENTRY_H
-#define SAFESH_ENTRY_H
+#ifndef SAFESH_UNDO_ENTRY_H
+#define SAFESH_UNDO_ENTRY_H
 
 #include "undo/journal.h"
 #include "undo/state.h"

@@ -1,6 +1,6 @@
 /* undo/expiry.h: removes what the journal has kept for long enough. */
-#ifndef SAFESH_EXPIRY_H
-#define SAFESH_EXPIRY_H
+#ifndef SAFESH_UNDO_EXPIRY_H
+#define SAFESH_UNDO_EXPIRY_H
 
 #include "undo/usage.h"
 

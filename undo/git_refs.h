@@ -1,6 +1,6 @@
 /* undo/git_refs.h: tells whether a repository's refs have moved. */
-#ifndef SAFESH_GIT_REFS_H
-#define SAFESH_GIT_REFS_H
+#ifndef SAFESH_UNDO_GIT_REFS_H
+#define SAFESH_UNDO_GIT_REFS_H
 
 #include "validators/view.h"
 

@@ -1,6 +1,6 @@
 /* undo/journal.h: where a workspace's journal lies, and what it covers. docs/journal.md has the format. */
-#ifndef SAFESH_JOURNAL_H
-#define SAFESH_JOURNAL_H
+#ifndef SAFESH_UNDO_JOURNAL_H
+#define SAFESH_UNDO_JOURNAL_H
 
 #include "validators/view.h"
 

@@ -1,7 +1,7 @@
 /* undo/recorder.h: saves what a change would lose, before the change is made. Commands and undo both use it.
  */
-#ifndef SAFESH_RECORDER_H
-#define SAFESH_RECORDER_H
+#ifndef SAFESH_UNDO_RECORDER_H
+#define SAFESH_UNDO_RECORDER_H
 
 #include "undo/entry.h"
 

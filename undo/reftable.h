@@ -1,6 +1,6 @@
 /* undo/reftable.h: the refs in one table of git's reftable format. */
-#ifndef SAFESH_REFTABLE_H
-#define SAFESH_REFTABLE_H
+#ifndef SAFESH_UNDO_REFTABLE_H
+#define SAFESH_UNDO_REFTABLE_H
 
 #include "base/error.h"
 #include "base/text.h"

@@ -1,6 +1,6 @@
 /* undo/restore.h: takes requests back. It checks everything first, and records what it replaces. */
-#ifndef SAFESH_RESTORE_H
-#define SAFESH_RESTORE_H
+#ifndef SAFESH_UNDO_RESTORE_H
+#define SAFESH_UNDO_RESTORE_H
 
 #include "undo/entry.h"
 

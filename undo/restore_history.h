@@ -1,6 +1,6 @@
 /* undo/restore_history.h: which requests an undo takes back, and which others bear on it. */
-#ifndef SAFESH_RESTORE_HISTORY_H
-#define SAFESH_RESTORE_HISTORY_H
+#ifndef SAFESH_UNDO_RESTORE_HISTORY_H
+#define SAFESH_UNDO_RESTORE_HISTORY_H
 
 #include "undo/restore.h"
 

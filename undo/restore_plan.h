@@ -1,6 +1,6 @@
 /* undo/restore_plan.h: what an undo is to do at each path. The stages below run in this order. */
-#ifndef SAFESH_RESTORE_PLAN_H
-#define SAFESH_RESTORE_PLAN_H
+#ifndef SAFESH_UNDO_RESTORE_PLAN_H
+#define SAFESH_UNDO_RESTORE_PLAN_H
 
 #include "base/table.h"
 #include "undo/recorder.h"

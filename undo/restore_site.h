@@ -1,7 +1,7 @@
 /* undo/restore_site.h: an undo's way to the files. It follows no symlink, and lists on disk what it does in
  * passing (temporary names, widened modes), so that the next undo can tidy up after a kill. */
-#ifndef SAFESH_RESTORE_SITE_H
-#define SAFESH_RESTORE_SITE_H
+#ifndef SAFESH_UNDO_RESTORE_SITE_H
+#define SAFESH_UNDO_RESTORE_SITE_H
 
 #include "undo/journal.h"
 #include "undo/state.h"

@@ -1,6 +1,6 @@
 /* undo/restore_write.h: puts one item's wanted state on disk. On failure errno holds the cause. */
-#ifndef SAFESH_RESTORE_WRITE_H
-#define SAFESH_RESTORE_WRITE_H
+#ifndef SAFESH_UNDO_RESTORE_WRITE_H
+#define SAFESH_UNDO_RESTORE_WRITE_H
 
 #include "undo/restore_plan.h"
 

@@ -1,6 +1,6 @@
 /* undo/space.h: keeps the journal within `undo.keep_size` and the disk, and expires what is old. */
-#ifndef SAFESH_SPACE_H
-#define SAFESH_SPACE_H
+#ifndef SAFESH_UNDO_SPACE_H
+#define SAFESH_UNDO_SPACE_H
 
 #include "undo/entry.h"
 

@@ -1,6 +1,6 @@
 /* undo/usage.h: the account of what a journal holds. It can always be counted afresh from the entries. */
-#ifndef SAFESH_USAGE_H
-#define SAFESH_USAGE_H
+#ifndef SAFESH_UNDO_USAGE_H
+#define SAFESH_UNDO_USAGE_H
 
 #include "undo/journal.h"
 

@@ -1,6 +1,6 @@
 /* validators/access.h: what may be done at a resolved path, by the place where it lies. */
-#ifndef SAFESH_ACCESS_H
-#define SAFESH_ACCESS_H
+#ifndef SAFESH_VALIDATORS_ACCESS_H
+#define SAFESH_VALIDATORS_ACCESS_H
 
 #include "validators/inquiry.h"
 #include "validators/resolve.h"

@@ -1,6 +1,6 @@
 /* validators/checks.h: what a rule file cannot say. A rule calls one by name, with `check:`. */
-#ifndef SAFESH_CHECKS_H
-#define SAFESH_CHECKS_H
+#ifndef SAFESH_VALIDATORS_CHECKS_H
+#define SAFESH_VALIDATORS_CHECKS_H
 
 #include "rules/invocation.h"
 #include "validators/inquiry.h"

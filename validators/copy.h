@@ -1,6 +1,6 @@
 /* validators/copy.h: the names that cp, mv, ln and install make, which their arguments only imply. */
-#ifndef SAFESH_COPY_H
-#define SAFESH_COPY_H
+#ifndef SAFESH_VALIDATORS_COPY_H
+#define SAFESH_VALIDATORS_COPY_H
 
 #include "validators/checks.h"
 

@@ -1,6 +1,6 @@
 /* validators/devices.h: adds the devices and sockets that the user grants to the view. */
-#ifndef SAFESH_DEVICES_H
-#define SAFESH_DEVICES_H
+#ifndef SAFESH_VALIDATORS_DEVICES_H
+#define SAFESH_VALIDATORS_DEVICES_H
 
 #include "validators/regions.h"
 

@@ -1,6 +1,6 @@
 /* validators/file_url.h: a `file:` URL is a path by another spelling. */
-#ifndef SAFESH_FILE_URL_H
-#define SAFESH_FILE_URL_H
+#ifndef SAFESH_VALIDATORS_FILE_URL_H
+#define SAFESH_VALIDATORS_FILE_URL_H
 
 #include "validators/checks.h"
 

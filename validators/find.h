@@ -1,6 +1,6 @@
 /* validators/find.h: what `find -delete` would take. */
-#ifndef SAFESH_FIND_H
-#define SAFESH_FIND_H
+#ifndef SAFESH_VALIDATORS_FIND_H
+#define SAFESH_VALIDATORS_FIND_H
 
 #include "validators/checks.h"
 

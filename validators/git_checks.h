@@ -1,6 +1,6 @@
 /* validators/git_checks.h: what git's rule cannot say. docs/git.md has the policy. */
-#ifndef SAFESH_GIT_CHECKS_H
-#define SAFESH_GIT_CHECKS_H
+#ifndef SAFESH_VALIDATORS_GIT_CHECKS_H
+#define SAFESH_VALIDATORS_GIT_CHECKS_H
 
 #include "validators/checks.h"
 

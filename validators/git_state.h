@@ -1,6 +1,6 @@
 /* validators/git_state.h: a repository's settings and refs, as git itself reports them. */
-#ifndef SAFESH_GIT_STATE_H
-#define SAFESH_GIT_STATE_H
+#ifndef SAFESH_VALIDATORS_GIT_STATE_H
+#define SAFESH_VALIDATORS_GIT_STATE_H
 
 #include "validators/inquiry.h"
 

@@ -1,6 +1,6 @@
 /* validators/gitdir.h: finds the workspace's git folders without running git. */
-#ifndef SAFESH_GITDIR_H
-#define SAFESH_GITDIR_H
+#ifndef SAFESH_VALIDATORS_GITDIR_H
+#define SAFESH_VALIDATORS_GITDIR_H
 
 #include "validators/regions.h"
 

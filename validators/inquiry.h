@@ -1,6 +1,6 @@
 /* validators/inquiry.h: what a validator is told, and where it answers. */
-#ifndef SAFESH_INQUIRY_H
-#define SAFESH_INQUIRY_H
+#ifndef SAFESH_VALIDATORS_INQUIRY_H
+#define SAFESH_VALIDATORS_INQUIRY_H
 
 #include "base/finding.h"
 #include "base/text.h"

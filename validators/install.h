@@ -1,7 +1,7 @@
 /* validators/install.h: the checks that list, in `inquiry->wanted`, what a command would download.
  * They ask about what no review can vouch for. gate/packages.h judges the list. */
-#ifndef SAFESH_INSTALL_H
-#define SAFESH_INSTALL_H
+#ifndef SAFESH_VALIDATORS_INSTALL_H
+#define SAFESH_VALIDATORS_INSTALL_H
 
 #include "validators/checks.h"
 

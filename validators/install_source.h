@@ -1,6 +1,6 @@
 /* validators/install_source.h: the options and variables that send an installer to another registry. */
-#ifndef SAFESH_INSTALL_SOURCE_H
-#define SAFESH_INSTALL_SOURCE_H
+#ifndef SAFESH_VALIDATORS_INSTALL_SOURCE_H
+#define SAFESH_VALIDATORS_INSTALL_SOURCE_H
 
 #include "validators/inquiry.h"
 

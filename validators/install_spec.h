@@ -1,6 +1,6 @@
 /* validators/install_spec.h: what one word of an install command stands for, in each ecosystem. No I/O. */
-#ifndef SAFESH_INSTALL_SPEC_H
-#define SAFESH_INSTALL_SPEC_H
+#ifndef SAFESH_VALIDATORS_INSTALL_SPEC_H
+#define SAFESH_VALIDATORS_INSTALL_SPEC_H
 
 #include "validators/wanted.h"
 

@@ -1,6 +1,6 @@
 /* validators/lock_read.h: which versions of one package a lock file holds, from its text. No I/O. */
-#ifndef SAFESH_LOCK_READ_H
-#define SAFESH_LOCK_READ_H
+#ifndef SAFESH_VALIDATORS_LOCK_READ_H
+#define SAFESH_VALIDATORS_LOCK_READ_H
 
 #include "rules/package.h"
 

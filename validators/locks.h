@@ -1,6 +1,6 @@
 /* validators/locks.h: the lock file that a tool goes by, and what it holds. */
-#ifndef SAFESH_LOCKS_H
-#define SAFESH_LOCKS_H
+#ifndef SAFESH_VALIDATORS_LOCKS_H
+#define SAFESH_VALIDATORS_LOCKS_H
 
 #include "validators/inquiry.h"
 

@@ -1,6 +1,6 @@
 /* validators/manifest_files.h: finds and reads manifests, and those that they lead to, at a bounded cost. */
-#ifndef SAFESH_MANIFEST_FILES_H
-#define SAFESH_MANIFEST_FILES_H
+#ifndef SAFESH_VALIDATORS_MANIFEST_FILES_H
+#define SAFESH_VALIDATORS_MANIFEST_FILES_H
 
 #include "validators/inquiry.h"
 #include "validators/manifest_read.h"

@@ -1,6 +1,6 @@
 /* validators/manifest_read.h: what one manifest declares, from its text. No I/O. */
-#ifndef SAFESH_MANIFEST_READ_H
-#define SAFESH_MANIFEST_READ_H
+#ifndef SAFESH_VALIDATORS_MANIFEST_READ_H
+#define SAFESH_VALIDATORS_MANIFEST_READ_H
 
 #include "base/json.h"
 #include "base/text.h"

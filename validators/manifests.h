@@ -1,6 +1,6 @@
 /* validators/manifests.h: the packages that a project's files declare. */
-#ifndef SAFESH_MANIFESTS_H
-#define SAFESH_MANIFESTS_H
+#ifndef SAFESH_VALIDATORS_MANIFESTS_H
+#define SAFESH_VALIDATORS_MANIFESTS_H
 
 #include "rules/package.h"
 #include "validators/inquiry.h"

@@ -1,6 +1,6 @@
 /* validators/outputs.h: builds that empty their output folder first. */
-#ifndef SAFESH_OUTPUTS_H
-#define SAFESH_OUTPUTS_H
+#ifndef SAFESH_VALIDATORS_OUTPUTS_H
+#define SAFESH_VALIDATORS_OUTPUTS_H
 
 #include "validators/checks.h"
 

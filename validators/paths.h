@@ -1,6 +1,6 @@
 /* validators/paths.h: may this path be used in this role? */
-#ifndef SAFESH_PATHS_H
-#define SAFESH_PATHS_H
+#ifndef SAFESH_VALIDATORS_PATHS_H
+#define SAFESH_VALIDATORS_PATHS_H
 
 #include "rules/invocation.h"
 #include "validators/inquiry.h"

@@ -1,6 +1,6 @@
 /* validators/patterns.h: the lists in the settings that pick secrets, tests and build scripts. No I/O. */
-#ifndef SAFESH_PATTERNS_H
-#define SAFESH_PATTERNS_H
+#ifndef SAFESH_VALIDATORS_PATTERNS_H
+#define SAFESH_VALIDATORS_PATTERNS_H
 
 #include "base/vec.h"
 

@@ -1,6 +1,6 @@
 /* validators/regions.h: fills in the view's table of regions. For view.c and its parts. */
-#ifndef SAFESH_REGIONS_H
-#define SAFESH_REGIONS_H
+#ifndef SAFESH_VALIDATORS_REGIONS_H
+#define SAFESH_VALIDATORS_REGIONS_H
 
 #include "validators/view.h"
 

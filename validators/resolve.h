@@ -1,6 +1,6 @@
 /* validators/resolve.h: follows a path as the kernel will inside the sandbox, missing tails included. */
-#ifndef SAFESH_RESOLVE_H
-#define SAFESH_RESOLVE_H
+#ifndef SAFESH_VALIDATORS_RESOLVE_H
+#define SAFESH_VALIDATORS_RESOLVE_H
 
 #include "validators/view.h"
 

@@ -1,6 +1,6 @@
 /* validators/rm.h: what a delete must pass, beyond being allowed to write there. */
-#ifndef SAFESH_RM_H
-#define SAFESH_RM_H
+#ifndef SAFESH_VALIDATORS_RM_H
+#define SAFESH_VALIDATORS_RM_H
 
 #include "rules/invocation.h"
 #include "validators/inquiry.h"

@@ -1,6 +1,6 @@
 /* validators/rsync.h: what rsync would bring, and what `--delete` would take. */
-#ifndef SAFESH_RSYNC_H
-#define SAFESH_RSYNC_H
+#ifndef SAFESH_VALIDATORS_RSYNC_H
+#define SAFESH_VALIDATORS_RSYNC_H
 
 #include "validators/checks.h"
 

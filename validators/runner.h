@@ -1,6 +1,6 @@
 /* validators/runner.h: whether npx and its like find their program in the project, or would download it. */
-#ifndef SAFESH_RUNNER_H
-#define SAFESH_RUNNER_H
+#ifndef SAFESH_VALIDATORS_RUNNER_H
+#define SAFESH_VALIDATORS_RUNNER_H
 
 #include "validators/checks.h"
 

@@ -1,6 +1,6 @@
 /* validators/strict.h: the strict profile's guard on tests and build scripts. Idle in the other profiles. */
-#ifndef SAFESH_STRICT_H
-#define SAFESH_STRICT_H
+#ifndef SAFESH_VALIDATORS_STRICT_H
+#define SAFESH_VALIDATORS_STRICT_H
 
 #include "rules/invocation.h"
 #include "validators/inquiry.h"

@@ -1,6 +1,6 @@
 /* validators/tar.h: tar's paths, whose roles depend on its mode and on each `-C` before them. */
-#ifndef SAFESH_TAR_H
-#define SAFESH_TAR_H
+#ifndef SAFESH_VALIDATORS_TAR_H
+#define SAFESH_VALIDATORS_TAR_H
 
 #include "validators/checks.h"
 

@@ -1,6 +1,6 @@
 /* validators/toolchains.h: shows the toolchains that PATH leads to, and nothing else of their homes. */
-#ifndef SAFESH_TOOLCHAINS_H
-#define SAFESH_TOOLCHAINS_H
+#ifndef SAFESH_VALIDATORS_TOOLCHAINS_H
+#define SAFESH_VALIDATORS_TOOLCHAINS_H
 
 #include "validators/regions.h"
 

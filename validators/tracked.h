@@ -1,6 +1,6 @@
 /* validators/tracked.h: reads git's index, without the cost of starting git. */
-#ifndef SAFESH_TRACKED_H
-#define SAFESH_TRACKED_H
+#ifndef SAFESH_VALIDATORS_TRACKED_H
+#define SAFESH_VALIDATORS_TRACKED_H
 
 #include "validators/view.h"
 

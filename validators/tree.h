@@ -1,6 +1,6 @@
 /* validators/tree.h: a look at what a folder holds, at a bounded cost. */
-#ifndef SAFESH_TREE_H
-#define SAFESH_TREE_H
+#ifndef SAFESH_VALIDATORS_TREE_H
+#define SAFESH_VALIDATORS_TREE_H
 
 #include "validators/inquiry.h"
 

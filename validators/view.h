@@ -1,6 +1,6 @@
 /* validators/view.h: what the sandbox sees. One table serves the path checks and the mounts alike. */
-#ifndef SAFESH_VIEW_H
-#define SAFESH_VIEW_H
+#ifndef SAFESH_VALIDATORS_VIEW_H
+#define SAFESH_VALIDATORS_VIEW_H
 
 #include "rules/config.h"
 

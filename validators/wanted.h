@@ -1,6 +1,6 @@
 /* validators/wanted.h: a package that a command would download, and how the command spells it. */
-#ifndef SAFESH_WANTED_H
-#define SAFESH_WANTED_H
+#ifndef SAFESH_VALIDATORS_WANTED_H
+#define SAFESH_VALIDATORS_WANTED_H
 
 #include "rules/invocation.h"
 #include "rules/package.h"

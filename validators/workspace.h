@@ -1,6 +1,6 @@
 /* validators/workspace.h: which folder is the workspace, and which folders never can be. */
-#ifndef SAFESH_WORKSPACE_H
-#define SAFESH_WORKSPACE_H
+#ifndef SAFESH_VALIDATORS_WORKSPACE_H
+#define SAFESH_VALIDATORS_WORKSPACE_H
 
 #include "validators/regions.h"
 

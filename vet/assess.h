@@ -1,6 +1,6 @@
 /* vet/assess.h: one package's review: fetches the facts, applies the policy and asks the reviewer. */
-#ifndef SAFESH_ASSESS_H
-#define SAFESH_ASSESS_H
+#ifndef SAFESH_VET_ASSESS_H
+#define SAFESH_VET_ASSESS_H
 
 #include "vet/policy.h"
 

@@ -1,6 +1,6 @@
 /* vet/cache.h: replies kept on disk for a while. A cache that cannot be read or written is merely empty. */
-#ifndef SAFESH_CACHE_H
-#define SAFESH_CACHE_H
+#ifndef SAFESH_VET_CACHE_H
+#define SAFESH_VET_CACHE_H
 
 #include "rules/config.h"
 #include "vet/http.h"

@@ -1,6 +1,6 @@
 /* vet/evidence.h: a dossier as JSON, the same for the reviewer and for the user. */
-#ifndef SAFESH_EVIDENCE_H
-#define SAFESH_EVIDENCE_H
+#ifndef SAFESH_VET_EVIDENCE_H
+#define SAFESH_VET_EVIDENCE_H
 
 #include "vet/policy.h"
 

@@ -1,6 +1,6 @@
 /* vet/http.h: HTTP requests, several at once, bounded in time, size, redirects and retries. */
-#ifndef SAFESH_HTTP_H
-#define SAFESH_HTTP_H
+#ifndef SAFESH_VET_HTTP_H
+#define SAFESH_VET_HTTP_H
 
 #include "base/text.h"
 #include "base/vec.h"

@@ -1,6 +1,6 @@
 /* vet/policy.h: from the facts about a package to a decision. No I/O. */
-#ifndef SAFESH_POLICY_H
-#define SAFESH_POLICY_H
+#ifndef SAFESH_VET_POLICY_H
+#define SAFESH_VET_POLICY_H
 
 #include "base/finding.h"
 #include "vet/reviewer.h"

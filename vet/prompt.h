@@ -1,6 +1,6 @@
 /* vet/prompt.h: what the reviewer is asked, and how its answer is read. */
-#ifndef SAFESH_PROMPT_H
-#define SAFESH_PROMPT_H
+#ifndef SAFESH_VET_PROMPT_H
+#define SAFESH_VET_PROMPT_H
 
 #include "vet/reviewer.h"
 

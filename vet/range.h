@@ -1,6 +1,6 @@
 /* vet/range.h: the versions that a requirement admits, and the one that its package manager would take. */
-#ifndef SAFESH_RANGE_H
-#define SAFESH_RANGE_H
+#ifndef SAFESH_VET_RANGE_H
+#define SAFESH_VET_RANGE_H
 
 #include "vet/facts.h"
 #include "vet/version.h"

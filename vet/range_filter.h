@@ -1,6 +1,6 @@
 /* vet/range_filter.h: which of some versions a tool would keep for a requirement. Needs no facts. */
-#ifndef SAFESH_RANGE_FILTER_H
-#define SAFESH_RANGE_FILTER_H
+#ifndef SAFESH_VET_RANGE_FILTER_H
+#define SAFESH_VET_RANGE_FILTER_H
 
 #include "rules/package.h"
 

@@ -1,6 +1,6 @@
 /* vet/reviewer.h: asks a separate LLM about one release. */
-#ifndef SAFESH_REVIEWER_H
-#define SAFESH_REVIEWER_H
+#ifndef SAFESH_VET_REVIEWER_H
+#define SAFESH_VET_REVIEWER_H
 
 #include "base/json.h"
 #include "rules/config.h"

@@ -1,6 +1,6 @@
 /* vet/reviewer_api.h: puts the question to a model's HTTP API. */
-#ifndef SAFESH_REVIEWER_API_H
-#define SAFESH_REVIEWER_API_H
+#ifndef SAFESH_VET_REVIEWER_API_H
+#define SAFESH_VET_REVIEWER_API_H
 
 #include "base/text.h"
 #include "rules/config.h"

@@ -1,6 +1,6 @@
 /* vet/reviewer_command.h: puts the prompt to the user's own program, which runs outside the sandbox. */
-#ifndef SAFESH_REVIEWER_COMMAND_H
-#define SAFESH_REVIEWER_COMMAND_H
+#ifndef SAFESH_VET_REVIEWER_COMMAND_H
+#define SAFESH_VET_REVIEWER_COMMAND_H
 
 #include "base/text.h"
 #include "rules/config.h"

@@ -1,6 +1,6 @@
 /* vet/source_query.h: requests to the sources of facts. Those made before any is read travel together. */
-#ifndef SAFESH_SOURCE_QUERY_H
-#define SAFESH_SOURCE_QUERY_H
+#ifndef SAFESH_VET_SOURCE_QUERY_H
+#define SAFESH_VET_SOURCE_QUERY_H
 
 #include "base/json.h"
 #include "rules/config.h"

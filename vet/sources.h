@@ -1,6 +1,6 @@
 /* vet/sources.h: the sources of facts, one file each, and what they share. */
-#ifndef SAFESH_SOURCES_H
-#define SAFESH_SOURCES_H
+#ifndef SAFESH_VET_SOURCES_H
+#define SAFESH_VET_SOURCES_H
 
 #include "vet/facts.h"
 #include "vet/source_query.h"

@@ -1,6 +1,6 @@
 /* vet/version.h: each ecosystem's versions, read into one form that sorts as the ecosystem does. */
-#ifndef SAFESH_VERSION_H
-#define SAFESH_VERSION_H
+#ifndef SAFESH_VET_VERSION_H
+#define SAFESH_VET_VERSION_H
 
 #include "rules/package.h"
 

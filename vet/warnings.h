@@ -1,6 +1,6 @@
 /* vet/warnings.h: signs that a package may not be what it seems. None of them denies it. */
-#ifndef SAFESH_WARNINGS_H
-#define SAFESH_WARNINGS_H
+#ifndef SAFESH_VET_WARNINGS_H
+#define SAFESH_VET_WARNINGS_H
 
 #include "vet/facts.h"
 

@@ -1,6 +1,6 @@
 /* tests/exec/abi.h: system calls by number, in each ABI that this program can call in. */
-#ifndef SAFESH_ABI_H
-#define SAFESH_ABI_H
+#ifndef SAFESH_TESTS_EXEC_ABI_H
+#define SAFESH_TESTS_EXEC_ABI_H
 
 enum abi {
     ABI_NATIVE,

@@ -1,7 +1,7 @@
 /* tests/exec/script.h: project code that the gate cannot see into, so that only the sandbox stands in its
  * way. */
-#ifndef SAFESH_SCRIPT_H
-#define SAFESH_SCRIPT_H
+#ifndef SAFESH_TESTS_EXEC_SCRIPT_H
+#define SAFESH_TESTS_EXEC_SCRIPT_H
 
 #include "tests/support/fixture.h"
 

@@ -1,6 +1,6 @@
 /* tests/exec/wire.h: both ends of TCP connections on the host's loopback, played by the test itself. */
-#ifndef SAFESH_WIRE_H
-#define SAFESH_WIRE_H
+#ifndef SAFESH_TESTS_EXEC_WIRE_H
+#define SAFESH_TESTS_EXEC_WIRE_H
 
 #include <stdbool.h>
 #include <stddef.h>

@@ -1,6 +1,6 @@
 /* tests/gate/expansion.h: expands lines in a small view of the fixture, with no rule involved. */
-#ifndef SAFESH_EXPANSION_H
-#define SAFESH_EXPANSION_H
+#ifndef SAFESH_TESTS_GATE_EXPANSION_H
+#define SAFESH_TESTS_GATE_EXPANSION_H
 
 #include "gate/expand.h"
 #include "parser/parser.h"

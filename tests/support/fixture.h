@@ -1,8 +1,8 @@
 /* tests/support/fixture.h: a scratch home with a git workspace in it, and ways to call safesh there.
  * Every function fails the test itself if it cannot do its job. Each test has a process of its own,
  * so there is one fixture: `TestSuite(name, .init = fixture_open, .fini = fixture_close)`. */
-#ifndef SAFESH_FIXTURE_H
-#define SAFESH_FIXTURE_H
+#ifndef SAFESH_TESTS_SUPPORT_FIXTURE_H
+#define SAFESH_TESTS_SUPPORT_FIXTURE_H
 
 #include "base/vec.h"
 

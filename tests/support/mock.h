@@ -1,7 +1,7 @@
 /* tests/support/mock.h: HTTP servers on the host's loopback, and tiny package registries on them.
  * They need the fixture, and end with the test's process. What they serve may change while they run. */
-#ifndef SAFESH_MOCK_H
-#define SAFESH_MOCK_H
+#ifndef SAFESH_TESTS_SUPPORT_MOCK_H
+#define SAFESH_TESTS_SUPPORT_MOCK_H
 
 #include "tests/support/fixture.h"
 

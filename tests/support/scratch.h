@@ -1,6 +1,6 @@
 /* tests/support/scratch.h: folders that tests and benchmarks may ruin. */
-#ifndef SAFESH_SCRATCH_H
-#define SAFESH_SCRATCH_H
+#ifndef SAFESH_TESTS_SUPPORT_SCRATCH_H
+#define SAFESH_TESTS_SUPPORT_SCRATCH_H
 
 #include "base/arena.h"
 

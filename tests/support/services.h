@@ -1,6 +1,6 @@
 /* tests/support/services.h: the registries' metadata, GitHub, deps.dev and OSV, on mock servers. */
-#ifndef SAFESH_SERVICES_H
-#define SAFESH_SERVICES_H
+#ifndef SAFESH_TESTS_SUPPORT_SERVICES_H
+#define SAFESH_TESTS_SUPPORT_SERVICES_H
 
 #include "tests/support/mock.h"
 

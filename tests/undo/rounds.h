@@ -1,7 +1,7 @@
 /* tests/undo/rounds.h: seeded rounds of random changes to a random tree. A round depends on its seed alone,
  * so SAFESH_TEST_SEED repeats one. */
-#ifndef SAFESH_ROUNDS_H
-#define SAFESH_ROUNDS_H
+#ifndef SAFESH_TESTS_UNDO_ROUNDS_H
+#define SAFESH_TESTS_UNDO_ROUNDS_H
 
 #include "tests/undo/trial.h"
 

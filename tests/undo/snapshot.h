@@ -1,7 +1,7 @@
 /* tests/undo/snapshot.h: everything about a tree that an undo promises to bring back. It shares no code with
  * the journal, whose judge it is. */
-#ifndef SAFESH_SNAPSHOT_H
-#define SAFESH_SNAPSHOT_H
+#ifndef SAFESH_TESTS_UNDO_SNAPSHOT_H
+#define SAFESH_TESTS_UNDO_SNAPSHOT_H
 
 #include "base/text.h"
 #include "base/vec.h"

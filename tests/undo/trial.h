@@ -1,6 +1,6 @@
 /* tests/undo/trial.h: runs requests through the real program, takes them back, and judges the tree. */
-#ifndef SAFESH_TRIAL_H
-#define SAFESH_TRIAL_H
+#ifndef SAFESH_TESTS_UNDO_TRIAL_H
+#define SAFESH_TESTS_UNDO_TRIAL_H
 
 #include "tests/support/fixture.h"
 #include "tests/undo/snapshot.h"

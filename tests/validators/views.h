@@ -1,6 +1,6 @@
 /* tests/validators/views.h: builds the view of the fixture, in the test's own process. */
-#ifndef SAFESH_TEST_VIEWS_H
-#define SAFESH_TEST_VIEWS_H
+#ifndef SAFESH_TESTS_VALIDATORS_VIEWS_H
+#define SAFESH_TESTS_VALIDATORS_VIEWS_H
 
 #include "tests/support/fixture.h"
 #include "validators/view.h"

@@ -1,6 +1,6 @@
 /* tests/undo/programs/faults.h: what a test shares with safesh-faulty, in a file that both map. */
-#ifndef SAFESH_FAULTS_H
-#define SAFESH_FAULTS_H
+#ifndef SAFESH_TESTS_UNDO_PROGRAMS_FAULTS_H
+#define SAFESH_TESTS_UNDO_PROGRAMS_FAULTS_H
 
 #include <stdatomic.h>
 #include <stdbool.h>
