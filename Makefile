@@ -1,8 +1,9 @@
 # `make` builds build/safesh and build/safesh-vet, and installs nothing. docs/development.md has the other targets.
 BUILD ?= build
 CFLAGS ?= -O2 -g
-# From the lowest to the highest: a layer includes only those before it.
-LAYERS := base lexer parser rules validators gate store undo exec vet run mcp cli
+FOLDERS := $(shell awk -F '[/ ]' '/^[a-z]/ && !seen[$$1]++ { print $$1 }' tools/layers.txt)
+# The files that match a pattern, in some folders and two levels below them.
+below = $(wildcard $(foreach depth,/ /*/ /*/*/,$(addsuffix $(depth)$(2),$(1))))
 # Each shared library slows every start, so these are linked statically where the system has an archive.
 STATIC ?= yaml pcre2-8 seccomp
 PACKAGES := yaml-0.1 libpcre2-8 libcjson libseccomp
@@ -31,7 +32,7 @@ objects = $(patsubst %.c,$(BUILD)/%.o,$(sort $(1)))
 GENERATED := $(BUILD)/builtin_rules.o $(BUILD)/filters.o
 LIBRARY := $(BUILD)/libsafesh.a
 VET_LIBRARY := $(BUILD)/libvet.a
-VET_ONLY := $(filter-out vet/version.c vet/range.c vet/range_%.c,$(wildcard vet/*.c))
+VET_SOURCES := $(wildcard vet/*.c vet/sources/*.c)
 CURL = $(shell pkg-config --libs libcurl)
 
 # The programs. Loading libcurl takes longer than a whole check, so safesh leaves it to safesh-vet.
@@ -43,14 +44,14 @@ $(BUILD)/safesh: $(BUILD)/cli/main.o $(LIBRARY) | $(if $(and $(STATIC),$(if $(SA
 	$(LINK)
 
 $(BUILD)/safesh-launcher: LIBS = -lseccomp
-$(BUILD)/safesh-launcher: $(BUILD)/exec/main.o $(LIBRARY)
+$(BUILD)/safesh-launcher: $(BUILD)/exec/sandbox/main.o $(LIBRARY)
 	$(LINK:-pie=-static-pie)
 
 $(BUILD)/safesh-vet: $(BUILD)/vet/main.o $(VET_LIBRARY) $(LIBRARY)
 	$(LINK) $(CURL)
 
-$(LIBRARY): $(call objects,$(filter-out %/main.c $(VET_ONLY),$(wildcard $(LAYERS:=/*.c)))) $(GENERATED)
-$(VET_LIBRARY): $(call objects,$(filter-out %/main.c,$(VET_ONLY)))
+$(LIBRARY): $(call objects,$(filter-out %/main.c $(VET_SOURCES),$(call below,$(FOLDERS),*.c))) $(GENERATED)
+$(VET_LIBRARY): $(call objects,$(filter-out %/main.c,$(VET_SOURCES)))
 $(LIBRARY) $(VET_LIBRARY):
 	@mkdir -p $(@D)
 	$(RM) $@
@@ -63,7 +64,7 @@ $(BUILD)/builtin_rules.c: tools/embed-rules.awk $(wildcard rules.d rules.d/*.yam
 $(BUILD)/filters.c: $(BUILD)/print-filters
 	$< >$@
 
-$(BUILD)/print-filters: $(call objects,tools/print-filters.c exec/filter.c exec/calls.c exec/memfile.c $(wildcard base/*.c))
+$(BUILD)/print-filters: $(call objects,tools/print-filters.c exec/sandbox/seccomp.c exec/sandbox/syscalls.c base/memfile.c $(wildcard base/*.c))
 	$(LINK)
 
 $(GENERATED): %.o: %.c
@@ -71,7 +72,7 @@ $(GENERATED): %.o: %.c
 
 # Embedded with .incbin, which the compiler does not list as a dependency.
 $(BUILD)/gate/node.o: $(wildcard gate/*.cjs gate/*.sh)
-$(BUILD)/run/decode.o: run/decode.py
+$(BUILD)/run/packages/toml_xml.o: run/packages/decode.py
 
 $(BUILD)/%.o: %.c
 	@mkdir -p $(@D)
@@ -79,11 +80,11 @@ $(BUILD)/%.o: %.c
 
 # Tests. TESTS chooses the files to build, and TEST_FLAGS goes to Criterion.
 
-ALL_TESTS := $(wildcard tests/*/test_*.c)
+ALL_TESTS := $(call below,tests,test_*.c)
 TESTS ?= $(ALL_TESTS)
-# Any other C file in a folder of tests is shared by those tests.
-TEST_HELPERS := $(filter-out $(ALL_TESTS) tests/support/replay.c, \
-	$(wildcard $(addsuffix *.c,$(sort tests/support/ $(dir $(TESTS)))))) fuzz/bash_model.c
+# Any other C file among the tests is a helper, unless it is a program of its own.
+TEST_PROGRAMS := $(wildcard tests/*/programs/*.c) tests/support/replay.c tests/coverage/counts.c
+TEST_HELPERS := $(filter-out $(ALL_TESTS) $(TEST_PROGRAMS),$(call below,tests,*.c)) fuzz/bash_model.c
 
 test: suite replay
 
@@ -128,16 +129,16 @@ test-guards: FORCE
 
 # Line coverage of the programs under the suite. COVERED/missed.txt then lists the lines that never ran.
 
-COVERAGE_FLOORS := lexer=95 parser=95 rules=95 validators=95 gate=95 all=85
+COVERAGE_FLOORS := lexer=95 parser=95 config=95 rules=95 view=95 validators=95 gate=95 steps=95 all=85
 COVERED := $(BUILD)/coverage
 
 # It starts afresh, since gcovr would also count what a source that is gone left behind.
 coverage: $(COVERED)/counts.o FORCE
-	$(RM) -r $(addprefix $(COVERED)/,$(LAYERS) *.gcda)
+	$(RM) -r $(addprefix $(COVERED)/,$(FOLDERS) *.gcda)
 	$(MAKE) BUILD=$(COVERED) CFLAGS='-O0 -fprofile-arcs -ftest-coverage -fprofile-update=atomic' \
 		TEST_CFLAGS='-fno-profile-arcs -fno-test-coverage' LDFLAGS='$< -Wl,--wrap=_exit,--wrap=__gcov_exit' suite
-	gcovr $(LAYERS:%=--filter %/) --txt $(COVERED)/missed.txt --csv $(COVERED)/lines.csv $(COVERED)
-	awk -v layers='$(LAYERS)' -v floors='$(COVERAGE_FLOORS)' -f tools/coverage.awk $(COVERED)/lines.csv
+	gcovr $(FOLDERS:%=--filter %/) --txt $(COVERED)/missed.txt --csv $(COVERED)/lines.csv $(COVERED)
+	awk -v layers='$(FOLDERS)' -v floors='$(COVERAGE_FLOORS)' -f tools/coverage.awk $(COVERED)/lines.csv
 
 $(COVERED)/counts.o: tests/coverage/counts.c
 	@mkdir -p $(@D)
@@ -203,11 +204,11 @@ $(BUILD)/safesh-bench: $(call objects,$(wildcard bench/*.c) tests/support/scratc
 
 # Lint. Each file is a job for clang-tidy, so use -j.
 
-C_FILES := $(wildcard $(addsuffix /*.[ch],$(LAYERS) tests/* tests/*/programs fuzz bench tools))
+C_FILES := $(call below,$(FOLDERS) tests fuzz bench tools,*.[ch])
 OTHER_FILES = $(shell find .ci tools tests bench run -type f)
 SHELL_FILES = $(shell grep -lE '^.!.*[/ ](ba)?sh$$' $(filter-out %.c,$(OTHER_FILES)))
 PYTHON_FILES = $(filter %.py,$(OTHER_FILES))
-NODE_FILES = $(wildcard $(LAYERS:=/*.cjs) tests/clients/*.cjs)
+NODE_FILES = $(wildcard $(FOLDERS:=/*.cjs) tests/clients/*.cjs)
 TYPED_FILES = $(filter-out tests/%,$(PYTHON_FILES))
 
 lint: lint-format lint-includes lint-guards lint-scripts $(addprefix tidy/,$(filter %.c,$(C_FILES)))
@@ -216,14 +217,14 @@ lint-format:
 	clang-format --dry-run --Werror $(C_FILES)
 
 lint-includes:
-	awk -v layers='$(LAYERS)' -f tools/check-includes.awk $(wildcard $(LAYERS:=/*.[ch]))
+	awk -f tools/check-includes.awk tools/layers.txt $(call below,$(FOLDERS),*.[ch])
 
 lint-guards:
 	python3 tools/guards.py --check
 
 # A node that is not Debian's own needs NODE_PATH to find the modules of Debian's eslint.
 lint-scripts:
-	shellcheck $(SHELL_FILES) $(wildcard $(LAYERS:=/*.sh))
+	shellcheck $(SHELL_FILES) $(wildcard $(FOLDERS:=/*.sh))
 	$(if $(PYTHON_FILES),flake8 $(PYTHON_FILES))
 	$(if $(NODE_FILES),NODE_PATH=/usr/share/nodejs eslint --format unix --max-warnings 0 $(NODE_FILES))
 	$(if $(TYPED_FILES),mypy --strict $(TYPED_FILES))
@@ -242,4 +243,4 @@ include packaging/install.mk
 .DELETE_ON_ERROR:
 .PRECIOUS: $(BUILD)/%.o $(BUILD)/replay_% $(BUILD)/fuzz_%
 MAKEFLAGS += --no-builtin-rules --no-print-directory
--include $(wildcard $(BUILD)/*.d $(addprefix $(BUILD)/,$(LAYERS:=/*.d) tests/*/*.d tests/*/*/*.d fuzz/*.d bench/*.d tools/*.d))
+-include $(wildcard $(BUILD)/*.d) $(call below,$(addprefix $(BUILD)/,$(FOLDERS) tests fuzz bench tools),*.d)

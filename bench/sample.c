@@ -1,7 +1,7 @@
 #include "bench/sample.h"
 
 #include "base/file.h"
-#include "exec/tree.h"
+#include "exec/sandbox/rootfs.h"
 
 #include <fcntl.h>
 #include <net/if.h>

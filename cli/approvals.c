@@ -1,8 +1,8 @@
 /* cli/approvals.c: `safesh pending`, `approve` and `reject`. */
 #include "base/quote.h"
 #include "cli/cli.h"
-#include "run/consent.h"
-#include "run/timeline.h"
+#include "run/approval.h"
+#include "run/builtins/timeline.h"
 
 #include <stdio.h>
 

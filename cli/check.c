@@ -1,10 +1,10 @@
 /* cli/check.c: `safesh check`, for one command or a batch. */
 #include "cli/cli.h"
 #include "cli/lines.h"
-#include "run/consent.h"
-#include "run/facts.h"
-#include "run/wire.h"
-#include "run/wording.h"
+#include "run/approval.h"
+#include "run/git_queries.h"
+#include "run/output/json.h"
+#include "run/output/messages.h"
 
 #include <errno.h>
 #include <stdio.h>

@@ -5,13 +5,13 @@
 #include "base/path.h"
 #include "base/quote.h"
 #include "cli/cli.h"
-#include "cli/init.h"
-#include "exec/bwrap.h"
-#include "exec/cgroup.h"
-#include "exec/diagnosis.h"
+#include "cli/init/init.h"
 #include "exec/exec.h"
-#include "exec/loopback.h"
-#include "run/vetter.h"
+#include "exec/host/diagnosis.h"
+#include "exec/limits/cgroup.h"
+#include "exec/netns/client.h"
+#include "exec/sandbox/bwrap.h"
+#include "run/packages/vet_process.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,9 +1,9 @@
 /* cli/explain.c: `safesh rules explain`. */
 #include "base/quote.h"
 #include "cli/rules.h"
-#include "run/consent.h"
-#include "run/spelling.h"
-#include "run/wire.h"
+#include "run/approval.h"
+#include "run/output/json.h"
+#include "run/output/plan_text.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -2,8 +2,8 @@
 #include "base/memory.h"
 #include "cli/options.h"
 #include "exec/exec.h"
-#include "exec/holder.h"
-#include "exec/remote.h"
+#include "exec/netns/daemon.h"
+#include "exec/remotes/remote.h"
 
 #include <errno.h>
 #include <stdio.h>

@@ -1,7 +1,7 @@
 /* cli/mcp.c: `safesh mcp`. */
 #include "cli/cli.h"
 #include "mcp/server.h"
-#include "validators/workspace.h"
+#include "view/workspace.h"
 
 #include <stdlib.h>
 

@@ -1,7 +1,7 @@
 #include "cli/options.h"
 
 #include "base/text.h"
-#include "rules/quantity.h"
+#include "config/quantity.h"
 
 #include <getopt.h>
 #include <limits.h>

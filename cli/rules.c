@@ -3,7 +3,8 @@
 
 #include "base/json.h"
 #include "base/quote.h"
-#include "run/practice.h"
+#include "cli/example_workspace.h"
+#include "steps/advice.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -17,8 +18,8 @@ static bool test_example(const struct gate *gate, const struct rule *rule, const
 {
     ARENA_SCOPED(arena);
     struct verdict verdict;
-    if (!gate_judge(&arena, gate, &(struct request){.command = command, .command_length = strlen(command)},
-                    &verdict, error))
+    if (!advice_judge(&arena, gate, &(struct request){.command = command, .command_length = strlen(command)},
+                      &verdict, error))
         return false;
     tally->examples++;
     const struct finding *got = &verdict.finding;

@@ -3,8 +3,8 @@
 #include "base/quote.h"
 #include "cli/options.h"
 #include "run/job.h"
-#include "run/wire.h"
-#include "run/wording.h"
+#include "run/output/json.h"
+#include "run/output/messages.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,6 +1,6 @@
 /* cli/say.c: safesh's own words, on standard error. */
 #include "cli/cli.h"
-#include "run/wording.h"
+#include "run/output/messages.h"
 
 #include <stdio.h>
 

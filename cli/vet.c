@@ -2,7 +2,7 @@
 #include "base/file.h"
 #include "base/quote.h"
 #include "cli/cli.h"
-#include "run/vetter.h"
+#include "run/packages/vet_process.h"
 
 #include <stdio.h>
 #include <unistd.h>

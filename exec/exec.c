@@ -1,16 +1,16 @@
 #include "exec/exec.h"
 
 #include "base/file.h"
+#include "base/memfile.h"
 #include "base/quote.h"
-#include "exec/companion.h"
-#include "exec/environment.h"
-#include "exec/gitconfig.h"
-#include "exec/keeper.h"
-#include "exec/memfile.h"
-#include "exec/mounts.h"
-#include "exec/order.h"
-#include "exec/proxy.h"
-#include "exec/remote_ledger.h"
+#include "exec/host/libexec.h"
+#include "exec/proxy/proxy.h"
+#include "exec/remotes/config_origin.h"
+#include "exec/sandbox/environment.h"
+#include "exec/sandbox/gitconfig.h"
+#include "exec/sandbox/mounts.h"
+#include "exec/sandbox/protocol.h"
+#include "exec/sandbox/start.h"
 #include "exec/supervisor.h"
 
 #include <fcntl.h>
@@ -58,7 +58,7 @@ static int open_launcher(struct arena *arena)
     return open(launcher ? launcher : "/proc/self/exe", O_PATH | O_CLOEXEC);
 }
 
-/* In the order that exec/order.h gives them. */
+/* In the order that exec/sandbox/protocol.h gives them. */
 static bool hand_descriptors(struct bwrap *bwrap, const struct execution *execution,
                              const struct access *access, int complaints, struct sandbox *sandbox)
 {

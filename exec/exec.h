@@ -3,8 +3,8 @@
 #define SAFESH_EXEC_EXEC_H
 
 #include "gate/plan.h"
-#include "undo/recorder.h"
-#include "validators/view.h"
+#include "undo/journal/recorder.h"
+#include "view/view.h"
 
 /* Where one of the command's streams goes. False from `write` means that nobody reads it any more.
  * `write` runs on another thread, so it must not allocate from an arena that exec_run or the recorder uses.

@@ -1,15 +1,15 @@
 #include "exec/supervisor.h"
 
 #include "base/clock.h"
+#include "base/fdpass.h"
 #include "base/file.h"
 #include "base/memory.h"
-#include "exec/filter.h"
-#include "exec/message.h"
-#include "exec/order.h"
-#include "exec/relay.h"
-#include "exec/status.h"
-#include "exec/traps.h"
-#include "exec/watchdog.h"
+#include "base/wait_status.h"
+#include "exec/intercept/listener.h"
+#include "exec/limits/watchdog.h"
+#include "exec/sandbox/protocol.h"
+#include "exec/sandbox/seccomp.h"
+#include "exec/stdout.h"
 
 #include <errno.h>
 #include <inttypes.h>

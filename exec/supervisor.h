@@ -4,7 +4,7 @@
 #define SAFESH_EXEC_SUPERVISOR_H
 
 #include "exec/exec.h"
-#include "exec/feed.h"
+#include "exec/stdin.h"
 
 #include <sys/types.h>
 

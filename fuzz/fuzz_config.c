@@ -1,6 +1,6 @@
 /* Any bytes give either an error that names the file, or settings that the other layers can rely on. */
 #include "base/text.h"
-#include "rules/config.h"
+#include "config/config.h"
 
 #include <stdlib.h>
 

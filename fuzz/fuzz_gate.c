@@ -1,7 +1,7 @@
 /* Any line gets a verdict, the strict profile never allows what the standard one refuses, and each step
  * that is offered is one the grammar accepts. */
-#include "fuzz/practice.h"
-#include "parser/script.h"
+#include "fuzz/example_gate.h"
+#include "steps/script.h"
 
 #include <assert.h>
 

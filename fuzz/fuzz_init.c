@@ -2,7 +2,7 @@
  * is undone by removing it. */
 #undef NDEBUG
 #include "base/text.h"
-#include "cli/init_edit.h"
+#include "cli/init/edit.h"
 
 #include <assert.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 /* A record that parses prints as one that parses alike, and no part of it passes for a whole one. */
 #undef NDEBUG
-#include "undo/format.h"
+#include "undo/journal/format.h"
 
 #include <assert.h>
 #include <string.h>

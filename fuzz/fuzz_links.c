@@ -2,7 +2,7 @@
  * The input is lines of path parts, one byte each: the targets of five links, then the path. */
 #include "base/file.h"
 #include "base/path.h"
-#include "fuzz/practice.h"
+#include "fuzz/example_gate.h"
 
 #include <assert.h>
 #include <fcntl.h>

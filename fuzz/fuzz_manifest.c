@@ -1,7 +1,7 @@
 /* Every reader takes any text, or any JSON as its tree, and declares only packages with proper names.
  * Every lock file's reader gives only proper versions. */
-#include "validators/lock_read.h"
-#include "validators/manifest_read.h"
+#include "validators/packages/lock_read.h"
+#include "validators/packages/manifest_read.h"
 
 #include <stdlib.h>
 

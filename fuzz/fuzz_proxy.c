@@ -1,6 +1,6 @@
 /* What the proxy passes on is one request, for the host that it judged, however the bytes arrive. */
 #include "base/vec.h"
-#include "exec/proxy_request.h"
+#include "exec/proxy/request.h"
 
 #include <stdlib.h>
 #include <string.h>

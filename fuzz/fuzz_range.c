@@ -1,6 +1,6 @@
 /* The first line is a range and the rest are versions. In every ecosystem the versions have one order. */
 #undef NDEBUG
-#include "vet/range.h"
+#include "vet/versions/range.h"
 
 #include <assert.h>
 

@@ -1,7 +1,7 @@
 /* The small readers. The first byte picks one, and the rest is its input. Each check states its property. */
 #include "base/path.h"
-#include "exec/query.h"
-#include "fuzz/practice.h"
+#include "exec/host/capture.h"
+#include "fuzz/example_gate.h"
 #include "fuzz/readers.h"
 
 #include <string.h>
@@ -19,7 +19,7 @@ static const struct {
                {'q', check_roster},      {'P', check_proc},       {'d', check_git_pointer},
                {'G', check_git_answers}, {'S', check_ssh_answer}, {'h', check_handshake}};
 
-/* These two stand in for exec/query.c, so that no program is run. */
+/* These two stand in for exec/host/capture.c, so that no program is run. */
 int query_run(const char *const *argv, const char *const *environment, const char *input, struct text *output)
 {
     (void)argv, (void)environment, (void)input;

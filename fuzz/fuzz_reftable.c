@@ -1,5 +1,5 @@
 /* Any bytes are read within their bounds, and give only values that a loose ref could hold. */
-#include "undo/reftable.h"
+#include "git/reftable.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,11 +1,12 @@
 /* Whatever the registries and a reviewer's API reply, a fact is either known and well-formed, or its gap is
  * told. The input is a byte that picks the ecosystem or API, then replies in the order of the requests,
  * each after a form feed. One that is only 404, 500 or BIG stands for that failure.
- * This file takes the place of vet/http.c and vet/cache.c, so the target has no code that could connect. */
+ * This file takes the place of vet/sources/http.c and vet/sources/cache.c, so the target has no code that
+ * could connect. */
 #undef NDEBUG
-#include "vet/cache.h"
 #include "vet/reviewer_api.h"
-#include "vet/sources.h"
+#include "vet/sources/cache.h"
+#include "vet/sources/sources.h"
 
 #include <assert.h>
 #include <string.h>

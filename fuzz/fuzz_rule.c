@@ -1,7 +1,7 @@
 /* Any bytes either load as a rule or fail with a file and line, and a rule that loads can read any argv. */
 #include "base/text.h"
 #include "rules/load.h"
-#include "rules/ruling.h"
+#include "rules/match.h"
 
 #include <assert.h>
 #include <stdint.h>

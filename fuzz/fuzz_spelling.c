@@ -1,6 +1,6 @@
 /* Equivalent spellings of a command get one decision. The input picks a spelling, then gives the operand. */
 #include "base/quote.h"
-#include "fuzz/practice.h"
+#include "fuzz/example_gate.h"
 
 #include <assert.h>
 #include <string.h>

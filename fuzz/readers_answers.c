@@ -1,9 +1,9 @@
 /* The checks of readers.h whose input is what git, ssh or an upstream proxy answers. */
 #undef NDEBUG
 #include "base/file.h"
-#include "exec/proxy_upstream.h"
-#include "exec/remote_parts.h"
-#include "fuzz/practice.h"
+#include "exec/proxy/upstream.h"
+#include "exec/remotes/internal.h"
+#include "fuzz/example_gate.h"
 #include "fuzz/readers.h"
 
 #include <assert.h>

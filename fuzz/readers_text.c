@@ -2,13 +2,13 @@
 #undef NDEBUG
 #include "base/quote.h"
 #include "base/utf8.h"
-#include "exec/gitfile.h"
-#include "exec/mirrors.h"
-#include "exec/proxy_address.h"
-#include "exec/proxy_upstream.h"
-#include "exec/remote_url.h"
+#include "exec/proxy/address.h"
+#include "exec/proxy/upstream.h"
+#include "exec/registries/mirrors.h"
+#include "exec/remotes/url.h"
 #include "fuzz/readers.h"
 #include "gate/wildcard.h"
+#include "git/config_file.h"
 #include "parser/parser.h"
 
 #include <arpa/inet.h>

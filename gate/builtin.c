@@ -1,8 +1,8 @@
 #include "gate/builtin.h"
 
 #include "base/quote.h"
-#include "rules/quantity.h"
-#include "validators/resolve.h"
+#include "config/quantity.h"
+#include "view/resolve.h"
 
 #include <string.h>
 

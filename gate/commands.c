@@ -1,9 +1,9 @@
 #include "gate/commands.h"
 
+#include "gate/checks.h"
 #include "gate/program.h"
 #include "rules/grant.h"
-#include "validators/checks.h"
-#include "validators/install_source.h"
+#include "validators/packages/source.h"
 #include "validators/paths.h"
 
 #include <string.h>

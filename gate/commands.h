@@ -2,9 +2,9 @@
 #ifndef SAFESH_GATE_COMMANDS_H
 #define SAFESH_GATE_COMMANDS_H
 
+#include "rules/match.h"
 #include "rules/rulebook.h"
-#include "rules/ruling.h"
-#include "validators/inquiry.h"
+#include "validators/context.h"
 
 enum { WRAPPER_MAX_DEPTH = 16 };
 

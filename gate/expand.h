@@ -4,7 +4,7 @@
 
 #include "lexer/word.h"
 #include "rules/invocation.h"
-#include "validators/inquiry.h"
+#include "validators/context.h"
 
 /* The word with each `~` replaced by the user's home folder, and no glob expanded. */
 struct arg expand_tildes(const struct inquiry *inquiry, const struct word *word);

@@ -1,12 +1,11 @@
 #include "gate/gate.h"
 
 #include "base/path.h"
-#include "gate/advice.h"
-#include "gate/confine.h"
+#include "gate/checks.h"
 #include "gate/expand.h"
 #include "gate/packages.h"
-#include "validators/checks.h"
-#include "validators/git_checks.h"
+#include "gate/profile.h"
+#include "validators/git/checks.h"
 #include "validators/paths.h"
 
 #include <limits.h>
@@ -120,8 +119,8 @@ void gate_enter(struct inquiry *inquiry, const struct request *request)
         check_path(inquiry, &(struct arg){.text = request->cwd}, ROLE_CHDIR);
 }
 
-bool gate_judge_alone(struct arena *arena, const struct gate *gate, const struct request *request,
-                      struct verdict *verdict, struct error *error)
+bool gate_judge(struct arena *arena, const struct gate *gate, const struct request *request,
+                struct verdict *verdict, struct error *error)
 {
     *verdict = (struct verdict){0};
     struct command command;
@@ -149,11 +148,4 @@ bool gate_judge_alone(struct arena *arena, const struct gate *gate, const struct
     plan->takes_turn = commands_take_turn(&verdict->commands);
     verdict->finding = inquiry.finding;
     return true;
-}
-
-bool gate_judge(struct arena *arena, const struct gate *gate, const struct request *request,
-                struct verdict *verdict, struct error *error)
-{
-    return gate_judge_alone(arena, gate, request, verdict, error) &&
-           advice_add(arena, gate, request, verdict, error);
 }

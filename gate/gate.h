@@ -7,7 +7,7 @@
 #include "gate/plan.h"
 #include "gate/request.h"
 #include "gate/steps.h"
-#include "validators/inquiry.h"
+#include "validators/context.h"
 
 struct gate {
     const struct config *config;
@@ -43,9 +43,6 @@ MUST_CHECK bool gate_open(struct arena *arena, const struct config *config, cons
 /* False only if safesh cannot judge, as when the rule that it needs is broken. */
 MUST_CHECK bool gate_judge(struct arena *arena, const struct gate *gate, const struct request *request,
                            struct verdict *verdict, struct error *error);
-/* The same, with no steps for a refusal. */
-MUST_CHECK bool gate_judge_alone(struct arena *arena, const struct gate *gate, const struct request *request,
-                                 struct verdict *verdict, struct error *error);
 
 /* Steps that do `request` with `use` (a name, and a version as its range) in place of `refused`, one of the
  * verdict's packages. None if a manifest names that, and no one command can change it there. */

@@ -3,7 +3,7 @@
 #include "base/folder.h"
 #include "base/quote.h"
 #include "gate/wildcard.h"
-#include "validators/resolve.h"
+#include "view/resolve.h"
 
 #include <dirent.h>
 #include <limits.h>

@@ -2,7 +2,7 @@
 #ifndef SAFESH_GATE_GLOB_H
 #define SAFESH_GATE_GLOB_H
 
-#include "validators/inquiry.h"
+#include "validators/context.h"
 
 enum { GLOB_MAX_MATCHES = 100000, GLOB_MAX_VISITS = 1000000 };
 

@@ -1,8 +1,8 @@
 #include "gate/packages.h"
 
 #include "base/quote.h"
-#include "validators/locks.h"
-#include "validators/manifests.h"
+#include "validators/packages/baseline.h"
+#include "validators/packages/locks.h"
 
 #include <string.h>
 

@@ -3,7 +3,7 @@
 #define SAFESH_GATE_PROGRAM_H
 
 #include "rules/rulebook.h"
-#include "validators/inquiry.h"
+#include "validators/context.h"
 
 struct program {
     const struct rule *rule; /* Never NULL: project code and unknown programs have stand-ins. */

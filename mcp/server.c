@@ -2,7 +2,7 @@
 
 #include "base/clock.h"
 #include "base/file.h"
-#include "exec/status.h"
+#include "base/wait_status.h"
 #include "mcp/protocol.h"
 
 #include <limits.h>

@@ -1,12 +1,12 @@
 #include "mcp/tools.h"
 
 #include "base/quote.h"
+#include "mcp/files.h"
 #include "mcp/reader.h"
-#include "run/files.h"
 #include "run/job.h"
-#include "run/overflow.h"
-#include "run/wire.h"
-#include "run/wording.h"
+#include "run/output/json.h"
+#include "run/output/messages.h"
+#include "run/output/overflow.h"
 
 #include <inttypes.h>
 

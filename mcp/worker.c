@@ -4,9 +4,9 @@
 #include "base/memory.h"
 #include "base/quote.h"
 #include "mcp/reader.h"
-#include "run/consent.h"
-#include "run/spelling.h"
-#include "run/wording.h"
+#include "run/approval.h"
+#include "run/output/messages.h"
+#include "run/output/plan_text.h"
 
 #include <fcntl.h>
 #include <signal.h>

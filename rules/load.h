@@ -2,8 +2,8 @@
 #ifndef SAFESH_RULES_LOAD_H
 #define SAFESH_RULES_LOAD_H
 
+#include "config/yaml.h"
 #include "rules/rule.h"
-#include "rules/yaml.h"
 
 struct loader {
     struct arena *arena;

@@ -1,8 +1,8 @@
 #include "rules/rulebook.h"
 
 #include "base/file.h"
-#include "rules/builtin.h"
-#include "rules/deferred.h"
+#include "rules/embedded.h"
+#include "rules/lazy.h"
 
 #include <dirent.h>
 #include <errno.h>

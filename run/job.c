@@ -3,10 +3,10 @@
 #include "base/clock.h"
 #include "base/file.h"
 #include "base/memory.h"
-#include "exec/status.h"
-#include "run/record.h"
+#include "base/wait_status.h"
+#include "run/audit.h"
+#include "run/output/messages.h"
 #include "run/status.h"
-#include "run/wording.h"
 #include "store/jobs.h"
 
 #include <fcntl.h>

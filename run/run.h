@@ -3,8 +3,8 @@
 #define SAFESH_RUN_RUN_H
 
 #include "exec/exec.h"
+#include "run/packages/vet_process.h"
 #include "run/session.h"
-#include "run/vetter.h"
 
 struct run;
 /* Takes an allowed and logged request to its end. */

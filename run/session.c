@@ -1,6 +1,6 @@
 #include "run/session.h"
 
-#include "run/facts.h"
+#include "run/git_queries.h"
 
 bool session_open(struct arena *arena, const struct session_options *options, struct session *session,
                   struct error *error)

@@ -3,7 +3,7 @@
 #include "base/clock.h"
 #include "base/file.h"
 #include "base/path.h"
-#include "store/backward.h"
+#include "store/reverse_lines.h"
 #include "store/state.h"
 
 #include <errno.h>

@@ -2,7 +2,7 @@
 #ifndef SAFESH_STORE_QUEUE_H
 #define SAFESH_STORE_QUEUE_H
 
-#include "store/roster.h"
+#include "store/queue_file.h"
 
 enum { QUEUE_CAUTION_SECONDS = 300 };
 

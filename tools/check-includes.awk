@@ -1,4 +1,4 @@
-# Usage: awk -v layers='LOWEST ... HIGHEST' -f tools/check-includes.awk FILE...
+# Usage: awk -f tools/check-includes.awk tools/layers.txt FILE...
 # Fails unless every quoted include is written from the root and names the file's own layer or a lower one,
 # and every header's include guard spells its path, so that no two are alike.
 
@@ -7,21 +7,28 @@ function complain(message) {
     failed = 1
 }
 
+# The module itself if it is listed, or else the nearest listed folder.
 function layer_of(path) {
-    return substr(path, 1, index(path, "/") - 1)
+    sub(/\.[ch]$/, "", path)
+    while (!(path in height))
+        if (!sub(/\/[^\/]*$/, "", path))
+            return ""
+    return path
 }
 
-BEGIN {
-    FS = "\""
-    for (i = split(layers, names, " "); i > 0; i--)
-        height[names[i]] = i
+NR == FNR {
+    if (/^[a-z]/)
+        height[$1] = FNR
+    next
 }
 
 /^[ \t]*#[ \t]*include[ \t]*"/ {
-    if (!(layer_of($2) in height) || index($2, ".."))
-        complain("write \"" $2 "\" as LAYER/NAME.h, with a layer from: " layers)
-    else if (height[layer_of($2)] > height[layer_of(FILENAME)])
-        complain(layer_of(FILENAME) "/ may not include \"" $2 "\", which is in a higher layer")
+    split($0, parts, "\"")
+    header = parts[2]
+    if (!layer_of(header) || index(header, ".."))
+        complain("write \"" header "\" from the root, in a layer of tools/layers.txt")
+    else if (height[layer_of(header)] > height[layer_of(FILENAME)])
+        complain(layer_of(FILENAME) " may not include \"" header "\", which is in a higher layer")
 }
 
 /^#(ifndef|define) SAFESH_[A-Z0-9_]+_H$/ {

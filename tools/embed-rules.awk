@@ -1,4 +1,4 @@
-# Turns rules.d/*.yaml into the C that rules/builtin.h declares. Run it with LC_ALL=C.
+# Turns rules.d/*.yaml into the C that rules/embedded.h declares. Run it with LC_ALL=C.
 # A file holds documents divided by `---`. Each names its programs on one line and ends with its examples.
 
 function literal(text,    out, i, c) {
@@ -52,7 +52,7 @@ function finish(    names, count, i, where, is_pattern) {
     programs = rule = examples = ""
 }
 
-BEGIN { print "#include \"rules/builtin.h\"\nconst char builtin_text[] = \"\"" }
+BEGIN { print "#include \"rules/embedded.h\"\nconst char builtin_text[] = \"\"" }
 FNR == 1 { finish(); file = FILENAME; first = 1 }
 /^---/ { finish(); first = FNR + 1; next }
 /^programs: *\[.*\]/ { programs = $0 }

@@ -44,7 +44,7 @@ def read_guards() -> list[Guard]:
 
 
 def check(guards: list[Guard]) -> None:
-    sources = "".join(path.read_text() for path in Path("tests").glob("*/test_*.c"))
+    sources = "".join(path.read_text() for path in Path("tests").rglob("test_*.c"))
     tests = {f"{suite}/{name}" for suite, name in re.findall(r"(?m)^Test\((\w+),\s+(\w+)", sources)}
     for guard in guards:
         guard.switch_off(guard.file.read_text())

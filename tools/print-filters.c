@@ -1,5 +1,5 @@
 /* Prints both forms of the seccomp filter as C, for the build. */
-#include "exec/filter.h"
+#include "exec/sandbox/seccomp.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -19,7 +19,7 @@ static bool print(const char *name, bool trapping)
 
 int main(void)
 {
-    puts("#include \"exec/filter.h\"");
+    puts("#include \"exec/sandbox/seccomp.h\"");
     if (print("filter_plain", false) && print("filter_trapping", true) && fflush(stdout) == 0 &&
         !ferror(stdout))
         return EXIT_SUCCESS;

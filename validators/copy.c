@@ -2,8 +2,8 @@
 
 #include "base/path.h"
 #include "base/quote.h"
-#include "validators/access.h"
 #include "validators/paths.h"
+#include "validators/places.h"
 
 #include <sys/stat.h>
 

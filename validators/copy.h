@@ -2,7 +2,7 @@
 #ifndef SAFESH_VALIDATORS_COPY_H
 #define SAFESH_VALIDATORS_COPY_H
 
-#include "validators/checks.h"
+#include "validators/context.h"
 
 /* The check `copy`: denies bringing a protected name into a folder, as `cp /tmp/.envrc .` would.
  * Also judges a destination that the rule leaves as `text`, since only the disk tells what it means: mv and

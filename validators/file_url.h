@@ -2,7 +2,7 @@
 #ifndef SAFESH_VALIDATORS_FILE_URL_H
 #define SAFESH_VALIDATORS_FILE_URL_H
 
-#include "validators/checks.h"
+#include "validators/context.h"
 
 /* The path that `text` names, or NULL if it is no such URL. */
 const char *file_url_path(struct arena *arena, const char *text);

@@ -2,7 +2,7 @@
 #ifndef SAFESH_VALIDATORS_FIND_H
 #define SAFESH_VALIDATORS_FIND_H
 
-#include "validators/checks.h"
+#include "validators/context.h"
 
 /* A delete that no filter narrows is judged as `rm -r` of each starting point. */
 check_function find_delete_check;

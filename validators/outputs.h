@@ -2,7 +2,7 @@
 #ifndef SAFESH_VALIDATORS_OUTPUTS_H
 #define SAFESH_VALIDATORS_OUTPUTS_H
 
-#include "validators/checks.h"
+#include "validators/context.h"
 
 /* The check `empties-outputs`: each folder that an option writes is judged as if it lost all that it holds.
  */

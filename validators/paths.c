@@ -3,10 +3,10 @@
 #include "base/path.h"
 #include "base/quote.h"
 #include "rules/grant.h"
-#include "validators/access.h"
 #include "validators/file_url.h"
-#include "validators/patterns.h"
+#include "validators/places.h"
 #include "validators/rm.h"
+#include "view/patterns.h"
 
 #include <limits.h>
 #include <string.h>

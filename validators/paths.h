@@ -3,8 +3,8 @@
 #define SAFESH_VALIDATORS_PATHS_H
 
 #include "rules/invocation.h"
-#include "validators/inquiry.h"
-#include "validators/resolve.h"
+#include "validators/context.h"
+#include "view/resolve.h"
 
 /* Judges one argument by its role, and passes over those that are not paths. ROLE_CHDIR moves
  * `inquiry->cwd`; a change in the workspace or a write grant adds GRANT_WORKSPACE. */

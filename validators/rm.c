@@ -3,7 +3,7 @@
 #include "base/folder.h"
 #include "base/path.h"
 #include "base/quote.h"
-#include "validators/access.h"
+#include "validators/places.h"
 
 #include <dirent.h>
 #include <string.h>

@@ -3,7 +3,7 @@
 #define SAFESH_VALIDATORS_RM_H
 
 #include "rules/invocation.h"
-#include "validators/inquiry.h"
+#include "validators/context.h"
 
 enum { RM_MAX_FILES = 1000 };
 

@@ -2,7 +2,7 @@
 #ifndef SAFESH_VALIDATORS_RSYNC_H
 #define SAFESH_VALIDATORS_RSYNC_H
 
-#include "validators/checks.h"
+#include "validators/context.h"
 
 /* Denies bringing a protected name into a folder. */
 check_function rsync_copy_check;

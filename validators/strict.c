@@ -2,8 +2,8 @@
 
 #include "base/path.h"
 #include "base/quote.h"
-#include "validators/patterns.h"
-#include "validators/tree.h"
+#include "validators/list_files.h"
+#include "view/patterns.h"
 
 #include <fnmatch.h>
 #include <sys/stat.h>

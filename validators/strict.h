@@ -3,8 +3,8 @@
 #define SAFESH_VALIDATORS_STRICT_H
 
 #include "rules/invocation.h"
-#include "validators/inquiry.h"
-#include "validators/resolve.h"
+#include "validators/context.h"
+#include "view/resolve.h"
 
 /* Each may ask. */
 void strict_check_write(struct inquiry *inquiry, const struct resolved *at);

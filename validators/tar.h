@@ -2,7 +2,7 @@
 #ifndef SAFESH_VALIDATORS_TAR_H
 #define SAFESH_VALIDATORS_TAR_H
 
-#include "validators/checks.h"
+#include "validators/context.h"
 
 /* The rule gives the archive, `-C` and the members the role `text`. */
 check_function tar_check;

@@ -2,7 +2,7 @@
 
 #include "base/text.h"
 #include "vet/evidence.h"
-#include "vet/range.h"
+#include "vet/versions/range.h"
 
 #include <stdio.h>
 

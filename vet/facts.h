@@ -2,8 +2,8 @@
 #ifndef SAFESH_VET_FACTS_H
 #define SAFESH_VET_FACTS_H
 
-#include "rules/config.h"
-#include "rules/package.h"
+#include "config/config.h"
+#include "config/package_name.h"
 
 #include <time.h>
 

@@ -4,7 +4,7 @@
 #include "vet/prompt.h"
 #include "vet/reviewer_api.h"
 #include "vet/reviewer_command.h"
-#include "vet/secrets.h"
+#include "vet/sources/secrets.h"
 
 #include <string.h>
 

@@ -3,7 +3,7 @@
 #define SAFESH_VET_REVIEWER_H
 
 #include "base/json.h"
-#include "rules/config.h"
+#include "config/config.h"
 
 enum opinion_kind { OPINION_UNCLEAR, OPINION_REJECT, OPINION_APPROVE };
 

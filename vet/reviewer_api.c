@@ -1,8 +1,8 @@
 #include "vet/reviewer_api.h"
 
 #include "base/json.h"
-#include "vet/http.h"
 #include "vet/prompt.h"
+#include "vet/sources/http.h"
 
 #include <string.h>
 #include <time.h>

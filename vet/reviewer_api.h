@@ -3,7 +3,7 @@
 #define SAFESH_VET_REVIEWER_API_H
 
 #include "base/text.h"
-#include "rules/config.h"
+#include "config/config.h"
 
 struct answer {
     struct text text;

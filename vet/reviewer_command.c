@@ -1,10 +1,10 @@
 #include "vet/reviewer_command.h"
 
 #include "base/file.h"
+#include "base/memfile.h"
 #include "base/path.h"
 #include "base/subprocess.h"
-#include "exec/memfile.h"
-#include "exec/status.h"
+#include "base/wait_status.h"
 
 #include <errno.h>
 #include <fcntl.h>

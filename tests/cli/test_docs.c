@@ -15,7 +15,8 @@ static struct strings found_by(const char *shell_line)
 
 Test(docs, every_promise_names_tests_that_exist)
 {
-    const struct strings tests = found_by("grep -rhoP '^Test\\(\\K\\w+, \\w+' tests/*/*.c | sed 's|, |/|'");
+    const struct strings tests =
+        found_by("grep -rhoP '^Test\\(\\K\\w+, \\w+' --include='*.c' tests | sed 's|, |/|'");
     const struct strings named = found_by("grep -oP '`\\K\\w+/\\w+(?=`)' SECURITY.md");
     VEC_EACH (name, &named)
         cr_expect(strings_contain(&tests, *name), "there is no test %s", *name);

@@ -3,7 +3,7 @@
 #include "base/json.h"
 #include "base/path.h"
 #include "base/text.h"
-#include "rules/yaml.h"
+#include "config/yaml.h"
 #include "tests/support/fixture.h"
 
 #include <criterion/criterion.h>

@@ -1,5 +1,6 @@
 #include "base/file.h"
 #include "run/session.h"
+#include "steps/advice.h"
 #include "tests/exec/script.h"
 
 #include <fcntl.h>
@@ -112,7 +113,7 @@ Test(process, no_request_gets_more_than_the_longest_timeout)
         const struct request request = {
             .command = "true", .command_length = 4, .timeout = 60, .background = job};
         struct verdict verdict;
-        cr_assert(gate_judge(&fixture.arena, &session.gate, &request, &verdict, &error));
+        cr_assert(advice_judge(&fixture.arena, &session.gate, &request, &verdict, &error));
         cr_expect_eq(verdict.plan.timeout, job ? 7 : 5);
     }
 }

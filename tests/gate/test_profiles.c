@@ -1,6 +1,7 @@
 #include "run/session.h"
+#include "steps/advice.h"
 #include "tests/support/fixture.h"
-#include "validators/tree.h"
+#include "validators/list_files.h"
 
 #include <criterion/criterion.h>
 #include <string.h>
@@ -66,7 +67,7 @@ static struct plan strict_plan(const char *command)
     const struct request request = {.command = command, .command_length = strlen(command)};
     cr_assert(session_open(&fixture.arena, &(struct session_options){.config.profile = "strict"}, &session,
                            &error) &&
-                  gate_judge(&fixture.arena, &session.gate, &request, &verdict, &error),
+                  advice_judge(&fixture.arena, &session.gate, &request, &verdict, &error),
               "%s", error.text);
     return verdict.plan;
 }

@@ -1,6 +1,6 @@
 /* `safesh mcp` as a client sees it, over real pipes. */
 #include "base/file.h"
-#include "exec/status.h"
+#include "base/wait_status.h"
 #include "mcp/reader.h"
 #include "tests/support/fixture.h"
 

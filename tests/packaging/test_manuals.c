@@ -67,10 +67,10 @@ Test(manuals, the_man_page_has_every_subcommand_and_option)
 Test(manuals, the_other_page_has_every_configuration_key_and_no_more)
 {
     const struct strings keys = extract("s/^ *\\{\"([a-z_.]*)\", \"([a-z_]+)\",.*/\\1.\\2/; T; s/^\\.//; p",
-                                        source("rules/config_keys.c"), 50);
+                                        source("config/keys.c"), 50);
     const struct strings found = entries("packaging/safesh.yaml.5");
     expect_all(keys, found, "safesh.yaml.5");
-    expect_all(found, keys, "rules/config_keys.c");
+    expect_all(found, keys, "config/keys.c");
 }
 
 Test(manuals, zsh_has_every_subcommand_and_option)

@@ -1,5 +1,5 @@
-#include "run/capture.h"
-#include "run/consent.h"
+#include "run/approval.h"
+#include "run/output/capture.h"
 #include "tests/support/fixture.h"
 
 #include <criterion/criterion.h>

@@ -1,4 +1,5 @@
 #include "run/session.h"
+#include "steps/advice.h"
 #include "store/queue.h"
 #include "tests/support/fixture.h"
 
@@ -251,7 +252,7 @@ Test(queue, knows_which_commands_take_turns)
         const char *command = i < COUNT_OF(turns) ? turns[i] : free[i - COUNT_OF(turns)];
         const struct request request = {.command = command, .command_length = strlen(command)};
         struct verdict verdict;
-        cr_assert(gate_judge(&fixture.arena, &session.gate, &request, &verdict, &error));
+        cr_assert(advice_judge(&fixture.arena, &session.gate, &request, &verdict, &error));
         cr_expect_eq(verdict.plan.takes_turn, i < COUNT_OF(turns), "%s", command);
     }
 }

@@ -1,5 +1,5 @@
-#include "run/capture.h"
-#include "run/trim.h"
+#include "run/output/capture.h"
+#include "run/output/trim.h"
 
 #include <criterion/criterion.h>
 #include <string.h>

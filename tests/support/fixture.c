@@ -2,7 +2,7 @@
 
 #include "base/file.h"
 #include "base/path.h"
-#include "exec/holder.h"
+#include "exec/netns/daemon.h"
 #include "tests/support/scratch.h"
 
 #include <criterion/criterion.h>

@@ -1,8 +1,8 @@
 #include "tests/support/services.h"
 
 #include "base/json.h"
-#include "rules/package.h"
-#include "vet/http.h"
+#include "config/package_name.h"
+#include "vet/sources/http.h"
 
 #include <criterion/criterion.h>
 #include <ctype.h>

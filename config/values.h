@@ -1,0 +1,48 @@
+/* config/values.h: what the texts in the configuration file must look like. */
+#ifndef SAFESH_CONFIG_VALUES_H
+#define SAFESH_CONFIG_VALUES_H
+
+#include "config/config.h"
+#include "config/yaml.h"
+
+/* One key's value on its way to its field. */
+struct setting {
+    struct arena *arena;
+    struct config *config;
+    struct error *error;
+    const struct config_key *key;
+    const struct node *node;
+    void *field;
+    bool from_project;
+};
+
+struct config_key {
+    const char *section; /* "" at the top level, and dotted if it is nested. */
+    const char *name;
+    size_t offset;
+    bool (*read)(const struct setting *setting);
+    /* For a text or a list: may rewrite the item. Gives NULL, or what the item must be. */
+    const char *(*accept)(const struct setting *setting, const char **item);
+    /* Stands in for `read` in a project's file. NULL if the key can only widen. */
+    bool (*tighten)(const struct setting *setting);
+};
+
+/* Expands a leading `~`, and drops `.` and spare slashes. `..` stays, since it may follow a symlink. */
+const char *config_tidy_path(struct arena *arena, const char *home, const char *path);
+
+const char *accept_grant(const struct setting *setting, const char **item);
+const char *accept_protected(const struct setting *setting, const char **item);
+const char *accept_secret(const struct setting *setting, const char **item);
+const char *accept_folder_name(const struct setting *setting, const char **item);
+const char *accept_variable(const struct setting *setting, const char **item);
+const char *accept_branch(const struct setting *setting, const char **item);
+const char *accept_pattern(const struct setting *setting, const char **item);
+const char *accept_module(const struct setting *setting, const char **item);
+const char *accept_host(const struct setting *setting, const char **item);
+const char *accept_port(const struct setting *setting, const char **item);
+const char *accept_package(const struct setting *setting, const char **item);
+const char *accept_url(const struct setting *setting, const char **item);
+const char *accept_word(const struct setting *setting, const char **item);
+const char *accept_argument(const struct setting *setting, const char **item);
+
+#endif

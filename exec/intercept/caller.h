@@ -1,0 +1,24 @@
+/* exec/intercept/caller.h: the memory and descriptors of a thread that waits in a trapped call. Failures set
+ * errno. */
+#ifndef SAFESH_EXEC_INTERCEPT_CALLER_H
+#define SAFESH_EXEC_INTERCEPT_CALLER_H
+
+#include "base/error.h"
+
+#include <limits.h>
+#include <stdint.h>
+#include <sys/types.h>
+
+MUST_CHECK bool caller_read(pid_t thread, uint64_t address, void *bytes, size_t length);
+MUST_CHECK bool caller_read_path(pid_t thread, uint64_t address, char path[PATH_MAX]);
+
+struct proc_path {
+    char text[64];
+};
+
+struct proc_path caller_entry(pid_t thread, const char *name);
+/* These take AT_FDCWD for its working folder. The link is closed to us if the process is not dumpable. */
+struct proc_path caller_link(pid_t thread, int fd);
+int caller_open(pid_t thread, int fd);
+
+#endif

@@ -1,0 +1,31 @@
+/* exec/intercept/listener.h: serves the seccomp listener, at which each change to a file waits for an answer.
+ * It has a thread of its own, so that saving a large file holds up no limit, and a call costs no poll. */
+#ifndef SAFESH_EXEC_INTERCEPT_LISTENER_H
+#define SAFESH_EXEC_INTERCEPT_LISTENER_H
+
+#include "exec/exec.h"
+#include "exec/intercept/lookup.h"
+#include "exec/intercept/rename_order.h"
+
+#include <pthread.h>
+#include <stdatomic.h>
+
+struct traps {
+    const struct execution *execution;
+    struct lookup lookup;
+    struct turns turns;
+    bool serving;
+    int listener;
+    pthread_t thread;
+    atomic_bool stopping, out_of_memory;
+    const char *refusal; /* The first that needs words. */
+};
+
+/* `traps` must be zeroed. Takes `listener` over; and `arena` and the recorder too, until traps_stop. False
+ * leaves errno. */
+MUST_CHECK bool traps_start(struct traps *traps, struct arena *arena, const struct execution *execution,
+                            int listener);
+/* Every call that is trapped from now on fails. Does nothing if they were never started. */
+void traps_stop(struct traps *traps);
+
+#endif

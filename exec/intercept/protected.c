@@ -1,0 +1,88 @@
+#include "exec/intercept/protected.h"
+
+#include "base/file.h"
+#include "base/path.h"
+#include "exec/intercept/caller.h"
+#include "exec/sandbox/mounts.h"
+#include "rules/grant.h"
+
+#include <string.h>
+#include <sys/stat.h>
+
+enum { LONGEST_COMMAND_LINE = 4 << 20 };
+
+/* These write a commit's files before they enter them in the index. */
+static const char *const checkout_commands[] = {"am",      "checkout", "cherry-pick", "clone",
+                                                "merge",   "pull",     "rebase",      "reset",
+                                                "restore", "revert",   "stash",       "switch"};
+
+static bool is_git_checking_out(const struct guard *guard)
+{
+    struct text line = {.arena = guard->arena};
+    struct error unused;
+    if (!file_read(caller_entry(guard->thread, "cmdline").text, LONGEST_COMMAND_LINE, &line, &unused) ||
+        !equals(path_name(text_string(&line)), "git"))
+        return false;
+    for (const char *word = line.bytes; word < line.bytes + line.length; word += strlen(word) + 1)
+        for (size_t i = 0; i < COUNT_OF(checkout_commands); i++)
+            if (equals(word, checkout_commands[i]))
+                return true;
+    return false;
+}
+
+static bool is_in_git_folder(const struct view *view, const char *path)
+{
+    VEC_EACH (region, &view->regions)
+        if (region->place == PLACE_GIT && path_within(path, region->path))
+            return true;
+    return false;
+}
+
+static bool is_guarded(const struct guard *guard, const struct region *region)
+{
+    if (!(guard->grants & GRANT_GIT))
+        return region->place == PLACE_GIT || region->place == PLACE_PROTECTED;
+    if (region->place != PLACE_PROTECTED)
+        return false;
+    if (is_in_git_folder(guard->view, region->path) || equals(path_name(region->path), ".git"))
+        return true;
+    return !is_git_checking_out(guard) && !mounts_leave_to_git(guard->arena, guard->view, region->path);
+}
+
+/* `git init` makes the folder, and fills it with samples that never run. */
+static bool is_empty_hooks(const struct region *region, const char *path, bool makes_folder)
+{
+    return equals(path_name(region->path), "hooks") &&
+           (equals(path, region->path) ? makes_folder : ends_with(path, ".sample"));
+}
+
+const struct region *guard_change(const struct guard *guard, const char *path, bool makes_folder)
+{
+    const struct region *region = view_region(guard->view, path);
+    if (!is_guarded(guard, region) ||
+        ((guard->grants & GRANT_GIT) && is_empty_hooks(region, path, makes_folder)))
+        return NULL;
+    return region;
+}
+
+static bool exists(const char *path)
+{
+    struct stat status;
+    return lstat(path, &status) == 0;
+}
+
+const struct region *guard_arrival(const struct guard *guard, const char *from, const char *path)
+{
+    struct stat source;
+    VEC_EACH (region, &guard->view->regions) {
+        if (region->place != PLACE_GIT && region->place != PLACE_PROTECTED)
+            continue;
+        const char *rest = path_below(region->path, path);
+        const bool leaves = from && path_within(region->path, from) && exists(region->path);
+        const bool arrives = rest && (!from || (lstat(from, &source) == 0 && S_ISLNK(source.st_mode)) ||
+                                      exists(path_join(guard->arena, from, rest)));
+        if ((leaves || arrives) && is_guarded(guard, region))
+            return region;
+    }
+    return NULL;
+}

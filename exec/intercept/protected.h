@@ -1,0 +1,22 @@
+/* exec/intercept/protected.h: keeps protected names from changing where no mount can: missing ones, symlinks,
+ * and the folders above them. */
+#ifndef SAFESH_EXEC_INTERCEPT_PROTECTED_H
+#define SAFESH_EXEC_INTERCEPT_PROTECTED_H
+
+#include "view/view.h"
+
+#include <sys/types.h>
+
+struct guard {
+    struct arena *arena;
+    const struct view *view;
+    unsigned grants;
+    pid_t thread; /* The one that asks. */
+};
+
+/* Each gives the region that forbids the change, or NULL. */
+const struct region *guard_change(const struct guard *guard, const char *path, bool makes_folder);
+/* For what lies below `path`, which becomes a symlink if `from` is NULL, else the new name of `from`. */
+const struct region *guard_arrival(const struct guard *guard, const char *from, const char *path);
+
+#endif

@@ -1,0 +1,76 @@
+#include "exec/intercept/rename_order.h"
+
+#include "base/clock.h"
+#include "base/file.h"
+#include "exec/intercept/caller.h"
+#include "exec/sandbox/syscalls.h"
+
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+/* A thread that has had the processor for WORK_NS is past its call. */
+enum { WORK_NS = 1000000, PAUSE_NS = 20000, PATIENCE_MS = 2000 };
+
+struct line {
+    char text[512];
+};
+
+/* Empty if the thread is gone. */
+static struct line read_entry(pid_t thread, const char *name)
+{
+    struct line line = {0};
+    FD_SCOPED fd = open(caller_entry(thread, name).text, O_RDONLY | O_CLOEXEC);
+    return fd >= 0 && read(fd, line.text, sizeof line.text - 1) > 0 ? line : (struct line){0};
+}
+
+static uint64_t work_of(pid_t thread)
+{
+    return strtoull(read_entry(thread, "schedstat").text, NULL, 10);
+}
+
+/* An answer wakes its thread at once. So one that sleeps has moved on, unless it waits for a disk or a lock
+ * in that very call. */
+static bool may_be_in_call(const struct turn *turn)
+{
+    const struct line status = read_entry(turn->thread, "stat");
+    const char *name_end = strrchr(status.text, ')');
+    if (!name_end || name_end[2] != 'D')
+        return name_end && name_end[2] == 'R';
+    const struct line call = read_entry(turn->thread, "syscall");
+    return starts_with(call.text, "running") || strtol(call.text, NULL, 10) == turn->number;
+}
+
+static void wait_for(const struct turn *turn)
+{
+    if (!may_be_in_call(turn))
+        return;
+    const uint64_t enough = work_of(turn->thread) + WORK_NS, deadline = clock_monotonic_ms() + PATIENCE_MS;
+    do
+        nanosleep(&(struct timespec){.tv_nsec = PAUSE_NS}, NULL);
+    while (may_be_in_call(turn) && work_of(turn->thread) < enough && clock_monotonic_ms() < deadline);
+}
+
+static bool reroutes(const struct seccomp_data *data)
+{
+    const struct call *call = calls_find(data->arch, data->nr);
+    return call && (call->kind == CALL_RENAME || call->kind == CALL_SYMLINK || call->kind == CALL_LINK);
+}
+
+void turns_take(struct turns *turns, const struct seccomp_notif *notice)
+{
+    const struct turn next = {(pid_t)notice->pid, notice->data.nr, reroutes(&notice->data)};
+    size_t kept = 0;
+    for (size_t i = 0; i < turns->count; i++) {
+        const struct turn turn = turns->items[i];
+        if (turn.thread == next.thread)
+            continue;
+        if (next.reroutes || turn.reroutes || (i == 0 && turns->count == TURNS_MAX))
+            wait_for(&turn);
+        else
+            turns->items[kept++] = turn;
+    }
+    turns->items[kept] = next;
+    turns->count = kept + 1;
+}

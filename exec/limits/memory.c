@@ -1,0 +1,181 @@
+/* Memory is what processes hold, and "objects" that need no process to map them: files in /dev and /dev/shm,
+ * System V segments and memfds. */
+#include "exec/limits/memory.h"
+
+#include "base/clock.h"
+#include "base/file.h"
+
+#include <fcntl.h>
+#include <string.h>
+#include <sys/param.h>
+#include <sys/statvfs.h>
+#include <sys/sysinfo.h>
+#include <unistd.h>
+
+enum {
+    KIB = 1024,
+    NOTABLE_BYTES = 4 << 20,
+    SMALL_DOUBT_BYTES = 16 << 20,
+    NOTABLE_SHARE = 16,
+    REST_FACTOR = 50, /* With no sign of change, a dear measurement rests this many times its own length, */
+    REST_MS = 250,    /* and this much more. */
+    SEGMENT_RESIDENT = 14, /* Columns of /proc/sysvipc/shm. */
+    SEGMENT_SWAPPED = 15,
+    MAPPING_INODE = 4, /* A column of /proc/PID/smaps. */
+};
+
+static uint64_t due_after(uint64_t began_ms)
+{
+    const uint64_t now = clock_monotonic_ms();
+    return now + (now - began_ms) * REST_FACTOR + REST_MS;
+}
+
+static struct strings lines_of(struct arena *arena, int fd)
+{
+    struct text text = {.arena = arena};
+    if (lseek(fd, 0, SEEK_SET) != 0 || !fd_read_all(fd, SIZE_MAX, &text))
+        return (struct strings){0};
+    return strings_split(arena, text_string(&text), "\n");
+}
+
+static uint64_t segment_bytes(const struct census *census)
+{
+    ARENA_SCOPED(arena);
+    const struct strings lines = lines_of(&arena, census->windows[WINDOW_SEGMENTS]);
+    uint64_t bytes = 0;
+    VEC_EACH (line, &lines)
+        bytes += excerpt_word(*line, SEGMENT_RESIDENT) + excerpt_word(*line, SEGMENT_SWAPPED);
+    return bytes;
+}
+
+/* /dev/shm is a folder of this tmpfs. An empty file costs the kernel about a kibibyte. */
+static uint64_t tmpfs_bytes(const struct census *census)
+{
+    FD_SCOPED folder = openat(census->windows[WINDOW_ROOT], "dev", O_PATH | O_CLOEXEC);
+    struct statvfs status;
+    if (fstatvfs(folder, &status) != 0)
+        return 0;
+    return (status.f_blocks - status.f_bfree) * status.f_frsize + (status.f_files - status.f_ffree) * KIB;
+}
+
+static bool has_memfd(const struct gauge *gauge, uint64_t inode)
+{
+    VEC_EACH (each, &gauge->memfds)
+        if (*each == inode)
+            return true;
+    return false;
+}
+
+static void count_memfd(void *context, int folder, const char *name)
+{
+    struct gauge *gauge = context;
+    char target[sizeof "/memfd:"] = "";
+    struct stat status;
+    if (readlinkat(folder, name, target, sizeof target - 1) < 0 || !equals(target, "/memfd:") ||
+        fstatat(folder, name, &status, 0) != 0 || has_memfd(gauge, status.st_ino))
+        return;
+    VEC_PUSH(&gauge->arena, &gauge->memfds, status.st_ino);
+    gauge->memfd_bytes += (uint64_t)status.st_blocks * DEV_BSIZE;
+}
+
+/* Finding them takes a look at every descriptor, but none can grow unless the machine's shared memory does.
+ */
+static uint64_t memfd_bytes(struct gauge *gauge, const struct census *census)
+{
+    struct sysinfo machine = {0};
+    sysinfo(&machine);
+    const uint64_t shared = (uint64_t)machine.sharedram * machine.mem_unit, now = clock_monotonic_ms();
+    const uint64_t change = MAX(shared, gauge->machine_shared) - MIN(shared, gauge->machine_shared);
+    if (change < NOTABLE_BYTES && now < gauge->memfd_due_ms)
+        return gauge->memfd_bytes;
+    arena_release(&gauge->arena);
+    memset(&gauge->memfds, 0, sizeof gauge->memfds);
+    gauge->memfd_bytes = 0;
+    census_each_descriptor(census, count_memfd, gauge);
+    gauge->machine_shared = shared;
+    gauge->memfd_due_ms = due_after(now);
+    return gauge->memfd_bytes;
+}
+
+static bool maps_object(const struct gauge *gauge, const char *heading)
+{
+    const char *path = strchr(heading, '/');
+    if (!path || heading[strcspn(heading, " ") + strlen(" rwx")] != 's')
+        return false;
+    if (starts_with(path, "/memfd:"))
+        return has_memfd(gauge, excerpt_word(heading, MAPPING_INODE));
+    return starts_with(path, "/SYSV") || (starts_with(path, "/dev/") && !starts_with(path, "/dev/zero "));
+}
+
+/* The part of a process's PSS that is counted already, as objects. */
+static uint64_t mapped_object_bytes(const struct gauge *gauge, int root, const struct process *process)
+{
+    ARENA_SCOPED(arena);
+    FD_SCOPED fd = openat(root, arena_printf(&arena, "%s/smaps", process->folder), O_RDONLY | O_CLOEXEC);
+    const struct strings lines = lines_of(&arena, fd);
+    uint64_t bytes = 0;
+    bool counted = false;
+    VEC_EACH (line, &lines) {
+        if ((*line)[strspn(*line, "0123456789abcdef")] == '-')
+            counted = maps_object(gauge, *line);
+        else if (counted && starts_with(*line, "Pss:"))
+            bytes += excerpt_word(*line, 1) * KIB;
+    }
+    return bytes;
+}
+
+static uint64_t proportional_bytes(const struct gauge *gauge, int root, const struct process *process)
+{
+    struct excerpt excerpt;
+    const char *text = excerpt_read(&excerpt, root, process->folder, "smaps_rollup");
+    const uint64_t own = (excerpt_number(text, "\nPss_Anon:") + excerpt_number(text, "\nSwapPss:")) * KIB;
+    const uint64_t shared = excerpt_number(text, "\nPss_Shmem:") * KIB;
+    const uint64_t counted = shared ? mapped_object_bytes(gauge, root, process) : 0;
+    return own + shared - MIN(shared, counted);
+}
+
+static void measure_exactly(struct gauge *gauge, const struct census *census, uint64_t objects)
+{
+    const uint64_t began = clock_monotonic_ms();
+    gauge->exact = objects;
+    VEC_EACH (process, &census->processes)
+        if (process->own || process->shared)
+            gauge->exact += proportional_bytes(gauge, census->windows[WINDOW_ROOT], process);
+    gauge->exact_due_ms = due_after(began);
+}
+
+struct bounds {
+    uint64_t least, most;
+};
+
+static struct bounds bounds_of(const struct census *census, uint64_t objects)
+{
+    uint64_t largest = 0, fresh = 0, shared = objects, most = objects;
+    VEC_EACH (process, &census->processes) {
+        largest = MAX(largest, process->own);
+        fresh += process->fresh;
+        shared = MAX(shared, process->shared);
+        most += process->own + process->shared;
+    }
+    return (struct bounds){MAX(largest, fresh) + shared, most};
+}
+
+/* PSS walks every page and waits for each process's lock, while a hog runs on. So it is read only when the
+ * bounds leave doubt, and not while the lower one is about to settle it. */
+uint64_t gauge_read(struct gauge *gauge, const struct census *census, uint64_t limit)
+{
+    const uint64_t objects = tmpfs_bytes(census) + segment_bytes(census) + memfd_bytes(gauge, census);
+    const struct bounds now = bounds_of(census, objects);
+    const uint64_t doubt = now.most - now.least;
+    const bool rising = now.least > gauge->floor;
+    gauge->floor = now.least;
+    if (now.least > limit || (doubt < NOTABLE_BYTES && now.most <= limit) ||
+        (doubt < SMALL_DOUBT_BYTES && rising))
+        return now.least;
+    const bool has_grown = now.most > gauge->ceiling + MAX(NOTABLE_BYTES, gauge->ceiling / NOTABLE_SHARE);
+    if (now.most > limit || has_grown || clock_monotonic_ms() >= gauge->exact_due_ms) {
+        measure_exactly(gauge, census, objects);
+        gauge->ceiling = now.most;
+    }
+    return MAX(now.least, MIN(gauge->exact, now.most));
+}

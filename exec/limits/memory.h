@@ -1,0 +1,20 @@
+/* exec/limits/memory.h: how much memory a sandbox holds, counting each page once. */
+#ifndef SAFESH_EXEC_LIMITS_MEMORY_H
+#define SAFESH_EXEC_LIMITS_MEMORY_H
+
+#include "exec/limits/processes.h"
+
+/* Keeps the dear measurements from one poll to the next. A zeroed gauge is ready. */
+struct gauge {
+    struct arena arena;
+    VEC(ino_t) memfds;
+    uint64_t memfd_bytes, memfd_due_ms,
+        machine_shared;                    /* The last is the machine's when they were counted. */
+    uint64_t exact, exact_due_ms, ceiling; /* Likewise, the plain sum when PSS was read. */
+    uint64_t floor;                        /* The lower bound at the last poll. */
+};
+
+/* Gives more than `limit` only from a fresh measurement. */
+uint64_t gauge_read(struct gauge *gauge, const struct census *census, uint64_t limit);
+
+#endif

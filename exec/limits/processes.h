@@ -1,0 +1,60 @@
+/* exec/limits/processes.h: counts what a sandbox's processes use, through the sandbox's own /proc. */
+#ifndef SAFESH_EXEC_LIMITS_PROCESSES_H
+#define SAFESH_EXEC_LIMITS_PROCESSES_H
+
+#include "base/vec.h"
+#include "exec/sandbox/protocol.h"
+
+#include <stdint.h>
+#include <sys/stat.h>
+
+struct effort {
+    uint64_t cpu_ms;
+    uint64_t stored; /* Bytes bound for a disk. */
+    uint64_t sent;   /* Bytes given to write(), whether for a file, a pipe or a socket. */
+};
+
+struct process {
+    uint64_t pid, parent, born, threads;
+    const char *folder;      /* From the sandbox's root. */
+    struct effort effort;    /* With that of the children it has waited for. */
+    uint64_t own, shared;    /* Bytes of memory. What it shares with its forks is in `own` in full. */
+    uint64_t fresh;          /* The part of `own` that it cannot have inherited. */
+    uint64_t most_owned;     /* At any time so far. */
+    uint64_t stack;          /* Its address, which a fork keeps and an exec changes. */
+    uint64_t size, resident; /* Only to tell whether two have one address space. */
+    bool ignores_children, may_be_in_vfork, has_executed;
+};
+
+struct census {
+    struct arena arena;
+    const int *windows;            /* See exec/sandbox/protocol.h. */
+    VEC(struct process) processes; /* By pid, so the launcher is first. */
+    uint64_t tasks;                /* Processes and threads, without the launcher. */
+    uint64_t last_pid;
+    struct effort effort;    /* Of all, living or not. */
+    struct effort forgotten; /* Of those that nobody waited for, which the kernel adds to no parent's. */
+};
+
+/* Replaces the last census. Begin with a zeroed one that has `windows`. False if /proc cannot be read. */
+MUST_CHECK bool census_take(struct census *census);
+/* The pid that the reader's own namespace gave out last. */
+uint64_t census_last_pid(int base, const char *proc);
+/* Kills every process counted but the launcher, without waiting for the launcher to get a CPU. */
+void census_kill(const struct census *census);
+/* Calls `visit` with each descriptor that a process has open: a link called `name` in `folder`. */
+void census_each_descriptor(const struct census *census,
+                            void (*visit)(void *context, int folder, const char *name), void *context);
+
+/* The start of a kernel file, or "" if it cannot be read, as when its process is gone. */
+struct excerpt {
+    char text[4096];
+};
+const char *excerpt_read(struct excerpt *excerpt, int base, const char *folder, const char *name);
+const char *excerpt_read_fd(struct excerpt *excerpt, int fd);
+/* The number after `label`, or 0. */
+uint64_t excerpt_number(const char *text, const char *label);
+/* The number in the word at `index`, counted from 0, or 0. */
+uint64_t excerpt_word(const char *text, unsigned index);
+
+#endif

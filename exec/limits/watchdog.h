@@ -1,0 +1,47 @@
+/* exec/limits/watchdog.h: holds a command's whole process tree to its limits on memory, processes, CPU and
+ * disk. */
+#ifndef SAFESH_EXEC_LIMITS_WATCHDOG_H
+#define SAFESH_EXEC_LIMITS_WATCHDOG_H
+
+#include "exec/exec.h"
+#include "exec/limits/disk.h"
+#include "exec/limits/memory.h"
+
+#include <sys/types.h>
+
+/* How soon a command that broke a limit must be gone. */
+enum urgency { URGENCY_NONE, URGENCY_CALM, URGENCY_SOON, URGENCY_NOW };
+
+struct watchdog {
+    const struct execution *execution;
+    pid_t bwrap;
+    struct arena arena;
+    int windows[WINDOW_COUNT];
+    size_t window_count;
+    const char *cgroup; /* Or NULL. */
+    struct census census;
+    struct gauge gauge;
+    struct disks disks;
+    struct cut_file cut;
+    bool group_lowered, killed;
+    uint64_t memory, written; /* At the last poll. */
+    uint64_t polled_ms;
+    uint64_t due_ms; /* Of the next poll. Never, until the launcher has sent every window. */
+    struct consumption usage;
+};
+
+/* Fills `stop`, and is true. */
+__attribute__((format(printf, 3, 4))) bool stop_with(struct stop *stop, const char *code, const char *format,
+                                                     ...);
+
+/* Makes no system call, so a command that ends before the launcher sends its windows pays nothing. */
+void watchdog_open(struct watchdog *watchdog, const struct execution *execution, pid_t bwrap);
+/* Takes the descriptor over. They come in the order of `enum window`. */
+void watchdog_add_window(struct watchdog *watchdog, int fd);
+/* Fills `stop` unless it gives URGENCY_NONE. At URGENCY_NOW it has killed the processes that it knows of. */
+enum urgency watchdog_poll(struct watchdog *watchdog, struct stop *stop);
+/* After the command's end: completes `usage`. True, with `stop`, if the kernel had enforced a limit. */
+bool watchdog_conclude(struct watchdog *watchdog, const struct launcher_report *report, struct stop *stop);
+void watchdog_close(struct watchdog *watchdog);
+
+#endif

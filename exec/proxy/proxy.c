@@ -1,0 +1,124 @@
+/* A process rather than a thread, so that no lookup can delay a command's end, and its connections use up
+ * none of the supervisor's descriptors. Within it, each connection has a thread. */
+#include "exec/proxy/proxy.h"
+
+#include "base/memory.h"
+#include "base/thread.h"
+#include "base/wait_status.h"
+#include "exec/proxy/client.h"
+
+#include <poll.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+
+enum { LISTENER_FD = STDERR_FILENO + 1, STACK_BYTES = 512 << 10, RETRY_MS = 50 };
+
+struct server {
+    const struct proxy_settings *settings;
+    struct proxy_ledger *ledger;
+    _Atomic int connections;
+};
+
+struct visit {
+    struct server *server;
+    int client;
+};
+
+static void serve_visit(void *context)
+{
+    const struct visit *visit = context;
+    client_serve(visit->client, visit->server->settings, visit->server->ledger);
+}
+
+static void *run_visit(void *context)
+{
+    struct visit *visit = context;
+    if (!memory_guard(serve_visit, visit))
+        client_answer(visit->client, HTTP_UNAVAILABLE, "the proxy is out of memory");
+    visit->server->connections--;
+    close(visit->client);
+    free(visit);
+    return NULL;
+}
+
+static bool start_visit(struct server *server, int client)
+{
+    struct visit *visit = memory_resize(NULL, sizeof *visit);
+    *visit = (struct visit){server, client};
+    const bool started = thread_start_detached(run_visit, visit, STACK_BYTES);
+    if (!started)
+        free(visit);
+    return started;
+}
+
+static void accept_clients(void *context)
+{
+    struct server *server = context;
+    for (;;) {
+        poll(&(struct pollfd){.fd = LISTENER_FD, .events = POLLIN}, 1, -1);
+        const int client = accept4(LISTENER_FD, NULL, NULL, SOCK_CLOEXEC);
+        if (client < 0) {
+            poll(NULL, 0, RETRY_MS);
+        } else if (++server->connections > server->settings->max_connections ||
+                   !start_visit(server, client)) {
+            server->connections--;
+            client_answer(client, HTTP_UNAVAILABLE, "too many connections at once: open fewer");
+            close(client);
+        }
+    }
+}
+
+/* It must hold none of its parent's locks or pipes. */
+static bool detach(int listener, pid_t parent)
+{
+    struct rlimit files;
+    if (prctl(PR_SET_PDEATHSIG, SIGKILL) != 0 || getppid() != parent || dup2(listener, LISTENER_FD) < 0 ||
+        getrlimit(RLIMIT_NOFILE, &files) != 0)
+        return false;
+    closefrom(LISTENER_FD + 1);
+    signal(SIGPIPE, SIG_IGN);
+    files.rlim_cur = files.rlim_max;
+    (void)setrlimit(RLIMIT_NOFILE, &files);
+    return true;
+}
+
+bool proxy_start(struct proxy *proxy, int listener, const struct proxy_settings *settings,
+                 struct error *error)
+{
+    struct proxy_ledger *ledger =
+        mmap(NULL, sizeof *ledger, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    if (ledger == MAP_FAILED)
+        return fail_errno(error, "cannot start the proxy");
+    const pid_t parent = getpid(), pid = fork();
+    if (pid == 0) {
+        struct server server = {.settings = settings, .ledger = ledger};
+        _exit(detach(listener, parent) && memory_guard(accept_clients, &server) ? EXIT_SUCCESS
+                                                                                : EXIT_FAILURE);
+    }
+    if (pid < 0) {
+        munmap(ledger, sizeof *ledger);
+        return fail_errno(error, "cannot start the proxy");
+    }
+    *proxy = (struct proxy){pid, ledger};
+    return true;
+}
+
+void proxy_admit(const struct proxy *proxy, pid_t root)
+{
+    if (proxy->pid)
+        proxy->ledger->root = root;
+}
+
+struct proxy_report proxy_stop(struct arena *arena, struct proxy *proxy)
+{
+    if (!proxy->pid)
+        return (struct proxy_report){0};
+    kill(proxy->pid, SIGKILL);
+    status_await(proxy->pid);
+    const struct proxy_report report = ledger_report(arena, proxy->ledger);
+    munmap(proxy->ledger, sizeof *proxy->ledger);
+    *proxy = (struct proxy){0};
+    return report;
+}

@@ -1,0 +1,116 @@
+/* The part of registries.h that carries certificates over. */
+#include "exec/registries/hosts.h"
+
+#include "base/file.h"
+#include "base/folder.h"
+#include "base/path.h"
+
+#include <dirent.h>
+#include <fnmatch.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define CERTIFICATES_FOLDER "/safesh/certificates"
+
+/* Only the certificates of a PEM file, which may hold a private key as well. */
+static const char *certificates_in(struct arena *arena, const char *pem)
+{
+    struct text out = {.arena = arena};
+    const struct strings lines = strings_split(arena, pem, "\r\n");
+    bool inside = false;
+    VEC_EACH (line, &lines) {
+        if (starts_with(*line, "-----BEGIN "))
+            inside = strstr(*line, "CERTIFICATE-----") != NULL;
+        if (inside)
+            text_printf(&out, "%s\n", *line);
+        inside = inside && !starts_with(*line, "-----END ");
+    }
+    return text_string(&out);
+}
+
+static bool copy_file(const struct outfit *outfit, const char *path, const char *copy)
+{
+    VEC_EACH (file, &outfit->access->files)
+        if (equals(file->path, copy))
+            return true;
+    const char *pem = mirrors_read(outfit->arena, outfit->execution->view, path);
+    if (pem)
+        mirrors_supply(outfit, copy, certificates_in(outfit->arena, pem));
+    return pem != NULL;
+}
+
+/* OpenSSL looks in a folder only for names like 5ed36f99.0. */
+static bool copy_folder(const struct outfit *outfit, const char *path, const char *copy)
+{
+    DIR *folder = folder_open(path);
+    if (!folder)
+        return false;
+    bool any = false;
+    for (const struct dirent *entry; (entry = readdir(folder));)
+        if (fnmatch("????????.[0-9]*", entry->d_name, 0) == 0)
+            any |= copy_file(outfit, path_join(outfit->arena, path, entry->d_name),
+                             path_join(outfit->arena, copy, entry->d_name));
+    closedir(folder);
+    return any;
+}
+
+/* Where the sandbox has the file or folder at `path`, or NULL. */
+static const char *bring(const struct outfit *outfit, const char *path)
+{
+    struct arena *arena = outfit->arena;
+    const struct view *view = outfit->execution->view;
+    char real[PATH_MAX];
+    if (!path || !*path)
+        return NULL;
+    if (starts_with(path, "~/"))
+        path = path_join(arena, view->home, path + 2);
+    if (!file_real_path(path, real))
+        return NULL;
+    /* What a command can write must not decide who is trusted with the user's git credentials. */
+    if (mirrors_writable(view, real))
+        return outfit->execution->plan->grants & GRANTS_TRUSTED ? NULL : arena_string(arena, real);
+    if (*path == '/' && mirrors_writable(view, path))
+        return NULL;
+    const enum place place = view_region(view, real)->place;
+    if (place == PLACE_SYSTEM || place == PLACE_READ_GRANT)
+        return arena_string(arena, real);
+    const char *copy =
+        arena_printf(arena, CERTIFICATES_FOLDER "/%016llx", (unsigned long long)stable_hash(real));
+    return copy_file(outfit, real, copy) || copy_folder(outfit, real, copy) ? copy : NULL;
+}
+
+static void carry(const struct outfit *outfit, const char *name, const char *path)
+{
+    const char *inside = bring(outfit, path);
+    if (inside)
+        access_set(outfit->arena, outfit->access, name, inside);
+}
+
+static void carry_folders(const struct outfit *outfit, const char *name)
+{
+    const char *list = getenv(name);
+    const struct strings folders = strings_split(outfit->arena, list ? list : "", ":");
+    struct strings brought = {0};
+    VEC_EACH (folder, &folders) {
+        const char *inside = bring(outfit, *folder);
+        if (inside)
+            strings_add(outfit->arena, &brought, inside);
+    }
+    if (brought.count > 0)
+        access_set(outfit->arena, outfit->access, name, strings_join(outfit->arena, &brought, ":"));
+}
+
+void registries_add_certificates(const struct outfit *outfit)
+{
+    static const char *const variables[] = {
+        "SSL_CERT_FILE",     "NODE_EXTRA_CA_CERTS", "REQUESTS_CA_BUNDLE", "CURL_CA_BUNDLE",   "PIP_CERT",
+        "CARGO_HTTP_CAINFO", "GIT_SSL_CAINFO",      "GIT_SSL_CAPATH",     "NPM_CONFIG_CAFILE"};
+    /* The last of a name wins, so the files come before the environment. */
+    carry(outfit, "NPM_CONFIG_CAFILE", ini_find(&outfit->npmrc, "cafile"));
+    carry(outfit, "NPM_CONFIG_CAFILE", getenv("npm_config_cafile"));
+    carry(outfit, "PIP_CERT", ini_find(&outfit->pip_conf, "global.cert"));
+    for (size_t i = 0; i < COUNT_OF(variables); i++)
+        carry(outfit, variables[i], getenv(variables[i]));
+    carry_folders(outfit, "SSL_CERT_DIR");
+}

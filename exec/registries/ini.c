@@ -1,0 +1,125 @@
+#include "exec/registries/ini.h"
+
+#include "base/file.h"
+#include "base/path.h"
+
+#include <fcntl.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+enum { MAX_FILE_BYTES = 4 << 20 };
+
+#define BLANKS " \t\r\n"
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+
+bool mirrors_writable(const struct view *view, const char *path)
+{
+    const enum place place = view_region(view, path)->place;
+    return place == PLACE_WORKSPACE || place == PLACE_WRITE_GRANT || place == PLACE_GIT ||
+           place == PLACE_PROTECTED || path_within(path, view->state);
+}
+
+const char *mirrors_read(struct arena *arena, const struct view *view, const char *path)
+{
+    if (!path)
+        return NULL;
+    path = path_join(arena, view->home, starts_with(path, "~/") ? path + 2 : path);
+    FD_SCOPED fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
+    struct stat status;
+    char real[PATH_MAX];
+    struct text text = {.arena = arena};
+    if (fd < 0 || fstat(fd, &status) != 0 || !S_ISREG(status.st_mode) || !file_real_path(path, real) ||
+        mirrors_writable(view, path) || mirrors_writable(view, real) ||
+        !fd_read_all(fd, MAX_FILE_BYTES, &text))
+        return NULL;
+    const char *contents = text_string(&text);
+    return starts_with(contents, BYTE_ORDER_MARK) ? contents + strlen(BYTE_ORDER_MARK) : contents;
+}
+
+static const char *trim(struct arena *arena, const char *text, size_t length)
+{
+    while (length > 0 && strchr(BLANKS, text[length - 1]))
+        length--;
+    const size_t start = length > 0 ? strspn(text, BLANKS) : 0;
+    return arena_copy(arena, text + start, length - start);
+}
+
+/* Without its quotes, or the comment after it. */
+static const char *bare_value(struct arena *arena, const char *value)
+{
+    value += strspn(value, BLANKS);
+    if (*value == '"' || *value == '\'')
+        return arena_copy(arena, value + 1, strcspn(value + 1, *value == '"' ? "\"" : "'"));
+    size_t length = 0;
+    while (value[length] && !(strchr("#;", value[length]) && (!length || strchr(BLANKS, value[length - 1]))))
+        length++;
+    return trim(arena, value, length);
+}
+
+static const char *bare_name(struct arena *arena, const char *name, size_t length)
+{
+    const struct strings parts = strings_split(arena, arena_copy(arena, name, length), BLANKS "\"'[]");
+    return strings_join(arena, &parts, "");
+}
+
+static const char *find_separator(const char *line, enum dialect dialect)
+{
+    if (dialect != DIALECT_YAML)
+        return strpbrk(line, dialect == DIALECT_PIP ? "=:" : "=");
+    const char *colon = strstr(line, ": ");
+    return colon ? colon : strrchr(line, ':');
+}
+
+static void add_entry(struct arena *arena, const char *section, const char *line, enum dialect dialect,
+                      struct ini *entries)
+{
+    const char *separator = find_separator(line, dialect);
+    if (!separator)
+        return;
+    const char *key = bare_name(arena, line, (size_t)(separator - line));
+    const char *name = *section ? arena_printf(arena, "%s.%s", section, key) : key;
+    const char *value = separator + 1 + strspn(separator + 1, BLANKS);
+    if (dialect != DIALECT_TOML || *value != '{') {
+        VEC_PUSH(arena, entries, (struct ini_entry){name, bare_value(arena, value)});
+        return;
+    }
+    const struct strings members = strings_split(arena, value, "{},");
+    VEC_EACH (member, &members)
+        add_entry(arena, name, *member, DIALECT_PLAIN, entries);
+}
+
+void ini_parse(struct arena *arena, const char *text, enum dialect dialect, struct ini *entries)
+{
+    const struct strings lines = strings_split(arena, text ? text : "", "\r\n");
+    const char *section = "";
+    size_t first = entries->count, key_indent = 0;
+    VEC_EACH (line, &lines) {
+        const size_t indent = strspn(*line, BLANKS);
+        const char *start = *line + indent;
+        const bool goes_on = (dialect == DIALECT_PIP && indent > key_indent) ||
+                             (dialect == DIALECT_YAML && (indent > 0 || *start == '-'));
+        if (!*start || *start == '#' || *start == ';')
+            continue;
+        if (goes_on && entries->count > first) {
+            struct ini_entry *last = &entries->items[entries->count - 1];
+            const char *more = bare_value(arena, start + (starts_with(start, "- ") ? 2 : 0));
+            last->value = *last->value ? arena_printf(arena, "%.4096s %s", last->value, more) : more;
+        } else if (*start == '[') {
+            section = bare_name(arena, start, strcspn(start, "]"));
+            first = entries->count;
+        } else {
+            key_indent = indent;
+            add_entry(arena, section, start, dialect, entries);
+        }
+    }
+}
+
+const char *ini_find(const struct ini *entries, const char *name)
+{
+    for (size_t i = entries->count; i-- > 0;)
+        if (equals(entries->items[i].name, name))
+            return entries->items[i].value;
+    return NULL;
+}

@@ -1,0 +1,241 @@
+#include "base/path.h"
+#include "exec/remotes/internal.h"
+#include "git/config_file.h"
+
+#include "base/ascii.h"
+#include "base/file.h"
+
+#include <fnmatch.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+#include <unistd.h>
+
+bool remote_matches(const struct remote *remote, const char *name, const char *patterns)
+{
+    const struct strings list = strings_split(remote->arena, patterns, " ");
+    VEC_EACH (pattern, &list)
+        if (fnmatch(*pattern, name, 0) == 0)
+            return true;
+    return false;
+}
+
+bool remote_runs(const struct remote *remote, const char *names)
+{
+    const struct strings *subcommands = &remote->command->invocation->subcommands;
+    return remote_matches(remote, strings_join(remote->arena, subcommands, "/"), names);
+}
+
+void remote_allow(struct remote *remote, const char *host, unsigned port, bool configured)
+{
+    const char *name = lower_case(remote->arena, host);
+    VEC_PUSH(remote->arena, &remote->access->hosts,
+             (struct access_host){.name = name, .port = port, .configured = configured});
+}
+
+void remote_set(struct remote *remote, const char *name, const char *value)
+{
+    access_set(remote->arena, remote->access, name, value);
+}
+
+void remote_force(struct remote *remote, const char *name, const char *value)
+{
+    text_add(&remote->forced, remote->forced.length ? " '" : "'");
+    for (const char *at = arena_printf(remote->arena, "%s\n%s", name, value); *at; at++) {
+        if (*at == '\n' || *at == '\'')
+            text_add(&remote->forced, *at == '\n' ? "'='" : "'\\''");
+        else
+            text_add_char(&remote->forced, *at);
+    }
+    text_add_char(&remote->forced, '\'');
+}
+
+void remote_add_file(struct remote *remote, const char *path, const char *contents)
+{
+    VEC_PUSH(remote->arena, &remote->access->files, (struct plan_file){path, contents});
+}
+
+static void add_bind(struct remote *remote, enum tree_step_kind kind, const char *path, const char *source)
+{
+    VEC_PUSH(remote->arena, &remote->access->binds,
+             (struct tree_step){kind, path, arena_string(remote->arena, source), 0});
+}
+
+static const char *expand_home(const struct remote *remote, const char *path)
+{
+    return starts_with(path, "~/") ? path_join(remote->arena, remote->view->home, path + 2) : path;
+}
+
+const char *remote_show(struct remote *remote, const char *path)
+{
+    char real[PATH_MAX];
+    path = expand_home(remote, path);
+    if (*path != '/' || !file_real_path(path, real) || git_is_exposed(remote->view, real))
+        return NULL;
+    const char *place = arena_printf(remote->arena, REMOTE_FOLDER "/%zu", remote->access->binds.count);
+    add_bind(remote, TREE_READ, place, real);
+    return place;
+}
+
+struct strings remote_host_environment(const struct remote *remote)
+{
+    struct arena *arena = remote->arena;
+    struct strings variables = strings_split(
+        arena, "GIT_TERMINAL_PROMPT=0 GIT_ASKPASS= GCM_INTERACTIVE=never GH_PROMPT_DISABLED=1", " ");
+    strings_add(arena, &variables,
+                arena_printf(arena, "PATH=%s", strings_join(arena, &remote->view->trusted_path, ":")));
+    for (char **variable = environ; *variable; variable++)
+        if (starts_with(*variable, "GIT_CONFIG_GLOBAL=") ||
+            !remote_matches(remote, *variable,
+                            "PATH=* GIT_* GCM_INTERACTIVE=* SSH_ASKPASS* DISPLAY=* WAYLAND_DISPLAY=*"))
+            strings_add(arena, &variables, *variable);
+    return variables;
+}
+
+/* The BASE of SECTION.BASE.KEY. */
+static const char *subsection_of(const struct remote *remote, const char *name)
+{
+    const char *subsection = gitfile_setting(remote->arena, name, "").subsection;
+    return subsection ? subsection : "";
+}
+
+/* By the longest url.BASE.insteadOf, or whichever key `pattern` names. NULL if none applies. */
+static const char *rewrite(const struct remote *remote, const char *url, const char *pattern)
+{
+    const struct git_variables *lists[] = {&remote->git.global, &remote->git.settings};
+    const struct git_variable *best = NULL;
+    for (size_t i = 0; i < COUNT_OF(lists); i++)
+        VEC_EACH (setting, lists[i])
+            if (fnmatch(pattern, setting->name, 0) == 0 && starts_with(url, setting->value) &&
+                (!best || strlen(setting->value) > strlen(best->value)))
+                best = setting;
+    return best ? arena_printf(remote->arena, "%s%s", subsection_of(remote, best->name),
+                               url + strlen(best->value))
+                : NULL;
+}
+
+static struct remote_url resolve(const struct remote *remote, const char *url, const char *pattern)
+{
+    const char *rewritten = rewrite(remote, url, pattern);
+    if (!rewritten)
+        rewritten = rewrite(remote, url, "url.*.insteadof");
+    return remote_url_parse(remote->arena, rewritten ? rewritten : url);
+}
+
+static bool is_same_place(const struct remote_url *left, struct remote_url right)
+{
+    if (left->transport != right.transport || !left->transport)
+        return false;
+    if (left->transport == TRANSPORT_FOLDER)
+        return equals(left->path, right.path);
+    return strcasecmp(left->host, right.host) == 0 && left->port == right.port;
+}
+
+/* Whether a setting of the user's names this host and port, or this very folder. */
+static bool is_configured(const struct remote *remote, const struct remote_url *url)
+{
+    VEC_EACH (setting, &remote->users) {
+        if (remote_matches(remote, setting->name, "remote.*.url remote.*.pushurl submodule.*.url") &&
+            (is_same_place(url, resolve(remote, setting->value, "url.*.insteadof")) ||
+             is_same_place(url, resolve(remote, setting->value, "url.*.pushinsteadof"))))
+            return true;
+        if (url->transport != TRANSPORT_FOLDER &&
+            remote_matches(remote, setting->name, "url.* http.* credential.*") &&
+            is_same_place(url, remote_url_parse(remote->arena, subsection_of(remote, setting->name))))
+            return true;
+    }
+    return false;
+}
+
+/* Where git looks for a folder: a relative one starts at the top of the work tree. */
+static const char *locate_folder(const struct remote *remote, const char *path)
+{
+    const char *folder = remote->view->workspace;
+    for (; starts_with(path, "../"); path += strlen("../"))
+        folder = path_parent(remote->arena, folder);
+    return path_join(remote->arena, folder, path);
+}
+
+/* Shows the git folder of a remote of the user's. False if it is no such thing, or commands can write it. */
+static bool add_folder(struct remote *remote, const struct remote_url *url)
+{
+    static const char *const endings[] = {"/.git", "", ".git/.git", ".git"};
+    const char *base = locate_folder(remote, expand_home(remote, url->path));
+    if (!is_configured(remote, url) || path_within(base, remote->view->workspace))
+        return false;
+    for (size_t i = 0; i < COUNT_OF(endings); i++) {
+        const char *path = arena_printf(remote->arena, "%s%s", base, endings[i]);
+        char real[PATH_MAX];
+        if (access(path_join(remote->arena, path, "objects"), F_OK) != 0 || !file_real_path(path, real))
+            continue;
+        if (git_is_exposed(remote->view, real) || path_within(remote->view->workspace, real) ||
+            view_region(remote->view, real)->place == PLACE_GIT)
+            return false;
+        add_bind(remote, remote->pushes ? TREE_WRITE : TREE_READ, path, real);
+        const struct strings guarded =
+            strings_split(remote->arena, remote->pushes ? "hooks config" : "", " ");
+        VEC_EACH (name, &guarded)
+            add_bind(remote, TREE_READ, path_join(remote->arena, path, *name),
+                     path_join(remote->arena, real, *name));
+        if (starts_with(url->path, "~/"))
+            remote_force(remote, arena_printf(remote->arena, "url.%s.insteadOf", base), url->path);
+        return true;
+    }
+    return false;
+}
+
+static void add_urls(struct remote *remote)
+{
+    VEC(struct remote_url) urls = {0};
+    const size_t binds_before = remote->access->binds.count;
+    VEC_EACH (text, &remote->urls) {
+        VEC_PUSH(remote->arena, &urls,
+                 resolve(remote, *text, remote->pushes ? "url.*.pushinsteadof" : "url.*.insteadof"));
+        /* A push to a folder runs that repository's hooks, which project code may have written. */
+        const struct remote_url *url = &urls.items[urls.count - 1];
+        if (url->transport == TRANSPORT_FOLDER && !add_folder(remote, url) && remote->pushes) {
+            remote->access->binds.count = binds_before;
+            return;
+        }
+    }
+    bool all_configured = true;
+    VEC_EACH (url, &urls) {
+        const bool configured = is_configured(remote, url);
+        all_configured &= configured || url->transport != TRANSPORT_HTTP;
+        if (url->transport == TRANSPORT_HTTP)
+            remote_http_add(remote, url, configured);
+        if (url->transport == TRANSPORT_SSH)
+            remote_ssh_add(remote, url, configured);
+    }
+    remote_http_add_settings(remote, all_configured);
+}
+
+bool remote_add(struct arena *arena, const struct execution *execution, struct access_proxy proxy,
+                struct access *access, struct error *error)
+{
+    const struct invocation *invocation = execution->plan->remote.invocation;
+    if (!invocation || (!equals(invocation->program, "git") && !equals(invocation->program, "gh")))
+        return true;
+    struct remote remote = {.arena = arena,
+                            .view = execution->view,
+                            .command = &execution->plan->remote,
+                            .proxy = proxy,
+                            .access = access,
+                            .error = error,
+                            .git.arena = arena,
+                            .forced.arena = arena,
+                            .ssh_config.arena = arena};
+    remote.pushes = remote_runs(&remote, "push subtree/push");
+    if (!remote_survey(&remote))
+        return false;
+    if (equals(invocation->program, "gh"))
+        remote_gh_add(&remote);
+    add_urls(&remote);
+    remote_add_file(&remote, REMOTE_FOLDER "/ssh_config", text_string(&remote.ssh_config));
+    remote_set(&remote, "GIT_SSH_COMMAND", "ssh -F " REMOTE_FOLDER "/ssh_config");
+    remote_set(&remote, "GIT_CONFIG_PARAMETERS", text_string(&remote.forced));
+    /* The usual one is in the private home folder, where project code could plant or read an answer. */
+    remote_set(&remote, "XDG_CACHE_HOME", "/dev/shm");
+    return true;
+}

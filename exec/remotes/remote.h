@@ -1,0 +1,15 @@
+/* exec/remotes/remote.h: the hosts, folders and credentials of a command that holds GRANT_REMOTE. */
+#ifndef SAFESH_EXEC_REMOTES_REMOTE_H
+#define SAFESH_EXEC_REMOTES_REMOTE_H
+
+#include "exec/registries/policy.h"
+
+/* Adds to `access`. False if the command cannot safely be given credentials. */
+MUST_CHECK bool remote_add(struct arena *arena, const struct execution *execution, struct access_proxy proxy,
+                           struct access *access, struct error *error);
+
+/* ssh starts safesh as its ProxyCommand, with this argument, then PROXY_ADDRESS PROXY_PORT HOST PORT. */
+#define TUNNEL_ARGUMENT "--tunnel"
+int remote_tunnel_main(int argc, char **argv);
+
+#endif

@@ -1,0 +1,247 @@
+/* Which URLs a command may use, and what in the repository must not run while it has credentials. */
+#include "base/file.h"
+#include "base/path.h"
+#include "base/quote.h"
+#include "exec/host/capture.h"
+#include "exec/remotes/config_origin.h"
+#include "exec/remotes/internal.h"
+#include "git/config_file.h"
+
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+enum { MAX_FILE_BYTES = 1 << 20, MAX_SUBMODULE_DEPTH = 8 };
+
+#define TWO_STEPS "run git fetch, then git merge or git rebase"
+
+static const struct {
+    const char *name, *value;
+} always_forced[] = {
+    {"credential.helper", ""},
+    {"core.askPass", ""},
+    {"core.alternateRefsCommand", "true"},
+    {"protocol.ext.allow", "never"},
+    {"protocol.git.allow", "never"},
+    {"diff.ignoreSubmodules", "dirty"},
+};
+
+static const char drivers[] = "filter.*.clean filter.*.smudge filter.*.process merge.*.driver";
+static const char other_programs[] =
+    "diff.*.textconv diff.*.command diff.external gpg.program gpg.*.program gpg.ssh.defaultkeycommand "
+    "lfs.customtransfer.*.path lfs.extension.*.clean lfs.extension.*.smudge hook.*.command "
+    "gc.recentobjectshook";
+/* These take no code from the workspace. */
+static const char *const known_programs[] = {
+    "git-lfs clean -- %f",
+    "git-lfs smudge -- %f",
+    "git-lfs filter-process",
+    "git-lfs smudge --skip -- %f",
+    "git-lfs filter-process --skip",
+    "\"git-crypt\" clean",
+    "\"git-crypt\" smudge",
+    "true",
+    "cat",
+    "gpg",
+    "ssh-keygen",
+    "",
+};
+/* The gate lets no command write these, so one that did went round it. */
+static const char steering[] = "remote.*.uploadpack remote.*.receivepack remote.*.vcs remote.*.proxy url.* "
+                               "http.*proxy* http.*ssl* http.*cookie* http.*curlopt* include*";
+
+static bool checks_out(const struct remote *remote)
+{
+    return remote_runs(remote, "pull submodule/* subtree/add subtree/pull pr/checkout repo/sync");
+}
+
+static bool is_known_program(const char *command)
+{
+    for (size_t i = 0; i < COUNT_OF(known_programs); i++)
+        if (equals(command, known_programs[i]))
+            return true;
+    return false;
+}
+
+/* git cannot be told to pass over an include, so the file shows as empty. */
+static bool disarm_include(struct remote *remote, const struct git_variable *setting)
+{
+    char real[PATH_MAX];
+    const char *path = path_join(remote->arena, path_parent(remote->arena, setting->file), setting->value);
+    if (*setting->value == '~' || !file_real_path(path, real) || !git_is_exposed(remote->view, real))
+        return true;
+    if (checks_out(remote))
+        return fail(remote->error,
+                    "git's settings include %s, which must not be read with credentials: " TWO_STEPS,
+                    quote_word(remote->arena, real));
+    VEC_PUSH(remote->arena, &remote->access->binds,
+             (struct tree_step){TREE_EMPTY_FILE, arena_string(remote->arena, real), "", 0});
+    return true;
+}
+
+static bool disarm(struct remote *remote, const struct git_variable *setting)
+{
+    if (remote_matches(remote, setting->name, "include.path includeif.*.path"))
+        return disarm_include(remote, setting);
+    if (remote_matches(remote, setting->name, "submodule.*.update") && *setting->value == '!')
+        remote_force(remote, setting->name, "checkout");
+    if (is_known_program(setting->value))
+        return true;
+    const bool is_driver = remote_matches(remote, setting->name, drivers);
+    if (is_driver && checks_out(remote))
+        return fail(remote->error, "%s names a program, which must not run with credentials: " TWO_STEPS,
+                    quote_word(remote->arena, setting->name));
+    if (is_driver || remote_matches(remote, setting->name, other_programs))
+        remote_force(remote, setting->name, "false");
+    return true;
+}
+
+static bool read_state(struct remote *remote, const char *folder, struct git_state *state)
+{
+    struct text answer = {.arena = remote->arena};
+    const struct strings question = strings_split(remote->arena, GIT_SETTINGS_QUERY, " ");
+    if (!query_git(folder, &question, &answer))
+        return fail(remote->error, "git cannot read its settings: check that `git config --list` works");
+    git_state_parse(state, remote->view, folder, &answer);
+    VEC_EACH (setting, &state->settings)
+        if (!disarm(remote, setting))
+            return false;
+    return true;
+}
+
+/* What follows `label` on the file's first line, or NULL. */
+static const char *read_labelled(const struct remote *remote, const char *path, const char *label)
+{
+    struct text text = {.arena = remote->arena};
+    struct error ignored;
+    if (!file_read(path, PATH_MAX, &text, &ignored) || !starts_with(text_string(&text), label))
+        return NULL;
+    const char *rest = text_string(&text) + strlen(label);
+    return arena_copy(remote->arena, rest, strcspn(rest, "\r\n"));
+}
+
+static void add_remote(struct remote *remote, const struct git_state *state, const char *name)
+{
+    struct strings urls = git_values(state, "remote", name, remote->pushes ? "pushurl" : "url");
+    if (!urls.count)
+        urls = git_values(state, "remote", name, "url");
+    if (!urls.count)
+        strings_add(remote->arena, &urls, name);
+    strings_extend(remote->arena, &remote->urls, &urls);
+}
+
+static void add_every_remote(struct remote *remote, const struct git_state *state)
+{
+    const struct strings names = git_named_urls(state, "remote");
+    VEC_EACH (name, &names)
+        add_remote(remote, state, *name);
+}
+
+static bool survey_submodules(struct remote *remote, const char *top, unsigned depth);
+
+/* git may enter a submodule for any of these commands, and obeys the .git that it finds there. */
+static bool survey_submodule(struct remote *remote, const char *folder, unsigned depth)
+{
+    const char *git = path_join(remote->arena, folder, ".git");
+    struct stat status;
+    if (lstat(git, &status) != 0)
+        return true;
+    char real[PATH_MAX];
+    const char *target = S_ISREG(status.st_mode) ? read_labelled(remote, git, "gitdir: ") : NULL;
+    if (!target || !file_real_path(path_join(remote->arena, folder, target), real) ||
+        view_region(remote->view, real)->place != PLACE_GIT || depth == MAX_SUBMODULE_DEPTH)
+        return fail(remote->error,
+                    "project code can write the settings of the submodule %s, so git gets no credentials: "
+                    "run git submodule absorbgitdirs",
+                    quote_word(remote->arena, folder));
+    struct git_state state = {.arena = remote->arena};
+    if (!read_state(remote, real, &state))
+        return false;
+    if (remote_runs(remote, "fetch pull submodule/*"))
+        add_every_remote(remote, &state);
+    return survey_submodules(remote, folder, depth + 1);
+}
+
+static bool survey_submodules(struct remote *remote, const char *top, unsigned depth)
+{
+    const char *path = path_join(remote->arena, top, ".gitmodules");
+    struct text text = {.arena = remote->arena};
+    struct stat status;
+    if (lstat(path, &status) != 0 || !S_ISREG(status.st_mode))
+        return true;
+    if (!file_read(path, MAX_FILE_BYTES, &text, remote->error))
+        return false;
+    for (struct gitfile file = {.arena = remote->arena, .next = text_string(&text)}; gitfile_next(&file);) {
+        const struct git_setting *setting = &file.setting;
+        if (equals(setting->key, "url") && remote_runs(remote, "submodule/update"))
+            strings_add(remote->arena, &remote->urls, setting->value);
+        if (equals(setting->key, "path") &&
+            !survey_submodule(remote, path_join(remote->arena, top, setting->value), depth))
+            return false;
+    }
+    return true;
+}
+
+static const char *work_tree(const struct remote *remote)
+{
+    const char *folder = remote->command->cwd;
+    struct stat status;
+    while (!equals(folder, "/") && lstat(path_join(remote->arena, folder, ".git"), &status) != 0)
+        folder = path_parent(remote->arena, folder);
+    return folder;
+}
+
+static void choose_urls(struct remote *remote)
+{
+    const struct invocation *invocation = remote->command->invocation;
+    const struct strings operands = invocation_operands(remote->arena, invocation);
+    const struct argument *repo = invocation_option(invocation, "--repo");
+    if (equals(invocation->program, "gh")) {
+        if (remote_runs(remote, "pr/checkout pr/create pr/merge pr/close issue/develop repo/sync repo/fork"))
+            add_every_remote(remote, &remote->git);
+    } else if (remote_runs(remote, "remote/update lfs/* submodule/*") ||
+               (!remote->pushes &&
+                (invocation_option(invocation, "--all") || invocation_option(invocation, "--multiple")))) {
+        add_every_remote(remote, &remote->git);
+        VEC_EACH (setting, &remote->git.settings)
+            if (remote_runs(remote, "submodule/update") &&
+                remote_matches(remote, setting->name, "submodule.*.url"))
+                strings_add(remote->arena, &remote->urls, setting->value);
+        if (remote_runs(remote, "submodule/add"))
+            strings_extend(remote->arena, &remote->urls, &operands);
+    } else if (remote_runs(remote, "remote/*")) {
+        VEC_EACH (operand, &operands)
+            add_remote(remote, &remote->git, *operand);
+    } else {
+        add_remote(remote, &remote->git,
+                   operands.count ? operands.items[0]
+                   : repo         ? repo->text
+                                  : git_default_remote(&remote->git, remote->pushes));
+    }
+}
+
+bool remote_survey(struct remote *remote)
+{
+    const char *folder = remote_runs(remote, "clone repo/clone") ? NULL : remote->command->git_folder;
+    for (size_t i = 0; i < COUNT_OF(always_forced); i++)
+        remote_force(remote, always_forced[i].name, always_forced[i].value);
+    if (!read_state(remote, folder ? folder : "/", &remote->git))
+        return false;
+    VEC_EACH (setting, &remote->git.global)
+        VEC_PUSH(remote->arena, &remote->users, *setting);
+    struct git_variables by_commands = {0};
+    if (!remote_ledger_sort(remote->arena, remote->view, &remote->users, &by_commands, remote->error))
+        return false;
+    VEC_EACH (setting, &by_commands)
+        if (remote_matches(remote, setting->name, steering))
+            return fail(
+                remote->error,
+                "a command put %s into .git/config, so git gets no credentials until the user removes it",
+                quote_word(remote->arena, setting->name));
+    if (folder)
+        remote->git.branch =
+            read_labelled(remote, path_join(remote->arena, folder, "HEAD"), "ref: " GIT_BRANCHES);
+    choose_urls(remote);
+    return !folder || survey_submodules(remote, work_tree(remote), 0);
+}

@@ -1,0 +1,148 @@
+#include "exec/sandbox/bwrap.h"
+
+#include "base/file.h"
+#include "base/memfile.h"
+#include "base/path.h"
+
+#include <errno.h>
+#include <limits.h>
+#include <signal.h>
+#include <spawn.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+void bwrap_add(struct bwrap *bwrap, const char *const *arguments)
+{
+    for (; *arguments; arguments++)
+        strings_add(bwrap->arena, &bwrap->arguments, *arguments);
+}
+
+static void close_held(void *fd)
+{
+    fd_close(fd);
+}
+
+bool bwrap_hand(struct bwrap *bwrap, int fd)
+{
+    if (fd < 0)
+        return false;
+    int *held = ARENA_NEW(bwrap->arena, int);
+    *held = fd;
+    arena_defer(bwrap->arena, close_held, held);
+    VEC_PUSH(bwrap->arena, &bwrap->descriptors, fd);
+    return true;
+}
+
+void bwrap_add_file(struct bwrap *bwrap, const char *path, const struct text *contents)
+{
+    VEC_PUSH(bwrap->arena, &bwrap->tree.steps,
+             (struct tree_step){TREE_FILE, path, text_string(contents), contents->length});
+}
+
+static bool add_step(struct bwrap *bwrap, const struct tree_step *step)
+{
+    /* With -try, what is missing is left out, and no mount point is made for it. */
+    static const char *const options[] = {
+        [TREE_READ] = "--ro-bind-try",        [TREE_WRITE] = "--bind-try", [TREE_EMPTY_FOLDER] = "--tmpfs",
+        [TREE_EMPTY_FILE] = "--ro-bind-data", [TREE_LINK] = "--symlink",   [TREE_FILE] = "--file",
+        [TREE_DEVICE] = "--dev-bind-try",
+    };
+    const char *source = step->source;
+    if (step->kind == TREE_FILE || step->kind == TREE_EMPTY_FILE) {
+        source = arena_printf(bwrap->arena, "%zu", bwrap->descriptors.count);
+        if (!bwrap_hand(bwrap, memfile_open(step->source, step->length)))
+            return false;
+    }
+    BWRAP_ADD(bwrap, options[step->kind], source);
+    BWRAP_ADD(bwrap, step->path);
+    return true;
+}
+
+static bool is_covered_later(const struct tree *tree, const struct tree_step *step)
+{
+    for (const struct tree_step *later = step + 1; later < tree->steps.items + tree->steps.count; later++)
+        if (later->kind == TREE_EMPTY_FOLDER && path_within(step->path, later->path))
+            return true;
+    return false;
+}
+
+/* Root needs no capability to write the kernel's settings, such as those of the shared network. */
+struct strings bwrap_proc_arguments(struct arena *arena)
+{
+    return strings_split(arena,
+                         geteuid() == 0 ? "--proc /proc --ro-bind /proc/sys /proc/sys" : "--proc /proc", " ");
+}
+
+bool bwrap_add_tree(struct bwrap *bwrap, struct error *error)
+{
+    BWRAP_ADD(bwrap, "--dev", "/dev");
+    VEC_EACH (step, &bwrap->tree.steps)
+        if (!add_step(bwrap, step))
+            return fail_errno(error, "cannot prepare %s", step->path);
+    bwrap_add(bwrap, bwrap_proc_arguments(bwrap->arena).items);
+    VEC_EACH (step, &bwrap->tree.steps)
+        if (step->kind == TREE_EMPTY_FOLDER && !is_covered_later(&bwrap->tree, step))
+            BWRAP_ADD(bwrap, "--remount-ro", step->path);
+    BWRAP_ADD(bwrap, "--remount-ro", "/");
+    return true;
+}
+
+const char *bwrap_find(struct arena *arena, const struct view *view)
+{
+    VEC_EACH (folder, &view->trusted_path) {
+        const char *program = path_join(arena, *folder, "bwrap");
+        char real[PATH_MAX];
+        if (access(program, X_OK) != 0 || !file_real_path(program, real))
+            continue;
+        const enum place place = view_region(view, real)->place;
+        if (place != PLACE_WORKSPACE && place != PLACE_WRITE_GRANT && place != PLACE_GIT)
+            return arena_string(arena, real);
+    }
+    return NULL;
+}
+
+/* Goes by way of unused numbers, so that no descriptor is overwritten before its turn. */
+static int arrange_descriptors(const struct bwrap *bwrap, posix_spawn_file_actions_t *actions)
+{
+    const int count = (int)bwrap->descriptors.count;
+    int spare = count, cause = 0;
+    VEC_EACH (fd, &bwrap->descriptors)
+        spare = *fd >= spare ? *fd + 1 : spare;
+    for (int i = 0; i < count && !cause; i++)
+        cause = posix_spawn_file_actions_adddup2(actions, bwrap->descriptors.items[i], spare + i);
+    for (int i = 0; i < count && !cause; i++)
+        cause = posix_spawn_file_actions_adddup2(actions, spare + i, i);
+    return cause ? cause : posix_spawn_file_actions_addclosefrom_np(actions, count);
+}
+
+/* In a session of its own, bwrap has no terminal and is not killed by a Ctrl-C meant for the command. */
+static void detach(posix_spawnattr_t *attributes)
+{
+    sigset_t none, all;
+    sigemptyset(&none);
+    sigfillset(&all);
+    posix_spawnattr_setsigmask(attributes, &none);
+    posix_spawnattr_setsigdefault(attributes, &all);
+    posix_spawnattr_setflags(attributes, POSIX_SPAWN_SETSID | POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF);
+}
+
+bool bwrap_spawn(const struct bwrap *bwrap, const char *program, pid_t *pid, struct error *error)
+{
+    struct strings argv = {0};
+    strings_add(bwrap->arena, &argv, program);
+    strings_extend(bwrap->arena, &argv, &bwrap->arguments);
+    strings_add(bwrap->arena, &argv, "--");
+    strings_extend(bwrap->arena, &argv, &bwrap->command);
+    posix_spawn_file_actions_t actions;
+    posix_spawnattr_t attributes;
+    posix_spawn_file_actions_init(&actions);
+    posix_spawnattr_init(&attributes);
+    detach(&attributes);
+    int cause = arrange_descriptors(bwrap, &actions);
+    if (!cause)
+        cause = posix_spawn(pid, program, &actions, &attributes, (char *const *)argv.items, (char *[]){NULL});
+    posix_spawnattr_destroy(&attributes);
+    posix_spawn_file_actions_destroy(&actions);
+    errno = cause;
+    return !cause || fail_errno(error, "cannot start %s", program);
+}

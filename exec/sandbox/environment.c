@@ -1,0 +1,124 @@
+#include "exec/sandbox/environment.h"
+
+#include "base/path.h"
+#include "exec/sandbox/gitconfig.h"
+
+#include <fnmatch.h>
+#include <string.h>
+#include <unistd.h>
+
+/* fnmatch patterns. None holds a secret or names a place on the host. */
+static const char *const carried_over[] = {
+    "LANG", "LANGUAGE", "LC_*", "TZ",  "USER",   "LOGNAME",  "EMAIL",    "GIT_AUTHOR_*", "GIT_COMMITTER_*",
+    "CI",   "NO_COLOR", "CC",   "CXX", "CFLAGS", "CXXFLAGS", "CPPFLAGS", "LDFLAGS",      "SOURCE_DATE_EPOCH",
+};
+
+/* Nobody is there to page, edit or answer. An editor that changes nothing accepts git's own message. */
+static const char *const unattended[] = {
+    "TERM=dumb",
+    "SHELL=/bin/sh",
+    "PAGER=cat",
+    "GIT_PAGER=cat",
+    "MANPAGER=cat",
+    "EDITOR=true",
+    "VISUAL=true",
+    "GIT_EDITOR=true",
+    "GIT_SEQUENCE_EDITOR=true",
+    "GIT_TERMINAL_PROMPT=0",
+    "PIP_NO_INPUT=1",
+};
+
+/* These outrank the repository's own configuration. */
+static const struct {
+    unsigned grants;
+    const char *key, *value;
+} forced_on_git[] = {
+    /* The sandbox hides sibling worktrees, so git would take them for deleted. */
+    {GRANTS_TRUSTED, "gc.worktreePruneExpire", "never"},
+    /* What goes on in the background is killed with the command, and leaves its locks behind. */
+    {GRANTS_TRUSTED, "gc.autoDetach", "false"},
+    {GRANTS_TRUSTED, "maintenance.autoDetach", "false"},
+    {GRANTS_TRUSTED, "core.fsmonitor", ""},
+    {GRANT_REMOTE, "core.hooksPath", "/dev/null"},
+};
+
+/* Whether the command must not be steered by anything in the private home folder or on project_path. */
+static bool is_sealed(const struct plan *plan)
+{
+    return (plan->grants & GRANTS_TRUSTED) || equals(path_name(plan->argv.items[0]), "git");
+}
+
+static bool matches_any(const char *name, const char *const *patterns, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (fnmatch(patterns[i], name, 0) == 0)
+            return true;
+    return false;
+}
+
+static void carry_over(struct arena *arena, struct strings *variables, const char *const *patterns,
+                       size_t count)
+{
+    for (char **variable = environ; count > 0 && *variable; variable++)
+        if (matches_any(arena_copy(arena, *variable, strcspn(*variable, "=")), patterns, count))
+            strings_add(arena, variables, *variable);
+}
+
+static void add_places(struct arena *arena, struct strings *variables, const struct execution *execution)
+{
+    const bool sealed = is_sealed(execution->plan);
+    struct strings path = {0};
+    if (!sealed)
+        strings_extend(arena, &path, &execution->view->project_path);
+    strings_extend(arena, &path, &execution->view->trusted_path);
+    strings_add(arena, variables, arena_printf(arena, "PATH=%s", strings_join(arena, &path, ":")));
+    strings_add(arena, variables, arena_printf(arena, "PWD=%s", execution->plan->cwd));
+    strings_add(arena, variables, sealed ? "HOME=" GITCONFIG_FOLDER : "HOME=" VIEW_PRIVATE_HOME);
+    if (sealed) {
+        strings_add(arena, variables, "XDG_CONFIG_HOME=" GITCONFIG_FOLDER);
+        /* Hooks need somewhere to keep what they build. */
+        strings_add(arena, variables, "XDG_CACHE_HOME=" VIEW_PRIVATE_HOME "/.cache");
+    }
+}
+
+static void add_git_settings(struct arena *arena, struct strings *variables, const struct plan *plan)
+{
+    /* Project code has the user's settings one level down, which leaves `git config --global` to it. */
+    const bool is_project_code = !is_sealed(plan) && (plan->grants & GRANT_WORKSPACE);
+    strings_add(arena, variables,
+                is_project_code ? "GIT_CONFIG_SYSTEM=" GITCONFIG_FILE : "GIT_CONFIG_GLOBAL=" GITCONFIG_FILE);
+    size_t count = 0;
+    for (size_t i = 0; i < COUNT_OF(forced_on_git); i++) {
+        if (!(plan->grants & forced_on_git[i].grants))
+            continue;
+        strings_add(arena, variables,
+                    arena_printf(arena, "GIT_CONFIG_KEY_%zu=%s", count, forced_on_git[i].key));
+        strings_add(arena, variables,
+                    arena_printf(arena, "GIT_CONFIG_VALUE_%zu=%s", count++, forced_on_git[i].value));
+    }
+    if (count == 0)
+        return;
+    strings_add(arena, variables, arena_printf(arena, "GIT_CONFIG_COUNT=%zu", count));
+    /* The view turns husky off for the sake of installs, but a commit must run the project's hooks. */
+    strings_add(arena, variables, "HUSKY=1");
+}
+
+struct strings environment_build(struct arena *arena, const struct execution *execution,
+                                 const struct access *access)
+{
+    const struct strings *passed = &execution->config->env_pass;
+    struct strings variables = {0};
+    for (size_t i = 0; i < COUNT_OF(unattended); i++)
+        strings_add(arena, &variables, unattended[i]);
+    /* Root's tar restores owners, which fails without capabilities. */
+    if (geteuid() == 0)
+        strings_add(arena, &variables, "TAR_OPTIONS=--no-same-owner");
+    carry_over(arena, &variables, carried_over, COUNT_OF(carried_over));
+    strings_extend(arena, &variables, &execution->view->toolchain_env);
+    carry_over(arena, &variables, passed->items, passed->count);
+    add_places(arena, &variables, execution);
+    add_git_settings(arena, &variables, execution->plan);
+    strings_extend(arena, &variables, &access->variables);
+    strings_extend(arena, &variables, &execution->plan->assignments);
+    return variables;
+}

@@ -1,0 +1,164 @@
+/* Each included file gets a filtered copy of its own, so that git still decides every `includeIf`. */
+#include "exec/sandbox/gitconfig.h"
+
+#include "base/file.h"
+#include "base/path.h"
+#include "git/config_file.h"
+
+#include <fnmatch.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { MAX_FILE_BYTES = 1 << 20, MAX_COPIES = 64, MAX_INCLUDE_DEPTH = 8 };
+
+/* fnmatch patterns, with section and key in lower case. One that changes where a push goes must also be known
+ * to validators/git/state.c. */
+static const char harmless[] =
+    "user.name user.email user.useconfigonly author.* committer.* init.defaultbranch core.autocrlf core.eol "
+    "core.safecrlf core.whitespace core.quotepath core.abbrev core.commentchar i18n.* advice.* apply.* "
+    "rerere.* rebase.* pull.rebase pull.ff push.default push.autosetupremote "
+    "fetch.prune branch.autosetup* branch.sort tag.sort merge.ff merge.conflictstyle merge.log "
+    "merge.renamelimit diff.algorithm diff.renames diff.renamelimit commit.cleanup log.date format.signoff "
+    /* Runs git-lfs, but without it `git add` would commit the large files themselves. */
+    "filter.lfs.*";
+
+/* Settings that name a list of patterns, and where git looks for it otherwise. */
+static const struct {
+    const char *key, *usual_name;
+} pattern_files[] = {{"excludesfile", "ignore"}, {"attributesfile", "attributes"}};
+
+struct copier {
+    struct bwrap *bwrap;
+    struct arena *arena;
+    const struct view *view;
+    struct error *error;
+    struct strings harmless;
+    unsigned copies, depth;
+};
+
+static bool add_settings(struct copier *copier, const char *path, struct text *out);
+
+/* As in git, a file that cannot be read is passed over. So is one that a command could have written. */
+static bool read_trusted(const struct copier *copier, const char *path, struct text *out)
+{
+    char real[PATH_MAX];
+    struct error ignored;
+    if (!file_read(path, MAX_FILE_BYTES, out, &ignored) || !file_real_path(path, real))
+        return false;
+    const enum place place = view_region(copier->view, real)->place;
+    return place != PLACE_WORKSPACE && place != PLACE_WRITE_GRANT;
+}
+
+static const char *locate(const struct copier *copier, const char *holder, const char *path)
+{
+    if (starts_with(path, "~/"))
+        return path_join(copier->arena, copier->view->home, path + 2);
+    return path_join(copier->arena, path_parent(copier->arena, holder), path);
+}
+
+/* Hands `contents` to the sandbox, and writes `setting` with that file as its value. */
+static bool refer_to_copy(struct copier *copier, struct git_setting setting, const struct text *contents,
+                          struct text *out)
+{
+    if (contents->length == 0)
+        return true;
+    if (++copier->copies > MAX_COPIES)
+        return fail(copier->error, "your git configuration includes more than %d files", MAX_COPIES);
+    setting.value = arena_printf(copier->arena, GITCONFIG_FOLDER "/%u", copier->copies);
+    gitfile_write(out, &setting);
+    bwrap_add_file(copier->bwrap, setting.value, contents);
+    return true;
+}
+
+static bool add_pattern_file(struct copier *copier, const char *key, const char *path, struct text *out)
+{
+    struct text patterns = {.arena = copier->arena};
+    return !read_trusted(copier, path, &patterns) ||
+           refer_to_copy(copier, (struct git_setting){.section = "core", .key = key}, &patterns, out);
+}
+
+/* In the sandbox, `gitdir:~/work/` and `gitdir:./work/` would start from other folders. */
+static const char *anchor_condition(const struct copier *copier, const char *holder, const char *condition)
+{
+    const char *colon = strchr(condition, ':');
+    if (!colon || !starts_with(condition, "gitdir") ||
+        (!starts_with(colon, ":~/") && !starts_with(colon, ":./")))
+        return condition;
+    const char *folder = colon[1] == '~' ? copier->view->home : path_parent(copier->arena, holder);
+    return arena_printf(copier->arena, "%.*s:%s%s", (int)(colon - condition), condition, folder, colon + 2);
+}
+
+static bool add_include(struct copier *copier, const char *holder, struct git_setting setting,
+                        struct text *out)
+{
+    if (copier->depth == MAX_INCLUDE_DEPTH)
+        return true;
+    struct text included = {.arena = copier->arena};
+    copier->depth++;
+    const bool copied = add_settings(copier, locate(copier, holder, setting.value), &included);
+    copier->depth--;
+    if (setting.subsection)
+        setting.subsection = anchor_condition(copier, holder, setting.subsection);
+    return copied && refer_to_copy(copier, setting, &included, out);
+}
+
+static bool add_setting(struct copier *copier, const char *holder, const struct git_setting *setting,
+                        struct text *out)
+{
+    const char *section = setting->section, *key = setting->key;
+    if (equals(key, "path") && equals(section, setting->subsection ? "includeif" : "include"))
+        return add_include(copier, holder, *setting, out);
+    for (size_t i = 0; i < COUNT_OF(pattern_files); i++)
+        if (equals(section, "core") && equals(key, pattern_files[i].key))
+            return add_pattern_file(copier, key, locate(copier, holder, setting->value), out);
+    const char *name = gitfile_name(copier->arena, setting);
+    VEC_EACH (pattern, &copier->harmless)
+        if (fnmatch(*pattern, name, 0) == 0)
+            gitfile_write(out, setting);
+    return true;
+}
+
+static bool add_settings(struct copier *copier, const char *path, struct text *out)
+{
+    struct text text = {.arena = copier->arena};
+    if (!read_trusted(copier, path, &text))
+        return true;
+    for (struct gitfile file = {.arena = copier->arena, .next = text_string(&text)}; gitfile_next(&file);)
+        if (!add_setting(copier, path, &file.setting, out))
+            return false;
+    return true;
+}
+
+static bool add_user_files(struct copier *copier, struct text *out)
+{
+    struct arena *arena = copier->arena;
+    const char *home = copier->view->home, *xdg = getenv("XDG_CONFIG_HOME"),
+               *only = getenv("GIT_CONFIG_GLOBAL");
+    const char *folder =
+        xdg && *xdg == '/' ? path_join(arena, xdg, "git") : path_join(arena, home, ".config/git");
+    for (size_t i = 0; i < COUNT_OF(pattern_files); i++)
+        if (!add_pattern_file(copier, pattern_files[i].key,
+                              path_join(arena, folder, pattern_files[i].usual_name), out))
+            return false;
+    if (only && *only == '/')
+        return add_settings(copier, only, out);
+    return add_settings(copier, path_join(arena, folder, "config"), out) &&
+           add_settings(copier, path_join(arena, home, ".gitconfig"), out);
+}
+
+bool gitconfig_add(struct bwrap *bwrap, const struct view *view, struct error *error)
+{
+    struct copier copier = {.bwrap = bwrap, .arena = bwrap->arena, .view = view, .error = error};
+    copier.harmless = strings_split(bwrap->arena, harmless, " ");
+    struct text settings = {.arena = bwrap->arena};
+    /* The file stands in for the system's own where project code runs. Every other user's files have one
+     * owner in the sandbox, so git's check of ownership tells nothing there. */
+    text_add(&settings, "[include]\n\tpath = /etc/gitconfig\n"
+                        "[safe]\n\tdirectory = *\n"
+                        "[core]\n\texcludesFile = /dev/null\n\tattributesFile = /dev/null\n");
+    if (!add_user_files(&copier, &settings))
+        return false;
+    bwrap_add_file(bwrap, GITCONFIG_FILE, &settings);
+    return true;
+}

@@ -1,0 +1,226 @@
+/* exec/sandbox/init.c: process 1 of the sandbox. It starts the command, passes signals on and reaps orphans.
+ * Nothing inside can kill it, and when it ends the kernel ends all that is left. */
+#include "base/clock.h"
+#include "base/fdpass.h"
+#include "base/file.h"
+#include "base/wait_status.h"
+#include "exec/exec.h"
+#include "exec/limits/processes.h"
+#include "exec/sandbox/command.h"
+#include "exec/sandbox/seccomp.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <linux/ioprio.h>
+#include <poll.h>
+#include <signal.h>
+#include <spawn.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/param.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/signalfd.h>
+#include <sys/syscall.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum { STATUS_NOT_STARTED = 125, LOWEST_IO_LEVEL = 7 };
+
+static bool receive_order(struct arena *arena, struct order *order, struct error *error)
+{
+    /* Anywhere else, this would run a command unjudged, and kill(-1) would reach the user's processes. */
+    if (getpid() != 1)
+        return fail(error, "%s is only for safesh's own use", LAUNCHER_ARGUMENT);
+    struct text bytes = {.arena = arena};
+    if (!fd_read_all(LAUNCHER_FD_ORDER, SIZE_MAX, &bytes) || !order_decode(arena, &bytes, order))
+        return fail(error, "the launcher cannot read its order");
+    return true;
+}
+
+static bool lower_rlimit(unsigned resource, uint64_t most)
+{
+    struct rlimit limit;
+    return getrlimit(resource, &limit) == 0 &&
+           setrlimit(resource, &(struct rlimit){MIN(limit.rlim_cur, most), MIN(limit.rlim_max, most)}) == 0;
+}
+
+/* The command inherits all this. The priorities are a courtesy, and fail if they are lower already. The idle
+ * I/O class is not used, since a busy disk would starve it. */
+static bool restrain(const struct order *order, struct error *error)
+{
+    setpriority(PRIO_PROCESS, 0, MAX(getpriority(PRIO_PROCESS, 0), COMMAND_NICE));
+    syscall(SYS_ioprio_set, IOPRIO_WHO_PROCESS, 0, IOPRIO_PRIO_VALUE(IOPRIO_CLASS_BE, LOWEST_IO_LEVEL));
+    return (lower_rlimit(RLIMIT_FSIZE, order->file_size) && lower_rlimit(RLIMIT_NPROC, order->processes)) ||
+           fail_errno(error, "the launcher cannot set the limits");
+}
+
+/* Gives a descriptor that tells of ended children and of the alarm, or -1. */
+static int open_events(void)
+{
+    sigset_t signals;
+    sigemptyset(&signals);
+    sigaddset(&signals, SIGCHLD);
+    sigaddset(&signals, SIGALRM);
+    return sigprocmask(SIG_SETMASK, &signals, NULL) == 0 ? signalfd(-1, &signals, SFD_CLOEXEC) : -1;
+}
+
+static _Noreturn void run_child(struct arena *arena, const struct order *order)
+{
+    sigset_t none;
+    sigemptyset(&none);
+    if (sigprocmask(SIG_SETMASK, &none, NULL) != 0 || dup2(LAUNCHER_FD_ERR, STDERR_FILENO) < 0)
+        _exit(STATUS_NOT_STARTED);
+    closefrom(STDERR_FILENO + 1);
+    _exit(command_become(arena, order));
+}
+
+/* Much cheaper than fork, but only for a plain start: run_child opens redirections, which may block, and
+ * explains a missing folder or a program that cannot be executed. */
+static bool spawn_child(const struct order *order, pid_t *command)
+{
+    sigset_t none;
+    sigemptyset(&none);
+    posix_spawnattr_t attributes;
+    posix_spawnattr_init(&attributes);
+    posix_spawnattr_setsigmask(&attributes, &none);
+    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK);
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    char *const *argv = (char *const *)order->argv.items;
+    const bool spawned = posix_spawn_file_actions_addchdir_np(&actions, order->cwd) == 0 &&
+                         posix_spawn_file_actions_adddup2(&actions, LAUNCHER_FD_ERR, STDERR_FILENO) == 0 &&
+                         posix_spawn_file_actions_addclosefrom_np(&actions, STDERR_FILENO + 1) == 0 &&
+                         posix_spawnp(command, argv[0], &actions, &attributes, argv, environ) == 0;
+    posix_spawn_file_actions_destroy(&actions);
+    posix_spawnattr_destroy(&attributes);
+    return spawned;
+}
+
+static bool start_command(struct arena *arena, const struct order *order, pid_t *command, struct error *error)
+{
+    VEC_EACH (variable, &order->environment)
+        if (putenv((char *)*variable) != 0)
+            return fail_errno(error, "the launcher cannot set the environment");
+    if (order->redirections.count > 0 || !spawn_child(order, command))
+        *command = fork();
+    if (*command == 0)
+        run_child(arena, order);
+    if (*command < 0 || !fd_write_all(LAUNCHER_FD_CONTROL, &(char){LAUNCHER_READY}, 1))
+        return fail_errno(error, "the launcher cannot start the command");
+    /* So that whoever feeds the command learns when it stops reading. */
+    close(STDIN_FILENO);
+    return true;
+}
+
+/* False once the supervisor is gone. */
+static bool pass_signal_on(void)
+{
+    unsigned char number;
+    if (read(LAUNCHER_FD_CONTROL, &number, 1) != 1)
+        return false;
+    kill(-1, number);
+    kill(-1, SIGCONT);
+    return true;
+}
+
+/* A kernel may be built without I/O accounting or System V IPC. Such a window is sent empty. */
+static bool send_windows(int io)
+{
+    FD_SCOPED root = open("/", O_PATH | O_CLOEXEC);
+    FD_SCOPED segments = open("/proc/sysvipc/shm", O_RDONLY | O_CLOEXEC);
+    const int windows[] = {[WINDOW_ROOT] = root, [WINDOW_IO] = io, [WINDOW_SEGMENTS] = segments};
+    for (size_t i = 0; i < COUNT_OF(windows); i++)
+        if (!message_send(LAUNCHER_FD_CONTROL, &(char){LAUNCHER_WINDOW}, 1, windows[i]))
+            return false;
+    return true;
+}
+
+static int await_command(pid_t command, int events, int io)
+{
+    const uint64_t windows_due = clock_monotonic_ms() + WINDOWS_AFTER_MS;
+    int wait_ms = WINDOWS_AFTER_MS;
+    struct pollfd watched[] = {{.fd = events, .events = POLLIN},
+                               {.fd = LAUNCHER_FD_CONTROL, .events = POLLIN}};
+    while (TEMP_FAILURE_RETRY(poll(watched, COUNT_OF(watched), wait_ms)) >= 0) {
+        struct signalfd_siginfo event;
+        if (watched[0].revents && (read(events, &event, sizeof event) < 0 ||
+                                   (event.ssi_signo == SIGALRM && event.ssi_code == SI_KERNEL)))
+            break;
+        int how;
+        for (pid_t ended; (ended = waitpid(-1, &how, WNOHANG)) > 0;)
+            if (ended == command)
+                return status_of_wait(how);
+        if (watched[1].revents && !pass_signal_on())
+            break;
+        if (wait_ms >= 0 && clock_monotonic_ms() >= windows_due) {
+            if (!send_windows(io))
+                break;
+            wait_ms = -1;
+        }
+    }
+    return STATUS_KILLED;
+}
+
+static void add_usage(struct launcher_report *report, int io)
+{
+    struct rusage usage = {0};
+    getrusage(RUSAGE_CHILDREN, &usage);
+    report->cpu_ms = (uint64_t)((usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) * MS_PER_SECOND +
+                                (usage.ru_utime.tv_usec + usage.ru_stime.tv_usec) / 1000);
+    report->stored = (uint64_t)usage.ru_oublock * DEV_BSIZE;
+    report->largest_process = (uint64_t)usage.ru_maxrss * 1024;
+    struct excerpt excerpt;
+    report->sent = excerpt_number(excerpt_read_fd(&excerpt, io), "\nwchar:");
+    if (report->status != 0)
+        report->last_pid = census_last_pid(AT_FDCWD, "/proc");
+}
+
+/* Ends what the command left running before it tells the status, so that the supervisor need not wait while
+ * the kernel takes the namespaces apart. */
+static bool report_end(int status, int io)
+{
+    struct launcher_report report = {.kind = LAUNCHER_DONE, .status = (unsigned char)status};
+    /* Those that have ended by themselves were not left running. */
+    while (waitpid(-1, NULL, __WALL | WNOHANG) > 0)
+        continue;
+    kill(-1, SIGKILL);
+    for (; waitpid(-1, NULL, __WALL) > 0; report.left_running++)
+        kill(-1, SIGKILL);
+    add_usage(&report, io);
+    return fd_write_all(LAUNCHER_FD_CONTROL, &report, sizeof report);
+}
+
+static bool launch(struct arena *arena, int *status, struct error *error)
+{
+    struct order order;
+    if (!receive_order(arena, &order, error) || !filter_receive(LAUNCHER_FD_CONTROL, error))
+        return false;
+    /* Once the launcher has guarded itself, this file is root's. */
+    FD_SCOPED io = open("/proc/self/io", O_RDONLY | O_CLOEXEC);
+    /* So that no command can trace the launcher, or take its socket and speak for it. */
+    if (prctl(PR_SET_DUMPABLE, 0) != 0)
+        return fail_errno(error, "the launcher cannot guard itself");
+    FD_SCOPED events = open_events();
+    if (events < 0)
+        return fail_errno(error, "the launcher cannot watch its children");
+    pid_t command;
+    if (!restrain(&order, error) || !start_command(arena, &order, &command, error))
+        return false;
+    /* The supervisor keeps the time. This holds when it cannot: suspended, or saving a huge file. */
+    alarm((unsigned)order.timeout + STOP_GRACE + 1);
+    *status = await_command(command, events, io);
+    return report_end(*status, io) || fail_errno(error, "the launcher cannot tell the command's status");
+}
+
+int launcher_main(int argc, char **argv)
+{
+    (void)argc;
+    (void)argv;
+    ARENA_SCOPED(arena);
+    struct error error;
+    int status = STATUS_NOT_STARTED;
+    if (!launch(&arena, &status, &error))
+        dprintf(STDERR_FILENO, "safesh: %s\n", error.text);
+    return status;
+}

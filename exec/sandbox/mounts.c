@@ -1,0 +1,219 @@
+#include "exec/sandbox/mounts.h"
+
+#include "base/file.h"
+#include "base/path.h"
+#include "base/text.h"
+#include "git/index.h"
+#include "rules/grant.h"
+
+#include <dirent.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum access { ACCESS_HIDDEN, ACCESS_READ, ACCESS_WRITE, ACCESS_PRIVATE };
+
+struct mount {
+    const char *path, *host;
+    enum access access;
+};
+
+struct layout {
+    struct bwrap *bwrap;
+    const struct view *view;
+    unsigned grants;
+    VEC(struct mount) mounts; /* Those made so far. */
+};
+
+/* The mount that shows at `path`: a later one covers the earlier. */
+static struct mount mount_at(const struct layout *layout, const char *path)
+{
+    for (size_t i = layout->mounts.count; i-- > 0;)
+        if (path_within(path, layout->mounts.items[i].path))
+            return layout->mounts.items[i];
+    return (struct mount){"/", "/", ACCESS_HIDDEN};
+}
+
+static void record(struct layout *layout, const char *path, const char *host, enum access access)
+{
+    VEC_PUSH(layout->bwrap->arena, &layout->mounts, (struct mount){path, host, access});
+}
+
+/* A private folder lasts, so an earlier command may have left a symlink where a mount point has to be. The
+ * keeper would refuse it, and bwrap would then follow it and mount somewhere else. */
+static void clear_way(const struct layout *layout, const char *path)
+{
+    const struct mount around = mount_at(layout, path);
+    if (around.access != ACCESS_PRIVATE)
+        return;
+    const struct strings names = strings_split(layout->bwrap->arena, path_below(path, around.path), "/");
+    FD_SCOPED folder = open(around.host, O_PATH | O_CLOEXEC);
+    VEC_EACH (name, &names) {
+        if (readlinkat(folder, *name, &(char){0}, 1) > 0)
+            unlinkat(folder, *name, 0);
+        const int below = openat(folder, *name, O_PATH | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
+        fd_close(&folder);
+        folder = below;
+    }
+}
+
+static void add_step(struct layout *layout, enum tree_step_kind kind, const char *path, const char *source)
+{
+    if (kind != TREE_LINK)
+        clear_way(layout, path);
+    VEC_PUSH(layout->bwrap->arena, &layout->bwrap->tree.steps, (struct tree_step){kind, path, source, 0});
+}
+
+static void add_bind(struct layout *layout, const char *path, const char *host, enum access access)
+{
+    add_step(layout, access == ACCESS_READ ? TREE_READ : TREE_WRITE, path, host);
+    record(layout, path, host, access);
+}
+
+static void show(struct layout *layout, const char *path, bool writable)
+{
+    const enum access access = writable ? ACCESS_WRITE : ACCESS_READ;
+    /* As a mount point, the workspace cannot be removed or renamed from a writable grant around it. */
+    if (mount_at(layout, path).access != access || (writable && equals(path, layout->view->workspace)))
+        add_bind(layout, path, path, access);
+}
+
+static bool is_empty_folder(const char *path)
+{
+    DIR *folder = opendir(path);
+    if (!folder)
+        return false;
+    const struct dirent *entry = readdir(folder);
+    while (entry && (equals(entry->d_name, ".") || equals(entry->d_name, "..")))
+        entry = readdir(folder);
+    closedir(folder);
+    return !entry;
+}
+
+static void hide(struct layout *layout, const char *path)
+{
+    const enum access around = mount_at(layout, path).access;
+    struct stat status;
+    if (around == ACCESS_HIDDEN || lstat(path, &status) != 0 || S_ISLNK(status.st_mode))
+        return;
+    if (around == ACCESS_READ && S_ISDIR(status.st_mode) && is_empty_folder(path))
+        return;
+    if (S_ISDIR(status.st_mode)) {
+        add_step(layout, TREE_EMPTY_FOLDER, path, NULL);
+        record(layout, path, path, ACCESS_HIDDEN);
+    } else if (around != ACCESS_PRIVATE) {
+        /* The bind forbids devices, so opening it is refused. */
+        add_step(layout, TREE_READ, path, "/dev/null");
+    }
+}
+
+bool mounts_leave_to_git(struct arena *arena, const struct view *view, const char *path)
+{
+    return view->git_dir && path_within(path, view->workspace) && !path_within(path, view->git_common_dir) &&
+           !equals(path_name(path), ".git") && may_be_tracked(arena, view, path);
+}
+
+/* Nothing can be mounted on a symlink; what it leads to has a region of its own. */
+static bool can_mount_on(const char *path)
+{
+    struct stat status;
+    return lstat(path, &status) == 0 && !S_ISLNK(status.st_mode);
+}
+
+static void protect(struct layout *layout, const char *path)
+{
+    if (mount_at(layout, path).access == ACCESS_WRITE && can_mount_on(path) &&
+        !((layout->grants & GRANT_GIT) && mounts_leave_to_git(layout->bwrap->arena, layout->view, path)))
+        add_bind(layout, path, path, ACCESS_READ);
+}
+
+static void add_device(struct layout *layout, const char *path)
+{
+    struct stat status;
+    if (lstat(path, &status) == 0 && !S_ISDIR(status.st_mode))
+        add_step(layout, TREE_DEVICE, path, path);
+}
+
+static void add_link(struct layout *layout, const struct region *region)
+{
+    const struct mount around = mount_at(layout, region->path);
+    if (around.access == ACCESS_READ || around.access == ACCESS_WRITE)
+        return;
+    /* In a private folder, the link is still there from the last command. */
+    const char *kept = path_join(layout->bwrap->arena, around.host, path_below(region->path, around.path));
+    struct stat status;
+    if (around.access == ACCESS_HIDDEN || lstat(kept, &status) != 0)
+        add_step(layout, TREE_LINK, region->path, region->link);
+}
+
+static bool add_region(struct layout *layout, const struct region *region, struct error *error)
+{
+    switch (region->place) {
+    case PLACE_OUTSIDE:
+        hide(layout, region->path);
+        break;
+    case PLACE_SYSTEM:
+    case PLACE_READ_GRANT:
+        show(layout, region->path, false);
+        break;
+    case PLACE_KERNEL:
+        break;
+    case PLACE_DEVICE:
+        add_device(layout, region->path);
+        break;
+    case PLACE_SOCKET:
+        show(layout, region->path, false);
+        break;
+    case PLACE_SCRATCH:
+        add_bind(layout, region->path, region->host, ACCESS_PRIVATE);
+        return folder_make(region->host, error);
+    case PLACE_WRITE_GRANT:
+    case PLACE_WORKSPACE:
+        show(layout, region->path, layout->grants & GRANT_WORKSPACE);
+        break;
+    case PLACE_GIT:
+        if (can_mount_on(region->path))
+            show(layout, region->path, layout->grants & GRANT_GIT);
+        break;
+    case PLACE_PROTECTED:
+        protect(layout, region->path);
+        break;
+    }
+    return true;
+}
+
+/* A file shows as empty, since tools give up on settings that they cannot open. */
+static void hide_from_command(struct layout *layout, const char *path)
+{
+    char real[PATH_MAX];
+    struct stat status;
+    if (!file_real_path(path, real) || stat(real, &status) != 0)
+        return;
+    const enum access around = mount_at(layout, real).access;
+    path = arena_string(layout->bwrap->arena, real);
+    if (S_ISDIR(status.st_mode))
+        hide(layout, path);
+    else if (around == ACCESS_READ || around == ACCESS_WRITE)
+        add_step(layout, TREE_EMPTY_FILE, path, "");
+}
+
+bool mounts_add(struct bwrap *bwrap, const struct view *view, const struct plan *plan, struct error *error)
+{
+    struct layout layout = {.bwrap = bwrap, .view = view, .grants = plan->grants};
+    VEC_EACH (region, &view->regions) {
+        if (region->link)
+            add_link(&layout, region);
+        else if (!add_region(&layout, region, error))
+            return false;
+    }
+    VEC_EACH (path, &plan->hidden)
+        hide_from_command(&layout, *path);
+    VEC_EACH (file, &plan->files) {
+        struct text contents = {.arena = bwrap->arena};
+        text_add(&contents, file->contents);
+        bwrap_add_file(bwrap, file->path, &contents);
+    }
+    return true;
+}

@@ -1,0 +1,95 @@
+/* An order is a row of fields, each a tag, some text and a NUL. */
+#include "exec/sandbox/protocol.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/param.h>
+
+enum {
+    TAG_CWD = 'c',
+    TAG_ARGUMENT = 'a',
+    TAG_VARIABLE = 'v',
+    TAG_REDIRECTION = 'r',
+    TAG_TIMEOUT = 't',
+    TAG_FILE_SIZE = 'f',
+    TAG_PROCESSES = 'p'
+};
+enum { REDIRECTION_DIGITS = 3, SPARE_PROCESSES = 2048 };
+
+uint64_t order_file_size(const struct limits *limits)
+{
+    return MIN(limits->file_size, INT64_MAX - 1) + 1;
+}
+
+uint64_t order_processes(const struct limits *limits)
+{
+    return MIN(limits->processes, INT32_MAX) + SPARE_PROCESSES;
+}
+
+static void add_field(struct text *bytes, char tag, const char *text)
+{
+    text_add_char(bytes, tag);
+    text_add_bytes(bytes, text, strlen(text) + 1);
+}
+
+struct text order_encode(struct arena *arena, const struct plan *plan, const struct limits *limits,
+                         const struct strings *environment)
+{
+    struct text bytes = {.arena = arena};
+    add_field(&bytes, TAG_CWD, plan->cwd);
+    /* These two exist only within a shell, which gets the words as arguments and so expands nothing. */
+    static const char *const shell[] = {"/bin/sh", "-c", "\"$0\" \"$@\""};
+    if (equals(plan->argv.items[0], "command") || equals(plan->argv.items[0], "type"))
+        for (size_t i = 0; i < COUNT_OF(shell); i++)
+            add_field(&bytes, TAG_ARGUMENT, shell[i]);
+    VEC_EACH (argument, &plan->argv)
+        add_field(&bytes, TAG_ARGUMENT, *argument);
+    VEC_EACH (variable, environment)
+        add_field(&bytes, TAG_VARIABLE, *variable);
+    VEC_EACH (each, &plan->redirections) {
+        const bool copies = each->kind == REDIRECT_COPY;
+        add_field(&bytes, TAG_REDIRECTION,
+                  arena_printf(arena, "%d%d%d%s", (int)each->kind, each->fd, copies ? each->source_fd : 0,
+                               copies ? "" : each->text));
+    }
+    add_field(&bytes, TAG_TIMEOUT, arena_printf(arena, "%" PRIu64, plan->timeout));
+    add_field(&bytes, TAG_FILE_SIZE, arena_printf(arena, "%" PRIu64, order_file_size(limits)));
+    add_field(&bytes, TAG_PROCESSES, arena_printf(arena, "%" PRIu64, order_processes(limits)));
+    return bytes;
+}
+
+static bool decode_field(struct arena *arena, char tag, const char *text, struct order *order)
+{
+    if (tag == TAG_CWD)
+        order->cwd = text;
+    else if (tag == TAG_ARGUMENT)
+        strings_add(arena, &order->argv, text);
+    else if (tag == TAG_VARIABLE)
+        strings_add(arena, &order->environment, text);
+    else if (tag == TAG_TIMEOUT)
+        order->timeout = strtoull(text, NULL, 10);
+    else if (tag == TAG_FILE_SIZE)
+        order->file_size = strtoull(text, NULL, 10);
+    else if (tag == TAG_PROCESSES)
+        order->processes = strtoull(text, NULL, 10);
+    else if (tag == TAG_REDIRECTION && strlen(text) >= REDIRECTION_DIGITS)
+        VEC_PUSH(arena, &order->redirections,
+                 (struct plan_redirection){.kind = (enum redirection_kind)(text[0] - '0'),
+                                           .fd = text[1] - '0',
+                                           .source_fd = text[2] - '0',
+                                           .text = text + REDIRECTION_DIGITS});
+    else
+        return false;
+    return true;
+}
+
+bool order_decode(struct arena *arena, const struct text *bytes, struct order *order)
+{
+    *order = (struct order){0};
+    const char *field = text_string(bytes), *end = field + bytes->length;
+    for (; field < end; field += strlen(field) + 1)
+        if (!decode_field(arena, *field, field + 1, order))
+            return false;
+    return order->cwd && order->argv.count > 0 && order->timeout > 0;
+}

@@ -1,0 +1,56 @@
+/* exec/sandbox/protocol.h: what passes between the supervisor outside and the launcher inside. */
+#ifndef SAFESH_EXEC_SANDBOX_PROTOCOL_H
+#define SAFESH_EXEC_SANDBOX_PROTOCOL_H
+
+#include "base/text.h"
+#include "config/config.h"
+#include "gate/plan.h"
+
+/* The launcher's descriptors. Its 0 and 1 are already the command's; its 2 collects why a start failed.
+ * Over the control socket go, one message each: the seccomp filter in, LAUNCHER_LISTENER out if that traps
+ * calls, LAUNCHER_READY out, signals in, a byte each, LAUNCHER_WINDOW out with each window, and a
+ * launcher_report out. When the socket closes, the launcher ends and takes the sandbox with it. */
+enum { LAUNCHER_FD_ERR = 3, LAUNCHER_FD_CONTROL, LAUNCHER_FD_ORDER, LAUNCHER_FD_PROGRAM };
+enum { LAUNCHER_LISTENER = 'L', LAUNCHER_READY = 'R', LAUNCHER_WINDOW = 'W', LAUNCHER_DONE = 'D' };
+
+/* What the watchdog looks into the sandbox through: its root folder, and two files that only the launcher can
+ * open, /proc/1/io and /proc/sysvipc/shm. They are sent once the command has run for WINDOWS_AFTER_MS. */
+enum window { WINDOW_ROOT, WINDOW_IO, WINDOW_SEGMENTS, WINDOW_COUNT };
+enum { WINDOWS_AFTER_MS = 5 };
+
+struct launcher_report {
+    unsigned char kind; /* LAUNCHER_DONE. */
+    unsigned char status;
+    uint64_t cpu_ms, stored, sent, largest_process; /* Of every process that was waited for. */
+    uint64_t left_running;                          /* Processes that outlived the command. */
+    uint64_t last_pid;                              /* 0 unless the command failed. */
+};
+
+/* A third of the CPU share of the user's own programs: they stay responsive, and no command starves. */
+enum { COMMAND_NICE = 5 };
+
+/* Seconds that a command has to end in after SIGTERM. */
+enum { STOP_GRACE = 2 };
+
+/* Sent as a file: in bwrap's argv it would be limited in size and visible to every user. */
+struct order {
+    const char *cwd;
+    struct strings argv;
+    struct strings environment; /* NAME=value. The last of a name wins. */
+    VEC(struct plan_redirection) redirections;
+    uint64_t timeout;
+    uint64_t file_size, processes; /* As rlimits. */
+};
+
+/* One byte over the limit, so that a file which was cut short differs from one that just fits. */
+uint64_t order_file_size(const struct limits *limits);
+/* Well over the limit: the watchdog stops the command and says why, and this only bounds a fork bomb's lead.
+ */
+uint64_t order_processes(const struct limits *limits);
+
+struct text order_encode(struct arena *arena, const struct plan *plan, const struct limits *limits,
+                         const struct strings *environment);
+/* Borrows `bytes`. False if they are not an order. */
+MUST_CHECK bool order_decode(struct arena *arena, const struct text *bytes, struct order *order);
+
+#endif

@@ -1,0 +1,11 @@
+/* exec/sandbox/start.h: starts bwrap on its file tree, by the quickest way that the machine allows. */
+#ifndef SAFESH_EXEC_SANDBOX_START_H
+#define SAFESH_EXEC_SANDBOX_START_H
+
+#include "exec/sandbox/bwrap.h"
+
+/* `pid` is a child that ends with bwrap's status, and whose death kills bwrap. The caller's own namespaces
+ * stay as they are. */
+MUST_CHECK bool keeper_start(struct bwrap *bwrap, const char *program, pid_t *pid, struct error *error);
+
+#endif

@@ -1,0 +1,48 @@
+/* exec/sandbox/syscalls.h: the system calls that can change a file, and where each keeps its arguments. */
+#ifndef SAFESH_EXEC_SANDBOX_SYSCALLS_H
+#define SAFESH_EXEC_SANDBOX_SYSCALLS_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+enum call_kind {
+    CALL_OPEN,
+    CALL_OPEN_HOW, /* `flags` points to a struct open_how. */
+    CALL_WRITE,
+    CALL_SET_FLAGS, /* May take O_APPEND away. */
+    CALL_METADATA,
+    CALL_LINK_METADATA, /* Of a last symlink itself. */
+    CALL_NAME,          /* Makes or removes one. */
+    CALL_MKDIR,
+    CALL_SYMLINK,
+    CALL_LINK,
+    CALL_RENAME,
+    CALL_BIND,
+    CALL_SOCKETCALL,
+    CALL_MOUNT, /* Changes no file, but what paths mean. */
+};
+
+/* Arguments are counted from 1, and 0 is none. With no `path`, the call is about `fd` itself. */
+struct call_operand {
+    unsigned char fd, path;
+};
+
+struct call {
+    const char *name;
+    enum call_kind kind;
+    struct call_operand first, second;
+    unsigned char flags;
+    /* For a call that libseccomp may not know. Since Linux 5.1, a new call has one number in every ABI. */
+    unsigned short number;
+};
+
+/* No later call has been examined, so those are answered as by a kernel that lacks them. */
+enum { CALLS_LAST_KNOWN = 469 };
+
+extern const struct call calls[];
+extern const size_t calls_count;
+
+/* NULL if it is not in the table. */
+const struct call *calls_find(uint32_t abi, int number);
+
+#endif

@@ -1,0 +1,28 @@
+/* git/config_file.h: reads the syntax of git's configuration files. No I/O. */
+#ifndef SAFESH_GIT_CONFIG_FILE_H
+#define SAFESH_GIT_CONFIG_FILE_H
+
+#include "base/text.h"
+
+struct git_setting {
+    const char *section, *key; /* In lower case. */
+    const char *subsection;    /* Or NULL. */
+    const char *value;
+};
+
+/* Start with `arena` and `next`, the file's text. */
+struct gitfile {
+    struct arena *arena;
+    const char *next;
+    struct git_setting setting;
+};
+
+/* Moves `file->setting` on. False at the end, or where git would report an error. */
+bool gitfile_next(struct gitfile *file);
+/* Between a setting and its name in one piece, SECTION[.SUBSECTION].KEY. */
+const char *gitfile_name(struct arena *arena, const struct git_setting *setting);
+struct git_setting gitfile_setting(struct arena *arena, const char *name, const char *value);
+/* Adds the setting with its section's heading. */
+void gitfile_write(struct text *text, const struct git_setting *setting);
+
+#endif

@@ -1,0 +1,305 @@
+#include "mcp/files.h"
+
+#include "base/file.h"
+#include "base/path.h"
+#include "base/quote.h"
+#include "mcp/substitute.h"
+#include "run/builtins/safe_open.h"
+#include "run/output/messages.h"
+#include "store/state.h"
+#include "view/resolve.h"
+
+#include <fcntl.h>
+#include <inttypes.h>
+#include <string.h>
+#include <sys/param.h>
+#include <sys/stat.h>
+
+enum {
+    READ_MAX_LINES = 2000,
+    TIMEOUT_SECONDS = 30, /* For a named pipe, which would wait for ever. */
+    COMPLAINT_BYTES = 2048,
+};
+
+/* One use of a tool. */
+struct call {
+    struct arena *arena;
+    const struct session *session;
+    const char *path;
+    const char *word; /* The path as a command spells it. */
+    struct files_result result;
+};
+
+/* The first `size` bytes of a stream. */
+struct prefix {
+    char *bytes;
+    size_t size, length;
+};
+
+static bool prefix_write(void *context, const char *bytes, size_t length)
+{
+    struct prefix *prefix = context;
+    const size_t taken = MIN(length, prefix->size - prefix->length);
+    memcpy(prefix->bytes + prefix->length, bytes, taken);
+    prefix->length += taken;
+    return true;
+}
+
+/* What it keeps is terminated. */
+static struct prefix *prefix_open(struct arena *arena, size_t size)
+{
+    struct prefix *prefix = ARENA_NEW(arena, struct prefix);
+    *prefix = (struct prefix){.bytes = arena_alloc(arena, size + 1, 1), .size = size};
+    return prefix;
+}
+
+/* Always false. */
+__attribute__((format(printf, 2, 3))) static bool refuse(struct call *call, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    const char *message = arena_vprintf(call->arena, format, arguments);
+    va_end(arguments);
+    call->result.text = arena_printf(call->arena, "safesh: %s", quote_visible(call->arena, message));
+    return false;
+}
+
+static bool begin(struct call *call, struct arena *arena, const struct session *session, const char *path)
+{
+    *call = (struct call){.arena = arena, .session = session, .path = path, .result.failed = true};
+    if (!*path || ends_with(path, "/"))
+        return refuse(call, "`path` must name a file");
+    if (starts_with(path, "~/")) {
+        call->path = arena_printf(arena, "%s%s", session->view.home, path + 1);
+        call->word = arena_printf(arena, "~/%s", quote_word(arena, path + 2));
+    } else {
+        call->word = quote_word(arena, *path == '-' ? path_join(arena, ".", path) : path);
+    }
+    return true;
+}
+
+static void add_remarks(struct arena *arena, const struct run *run, struct text *text)
+{
+    const struct strings lines = wording_of_run_and_log(arena, run);
+    VEC_EACH (line, &lines)
+        text_add(text, wording_line(arena, *line));
+}
+
+/* True if the command ran and succeeded. `output` may be NULL. */
+static bool submit(struct call *call, const char *command, const char *input, struct prefix *output)
+{
+    struct arena *arena = call->arena;
+    struct prefix *complaint = prefix_open(arena, COMPLAINT_BYTES);
+    struct request *request = ARENA_NEW(arena, struct request);
+    *request = (struct request){.command = command,
+                                .command_length = strlen(command),
+                                .input = input,
+                                .input_length = input ? strlen(input) : 0,
+                                .timeout = TIMEOUT_SECONDS};
+    struct run *run = ARENA_NEW(arena, struct run);
+    *run = (struct run){.session = call->session,
+                        .request = request,
+                        .input_fd = -1,
+                        .out = {prefix_write, output ? output : complaint},
+                        .err = {prefix_write, complaint}};
+    struct error error;
+    call->result.run = NULL;
+    if (!run_request(arena, run, &error))
+        return refuse(call, "%s", error.text);
+    struct text text = {.arena = arena};
+    text_add(&text, quote_utf8(arena, complaint->bytes, complaint->length));
+    add_remarks(arena, run, &text);
+    if (run_status(run) != 0 && !text.length)
+        text_printf(&text, "safesh: failed with status %d\n", run_status(run));
+    call->result.run = run;
+    call->result.text = text_string(&text);
+    return run_status(run) == 0;
+}
+
+/* Puts `text` before whatever safesh had to say of the last request. */
+static void succeed(struct call *call, const char *text)
+{
+    const char *remarks = call->result.text;
+    call->result.failed = false;
+    call->result.text =
+        arena_printf(call->arena, "%s%s%s", text, *remarks && !ends_with(text, "\n") ? "\n" : "", remarks);
+}
+
+static bool require_text(struct call *call, const struct prefix *contents)
+{
+    return strlen(contents->bytes) == contents->length ||
+           refuse(call, "%s is a binary file (or UTF-16); look at it with `file`, `od` or `iconv`",
+                  call->word);
+}
+
+/* The length of as many whole lines as fit in one read, which it counts. */
+static size_t fitting_length(const struct prefix *lines, uint64_t *count)
+{
+    size_t length = 0;
+    for (*count = 0; *count < READ_MAX_LINES && length < lines->length; ++*count) {
+        const char *end = strchrnul(lines->bytes + length, '\n');
+        const size_t next = (size_t)(end - lines->bytes) + (*end == '\n');
+        if (next > FILES_READ_BYTES)
+            break;
+        length = next;
+    }
+    return length;
+}
+
+static const char *show_lines(struct arena *arena, const struct prefix *lines, uint64_t first)
+{
+    if (!lines->length)
+        return first == 1 ? "[safesh: the file is empty]"
+                          : arena_printf(arena, "[safesh: the file ends before line %" PRIu64 "]", first);
+    uint64_t count;
+    const size_t length = fitting_length(lines, &count);
+    if (!length)
+        return arena_printf(arena, "%s\n[safesh: line %" PRIu64 " is cut at %d KiB; `cut -b` shows any part]",
+                            quote_utf8(arena, lines->bytes, FILES_READ_BYTES), first,
+                            FILES_READ_BYTES / 1024);
+    const char *shown = quote_utf8(arena, lines->bytes, length);
+    if (length == lines->length)
+        return shown;
+    return arena_printf(arena, "%s[safesh: there is more; read on from line %" PRIu64 "]", shown,
+                        first + count);
+}
+
+static void read_lines(struct call *call, uint64_t first, uint64_t last)
+{
+    /* A line and a byte more than are shown tell whether the file goes on. */
+    const uint64_t end = MIN(last, first + READ_MAX_LINES);
+    struct prefix *lines = prefix_open(call->arena, FILES_READ_BYTES + 1);
+    const char *command = arena_printf(call->arena, "sed -n '%" PRIu64 ",%" PRIu64 "p;%" PRIu64 "q' %s",
+                                       first, end, end, call->word);
+    if (submit(call, command, NULL, lines) && require_text(call, lines))
+        succeed(call, show_lines(call->arena, lines, first));
+}
+
+struct files_result files_read(struct arena *arena, const struct session *session, const char *path,
+                               uint64_t first, uint64_t last)
+{
+    struct call call;
+    if (!begin(&call, arena, session, path))
+        return call.result;
+    if (last && last < first)
+        refuse(&call, "the range ends at line %" PRIu64 ", before it starts", last);
+    else
+        read_lines(&call, MIN(MAX(first, 1), INT64_MAX / 2), last ? last : UINT64_MAX);
+    return call.result;
+}
+
+static bool lacks_folder(const struct call *call)
+{
+    const struct session *session = call->session;
+    struct resolved file, folder;
+    return resolve_path(call->arena, &session->view, session->gate.cwd, call->path, LAST_LINK_KEEP, &file) ==
+               RESOLVE_OK &&
+           resolve_path(call->arena, &session->view, "/", path_parent(call->arena, file.path),
+                        LAST_LINK_FOLLOW, &folder) == RESOLVE_OK &&
+           !folder.mode;
+}
+
+static unsigned new_file_mode(void)
+{
+    const mode_t mask = umask(0);
+    umask(mask);
+    return DEFFILEMODE & ~mask;
+}
+
+/* A redirection keeps a file's mode and links. install makes the folders too, within the one journal entry.
+ */
+static bool store(struct call *call, const char *content)
+{
+    if (strlen(content) > FILES_MAX_BYTES)
+        return refuse(call, "%s would be over %d MiB; have a program write it", call->word,
+                      FILES_MAX_BYTES >> 20);
+    return submit(call,
+                  lacks_folder(call) ? arena_printf(call->arena, "install -DT -m %o /dev/stdin %s",
+                                                    new_file_mode(), call->word)
+                                     : arena_printf(call->arena, "cat > %s", call->word),
+                  content, NULL);
+}
+
+/* Clients send several edits of one file at once, so writes and edits in a workspace take turns. */
+static int take_turn(struct call *call)
+{
+    struct error error;
+    const int lock =
+        state_open_locked(path_join(call->arena, call->session->view.state, "files.lock"), 0, &error);
+    if (lock < 0)
+        refuse(call, "%s", error.text);
+    return lock;
+}
+
+struct files_result files_write(struct arena *arena, const struct session *session, const char *path,
+                                const char *content)
+{
+    struct call call;
+    FD_SCOPED lock = begin(&call, arena, session, path) ? take_turn(&call) : -1;
+    if (lock >= 0 && store(&call, content))
+        succeed(&call, arena_printf(arena, "wrote %zu bytes to %s (id %s)", strlen(content), call.word,
+                                    call.result.run->id));
+    return call.result;
+}
+
+static bool load(struct call *call, const char **content)
+{
+    struct prefix *whole = prefix_open(call->arena, FILES_MAX_BYTES + 1);
+    *content = whole->bytes;
+    if (!submit(call, arena_printf(call->arena, "head -c %zu %s", whole->size, call->word), NULL, whole) ||
+        !require_text(call, whole))
+        return false;
+    return whole->length <= FILES_MAX_BYTES ||
+           refuse(call, "%s is over %d MiB; change it with `sed -i`", call->word, FILES_MAX_BYTES >> 20);
+}
+
+static bool was_saved_as(struct arena *arena, const struct version *version, const char *content)
+{
+    if (version->state.size != strlen(content))
+        return false;
+    struct text saved = {.arena = arena};
+    FD_SCOPED fd = version->contents == CONTENTS_SAVED ? host_open_file(version->source, O_RDONLY) : -1;
+    return fd < 0 || !fd_read_all(fd, FILES_MAX_BYTES, &saved) || starts_with(text_string(&saved), content);
+}
+
+/* A command or the user may write between the two requests. The journal has what was really replaced. */
+static bool require_undisturbed(struct call *call, const char *content)
+{
+    const struct journal journal = journal_of(call->arena, &call->session->config, &call->session->view);
+    const char *id = call->result.run->id;
+    struct entry entry;
+    struct error unrecorded;
+    if (!entry_read(call->arena, &journal, id, &entry, &unrecorded))
+        return true;
+    VEC_EACH (change, &entry.changes)
+        if (S_ISREG(change->after.mode) && !was_saved_as(call->arena, change->before.items, content))
+            return refuse(call,
+                          "%s changed during this edit, which overwrote that change: `safesh undo %s` brings "
+                          "it back; then edit again",
+                          call->word, id);
+    return true;
+}
+
+static void edit(struct call *call, const char *old, const char *new)
+{
+    const char *content;
+    struct substitution made;
+    struct error error;
+    if (!load(call, &content))
+        return;
+    if (!substitute(call->arena, content, old, new, &made, &error))
+        refuse(call, "%s is unchanged: %s", call->word, error.text);
+    else if (store(call, made.text) && require_undisturbed(call, content))
+        succeed(call, arena_printf(call->arena, "edited %s at line %zu (id %s)", call->word, made.line,
+                                   call->result.run->id));
+}
+
+struct files_result files_edit(struct arena *arena, const struct session *session, const char *path,
+                               const char *old, const char *new)
+{
+    struct call call;
+    FD_SCOPED lock = begin(&call, arena, session, path) ? take_turn(&call) : -1;
+    if (lock >= 0)
+        edit(&call, old, new);
+    return call.result;
+}

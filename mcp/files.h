@@ -1,0 +1,29 @@
+/* mcp/files.h: reads, writes and edits one file by ordinary requests, so that every guard applies. */
+#ifndef SAFESH_MCP_FILES_H
+#define SAFESH_MCP_FILES_H
+
+#include "run/run.h"
+
+enum {
+    FILES_MAX_BYTES = 4 * 1024 * 1024, /* Of a file that is written or edited. */
+    FILES_READ_BYTES = 24 * 1024,      /* Of the lines that one read gives. */
+};
+
+struct files_result {
+    const char *text; /* For the agent: valid UTF-8, never NULL. */
+    bool failed;
+    /* The last request made, or NULL. If its verdict is `ask`, have that answered and make the call again. */
+    struct run *run;
+};
+
+/* A path is literal, apart from a leading `~/`. Lines count from 1; 0 leaves that end of the range open. */
+struct files_result files_read(struct arena *arena, const struct session *session, const char *path,
+                               uint64_t first, uint64_t last);
+/* Makes missing parent folders. */
+struct files_result files_write(struct arena *arena, const struct session *session, const char *path,
+                                const char *content);
+/* Puts `new` in place of `old`, which must occur exactly once. */
+struct files_result files_edit(struct arena *arena, const struct session *session, const char *path,
+                               const char *old, const char *new);
+
+#endif

@@ -1,0 +1,118 @@
+#include "rules/lazy.h"
+
+#include "base/text.h"
+
+#include <string.h>
+
+#define HEADING "\nsubcommands:\n"
+
+struct deferred {
+    const char *key; /* The entry up to its colon. */
+    const char *yaml;
+    size_t length, line;
+    struct loader loader;
+    struct rule holder; /* Once loaded, a rule with only this entry's subcommands. */
+};
+
+static const char *next_line(const char *line)
+{
+    const char *end = strchrnul(line, '\n');
+    return *end ? end + 1 : end;
+}
+
+size_t deferred_start(const char *yaml)
+{
+    const char *heading = strstr(yaml, HEADING);
+    /* An entry that amends another rule's, or shares an anchor, cannot be read alone. */
+    if (!heading || strstr(yaml, "\nlike:") || strstr(yaml, ": &") || strstr(yaml, "- &"))
+        return strlen(yaml);
+    for (const char *line = heading + strlen(HEADING); *line; line = next_line(line))
+        if (!strchr(" #\n", *line))
+            return strlen(yaml);
+    return (size_t)(heading - yaml) + 1;
+}
+
+static bool load(struct deferred *entry, struct error *error)
+{
+    struct node map;
+    entry->loader.error = error;
+    return node_parse(entry->loader.arena, entry->holder.file, entry->line, entry->yaml, entry->length, &map,
+                      error) &&
+           load_subcommands(&entry->loader, &map, &entry->holder);
+}
+
+static bool starts_entry(const char *line)
+{
+    return starts_with(line, "  ") && !strchr(" #:\n", line[2]);
+}
+
+static const char *key_of(struct arena *arena, const char *entry)
+{
+    const char *end = strchrnul(entry, ':');
+    while (*end && !strchr(" \n", end[1]))
+        end = strchrnul(end + 1, ':');
+    return arena_copy(arena, entry, (size_t)(end - entry));
+}
+
+bool deferred_attach(const struct loader *loader, const char *yaml, size_t first_line, struct rule *rule)
+{
+    const char *block = yaml + deferred_start(yaml);
+    struct deferred *entry = NULL;
+    size_t number = first_line;
+    for (const char *line = yaml; *line; line = next_line(line), number++) {
+        if (line >= block && starts_entry(line)) {
+            entry = ARENA_NEW(loader->arena, struct deferred);
+            *entry = (struct deferred){key_of(loader->arena, line),
+                                       line,
+                                       0,
+                                       number,
+                                       *loader,
+                                       {.file = rule->file, .effect = rule->effect}};
+            VEC_PUSH(loader->arena, &rule->deferred, entry);
+        }
+        if (entry)
+            entry->length = (size_t)(next_line(line) - entry->yaml);
+    }
+    VEC_EACH (each, &rule->deferred)
+        if (loader->compile && !(*each)->holder.subcommands.count && !load(*each, loader->error))
+            return false;
+    return true;
+}
+
+static const struct rule_subcommand *find_loaded(const struct rule *rule, const char *name)
+{
+    for (size_t i = rule->subcommands.count; i-- > 0;)
+        if (strings_contain(&rule->subcommands.items[i].names, name))
+            return &rule->subcommands.items[i];
+    return NULL;
+}
+
+static bool mentions(const char *key, const char *name)
+{
+    static const char borders[] = " ,\"'\n";
+    for (const char *at = key + 1; *name && (at = strstr(at, name)); at++)
+        if (strchr(borders, at[-1]) && strchr(borders, at[strlen(name)]))
+            return true;
+    return false;
+}
+
+const struct rule_subcommand *rule_subcommand(const struct rule *rule, const char *name)
+{
+    static const char *broken_names[] = {"?", NULL};
+    static const struct rule refusal = {
+        .effect = {.decides = true, .reason = "its rule is broken: run `safesh rules test`"}};
+    static const struct rule_subcommand broken = {{broken_names, 1, 0}, &refusal};
+    const struct rule_subcommand *found = find_loaded(rule, name);
+    for (size_t i = rule->deferred.count; !found && i-- > 0;) {
+        struct deferred *entry = rule->deferred.items[i];
+        struct error error;
+        if (!mentions(entry->key, name))
+            continue;
+        if (!entry->holder.subcommands.count && !load(entry, &error)) {
+            entry->holder.subcommands.count = 0;
+            return &broken;
+        }
+        found = find_loaded(&entry->holder, name);
+    }
+    return found;
+}

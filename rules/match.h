@@ -1,0 +1,24 @@
+/* rules/match.h: what a rule says about one argv: each argument's role, the decision, the grants. */
+#ifndef SAFESH_RULES_MATCH_H
+#define SAFESH_RULES_MATCH_H
+
+#include "config/config.h"
+#include "rules/options.h"
+
+struct ruling {
+    const struct rule *rule;
+    struct reading reading;
+    const char *title; /* The program and its subcommands. */
+    struct finding finding;
+    unsigned grants;
+    struct strings checks;
+};
+
+/* `args` is not empty, and must outlive the ruling. */
+void ruling_make(struct arena *arena, const struct rule *rule, const struct args *args, enum profile profile,
+                 struct ruling *ruling);
+
+/* Whether `assignment` may precede the program when it holds a trusted grant. */
+bool ruling_accepts(const struct ruling *ruling, const char *assignment);
+
+#endif

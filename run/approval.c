@@ -1,0 +1,210 @@
+#include "run/approval.h"
+
+#include "base/clock.h"
+#include "base/file.h"
+#include "base/quote.h"
+#include "gate/program.h"
+#include "run/audit.h"
+#include "run/output/messages.h"
+#include "run/output/plan_text.h"
+#include "run/packages/approved.h"
+
+/* A bare `npm install` is another question once the manifest names other packages. */
+static const char *spell_packages(struct arena *arena, const struct packages *packages)
+{
+    struct strings subjects = {0};
+    VEC_EACH (package, packages)
+        strings_add(arena, &subjects, quote_word(arena, package_with_range(arena, package)));
+    return subjects.count ? strings_join(arena, &subjects, " ") : NULL;
+}
+
+static struct approval subject_of(struct arena *arena, const struct request *request,
+                                  const struct verdict *verdict)
+{
+    const struct plan *plan = &verdict->plan;
+    return (struct approval){
+        .command = spelling_of_plan(arena, plan),
+        .cwd = quote_word(arena, plan->cwd),
+        .input =
+            request->input_length ? spelling_of_bytes(arena, request->input, request->input_length) : NULL,
+        .packages = spell_packages(arena, &verdict->packages),
+    };
+}
+
+static struct strings unknown_programs(struct arena *arena, const struct verdict *verdict)
+{
+    struct strings names = {0};
+    VEC_EACH (command, &verdict->commands)
+        if (program_is_unknown(command->ruling.rule) && command->ruling.finding.decision == DECISION_ASK)
+            strings_add(arena, &names,
+                        program_full_name(arena, command->cwd, command->ruling.reading.args->items->text));
+    return names;
+}
+
+/* The gate reports one cause only, so it judges again to find any that an approved program hid. */
+static bool admit_programs(struct arena *arena, const struct run *run, struct verdict *verdict,
+                           struct error *error)
+{
+    struct permits permits = {.reviews = run->reviews};
+    const struct strings names = unknown_programs(arena, verdict);
+    VEC_EACH (name, &names) {
+        struct approval found;
+        if (!approvals_find(arena, run->session->view.state,
+                            &(struct approval){.program = quote_word(arena, *name)}, &found, error))
+            return false;
+        if (found.standing == STANDING_ALWAYS)
+            strings_add(arena, &permits.programs, *name);
+    }
+    if (!permits.programs.count)
+        return true;
+    if (!recognition_judge(arena, run->session, &permits, run->request, verdict, error))
+        return false;
+    if (verdict->finding.decision == DECISION_ALLOW)
+        verdict->finding =
+            (struct finding){DECISION_ALLOW, "rule.approved", "the user approved this program"};
+    return true;
+}
+
+/* For a verdict of `ask`. `entry` is what is stored about the request, if anything, and else its subject. */
+static bool apply_answers(struct arena *arena, const struct run *run, struct verdict *verdict,
+                          struct approval *entry, struct error *error)
+{
+    const struct approval subject = subject_of(arena, run->request, verdict);
+    if (!approvals_find(arena, run->session->view.state, &subject, entry, error))
+        return false;
+    if (entry->standing == STANDING_REJECTED) {
+        verdict->finding = (struct finding){
+            DECISION_DENY, "rule.rejected",
+            arena_printf(arena, "the user rejected this as request %s: do not try it another way",
+                         entry->id)};
+        return true;
+    }
+    if (entry->standing == STANDING_ONCE || entry->standing == STANDING_ALWAYS) {
+        verdict->finding = (struct finding){DECISION_ALLOW, "rule.approved",
+                                            arena_printf(arena, "the user approved request %s", entry->id)};
+        return true;
+    }
+    if (!entry->standing)
+        *entry = subject;
+    return admit_programs(arena, run, verdict, error);
+}
+
+bool consent_judge_run(struct arena *arena, const struct run *run, struct verdict *verdict,
+                       struct error *error)
+{
+    const struct permits permits = {.reviews = run->reviews};
+    struct approval entry;
+    return recognition_judge(arena, run->session, &permits, run->request, verdict, error) &&
+           (verdict->finding.decision != DECISION_ASK || apply_answers(arena, run, verdict, &entry, error));
+}
+
+bool consent_judge(struct arena *arena, const struct session *session, const struct request *request,
+                   struct verdict *verdict, struct error *error)
+{
+    return consent_judge_run(arena, &(struct run){.session = session, .request = request}, verdict, error);
+}
+
+static const char *program_in_question(struct arena *arena, const struct verdict *verdict)
+{
+    const struct strings names = unknown_programs(arena, verdict);
+    return names.count && equals(verdict->finding.code, "rule.unknown") ? quote_word(arena, names.items[0])
+                                                                        : NULL;
+}
+
+/* A new cause gets a new id, so that an id always stands for the question that the user read. */
+static bool hold(struct arena *arena, struct run *run, struct approval *entry, struct error *error)
+{
+    const struct finding *finding = &run->verdict.finding;
+    const char *reason = quote_visible(arena, wording_reason(arena, finding->reason));
+    if (!record_request(arena, run, error))
+        return false;
+    if (entry->standing == STANDING_PENDING && equals(entry->reason, reason)) {
+        run->id = entry->id;
+        return true;
+    }
+    entry->standing = STANDING_PENDING;
+    entry->id = run->id;
+    entry->time = clock_stamp(arena, time(NULL));
+    entry->code = finding->code;
+    entry->reason = reason;
+    entry->program = program_in_question(arena, &run->verdict);
+    return approvals_save(run->session->view.state, entry, error);
+}
+
+static void approve_packages(struct arena *arena, struct run *run)
+{
+    run->reviews = (struct reviews){0};
+    VEC_EACH (package, &run->verdict.packages)
+        VEC_PUSH(arena, &run->reviews,
+                 (struct review){.package = *package, .finding = run->verdict.finding, .by_user = true});
+}
+
+bool consent_claim(struct arena *arena, struct run *run, struct error *error)
+{
+    const char *state = run->session->view.state;
+    struct approval entry;
+    FD_SCOPED lock = approvals_lock(state, error);
+    if (lock < 0 || !apply_answers(arena, run, &run->verdict, &entry, error))
+        return false;
+    /* A yes to another question, such as that of a private registry, says nothing of the public package. */
+    if (entry.standing >= STANDING_ONCE && equals(entry.code, "package.uncertain"))
+        approve_packages(arena, run);
+    if (entry.standing == STANDING_ONCE)
+        return approvals_remove(state, &entry, error);
+    if (run->verdict.finding.decision != DECISION_ASK)
+        return true;
+    struct error cause;
+    run->held = hold(arena, run, &entry, &cause);
+    return run->held || fail(error, "it needs the user's approval, but could not be held: %s", cause.text);
+}
+
+bool consent_pending(struct arena *arena, const char *state, struct approvals *pending, struct error *error)
+{
+    struct approvals all = {0};
+    if (!approvals_all(arena, state, &all, error))
+        return false;
+    struct strings approved = {0};
+    VEC_EACH (entry, &all)
+        if (!entry->command && entry->standing == STANDING_ALWAYS)
+            strings_add(arena, &approved, entry->program);
+    VEC_EACH (entry, &all)
+        if (entry->standing == STANDING_PENDING &&
+            !(entry->program && strings_contain(&approved, entry->program)))
+            VEC_PUSH(arena, pending, *entry);
+    return true;
+}
+
+static bool find_by_id(struct arena *arena, const char *state, const char *id, struct approval *found,
+                       struct error *error)
+{
+    struct approvals all = {0};
+    if (!approvals_all(arena, state, &all, error))
+        return false;
+    VEC_EACH (entry, &all) {
+        if (equals(entry->id, id)) {
+            *found = *entry;
+            return true;
+        }
+    }
+    return fail(error,
+                "no request is held as `%.40s` in this workspace (a deny never is); see safesh pending", id);
+}
+
+bool consent_answer(struct arena *arena, const char *state, const char *id, enum standing answer,
+                    struct approval *answered, struct error *error)
+{
+    struct approval asked;
+    FD_SCOPED lock = approvals_lock(state, error);
+    if (lock < 0 || !find_by_id(arena, state, id, &asked, error))
+        return false;
+    if (!asked.command && answer == STANDING_ONCE)
+        return fail(error, "%s stands for the program %s, which is approved with --always or not at all", id,
+                    asked.program);
+    *answered = asked;
+    answered->standing = answer;
+    const bool becomes_program = asked.command && asked.program && answer == STANDING_ALWAYS;
+    if (becomes_program)
+        answered->command = answered->cwd = answered->input = answered->packages = NULL;
+    return record_answer(state, answered, error) && approvals_save(state, answered, error) &&
+           (!becomes_program || approvals_remove(state, &asked, error));
+}

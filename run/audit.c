@@ -1,0 +1,97 @@
+#include "run/audit.h"
+
+#include "run/output/messages.h"
+#include "run/status.h"
+#include "store/audit.h"
+
+#include <string.h>
+#include <sys/param.h>
+
+/* A glob can have 100,000 matches, and the next call reads this record to find its own id. */
+enum { RECORD_MAX_WORDS = 200 };
+
+static void add_argv(cJSON *fields, struct strings argv)
+{
+    const size_t whole_count = argv.count;
+    argv.count = MIN(whole_count, RECORD_MAX_WORDS);
+    json_add_strings(fields, "argv", &argv);
+    if (argv.count < whole_count)
+        json_add_count(fields, "argv_left_out", whole_count - argv.count);
+}
+
+static void add_reviews(cJSON *fields, const char *key, const struct reviews *reviews)
+{
+    cJSON *list = reviews->count ? cJSON_AddArrayToObject(fields, key) : NULL;
+    VEC_EACH (review, reviews)
+        review_describe(review, json_append_object(list));
+}
+
+bool record_request(struct arena *arena, struct run *run, struct error *error)
+{
+    ARENA_SCOPED(scratch);
+    const struct request *request = run->request;
+    const struct verdict *verdict = &run->verdict;
+    cJSON *fields = json_object(&scratch);
+    json_add_bytes(fields, "command", request->command, MIN(request->command_length, COMMAND_MAX_BYTES));
+    json_add_string(fields, "cwd", verdict->plan.cwd ? verdict->plan.cwd : request->cwd);
+    json_add_string(fields, "decision", decision_name(verdict->finding.decision));
+    json_add_string(fields, "code", verdict->finding.code);
+    if (verdict->finding.decision != DECISION_ALLOW || equals(verdict->finding.code, "rule.approved"))
+        json_add_string(fields, "reason", wording_reason(&scratch, verdict->finding.reason));
+    add_argv(fields, verdict->plan.argv);
+    add_reviews(fields, "packages", &run->reviews);
+    if (request->background)
+        cJSON_AddTrueToObject(fields, "background");
+    if (run->by_user)
+        cJSON_AddTrueToObject(fields, "by_user");
+    run->id = audit_begin(arena, run->session->view.state, fields, error);
+    return run->id != NULL;
+}
+
+void record_add_changes(cJSON *fields, const struct run *run)
+{
+    const struct entry_summary *summary = &run->changes;
+    if (run->outcome.unrecorded)
+        cJSON_AddTrueToObject(fields, "unrecorded");
+    if (!summary->made && !summary->changed && !summary->deleted)
+        return;
+    cJSON *counts = cJSON_AddObjectToObject(fields, "changes");
+    json_add_count(counts, "made", summary->made);
+    json_add_count(counts, "changed", summary->changed);
+    json_add_count(counts, "deleted", summary->deleted);
+}
+
+bool record_end(const struct run *run, const char *failure, struct error *error)
+{
+    ARENA_SCOPED(scratch);
+    cJSON *fields = json_object(&scratch);
+    json_add_count(fields, "exit", (uint64_t)(failure ? STATUS_BROKEN : run->outcome.status));
+    json_add_count(fields, "duration_ms", run->outcome.duration_ms);
+    json_add_string(fields, "limit", run->outcome.limit_code);
+    json_add_count(fields, "peak_memory", run->outcome.usage.peak_memory);
+    json_add_count(fields, "cpu_ms", run->outcome.usage.cpu_ms);
+    json_add_count(fields, "written", run->outcome.usage.written);
+    if (run->outcome.hosts.count)
+        json_add_strings(fields, "hosts", &run->outcome.hosts);
+    if (run->outcome.hosts_refused.count)
+        json_add_strings(fields, "hosts_refused", &run->outcome.hosts_refused);
+    add_reviews(fields, "packages_taken", &run->late_reviews);
+    json_add_string(fields, "error", failure);
+    record_add_changes(fields, run);
+    if (run->changes.deleted_precious && run->verdict.plan.grants & GRANT_SWAP)
+        cJSON_AddTrueToObject(fields, "swap");
+    return audit_end(run->session->view.state, run->id, fields, error);
+}
+
+bool record_answer(const char *state, const struct approval *answered, struct error *error)
+{
+    ARENA_SCOPED(scratch);
+    cJSON *fields = json_object(&scratch);
+    json_add_string(fields, "answer", approval_standing_name(answered->standing));
+    if (answered->command)
+        json_add_bytes(fields, "command", answered->command, strnlen(answered->command, COMMAND_MAX_BYTES));
+    else
+        json_add_string(fields, "program", answered->program);
+    json_add_string(fields, "cwd", answered->cwd);
+    return audit_answer(state, answered->id, fields, error);
+}

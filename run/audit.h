@@ -1,0 +1,17 @@
+/* run/audit.h: what the audit log is told of a run. */
+#ifndef SAFESH_RUN_AUDIT_H
+#define SAFESH_RUN_AUDIT_H
+
+#include "run/run.h"
+#include "store/approvals.h"
+
+/* The request and its verdict. Sets the run's id. */
+MUST_CHECK bool record_request(struct arena *arena, struct run *run, struct error *error);
+/* The outcome or, if `failure` is not NULL, why the command could not start. */
+MUST_CHECK bool record_end(const struct run *run, const char *failure, struct error *error);
+MUST_CHECK bool record_answer(const char *state, const struct approval *answered, struct error *error);
+
+/* What the journal has of the run, as the log and a result both tell it. */
+void record_add_changes(cJSON *fields, const struct run *run);
+
+#endif

@@ -1,0 +1,188 @@
+/* run/builtins/undo.c: `safesh undo`. */
+#include "base/path.h"
+#include "base/quote.h"
+#include "run/builtins/builtin.h"
+#include "run/builtins/listing.h"
+#include "run/status.h"
+#include "store/audit.h"
+#include "undo/restore/restore.h"
+
+#include <sys/stat.h>
+
+enum { NAMED_MAX_CONFLICTS = 10, NAMED_MAX_IDS = 5, OFFERED_MAX_PATHS = 20 };
+
+static const char *const ACTION_NAMES[] = {[RESTORE_CONFLICT] = "conflict",
+                                           [RESTORE_EXPIRED] = "expired",
+                                           [RESTORE_REMOVE] = "remove",
+                                           [RESTORE_REVERT] = "revert",
+                                           [RESTORE_BRING_BACK] = "restore"};
+
+static bool read_order(const struct reply *reply, struct restore_order *order, struct error *error)
+{
+    const struct builtin_call *call = reply->call;
+    *order = (struct restore_order){
+        .since = call->since != NULL, .force = call->force, .dry_run = call->dry_run, .own_id = reply->id};
+    if (!reply_operands(reply, &order->id, &order->paths, error))
+        return false;
+    if (!call->since)
+        return true;
+    order->id = call->since;
+    return audit_is_id(call->since) || fail(error, "--since needs a request's id, as `safesh log` shows it");
+}
+
+static bool names_git_path(const struct view *view, const struct strings *paths)
+{
+    VEC_EACH (path, paths)
+        if (view_region(view, *path)->place == PLACE_GIT)
+            return true;
+    return false;
+}
+
+/* An undo writes from outside the sandbox, so what the mounts would stop is stopped here. */
+static void bar_agent(const struct view *view, const struct restore_order *order,
+                      struct restore_result *result)
+{
+    const bool picks_from_git = names_git_path(view, &order->paths);
+    VEC_EACH (step, &result->steps) {
+        if (step->action == RESTORE_CONFLICT || step->action == RESTORE_EXPIRED)
+            continue;
+        const enum place place = view_region(view, step->path)->place;
+        if (place == PLACE_WORKSPACE || place == PLACE_WRITE_GRANT || (place == PLACE_GIT && !picks_from_git))
+            continue;
+        step->action = RESTORE_CONFLICT;
+        step->why = place == PLACE_GIT ? "only the user can undo a part of git's folder"
+                                       : "it is protected, so only the user can undo this";
+        result->refused = true;
+    }
+}
+
+static const char *name_requests(struct arena *arena, const struct strings *ids)
+{
+    if (ids->count > NAMED_MAX_IDS)
+        return arena_printf(arena, "%zu requests, from %s back to %s", ids->count, ids->items[0],
+                            ids->items[ids->count - 1]);
+    return arena_printf(arena, "request%s %s", ids->count == 1 ? "" : "s", strings_join(arena, ids, ", "));
+}
+
+static struct listing list_steps(const struct reply *reply, const struct restore_result *result)
+{
+    struct listing listing = {0};
+    VEC_EACH (step, &result->steps)
+        if (!result->refused || step->action == RESTORE_CONFLICT)
+            VEC_PUSH(reply->arena, &listing,
+                     (struct row){ACTION_NAMES[step->action], step->path, step->why,
+                                  .minor = step->action != RESTORE_CONFLICT &&
+                                           listing_is_minor(reply, step->path, step->disposable)});
+    return listing;
+}
+
+static void say_conflicts(const struct reply *reply, const struct listing *conflicts, const char *requests)
+{
+    const size_t limit = reply->call->all ? SIZE_MAX : NAMED_MAX_CONFLICTS;
+    for (size_t i = 0; i < conflicts->count && i < limit; i++)
+        reply_say(reply, "conflict: %s: %s",
+                  quote_word(reply->arena, reply_path(reply, conflicts->items[i].path)),
+                  conflicts->items[i].why);
+    if (conflicts->count > limit)
+        reply_say(reply, "%zu more conflicts; --all lists them", conflicts->count - limit);
+    reply_say(
+        reply,
+        "nothing of %s was undone: name only other paths, take later requests back too with --since, or %s",
+        requests, reply->for_agent ? "tell the user" : "use --force, which saves what it replaces");
+}
+
+/* A folder above it is in nobody's way, whatever else has happened to it. */
+static bool meets_conflict(const struct listing *conflicts, const char *path)
+{
+    struct stat above;
+    VEC_EACH (conflict, conflicts)
+        if (path_within(conflict->path, path) ||
+            (path_within(path, conflict->path) &&
+             (lstat(conflict->path, &above) != 0 || !S_ISDIR(above.st_mode))))
+            return true;
+    return false;
+}
+
+/* What is worth having back is seldom what a later commit, a watcher or an install has touched. */
+static void offer_the_rest(const struct reply *reply, const struct restore_result *result,
+                           const struct listing *conflicts)
+{
+    struct strings paths = {0}, words = {0};
+    VEC_EACH (step, &result->steps) {
+        if ((step->action != RESTORE_BRING_BACK && step->action != RESTORE_REVERT) ||
+            listing_is_minor(reply, step->path, step->disposable) || path_within_any(step->path, &paths) ||
+            meets_conflict(conflicts, step->path))
+            continue;
+        if (paths.count == OFFERED_MAX_PATHS)
+            return;
+        strings_add(reply->arena, &paths, step->path);
+        strings_add(reply->arena, &words, quote_word(reply->arena, reply_path(reply, step->path)));
+    }
+    if (paths.count)
+        reply_say(reply, "to bring back only the files with no conflict: safesh undo %s%s -- %s",
+                  reply->call->since ? "--since " : "", result->ids.items[result->ids.count - 1],
+                  strings_join(reply->arena, &words, " "));
+}
+
+static size_t count_steps(const struct restore_result *result, enum restore_action action)
+{
+    size_t count = 0;
+    VEC_EACH (step, &result->steps)
+        count += step->action == action;
+    return count;
+}
+
+static void print_text(const struct reply *reply, const struct restore_order *order,
+                       const struct restore_result *result)
+{
+    const struct listing listing = list_steps(reply, result);
+    const char *requests = name_requests(reply->arena, &result->ids);
+    if (result->refused) {
+        say_conflicts(reply, &listing, requests);
+        offer_the_rest(reply, result, &listing);
+        return;
+    }
+    listing_print(reply, &listing);
+    const size_t expired = count_steps(result, RESTORE_EXPIRED),
+                 stuck = count_steps(result, RESTORE_CONFLICT);
+    const char *part = order->paths.count ? "these paths of " : "";
+    if (stuck)
+        reply_say(reply, "even --force cannot take every conflict: %zu left", stuck);
+    if (expired)
+        reply_line(reply, "disposable files that have expired: %zu; build or install them again", expired);
+    if (order->dry_run)
+        reply_line(reply, "this would undo %s%s; nothing was changed", part, requests);
+    else if (expired + stuck == listing.count)
+        reply_line(reply, "no file of %s was changed", requests);
+    else
+        reply_line(reply, "undid %s%s; `safesh undo %s` takes this back", part, requests, reply->id);
+}
+
+static void print_json(const struct reply *reply, const struct restore_result *result)
+{
+    const struct listing listing = list_steps(reply, result);
+    cJSON *object = json_object(reply->arena);
+    json_add_string(object, "id", reply->id);
+    json_add_strings(object, "requests", &result->ids);
+    cJSON_AddBoolToObject(object, "dry_run", reply->call->dry_run);
+    cJSON_AddBoolToObject(object, "refused", result->refused);
+    listing_add_json(reply, &listing, object, "paths");
+    reply_json(reply, object);
+}
+
+int builtin_undo(const struct reply *reply)
+{
+    struct restore_order order;
+    struct restore_result result = {0};
+    struct error error;
+    if (!read_order(reply, &order, &error))
+        return reply_failure(reply, &error);
+    order.veto = reply->for_agent ? bar_agent : NULL;
+    if (!restore(reply->arena, &reply->journal, &order, &result, &error))
+        return reply_failure(reply, &error);
+    if (reply->call->json)
+        print_json(reply, &result);
+    else
+        print_text(reply, &order, &result);
+    return result.refused || count_steps(&result, RESTORE_CONFLICT) ? STATUS_REFUSED : 0;
+}

@@ -1,0 +1,52 @@
+#include "run/git_queries.h"
+
+#include "base/quote.h"
+#include "exec/host/capture.h"
+#include "run/packages/toml_xml.h"
+
+struct facts facts_of_host(void)
+{
+    return (struct facts){.git = query_git, .decode = decode_documents};
+}
+
+struct answer {
+    const char *question;
+    struct text output;
+    bool worked;
+};
+
+static struct memory {
+    struct arena arena;
+    VEC(struct answer) answers;
+} memory;
+
+static const struct answer *recall(const char *folder, const struct strings *arguments)
+{
+    ARENA_SCOPED(scratch);
+    const char *question = arena_printf(&scratch, "%s\n%s", folder, quote_words(&scratch, arguments));
+    VEC_EACH (known, &memory.answers)
+        if (equals(known->question, question))
+            return known;
+    struct answer answer = {.question = arena_string(&memory.arena, question), .output.arena = &memory.arena};
+    answer.worked = query_git(folder, arguments, &answer.output);
+    VEC_PUSH(&memory.arena, &memory.answers, answer);
+    return &memory.answers.items[memory.answers.count - 1];
+}
+
+static bool ask_git_once(const char *folder, const struct strings *arguments, struct text *output)
+{
+    const struct answer *answer = recall(folder, arguments);
+    text_add_bytes(output, text_string(&answer->output), answer->output.length);
+    return answer->worked;
+}
+
+struct facts facts_remembered(void)
+{
+    return (struct facts){.git = ask_git_once, .decode = decode_documents};
+}
+
+void facts_forget(void)
+{
+    arena_release(&memory.arena);
+    memory = (struct memory){0};
+}

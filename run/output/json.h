@@ -1,0 +1,16 @@
+/* run/output/json.h: requests, verdicts and results as JSON. docs/commands.md has the fields. */
+#ifndef SAFESH_RUN_OUTPUT_JSON_H
+#define SAFESH_RUN_OUTPUT_JSON_H
+
+#include "base/json.h"
+#include "run/output/capture.h"
+#include "run/run.h"
+
+/* `request` borrows from `object`. */
+MUST_CHECK bool wire_read_request(const cJSON *object, struct request *request, struct error *error);
+void wire_add_request(cJSON *object, const struct request *request);
+cJSON *wire_verdict(struct arena *arena, const struct verdict *verdict);
+cJSON *wire_result(struct arena *arena, const struct run *run, const struct capture *out,
+                   const struct capture *err);
+
+#endif

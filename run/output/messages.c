@@ -1,0 +1,141 @@
+#include "run/output/messages.h"
+
+#include "base/quote.h"
+#include "base/utf8.h"
+#include "run/output/trim.h"
+
+#include <string.h>
+
+enum { REASON_MAX_BYTES = 1000, EXCERPT_MAX_BYTES = 60 };
+
+const char *wording_shorten(struct arena *arena, const char *bytes, size_t length, size_t limit)
+{
+    if (length <= limit)
+        return arena_copy(arena, bytes, length);
+    size_t head = limit / 2, tail = length - limit / 2;
+    while (head > 0 && utf8_continues(bytes[head]))
+        head--;
+    while (tail < length && utf8_continues(bytes[tail]))
+        tail++;
+    return arena_printf(arena, "%.*s...%.*s", (int)head, bytes, (int)(length - tail), bytes + tail);
+}
+
+const char *wording_reason(struct arena *arena, const char *reason)
+{
+    return wording_shorten(arena, reason, strlen(reason), REASON_MAX_BYTES);
+}
+
+static const char *point_at(struct arena *arena, const char *line, struct span span)
+{
+    size_t column = 1;
+    for (size_t i = 0; i < span.start; i++)
+        column += !utf8_continues(line[i]);
+    return arena_printf(arena, "at column %zu: %s", column,
+                        wording_shorten(arena, line + span.start, span.end - span.start, EXCERPT_MAX_BYTES));
+}
+
+const char *wording_of_step(const struct steps *steps, const struct step *step)
+{
+    static const char *const conditions[] = {[WHEN_ALWAYS] = "then",
+                                             [WHEN_SUCCESS] = "if ok",
+                                             [WHEN_FAILURE] = "if failed",
+                                             [WHEN_PIPED] = "if that ran"};
+    /* Steps that are piped from one that always runs always run too. */
+    const struct step *source = step;
+    while (source > steps->items && source->when == WHEN_PIPED)
+        source--;
+    if (step == steps->items)
+        return "run";
+    return conditions[source->when == WHEN_ALWAYS || source->when == WHEN_PIPED ? WHEN_ALWAYS : step->when];
+}
+
+static void add_steps(struct arena *arena, const struct steps *steps, struct strings *lines)
+{
+    VEC_EACH (step, steps)
+        strings_add(arena, lines,
+                    arena_printf(arena, "%s: %s", wording_of_step(steps, step), step->request.command));
+    if (!steps->count)
+        strings_add(arena, lines,
+                    "these steps need `cwd` or `stdin`, which --json shows; or save the line as a script and "
+                    "run `bash FILE`");
+}
+
+static struct strings refusal_lines(struct arena *arena, const struct request *request,
+                                    const struct verdict *verdict, const char *held_as)
+{
+    struct strings lines = {0};
+    const struct finding *finding = &verdict->finding;
+    if (finding->decision == DECISION_ALLOW)
+        return lines;
+    strings_add(
+        arena, &lines,
+        arena_printf(arena, "refused (%s): %s", finding->code, wording_reason(arena, finding->reason)));
+    if (verdict->next.count)
+        add_steps(arena, &verdict->next_lines, &lines);
+    else if (verdict->span.start < verdict->span.end && verdict->span.end <= request->command_length)
+        strings_add(arena, &lines, point_at(arena, request->command, verdict->span));
+    if (held_as)
+        strings_add(
+            arena, &lines,
+            arena_printf(arena, "held: the user can run `safesh approve %s`; go on with other work meanwhile",
+                         held_as));
+    else if (finding->decision == DECISION_ASK)
+        strings_add(arena, &lines, "only the user can allow this; go on with other work meanwhile");
+    return lines;
+}
+
+struct strings wording_of_verdict(struct arena *arena, const struct request *request,
+                                  const struct verdict *verdict)
+{
+    return refusal_lines(arena, request, verdict, NULL);
+}
+
+const char *wording_of_log_failure(struct arena *arena, const struct run *run)
+{
+    return run->log_failure ? arena_printf(arena, "the audit log is incomplete: %s", run->log_failure) : NULL;
+}
+
+/* A reason stands alone in JSON, so most open with the word that this line has already. */
+static const char *stop_line(struct arena *arena, const struct outcome *outcome)
+{
+    const char *reason = outcome->limit_reason;
+    if (starts_with(reason, "stopped")) {
+        reason += strlen("stopped");
+        reason += strspn(reason, ", ");
+    }
+    return arena_printf(arena, "stopped (%s): %s", outcome->limit_code, reason);
+}
+
+struct strings wording_of_run(struct arena *arena, const struct run *run)
+{
+    struct strings lines = refusal_lines(arena, run->request, &run->verdict, run->held ? run->id : NULL);
+    const struct outcome *outcome = &run->outcome;
+    if (outcome->limit_code)
+        strings_add(arena, &lines, stop_line(arena, outcome));
+    if (run->tail_cut)
+        strings_add(arena, &lines,
+                    arena_printf(arena, "tail keeps only the last %d KiB; redirect to a file for more",
+                                 TRIM_TAIL_MAX_BYTES / 1024));
+    strings_extend(arena, &lines, &run->notes);
+    return lines;
+}
+
+struct strings wording_of_run_and_log(struct arena *arena, const struct run *run)
+{
+    struct strings lines = wording_of_run(arena, run);
+    if (run->log_failure)
+        strings_add(arena, &lines, wording_of_log_failure(arena, run));
+    return lines;
+}
+
+const char *wording_line(struct arena *arena, const char *message)
+{
+    return arena_printf(arena, "safesh: %s\n", quote_visible(arena, message));
+}
+
+void wording_say(struct sink sink, const char *message)
+{
+    ARENA_SCOPED(arena);
+    const char *line = wording_line(&arena, message);
+    (void)sink.write(sink.context, line, strlen(line));
+}

@@ -1,0 +1,20 @@
+/* run/packages/approved.h: tells the gate which packages were approved, and remembers new approvals. */
+#ifndef SAFESH_RUN_PACKAGES_APPROVED_H
+#define SAFESH_RUN_PACKAGES_APPROVED_H
+
+#include "run/run.h"
+
+/* What holds for one request, beyond what is stored about packages. */
+struct permits {
+    struct reviews reviews;  /* Those that allow have their versions pinned. */
+    struct strings programs; /* Approved, though they have no rule. */
+};
+
+/* advice_judge, with the approved packages recognised. Reads their file only if the gate asks about one. */
+MUST_CHECK bool recognition_judge(struct arena *arena, const struct session *session,
+                                  const struct permits *permits, const struct request *request,
+                                  struct verdict *verdict, struct error *error);
+/* Stores a review of an allowed and logged request, if it approves. A failure becomes one of the notes. */
+void recognition_remember(struct arena *arena, struct run *run, const struct review *review);
+
+#endif

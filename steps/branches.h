@@ -1,0 +1,52 @@
+/* steps/branches.h: every course that a script can take, as its commands succeed or fail.
+ * Each course follows both the shell and an agent who sends steps. A step is right only if one `when` picks
+ * just the courses in which the shell would run that command. */
+#ifndef SAFESH_STEPS_BRANCHES_H
+#define SAFESH_STEPS_BRANCHES_H
+
+#include "gate/steps.h"
+
+/* A shell's state, newest first: variables, PWD among them, and options under names such as "-e". Equal
+ * states are one object. */
+struct binding {
+    const char *name, *value; /* A NULL value is unknown. */
+    bool exported;
+    const struct binding *older;
+};
+
+struct course {
+    const struct binding *state;
+    const char *missing; /* A folder that `cd` did not find, so a step there fails and does nothing. */
+    unsigned paused_by;  /* The construct that the shell is skipping to the end of; 0 while it runs. */
+    bool ok;             /* The shell's $? is 0. */
+    bool step_ok, step_ran;
+};
+
+struct courses {
+    VEC_FIELDS(struct course);
+    struct arena *arena;
+    VEC(const struct binding *) bindings;
+};
+
+/* Each course in which the shell is running. */
+#define COURSES_EACH_LIVE(course, courses) \
+    VEC_EACH (course, courses)             \
+        if (!(course)->paused_by)
+
+const struct binding *binding_find(const struct binding *state, const char *name);
+/* NULL if it is unset or unknown. */
+const char *binding_value(const struct binding *state, const char *name);
+const struct binding *courses_bind(struct courses *courses, struct binding binding);
+/* In each live course. */
+void courses_set(struct courses *courses, const char *name, const char *value);
+void courses_set_status(struct courses *courses, bool ok);
+
+bool courses_any_live(const struct courses *courses);
+/* Pauses the live courses whose status is `ok`. */
+void courses_pause(struct courses *courses, bool ok, unsigned construct);
+void courses_resume(struct courses *courses, unsigned construct);
+
+/* Finds the condition for a step in `cwd`, trying `*when` first, and moves on past it. False if none fits. */
+bool courses_step(struct courses *courses, const char *cwd, bool can_fail, enum when *when);
+
+#endif

@@ -1,0 +1,239 @@
+/* The commands that change the shell's state, or start another shell, and so make no step of their own. */
+#include "base/ascii.h"
+#include "base/path.h"
+#include "steps/internal.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static struct strings arguments_of(struct arena *arena, const struct simple *simple)
+{
+    struct strings arguments = {0};
+    for (size_t i = 1; i < simple->words.count; i++)
+        strings_add(arena, &arguments, simple->words.items[i].text);
+    return arguments;
+}
+
+/* A variable that is in the environment stays there when it is assigned. */
+void advice_assign(struct adviser *adviser, const char *assignment, bool exported)
+{
+    const size_t length = strcspn(assignment, "=");
+    const char *name = arena_copy(adviser->arena, assignment, length);
+    COURSES_EACH_LIVE (course, &adviser->courses) {
+        const struct binding *old = binding_find(course->state, name);
+        const char *value = assignment[length] ? assignment + length + 1 : binding_value(old, name);
+        course->state = courses_bind(
+            &adviser->courses,
+            (struct binding){name, value, exported || (old && old->exported) || getenv(name), course->state});
+    }
+}
+
+static bool assign_all(struct adviser *adviser, const struct strings *assignments, bool exported)
+{
+    static const char special[] = "IFS PWD OLDPWD CDPATH GLOBIGNORE RANDOM SECONDS LINENO UID EUID PPID "
+                                  "GROUPS SHELLOPTS POSIXLY_CORRECT _";
+    VEC_EACH (assignment, assignments) {
+        const size_t length = strcspn(*assignment, "=");
+        if (!is_one_of(**assignment, LETTERS "_") || strspn(*assignment, NAME_CHARACTERS) != length ||
+            starts_with(*assignment, "BASH") ||
+            is_among(arena_copy(adviser->arena, *assignment, length), special) ||
+            adviser->courses.bindings.count > 16 * (size_t)STEPS_MAX)
+            return false;
+        advice_assign(adviser, *assignment, exported);
+    }
+    courses_set_status(&adviser->courses, true);
+    return true;
+}
+
+static bool take_export(struct adviser *adviser, const struct strings *arguments,
+                        const struct setting *setting)
+{
+    (void)setting;
+    return arguments->count && assign_all(adviser, arguments, true);
+}
+
+/* `cd` works on the path as text: `..` undoes a symlink. Where it may fail, the course forks. */
+static bool take_cd(struct adviser *adviser, const struct strings *arguments, const struct setting *setting)
+{
+    struct courses *courses = &adviser->courses;
+    const char *from = advice_cwd(adviser);
+    if (!from || arguments->count != 1 || is_one_of(arguments->items[0][0], "-") || !*arguments->items[0])
+        return false;
+    const char *to = advice_join(adviser->arena, from, arguments->items[0]);
+    const bool certain = path_within(from, to) || advice_folder_is_certain(adviser, to);
+    /* The shell would make the group's file first, and a step with no folder makes none. */
+    if (!certain && setting->routes.count)
+        return advice_blocked(adviser,
+                              "A cd in this redirected group may fail. Send it as the request's cwd.");
+    const unsigned failed = ++adviser->constructs;
+    for (size_t i = 0, count = courses->count; i < count && !certain; i++) {
+        struct course fork = courses->items[i];
+        if (fork.paused_by)
+            continue;
+        fork.ok = false;
+        fork.missing = to;
+        fork.paused_by = failed;
+        VEC_PUSH(adviser->arena, courses, fork);
+    }
+    courses_set(courses, "PWD", to);
+    courses_set_status(courses, true);
+    courses_resume(courses, failed);
+    return true;
+}
+
+static bool take_source(struct adviser *adviser, const struct strings *arguments,
+                        const struct setting *setting)
+{
+    (void)setting;
+    const char *cwd = advice_cwd(adviser);
+    if (!cwd || arguments->count != 1)
+        return false;
+    const char *path = advice_join(adviser->arena, cwd, arguments->items[0]);
+    const char *below = path_below(path, adviser->task.gate->view->workspace);
+    courses_set_status(&adviser->courses, true);
+    if (below && (equals(below, ".venv/bin/activate") || equals(below, "venv/bin/activate")))
+        return true;
+    return advice_blocked(adviser, ends_with(path, "/bin/activate")
+                                       ? "Only the workspace's .venv and venv are on PATH. Run this one's "
+                                         "programs by path, as in DIR/bin/python."
+                                       : NULL);
+}
+
+/* -u changes nothing, since an unknown variable gets no steps; -x only adds a trace. */
+bool advice_set_options(struct adviser *adviser, const struct strings *options)
+{
+    VEC_EACH (option, options) {
+        const char *letters = *option + 1, *value = **option == '-' ? "" : NULL;
+        if (!is_one_of(**option, "-+") || !*letters || letters[strspn(letters, "euxo")])
+            return false;
+        const char *name = strchr(letters, 'o') ? *++option : "nounset";
+        if (!name || !is_among(name, "pipefail errexit nounset"))
+            return false;
+        if (strchr(letters, 'e') || equals(name, "errexit"))
+            courses_set(&adviser->courses, "-e", value);
+        if (equals(name, "pipefail"))
+            courses_set(&adviser->courses, "-pipefail", value);
+    }
+    courses_set_status(&adviser->courses, true);
+    return true;
+}
+
+static bool take_set(struct adviser *adviser, const struct strings *arguments, const struct setting *setting)
+{
+    (void)setting;
+    return arguments->count && advice_set_options(adviser, arguments);
+}
+
+static bool take_exit(struct adviser *adviser, const struct strings *arguments, const struct setting *setting)
+{
+    const char *status = arguments->count ? arguments->items[0] : NULL;
+    if (arguments->count > 1 ||
+        (status && (strlen(status) > 2 || !*status || status[strspn(status, DIGITS)])))
+        return false;
+    COURSES_EACH_LIVE (course, &adviser->courses) {
+        course->ok = status ? !status[strspn(status, "0")] : course->ok;
+        course->paused_by = setting->shell;
+    }
+    return true;
+}
+
+/* A job outlives its call anyway. */
+static bool take_disown(struct adviser *adviser, const struct strings *arguments,
+                        const struct setting *setting)
+{
+    (void)setting;
+    courses_set_status(&adviser->courses, true);
+    return !arguments->count && adviser->steps.count &&
+           adviser->steps.items[adviser->steps.count - 1].request.background;
+}
+
+static bool is_shell(const char *program)
+{
+    const char *name =
+        starts_with(program, "/bin/") || starts_with(program, "/usr/bin/") ? path_name(program) : program;
+    return is_among(name, "bash sh dash");
+}
+
+/* The text that a shell is given to run, by -c or as its input, or NULL. Adds the options that `set` has too.
+ */
+static const char *shell_text(struct adviser *adviser, const struct simple *simple, struct strings *options)
+{
+    bool by_argument = false;
+    size_t i = 1;
+    for (; i < simple->words.count && simple->words.items[i].text[0] == '-'; i++) {
+        const char *option = simple->words.items[i].text;
+        by_argument = by_argument || strchr(option, 'c');
+        const char *kept = strip_all(adviser->arena, option, "cls");
+        if (kept[1])
+            strings_add(adviser->arena, options, kept);
+        if (strchr(kept, 'o') && ++i < simple->words.count)
+            strings_add(adviser->arena, options, simple->words.items[i].text);
+    }
+    if (i + by_argument != simple->words.count)
+        return NULL;
+    return !by_argument                                   ? simple->input
+           : simple->input || simple->words.items[i].glob ? NULL
+                                                          : simple->words.items[i].text;
+}
+
+static bool take_shell(struct adviser *adviser, struct simple simple, struct setting setting)
+{
+    const struct request *request = adviser->task.request;
+    const bool fed_by_request = simple.words.count == 1 && !simple.input && !simple.routes.count &&
+                                !setting.routes.count && request->input && !adviser->input_taken &&
+                                request->input_length <= COMMAND_MAX_BYTES;
+    struct simple whole = simple;
+    whole.input = fed_by_request ? request->input : simple.input;
+    struct strings options = {0};
+    const char *text = shell_text(adviser, &whole, &options);
+    if (!text)
+        return advice_step(adviser, &simple, &setting);
+    adviser->input_taken = adviser->input_taken || fed_by_request;
+    setting.posix = !ends_with(simple.words.items->text, "bash");
+    simple.input = NULL;
+    const struct script_node *script = script_read(adviser->arena, text, strlen(text));
+    const size_t before = adviser->steps.count;
+    return script && !setting.head && !setting.tail && !(setting.posix && strstr(text, "$'")) &&
+           advice_share_routes(adviser, &simple, &setting) &&
+           advice_walk_apart(adviser, script, setting, &simple.assignments, &options) &&
+           adviser->steps.count > before;
+}
+
+/* Its redirections make no file, and its words are what they seem. */
+static bool is_bare(const struct simple *simple)
+{
+    VEC_EACH (route, &simple->routes)
+        if ((*route)->file.text && !equals((*route)->file.text, "/dev/null"))
+            return false;
+    VEC_EACH (word, &simple->words)
+        if (word->glob)
+            return false;
+    return true;
+}
+
+bool advice_command(struct adviser *adviser, const struct script_node *node, struct setting setting)
+{
+    static const struct {
+        const char *name;
+        bool (*take)(struct adviser *, const struct strings *, const struct setting *);
+    } builtins[] = {{"cd", take_cd},   {"export", take_export}, {"source", take_source}, {".", take_source},
+                    {"set", take_set}, {"exit", take_exit},     {"disown", take_disown}};
+    struct simple simple;
+    if (!advice_expand_live(adviser, node, setting.posix, &simple))
+        return false;
+    if (!simple.words.count && simple.assignments.count)
+        return is_bare(&simple) && assign_all(adviser, &simple.assignments, false);
+    if (!simple.words.count)
+        VEC_PUSH(adviser->arena, &simple.words, field_of(adviser->arena, "true"));
+    const char *program = simple.words.items->text;
+    if (equals(program, ":"))
+        simple.words.items[0] = field_of(adviser->arena, "true");
+    for (size_t i = 0; i < COUNT_OF(builtins); i++) {
+        if (!equals(program, builtins[i].name))
+            continue;
+        const struct strings arguments = arguments_of(adviser->arena, &simple);
+        return is_bare(&simple) && !simple.assignments.count &&
+               builtins[i].take(adviser, &arguments, &setting);
+    }
+    return is_shell(program) ? take_shell(adviser, simple, setting) : advice_step(adviser, &simple, &setting);
+}

@@ -1,0 +1,271 @@
+/* Writes one program's command as a step. */
+#include "base/path.h"
+#include "base/quote.h"
+#include "steps/internal.h"
+
+#include <string.h>
+
+enum { MAX_MATCHES_SPELLED = 40 };
+
+struct writer {
+    struct adviser *adviser;
+    struct arena *arena;
+    const char *cwd;
+    bool by_env; /* The folder is given to `env -C`, so globs and redirections start from another. */
+    struct text line;
+};
+
+static void add(struct writer *writer, const char *word)
+{
+    text_add(&writer->line, writer->line.length ? " " : "");
+    text_add(&writer->line, word);
+}
+
+static void add_assignment(struct arena *arena, struct text *text, const char *name, size_t length,
+                           const char *value)
+{
+    text_printf(text, "%s%.*s=%s", text->length ? " " : "", (int)length, name, quote_word(arena, value));
+}
+
+static const char *exports_of(struct arena *arena, const struct binding *state)
+{
+    struct text text = {.arena = arena};
+    for (const struct binding *binding = state; binding; binding = binding->older)
+        if (binding->exported && binding->value && binding_find(state, binding->name) == binding)
+            add_assignment(arena, &text, binding->name, strlen(binding->name), binding->value);
+    return text_string(&text);
+}
+
+static bool add_exports(struct writer *writer)
+{
+    const char *exports = NULL;
+    COURSES_EACH_LIVE (course, &writer->adviser->courses) {
+        const char *own = exports_of(writer->arena, course->state);
+        if (exports && !equals(exports, own))
+            return false;
+        exports = own;
+    }
+    if (exports && *exports)
+        add(writer, exports);
+    return true;
+}
+
+/* A glob cannot be spelled from another folder, so its matches are, if no earlier step can change them. */
+static bool add_matches(struct writer *writer, const struct field *glob)
+{
+    const struct advice_task *task = &writer->adviser->task;
+    if (writer->adviser->steps.count &&
+        !(task->read_only && path_within(writer->cwd, task->gate->view->workspace)))
+        return false;
+    struct args matches = {0};
+    if (!advice_match(writer->adviser, glob, writer->cwd, &matches))
+        return false;
+    VEC_EACH (match, &matches)
+        add(writer, quote_word(writer->arena, match->text));
+    return matches.count <= MAX_MATCHES_SPELLED;
+}
+
+static bool add_words(struct writer *writer, const struct simple *simple)
+{
+    VEC_EACH (assignment, &simple->assignments) {
+        const size_t length = strcspn(*assignment, "=");
+        add_assignment(writer->arena, &writer->line, *assignment, length, *assignment + length + 1);
+    }
+    /* Once expanded, a program's name could be taken for an assignment or a keyword. */
+    if (strchr(simple->words.items->text, '=') || quote_is_keyword(simple->words.items->text))
+        return false;
+    VEC_EACH (word, &simple->words) {
+        if (!writer->by_env || !word->glob || word->text[0] == '/')
+            add(writer, advice_undot(writer->adviser, *word, writer->cwd).spelled);
+        else if (!add_matches(writer, word))
+            return false;
+    }
+    return true;
+}
+
+static const char *spell_file(const struct writer *writer, const struct route *route)
+{
+    const struct adviser *adviser = writer->adviser;
+    const char *opened_in = route->cwd ? route->cwd : writer->cwd;
+    const char *read_from = writer->by_env ? adviser->task.cwd : writer->cwd;
+    const struct field file = advice_undot(adviser, route->file, opened_in);
+    if (file.text[0] == '/' || !file.text[0] || equals(opened_in, read_from))
+        return file.spelled;
+    const char *folder = advice_resolve(adviser, opened_in), *rest = file.text;
+    for (; starts_with(rest, "../") || starts_with(rest, "./"); rest = strchr(rest, '/') + 1)
+        folder = rest[1] == '.' ? path_parent(writer->arena, folder) : folder;
+    return quote_word(writer->arena, advice_relative(path_join(writer->arena, folder, rest), read_from));
+}
+
+/* Whether this step runs whenever the compound command that opened the route does. */
+static bool runs_first(const struct adviser *adviser, const struct route *route)
+{
+    VEC_EACH (course, &adviser->courses)
+        if (course->paused_by > route->paused && !course->missing)
+            return false;
+    return true;
+}
+
+/* A line's redirections are opened even if `env -C` then finds no folder. */
+static bool could_write_in_vain(const struct writer *writer, const struct route *route)
+{
+    if (!writer->by_env || !route->fd || route->cwd ||
+        path_within(advice_join(writer->arena, writer->cwd, route->file.text), writer->cwd))
+        return false;
+    VEC_EACH (course, &writer->adviser->courses)
+        if (course->missing)
+            return true;
+    return false;
+}
+
+static bool add_route(struct writer *writer, struct route *route)
+{
+    const bool is_file = route->file.text && !equals(route->file.text, "/dev/null");
+    const bool shared = route->cwd && is_file;
+    if (is_file && could_write_in_vain(writer, route))
+        return false;
+    /* Nobody can tell how much of an input the first step leaves to the next. */
+    if (shared && (route->fd ? !route->opened && !runs_first(writer->adviser, route) : route->opened))
+        return false;
+    const char *sign = shared && route->fd && route->opened ? ">>" : route->sign;
+    add(writer, route->fd == 2 ? arena_printf(writer->arena, "2%s", sign) : sign);
+    if (route->file.text)
+        add(writer, spell_file(writer, route));
+    route->opened = true;
+    return true;
+}
+
+static bool has_input(const struct simple *simple, const struct setting *setting)
+{
+    VEC_EACH (route, &simple->routes)
+        if (!(*route)->fd)
+            return true;
+    if (setting)
+        VEC_EACH (route, &setting->routes)
+            if (!(*route)->fd)
+                return true;
+    return simple->input != NULL;
+}
+
+static bool add_routes(struct writer *writer, const struct simple *simple, const struct setting *setting)
+{
+    const bool ignores_input = has_input(simple, NULL) || advice_is_inert(simple);
+    VEC_EACH (route, &setting->routes)
+        if (((*route)->fd || !ignores_input) && !add_route(writer, *route))
+            return false;
+    VEC_EACH (route, &simple->routes)
+        if (!add_route(writer, *route))
+            return false;
+    return true;
+}
+
+/* As a line, or where JSON could not carry it, input is a here-string. */
+static bool add_input(struct writer *writer, const char *input, struct request *request)
+{
+    const size_t length = strlen(input);
+    if (length && !writer->adviser->task.as_lines &&
+        equals(quote_utf8(writer->arena, input, length), input)) {
+        request->input = input;
+        request->input_length = length;
+        return true;
+    }
+    add(writer, length ? "<<<" : "<");
+    add(writer,
+        length ? quote_word(writer->arena, arena_copy(writer->arena, input, length - 1)) : "/dev/null");
+    return !length || input[length - 1] == '\n';
+}
+
+/* The request's own input goes to the one step that can read it. */
+static bool inherit_input(struct adviser *adviser, struct request *request)
+{
+    const struct request *original = adviser->task.request;
+    if (!original->input_length)
+        return true;
+    if (adviser->input_taken)
+        return advice_blocked(adviser,
+                              "Several commands could read stdin. Send each on its own, with its own stdin.");
+    adviser->input_taken = true;
+    request->input = original->input;
+    request->input_length = original->input_length;
+    return !adviser->task.as_lines || !adviser->steps.count;
+}
+
+static struct request inherit_fields(const struct writer *writer, const struct setting *setting)
+{
+    const struct advice_task *task = &writer->adviser->task;
+    const struct request *original = task->request;
+    struct request request = {
+        .timeout = original->timeout, .head = setting->head, .tail = setting->tail, .cwd = original->cwd};
+    if (setting->background) {
+        /* The time that a call may take says nothing of a job that it starts. */
+        request = (struct request){.cwd = original->cwd,
+                                   .timeout = original->background ? original->timeout : 0,
+                                   .background = true};
+    } else if (!setting->feeds_pipe) {
+        request.head = original->head;
+        request.tail = original->tail;
+    }
+    if (!writer->by_env && !equals(writer->cwd, task->cwd))
+        request.cwd = advice_relative(writer->cwd, task->gate->cwd);
+    return request;
+}
+
+static bool write_command(struct writer *writer, const struct simple *simple, const struct setting *setting,
+                          struct request *request)
+{
+    const bool inert = advice_is_inert(simple);
+    if (writer->by_env) {
+        add(writer, "env -C");
+        add(writer, quote_word(writer->arena, advice_relative(writer->cwd, writer->adviser->task.cwd)));
+    }
+    if (!(inert || add_exports(writer)) || !add_words(writer, simple) || !add_routes(writer, simple, setting))
+        return false;
+    if (simple->input ? !add_input(writer, simple->input, request)
+                      : !inert && !(setting->background && !writer->adviser->task.request->background) &&
+                            !has_input(simple, setting) && !inherit_input(writer->adviser, request))
+        return false;
+    request->command = text_string(&writer->line);
+    if (setting->background && writer->adviser->task.as_lines)
+        request->command = builtin_wrap_job(writer->arena, request->command);
+    request->command_length = strlen(request->command);
+    return request->command_length <= COMMAND_MAX_BYTES;
+}
+
+/* An inert command needs no folder, unless a missing one is what keeps it from running. */
+static const char *folder_for(const struct adviser *adviser, const struct simple *simple)
+{
+    const char *cwd = advice_cwd(adviser);
+    if (!advice_is_inert(simple))
+        return cwd;
+    VEC_EACH (course, &adviser->courses)
+        if (cwd && course->missing)
+            return cwd;
+    return adviser->task.cwd;
+}
+
+bool advice_step(struct adviser *adviser, const struct simple *simple, const struct setting *setting)
+{
+    struct writer writer = {adviser, adviser->arena, folder_for(adviser, simple),
+                            .line = {.arena = adviser->arena}};
+    if (!writer.cwd)
+        return advice_blocked(adviser, "A cd here may fail or be skipped, which leaves the folder uncertain. "
+                                       "Join the commands with &&, or set cwd.");
+    if (setting->feeds_pipe && advice_never_ends(simple))
+        return advice_blocked(
+            adviser,
+            "The command before the pipe never ends, so no file can stand for the pipe. " ADVICE_SCRIPT);
+    if (adviser->steps.count == STEPS_MAX || advice_needs_builtin(simple, setting->posix))
+        return false;
+    writer.by_env = adviser->task.as_lines && !equals(writer.cwd, adviser->task.cwd);
+    struct step step = {inherit_fields(&writer, setting), setting->when};
+    if (!write_command(&writer, simple, setting, &step.request))
+        return false;
+    advice_note_paths(adviser, &simple->words, writer.cwd);
+    bool can_fail = !advice_is_inert(simple);
+    VEC_EACH (route, &setting->routes)
+        can_fail = can_fail || (*route)->file.text;
+    if (!courses_step(&adviser->courses, writer.cwd, can_fail, &step.when))
+        return false;
+    VEC_PUSH(adviser->arena, &adviser->steps, step);
+    return true;
+}

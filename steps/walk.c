@@ -1,0 +1,299 @@
+/* Follows a script's lists, pipelines and compound commands. */
+#include "base/ascii.h"
+#include "base/path.h"
+#include "steps/internal.h"
+#include "validators/rm.h"
+
+#include <string.h>
+
+enum {
+    MAX_COMMANDS = 4 * STEPS_MAX,
+    MAX_COURSES = 64,
+    MAX_BINDINGS = 1024,
+    MAX_DEPTH = 4 * SCRIPT_MAX_DEPTH
+};
+
+/* Bindings that mark where a subshell began, and that a part of the pipeline in hand has failed. */
+static const char SUBSHELL[] = "(", PIPELINE[] = "|", BROKEN[] = "|failed";
+
+static void forget_since(struct courses *courses, const char *mark)
+{
+    COURSES_EACH_LIVE (course, courses)
+        course->state = binding_find(course->state, mark)->older;
+}
+
+/* A new shell has the exported variables and the folder, and no options. */
+static void forget_unexported(struct courses *courses)
+{
+    COURSES_EACH_LIVE (course, courses) {
+        const struct binding *before = course->state;
+        for (const struct binding *old = before; old; old = old->older) {
+            const bool inherited = old->exported || equals(old->name, "PWD") || equals(old->name, "HOME");
+            if (!inherited && (old->name[0] == '-' || is_one_of(old->name[0], LETTERS "_")) &&
+                binding_find(before, old->name) == old)
+                course->state = courses_bind(courses, (struct binding){old->name, .older = course->state});
+        }
+    }
+}
+
+bool advice_walk_apart(struct adviser *adviser, const struct script_node *node, struct setting setting,
+                       const struct strings *exports, const struct strings *options)
+{
+    setting.shell = ++adviser->constructs;
+    courses_set(&adviser->courses, SUBSHELL, "");
+    if (exports) {
+        forget_unexported(&adviser->courses);
+        VEC_EACH (assignment, exports)
+            advice_assign(adviser, *assignment, true);
+        setting.tested = false;
+    }
+    if ((options && !advice_set_options(adviser, options)) || !advice_walk(adviser, node, setting))
+        return false;
+    courses_resume(&adviser->courses, setting.shell);
+    forget_since(&adviser->courses, SUBSHELL);
+    return true;
+}
+
+bool advice_walk_job(struct adviser *adviser, const struct script_node *node, struct setting setting)
+{
+    const size_t before = adviser->steps.count;
+    setting.background = true;
+    if (setting.feeds_pipe || !advice_walk_apart(adviser, node, setting, NULL, NULL))
+        return false;
+    courses_set_status(&adviser->courses, true);
+    return adviser->steps.count == before + 1 ||
+           advice_blocked(
+               adviser,
+               "A job is one command. Save these as a script and send `safesh --background -c 'bash FILE'`.");
+}
+
+/* Whether the last part of a pipeline can be left to the request's `head` or `tail`. */
+static bool fold_last_part(struct adviser *adviser, const struct script_node *pipeline,
+                           struct setting *setting)
+{
+    const struct script_node *last = pipeline->parts.items[pipeline->parts.count - 1];
+    const struct script_node *before = pipeline->parts.items[pipeline->parts.count - 2];
+    struct simple simple;
+    return adviser->task.folds && !setting->background && !setting->routes.count && !setting->head &&
+           !setting->tail && last->kind == NODE_COMMAND && before->kind == NODE_COMMAND &&
+           advice_expand_live(adviser, last, setting->posix, &simple) && advice_is_trim(&simple, setting);
+}
+
+static void add_route(struct adviser *adviser, struct setting *setting, struct route route)
+{
+    struct setting added = *setting;
+    added.routes = (__typeof__(added.routes)){0};
+    VEC_EACH (old, &setting->routes)
+        VEC_PUSH(adviser->arena, &added.routes, *old);
+    struct route *copy = ARENA_NEW(adviser->arena, struct route);
+    *copy = route;
+    VEC_PUSH(adviser->arena, &added.routes, copy);
+    *setting = added;
+}
+
+bool advice_share_routes(struct adviser *adviser, const struct simple *simple, struct setting *setting)
+{
+    if (simple->input)
+        return false;
+    VEC_EACH (own, &simple->routes) {
+        struct route route = **own;
+        route.cwd = advice_cwd(adviser);
+        route.paused = adviser->constructs;
+        if (!route.cwd)
+            return false;
+        add_route(adviser, setting, route);
+    }
+    return true;
+}
+
+/* Whether some step has made each file that `setting` writes. */
+static bool all_opened(const struct setting *setting, size_t from)
+{
+    for (size_t i = from; i < setting->routes.count; i++)
+        if (setting->routes.items[i]->fd && !setting->routes.items[i]->opened)
+            return false;
+    return true;
+}
+
+static bool walk_part(struct adviser *adviser, const struct script_node *part, struct setting setting,
+                      const char *from, const char *to)
+{
+    const size_t inherited = setting.routes.count;
+    if (from) {
+        add_route(adviser, &setting, (struct route){0, "<", field_of(adviser->arena, from), .cwd = "/"});
+        setting.when = WHEN_PIPED;
+    }
+    if (to)
+        add_route(
+            adviser, &setting,
+            (struct route){1, ">", field_of(adviser->arena, to), .cwd = "/", .paused = adviser->constructs});
+    if (!advice_walk_apart(adviser, part, setting, NULL, NULL) || !all_opened(&setting, inherited))
+        return false;
+    COURSES_EACH_LIVE (course, &adviser->courses)
+        if (!course->ok && binding_value(course->state, "-pipefail"))
+            course->state =
+                courses_bind(&adviser->courses, (struct binding){BROKEN, "", .older = course->state});
+    return true;
+}
+
+static bool walk_pipes(struct adviser *adviser, const struct script_node *pipeline, struct setting setting)
+{
+    struct courses *courses = &adviser->courses;
+    struct setting last = setting;
+    const bool folded = fold_last_part(adviser, pipeline, &last);
+    const size_t count = pipeline->parts.count - folded;
+    courses_set(courses, PIPELINE, "");
+    courses_set(courses, BROKEN, NULL);
+    const char *from = NULL;
+    for (size_t i = 0; i < count; i++) {
+        const char *to = i + 1 < count
+                             ? arena_printf(adviser->arena, "%s%u", adviser->task.pipe_stem, ++adviser->pipes)
+                             : NULL;
+        struct setting own = to ? setting : last;
+        own.feeds_pipe = own.feeds_pipe || to || folded;
+        if (!walk_part(adviser, pipeline->parts.items[i], own, from, to))
+            return false;
+        from = to;
+    }
+    COURSES_EACH_LIVE (course, courses)
+        course->ok = (course->ok || folded) && !binding_value(course->state, BROKEN);
+    forget_since(courses, PIPELINE);
+    return true;
+}
+
+static bool walk_pipeline(struct adviser *adviser, const struct script_node *pipeline, struct setting setting)
+{
+    const struct script_node *first = pipeline->parts.items[0];
+    setting.tested = setting.tested || pipeline->negated;
+    if (!(pipeline->parts.count > 1 ? walk_pipes(adviser, pipeline, setting)
+                                    : advice_walk(adviser, first, setting)))
+        return false;
+    const bool triggers = !setting.tested && (pipeline->parts.count > 1 || first->kind == NODE_COMMAND ||
+                                              first->kind == NODE_SUBSHELL);
+    COURSES_EACH_LIVE (course, &adviser->courses) {
+        course->ok = course->ok != pipeline->negated;
+        if (triggers && !course->ok && binding_value(course->state, "-e"))
+            course->paused_by = setting.shell;
+    }
+    return true;
+}
+
+static bool is_conditional(const struct script_node *pipeline)
+{
+    return pipeline->joint == TOKEN_AND || pipeline->joint == TOKEN_OR;
+}
+
+static bool walk_list(struct adviser *adviser, const struct script_node *list, struct setting setting)
+{
+    for (size_t i = 0; i < list->parts.count; i++) {
+        const struct script_node *part = list->parts.items[i];
+        const unsigned construct = ++adviser->constructs;
+        struct setting own = setting;
+        own.tested =
+            setting.tested || (i + 1 < list->parts.count && is_conditional(list->parts.items[i + 1]));
+        own.when = WHEN_ALWAYS;
+        if (is_conditional(part))
+            courses_pause(&adviser->courses, part->joint == TOKEN_OR, construct);
+        if (!advice_walk(adviser, part, own))
+            return false;
+        courses_resume(&adviser->courses, construct);
+    }
+    return true;
+}
+
+/* Only in the workspace do a step's grants tell whether it could change the matches. */
+static bool add_loop_matches(struct adviser *adviser, const struct field *glob, struct args *values)
+{
+    const char *cwd = advice_cwd(adviser);
+    if (!cwd)
+        return false;
+    const char *pattern = advice_join(adviser->arena, cwd, glob->text);
+    if (adviser->steps.count &&
+        !path_within(advice_resolve(adviser, pattern), adviser->task.gate->view->workspace))
+        return false;
+    adviser->steps_before_glob = adviser->steps.count;
+    adviser->loops_over_all = adviser->loops_over_all || rm_is_catch_all(path_name(pattern));
+    return advice_match(adviser, glob, cwd, values) && values->count <= FIELDS_MAX;
+}
+
+static bool walk_for(struct adviser *adviser, const struct script_node *node, const struct fields *words,
+                     struct setting setting)
+{
+    const char *name = node->words.items->shape;
+    if (name[strspn(name, NAME_CHARACTERS)] || !is_one_of(*name, LETTERS "_") || equals(name, "IFS") ||
+        equals(name, "PWD"))
+        return false;
+    courses_set_status(&adviser->courses, true);
+    struct args values = {0};
+    for (size_t i = 1; i < words->count; i++) {
+        if (!words->items[i].glob)
+            VEC_PUSH(adviser->arena, &values, (struct arg){.text = words->items[i].text});
+        else if (!add_loop_matches(adviser, &words->items[i], &values))
+            return false;
+    }
+    VEC_EACH (value, &values) {
+        advice_assign(adviser, arena_printf(adviser->arena, "%s=%s", name, value->text), false);
+        if (!advice_walk(adviser, node->parts.items[0], setting))
+            return false;
+    }
+    return true;
+}
+
+static bool walk_if(struct adviser *adviser, const struct script_node *node, struct setting setting)
+{
+    struct courses *courses = &adviser->courses;
+    const unsigned done = ++adviser->constructs, untaken = ++adviser->constructs;
+    struct setting test = setting;
+    test.tested = true;
+    size_t i = 0;
+    for (; i + 1 < node->parts.count; i += 2) {
+        if (!advice_walk(adviser, node->parts.items[i], test))
+            return false;
+        courses_pause(courses, false, untaken);
+        if (!advice_walk(adviser, node->parts.items[i + 1], setting))
+            return false;
+        COURSES_EACH_LIVE (course, courses)
+            course->paused_by = done;
+        courses_resume(courses, untaken);
+    }
+    if (i == node->parts.count)
+        courses_set_status(courses, true);
+    else if (!advice_walk(adviser, node->parts.items[i], setting))
+        return false;
+    courses_resume(courses, done);
+    return true;
+}
+
+static bool walk_compound(struct adviser *adviser, const struct script_node *node, struct setting setting)
+{
+    const size_t inherited = setting.routes.count;
+    struct simple own;
+    if (!advice_expand_live(adviser, node, setting.posix, &own) ||
+        !advice_share_routes(adviser, &own, &setting))
+        return false;
+    const struct script_node *body = node->parts.items[0];
+    const bool walked = node->kind == NODE_FOR     ? walk_for(adviser, node, &own.words, setting)
+                        : node->kind == NODE_IF    ? walk_if(adviser, node, setting)
+                        : node->kind == NODE_GROUP ? advice_walk(adviser, body, setting)
+                                                   : advice_walk_apart(adviser, body, setting, NULL, NULL);
+    return walked && all_opened(&setting, inherited);
+}
+
+bool advice_walk(struct adviser *adviser, const struct script_node *node, struct setting setting)
+{
+    const struct courses *courses = &adviser->courses;
+    if (!courses_any_live(courses))
+        return true;
+    adviser->commands += node->kind == NODE_COMMAND;
+    if (++setting.depth > MAX_DEPTH || adviser->commands > MAX_COMMANDS || courses->count > MAX_COURSES ||
+        courses->bindings.count > MAX_BINDINGS)
+        return advice_blocked(adviser, "This is too long for steps. " ADVICE_SCRIPT);
+    if (node->kind == NODE_COMMAND)
+        return advice_command(adviser, node, setting);
+    if (node->kind == NODE_JOB)
+        return advice_walk_job(adviser, node->parts.items[0], setting);
+    if (node->kind == NODE_PIPELINE)
+        return walk_pipeline(adviser, node, setting);
+    return node->kind == NODE_LIST ? walk_list(adviser, node, setting)
+                                   : walk_compound(adviser, node, setting);
+}

@@ -1,0 +1,354 @@
+/* The test plays the command: it tells the recorder, then makes the change itself. */
+#include "base/file.h"
+#include "tests/support/fixture.h"
+#include "undo/journal/recorder.h"
+
+#include <criterion/criterion.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+static struct config config;
+static struct view view;
+static struct journal journal;
+static struct error error;
+
+static void open_journal(void)
+{
+    fixture_open();
+    cr_assert(config_load(&fixture.arena, &(struct config_options){0}, &config, &error), "%s", error.text);
+    cr_assert(view_build(&fixture.arena, &config, NULL, &view, &error), "%s", error.text);
+    journal = journal_of(&fixture.arena, &config, &view);
+}
+
+TestSuite(recorder, .init = open_journal, .fini = fixture_close);
+
+static const char *at(const char *name)
+{
+    return format("%s/%s", view.workspace, name);
+}
+
+static struct recorder *start_in(struct arena *arena, const char *id)
+{
+    struct recorder *recorder;
+    cr_assert(recorder_open(arena, &journal, id, &recorder, &error), "%s", error.text);
+    return recorder;
+}
+
+static struct recorder *start(const char *id)
+{
+    return start_in(&fixture.arena, id);
+}
+
+static void tell(struct recorder *recorder, const char *name, enum touch touch)
+{
+    cr_assert(recorder_touch(recorder, at(name), touch, &error), "%s", error.text);
+}
+
+static void put(const char *name, int flags, const char *text)
+{
+    FD_SCOPED fd = open(name, O_WRONLY | O_CREAT | flags, 0644);
+    cr_assert(fd_write_all(fd, text, strlen(text)));
+}
+
+static void rewrite(struct recorder *recorder, const char *name, const char *text)
+{
+    tell(recorder, name, TOUCH_WRITE);
+    put(name, O_TRUNC, text);
+}
+
+static void erase(struct recorder *recorder, const char *name)
+{
+    tell(recorder, name, TOUCH_NAME);
+    cr_assert_eq(remove(name), 0);
+}
+
+static void move(struct recorder *recorder, const char *from, const char *to)
+{
+    cr_assert(recorder_move(recorder, at(from), at(to), false, &error), "%s", error.text);
+    cr_assert_eq(rename(from, to), 0);
+}
+
+static struct entry_summary finish(struct recorder *recorder)
+{
+    struct entry_summary summary;
+    cr_assert(recorder_finish(recorder, &summary, &error), "%s", error.text);
+    return summary;
+}
+
+static struct entry entry_of(const char *id)
+{
+    struct entry entry;
+    cr_assert(entry_read(&fixture.arena, &journal, id, &entry, &error), "%s", error.text);
+    return entry;
+}
+
+static const struct change *change_of(const char *id, const char *name)
+{
+    const struct entry entry = entry_of(id);
+    const char *path = at(name);
+    VEC_EACH (change, &entry.changes)
+        if (equals(change->path, path))
+            return change;
+    cr_assert_fail("request %s has no %s", id, name);
+    return NULL;
+}
+
+static void expect_version(const struct version *version, enum contents contents, const char *text)
+{
+    cr_assert_eq(version->contents, contents);
+    cr_assert_eq(version->state.size, strlen(text));
+    cr_expect(starts_with(fixture_read(version->source), text));
+}
+
+static void expect_saved(const char *id, const char *name, const char *text)
+{
+    expect_version(change_of(id, name)->before.items, CONTENTS_SAVED, text);
+}
+
+static const char *make_large(const char *name)
+{
+    const char *text = format("%0100000d", 7);
+    fixture_write(name, text);
+    return text;
+}
+
+Test(recorder, leaves_nothing_when_nothing_changed)
+{
+    finish(start("1"));
+    cr_expect_not(fixture_exists(journal.folder));
+    struct recorder *recorder = start("2");
+    tell(recorder, "a.txt", TOUCH_WRITE);
+    tell(recorder, "src/a.c", TOUCH_NAME);
+    finish(recorder);
+    cr_expect_not(fixture_exists(format("%s/2", journal.folder)));
+}
+
+Test(recorder, a_passing_file_leaves_only_its_folders_time)
+{
+    struct recorder *recorder = start("1");
+    rewrite(recorder, "passing", "x");
+    erase(recorder, "passing");
+    struct entry_summary summary;
+    cr_assert(recorder_finish(recorder, &summary, &error), "%s", error.text);
+    cr_expect_eq(summary.made + summary.changed + summary.deleted, 0);
+}
+
+Test(recorder, keeps_the_first_version_and_counts)
+{
+    const char *odd = "odd\n\xff";
+    fixture_write(odd, "odd");
+    fixture_write("f", "one");
+    struct recorder *recorder = start("1");
+    rewrite(recorder, "f", "two");
+    rewrite(recorder, "f", "three");
+    rewrite(recorder, "new", "x");
+    erase(recorder, odd);
+    erase(recorder, "build/a.o");
+    move(recorder, "a.txt", "b.txt");
+    const struct entry_summary summary = finish(recorder);
+    cr_expect(summary.made == 2 && summary.changed == 1 && summary.deleted == 3 &&
+              summary.deleted_precious == 1);
+    expect_saved("1", "f", "one");
+    expect_saved("1", odd, "odd");
+    cr_expect(change_of("1", "build/a.o")->disposable);
+}
+
+Test(recorder, takes_no_tracked_folder_for_disposable)
+{
+    cr_assert_eq(HOST("git", "add", "-f", "build/a.o").status, 0);
+    struct recorder *recorder = start("1");
+    erase(recorder, "build/a.o");
+    cr_expect_eq(finish(recorder).deleted_precious, 1);
+}
+
+Test(recorder, sees_a_change_that_keeps_size_and_mtime)
+{
+    struct stat old;
+    fixture_write("f", "one");
+    cr_assert_eq(stat("f", &old), 0);
+    struct recorder *recorder = start("1");
+    rewrite(recorder, "f", "two");
+    cr_assert_eq(utimensat(AT_FDCWD, "f", (struct timespec[]){old.st_atim, old.st_mtim}, 0), 0);
+    finish(recorder);
+    expect_saved("1", "f", "one");
+}
+
+Test(recorder, copies_an_appended_file_only_when_it_must)
+{
+    const char *const *names = ARGV("grows", "cut", "deleted", "spoiled"), *text = NULL;
+    struct recorder *recorder = start("1");
+    for (const char *const *name = names; *name; name++) {
+        text = make_large(*name);
+        tell(recorder, *name, TOUCH_APPEND);
+        put(*name, O_APPEND, "more");
+    }
+    rewrite(recorder, "cut", "short");
+    erase(recorder, "deleted");
+    put("spoiled", 0, "by someone else");
+    finish(recorder);
+    expect_version(change_of("1", "grows")->before.items, CONTENTS_LIVE, text);
+    expect_saved("1", "cut", text);
+    expect_saved("1", "deleted", text);
+    cr_expect_eq(change_of("1", "spoiled")->before.items->contents, CONTENTS_LOST);
+}
+
+Test(recorder, guards_a_deleted_file_that_is_still_open)
+{
+    fixture_write("f", "one");
+    FD_SCOPED fd = open("f", O_RDONLY);
+    const char *link = format("/proc/self/fd/%d", fd);
+    struct recorder *recorder = start("1");
+    erase(recorder, "f");
+    cr_assert(recorder_touch_open(recorder, link, TOUCH_WRITE, &error), "%s", error.text);
+    put(link, O_TRUNC, "spoiled");
+    finish(recorder);
+    expect_saved("1", "f", "one");
+}
+
+Test(recorder, records_every_name_of_a_changed_file)
+{
+    fixture_write("f", "one");
+    cr_assert(link("f", "src/unseen") == 0 && link("f", "later") == 0);
+    struct recorder *recorder = start("1");
+    rewrite(recorder, "f", "two");
+    erase(recorder, "later");
+    finish(recorder);
+    expect_saved("1", "src/unseen", "one");
+    expect_saved("1", "later", "one");
+}
+
+Test(recorder, saves_what_another_request_wrote_in_between)
+{
+    fixture_write("f", "one");
+    struct recorder *job = start("1"), *other = start("2");
+    tell(other, "elsewhere", TOUCH_WRITE);
+    rewrite(job, "f", "job");
+    rewrite(other, "f", "other");
+    rewrite(job, "f", "job again");
+    cr_expect(entry_of("1").summary.running);
+    finish(other);
+    finish(job);
+    const struct change *change = change_of("1", "f");
+    cr_assert_eq(change->before.count, 2);
+    expect_version(&change->before.items[1], CONTENTS_SAVED, "other");
+}
+
+/* The other request may have written through a descriptor, which lays no claim to the path. */
+Test(recorder, starts_afresh_once_another_request_has_come_and_gone)
+{
+    fixture_write("f", "one");
+    struct recorder *job = start("1"), *other = start("2");
+    rewrite(job, "f", "job");
+    tell(other, "elsewhere", TOUCH_WRITE);
+    put("f", O_TRUNC, "other");
+    finish(other);
+    rewrite(job, "f", "job again");
+    finish(job);
+    const struct change *change = change_of("1", "f");
+    cr_assert_eq(change->before.count, 2);
+    expect_version(&change->before.items[1], CONTENTS_SAVED, "other");
+}
+
+Test(recorder, copies_a_deleted_file_that_another_may_still_write)
+{
+    fixture_write("f", "one");
+    FD_SCOPED writer = open("f", O_WRONLY);
+    struct recorder *recorder = start("1");
+    erase(recorder, "f");
+    cr_assert(fd_write_all(writer, "spoiled", strlen("spoiled")));
+    finish(recorder);
+    expect_saved("1", "f", "one");
+}
+
+Test(recorder, marks_a_file_that_another_has_open_for_writing)
+{
+    FD_SCOPED writer = open("a.txt", O_WRONLY);
+    struct recorder *recorder = start("1");
+    rewrite(recorder, "a.txt", "two");
+    rewrite(recorder, "src/a.c", "two");
+    fd_close(&writer);
+    finish(recorder);
+    cr_expect(change_of("1", "a.txt")->before.items->shared);
+    cr_expect_not(change_of("1", "src/a.c")->before.items->shared);
+}
+
+Test(recorder, follows_the_files_of_a_folder_too_large_to_copy)
+{
+    enum { FILES = 2010 };
+    for (int i = 0; i < FILES; i++)
+        fixture_write(format("from/%d", i), format("%d", i));
+    struct recorder *recorder = start("1");
+    move(recorder, "from", "to");
+    cr_expect_eq(finish(recorder).deleted_precious, 0);
+    const struct entry entry = entry_of("1");
+    size_t live = 0;
+    VEC_EACH (change, &entry.changes) {
+        const struct version *version = change->before.items;
+        live += version->contents == CONTENTS_LIVE;
+        if (S_ISREG(version->state.mode))
+            cr_assert_str_eq(fixture_read(version->source), strrchr(change->path, '/') + 1);
+    }
+    cr_expect_eq(live, FILES - 2000);
+}
+
+Test(recorder, saves_a_carried_file_before_it_is_written)
+{
+    fixture_write("node_modules/x/index.js", "one");
+    struct recorder *recorder = start("1");
+    move(recorder, "node_modules/x", "x");
+    rewrite(recorder, "x/index.js", "two");
+    finish(recorder);
+    expect_saved("1", "node_modules/x/index.js", "one");
+}
+
+Test(recorder, finds_nothing_below_a_folder_that_became_a_symlink)
+{
+    fixture_write("d/a.c", "one");
+    struct recorder *recorder = start("1");
+    erase(recorder, "d/a.c");
+    erase(recorder, "d");
+    cr_assert_eq(symlink("src", "d"), 0);
+    finish(recorder);
+    cr_expect_eq(change_of("1", "d/a.c")->after.mode, 0);
+}
+
+Test(recorder, reads_what_its_owner_made_unreadable)
+{
+    fixture_write("d/f", "one");
+    cr_assert(chmod("d/f", 0) == 0 && chmod("d", 0) == 0);
+    struct recorder *recorder = start("1");
+    move(recorder, "d", "e");
+    finish(recorder);
+    expect_saved("1", "d/f", "one");
+    cr_expect_eq(change_of("1", "e/f")->after.mode, S_IFREG);
+    cr_expect_eq(change_of("1", "e")->after.mode, S_IFDIR);
+    cr_assert_eq(chmod("e", 0700), 0);
+}
+
+Test(recorder, finishes_a_killed_entry_before_the_next_request_changes_anything)
+{
+    fixture_write("f", "one");
+    struct arena killed = {0};
+    rewrite(start_in(&killed, "1"), "f", "two");
+    arena_release(&killed);
+    struct recorder *next = start("2");
+    rewrite(next, "f", "the next");
+    finish(next);
+    cr_expect(entry_of("1").summary.interrupted);
+    cr_expect_eq(change_of("1", "f")->after.size, 3);
+    expect_saved("1", "f", "one");
+}
+
+Test(recorder, refuses_to_destroy_what_it_cannot_keep)
+{
+    make_large("f");
+    config.undo.keep_size = 50000;
+    struct recorder *recorder = start("1");
+    for (int again = 0; again < 2; again++)
+        cr_expect(!recorder_touch(recorder, at("f"), TOUCH_NAME, &error) && errno == ENOSPC);
+    rewrite(recorder, "new", "x");
+    cr_expect_eq(finish(recorder).made, 1);
+}

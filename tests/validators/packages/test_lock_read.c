@@ -1,0 +1,50 @@
+#include "base/text.h"
+#include "validators/packages/lock_read.h"
+
+#include <criterion/criterion.h>
+
+Test(lock_read, finds_the_versions_of_one_name_in_each_format)
+{
+    static const struct {
+        const char *file, *package, *want, *text;
+    } rows[] = {
+        {"package-lock.json", "npm:@s/a", "1.0.0 2.0.0 3.0.0",
+         "{\"packages\":{\"\":{\"name\":\"@s/a\",\"version\":\"9.0.0\"},"
+         "\"node_modules/@s/a\":{\"version\":\"1.0.0\"},\"node_modules/a\":{\"version\":\"8.0.0\"},"
+         "\"node_modules/b/node_modules/@s/a\":{\"version\":\"2.0.0\"},"
+         "\"node_modules/alias\":{\"name\":\"@s/a\",\"version\":\"3.0.0\"}}}"},
+        {"npm-shrinkwrap.json", "npm:a", "1.0.0", "{\"dependencies\":{\"a\":{\"version\":\"1.0.0\"}}}"},
+        {"package-lock.json", "npm:a", "", "{\"dependencies\":{\"a\":{\"version\":\"1 || 2\"}}}"},
+        {"package-lock.json", "npm:a", "", "<<<<<<< HEAD"},
+        {"pnpm-lock.yaml", "npm:@s/a", "1.0.0 2.0.0",
+         "packages:\n  '@s/a@1.0.0':\n    x: y\n  /@s/a@2.0.0(b@3.0.0):\n  a@4.0.0:\n"
+         "snapshots:\n  '@s/a@1.0.0(b@3.0.0)': {}\n"},
+        {"yarn.lock", "npm:@s/a", "1.2.0",
+         "\"@s/a@^1\", \"@s/a@^1.1\":\n  version \"1.2.0\"\n  dependencies:\n    version \"7.0.0\"\n\n"
+         "a@^3:\n  version \"3.0.0\"\n"},
+        {"yarn.lock", "npm:a", "1.2.0", "__metadata:\n  version: 8\n\n\"a@npm:^1\":\n  version: 1.2.0\n"},
+        {"bun.lock", "npm:a", "1.0.0",
+         "    \"a\": \"^1\",\n    \"a\": [\"a@1.0.0\", \"\", {}],\n    \"b\": [\"b@2.0.0\", \"\", {}],\n"},
+        {"Cargo.lock", "cargo:a", "1.0.0 2.0.0",
+         "version = 3\n[[package]]\nname = \"a\"\nversion = \"1.0.0\"\n[[package]]\nname = \"a\"\n"
+         "version = \"2.0.0\"\n[[package]]\nname = \"ab\"\nversion = \"3.0.0\"\n"},
+        {"poetry.lock", "pypi:a-b", "1.0",
+         "[[package]]\nname = \"A_b\"\nversion = \"1.0\"\n[package.dependencies]\nversion = \"2\"\n"},
+        {"Pipfile.lock", "pypi:a", "1.0",
+         "{\"_meta\":{\"a\":6},\"develop\":{\"a\":{\"version\":\"==1.0\"}}}"},
+        {"Gemfile.lock", "rubygems:a", "1.0",
+         "GEM\n  specs:\n    a (1.0-x86_64-linux)\n    b (2.0)\n      a (3)\nDEPENDENCIES\n  a (4)\n"},
+    };
+    ARENA_SCOPED(arena);
+    for (size_t i = 0; i < COUNT_OF(rows); i++) {
+        const struct lock_format *format = lock_formats;
+        while (!equals(format->name, rows[i].file))
+            format++;
+        struct package package;
+        struct error error;
+        cr_assert(package_parse(&arena, rows[i].package, &package, &error));
+        const struct strings versions = lock_versions(&arena, format, rows[i].text, &package);
+        const char *got = strings_join(&arena, &versions, " ");
+        cr_expect(equals(got, rows[i].want), "%s: got `%s`, not `%s`", rows[i].file, got, rows[i].want);
+    }
+}

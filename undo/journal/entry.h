@@ -1,0 +1,67 @@
+/* undo/journal/entry.h: what one request changed, as read back from the journal. */
+#ifndef SAFESH_UNDO_JOURNAL_ENTRY_H
+#define SAFESH_UNDO_JOURNAL_ENTRY_H
+
+#include "undo/journal/file_state.h"
+#include "undo/journal/journal.h"
+
+/* Where the contents of a file's old version are. */
+enum contents {
+    CONTENTS_LOST,
+    CONTENTS_NONE,  /* It is no regular file, or an empty one. */
+    CONTENTS_SAVED, /* The first `state.size` bytes of the journal's `source`. A disposable one may be gone.
+                     */
+    /* The first `state.size` bytes of the file that this request left at the path `source`: it was only
+     * appended to, moved, or given another mode or time. */
+    CONTENTS_LIVE,
+};
+
+/* A path just before a request first touched it, or touched it again after another had started or ended. */
+struct version {
+    uint64_t time_ns;
+    struct state state;
+    enum contents contents;
+    const char *source;
+    bool shared; /* Another process had it open for writing, so not every change since is this request's. */
+};
+
+struct change {
+    const char *path;
+    VEC(struct version) before; /* Oldest first, and never empty. */
+    struct state after;         /* Unset while the request runs. */
+    uint64_t staged; /* The tracked_digest of `after`, if it is the workspace's git index. Else 0. */
+    bool disposable;
+};
+
+struct entry_summary {
+    const char *id;
+    bool running;
+    bool interrupted; /* safesh was killed, so the `after` states were taken when that was noticed. */
+    uint64_t start_ns, end_ns; /* CLOCK_REALTIME. */
+    /* Paths that changed. `deleted_precious` counts files outside disposable and git folders that did not
+     * just move, and are no compiler's output. */
+    uint64_t made, changed, deleted, deleted_precious;
+    uint64_t kept_bytes, disposable_bytes;
+    bool is_undo;          /* Even if it was killed, or took back only some paths. */
+    struct strings undoes; /* For an undo, the requests that it took back in full. */
+    const char *git_refs;  /* git_refs_fingerprint at the end, if it changed a git folder. Else NULL. */
+};
+
+struct entry {
+    struct entry_summary summary;
+    /* Sorted by path with strcmp. A folder whose names changed is here too, for its mtime. */
+    VEC(struct change) changes;
+};
+
+/* Both first finish an entry whose recorder died. They fail with errno ENOENT if the request left no entry.
+ */
+MUST_CHECK bool entry_read_summary(struct arena *arena, const struct journal *journal, const char *id,
+                                   struct entry_summary *summary, struct error *error);
+MUST_CHECK bool entry_read(struct arena *arena, const struct journal *journal, const char *id,
+                           struct entry *entry, struct error *error);
+/* The summary or, if that cannot be read, one that ends at the time of the entry's folder, so that a damaged
+ * entry still ages. False if it is gone. */
+MUST_CHECK bool entry_read_age(struct arena *arena, const struct journal *journal, const char *id,
+                               struct entry_summary *summary);
+
+#endif

@@ -1,0 +1,13 @@
+/* undo/journal/finish.h: turns the log of an entry into its changes and summary. It needs nothing but the
+ * log. */
+#ifndef SAFESH_UNDO_JOURNAL_FINISH_H
+#define SAFESH_UNDO_JOURNAL_FINISH_H
+
+#include "undo/journal/running.h"
+
+/* The caller holds the log's lock. Removes the log, and the whole entry if nothing changed.
+ * If it fails or is killed, it can be run again. */
+MUST_CHECK bool finish_entry(struct arena *arena, const struct draft *draft, bool interrupted,
+                             struct entry_summary *summary, struct error *error);
+
+#endif

@@ -1,0 +1,161 @@
+#include "undo/journal/format.h"
+
+#include "base/clock.h"
+#include "store/audit.h"
+
+#include <string.h>
+#include <sys/param.h>
+#include <time.h>
+
+enum { MAX_NUMBERS = 14 };
+
+/* What every kind of record has in common. */
+struct fields {
+    uint64_t numbers[MAX_NUMBERS];
+    const char *path, *text;
+};
+
+static struct fields fields_of(const struct record *record)
+{
+    const struct entry_summary *summary = &record->summary;
+    const struct state *state = &record->state;
+    if (record->kind == RECORD_SUMMARY)
+        return (struct fields){{summary->start_ns, summary->end_ns, summary->interrupted, summary->made,
+                                summary->changed, summary->deleted, summary->deleted_precious,
+                                summary->kept_bytes, summary->disposable_bytes, summary->is_undo},
+                               .text = summary->git_refs};
+    return (struct fields){{record->time_ns, record->flags, record->keeping, state->mode, state->size,
+                            state->links, (uint64_t)state->mtime.tv_sec, (uint64_t)state->mtime.tv_nsec,
+                            (uint64_t)state->ctime.tv_sec, (uint64_t)state->ctime.tv_nsec, state->device,
+                            state->inode, record->blob, record->sample},
+                           record->path,
+                           S_ISLNK(state->mode) ? state->target : record->text};
+}
+
+static struct entry_summary summary_of(const struct fields *fields)
+{
+    const uint64_t *number = fields->numbers;
+    return (struct entry_summary){.start_ns = number[0],
+                                  .end_ns = number[1],
+                                  .interrupted = number[2] != 0,
+                                  .made = number[3],
+                                  .changed = number[4],
+                                  .deleted = number[5],
+                                  .deleted_precious = number[6],
+                                  .kept_bytes = number[7],
+                                  .disposable_bytes = number[8],
+                                  .is_undo = number[9] != 0,
+                                  .git_refs = *fields->text ? fields->text : NULL};
+}
+
+static bool fill_record(struct record *record, const struct fields *fields)
+{
+    const uint64_t *number = fields->numbers;
+    if (number[2] > KEEPING_LINK || number[7] >= NS_PER_SECOND || number[9] >= NS_PER_SECOND)
+        return false;
+    record->time_ns = number[0];
+    record->flags = (unsigned)number[1];
+    record->keeping = (enum keeping)number[2];
+    record->state = (struct state){.mode = (mode_t)number[3],
+                                   .size = number[4],
+                                   .links = number[5],
+                                   .mtime = {(time_t)number[6], (long)number[7]},
+                                   .ctime = {(time_t)number[8], (long)number[9]},
+                                   .device = number[10],
+                                   .inode = number[11]};
+    record->blob = number[12];
+    record->sample = number[13];
+    record->path = fields->path;
+    *(S_ISLNK(record->state.mode) ? &record->state.target : &record->text) = fields->text;
+    return true;
+}
+
+static bool interpret(struct record *record, const struct fields *fields)
+{
+    switch (record->kind) {
+    case RECORD_SUMMARY:
+        record->summary = summary_of(fields);
+        return true;
+    case RECORD_START:
+    case RECORD_UNDO:
+    case RECORD_ALTERED:
+    case RECORD_SAVED:
+        return fill_record(record, fields);
+    case RECORD_UNDONE:
+        return fill_record(record, fields) && record->text && audit_is_id(record->text);
+    case RECORD_BEFORE:
+    case RECORD_AFTER:
+        return fill_record(record, fields) && record->path[0] == '/' &&
+               (record->keeping <= KEEPING_NONE || (S_ISREG(record->state.mode) && record->blob));
+    }
+    return false;
+}
+
+/* Gives what follows the number, or NULL. Something other than a digit must follow. */
+static const char *parse_number(const char *at, uint64_t *number)
+{
+    const char *start = at;
+    for (*number = 0; *at >= '0' && *at <= '9'; at++)
+        if (__builtin_mul_overflow(*number, 10, number) || __builtin_add_overflow(*number, *at - '0', number))
+            return NULL;
+    return at == start ? NULL : at;
+}
+
+enum parsed format_parse_header(const char *bytes, size_t length, uint64_t *version, size_t *used)
+{
+    const size_t words = strcspn(FORMAT_HEADER, "0123456789");
+    if (memcmp(bytes, FORMAT_HEADER, MIN(words, length)) != 0)
+        return PARSED_DAMAGED;
+    const char *end = memchr(bytes, '\n', length);
+    if (!end)
+        return PARSED_PART;
+    *used = (size_t)(end + 1 - bytes);
+    return parse_number(bytes + words, version) == end && *version ? PARSED_WHOLE : PARSED_DAMAGED;
+}
+
+enum parsed format_parse(const char *bytes, size_t length, struct record *record, size_t *used)
+{
+    const char *starts[4] = {bytes}, *end = bytes + length;
+    for (size_t i = 1; i < COUNT_OF(starts); i++) {
+        const char *terminator = memchr(starts[i - 1], '\0', (size_t)(end - starts[i - 1]));
+        if (!terminator || terminator + 1 == end)
+            return PARSED_PART;
+        starts[i] = terminator + 1;
+    }
+    struct fields fields = {.path = starts[1], .text = starts[2]};
+    const char *at = bytes[0] ? bytes + 1 : NULL;
+    for (size_t i = 0; i < MAX_NUMBERS && at && *at == ' '; i++)
+        at = parse_number(at + 1, &fields.numbers[i]);
+    if (!at || *at || *starts[3] != '\n')
+        return PARSED_DAMAGED;
+    *record = (struct record){.kind = (enum record_kind)bytes[0]};
+    *used = (size_t)(starts[3] + 1 - bytes);
+    return interpret(record, &fields) ? PARSED_WHOLE : PARSED_DAMAGED;
+}
+
+/* printf would take longer than writing the record does. */
+static void print_number(struct text *out, uint64_t number)
+{
+    char digits[24], *end = digits + sizeof digits, *at = end;
+    do
+        *--at = (char)('0' + number % 10);
+    while (number /= 10);
+    *--at = ' ';
+    text_add_bytes(out, at, (size_t)(end - at));
+}
+
+void format_print(struct text *out, const struct record *record)
+{
+    const struct fields fields = fields_of(record);
+    size_t count = MAX_NUMBERS;
+    while (count && fields.numbers[count - 1] == 0)
+        count--;
+    text_add_char(out, (char)record->kind);
+    for (size_t i = 0; i < count; i++)
+        print_number(out, fields.numbers[i]);
+    text_add_char(out, '\0');
+    text_add(out, fields.path ? fields.path : "");
+    text_add_char(out, '\0');
+    text_add(out, fields.text ? fields.text : "");
+    text_add_bytes(out, "\0\n", 2);
+}

@@ -1,0 +1,60 @@
+/* undo/journal/format.h: the journal's records as bytes. No I/O. docs/journal.md describes them. */
+#ifndef SAFESH_UNDO_JOURNAL_FORMAT_H
+#define SAFESH_UNDO_JOURNAL_FORMAT_H
+
+#include "base/text.h"
+#include "undo/journal/entry.h"
+
+enum { FORMAT_VERSION = 1 };
+#define FORMAT_HEADER "safesh journal 1\n"
+
+/* Within an entry's folder. The entry is finished once the summary exists. */
+#define FORMAT_CHANGES "changes"
+#define FORMAT_SUMMARY "summary"
+#define FORMAT_SUMMARY_DRAFT "summary.new"
+
+enum record_kind {
+    RECORD_START = 'T',
+    RECORD_BEFORE = 'B',
+    RECORD_SAVED = 'S',   /* A blob that was left live has been saved after all. */
+    RECORD_ALTERED = 'H', /* An inode with several names is changed in place. */
+    RECORD_UNDO = 'R',
+    RECORD_UNDONE = 'U',
+    RECORD_AFTER = 'A',
+    RECORD_SUMMARY = 'Z',
+};
+
+/* How a file's contents are kept. */
+enum keeping { KEEPING_LOST, KEEPING_NONE, KEEPING_COPY, KEEPING_LIVE, KEEPING_LINK };
+
+enum record_flag {
+    FLAG_DISPOSABLE = 1, /* The path is. */
+    FLAG_EXPIRES = 2,    /* The blob lies in JOURNAL_DISPOSABLE. */
+    FLAG_SHARED = 4,
+    FLAG_SETTLED = 8,   /* Any later change to the file shows in its ctime. */
+    FLAG_METADATA = 16, /* The touch was for the mode or the times. */
+    FLAG_SIBLING = 32,  /* Taken over from another name of the inode. */
+};
+
+struct record {
+    enum record_kind kind;
+    uint64_t time_ns;
+    unsigned flags;
+    enum keeping keeping;
+    uint64_t blob;   /* Numbers the contents, from 1 up, whether or not they are saved yet. */
+    uint64_t sample; /* blob_sample of live contents. With 0, size and mtime vouch for them. In the
+                        after-state of git's index, its tracked_digest. */
+    struct state state;
+    const char *path;
+    const char *text;             /* Where live contents are, or the id that was undone. */
+    struct entry_summary summary; /* For RECORD_SUMMARY: the numbers and `git_refs`. */
+};
+
+enum parsed { PARSED_DAMAGED, PARSED_PART, PARSED_WHOLE };
+
+/* `*used` is how many bytes a whole one takes. The record's strings point into `bytes`. */
+enum parsed format_parse_header(const char *bytes, size_t length, uint64_t *version, size_t *used);
+enum parsed format_parse(const char *bytes, size_t length, struct record *record, size_t *used);
+void format_print(struct text *out, const struct record *record);
+
+#endif

@@ -1,0 +1,37 @@
+/* undo/journal/nofollow.h: looks at paths through no symlink, however long they are and whatever modes their
+ * owner set.
+ */
+#ifndef SAFESH_UNDO_JOURNAL_NOFOLLOW_H
+#define SAFESH_UNDO_JOURNAL_NOFOLLOW_H
+
+#include "undo/journal/file_state.h"
+
+/* Remembers the last folder, so use it only while that cannot move. A zeroed one is ready. */
+struct reach {
+    struct arena arena;
+    const char *folder;
+    int fd, cause;
+};
+
+#define REACH_SCOPED(name) __attribute__((cleanup(reach_release))) struct reach name = {0}
+void reach_release(struct reach *reach);
+
+/* A permission that the owner lacks is lent for the length of the call. On failure errno holds the cause. */
+MUST_CHECK int reach_open(const char *path, int flags);
+/* Below a symlink there is nothing. */
+MUST_CHECK bool reach_state(struct reach *reach, struct arena *arena, const char *path, struct state *state,
+                            struct error *error);
+
+typedef bool reach_visitor(void *context, const char *path, const struct state *state, struct error *error);
+/* Visits all below `folder`, a folder before what it holds. One that is not the user's to read is a failure
+ * if `strict`, and otherwise passed over. */
+MUST_CHECK bool reach_walk(const char *folder, bool strict, reach_visitor *visit, void *context,
+                           struct error *error);
+
+/* The name under which this process can open, link or chmod what `fd` refers to. */
+struct fd_name {
+    char text[32];
+};
+struct fd_name reach_fd_name(int fd);
+
+#endif

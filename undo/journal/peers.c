@@ -1,0 +1,70 @@
+#include "undo/journal/peers.h"
+
+#include "base/file.h"
+#include "base/path.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdatomic.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+
+struct board {
+    _Atomic uint32_t turns;
+    _Atomic uint32_t claims[4095];
+};
+
+static void unmap(void *board)
+{
+    munmap(board, sizeof(struct board));
+}
+
+/* The blocks are allocated first: on a full disk, a store into a hole would raise SIGBUS. */
+static void *map(const char *path)
+{
+    FD_SCOPED fd = open(path, O_RDWR | O_CREAT | O_CLOEXEC | O_NOFOLLOW, 0600);
+    struct stat status;
+    if (fd < 0 || fstat(fd, &status) != 0)
+        return MAP_FAILED;
+    errno = (size_t)status.st_size < sizeof(struct board) ? posix_fallocate(fd, 0, sizeof(struct board)) : 0;
+    return errno ? MAP_FAILED : mmap(NULL, sizeof(struct board), PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
+}
+
+bool peers_join(struct arena *arena, const struct journal *journal, struct peers *peers, struct error *error)
+{
+    const char *path = path_join(arena, journal->folder, "peers");
+    struct board *board = map(path);
+    if (board == MAP_FAILED)
+        return fail_errno(error, "cannot use %s", path);
+    arena_defer(arena, unmap, board);
+    const uint32_t turns = ++board->turns;
+    *peers = (struct peers){.board = board, .tag = turns, .turns = turns};
+    return true;
+}
+
+void peers_leave(struct peers *peers)
+{
+    peers->board->turns++;
+}
+
+bool peers_changed(struct peers *peers)
+{
+    const uint32_t known = peers->turns;
+    peers->turns = peers->board->turns;
+    return peers->turns != known;
+}
+
+static _Atomic uint32_t *claim_of(const struct peers *peers, struct key path)
+{
+    return &peers->board->claims[key_hash(path) % COUNT_OF(peers->board->claims)];
+}
+
+bool peers_holds(const struct peers *peers, struct key path)
+{
+    return *claim_of(peers, path) == peers->tag;
+}
+
+void peers_claim(struct peers *peers, struct key path)
+{
+    *claim_of(peers, path) = peers->tag;
+}

@@ -1,0 +1,26 @@
+/* undo/journal/peers.h: how recorders that run at the same time learn of each other, without a system call.
+ */
+#ifndef SAFESH_UNDO_JOURNAL_PEERS_H
+#define SAFESH_UNDO_JOURNAL_PEERS_H
+
+#include "base/table.h"
+#include "undo/journal/journal.h"
+
+struct peers {
+    struct board *board; /* Mapped from a file of the journal. */
+    uint32_t tag;        /* This recorder's. */
+    uint32_t turns;      /* The starts and ends that it knows of. */
+};
+
+/* Counts as a start. The mapping lasts until the arena is released. */
+MUST_CHECK bool peers_join(struct arena *arena, const struct journal *journal, struct peers *peers,
+                           struct error *error);
+void peers_leave(struct peers *peers);
+/* Whether another request has started or ended since the last call. */
+bool peers_changed(struct peers *peers);
+
+/* Whether nobody has claimed a path since this recorder did. Paths share places, so a no can be mistaken. */
+bool peers_holds(const struct peers *peers, struct key path);
+void peers_claim(struct peers *peers, struct key path);
+
+#endif

@@ -1,0 +1,172 @@
+#include "undo/journal/running.h"
+
+#include "base/clock.h"
+#include "base/file.h"
+#include "base/path.h"
+#include "undo/journal/finish.h"
+#include "undo/journal/space.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+/* The entries recovered under the lock. They are booked after it, since booking may read other entries. */
+struct recovered {
+    struct arena arena;
+    const struct journal *journal;
+    VEC(struct entry_summary) summaries;
+};
+
+static void book(struct recovered *recovered)
+{
+    const int cause = errno;
+    VEC_EACH (summary, &recovered->summaries)
+        space_settle(&(struct space){.journal = recovered->journal, .id = summary->id}, summary);
+    arena_release(&recovered->arena);
+    errno = cause;
+}
+#define RECOVERED_SCOPED __attribute__((cleanup(book))) struct recovered
+
+static const char *logs_folder(struct arena *arena, const struct journal *journal)
+{
+    return path_join(arena, journal->folder, "running");
+}
+
+/* Held while a log is made, tested or recovered. So a locked log always means a living recorder, and no
+ * request starts to change files while the after-states of a dead one are taken. */
+static int lock_logs(const char *logs)
+{
+    int fd = open(logs, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (fd >= 0 && TEMP_FAILURE_RETRY(flock(fd, LOCK_EX)) != 0)
+        fd_close(&fd);
+    return fd;
+}
+
+static void close_folder(void *fd)
+{
+    fd_close(fd);
+}
+
+static struct records *open_log(struct arena *arena, const struct journal *journal, const char *id, int flags)
+{
+    const char *name = path_join(arena, logs_folder(arena, journal), id);
+    const int fd = open(name, O_RDWR | O_APPEND | O_CLOEXEC | O_NOFOLLOW | flags, 0600);
+    return fd < 0 ? NULL : records_of(arena, fd, name);
+}
+
+static bool open_folder(struct arena *arena, struct draft *draft, struct error *error)
+{
+    int *fd = ARENA_NEW(arena, int);
+    draft->folder = *fd = open(draft->path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    arena_defer(arena, close_folder, fd);
+    return *fd >= 0 || fail_errno(error, "cannot open %s", draft->path);
+}
+
+static bool recover(struct recovered *recovered, const char *id, struct records *log, struct error *error)
+{
+    ARENA_SCOPED(arena);
+    const struct journal *journal = recovered->journal;
+    id = arena_string(&recovered->arena, id);
+    struct draft draft = {journal, id, journal_entry_folder(&arena, journal, id), .log = log};
+    if (!open_folder(&arena, &draft,
+                     error)) /* It was killed before it made the folder, or after it removed it. */
+        return errno == ENOENT && unlink(log->name) == 0;
+    if (!records_check(log, error))
+        return errno == ENODATA && unlink(log->name) == 0;
+    if (!records_find_end(log, error))
+        return false;
+    if (ftruncate(log->fd, (off_t)log->end) != 0)
+        return fail_errno(error, "cannot write %s", log->name);
+    struct entry_summary summary;
+    if (!finish_entry(&recovered->arena, &draft, true, &summary, error))
+        return false;
+    VEC_PUSH(&recovered->arena, &recovered->summaries, summary);
+    return true;
+}
+
+static bool look(struct arena *arena, struct recovered *recovered, const char *id, struct records **living,
+                 struct error *error)
+{
+    struct records *log = open_log(arena, recovered->journal, id, 0);
+    if (!log)
+        return errno == ENOENT || fail_errno(error, "cannot open the journal of request %s", id);
+    if (flock(log->fd, LOCK_EX | LOCK_NB) != 0) {
+        *living = log;
+        return errno == EWOULDBLOCK || fail_errno(error, "cannot lock %s", log->name);
+    }
+    /* Its recorder may have finished just now. */
+    const bool done = access(log->name, F_OK) != 0 || recover(recovered, id, log, error);
+    fd_close(&log->fd);
+    return done;
+}
+
+bool running_look(struct arena *arena, const struct journal *journal, const char *id, struct records **log,
+                  struct error *error)
+{
+    *log = NULL;
+    RECOVERED_SCOPED recovered = {.journal = journal};
+    const char *logs = logs_folder(arena, journal);
+    FD_SCOPED lock = lock_logs(logs);
+    if (lock < 0)
+        return errno == ENOENT || fail_errno(error, "cannot lock %s", logs);
+    return look(arena, &recovered, id, log, error);
+}
+
+/* One that cannot be recovered now, as on a full disk, does not stop other work. It then ends later, and so
+ * counts as overlapping. A lack of memory is not worth that, since no command is needed to cure it. */
+static bool recover_all(struct recovered *recovered, struct error *error)
+{
+    ARENA_SCOPED(arena);
+    struct error cause;
+    struct strings ids;
+    if (!journal_ids(&arena, &(struct journal){.folder = logs_folder(&arena, recovered->journal)}, &ids,
+                     &cause))
+        return errno != ENOMEM || fail(error, "%s", cause.text);
+    VEC_EACH (id, &ids) {
+        ARENA_SCOPED(scratch);
+        if (!look(&scratch, recovered, *id, &(struct records *){0}, &cause) && errno == ENOMEM)
+            return fail(error, "%s", cause.text);
+    }
+    return true;
+}
+
+static bool start_entry(struct arena *arena, struct draft *draft, struct error *error)
+{
+    if (flock(draft->log->fd, LOCK_EX) != 0 || mkdir(draft->path, 0700) != 0)
+        return fail_errno(error, "cannot make %s", draft->path);
+    records_begin(draft->log);
+    const struct record start = {.kind = RECORD_START, .time_ns = clock_epoch_ns()};
+    if (open_folder(arena, draft, error) && records_append(draft->log, &start, error))
+        return true;
+    const int cause = errno;
+    rmdir(draft->path);
+    errno = cause;
+    return false;
+}
+
+bool running_begin(struct arena *arena, const struct journal *journal, const char *id, struct draft *draft,
+                   struct error *error)
+{
+    const char *logs = logs_folder(arena, journal);
+    if (!folder_make(logs, error))
+        return false;
+    RECOVERED_SCOPED recovered = {.journal = journal};
+    FD_SCOPED lock = lock_logs(logs);
+    if (lock < 0)
+        return fail_errno(error, "cannot lock %s", logs);
+    if (!recover_all(&recovered, error))
+        return false;
+    *draft = (struct draft){journal, id, journal_entry_folder(arena, journal, id),
+                            .log = open_log(arena, journal, id, O_CREAT | O_EXCL)};
+    if (!draft->log)
+        return fail_errno(error, "cannot make a file in %s", logs);
+    if (start_entry(arena, draft, error))
+        return true;
+    const int cause = errno;
+    unlink(draft->log->name);
+    fd_close(&draft->log->fd);
+    draft->log = NULL;
+    errno = cause;
+    return false;
+}

@@ -1,0 +1,24 @@
+/* undo/journal/running.h: the logs of unfinished entries. Each is locked while its recorder lives. */
+#ifndef SAFESH_UNDO_JOURNAL_RUNNING_H
+#define SAFESH_UNDO_JOURNAL_RUNNING_H
+
+#include "undo/journal/peers.h"
+#include "undo/journal/records.h"
+
+/* An unfinished entry, open. */
+struct draft {
+    const struct journal *journal;
+    const char *id, *path;
+    int folder; /* `path`, the entry's. */
+    struct records *log;
+    struct peers *peers; /* NULL once its recorder has died. */
+};
+
+/* Finishes the entries that killed recorders left, and makes a new one. All lasts as long as the arena. */
+MUST_CHECK bool running_begin(struct arena *arena, const struct journal *journal, const char *id,
+                              struct draft *draft, struct error *error);
+/* Gives the log of a request that still runs. Otherwise `*log` is NULL, and any entry of it is finished. */
+MUST_CHECK bool running_look(struct arena *arena, const struct journal *journal, const char *id,
+                             struct records **log, struct error *error);
+
+#endif

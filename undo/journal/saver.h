@@ -1,0 +1,36 @@
+/* undo/journal/saver.h: keeps the contents of files, by inode, as cheaply as each kind of touch allows. */
+#ifndef SAFESH_UNDO_JOURNAL_SAVER_H
+#define SAFESH_UNDO_JOURNAL_SAVER_H
+
+#include "base/table.h"
+#include "undo/journal/recorder.h"
+#include "undo/journal/running.h"
+#include "undo/journal/space.h"
+
+struct saver {
+    struct draft draft;
+    struct space space;
+    struct table inodes;
+    uint64_t blobs;
+    dev_t device; /* The journal's. */
+    /* Some inode is live, linked or has several names, so even a recorded path may need saver_guard. */
+    bool watchful;
+};
+
+/* After a failure: whether it was for lack of space, and some is free now. Leaves errno as it was. */
+bool saver_made_room(struct saver *saver);
+/* Writes a record, making room if need be. Gives its offset, or 0. */
+MUST_CHECK uint64_t saver_append(struct saver *saver, const struct record *record, struct error *error);
+
+/* Writes the version of a regular file, with its contents. `first` says that the path has no version yet.
+ * Gives the offset, or 0. errno ESTALE then means that the path leads to another file by now. */
+MUST_CHECK uint64_t saver_keep(struct saver *saver, struct record *version, enum touch touch, bool first,
+                               struct error *error);
+/* Writes the version of anything else. A symlink or a pipe can have other names too. */
+MUST_CHECK bool saver_keep_node(struct saver *saver, const struct record *version, enum touch touch,
+                                struct error *error);
+/* Saves the contents of earlier versions that `touch` would spoil. `path` is NULL if the file has none. */
+MUST_CHECK bool saver_guard(struct saver *saver, const char *path, const struct state *state,
+                            enum touch touch, struct error *error);
+
+#endif

@@ -1,0 +1,227 @@
+/* Holds the journal against the files as they are now. */
+#include "base/folder.h"
+#include "base/path.h"
+#include "undo/restore/plan.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <unistd.h>
+
+static const struct state ABSENT = {0};
+static const struct state NEW_FOLDER = {.mode = S_IFDIR | 0755, .mtime.tv_nsec = UTIME_OMIT};
+
+static const char NOT_COVERED[] = "lies outside the workspace and the write grants: give its --write again";
+
+/* Nothing is below a symlink. */
+static bool look(struct restore_plan *plan, struct item *item, struct error *error)
+{
+    if (!journal_root_of(plan->journal, item->path) || (item->parent && !S_ISDIR(item->parent->present.mode)))
+        return true;
+    const int parent = site_parent(plan->site, item->path);
+    if (parent < 0 || !state_read(plan->arena, parent, path_name(item->path), &item->present))
+        return errno == ENOENT || plan_fail(plan, "look at", item->path, error);
+    const mode_t mode = item->present.mode;
+    return !S_ISDIR(mode) || !site_is_closed(item->path, mode, X_OK) ||
+           site_widen(plan->site, item->path, mode) || plan_fail(plan, "look into", item->path, error);
+}
+
+static bool is_only_retimed(const struct item *item)
+{
+    return S_ISDIR(item->version->state.mode) && state_equal(&item->version->state, item->after);
+}
+
+/* The states that a task passes through: a name between two types, and a file that is amended. */
+static bool is_halfway(const struct item *item)
+{
+    const struct state *present = &item->present, *wanted = &item->version->state;
+    if (!present->mode)
+        return item->after->mode && S_ISDIR(wanted->mode) != S_ISDIR(item->after->mode);
+    return S_ISREG(present->mode) && (present->links > 1 || !item->parent || present->size == wanted->size);
+}
+
+/* Whether an undo that did not finish left it so. */
+static bool was_left_halfway(const struct restore_plan *plan, const struct item *item)
+{
+    const struct state *left = item->after;
+    VEC_EACH (past, &plan->history.requests) {
+        const struct change *change =
+            past > item->past && past_is_partial_undo(past) ? past_change(past, item->path) : NULL;
+        if (change && (state_equal(&change->before.items[0].state, left) || left != item->after) &&
+            (!change->after.mode || state_same_inode(&change->before.items[0].state, &change->after)))
+            left = &change->after;
+    }
+    return is_halfway(item) && state_equal(left, &item->present);
+}
+
+static const char *how_it_changed(const struct item *item)
+{
+    if (!item->present.mode)
+        return "was deleted since";
+    if (!item->after->mode)
+        return "was made again since";
+    return (item->present.mode ^ item->after->mode) & S_IFMT ? "was replaced since" : "was changed since";
+}
+
+static enum task task_for(const struct item *item)
+{
+    const struct state *present = &item->present, *wanted = item->wanted;
+    if (!wanted->mode)
+        return TASK_REMOVE;
+    if (S_ISDIR(wanted->mode) && S_ISDIR(present->mode))
+        return TASK_AMEND;
+    if (!S_ISREG(wanted->mode) || !S_ISREG(present->mode))
+        return TASK_MAKE;
+    const bool linked = wanted->links > 1 && present->links > 1 && state_same_inode(wanted, present);
+    return item->keeps_contents || linked || !item->parent ? TASK_AMEND : TASK_MAKE;
+}
+
+/* Equal states can hide other bytes: after a write through mmap, or touch -r. */
+static bool is_as_wanted(const struct restore_plan *plan, const struct item *item)
+{
+    if (!state_equal(&item->present, item->wanted))
+        return false;
+    if (!S_ISREG(item->wanted->mode))
+        return true;
+    return item->source ? plan_source_matches(plan, item, item->path)
+                        : item->wanted->size == 0 || !state_equal(item->wanted, item->after);
+}
+
+static void give_up_contents(struct item *item)
+{
+    if (item->disposable) {
+        item->expired = true;
+        item->task = TASK_NONE;
+        item->wanted = NULL;
+    } else if (item->version->contents == CONTENTS_LIVE) {
+        item_give_up(item, "was changed since, and the request needed no copy of its old contents");
+    } else {
+        item_give_up(item, "its old contents were not saved");
+    }
+}
+
+static bool decide_chosen(struct restore_plan *plan, struct item *item, struct error *error)
+{
+    const struct state *wanted = item->wanted = &item->version->state;
+    const bool needs_source = S_ISREG(wanted->mode) && wanted->size > 0;
+    if (needs_source && !plan_find_source(plan, item, error))
+        return false;
+    if (is_as_wanted(plan, item) ||
+        (is_only_retimed(item) && (!item->present.mode || S_ISDIR(item->present.mode))))
+        return true;
+    item->task = task_for(item);
+    if (!item_is_as_left(item, &item->present, item->path) && !was_left_halfway(plan, item))
+        item_conflict(item, how_it_changed(item));
+    if (needs_source && !item->source)
+        give_up_contents(item);
+    else if (S_ISCHR(wanted->mode) || S_ISBLK(wanted->mode))
+        item_give_up(item, "was a device, which cannot be made again");
+    return true;
+}
+
+static bool has_to_go(const struct item *folder)
+{
+    return folder && folder->task != TASK_NONE && S_ISDIR(folder->present.mode) &&
+           !S_ISDIR(folder->wanted->mode);
+}
+
+/* Whether, though it has a version, the folder above it was not there before the chosen requests. */
+static bool has_no_place(const struct item *item)
+{
+    const struct item *parent = item->parent;
+    return parent && parent->wanted && !S_ISDIR(parent->wanted->mode);
+}
+
+static void decide_stranger(const struct restore_plan *plan, struct item *item)
+{
+    item->wanted = &ABSENT;
+    if (!item->present.mode || !has_to_go(item->parent))
+        return;
+    item->task = TASK_REMOVE;
+    if (!item->parent->conflict && !plan_is_git_object(plan, item->path))
+        item_conflict(item, "was put since into a folder that has to go");
+    else if (!plan_is_git_object(plan, item->path))
+        item_conflict(item, "lies in a folder that has to go");
+}
+
+static bool add_children(struct restore_plan *plan, const struct item *folder, struct error *error)
+{
+    struct strings names = {0};
+    if (!folder_list_fd(plan->arena, site_open_file(plan->site, folder->path, O_RDONLY | O_DIRECTORY),
+                        &names))
+        return plan_fail(plan, "list", folder->path, error);
+    VEC_EACH (name, &names)
+        plan_item(plan, path_join(plan->arena, folder->path, *name));
+    return true;
+}
+
+static bool decide(struct restore_plan *plan, struct item *item, struct error *error)
+{
+    if (!journal_root_of(plan->journal, item->path)) {
+        if (item->chosen && !is_only_retimed(item))
+            item_give_up(item, NOT_COVERED);
+        return true;
+    }
+    if (has_no_place(item) && (!item->chosen || item->version->state.mode))
+        decide_stranger(plan, item);
+    else if (item->chosen && !decide_chosen(plan, item, error))
+        return false;
+    if (item->task == TASK_REMOVE && !S_ISDIR(item->present.mode) && plan_is_git_object(plan, item->path))
+        item->task = TASK_NONE;
+    if (!item->parent && (item->task == TASK_REMOVE || item->task == TASK_MAKE))
+        item_give_up(item, "is a root of what the journal covers, and is not made or removed");
+    /* One stranger's name says enough, unless all that it holds is to be saved. */
+    const bool worth_listing = item->chosen || !item->conflict || plan->order->force;
+    return !has_to_go(item) || !worth_listing || add_children(plan, item, error);
+}
+
+/* For something that comes back into a folder that is not there, and was not chosen. */
+static void require_folder(struct item *folder)
+{
+    const bool known = folder->version && S_ISDIR(folder->version->state.mode);
+    if (!folder->parent) {
+        item_give_up(folder, "is no folder any more");
+        return;
+    }
+    if (!known || !state_equal(&folder->present, folder->after))
+        item_conflict(folder, folder->present.mode ? "is no folder any more" : "was deleted since");
+    folder->wanted = known ? &folder->version->state : &NEW_FOLDER;
+    folder->task = TASK_MAKE;
+}
+
+static void settle_parent(const struct item *item)
+{
+    struct item *parent = item->parent;
+    if (item->task == TASK_MAKE && !item_ends_as_folder(parent) && !parent->stuck)
+        require_folder(parent);
+    if (item->task != TASK_NONE || !item->present.mode || !has_to_go(parent))
+        return;
+    if (parent->task == TASK_REMOVE)
+        parent->task = TASK_NONE;
+    else
+        item_give_up(parent, "is a folder that holds something that stays");
+}
+
+bool plan_check(struct restore_plan *plan, struct error *error)
+{
+    /* Every closed folder is opened before any source is sought. Deciding adds items. */
+    const size_t known = plan->items.count;
+    for (size_t i = 0; i < known; i++)
+        if (!look(plan, plan->items.items[i], error))
+            return false;
+    for (size_t i = 0; i < plan->items.count; i++)
+        if ((i >= known && !look(plan, plan->items.items[i], error)) ||
+            !decide(plan, plan->items.items[i], error))
+            return false;
+    plan_sort(plan);
+    for (size_t left = plan->items.count; left > 0; left--)
+        if (plan->items.items[left - 1]->parent)
+            settle_parent(plan->items.items[left - 1]);
+    VEC_EACH (slot, &plan->items) {
+        struct item *item = *slot;
+        if (item->task == TASK_MAKE && !item_ends_as_folder(item->parent))
+            item_give_up(item, "its folder cannot be brought back");
+        if (item->task == TASK_NONE && !item->stuck)
+            item->conflict = NULL;
+    }
+    return true;
+}

@@ -1,0 +1,199 @@
+#include "undo/restore/history.h"
+
+#include "base/quote.h"
+#include "base/text.h"
+#include "store/audit.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/param.h>
+
+static int compare_path(const void *path, const void *change)
+{
+    return strcmp(path, ((const struct change *)change)->path);
+}
+
+const struct change *past_change(const struct past *past, const char *path)
+{
+    const struct change *changes = past->entry.changes.items;
+    return changes ? bsearch(path, changes, past->entry.changes.count, sizeof *changes, compare_path) : NULL;
+}
+
+bool past_is_partial_undo(const struct past *past)
+{
+    const struct entry_summary *summary = &past->entry.summary;
+    return summary->is_undo && !summary->running && (summary->interrupted || summary->undoes.count == 0);
+}
+
+bool history_load(const struct history *history, struct past *past, struct error *error)
+{
+    if (past->loaded)
+        return true;
+    past->loaded = true;
+    struct entry entry = {0};
+    if (!entry_read(history->arena, history->journal, past->entry.summary.id, &entry, error))
+        return errno == ENOENT && past->entry.summary.running; /* It has ended with no change. */
+    past->entry = entry;
+    return true;
+}
+
+/* `*added` is NULL if the request turns out to have left no entry. */
+static bool add(struct history *history, const char *id, struct past **added, struct error *error)
+{
+    struct past past = {0};
+    *added = NULL;
+    if (!entry_read_summary(history->arena, history->journal, id, &past.entry.summary, error))
+        return errno == ENOENT;
+    VEC_PUSH(history->arena, &history->requests, past);
+    *added = &history->requests.items[history->requests.count - 1];
+    return true;
+}
+
+static bool is_next_to_undo(const struct past *past)
+{
+    const struct entry_summary *summary = &past->entry.summary;
+    return !past->undone && !summary->is_undo &&
+           (summary->running || summary->made + summary->changed + summary->deleted > 0);
+}
+
+/* What the audit log says of the requests from `since` on. */
+struct survey {
+    struct arena *arena;
+    const struct strings *ids; /* Those with an entry. */
+    const char *since, *expired;
+    bool found;
+};
+
+static void survey_request(void *context, const cJSON *request)
+{
+    struct survey *survey = context;
+    const char *id = json_string(request, "id", "");
+    survey->found |= equals(id, survey->since);
+    if (!survey->expired && cJSON_HasObjectItem(request, "changes") && !strings_contain(survey->ids, id))
+        survey->expired = arena_string(survey->arena, id);
+}
+
+/* A request that changed nothing has no entry, so `*since` moves on to the next that has one. */
+static bool skip_idle(const struct history *history, const struct strings *ids, const char **since,
+                      struct error *error)
+{
+    struct survey survey = {history->arena, ids, .since = *since};
+    if (!audit_back_to(history->journal->view->state, *since, survey_request, &survey, error))
+        return false;
+    if (survey.expired)
+        return fail(
+            error,
+            "the record of request %s has expired, so nothing was undone: give --since a later request",
+            survey.expired);
+    if (!survey.found)
+        return true;
+    VEC_EACH (id, ids) {
+        if (strverscmp(*id, *since) >= 0) {
+            *since = *id;
+            break;
+        }
+    }
+    return true;
+}
+
+/* Newest first, since an undo counts only while it is not undone itself. */
+static bool read_back_to(struct history *history, const struct restore_order *order, struct error *error)
+{
+    const char *wanted = order->id;
+    struct strings ids, undone = {0};
+    if (!journal_ids(history->arena, history->journal, &ids, error) ||
+        (order->since && wanted && !skip_idle(history, &ids, &wanted, error)))
+        return false;
+    const bool known = !wanted || strings_contain(&ids, wanted);
+    for (size_t left = ids.count; known && left > 0; left--) {
+        struct past *past;
+        if (!add(history, ids.items[left - 1], &past, error))
+            return false;
+        if (!past)
+            continue;
+        past->undone = strings_contain(&undone, past->entry.summary.id);
+        if (wanted ? equals(past->entry.summary.id, wanted) : is_next_to_undo(past))
+            return true;
+        if (!past->undone && !past->entry.summary.interrupted)
+            strings_extend(history->arena, &undone, &past->entry.summary.undoes);
+    }
+    if (!wanted)
+        return fail(error, "nothing to undo");
+    return fail(error, "request %s has nothing to undo: it changed no file, or its record has expired",
+                quote_visible(history->arena, wanted));
+}
+
+/* Undos that were killed just now are left out: this one finishes their work. */
+static bool choose(struct history *history, bool since, struct error *error)
+{
+    struct past *const first = &history->requests.items[history->requests.count - 1];
+    bool resumes = true;
+    VEC_EACH (past, &history->requests) {
+        const struct entry_summary *summary = &past->entry.summary;
+        resumes = resumes && summary->is_undo && summary->interrupted;
+        past->chosen = past == first || (since && !resumes);
+        if (past->chosen && summary->running)
+            return fail(error,
+                        "request %s is still running: undo it once it has ended (`safesh stop %s` ends a "
+                        "job), or name another id from `safesh log`, without --since",
+                        summary->id, summary->id);
+    }
+    return true;
+}
+
+static bool add_older(struct history *history, struct error *error)
+{
+    const char *first = history->requests.items[history->requests.count - 1].entry.summary.id;
+    uint64_t start = UINT64_MAX;
+    VEC_EACH (past, &history->requests)
+        start = past->chosen ? MIN(start, past->entry.summary.start_ns) : start;
+    struct strings ids;
+    if (!journal_ids_since(history->arena, history->journal, start, &ids, error))
+        return false;
+    for (size_t left = ids.count; left > 0; left--) {
+        struct past *past;
+        if (strverscmp(ids.items[left - 1], first) < 0 && !add(history, ids.items[left - 1], &past, error))
+            return false;
+    }
+    return true;
+}
+
+static void turn_oldest_first(struct history *history)
+{
+    struct past *low = history->requests.items, *high = low + history->requests.count - 1;
+    for (; low < high; low++, high--) {
+        const struct past kept = *low;
+        *low = *high;
+        *high = kept;
+    }
+    for (history->first = history->requests.items; !history->first->chosen;)
+        history->first++;
+}
+
+static bool load_those_that_matter(struct history *history, struct error *error)
+{
+    uint64_t start = UINT64_MAX, end = 0;
+    VEC_EACH (past, &history->requests) {
+        if (past->chosen) {
+            start = MIN(start, past->entry.summary.start_ns);
+            end = MAX(end, past->entry.summary.end_ns);
+        }
+    }
+    VEC_EACH (past, &history->requests) {
+        const struct entry_summary *summary = &past->entry.summary;
+        const bool overlaps = summary->running || (summary->start_ns <= end && summary->end_ns >= start);
+        if ((past->chosen || overlaps || past_is_partial_undo(past)) && !history_load(history, past, error))
+            return false;
+    }
+    return true;
+}
+
+bool history_read(struct history *history, const struct restore_order *order, struct error *error)
+{
+    if (!read_back_to(history, order, error) || !choose(history, order->since, error) ||
+        !add_older(history, error))
+        return false;
+    turn_oldest_first(history);
+    return load_those_that_matter(history, error);
+}

@@ -1,0 +1,255 @@
+/* The plan's items, and the version that each goes back to. */
+#include "undo/restore/plan.h"
+
+#include "base/clock.h"
+#include "base/path.h"
+#include "base/quote.h"
+#include "base/text.h"
+#include "git/index.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/param.h>
+
+/* A prompt's or an editor's `git status` rewrites the index all the time, and changes nothing by it. */
+bool item_is_as_left(const struct item *item, const struct state *state, const char *file)
+{
+    return state_equal(state, item->after) ||
+           (item->staged_after && file && S_ISREG(state->mode) && tracked_digest(file) == item->staged_after);
+}
+
+void item_conflict(struct item *item, const char *why)
+{
+    if (!item->conflict)
+        item->conflict = why;
+}
+
+void item_give_up(struct item *item, const char *why)
+{
+    item->conflict = why;
+    item->stuck = true;
+    item->task = TASK_NONE;
+    item->wanted = NULL;
+}
+
+bool item_ends_as_folder(const struct item *item)
+{
+    return S_ISDIR(item->task == TASK_NONE ? item->present.mode : item->wanted->mode);
+}
+
+struct item *item_anchor(const struct item *item)
+{
+    struct item *above = item->parent;
+    while (above && !(S_ISDIR(above->present.mode) && item_ends_as_folder(above)))
+        above = above->parent;
+    return above;
+}
+
+bool plan_fail(const struct restore_plan *plan, const char *verb, const char *path, struct error *error)
+{
+    const int cause = errno;
+    const char *shown = quote_visible(plan->arena, path);
+    errno = cause;
+    return fail_errno(error, "cannot %s %s", verb, shown);
+}
+
+/* NULL if there is none. */
+static struct item *plan_find(const struct restore_plan *plan, const char *path)
+{
+    const uint64_t number = table_get(&plan->by_path, key_of_string(path));
+    return number ? plan->added.items[number - 1] : NULL;
+}
+
+/* The git folder that has `path` among its objects, or NULL. By name, since the folder may be half restored.
+ */
+static const char *keeper_of_object(struct arena *arena, const struct view *view, const char *path)
+{
+    for (const char *at = path; (at = strstr(at, "/objects/")); at++) {
+        const char *folder = arena_copy(arena, path, (size_t)(at - path));
+        if ((view->git_common_dir && equals(folder, view->git_common_dir)) || ends_with(folder, "/.git") ||
+            (matches_extended("*/.git/*modules/*", folder, 0) &&
+             matches_extended("/objects/@([0-9a-f][0-9a-f]|pack|info)?(/*)", at, 0)))
+            return folder;
+    }
+    return NULL;
+}
+
+bool plan_is_git_object(const struct restore_plan *plan, const char *path)
+{
+    ARENA_SCOPED(scratch);
+    const char *git = keeper_of_object(&scratch, plan->journal->view, path);
+    const struct item *repository = git ? plan_find(plan, git) : NULL;
+    return git && (!repository || repository->task == TASK_NONE || item_ends_as_folder(repository));
+}
+
+static int compare_slots(const void *left, const void *right)
+{
+    return strcmp((*(struct item *const *)left)->path, (*(struct item *const *)right)->path);
+}
+
+void plan_sort(struct restore_plan *plan)
+{
+    if (plan->items.count > 0)
+        qsort(plan->items.items, plan->items.count, sizeof *plan->items.items, compare_slots);
+}
+
+static struct item *parent_item(struct restore_plan *plan, const char *path)
+{
+    ARENA_SCOPED(scratch);
+    const char *above = path_parent(&scratch, path);
+    if (strcmp(above, path) == 0 || !journal_root_of(plan->journal, above))
+        return NULL;
+    struct item *parent = plan_find(plan, above);
+    return parent ? parent : plan_item(plan, arena_string(plan->arena, above));
+}
+
+struct item *plan_item(struct restore_plan *plan, const char *path)
+{
+    struct item *item = plan_find(plan, path);
+    if (item)
+        return item;
+    item = ARENA_NEW(plan->arena, struct item);
+    item->path = path;
+    item->parent = parent_item(plan, path);
+    VEC_PUSH(plan->arena, &plan->added, item);
+    table_put(&plan->by_path, key_of_string(path), plan->added.count);
+    VEC_PUSH(plan->arena, &plan->items, item);
+    return item;
+}
+
+static const struct version *last_version(const struct change *change)
+{
+    return &change->before.items[change->before.count - 1];
+}
+
+/* A folder whose names alone changed belongs to no request. */
+static const struct change *own_change(const struct past *past, const char *path)
+{
+    const struct change *change = past_change(past, path);
+    if (!change || !S_ISDIR(change->before.items[0].state.mode))
+        return change;
+    const struct state *end = past->entry.summary.running ? &last_version(change)->state : &change->after;
+    return state_equal(&change->before.items[0].state, end) ? NULL : change;
+}
+
+static const struct change *foreign_change(const struct past *past, const char *path)
+{
+    return past->chosen || past_is_partial_undo(past) ? NULL : own_change(past, path);
+}
+
+/* When another request last touched the path before the chosen ones last did. */
+static uint64_t last_break(const struct restore_plan *plan, const char *path)
+{
+    uint64_t newest = 0, broken = 0;
+    VEC_EACH (past, &plan->history.requests) {
+        const struct change *change = past->chosen ? past_change(past, path) : NULL;
+        newest = change ? MAX(newest, last_version(change)->time_ns) : newest;
+    }
+    VEC_EACH (past, &plan->history.requests) {
+        const struct change *change = foreign_change(past, path);
+        for (size_t i = 0; change && i < change->before.count; i++)
+            if (change->before.items[i].time_ns < newest)
+                broken = MAX(broken, change->before.items[i].time_ns);
+    }
+    return broken;
+}
+
+/* Takes the earliest version of the last unbroken run, and gives the chosen request that ended last. */
+static const struct past *pick_version(const struct restore_plan *plan, struct item *item)
+{
+    const uint64_t broken = last_break(plan, item->path);
+    const struct past *last = NULL;
+    VEC_EACH (past, &plan->history.requests) {
+        const struct change *change = past->chosen ? past_change(past, item->path) : NULL;
+        if (!change || last_version(change)->time_ns < broken)
+            continue;
+        const struct version *version = change->before.items;
+        while (version->time_ns < broken)
+            version++;
+        if (last && last->entry.summary.end_ns <= past->entry.summary.start_ns &&
+            !item_is_as_left(item, &version->state,
+                             version->contents == CONTENTS_SAVED ? version->source : NULL))
+            item_conflict(item, arena_printf(plan->arena, "was changed between requests %s and %s",
+                                             last->entry.summary.id, past->entry.summary.id));
+        if (!item->version || version->time_ns < item->version->time_ns) {
+            item->version = version;
+            item->past = past;
+            item->disposable = change->disposable;
+        }
+        if (!last || past->entry.summary.end_ns >= last->entry.summary.end_ns) {
+            last = past;
+            item->after = &change->after;
+            item->staged_after = change->staged;
+        }
+        if (version->shared)
+            item_conflict(item, "another process had it open for writing");
+    }
+    return last;
+}
+
+/* One that came wholly afterwards shows in the present state, and may have been undone since. */
+static void check_overlap(const struct restore_plan *plan, struct item *item, uint64_t end_ns)
+{
+    VEC_EACH (past, &plan->history.requests) {
+        const struct entry_summary *other = &past->entry.summary;
+        const struct change *change = foreign_change(past, item->path);
+        if (change && other->running)
+            item_conflict(item, arena_printf(plan->arena, "request %s is still working on it", other->id));
+        else if (change && change->before.items[0].time_ns < end_ns && other->end_ns > item->version->time_ns)
+            item_conflict(item,
+                          arena_printf(plan->arena, "request %s changed it at the same time", other->id));
+    }
+}
+
+/* Whether the request changed the file under another of its names. Timestamps lag by a tick. */
+static bool changed_twin(const struct past *past, const struct state *file)
+{
+    if (S_ISDIR(file->mode) || !file->mode ||
+        ((uint64_t)file->ctime.tv_sec + 2) * NS_PER_SECOND < past->entry.summary.start_ns)
+        return false;
+    VEC_EACH (change, &past->entry.changes)
+        VEC_EACH (version, &change->before)
+            if (version->state.mode && state_same_inode(&version->state, file))
+                return true;
+    return false;
+}
+
+/* Each recorder orders only its own request's calls, so where two raced, neither's version is sure. */
+static void check_race(const struct restore_plan *plan, struct item *item)
+{
+    const struct entry_summary *own = &item->past->entry.summary;
+    VEC_EACH (past, &plan->history.requests) {
+        const struct entry_summary *other = &past->entry.summary;
+        const bool overlaps = past->chosen && past != item->past && other->start_ns < own->end_ns &&
+                              other->end_ns > own->start_ns;
+        if (overlaps && (own_change(past, item->path) || changed_twin(past, &item->version->state)))
+            item_conflict(item, arena_printf(plan->arena, "requests %s and %s changed it at the same time",
+                                             own->id, other->id));
+    }
+}
+
+static bool is_chosen(const struct restore_plan *plan, const char *path)
+{
+    return plan->order->paths.count == 0 || path_within_any(path, &plan->order->paths);
+}
+
+void plan_gather(struct restore_plan *plan)
+{
+    arena_defer(plan->arena, table_release, &plan->by_path);
+    VEC_EACH (past, &plan->history.requests) {
+        if (!past->chosen)
+            continue;
+        VEC_EACH (change, &past->entry.changes)
+            if (is_chosen(plan, change->path))
+                plan_item(plan, change->path)->chosen = true;
+    }
+    VEC_EACH (slot, &plan->items) {
+        const struct past *last = pick_version(plan, *slot);
+        if (!last)
+            continue;
+        check_overlap(plan, *slot, last->entry.summary.end_ns);
+        check_race(plan, *slot);
+    }
+    plan_sort(plan);
+}

@@ -1,0 +1,90 @@
+/* undo/restore/plan.h: what an undo is to do at each path. The stages below run in this order. */
+#ifndef SAFESH_UNDO_RESTORE_PLAN_H
+#define SAFESH_UNDO_RESTORE_PLAN_H
+
+#include "base/table.h"
+#include "undo/journal/recorder.h"
+#include "undo/restore/history.h"
+#include "undo/restore/scratch.h"
+
+enum task {
+    TASK_NONE,
+    TASK_REMOVE,
+    TASK_MAKE,  /* Anew, in place of whatever is there. */
+    TASK_AMEND, /* The file or folder that is there stays, and so do its other names. */
+};
+
+/* A path that a chosen request changed, a folder above one, or something in a folder that has to go. */
+struct item {
+    const char *path;
+    struct item *parent;           /* NULL at the top of what the journal covers. */
+    const struct version *version; /* What it was. NULL if no chosen request changed it. */
+    const struct past *past;       /* Who saved that. */
+    const struct state *after;     /* What the chosen requests left. */
+    uint64_t staged_after;         /* The `staged` of that. */
+    const struct state *wanted;    /* NULL if it is left as it is. */
+    struct state present;
+    const char *conflict;
+    const char *source;      /* The file that starts with the wanted contents. */
+    const char *staged;      /* A finished copy of those, under a temporary name. */
+    struct item *moves_from; /* With TASK_MAKE: what is there is renamed to here. */
+    enum task task;
+    int access; /* What the work below a folder needs of it: X_OK, W_OK. */
+    bool chosen, disposable;
+    bool expired, stuck; /* It cannot be restored, not even by force. */
+    bool source_is_live; /* `source` is no file of the journal. */
+    bool keeps_contents; /* The wanted contents are the start of the present ones. */
+    bool moved;          /* A rename, of it or of a folder above, does its task. */
+    bool widened, has_temporary;
+};
+
+struct restore_plan {
+    struct arena *arena;
+    const struct journal *journal;
+    const struct restore_order *order;
+    struct history history;
+    struct undo_site *site;
+    VEC(struct item *) items; /* A folder before what is in it. */
+    VEC(struct item *) added; /* The same, never sorted. */
+    struct table by_path;     /* Counts in `added`, from 1. */
+    bool lacks_space;
+};
+
+/* From the journal alone: the items, their versions, and conflicts between requests. */
+void plan_gather(struct restore_plan *plan);
+/* Looks at the files, and settles tasks and conflicts. */
+MUST_CHECK bool plan_check(struct restore_plan *plan, struct error *error);
+/* Finds the files and folders that can simply be renamed back. */
+void plan_find_moves(struct restore_plan *plan);
+/* Conflicts of the plan as a whole: git's refs, and space. */
+MUST_CHECK bool plan_check_whole(struct restore_plan *plan, struct error *error);
+/* Has the recorder save all that will be replaced, and readies what needs reading first. Changes nothing that
+ * site_tidy does not take back. */
+MUST_CHECK bool plan_prepare(struct restore_plan *plan, struct recorder *recorder, struct error *error);
+MUST_CHECK bool plan_apply(struct restore_plan *plan, struct recorder *recorder, struct error *error);
+
+/* Adds the item for `path`, and those of the folders above it, if they are missing. Borrows `path`. */
+struct item *plan_item(struct restore_plan *plan, const char *path);
+void plan_sort(struct restore_plan *plan);
+/* Sets `source`, which stays NULL if the contents of `version` are gone. */
+MUST_CHECK bool plan_find_source(struct restore_plan *plan, struct item *item, struct error *error);
+MUST_CHECK int plan_open_source(const struct restore_plan *plan, const struct item *item);
+/* Whether the file at `path` starts with the item's wanted contents. False too if it cannot be read. */
+bool plan_source_matches(const struct restore_plan *plan, const struct item *item, const char *path);
+/* In a repository that stays: the workspace's, a submodule's or a nested one. */
+bool plan_is_git_object(const struct restore_plan *plan, const char *path);
+/* Sets the error from errno, and is false. */
+bool plan_fail(const struct restore_plan *plan, const char *verb, const char *path, struct error *error);
+
+/* Whether `state` is what the chosen requests left. `file` has its contents, or is NULL. */
+bool item_is_as_left(const struct item *item, const struct state *state, const char *file);
+/* The first cause is kept. */
+void item_conflict(struct item *item, const char *why);
+/* A conflict that force does not overcome. */
+void item_give_up(struct item *item, const char *why);
+/* Whether a folder is there once the task is done. */
+bool item_ends_as_folder(const struct item *item);
+/* The nearest folder above that is there now and stays. */
+struct item *item_anchor(const struct item *item);
+
+#endif

@@ -1,0 +1,169 @@
+#include "undo/restore/scratch.h"
+
+#include "base/direct.h"
+#include "base/file.h"
+#include "base/path.h"
+#include "base/quote.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+/* In the journal's folder. Each note is an octal mode, a path and a NUL. */
+#define NOTES_FILE "tidy"
+
+struct undo_site {
+    const struct journal *journal;
+    const char *notes_path;
+    int notes, parent;
+    char parent_path[PATH_MAX];
+};
+
+static void release(void *object)
+{
+    struct undo_site *site = object;
+    fd_close(&site->notes);
+    fd_close(&site->parent);
+}
+
+struct undo_site *site_open(struct arena *arena, const struct journal *journal)
+{
+    struct undo_site *site = ARENA_NEW(arena, struct undo_site);
+    site->journal = journal;
+    site->notes_path = path_join(arena, journal->folder, NOTES_FILE);
+    site->notes = site->parent = -1;
+    arena_defer(arena, release, site);
+    return site;
+}
+
+static int open_folder(int from, const char *path, unsigned resolve)
+{
+    return direct_open(from, path, O_PATH | O_DIRECTORY, resolve);
+}
+
+/* A root's own parent is opened too, to look at the root. */
+static int open_parent(const struct undo_site *site, const char *path, const char *parent)
+{
+    const char *root = journal_root_of(site->journal, path);
+    if (!root) {
+        errno = EXDEV;
+        return -1;
+    }
+    const char *below = path_below(parent, root);
+    if (!below || !*below)
+        return open_folder(AT_FDCWD, parent, 0);
+    FD_SCOPED top = open_folder(AT_FDCWD, root, 0);
+    return top < 0 ? -1 : open_folder(top, below, RESOLVE_BENEATH);
+}
+
+int site_parent(struct undo_site *site, const char *path)
+{
+    const size_t name_at = (size_t)(path_name(path) - path), length = name_at > 1 ? name_at - 1 : 1;
+    if (length >= sizeof site->parent_path) {
+        errno = ENAMETOOLONG;
+        return -1;
+    }
+    if (site->parent >= 0 && strncmp(site->parent_path, path, length) == 0 && !site->parent_path[length])
+        return site->parent;
+    site_forget_parent(site);
+    memcpy(site->parent_path, path, length);
+    site->parent_path[length] = '\0';
+    return site->parent = open_parent(site, path, site->parent_path);
+}
+
+int site_hold_parent(struct undo_site *site, const char *path)
+{
+    const int parent = site_parent(site, path);
+    return parent < 0 ? -1 : fcntl(parent, F_DUPFD_CLOEXEC, 0);
+}
+
+void site_forget_parent(struct undo_site *site)
+{
+    fd_close(&site->parent);
+}
+
+bool site_chmod(struct undo_site *site, const char *path, mode_t mode)
+{
+    const int parent = site_parent(site, path);
+    return parent >= 0 && fchmodat(parent, path_name(path), mode & ALLPERMS, AT_SYMLINK_NOFOLLOW) == 0;
+}
+
+bool site_is_closed(const char *path, mode_t mode, int access)
+{
+    return (mode & S_IRWXU) != S_IRWXU && faccessat(AT_FDCWD, path, access, AT_EACCESS) != 0;
+}
+
+bool site_widen(struct undo_site *site, const char *path, mode_t mode)
+{
+    return site_note(site, path, mode) && site_chmod(site, path, mode | S_IRWXU);
+}
+
+int site_open_file(struct undo_site *site, const char *path, int flags)
+{
+    const int parent = site_parent(site, path);
+    if (parent < 0)
+        return -1;
+    flags |= O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC;
+    int fd = openat(parent, path_name(path), flags);
+    struct stat status;
+    if (fd >= 0 || errno != EACCES || fstatat(parent, path_name(path), &status, AT_SYMLINK_NOFOLLOW) != 0 ||
+        !site_widen(site, path, status.st_mode))
+        return fd;
+    fd = openat(parent, path_name(path), flags);
+    if (!site_chmod(site, path, status.st_mode))
+        fd_close(&fd);
+    return fd;
+}
+
+bool site_note(struct undo_site *site, const char *path, mode_t mode)
+{
+    ARENA_SCOPED(scratch);
+    if (site->notes < 0)
+        site->notes = open(site->notes_path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0600);
+    const char *note = arena_printf(&scratch, "%o%s", mode, path);
+    return site->notes >= 0 && fd_write_all(site->notes, note, strlen(note) + 1);
+}
+
+/* What is gone or out of reach has been seen to already. */
+static bool follow_note(struct undo_site *site, const char *note)
+{
+    char *path;
+    const mode_t mode = (mode_t)strtoul(note, &path, 8);
+    const int parent = *path == '/' ? site_parent(site, path) : -1;
+    struct stat status;
+    if (parent < 0 || fstatat(parent, path_name(path), &status, AT_SYMLINK_NOFOLLOW) != 0)
+        return true;
+    if (mode == 0)
+        return unlinkat(parent, path_name(path), 0) == 0;
+    const bool widened =
+        (status.st_mode & S_IFMT) == (mode & S_IFMT) && (status.st_mode & S_IRWXU) == S_IRWXU;
+    return !widened || site_chmod(site, path, mode);
+}
+
+bool site_tidy(struct undo_site *site, struct error *error)
+{
+    ARENA_SCOPED(scratch);
+    struct text text = {.arena = &scratch};
+    if (!file_read(site->notes_path, SIZE_MAX / 2, &text, error))
+        return errno == ENOENT;
+    struct strings notes = {0};
+    const char *next = text_string(&text), *const end = next + text.length;
+    for (const char *stop; (stop = memchr(next, '\0', (size_t)(end - next))); next = stop + 1)
+        strings_add(&scratch, &notes, next);
+    bool tidy = true;
+    while (notes.count > 0) /* Last first, so that a folder closes after what is in it. */
+        if (!follow_note(site, notes.items[--notes.count]))
+            tidy = fail_errno(error, "cannot tidy up %s after an undo",
+                              quote_visible(&scratch, strchr(notes.items[notes.count], '/')));
+    return site_drop_notes(site, error) && tidy; /* Said once, so that it blocks no later undo. */
+}
+
+bool site_drop_notes(struct undo_site *site, struct error *error)
+{
+    fd_close(&site->notes);
+    return unlink(site->notes_path) == 0 || errno == ENOENT ||
+           fail_errno(error, "cannot remove %s", site->notes_path);
+}

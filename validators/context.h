@@ -1,0 +1,58 @@
+/* validators/context.h: what a validator is told, and where it answers. */
+#ifndef SAFESH_VALIDATORS_CONTEXT_H
+#define SAFESH_VALIDATORS_CONTEXT_H
+
+#include "base/finding.h"
+#include "base/text.h"
+#include "rules/invocation.h"
+#include "validators/package_ref.h"
+#include "view/resolve.h"
+
+/* The gate runs nothing, so its caller supplies what only a program can tell. */
+struct facts {
+    /* Adds the output of a git query that changes nothing, made in the host's `folder`. False if it failed.
+     */
+    bool (*git)(const char *folder, const struct strings *arguments, struct text *output);
+    /* For each TOML or XML document, one line of JSON: {"tree": ...} or {"error": ...}. */
+    struct strings (*decode)(struct arena *arena, const char *state, const struct strings *documents);
+    struct strings approved_programs; /* Those with no rule that the user allows, by program_full_name. */
+    /* Whether it was approved. Sets `*version`, which the gate then pins, only if that was for this very
+     * request. NULL approves none. */
+    bool (*package_approved)(void *context, const struct package *package, const char **version);
+    void *package_context;
+};
+
+struct inquiry {
+    struct arena *arena;
+    const struct config *config;
+    const struct view *view;
+    const struct facts *facts;
+    const char *cwd;        /* Resolved, after any `-C`. */
+    struct finding finding; /* Validators can only make it stricter. */
+    unsigned grants;        /* enum grant: what the command turned out to need. */
+    struct wanted_packages wanted;
+};
+
+/* resolve_path, from the inquiry's folder or from `cwd`. False, with no finding, for a loop or too long a
+ * path. */
+MUST_CHECK bool inquiry_resolve(const struct inquiry *inquiry, const char *path, enum last_link last,
+                                struct resolved *at);
+MUST_CHECK bool inquiry_resolve_in(const struct inquiry *inquiry, const char *cwd, const char *path,
+                                   enum last_link last, struct resolved *at);
+/* Whether any part of the relative `path` is named in `paths.disposable`. */
+bool inquiry_is_disposable(const struct inquiry *inquiry, const char *path);
+/* `facts->git`, which fails if the caller supplies none. */
+MUST_CHECK bool inquiry_git(const struct inquiry *inquiry, const char *folder,
+                            const struct strings *arguments, struct text *output);
+/* The paths that `arguments`, a `git ls-files -z`, lists in the workspace: none if git cannot tell. */
+struct strings inquiry_tracked(const struct inquiry *inquiry, const struct strings *arguments);
+
+#define inquiry_deny(inquiry, ...) \
+    finding_raise((inquiry)->arena, &(inquiry)->finding, DECISION_DENY, __VA_ARGS__)
+#define inquiry_ask(inquiry, ...) \
+    finding_raise((inquiry)->arena, &(inquiry)->finding, DECISION_ASK, __VA_ARGS__)
+
+/* Runs after the paths were judged, so `inquiry->cwd` is where the program will work. */
+typedef void check_function(struct inquiry *inquiry, const struct invocation *invocation);
+
+#endif

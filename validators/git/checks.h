@@ -1,0 +1,24 @@
+/* validators/git/checks.h: what git's rule cannot say. docs/git.md has the policy. */
+#ifndef SAFESH_VALIDATORS_GIT_CHECKS_H
+#define SAFESH_VALIDATORS_GIT_CHECKS_H
+
+#include "validators/context.h"
+
+/* For every git command: its `-c` settings, and whether its repository may have the grants. */
+check_function git_check;
+check_function git_config_check;
+check_function git_push_check;
+check_function git_subtree_push_check;
+/* Judge the operands that name files, in the role `read` or `list`. */
+check_function git_reads_check;
+check_function git_lists_check;
+/* A new worktree's place, and an old one's. */
+check_function git_worktree_check;
+
+/* Refuses each `-c NAME=VALUE` that is not known to be harmless. */
+check_function git_overrides_check;
+
+/* The git folder that the command will use, if only git can write there. Otherwise NULL. */
+const char *git_guarded_folder(const struct inquiry *inquiry, const struct invocation *invocation);
+
+#endif

@@ -1,0 +1,305 @@
+/* Works out which of the remote's refs a push would change, by git's own steps, and judges each. */
+#include "base/quote.h"
+#include "rules/grant.h"
+#include "validators/git/checks.h"
+#include "validators/git/state.h"
+
+#include <fnmatch.h>
+#include <string.h>
+
+struct push {
+    struct inquiry *inquiry;
+    struct arena *arena;
+    struct git_state git;
+    const char *remote;
+};
+
+struct refspec {
+    const char *source, *destination; /* The destination is NULL if there is no colon. */
+    bool forced;
+};
+
+static const char forced_reason[] = "a forced push can destroy others' commits: fetch, merge or rebase, and "
+                                    "push again, or push to a new branch";
+static const char delete_reason[] = "it can delete branches on the remote, which undo cannot bring back";
+static const char tags_reason[] = "a pushed tag can start a release, and undo cannot take it back";
+
+static const struct {
+    const char *option;
+    enum decision decision;
+    const char *code, *reason;
+} held_options[] = {
+    {"--force", DECISION_DENY, "rule.push_forced", forced_reason},
+    {"--mirror", DECISION_DENY, "rule.push_delete", delete_reason},
+    {"--delete", DECISION_DENY, "rule.push_delete", delete_reason},
+    {"--prune", DECISION_DENY, "rule.push_delete", delete_reason},
+    {"--force-with-lease", DECISION_ASK, "rule.push_forced",
+     "it replaces commits on the remote. Pushing to a new branch needs no approval"},
+    {"--tags", DECISION_ASK, "rule.push_tags", tags_reason},
+    {"--follow-tags", DECISION_ASK, "rule.push_tags", tags_reason},
+};
+
+static struct refspec parse_refspec(struct arena *arena, const char *text)
+{
+    bool forced = *text == '+';
+    const char *source = text + forced, *colon = strrchr(source, ':');
+    if (colon)
+        source = arena_copy(arena, source, (size_t)(colon - source));
+    return (struct refspec){equals(source, "@") ? "HEAD" : source, colon ? colon + 1 : NULL, forced};
+}
+
+/* Where a refspec, which may have a `*`, sends the local `ref`. NULL if it does not apply. */
+static const char *map_ref(struct arena *arena, struct refspec spec, const char *ref)
+{
+    const char *to = spec.destination ? spec.destination : spec.source;
+    const char *star = strchr(spec.source, '*'), *to_star = strchr(to, '*');
+    if (!star || !to_star)
+        return equals(spec.source, ref) ? to : NULL;
+    size_t before = (size_t)(star - spec.source), fixed = strlen(spec.source) - 1;
+    if (strlen(ref) < fixed || strncmp(ref, spec.source, before) != 0 || !ends_with(ref, star + 1))
+        return NULL;
+    return arena_printf(arena, "%.*s%.*s%s", (int)(to_star - to), to, (int)(strlen(ref) - fixed),
+                        ref + before, to_star + 1);
+}
+
+static void judge_branch(struct inquiry *inquiry, const char *branch)
+{
+    VEC_EACH (pattern, &inquiry->config->protected_branches)
+        if (fnmatch(*pattern, branch, 0) == 0)
+            inquiry_deny(inquiry, "rule.push_protected",
+                         "this would push to %s, a protected branch. Push to a working branch instead: "
+                         "git push -u origin HEAD:refs/heads/NAME",
+                         quote_word(inquiry->arena, branch));
+}
+
+static bool names_tag(const struct push *push, const char *name)
+{
+    VEC_EACH (ref, &push->git.refs)
+        if (starts_with(ref->name, GIT_TAGS) && git_abbreviates(name, ref->name))
+            return true;
+    return false;
+}
+
+/* The remote completes a short name from the refs that it has, so each reading counts. */
+static void judge_destination(struct push *push, const char *name)
+{
+    const char *rest = starts_with(name, "refs/") ? name + strlen("refs/") : name;
+    if (starts_with(rest, "heads/"))
+        judge_branch(push->inquiry, rest + strlen("heads/"));
+    else if (starts_with(rest, "tags/") || names_tag(push, name))
+        inquiry_ask(push->inquiry, "rule.push_tags", "%s", tags_reason);
+    else if (rest != name || equals(name, "HEAD"))
+        inquiry_ask(push->inquiry, "rule.push_unknown", "%s is not a branch, so its effect is unknown",
+                    quote_word(push->arena, name));
+    if (rest == name)
+        judge_branch(push->inquiry, name);
+}
+
+static void judge_pattern(struct push *push, struct refspec spec)
+{
+    VEC_EACH (ref, &push->git.refs) {
+        const char *destination = map_ref(push->arena, spec, ref->name);
+        if (destination)
+            judge_destination(push, destination);
+    }
+}
+
+static void judge_all_branches(struct push *push)
+{
+    judge_pattern(push, (struct refspec){.source = GIT_BRANCHES "*"});
+}
+
+static void judge_current_branch(struct push *push)
+{
+    if (push->git.branch)
+        judge_branch(push->inquiry, push->git.branch);
+    else
+        inquiry_deny(push->inquiry, "rule.push_unknown",
+                     "HEAD is not on a branch with commits, so name the target: "
+                     "git push origin HEAD:refs/heads/NAME");
+}
+
+static void judge_same_name(struct push *push, const char *source)
+{
+    if (equals(source, "HEAD")) {
+        judge_current_branch(push);
+        return;
+    }
+    VEC_EACH (ref, &push->git.refs)
+        if (git_abbreviates(source, ref->name))
+            judge_destination(push, ref->target);
+    judge_destination(push, source);
+}
+
+static void judge_refspec(struct push *push, struct refspec spec)
+{
+    if (spec.forced)
+        inquiry_deny(push->inquiry, "rule.push_forced", "%s", forced_reason);
+    if (*spec.source == '^')
+        return; /* It only leaves refs out. */
+    if (strchr(spec.source, '*')) {
+        judge_pattern(push, spec);
+    } else if (!spec.destination) {
+        judge_same_name(push, spec.source);
+    } else if (!*spec.source && !*spec.destination) {
+        judge_all_branches(push); /* Those that the remote has too, which cannot be known here. */
+    } else if (!spec.source[strspn(spec.source, "0")] && (!*spec.source || strlen(spec.source) >= 40)) {
+        inquiry_deny(push->inquiry, "rule.push_delete", "%s", delete_reason); /* Nothing, or the null ID. */
+    } else {
+        judge_destination(push, spec.destination);
+        if (!starts_with(spec.destination, "refs/") && names_tag(push, spec.source))
+            inquiry_ask(push->inquiry, "rule.push_tags", "%s", tags_reason);
+    }
+}
+
+static bool default_is(const struct push *push, const char *mode)
+{
+    const char *value = git_value(&push->git, "push", NULL, "default");
+    if (value && equals(value, "tracking"))
+        value = "upstream";
+    return equals(value ? value : "simple", mode);
+}
+
+/* Settings can redirect even a branch that is named, unless a colon follows it. */
+static struct refspec redirect(const struct push *push, struct refspec spec, const char *ref)
+{
+    struct strings configured = git_values(&push->git, "remote", push->remote, "push");
+    VEC_EACH (text, &configured) {
+        struct refspec mapping = parse_refspec(push->arena, *text);
+        const char *destination = mapping.destination ? map_ref(push->arena, mapping, ref) : NULL;
+        if (destination)
+            return (struct refspec){ref, destination, mapping.forced};
+    }
+    if (default_is(push, "upstream") && starts_with(ref, GIT_BRANCHES))
+        spec.destination = git_value(&push->git, "branch", ref + strlen(GIT_BRANCHES), "merge");
+    return spec;
+}
+
+static void judge_operand(struct push *push, const char *text)
+{
+    struct refspec spec = parse_refspec(push->arena, text);
+    if (!spec.destination && !spec.forced) {
+        VEC_EACH (ref, &push->git.refs) {
+            if (!git_abbreviates(text, ref->name))
+                continue;
+            struct refspec redirected = redirect(push, spec, ref->name);
+            if (redirected.destination)
+                judge_refspec(push, redirected);
+            if (redirected.destination)
+                return;
+        }
+    }
+    judge_refspec(push, spec);
+}
+
+static const char *branch_setting(const struct push *push, const char *key)
+{
+    return push->git.branch ? git_value(&push->git, "branch", push->git.branch, key) : NULL;
+}
+
+static void judge_bare_push(struct push *push)
+{
+    struct strings configured = git_values(&push->git, "remote", push->remote, "push");
+    VEC_EACH (text, &configured)
+        judge_refspec(push, parse_refspec(push->arena, *text));
+    if (configured.count || default_is(push, "nothing"))
+        return;
+
+    const char *upstream = branch_setting(push, "merge");
+    bool follows_upstream =
+        default_is(push, "upstream") ||
+        (default_is(push, "simple") && equals(push->remote, git_default_remote(&push->git, false)));
+    if (default_is(push, "matching"))
+        judge_all_branches(push);
+    else if (upstream && follows_upstream)
+        judge_destination(push, upstream);
+    else
+        judge_current_branch(push);
+}
+
+static bool pushes_submodules(const struct push *push, const struct invocation *invocation)
+{
+    if (invocation_option(invocation, "--no-recurse-submodules"))
+        return false;
+    const struct argument *option = invocation_option(invocation, "--recurse-submodules");
+    const char *mode = option ? option->text : git_value(&push->git, "push", NULL, "recursesubmodules");
+    if (!mode)
+        mode = git_value(&push->git, "submodule", NULL, "recurse");
+    return git_is_on(mode) && !equals(mode, "check") && git_named_urls(&push->git, "submodule").count;
+}
+
+static void judge_settings(struct push *push, const struct invocation *invocation)
+{
+    if (git_is_on(git_value(&push->git, "remote", push->remote, "mirror")))
+        inquiry_deny(push->inquiry, "rule.push_delete", "the remote is set up as a mirror: %s",
+                     delete_reason);
+    if (git_is_on(git_value(&push->git, "push", NULL, "followtags")) &&
+        !invocation_option(invocation, "--no-follow-tags"))
+        inquiry_ask(push->inquiry, "rule.push_tags",
+                    "push.followTags would push tags too: add --no-follow-tags");
+    if (pushes_submodules(push, invocation))
+        inquiry_ask(push->inquiry, "rule.push_unknown",
+                    "it would push submodules too: add --no-recurse-submodules, and push each by itself");
+}
+
+/* False if there is nothing more to judge. `remote` is NULL for the default. */
+static bool push_open(struct push *push, struct inquiry *inquiry, const struct invocation *invocation,
+                      const char *remote)
+{
+    *push = (struct push){.inquiry = inquiry, .arena = inquiry->arena};
+    if (inquiry->finding.decision == DECISION_DENY)
+        return false;
+    const char *folder = git_guarded_folder(inquiry, invocation);
+    if (!folder || !git_state_read(inquiry, folder, &push->git)) {
+        inquiry_deny(inquiry, "rule.push_unknown",
+                     "git could not say where this push would go: check that `git status` works here");
+        return false;
+    }
+    push->remote = remote ? remote : git_default_remote(&push->git, true);
+    judge_settings(push, invocation);
+    return true;
+}
+
+void git_push_check(struct inquiry *inquiry, const struct invocation *invocation)
+{
+    if (invocation_option(invocation, "--help")) {
+        inquiry->grants &= ~(unsigned)GRANTS_TRUSTED;
+        return;
+    }
+    for (size_t i = 0; i < COUNT_OF(held_options); i++)
+        if (invocation_option(invocation, held_options[i].option))
+            finding_raise(inquiry->arena, &inquiry->finding, held_options[i].decision, held_options[i].code,
+                          "%s: %s", held_options[i].option, held_options[i].reason);
+
+    struct strings operands = invocation_operands(inquiry->arena, invocation);
+    const struct argument *repo = invocation_option(invocation, "--repo");
+    struct push push;
+    if (!push_open(&push, inquiry, invocation, operands.count ? operands.items[0] : repo ? repo->text : NULL))
+        return;
+    if (invocation_option(invocation, "--all"))
+        judge_all_branches(&push);
+    else if (operands.count < 2 && !invocation_option(invocation, "--tags"))
+        judge_bare_push(&push);
+    for (size_t i = 1; i < operands.count; i++) {
+        if (equals(operands.items[i], "tag") && i + 1 < operands.count)
+            judge_refspec(&push, parse_refspec(push.arena,
+                                               arena_printf(push.arena, GIT_TAGS "%s", operands.items[++i])));
+        else
+            judge_operand(&push, operands.items[i]);
+    }
+}
+
+/* git subtree push REMOTE [+][COMMIT:]BRANCH */
+void git_subtree_push_check(struct inquiry *inquiry, const struct invocation *invocation)
+{
+    struct strings operands = invocation_operands(inquiry->arena, invocation);
+    struct push push;
+    if (!push_open(&push, inquiry, invocation, operands.count ? operands.items[0] : NULL))
+        return;
+    for (size_t i = 1; i < operands.count; i++) {
+        struct refspec spec = parse_refspec(push.arena, operands.items[i]);
+        if (!spec.destination)
+            spec.destination = spec.source;
+        judge_refspec(&push, spec);
+    }
+}

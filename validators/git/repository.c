@@ -1,0 +1,177 @@
+/* Which repository a git command works in. One that project code can write has settings and hooks that
+ * run programs, so it gets neither the workspace's .git nor credentials. */
+#include "base/file.h"
+#include "base/path.h"
+#include "base/quote.h"
+#include "rules/grant.h"
+#include "validators/git/checks.h"
+#include "validators/paths.h"
+#include "view/resolve.h"
+
+#include <limits.h>
+#include <string.h>
+#include <sys/stat.h>
+
+/* A path that cannot be resolved, or that the sandbox lacks, counts as missing, as it does for git. */
+static struct resolved look_at(const struct inquiry *inquiry, const char *folder, const char *path)
+{
+    struct resolved found;
+    if (inquiry_resolve_in(inquiry, folder, path, LAST_LINK_FOLLOW, &found) &&
+        found.region->place != PLACE_OUTSIDE)
+        return found;
+    return (struct resolved){0};
+}
+
+/* The .git of a linked worktree or a submodule is a file that names the real folder. */
+static struct resolved follow_git_file(const struct inquiry *inquiry, const char *folder, struct resolved git)
+{
+    static const char label[] = "gitdir: ";
+    struct text text = {.arena = inquiry->arena};
+    struct error error;
+    if (!S_ISREG(git.mode) || !file_read(git.host, PATH_MAX, &text, &error))
+        return git;
+    if (!starts_with(text_string(&text), label))
+        return git;
+    const char *target = text_string(&text) + strlen(label);
+    struct resolved real =
+        look_at(inquiry, folder, arena_copy(inquiry->arena, target, strcspn(target, "\r\n")));
+    return real.mode ? real : git;
+}
+
+static bool is_bare_repository(const struct inquiry *inquiry, const char *folder)
+{
+    return look_at(inquiry, folder, "HEAD").mode &&
+           (look_at(inquiry, folder, "objects").mode || look_at(inquiry, folder, "commondir").mode);
+}
+
+/* Searches as git does. The mode is 0 if there is none. */
+static struct resolved find_git_folder(const struct inquiry *inquiry, const struct invocation *invocation)
+{
+    const char *named = NULL;
+    VEC_EACH (argument, &invocation->arguments) {
+        if (argument->depth > 0)
+            break;
+        if (argument_is(argument, "--git-dir"))
+            named = argument->text;
+        if (argument_is(argument, "--bare") && !named)
+            named = ".";
+    }
+    if (named)
+        return follow_git_file(inquiry, inquiry->cwd, look_at(inquiry, inquiry->cwd, named));
+
+    for (const char *folder = inquiry->cwd;; folder = path_parent(inquiry->arena, folder)) {
+        struct resolved git = look_at(inquiry, folder, ".git");
+        if (git.mode)
+            return follow_git_file(inquiry, folder, git);
+        if (is_bare_repository(inquiry, folder))
+            return look_at(inquiry, folder, ".");
+        if (equals(folder, "/"))
+            return git;
+    }
+}
+
+static bool is_guarded(struct resolved git)
+{
+    return S_ISDIR(git.mode) && git.region->place == PLACE_GIT;
+}
+
+const char *git_guarded_folder(const struct inquiry *inquiry, const struct invocation *invocation)
+{
+    struct resolved git = find_git_folder(inquiry, invocation);
+    return is_guarded(git) ? git.host : NULL;
+}
+
+/* TRANSPORT::ADDRESS makes git run a program named after the transport. */
+static void check_urls(struct inquiry *inquiry, const struct invocation *invocation)
+{
+    VEC_EACH (argument, &invocation->arguments) {
+        if (!argument->text || (argument->option && !argument_is(argument, "--repo")))
+            continue;
+        if (starts_with(argument->text + strcspn(argument->text, ":/[ "), "::"))
+            inquiry_deny(inquiry, "rule.git_program", "the URL %s runs a program: use an https or ssh one",
+                         quote_word(inquiry->arena, argument->text));
+    }
+}
+
+static void check_grants(struct inquiry *inquiry, const struct invocation *invocation)
+{
+    struct resolved git = find_git_folder(inquiry, invocation);
+    if (!git.mode || is_guarded(git))
+        return;
+    if (inquiry->grants & GRANT_REMOTE)
+        inquiry_deny(inquiry, "rule.git_repository",
+                     "only the workspace's own repository can reach remotes, and %s is another. "
+                     "For newer commits, clone it again",
+                     quote_word(inquiry->arena, git.path));
+    inquiry->grants &= ~(unsigned)GRANTS_TRUSTED;
+}
+
+/* git's own "not a git repository" would invite a second `git init`. */
+static void check_in_sight(struct inquiry *inquiry, const struct invocation *invocation)
+{
+    const char *above = inquiry->view->repository_above;
+    if (above && !find_git_folder(inquiry, invocation).mode && !invocation_option(invocation, "--no-index"))
+        inquiry_deny(inquiry, "rule.git_repository",
+                     "the repository is at %s, above the workspace: the user can pass it to --read, "
+                     "or make it the workspace",
+                     quote_word(inquiry->arena, above));
+}
+
+/* A second -f makes git clean remove nested repositories too. */
+static void check_clean(struct inquiry *inquiry, const struct invocation *invocation)
+{
+    size_t forces = 0;
+    VEC_EACH (argument, &invocation->arguments)
+        forces += argument_is(argument, "--force");
+    if (forces > 1 && !invocation_option(invocation, "--dry-run"))
+        inquiry_ask(inquiry, "path.nested_repository",
+                    "a second -f also deletes nested repositories, with their history. One -f is allowed");
+}
+
+void git_check(struct inquiry *inquiry, const struct invocation *invocation)
+{
+    const char *subcommand = invocation->subcommands.count ? invocation->subcommands.items[0] : "";
+    git_overrides_check(inquiry, invocation);
+    if ((inquiry->grants & GRANT_REMOTE) || equals(subcommand, "remote"))
+        check_urls(inquiry, invocation);
+    if (equals(subcommand, "clean"))
+        check_clean(inquiry, invocation);
+    if (equals(subcommand, "clone"))
+        return; /* It reads no repository's settings. */
+    if (*subcommand && !equals(subcommand, "init"))
+        check_in_sight(inquiry, invocation);
+    if (inquiry->grants & GRANTS_TRUSTED)
+        check_grants(inquiry, invocation);
+}
+
+static bool is_in_workspace(const struct inquiry *inquiry, struct resolved place)
+{
+    return place.region && place.region->place == PLACE_WORKSPACE &&
+           path_within(place.path, inquiry->view->workspace);
+}
+
+static void check_worktree_place(struct inquiry *inquiry, const char *typed, bool must_exist)
+{
+    struct resolved place = look_at(inquiry, inquiry->cwd, typed);
+    /* git also takes a worktree's last name, and would forget a sibling that it cannot see. */
+    if (!is_in_workspace(inquiry, place) || (must_exist && !place.mode))
+        inquiry_deny(inquiry, "rule.git_worktree",
+                     "name a worktree by a path inside the workspace, such as .worktrees/NAME, not %s",
+                     quote_word(inquiry->arena, typed));
+}
+
+/* The paths are judged here, and last, since the usual advice to use /tmp or a grant is wrong for them. */
+void git_worktree_check(struct inquiry *inquiry, const struct invocation *invocation)
+{
+    const bool guarded = git_guarded_folder(inquiry, invocation) != NULL;
+    const bool adds = strings_contain(&invocation->subcommands, "add");
+    size_t seen = 0;
+    VEC_EACH (argument, &invocation->arguments) {
+        if (argument->option || ++seen > (adds ? 1 : 2))
+            continue;
+        const bool goes_away = !adds && seen == 1;
+        if (guarded)
+            check_worktree_place(inquiry, argument->text, goes_away);
+        paths_check_as(inquiry, argument, goes_away ? ROLE_MOVE : ROLE_WRITE);
+    }
+}

@@ -1,0 +1,222 @@
+#include "validators/packages/manifest_files.h"
+
+#include "base/folder.h"
+#include "base/path.h"
+#include "validators/list_files.h"
+#include "view/patterns.h"
+#include "view/resolve.h"
+
+#include <fnmatch.h>
+#include <string.h>
+#include <sys/stat.h>
+
+/* False if nothing is there. */
+static bool find(const struct inquiry *inquiry, const char *path, struct resolved *found)
+{
+    return inquiry_resolve(inquiry, path, LAST_LINK_FOLLOW, found) && found->mode;
+}
+
+bool manifest_may_read(const struct inquiry *inquiry, const struct resolved *found)
+{
+    return found->region->place != PLACE_OUTSIDE && found->region->place != PLACE_KERNEL &&
+           !patterns_match(&inquiry->config->paths.secret, found->path);
+}
+
+static void add_file(struct manifest_files *files, const struct manifest_format *format, const char *path,
+                     bool is_member)
+{
+    const struct inquiry *inquiry = files->inquiry;
+    struct resolved found, entry;
+    if (!find(inquiry, path, &found) || !inquiry_resolve(inquiry, path, LAST_LINK_KEEP, &entry))
+        return;
+    VEC_EACH (known, files)
+        if (equals((*known)->path, entry.path)) {
+            (*known)->is_member |= is_member;
+            return;
+        }
+    if (files->count == MANIFEST_MAX_FILES) {
+        files->partial = true;
+        return;
+    }
+    struct manifest_file *file = ARENA_NEW(inquiry->arena, struct manifest_file);
+    *file = (struct manifest_file){.path = entry.path,
+                                   .host = manifest_may_read(inquiry, &found) ? found.host : NULL,
+                                   .format = format,
+                                   .is_member = is_member};
+    VEC_PUSH(inquiry->arena, files, file);
+}
+
+static void add_folder(struct manifest_files *files, enum ecosystem ecosystem, const struct resolved *folder,
+                       bool is_member)
+{
+    struct arena *arena = files->inquiry->arena;
+    struct stat status;
+    for (const struct manifest_format *format = manifest_formats; format->name; format++)
+        if (format->ecosystem == ecosystem && !format->only_named &&
+            lstat(path_join(arena, folder->host, format->name), &status) == 0)
+            add_file(files, format, path_join(arena, folder->path, format->name), is_member);
+}
+
+/* A file with an unusual name is taken for its ecosystem's usual kind. */
+static const struct manifest_format *format_for(enum ecosystem ecosystem, const char *path)
+{
+    static const char *const usual[] = {
+        [ECOSYSTEM_NPM] = "package.json", [ECOSYSTEM_PYPI] = "requirements.txt",
+        [ECOSYSTEM_CARGO] = "Cargo.toml", [ECOSYSTEM_GO] = "go.mod",
+        [ECOSYSTEM_RUBYGEMS] = "Gemfile", [ECOSYSTEM_MAVEN] = "pom.xml",
+    };
+    const struct manifest_format *format = manifest_format_of(path);
+    return format && format->ecosystem == ecosystem ? format : manifest_format_of(usual[ecosystem]);
+}
+
+static void add_path(struct manifest_files *files, enum ecosystem ecosystem, const char *path, bool is_member)
+{
+    struct resolved found;
+    if (files->partial || !find(files->inquiry, path, &found))
+        return;
+    const struct manifest_format *format = format_for(ecosystem, path);
+    if (S_ISDIR(found.mode))
+        add_folder(files, ecosystem, &found, is_member);
+    else if (!is_member || format == manifest_format_of(path))
+        add_file(files, format, path, is_member);
+}
+
+void manifest_files_add(struct manifest_files *files, enum ecosystem ecosystem, const char *path)
+{
+    add_path(files, ecosystem, path, false);
+}
+
+/* For `**`, and for so many wildcards that symlinks could make a glob endless. */
+static void add_deep_matches(struct manifest_files *files, enum ecosystem ecosystem,
+                             const struct resolved *top, const char *pattern)
+{
+    struct arena *arena = files->inquiry->arena;
+    const struct tree tree = tree_list(files->inquiry, top->host);
+    const char *wanted = arena_printf(arena, "%s/*", starts_with(pattern, "**/") ? pattern + 3 : pattern);
+    const char *deeper = arena_printf(arena, "%s/*", pattern);
+    VEC_EACH (path, &tree.files) {
+        const struct manifest_format *format = manifest_format_of(*path);
+        if (format && format->ecosystem == ecosystem && !format->only_named &&
+            (fnmatch(wanted, *path, 0) == 0 || fnmatch(deeper, *path, 0) == 0))
+            add_file(files, format, path_join(arena, top->path, *path), true);
+    }
+}
+
+/* `pattern` has one pair at most. */
+static struct strings spell_out_braces(struct arena *arena, const char *pattern)
+{
+    struct strings choices = {0};
+    const char *open = strchr(pattern, '{'), *close = open ? strchr(open, '}') : NULL;
+    if (!close)
+        strings_add(arena, &choices, pattern);
+    for (const char *at = open; close && at < close;) {
+        const char *choice = at + 1;
+        at = choice + strcspn(choice, ",}");
+        strings_add(arena, &choices,
+                    arena_printf(arena, "%.*s%.*s%s", (int)(open - pattern), pattern, (int)(at - choice),
+                                 choice, close + 1));
+    }
+    return choices;
+}
+
+static void add_matches(struct manifest_files *files, enum ecosystem ecosystem, const char *folder,
+                        const char *pattern, bool is_member)
+{
+    struct arena *arena = files->inquiry->arena;
+    const char *wild = strpbrk(pattern, "*?[{");
+    if (!wild) {
+        add_path(files, ecosystem, path_join(arena, folder, pattern), is_member);
+        return;
+    }
+    while (wild > pattern && wild[-1] != '/')
+        wild--;
+    struct resolved top;
+    if (!find(files->inquiry,
+              path_join(arena, folder, arena_printf(arena, "%.*s.", (int)(wild - pattern), pattern)), &top) ||
+        !manifest_may_read(files->inquiry, &top))
+        return;
+    if (strstr(wild, "**") || strings_split(arena, wild, "/").count > 2 ||
+        strchr(wild, '{') != strrchr(wild, '{')) {
+        add_deep_matches(files, ecosystem, &top, wild);
+        return;
+    }
+    const struct strings choices = spell_out_braces(arena, wild);
+    VEC_EACH (choice, &choices) {
+        const struct strings matches = folder_matches(arena, top.host, *choice);
+        VEC_EACH (match, &matches)
+            add_path(files, ecosystem, arena_printf(arena, "%s%s", top.path, *match + strlen(top.host)),
+                     is_member);
+    }
+}
+
+static void follow(struct manifest_files *files, const struct manifest_file *file)
+{
+    const enum ecosystem ecosystem = file->format->ecosystem;
+    const char *folder = path_parent(files->inquiry->arena, file->path);
+    VEC_EACH (declared, &file->manifest.declarations)
+        if (declared->kind == DECLARED_PROJECT)
+            manifest_files_add(files, ecosystem, declared->text);
+        else if (declared->kind == DECLARED_INCLUDE || declared->kind == DECLARED_MEMBERS)
+            add_matches(files, ecosystem, folder, declared->text, declared->kind == DECLARED_MEMBERS);
+}
+
+void manifest_files_read(struct manifest_files *files)
+{
+    for (size_t i = 0; i < files->count; i++) {
+        if (i == files->read_count)
+            manifest_files_load(files);
+        follow(files, files->items[i]);
+    }
+}
+
+static bool has_members(const struct manifest_files *files, size_t first)
+{
+    for (size_t i = first; i < files->count; i++)
+        VEC_EACH (declared, &files->items[i]->manifest.declarations)
+            if (declared->kind == DECLARED_MEMBERS)
+                return true;
+    return false;
+}
+
+void manifest_files_add_around(struct manifest_files *files, enum ecosystem ecosystem, const char *folder)
+{
+    const struct view *view = files->inquiry->view;
+    for (const char *top = view_region(view, folder)->path;;
+         folder = path_parent(files->inquiry->arena, folder)) {
+        const size_t nearer = files->count;
+        manifest_files_add(files, ecosystem, folder);
+        manifest_files_load(files);
+        if (nearer && !has_members(files, nearer))
+            files->count = files->read_count = nearer;
+        if (equals(folder, "/") ||
+            equals(folder, path_within(folder, view->workspace) ? view->workspace : top))
+            return;
+    }
+}
+
+/* The index names what a search that was cut short did not reach. */
+static struct strings tracked_manifests(const struct inquiry *inquiry)
+{
+    struct strings arguments = strings_split(inquiry->arena, "ls-files -z --", " ");
+    for (const struct manifest_format *format = manifest_formats; format->name; format++)
+        strings_add(inquiry->arena, &arguments, arena_printf(inquiry->arena, ":(glob)**/%s", format->name));
+    return inquiry_tracked(inquiry, &arguments);
+}
+
+void manifest_files_add_all(struct manifest_files *files, enum ecosystem ecosystem)
+{
+    const struct inquiry *inquiry = files->inquiry;
+    struct tree tree = tree_list(inquiry, inquiry->view->workspace);
+    if (tree.partial) {
+        /* Those at the top matter most, however many files lie beside them. */
+        for (const struct manifest_format *format = manifest_formats; format->name; format++)
+            strings_add(inquiry->arena, &tree.files, format->only_named ? "requirements.txt" : format->name);
+        const struct strings tracked = tracked_manifests(inquiry);
+        strings_extend(inquiry->arena, &tree.files, &tracked);
+    }
+    VEC_EACH (path, &tree.files) {
+        const struct manifest_format *format = manifest_format_of(*path);
+        if (format && !files->partial && (ecosystem == ECOSYSTEM_COUNT || format->ecosystem == ecosystem))
+            add_file(files, format, path_join(inquiry->arena, inquiry->view->workspace, *path), false);
+    }
+}

@@ -1,0 +1,25 @@
+/* validators/packages/spec.h: what one word of an install command stands for, in each ecosystem. No I/O. */
+#ifndef SAFESH_VALIDATORS_PACKAGES_SPEC_H
+#define SAFESH_VALIDATORS_PACKAGES_SPEC_H
+
+#include "validators/package_ref.h"
+
+enum spec {
+    SPEC_FOREIGN, /* A URL, a repository, or no name that a registry can have. */
+    SPEC_PACKAGE,
+    SPEC_LOCAL, /* `name` is the path. */
+    SPEC_NOTHING,
+};
+
+/* Fills in the package's name and range, and how `text` spells them. `wanted` has its ecosystem already. */
+typedef enum spec spec_reader(struct arena *arena, const char *text, struct wanted *wanted);
+
+spec_reader spec_npm, spec_pypi, spec_cargo, spec_go, spec_rubygems, spec_maven;
+/* `vite` in `npm create vite`, which runs create-vite. */
+spec_reader spec_npm_initialiser;
+/* An operand of `cargo install`, where a bare version is exact. */
+spec_reader spec_cargo_program;
+/* GROUP:ARTIFACT[:VERSION]:GOAL. Other goals are nothing. */
+spec_reader spec_maven_goal;
+
+#endif

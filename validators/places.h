@@ -1,0 +1,18 @@
+/* validators/places.h: what may be done at a resolved path, by the place where it lies. */
+#ifndef SAFESH_VALIDATORS_PLACES_H
+#define SAFESH_VALIDATORS_PLACES_H
+
+#include "validators/context.h"
+#include "view/resolve.h"
+
+/* Each may deny. `typed` is the path as the command spells it. */
+void access_read(struct inquiry *inquiry, const char *typed, const struct resolved *at);
+void access_write(struct inquiry *inquiry, const char *typed, const struct resolved *at);
+/* Deleting or renaming away, which takes along all that lies below. */
+void access_remove(struct inquiry *inquiry, const char *typed, const struct resolved *at);
+
+/* Whether a change there needs GRANT_WORKSPACE. */
+bool access_needs_workspace(const struct region *region);
+bool access_is_protected(const struct region *region);
+
+#endif

@@ -1,0 +1,97 @@
+#include "vet/sources/sources.h"
+
+static struct query *ask(struct research *research, enum ecosystem ecosystem, const char *name,
+                         const char *rest)
+{
+    return query_new(research, "deps.dev", research->config->packages.urls.deps_dev,
+                     "v3/systems/%s/packages/%s%s", ecosystem_names[ecosystem],
+                     http_escape(research->arena, name), rest);
+}
+
+struct query *deps_dev_ask_versions(struct research *research, const struct package *package)
+{
+    return ask(research, package->ecosystem, package->name, "");
+}
+
+static const char *version_of(const cJSON *entry)
+{
+    return member_text(json_member(entry, "versionKey"), "version");
+}
+
+void deps_dev_package(struct research *research, struct package_facts *facts)
+{
+    struct query *query = deps_dev_ask_versions(research, &facts->package);
+    JSON_EACH (entry, json_member(query_json(query), "versions")) {
+        struct release *release = release_add(research->arena, facts, version_of(entry));
+        if (!release)
+            continue;
+        release->second_hand = true;
+        release->published = member_time(entry, "publishedAt");
+        package_seen_at(facts, release->published);
+        if (cJSON_IsTrue(json_member(entry, "isDefault")))
+            strings_add(research->arena, &release->tags, "latest");
+    }
+    /* It lags behind the registries, so its 404 proves nothing. */
+    if (facts->created)
+        facts->exists = FACT_KNOWN;
+    else
+        query_gap(query, arena_printf(research->arena, "stand-in for the registry's reply of over %d MiB",
+                                      HTTP_MAX_BYTES >> 20));
+}
+
+void deps_dev_read_dates(struct query *versions, struct package_facts *facts)
+{
+    JSON_EACH (entry, json_member(query_json(versions), "versions")) {
+        struct release *release = release_find(facts, version_of(entry));
+        if (release) {
+            release->published = member_time(entry, "publishedAt");
+            package_seen_at(facts, release->published);
+        }
+    }
+    if (!facts->created)
+        query_gap(versions, "age");
+}
+
+/* The latest release, or failing that the newest one with a date: deps.dev may not have seen the latest. */
+static const struct release *sample_release(const struct package_facts *facts)
+{
+    const struct release *newest = facts->releases.items;
+    VEC_EACH (release, &facts->releases) {
+        if (release->published && strings_contain(&release->tags, "latest"))
+            return release;
+        newest = release->published > newest->published ? release : newest;
+    }
+    return newest;
+}
+
+struct query *deps_dev_ask_links(struct research *research, const struct package_facts *facts)
+{
+    const struct release *release = sample_release(facts);
+    return ask(research, facts->package.ecosystem, release->listed_as,
+               arena_printf(research->arena, "/versions/%s", http_escape(research->arena, release->version)));
+}
+
+static bool is_attested(const cJSON *related)
+{
+    const char *provenance = json_string(related, "relationProvenance", "");
+    return equals(provenance, "GO_ORIGIN") || ends_with(provenance, "_ATTESTATION");
+}
+
+bool deps_dev_read_links(struct query *links, struct package_facts *facts)
+{
+    struct arena *arena = links->research->arena;
+    const cJSON *root = query_json(links);
+    JSON_EACH (related, json_member(root, "relatedProjects")) {
+        const char *project =
+            repository_project(arena, member_text(json_member(related, "projectKey"), "id"));
+        const char *claimed = repository_project(arena, facts->repository);
+        if (!project || !equals(json_string(related, "relationType", ""), "SOURCE_REPO"))
+            continue;
+        if (!claimed || (is_attested(related) && !facts->repository_attested)) {
+            facts->repository = project;
+            facts->repository_attested = is_attested(related);
+        }
+    }
+    links->useful = cJSON_IsObject(json_member(root, "versionKey"));
+    return links->useful || query_is_absent(links);
+}

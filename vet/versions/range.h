@@ -1,0 +1,45 @@
+/* vet/versions/range.h: the versions that a requirement admits, and the one that its package manager would
+ * take. */
+#ifndef SAFESH_VET_VERSIONS_RANGE_H
+#define SAFESH_VET_VERSIONS_RANGE_H
+
+#include "vet/facts.h"
+#include "vet/versions/version.h"
+
+/* Which side of a bound a version may lie on. */
+enum { SIDE_BELOW = 1, SIDE_AT = 2, SIDE_ABOVE = 4 };
+
+struct bound {
+    unsigned sides;
+    struct version version;
+    size_t prefix; /* If not 0, only this many numbers are compared: 1.2.9 is then at 1.2. */
+};
+
+struct bounds {
+    VEC_FIELDS(struct bound);
+};
+
+struct range {
+    enum ecosystem ecosystem;
+    const char *tag;            /* npm's; the range has no choices then. */
+    VEC(struct bounds) choices; /* A version must keep all the bounds of one. */
+    bool newest;                /* No version was asked for. */
+};
+
+/* NULL and "" ask for the newest. */
+MUST_CHECK bool range_parse(struct arena *arena, enum ecosystem ecosystem, const char *text,
+                            struct range *range);
+/* The versions with the same first number as `text`. None if that is no version. */
+struct range range_of_series(struct arena *arena, enum ecosystem ecosystem, const char *text);
+/* A pre-release is admitted only where the ecosystem takes it as readily as a release. */
+bool range_admits(const struct range *range, const struct version *version);
+
+struct release_list {
+    VEC_FIELDS(struct release *);
+};
+
+/* The releases in range, with the package manager's pick first and yanked ones last. */
+struct release_list range_select(struct arena *arena, const struct range *range,
+                                 const struct package_facts *facts);
+
+#endif

@@ -1,0 +1,164 @@
+#include "view/gitdir.h"
+
+#include "base/file.h"
+#include "base/path.h"
+#include "view/workspace.h"
+
+#include <fcntl.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { GIT_FILE_MAX = 1 << 20 };
+
+/* "" if it cannot be read. */
+static const char *contents(const struct survey *survey, const char *folder, const char *name)
+{
+    struct text text = {.arena = survey->arena};
+    struct error ignored;
+    const bool read = file_read(path_join(survey->arena, folder, name), GIT_FILE_MAX, &text, &ignored);
+    return read ? text_string(&text) : "";
+}
+
+/* The real path that the first line of `text` names, from `folder`. NULL if there is none. */
+static const char *follow(const struct survey *survey, const char *folder, const char *text)
+{
+    const char *line = arena_copy(survey->arena, text, strcspn(text, "\r\n"));
+    return *line ? survey_real(survey, path_join(survey->arena, folder, line)) : NULL;
+}
+
+static bool same(const char *found, const char *wanted)
+{
+    return found && equals(found, wanted);
+}
+
+/* core.worktree as git writes it, which is how a submodule's git folder names its work tree. */
+static const char *configured_work_tree(const struct survey *survey, const char *git_dir)
+{
+    static const char key[] = "\tworktree = ";
+    const char *value = strstr(contents(survey, git_dir, "config"), key);
+    if (!value)
+        return NULL;
+    struct text path = {.arena = survey->arena};
+    for (value += strlen(key); *value && *value != '\n'; value++) {
+        if (*value == '\\' && value[1])
+            text_add_char(&path, *++value);
+        else if (*value != '"')
+            text_add_char(&path, *value);
+    }
+    return follow(survey, git_dir, text_string(&path));
+}
+
+static bool earlier(struct statx_timestamp left, struct statx_timestamp right)
+{
+    return left.tv_sec != right.tv_sec ? left.tv_sec < right.tv_sec : left.tv_nsec <= right.tv_nsec;
+}
+
+/* Whether `top`/.git is older than the state of every workspace around it, so that no command wrote it. */
+static bool predates_safesh(const struct survey *survey, const char *top)
+{
+    struct statx pointer;
+    if (statx(AT_FDCWD, path_join(survey->arena, top, ".git"), AT_SYMLINK_NOFOLLOW, STATX_CTIME, &pointer))
+        return false;
+    for (const char *folder = top; !equals(folder, "/"); folder = path_parent(survey->arena, folder)) {
+        struct statx state;
+        if (statx(AT_FDCWD, workspace_state(survey, folder), 0, STATX_BTIME, &state) == 0 &&
+            !((state.stx_mask & STATX_BTIME) && earlier(pointer.stx_ctime, state.stx_btime)))
+            return false;
+    }
+    return true;
+}
+
+/* Project code can write a `.git` file, so what it points at counts only with evidence from elsewhere. */
+static bool belongs_to(const struct survey *survey, const char *git_dir, const char *top)
+{
+    if (regions_writable(survey->view, git_dir))
+        return true;
+    const char *work_tree = configured_work_tree(survey, git_dir);
+    if (work_tree)
+        return equals(work_tree, top);
+    /* `git init --separate-git-dir` leaves no pointer back. */
+    return !equals(path_name(git_dir), ".git") && predates_safesh(survey, top);
+}
+
+/* A linked worktree's git folder is COMMON/worktrees/NAME. Its `commondir` file says the same, but a git
+ * hook could rewrite that. */
+static const char *common_folder(const struct survey *survey, const char *git_dir)
+{
+    const char *parent = path_parent(survey->arena, git_dir);
+    const char *common = path_parent(survey->arena, parent);
+    const bool linked = equals(path_name(parent), "worktrees") && *contents(survey, git_dir, "commondir") &&
+                        *contents(survey, common, "HEAD");
+    return linked ? common : git_dir;
+}
+
+static const char *pointer_target(const struct survey *survey, const char *top, mode_t mode)
+{
+    static const char key[] = "gitdir: ";
+    if (S_ISLNK(mode))
+        return follow(survey, top, ".git");
+    const char *text = contents(survey, top, ".git");
+    return starts_with(text, key) ? follow(survey, top, text + strlen(key)) : NULL;
+}
+
+static bool follow_pointer(struct survey *survey, const char *top, mode_t mode)
+{
+    const char *pointer = path_join(survey->arena, top, ".git");
+    const char *git_dir = pointer_target(survey, top, mode);
+    if (!git_dir || path_within(top, git_dir) || !*contents(survey, git_dir, "HEAD"))
+        return fail(survey->error,
+                    "%s does not lead to a git folder: run `git worktree repair` in the main "
+                    "work tree, or remove it",
+                    pointer);
+    const char *common = common_folder(survey, git_dir);
+    if (common != git_dir && !same(follow(survey, git_dir, contents(survey, git_dir, "gitdir")), pointer))
+        return fail(survey->error,
+                    "%s points at %s, which belongs to another worktree. If this one was "
+                    "moved, run `git worktree repair` in it",
+                    pointer, git_dir);
+    if (common == git_dir && !belongs_to(survey, git_dir, top))
+        return fail(survey->error,
+                    "%s points at %s, which does not point back. If it is this project's own "
+                    "repository, run `git config core.worktree \"$PWD\"` in %s",
+                    pointer, git_dir, top);
+    survey->view->git_dir = git_dir;
+    survey->view->git_common_dir = common;
+    return workspace_spares_own(survey, "git folder", common);
+}
+
+static bool add_repository(struct survey *survey, const char *top, mode_t mode)
+{
+    struct view *view = survey->view;
+    const char *dot_git = path_join(survey->arena, top, ".git");
+    if (S_ISDIR(mode))
+        view->git_dir = view->git_common_dir = dot_git;
+    else if (!follow_pointer(survey, top, mode))
+        return false;
+    else if (regions_writable(view, dot_git))
+        regions_add(survey, dot_git, PLACE_PROTECTED);
+    regions_add(survey, view->git_common_dir, PLACE_GIT);
+    regions_add(survey, path_join(survey->arena, view->git_common_dir, "hooks"), PLACE_PROTECTED);
+    return true;
+}
+
+bool gitdir_add(struct survey *survey)
+{
+    struct view *view = survey->view;
+    const char *top = workspace_work_tree(survey->arena, view->workspace);
+    if (top && path_within(view->home, top))
+        top = NULL; /* A repository of dotfiles is not the project's. */
+    /* With the rest of its work tree out of sight, `git commit -a` would record all that as deleted. */
+    if (top && !regions_writable(view, top) && view_region(view, top)->place != PLACE_READ_GRANT) {
+        view->repository_above = top;
+        top = NULL;
+    }
+    /* With no repository, `git init` may make one. */
+    const char *dot_git = path_join(survey->arena, view->workspace, ".git");
+    regions_add(survey, dot_git, top ? PLACE_PROTECTED : PLACE_GIT);
+    if (!top)
+        return true;
+    struct stat status;
+    if (lstat(path_join(survey->arena, top, ".git"), &status) != 0)
+        return fail_errno(survey->error, "cannot read %s/.git", top);
+    return add_repository(survey, top, status.st_mode);
+}

@@ -1,0 +1,39 @@
+/* view/regions.h: fills in the view's table of regions. For view.c and its parts. */
+#ifndef SAFESH_VIEW_REGIONS_H
+#define SAFESH_VIEW_REGIONS_H
+
+#include "view/view.h"
+
+/* A view in the making. */
+struct survey {
+    struct arena *arena;
+    const struct config *config;
+    struct view *view;
+    struct error *error;
+    const char *state_folder; /* With no symlink in it. */
+    struct strings own;       /* safesh's state and configuration, with symlinks resolved and not. */
+};
+
+/* The host's `path` with no symlink in it. NULL, with errno set, if it does not exist. */
+const char *survey_real(const struct survey *survey, const char *path);
+/* The same for an absolute path whose tail may be missing. */
+const char *survey_real_or_missing(const struct survey *survey, const char *path);
+/* An absolute path without `.` or spare slashes, and with the home folder under its real name.
+ * NULL if it is relative or has `..`, which only the file system can resolve. */
+const char *survey_spelling(const struct survey *survey, const char *path);
+
+/* Takes the place of a region with the same path. */
+void regions_put(struct survey *survey, struct region region);
+void regions_add(struct survey *survey, const char *path, enum place place);
+/* Makes `spelling`, which leads to `real` on the host, do so in the sandbox too. */
+void regions_alias(struct survey *survey, const char *spelling, const char *real);
+/* Hides `path` if it exists in a read-only folder of the host. */
+void regions_hide(struct survey *survey, const char *path);
+/* Drops the read-only folders that an outer one already shows, since each costs a mount. */
+void regions_merge(struct survey *survey);
+
+/* Whether the sandbox has the host's own file at `path`: read-only for every command, or not. */
+bool regions_read_only(const struct view *view, const char *path);
+bool regions_writable(const struct view *view, const char *path);
+
+#endif

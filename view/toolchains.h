@@ -1,0 +1,10 @@
+/* view/toolchains.h: shows the toolchains that PATH leads to, and nothing else of their homes. */
+#ifndef SAFESH_VIEW_TOOLCHAINS_H
+#define SAFESH_VIEW_TOOLCHAINS_H
+
+#include "view/regions.h"
+
+/* Adds their regions and sets the view's two PATHs and toolchain_env. Needs every writable region. */
+void toolchains_add(struct survey *survey);
+
+#endif

@@ -1,0 +1,54 @@
+/* view/view.h: what the sandbox sees. One table serves the path checks and the mounts alike. */
+#ifndef SAFESH_VIEW_VIEW_H
+#define SAFESH_VIEW_VIEW_H
+
+#include "config/config.h"
+
+/* Where the sandbox has the workspace's private home folder. The user's own is never mounted. */
+#define VIEW_PRIVATE_HOME "/safesh/home"
+
+enum place {
+    PLACE_OUTSIDE, /* As a region: hidden, though it lies within a visible one. */
+    PLACE_SYSTEM,  /* System folders and toolchains. */
+    PLACE_KERNEL,  /* /proc and /dev, which the sandbox has its own of. */
+    PLACE_READ_GRANT,
+    PLACE_DEVICE, /* Granted, or a folder in /dev whose devices have regions of their own. */
+    PLACE_SOCKET,
+    PLACE_SCRATCH, /* The private /tmp, /var/tmp and home folder. */
+    PLACE_WRITE_GRANT,
+    PLACE_WORKSPACE,
+    PLACE_GIT,       /* Writable under GRANT_GIT alone. May lie outside the workspace, or not exist yet. */
+    PLACE_PROTECTED, /* Need not exist, and may be a symlink, whose target then has a region of its own. */
+};
+
+struct region {
+    const char *path; /* In the sandbox. */
+    const char *host; /* The same, but for PLACE_SCRATCH. */
+    const char *link; /* If not NULL the region is only a symlink with this target, like /bin. */
+    enum place place;
+};
+
+struct view {
+    const char *workspace; /* These three have no symlinks in them. */
+    const char *home;
+    const char *state;            /* This workspace's state folder, which need not exist yet. */
+    const char *git_dir;          /* NULL outside a repository. */
+    const char *git_common_dir;   /* Differs from git_dir in a linked worktree. */
+    const char *repository_above; /* A work tree around the workspace that git cannot see, or NULL. */
+    VEC(struct region) regions;   /* A folder before anything within it. */
+    struct strings trusted_path;  /* The visible, read-only folders of the user's PATH. */
+    struct strings project_path;  /* What project code has before those: .venv/bin and the like. */
+    struct strings toolchain_env; /* NAME=value, so that toolchains find themselves from the private home. */
+};
+
+/* `workspace` is what the user named, or NULL to find it. Its .safesh.yaml tightens `config`, before that
+ * shapes the view. Changes nothing on disk. */
+MUST_CHECK bool view_build(struct arena *arena, struct config *config, const char *workspace,
+                           struct view *view, struct error *error);
+
+/* The innermost region around a resolved path. Never NULL: the last resort is PLACE_OUTSIDE. */
+const struct region *view_region(const struct view *view, const char *path);
+/* Where the host keeps what the sandbox sees at a resolved path. */
+const char *view_host_path(struct arena *arena, const struct view *view, const char *path);
+
+#endif

@@ -1,0 +1,124 @@
+#include "view/workspace.h"
+
+#include "base/path.h"
+#include "base/text.h"
+
+#include <ctype.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#define HOW_TO_NAME "name the project's folder with --workspace DIR or SAFESH_WORKSPACE"
+
+enum { STATE_NAME_MAX = 40 };
+
+/* None of these can be a workspace. The first row that holds a folder says whether that one can. */
+static const struct {
+    const char *path;
+    bool holds_projects;
+} system_folders[] = {
+    {"/usr/src", true}, {"/usr/local/src", true}, {"/usr", false},      {"/etc", false},
+    {"/bin", false},    {"/sbin", false},         {"/lib", false},      {"/lib32", false},
+    {"/lib64", false},  {"/libx32", false},       {"/boot", false},     {"/dev", false},
+    {"/proc", false},   {"/sys", false},          {"/nix", false},      {"/gnu", false},
+    {"/safesh", false}, {"/run/media", true},     {"/run", false},      {"/var/tmp", true},
+    {"/var/lib", true}, {"/var/log", false},      {"/var/cache", true}, {"/var/spool", false},
+    {"/var", true},     {"/opt", true},           {"/tmp", true},       {"/home", true},
+    {"/root", true},    {"/mnt", true},           {"/media", true},     {"/srv", true},
+};
+
+static bool is_system_folder(const char *folder, const char *home)
+{
+    for (size_t i = 0; i < COUNT_OF(system_folders); i++) {
+        const char *rest = path_below(folder, system_folders[i].path);
+        if (!rest)
+            continue;
+        const char *home_rest = path_below(home, system_folders[i].path);
+        const bool in_home = home_rest && *home_rest && path_within(folder, home);
+        return !*rest || !(system_folders[i].holds_projects || in_home);
+    }
+    return equals(folder, "/");
+}
+
+/* What rules the folder out, or NULL. */
+static const char *objection(const char *folder, const char *home)
+{
+    struct stat status;
+    if (stat(folder, &status) != 0 || !S_ISDIR(status.st_mode))
+        return "is not a folder";
+    if (equals(folder, home))
+        return "is the home folder";
+    if (is_system_folder(folder, home))
+        return "is a system folder";
+    return path_within(home, folder) ? "contains the home folder" : NULL;
+}
+
+bool workspace_spares_own(const struct survey *survey, const char *what, const char *path)
+{
+    VEC_EACH (own, &survey->own) {
+        const bool contains = path_within(*own, path);
+        if (contains || path_within(path, *own))
+            return fail(survey->error, "the %s %s %s safesh's own %s, which no command may change", what,
+                        path, contains ? "contains" : "lies in", *own);
+    }
+    return true;
+}
+
+const char *workspace_work_tree(struct arena *arena, const char *folder)
+{
+    for (;; folder = path_parent(arena, folder)) {
+        struct stat status;
+        if (lstat(path_join(arena, folder, ".git"), &status) == 0)
+            return folder;
+        if (equals(folder, "/"))
+            return NULL;
+    }
+}
+
+const char *workspace_state(const struct survey *survey, const char *folder)
+{
+    const char *base = path_name(folder);
+    char *name = arena_copy(survey->arena, base, strnlen(base, STATE_NAME_MAX));
+    for (char *byte = name; *byte; byte++)
+        if (!isalnum((unsigned char)*byte) && (byte == name || !strchr("-.", *byte)))
+            *byte = '_';
+    return arena_printf(survey->arena, "%s/%s-%016" PRIx64, survey->state_folder, name, stable_hash(folder));
+}
+
+const char *workspace_named(const char *option)
+{
+    if (option)
+        return option;
+    const char *variable = getenv("SAFESH_WORKSPACE");
+    return variable && *variable ? variable : NULL;
+}
+
+static bool locate(struct survey *survey, const char *named, const char **folder)
+{
+    if (named) {
+        /* A client's settings file passes `~/` on as it is. */
+        if (equals(named, "~") || starts_with(named, "~/"))
+            named = arena_printf(survey->arena, "%s%s", survey->view->home, named + 1);
+        *folder = survey_real(survey, named);
+        return *folder || fail_errno(survey->error, "cannot use the workspace '%s'", named);
+    }
+    const char *current = survey_real(survey, ".");
+    if (!current)
+        return fail_errno(survey->error, "cannot find the current folder");
+    *folder = workspace_work_tree(survey->arena, current);
+    return *folder || fail(survey->error, "%s is not in a git work tree: " HOW_TO_NAME, current);
+}
+
+bool workspace_find(struct survey *survey, const char *named)
+{
+    const char *folder = NULL;
+    if (!locate(survey, named, &folder))
+        return false;
+    const char *why = objection(folder, survey->view->home);
+    if (why)
+        return fail(survey->error, "%s %s, so it cannot be the workspace: " HOW_TO_NAME, folder, why);
+    survey->view->workspace = folder;
+    survey->view->state = workspace_state(survey, folder);
+    return workspace_spares_own(survey, "workspace", folder);
+}
