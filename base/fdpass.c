@@ -8,7 +8,7 @@ union rights {
     char bytes[CMSG_SPACE(sizeof(int))];
 };
 
-bool message_send(int socket, const void *bytes, size_t length, int fd)
+bool fdpass_send(int socket, const void *bytes, size_t length, int fd)
 {
     union rights rights = {.bytes = {0}};
     rights.header =
@@ -21,7 +21,7 @@ bool message_send(int socket, const void *bytes, size_t length, int fd)
     return sendmsg(socket, &message, MSG_NOSIGNAL) == (ssize_t)length;
 }
 
-ssize_t message_receive(int socket, void *bytes, size_t length, int *fd)
+ssize_t fdpass_receive(int socket, void *bytes, size_t length, int *fd)
 {
     union rights rights = {.bytes = {0}};
     struct msghdr message = {.msg_iov = &(struct iovec){bytes, length},

@@ -7,8 +7,8 @@
 #include <sys/types.h>
 
 /* `fd` is -1 for none. */
-MUST_CHECK bool message_send(int socket, const void *bytes, size_t length, int fd);
+MUST_CHECK bool fdpass_send(int socket, const void *bytes, size_t length, int fd);
 /* Like read. */
-ssize_t message_receive(int socket, void *bytes, size_t length, int *fd);
+ssize_t fdpass_receive(int socket, void *bytes, size_t length, int *fd);
 
 #endif

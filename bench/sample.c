@@ -64,7 +64,7 @@ bool sample_take(const char *const *argv, struct sample *sample, struct error *e
 static bool leave_network(struct error *error)
 {
     ARENA_SCOPED(arena);
-    if ((geteuid() != 0 && !tree_unshare(&arena)) || unshare(CLONE_NEWNET) != 0)
+    if ((geteuid() != 0 && !rootfs_unshare(&arena)) || unshare(CLONE_NEWNET) != 0)
         return fail_errno(error, "cannot make a network");
     FD_SCOPED fd = socket(AF_INET, SOCK_DGRAM | SOCK_CLOEXEC, 0);
     const struct ifreq loopback = {.ifr_name = "lo", .ifr_flags = IFF_UP};

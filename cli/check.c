@@ -12,7 +12,7 @@
 
 static void print_verdict(struct arena *arena, const struct verdict *verdict)
 {
-    puts(json_print(arena, wire_verdict(arena, verdict)));
+    puts(json_print(arena, verdict_to_json(arena, verdict)));
 }
 
 static int check_one(struct arena *arena, const struct session *session, const struct options *options)
@@ -20,12 +20,12 @@ static int check_one(struct arena *arena, const struct session *session, const s
     struct verdict verdict = {0};
     struct error error;
     const struct request *request = builtin_unwrap_job(arena, &options->request);
-    if (!consent_judge(arena, session, request, &verdict, &error))
+    if (!approval_judge(arena, session, request, &verdict, &error))
         return cli_fail("%s", error.text);
     if (options->json) {
         print_verdict(arena, &verdict);
     } else {
-        const struct strings messages = wording_of_verdict(arena, request, &verdict);
+        const struct strings messages = message_of_verdict(arena, request, &verdict);
         cli_say_all(&messages);
     }
     return verdict.finding.decision == DECISION_ALLOW ? 0 : STATUS_REFUSED;
@@ -37,8 +37,8 @@ static bool judge_line(struct arena *arena, const struct session *session, const
     struct error cause;
     struct request request;
     const cJSON *object = json_parse_object(arena, line, length, &cause);
-    if (object && wire_read_request(object, &request, &cause))
-        return consent_judge(arena, session, builtin_unwrap_job(arena, &request), verdict, error);
+    if (object && request_from_json(object, &request, &cause))
+        return approval_judge(arena, session, builtin_unwrap_job(arena, &request), verdict, error);
     verdict->finding = (struct finding){DECISION_DENY, "syntax.request",
                                         arena_printf(arena, "the request is malformed: %s", cause.text)};
     return true;

@@ -225,7 +225,7 @@ static struct report check_user(struct doctor *doctor)
 
 static struct report check_packages(struct doctor *doctor)
 {
-    const char *program = vetter_program(doctor->arena, &doctor->error);
+    const char *program = vet_process_program(doctor->arena, &doctor->error);
     return program ? healthy(program)
                    : unhealthy(doctor, HEALTH_NOTE,
                                "Install it there; until then each new package waits for you.");

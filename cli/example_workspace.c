@@ -36,8 +36,8 @@ static bool furnish(struct arena *arena, const char *home, struct error *error)
     return true;
 }
 
-bool practice_open(struct arena *arena, const char *rules_folder, struct session *session,
-                   struct error *error)
+bool example_workspace_open(struct arena *arena, const char *rules_folder, struct session *session,
+                            struct error *error)
 {
     const char *home = folder_make_scratch(arena, "practice", error);
     if (!home)

@@ -7,7 +7,7 @@
 
 /* The session has the rules in `rules_folder` and default settings. Its folders are removed with `arena`.
  * Points this process's HOME at the scratch one, since git reads its settings from there. */
-MUST_CHECK bool practice_open(struct arena *arena, const char *rules_folder, struct session *session,
-                              struct error *error);
+MUST_CHECK bool example_workspace_open(struct arena *arena, const char *rules_folder, struct session *session,
+                                       struct error *error);
 
 #endif

@@ -19,7 +19,7 @@ static struct strings names_of_grants(struct arena *arena, unsigned grants)
 
 static const char *origin(struct arena *arena, const struct judged *command)
 {
-    const struct rule *rule = command->ruling.rule;
+    const struct rule *rule = command->match.rule;
     if (rule->file)
         return arena_printf(arena, "%s:%zu", rule->file, rule->line);
     return command->project_code ? "project code" : "no rule";
@@ -27,19 +27,19 @@ static const char *origin(struct arena *arena, const struct judged *command)
 
 static void add_command(struct arena *arena, cJSON *commands, const struct judged *command)
 {
-    const struct ruling *ruling = &command->ruling;
-    const struct strings grants = names_of_grants(arena, ruling->grants);
+    const struct rule_match *match = &command->match;
+    const struct strings grants = names_of_grants(arena, match->grants);
     cJSON *object = json_append_object(commands);
-    json_add_string(object, "program", ruling->title);
+    json_add_string(object, "program", match->title);
     json_add_count(object, "depth", command->depth);
-    json_add_string(object, "file", ruling->rule->file);
-    if (ruling->rule->file)
-        json_add_count(object, "line", ruling->rule->line);
+    json_add_string(object, "file", match->rule->file);
+    if (match->rule->file)
+        json_add_count(object, "line", match->rule->line);
     cJSON_AddBoolToObject(object, "project_code", command->project_code);
     json_add_strings(object, "grants", &grants);
-    json_add_strings(object, "checks", &ruling->checks);
+    json_add_strings(object, "checks", &match->checks);
     cJSON *arguments = cJSON_AddArrayToObject(object, "arguments");
-    VEC_EACH (argument, &ruling->reading.invocation.arguments) {
+    VEC_EACH (argument, &match->parsed.invocation.arguments) {
         cJSON *item = json_append_object(arguments);
         json_add_string(item, "option", argument->option ? argument->option->items[0] : NULL);
         json_add_string(item, "text", argument->text);
@@ -49,7 +49,7 @@ static void add_command(struct arena *arena, cJSON *commands, const struct judge
 
 static void print_json(struct arena *arena, const struct verdict *verdict)
 {
-    cJSON *object = wire_verdict(arena, verdict);
+    cJSON *object = verdict_to_json(arena, verdict);
     const struct strings grants = names_of_grants(arena, verdict->plan.grants);
     json_add_strings(object, "grants", &grants);
     cJSON *commands = cJSON_AddArrayToObject(object, "commands");
@@ -70,14 +70,14 @@ static const char *spell_argument(struct arena *arena, const struct argument *ar
 
 static void print_command(struct arena *arena, const struct judged *command)
 {
-    const struct ruling *ruling = &command->ruling;
+    const struct rule_match *match = &command->match;
     const int indent = 2 * (int)command->depth;
-    printf("%*s%s  (%s)\n", indent, "", quote_visible(arena, ruling->title),
+    printf("%*s%s  (%s)\n", indent, "", quote_visible(arena, match->title),
            quote_visible(arena, origin(arena, command)));
-    VEC_EACH (argument, &ruling->reading.invocation.arguments)
+    VEC_EACH (argument, &match->parsed.invocation.arguments)
         printf("%*s  %-10s %s\n", indent, "", role_names[argument->role], spell_argument(arena, argument));
-    if (ruling->checks.count)
-        printf("%*s  checked by %s\n", indent, "", strings_join(arena, &ruling->checks, ", "));
+    if (match->checks.count)
+        printf("%*s  checked by %s\n", indent, "", strings_join(arena, &match->checks, ", "));
 }
 
 static void print_text(struct arena *arena, const struct verdict *verdict)
@@ -87,7 +87,7 @@ static void print_text(struct arena *arena, const struct verdict *verdict)
         print_command(arena, command);
     if (finding->decision != DECISION_DENY) {
         VEC_EACH (redirection, &verdict->plan.redirections)
-            printf("redirection: %s\n", spelling_of_redirection(arena, redirection));
+            printf("redirection: %s\n", redirection_text(arena, redirection));
         const struct strings grants = names_of_grants(arena, verdict->plan.grants);
         printf("grants: %s\n", grants.count ? strings_join(arena, &grants, ", ") : "none");
     }
@@ -105,7 +105,7 @@ int rules_explain(struct arena *arena, const struct options *options, const stru
     struct verdict verdict;
     struct error error;
     if (!session_open(arena, &options->session, &session, &error) ||
-        !consent_judge(arena, &session, &request, &verdict, &error))
+        !approval_judge(arena, &session, &request, &verdict, &error))
         return cli_fail("%s", error.text);
     (options->json ? print_json : print_text)(arena, &verdict);
     return 0;

@@ -38,7 +38,7 @@ static const struct {
 } companions[] = {
     {LAUNCHER_ARGUMENT, launcher_main},
     {TUNNEL_ARGUMENT, remote_tunnel_main},
-    {HOLDER_ARGUMENT, holder_main},
+    {NETNS_ARGUMENT, netns_daemon_main},
 };
 
 static void work(void *context)

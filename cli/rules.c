@@ -58,7 +58,7 @@ static bool load_all(struct arena *arena, const struct options *options, struct 
 {
     struct config config;
     return config_load(arena, &options->session.config, &config, error) &&
-           practice_open(arena, config.rules_folder, session, error) &&
+           example_workspace_open(arena, config.rules_folder, session, error) &&
            rulebook_all(session->gate.rulebook, entries, error);
 }
 

@@ -42,7 +42,7 @@ static bool run_and_warn(struct arena *arena, struct run *run, const struct buil
     const bool worked = call ? run_for_user(arena, run, call, &error) : job_submit(arena, run, &error);
     if (!worked)
         cli_say(error.text);
-    const char *warning = wording_of_log_failure(arena, run);
+    const char *warning = message_of_log_failure(arena, run);
     if (warning)
         cli_say(warning);
     return worked;
@@ -70,7 +70,7 @@ static int run_streaming(struct arena *arena, struct run run, const struct built
                              "job %s started: `safesh show %s` gives its output, `safesh stop %s` ends it",
                              run.id, run.id, run.id));
     }
-    const struct strings messages = wording_of_run(arena, &run);
+    const struct strings messages = message_of_run(arena, &run);
     cli_say_all(&messages);
     if (out.failure && out.failure != EPIPE)
         return cli_fail("the command ran, but its output is lost: %s", strerror(out.failure));
@@ -84,7 +84,7 @@ static int run_captured(struct arena *arena, struct run run)
     run.err = capture_open(arena, &err);
     if (!run_and_warn(arena, &run, NULL))
         return STATUS_BROKEN;
-    const char *line = json_print(arena, wire_result(arena, &run, &out, &err));
+    const char *line = json_print(arena, result_to_json(arena, &run, &out, &err));
     struct stream answer = {.fd = STDOUT_FILENO};
     if (!stream_write(&answer, line, strlen(line)) || !stream_write(&answer, "\n", 1))
         return cli_fail("cannot write to standard output: %s", strerror(answer.failure));

@@ -7,7 +7,7 @@
 void cli_say(const char *message)
 {
     ARENA_SCOPED(arena);
-    fputs(wording_line(&arena, message), stderr);
+    fputs(message_line(&arena, message), stderr);
 }
 
 void cli_say_all(const struct strings *messages)

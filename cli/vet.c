@@ -73,12 +73,12 @@ int cli_vet(struct arena *arena, const struct options *options)
     if (options->operands.count != 1)
         return cli_fail("vet takes one package, as in `safesh vet npm:left-pad`");
     struct config config;
-    struct vetter vetter = {.config = &config, .progress = {write_progress, NULL}};
+    struct vet_process process = {.config = &config, .progress = {write_progress, NULL}};
     struct error error;
-    if (!package_parse(arena, options->operands.items[0], &vetter.package, &error) ||
+    if (!package_parse(arena, options->operands.items[0], &process.package, &error) ||
         !load_settings(arena, &options->session, &config, &error))
         return cli_fail("%s", error.text);
-    const struct review review = vetter_run(arena, &vetter);
+    const struct review review = vet_process_run(arena, &process);
     (options->json ? print_json : print_text)(arena, &review);
     return review.finding.decision == DECISION_ALLOW ? 0 : STATUS_REFUSED;
 }

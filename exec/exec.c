@@ -23,7 +23,7 @@
 /* What a command has of the network. `access` is empty unless the proxy runs. */
 struct network {
     struct loopback loopback;
-    struct access access;
+    struct net_policy policy;
     struct proxy proxy;
 };
 
@@ -54,40 +54,40 @@ static bool hand_socket(struct bwrap *bwrap, int *own)
 static int open_launcher(struct arena *arena)
 {
     struct error absent;
-    const char *launcher = companion_find(arena, "safesh-launcher", &absent);
+    const char *launcher = libexec_find(arena, "safesh-launcher", &absent);
     return open(launcher ? launcher : "/proc/self/exe", O_PATH | O_CLOEXEC);
 }
 
 /* In the order that exec/sandbox/protocol.h gives them. */
 static bool hand_descriptors(struct bwrap *bwrap, const struct execution *execution,
-                             const struct access *access, int complaints, struct sandbox *sandbox)
+                             const struct net_policy *policy, int bwrap_stderr, struct sandbox *sandbox)
 {
-    const struct strings environment = environment_build(bwrap->arena, execution, access);
-    const struct text order =
-        order_encode(bwrap->arena, execution->plan, &execution->config->limits, &environment);
+    const struct strings environment = environment_build(bwrap->arena, execution, policy);
+    const struct text spec =
+        launch_spec_encode(bwrap->arena, execution->plan, &execution->config->limits, &environment);
     const bool one_sink =
         execution->out.write == execution->err.write && execution->out.context == execution->err.context;
-    return bwrap_hand(bwrap, feed_open(&sandbox->feed, execution->input_fd)) &&
-           hand_pipe(bwrap, &sandbox->out) && bwrap_hand(bwrap, duplicate(complaints)) &&
+    return bwrap_hand(bwrap, stdin_pipe_open(&sandbox->stdin_pipe, execution->input_fd)) &&
+           hand_pipe(bwrap, &sandbox->out) && bwrap_hand(bwrap, duplicate(bwrap_stderr)) &&
            (one_sink ? bwrap_hand(bwrap, duplicate(bwrap->descriptors.items[STDOUT_FILENO]))
                      : hand_pipe(bwrap, &sandbox->err)) &&
            hand_socket(bwrap, &sandbox->control) &&
-           bwrap_hand(bwrap, memfile_open(order.bytes, order.length)) &&
+           bwrap_hand(bwrap, memfile_open(spec.bytes, spec.length)) &&
            bwrap_hand(bwrap, open_launcher(bwrap->arena));
 }
 
-static void add_files(struct bwrap *bwrap, const struct access *access)
+static void add_files(struct bwrap *bwrap, const struct net_policy *policy)
 {
-    VEC_EACH (step, &access->binds)
-        VEC_PUSH(bwrap->arena, &bwrap->tree.steps, *step);
-    VEC_EACH (file, &access->files) {
+    VEC_EACH (step, &policy->binds)
+        VEC_PUSH(bwrap->arena, &bwrap->rootfs.steps, *step);
+    VEC_EACH (file, &policy->files) {
         struct text contents = {.arena = bwrap->arena};
         text_add(&contents, file->contents);
         bwrap_add_file(bwrap, file->path, &contents);
     }
 }
 
-static bool start(const struct execution *execution, const struct network *network, int complaints,
+static bool start(const struct execution *execution, const struct network *network, int bwrap_stderr,
                   struct sandbox *sandbox, struct error *error)
 {
     ARENA_SCOPED(arena);
@@ -96,7 +96,7 @@ static bool start(const struct execution *execution, const struct network *netwo
         return fail(error,
                     "bwrap is not in a read-only folder of PATH, so nothing can run; see `safesh doctor`");
     struct bwrap bwrap = {.arena = &arena, .loopback = &network->loopback};
-    if (!hand_descriptors(&bwrap, execution, &network->access, complaints, sandbox))
+    if (!hand_descriptors(&bwrap, execution, &network->policy, bwrap_stderr, sandbox))
         return fail_errno(error, "cannot prepare the sandbox");
     /* --unshare-all alone would go on without a user namespace. */
     BWRAP_ADD(&bwrap, "--unshare-all", "--unshare-user", "--cap-drop", "ALL", "--new-session",
@@ -104,17 +104,17 @@ static bool start(const struct execution *execution, const struct network *netwo
     if (!gitconfig_add(&bwrap, execution->view, error) ||
         !mounts_add(&bwrap, execution->view, execution->plan, error))
         return false;
-    add_files(&bwrap, &network->access);
+    add_files(&bwrap, &network->policy);
     /* By descriptor, safesh needs no mount, and is found even after a build has replaced its file. */
     strings_add(&arena, &bwrap.command, arena_printf(&arena, "/proc/self/fd/%d", LAUNCHER_FD_PROGRAM));
     strings_add(&arena, &bwrap.command, LAUNCHER_ARGUMENT);
-    return keeper_start(&bwrap, program, &sandbox->bwrap, error);
+    return sandbox_start(&bwrap, program, &sandbox->bwrap, error);
 }
 
-static bool fail_to_start(struct arena *arena, int complaints, int status, struct error *error)
+static bool fail_to_start(struct arena *arena, int bwrap_stderr, int status, struct error *error)
 {
     char said[512] = "";
-    if (pread(complaints, said, sizeof said - 1, 0) <= 0)
+    if (pread(bwrap_stderr, said, sizeof said - 1, 0) <= 0)
         return fail(error, "the sandbox did not start (status %d); see `safesh doctor`", status);
     said[strcspn(said, "\n")] = '\0';
     return fail(error, "the sandbox did not start (%s); see `safesh doctor`", quote_visible(arena, said));
@@ -125,15 +125,15 @@ static bool open_network(struct arena *arena, const struct execution *execution,
                          struct error *error)
 {
     network->loopback = loopback_join(arena, execution->config, execution->view);
-    if (network->loopback.network < 0 || !access_wanted(execution))
+    if (network->loopback.network < 0 || !net_policy_wanted(execution))
         return true;
     uint16_t port;
     FD_SCOPED listener = loopback_listen(&network->loopback, &port, error);
-    const struct proxy_settings settings = {&network->access, getaddrinfo, PROXY_PATIENCE_MS,
+    const struct proxy_settings settings = {&network->policy, getaddrinfo, PROXY_PATIENCE_MS,
                                             PROXY_MAX_CONNECTIONS};
     return listener >= 0 &&
-           access_build(arena, execution, (struct access_proxy){"127.0.0.1", port}, &network->access,
-                        error) &&
+           net_policy_build(arena, execution, (struct net_policy_proxy){"127.0.0.1", port}, &network->policy,
+                            error) &&
            proxy_start(&network->proxy, listener, &settings, error);
 }
 
@@ -142,7 +142,7 @@ static void close_network(struct arena *arena, const struct execution *execution
 {
     const struct proxy_report report = proxy_stop(arena, &network->proxy);
     const char *trouble = network->loopback.trouble, *failure = report.failure;
-    if (trouble && access_wanted(execution))
+    if (trouble && net_policy_wanted(execution))
         failure = arena_printf(arena, "this command could reach none of its hosts: %s", trouble);
     outcome->hosts = report.reached;
     outcome->hosts_refused = report.refused;
@@ -155,15 +155,15 @@ static void close_network(struct arena *arena, const struct execution *execution
 static bool run(struct arena *arena, const struct execution *execution, const struct network *network,
                 struct sandbox *sandbox, struct outcome *outcome, struct error *error)
 {
-    FD_SCOPED complaints = memfile_open("", 0);
-    if (complaints < 0 || sandbox->signals < 0)
+    FD_SCOPED bwrap_stderr = memfile_open("", 0);
+    if (bwrap_stderr < 0 || sandbox->signals < 0)
         return fail_errno(error, "cannot prepare the sandbox");
-    if (!start(execution, network, complaints, sandbox, error))
+    if (!start(execution, network, bwrap_stderr, sandbox, error))
         return false;
     proxy_admit(&network->proxy, sandbox->bwrap);
     error->text[0] = '\0';
     return supervise(arena, execution, sandbox, outcome, error) ||
-           (!*error->text && fail_to_start(arena, complaints, outcome->status, error));
+           (!*error->text && fail_to_start(arena, bwrap_stderr, outcome->status, error));
 }
 
 /* Gives a signalfd, or -1. A signal that the caller ignores, as under nohup, stays ignored. */
@@ -188,19 +188,22 @@ bool exec_run(struct arena *arena, const struct execution *execution, struct out
     /* Were it inherited as ignored, the kernel would discard the command's status. */
     signal(SIGCHLD, SIG_DFL);
     sigset_t mask_before;
-    struct sandbox sandbox = {
-        .control = -1, .out = -1, .err = -1, .signals = divert_signals(&mask_before), .feed = FEED_NONE};
+    struct sandbox sandbox = {.control = -1,
+                              .out = -1,
+                              .err = -1,
+                              .signals = divert_signals(&mask_before),
+                              .stdin_pipe = STDIN_PIPE_NONE};
     struct network network = {0};
-    const bool ran = remote_ledger_begin(execution, error) &&
+    const bool ran = config_origin_begin(execution, error) &&
                      open_network(arena, execution, &network, error) &&
                      run(arena, execution, &network, &sandbox, outcome, error);
-    remote_ledger_end(execution);
+    config_origin_end(execution);
     close_network(arena, execution, &network, outcome);
     fd_close(&sandbox.control);
     fd_close(&sandbox.out);
     fd_close(&sandbox.err);
     fd_close(&sandbox.signals);
-    feed_close(&sandbox.feed);
+    stdin_pipe_close(&sandbox.stdin_pipe);
     sigprocmask(SIG_SETMASK, &mask_before, NULL);
     return ran;
 }

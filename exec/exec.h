@@ -23,7 +23,7 @@ struct stop {
 /* Asked at each of the watchdog's polls, at least ten times a second but never for a very short command, with
  * the bytes of memory that the command's processes hold. To have it killed, `check` fills `stop` and gives
  * false. It must not block, nor allocate from an arena that exec_run or the recorder uses. */
-struct overseer {
+struct memory_callback {
     bool (*check)(void *context, uint64_t memory, struct stop *stop);
     void *context;
 };
@@ -36,7 +36,7 @@ struct execution {
     struct sink out, err; /* Two equal sinks share one pipe, which keeps the exact order. */
     /* Told of each change before it is made. NULL for none. The caller opens and finishes it. */
     struct recorder *recorder;
-    struct overseer overseer; /* Zero for none. */
+    struct memory_callback memory_callback; /* Zero for none. */
 };
 
 /* Of all the command's processes together. */

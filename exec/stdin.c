@@ -10,7 +10,7 @@
 
 enum { CHUNK_BYTES = 64 * 1024 };
 
-int feed_open(struct feed *feed, int input)
+int stdin_pipe_open(struct stdin_pipe *stdin_pipe, int input)
 {
     struct stat status;
     int ends[2];
@@ -23,26 +23,28 @@ int feed_open(struct feed *feed, int input)
     if (pipe2(ends, O_CLOEXEC) != 0)
         return -1;
     const off_t start = lseek(input, 0, SEEK_CUR);
-    *feed = (struct feed){input, ends[0], ends[1], start, start};
-    return fcntl(feed->writer, F_SETFL, O_NONBLOCK) == 0 ? fcntl(feed->reader, F_DUPFD_CLOEXEC, 0) : -1;
+    *stdin_pipe = (struct stdin_pipe){input, ends[0], ends[1], start, start};
+    return fcntl(stdin_pipe->writer, F_SETFL, O_NONBLOCK) == 0 ? fcntl(stdin_pipe->reader, F_DUPFD_CLOEXEC, 0)
+                                                               : -1;
 }
 
-void feed_more(struct feed *feed)
+void stdin_pipe_more(struct stdin_pipe *stdin_pipe)
 {
     char chunk[CHUNK_BYTES];
-    const ssize_t got = TEMP_FAILURE_RETRY(pread(feed->file, chunk, sizeof chunk, feed->next));
-    const ssize_t put = got > 0 ? write(feed->writer, chunk, (size_t)got) : 0;
+    const ssize_t got = TEMP_FAILURE_RETRY(pread(stdin_pipe->file, chunk, sizeof chunk, stdin_pipe->next));
+    const ssize_t put = got > 0 ? write(stdin_pipe->writer, chunk, (size_t)got) : 0;
     if (put > 0)
-        feed->next += put;
+        stdin_pipe->next += put;
     else if (put == 0 || errno != EAGAIN)
-        fd_close(&feed->writer);
+        fd_close(&stdin_pipe->writer);
 }
 
-void feed_close(struct feed *feed)
+void stdin_pipe_close(struct stdin_pipe *stdin_pipe)
 {
     int unread;
-    if (feed->reader >= 0 && ioctl(feed->reader, FIONREAD, &unread) == 0 && feed->next - unread > feed->start)
-        lseek(feed->file, feed->next - unread, SEEK_SET);
-    fd_close(&feed->reader);
-    fd_close(&feed->writer);
+    if (stdin_pipe->reader >= 0 && ioctl(stdin_pipe->reader, FIONREAD, &unread) == 0 &&
+        stdin_pipe->next - unread > stdin_pipe->start)
+        lseek(stdin_pipe->file, stdin_pipe->next - unread, SEEK_SET);
+    fd_close(&stdin_pipe->reader);
+    fd_close(&stdin_pipe->writer);
 }

@@ -5,19 +5,19 @@
 
 #include <sys/types.h>
 
-struct feed {
+struct stdin_pipe {
     int file;           /* Borrowed. */
     int reader, writer; /* -1 when there is nothing to feed, and the writer also at the file's end. */
     off_t start, next;
 };
 
-#define FEED_NONE ((struct feed){.reader = -1, .writer = -1})
+#define STDIN_PIPE_NONE ((struct stdin_pipe){.reader = -1, .writer = -1})
 
 /* Gives a new descriptor for the command's standard input, or -1 with errno set. `input` is -1 for none. */
-int feed_open(struct feed *feed, int input);
+int stdin_pipe_open(struct stdin_pipe *stdin_pipe, int input);
 /* When the writer has room. */
-void feed_more(struct feed *feed);
+void stdin_pipe_more(struct stdin_pipe *stdin_pipe);
 /* Leaves the file's offset after what the command has read. */
-void feed_close(struct feed *feed);
+void stdin_pipe_close(struct stdin_pipe *stdin_pipe);
 
 #endif

@@ -7,7 +7,7 @@
 
 #include <pthread.h>
 
-struct relay {
+struct output_copier {
     int *out, *err; /* The pipes. Each is closed, leaving -1, when it ends or its reader does. */
     const struct execution *execution;
     uint64_t bytes_left;
@@ -18,10 +18,10 @@ struct relay {
 };
 
 /* Start with the first three fields set. False leaves errno. */
-MUST_CHECK bool relay_start(struct relay *relay);
+MUST_CHECK bool output_copier_start(struct output_copier *copier);
 /* The thread then ends once it has passed on what is in the pipes. */
-void relay_drain(const struct relay *relay);
+void output_copier_drain(const struct output_copier *copier);
 /* Waits for that, or with `at_once` drops what is left. */
-void relay_finish(struct relay *relay, bool at_once);
+void output_copier_finish(struct output_copier *copier, bool at_once);
 
 #endif

@@ -34,8 +34,8 @@ struct supervisor {
     struct sandbox *sandbox;
     struct outcome *outcome;
     struct error *error;
-    struct traps traps;
-    struct relay relay;
+    struct listener_thread listener_thread;
+    struct output_copier copier;
     bool started, done, relayed;
     bool impatient; /* A signal has come. */
     enum stage stage;
@@ -126,18 +126,18 @@ static void stop_for_output(struct supervisor *supervisor)
     stop_for_limit(supervisor, &stop, URGENCY_CALM);
 }
 
-static void on_relay(struct supervisor *supervisor)
+static void on_output(struct supervisor *supervisor)
 {
     char byte;
-    if (read(supervisor->relay.news, &byte, 1) == 1)
+    if (read(supervisor->copier.news, &byte, 1) == 1)
         stop_for_output(supervisor);
     else
         supervisor->relayed = true;
 }
 
-static void on_feed(struct supervisor *supervisor)
+static void on_stdin(struct supervisor *supervisor)
 {
-    feed_more(&supervisor->sandbox->feed);
+    stdin_pipe_more(&supervisor->sandbox->stdin_pipe);
 }
 
 static void on_signal(struct supervisor *supervisor)
@@ -174,7 +174,7 @@ static bool on_listener(struct supervisor *supervisor, int listener, int cause)
         return go_unrecorded(supervisor, cause);
     if (listener < 0)
         return fail(supervisor->error, "cannot receive the seccomp listener: too many open files");
-    return traps_start(&supervisor->traps, supervisor->arena, supervisor->execution, listener) ||
+    return listener_start(&supervisor->listener_thread, supervisor->arena, supervisor->execution, listener) ||
            fail_errno(supervisor->error, "cannot start a thread");
 }
 
@@ -182,7 +182,7 @@ static void on_control(struct supervisor *supervisor)
 {
     unsigned char message[sizeof supervisor->report];
     int fd;
-    const ssize_t got = message_receive(supervisor->sandbox->control, message, sizeof message, &fd);
+    const ssize_t got = fdpass_receive(supervisor->sandbox->control, message, sizeof message, &fd);
     if (got == 2 && message[0] == LAUNCHER_LISTENER) {
         if (!on_listener(supervisor, fd, message[1]))
             fd_close(&supervisor->sandbox->control);
@@ -209,8 +209,8 @@ static bool poll_once(struct supervisor *supervisor, uint64_t wait_ms)
         short events;
         void (*handle)(struct supervisor *);
     } sources[] = {
-        {supervisor->relayed ? -1 : supervisor->relay.news, POLLIN, on_relay},
-        {sandbox->feed.writer, POLLOUT, on_feed},
+        {supervisor->relayed ? -1 : supervisor->copier.news, POLLIN, on_output},
+        {sandbox->stdin_pipe.writer, POLLOUT, on_stdin},
         {sandbox->signals, POLLIN, on_signal},
         {sandbox->control, POLLIN, on_control},
     };
@@ -251,7 +251,7 @@ static void await_command(void *context)
 {
     struct supervisor *supervisor = context;
     /* Once the traps are not served, every change fails with ENOSYS, and the journal may be left locked. */
-    while (supervisor->sandbox->control >= 0 && !supervisor->traps.out_of_memory) {
+    while (supervisor->sandbox->control >= 0 && !supervisor->listener_thread.out_of_memory) {
         const uint64_t now = clock_monotonic_ms();
         if (now >= supervisor->deadline_ms)
             on_deadline(supervisor);
@@ -269,14 +269,14 @@ static void await_command(void *context)
 /* Like any writer, safesh waits for its reader, but only briefly once it has been told to stop. */
 static void await_reader(struct supervisor *supervisor)
 {
-    relay_drain(&supervisor->relay);
+    output_copier_drain(&supervisor->copier);
     while (!supervisor->relayed) {
         const bool impatient = supervisor->impatient;
         if (!poll_once(supervisor, impatient ? (uint64_t)STOP_GRACE * MS_PER_SECOND : UINT64_MAX) &&
             impatient)
             break;
     }
-    relay_finish(&supervisor->relay, !supervisor->relayed);
+    output_copier_finish(&supervisor->copier, !supervisor->relayed);
 }
 
 static void close_watchdog(struct supervisor *supervisor)
@@ -297,10 +297,10 @@ bool supervise(struct arena *arena, const struct execution *execution, struct sa
                                     .sandbox = sandbox,
                                     .outcome = outcome,
                                     .error = error,
-                                    .relay = {&sandbox->out, &sandbox->err, .execution = execution},
+                                    .copier = {&sandbox->out, &sandbox->err, .execution = execution},
                                     .deadline_ms = start_ms + execution->plan->timeout * MS_PER_SECOND};
     if (!filter_send(sandbox->control, execution->recorder, error) ||
-        !(relay_start(&supervisor.relay) || fail_errno(error, "cannot start a thread"))) {
+        !(output_copier_start(&supervisor.copier) || fail_errno(error, "cannot start a thread"))) {
         kill(sandbox->bwrap, SIGKILL);
         status_await(sandbox->bwrap);
         return false;
@@ -309,16 +309,16 @@ bool supervise(struct arena *arena, const struct execution *execution, struct sa
     /* The threads must not outlive this frame, even if memory runs out. */
     const bool had_memory = memory_guard(await_command, &supervisor);
     fd_close(&sandbox->control);
-    traps_stop(&supervisor.traps);
+    listener_stop(&supervisor.listener_thread);
     const int status = collect_status(&supervisor);
     close_watchdog(&supervisor);
     await_reader(&supervisor);
-    if (!had_memory || supervisor.traps.out_of_memory)
+    if (!had_memory || supervisor.listener_thread.out_of_memory)
         memory_exhausted();
     outcome->limit_code = supervisor.stop.code;
     outcome->status = outcome->limit_code ? STATUS_LIMIT : status;
     outcome->limit_reason = outcome->limit_code ? arena_string(arena, supervisor.stop.reason) : NULL;
-    outcome->refusal = supervisor.traps.refusal;
+    outcome->refusal = supervisor.listener_thread.refusal;
     outcome->duration_ms = clock_monotonic_ms() - start_ms;
     return supervisor.started;
 }

@@ -14,7 +14,7 @@ struct sandbox {
     int control;
     int out, err; /* `err` is -1 when both streams share a pipe. */
     int signals;  /* A signalfd. */
-    struct feed feed;
+    struct stdin_pipe stdin_pipe;
 };
 
 /* Returns once every process of the command is gone. False if the command was never started, and

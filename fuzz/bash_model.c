@@ -9,7 +9,7 @@
 
 #define WORD_ENDS " \t|&;()<>"
 
-struct reading {
+struct parsed_args {
     struct arena *arena;
     const char *at, *home;
     bool does_more;
@@ -40,18 +40,18 @@ static unsigned take_digits(const char **at, unsigned base, unsigned most)
     return value;
 }
 
-static void add_point(struct reading *reading, struct text *out, unsigned point)
+static void add_point(struct parsed_args *parsed, struct text *out, unsigned point)
 {
     static const unsigned char leads[] = {0, 0xc0, 0xe0, 0xf0};
     const unsigned more = (unsigned)((point >= 0x80) + (point >= 0x800) + (point >= 0x10000));
-    reading->does_more |= point > 0x10ffff || (point >= 0xd800 && point <= 0xdfff);
+    parsed->does_more |= point > 0x10ffff || (point >= 0xd800 && point <= 0xdfff);
     text_add_char(out, (char)(leads[more] | point >> 6 * more));
     for (unsigned i = more; i--;)
         text_add_char(out, (char)(0x80 | (point >> 6 * i & 0x3f)));
 }
 
 /* `at` follows a backslash. Gives what follows the escape. */
-static const char *add_escape(struct reading *reading, struct text *out, const char *at)
+static const char *add_escape(struct parsed_args *parsed, struct text *out, const char *at)
 {
     static const char simple[128] = {
         ['a'] = 7,  ['b'] = 8,  ['t'] = 9,   ['n'] = 10,    ['v'] = 11,    ['f'] = 12, ['r'] = 13,
@@ -72,25 +72,25 @@ static const char *add_escape(struct reading *reading, struct text *out, const c
         if (letter == 'x')
             text_add_char(out, (char)take_digits(&at, 16, 2));
         else
-            add_point(reading, out, take_digits(&at, 16, letter == 'u' ? 4 : 8));
+            add_point(parsed, out, take_digits(&at, 16, letter == 'u' ? 4 : 8));
     } else {
-        reading->does_more |= letter == 'x' && next == '{';
+        parsed->does_more |= letter == 'x' && next == '{';
         text_add_char(out, '\\');
     }
     return at;
 }
 
 /* Adds what `inside` means, in plain single quotes. */
-static void add_translated(struct reading *reading, struct text *raw, const char *inside)
+static void add_translated(struct parsed_args *parsed, struct text *raw, const char *inside)
 {
-    struct text meant = {.arena = reading->arena};
+    struct text meant = {.arena = parsed->arena};
     while (*inside) {
         if (*inside == '\\')
-            inside = add_escape(reading, &meant, inside + 1);
+            inside = add_escape(parsed, &meant, inside + 1);
         else
             text_add_char(&meant, *inside++);
     }
-    reading->does_more |= strlen(text_string(&meant)) != meant.length;
+    parsed->does_more |= strlen(text_string(&meant)) != meant.length;
     text_add_char(raw, '\'');
     for (const char *at = text_string(&meant); *at; at++)
         text_add_bytes(raw, *at == '\'' ? "'\\''" : at, *at == '\'' ? 4 : 1);
@@ -123,24 +123,24 @@ static bool substitutes(const char *at)
     return *at == '`' || (*at == '$' && (isalnum((unsigned char)at[1]) || among(at[1], "_@*#?-$!{([")));
 }
 
-static const char *cut_word(struct reading *reading)
+static const char *cut_word(struct parsed_args *parsed)
 {
-    struct text raw = {.arena = reading->arena};
-    while (*reading->at && !among(*reading->at, WORD_ENDS)) {
-        const char *at = reading->at;
+    struct text raw = {.arena = parsed->arena};
+    while (*parsed->at && !among(*parsed->at, WORD_ENDS)) {
+        const char *at = parsed->at;
         const bool translates = starts_with(at, "$'");
         const char *end = translates ? closing(at + 2, '\'', true) : after_piece(at);
         if (!end || substitutes(at) || starts_with(at, "$\"")) {
-            reading->does_more = true;
+            parsed->does_more = true;
             return "";
         }
         for (const char *inside = at + 1; *at == '"' && inside < end; inside += *inside == '\\' ? 2 : 1)
-            reading->does_more |= substitutes(inside);
+            parsed->does_more |= substitutes(inside);
         if (translates)
-            add_translated(reading, &raw, arena_copy(reading->arena, at + 2, (size_t)(end - at - 2)));
+            add_translated(parsed, &raw, arena_copy(parsed->arena, at + 2, (size_t)(end - at - 2)));
         else
             text_add_bytes(&raw, at, (size_t)(end - at));
-        reading->at = end + translates;
+        parsed->at = end + translates;
     }
     return text_string(&raw);
 }
@@ -222,74 +222,74 @@ static void add_bare(struct unquoted *word, char byte, const char *instead)
 }
 
 /* The home folder, or NULL if the `~` at `at` stays. */
-static const char *tilde_value(struct reading *reading, const char *at, bool assigns)
+static const char *tilde_value(struct parsed_args *parsed, const char *at, bool assigns)
 {
     const size_t user = strcspn(at + 1, assigns ? "/:\\'\"" : "/\\'\"");
     if (among(at[1 + user], "\\'\""))
         return NULL;
-    reading->does_more |= user > 0;
-    return reading->home;
+    parsed->does_more |= user > 0;
+    return parsed->home;
 }
 
-static struct bash_word expand(struct reading *reading, const char *raw, enum place place)
+static struct bash_word expand(struct parsed_args *parsed, const char *raw, enum place place)
 {
     const char *name_end = raw + name_length(raw), *value = name_end;
     const bool assigns = name_end > raw && (take(&value, "=") || take(&value, "+="));
     /* Whether these expand an inner tilde depends on the subscript, or on the version of bash. */
     const bool unsure = place == HERE_STRING || (name_end > raw && *name_end == '[');
-    struct unquoted word = {.text.arena = reading->arena, .pattern.arena = reading->arena};
+    struct unquoted word = {.text.arena = parsed->arena, .pattern.arena = parsed->arena};
     char before = '\0';
     for (const char *at = raw; at && *at; before = *at, at = after_piece(at)) {
         const bool may_be_home = *at == '~' && (at == raw || (assigns && (at == value || before == ':')));
-        reading->does_more |= unsure && *at == '~' && among(before, "=:");
+        parsed->does_more |= unsure && *at == '~' && among(before, "=:");
         if (among(*at, "\\'\""))
             add_quoted(&word, at, after_piece(at));
         else
-            add_bare(&word, *at, may_be_home ? tilde_value(reading, at, assigns) : NULL);
+            add_bare(&word, *at, may_be_home ? tilde_value(parsed, at, assigns) : NULL);
     }
-    reading->does_more |= place == ARGUMENT && has_braces(raw);
+    parsed->does_more |= place == ARGUMENT && has_braces(raw);
     return (struct bash_word){text_string(&word.text),
                               place == ARGUMENT && word.globs ? text_string(&word.pattern) : NULL};
 }
 
 /* The command */
 
-static bool at_end(struct reading *reading)
+static bool at_end(struct parsed_args *parsed)
 {
-    reading->at += strspn(reading->at, " \t");
-    return !*reading->at || *reading->at == '#';
+    parsed->at += strspn(parsed->at, " \t");
+    return !*parsed->at || *parsed->at == '#';
 }
 
 /* Whether the word just cut is the `2` of `2>` or the `{name}` of `{name}>`. */
-static bool names_descriptor(const struct reading *reading, const char *raw)
+static bool names_descriptor(const struct parsed_args *parsed, const char *raw)
 {
-    return *raw && among(*reading->at, "<>") &&
+    return *raw && among(*parsed->at, "<>") &&
            (!raw[strspn(raw, "0123456789")] || (*raw == '{' && name_length(raw + 1) && ends_with(raw, "}")));
 }
 
-static void read_redirection(struct reading *reading, const char *descriptor, struct bash_command *command)
+static void read_redirection(struct parsed_args *parsed, const char *descriptor, struct bash_command *command)
 {
     static const struct {
         const char *typed, *sign;
     } signs[] = {{"<<<", "<<<"}, {"<", "<"},   {"&>>", ">>"}, {"&>", ">"},
                  {">>", ">>"},   {">&", ">&"}, {">|", ">"},   {">", ">"}};
-    const bool both = *reading->at == '&';
+    const bool both = *parsed->at == '&';
     size_t row = 0;
-    while (row < COUNT_OF(signs) && !take(&reading->at, signs[row].typed))
+    while (row < COUNT_OF(signs) && !take(&parsed->at, signs[row].typed))
         row++;
     /* Of <<, <> and <&, the second half is left, and is no word. */
-    const char *raw = row == COUNT_OF(signs) || at_end(reading) ? "" : cut_word(reading);
-    if (!*raw || names_descriptor(reading, raw) || strlen(descriptor) > 1) {
-        reading->does_more = true;
+    const char *raw = row == COUNT_OF(signs) || at_end(parsed) ? "" : cut_word(parsed);
+    if (!*raw || names_descriptor(parsed, raw) || strlen(descriptor) > 1) {
+        parsed->does_more = true;
         return;
     }
     const char *sign = signs[row].sign;
-    const struct bash_word target = expand(reading, raw, equals(sign, "<<<") ? HERE_STRING : ARGUMENT);
-    reading->does_more |= equals(sign, ">&") && !equals(target.text, "1") && !equals(target.text, "2");
-    VEC_PUSH(reading->arena, &command->redirections,
+    const struct bash_word target = expand(parsed, raw, equals(sign, "<<<") ? HERE_STRING : ARGUMENT);
+    parsed->does_more |= equals(sign, ">&") && !equals(target.text, "1") && !equals(target.text, "2");
+    VEC_PUSH(parsed->arena, &command->redirections,
              (struct bash_redirection){*descriptor ? *descriptor - '0' : *sign == '>', sign, target});
     if (both)
-        VEC_PUSH(reading->arena, &command->redirections, (struct bash_redirection){2, ">&", {.text = "1"}});
+        VEC_PUSH(parsed->arena, &command->redirections, (struct bash_redirection){2, ">&", {.text = "1"}});
 }
 
 static bool is_reserved(const char *raw)
@@ -303,30 +303,30 @@ static bool is_reserved(const char *raw)
     return false;
 }
 
-static void add_word(struct reading *reading, const char *raw, struct bash_command *command)
+static void add_word(struct parsed_args *parsed, const char *raw, struct bash_command *command)
 {
     const size_t name = name_length(raw);
     if (!command->words.count) {
         if (name && raw[name] == '=') {
-            VEC_PUSH(reading->arena, &command->assignments, expand(reading, raw, ASSIGNMENT));
+            VEC_PUSH(parsed->arena, &command->assignments, expand(parsed, raw, ASSIGNMENT));
             return;
         }
-        reading->does_more |=
+        parsed->does_more |=
             is_reserved(raw) || (name && (raw[name] == '[' || starts_with(raw + name, "+=")));
     }
-    VEC_PUSH(reading->arena, &command->words, expand(reading, raw, ARGUMENT));
+    VEC_PUSH(parsed->arena, &command->words, expand(parsed, raw, ARGUMENT));
 }
 
 bool bash_read(struct arena *arena, const char *line, const char *home, struct bash_command *command)
 {
-    struct reading reading = {.arena = arena, .at = line, .home = home, .does_more = strchr(line, '\n')};
+    struct parsed_args parsed = {.arena = arena, .at = line, .home = home, .does_more = strchr(line, '\n')};
     *command = (struct bash_command){0};
-    while (!reading.does_more && !at_end(&reading)) {
-        const char *raw = cut_word(&reading);
-        if (!*raw || names_descriptor(&reading, raw))
-            read_redirection(&reading, raw, command);
+    while (!parsed.does_more && !at_end(&parsed)) {
+        const char *raw = cut_word(&parsed);
+        if (!*raw || names_descriptor(&parsed, raw))
+            read_redirection(&parsed, raw, command);
         else
-            add_word(&reading, raw, command);
+            add_word(&parsed, raw, command);
     }
-    return !reading.does_more && command->words.count;
+    return !parsed.does_more && command->words.count;
 }

@@ -25,7 +25,7 @@ struct session *fuzz_session(void)
     if (session.gate.rulebook)
         return &session;
     const bool opened =
-        practice_open(&lasting, "/nonexistent", &session, &error) && atexit(close_session) == 0;
+        example_workspace_open(&lasting, "/nonexistent", &session, &error) && atexit(close_session) == 0;
     assert(opened);
     session.gate.facts = (struct facts){.git = no_git};
     return &session;

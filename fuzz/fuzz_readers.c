@@ -16,7 +16,7 @@ static const struct {
                {'a', check_address},     {'w', check_wildcard},   {'8', check_utf8},
                {'m', check_mirrors},     {'n', check_netrc},      {'i', check_index},
                {'r', check_refs},        {'l', check_audit},      {'s', check_records},
-               {'q', check_roster},      {'P', check_proc},       {'d', check_git_pointer},
+               {'q', check_queue_file},  {'P', check_proc},       {'d', check_git_pointer},
                {'G', check_git_answers}, {'S', check_ssh_answer}, {'h', check_handshake}};
 
 /* These two stand in for exec/host/capture.c, so that no program is run. */

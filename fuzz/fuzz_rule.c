@@ -20,14 +20,14 @@ static void read_example(struct arena *arena, const struct rule *rule, const cha
     VEC_PUSH(arena, &args, (struct arg){.text = "program"});
     VEC_EACH (word, &words)
         VEC_PUSH(arena, &args, (struct arg){.text = *word});
-    struct ruling standard, strict;
-    ruling_make(arena, rule, &args, PROFILE_STANDARD, &standard);
-    ruling_make(arena, rule, &args, PROFILE_STRICT, &strict);
+    struct rule_match standard, strict;
+    rule_match(arena, rule, &args, PROFILE_STANDARD, &standard);
+    rule_match(arena, rule, &args, PROFILE_STRICT, &strict);
     assert(strict.finding.decision <= standard.finding.decision);
     assert(standard.finding.decision == DECISION_ALLOW || (standard.finding.code && standard.finding.reason));
-    VEC_EACH (argument, &standard.reading.invocation.arguments)
+    VEC_EACH (argument, &standard.parsed.invocation.arguments)
         assert(argument->text ? ends_with(argument->arg->text, argument->text) : argument->role == ROLE_FLAG);
-    VEC_EACH (inner, &standard.reading.inner)
+    VEC_EACH (inner, &standard.parsed.inner)
         assert(inner->args.count > 0);
 }
 

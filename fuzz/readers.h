@@ -27,7 +27,7 @@ void check_index(const struct sample *sample);
 void check_refs(const struct sample *sample);
 void check_audit(const struct sample *sample);
 void check_records(const struct sample *sample);
-void check_roster(const struct sample *sample);
+void check_queue_file(const struct sample *sample);
 void check_proc(const struct sample *sample);
 void check_git_pointer(const struct sample *sample);
 

@@ -27,11 +27,11 @@ static bool answer_as_git(const char *folder, const struct strings *arguments, s
 void check_git_answers(const struct sample *sample)
 {
     const struct view *view = &fuzz_session()->view;
-    const struct inquiry inquiry = {
+    const struct check_context context = {
         .arena = sample->arena, .view = view, .facts = &(struct facts){.git = answer_as_git}};
     struct git_state state;
     answering = sample;
-    assert(git_state_read(&inquiry, view->workspace, &state));
+    assert(git_state_read(&context, view->workspace, &state));
     answering = NULL;
     VEC_EACH (setting, &state.settings)
         assert(!strchr(setting->name, '\n') && !git_is_exposed(view, setting->file));
@@ -45,11 +45,11 @@ void check_git_answers(const struct sample *sample)
 /* Whatever `ssh -G` prints, the only program in the sandbox's settings is safesh's own tunnel. */
 void check_ssh_answer(const struct sample *sample)
 {
-    struct access access = {0};
+    struct net_policy policy = {0};
     struct remote remote = {.arena = sample->arena,
                             .view = &fuzz_session()->view,
                             .proxy = {"127.0.0.1", 1},
-                            .access = &access,
+                            .policy = &policy,
                             .ssh_config.arena = sample->arena};
     const struct remote_url url = remote_url_parse(sample->arena, "ssh://a.invalid/");
     answering = sample;
@@ -62,7 +62,7 @@ void check_ssh_answer(const struct sample *sample)
         programs += strcasestr(keyword, "command") || strcasestr(keyword, "provider") ||
                     strcasestr(keyword, "include") || strcasestr(keyword, "match");
     }
-    assert(access.hosts.count <= 1 && programs == access.hosts.count);
+    assert(policy.hosts.count <= 1 && programs == policy.hosts.count);
 }
 
 static bool opens_tunnel(const struct sample *sample, const struct upstream *upstream)

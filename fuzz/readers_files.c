@@ -57,19 +57,19 @@ static struct view view_of(const struct sample *sample)
 static const char *supplied_for(const struct sample *sample, const char *name, const char *text)
 {
     const struct view view = view_of(sample);
-    struct access access = {0};
+    struct net_policy policy = {0};
     const struct execution execution = {.config = &(struct config){0}, .view = &view};
-    struct outfit outfit = {
-        .arena = sample->arena, .execution = &execution, .access = &access, .proxy_url = ""};
+    struct net_setup net_setup = {
+        .arena = sample->arena, .execution = &execution, .policy = &policy, .proxy_url = ""};
     put(sample, name, text);
-    outfit.npmrc = mirrors_npmrc(&outfit);
-    outfit.pip_conf = mirrors_pip_conf(&outfit);
-    mirrors_add(&outfit);
-    mirrors_add_maven(&outfit);
+    net_setup.npmrc = mirrors_npmrc(&net_setup);
+    net_setup.pip_conf = mirrors_pip_conf(&net_setup);
+    mirrors_add(&net_setup);
+    mirrors_add_maven(&net_setup);
     assert(unlink(path_join(sample->arena, sample->folder, name)) == 0);
-    VEC_EACH (variable, &access.variables)
+    VEC_EACH (variable, &policy.variables)
         assert(!strpbrk(*variable, "\r\n"));
-    return access.files.count ? access.files.items->contents : "";
+    return policy.files.count ? policy.files.items->contents : "";
 }
 
 /* The first line names a file. What is written anew from it reads back the same, so no value broke out. */
@@ -90,15 +90,15 @@ void check_mirrors(const struct sample *sample)
 void check_netrc(const struct sample *sample)
 {
     const struct view view = view_of(sample);
-    struct access access = {0};
+    struct net_policy policy = {0};
     struct remote remote = {
-        .arena = sample->arena, .view = &view, .access = &access, .forced.arena = sample->arena};
+        .arena = sample->arena, .view = &view, .policy = &policy, .forced.arena = sample->arena};
     const struct remote_url url = remote_url_parse(sample->arena, "https://a.invalid/");
     put(sample, ".netrc",
         arena_printf(sample->arena, "%s\nmachine b.invalid\nmachine b.invalid password OTHER\n",
                      sample->text));
     remote_http_add(&remote, &url, false);
-    VEC_EACH (file, &access.files) {
+    VEC_EACH (file, &policy.files) {
         assert(strcasestr(sample->text, url.host) &&
                (strstr(sample->text, "OTHER") || !strstr(file->contents, "OTHER")));
         const struct strings lines = strings_split(sample->arena, file->contents, "\r\n");
@@ -149,17 +149,18 @@ static int in_memory(const char *bytes, size_t length)
 }
 
 /* Read backward, a file of more than one block gives exactly its lines. */
-static void check_backward(const struct sample *sample)
+static void check_reverse_lines(const struct sample *sample)
 {
     struct text file = {.arena = sample->arena};
-    struct backward reader = {0};
+    struct reverse_lines reader = {0};
     while (file.length <= sizeof reader.block)
         text_printf(&file, "%s%64s", sample->text, "");
     FD_SCOPED fd = in_memory(file.bytes, file.length);
     reader.fd = fd;
     for (off_t end = reader.position = (off_t)file.length; end > 0; end = reader.position) {
         struct text line = {.arena = sample->arena};
-        assert(backward_read(&reader, &line) && line.length && reader.position + (off_t)line.length == end);
+        assert(reverse_lines_read(&reader, &line) && line.length &&
+               reader.position + (off_t)line.length == end);
         assert(memcmp(line.bytes, file.bytes + reader.position, line.length) == 0);
         assert(!memchr(line.bytes, '\n', line.length - 1));
         assert(!reader.position || file.bytes[reader.position - 1] == '\n');
@@ -175,7 +176,7 @@ static void note_id(void *context, const cJSON *entry)
  */
 void check_audit(const struct sample *sample)
 {
-    check_backward(sample);
+    check_reverse_lines(sample);
     put_bytes(sample, "audit.jsonl", sample->text, sample->length);
     put(sample, "last-id", "");
     struct text before = {.arena = sample->arena}, after = {.arena = sample->arena};
@@ -199,7 +200,7 @@ static void check_approvals(const struct sample *sample)
     put_bytes(sample, "approvals/a.json", sample->text, sample->length);
     assert(approvals_all(sample->arena, sample->folder, &all, &error) || strstr(error.text, "newer safesh"));
     VEC_EACH (approval, &all)
-        assert(approval->standing && approval->id && approval->reason &&
+        assert(approval->status && approval->id && approval->reason &&
                (approval->command ? approval->cwd : approval->program));
 }
 
@@ -230,14 +231,16 @@ void check_records(const struct sample *sample)
 }
 
 /* Whatever the queue's file holds, no seat is taken unless a process holds its lock. */
-void check_roster(const struct sample *sample)
+void check_queue_file(const struct sample *sample)
 {
-    struct roster *roster = ARENA_NEW(sample->arena, struct roster);
+    struct queue_file *queue_file = ARENA_NEW(sample->arena, struct queue_file);
     struct error error;
     put_bytes(sample, "queue.1", sample->text, sample->length);
-    assert(roster_open(roster, sample->folder, &error) && roster_begin(roster) && roster->file.used == 0);
-    assert(roster_sit(roster, (struct seat){.state = SEAT_RUNNING}) && roster_commit(roster));
-    roster_close(roster);
+    assert(queue_file_open(queue_file, sample->folder, &error) && queue_file_begin(queue_file) &&
+           queue_file->file.used == 0);
+    assert(queue_file_add(queue_file, (struct queue_entry){.state = QUEUE_ENTRY_RUNNING}) &&
+           queue_file_commit(queue_file));
+    queue_file_close(queue_file);
 }
 
 /* A process's name, then all its other files in /proc. No name shifts the figures that follow it. */
@@ -250,13 +253,13 @@ void check_proc(const struct sample *sample)
         put(sample, path_join(sample->arena, "proc", files[i]), sample->rest);
     FD_SCOPED root = open(sample->folder, O_PATH | O_CLOEXEC);
     FD_SCOPED other = in_memory(sample->rest, strlen(sample->rest));
-    struct census census = {.windows = (const int[WINDOW_COUNT]){root, other, other}};
-    struct gauge gauge = {0};
-    assert(census_take(&census) && census.processes.count == 1 && census.tasks == 7);
-    assert(census.processes.items->parent == 1 && census.processes.items->born == 9);
-    (void)gauge_read(&gauge, &census, 1 << 20);
-    arena_release(&gauge.arena);
-    arena_release(&census.arena);
+    struct process_scan scan = {.windows = (const int[WINDOW_COUNT]){root, other, other}};
+    struct memory_meter meter = {0};
+    assert(processes_take(&scan) && scan.processes.count == 1 && scan.tasks == 7);
+    assert(scan.processes.items->parent == 1 && scan.processes.items->born == 9);
+    (void)memory_meter_read(&meter, &scan, 1 << 20);
+    arena_release(&meter.arena);
+    arena_release(&scan.arena);
 }
 
 /* A `.git` file, then another repository's settings. That is never taken over unless it points back. */

@@ -33,15 +33,16 @@ static bool only(const char *text, const char *bytes)
 /* Each setting, once written, is read back as itself and as nothing more. */
 void check_gitconfig(const struct sample *sample)
 {
-    for (struct gitfile file = {.arena = sample->arena, .next = sample->text}; gitfile_next(&file);) {
+    for (struct git_config_file file = {.arena = sample->arena, .next = sample->text};
+         git_config_file_next(&file);) {
         struct text written = {.arena = sample->arena};
-        gitfile_write(&written, &file.setting);
-        struct gitfile again = {.arena = sample->arena, .next = text_string(&written)};
-        assert(gitfile_next(&again));
-        assert(
-            equals(gitfile_name(sample->arena, &again.setting), gitfile_name(sample->arena, &file.setting)));
+        git_config_file_write(&written, &file.setting);
+        struct git_config_file again = {.arena = sample->arena, .next = text_string(&written)};
+        assert(git_config_file_next(&again));
+        assert(equals(git_config_file_name(sample->arena, &again.setting),
+                      git_config_file_name(sample->arena, &file.setting)));
         assert(equals(again.setting.value, file.setting.value));
-        assert(!gitfile_next(&again) && !*again.next);
+        assert(!git_config_file_next(&again) && !*again.next);
     }
 }
 
@@ -63,15 +64,15 @@ static void check_remote_url(const struct sample *sample)
 /* A mirror's URL keeps no login and needs no quotes, and the one host granted is the one that it names. */
 static void check_mirror_url(const struct sample *sample)
 {
-    struct access access = {0};
-    const struct outfit outfit = {.arena = sample->arena, .access = &access};
-    const char *url = mirrors_grant(&outfit, sample->text);
-    assert(access.hosts.count == (url != NULL));
+    struct net_policy policy = {0};
+    const struct net_setup net_setup = {.arena = sample->arena, .policy = &policy};
+    const char *url = mirrors_grant(&net_setup, sample->text);
+    assert(policy.hosts.count == (url != NULL));
     if (!url)
         return;
-    assert(only(url, NAME_BYTES "~:/@%+=[]") && same(mirrors_grant(&outfit, url), url));
+    assert(only(url, NAME_BYTES "~:/@%+=[]") && same(mirrors_grant(&net_setup, url), url));
     const struct remote_url named = remote_url_parse(sample->arena, strstr(url, "http"));
-    const struct access_host *granted = access.hosts.items;
+    const struct net_policy_host *granted = policy.hosts.items;
     assert(!named.user && (!named.host || named.port == granted->port));
     assert(!named.host || strncasecmp(named.host, granted->name, strlen(granted->name)) == 0);
 }

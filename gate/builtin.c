@@ -14,11 +14,12 @@
 
 static bool is_safesh(const struct judged *command)
 {
-    const struct ruling *ruling = &command->ruling;
-    return !command->project_code && equals(ruling->reading.invocation.program, "safesh");
+    const struct rule_match *match = &command->match;
+    return !command->project_code && equals(match->parsed.invocation.program, "safesh");
 }
 
-static void read_option(struct inquiry *inquiry, const struct argument *argument, struct builtin_call *call)
+static void read_option(struct check_context *context, const struct argument *argument,
+                        struct builtin_call *call)
 {
     const struct {
         const char *spelling, *only_for;
@@ -38,69 +39,70 @@ static void read_option(struct inquiry *inquiry, const struct argument *argument
             continue;
         struct error cause;
         if (known[i].flag ? argument->text != NULL : !argument->text || !*argument->text)
-            inquiry_deny(inquiry, CODE, "%s %s", known[i].spelling,
-                         known[i].flag ? "takes no value" : "needs a value");
+            check_deny(context, CODE, "%s %s", known[i].spelling,
+                       known[i].flag ? "takes no value" : "needs a value");
         else if (known[i].flag)
             *known[i].flag = true;
         else if (known[i].string)
             *known[i].string = argument->text;
         else if (!quantity_parse(QUANTITY_COUNT, argument->text, known[i].count, &cause))
-            inquiry_deny(inquiry, CODE, "%s %s", known[i].spelling, cause.text);
+            check_deny(context, CODE, "%s %s", known[i].spelling, cause.text);
         return;
     }
-    inquiry_deny(inquiry, CODE, "%s is not for `safesh %s` here: use " USAGE,
-                 quote_word(inquiry->arena, argument->arg->text), call->name);
+    check_deny(context, CODE, "%s is not for `safesh %s` here: use " USAGE,
+               quote_word(context->arena, argument->arg->text), call->name);
 }
 
 /* No sandbox and no recorder stand between a built-in command and its files. */
-static void check_redirection(struct inquiry *inquiry, const struct plan *plan,
+static void check_redirection(struct check_context *context, const struct plan *plan,
                               const struct plan_redirection *redirection)
 {
     if (redirection->kind != REDIRECT_WRITE && redirection->kind != REDIRECT_APPEND)
         return;
     struct resolved at;
-    if (!inquiry_resolve_in(inquiry, plan->cwd, redirection->text, LAST_LINK_FOLLOW, &at) ||
+    if (!check_resolve_in(context, plan->cwd, redirection->text, LAST_LINK_FOLLOW, &at) ||
         (at.region->place != PLACE_SCRATCH && !equals(at.path, "/dev/null")))
-        inquiry_deny(inquiry, CODE, "safesh's own output can go only to a file in /tmp: copy it from there");
+        check_deny(context, CODE, "safesh's own output can go only to a file in /tmp: copy it from there");
 }
 
-static void read_call(struct inquiry *inquiry, const struct invocation *invocation, struct builtin_call *call)
+static void read_call(struct check_context *context, const struct invocation *invocation,
+                      struct builtin_call *call)
 {
     call->name = invocation->subcommands.items[0];
     VEC_EACH (argument, &invocation->arguments) {
         if (argument->option) {
-            read_option(inquiry, argument, call);
+            read_option(context, argument, call);
         } else {
-            strings_add(inquiry->arena, &call->operands, argument->text);
+            strings_add(context->arena, &call->operands, argument->text);
             call->after_dashes += argument->after_dashes;
         }
     }
     if (call->operands.count && (equals(call->name, "log") || equals(call->name, "jobs")))
-        inquiry_deny(inquiry, CODE, "`safesh %s` takes no operand; for one request use `safesh show ID`",
-                     call->name);
-    if (inquiry->config->profile == PROFILE_STRICT && equals(call->name, "undo") && !call->dry_run)
-        inquiry_ask(inquiry, "rule.strict",
-                    "an undo can take back tests, build scripts and commits: the strict profile leaves that "
-                    "to the user");
+        check_deny(context, CODE, "`safesh %s` takes no operand; for one request use `safesh show ID`",
+                   call->name);
+    if (context->config->profile == PROFILE_STRICT && equals(call->name, "undo") && !call->dry_run)
+        check_ask(context, "rule.strict",
+                  "an undo can take back tests, build scripts and commits: the strict profile leaves that "
+                  "to the user");
 }
 
-void builtin_judge(struct inquiry *inquiry, const struct judged_commands *commands, const struct plan *plan,
-                   struct builtin_call *call)
+void builtin_judge(struct check_context *context, const struct judged_commands *commands,
+                   const struct plan *plan, struct builtin_call *call)
 {
     VEC_EACH (command, commands) {
-        const struct invocation *invocation = &command->ruling.reading.invocation;
-        if (inquiry->finding.decision == DECISION_DENY || !is_safesh(command))
+        const struct invocation *invocation = &command->match.parsed.invocation;
+        if (context->finding.decision == DECISION_DENY || !is_safesh(command))
             continue;
         if (!invocation->subcommands.count) { /* The container profile overrides the rule's refusal. */
-            inquiry_deny(inquiry, CODE, "here safesh takes only " USAGE);
+            check_deny(context, CODE, "here safesh takes only " USAGE);
             return;
         }
         if (command->depth > 0 || plan->assignments.count)
-            inquiry_deny(inquiry, CODE, "send `%s` by itself, with no wrapper or variable before it",
-                         command->ruling.title);
-        read_call(inquiry, invocation, call);
+            check_deny(context, CODE, "send `%s` by itself, with no wrapper or variable before it",
+                       command->match.title);
+        read_call(context, invocation, call);
         VEC_EACH (redirection, &plan->redirections)
-            check_redirection(inquiry, plan, redirection);
+            check_redirection(context, plan, redirection);
     }
 }
 

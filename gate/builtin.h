@@ -20,8 +20,8 @@ struct builtin_call {
 };
 
 /* Fills `call` if the command is `safesh`, and denies whatever a call cannot carry. */
-void builtin_judge(struct inquiry *inquiry, const struct judged_commands *commands, const struct plan *plan,
-                   struct builtin_call *call);
+void builtin_judge(struct check_context *context, const struct judged_commands *commands,
+                   const struct plan *plan, struct builtin_call *call);
 
 /* The request that `safesh --background [--timeout N] -c COMMAND` stands for, or else `request` itself. It is
  * only another spelling: the result has still to be judged. */

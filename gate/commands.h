@@ -10,7 +10,7 @@ enum { WRAPPER_MAX_DEPTH = 16 };
 
 /* One program of a request: the outermost, or one inside a wrapper. */
 struct judged {
-    struct ruling ruling;
+    struct rule_match match;
     bool project_code;
     size_t depth;
     const char *cwd; /* Where it works, after its own `-C`. */
@@ -21,9 +21,9 @@ struct judged_commands {
 };
 
 /* Answers in `inquiry`. False if a rule that it needs is broken. */
-MUST_CHECK bool commands_judge(struct inquiry *inquiry, struct rulebook *rulebook, const struct args *args,
-                               const struct strings *assignments, struct judged_commands *commands,
-                               struct error *error);
+MUST_CHECK bool commands_judge(struct check_context *context, struct rulebook *rulebook,
+                               const struct args *args, const struct strings *assignments,
+                               struct judged_commands *commands, struct error *error);
 
 /* Whether any of them changes git's folders, deletes recursively, or has `turn` in its rule. */
 bool commands_take_turn(const struct judged_commands *commands);

@@ -7,9 +7,9 @@
 #include "validators/context.h"
 
 /* The word with each `~` replaced by the user's home folder, and no glob expanded. */
-struct arg expand_tildes(const struct inquiry *inquiry, const struct word *word);
+struct arg expand_tildes(const struct check_context *context, const struct word *word);
 
 /* Adds the word's sorted matches to `args`, or the word itself if it has none. May deny. */
-void expand_word(struct inquiry *inquiry, const struct word *word, struct args *args);
+void expand_word(struct check_context *context, const struct word *word, struct args *args);
 
 #endif

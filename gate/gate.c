@@ -28,47 +28,47 @@ bool gate_open(struct arena *arena, const struct config *config, const struct vi
     return rulebook_open(arena, config->rules_folder, check_exists, &gate->rulebook, error);
 }
 
-static void check_path(struct inquiry *inquiry, const struct arg *path, enum role role)
+static void check_path(struct check_context *context, const struct arg *path, enum role role)
 {
-    paths_check(inquiry, &(struct argument){.text = path->text, .arg = path, .role = role});
+    paths_check(context, &(struct argument){.text = path->text, .arg = path, .role = role});
 }
 
 /* NULL if it is refused. */
-static const char *redirected_file(struct inquiry *inquiry, const struct redirection *redirection)
+static const char *redirected_file(struct check_context *context, const struct redirection *redirection)
 {
     struct args matches = {0};
-    expand_word(inquiry, &redirection->word, &matches);
+    expand_word(context, &redirection->word, &matches);
     if (matches.count != 1) {
-        inquiry_deny(inquiry, "syntax.redirection", "%s matches several files: a redirection takes one",
-                     redirection->word.text);
+        check_deny(context, "syntax.redirection", "%s matches several files: a redirection takes one",
+                   redirection->word.text);
         return NULL;
     }
-    check_path(inquiry, matches.items, redirection->kind == REDIRECT_READ ? ROLE_READ : ROLE_WRITE);
+    check_path(context, matches.items, redirection->kind == REDIRECT_READ ? ROLE_READ : ROLE_WRITE);
     return matches.items->text;
 }
 
-static void plan_redirections(struct inquiry *inquiry, const struct command *command, struct plan *plan)
+static void plan_redirections(struct check_context *context, const struct command *command, struct plan *plan)
 {
     VEC_EACH (redirection, &command->redirections) {
         struct plan_redirection planned = {redirection->kind, redirection->fd, redirection->source_fd, NULL};
         if (redirection->kind == REDIRECT_STRING)
-            planned.text = expand_tildes(inquiry, &redirection->word).text;
+            planned.text = expand_tildes(context, &redirection->word).text;
         else if (redirection->kind != REDIRECT_COPY)
-            planned.text = redirected_file(inquiry, redirection);
-        VEC_PUSH(inquiry->arena, &plan->redirections, planned);
+            planned.text = redirected_file(context, redirection);
+        VEC_PUSH(context->arena, &plan->redirections, planned);
     }
 }
 
-static const struct args *plan_words(struct inquiry *inquiry, const struct command *command,
+static const struct args *plan_words(struct check_context *context, const struct command *command,
                                      struct verdict *verdict)
 {
-    struct arena *arena = inquiry->arena;
+    struct arena *arena = context->arena;
     struct plan *plan = &verdict->plan;
     struct args *args = ARENA_NEW(arena, struct args);
     VEC_EACH (word, &command->words) {
         const size_t first = args->count;
-        if (inquiry->finding.decision != DECISION_DENY)
-            expand_word(inquiry, word, args);
+        if (context->finding.decision != DECISION_DENY)
+            expand_word(context, word, args);
         if (args->count == first + 1)
             VEC_PUSH(arena, &verdict->origins, (struct origin){args->items[first].text, word->span});
     }
@@ -77,7 +77,7 @@ static const struct args *plan_words(struct inquiry *inquiry, const struct comma
     VEC_EACH (assignment, &command->assignments)
         strings_add(
             arena, &plan->assignments,
-            arena_printf(arena, "%s=%s", assignment->name, expand_tildes(inquiry, &assignment->value).text));
+            arena_printf(arena, "%s=%s", assignment->name, expand_tildes(context, &assignment->value).text));
     return args;
 }
 
@@ -91,32 +91,32 @@ static uint64_t plan_timeout(const struct limits *limits, const struct request *
     return request->timeout < limits->max_timeout ? request->timeout : limits->max_timeout;
 }
 
-static struct plan_remote plan_remote(struct inquiry inquiry, const struct judged_commands *commands)
+static struct plan_remote plan_remote(struct check_context context, const struct judged_commands *commands)
 {
     VEC_EACH (command, commands) {
-        if (!(command->ruling.grants & inquiry.grants & GRANT_REMOTE))
+        if (!(command->match.grants & context.grants & GRANT_REMOTE))
             continue;
-        const struct invocation *invocation = &command->ruling.reading.invocation;
-        inquiry.cwd = command->cwd;
-        return (struct plan_remote){invocation, command->cwd, git_guarded_folder(&inquiry, invocation)};
+        const struct invocation *invocation = &command->match.parsed.invocation;
+        context.cwd = command->cwd;
+        return (struct plan_remote){invocation, command->cwd, git_guarded_folder(&context, invocation)};
     }
     return (struct plan_remote){0};
 }
 
-struct inquiry gate_inquiry(struct arena *arena, const struct gate *gate)
+struct check_context gate_context(struct arena *arena, const struct gate *gate)
 {
-    return (struct inquiry){.arena = arena,
-                            .config = gate->config,
-                            .view = gate->view,
-                            .facts = &gate->facts,
-                            .cwd = gate->cwd,
-                            .finding = {DECISION_ALLOW, "rule.allowed", "allowed"}};
+    return (struct check_context){.arena = arena,
+                                  .config = gate->config,
+                                  .view = gate->view,
+                                  .facts = &gate->facts,
+                                  .cwd = gate->cwd,
+                                  .finding = {DECISION_ALLOW, "rule.allowed", "allowed"}};
 }
 
-void gate_enter(struct inquiry *inquiry, const struct request *request)
+void gate_enter(struct check_context *context, const struct request *request)
 {
     if (request->cwd && *request->cwd)
-        check_path(inquiry, &(struct arg){.text = request->cwd}, ROLE_CHDIR);
+        check_path(context, &(struct arg){.text = request->cwd}, ROLE_CHDIR);
 }
 
 bool gate_judge(struct arena *arena, const struct gate *gate, const struct request *request,
@@ -130,22 +130,22 @@ bool gate_judge(struct arena *arena, const struct gate *gate, const struct reque
         verdict->span = refusal.span;
         return true;
     }
-    struct inquiry inquiry = gate_inquiry(arena, gate);
+    struct check_context context = gate_context(arena, gate);
     struct plan *plan = &verdict->plan;
-    gate_enter(&inquiry, request);
-    plan->cwd = inquiry.cwd;
+    gate_enter(&context, request);
+    plan->cwd = context.cwd;
     plan->timeout = plan_timeout(&gate->config->limits, request);
-    const struct args *args = plan_words(&inquiry, &command, verdict);
-    plan_redirections(&inquiry, &command, plan);
-    if (inquiry.finding.decision != DECISION_DENY &&
-        !commands_judge(&inquiry, gate->rulebook, args, &plan->assignments, &verdict->commands, error))
+    const struct args *args = plan_words(&context, &command, verdict);
+    plan_redirections(&context, &command, plan);
+    if (context.finding.decision != DECISION_DENY &&
+        !commands_judge(&context, gate->rulebook, args, &plan->assignments, &verdict->commands, error))
         return false;
-    builtin_judge(&inquiry, &verdict->commands, plan, &verdict->builtin);
-    packages_judge(&inquiry, verdict);
-    profile_confine(&inquiry, &verdict->commands, plan);
-    plan->grants = inquiry.grants;
-    plan->remote = plan_remote(inquiry, &verdict->commands);
+    builtin_judge(&context, &verdict->commands, plan, &verdict->builtin);
+    packages_judge(&context, verdict);
+    profile_confine(&context, &verdict->commands, plan);
+    plan->grants = context.grants;
+    plan->remote = plan_remote(context, &verdict->commands);
     plan->takes_turn = commands_take_turn(&verdict->commands);
-    verdict->finding = inquiry.finding;
+    verdict->finding = context.finding;
     return true;
 }

@@ -32,7 +32,7 @@ struct verdict {
     struct steps next;               /* Requests that together do what a refused line meant, or none. */
     struct steps next_lines;  /* The same with commands alone, to be sent with the request's own options. */
     struct packages packages; /* Those that are not recognised, and so need a review. */
-    struct wanted_packages wanted;
+    struct package_refs wanted;
     VEC(struct origin) origins;
 };
 
@@ -51,7 +51,7 @@ struct steps gate_steps_with_package(struct arena *arena, const struct request *
                                      const struct package *use);
 
 /* An inquiry that has found nothing yet, and its move to the request's folder, which may be refused. */
-struct inquiry gate_inquiry(struct arena *arena, const struct gate *gate);
-void gate_enter(struct inquiry *inquiry, const struct request *request);
+struct check_context gate_context(struct arena *arena, const struct gate *gate);
+void gate_enter(struct check_context *context, const struct request *request);
 
 #endif

@@ -11,7 +11,7 @@
 #include <sys/stat.h>
 
 struct search {
-    struct inquiry *inquiry;
+    struct check_context *context;
     const char *pattern;
     struct strings matches;
     size_t visits;
@@ -38,8 +38,8 @@ static void walk(struct search *search, const struct folder *folder, const char 
 
 static void refuse(struct search *search, const char *code, const char *why)
 {
-    struct inquiry *inquiry = search->inquiry;
-    inquiry_deny(inquiry, code, "The glob %.200s %s", quote_visible(inquiry->arena, search->pattern), why);
+    struct check_context *context = search->context;
+    check_deny(context, code, "The glob %.200s %s", quote_visible(context->arena, search->pattern), why);
     search->refused = true;
 }
 
@@ -53,7 +53,7 @@ static bool visit(struct search *search)
 
 static void add_match(struct search *search, const char *folder, const char *name)
 {
-    struct arena *arena = search->inquiry->arena;
+    struct arena *arena = search->context->arena;
     if (search->matches.count < GLOB_MAX_MATCHES)
         strings_add(arena, &search->matches, arena_printf(arena, "%s%s", folder, name));
     else if (!search->refused)
@@ -62,7 +62,7 @@ static void add_match(struct search *search, const char *folder, const char *nam
 
 static bool checks_paths(const struct search *search)
 {
-    return search->inquiry->config->profile != PROFILE_CONTAINER;
+    return search->context->config->profile != PROFILE_CONTAINER;
 }
 
 /* The host's /proc and /dev are not the sandbox's. */
@@ -95,7 +95,7 @@ static bool exists(struct search *search, struct arena *arena, const struct fold
                    enum last_link last, struct resolved *out)
 {
     return visit(search) && strlen(folder->typed) + strlen(name) < PATH_MAX &&
-           resolve_path(arena, search->inquiry->view, folder->resolved.path, name, last, out) == RESOLVE_OK &&
+           resolve_path(arena, search->context->view, folder->resolved.path, name, last, out) == RESOLVE_OK &&
            out->mode;
 }
 
@@ -155,7 +155,7 @@ static void walk_globstar(struct search *search, const struct folder *folder, co
      */
     if (*folder->typed && !rest[strspn(rest, "/")]) {
         const bool bare = !*rest && (folder->matched || repeated);
-        add_match(search, arena_copy(search->inquiry->arena, folder->typed, strlen(folder->typed) - bare),
+        add_match(search, arena_copy(search->context->arena, folder->typed, strlen(folder->typed) - bare),
                   "");
     }
     descend(search, folder, rest);
@@ -226,11 +226,11 @@ static void walk(struct search *search, const struct folder *folder, const char 
         walk_wildcard(search, folder, pattern);
 }
 
-struct strings glob_paths(struct inquiry *inquiry, const char *pattern)
+struct strings glob_paths(struct check_context *context, const char *pattern)
 {
-    struct search search = {.inquiry = inquiry, .pattern = pattern};
+    struct search search = {.context = context, .pattern = pattern};
     struct folder start = {.typed = ""};
-    if (strlen(pattern) < PATH_MAX && inquiry_resolve(inquiry, ".", LAST_LINK_FOLLOW, &start.resolved))
+    if (strlen(pattern) < PATH_MAX && check_resolve(context, ".", LAST_LINK_FOLLOW, &start.resolved))
         walk(&search, &start, pattern);
     if (search.refused)
         return (struct strings){0};

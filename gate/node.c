@@ -29,39 +29,39 @@ static const struct {
     {"--watch?(-path)", SPAWNS "leave it out", false},
 };
 
-static void check_option(struct inquiry *inquiry, const char *word, bool is_option)
+static void check_option(struct check_context *context, const char *word, bool is_option)
 {
-    char *name = arena_copy(inquiry->arena, word, strcspn(word, "="));
+    char *name = arena_copy(context->arena, word, strcspn(word, "="));
     for (char *underscore = name; (underscore = strchr(underscore, '_'));)
         *underscore = '-';
     for (size_t i = 0; i < COUNT_OF(refused_options); i++)
         if ((is_option || refused_options[i].anywhere) &&
             matches_extended(refused_options[i].pattern, name, 0))
-            inquiry_deny(inquiry, "rule.forbidden", "`node %s` %s", name, refused_options[i].why);
+            check_deny(context, "rule.forbidden", "`node %s` %s", name, refused_options[i].why);
 }
 
-static void check_assignment(struct inquiry *inquiry, const char *assignment)
+static void check_assignment(struct check_context *context, const char *assignment)
 {
     if (!starts_with(assignment, "NODE_OPTIONS="))
         return;
     const char *value = strchr(assignment, '=') + 1;
-    const struct strings words = strings_split(inquiry->arena, value, " ");
+    const struct strings words = strings_split(context->arena, value, " ");
     if (strchr(value, '"'))
-        inquiry_deny(inquiry, "rule.assignment",
-                     "NODE_OPTIONS has quotes in it: give those options to `node` itself");
+        check_deny(context, "rule.assignment",
+                   "NODE_OPTIONS has quotes in it: give those options to `node` itself");
     VEC_EACH (word, &words)
-        check_option(inquiry, *word, true);
+        check_option(context, *word, true);
 }
 
-static void check_assignments(struct inquiry *inquiry, const struct judged_commands *commands,
+static void check_assignments(struct check_context *context, const struct judged_commands *commands,
                               const struct plan *plan)
 {
     VEC_EACH (assignment, &plan->assignments)
-        check_assignment(inquiry, *assignment);
+        check_assignment(context, *assignment);
     VEC_EACH (command, commands)
-        VEC_EACH (argument, &command->ruling.reading.invocation.arguments)
+        VEC_EACH (argument, &command->match.parsed.invocation.arguments)
             if (argument->role == ROLE_ASSIGNMENT)
-                check_assignment(inquiry, argument->text);
+                check_assignment(context, argument->text);
 }
 
 /* Node aborts on some grants that overlap, so a folder within another is left out. */
@@ -76,14 +76,14 @@ static void allow(struct arena *arena, const char *access, const struct strings 
     }
 }
 
-static void add_permissions(const struct inquiry *inquiry, struct strings *argv)
+static void add_permissions(const struct check_context *context, struct strings *argv)
 {
-    struct arena *arena = inquiry->arena;
+    struct arena *arena = context->arena;
     struct strings read = strings_split(arena, FOLDER " /dev/stdin", " "),
                    write = strings_split(arena, "/tmp", " ");
-    strings_add(arena, &write, inquiry->view->workspace);
-    VEC_EACH (region, &inquiry->view->regions)
-        if (inquiry->config->profile != PROFILE_STRICT &&
+    strings_add(arena, &write, context->view->workspace);
+    VEC_EACH (region, &context->view->regions)
+        if (context->config->profile != PROFILE_STRICT &&
             (region->place == PLACE_READ_GRANT || region->place == PLACE_WRITE_GRANT))
             strings_add(arena, region->place == PLACE_READ_GRANT ? &read : &write, region->path);
     strings_extend(arena, &read, &write);
@@ -92,63 +92,63 @@ static void add_permissions(const struct inquiry *inquiry, struct strings *argv)
 }
 
 /* False if `program` is no word of the plan's own. */
-static bool start_through_script(const struct inquiry *inquiry, const char *program, struct plan *plan)
+static bool start_through_script(const struct check_context *context, const char *program, struct plan *plan)
 {
     struct strings argv = {0};
     VEC_EACH (word, &plan->argv) {
         if (*word == program) {
-            strings_add(inquiry->arena, &argv, "/bin/sh");
-            strings_add(inquiry->arena, &argv, FOLDER "/start.sh");
+            strings_add(context->arena, &argv, "/bin/sh");
+            strings_add(context->arena, &argv, FOLDER "/start.sh");
         }
-        strings_add(inquiry->arena, &argv, *word);
+        strings_add(context->arena, &argv, *word);
         if (*word == program)
-            add_permissions(inquiry, &argv);
+            add_permissions(context, &argv);
     }
     const bool found = argv.count > plan->argv.count;
     plan->argv = argv;
     return found;
 }
 
-static void confine(struct inquiry *inquiry, const struct judged *node, struct plan *plan)
+static void confine(struct check_context *context, const struct judged *node, struct plan *plan)
 {
-    const struct reading *reading = &node->ruling.reading;
-    VEC_EACH (argument, &reading->invocation.arguments)
-        check_option(inquiry, argument->arg->text,
+    const struct parsed_args *parsed = &node->match.parsed;
+    VEC_EACH (argument, &parsed->invocation.arguments)
+        check_option(context, argument->arg->text,
                      argument->option && starts_with(argument->arg->text, "--") &&
                          argument->text != argument->arg->text);
-    if (inquiry->finding.decision == DECISION_DENY)
+    if (context->finding.decision == DECISION_DENY)
         return;
-    const char *program = reading->args->items->text;
+    const char *program = parsed->args->items->text;
     const bool is_package = node->project_code && !strchr(program, '/'); /* As in `npx node`. */
-    if (is_package || !start_through_script(inquiry, program, plan))
-        inquiry_deny(inquiry, "rule.forbidden",
-                     "Node's permission model cannot be set up there: run `node` directly");
+    if (is_package || !start_through_script(context, program, plan))
+        check_deny(context, "rule.forbidden",
+                   "Node's permission model cannot be set up there: run `node` directly");
 }
 
-static void supply_files(const struct inquiry *inquiry, struct plan *plan)
+static void supply_files(const struct check_context *context, struct plan *plan)
 {
-    const char *modules = strings_join(inquiry->arena, &inquiry->config->node.modules, " ");
-    VEC_PUSH(inquiry->arena, &plan->files, (struct plan_file){FOLDER "/start.sh", node_start_script});
-    VEC_PUSH(inquiry->arena, &plan->files, (struct plan_file){FOLDER "/guard.cjs", node_guard_script});
-    VEC_PUSH(inquiry->arena, &plan->files, (struct plan_file){FOLDER "/modules", modules});
+    const char *modules = strings_join(context->arena, &context->config->node.modules, " ");
+    VEC_PUSH(context->arena, &plan->files, (struct plan_file){FOLDER "/start.sh", node_start_script});
+    VEC_PUSH(context->arena, &plan->files, (struct plan_file){FOLDER "/guard.cjs", node_guard_script});
+    VEC_PUSH(context->arena, &plan->files, (struct plan_file){FOLDER "/modules", modules});
 }
 
 static bool is_node(const struct judged *command)
 {
-    return strings_contain(&command->ruling.rule->programs, "node");
+    return strings_contain(&command->match.rule->programs, "node");
 }
 
-void node_confine(struct inquiry *inquiry, const struct judged_commands *commands, struct plan *plan)
+void node_confine(struct check_context *context, const struct judged_commands *commands, struct plan *plan)
 {
     bool any = false;
     VEC_EACH (command, commands) {
         if (!is_node(command))
             continue;
         if (!any)
-            check_assignments(inquiry, commands, plan);
-        confine(inquiry, command, plan);
+            check_assignments(context, commands, plan);
+        confine(context, command, plan);
         any = true;
     }
     if (any)
-        supply_files(inquiry, plan);
+        supply_files(context, plan);
 }

@@ -6,6 +6,6 @@
 #include "gate/plan.h"
 
 /* Denies the options that would lift either. */
-void node_confine(struct inquiry *inquiry, const struct judged_commands *commands, struct plan *plan);
+void node_confine(struct check_context *context, const struct judged_commands *commands, struct plan *plan);
 
 #endif

@@ -68,41 +68,42 @@ static void edit_argv(struct arena *arena, const struct edits *edits, struct str
 }
 
 /* To Go, a module's name also stands for the packages in its folders. */
-static bool was_declared(const struct inquiry *inquiry, struct package package)
+static bool was_declared(const struct check_context *context, struct package package)
 {
-    while (!manifests_knew(inquiry, &package)) {
+    while (!manifests_knew(context, &package)) {
         const char *slash = package.ecosystem == ECOSYSTEM_GO ? strrchr(package.name, '/') : NULL;
         if (!slash)
             return false;
-        package.name = arena_copy(inquiry->arena, package.name, (size_t)(slash - package.name));
+        package.name = arena_copy(context->arena, package.name, (size_t)(slash - package.name));
     }
     return true;
 }
 
-static bool is_recognised(const struct inquiry *inquiry, const struct wanted *wanted, const char **version)
+static bool is_recognised(const struct check_context *context, const struct wanted *wanted,
+                          const char **version)
 {
-    const struct facts *facts = inquiry->facts;
-    return package_is_listed(&inquiry->config->packages.allow, &wanted->package) ||
+    const struct facts *facts = context->facts;
+    return package_is_listed(&context->config->packages.allow, &wanted->package) ||
            (facts->package_approved &&
             facts->package_approved(facts->package_context, &wanted->package, version)) ||
-           (!wanted->declared && was_declared(inquiry, wanted->package));
+           (!wanted->declared && was_declared(context, wanted->package));
 }
 
 /* In the strict profile the review comes first, so that the user is asked only about what passed it. */
-static void ask_for_review(struct inquiry *inquiry, const struct packages *packages)
+static void ask_for_review(struct check_context *context, const struct packages *packages)
 {
-    struct arena *arena = inquiry->arena;
-    if (inquiry->finding.decision == DECISION_ASK && equals(inquiry->finding.code, "rule.strict"))
-        inquiry->finding.decision = DECISION_ALLOW;
-    inquiry_ask(inquiry, "package.unreviewed", "%s%s must be reviewed before it is downloaded",
-                package_label(arena, packages->items),
-                packages->count > 1 ? arena_printf(arena, " (and %zu more)", packages->count - 1) : "");
+    struct arena *arena = context->arena;
+    if (context->finding.decision == DECISION_ASK && equals(context->finding.code, "rule.strict"))
+        context->finding.decision = DECISION_ALLOW;
+    check_ask(context, "package.unreviewed", "%s%s must be reviewed before it is downloaded",
+              package_label(arena, packages->items),
+              packages->count > 1 ? arena_printf(arena, " (and %zu more)", packages->count - 1) : "");
 }
 
 /* Whether the command itself names the package, and so rewrites the manifest's entry. */
-static bool is_replaced(const struct wanted_packages *all, const struct wanted *wanted)
+static bool is_replaced(const struct package_refs *all, const struct wanted *wanted)
 {
-    if (wanted->replaceable && wanted->locker)
+    if (wanted->replaceable && wanted->package_manager)
         VEC_EACH (other, all)
             if (other->arg && equals(other->package.name, wanted->package.name))
                 return true;
@@ -119,10 +120,10 @@ static void add_unless_replaced(struct arena *arena, struct verdict *verdict, co
 }
 
 /* An exact version needs none. Two ranges for one name may be meant for different Pythons. */
-static bool takes_constraint(const struct wanted_packages *all, const struct wanted *wanted)
+static bool takes_constraint(const struct package_refs *all, const struct wanted *wanted)
 {
     const char *range = wanted->package.range;
-    if (!wanted->declared || wanted->locker || wanted->package.ecosystem != ECOSYSTEM_PYPI ||
+    if (!wanted->declared || wanted->package_manager || wanted->package.ecosystem != ECOSYSTEM_PYPI ||
         (range && starts_with(range, "==") && !strchr(range, '*')))
         return false;
     VEC_EACH (other, all)
@@ -146,34 +147,34 @@ static void supply_constraints(struct arena *arena, const char *constraints, str
     }
 }
 
-void packages_judge(struct inquiry *inquiry, struct verdict *verdict)
+void packages_judge(struct check_context *context, struct verdict *verdict)
 {
-    struct arena *arena = inquiry->arena;
+    struct arena *arena = context->arena;
     struct edits pins = {0};
     struct text constraints = {.arena = arena};
-    verdict->wanted = inquiry->wanted;
-    if (inquiry->wanted.count > PACKAGES_MAX)
-        inquiry_deny(inquiry, "limit.packages", "it adds more than %d packages at once", PACKAGES_MAX);
-    VEC_EACH (wanted, &inquiry->wanted) {
+    verdict->wanted = context->wanted;
+    if (context->wanted.count > PACKAGES_MAX)
+        check_deny(context, "limit.packages", "it adds more than %d packages at once", PACKAGES_MAX);
+    VEC_EACH (wanted, &context->wanted) {
         const char *version = NULL;
-        if (inquiry->finding.decision == DECISION_DENY)
+        if (context->finding.decision == DECISION_DENY)
             return;
-        if (package_is_listed(&inquiry->config->packages.deny, &wanted->package))
-            inquiry_deny(inquiry, "package.denied", "%s is on the user's deny list: use another package",
-                         package_label(arena, &wanted->package));
-        else if (!is_recognised(inquiry, wanted, &version))
+        if (package_is_listed(&context->config->packages.deny, &wanted->package))
+            check_deny(context, "package.denied", "%s is on the user's deny list: use another package",
+                       package_label(arena, &wanted->package));
+        else if (!is_recognised(context, wanted, &version))
             add_unless_replaced(arena, verdict, wanted);
         else if (version && wanted->arg)
             respell(arena, wanted, wanted->name, version, &pins);
-        wanted->constrained = version && takes_constraint(&inquiry->wanted, wanted);
+        wanted->constrained = version && takes_constraint(&context->wanted, wanted);
         if (wanted->constrained)
             text_printf(&constraints, "%s==%s\n", wanted->package.name, version);
-        if (inquiry->config->profile == PROFILE_STRICT)
-            inquiry_ask(inquiry, "rule.strict", "the strict profile leaves installing %s to the user",
-                        package_label(arena, &wanted->package));
+        if (context->config->profile == PROFILE_STRICT)
+            check_ask(context, "rule.strict", "the strict profile leaves installing %s to the user",
+                      package_label(arena, &wanted->package));
     }
     if (verdict->packages.count)
-        ask_for_review(inquiry, &verdict->packages);
+        ask_for_review(context, &verdict->packages);
     if (pins.count)
         edit_argv(arena, &pins, &verdict->plan.argv);
     if (constraints.length)
@@ -219,17 +220,18 @@ static struct steps add_then_repeat(struct arena *arena, const struct request *r
                                     const struct verdict *verdict, const struct wanted *wanted,
                                     const char *version)
 {
-    const struct locker *locker = wanted->locker;
+    const struct package_manager *package_manager = wanted->package_manager;
     const struct judged *tool = &verdict->commands.items[verdict->commands.count - 1];
     struct steps steps = {0};
-    if (!wanted->replaceable || !locker || !locker->add || !equals(tool->cwd, verdict->plan.cwd))
+    if (!wanted->replaceable || !package_manager || !package_manager->add ||
+        !equals(tool->cwd, verdict->plan.cwd))
         return steps;
-    const char *spec = arena_printf(arena, "%s%s%s", wanted->package.name, locker->joint, version);
-    const char *line = arena_printf(arena, "%s %s", locker->add, quote_word(arena, spec));
+    const char *spec = arena_printf(arena, "%s%s%s", wanted->package.name, package_manager->joint, version);
+    const char *line = arena_printf(arena, "%s %s", package_manager->add, quote_word(arena, spec));
     VEC_PUSH(
         arena, &steps,
         (struct step){{line, strlen(line), .cwd = request->cwd, .timeout = request->timeout}, WHEN_ALWAYS});
-    if (!equals(quote_words(arena, &verdict->plan.argv), locker->add))
+    if (!equals(quote_words(arena, &verdict->plan.argv), package_manager->add))
         VEC_PUSH(arena, &steps, (struct step){*request, WHEN_SUCCESS});
     return steps;
 }

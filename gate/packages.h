@@ -7,6 +7,6 @@
 enum { PACKAGES_MAX = 5000 };
 
 /* May raise the finding, list the verdict's packages, and change its plan's argv. */
-void packages_judge(struct inquiry *inquiry, struct verdict *verdict);
+void packages_judge(struct check_context *context, struct verdict *verdict);
 
 #endif

@@ -6,6 +6,7 @@
 #include "gate/plan.h"
 
 /* May raise the finding, take grants away, and change the plan's argv, hidden paths and files. */
-void profile_confine(struct inquiry *inquiry, const struct judged_commands *commands, struct plan *plan);
+void profile_confine(struct check_context *context, const struct judged_commands *commands,
+                     struct plan *plan);
 
 #endif

@@ -11,8 +11,9 @@ struct program {
 };
 
 /* `tool` takes a name with no rule for project code. May deny. False if the rule is broken. */
-MUST_CHECK bool program_identify(struct inquiry *inquiry, struct rulebook *rulebook, const struct arg *name,
-                                 bool tool, struct program *program, struct error *error);
+MUST_CHECK bool program_identify(struct check_context *context, struct rulebook *rulebook,
+                                 const struct arg *name, bool tool, struct program *program,
+                                 struct error *error);
 
 bool program_is_unknown(const struct rule *rule);
 /* What an approval of the program that `word` names in `cwd` is for: a name on PATH, or one absolute path. */

@@ -5,19 +5,19 @@
 
 static const char byte_order_mark[] = "\xef\xbb\xbf";
 
-static bool accept(struct gitfile *file, const char *expected)
+static bool accept(struct git_config_file *file, const char *expected)
 {
     const bool found = starts_with(file->next, expected);
     file->next += found ? strlen(expected) : 0;
     return found;
 }
 
-static void skip_blanks(struct gitfile *file)
+static void skip_blanks(struct git_config_file *file)
 {
     file->next += strspn(file->next, " \t\r");
 }
 
-static const char *read_name(struct gitfile *file)
+static const char *read_name(struct git_config_file *file)
 {
     struct text name = {.arena = file->arena};
     for (; isalnum((unsigned char)*file->next) || *file->next == '-' || *file->next == '.'; file->next++)
@@ -25,7 +25,7 @@ static const char *read_name(struct gitfile *file)
     return text_string(&name);
 }
 
-static bool read_heading(struct gitfile *file)
+static bool read_heading(struct git_config_file *file)
 {
     file->setting = (struct git_setting){.section = read_name(file)};
     skip_blanks(file);
@@ -42,7 +42,7 @@ static bool read_heading(struct gitfile *file)
     return accept(file, "]");
 }
 
-static char read_character(struct gitfile *file)
+static char read_character(struct git_config_file *file)
 {
     static const char *const escapes[] = {"\\n\n", "\\t\t", "\\b\b", "\\\\\\", "\\\"\""};
     for (size_t i = 0; i < sizeof escapes / sizeof *escapes; i++)
@@ -53,7 +53,7 @@ static char read_character(struct gitfile *file)
     return *file->next++;
 }
 
-static const char *read_value(struct gitfile *file)
+static const char *read_value(struct git_config_file *file)
 {
     struct text value = {.arena = file->arena};
     size_t kept = 0; /* Up to the last character that is not a bare blank. */
@@ -73,7 +73,7 @@ static const char *read_value(struct gitfile *file)
     return arena_copy(file->arena, text_string(&value), kept);
 }
 
-bool gitfile_next(struct gitfile *file)
+bool git_config_file_next(struct git_config_file *file)
 {
     accept(file, byte_order_mark);
     for (;;) {
@@ -91,14 +91,14 @@ bool gitfile_next(struct gitfile *file)
     return file->setting.section && *file->setting.key;
 }
 
-const char *gitfile_name(struct arena *arena, const struct git_setting *setting)
+const char *git_config_file_name(struct arena *arena, const struct git_setting *setting)
 {
     return setting->subsection
                ? arena_printf(arena, "%s.%s.%s", setting->section, setting->subsection, setting->key)
                : arena_printf(arena, "%s.%s", setting->section, setting->key);
 }
 
-struct git_setting gitfile_setting(struct arena *arena, const char *name, const char *value)
+struct git_setting git_config_file_setting(struct arena *arena, const char *name, const char *value)
 {
     const char *first = strchr(name, '.'), *last = strrchr(name, '.');
     return (struct git_setting){
@@ -119,7 +119,7 @@ static void write_quoted(struct text *text, const char *string)
     text_add_char(text, '"');
 }
 
-void gitfile_write(struct text *text, const struct git_setting *setting)
+void git_config_file_write(struct text *text, const struct git_setting *setting)
 {
     text_printf(text, "[%s", setting->section);
     if (setting->subsection) {

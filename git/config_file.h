@@ -11,18 +11,18 @@ struct git_setting {
 };
 
 /* Start with `arena` and `next`, the file's text. */
-struct gitfile {
+struct git_config_file {
     struct arena *arena;
     const char *next;
     struct git_setting setting;
 };
 
 /* Moves `file->setting` on. False at the end, or where git would report an error. */
-bool gitfile_next(struct gitfile *file);
+bool git_config_file_next(struct git_config_file *file);
 /* Between a setting and its name in one piece, SECTION[.SUBSECTION].KEY. */
-const char *gitfile_name(struct arena *arena, const struct git_setting *setting);
-struct git_setting gitfile_setting(struct arena *arena, const char *name, const char *value);
+const char *git_config_file_name(struct arena *arena, const struct git_setting *setting);
+struct git_setting git_config_file_setting(struct arena *arena, const char *name, const char *value);
 /* Adds the setting with its section's heading. */
-void gitfile_write(struct text *text, const struct git_setting *setting);
+void git_config_file_write(struct text *text, const struct git_setting *setting);
 
 #endif

@@ -80,9 +80,9 @@ static bool begin(struct call *call, struct arena *arena, const struct session *
 
 static void add_remarks(struct arena *arena, const struct run *run, struct text *text)
 {
-    const struct strings lines = wording_of_run_and_log(arena, run);
+    const struct strings lines = message_of_run_and_log(arena, run);
     VEC_EACH (line, &lines)
-        text_add(text, wording_line(arena, *line));
+        text_add(text, message_line(arena, *line));
 }
 
 /* True if the command ran and succeeded. `output` may be NULL. */
@@ -258,7 +258,7 @@ static bool was_saved_as(struct arena *arena, const struct version *version, con
     if (version->state.size != strlen(content))
         return false;
     struct text saved = {.arena = arena};
-    FD_SCOPED fd = version->contents == CONTENTS_SAVED ? host_open_file(version->source, O_RDONLY) : -1;
+    FD_SCOPED fd = version->contents == CONTENTS_SAVED ? safe_open_file(version->source, O_RDONLY) : -1;
     return fd < 0 || !fd_read_all(fd, FILES_MAX_BYTES, &saved) || starts_with(text_string(&saved), content);
 }
 

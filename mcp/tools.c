@@ -21,8 +21,8 @@ static void add_steps(struct text *text, const struct steps *steps)
 {
     VEC_EACH (step, steps) {
         cJSON *arguments = json_object(text->arena);
-        wire_add_request(arguments, &step->request);
-        text_printf(text, "%s: %s\n", wording_of_step(steps, step), json_print(text->arena, arguments));
+        request_add_json(arguments, &step->request);
+        text_printf(text, "%s: %s\n", message_of_step(steps, step), json_print(text->arena, arguments));
     }
 }
 
@@ -33,9 +33,9 @@ static void add_messages(struct text *text, const struct run *run)
         stepless.verdict.next = (struct steps){0};
         stepless.verdict.span = (struct span){0};
     }
-    const struct strings messages = wording_of_run_and_log(text->arena, &stepless);
+    const struct strings messages = message_of_run_and_log(text->arena, &stepless);
     VEC_EACH (message, &messages)
-        text_add(text, wording_line(text->arena, *message));
+        text_add(text, message_line(text->arena, *message));
     add_steps(text, &run->verdict.next);
 }
 
@@ -66,7 +66,7 @@ struct tool_result tool_run(struct arena *arena, const struct session *session, 
 {
     struct request request;
     struct error error;
-    return wire_read_request(arguments, &request, &error) ? submit(arena, session, request)
+    return request_from_json(arguments, &request, &error) ? submit(arena, session, request)
                                                           : tool_failure(arena, error.text);
 }
 

@@ -56,14 +56,14 @@ static const char *question_of(struct arena *arena, const struct run *run)
 {
     const struct request *request = run->request;
     struct text text = {.arena = arena};
-    text_printf(&text, "The agent wants to run: %s\nIn: %s\n", spelling_of_plan(arena, &run->verdict.plan),
+    text_printf(&text, "The agent wants to run: %s\nIn: %s\n", plan_text(arena, &run->verdict.plan),
                 quote_word(arena, run->verdict.plan.cwd));
     if (request->input_length)
         text_printf(&text, "With %zu bytes of input: %s\n", request->input_length,
-                    quote_word(arena, wording_shorten(arena, request->input, request->input_length,
+                    quote_word(arena, message_shorten(arena, request->input, request->input_length,
                                                       INPUT_SHOWN_BYTES)));
     text_printf(&text, "safesh asks because: %s",
-                quote_visible(arena, wording_reason(arena, run->verdict.finding.reason)));
+                quote_visible(arena, message_reason(arena, run->verdict.finding.reason)));
     return text_string(&text);
 }
 
@@ -75,7 +75,7 @@ static struct tool_result perform(struct arena *arena, const struct task *task)
     if (!catalog_check(task->tool, task->arguments, &error) ||
         !session_open(arena, task->options, session, &error) ||
         (task->approved &&
-         !consent_answer(arena, session->view.state, task->approved, STANDING_ONCE, &answered, &error)))
+         !approval_answer(arena, session->view.state, task->approved, APPROVAL_ONCE, &answered, &error)))
         return tool_failure(arena, error.text);
     return task->tool->act(arena, session, task->arguments);
 }

@@ -6,7 +6,7 @@
 
 #define HEADING "\nsubcommands:\n"
 
-struct deferred {
+struct lazy {
     const char *key; /* The entry up to its colon. */
     const char *yaml;
     size_t length, line;
@@ -20,7 +20,7 @@ static const char *next_line(const char *line)
     return *end ? end + 1 : end;
 }
 
-size_t deferred_start(const char *yaml)
+size_t lazy_start(const char *yaml)
 {
     const char *heading = strstr(yaml, HEADING);
     /* An entry that amends another rule's, or shares an anchor, cannot be read alone. */
@@ -32,7 +32,7 @@ size_t deferred_start(const char *yaml)
     return (size_t)(heading - yaml) + 1;
 }
 
-static bool load(struct deferred *entry, struct error *error)
+static bool load(struct lazy *entry, struct error *error)
 {
     struct node map;
     entry->loader.error = error;
@@ -54,26 +54,26 @@ static const char *key_of(struct arena *arena, const char *entry)
     return arena_copy(arena, entry, (size_t)(end - entry));
 }
 
-bool deferred_attach(const struct loader *loader, const char *yaml, size_t first_line, struct rule *rule)
+bool lazy_attach(const struct loader *loader, const char *yaml, size_t first_line, struct rule *rule)
 {
-    const char *block = yaml + deferred_start(yaml);
-    struct deferred *entry = NULL;
+    const char *block = yaml + lazy_start(yaml);
+    struct lazy *entry = NULL;
     size_t number = first_line;
     for (const char *line = yaml; *line; line = next_line(line), number++) {
         if (line >= block && starts_entry(line)) {
-            entry = ARENA_NEW(loader->arena, struct deferred);
-            *entry = (struct deferred){key_of(loader->arena, line),
-                                       line,
-                                       0,
-                                       number,
-                                       *loader,
-                                       {.file = rule->file, .effect = rule->effect}};
-            VEC_PUSH(loader->arena, &rule->deferred, entry);
+            entry = ARENA_NEW(loader->arena, struct lazy);
+            *entry = (struct lazy){key_of(loader->arena, line),
+                                   line,
+                                   0,
+                                   number,
+                                   *loader,
+                                   {.file = rule->file, .effect = rule->effect}};
+            VEC_PUSH(loader->arena, &rule->lazy, entry);
         }
         if (entry)
             entry->length = (size_t)(next_line(line) - entry->yaml);
     }
-    VEC_EACH (each, &rule->deferred)
+    VEC_EACH (each, &rule->lazy)
         if (loader->compile && !(*each)->holder.subcommands.count && !load(*each, loader->error))
             return false;
     return true;
@@ -103,8 +103,8 @@ const struct rule_subcommand *rule_subcommand(const struct rule *rule, const cha
         .effect = {.decides = true, .reason = "its rule is broken: run `safesh rules test`"}};
     static const struct rule_subcommand broken = {{broken_names, 1, 0}, &refusal};
     const struct rule_subcommand *found = find_loaded(rule, name);
-    for (size_t i = rule->deferred.count; !found && i-- > 0;) {
-        struct deferred *entry = rule->deferred.items[i];
+    for (size_t i = rule->lazy.count; !found && i-- > 0;) {
+        struct lazy *entry = rule->lazy.items[i];
         struct error error;
         if (!mentions(entry->key, name))
             continue;

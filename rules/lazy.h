@@ -6,10 +6,10 @@
 #include "rules/load.h"
 
 /* How much of a built-in document to parse at once: all but a closing block of subcommands. */
-size_t deferred_start(const char *yaml);
+size_t lazy_start(const char *yaml);
 
 /* Gives `rule` the entries of that block. With `loader->compile` each is loaded now, and can fail. */
-MUST_CHECK bool deferred_attach(const struct loader *loader, const char *yaml, size_t first_line,
-                                struct rule *rule);
+MUST_CHECK bool lazy_attach(const struct loader *loader, const char *yaml, size_t first_line,
+                            struct rule *rule);
 
 #endif

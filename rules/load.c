@@ -207,7 +207,7 @@ static struct rule amendable(const struct rule *original)
 {
     struct rule copy = *original;
     copy.options.capacity = copy.subcommands.capacity = copy.cases.capacity = 0;
-    copy.deferred.capacity = copy.assignments.capacity = copy.effect.checks.capacity = 0;
+    copy.lazy.capacity = copy.assignments.capacity = copy.effect.checks.capacity = 0;
     copy.programs = (struct strings){0};
     memset(copy.examples, 0, sizeof copy.examples);
     return copy;

@@ -5,7 +5,7 @@
 
 struct judge {
     struct arena *arena;
-    struct ruling *ruling;
+    struct rule_match *match;
     enum profile profile;
     const struct roles *operand_roles;
     size_t deepest; /* Options that follow more subcommands than this are not the current level's. */
@@ -15,15 +15,15 @@ static bool matches(const struct judge *judge, struct pattern *pattern, const ch
 {
     const enum match match = pattern_match(pattern, argument);
     if (match == MATCH_FAILED)
-        finding_raise(judge->arena, &judge->ruling->finding, DECISION_DENY, "limit.pattern",
+        finding_raise(judge->arena, &judge->match->finding, DECISION_DENY, "limit.pattern",
                       "an argument is too complex for the rule of `%s`: put it in a file",
-                      judge->ruling->title);
+                      judge->match->title);
     return match == MATCH_YES;
 }
 
 static bool has_option(const struct judge *judge, const struct strings *spellings, struct pattern *value)
 {
-    VEC_EACH (argument, &judge->ruling->reading.invocation.arguments)
+    VEC_EACH (argument, &judge->match->parsed.invocation.arguments)
         VEC_EACH (spelling, spellings)
             if (argument->depth <= judge->deepest && argument_is(argument, *spelling) &&
                 (!value || matches(judge, value, argument->text ? argument->text : "")))
@@ -50,22 +50,22 @@ static bool holds(const struct judge *judge, const struct rule_case *when, const
 
 static void decide(const struct judge *judge, const struct effect *effect)
 {
-    struct ruling *ruling = judge->ruling;
+    struct rule_match *match = judge->match;
     const char *usual_code = effect->decision == DECISION_ASK ? "rule.ask" : "rule.forbidden";
     if (effect->decides && effect->decision != DECISION_ALLOW)
-        finding_raise(judge->arena, &ruling->finding, effect->decision,
-                      effect->code ? effect->code : usual_code, "`%s`: %s", ruling->title, effect->reason);
+        finding_raise(judge->arena, &match->finding, effect->decision,
+                      effect->code ? effect->code : usual_code, "`%s`: %s", match->title, effect->reason);
     if (effect->decides_strict && judge->profile == PROFILE_STRICT)
-        finding_raise(judge->arena, &ruling->finding, effect->strict, "rule.strict",
-                      "`%s`: the strict profile leaves this to the user", ruling->title);
+        finding_raise(judge->arena, &match->finding, effect->strict, "rule.strict",
+                      "`%s`: the strict profile leaves this to the user", match->title);
 }
 
 static void grant(const struct judge *judge, const struct effect *effect)
 {
-    judge->ruling->grants |= effect->grants;
+    judge->match->grants |= effect->grants;
     VEC_EACH (check, &effect->checks)
-        if (!strings_contain(&judge->ruling->checks, *check))
-            strings_add(judge->arena, &judge->ruling->checks, *check);
+        if (!strings_contain(&judge->match->checks, *check))
+            strings_add(judge->arena, &judge->match->checks, *check);
 }
 
 /* To a parent's cases, the subcommands below it are operands too. */
@@ -81,10 +81,10 @@ static struct strings operands_at(struct arena *arena, const struct invocation *
 
 static void apply_level(struct judge *judge, size_t level)
 {
-    const struct reading *reading = &judge->ruling->reading;
-    const struct rule *rule = reading->levels.items[level];
-    const bool innermost = level + 1 == reading->levels.count;
-    const struct strings operands = operands_at(judge->arena, &reading->invocation, level);
+    const struct parsed_args *parsed = &judge->match->parsed;
+    const struct rule *rule = parsed->levels.items[level];
+    const bool innermost = level + 1 == parsed->levels.count;
+    const struct strings operands = operands_at(judge->arena, &parsed->invocation, level);
     grant(judge, &rule->effect);
     judge->operand_roles = &rule->effect.operands;
     judge->deepest = rule->syntax & SYNTAX_ORDERED ? level : SIZE_MAX;
@@ -109,43 +109,43 @@ static bool only_asks_about_itself(const struct invocation *invocation)
 
 /* There the sandbox is the boundary, so a rule's refusal matters only for the grammar, or where it guards a
  * grant. */
-static bool container_overrules(const struct ruling *ruling)
+static bool container_overrules(const struct rule_match *match)
 {
-    return !starts_with(ruling->finding.code, "syntax.") && !starts_with(ruling->finding.code, "package.") &&
-           !starts_with(ruling->finding.code, "limit.") &&
-           !(ruling->grants & (GRANTS_TRUSTED | GRANT_REGISTRY));
+    return !starts_with(match->finding.code, "syntax.") && !starts_with(match->finding.code, "package.") &&
+           !starts_with(match->finding.code, "limit.") &&
+           !(match->grants & (GRANTS_TRUSTED | GRANT_REGISTRY));
 }
 
-void ruling_make(struct arena *arena, const struct rule *rule, const struct args *args, enum profile profile,
-                 struct ruling *ruling)
+void rule_match(struct arena *arena, const struct rule *rule, const struct args *args, enum profile profile,
+                struct rule_match *match)
 {
-    *ruling = (struct ruling){.rule = rule, .finding.decision = DECISION_ALLOW};
-    scan_options(arena, rule, args, &ruling->reading);
-    const struct invocation *invocation = &ruling->reading.invocation;
-    ruling->title = invocation->program;
+    *match = (struct rule_match){.rule = rule, .finding.decision = DECISION_ALLOW};
+    parse_options(arena, rule, args, &match->parsed);
+    const struct invocation *invocation = &match->parsed.invocation;
+    match->title = invocation->program;
     VEC_EACH (subcommand, &invocation->subcommands)
-        ruling->title = arena_printf(arena, "%s %s", ruling->title, *subcommand);
+        match->title = arena_printf(arena, "%s %s", match->title, *subcommand);
 
     struct judge judge = {
-        .arena = arena, .ruling = ruling, .profile = profile, .operand_roles = &rule->effect.operands};
-    for (size_t level = 0; level < ruling->reading.levels.count; level++)
+        .arena = arena, .match = match, .profile = profile, .operand_roles = &rule->effect.operands};
+    for (size_t level = 0; level < match->parsed.levels.count; level++)
         apply_level(&judge, level);
-    scan_operands(arena, judge.operand_roles, &ruling->reading);
+    parse_operands(arena, judge.operand_roles, &match->parsed);
 
-    if (ruling->finding.decision == DECISION_ASK && only_asks_about_itself(invocation)) {
-        ruling->finding = (struct finding){.decision = DECISION_ALLOW};
-        ruling->grants = 0;
-        ruling->checks.count = 0;
-    } else if (ruling->finding.decision != DECISION_ALLOW && profile == PROFILE_CONTAINER &&
-               container_overrules(ruling)) {
-        ruling->finding = (struct finding){.decision = DECISION_ALLOW};
-        ruling->grants |= GRANT_WORKSPACE;
+    if (match->finding.decision == DECISION_ASK && only_asks_about_itself(invocation)) {
+        match->finding = (struct finding){.decision = DECISION_ALLOW};
+        match->grants = 0;
+        match->checks.count = 0;
+    } else if (match->finding.decision != DECISION_ALLOW && profile == PROFILE_CONTAINER &&
+               container_overrules(match)) {
+        match->finding = (struct finding){.decision = DECISION_ALLOW};
+        match->grants |= GRANT_WORKSPACE;
     }
 }
 
-bool ruling_accepts(const struct ruling *ruling, const char *assignment)
+bool rule_accepts(const struct rule_match *match, const char *assignment)
 {
-    VEC_EACH (rule, &ruling->reading.levels)
+    VEC_EACH (rule, &match->parsed.levels)
         VEC_EACH (pattern, &(*rule)->assignments)
             if (pattern_match(*pattern, assignment) == MATCH_YES)
                 return true;

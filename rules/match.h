@@ -5,9 +5,9 @@
 #include "config/config.h"
 #include "rules/options.h"
 
-struct ruling {
+struct rule_match {
     const struct rule *rule;
-    struct reading reading;
+    struct parsed_args parsed;
     const char *title; /* The program and its subcommands. */
     struct finding finding;
     unsigned grants;
@@ -15,10 +15,10 @@ struct ruling {
 };
 
 /* `args` is not empty, and must outlive the ruling. */
-void ruling_make(struct arena *arena, const struct rule *rule, const struct args *args, enum profile profile,
-                 struct ruling *ruling);
+void rule_match(struct arena *arena, const struct rule *rule, const struct args *args, enum profile profile,
+                struct rule_match *match);
 
 /* Whether `assignment` may precede the program when it holds a trusted grant. */
-bool ruling_accepts(const struct ruling *ruling, const char *assignment);
+bool rule_accepts(const struct rule_match *match, const char *assignment);
 
 #endif

@@ -8,7 +8,7 @@
 
 struct scanner {
     struct arena *arena;
-    struct reading *reading;
+    struct parsed_args *parsed;
     const struct rule *rule; /* The innermost so far. */
     const struct arg *next, *end;
     size_t outermost; /* The first level whose options are still known. */
@@ -44,32 +44,32 @@ static enum role take_role(const struct roles *roles, size_t *slot, const struct
 static void add(struct scanner *scanner, const struct strings *option, const struct arg *arg,
                 const char *text, enum role role)
 {
-    struct invocation *invocation = &scanner->reading->invocation;
+    struct invocation *invocation = &scanner->parsed->invocation;
     VEC_PUSH(
         scanner->arena, &invocation->arguments,
         (struct argument){option, text, arg, role, invocation->subcommands.count, scanner->after_dashes});
 }
 
 /* What stands for the unseen operands in an inner command, or NULL if nothing does. */
-static const char *placeholder(const struct reading *reading, unsigned syntax)
+static const char *placeholder(const struct parsed_args *parsed, unsigned syntax)
 {
     const struct argument *replace =
-        syntax & SYNTAX_APPENDS ? invocation_option(&reading->invocation, "--replace") : NULL;
+        syntax & SYNTAX_APPENDS ? invocation_option(&parsed->invocation, "--replace") : NULL;
     if (replace && replace->text)
         return replace->text;
     return replace || syntax & SYNTAX_FIND ? "{}" : NULL;
 }
 
 /* Adds the inner command that starts at `text`, a tail of `first`. Gives the first argument after it. */
-static const struct arg *add_inner(struct arena *arena, struct reading *reading, const struct arg *first,
+static const struct arg *add_inner(struct arena *arena, struct parsed_args *parsed, const struct arg *first,
                                    const char *text, enum role role)
 {
-    const unsigned syntax = reading->levels.items[reading->levels.count - 1]->syntax;
-    const char *mark = placeholder(reading, syntax);
+    const unsigned syntax = parsed->levels.items[parsed->levels.count - 1]->syntax;
+    const char *mark = placeholder(parsed, syntax);
     struct inner inner = {.tool = role == ROLE_TOOL};
     bool marked = false;
     const struct arg *arg = first;
-    while (arg < reading->args->items + reading->args->count) {
+    while (arg < parsed->args->items + parsed->args->count) {
         struct arg copy = *arg++;
         const bool after_mark = inner.args.count && inner.args.items[inner.args.count - 1].unseen;
         if (syntax & SYNTAX_FIND && (equals(copy.text, ";") || (equals(copy.text, "+") && after_mark)))
@@ -83,7 +83,7 @@ static const struct arg *add_inner(struct arena *arena, struct reading *reading,
     if (inner.args.count && syntax & SYNTAX_APPENDS && !marked)
         VEC_PUSH(arena, &inner.args, (struct arg){.text = "{}", .unseen = true});
     if (inner.args.count)
-        VEC_PUSH(arena, &reading->inner, inner);
+        VEC_PUSH(arena, &parsed->inner, inner);
     return arg;
 }
 
@@ -97,8 +97,8 @@ static bool is_spelled(const struct rule_option *option, const char *name, size_
 
 static const struct rule_option *find_exact(const struct scanner *scanner, const char *name, size_t length)
 {
-    for (size_t level = scanner->reading->levels.count; level-- > scanner->outermost;) {
-        const struct rule *rule = scanner->reading->levels.items[level];
+    for (size_t level = scanner->parsed->levels.count; level-- > scanner->outermost;) {
+        const struct rule *rule = scanner->parsed->levels.items[level];
         for (size_t i = rule->options.count; i-- > 0;)
             if (is_spelled(&rule->options.items[i], name, length, false))
                 return &rule->options.items[i];
@@ -111,8 +111,8 @@ static const struct rule_option *find_abbreviated(const struct scanner *scanner,
                                                   size_t length)
 {
     const struct rule_option *found = NULL;
-    for (size_t level = scanner->reading->levels.count; !found && level-- > scanner->outermost;)
-        VEC_EACH (option, &scanner->reading->levels.items[level]->options) {
+    for (size_t level = scanner->parsed->levels.count; !found && level-- > scanner->outermost;)
+        VEC_EACH (option, &scanner->parsed->levels.items[level]->options) {
             if (!is_spelled(option, name, length, true))
                 continue;
             if (found && !equals(found->spellings.items[0], option->spellings.items[0]))
@@ -146,7 +146,7 @@ static void add_option(struct scanner *scanner, const struct rule_option *option
         attached = NULL;
         add(scanner, &option->spellings, holder, value, *role);
         if (starts_inner(*role))
-            scanner->next = add_inner(scanner->arena, scanner->reading, holder, value, *role);
+            scanner->next = add_inner(scanner->arena, scanner->parsed, holder, value, *role);
     }
 }
 
@@ -206,15 +206,15 @@ static bool scan_dashless(struct scanner *scanner, const struct arg *arg)
 static void enter(struct scanner *scanner, const struct rule *rule)
 {
     if (scanner->rule && scanner->rule->syntax & SYNTAX_ORDERED)
-        scanner->outermost = scanner->reading->levels.count;
-    VEC_PUSH(scanner->arena, &scanner->reading->levels, rule);
+        scanner->outermost = scanner->parsed->levels.count;
+    VEC_PUSH(scanner->arena, &scanner->parsed->levels, rule);
     scanner->rule = rule;
     scanner->options_ended |= (rule->syntax & SYNTAX_NONE) != 0;
 }
 
 static void scan_operand(struct scanner *scanner, const struct arg *arg)
 {
-    struct invocation *invocation = &scanner->reading->invocation;
+    struct invocation *invocation = &scanner->parsed->invocation;
     if (!scanner->has_operand) {
         const struct rule_subcommand *named = rule_subcommand(scanner->rule, arg->text);
         const struct rule_subcommand *other = rule_subcommand(scanner->rule, "*");
@@ -244,7 +244,7 @@ static void scan_one(struct scanner *scanner, const struct arg *arg)
         scanner->options_ended = !(syntax & SYNTAX_FIND); /* find's expression still follows. */
     } else if (!scanner->options_ended && text[0] == '-' && text[1]) {
         scan_option(scanner, arg);
-    } else if (may_be_option && syntax & SYNTAX_TAR && arg == scanner->reading->args->items + 1) {
+    } else if (may_be_option && syntax & SYNTAX_TAR && arg == scanner->parsed->args->items + 1) {
         scan_bundle(scanner, arg);
     } else if (syntax & SYNTAX_FIND && text[0] && !text[1] && strchr("!(),", text[0])) {
         add_unlisted(scanner, arg, text, 1, NULL);
@@ -253,23 +253,23 @@ static void scan_one(struct scanner *scanner, const struct arg *arg)
     }
 }
 
-void scan_options(struct arena *arena, const struct rule *rule, const struct args *args,
-                  struct reading *reading)
+void parse_options(struct arena *arena, const struct rule *rule, const struct args *args,
+                   struct parsed_args *parsed)
 {
-    *reading = (struct reading){.invocation.program = path_name(args->items[0].text), .args = args};
+    *parsed = (struct parsed_args){.invocation.program = path_name(args->items[0].text), .args = args};
     struct scanner scanner = {
-        .arena = arena, .reading = reading, .next = args->items + 1, .end = args->items + args->count};
+        .arena = arena, .parsed = parsed, .next = args->items + 1, .end = args->items + args->count};
     enter(&scanner, rule);
     while (scanner.next < scanner.end)
         scan_one(&scanner, scanner.next++);
-    reading->invocation.recursive = invocation_option(&reading->invocation, "--recursive") ||
-                                    !find_exact(&scanner, "--recursive", strlen("--recursive"));
+    parsed->invocation.recursive = invocation_option(&parsed->invocation, "--recursive") ||
+                                   !find_exact(&scanner, "--recursive", strlen("--recursive"));
 }
 
 /* The inner command is the operands from `first` on. The options among them stay the wrapper's. */
-static void add_mixed_inner(struct arena *arena, struct reading *reading, struct argument *first)
+static void add_mixed_inner(struct arena *arena, struct parsed_args *parsed, struct argument *first)
 {
-    struct invocation *invocation = &reading->invocation;
+    struct invocation *invocation = &parsed->invocation;
     struct inner inner = {.tool = first->role == ROLE_TOOL};
     struct argument *kept = first;
     for (const struct argument *at = first; at < invocation->arguments.items + invocation->arguments.count;
@@ -280,12 +280,12 @@ static void add_mixed_inner(struct arena *arena, struct reading *reading, struct
             *kept++ = *at;
     }
     invocation->arguments.count = (size_t)(kept - invocation->arguments.items);
-    VEC_PUSH(arena, &reading->inner, inner);
+    VEC_PUSH(arena, &parsed->inner, inner);
 }
 
-void scan_operands(struct arena *arena, const struct roles *roles, struct reading *reading)
+void parse_operands(struct arena *arena, const struct roles *roles, struct parsed_args *parsed)
 {
-    struct invocation *invocation = &reading->invocation;
+    struct invocation *invocation = &parsed->invocation;
     size_t slot = 0, left = invocation_operands(arena, invocation).count;
     VEC_EACH (argument, &invocation->arguments) {
         if (argument->option)
@@ -293,10 +293,10 @@ void scan_operands(struct arena *arena, const struct roles *roles, struct readin
         argument->role = take_role(roles, &slot, argument, left--);
         if (!starts_inner(argument->role))
             continue;
-        if (reading->levels.items[reading->levels.count - 1]->syntax & SYNTAX_MIXED) {
-            add_mixed_inner(arena, reading, argument);
+        if (parsed->levels.items[parsed->levels.count - 1]->syntax & SYNTAX_MIXED) {
+            add_mixed_inner(arena, parsed, argument);
         } else {
-            add_inner(arena, reading, argument->arg, argument->text, argument->role);
+            add_inner(arena, parsed, argument->arg, argument->text, argument->role);
             invocation->arguments.count = (size_t)(argument - invocation->arguments.items) + 1;
         }
     }

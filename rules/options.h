@@ -11,7 +11,7 @@ struct inner {
     bool tool; /* With no rule, it is project code. */
 };
 
-struct reading {
+struct parsed_args {
     struct invocation invocation;
     VEC(const struct rule *) levels; /* The program's rule, then each subcommand's. */
     VEC(struct inner) inner;
@@ -19,10 +19,10 @@ struct reading {
 };
 
 /* Finds the subcommands and options. Operands have no role yet, since that can depend on the options. */
-void scan_options(struct arena *arena, const struct rule *rule, const struct args *args,
-                  struct reading *reading);
+void parse_options(struct arena *arena, const struct rule *rule, const struct args *args,
+                   struct parsed_args *parsed);
 
 /* Gives the operands their roles, and moves those that form an inner command to `inner`. */
-void scan_operands(struct arena *arena, const struct roles *roles, struct reading *reading);
+void parse_operands(struct arena *arena, const struct roles *roles, struct parsed_args *parsed);
 
 #endif

@@ -68,15 +68,15 @@ static bool load_builtin(struct rulebook *book, size_t index, struct error *erro
 {
     const struct builtin_rule *source = &builtin_rules[index];
     const char *yaml = builtin_text + source->yaml;
-    const char *head = arena_printf(book->arena, "%.*s%s", (int)deferred_start(yaml), yaml,
+    const char *head = arena_printf(book->arena, "%.*s%s", (int)lazy_start(yaml), yaml,
                                     book->thorough ? builtin_text + source->examples : "");
     struct node document;
     struct rule *rule = ARENA_NEW(book->arena, struct rule);
     if (!node_parse(book->arena, builtin_text + source->file, source->line, head, strlen(head), &document,
                     error) ||
         !load_document(book, &document, book->thorough, rule, error) ||
-        !deferred_attach(&(struct loader){book->arena, error, book->check_exists, book->thorough}, yaml,
-                         source->line, rule))
+        !lazy_attach(&(struct loader){book->arena, error, book->check_exists, book->thorough}, yaml,
+                     source->line, rule))
         return false;
     for (size_t i = 0; i < builtin_rule_count; i++)
         if (builtin_rules[i].yaml == source->yaml)

@@ -23,10 +23,9 @@ static struct approval subject_of(struct arena *arena, const struct request *req
 {
     const struct plan *plan = &verdict->plan;
     return (struct approval){
-        .command = spelling_of_plan(arena, plan),
+        .command = plan_text(arena, plan),
         .cwd = quote_word(arena, plan->cwd),
-        .input =
-            request->input_length ? spelling_of_bytes(arena, request->input, request->input_length) : NULL,
+        .input = request->input_length ? bytes_text(arena, request->input, request->input_length) : NULL,
         .packages = spell_packages(arena, &verdict->packages),
     };
 }
@@ -35,9 +34,9 @@ static struct strings unknown_programs(struct arena *arena, const struct verdict
 {
     struct strings names = {0};
     VEC_EACH (command, &verdict->commands)
-        if (program_is_unknown(command->ruling.rule) && command->ruling.finding.decision == DECISION_ASK)
+        if (program_is_unknown(command->match.rule) && command->match.finding.decision == DECISION_ASK)
             strings_add(arena, &names,
-                        program_full_name(arena, command->cwd, command->ruling.reading.args->items->text));
+                        program_full_name(arena, command->cwd, command->match.parsed.args->items->text));
     return names;
 }
 
@@ -45,19 +44,19 @@ static struct strings unknown_programs(struct arena *arena, const struct verdict
 static bool admit_programs(struct arena *arena, const struct run *run, struct verdict *verdict,
                            struct error *error)
 {
-    struct permits permits = {.reviews = run->reviews};
+    struct approved approved = {.reviews = run->reviews};
     const struct strings names = unknown_programs(arena, verdict);
     VEC_EACH (name, &names) {
         struct approval found;
         if (!approvals_find(arena, run->session->view.state,
                             &(struct approval){.program = quote_word(arena, *name)}, &found, error))
             return false;
-        if (found.standing == STANDING_ALWAYS)
-            strings_add(arena, &permits.programs, *name);
+        if (found.status == APPROVAL_ALWAYS)
+            strings_add(arena, &approved.programs, *name);
     }
-    if (!permits.programs.count)
+    if (!approved.programs.count)
         return true;
-    if (!recognition_judge(arena, run->session, &permits, run->request, verdict, error))
+    if (!approved_judge(arena, run->session, &approved, run->request, verdict, error))
         return false;
     if (verdict->finding.decision == DECISION_ALLOW)
         verdict->finding =
@@ -72,36 +71,36 @@ static bool apply_answers(struct arena *arena, const struct run *run, struct ver
     const struct approval subject = subject_of(arena, run->request, verdict);
     if (!approvals_find(arena, run->session->view.state, &subject, entry, error))
         return false;
-    if (entry->standing == STANDING_REJECTED) {
+    if (entry->status == APPROVAL_REJECTED) {
         verdict->finding = (struct finding){
             DECISION_DENY, "rule.rejected",
             arena_printf(arena, "the user rejected this as request %s: do not try it another way",
                          entry->id)};
         return true;
     }
-    if (entry->standing == STANDING_ONCE || entry->standing == STANDING_ALWAYS) {
+    if (entry->status == APPROVAL_ONCE || entry->status == APPROVAL_ALWAYS) {
         verdict->finding = (struct finding){DECISION_ALLOW, "rule.approved",
                                             arena_printf(arena, "the user approved request %s", entry->id)};
         return true;
     }
-    if (!entry->standing)
+    if (!entry->status)
         *entry = subject;
     return admit_programs(arena, run, verdict, error);
 }
 
-bool consent_judge_run(struct arena *arena, const struct run *run, struct verdict *verdict,
-                       struct error *error)
+bool approval_judge_run(struct arena *arena, const struct run *run, struct verdict *verdict,
+                        struct error *error)
 {
-    const struct permits permits = {.reviews = run->reviews};
+    const struct approved approved = {.reviews = run->reviews};
     struct approval entry;
-    return recognition_judge(arena, run->session, &permits, run->request, verdict, error) &&
+    return approved_judge(arena, run->session, &approved, run->request, verdict, error) &&
            (verdict->finding.decision != DECISION_ASK || apply_answers(arena, run, verdict, &entry, error));
 }
 
-bool consent_judge(struct arena *arena, const struct session *session, const struct request *request,
-                   struct verdict *verdict, struct error *error)
+bool approval_judge(struct arena *arena, const struct session *session, const struct request *request,
+                    struct verdict *verdict, struct error *error)
 {
-    return consent_judge_run(arena, &(struct run){.session = session, .request = request}, verdict, error);
+    return approval_judge_run(arena, &(struct run){.session = session, .request = request}, verdict, error);
 }
 
 static const char *program_in_question(struct arena *arena, const struct verdict *verdict)
@@ -115,14 +114,14 @@ static const char *program_in_question(struct arena *arena, const struct verdict
 static bool hold(struct arena *arena, struct run *run, struct approval *entry, struct error *error)
 {
     const struct finding *finding = &run->verdict.finding;
-    const char *reason = quote_visible(arena, wording_reason(arena, finding->reason));
-    if (!record_request(arena, run, error))
+    const char *reason = quote_visible(arena, message_reason(arena, finding->reason));
+    if (!log_request(arena, run, error))
         return false;
-    if (entry->standing == STANDING_PENDING && equals(entry->reason, reason)) {
+    if (entry->status == APPROVAL_PENDING && equals(entry->reason, reason)) {
         run->id = entry->id;
         return true;
     }
-    entry->standing = STANDING_PENDING;
+    entry->status = APPROVAL_PENDING;
     entry->id = run->id;
     entry->time = clock_stamp(arena, time(NULL));
     entry->code = finding->code;
@@ -139,7 +138,7 @@ static void approve_packages(struct arena *arena, struct run *run)
                  (struct review){.package = *package, .finding = run->verdict.finding, .by_user = true});
 }
 
-bool consent_claim(struct arena *arena, struct run *run, struct error *error)
+bool approval_claim(struct arena *arena, struct run *run, struct error *error)
 {
     const char *state = run->session->view.state;
     struct approval entry;
@@ -147,9 +146,9 @@ bool consent_claim(struct arena *arena, struct run *run, struct error *error)
     if (lock < 0 || !apply_answers(arena, run, &run->verdict, &entry, error))
         return false;
     /* A yes to another question, such as that of a private registry, says nothing of the public package. */
-    if (entry.standing >= STANDING_ONCE && equals(entry.code, "package.uncertain"))
+    if (entry.status >= APPROVAL_ONCE && equals(entry.code, "package.uncertain"))
         approve_packages(arena, run);
-    if (entry.standing == STANDING_ONCE)
+    if (entry.status == APPROVAL_ONCE)
         return approvals_remove(state, &entry, error);
     if (run->verdict.finding.decision != DECISION_ASK)
         return true;
@@ -158,17 +157,17 @@ bool consent_claim(struct arena *arena, struct run *run, struct error *error)
     return run->held || fail(error, "it needs the user's approval, but could not be held: %s", cause.text);
 }
 
-bool consent_pending(struct arena *arena, const char *state, struct approvals *pending, struct error *error)
+bool approval_pending(struct arena *arena, const char *state, struct approvals *pending, struct error *error)
 {
     struct approvals all = {0};
     if (!approvals_all(arena, state, &all, error))
         return false;
     struct strings approved = {0};
     VEC_EACH (entry, &all)
-        if (!entry->command && entry->standing == STANDING_ALWAYS)
+        if (!entry->command && entry->status == APPROVAL_ALWAYS)
             strings_add(arena, &approved, entry->program);
     VEC_EACH (entry, &all)
-        if (entry->standing == STANDING_PENDING &&
+        if (entry->status == APPROVAL_PENDING &&
             !(entry->program && strings_contain(&approved, entry->program)))
             VEC_PUSH(arena, pending, *entry);
     return true;
@@ -190,21 +189,21 @@ static bool find_by_id(struct arena *arena, const char *state, const char *id, s
                 "no request is held as `%.40s` in this workspace (a deny never is); see safesh pending", id);
 }
 
-bool consent_answer(struct arena *arena, const char *state, const char *id, enum standing answer,
-                    struct approval *answered, struct error *error)
+bool approval_answer(struct arena *arena, const char *state, const char *id, enum status answer,
+                     struct approval *answered, struct error *error)
 {
     struct approval asked;
     FD_SCOPED lock = approvals_lock(state, error);
     if (lock < 0 || !find_by_id(arena, state, id, &asked, error))
         return false;
-    if (!asked.command && answer == STANDING_ONCE)
+    if (!asked.command && answer == APPROVAL_ONCE)
         return fail(error, "%s stands for the program %s, which is approved with --always or not at all", id,
                     asked.program);
     *answered = asked;
-    answered->standing = answer;
-    const bool becomes_program = asked.command && asked.program && answer == STANDING_ALWAYS;
+    answered->status = answer;
+    const bool becomes_program = asked.command && asked.program && answer == APPROVAL_ALWAYS;
     if (becomes_program)
         answered->command = answered->cwd = answered->input = answered->packages = NULL;
-    return record_answer(state, answered, error) && approvals_save(state, answered, error) &&
+    return log_answer(state, answered, error) && approvals_save(state, answered, error) &&
            (!becomes_program || approvals_remove(state, &asked, error));
 }

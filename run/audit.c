@@ -26,7 +26,7 @@ static void add_reviews(cJSON *fields, const char *key, const struct reviews *re
         review_describe(review, json_append_object(list));
 }
 
-bool record_request(struct arena *arena, struct run *run, struct error *error)
+bool log_request(struct arena *arena, struct run *run, struct error *error)
 {
     ARENA_SCOPED(scratch);
     const struct request *request = run->request;
@@ -37,7 +37,7 @@ bool record_request(struct arena *arena, struct run *run, struct error *error)
     json_add_string(fields, "decision", decision_name(verdict->finding.decision));
     json_add_string(fields, "code", verdict->finding.code);
     if (verdict->finding.decision != DECISION_ALLOW || equals(verdict->finding.code, "rule.approved"))
-        json_add_string(fields, "reason", wording_reason(&scratch, verdict->finding.reason));
+        json_add_string(fields, "reason", message_reason(&scratch, verdict->finding.reason));
     add_argv(fields, verdict->plan.argv);
     add_reviews(fields, "packages", &run->reviews);
     if (request->background)
@@ -48,7 +48,7 @@ bool record_request(struct arena *arena, struct run *run, struct error *error)
     return run->id != NULL;
 }
 
-void record_add_changes(cJSON *fields, const struct run *run)
+void log_add_changes(cJSON *fields, const struct run *run)
 {
     const struct entry_summary *summary = &run->changes;
     if (run->outcome.unrecorded)
@@ -61,7 +61,7 @@ void record_add_changes(cJSON *fields, const struct run *run)
     json_add_count(counts, "deleted", summary->deleted);
 }
 
-bool record_end(const struct run *run, const char *failure, struct error *error)
+bool log_outcome(const struct run *run, const char *failure, struct error *error)
 {
     ARENA_SCOPED(scratch);
     cJSON *fields = json_object(&scratch);
@@ -77,17 +77,17 @@ bool record_end(const struct run *run, const char *failure, struct error *error)
         json_add_strings(fields, "hosts_refused", &run->outcome.hosts_refused);
     add_reviews(fields, "packages_taken", &run->late_reviews);
     json_add_string(fields, "error", failure);
-    record_add_changes(fields, run);
+    log_add_changes(fields, run);
     if (run->changes.deleted_precious && run->verdict.plan.grants & GRANT_SWAP)
         cJSON_AddTrueToObject(fields, "swap");
     return audit_end(run->session->view.state, run->id, fields, error);
 }
 
-bool record_answer(const char *state, const struct approval *answered, struct error *error)
+bool log_answer(const char *state, const struct approval *answered, struct error *error)
 {
     ARENA_SCOPED(scratch);
     cJSON *fields = json_object(&scratch);
-    json_add_string(fields, "answer", approval_standing_name(answered->standing));
+    json_add_string(fields, "answer", approval_status_name(answered->status));
     if (answered->command)
         json_add_bytes(fields, "command", answered->command, strnlen(answered->command, COMMAND_MAX_BYTES));
     else

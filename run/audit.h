@@ -6,12 +6,12 @@
 #include "store/approvals.h"
 
 /* The request and its verdict. Sets the run's id. */
-MUST_CHECK bool record_request(struct arena *arena, struct run *run, struct error *error);
+MUST_CHECK bool log_request(struct arena *arena, struct run *run, struct error *error);
 /* The outcome or, if `failure` is not NULL, why the command could not start. */
-MUST_CHECK bool record_end(const struct run *run, const char *failure, struct error *error);
-MUST_CHECK bool record_answer(const char *state, const struct approval *answered, struct error *error);
+MUST_CHECK bool log_outcome(const struct run *run, const char *failure, struct error *error);
+MUST_CHECK bool log_answer(const char *state, const struct approval *answered, struct error *error);
 
 /* What the journal has of the run, as the log and a result both tell it. */
-void record_add_changes(cJSON *fields, const struct run *run);
+void log_add_changes(cJSON *fields, const struct run *run);
 
 #endif

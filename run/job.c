@@ -69,7 +69,7 @@ static void describe_end(const struct supervision *job, const char *failure, cJS
 {
     struct arena *arena = job->arena;
     const struct run *run = job->run;
-    struct strings notes = wording_of_run_and_log(arena, run);
+    struct strings notes = message_of_run_and_log(arena, run);
     if (job->output_failure)
         strings_add(arena, &notes,
                     arena_printf(arena, "some of its output is lost: %s", strerror(job->output_failure)));
@@ -168,7 +168,7 @@ static bool detach(struct arena *arena, struct run *run, run_completion *complet
     if (spawn_supervisor(&(struct supervision){arena, run, .complete = complete}, error))
         return confirm_start(arena, run, error);
     struct error log_error;
-    if (!record_end(run, error->text, &log_error))
+    if (!log_outcome(run, error->text, &log_error))
         run->log_failure = arena_string(arena, log_error.text);
     return false;
 }

@@ -4,25 +4,25 @@
 
 #include "run/run.h"
 
-struct admission {
-    struct roster *roster; /* NULL unless it has a seat. */
+struct queue_ticket {
+    struct queue_file *queue_file; /* NULL unless it has a seat. */
     const struct limits *limits;
     bool waited;
     const char *refusal; /* Why it gave up waiting, or NULL. */
 };
 
 /* Starts as `{0}`, and gives up its slot and turn when its scope ends. */
-#define ADMISSION_SCOPED(name) __attribute__((cleanup(admission_leave))) struct admission name = {0}
+#define QUEUE_TICKET_SCOPED(name) __attribute__((cleanup(queue_leave))) struct queue_ticket name = {0}
 
 /* Waits until the allowed `run` may start, or sets `refusal`. False, with errno, if the queue is unusable. */
-MUST_CHECK bool admission_enter(struct arena *arena, const struct run *run, struct admission *admission,
-                                struct error *error);
+MUST_CHECK bool queue_enter(struct arena *arena, const struct run *run, struct queue_ticket *ticket,
+                            struct error *error);
 /* Tells those who wait for its turn the id that it has now. */
-void admission_name(struct admission *admission, const char *id);
+void queue_name(struct queue_ticket *ticket, const char *id);
 /* Enforces `limits.memory_total`. */
-struct overseer admission_overseer(struct admission *admission);
+struct memory_callback queue_memory_callback(struct queue_ticket *ticket);
 /* Its processes are gone. It keeps its slot and turn. */
-void admission_settle(struct admission *admission, const struct outcome *outcome);
-void admission_leave(struct admission *admission);
+void queue_settle(struct queue_ticket *ticket, const struct outcome *outcome);
+void queue_leave(struct queue_ticket *ticket);
 
 #endif

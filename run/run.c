@@ -56,7 +56,7 @@ static void add_hint(struct arena *arena, struct run *run, const struct window *
 }
 
 static bool run_sandboxed(struct arena *arena, struct run *run, struct sink output,
-                          struct admission *admission, struct recorder *recorder, struct error *error)
+                          struct queue_ticket *ticket, struct recorder *recorder, struct error *error)
 {
     const struct request *request = run->request;
     /* A file rather than a pipe, so that nobody has to feed it while the command runs. */
@@ -75,11 +75,11 @@ static bool run_sandboxed(struct arena *arena, struct run *run, struct sink outp
         .out = one_stream ? err_sink : out_sink,
         .err = err_sink,
         .recorder = recorder,
-        .overseer = admission_overseer(admission),
+        .memory_callback = queue_memory_callback(ticket),
     };
     if (!exec_run(arena, &execution, &run->outcome, error))
         return false;
-    admission_settle(admission, &run->outcome);
+    queue_settle(ticket, &run->outcome);
     if (run->outcome.network_refusal)
         strings_add(arena, &run->notes, run->outcome.network_refusal);
     if (run->outcome.refusal)
@@ -104,18 +104,18 @@ static void finish_recording(struct arena *arena, struct run *run, struct record
                                  deleted, deleted == 1 ? "" : "s", run->id, deleted == 1 ? "it" : "them"));
 }
 
-static bool run_program(struct arena *arena, struct run *run, struct sink output, struct admission *admission,
+static bool run_program(struct arena *arena, struct run *run, struct sink output, struct queue_ticket *ticket,
                         struct error *error)
 {
     if (!baseline_keep(run->session, error))
         return false;
     if (!(run->verdict.plan.grants & (GRANT_WORKSPACE | GRANT_GIT)))
-        return run_sandboxed(arena, run, output, admission, NULL, error);
+        return run_sandboxed(arena, run, output, ticket, NULL, error);
     const struct journal journal = journal_of(arena, &run->session->config, &run->session->view);
     struct recorder *recorder;
     if (!recorder_open(arena, &journal, run->id, &recorder, error))
         return false;
-    const bool ran = run_sandboxed(arena, run, output, admission, recorder, error);
+    const bool ran = run_sandboxed(arena, run, output, ticket, recorder, error);
     finish_recording(arena, run, recorder);
     return ran;
 }
@@ -152,17 +152,17 @@ static bool run_builtin(struct arena *arena, struct run *run, struct sink output
     return true;
 }
 
-static bool execute(struct arena *arena, struct run *run, struct admission *admission, struct error *error)
+static bool execute(struct arena *arena, struct run *run, struct queue_ticket *ticket, struct error *error)
 {
     struct trim trim;
     const struct sink output = trim_open(arena, &trim, run->request->head, run->request->tail, run->out);
     if (!(run->verdict.builtin.name ? run_builtin(arena, run, output, error)
-                                    : run_program(arena, run, output, admission, error)))
+                                    : run_program(arena, run, output, ticket, error)))
         return false;
     run->tail_cut = trim_finish(&trim);
     pins_settle(arena, run);
     if (!run->by_user)
-        leftovers_expire_daily(run->session);
+        temp_files_expire_daily(run->session);
     return true;
 }
 
@@ -174,19 +174,19 @@ static bool free_reserve(const struct run *run)
     return space_relieve(&(struct space){.journal = &journal});
 }
 
-static bool admit(struct arena *arena, const struct run *run, struct admission *admission,
+static bool admit(struct arena *arena, const struct run *run, struct queue_ticket *ticket,
                   struct error *error)
 {
     struct error cause;
-    return admission_enter(arena, run, admission, &cause) ||
-           (disk_is_full() && free_reserve(run) && admission_enter(arena, run, admission, &cause)) ||
+    return queue_enter(arena, run, ticket, &cause) ||
+           (disk_is_full() && free_reserve(run) && queue_enter(arena, run, ticket, &cause)) ||
            fail(error, "nothing ran, since it could not be logged in the queue: %s", cause.text);
 }
 
 static bool log_end(struct arena *arena, struct run *run, const struct error *error)
 {
     struct error log_error;
-    if (!record_end(run, run->ran ? NULL : error->text, &log_error))
+    if (!log_outcome(run, run->ran ? NULL : error->text, &log_error))
         run->log_failure = arena_string(arena, log_error.text);
     return run->ran;
 }
@@ -195,28 +195,27 @@ static bool log_end(struct arena *arena, struct run *run, const struct error *er
 static bool confirm_verdict(struct arena *arena, const struct run *run, struct error *error)
 {
     struct verdict fresh;
-    if (!consent_judge_run(arena, run, &fresh, error))
+    if (!approval_judge_run(arena, run, &fresh, error))
         return false;
     const bool approved = equals(run->verdict.finding.code, "rule.approved");
     if (fresh.finding.decision < (approved ? DECISION_ASK : DECISION_ALLOW))
         return fail(error, "nothing ran: after waiting for its turn it is refused (%s): %s",
                     fresh.finding.code, fresh.finding.reason);
-    return equals(spelling_of_plan(arena, &fresh.plan), spelling_of_plan(arena, &run->verdict.plan)) ||
+    return equals(plan_text(arena, &fresh.plan), plan_text(arena, &run->verdict.plan)) ||
            fail(error, "nothing ran: the files that it names changed while it waited; send it again");
 }
 
 static bool execute_detached(struct arena *arena, struct run *run, struct error *error)
 {
-    ADMISSION_SCOPED(admission);
-    if (!admit(arena, run, &admission, error))
+    QUEUE_TICKET_SCOPED(ticket);
+    if (!admit(arena, run, &ticket, error))
         return false;
-    if (admission.refusal) {
+    if (ticket.refusal) {
         run->outcome = (struct outcome){
-            .status = STATUS_REFUSED, .limit_code = "limit.queue", .limit_reason = admission.refusal};
+            .status = STATUS_REFUSED, .limit_code = "limit.queue", .limit_reason = ticket.refusal};
         return true;
     }
-    return (!admission.waited || confirm_verdict(arena, run, error)) &&
-           execute(arena, run, &admission, error);
+    return (!ticket.waited || confirm_verdict(arena, run, error)) && execute(arena, run, &ticket, error);
 }
 
 static bool complete_detached(struct arena *arena, struct run *run, struct error *error)
@@ -230,71 +229,71 @@ static bool is_detached(const struct run *run)
     return run->detach && !run->verdict.builtin.name;
 }
 
-static bool carry_out(struct arena *arena, struct run *run, struct admission *admission, struct error *error)
+static bool carry_out(struct arena *arena, struct run *run, struct queue_ticket *ticket, struct error *error)
 {
     struct error log_error;
-    if (!record_request(arena, run, &log_error) &&
-        !(disk_is_full() && free_reserve(run) && record_request(arena, run, &log_error)))
+    if (!log_request(arena, run, &log_error) &&
+        !(disk_is_full() && free_reserve(run) && log_request(arena, run, &log_error)))
         return fail(error, "nothing ran, since it could not be logged: %s", log_error.text);
     pins_begin(arena, run);
     if (is_detached(run))
         return run->detach(arena, run, complete_detached, error);
-    admission_name(admission, run->id);
-    run->ran = execute(arena, run, admission, error);
+    queue_name(ticket, run->id);
+    run->ran = execute(arena, run, ticket, error);
     return log_end(arena, run, error);
 }
 
-static bool conclude(struct arena *arena, struct run *run, struct admission *admission, struct error *error)
+static bool conclude(struct arena *arena, struct run *run, struct queue_ticket *ticket, struct error *error)
 {
-    if (admission->refusal)
-        run->verdict.finding = (struct finding){DECISION_DENY, "limit.queue", admission->refusal};
+    if (ticket->refusal)
+        run->verdict.finding = (struct finding){DECISION_DENY, "limit.queue", ticket->refusal};
     if (run->verdict.finding.decision == DECISION_ALLOW)
-        return carry_out(arena, run, admission, error);
+        return carry_out(arena, run, ticket, error);
     struct error log_error;
-    if (!run->held && !record_request(arena, run, &log_error))
+    if (!run->held && !log_request(arena, run, &log_error))
         run->log_failure = arena_string(arena, log_error.text);
     return true;
 }
 
 /* It waits before it is logged, so ids are in the order of starting, and before it uses up an approval. */
-static bool wait_and_judge(struct arena *arena, struct run *run, struct admission *admission,
+static bool wait_and_judge(struct arena *arena, struct run *run, struct queue_ticket *ticket,
                            struct error *error)
 {
-    if (!consent_judge_run(arena, run, &run->verdict, error) || !review_request(arena, run, error))
+    if (!approval_judge_run(arena, run, &run->verdict, error) || !review_request(arena, run, error))
         return false;
     const struct finding first = run->verdict.finding;
-    if (first.decision == DECISION_ALLOW && !is_detached(run) && !admit(arena, run, admission, error))
+    if (first.decision == DECISION_ALLOW && !is_detached(run) && !admit(arena, run, ticket, error))
         return false;
-    if (admission->refusal)
+    if (ticket->refusal)
         return true;
     /* Meanwhile the branch may have been switched, or files made that a glob matches. */
-    if ((admission->waited || equals(first.code, "rule.approved")) &&
-        !recognition_judge(arena, run->session, &(struct permits){.reviews = run->reviews}, run->request,
-                           &run->verdict, error))
+    if ((ticket->waited || equals(first.code, "rule.approved")) &&
+        !approved_judge(arena, run->session, &(struct approved){.reviews = run->reviews}, run->request,
+                        &run->verdict, error))
         return false;
-    if (run->verdict.finding.decision == DECISION_ASK && !consent_claim(arena, run, error))
+    if (run->verdict.finding.decision == DECISION_ASK && !approval_claim(arena, run, error))
         return false;
     const bool just_approved =
         first.decision != DECISION_ALLOW && run->verdict.finding.decision == DECISION_ALLOW;
-    return !just_approved || is_detached(run) || admit(arena, run, admission, error);
+    return !just_approved || is_detached(run) || admit(arena, run, ticket, error);
 }
 
 bool run_request(struct arena *arena, struct run *run, struct error *error)
 {
-    ADMISSION_SCOPED(admission);
-    return wait_and_judge(arena, run, &admission, error) && conclude(arena, run, &admission, error);
+    QUEUE_TICKET_SCOPED(ticket);
+    return wait_and_judge(arena, run, &ticket, error) && conclude(arena, run, &ticket, error);
 }
 
 bool run_for_user(struct arena *arena, struct run *run, const struct builtin_call *call, struct error *error)
 {
-    ADMISSION_SCOPED(admission);
+    QUEUE_TICKET_SCOPED(ticket);
     run->by_user = true;
     run->verdict = (struct verdict){.finding = {DECISION_ALLOW, "rule.allowed", "allowed"},
                                     .plan = {.cwd = run->session->gate.cwd},
                                     .builtin = *call};
     if (builtin_changes(call))
-        return admit(arena, run, &admission, error) && conclude(arena, run, &admission, error);
-    run->ran = execute(arena, run, &admission, error);
+        return admit(arena, run, &ticket, error) && conclude(arena, run, &ticket, error);
+    run->ran = execute(arena, run, &ticket, error);
     return run->ran;
 }
 

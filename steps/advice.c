@@ -27,12 +27,12 @@ static struct attempt find_steps(const struct advice_task *task, const struct sc
 {
     struct adviser adviser = {.task = *task,
                               .arena = task->arena,
-                              .courses.arena = task->arena,
+                              .branches.arena = task->arena,
                               .constructs = ADVICE_OUTER_SHELL,
                               .value_bytes_left = 4 * (size_t)COMMAND_MAX_BYTES};
-    VEC_PUSH(task->arena, &adviser.courses, (struct course){.ok = true, .step_ok = true});
-    courses_set(&adviser.courses, "HOME", task->gate->config->home);
-    courses_set(&adviser.courses, "PWD", task->cwd);
+    VEC_PUSH(task->arena, &adviser.branches, (struct branch){.ok = true, .step_ok = true});
+    branches_set(&adviser.branches, "HOME", task->gate->config->home);
+    branches_set(&adviser.branches, "PWD", task->cwd);
     const bool found = (task->request->background ? advice_walk_job : advice_walk)(
         &adviser, script, (struct setting){.shell = ADVICE_OUTER_SHELL});
     return (struct attempt){found ? adviser.steps : (struct steps){0},
@@ -64,7 +64,7 @@ static void note_dotted(struct advice_task *task, const char *path)
 static void note_dotted_paths(struct advice_task *task, const struct verdict *verdict)
 {
     VEC_EACH (command, &verdict->commands)
-        VEC_EACH (argument, &command->ruling.reading.invocation.arguments)
+        VEC_EACH (argument, &command->match.parsed.invocation.arguments)
             if (argument->role <= ROLE_CHDIR && argument->role != ROLE_ANY)
                 note_dotted(task, argument->text);
     VEC_EACH (redirection, &verdict->plan.redirections)
@@ -75,7 +75,7 @@ static void note_dotted_paths(struct advice_task *task, const struct verdict *ve
 static bool deletes(const struct verdict *verdict)
 {
     VEC_EACH (command, &verdict->commands)
-        VEC_EACH (argument, &command->ruling.reading.invocation.arguments)
+        VEC_EACH (argument, &command->match.parsed.invocation.arguments)
             if (argument->role == ROLE_DELETE)
                 return true;
     return false;
@@ -157,13 +157,13 @@ static bool add_steps(struct arena *arena, const struct gate *gate, const struct
     if (!is_about_spelling(&verdict->finding))
         return true;
     const struct script_node *script = script_read(arena, request->command, request->command_length);
-    struct inquiry inquiry = gate_inquiry(arena, gate);
-    gate_enter(&inquiry, request);
+    struct check_context context = gate_context(arena, gate);
+    gate_enter(&context, request);
     if (!script)
         verdict->finding.reason = reason_without_steps(&verdict->finding, NULL);
-    if (!script || inquiry.finding.decision == DECISION_DENY)
+    if (!script || context.finding.decision == DECISION_DENY)
         return true;
-    struct advice_task task = {arena, gate, request, inquiry.cwd,
+    struct advice_task task = {arena, gate, request, context.cwd,
                                .pipe_stem = arena_printf(arena, "/tmp/p%08x-", arc4random())};
     struct attempt attempt = find_shortest_steps(task, script);
     if (!judge_steps(&task, &attempt, error))

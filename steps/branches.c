@@ -21,102 +21,102 @@ static bool same_text(const char *left, const char *right)
     return left == right || (left && right && equals(left, right));
 }
 
-const struct binding *courses_bind(struct courses *courses, struct binding binding)
+const struct binding *branches_bind(struct branches *branches, struct binding binding)
 {
-    VEC_EACH (known, &courses->bindings)
+    VEC_EACH (known, &branches->bindings)
         if ((*known)->older == binding.older && (*known)->exported == binding.exported &&
             equals((*known)->name, binding.name) && same_text((*known)->value, binding.value))
             return *known;
-    struct binding *made = ARENA_NEW(courses->arena, struct binding);
+    struct binding *made = ARENA_NEW(branches->arena, struct binding);
     *made = binding;
-    VEC_PUSH(courses->arena, &courses->bindings, made);
+    VEC_PUSH(branches->arena, &branches->bindings, made);
     return made;
 }
 
-void courses_set(struct courses *courses, const char *name, const char *value)
+void branches_set(struct branches *branches, const char *name, const char *value)
 {
-    COURSES_EACH_LIVE (course, courses)
-        course->state = courses_bind(courses, (struct binding){name, value, .older = course->state});
+    BRANCHES_EACH_LIVE(branch, branches)
+    branch->state = branches_bind(branches, (struct binding){name, value, .older = branch->state});
 }
 
-void courses_set_status(struct courses *courses, bool ok)
+void branches_set_status(struct branches *branches, bool ok)
 {
-    COURSES_EACH_LIVE (course, courses)
-        course->ok = ok;
+    BRANCHES_EACH_LIVE(branch, branches)
+    branch->ok = ok;
 }
 
-bool courses_any_live(const struct courses *courses)
+bool branches_any_live(const struct branches *branches)
 {
-    COURSES_EACH_LIVE (course, courses)
-        return true;
+    BRANCHES_EACH_LIVE(branch, branches)
+    return true;
     return false;
 }
 
-void courses_pause(struct courses *courses, bool ok, unsigned construct)
+void branches_pause(struct branches *branches, bool ok, unsigned construct)
 {
-    COURSES_EACH_LIVE (course, courses)
-        course->paused_by = course->ok == ok ? construct : 0;
+    BRANCHES_EACH_LIVE(branch, branches)
+    branch->paused_by = branch->ok == ok ? construct : 0;
 }
 
-void courses_resume(struct courses *courses, unsigned construct)
+void branches_resume(struct branches *branches, unsigned construct)
 {
-    VEC_EACH (course, courses)
-        if (course->paused_by == construct)
-            course->paused_by = 0;
+    VEC_EACH (branch, branches)
+        if (branch->paused_by == construct)
+            branch->paused_by = 0;
 }
 
-static bool picks(enum when when, const struct course *course)
+static bool picks(enum when when, const struct branch *branch)
 {
     if (when == WHEN_PIPED)
-        return course->step_ran;
-    return when == WHEN_ALWAYS || course->step_ok == (when == WHEN_SUCCESS);
+        return branch->step_ran;
+    return when == WHEN_ALWAYS || branch->step_ok == (when == WHEN_SUCCESS);
 }
 
-static bool fits(const struct courses *courses, const char *cwd, enum when when)
+static bool fits(const struct branches *branches, const char *cwd, enum when when)
 {
-    VEC_EACH (course, courses) {
-        const bool futile = course->missing && path_within(cwd, course->missing);
-        if (futile ? !course->paused_by : picks(when, course) != !course->paused_by)
+    VEC_EACH (branch, branches) {
+        const bool futile = branch->missing && path_within(cwd, branch->missing);
+        if (futile ? !branch->paused_by : picks(when, branch) != !branch->paused_by)
             return false;
     }
     return true;
 }
 
-static void add_once(struct courses *courses, struct course course)
+static void add_once(struct branches *branches, struct branch branch)
 {
-    VEC_EACH (known, courses)
-        if (known->state == course.state && known->missing == course.missing &&
-            known->paused_by == course.paused_by && known->ok == course.ok &&
-            known->step_ok == course.step_ok && known->step_ran == course.step_ran)
+    VEC_EACH (known, branches)
+        if (known->state == branch.state && known->missing == branch.missing &&
+            known->paused_by == branch.paused_by && known->ok == branch.ok &&
+            known->step_ok == branch.step_ok && known->step_ran == branch.step_ran)
             return;
-    VEC_PUSH(courses->arena, courses, course);
+    VEC_PUSH(branches->arena, branches, branch);
 }
 
-static void pass_step(struct courses *courses, enum when when, bool can_fail)
+static void pass_step(struct branches *branches, enum when when, bool can_fail)
 {
-    const struct courses before = *courses;
-    *courses = (struct courses){.arena = before.arena, .bindings = before.bindings};
+    const struct branches before = *branches;
+    *branches = (struct branches){.arena = before.arena, .bindings = before.bindings};
     VEC_EACH (old, &before) {
-        struct course course = *old;
-        course.step_ran = picks(when, old);
-        course.step_ok = course.step_ok && !course.step_ran;
-        if (!course.paused_by) {
-            course.ok = false;
+        struct branch branch = *old;
+        branch.step_ran = picks(when, old);
+        branch.step_ok = branch.step_ok && !branch.step_ran;
+        if (!branch.paused_by) {
+            branch.ok = false;
             if (can_fail)
-                add_once(courses, course);
-            course.ok = course.step_ok = true;
+                add_once(branches, branch);
+            branch.ok = branch.step_ok = true;
         }
-        add_once(courses, course);
+        add_once(branches, branch);
     }
 }
 
-bool courses_step(struct courses *courses, const char *cwd, bool can_fail, enum when *when)
+bool branches_step(struct branches *branches, const char *cwd, bool can_fail, enum when *when)
 {
     const enum when candidates[] = {*when, WHEN_ALWAYS, WHEN_SUCCESS, WHEN_FAILURE, WHEN_PIPED};
     for (size_t i = 0; i < COUNT_OF(candidates); i++) {
-        if (fits(courses, cwd, candidates[i])) {
+        if (fits(branches, cwd, candidates[i])) {
             *when = candidates[i];
-            pass_step(courses, *when, can_fail);
+            pass_step(branches, *when, can_fail);
             return true;
         }
     }

@@ -14,7 +14,7 @@ struct binding {
     const struct binding *older;
 };
 
-struct course {
+struct branch {
     const struct binding *state;
     const char *missing; /* A folder that `cd` did not find, so a step there fails and does nothing. */
     unsigned paused_by;  /* The construct that the shell is skipping to the end of; 0 while it runs. */
@@ -22,31 +22,31 @@ struct course {
     bool step_ok, step_ran;
 };
 
-struct courses {
-    VEC_FIELDS(struct course);
+struct branches {
+    VEC_FIELDS(struct branch);
     struct arena *arena;
     VEC(const struct binding *) bindings;
 };
 
 /* Each course in which the shell is running. */
-#define COURSES_EACH_LIVE(course, courses) \
-    VEC_EACH (course, courses)             \
-        if (!(course)->paused_by)
+#define BRANCHES_EACH_LIVE(branch, branches) \
+    VEC_EACH (branch, branches)              \
+        if (!(branch)->paused_by)
 
 const struct binding *binding_find(const struct binding *state, const char *name);
 /* NULL if it is unset or unknown. */
 const char *binding_value(const struct binding *state, const char *name);
-const struct binding *courses_bind(struct courses *courses, struct binding binding);
+const struct binding *branches_bind(struct branches *branches, struct binding binding);
 /* In each live course. */
-void courses_set(struct courses *courses, const char *name, const char *value);
-void courses_set_status(struct courses *courses, bool ok);
+void branches_set(struct branches *branches, const char *name, const char *value);
+void branches_set_status(struct branches *branches, bool ok);
 
-bool courses_any_live(const struct courses *courses);
+bool branches_any_live(const struct branches *branches);
 /* Pauses the live courses whose status is `ok`. */
-void courses_pause(struct courses *courses, bool ok, unsigned construct);
-void courses_resume(struct courses *courses, unsigned construct);
+void branches_pause(struct branches *branches, bool ok, unsigned construct);
+void branches_resume(struct branches *branches, unsigned construct);
 
 /* Finds the condition for a step in `cwd`, trying `*when` first, and moves on past it. False if none fits. */
-bool courses_step(struct courses *courses, const char *cwd, bool can_fail, enum when *when);
+bool branches_step(struct branches *branches, const char *cwd, bool can_fail, enum when *when);
 
 #endif

@@ -19,12 +19,13 @@ void advice_assign(struct adviser *adviser, const char *assignment, bool exporte
 {
     const size_t length = strcspn(assignment, "=");
     const char *name = arena_copy(adviser->arena, assignment, length);
-    COURSES_EACH_LIVE (course, &adviser->courses) {
-        const struct binding *old = binding_find(course->state, name);
+    BRANCHES_EACH_LIVE(branch, &adviser->branches)
+    {
+        const struct binding *old = binding_find(branch->state, name);
         const char *value = assignment[length] ? assignment + length + 1 : binding_value(old, name);
-        course->state = courses_bind(
-            &adviser->courses,
-            (struct binding){name, value, exported || (old && old->exported) || getenv(name), course->state});
+        branch->state = branches_bind(
+            &adviser->branches,
+            (struct binding){name, value, exported || (old && old->exported) || getenv(name), branch->state});
     }
 }
 
@@ -37,11 +38,11 @@ static bool assign_all(struct adviser *adviser, const struct strings *assignment
         if (!is_one_of(**assignment, LETTERS "_") || strspn(*assignment, NAME_CHARACTERS) != length ||
             starts_with(*assignment, "BASH") ||
             is_among(arena_copy(adviser->arena, *assignment, length), special) ||
-            adviser->courses.bindings.count > 16 * (size_t)STEPS_MAX)
+            adviser->branches.bindings.count > 16 * (size_t)STEPS_MAX)
             return false;
         advice_assign(adviser, *assignment, exported);
     }
-    courses_set_status(&adviser->courses, true);
+    branches_set_status(&adviser->branches, true);
     return true;
 }
 
@@ -55,7 +56,7 @@ static bool take_export(struct adviser *adviser, const struct strings *arguments
 /* `cd` works on the path as text: `..` undoes a symlink. Where it may fail, the course forks. */
 static bool take_cd(struct adviser *adviser, const struct strings *arguments, const struct setting *setting)
 {
-    struct courses *courses = &adviser->courses;
+    struct branches *branches = &adviser->branches;
     const char *from = advice_cwd(adviser);
     if (!from || arguments->count != 1 || is_one_of(arguments->items[0][0], "-") || !*arguments->items[0])
         return false;
@@ -66,18 +67,18 @@ static bool take_cd(struct adviser *adviser, const struct strings *arguments, co
         return advice_blocked(adviser,
                               "A cd in this redirected group may fail. Send it as the request's cwd.");
     const unsigned failed = ++adviser->constructs;
-    for (size_t i = 0, count = courses->count; i < count && !certain; i++) {
-        struct course fork = courses->items[i];
+    for (size_t i = 0, count = branches->count; i < count && !certain; i++) {
+        struct branch fork = branches->items[i];
         if (fork.paused_by)
             continue;
         fork.ok = false;
         fork.missing = to;
         fork.paused_by = failed;
-        VEC_PUSH(adviser->arena, courses, fork);
+        VEC_PUSH(adviser->arena, branches, fork);
     }
-    courses_set(courses, "PWD", to);
-    courses_set_status(courses, true);
-    courses_resume(courses, failed);
+    branches_set(branches, "PWD", to);
+    branches_set_status(branches, true);
+    branches_resume(branches, failed);
     return true;
 }
 
@@ -90,7 +91,7 @@ static bool take_source(struct adviser *adviser, const struct strings *arguments
         return false;
     const char *path = advice_join(adviser->arena, cwd, arguments->items[0]);
     const char *below = path_below(path, adviser->task.gate->view->workspace);
-    courses_set_status(&adviser->courses, true);
+    branches_set_status(&adviser->branches, true);
     if (below && (equals(below, ".venv/bin/activate") || equals(below, "venv/bin/activate")))
         return true;
     return advice_blocked(adviser, ends_with(path, "/bin/activate")
@@ -110,11 +111,11 @@ bool advice_set_options(struct adviser *adviser, const struct strings *options)
         if (!name || !is_among(name, "pipefail errexit nounset"))
             return false;
         if (strchr(letters, 'e') || equals(name, "errexit"))
-            courses_set(&adviser->courses, "-e", value);
+            branches_set(&adviser->branches, "-e", value);
         if (equals(name, "pipefail"))
-            courses_set(&adviser->courses, "-pipefail", value);
+            branches_set(&adviser->branches, "-pipefail", value);
     }
-    courses_set_status(&adviser->courses, true);
+    branches_set_status(&adviser->branches, true);
     return true;
 }
 
@@ -130,9 +131,10 @@ static bool take_exit(struct adviser *adviser, const struct strings *arguments, 
     if (arguments->count > 1 ||
         (status && (strlen(status) > 2 || !*status || status[strspn(status, DIGITS)])))
         return false;
-    COURSES_EACH_LIVE (course, &adviser->courses) {
-        course->ok = status ? !status[strspn(status, "0")] : course->ok;
-        course->paused_by = setting->shell;
+    BRANCHES_EACH_LIVE(branch, &adviser->branches)
+    {
+        branch->ok = status ? !status[strspn(status, "0")] : branch->ok;
+        branch->paused_by = setting->shell;
     }
     return true;
 }
@@ -142,7 +144,7 @@ static bool take_disown(struct adviser *adviser, const struct strings *arguments
                         const struct setting *setting)
 {
     (void)setting;
-    courses_set_status(&adviser->courses, true);
+    branches_set_status(&adviser->branches, true);
     return !arguments->count && adviser->steps.count &&
            adviser->steps.items[adviser->steps.count - 1].request.background;
 }

@@ -137,14 +137,15 @@ bool advice_expand_live(struct adviser *adviser, const struct script_node *node,
                         struct simple *simple)
 {
     const struct binding *seen = NULL;
-    COURSES_EACH_LIVE (course, &adviser->courses) {
+    BRANCHES_EACH_LIVE(branch, &adviser->branches)
+    {
         struct simple other;
-        if (course->state == seen)
+        if (branch->state == seen)
             continue;
-        if (!expand_in_state(adviser, node, course->state, posix, seen ? &other : simple) ||
+        if (!expand_in_state(adviser, node, branch->state, posix, seen ? &other : simple) ||
             (seen && !equals(summary(adviser->arena, simple), summary(adviser->arena, &other))))
             return false;
-        seen = course->state;
+        seen = branch->state;
     }
     return seen != NULL;
 }
@@ -152,8 +153,9 @@ bool advice_expand_live(struct adviser *adviser, const struct script_node *node,
 const char *advice_cwd(const struct adviser *adviser)
 {
     const char *cwd = NULL;
-    COURSES_EACH_LIVE (course, &adviser->courses) {
-        const char *own = binding_value(course->state, "PWD");
+    BRANCHES_EACH_LIVE(branch, &adviser->branches)
+    {
+        const char *own = binding_value(branch->state, "PWD");
         if (cwd && !equals(cwd, own))
             return NULL;
         cwd = own;

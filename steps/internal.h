@@ -55,7 +55,7 @@ struct simple {
 struct adviser {
     struct advice_task task;
     struct arena *arena;
-    struct courses courses;
+    struct branches branches;
     struct steps steps;
     struct strings made, removed; /* Paths that earlier steps name to mkdir, and to rm or mv. */
     unsigned constructs, pipes, commands;

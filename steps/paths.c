@@ -58,10 +58,10 @@ void advice_note_paths(struct adviser *adviser, const struct fields *words, cons
     if (!makes)
         adviser->made.count = 0;
     size_t live = 0, all = 0;
-    VEC_EACH (course, &adviser->courses) {
-        live += !course->paused_by;
+    VEC_EACH (branch, &adviser->branches) {
+        live += !branch->paused_by;
         all +=
-            course->paused_by != ADVICE_OUTER_SHELL; /* Those that have left the script never reach a `cd`. */
+            branch->paused_by != ADVICE_OUTER_SHELL; /* Those that have left the script never reach a `cd`. */
     }
     for (size_t i = 1; i < words->count && (!makes || live == all); i++)
         strings_add(adviser->arena, makes ? &adviser->made : &adviser->removed,
@@ -74,10 +74,10 @@ bool advice_match(const struct adviser *adviser, const struct field *glob, const
 {
     struct lexer lexer = {.arena = adviser->arena, .line = glob->spelled, .length = strlen(glob->spelled)};
     const struct token token = lexer_next(&lexer);
-    struct inquiry inquiry = gate_inquiry(adviser->arena, adviser->task.gate);
-    inquiry.cwd = advice_resolve(adviser, cwd);
-    expand_word(&inquiry, &token.word, matches);
-    return inquiry.finding.decision == DECISION_ALLOW;
+    struct check_context context = gate_context(adviser->arena, adviser->task.gate);
+    context.cwd = advice_resolve(adviser, cwd);
+    expand_word(&context, &token.word, matches);
+    return context.finding.decision == DECISION_ALLOW;
 }
 
 struct field advice_undot(const struct adviser *adviser, struct field field, const char *cwd)

@@ -39,8 +39,9 @@ static const char *exports_of(struct arena *arena, const struct binding *state)
 static bool add_exports(struct writer *writer)
 {
     const char *exports = NULL;
-    COURSES_EACH_LIVE (course, &writer->adviser->courses) {
-        const char *own = exports_of(writer->arena, course->state);
+    BRANCHES_EACH_LIVE(branch, &writer->adviser->branches)
+    {
+        const char *own = exports_of(writer->arena, branch->state);
         if (exports && !equals(exports, own))
             return false;
         exports = own;
@@ -100,8 +101,8 @@ static const char *spell_file(const struct writer *writer, const struct route *r
 /* Whether this step runs whenever the compound command that opened the route does. */
 static bool runs_first(const struct adviser *adviser, const struct route *route)
 {
-    VEC_EACH (course, &adviser->courses)
-        if (course->paused_by > route->paused && !course->missing)
+    VEC_EACH (branch, &adviser->branches)
+        if (branch->paused_by > route->paused && !branch->missing)
             return false;
     return true;
 }
@@ -112,8 +113,8 @@ static bool could_write_in_vain(const struct writer *writer, const struct route 
     if (!writer->by_env || !route->fd || route->cwd ||
         path_within(advice_join(writer->arena, writer->cwd, route->file.text), writer->cwd))
         return false;
-    VEC_EACH (course, &writer->adviser->courses)
-        if (course->missing)
+    VEC_EACH (branch, &writer->adviser->branches)
+        if (branch->missing)
             return true;
     return false;
 }
@@ -237,8 +238,8 @@ static const char *folder_for(const struct adviser *adviser, const struct simple
     const char *cwd = advice_cwd(adviser);
     if (!advice_is_inert(simple))
         return cwd;
-    VEC_EACH (course, &adviser->courses)
-        if (cwd && course->missing)
+    VEC_EACH (branch, &adviser->branches)
+        if (cwd && branch->missing)
             return cwd;
     return adviser->task.cwd;
 }
@@ -264,7 +265,7 @@ bool advice_step(struct adviser *adviser, const struct simple *simple, const str
     bool can_fail = !advice_is_inert(simple);
     VEC_EACH (route, &setting->routes)
         can_fail = can_fail || (*route)->file.text;
-    if (!courses_step(&adviser->courses, writer.cwd, can_fail, &step.when))
+    if (!branches_step(&adviser->branches, writer.cwd, can_fail, &step.when))
         return false;
     VEC_PUSH(adviser->arena, &adviser->steps, step);
     return true;

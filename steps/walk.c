@@ -8,7 +8,7 @@
 
 enum {
     MAX_COMMANDS = 4 * STEPS_MAX,
-    MAX_COURSES = 64,
+    MAX_BRANCHES = 64,
     MAX_BINDINGS = 1024,
     MAX_DEPTH = 4 * SCRIPT_MAX_DEPTH
 };
@@ -16,22 +16,23 @@ enum {
 /* Bindings that mark where a subshell began, and that a part of the pipeline in hand has failed. */
 static const char SUBSHELL[] = "(", PIPELINE[] = "|", BROKEN[] = "|failed";
 
-static void forget_since(struct courses *courses, const char *mark)
+static void forget_since(struct branches *branches, const char *mark)
 {
-    COURSES_EACH_LIVE (course, courses)
-        course->state = binding_find(course->state, mark)->older;
+    BRANCHES_EACH_LIVE(branch, branches)
+    branch->state = binding_find(branch->state, mark)->older;
 }
 
 /* A new shell has the exported variables and the folder, and no options. */
-static void forget_unexported(struct courses *courses)
+static void forget_unexported(struct branches *branches)
 {
-    COURSES_EACH_LIVE (course, courses) {
-        const struct binding *before = course->state;
+    BRANCHES_EACH_LIVE(branch, branches)
+    {
+        const struct binding *before = branch->state;
         for (const struct binding *old = before; old; old = old->older) {
             const bool inherited = old->exported || equals(old->name, "PWD") || equals(old->name, "HOME");
             if (!inherited && (old->name[0] == '-' || is_one_of(old->name[0], LETTERS "_")) &&
                 binding_find(before, old->name) == old)
-                course->state = courses_bind(courses, (struct binding){old->name, .older = course->state});
+                branch->state = branches_bind(branches, (struct binding){old->name, .older = branch->state});
         }
     }
 }
@@ -40,17 +41,17 @@ bool advice_walk_apart(struct adviser *adviser, const struct script_node *node, 
                        const struct strings *exports, const struct strings *options)
 {
     setting.shell = ++adviser->constructs;
-    courses_set(&adviser->courses, SUBSHELL, "");
+    branches_set(&adviser->branches, SUBSHELL, "");
     if (exports) {
-        forget_unexported(&adviser->courses);
+        forget_unexported(&adviser->branches);
         VEC_EACH (assignment, exports)
             advice_assign(adviser, *assignment, true);
         setting.tested = false;
     }
     if ((options && !advice_set_options(adviser, options)) || !advice_walk(adviser, node, setting))
         return false;
-    courses_resume(&adviser->courses, setting.shell);
-    forget_since(&adviser->courses, SUBSHELL);
+    branches_resume(&adviser->branches, setting.shell);
+    forget_since(&adviser->branches, SUBSHELL);
     return true;
 }
 
@@ -60,7 +61,7 @@ bool advice_walk_job(struct adviser *adviser, const struct script_node *node, st
     setting.background = true;
     if (setting.feeds_pipe || !advice_walk_apart(adviser, node, setting, NULL, NULL))
         return false;
-    courses_set_status(&adviser->courses, true);
+    branches_set_status(&adviser->branches, true);
     return adviser->steps.count == before + 1 ||
            advice_blocked(
                adviser,
@@ -129,21 +130,21 @@ static bool walk_part(struct adviser *adviser, const struct script_node *part, s
             (struct route){1, ">", field_of(adviser->arena, to), .cwd = "/", .paused = adviser->constructs});
     if (!advice_walk_apart(adviser, part, setting, NULL, NULL) || !all_opened(&setting, inherited))
         return false;
-    COURSES_EACH_LIVE (course, &adviser->courses)
-        if (!course->ok && binding_value(course->state, "-pipefail"))
-            course->state =
-                courses_bind(&adviser->courses, (struct binding){BROKEN, "", .older = course->state});
+    BRANCHES_EACH_LIVE(branch, &adviser->branches)
+    if (!branch->ok && binding_value(branch->state, "-pipefail"))
+        branch->state =
+            branches_bind(&adviser->branches, (struct binding){BROKEN, "", .older = branch->state});
     return true;
 }
 
 static bool walk_pipes(struct adviser *adviser, const struct script_node *pipeline, struct setting setting)
 {
-    struct courses *courses = &adviser->courses;
+    struct branches *branches = &adviser->branches;
     struct setting last = setting;
     const bool folded = fold_last_part(adviser, pipeline, &last);
     const size_t count = pipeline->parts.count - folded;
-    courses_set(courses, PIPELINE, "");
-    courses_set(courses, BROKEN, NULL);
+    branches_set(branches, PIPELINE, "");
+    branches_set(branches, BROKEN, NULL);
     const char *from = NULL;
     for (size_t i = 0; i < count; i++) {
         const char *to = i + 1 < count
@@ -155,9 +156,9 @@ static bool walk_pipes(struct adviser *adviser, const struct script_node *pipeli
             return false;
         from = to;
     }
-    COURSES_EACH_LIVE (course, courses)
-        course->ok = (course->ok || folded) && !binding_value(course->state, BROKEN);
-    forget_since(courses, PIPELINE);
+    BRANCHES_EACH_LIVE(branch, branches)
+    branch->ok = (branch->ok || folded) && !binding_value(branch->state, BROKEN);
+    forget_since(branches, PIPELINE);
     return true;
 }
 
@@ -170,10 +171,11 @@ static bool walk_pipeline(struct adviser *adviser, const struct script_node *pip
         return false;
     const bool triggers = !setting.tested && (pipeline->parts.count > 1 || first->kind == NODE_COMMAND ||
                                               first->kind == NODE_SUBSHELL);
-    COURSES_EACH_LIVE (course, &adviser->courses) {
-        course->ok = course->ok != pipeline->negated;
-        if (triggers && !course->ok && binding_value(course->state, "-e"))
-            course->paused_by = setting.shell;
+    BRANCHES_EACH_LIVE(branch, &adviser->branches)
+    {
+        branch->ok = branch->ok != pipeline->negated;
+        if (triggers && !branch->ok && binding_value(branch->state, "-e"))
+            branch->paused_by = setting.shell;
     }
     return true;
 }
@@ -193,10 +195,10 @@ static bool walk_list(struct adviser *adviser, const struct script_node *list, s
             setting.tested || (i + 1 < list->parts.count && is_conditional(list->parts.items[i + 1]));
         own.when = WHEN_ALWAYS;
         if (is_conditional(part))
-            courses_pause(&adviser->courses, part->joint == TOKEN_OR, construct);
+            branches_pause(&adviser->branches, part->joint == TOKEN_OR, construct);
         if (!advice_walk(adviser, part, own))
             return false;
-        courses_resume(&adviser->courses, construct);
+        branches_resume(&adviser->branches, construct);
     }
     return true;
 }
@@ -223,7 +225,7 @@ static bool walk_for(struct adviser *adviser, const struct script_node *node, co
     if (name[strspn(name, NAME_CHARACTERS)] || !is_one_of(*name, LETTERS "_") || equals(name, "IFS") ||
         equals(name, "PWD"))
         return false;
-    courses_set_status(&adviser->courses, true);
+    branches_set_status(&adviser->branches, true);
     struct args values = {0};
     for (size_t i = 1; i < words->count; i++) {
         if (!words->items[i].glob)
@@ -241,7 +243,7 @@ static bool walk_for(struct adviser *adviser, const struct script_node *node, co
 
 static bool walk_if(struct adviser *adviser, const struct script_node *node, struct setting setting)
 {
-    struct courses *courses = &adviser->courses;
+    struct branches *branches = &adviser->branches;
     const unsigned done = ++adviser->constructs, untaken = ++adviser->constructs;
     struct setting test = setting;
     test.tested = true;
@@ -249,18 +251,18 @@ static bool walk_if(struct adviser *adviser, const struct script_node *node, str
     for (; i + 1 < node->parts.count; i += 2) {
         if (!advice_walk(adviser, node->parts.items[i], test))
             return false;
-        courses_pause(courses, false, untaken);
+        branches_pause(branches, false, untaken);
         if (!advice_walk(adviser, node->parts.items[i + 1], setting))
             return false;
-        COURSES_EACH_LIVE (course, courses)
-            course->paused_by = done;
-        courses_resume(courses, untaken);
+        BRANCHES_EACH_LIVE(branch, branches)
+        branch->paused_by = done;
+        branches_resume(branches, untaken);
     }
     if (i == node->parts.count)
-        courses_set_status(courses, true);
+        branches_set_status(branches, true);
     else if (!advice_walk(adviser, node->parts.items[i], setting))
         return false;
-    courses_resume(courses, done);
+    branches_resume(branches, done);
     return true;
 }
 
@@ -281,12 +283,12 @@ static bool walk_compound(struct adviser *adviser, const struct script_node *nod
 
 bool advice_walk(struct adviser *adviser, const struct script_node *node, struct setting setting)
 {
-    const struct courses *courses = &adviser->courses;
-    if (!courses_any_live(courses))
+    const struct branches *branches = &adviser->branches;
+    if (!branches_any_live(branches))
         return true;
     adviser->commands += node->kind == NODE_COMMAND;
-    if (++setting.depth > MAX_DEPTH || adviser->commands > MAX_COMMANDS || courses->count > MAX_COURSES ||
-        courses->bindings.count > MAX_BINDINGS)
+    if (++setting.depth > MAX_DEPTH || adviser->commands > MAX_COMMANDS || branches->count > MAX_BRANCHES ||
+        branches->bindings.count > MAX_BINDINGS)
         return advice_blocked(adviser, "This is too long for steps. " ADVICE_SCRIPT);
     if (node->kind == NODE_COMMAND)
         return advice_command(adviser, node, setting);

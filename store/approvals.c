@@ -14,9 +14,9 @@
 #define APPROVALS_FOLDER "approvals"
 enum { APPROVALS_VERSION = 1, APPROVAL_MAX_BYTES = 64 << 20 };
 
-static const char *const standing_names[] = {
-    [STANDING_NONE] = "none", [STANDING_PENDING] = "pending", [STANDING_REJECTED] = "rejected",
-    [STANDING_ONCE] = "once", [STANDING_ALWAYS] = "always",
+static const char *const status_names[] = {
+    [APPROVAL_NONE] = "none", [APPROVAL_PENDING] = "pending", [APPROVAL_REJECTED] = "rejected",
+    [APPROVAL_ONCE] = "once", [APPROVAL_ALWAYS] = "always",
 };
 
 #define AT(member) offsetof(struct approval, member)
@@ -29,16 +29,16 @@ static const struct field {
     {"cwd", AT(cwd)},       {"stdin", AT(input)},     {"packages", AT(packages)},
 };
 
-const char *approval_standing_name(enum standing standing)
+const char *approval_status_name(enum status status)
 {
-    return standing_names[standing];
+    return status_names[status];
 }
 
 cJSON *approval_json(struct arena *arena, const struct approval *approval)
 {
     cJSON *object = json_object(arena);
     json_add_count(object, "version", APPROVALS_VERSION);
-    json_add_string(object, "standing", standing_names[approval->standing]);
+    json_add_string(object, "standing", status_names[approval->status]);
     for (const struct field *field = fields; field < fields + COUNT_OF(fields); field++)
         json_add_string(object, field->name, *(const char *const *)((const char *)approval + field->offset));
     return object;
@@ -49,10 +49,10 @@ static bool from_json(const cJSON *object, struct approval *approval)
 {
     for (const struct field *field = fields; field < fields + COUNT_OF(fields); field++)
         *(const char **)((char *)approval + field->offset) = json_string(object, field->name, NULL);
-    for (enum standing standing = STANDING_PENDING; standing <= STANDING_ALWAYS; standing++)
-        if (equals(json_string(object, "standing", ""), standing_names[standing]))
-            approval->standing = standing;
-    return approval->standing && approval->id && approval->time && approval->code && approval->reason &&
+    for (enum status status = APPROVAL_PENDING; status <= APPROVAL_ALWAYS; status++)
+        if (equals(json_string(object, "standing", ""), status_names[status]))
+            approval->status = status;
+    return approval->status && approval->id && approval->time && approval->code && approval->reason &&
            (approval->command ? approval->cwd : approval->program);
 }
 
@@ -72,7 +72,7 @@ static const char *path_of(struct arena *arena, const char *state, const struct 
                         stable_hash(key_of(arena, approval)));
 }
 
-/* A missing or damaged file approves nothing: it gives STANDING_NONE, and asking again replaces it. */
+/* A missing or damaged file approves nothing: it gives APPROVAL_NONE, and asking again replaces it. */
 static bool load(struct arena *arena, const char *path, struct approval *approval, struct error *error)
 {
     *approval = (struct approval){0};
@@ -93,7 +93,7 @@ bool approvals_find(struct arena *arena, const char *state, const struct approva
     if (!load(arena, path_of(arena, state, subject), found, error))
         return false;
     /* The hash only finds the file: an answer counts for the very same text alone. */
-    if (found->standing && !equals(key_of(arena, found), key_of(arena, subject)))
+    if (found->status && !equals(key_of(arena, found), key_of(arena, subject)))
         *found = (struct approval){0};
     return true;
 }
@@ -113,7 +113,7 @@ bool approvals_all(struct arena *arena, const char *state, struct approvals *all
         struct approval approval = {0};
         if (ends_with(*name, ".json") && !load(arena, path_join(arena, path, *name), &approval, error))
             return false;
-        if (approval.standing)
+        if (approval.status)
             VEC_PUSH(arena, all, approval);
     }
     if (all->count)

@@ -4,14 +4,14 @@
 
 #include "base/json.h"
 
-enum standing { STANDING_NONE, STANDING_PENDING, STANDING_REJECTED, STANDING_ONCE, STANDING_ALWAYS };
+enum status { APPROVAL_NONE, APPROVAL_PENDING, APPROVAL_REJECTED, APPROVAL_ONCE, APPROVAL_ALWAYS };
 
 /* About one request or, with no `command`, about a program. Every string is already safe to show. */
 struct approval {
     const char *command, *cwd, *input; /* Quoted without loss. Together they identify a request. */
     const char *packages;              /* Its unrecognised packages, if any. They are part of its identity. */
     const char *program;               /* The unknown program that is asked about, or NULL. */
-    enum standing standing;
+    enum status status;
     const char *id, *time, *code, *reason;
 };
 
@@ -19,12 +19,12 @@ struct approvals {
     VEC_FIELDS(struct approval);
 };
 
-const char *approval_standing_name(enum standing standing);
+const char *approval_status_name(enum status status);
 cJSON *approval_json(struct arena *arena, const struct approval *approval);
 
 /* `state` is the workspace's state folder. Reading needs no lock. */
 
-/* What is stored about the same request or program as `subject`, or STANDING_NONE. Reads one file. */
+/* What is stored about the same request or program as `subject`, or APPROVAL_NONE. Reads one file. */
 MUST_CHECK bool approvals_find(struct arena *arena, const char *state, const struct approval *subject,
                                struct approval *found, struct error *error);
 /* Oldest first. */

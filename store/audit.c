@@ -21,7 +21,7 @@ enum { AUDIT_VERSION = 1, ID_MAX_DIGITS = 18 };
 
 struct log {
     const char *path;
-    struct backward reader;
+    struct reverse_lines reader;
     off_t size;
     bool lacks_newline;
 };
@@ -49,7 +49,7 @@ static bool read_previous(struct arena *arena, struct log *log, cJSON **record, 
 {
     const bool is_last = log->reader.position == log->size;
     struct text line = {.arena = arena};
-    if (!backward_read(&log->reader, &line))
+    if (!reverse_lines_read(&log->reader, &line))
         return fail_errno(error, "cannot read %s", log->path);
     if (is_last)
         log->lacks_newline = line.length == 0 || line.bytes[line.length - 1] != '\n';

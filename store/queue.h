@@ -8,14 +8,14 @@ enum { QUEUE_CAUTION_SECONDS = 300 };
 
 struct obstacle {
     enum { OBSTACLE_BUSY, OBSTACLE_TURN, OBSTACLE_SLOTS, OBSTACLE_CAUTION, OBSTACLE_NONE } kind;
-    struct seat holder; /* Of the turn. Zero if it is between two holders. */
+    struct queue_entry holder; /* Of the turn. Zero if it is between two holders. */
 };
 
 /* `now` is in seconds since the epoch. */
-struct obstacle queue_obstacle(const struct roster *roster, uint64_t concurrent, int64_t now);
-void queue_note_stop(struct roster *roster, int64_t now);
+struct obstacle queue_obstacle(const struct queue_file *queue_file, uint64_t concurrent, int64_t now);
+void queue_note_stop(struct queue_file *queue_file, int64_t now);
 
-uint64_t queue_memory(const struct roster *roster);
-bool queue_is_largest(const struct roster *roster);
+uint64_t queue_memory(const struct queue_file *queue_file);
+bool queue_is_largest(const struct queue_file *queue_file);
 
 #endif

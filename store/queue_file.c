@@ -14,50 +14,50 @@
 static const char file_name[] = "queue.1";
 
 /* Locks are on single bytes: one for each seat, then one for the contents. */
-enum { CONTENTS_LOCK = ROSTER_SEATS, LOCK_TRIES = 20, USUAL_SEATS = 31 };
+enum { CONTENTS_LOCK = QUEUE_FILE_ENTRIES, LOCK_TRIES = 20, USUAL_ENTRIES = 31 };
 
 static struct flock byte_lock(short type, size_t byte)
 {
     return (struct flock){.l_type = type, .l_whence = SEEK_SET, .l_start = (off_t)byte, .l_len = 1};
 }
 
-static bool set_lock(const struct roster *roster, short type, size_t byte)
+static bool set_lock(const struct queue_file *queue_file, short type, size_t byte)
 {
     struct flock lock = byte_lock(type, byte);
-    return fcntl(roster->fd, F_SETLK, &lock) == 0;
+    return fcntl(queue_file->fd, F_SETLK, &lock) == 0;
 }
 
-static bool is_abandoned(const struct roster *roster, size_t index)
+static bool is_abandoned(const struct queue_file *queue_file, size_t index)
 {
     struct flock lock = byte_lock(F_WRLCK, index);
-    return &roster->file.seats[index] != roster->own && fcntl(roster->fd, F_GETLK, &lock) == 0 &&
-           lock.l_type == F_UNLCK;
+    return &queue_file->file.entries[index] != queue_file->own &&
+           fcntl(queue_file->fd, F_GETLK, &lock) == 0 && lock.l_type == F_UNLCK;
 }
 
-static size_t bytes_for(size_t seats)
+static size_t bytes_for(size_t entries)
 {
-    return offsetof(struct roster_file, seats) + seats * sizeof(struct seat);
+    return offsetof(struct queue_file_of, entries) + entries * sizeof(struct queue_entry);
 }
 
-bool roster_open(struct roster *roster, const char *state_folder, struct error *error)
+bool queue_file_open(struct queue_file *queue_file, const char *state_folder, struct error *error)
 {
     ARENA_SCOPED(arena);
     const char *path = path_join(&arena, state_folder, file_name);
     const int flags = O_RDWR | O_CLOEXEC | O_NOFOLLOW;
-    roster->own = NULL;
-    roster->fd = open(path, flags);
-    if (roster->fd < 0 && errno == ENOENT) {
+    queue_file->own = NULL;
+    queue_file->fd = open(path, flags);
+    if (queue_file->fd < 0 && errno == ENOENT) {
         if (!folder_make(state_folder, error))
             return false;
-        roster->fd = open(path, flags | O_CREAT, 0600);
+        queue_file->fd = open(path, flags | O_CREAT, 0600);
     }
-    return roster->fd >= 0 || fail_errno(error, "cannot open %s", path);
+    return queue_file->fd >= 0 || fail_errno(error, "cannot open %s", path);
 }
 
-static bool lock_contents(const struct roster *roster)
+static bool lock_contents(const struct queue_file *queue_file)
 {
     for (int tries = 0; tries < LOCK_TRIES; tries++) {
-        if (set_lock(roster, F_WRLCK, CONTENTS_LOCK))
+        if (set_lock(queue_file, F_WRLCK, CONTENTS_LOCK))
             return true;
         if (errno != EAGAIN && errno != EACCES)
             return false;
@@ -68,81 +68,82 @@ static bool lock_contents(const struct roster *roster)
 }
 
 /* What a new or shortened file lacks reads as zeros. */
-static bool read_seats(struct roster *roster, size_t count)
+static bool read_entries(struct queue_file *queue_file, size_t count)
 {
     const size_t wanted = bytes_for(count);
-    const ssize_t got = pread(roster->fd, &roster->file, wanted, 0);
+    const ssize_t got = pread(queue_file->fd, &queue_file->file, wanted, 0);
     if (got < 0)
         return false;
-    memset((char *)&roster->file + got, 0, wanted - (size_t)got);
-    roster->file.used = MIN(roster->file.used, ROSTER_SEATS);
+    memset((char *)&queue_file->file + got, 0, wanted - (size_t)got);
+    queue_file->file.used = MIN(queue_file->file.used, QUEUE_FILE_ENTRIES);
     return true;
 }
 
-static void free_abandoned(struct roster *roster)
+static void free_abandoned(struct queue_file *queue_file)
 {
-    struct roster_file *file = &roster->file;
+    struct queue_file_of *file = &queue_file->file;
     for (size_t i = 0; i < file->used; i++)
-        if (file->seats[i].state != SEAT_FREE && is_abandoned(roster, i))
-            file->seats[i] = (struct seat){0};
-    while (file->used && file->seats[file->used - 1].state == SEAT_FREE)
+        if (file->entries[i].state != QUEUE_ENTRY_FREE && is_abandoned(queue_file, i))
+            file->entries[i] = (struct queue_entry){0};
+    while (file->used && file->entries[file->used - 1].state == QUEUE_ENTRY_FREE)
         file->used--;
 }
 
-static bool unlock_contents(const struct roster *roster, bool worked)
+static bool unlock_contents(const struct queue_file *queue_file, bool worked)
 {
     const int cause = errno;
-    if (!set_lock(roster, F_UNLCK, CONTENTS_LOCK))
+    if (!set_lock(queue_file, F_UNLCK, CONTENTS_LOCK))
         return false;
     errno = cause;
     return worked;
 }
 
-bool roster_begin(struct roster *roster)
+bool queue_file_begin(struct queue_file *queue_file)
 {
-    struct roster_file *file = &roster->file;
-    const struct seat own = roster->own ? *roster->own : (struct seat){0};
-    if (!lock_contents(roster))
+    struct queue_file_of *file = &queue_file->file;
+    const struct queue_entry own = queue_file->own ? *queue_file->own : (struct queue_entry){0};
+    if (!lock_contents(queue_file))
         return false;
-    const bool read =
-        read_seats(roster, USUAL_SEATS) && (file->used <= USUAL_SEATS || read_seats(roster, file->used));
-    if (roster->own) { /* Nobody knows better, whatever became of the file. */
-        *roster->own = own;
-        file->used = MAX(file->used, (uint64_t)(roster->own - file->seats) + 1);
+    const bool read = read_entries(queue_file, USUAL_ENTRIES) &&
+                      (file->used <= USUAL_ENTRIES || read_entries(queue_file, file->used));
+    if (queue_file->own) { /* Nobody knows better, whatever became of the file. */
+        *queue_file->own = own;
+        file->used = MAX(file->used, (uint64_t)(queue_file->own - file->entries) + 1);
     }
     if (!read)
-        return unlock_contents(roster, false);
-    free_abandoned(roster);
+        return unlock_contents(queue_file, false);
+    free_abandoned(queue_file);
     return true;
 }
 
-bool roster_sit(struct roster *roster, struct seat seat)
+bool queue_file_add(struct queue_file *queue_file, struct queue_entry entry)
 {
-    struct roster_file *file = &roster->file;
-    ROSTER_EACH(other, roster)
-    seat.ticket = MAX(seat.ticket, other->ticket + 1);
-    for (size_t i = 0; i < ROSTER_SEATS; i++) {
+    struct queue_file_of *file = &queue_file->file;
+    QUEUE_FILE_EACH(other, queue_file)
+    entry.ticket = MAX(entry.ticket, other->ticket + 1);
+    for (size_t i = 0; i < QUEUE_FILE_ENTRIES; i++) {
         if (i == file->used)
-            file->seats[file->used++] = (struct seat){0};
-        if (file->seats[i].state == SEAT_FREE && set_lock(roster, F_WRLCK, i)) {
-            roster->own = &file->seats[i];
-            *roster->own = seat;
+            file->entries[file->used++] = (struct queue_entry){0};
+        if (file->entries[i].state == QUEUE_ENTRY_FREE && set_lock(queue_file, F_WRLCK, i)) {
+            queue_file->own = &file->entries[i];
+            *queue_file->own = entry;
             return true;
         }
     }
     errno = EUSERS;
-    return unlock_contents(roster, false);
+    return unlock_contents(queue_file, false);
 }
 
-bool roster_commit(struct roster *roster)
+bool queue_file_commit(struct queue_file *queue_file)
 {
-    const size_t length = bytes_for(roster->file.used);
+    const size_t length = bytes_for(queue_file->file.used);
     errno = ENOSPC; /* The cause of a short write. */
-    return unlock_contents(roster, pwrite(roster->fd, &roster->file, length, 0) == (ssize_t)length);
+    return unlock_contents(queue_file,
+                           pwrite(queue_file->fd, &queue_file->file, length, 0) == (ssize_t)length);
 }
 
-void roster_close(struct roster *roster)
+void queue_file_close(struct queue_file *queue_file)
 {
-    fd_close(&roster->fd);
-    roster->own = NULL;
+    fd_close(&queue_file->fd);
+    queue_file->own = NULL;
 }

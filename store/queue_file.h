@@ -7,16 +7,16 @@
 #include <stddef.h>
 #include <stdint.h>
 
-enum { ROSTER_SEATS = 512, ROSTER_STOPS = 3 };
+enum { QUEUE_FILE_ENTRIES = 512, QUEUE_FILE_STOPS = 3 };
 
-enum seat_state { SEAT_FREE, SEAT_WAITING, SEAT_RUNNING };
+enum queue_entry_state { QUEUE_ENTRY_FREE, QUEUE_ENTRY_WAITING, QUEUE_ENTRY_RUNNING };
 
-struct seat {
+struct queue_entry {
     uint64_t ticket;          /* Order of arrival. */
     uint64_t turn;            /* Stands for the workspace whose turn it needs, or 0. */
     uint64_t memory;          /* Bytes. */
     uint64_t seen_ms;         /* When its process last looked, on the monotonic clock. */
-    uint8_t state;            /* enum seat_state. */
+    uint8_t state;            /* enum queue_entry_state. */
     uint8_t slotless;         /* A job or an undo. */
     char id[22], command[72]; /* For those that wait for its turn. */
 };
@@ -24,29 +24,29 @@ struct seat {
 /* A seat counts only while its process holds a record lock for it. The kernel drops that lock when the
  * process ends, and no child inherits it. Closing any descriptor of the file drops it too, so a process
  * opens one roster at a time. */
-struct roster {
+struct queue_file {
     int fd;
-    struct seat *own; /* NULL until roster_sit. */
-    struct roster_file {
-        int64_t stops[ROSTER_STOPS]; /* When limits last stopped commands, newest first. */
-        uint64_t used;               /* Seats from here on are free. */
-        struct seat seats[ROSTER_SEATS];
+    struct queue_entry *own; /* NULL until queue_file_add. */
+    struct queue_file_of {
+        int64_t stops[QUEUE_FILE_STOPS]; /* When limits last stopped commands, newest first. */
+        uint64_t used;                   /* Seats from here on are free. */
+        struct queue_entry entries[QUEUE_FILE_ENTRIES];
     } file;
 };
 
-#define ROSTER_EACH(item, roster) /* NOLINTNEXTLINE(bugprone-macro-parentheses): a declaration */ \
-    for (const struct seat *item = (roster)->file.seats;                                          \
-         (item) < (roster)->file.seats + (roster)->file.used; (item)++)
+#define QUEUE_FILE_EACH(item, queue_file) /* NOLINTNEXTLINE(bugprone-macro-parentheses): a declaration */ \
+    for (const struct queue_entry *item = (queue_file)->file.entries;                                     \
+         (item) < (queue_file)->file.entries + (queue_file)->file.used; (item)++)
 
 /* On failure of any of these, errno holds the cause. */
-MUST_CHECK bool roster_open(struct roster *roster, const char *state_folder, struct error *error);
-/* Reads the file, with the seats of ended processes freed, and keeps others out until roster_commit.
+MUST_CHECK bool queue_file_open(struct queue_file *queue_file, const char *state_folder, struct error *error);
+/* Reads the file, with the seats of ended processes freed, and keeps others out until queue_file_commit.
  * Fails with EAGAIN if another process keeps it for long, as a suspended one may. */
-MUST_CHECK bool roster_begin(struct roster *roster);
+MUST_CHECK bool queue_file_begin(struct queue_file *queue_file);
 /* Between the two: sets `own` to a free seat with the last ticket. Fails with EUSERS if there is none. */
-MUST_CHECK bool roster_sit(struct roster *roster, struct seat seat);
-MUST_CHECK bool roster_commit(struct roster *roster);
+MUST_CHECK bool queue_file_add(struct queue_file *queue_file, struct queue_entry entry);
+MUST_CHECK bool queue_file_commit(struct queue_file *queue_file);
 /* Gives up the seat. */
-void roster_close(struct roster *roster);
+void queue_file_close(struct queue_file *queue_file);
 
 #endif

@@ -6,7 +6,7 @@
 #include <unistd.h>
 
 /* Makes the block hold the byte before `end`. */
-static bool load_block(struct backward *reader, off_t end)
+static bool load_block(struct reverse_lines *reader, off_t end)
 {
     if (end > reader->block_start && end <= reader->block_start + (off_t)reader->block_length)
         return true;
@@ -15,7 +15,7 @@ static bool load_block(struct backward *reader, off_t end)
     return fd_read_at(reader->fd, reader->block, reader->block_length, reader->block_start);
 }
 
-static bool move_to_line_start(struct backward *reader)
+static bool move_to_line_start(struct reverse_lines *reader)
 {
     for (off_t end = reader->position - 1; end > 0; end = reader->block_start) {
         if (!load_block(reader, end))
@@ -30,13 +30,13 @@ static bool move_to_line_start(struct backward *reader)
     return true;
 }
 
-bool backward_read(struct backward *reader, struct text *line)
+bool reverse_lines_read(struct reverse_lines *reader, struct text *line)
 {
     const off_t end = reader->position;
     if (!move_to_line_start(reader))
         return false;
     const size_t length = (size_t)(end - reader->position);
-    if (length > BACKWARD_MAX_LINE)
+    if (length > REVERSE_MAX_LINE)
         return true;
     line->bytes = arena_alloc(line->arena, length + 1, 1);
     line->length = length;

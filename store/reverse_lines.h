@@ -7,10 +7,10 @@
 
 #include <sys/types.h>
 
-enum { BACKWARD_MAX_LINE = 8 << 20 };
+enum { REVERSE_MAX_LINE = 8 << 20 };
 
 /* Start with `{.fd = fd, .position = size}`. */
-struct backward {
+struct reverse_lines {
     int fd;
     off_t position; /* Where the line read last begins. At 0 no line is left. */
     off_t block_start;
@@ -19,7 +19,7 @@ struct backward {
 };
 
 /* Fills the empty `line` with the one before `position`, and its newline if it has one.
- * A line over BACKWARD_MAX_LINE is passed over, and `line` stays empty. On false errno holds the cause. */
-MUST_CHECK bool backward_read(struct backward *reader, struct text *line);
+ * A line over REVERSE_MAX_LINE is passed over, and `line` stays empty. On false errno holds the cause. */
+MUST_CHECK bool reverse_lines_read(struct reverse_lines *reader, struct text *line);
 
 #endif

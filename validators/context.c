@@ -2,40 +2,40 @@
 
 #include <string.h>
 
-bool inquiry_resolve_in(const struct inquiry *inquiry, const char *cwd, const char *path, enum last_link last,
-                        struct resolved *at)
+bool check_resolve_in(const struct check_context *context, const char *cwd, const char *path,
+                      enum last_link last, struct resolved *at)
 {
-    return resolve_path(inquiry->arena, inquiry->view, cwd, path, last, at) == RESOLVE_OK;
+    return resolve_path(context->arena, context->view, cwd, path, last, at) == RESOLVE_OK;
 }
 
-bool inquiry_resolve(const struct inquiry *inquiry, const char *path, enum last_link last,
-                     struct resolved *at)
+bool check_resolve(const struct check_context *context, const char *path, enum last_link last,
+                   struct resolved *at)
 {
-    return inquiry_resolve_in(inquiry, inquiry->cwd, path, last, at);
+    return check_resolve_in(context, context->cwd, path, last, at);
 }
 
-bool inquiry_is_disposable(const struct inquiry *inquiry, const char *path)
+bool check_is_disposable(const struct check_context *context, const char *path)
 {
     ARENA_SCOPED(arena);
     const struct strings names = strings_split(&arena, path, "/");
     VEC_EACH (name, &names)
-        if (strings_contain(&inquiry->config->paths.disposable, *name))
+        if (strings_contain(&context->config->paths.disposable, *name))
             return true;
     return false;
 }
 
-bool inquiry_git(const struct inquiry *inquiry, const char *folder, const struct strings *arguments,
-                 struct text *output)
+bool check_ask_git(const struct check_context *context, const char *folder, const struct strings *arguments,
+                   struct text *output)
 {
-    return inquiry->facts && inquiry->facts->git && inquiry->facts->git(folder, arguments, output);
+    return context->facts && context->facts->git && context->facts->git(folder, arguments, output);
 }
 
-struct strings inquiry_tracked(const struct inquiry *inquiry, const struct strings *arguments)
+struct strings check_tracked(const struct check_context *context, const struct strings *arguments)
 {
     struct strings paths = {0};
-    struct text output = {.arena = inquiry->arena};
-    if (inquiry->view->git_dir && inquiry_git(inquiry, inquiry->view->workspace, arguments, &output))
+    struct text output = {.arena = context->arena};
+    if (context->view->git_dir && check_ask_git(context, context->view->workspace, arguments, &output))
         for (size_t at = 0; at < output.length; at += strlen(output.bytes + at) + 1)
-            strings_add(inquiry->arena, &paths, output.bytes + at);
+            strings_add(context->arena, &paths, output.bytes + at);
     return paths;
 }

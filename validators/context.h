@@ -22,7 +22,7 @@ struct facts {
     void *package_context;
 };
 
-struct inquiry {
+struct check_context {
     struct arena *arena;
     const struct config *config;
     const struct view *view;
@@ -30,29 +30,29 @@ struct inquiry {
     const char *cwd;        /* Resolved, after any `-C`. */
     struct finding finding; /* Validators can only make it stricter. */
     unsigned grants;        /* enum grant: what the command turned out to need. */
-    struct wanted_packages wanted;
+    struct package_refs wanted;
 };
 
 /* resolve_path, from the inquiry's folder or from `cwd`. False, with no finding, for a loop or too long a
  * path. */
-MUST_CHECK bool inquiry_resolve(const struct inquiry *inquiry, const char *path, enum last_link last,
-                                struct resolved *at);
-MUST_CHECK bool inquiry_resolve_in(const struct inquiry *inquiry, const char *cwd, const char *path,
-                                   enum last_link last, struct resolved *at);
+MUST_CHECK bool check_resolve(const struct check_context *context, const char *path, enum last_link last,
+                              struct resolved *at);
+MUST_CHECK bool check_resolve_in(const struct check_context *context, const char *cwd, const char *path,
+                                 enum last_link last, struct resolved *at);
 /* Whether any part of the relative `path` is named in `paths.disposable`. */
-bool inquiry_is_disposable(const struct inquiry *inquiry, const char *path);
+bool check_is_disposable(const struct check_context *context, const char *path);
 /* `facts->git`, which fails if the caller supplies none. */
-MUST_CHECK bool inquiry_git(const struct inquiry *inquiry, const char *folder,
-                            const struct strings *arguments, struct text *output);
+MUST_CHECK bool check_ask_git(const struct check_context *context, const char *folder,
+                              const struct strings *arguments, struct text *output);
 /* The paths that `arguments`, a `git ls-files -z`, lists in the workspace: none if git cannot tell. */
-struct strings inquiry_tracked(const struct inquiry *inquiry, const struct strings *arguments);
+struct strings check_tracked(const struct check_context *context, const struct strings *arguments);
 
-#define inquiry_deny(inquiry, ...) \
-    finding_raise((inquiry)->arena, &(inquiry)->finding, DECISION_DENY, __VA_ARGS__)
-#define inquiry_ask(inquiry, ...) \
-    finding_raise((inquiry)->arena, &(inquiry)->finding, DECISION_ASK, __VA_ARGS__)
+#define check_deny(context, ...) \
+    finding_raise((context)->arena, &(context)->finding, DECISION_DENY, __VA_ARGS__)
+#define check_ask(context, ...) \
+    finding_raise((context)->arena, &(context)->finding, DECISION_ASK, __VA_ARGS__)
 
 /* Runs after the paths were judged, so `inquiry->cwd` is where the program will work. */
-typedef void check_function(struct inquiry *inquiry, const struct invocation *invocation);
+typedef void check_function(struct check_context *context, const struct invocation *invocation);
 
 #endif

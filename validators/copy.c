@@ -7,24 +7,23 @@
 
 #include <sys/stat.h>
 
-static bool folder_holds(const struct inquiry *inquiry, const char *folder, const char *rest)
+static bool folder_holds(const struct check_context *context, const char *folder, const char *rest)
 {
     struct resolved at;
-    return inquiry_resolve(inquiry, path_join(inquiry->arena, folder, rest), LAST_LINK_KEEP, &at) && at.mode;
+    return check_resolve(context, path_join(context->arena, folder, rest), LAST_LINK_KEEP, &at) && at.mode;
 }
 
-void copy_check_arrival(struct inquiry *inquiry, const char *source, const char *target)
+void copy_check_arrival(struct check_context *context, const char *source, const char *target)
 {
     struct resolved at;
-    if (inquiry->config->profile == PROFILE_CONTAINER ||
-        !inquiry_resolve(inquiry, target, LAST_LINK_KEEP, &at))
+    if (context->config->profile == PROFILE_CONTAINER || !check_resolve(context, target, LAST_LINK_KEEP, &at))
         return;
-    VEC_EACH (region, &inquiry->view->regions) {
-        const char *rest = access_is_protected(region) ? path_below(region->path, at.path) : NULL;
-        if (rest && (!*rest || folder_holds(inquiry, source, rest)))
-            inquiry_deny(inquiry, "path.protected",
-                         "%s would replace or make %s, which is protected: leave that out",
-                         quote_word(inquiry->arena, source), quote_word(inquiry->arena, region->path));
+    VEC_EACH (region, &context->view->regions) {
+        const char *rest = place_is_protected(region) ? path_below(region->path, at.path) : NULL;
+        if (rest && (!*rest || folder_holds(context, source, rest)))
+            check_deny(context, "path.protected",
+                       "%s would replace or make %s, which is protected: leave that out",
+                       quote_word(context->arena, source), quote_word(context->arena, region->path));
     }
 }
 
@@ -51,28 +50,28 @@ static const struct argument *take_destination(const struct invocation *invocati
 }
 
 /* Whether the sources go into the destination, and do not take its place. */
-static bool goes_inside(const struct inquiry *inquiry, const struct invocation *invocation,
+static bool goes_inside(const struct check_context *context, const struct invocation *invocation,
                         const char *destination)
 {
     const enum last_link last =
         invocation_option(invocation, "--no-dereference") ? LAST_LINK_KEEP : LAST_LINK_FOLLOW;
     struct resolved at;
     return !invocation_option(invocation, "--no-target-directory") &&
-           inquiry_resolve(inquiry, destination, last, &at) && S_ISDIR(at.mode);
+           check_resolve(context, destination, last, &at) && S_ISDIR(at.mode);
 }
 
-void copy_check(struct inquiry *inquiry, const struct invocation *invocation)
+void copy_check(struct check_context *context, const struct invocation *invocation)
 {
-    struct arena *arena = inquiry->arena;
+    struct arena *arena = context->arena;
     struct strings sources = invocation_operands(arena, invocation);
     const struct argument *argument = take_destination(invocation, &sources);
     const char *destination = argument && argument->text ? argument->text : ".";
-    const bool inside = goes_inside(inquiry, invocation, destination);
+    const bool inside = goes_inside(context, invocation, destination);
     if (argument && argument->role == ROLE_TEXT)
-        paths_check_write(inquiry, argument, inside ? LAST_LINK_FOLLOW : LAST_LINK_KEEP);
+        paths_check_write(context, argument, inside ? LAST_LINK_FOLLOW : LAST_LINK_KEEP);
     const bool with_parents = invocation_option(invocation, "--parents") != NULL;
     VEC_EACH (source, &sources) {
         const char *name = inside ? name_on_arrival(arena, *source, with_parents) : "";
-        copy_check_arrival(inquiry, *source, path_join(arena, destination, name));
+        copy_check_arrival(context, *source, path_join(arena, destination, name));
     }
 }

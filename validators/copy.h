@@ -10,6 +10,6 @@
 check_function copy_check;
 
 /* `source` is about to appear at `target`, with all that it holds. */
-void copy_check_arrival(struct inquiry *inquiry, const char *source, const char *target);
+void copy_check_arrival(struct check_context *context, const char *source, const char *target);
 
 #endif

@@ -18,15 +18,15 @@ const char *file_url_path(struct arena *arena, const char *text)
     return length ? percent_decode(arena, path, length) : NULL;
 }
 
-void file_urls_check(struct inquiry *inquiry, const struct invocation *invocation)
+void file_urls_check(struct check_context *context, const struct invocation *invocation)
 {
     const bool uploads = invocation_option(invocation, "--upload-file") != NULL;
     VEC_EACH (argument, &invocation->arguments) {
         if (!argument->text || (argument->option && !argument_is(argument, "--url")))
             continue;
-        const struct arg path = {.text = file_url_path(inquiry->arena, argument->text)};
+        const struct arg path = {.text = file_url_path(context->arena, argument->text)};
         const enum role role = uploads || argument->role == ROLE_WRITE ? ROLE_WRITE : ROLE_READ;
         if (path.text)
-            paths_check(inquiry, &(struct argument){.text = path.text, .arg = &path, .role = role});
+            paths_check(context, &(struct argument){.text = path.text, .arg = &path, .role = role});
     }
 }

@@ -65,18 +65,18 @@ static bool deletes_unpicked(struct arena *arena, const struct invocation *invoc
     return false;
 }
 
-void find_delete_check(struct inquiry *inquiry, const struct invocation *invocation)
+void find_delete_check(struct check_context *context, const struct invocation *invocation)
 {
-    struct strings starts = invocation_operands(inquiry->arena, invocation);
+    struct strings starts = invocation_operands(context->arena, invocation);
     if (!starts.count) {
-        paths_check_write_here(inquiry);
-        strings_add(inquiry->arena, &starts, ".");
+        paths_check_write_here(context);
+        strings_add(context->arena, &starts, ".");
     }
-    if (!deletes_unpicked(inquiry->arena, invocation))
+    if (!deletes_unpicked(context->arena, invocation))
         return;
     VEC_EACH (start, &starts)
-        if (!rm_check_emptied(inquiry, *start))
-            inquiry_deny(inquiry, "path.sweep",
-                         "-delete would sweep the whole workspace: start from a folder, or put a filter such "
-                         "as -name before each -delete");
+        if (!rm_check_emptied(context, *start))
+            check_deny(context, "path.sweep",
+                       "-delete would sweep the whole workspace: start from a folder, or put a filter such "
+                       "as -name before each -delete");
 }

@@ -4,7 +4,7 @@
 
 #include "validators/context.h"
 
-enum { TREE_MAX_ENTRIES = 10000, TREE_MAX_IN_FOLDER = 2500 };
+enum { LIST_MAX_ENTRIES = 10000, LIST_MAX_IN_FOLDER = 2500 };
 
 struct tree {
     struct strings files;        /* All but folders, as paths below the top. */
@@ -13,6 +13,6 @@ struct tree {
 };
 
 /* Nearest first, from the host's folder `top`. Enters no symlink, `.git` or disposable folder. */
-struct tree tree_list(const struct inquiry *inquiry, const char *top);
+struct tree list_files(const struct check_context *context, const char *top);
 
 #endif

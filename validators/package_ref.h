@@ -5,7 +5,7 @@
 #include "config/package_name.h"
 #include "rules/invocation.h"
 
-struct locker;
+struct package_manager;
 
 /* The word that holds it reads: `before` `name` `joint` VERSION `after`. */
 struct wanted {
@@ -15,14 +15,14 @@ struct wanted {
     const struct argument *version_option; /* If not NULL, the version is this option's value instead. */
     bool version_apart;                    /* `joint` starts a word of its own. */
     bool declared;                         /* By a manifest, not by the command. The rest is set only then. */
-    bool replaceable;            /* Adding it in the command's folder would rewrite that very entry. */
-    bool renews_lock;            /* The command does not keep what is locked. */
-    bool constrained;            /* The plan holds the installer to the reviewed version. */
-    const char *project;         /* The folder in which its lock file belongs. */
-    const struct locker *locker; /* NULL if the command goes by no lock file. */
+    bool replaceable;    /* Adding it in the command's folder would rewrite that very entry. */
+    bool renews_lock;    /* The command does not keep what is locked. */
+    bool constrained;    /* The plan holds the installer to the reviewed version. */
+    const char *project; /* The folder in which its lock file belongs. */
+    const struct package_manager *package_manager; /* NULL if the command goes by no lock file. */
 };
 
-struct wanted_packages {
+struct package_refs {
     VEC_FIELDS(struct wanted);
     unsigned ecosystems; /* A bit for each whose registry the command may use. */
 };

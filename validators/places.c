@@ -33,12 +33,12 @@ static bool is_granted_device(const struct region *region)
     return region->place == PLACE_DEVICE || region->place == PLACE_SOCKET;
 }
 
-bool access_needs_workspace(const struct region *region)
+bool place_needs_workspace(const struct region *region)
 {
     return region->place == PLACE_WORKSPACE || region->place == PLACE_WRITE_GRANT;
 }
 
-bool access_is_protected(const struct region *region)
+bool place_is_protected(const struct region *region)
 {
     return region->place == PLACE_GIT || region->place == PLACE_PROTECTED;
 }
@@ -54,103 +54,103 @@ static const char *describe(struct arena *arena, const char *typed, const struct
 
 /* Tools keep their dot files in the private home, which is where an agent that types ~/.cache means to look.
  */
-static const char *private_home_hint(const struct inquiry *inquiry, const struct resolved *at)
+static const char *private_home_hint(const struct check_context *context, const struct resolved *at)
 {
-    const char *rest = path_below(at->path, inquiry->view->home);
+    const char *rest = path_below(at->path, context->view->home);
     if (!rest || rest[0] != '.')
         return "";
-    const char *twin = path_join(inquiry->arena, VIEW_PRIVATE_HOME, rest);
+    const char *twin = path_join(context->arena, VIEW_PRIVATE_HOME, rest);
     struct stat status;
-    if (lstat(view_host_path(inquiry->arena, inquiry->view, twin), &status) != 0)
+    if (lstat(view_host_path(context->arena, context->view, twin), &status) != 0)
         return ". ~ is the user's home; commands have their own, " VIEW_PRIVATE_HOME;
-    return arena_printf(inquiry->arena, ". ~ is the user's home; the sandbox has its own %s",
-                        quote_word(inquiry->arena, twin));
+    return arena_printf(context->arena, ". ~ is the user's home; the sandbox has its own %s",
+                        quote_word(context->arena, twin));
 }
 
-static bool strict_admits(const struct inquiry *inquiry, const struct resolved *at)
+static bool strict_admits(const struct check_context *context, const struct resolved *at)
 {
     const struct device *device = device_at(at);
     if (device)
         return device->in_strict;
-    return is_granted_device(at->region) || path_within(at->path, inquiry->view->workspace) ||
+    return is_granted_device(at->region) || path_within(at->path, context->view->workspace) ||
            at->region->place == PLACE_GIT ||
            (at->region->place == PLACE_SCRATCH && path_within(at->path, "/tmp"));
 }
 
-static void check_visible(struct inquiry *inquiry, const char *typed, const struct resolved *at,
+static void check_visible(struct check_context *context, const char *typed, const struct resolved *at,
                           const char *grant_option)
 {
     const enum place place = at->region->place;
-    if (inquiry->config->profile == PROFILE_STRICT && !strict_admits(inquiry, at))
-        inquiry_deny(inquiry, "path.outside",
-                     "%s is outside the workspace and /tmp, all that the strict profile allows",
-                     describe(inquiry->arena, typed, at));
+    if (context->config->profile == PROFILE_STRICT && !strict_admits(context, at))
+        check_deny(context, "path.outside",
+                   "%s is outside the workspace and /tmp, all that the strict profile allows",
+                   describe(context->arena, typed, at));
     else if (place == PLACE_OUTSIDE)
-        inquiry_deny(
-            inquiry, "path.outside",
+        check_deny(
+            context, "path.outside",
             "%s is outside the workspace: work there or in /tmp, or ask the user to grant it with %s%s",
-            describe(inquiry->arena, typed, at), grant_option, private_home_hint(inquiry, at));
+            describe(context->arena, typed, at), grant_option, private_home_hint(context, at));
     else if (place == PLACE_KERNEL && path_within(at->path, "/dev") && !device_at(at))
-        inquiry_deny(inquiry, "path.outside",
-                     "%s is a device, and the sandbox has only /dev/null and its like, unless the user lists "
-                     "it in paths.devices",
-                     describe(inquiry->arena, typed, at));
+        check_deny(context, "path.outside",
+                   "%s is a device, and the sandbox has only /dev/null and its like, unless the user lists "
+                   "it in paths.devices",
+                   describe(context->arena, typed, at));
 }
 
-void access_read(struct inquiry *inquiry, const char *typed, const struct resolved *at)
+void place_read(struct check_context *context, const char *typed, const struct resolved *at)
 {
-    check_visible(inquiry, typed, at, "--read");
+    check_visible(context, typed, at, "--read");
 }
 
-void access_write(struct inquiry *inquiry, const char *typed, const struct resolved *at)
+void place_write(struct check_context *context, const char *typed, const struct resolved *at)
 {
-    check_visible(inquiry, typed, at, "--write");
-    strict_check_write(inquiry, at);
+    check_visible(context, typed, at, "--write");
+    strict_check_write(context, at);
     const enum place place = at->region->place;
     const struct device *device = device_at(at);
-    if (access_needs_workspace(at->region) || place == PLACE_SCRATCH || is_granted_device(at->region) ||
+    if (place_needs_workspace(at->region) || place == PLACE_SCRATCH || is_granted_device(at->region) ||
         (device && device->writable))
         return;
-    const char *shown = describe(inquiry->arena, typed, at);
+    const char *shown = describe(context->arena, typed, at);
     if (place == PLACE_GIT && ends_with(at->path, ".lock"))
-        inquiry_deny(inquiry, "path.protected",
-                     "%s belongs to git. If a killed command left it, find that request with `safesh log`, "
-                     "and `safesh undo ID` removes it",
-                     shown);
+        check_deny(context, "path.protected",
+                   "%s belongs to git. If a killed command left it, find that request with `safesh log`, "
+                   "and `safesh undo ID` removes it",
+                   shown);
     else if (place == PLACE_GIT)
-        inquiry_deny(inquiry, "path.protected", "%s belongs to git: change it with a git command", shown);
+        check_deny(context, "path.protected", "%s belongs to git: change it with a git command", shown);
     else if (place == PLACE_PROTECTED)
-        inquiry_deny(inquiry, "path.protected", "%s is protected: only the user can change it", shown);
+        check_deny(context, "path.protected", "%s is protected: only the user can change it", shown);
     else
-        inquiry_deny(inquiry, "path.readonly", "%s is read-only: write in the workspace or /tmp", shown);
+        check_deny(context, "path.readonly", "%s is read-only: write in the workspace or /tmp", shown);
 }
 
-static void check_contents(struct inquiry *inquiry, const char *typed, const struct resolved *at)
+static void check_contents(struct check_context *context, const char *typed, const struct resolved *at)
 {
-    VEC_EACH (region, &inquiry->view->regions) {
+    VEC_EACH (region, &context->view->regions) {
         struct stat status;
         if (!path_within(region->path, at->path) || lstat(region->host, &status) != 0)
             continue;
-        inquiry_deny(inquiry, access_is_protected(region) ? "path.protected" : "path.root",
-                     "%s holds %s, which must stay: name the other things in it",
-                     quote_word(inquiry->arena, typed), quote_word(inquiry->arena, region->path));
+        check_deny(context, place_is_protected(region) ? "path.protected" : "path.root",
+                   "%s holds %s, which must stay: name the other things in it",
+                   quote_word(context->arena, typed), quote_word(context->arena, region->path));
     }
 }
 
-void access_remove(struct inquiry *inquiry, const char *typed, const struct resolved *at)
+void place_remove(struct check_context *context, const char *typed, const struct resolved *at)
 {
-    access_write(inquiry, typed, at);
+    place_write(context, typed, at);
     if (is_granted_device(at->region) ||
         (at->region->place == PLACE_KERNEL && !starts_with(at->path, "/dev/shm/")))
-        inquiry_deny(inquiry, "path.readonly", "%s cannot be removed or replaced",
-                     describe(inquiry->arena, typed, at));
+        check_deny(context, "path.readonly", "%s cannot be removed or replaced",
+                   describe(context->arena, typed, at));
     else if (equals(at->path, at->region->path))
-        inquiry_deny(inquiry, "path.root", "%s is %s itself, which must stay: name things in it",
-                     describe(inquiry->arena, typed, at),
-                     at->region->place == PLACE_WORKSPACE ? "the workspace"
-                     : at->region->place == PLACE_SCRATCH ? "a scratch folder"
-                                                          : "a grant");
+        check_deny(context, "path.root", "%s is %s itself, which must stay: name things in it",
+                   describe(context->arena, typed, at),
+                   at->region->place == PLACE_WORKSPACE ? "the workspace"
+                   : at->region->place == PLACE_SCRATCH ? "a scratch folder"
+                                                        : "a grant");
     else
-        check_contents(inquiry, typed, at);
-    strict_check_removal(inquiry, at);
+        check_contents(context, typed, at);
+    strict_check_removal(context, at);
 }

@@ -6,13 +6,13 @@
 #include "view/resolve.h"
 
 /* Each may deny. `typed` is the path as the command spells it. */
-void access_read(struct inquiry *inquiry, const char *typed, const struct resolved *at);
-void access_write(struct inquiry *inquiry, const char *typed, const struct resolved *at);
+void place_read(struct check_context *context, const char *typed, const struct resolved *at);
+void place_write(struct check_context *context, const char *typed, const struct resolved *at);
 /* Deleting or renaming away, which takes along all that lies below. */
-void access_remove(struct inquiry *inquiry, const char *typed, const struct resolved *at);
+void place_remove(struct check_context *context, const char *typed, const struct resolved *at);
 
 /* Whether a change there needs GRANT_WORKSPACE. */
-bool access_needs_workspace(const struct region *region);
-bool access_is_protected(const struct region *region);
+bool place_needs_workspace(const struct region *region);
+bool place_is_protected(const struct region *region);
 
 #endif

@@ -13,27 +13,27 @@ enum { MAX_FOLDERS = 10 * RM_MAX_FILES }; /* Bounds the walk of a tree that has 
 
 /* What the deletes of one command add up to. */
 struct tally {
-    struct inquiry *inquiry;
+    struct check_context *context;
     bool recursive;
     size_t files, folders;
     const char *walked; /* The last folder counted: `**` goes on to name what is in it. */
 };
 
-void rm_check_spelling(struct inquiry *inquiry, const char *typed)
+void rm_check_spelling(struct check_context *context, const char *typed)
 {
-    struct arena *arena = inquiry->arena;
+    struct arena *arena = context->arena;
     size_t length = strlen(typed);
     while (length > 1 && typed[length - 1] == '/')
         length--;
     const char *bare = typed[length] ? arena_copy(arena, typed, length) : typed;
     struct resolved at;
     if (equals(path_name(bare), ".") || equals(path_name(bare), ".."))
-        inquiry_deny(inquiry, "path.root", "%s is a whole folder with no name given: name what should go",
-                     quote_word(arena, typed));
-    else if (bare != typed && inquiry_resolve(inquiry, bare, LAST_LINK_KEEP, &at) && S_ISLNK(at.mode))
-        inquiry_deny(inquiry, "path.link",
-                     "%s goes through a symlink: write %s for the link, or name its target",
-                     quote_word(arena, typed), quote_word(arena, bare));
+        check_deny(context, "path.root", "%s is a whole folder with no name given: name what should go",
+                   quote_word(arena, typed));
+    else if (bare != typed && check_resolve(context, bare, LAST_LINK_KEEP, &at) && S_ISLNK(at.mode))
+        check_deny(context, "path.link",
+                   "%s goes through a symlink: write %s for the link, or name its target",
+                   quote_word(arena, typed), quote_word(arena, bare));
 }
 
 /* Whether `text` opens with a bracket that nearly any name's letter matches. */
@@ -58,38 +58,38 @@ bool rm_is_catch_all(const char *part)
 }
 
 /* The folder that a glob takes everything from, or NULL if it picks by name. */
-static const char *swept_folder(const struct inquiry *inquiry, const struct arg *arg)
+static const char *swept_folder(const struct check_context *context, const struct arg *arg)
 {
-    const struct strings parts = strings_split(inquiry->arena, arg->glob, "/");
+    const struct strings parts = strings_split(context->arena, arg->glob, "/");
     size_t kept = parts.count;
     while (kept > 0 && rm_is_catch_all(parts.items[kept - 1]))
         kept--;
     if (kept == parts.count)
         return NULL;
     /* A match starts with as many parts as the glob, but with their escapes and wildcards gone. */
-    struct strings names = strings_split(inquiry->arena, arg->text, "/");
+    struct strings names = strings_split(context->arena, arg->text, "/");
     if (kept < names.count)
         names.count = kept;
-    return path_join(inquiry->arena, arg->text[0] == '/' ? "/" : ".",
-                     strings_join(inquiry->arena, &names, "/"));
+    return path_join(context->arena, arg->text[0] == '/' ? "/" : ".",
+                     strings_join(context->arena, &names, "/"));
 }
 
-static void check_sweep(struct inquiry *inquiry, const struct arg *arg)
+static void check_sweep(struct check_context *context, const struct arg *arg)
 {
-    const char *folder = swept_folder(inquiry, arg);
+    const char *folder = swept_folder(context, arg);
     struct resolved at;
-    if (!folder || !inquiry_resolve(inquiry, folder, LAST_LINK_FOLLOW, &at))
+    if (!folder || !check_resolve(context, folder, LAST_LINK_FOLLOW, &at))
         return;
-    if (path_within(inquiry->view->workspace, at.path))
-        inquiry_deny(inquiry, "path.sweep", "%s would empty the whole workspace: name what should go",
-                     quote_visible(inquiry->arena, arg->glob));
+    if (path_within(context->view->workspace, at.path))
+        check_deny(context, "path.sweep", "%s would empty the whole workspace: name what should go",
+                   quote_visible(context->arena, arg->glob));
 }
 
-static void ask_for_repository(struct inquiry *inquiry, const char *folder)
+static void ask_for_repository(struct check_context *context, const char *folder)
 {
-    inquiry_ask(inquiry, "path.nested_repository",
-                "%s is a git repository of its own, whose history may exist nowhere else",
-                quote_word(inquiry->arena, folder));
+    check_ask(context, "path.nested_repository",
+              "%s is a git repository of its own, whose history may exist nowhere else",
+              quote_word(context->arena, folder));
 }
 
 static bool is_too_many(const struct tally *tally)
@@ -109,10 +109,10 @@ static void count_entries(struct tally *tally, struct arena *arena, const char *
         if (equals(name, ".") || equals(name, ".."))
             continue;
         if (equals(name, ".git")) {
-            ask_for_repository(tally->inquiry, folder);
+            ask_for_repository(tally->context, folder);
         } else if (!dirent_is_folder(stream, entry)) {
             tally->files++;
-        } else if (!strings_contain(&tally->inquiry->config->paths.disposable, name)) {
+        } else if (!strings_contain(&tally->context->config->paths.disposable, name)) {
             tally->folders++;
             strings_add(arena, pending, path_join(arena, folder, name));
         }
@@ -131,36 +131,36 @@ static void count_tree(struct tally *tally, const char *folder)
 }
 
 /* Only names below the workspace or grant count: a project may itself lie in a folder called build. */
-static bool is_disposable(const struct inquiry *inquiry, const struct resolved *at)
+static bool is_disposable(const struct check_context *context, const struct resolved *at)
 {
-    return inquiry_is_disposable(inquiry, path_below(at->path, at->region->path));
+    return check_is_disposable(context, path_below(at->path, at->region->path));
 }
 
 /* Finds a repository with no walk, so also where a disposable folder is one. */
 static void check_repository(const struct tally *tally, const struct resolved *at)
 {
-    struct inquiry *inquiry = tally->inquiry;
+    struct check_context *context = tally->context;
     const char *inside = strstr(at->path + strlen(at->region->path), "/.git/");
     struct stat status;
     if (equals(path_name(at->path), ".git"))
-        ask_for_repository(inquiry, path_parent(inquiry->arena, at->path));
+        ask_for_repository(context, path_parent(context->arena, at->path));
     else if (!tally->recursive || !S_ISDIR(at->mode))
         return;
     else if (inside)
-        ask_for_repository(inquiry, arena_copy(inquiry->arena, at->path, (size_t)(inside - at->path)));
-    else if (lstat(path_join(inquiry->arena, at->host, ".git"), &status) == 0)
-        ask_for_repository(inquiry, at->path);
+        ask_for_repository(context, arena_copy(context->arena, at->path, (size_t)(inside - at->path)));
+    else if (lstat(path_join(context->arena, at->host, ".git"), &status) == 0)
+        ask_for_repository(context, at->path);
 }
 
 static void count_operand(struct tally *tally, const char *typed)
 {
-    struct inquiry *inquiry = tally->inquiry;
+    struct check_context *context = tally->context;
     struct resolved at;
-    if (!inquiry_resolve(inquiry, typed, LAST_LINK_KEEP, &at) || !at.mode ||
-        !access_needs_workspace(at.region) || (tally->walked && path_within(at.host, tally->walked)))
+    if (!check_resolve(context, typed, LAST_LINK_KEEP, &at) || !at.mode ||
+        !place_needs_workspace(at.region) || (tally->walked && path_within(at.host, tally->walked)))
         return;
     check_repository(tally, &at);
-    if (is_disposable(inquiry, &at))
+    if (is_disposable(context, &at))
         return;
     if (!S_ISDIR(at.mode))
         tally->files++;
@@ -168,37 +168,37 @@ static void count_operand(struct tally *tally, const char *typed)
         count_tree(tally, at.host);
 }
 
-void rm_check_extent(struct inquiry *inquiry, const struct invocation *invocation)
+void rm_check_extent(struct check_context *context, const struct invocation *invocation)
 {
-    struct tally tally = {inquiry, .recursive = invocation->recursive};
+    struct tally tally = {context, .recursive = invocation->recursive};
     const char *last_glob = NULL; /* The matches of one glob share its pattern. */
     VEC_EACH (argument, &invocation->arguments) {
-        if (argument->role != ROLE_DELETE || inquiry->finding.decision == DECISION_DENY)
+        if (argument->role != ROLE_DELETE || context->finding.decision == DECISION_DENY)
             continue;
         if (tally.recursive && argument->arg->glob && argument->arg->glob != last_glob)
-            check_sweep(inquiry, argument->arg);
+            check_sweep(context, argument->arg);
         last_glob = argument->arg->glob;
         if (!is_too_many(&tally))
             count_operand(&tally, argument->text);
     }
     if (is_too_many(&tally))
-        inquiry_ask(inquiry, "path.many", "it deletes over %d files that no build or install makes again",
-                    RM_MAX_FILES);
+        check_ask(context, "path.many", "it deletes over %d files that no build or install makes again",
+                  RM_MAX_FILES);
 }
 
-bool rm_check_emptied(struct inquiry *inquiry, const char *typed)
+bool rm_check_emptied(struct check_context *context, const char *typed)
 {
     struct resolved at;
-    if (inquiry->config->profile == PROFILE_CONTAINER ||
-        !inquiry_resolve(inquiry, typed, LAST_LINK_FOLLOW, &at))
+    if (context->config->profile == PROFILE_CONTAINER ||
+        !check_resolve(context, typed, LAST_LINK_FOLLOW, &at))
         return true;
-    if (equals(at.path, inquiry->view->workspace))
+    if (equals(at.path, context->view->workspace))
         return false;
-    access_remove(inquiry, typed, &at);
+    place_remove(context, typed, &at);
     const struct arg arg = {.text = at.path};
     struct invocation removal = {.recursive = true};
-    VEC_PUSH(inquiry->arena, &removal.arguments,
+    VEC_PUSH(context->arena, &removal.arguments,
              (struct argument){.text = at.path, .arg = &arg, .role = ROLE_DELETE});
-    rm_check_extent(inquiry, &removal);
+    rm_check_extent(context, &removal);
     return true;
 }

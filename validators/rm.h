@@ -8,14 +8,14 @@
 enum { RM_MAX_FILES = 1000 };
 
 /* Denies spellings that take more than they seem to: `.`, `..`, and `link/`. */
-void rm_check_spelling(struct inquiry *inquiry, const char *typed);
+void rm_check_spelling(struct check_context *context, const char *typed);
 
 /* Judges all ROLE_DELETE arguments together: sweeping globs, nested repositories, and the number of files. */
-void rm_check_extent(struct inquiry *inquiry, const struct invocation *invocation);
+void rm_check_extent(struct check_context *context, const struct invocation *invocation);
 
 /* Judges a path that may lose all that it holds. False, with no finding, if that is the whole workspace: only
  * the caller can say what would work instead. */
-bool rm_check_emptied(struct inquiry *inquiry, const char *typed);
+bool rm_check_emptied(struct check_context *context, const char *typed);
 
 /* Whether one part of a glob picks by no letter of a name, like `*`, `.*`, `*.*`, `.[!.]*` and `[a-z]*`. */
 bool rm_is_catch_all(const char *part);

@@ -13,22 +13,22 @@ static const char *mirror_of(struct arena *arena, const char *source, const char
     return path_join(arena, destination, name);
 }
 
-void rsync_copy_check(struct inquiry *inquiry, const struct invocation *invocation)
+void rsync_copy_check(struct check_context *context, const struct invocation *invocation)
 {
-    const struct strings operands = invocation_operands(inquiry->arena, invocation);
+    const struct strings operands = invocation_operands(context->arena, invocation);
     for (size_t i = 0; i + 1 < operands.count; i++)
-        copy_check_arrival(inquiry, operands.items[i],
-                           mirror_of(inquiry->arena, operands.items[i], operands.items[operands.count - 1]));
+        copy_check_arrival(context, operands.items[i],
+                           mirror_of(context->arena, operands.items[i], operands.items[operands.count - 1]));
 }
 
-void rsync_delete_check(struct inquiry *inquiry, const struct invocation *invocation)
+void rsync_delete_check(struct check_context *context, const struct invocation *invocation)
 {
-    const struct strings operands = invocation_operands(inquiry->arena, invocation);
+    const struct strings operands = invocation_operands(context->arena, invocation);
     for (size_t i = 0; i + 1 < operands.count; i++) {
-        const char *mirror = mirror_of(inquiry->arena, operands.items[i], operands.items[operands.count - 1]);
-        if (!rm_check_emptied(inquiry, mirror))
-            inquiry_deny(inquiry, "path.sweep",
-                         "--delete would remove all in the workspace that the source lacks: leave it out, or "
-                         "mirror into a folder");
+        const char *mirror = mirror_of(context->arena, operands.items[i], operands.items[operands.count - 1]);
+        if (!rm_check_emptied(context, mirror))
+            check_deny(context, "path.sweep",
+                       "--delete would remove all in the workspace that the source lacks: leave it out, or "
+                       "mirror into a folder");
     }
 }

@@ -9,28 +9,28 @@
 #include <sys/stat.h>
 
 /* The path as the patterns see it, with the workspace as the root. NULL if it needs no look. */
-static const char *guarded_name(const struct inquiry *inquiry, const char *path)
+static const char *guarded_name(const struct check_context *context, const char *path)
 {
-    if (inquiry->config->profile != PROFILE_STRICT || inquiry->finding.decision != DECISION_ALLOW)
+    if (context->config->profile != PROFILE_STRICT || context->finding.decision != DECISION_ALLOW)
         return NULL;
-    const char *below = path_below(path, inquiry->view->workspace);
-    if (!below || inquiry_is_disposable(inquiry, below))
+    const char *below = path_below(path, context->view->workspace);
+    if (!below || check_is_disposable(context, below))
         return NULL;
-    return path_join(inquiry->arena, "/", below);
+    return path_join(context->arena, "/", below);
 }
 
-static void check_file(struct inquiry *inquiry, const char *path, bool removed)
+static void check_file(struct check_context *context, const char *path, bool removed)
 {
-    const char *name = guarded_name(inquiry, path);
+    const char *name = guarded_name(context, path);
     if (!name)
         return;
-    if (patterns_match(&inquiry->config->paths.build, name))
-        inquiry_ask(inquiry, "rule.strict",
-                    "%s is a build script: the strict profile leaves changing it to the user",
-                    quote_word(inquiry->arena, name + 1));
-    else if (removed && patterns_match(&inquiry->config->paths.tests, name))
-        inquiry_ask(inquiry, "rule.strict", "%s is a test: the strict profile leaves removing it to the user",
-                    quote_word(inquiry->arena, name + 1));
+    if (patterns_match(&context->config->paths.build, name))
+        check_ask(context, "rule.strict",
+                  "%s is a build script: the strict profile leaves changing it to the user",
+                  quote_word(context->arena, name + 1));
+    else if (removed && patterns_match(&context->config->paths.tests, name))
+        check_ask(context, "rule.strict", "%s is a test: the strict profile leaves removing it to the user",
+                  quote_word(context->arena, name + 1));
 }
 
 /* Whether a plain `-name` or `-type d` keeps the file from -delete. Other expressions are taken to spare
@@ -53,62 +53,62 @@ static bool find_spares(const struct invocation *find, const char *file)
 }
 
 /* Judges what `at` is or holds as if it lay at `path`. `find`, if not NULL, picks among its files. */
-static void check_whole(struct inquiry *inquiry, const struct resolved *at, const char *path, bool removed,
-                        const struct invocation *find)
+static void check_whole(struct check_context *context, const struct resolved *at, const char *path,
+                        bool removed, const struct invocation *find)
 {
     if (!S_ISDIR(at->mode)) {
-        check_file(inquiry, path, removed);
-    } else if (guarded_name(inquiry, path)) {
-        const struct tree tree = tree_list(inquiry, at->host);
+        check_file(context, path, removed);
+    } else if (guarded_name(context, path)) {
+        const struct tree tree = list_files(context, at->host);
         VEC_EACH (file, &tree.files)
             if (!find || !find_spares(find, *file))
-                check_file(inquiry, path_join(inquiry->arena, path, *file), removed);
+                check_file(context, path_join(context->arena, path, *file), removed);
         if (tree.partial)
-            inquiry_ask(inquiry, "rule.strict", "%s is too large to search for tests and build scripts",
-                        quote_word(inquiry->arena, at->path));
+            check_ask(context, "rule.strict", "%s is too large to search for tests and build scripts",
+                      quote_word(context->arena, at->path));
     }
 }
 
-void strict_check_write(struct inquiry *inquiry, const struct resolved *at)
+void strict_check_write(struct check_context *context, const struct resolved *at)
 {
     if (!S_ISDIR(at->mode))
-        check_file(inquiry, at->path, false);
+        check_file(context, at->path, false);
 }
 
-void strict_check_removal(struct inquiry *inquiry, const struct resolved *at)
+void strict_check_removal(struct check_context *context, const struct resolved *at)
 {
     if (at->mode)
-        check_whole(inquiry, at, at->path, true, NULL);
+        check_whole(context, at, at->path, true, NULL);
 }
 
-void strict_check_copy(struct inquiry *inquiry, const char *cwd, const struct invocation *invocation)
+void strict_check_copy(struct check_context *context, const char *cwd, const struct invocation *invocation)
 {
-    struct strings sources = invocation_operands(inquiry->arena, invocation);
+    struct strings sources = invocation_operands(context->arena, invocation);
     const struct argument *option = invocation_option(invocation, "--target-directory");
     const char *destination = option && option->text ? option->text
                               : sources.count > 1    ? sources.items[--sources.count]
                                                      : ".";
     struct resolved target, source;
-    if (!inquiry_resolve_in(inquiry, cwd, destination, LAST_LINK_FOLLOW, &target))
+    if (!check_resolve_in(context, cwd, destination, LAST_LINK_FOLLOW, &target))
         return;
     const bool inside = S_ISDIR(target.mode) && !invocation_option(invocation, "--no-target-directory");
     VEC_EACH (typed, &sources) {
-        if (!inquiry_resolve_in(inquiry, cwd, *typed, LAST_LINK_FOLLOW, &source))
+        if (!check_resolve_in(context, cwd, *typed, LAST_LINK_FOLLOW, &source))
             continue;
         const char *name = *path_name(*typed) ? path_name(*typed) : path_name(source.path);
         const bool keeps_name = inside && !equals(name, ".");
-        check_whole(inquiry, &source, keeps_name ? path_join(inquiry->arena, target.path, name) : target.path,
+        check_whole(context, &source, keeps_name ? path_join(context->arena, target.path, name) : target.path,
                     false, NULL);
     }
 }
 
-void strict_check_find(struct inquiry *inquiry, const char *cwd, const struct invocation *invocation)
+void strict_check_find(struct check_context *context, const char *cwd, const struct invocation *invocation)
 {
-    struct strings starts = invocation_operands(inquiry->arena, invocation);
+    struct strings starts = invocation_operands(context->arena, invocation);
     if (!starts.count)
-        strings_add(inquiry->arena, &starts, ".");
+        strings_add(context->arena, &starts, ".");
     struct resolved at;
     VEC_EACH (start, &starts)
-        if (inquiry_resolve_in(inquiry, cwd, *start, LAST_LINK_FOLLOW, &at))
-            check_whole(inquiry, &at, at.path, true, invocation);
+        if (check_resolve_in(context, cwd, *start, LAST_LINK_FOLLOW, &at))
+            check_whole(context, &at, at.path, true, invocation);
 }

@@ -7,12 +7,12 @@
 #include "view/resolve.h"
 
 /* Each may ask. */
-void strict_check_write(struct inquiry *inquiry, const struct resolved *at);
+void strict_check_write(struct check_context *context, const struct resolved *at);
 /* Deleting or renaming away, with all that lies below. */
-void strict_check_removal(struct inquiry *inquiry, const struct resolved *at);
+void strict_check_removal(struct check_context *context, const struct resolved *at);
 /* What a program like cp, working in `cwd`, puts into its destination. */
-void strict_check_copy(struct inquiry *inquiry, const char *cwd, const struct invocation *invocation);
+void strict_check_copy(struct check_context *context, const char *cwd, const struct invocation *invocation);
 /* What `find -delete`, working in `cwd`, may pick. */
-void strict_check_find(struct inquiry *inquiry, const char *cwd, const struct invocation *invocation);
+void strict_check_find(struct check_context *context, const char *cwd, const struct invocation *invocation);
 
 #endif

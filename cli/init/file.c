@@ -23,34 +23,35 @@ static bool is_blank(const char *text)
     return !text[strspn(text, " \t\r\n")];
 }
 
-static bool read_text(struct draft *draft, struct text *text)
+static bool read_text(struct edited_file *edited, struct text *text)
 {
-    struct error *error = &draft->edit.error;
+    struct error *error = &edited->edit.error;
     char target[PATH_MAX];
-    draft->exists = lstat(draft->target, &draft->status) == 0 || errno != ENOENT;
-    if (!draft->exists)
+    edited->exists = lstat(edited->target, &edited->status) == 0 || errno != ENOENT;
+    if (!edited->exists)
         return true;
-    draft->is_link = S_ISLNK(draft->status.st_mode);
-    if (!realpath(draft->target, target) || stat(target, &draft->status) != 0)
+    edited->is_link = S_ISLNK(edited->status.st_mode);
+    if (!realpath(edited->target, target) || stat(target, &edited->status) != 0)
         return fail_errno(error, "cannot reach it");
-    draft->target = arena_string(text->arena, target);
-    if (!S_ISREG(draft->status.st_mode))
+    edited->target = arena_string(text->arena, target);
+    if (!S_ISREG(edited->status.st_mode))
         return fail(error, "it is not a regular file");
     return file_read(target, SETTINGS_LIMIT, text, error) &&
            (strlen(text_string(text)) == text->length || fail(error, "it is not UTF-8 text"));
 }
 
-bool draft_open(struct arena *arena, cJSON *receipt, const struct settings_file *file, struct draft *draft)
+bool edited_file_open(struct arena *arena, cJSON *receipt, const struct settings_file *file,
+                      struct edited_file *edited)
 {
-    *draft = (struct draft){.file = file, .target = file->path, .edit.arena = arena};
-    struct edit *edit = &draft->edit;
+    *edited = (struct edited_file){.file = file, .target = file->path, .edit.arena = arena};
+    struct edit *edit = &edited->edit;
     struct text text = {.arena = arena};
-    if (!read_text(draft, &text))
+    if (!read_text(edited, &text))
         return false;
-    draft->record = receipt_member(receipt, file->path, cJSON_CreateObject);
-    draft->mark = starts_with(text_string(&text), BYTE_ORDER_MARK) ? BYTE_ORDER_MARK : "";
-    edit->steps = receipt_member(draft->record, "steps", cJSON_CreateArray);
-    edit->text = text_string(&text) + strlen(draft->mark);
+    edited->record = receipt_member(receipt, file->path, cJSON_CreateObject);
+    edited->mark = starts_with(text_string(&text), BYTE_ORDER_MARK) ? BYTE_ORDER_MARK : "";
+    edit->steps = receipt_member(edited->record, "steps", cJSON_CreateArray);
+    edit->text = text_string(&text) + strlen(edited->mark);
     edit->newline = strstr(edit->text, "\r\n") ? "\r\n" : "\n";
     if (file->format != SETTINGS_JSON)
         return true;
@@ -72,45 +73,45 @@ static bool set_whole(struct edit *edit, const struct setting *setting)
     return true;
 }
 
-bool draft_apply(struct draft *draft)
+bool edited_file_apply(struct edited_file *edited)
 {
     static bool (*const setters[])(struct edit *, const struct setting *) = {
         [SETTINGS_JSON] = edit_json_set, [SETTINGS_TOML] = edit_toml_set, [SETTINGS_OWN] = set_whole};
-    VEC_EACH (setting, &draft->file->settings)
-        if (!setters[draft->file->format](&draft->edit, setting))
+    VEC_EACH (setting, &edited->file->settings)
+        if (!setters[edited->file->format](&edited->edit, setting))
             return false;
-    if (!draft->exists)
-        receipt_member(draft->record, "made", cJSON_CreateTrue);
+    if (!edited->exists)
+        receipt_member(edited->record, "made", cJSON_CreateTrue);
     return true;
 }
 
-bool draft_revert(struct draft *draft)
+bool edited_file_revert(struct edited_file *edited)
 {
-    struct edit *edit = &draft->edit;
-    if (draft->file->format == SETTINGS_TOML)
+    struct edit *edit = &edited->edit;
+    if (edited->file->format == SETTINGS_TOML)
         return edit_toml_revert(edit);
-    if (draft->file->format == SETTINGS_JSON) {
+    if (edited->file->format == SETTINGS_JSON) {
         edit_json_revert(edit);
-    } else if (equals(edit->text, draft->file->settings.items->value)) {
+    } else if (equals(edit->text, edited->file->settings.items->value)) {
         edit_show(edit, '-', NULL, edit->text);
         edit->text = "";
     }
     return true;
 }
 
-bool draft_save(struct draft *draft)
+bool edited_file_save(struct edited_file *edited)
 {
-    struct edit *edit = &draft->edit;
-    const char *path = draft->target, *text = arena_printf(edit->arena, "%s%s", draft->mark, edit->text);
-    if (draft->exists && (access(path, W_OK) != 0 || !(draft->status.st_mode & S_IWUSR)))
+    struct edit *edit = &edited->edit;
+    const char *path = edited->target, *text = arena_printf(edit->arena, "%s%s", edited->mark, edit->text);
+    if (edited->exists && (access(path, W_OK) != 0 || !(edited->status.st_mode & S_IWUSR)))
         return fail(&edit->error, "it is read-only");
-    if (!draft->is_link && json_member(draft->record, "made") && (!*text || equals(text, "{}\n")))
-        return unlink(draft->file->path) == 0 || fail_errno(&edit->error, "cannot delete it");
+    if (!edited->is_link && json_member(edited->record, "made") && (!*text || equals(text, "{}\n")))
+        return unlink(edited->file->path) == 0 || fail_errno(&edit->error, "cannot delete it");
     if (!folder_make(path_parent(edit->arena, path), &edit->error) ||
         !file_replace(path, text, strlen(text), &edit->error))
         return false;
-    return !draft->exists ||
-           (chmod(path, draft->status.st_mode & ACCESSPERMS) == 0 &&
-            chown(path, draft->status.st_uid, draft->status.st_gid) == 0) ||
+    return !edited->exists ||
+           (chmod(path, edited->status.st_mode & ACCESSPERMS) == 0 &&
+            chown(path, edited->status.st_uid, edited->status.st_gid) == 0) ||
            fail_errno(&edit->error, "it is written, but its mode or owner is not kept");
 }

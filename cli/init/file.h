@@ -8,7 +8,7 @@
 
 enum { SETTINGS_LIMIT = 16 << 20 };
 
-struct draft {
+struct edited_file {
     const struct settings_file *file;
     const char *target; /* Behind any symbolic link. */
     const char *mark;   /* The byte order mark, or "". */
@@ -21,12 +21,12 @@ struct draft {
 /* Adds the member if it is missing. */
 cJSON *receipt_member(cJSON *object, const char *name, cJSON *(*create)(void));
 
-MUST_CHECK bool draft_open(struct arena *arena, cJSON *receipt, const struct settings_file *file,
-                           struct draft *draft);
+MUST_CHECK bool edited_file_open(struct arena *arena, cJSON *receipt, const struct settings_file *file,
+                                 struct edited_file *edited);
 /* These change only the draft and the receipt, in memory. */
-MUST_CHECK bool draft_apply(struct draft *draft);
-MUST_CHECK bool draft_revert(struct draft *draft);
+MUST_CHECK bool edited_file_apply(struct edited_file *edited);
+MUST_CHECK bool edited_file_revert(struct edited_file *edited);
 /* Deletes a file that init made, once it is empty. */
-MUST_CHECK bool draft_save(struct draft *draft);
+MUST_CHECK bool edited_file_save(struct edited_file *edited);
 
 #endif

@@ -91,15 +91,15 @@ static void print_lines(struct arena *arena, const struct strings *lines)
         printf("  %s\n", quote_visible(arena, *line));
 }
 
-static void print_by_hand(struct arena *arena, const struct draft *failed, bool removing)
+static void print_by_hand(struct arena *arena, const struct edited_file *failed, bool removing)
 {
-    struct draft fresh = {.file = failed->file, .exists = true};
+    struct edited_file fresh = {.file = failed->file, .exists = true};
     fresh.edit = (struct edit){.arena = arena,
                                .text = failed->file->format == SETTINGS_JSON ? "{}" : "",
                                .newline = "\n",
                                .steps = cJSON_AddArrayToObject(json_object(arena), "steps")};
     cli_say(arena_printf(arena, "cannot edit %s: %s", failed->file->path, failed->edit.error.text));
-    if (!draft_apply(&fresh))
+    if (!edited_file_apply(&fresh))
         return;
     printf(removing ? "Take this out of %s by hand:\n" : "Merge this into %s by hand:\n",
            quote_visible(arena, failed->file->path));
@@ -111,19 +111,19 @@ static void print_by_hand(struct arena *arena, const struct draft *failed, bool 
 static bool change_file(const struct setup *setup, const struct settings_file *file,
                         const struct options *options)
 {
-    struct draft draft;
-    bool done = draft_open(setup->arena, setup->receipt, file, &draft) &&
-                (options->remove ? draft_revert : draft_apply)(&draft);
-    if (done && draft.edit.shown.count && !options->dry_run)
-        done = (options->remove || write_receipt(setup, &draft.edit.error)) && draft_save(&draft);
+    struct edited_file edited;
+    bool done = edited_file_open(setup->arena, setup->receipt, file, &edited) &&
+                (options->remove ? edited_file_revert : edited_file_apply)(&edited);
+    if (done && edited.edit.shown.count && !options->dry_run)
+        done = (options->remove || write_receipt(setup, &edited.edit.error)) && edited_file_save(&edited);
     if (!done) {
-        print_by_hand(setup->arena, &draft, options->remove);
+        print_by_hand(setup->arena, &edited, options->remove);
         return false;
     }
     const char *verb = options->dry_run ? "Would change" : "Changed";
-    printf("%s %s\n", draft.edit.shown.count ? verb : "Nothing to change in",
+    printf("%s %s\n", edited.edit.shown.count ? verb : "Nothing to change in",
            quote_visible(setup->arena, file->path));
-    print_lines(setup->arena, &draft.edit.shown);
+    print_lines(setup->arena, &edited.edit.shown);
     return true;
 }
 
@@ -187,10 +187,10 @@ int cli_init(struct arena *arena, const struct options *options)
 
 static bool is_current(const struct setup *setup, const struct settings_file *file, struct error *error)
 {
-    struct draft draft;
-    if (!draft_open(setup->arena, setup->receipt, file, &draft) || !draft_apply(&draft))
-        return fail(error, "cannot check %s: %s", file->path, draft.edit.error.text);
-    VEC_EACH (line, &draft.edit.shown)
+    struct edited_file edited;
+    if (!edited_file_open(setup->arena, setup->receipt, file, &edited) || !edited_file_apply(&edited))
+        return fail(error, "cannot check %s: %s", file->path, edited.edit.error.text);
+    VEC_EACH (line, &edited.edit.shown)
         if (**line == '+')
             return fail(error, "%s lacks%s", file->path, *line + 1);
     return true;

@@ -52,7 +52,7 @@ static struct report_row row_of(const cJSON *record)
 
 static const char *keep(struct arena *arena, const char *string, size_t limit)
 {
-    return wording_shorten(arena, string, strlen(string), limit);
+    return message_shorten(arena, string, strlen(string), limit);
 }
 
 /* Rows of one topic with the same `likeness` become one. */
@@ -92,7 +92,7 @@ static bool add_waiting(struct survey *survey, const char *state, struct error *
 {
     ARENA_SCOPED(arena);
     struct approvals entries = {0};
-    if (!consent_pending(&arena, state, &entries, error))
+    if (!approval_pending(&arena, state, &entries, error))
         return false;
     VEC_EACH (entry, &entries) {
         table_put(&survey->fates, key_of_string(entry->id), FATE_WAITING);
@@ -252,7 +252,7 @@ static void add_record(void *context, const cJSON *record)
     if (row.time < survey->since_time || strtoull(row.id, NULL, 10) < survey->since_id)
         return;
     if (answer) {
-        const bool rejected = equals(answer, approval_standing_name(STANDING_REJECTED));
+        const bool rejected = equals(answer, approval_status_name(APPROVAL_REJECTED));
         if (!table_get(&survey->fates, key_of_string(row.id)))
             table_put(&survey->fates, key_of_string(row.id), rejected ? FATE_REJECTED : FATE_APPROVED);
     } else if (equals(json_string(record, "decision", ""), decision_name(DECISION_ALLOW))) {

@@ -6,7 +6,7 @@
 #include <limits.h>
 #include <unistd.h>
 
-const char *companion_find(struct arena *arena, const char *name, struct error *error)
+const char *libexec_find(struct arena *arena, const char *name, struct error *error)
 {
     /* Unlike realpath, this works after safesh has been replaced by a newer one. */
     char own[PATH_MAX] = "";

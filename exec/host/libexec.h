@@ -6,6 +6,6 @@
 #include "base/error.h"
 
 /* Beside safesh, or in ../libexec/safesh from it. NULL if it is in neither. */
-MUST_CHECK const char *companion_find(struct arena *arena, const char *name, struct error *error);
+MUST_CHECK const char *libexec_find(struct arena *arena, const char *name, struct error *error);
 
 #endif

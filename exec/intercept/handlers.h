@@ -7,7 +7,7 @@
 
 #include <linux/seccomp.h>
 
-struct trapped {
+struct call_handler {
     struct arena *scratch; /* Released after the call. */
     const struct execution *execution;
     struct lookup *lookup;
@@ -17,6 +17,6 @@ struct trapped {
 };
 
 /* False if the call must not go on, and errno is then its answer. */
-MUST_CHECK bool trapped_admit(const struct trapped *trapped);
+MUST_CHECK bool handle_call(const struct call_handler *handler);
 
 #endif

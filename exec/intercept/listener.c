@@ -29,33 +29,34 @@ static bool know_root(struct lookup *lookup, pid_t thread, struct error *error)
 }
 
 /* libseccomp's wrappers would ask the kernel for its features first, and hide errno. */
-static void serve(struct traps *traps)
+static void serve(struct listener_thread *listener_thread)
 {
     struct seccomp_notif notice = {0};
-    if (ioctl(traps->listener, SECCOMP_IOCTL_NOTIF_RECV, &notice) != 0)
+    if (ioctl(listener_thread->listener, SECCOMP_IOCTL_NOTIF_RECV, &notice) != 0)
         return;
-    turns_take(&traps->turns, &notice);
+    rename_order_take(&listener_thread->rename_order, &notice);
     ARENA_SCOPED(scratch);
     struct error error;
     error.text[0] = '\0';
-    const struct trapped trapped = {&scratch,        traps->execution, &traps->lookup,
-                                    traps->listener, &notice,          &error};
+    const struct call_handler handler = {
+        &scratch, listener_thread->execution, &listener_thread->lookup, listener_thread->listener, &notice,
+        &error};
     struct seccomp_notif_resp response = {.id = notice.id};
-    if (know_root(&traps->lookup, (pid_t)notice.pid, &error) && trapped_admit(&trapped))
+    if (know_root(&listener_thread->lookup, (pid_t)notice.pid, &error) && handle_call(&handler))
         response.flags = SECCOMP_USER_NOTIF_FLAG_CONTINUE;
     else
         response.error = errno ? -errno : -EIO;
     /* This fails only if the caller no longer waits. */
-    if (ioctl(traps->listener, SECCOMP_IOCTL_NOTIF_SEND, &response) == 0 && response.error && *error.text &&
-        !traps->refusal)
-        traps->refusal = arena_string(traps->lookup.arena, error.text);
+    if (ioctl(listener_thread->listener, SECCOMP_IOCTL_NOTIF_SEND, &response) == 0 && response.error &&
+        *error.text && !listener_thread->refusal)
+        listener_thread->refusal = arena_string(listener_thread->lookup.arena, error.text);
 }
 
 static void serve_all(void *context)
 {
-    struct traps *traps = context;
-    while (!traps->stopping)
-        serve(traps);
+    struct listener_thread *listener_thread = context;
+    while (!listener_thread->stopping)
+        serve(listener_thread);
 }
 
 static void on_wake(int number)
@@ -65,30 +66,31 @@ static void on_wake(int number)
 
 static void *run_thread(void *context)
 {
-    struct traps *traps = context;
+    struct listener_thread *listener_thread = context;
     sigset_t wake;
     sigemptyset(&wake);
     sigaddset(&wake, SIGNAL_WAKE);
     pthread_sigmask(SIG_UNBLOCK, &wake, NULL);
-    traps->out_of_memory = !memory_guard(serve_all, traps);
-    fd_close(&traps->listener);
-    fd_close(&traps->lookup.root);
+    listener_thread->out_of_memory = !memory_guard(serve_all, listener_thread);
+    fd_close(&listener_thread->listener);
+    fd_close(&listener_thread->lookup.root);
     return NULL;
 }
 
-bool traps_start(struct traps *traps, struct arena *arena, const struct execution *execution, int listener)
+bool listener_start(struct listener_thread *listener_thread, struct arena *arena,
+                    const struct execution *execution, int listener)
 {
-    traps->execution = execution;
-    traps->lookup = (struct lookup){.arena = arena, .view = execution->view, .root = -1};
-    traps->listener = listener;
+    listener_thread->execution = execution;
+    listener_thread->lookup = (struct lookup){.arena = arena, .view = execution->view, .root = -1};
+    listener_thread->listener = listener;
     /* Caller and supervisor then take turns on one processor. An older kernel is only slower. */
     (void)ioctl(listener, SECCOMP_IOCTL_NOTIF_SET_FLAGS, SECCOMP_USER_NOTIF_FD_SYNC_WAKE_UP);
     sigaction(SIGNAL_WAKE, &(struct sigaction){.sa_handler = on_wake}, NULL);
-    errno = pthread_create(&traps->thread, NULL, run_thread, traps);
-    traps->serving = errno == 0;
-    if (!traps->serving)
-        fd_close(&traps->listener);
-    return traps->serving;
+    errno = pthread_create(&listener_thread->thread, NULL, run_thread, listener_thread);
+    listener_thread->serving = errno == 0;
+    if (!listener_thread->serving)
+        fd_close(&listener_thread->listener);
+    return listener_thread->serving;
 }
 
 static struct timespec soon(void)
@@ -98,12 +100,12 @@ static struct timespec soon(void)
 }
 
 /* Only a signal ends the wait for a call, and one may come just before that wait begins. */
-void traps_stop(struct traps *traps)
+void listener_stop(struct listener_thread *listener_thread)
 {
-    traps->stopping = true;
-    while (traps->serving) {
-        pthread_kill(traps->thread, SIGNAL_WAKE);
+    listener_thread->stopping = true;
+    while (listener_thread->serving) {
+        pthread_kill(listener_thread->thread, SIGNAL_WAKE);
         const struct timespec until = soon();
-        traps->serving = pthread_timedjoin_np(traps->thread, NULL, &until) == ETIMEDOUT;
+        listener_thread->serving = pthread_timedjoin_np(listener_thread->thread, NULL, &until) == ETIMEDOUT;
     }
 }

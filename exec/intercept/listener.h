@@ -10,10 +10,10 @@
 #include <pthread.h>
 #include <stdatomic.h>
 
-struct traps {
+struct listener_thread {
     const struct execution *execution;
     struct lookup lookup;
-    struct turns turns;
+    struct rename_order rename_order;
     bool serving;
     int listener;
     pthread_t thread;
@@ -21,11 +21,11 @@ struct traps {
     const char *refusal; /* The first that needs words. */
 };
 
-/* `traps` must be zeroed. Takes `listener` over; and `arena` and the recorder too, until traps_stop. False
+/* `traps` must be zeroed. Takes `listener` over; and `arena` and the recorder too, until listener_stop. False
  * leaves errno. */
-MUST_CHECK bool traps_start(struct traps *traps, struct arena *arena, const struct execution *execution,
-                            int listener);
+MUST_CHECK bool listener_start(struct listener_thread *listener_thread, struct arena *arena,
+                               const struct execution *execution, int listener);
 /* Every call that is trapped from now on fails. Does nothing if they were never started. */
-void traps_stop(struct traps *traps);
+void listener_stop(struct listener_thread *listener_thread);
 
 #endif

@@ -56,7 +56,7 @@ static bool is_empty_hooks(const struct region *region, const char *path, bool m
            (equals(path, region->path) ? makes_folder : ends_with(path, ".sample"));
 }
 
-const struct region *guard_change(const struct guard *guard, const char *path, bool makes_folder)
+const struct region *protected_change(const struct guard *guard, const char *path, bool makes_folder)
 {
     const struct region *region = view_region(guard->view, path);
     if (!is_guarded(guard, region) ||
@@ -71,7 +71,7 @@ static bool exists(const char *path)
     return lstat(path, &status) == 0;
 }
 
-const struct region *guard_arrival(const struct guard *guard, const char *from, const char *path)
+const struct region *protected_arrival(const struct guard *guard, const char *from, const char *path)
 {
     struct stat source;
     VEC_EACH (region, &guard->view->regions) {

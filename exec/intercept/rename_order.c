@@ -58,19 +58,19 @@ static bool reroutes(const struct seccomp_data *data)
     return call && (call->kind == CALL_RENAME || call->kind == CALL_SYMLINK || call->kind == CALL_LINK);
 }
 
-void turns_take(struct turns *turns, const struct seccomp_notif *notice)
+void rename_order_take(struct rename_order *rename_order, const struct seccomp_notif *notice)
 {
     const struct turn next = {(pid_t)notice->pid, notice->data.nr, reroutes(&notice->data)};
     size_t kept = 0;
-    for (size_t i = 0; i < turns->count; i++) {
-        const struct turn turn = turns->items[i];
+    for (size_t i = 0; i < rename_order->count; i++) {
+        const struct turn turn = rename_order->items[i];
         if (turn.thread == next.thread)
             continue;
-        if (next.reroutes || turn.reroutes || (i == 0 && turns->count == TURNS_MAX))
+        if (next.reroutes || turn.reroutes || (i == 0 && rename_order->count == RENAME_ORDER_MAX))
             wait_for(&turn);
         else
-            turns->items[kept++] = turn;
+            rename_order->items[kept++] = turn;
     }
-    turns->items[kept] = next;
-    turns->count = kept + 1;
+    rename_order->items[kept] = next;
+    rename_order->count = kept + 1;
 }

@@ -8,19 +8,19 @@
 #include <stddef.h>
 #include <sys/types.h>
 
-enum { TURNS_MAX = 64 };
+enum { RENAME_ORDER_MAX = 64 };
 
 /* The last call of each thread that may still be under way, oldest first. A zeroed one is ready. */
-struct turns {
+struct rename_order {
     struct turn {
         pid_t thread;
         int number;
         bool reroutes;
-    } items[TURNS_MAX];
+    } items[RENAME_ORDER_MAX];
     size_t count;
 };
 
 /* Before a call is examined: waits for those that it must not run beside, and counts it as under way. */
-void turns_take(struct turns *turns, const struct seccomp_notif *notice);
+void rename_order_take(struct rename_order *rename_order, const struct seccomp_notif *notice);
 
 #endif

@@ -48,7 +48,7 @@ struct disks disks_find(struct arena *arena, const struct view *view)
     return disks;
 }
 
-uint64_t disks_measure(struct disks *disks, const struct effort *effort)
+uint64_t disks_measure(struct disks *disks, const struct process_usage *usage)
 {
     uint64_t grown_in_memory = 0;
     VEC_EACH (disk, disks) {
@@ -58,7 +58,7 @@ uint64_t disks_measure(struct disks *disks, const struct effort *effort)
         if (disk->in_memory)
             grown_in_memory += disk->first_available - MIN(disk->first_available, disk->available);
     }
-    const uint64_t written = effort->stored + MIN(effort->sent, grown_in_memory);
+    const uint64_t written = usage->stored + MIN(usage->sent, grown_in_memory);
     VEC_EACH (disk, disks) {
         if (disk->available >= MIN(disk->reserve, disk->marked_available)) {
             disk->marked_written = disk->available == disk->marked_available ? disk->marked_written : written;
@@ -107,10 +107,10 @@ static void check_descriptor(void *context, int folder, const char *name)
                      fstatat(folder, name, &link, AT_SYMLINK_NOFOLLOW) == 0 && (link.st_mode & S_IWUSR);
 }
 
-bool cut_file_is_open(struct cut_file cut, const struct census *census)
+bool cut_file_is_open(struct cut_file cut, const struct process_scan *scan)
 {
     struct search search = {.cut = cut};
-    census_each_descriptor(census, check_descriptor, &search);
+    processes_each_descriptor(scan, check_descriptor, &search);
     return search.found;
 }
 

@@ -19,7 +19,7 @@ struct disks {
 
 struct disks disks_find(struct arena *arena, const struct view *view);
 /* Looks at each again. Gives the bytes that the command has written to them all. */
-uint64_t disks_measure(struct disks *disks, const struct effort *effort);
+uint64_t disks_measure(struct disks *disks, const struct process_usage *usage);
 /* The first that is below its reserve and that the command goes on filling, or NULL. */
 const struct disk_watch *disks_endangered(const struct disks *disks, uint64_t written);
 /* The least that any has above its reserve. */
@@ -30,7 +30,7 @@ struct cut_file {
     uint64_t size;
     time_t since;
 };
-bool cut_file_is_open(struct cut_file cut, const struct census *census);
+bool cut_file_is_open(struct cut_file cut, const struct process_scan *scan);
 /* Walks every writable folder. */
 bool cut_file_exists(struct cut_file cut, const struct view *view);
 

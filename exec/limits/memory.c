@@ -38,10 +38,10 @@ static struct strings lines_of(struct arena *arena, int fd)
     return strings_split(arena, text_string(&text), "\n");
 }
 
-static uint64_t segment_bytes(const struct census *census)
+static uint64_t segment_bytes(const struct process_scan *scan)
 {
     ARENA_SCOPED(arena);
-    const struct strings lines = lines_of(&arena, census->windows[WINDOW_SEGMENTS]);
+    const struct strings lines = lines_of(&arena, scan->windows[WINDOW_SEGMENTS]);
     uint64_t bytes = 0;
     VEC_EACH (line, &lines)
         bytes += excerpt_word(*line, SEGMENT_RESIDENT) + excerpt_word(*line, SEGMENT_SWAPPED);
@@ -49,18 +49,18 @@ static uint64_t segment_bytes(const struct census *census)
 }
 
 /* /dev/shm is a folder of this tmpfs. An empty file costs the kernel about a kibibyte. */
-static uint64_t tmpfs_bytes(const struct census *census)
+static uint64_t tmpfs_bytes(const struct process_scan *scan)
 {
-    FD_SCOPED folder = openat(census->windows[WINDOW_ROOT], "dev", O_PATH | O_CLOEXEC);
+    FD_SCOPED folder = openat(scan->windows[WINDOW_ROOT], "dev", O_PATH | O_CLOEXEC);
     struct statvfs status;
     if (fstatvfs(folder, &status) != 0)
         return 0;
     return (status.f_blocks - status.f_bfree) * status.f_frsize + (status.f_files - status.f_ffree) * KIB;
 }
 
-static bool has_memfd(const struct gauge *gauge, uint64_t inode)
+static bool has_memfd(const struct memory_meter *meter, uint64_t inode)
 {
-    VEC_EACH (each, &gauge->memfds)
+    VEC_EACH (each, &meter->memfds)
         if (*each == inode)
             return true;
     return false;
@@ -68,47 +68,47 @@ static bool has_memfd(const struct gauge *gauge, uint64_t inode)
 
 static void count_memfd(void *context, int folder, const char *name)
 {
-    struct gauge *gauge = context;
+    struct memory_meter *meter = context;
     char target[sizeof "/memfd:"] = "";
     struct stat status;
     if (readlinkat(folder, name, target, sizeof target - 1) < 0 || !equals(target, "/memfd:") ||
-        fstatat(folder, name, &status, 0) != 0 || has_memfd(gauge, status.st_ino))
+        fstatat(folder, name, &status, 0) != 0 || has_memfd(meter, status.st_ino))
         return;
-    VEC_PUSH(&gauge->arena, &gauge->memfds, status.st_ino);
-    gauge->memfd_bytes += (uint64_t)status.st_blocks * DEV_BSIZE;
+    VEC_PUSH(&meter->arena, &meter->memfds, status.st_ino);
+    meter->memfd_bytes += (uint64_t)status.st_blocks * DEV_BSIZE;
 }
 
 /* Finding them takes a look at every descriptor, but none can grow unless the machine's shared memory does.
  */
-static uint64_t memfd_bytes(struct gauge *gauge, const struct census *census)
+static uint64_t memfd_bytes(struct memory_meter *meter, const struct process_scan *scan)
 {
     struct sysinfo machine = {0};
     sysinfo(&machine);
     const uint64_t shared = (uint64_t)machine.sharedram * machine.mem_unit, now = clock_monotonic_ms();
-    const uint64_t change = MAX(shared, gauge->machine_shared) - MIN(shared, gauge->machine_shared);
-    if (change < NOTABLE_BYTES && now < gauge->memfd_due_ms)
-        return gauge->memfd_bytes;
-    arena_release(&gauge->arena);
-    memset(&gauge->memfds, 0, sizeof gauge->memfds);
-    gauge->memfd_bytes = 0;
-    census_each_descriptor(census, count_memfd, gauge);
-    gauge->machine_shared = shared;
-    gauge->memfd_due_ms = due_after(now);
-    return gauge->memfd_bytes;
+    const uint64_t change = MAX(shared, meter->machine_shared) - MIN(shared, meter->machine_shared);
+    if (change < NOTABLE_BYTES && now < meter->memfd_due_ms)
+        return meter->memfd_bytes;
+    arena_release(&meter->arena);
+    memset(&meter->memfds, 0, sizeof meter->memfds);
+    meter->memfd_bytes = 0;
+    processes_each_descriptor(scan, count_memfd, meter);
+    meter->machine_shared = shared;
+    meter->memfd_due_ms = due_after(now);
+    return meter->memfd_bytes;
 }
 
-static bool maps_object(const struct gauge *gauge, const char *heading)
+static bool maps_object(const struct memory_meter *meter, const char *heading)
 {
     const char *path = strchr(heading, '/');
     if (!path || heading[strcspn(heading, " ") + strlen(" rwx")] != 's')
         return false;
     if (starts_with(path, "/memfd:"))
-        return has_memfd(gauge, excerpt_word(heading, MAPPING_INODE));
+        return has_memfd(meter, excerpt_word(heading, MAPPING_INODE));
     return starts_with(path, "/SYSV") || (starts_with(path, "/dev/") && !starts_with(path, "/dev/zero "));
 }
 
 /* The part of a process's PSS that is counted already, as objects. */
-static uint64_t mapped_object_bytes(const struct gauge *gauge, int root, const struct process *process)
+static uint64_t mapped_object_bytes(const struct memory_meter *meter, int root, const struct process *process)
 {
     ARENA_SCOPED(arena);
     FD_SCOPED fd = openat(root, arena_printf(&arena, "%s/smaps", process->folder), O_RDONLY | O_CLOEXEC);
@@ -117,41 +117,41 @@ static uint64_t mapped_object_bytes(const struct gauge *gauge, int root, const s
     bool counted = false;
     VEC_EACH (line, &lines) {
         if ((*line)[strspn(*line, "0123456789abcdef")] == '-')
-            counted = maps_object(gauge, *line);
+            counted = maps_object(meter, *line);
         else if (counted && starts_with(*line, "Pss:"))
             bytes += excerpt_word(*line, 1) * KIB;
     }
     return bytes;
 }
 
-static uint64_t proportional_bytes(const struct gauge *gauge, int root, const struct process *process)
+static uint64_t proportional_bytes(const struct memory_meter *meter, int root, const struct process *process)
 {
     struct excerpt excerpt;
     const char *text = excerpt_read(&excerpt, root, process->folder, "smaps_rollup");
     const uint64_t own = (excerpt_number(text, "\nPss_Anon:") + excerpt_number(text, "\nSwapPss:")) * KIB;
     const uint64_t shared = excerpt_number(text, "\nPss_Shmem:") * KIB;
-    const uint64_t counted = shared ? mapped_object_bytes(gauge, root, process) : 0;
+    const uint64_t counted = shared ? mapped_object_bytes(meter, root, process) : 0;
     return own + shared - MIN(shared, counted);
 }
 
-static void measure_exactly(struct gauge *gauge, const struct census *census, uint64_t objects)
+static void measure_exactly(struct memory_meter *meter, const struct process_scan *scan, uint64_t objects)
 {
     const uint64_t began = clock_monotonic_ms();
-    gauge->exact = objects;
-    VEC_EACH (process, &census->processes)
+    meter->exact = objects;
+    VEC_EACH (process, &scan->processes)
         if (process->own || process->shared)
-            gauge->exact += proportional_bytes(gauge, census->windows[WINDOW_ROOT], process);
-    gauge->exact_due_ms = due_after(began);
+            meter->exact += proportional_bytes(meter, scan->windows[WINDOW_ROOT], process);
+    meter->exact_due_ms = due_after(began);
 }
 
 struct bounds {
     uint64_t least, most;
 };
 
-static struct bounds bounds_of(const struct census *census, uint64_t objects)
+static struct bounds bounds_of(const struct process_scan *scan, uint64_t objects)
 {
     uint64_t largest = 0, fresh = 0, shared = objects, most = objects;
-    VEC_EACH (process, &census->processes) {
+    VEC_EACH (process, &scan->processes) {
         largest = MAX(largest, process->own);
         fresh += process->fresh;
         shared = MAX(shared, process->shared);
@@ -162,20 +162,20 @@ static struct bounds bounds_of(const struct census *census, uint64_t objects)
 
 /* PSS walks every page and waits for each process's lock, while a hog runs on. So it is read only when the
  * bounds leave doubt, and not while the lower one is about to settle it. */
-uint64_t gauge_read(struct gauge *gauge, const struct census *census, uint64_t limit)
+uint64_t memory_meter_read(struct memory_meter *meter, const struct process_scan *scan, uint64_t limit)
 {
-    const uint64_t objects = tmpfs_bytes(census) + segment_bytes(census) + memfd_bytes(gauge, census);
-    const struct bounds now = bounds_of(census, objects);
+    const uint64_t objects = tmpfs_bytes(scan) + segment_bytes(scan) + memfd_bytes(meter, scan);
+    const struct bounds now = bounds_of(scan, objects);
     const uint64_t doubt = now.most - now.least;
-    const bool rising = now.least > gauge->floor;
-    gauge->floor = now.least;
+    const bool rising = now.least > meter->floor;
+    meter->floor = now.least;
     if (now.least > limit || (doubt < NOTABLE_BYTES && now.most <= limit) ||
         (doubt < SMALL_DOUBT_BYTES && rising))
         return now.least;
-    const bool has_grown = now.most > gauge->ceiling + MAX(NOTABLE_BYTES, gauge->ceiling / NOTABLE_SHARE);
-    if (now.most > limit || has_grown || clock_monotonic_ms() >= gauge->exact_due_ms) {
-        measure_exactly(gauge, census, objects);
-        gauge->ceiling = now.most;
+    const bool has_grown = now.most > meter->ceiling + MAX(NOTABLE_BYTES, meter->ceiling / NOTABLE_SHARE);
+    if (now.most > limit || has_grown || clock_monotonic_ms() >= meter->exact_due_ms) {
+        measure_exactly(meter, scan, objects);
+        meter->ceiling = now.most;
     }
-    return MAX(now.least, MIN(gauge->exact, now.most));
+    return MAX(now.least, MIN(meter->exact, now.most));
 }

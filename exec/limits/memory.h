@@ -5,7 +5,7 @@
 #include "exec/limits/processes.h"
 
 /* Keeps the dear measurements from one poll to the next. A zeroed gauge is ready. */
-struct gauge {
+struct memory_meter {
     struct arena arena;
     VEC(ino_t) memfds;
     uint64_t memfd_bytes, memfd_due_ms,
@@ -15,6 +15,6 @@ struct gauge {
 };
 
 /* Gives more than `limit` only from a fresh measurement. */
-uint64_t gauge_read(struct gauge *gauge, const struct census *census, uint64_t limit);
+uint64_t memory_meter_read(struct memory_meter *meter, const struct process_scan *scan, uint64_t limit);
 
 #endif

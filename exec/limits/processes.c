@@ -64,9 +64,9 @@ uint64_t excerpt_word(const char *text, unsigned index)
     return strtoull(text, NULL, 10);
 }
 
-static DIR *open_folder(const struct census *census, const char *folder, const char *name)
+static DIR *open_folder(const struct process_scan *scan, const char *folder, const char *name)
 {
-    int fd = open_in(census->windows[WINDOW_ROOT], folder, name, O_RDONLY | O_DIRECTORY);
+    int fd = open_in(scan->windows[WINDOW_ROOT], folder, name, O_RDONLY | O_DIRECTORY);
     DIR *listing = fd < 0 ? NULL : fdopendir(fd);
     if (!listing)
         fd_close(&fd);
@@ -87,45 +87,44 @@ static int compare_pids(const void *left, const void *right)
     return (a > b) - (a < b);
 }
 
-static const struct process *find(const struct census *census, uint64_t pid)
+static const struct process *find(const struct process_scan *scan, uint64_t pid)
 {
-    return census->processes.count == 0
-               ? NULL
-               : bsearch(&(struct process){.pid = pid}, census->processes.items, census->processes.count,
-                         sizeof(struct process), compare_pids);
+    return scan->processes.count == 0 ? NULL
+                                      : bsearch(&(struct process){.pid = pid}, scan->processes.items,
+                                                scan->processes.count, sizeof(struct process), compare_pids);
 }
 
-static const struct process *find_same(const struct census *census, const struct process *process)
+static const struct process *find_same(const struct process_scan *scan, const struct process *process)
 {
-    const struct process *found = find(census, process->pid);
+    const struct process *found = find(scan, process->pid);
     return found && found->born == process->born ? found : NULL;
 }
 
 /* Once its first thread has ended, a process shows its memory and descriptors only through the others. */
-static const char *living_thread(struct census *census, const char *folder)
+static const char *living_thread(struct process_scan *scan, const char *folder)
 {
-    DIR *threads = open_folder(census, folder, "task");
+    DIR *threads = open_folder(scan, folder, "task");
     if (!threads)
         return folder;
     const char *second = next_number(threads) ? next_number(threads) : NULL;
     if (second)
-        folder = arena_printf(&census->arena, "proc/%s", second);
+        folder = arena_printf(&scan->arena, "proc/%s", second);
     closedir(threads);
     return folder;
 }
 
-static bool read_stat(struct census *census, struct process *process)
+static bool read_stat(struct process_scan *scan, struct process *process)
 {
     struct excerpt excerpt;
     const char *name_end =
-        strrchr(excerpt_read(&excerpt, census->windows[WINDOW_ROOT], process->folder, "stat"), ')');
+        strrchr(excerpt_read(&excerpt, scan->windows[WINDOW_ROOT], process->folder, "stat"), ')');
     if (!name_end || !name_end[1])
         return false;
     const char *words = name_end + 2;
     uint64_t ticks = 0;
     for (unsigned i = STAT_FIRST_TIME; i <= STAT_LAST_TIME; i++)
         ticks += excerpt_word(words, i);
-    process->effort.cpu_ms = ticks * 1000 / (uint64_t)sysconf(_SC_CLK_TCK);
+    process->usage.cpu_ms = ticks * 1000 / (uint64_t)sysconf(_SC_CLK_TCK);
     process->parent = excerpt_word(words, STAT_PARENT);
     process->born = excerpt_word(words, STAT_BORN);
     process->threads = excerpt_word(words, STAT_THREADS);
@@ -136,124 +135,124 @@ static bool read_stat(struct census *census, struct process *process)
     process->has_executed = !(excerpt_word(words, STAT_FLAGS) & FLAG_NOT_EXECUTED);
     process->may_be_in_vfork = *words == 'D' || process->threads > 1;
     if (*words == 'Z' && process->threads > 1)
-        process->folder = living_thread(census, process->folder);
+        process->folder = living_thread(scan, process->folder);
     return true;
 }
 
 /* A zombie hides these figures, so its last ones stand until its parent takes them over. */
-static void read_io(const struct census *census, const struct process *before, struct process *process)
+static void read_io(const struct process_scan *scan, const struct process *before, struct process *process)
 {
     struct excerpt excerpt;
     const char *text = process->pid == LAUNCHER_PID
-                           ? excerpt_read_fd(&excerpt, census->windows[WINDOW_IO])
-                           : excerpt_read(&excerpt, census->windows[WINDOW_ROOT], process->folder, "io");
+                           ? excerpt_read_fd(&excerpt, scan->windows[WINDOW_IO])
+                           : excerpt_read(&excerpt, scan->windows[WINDOW_ROOT], process->folder, "io");
     const bool hidden = !*text && before;
-    process->effort.stored = hidden ? before->effort.stored : excerpt_number(text, "\nwrite_bytes:");
-    process->effort.sent = hidden ? before->effort.sent : excerpt_number(text, "\nwchar:");
+    process->usage.stored = hidden ? before->usage.stored : excerpt_number(text, "\nwrite_bytes:");
+    process->usage.sent = hidden ? before->usage.sent : excerpt_number(text, "\nwchar:");
 }
 
 /* Between vfork and exec, a child shows all its parent's memory as its own, even in PSS. */
-static bool borrows_memory(const struct census *census, const struct process *process)
+static bool borrows_memory(const struct process_scan *scan, const struct process *process)
 {
-    const struct process *parent = process->has_executed ? NULL : find(census, process->parent);
+    const struct process *parent = process->has_executed ? NULL : find(scan, process->parent);
     return parent && parent->may_be_in_vfork && parent->size == process->size &&
            parent->resident == process->resident;
 }
 
-static uint64_t fresh_bytes(const struct census *census, const struct process *process)
+static uint64_t fresh_bytes(const struct process_scan *scan, const struct process *process)
 {
     if (process->has_executed)
         return process->own;
-    const struct process *parent = find(census, process->parent);
+    const struct process *parent = find(scan, process->parent);
     if (!parent || !parent->most_owned || !parent->stack || parent->stack != process->stack)
         return 0;
     return process->own - MIN(process->own, parent->most_owned);
 }
 
 /* Mapped files are left out: the kernel can take those pages back. */
-static void read_memory(const struct census *census, struct process *process)
+static void read_memory(const struct process_scan *scan, struct process *process)
 {
     struct excerpt excerpt;
-    const char *text = excerpt_read(&excerpt, census->windows[WINDOW_ROOT], process->folder, "status");
+    const char *text = excerpt_read(&excerpt, scan->windows[WINDOW_ROOT], process->folder, "status");
     process->own = (excerpt_number(text, "\nRssAnon:") + excerpt_number(text, "\nVmSwap:")) * KIB;
     process->shared = excerpt_number(text, "\nRssShmem:") * KIB;
     /* The peak includes mapped files, of which the program and its C library were there from the start. */
     const uint64_t peak = excerpt_number(text, "\nVmHWM:") + excerpt_number(text, "\nVmSwap:");
     const uint64_t loaded = MIN(excerpt_number(text, "\nRssFile:"), LOADED_KIB);
     process->most_owned = (peak - MIN(peak, loaded)) * KIB;
-    process->fresh = fresh_bytes(census, process);
+    process->fresh = fresh_bytes(scan, process);
 }
 
-static void add_effort(struct effort *sum, const struct effort *more)
+static void add_usage(struct process_usage *sum, const struct process_usage *more)
 {
     sum->cpu_ms += more->cpu_ms;
     sum->stored += more->stored;
     sum->sent += more->sent;
 }
 
-static void count_process(struct census *census, const struct census *last, const char *pid)
+static void count_process(struct process_scan *scan, const struct process_scan *last, const char *pid)
 {
     struct process process = {.pid = excerpt_word(pid, 0),
-                              .folder = arena_printf(&census->arena, "proc/%s", pid)};
-    if (!read_stat(census, &process))
+                              .folder = arena_printf(&scan->arena, "proc/%s", pid)};
+    if (!read_stat(scan, &process))
         return;
-    read_io(census, find_same(last, &process), &process);
+    read_io(scan, find_same(last, &process), &process);
     if (process.pid != LAUNCHER_PID) {
-        census->tasks += process.threads;
-        if (!borrows_memory(census, &process))
-            read_memory(census, &process);
+        scan->tasks += process.threads;
+        if (!borrows_memory(scan, &process))
+            read_memory(scan, &process);
     }
-    add_effort(&census->effort, &process.effort);
-    VEC_PUSH(&census->arena, &census->processes, process);
+    add_usage(&scan->usage, &process.usage);
+    VEC_PUSH(&scan->arena, &scan->processes, process);
 }
 
-static void count_forgotten(struct census *census, const struct census *last)
+static void count_forgotten(struct process_scan *scan, const struct process_scan *last)
 {
     VEC_EACH (process, &last->processes) {
         const struct process *parent = find(last, process->parent);
-        if (parent && parent->ignores_children && find_same(census, parent) && !find_same(census, process))
-            add_effort(&census->forgotten, &process->effort);
+        if (parent && parent->ignores_children && find_same(scan, parent) && !find_same(scan, process))
+            add_usage(&scan->forgotten, &process->usage);
     }
-    add_effort(&census->effort, &census->forgotten);
+    add_usage(&scan->usage, &scan->forgotten);
 }
 
-uint64_t census_last_pid(int base, const char *proc)
+uint64_t processes_last_pid(int base, const char *proc)
 {
     struct excerpt excerpt;
     return excerpt_word(excerpt_read(&excerpt, base, proc, "loadavg"), LOADAVG_LAST_PID);
 }
 
-bool census_take(struct census *census)
+bool processes_take(struct process_scan *scan)
 {
-    DIR *listing = open_folder(census, "proc", ".");
+    DIR *listing = open_folder(scan, "proc", ".");
     if (!listing)
         return false;
-    struct census last = *census;
-    *census = (struct census){.windows = last.windows,
-                              .forgotten = last.forgotten,
-                              .last_pid = census_last_pid(last.windows[WINDOW_ROOT], "proc")};
+    struct process_scan last = *scan;
+    *scan = (struct process_scan){.windows = last.windows,
+                                  .forgotten = last.forgotten,
+                                  .last_pid = processes_last_pid(last.windows[WINDOW_ROOT], "proc")};
     for (const char *pid; (pid = next_number(listing));)
-        count_process(census, &last, pid);
+        count_process(scan, &last, pid);
     closedir(listing);
-    count_forgotten(census, &last);
+    count_forgotten(scan, &last);
     arena_release(&last.arena);
     return true;
 }
 
-void census_kill(const struct census *census)
+void processes_kill(const struct process_scan *scan)
 {
-    VEC_EACH (process, &census->processes) {
-        FD_SCOPED fd = open_in(census->windows[WINDOW_ROOT], process->folder, ".", O_RDONLY);
+    VEC_EACH (process, &scan->processes) {
+        FD_SCOPED fd = open_in(scan->windows[WINDOW_ROOT], process->folder, ".", O_RDONLY);
         if (process->pid != LAUNCHER_PID)
             syscall(SYS_pidfd_send_signal, fd, SIGKILL, NULL, 0);
     }
 }
 
-void census_each_descriptor(const struct census *census,
-                            void (*visit)(void *context, int folder, const char *name), void *context)
+void processes_each_descriptor(const struct process_scan *scan,
+                               void (*visit)(void *context, int folder, const char *name), void *context)
 {
-    VEC_EACH (process, &census->processes) {
-        DIR *listing = process->pid == LAUNCHER_PID ? NULL : open_folder(census, process->folder, "fd");
+    VEC_EACH (process, &scan->processes) {
+        DIR *listing = process->pid == LAUNCHER_PID ? NULL : open_folder(scan, process->folder, "fd");
         if (!listing)
             continue;
         for (const char *name; (name = next_number(listing));)

@@ -8,7 +8,7 @@
 #include <stdint.h>
 #include <sys/stat.h>
 
-struct effort {
+struct process_usage {
     uint64_t cpu_ms;
     uint64_t stored; /* Bytes bound for a disk. */
     uint64_t sent;   /* Bytes given to write(), whether for a file, a pipe or a socket. */
@@ -16,35 +16,36 @@ struct effort {
 
 struct process {
     uint64_t pid, parent, born, threads;
-    const char *folder;      /* From the sandbox's root. */
-    struct effort effort;    /* With that of the children it has waited for. */
-    uint64_t own, shared;    /* Bytes of memory. What it shares with its forks is in `own` in full. */
-    uint64_t fresh;          /* The part of `own` that it cannot have inherited. */
-    uint64_t most_owned;     /* At any time so far. */
-    uint64_t stack;          /* Its address, which a fork keeps and an exec changes. */
-    uint64_t size, resident; /* Only to tell whether two have one address space. */
+    const char *folder;         /* From the sandbox's root. */
+    struct process_usage usage; /* With that of the children it has waited for. */
+    uint64_t own, shared;       /* Bytes of memory. What it shares with its forks is in `own` in full. */
+    uint64_t fresh;             /* The part of `own` that it cannot have inherited. */
+    uint64_t most_owned;        /* At any time so far. */
+    uint64_t stack;             /* Its address, which a fork keeps and an exec changes. */
+    uint64_t size, resident;    /* Only to tell whether two have one address space. */
     bool ignores_children, may_be_in_vfork, has_executed;
 };
 
-struct census {
+struct process_scan {
     struct arena arena;
     const int *windows;            /* See exec/sandbox/protocol.h. */
     VEC(struct process) processes; /* By pid, so the launcher is first. */
     uint64_t tasks;                /* Processes and threads, without the launcher. */
     uint64_t last_pid;
-    struct effort effort;    /* Of all, living or not. */
-    struct effort forgotten; /* Of those that nobody waited for, which the kernel adds to no parent's. */
+    struct process_usage usage; /* Of all, living or not. */
+    struct process_usage
+        forgotten; /* Of those that nobody waited for, which the kernel adds to no parent's. */
 };
 
 /* Replaces the last census. Begin with a zeroed one that has `windows`. False if /proc cannot be read. */
-MUST_CHECK bool census_take(struct census *census);
+MUST_CHECK bool processes_take(struct process_scan *scan);
 /* The pid that the reader's own namespace gave out last. */
-uint64_t census_last_pid(int base, const char *proc);
+uint64_t processes_last_pid(int base, const char *proc);
 /* Kills every process counted but the launcher, without waiting for the launcher to get a CPU. */
-void census_kill(const struct census *census);
+void processes_kill(const struct process_scan *scan);
 /* Calls `visit` with each descriptor that a process has open: a link called `name` in `folder`. */
-void census_each_descriptor(const struct census *census,
-                            void (*visit)(void *context, int folder, const char *name), void *context);
+void processes_each_descriptor(const struct process_scan *scan,
+                               void (*visit)(void *context, int folder, const char *name), void *context);
 
 /* The start of a kernel file, or "" if it cannot be read, as when its process is gone. */
 struct excerpt {

@@ -94,7 +94,7 @@ static bool breaks_memory(const struct watchdog *watchdog, struct stop *stop)
 
 static bool breaks_processes(const struct watchdog *watchdog, struct stop *stop)
 {
-    const uint64_t tasks = watchdog->census.tasks;
+    const uint64_t tasks = watchdog->scan.tasks;
     return tasks > limits_of(watchdog)->processes && stop_for_processes(watchdog, tasks, stop);
 }
 
@@ -126,13 +126,13 @@ static bool may_have_cut_file(const struct watchdog *watchdog, uint64_t written)
 
 static bool breaks_file_size(const struct watchdog *watchdog, struct stop *stop)
 {
-    return may_have_cut_file(watchdog, watchdog->census.effort.sent) &&
-           cut_file_is_open(watchdog->cut, &watchdog->census) && stop_for_file_size(watchdog, stop);
+    return may_have_cut_file(watchdog, watchdog->scan.usage.sent) &&
+           cut_file_is_open(watchdog->cut, &watchdog->scan) && stop_for_file_size(watchdog, stop);
 }
 
 static bool breaks_cpu(const struct watchdog *watchdog, struct stop *stop)
 {
-    const uint64_t used_ms = watchdog->census.effort.cpu_ms, most = limits_of(watchdog)->cpu_seconds;
+    const uint64_t used_ms = watchdog->scan.usage.cpu_ms, most = limits_of(watchdog)->cpu_seconds;
     return used_ms / MS_PER_SECOND >= most &&
            stop_with(stop, "limit.cpu_seconds",
                      "stopped after %.1f s of CPU time (limits.cpu_seconds is %" PRIu64
@@ -152,13 +152,13 @@ static const struct {
 
 static enum urgency look(struct watchdog *watchdog, struct stop *stop)
 {
-    if (!census_take(&watchdog->census)) {
+    if (!processes_take(&watchdog->scan)) {
         stop_with(stop, "limit.unwatched", "stopped, since its use of the machine cannot be measured: %s",
                   strerror(errno));
         return URGENCY_NOW;
     }
-    watchdog->memory = gauge_read(&watchdog->gauge, &watchdog->census, limits_of(watchdog)->memory);
-    watchdog->written = disks_measure(&watchdog->disks, &watchdog->census.effort);
+    watchdog->memory = memory_meter_read(&watchdog->meter, &watchdog->scan, limits_of(watchdog)->memory);
+    watchdog->written = disks_measure(&watchdog->disks, &watchdog->scan.usage);
     for (size_t i = 0; i < COUNT_OF(checks); i++)
         if (checks[i].is_broken(watchdog, stop))
             return checks[i].urgency;
@@ -169,10 +169,10 @@ static enum urgency look(struct watchdog *watchdog, struct stop *stop)
  * lets one session a tenth of a second be changed, hence the retries. */
 static void lower_group(struct watchdog *watchdog)
 {
-    if (watchdog->group_lowered || watchdog->census.processes.count < 2)
+    if (watchdog->group_lowered || watchdog->scan.processes.count < 2)
         return;
     char path[64], value[8];
-    snprintf(path, sizeof path, "%s/autogroup", watchdog->census.processes.items[1].folder);
+    snprintf(path, sizeof path, "%s/autogroup", watchdog->scan.processes.items[1].folder);
     snprintf(value, sizeof value, "%d", COMMAND_NICE);
     FD_SCOPED fd = openat(watchdog->windows[WINDOW_ROOT], path, O_WRONLY | O_CLOEXEC);
     watchdog->group_lowered = (fd >= 0 && fd_write_all(fd, value, strlen(value))) || errno != EAGAIN;
@@ -203,8 +203,7 @@ struct figures {
 
 static struct figures figures_of(const struct watchdog *watchdog)
 {
-    return (struct figures){clock_monotonic_ms(), watchdog->memory, watchdog->census.tasks,
-                            watchdog->written};
+    return (struct figures){clock_monotonic_ms(), watchdog->memory, watchdog->scan.tasks, watchdog->written};
 }
 
 static void plan_next_poll(struct watchdog *watchdog, struct figures before)
@@ -228,15 +227,15 @@ static void plan_next_poll(struct watchdog *watchdog, struct figures before)
 
 enum urgency watchdog_poll(struct watchdog *watchdog, struct stop *stop)
 {
-    const struct overseer *overseer = &watchdog->execution->overseer;
+    const struct memory_callback *memory_callback = &watchdog->execution->memory_callback;
     const struct figures before = figures_of(watchdog);
     /* A count made while processes come and go can have something twice, so only a second one convicts. */
     enum urgency urgency = look(watchdog, stop) ? look(watchdog, stop) : URGENCY_NONE;
-    if (urgency != URGENCY_NOW && !watchdog->killed && overseer->check &&
-        !overseer->check(overseer->context, watchdog->memory, stop))
+    if (urgency != URGENCY_NOW && !watchdog->killed && memory_callback->check &&
+        !memory_callback->check(memory_callback->context, watchdog->memory, stop))
         urgency = URGENCY_NOW;
     if (urgency == URGENCY_NOW) {
-        census_kill(&watchdog->census);
+        processes_kill(&watchdog->scan);
         watchdog->killed = true;
     }
     watchdog->usage.peak_memory = MAX(watchdog->usage.peak_memory, watchdog->memory);
@@ -249,8 +248,8 @@ void watchdog_open(struct watchdog *watchdog, const struct execution *execution,
 {
     *watchdog = (struct watchdog){.execution = execution,
                                   .bwrap = bwrap,
-                                  .census = {.windows = watchdog->windows},
-                                  .cut = {order_file_size(&execution->config->limits), time(NULL)},
+                                  .scan = {.windows = watchdog->windows},
+                                  .cut = {launch_spec_file_size(&execution->config->limits), time(NULL)},
                                   .polled_ms = clock_monotonic_ms(),
                                   .due_ms = UINT64_MAX};
 }
@@ -270,10 +269,10 @@ void watchdog_add_window(struct watchdog *watchdog, int fd)
 static bool broke_processes(const struct watchdog *watchdog, const struct launcher_report *report,
                             struct stop *stop)
 {
-    const uint64_t backstop = order_processes(limits_of(watchdog));
+    const uint64_t backstop = launch_spec_processes(limits_of(watchdog));
     if (report->left_running > limits_of(watchdog)->processes)
         return stop_for_processes(watchdog, report->left_running, stop);
-    return watchdog->census.tasks + room_below(report->last_pid, watchdog->census.last_pid) >= backstop &&
+    return watchdog->scan.tasks + room_below(report->last_pid, watchdog->scan.last_pid) >= backstop &&
            clock_monotonic_ms() - watchdog->polled_ms < MS_PER_SECOND &&
            stop_for_processes(watchdog, backstop, stop);
 }
@@ -289,11 +288,11 @@ static bool broke_file_size(const struct watchdog *watchdog, const struct launch
 
 bool watchdog_conclude(struct watchdog *watchdog, const struct launcher_report *report, struct stop *stop)
 {
-    const struct census *census = &watchdog->census;
+    const struct process_scan *scan = &watchdog->scan;
     struct consumption *usage = &watchdog->usage;
     usage->peak_memory = MAX(usage->peak_memory, report->largest_process);
-    usage->cpu_ms = MAX(census->effort.cpu_ms, report->cpu_ms + census->forgotten.cpu_ms);
-    usage->written = MAX(watchdog->written, report->stored + census->forgotten.stored);
+    usage->cpu_ms = MAX(scan->usage.cpu_ms, report->cpu_ms + scan->forgotten.cpu_ms);
+    usage->written = MAX(watchdog->written, report->stored + scan->forgotten.stored);
     return breaks_cgroup(watchdog, stop) || broke_processes(watchdog, report, stop) ||
            broke_file_size(watchdog, report, stop);
 }
@@ -304,7 +303,7 @@ void watchdog_close(struct watchdog *watchdog)
         fd_close(&watchdog->windows[i]);
     if (watchdog->cgroup)
         cgroup_remove(watchdog->cgroup);
-    arena_release(&watchdog->census.arena);
-    arena_release(&watchdog->gauge.arena);
+    arena_release(&watchdog->scan.arena);
+    arena_release(&watchdog->meter.arena);
     arena_release(&watchdog->arena);
 }

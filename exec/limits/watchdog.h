@@ -19,8 +19,8 @@ struct watchdog {
     int windows[WINDOW_COUNT];
     size_t window_count;
     const char *cgroup; /* Or NULL. */
-    struct census census;
-    struct gauge gauge;
+    struct process_scan scan;
+    struct memory_meter meter;
     struct disks disks;
     struct cut_file cut;
     bool group_lowered, killed;

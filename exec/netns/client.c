@@ -22,7 +22,7 @@ enum { PATIENCE_SECONDS = 10, JOIN_ATTEMPTS = 3 };
 static struct sockaddr_un address_in(int folder)
 {
     struct sockaddr_un address = {.sun_family = AF_UNIX};
-    snprintf(address.sun_path, sizeof address.sun_path, "/proc/self/fd/%d/" HOLDER_SOCKET, folder);
+    snprintf(address.sun_path, sizeof address.sun_path, "/proc/self/fd/%d/" NETNS_SOCKET, folder);
     return address;
 }
 
@@ -48,7 +48,7 @@ static int knock(const char *state)
 static int open_door(int folder)
 {
     const struct sockaddr_un address = address_in(folder);
-    unlinkat(folder, HOLDER_SOCKET, 0);
+    unlinkat(folder, NETNS_SOCKET, 0);
     int fd = socket(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
     if (fd >= 0 &&
         (bind(fd, (const struct sockaddr *)&address, sizeof address) != 0 || listen(fd, SOMAXCONN) != 0))
@@ -57,7 +57,7 @@ static int open_door(int folder)
 }
 
 /* A new program with no environment, so it has nothing of this call's. */
-static bool start_holder(const struct view *view, struct error *error)
+static bool start_daemon(const struct view *view, struct error *error)
 {
     ARENA_SCOPED(arena);
     const char *bwrap = bwrap_find(&arena, view);
@@ -66,14 +66,14 @@ static bool start_holder(const struct view *view, struct error *error)
     struct bwrap call = {.arena = &arena};
     FD_SCOPED folder = open_folder(view->state);
     bool handed = folder >= 0;
-    while (handed && call.descriptors.count < HOLDER_FD_DOOR)
+    while (handed && call.descriptors.count < NETNS_FD_DOOR)
         handed = bwrap_hand(&call, open("/dev/null", O_RDWR | O_CLOEXEC));
     if (!handed || !bwrap_hand(&call, open_door(folder)) ||
-        !bwrap_hand(&call, openat(folder, HOLDER_SOCKET, O_PATH | O_CLOEXEC)))
+        !bwrap_hand(&call, openat(folder, NETNS_SOCKET, O_PATH | O_CLOEXEC)))
         return fail_errno(error, "cannot make a socket in %s", view->state);
-    BWRAP_ADD(&call, HOLDER_ARGUMENT);
+    BWRAP_ADD(&call, NETNS_ARGUMENT);
     strings_add(&arena, &call.command, bwrap);
-    strings_add(&arena, &call.command, HOLDER_IDLE_MS);
+    strings_add(&arena, &call.command, NETNS_IDLE_MS);
     strings_add(&arena, &call.command, view->state);
     pid_t pid;
     if (!bwrap_spawn(&call, "/proc/self/exe", &pid, error))
@@ -83,13 +83,13 @@ static bool start_holder(const struct view *view, struct error *error)
 }
 
 /* The lock makes one of several first calls start the holder, and the others find it. */
-static int reach_holder(struct arena *arena, const struct view *view, struct error *error)
+static int connect_daemon(struct arena *arena, const struct view *view, struct error *error)
 {
     int fd = knock(view->state);
     if (fd >= 0)
         return fd;
     FD_SCOPED lock = state_open_locked(path_join(arena, view->state, "loopback.lock"), 0, error);
-    if (lock < 0 || (fd = knock(view->state)) >= 0 || !start_holder(view, error))
+    if (lock < 0 || (fd = knock(view->state)) >= 0 || !start_daemon(view, error))
         return fd;
     fd = knock(view->state);
     if (fd < 0)
@@ -98,20 +98,20 @@ static int reach_holder(struct arena *arena, const struct view *view, struct err
 }
 
 /* False if no answer comes, with errno EAGAIN if the holder is still there. */
-static bool ask(int holder, const struct holder_request *request, int *fd, struct error *said)
+static bool ask(int daemon_fd, const struct netns_request *request, int *fd, struct error *said)
 {
     errno = ECONNRESET;
-    if (!message_send(holder, request, sizeof *request, -1) ||
-        TEMP_FAILURE_RETRY(message_receive(holder, said->text, sizeof said->text, fd)) <= 0)
+    if (!fdpass_send(daemon_fd, request, sizeof *request, -1) ||
+        TEMP_FAILURE_RETRY(fdpass_receive(daemon_fd, said->text, sizeof said->text, fd)) <= 0)
         return fail_errno(said, "the holder does not answer");
     said->text[sizeof said->text - 1] = '\0';
     return true;
 }
 
-static bool add_ports(struct holder_request *request, const struct strings *numbers, enum forward_way way)
+static bool add_ports(struct netns_request *request, const struct strings *numbers, enum forward_way way)
 {
     VEC_EACH (number, numbers) {
-        if (request->count == HOLDER_MAX_PORTS)
+        if (request->count == NETNS_MAX_PORTS)
             return false;
         request->ports[request->count++] =
             (struct forward_port){(uint16_t)strtoul(*number, NULL, 10), (uint16_t)way};
@@ -120,13 +120,13 @@ static bool add_ports(struct holder_request *request, const struct strings *numb
 }
 
 /* A holder may leave, or be killed, just as it is reached. */
-static void join(struct arena *arena, const struct view *view, const struct holder_request *request,
+static void join(struct arena *arena, const struct view *view, const struct netns_request *request,
                  struct loopback *loopback, struct error *said)
 {
     for (int attempt = 0; attempt < JOIN_ATTEMPTS; attempt++) {
-        fd_close(&loopback->holder);
-        loopback->holder = reach_holder(arena, view, said);
-        if (loopback->holder < 0 || ask(loopback->holder, request, &loopback->network, said) ||
+        fd_close(&loopback->daemon_fd);
+        loopback->daemon_fd = connect_daemon(arena, view, said);
+        if (loopback->daemon_fd < 0 || ask(loopback->daemon_fd, request, &loopback->network, said) ||
             errno == EAGAIN)
             return;
     }
@@ -134,13 +134,13 @@ static void join(struct arena *arena, const struct view *view, const struct hold
 
 struct loopback loopback_join(struct arena *arena, const struct config *config, const struct view *view)
 {
-    struct holder_request request = {.kind = HOLDER_JOIN};
+    struct netns_request request = {.kind = NETNS_JOIN};
     const bool fits = add_ports(&request, &config->network.host_ports, FORWARD_HOST_PORT) &&
                       add_ports(&request, &config->network.publish_ports, FORWARD_PUBLISH_PORT);
     struct loopback loopback = LOOPBACK_NONE;
     struct error said = {""};
     join(arena, view, &request, &loopback, &said);
-    if (loopback.network >= 0 && (loopback.user = holder_network_owner(loopback.network)) < 0)
+    if (loopback.network >= 0 && (loopback.user = netns_owner(loopback.network)) < 0)
         error_set(&said, true, "the holder's namespaces are out of reach");
     if (loopback.user < 0) {
         loopback_leave(&loopback);
@@ -151,7 +151,7 @@ struct loopback loopback_join(struct arena *arena, const struct config *config, 
     } else if (!fits) {
         loopback.warning =
             arena_printf(arena, "only the first %d of network.host_ports and publish_ports are forwarded",
-                         HOLDER_MAX_PORTS);
+                         NETNS_MAX_PORTS);
     } else if (*said.text) {
         loopback.warning = arena_string(arena, said.text);
     }
@@ -166,7 +166,7 @@ int loopback_listen(const struct loopback *loopback, uint16_t *port, struct erro
         return -1;
     }
     int fd = -1;
-    if (!ask(loopback->holder, &(struct holder_request){.kind = HOLDER_SOCKET_INSIDE}, &fd, error) || fd < 0)
+    if (!ask(loopback->daemon_fd, &(struct netns_request){.kind = NETNS_SOCKET_INSIDE}, &fd, error) || fd < 0)
         return -1;
     struct sockaddr_in address = {.sin_family = AF_INET, .sin_addr = {htonl(INADDR_LOOPBACK)}};
     if (fcntl(fd, F_SETFL, O_NONBLOCK) != 0 || bind(fd, (struct sockaddr *)&address, sizeof address) != 0 ||
@@ -187,9 +187,9 @@ bool loopback_enter(const struct loopback *loopback)
 /* The shutdown reaches the holder even if a child of this process still has the descriptor. */
 void loopback_leave(struct loopback *loopback)
 {
-    if (loopback->holder >= 0)
-        shutdown(loopback->holder, SHUT_RDWR);
-    fd_close(&loopback->holder);
+    if (loopback->daemon_fd >= 0)
+        shutdown(loopback->daemon_fd, SHUT_RDWR);
+    fd_close(&loopback->daemon_fd);
     fd_close(&loopback->user);
     fd_close(&loopback->network);
 }

@@ -5,13 +5,13 @@
 #include "view/view.h"
 
 struct loopback {
-    int holder;          /* While this is open the holder stays, and forwards the command's ports. */
+    int daemon_fd;       /* While this is open the holder stays, and forwards the command's ports. */
     int user, network;   /* Its namespaces. Negative if the command must make do with a network of its own. */
     const char *warning; /* For one `safesh:` line: a port that cannot be forwarded. Or NULL. */
     const char *trouble; /* Why there are no namespaces. Or NULL. */
 };
 
-#define LOOPBACK_NONE ((struct loopback){.holder = -1, .user = -1, .network = -1})
+#define LOOPBACK_NONE ((struct loopback){.daemon_fd = -1, .user = -1, .network = -1})
 
 /* Starts the holder if there is none. Whatever goes wrong leaves the command isolated, with `trouble` set. */
 struct loopback loopback_join(struct arena *arena, const struct config *config, const struct view *view);

@@ -17,7 +17,7 @@
 #include <sys/socket.h>
 
 /* bwrap makes the namespaces because some systems let no other program do so. */
-static bool start_bwrap(const char *program, int complaints, int *channel, pid_t *pid, struct error *error)
+static bool start_bwrap(const char *program, int bwrap_stderr, int *channel, pid_t *pid, struct error *error)
 {
     ARENA_SCOPED(arena);
     struct bwrap bwrap = {.arena = &arena};
@@ -26,48 +26,48 @@ static bool start_bwrap(const char *program, int complaints, int *channel, pid_t
         return fail_errno(error, "cannot prepare bwrap");
     *channel = ends[0];
     if (!bwrap_hand(&bwrap, ends[1]) || !bwrap_hand(&bwrap, dup(ends[1])) ||
-        !bwrap_hand(&bwrap, dup(complaints)) ||
+        !bwrap_hand(&bwrap, dup(bwrap_stderr)) ||
         !bwrap_hand(&bwrap, open("/proc/self/exe", O_PATH | O_CLOEXEC)))
         return fail_errno(error, "cannot prepare bwrap");
     BWRAP_ADD(&bwrap, "--unshare-user", "--unshare-net", "--die-with-parent", "--dev-bind", "/", "/");
     strings_add(&arena, &bwrap.command,
                 arena_printf(&arena, "/proc/self/fd/%zu", bwrap.descriptors.count - 1));
-    strings_add(&arena, &bwrap.command, HOLDER_ARGUMENT);
+    strings_add(&arena, &bwrap.command, NETNS_ARGUMENT);
     return bwrap_spawn(&bwrap, program, pid, error);
 }
 
-static void repeat_complaint(int complaints, struct error *error)
+static void repeat_complaint(int bwrap_stderr, struct error *error)
 {
     ARENA_SCOPED(arena);
     char said[512] = "";
-    const bool spoke = pread(complaints, said, sizeof said - 1, 0) > 0;
+    const bool spoke = pread(bwrap_stderr, said, sizeof said - 1, 0) > 0;
     said[strcspn(said, "\n")] = '\0';
     error_set(error, false, "bwrap made no network%s%s", spoke ? ": " : "", quote_visible(&arena, said));
 }
 
 static int receive_network(const char *bwrap, struct error *error)
 {
-    FD_SCOPED complaints = memfile_open("", 0);
+    FD_SCOPED bwrap_stderr = memfile_open("", 0);
     FD_SCOPED channel = -1;
     pid_t pid;
-    if (!start_bwrap(bwrap, complaints, &channel, &pid, error))
+    if (!start_bwrap(bwrap, bwrap_stderr, &channel, &pid, error))
         return -1;
     int network;
-    message_receive(channel, &(char){0}, 1, &network);
+    fdpass_receive(channel, &(char){0}, 1, &network);
     status_await(pid);
     if (network < 0)
-        repeat_complaint(complaints, error);
+        repeat_complaint(bwrap_stderr, error);
     return network;
 }
 
-int holder_network_make(const char *bwrap, struct error *error)
+int netns_make(const char *bwrap, struct error *error)
 {
     int network = receive_network(bwrap, error);
     if (network < 0)
         return -1;
-    FD_SCOPED user = holder_network_owner(network);
+    FD_SCOPED user = netns_owner(network);
     /* The socket proves that the network can be entered, as each command will have to. */
-    FD_SCOPED trial = setns(user, CLONE_NEWUSER) == 0 ? holder_network_socket(network, AF_INET) : -1;
+    FD_SCOPED trial = setns(user, CLONE_NEWUSER) == 0 ? netns_socket(network, AF_INET) : -1;
     if (trial < 0) {
         error_set(error, true, "cannot enter the namespaces that bwrap made");
         fd_close(&network);
@@ -75,13 +75,13 @@ int holder_network_make(const char *bwrap, struct error *error)
     return network;
 }
 
-bool holder_network_send(void)
+bool netns_send(void)
 {
     FD_SCOPED network = open("/proc/self/ns/net", O_RDONLY | O_CLOEXEC);
-    return network >= 0 && message_send(STDOUT_FILENO, "", 1, network);
+    return network >= 0 && fdpass_send(STDOUT_FILENO, "", 1, network);
 }
 
-int holder_network_owner(int network)
+int netns_owner(int network)
 {
     return ioctl(network, NS_GET_USERNS);
 }
@@ -101,7 +101,7 @@ static void *run_errand(void *context)
 }
 
 /* A thread can enter the network by itself, but has no right to come back. Its socket stays in there. */
-int holder_network_socket(int network, int family)
+int netns_socket(int network, int family)
 {
     struct errand errand = {network, family, .socket = -1};
     pthread_t thread;

@@ -23,11 +23,11 @@ enum { TROUBLED_IDLE_MS = 5000, BUSY_PORT_RETRY_MS = 1000, STATUS_NOT_STARTED = 
 /* A running command's connection. */
 struct member {
     int fd;
-    struct holder_request joined;
+    struct netns_request joined;
     bool awaits_network;
 };
 
-struct holder {
+struct daemon_fd {
     struct arena *arena;
     int network, changes, idle_ms;
     struct error trouble; /* Why there is no network. */
@@ -36,141 +36,141 @@ struct holder {
     VEC(struct pollfd) watched;
 };
 
-static bool is_wanted(const struct holder *holder, struct forward_port port)
+static bool is_wanted(const struct daemon_fd *daemon_fd, struct forward_port port)
 {
-    VEC_EACH (member, &holder->members)
+    VEC_EACH (member, &daemon_fd->members)
         for (unsigned i = 0; i < member->joined.count; i++)
             if (member->joined.ports[i].number == port.number && member->joined.ports[i].way == port.way)
                 return true;
     return false;
 }
 
-static void close_unwanted(struct holder *holder)
+static void close_unwanted(struct daemon_fd *daemon_fd)
 {
-    for (size_t i = holder->forwards.count; i-- > 0;) {
-        struct forward *forward = &holder->forwards.items[i];
-        if (is_wanted(holder, forward->port))
+    for (size_t i = daemon_fd->forwards.count; i-- > 0;) {
+        struct forward *forward = &daemon_fd->forwards.items[i];
+        if (is_wanted(daemon_fd, forward->port))
             continue;
         forward_close(forward);
-        *forward = holder->forwards.items[--holder->forwards.count];
+        *forward = daemon_fd->forwards.items[--daemon_fd->forwards.count];
     }
 }
 
-static bool open_port(struct holder *holder, struct forward_port port, struct error *error)
+static bool open_port(struct daemon_fd *daemon_fd, struct forward_port port, struct error *error)
 {
     /* Forwarded both ways, a port would connect to itself without end. */
-    VEC_EACH (forward, &holder->forwards)
+    VEC_EACH (forward, &daemon_fd->forwards)
         if (forward->port.number == port.number)
             return forward->port.way == port.way ||
                    fail(error, "port %u (%s) is not forwarded while %s has it too", port.number,
                         forward_setting(port.way), forward_setting(forward->port.way));
     struct forward forward;
-    if (!forward_open(&forward, port, holder->network, error))
+    if (!forward_open(&forward, port, daemon_fd->network, error))
         return false;
-    VEC_PUSH(holder->arena, &holder->forwards, forward);
+    VEC_PUSH(daemon_fd->arena, &daemon_fd->forwards, forward);
     return true;
 }
 
 /* A member that does not read its answers loses them, and holds nobody up. */
 static void answer(const struct member *member, const struct error *text, int fd)
 {
-    if (!message_send(member->fd, text->text, strlen(text->text) + 1, fd))
+    if (!fdpass_send(member->fd, text->text, strlen(text->text) + 1, fd))
         shutdown(member->fd, SHUT_RDWR);
 }
 
-static void provide(struct holder *holder, struct member *member)
+static void provide(struct daemon_fd *daemon_fd, struct member *member)
 {
-    struct error first = holder->trouble, later;
-    for (unsigned i = 0; i < member->joined.count && holder->network >= 0; i++)
-        open_port(holder, member->joined.ports[i], *first.text ? &later : &first);
+    struct error first = daemon_fd->trouble, later;
+    for (unsigned i = 0; i < member->joined.count && daemon_fd->network >= 0; i++)
+        open_port(daemon_fd, member->joined.ports[i], *first.text ? &later : &first);
     if (member->awaits_network)
-        answer(member, &first, holder->network);
+        answer(member, &first, daemon_fd->network);
     member->awaits_network = false;
 }
 
-static void send_socket(const struct holder *holder, const struct member *member)
+static void send_socket(const struct daemon_fd *daemon_fd, const struct member *member)
 {
-    struct error error = holder->trouble;
-    FD_SCOPED fd = holder->network < 0 ? -1 : holder_network_socket(holder->network, AF_INET);
+    struct error error = daemon_fd->trouble;
+    FD_SCOPED fd = daemon_fd->network < 0 ? -1 : netns_socket(daemon_fd->network, AF_INET);
     if (fd < 0 && !*error.text)
         error_set(&error, true, "cannot make a socket");
     answer(member, &error, fd);
 }
 
 /* False if the member is gone, or makes no sense. */
-static bool hear(const struct holder *holder, struct member *member)
+static bool hear(const struct daemon_fd *daemon_fd, struct member *member)
 {
-    struct holder_request request;
+    struct netns_request request;
     const ssize_t got = recv(member->fd, &request, sizeof request, 0);
-    if (got != sizeof request || request.count > HOLDER_MAX_PORTS)
+    if (got != sizeof request || request.count > NETNS_MAX_PORTS)
         return got < 0 && errno == EAGAIN;
-    if (request.kind == HOLDER_SOCKET_INSIDE)
-        send_socket(holder, member);
+    if (request.kind == NETNS_SOCKET_INSIDE)
+        send_socket(daemon_fd, member);
     else
         *member = (struct member){member->fd, request, .awaits_network = true};
     return true;
 }
 
-static void admit(struct holder *holder)
+static void admit(struct daemon_fd *daemon_fd)
 {
-    const int fd = accept4(HOLDER_FD_DOOR, NULL, NULL, SOCK_CLOEXEC | SOCK_NONBLOCK);
+    const int fd = accept4(NETNS_FD_DOOR, NULL, NULL, SOCK_CLOEXEC | SOCK_NONBLOCK);
     if (fd >= 0)
-        VEC_PUSH(holder->arena, &holder->members, (struct member){.fd = fd});
+        VEC_PUSH(daemon_fd->arena, &daemon_fd->members, (struct member){.fd = fd});
 }
 
 /* Those who have left lose their ports before anyone who came after them is let in. */
-static void serve(struct holder *holder)
+static void serve(struct daemon_fd *daemon_fd)
 {
-    admit(holder);
-    for (size_t i = holder->members.count; i-- > 0;) {
-        struct member *member = &holder->members.items[i];
-        if (hear(holder, member))
+    admit(daemon_fd);
+    for (size_t i = daemon_fd->members.count; i-- > 0;) {
+        struct member *member = &daemon_fd->members.items[i];
+        if (hear(daemon_fd, member))
             continue;
         fd_close(&member->fd);
-        *member = holder->members.items[--holder->members.count];
+        *member = daemon_fd->members.items[--daemon_fd->members.count];
     }
-    close_unwanted(holder);
-    VEC_EACH (member, &holder->members)
-        provide(holder, member);
-    VEC_EACH (forward, &holder->forwards)
+    close_unwanted(daemon_fd);
+    VEC_EACH (member, &daemon_fd->members)
+        provide(daemon_fd, member);
+    VEC_EACH (forward, &daemon_fd->forwards)
         forward_accept(forward);
 }
 
-static void watch(struct holder *holder, int fd)
+static void watch(struct daemon_fd *daemon_fd, int fd)
 {
-    VEC_PUSH(holder->arena, &holder->watched, (struct pollfd){.fd = fd, .events = POLLIN});
+    VEC_PUSH(daemon_fd->arena, &daemon_fd->watched, (struct pollfd){.fd = fd, .events = POLLIN});
 }
 
 /* False once it has been idle for long enough. */
-static bool await_work(struct holder *holder)
+static bool await_work(struct daemon_fd *daemon_fd)
 {
-    holder->watched.count = 0;
-    watch(holder, holder->changes);
-    watch(holder, HOLDER_FD_DOOR);
-    VEC_EACH (member, &holder->members)
-        watch(holder, member->fd);
-    VEC_EACH (forward, &holder->forwards)
+    daemon_fd->watched.count = 0;
+    watch(daemon_fd, daemon_fd->changes);
+    watch(daemon_fd, NETNS_FD_DOOR);
+    VEC_EACH (member, &daemon_fd->members)
+        watch(daemon_fd, member->fd);
+    VEC_EACH (forward, &daemon_fd->forwards)
         for (size_t i = 0; i < FORWARD_FAMILIES; i++)
-            watch(holder, forward->listeners[i]);
-    const bool idle = holder->members.count == 0;
-    const int ready = (int)TEMP_FAILURE_RETRY(
-        poll(holder->watched.items, holder->watched.count, idle ? holder->idle_ms : BUSY_PORT_RETRY_MS));
-    if (holder->watched.items[0].revents && read(holder->changes, (char[1024]){0}, 1024) < 0)
-        fd_close(&holder->changes);
+            watch(daemon_fd, forward->listeners[i]);
+    const bool idle = daemon_fd->members.count == 0;
+    const int ready = (int)TEMP_FAILURE_RETRY(poll(daemon_fd->watched.items, daemon_fd->watched.count,
+                                                   idle ? daemon_fd->idle_ms : BUSY_PORT_RETRY_MS));
+    if (daemon_fd->watched.items[0].revents && read(daemon_fd->changes, (char[1024]){0}, 1024) < 0)
+        fd_close(&daemon_fd->changes);
     return ready > 0 || (ready == 0 && !idle);
 }
 
 static bool can_be_found(void)
 {
     struct stat status;
-    return fstat(HOLDER_FD_FILE, &status) == 0 && status.st_nlink > 0;
+    return fstat(NETNS_FD_FILE, &status) == 0 && status.st_nlink > 0;
 }
 
 /* Only makes the holder notice sooner that its socket has been removed. */
 static int watch_file(struct arena *arena)
 {
     const int changes = inotify_init1(IN_CLOEXEC);
-    inotify_add_watch(changes, arena_printf(arena, "/proc/self/fd/%d", HOLDER_FD_FILE), IN_ATTRIB);
+    inotify_add_watch(changes, arena_printf(arena, "/proc/self/fd/%d", NETNS_FD_FILE), IN_ATTRIB);
     return changes;
 }
 
@@ -185,25 +185,25 @@ static void allow_many_connections(void)
 static void hold(const char *bwrap, int idle_ms)
 {
     ARENA_SCOPED(arena);
-    struct holder holder = {.arena = &arena, .changes = watch_file(&arena)};
+    struct daemon_fd daemon_fd = {.arena = &arena, .changes = watch_file(&arena)};
     prctl(PR_SET_NAME, "safesh-loopback");
     allow_many_connections();
-    holder.network = holder_network_make(bwrap, &holder.trouble);
-    holder.idle_ms = holder.network < 0 ? TROUBLED_IDLE_MS : idle_ms;
-    while (can_be_found() && await_work(&holder))
-        serve(&holder);
+    daemon_fd.network = netns_make(bwrap, &daemon_fd.trouble);
+    daemon_fd.idle_ms = daemon_fd.network < 0 ? TROUBLED_IDLE_MS : idle_ms;
+    while (can_be_found() && await_work(&daemon_fd))
+        serve(&daemon_fd);
 }
 
 /* `--holder -- BWRAP IDLE_MS STATE` is the holder; the state folder is only there for `ps` to show. Alone,
  * `--holder` is its errand inside bwrap. */
-int holder_main(int argc, char **argv)
+int netns_daemon_main(int argc, char **argv)
 {
-    if (argc == 2 && holder_network_send())
+    if (argc == 2 && netns_send())
         return 0;
     int listens = 0;
-    getsockopt(HOLDER_FD_DOOR, SOL_SOCKET, SO_ACCEPTCONN, &listens, &(socklen_t){sizeof listens});
+    getsockopt(NETNS_FD_DOOR, SOL_SOCKET, SO_ACCEPTCONN, &listens, &(socklen_t){sizeof listens});
     if (argc != 6 || !listens) {
-        fputs("safesh: " HOLDER_ARGUMENT " is only for safesh's own use\n", stderr);
+        fputs("safesh: " NETNS_ARGUMENT " is only for safesh's own use\n", stderr);
         return STATUS_NOT_STARTED;
     }
     if (daemon(0, 1) != 0)

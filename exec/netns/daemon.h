@@ -4,28 +4,28 @@
 
 #include "exec/netns/forward.h"
 
-/* safesh starts itself with this first argument; `main` then calls holder_main. */
-#define HOLDER_ARGUMENT "--holder"
-int holder_main(int argc, char **argv);
+/* safesh starts itself with this first argument; `main` then calls netns_daemon_main. */
+#define NETNS_ARGUMENT "--holder"
+int netns_daemon_main(int argc, char **argv);
 
 /* What it inherits after the standard three: its listening socket, and that socket's file. */
-enum { HOLDER_FD_DOOR = 3, HOLDER_FD_FILE };
+enum { NETNS_FD_DOOR = 3, NETNS_FD_FILE };
 
 /* How long it stays after the last command: longer than an agent thinks between two. */
-#define HOLDER_IDLE_MS "600000"
+#define NETNS_IDLE_MS "600000"
 
-enum { HOLDER_MAX_PORTS = 256 };
+enum { NETNS_MAX_PORTS = 256 };
 
 /* The socket's name carries the version of these messages. */
-#define HOLDER_SOCKET "loopback-1.socket"
+#define NETNS_SOCKET "loopback-1.socket"
 
-struct holder_request {
+struct netns_request {
     enum {
-        HOLDER_JOIN = 1,      /* Asks for the network namespace, and for `ports` until the connection ends. */
-        HOLDER_SOCKET_INSIDE, /* Asks for an IPv4 TCP socket of that namespace. */
+        NETNS_JOIN = 1,      /* Asks for the network namespace, and for `ports` until the connection ends. */
+        NETNS_SOCKET_INSIDE, /* Asks for an IPv4 TCP socket of that namespace. */
     } kind;
     unsigned count;
-    struct forward_port ports[HOLDER_MAX_PORTS];
+    struct forward_port ports[NETNS_MAX_PORTS];
 };
 /* The answer is a struct error, perhaps empty, and the descriptor if there is one. */
 

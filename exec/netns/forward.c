@@ -53,7 +53,7 @@ static bool turn_on(int fd, int level, int option)
 static int listen_on(int network, int family, uint16_t port)
 {
     const union address address = loopback_address(family, port);
-    int fd = holder_network_socket(network, family);
+    int fd = netns_socket(network, family);
     if (fd >= 0 && (!turn_on(fd, SOL_SOCKET, SO_REUSEADDR) || fcntl(fd, F_SETFL, O_NONBLOCK) != 0 ||
                     bind(fd, &address.any, sizeof address) != 0 || listen(fd, SOMAXCONN) != 0))
         fd_close(&fd);
@@ -91,7 +91,7 @@ static int connect_to_server(const struct connection *connection)
     int fd = -1;
     for (size_t i = 0; i < FORWARD_FAMILIES && fd < 0; i++) {
         const union address address = loopback_address(families[i], connection->port);
-        fd = holder_network_socket(connection->server_network, families[i]);
+        fd = netns_socket(connection->server_network, families[i]);
         if (fd >= 0 && connect(fd, &address.any, sizeof address) != 0)
             fd_close(&fd);
     }
@@ -112,7 +112,7 @@ static void *carry(void *context)
     /* Each end has made its own choice about gathering small writes. */
     if (server >= 0 && turn_on(server, IPPROTO_TCP, TCP_NODELAY) &&
         turn_on(connection->client, IPPROTO_TCP, TCP_NODELAY))
-        conduit_run(connection->client, server, -1);
+        splice_both_ways(connection->client, server, -1);
     end_connection(connection);
     return NULL;
 }

@@ -102,38 +102,38 @@ static void forward(int client, int server, const char *head, struct body *body,
 }
 
 static void serve_request(struct arena *arena, int client, const struct proxy_settings *settings,
-                          struct proxy_ledger *ledger)
+                          struct proxy_stats *stats)
 {
     static const char established[] = "HTTP/1.1 200 Connection established\r\n\r\n";
     static const struct {
-        enum ledger_page page;
+        enum stats_list page;
         const char *status;
-    } states[] = {[ROUTE_REFUSED] = {LEDGER_REFUSED, HTTP_FORBIDDEN},
-                  [ROUTE_FAILED] = {LEDGER_FAILED, HTTP_BAD_GATEWAY},
-                  [ROUTE_TIMED_OUT] = {LEDGER_FAILED, HTTP_GATEWAY_TIMEOUT},
-                  [ROUTE_OPEN] = {LEDGER_REACHED, NULL}};
+    } states[] = {[ROUTE_REFUSED] = {STATS_REFUSED, HTTP_FORBIDDEN},
+                  [ROUTE_FAILED] = {STATS_FAILED, HTTP_BAD_GATEWAY},
+                  [ROUTE_TIMED_OUT] = {STATS_FAILED, HTTP_GATEWAY_TIMEOUT},
+                  [ROUTE_OPEN] = {STATS_REACHED, NULL}};
     struct proxy_request request;
     if (!read_request(arena, client, settings->patience_ms, &request))
         return;
     struct proxy_route route;
     route_open(arena, settings, &request, &route);
-    ledger_add(ledger, states[route.state].page, &request.target, &route.reason);
+    proxy_stats_add(stats, states[route.state].page, &request.target, &route.reason);
     if (route.state != ROUTE_OPEN)
         client_answer(client, states[route.state].status, route.reason.text);
     else if (!request.tunnel)
         forward(client, route.server, head_for_server(arena, &request, &route.upstream), &request.body,
                 settings->patience_ms * SILENCE_FACTOR);
     else if (fd_write_all(client, established, strlen(established)))
-        conduit_run(client, route.server, -1);
+        splice_both_ways(client, route.server, -1);
     fd_close(&route.server);
 }
 
-void client_serve(int client, const struct proxy_settings *settings, struct proxy_ledger *ledger)
+void client_serve(int client, const struct proxy_settings *settings, struct proxy_stats *stats)
 {
     ARENA_SCOPED(arena);
     (void)setsockopt(client, IPPROTO_TCP, TCP_NODELAY, &(int){1}, sizeof(int));
-    if (peer_descends_from(client, ledger->root))
-        serve_request(&arena, client, settings, ledger);
+    if (peer_descends_from(client, stats->root))
+        serve_request(&arena, client, settings, stats);
     else
         client_answer(client, HTTP_FORBIDDEN, "this proxy serves another command");
     dial_linger(client, LINGER_MS);

@@ -7,7 +7,7 @@
 #define HTTP_UNAVAILABLE "503 Service Unavailable"
 
 /* The caller closes `client`. */
-void client_serve(int client, const struct proxy_settings *settings, struct proxy_ledger *ledger);
+void client_serve(int client, const struct proxy_settings *settings, struct proxy_stats *stats);
 /* Sends an error and ends the sending side. It neither blocks nor allocates. */
 void client_answer(int client, const char *status, const char *reason);
 

@@ -17,7 +17,7 @@ enum { LISTENER_FD = STDERR_FILENO + 1, STACK_BYTES = 512 << 10, RETRY_MS = 50 }
 
 struct server {
     const struct proxy_settings *settings;
-    struct proxy_ledger *ledger;
+    struct proxy_stats *stats;
     _Atomic int connections;
 };
 
@@ -29,7 +29,7 @@ struct visit {
 static void serve_visit(void *context)
 {
     const struct visit *visit = context;
-    client_serve(visit->client, visit->server->settings, visit->server->ledger);
+    client_serve(visit->client, visit->server->settings, visit->server->stats);
 }
 
 static void *run_visit(void *context)
@@ -87,28 +87,28 @@ static bool detach(int listener, pid_t parent)
 bool proxy_start(struct proxy *proxy, int listener, const struct proxy_settings *settings,
                  struct error *error)
 {
-    struct proxy_ledger *ledger =
-        mmap(NULL, sizeof *ledger, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-    if (ledger == MAP_FAILED)
+    struct proxy_stats *stats =
+        mmap(NULL, sizeof *stats, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    if (stats == MAP_FAILED)
         return fail_errno(error, "cannot start the proxy");
     const pid_t parent = getpid(), pid = fork();
     if (pid == 0) {
-        struct server server = {.settings = settings, .ledger = ledger};
+        struct server server = {.settings = settings, .stats = stats};
         _exit(detach(listener, parent) && memory_guard(accept_clients, &server) ? EXIT_SUCCESS
                                                                                 : EXIT_FAILURE);
     }
     if (pid < 0) {
-        munmap(ledger, sizeof *ledger);
+        munmap(stats, sizeof *stats);
         return fail_errno(error, "cannot start the proxy");
     }
-    *proxy = (struct proxy){pid, ledger};
+    *proxy = (struct proxy){pid, stats};
     return true;
 }
 
 void proxy_admit(const struct proxy *proxy, pid_t root)
 {
     if (proxy->pid)
-        proxy->ledger->root = root;
+        proxy->stats->root = root;
 }
 
 struct proxy_report proxy_stop(struct arena *arena, struct proxy *proxy)
@@ -117,8 +117,8 @@ struct proxy_report proxy_stop(struct arena *arena, struct proxy *proxy)
         return (struct proxy_report){0};
     kill(proxy->pid, SIGKILL);
     status_await(proxy->pid);
-    const struct proxy_report report = ledger_report(arena, proxy->ledger);
-    munmap(proxy->ledger, sizeof *proxy->ledger);
+    const struct proxy_report report = proxy_stats_report(arena, proxy->stats);
+    munmap(proxy->stats, sizeof *proxy->stats);
     *proxy = (struct proxy){0};
     return report;
 }

@@ -11,7 +11,7 @@
 enum { PROXY_MAX_CONNECTIONS = 512, PROXY_PATIENCE_MS = 15000 };
 
 struct proxy_settings {
-    const struct access *access;
+    const struct net_policy *policy;
     /* getaddrinfo, or one whose results freeaddrinfo takes. */
     int (*resolve)(const char *name, const char *port, const struct addrinfo *hints, struct addrinfo **found);
     int patience_ms; /* For each of: a request's head, a lookup, a connection, an upstream proxy's answer. */
@@ -21,7 +21,7 @@ struct proxy_settings {
 /* Zeroed, it is a proxy that never started. */
 struct proxy {
     pid_t pid;
-    struct proxy_ledger *ledger;
+    struct proxy_stats *stats;
 };
 
 struct proxy_report {

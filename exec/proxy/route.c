@@ -9,15 +9,15 @@
 /* Behind an upstream proxy the machine may have no working resolver, so it is not given long. */
 enum { UPSTREAM_LOOKUP_SHARE = 8 };
 
-enum standing { STANDING_NONE, STANDING_PUBLIC, STANDING_ANY_ADDRESS };
+enum status { STANDING_NONE, STANDING_PUBLIC, STANDING_ANY_ADDRESS };
 
 static bool is_web_port(unsigned port)
 {
     return port == PORT_HTTP || port == PORT_HTTPS;
 }
 
-static enum standing standing_by(struct arena *arena, const struct access_host *host,
-                                 const struct endpoint *target)
+static enum status standing_by(struct arena *arena, const struct net_policy_host *host,
+                               const struct endpoint *target)
 {
     if (host->port ? host->port != target->port : !is_web_port(target->port))
         return STANDING_NONE;
@@ -35,13 +35,13 @@ static enum standing standing_by(struct arena *arena, const struct access_host *
     return host->configured ? STANDING_ANY_ADDRESS : STANDING_PUBLIC;
 }
 
-static enum standing standing_of(struct arena *arena, const struct access *access,
-                                 const struct endpoint *target)
+static enum status standing_of(struct arena *arena, const struct net_policy *policy,
+                               const struct endpoint *target)
 {
-    enum standing best = STANDING_NONE;
-    VEC_EACH (host, &access->hosts) {
-        const enum standing standing = standing_by(arena, host, target);
-        best = standing > best ? standing : best;
+    enum status best = STANDING_NONE;
+    VEC_EACH (host, &policy->hosts) {
+        const enum status status = standing_by(arena, host, target);
+        best = status > best ? status : best;
     }
     return best;
 }
@@ -91,14 +91,14 @@ void route_open(struct arena *arena, const struct proxy_settings *settings,
 {
     const struct endpoint *target = &request->target;
     *route = (struct proxy_route){.state = ROUTE_FAILED, .server = -1};
-    const enum standing standing = standing_of(arena, settings->access, target);
-    if (standing == STANDING_NONE) {
+    const enum status status = standing_of(arena, settings->policy, target);
+    if (status == STANDING_NONE) {
         refuse(arena, *target, "is not among this command's hosts", route);
         return;
     }
     if (!upstream_choose(arena, request, &route->upstream, &route->reason))
         return;
-    const bool direct = route->upstream.kind == UPSTREAM_NONE, checked = standing == STANDING_PUBLIC;
+    const bool direct = route->upstream.kind == UPSTREAM_NONE, checked = status == STANDING_PUBLIC;
     const int wait_ms = settings->patience_ms / (direct ? 1 : UPSTREAM_LOOKUP_SHARE);
     /* One lookup serves the check and the connection, so the answer cannot change between them. */
     const struct addrinfo *addresses =

@@ -60,7 +60,7 @@ static bool advance(struct direction *direction)
     return true;
 }
 
-void conduit_run(int one, int other, int stop)
+void splice_both_ways(int one, int other, int stop)
 {
     struct direction out = {.from = one, .to = other}, back = {.from = other, .to = one};
     while (!out.ended || !back.ended) {

@@ -5,6 +5,6 @@
 /* Returns when both directions have ended, or `stop` (-1 for none) is readable or hung up. The end of one
  * direction is passed on while the other goes on, and a slow reader slows only its own writer. Takes 64 KiB
  * of stack, allocates nothing, raises no SIGPIPE, and leaves the sockets, blocking or not, to the caller. */
-void conduit_run(int one, int other, int stop);
+void splice_both_ways(int one, int other, int stop);
 
 #endif

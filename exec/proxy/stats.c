@@ -4,7 +4,7 @@
 
 #include <pthread.h>
 
-static bool lists(const struct ledger_hosts *page, const struct endpoint *host)
+static bool lists(const struct proxy_stats_hosts *page, const struct endpoint *host)
 {
     for (size_t i = 0; i < page->count; i++)
         if (page->hosts[i].port == host->port && equals(page->hosts[i].name, host->name))
@@ -12,22 +12,22 @@ static bool lists(const struct ledger_hosts *page, const struct endpoint *host)
     return false;
 }
 
-void ledger_add(struct proxy_ledger *ledger, enum ledger_page page, const struct endpoint *host,
-                const struct error *reason)
+void proxy_stats_add(struct proxy_stats *stats, enum stats_list page, const struct endpoint *host,
+                     const struct error *reason)
 {
     static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-    struct ledger_hosts *list = &ledger->pages[page];
+    struct proxy_stats_hosts *list = &stats->pages[page];
     pthread_mutex_lock(&lock);
     if (list->count == 0)
         list->first_reason = *reason;
-    if (list->count < LEDGER_MAX_HOSTS && !lists(list, host)) {
+    if (list->count < STATS_MAX_HOSTS && !lists(list, host)) {
         list->hosts[list->count] = *host;
         list->count++;
     }
     pthread_mutex_unlock(&lock);
 }
 
-static struct strings hosts_of(struct arena *arena, const struct ledger_hosts *page)
+static struct strings hosts_of(struct arena *arena, const struct proxy_stats_hosts *page)
 {
     struct strings hosts = {0};
     for (size_t i = 0; i < page->count; i++)
@@ -35,7 +35,7 @@ static struct strings hosts_of(struct arena *arena, const struct ledger_hosts *p
     return hosts;
 }
 
-static const char *reason_of(struct arena *arena, const struct ledger_hosts *page)
+static const char *reason_of(struct arena *arena, const struct proxy_stats_hosts *page)
 {
     enum { NAMED = 4 };
     struct text line = {.arena = arena};
@@ -47,10 +47,10 @@ static const char *reason_of(struct arena *arena, const struct ledger_hosts *pag
     return page->count ? text_string(&line) : NULL;
 }
 
-struct proxy_report ledger_report(struct arena *arena, const struct proxy_ledger *ledger)
+struct proxy_report proxy_stats_report(struct arena *arena, const struct proxy_stats *stats)
 {
-    return (struct proxy_report){.reached = hosts_of(arena, &ledger->pages[LEDGER_REACHED]),
-                                 .refused = hosts_of(arena, &ledger->pages[LEDGER_REFUSED]),
-                                 .refusal = reason_of(arena, &ledger->pages[LEDGER_REFUSED]),
-                                 .failure = reason_of(arena, &ledger->pages[LEDGER_FAILED])};
+    return (struct proxy_report){.reached = hosts_of(arena, &stats->pages[STATS_REACHED]),
+                                 .refused = hosts_of(arena, &stats->pages[STATS_REFUSED]),
+                                 .refusal = reason_of(arena, &stats->pages[STATS_REFUSED]),
+                                 .failure = reason_of(arena, &stats->pages[STATS_FAILED])};
 }

@@ -6,21 +6,21 @@
 #include "exec/proxy/proxy.h"
 #include "exec/proxy/request.h"
 
-enum { LEDGER_MAX_HOSTS = 64 };
-enum ledger_page { LEDGER_REFUSED, LEDGER_FAILED, LEDGER_REACHED, LEDGER_PAGES };
+enum { STATS_MAX_HOSTS = 64 };
+enum stats_list { STATS_REFUSED, STATS_FAILED, STATS_REACHED, STATS_LISTS };
 
-struct proxy_ledger {
+struct proxy_stats {
     _Atomic pid_t root;
-    struct ledger_hosts {
+    struct proxy_stats_hosts {
         _Atomic size_t count; /* Raised only once the host, and the reason, are written. */
-        struct endpoint hosts[LEDGER_MAX_HOSTS];
+        struct endpoint hosts[STATS_MAX_HOSTS];
         struct error first_reason;
-    } pages[LEDGER_PAGES];
+    } pages[STATS_LISTS];
 };
 
 /* For any thread of the proxy. */
-void ledger_add(struct proxy_ledger *ledger, enum ledger_page page, const struct endpoint *host,
-                const struct error *reason);
-struct proxy_report ledger_report(struct arena *arena, const struct proxy_ledger *ledger);
+void proxy_stats_add(struct proxy_stats *stats, enum stats_list page, const struct endpoint *host,
+                     const struct error *reason);
+struct proxy_report proxy_stats_report(struct arena *arena, const struct proxy_stats *stats);
 
 #endif

@@ -29,19 +29,19 @@ static const char *certificates_in(struct arena *arena, const char *pem)
     return text_string(&out);
 }
 
-static bool copy_file(const struct outfit *outfit, const char *path, const char *copy)
+static bool copy_file(const struct net_setup *net_setup, const char *path, const char *copy)
 {
-    VEC_EACH (file, &outfit->access->files)
+    VEC_EACH (file, &net_setup->policy->files)
         if (equals(file->path, copy))
             return true;
-    const char *pem = mirrors_read(outfit->arena, outfit->execution->view, path);
+    const char *pem = mirrors_read(net_setup->arena, net_setup->execution->view, path);
     if (pem)
-        mirrors_supply(outfit, copy, certificates_in(outfit->arena, pem));
+        mirrors_supply(net_setup, copy, certificates_in(net_setup->arena, pem));
     return pem != NULL;
 }
 
 /* OpenSSL looks in a folder only for names like 5ed36f99.0. */
-static bool copy_folder(const struct outfit *outfit, const char *path, const char *copy)
+static bool copy_folder(const struct net_setup *net_setup, const char *path, const char *copy)
 {
     DIR *folder = folder_open(path);
     if (!folder)
@@ -49,17 +49,17 @@ static bool copy_folder(const struct outfit *outfit, const char *path, const cha
     bool any = false;
     for (const struct dirent *entry; (entry = readdir(folder));)
         if (fnmatch("????????.[0-9]*", entry->d_name, 0) == 0)
-            any |= copy_file(outfit, path_join(outfit->arena, path, entry->d_name),
-                             path_join(outfit->arena, copy, entry->d_name));
+            any |= copy_file(net_setup, path_join(net_setup->arena, path, entry->d_name),
+                             path_join(net_setup->arena, copy, entry->d_name));
     closedir(folder);
     return any;
 }
 
 /* Where the sandbox has the file or folder at `path`, or NULL. */
-static const char *bring(const struct outfit *outfit, const char *path)
+static const char *bring(const struct net_setup *net_setup, const char *path)
 {
-    struct arena *arena = outfit->arena;
-    const struct view *view = outfit->execution->view;
+    struct arena *arena = net_setup->arena;
+    const struct view *view = net_setup->execution->view;
     char real[PATH_MAX];
     if (!path || !*path)
         return NULL;
@@ -69,7 +69,7 @@ static const char *bring(const struct outfit *outfit, const char *path)
         return NULL;
     /* What a command can write must not decide who is trusted with the user's git credentials. */
     if (mirrors_writable(view, real))
-        return outfit->execution->plan->grants & GRANTS_TRUSTED ? NULL : arena_string(arena, real);
+        return net_setup->execution->plan->grants & GRANTS_TRUSTED ? NULL : arena_string(arena, real);
     if (*path == '/' && mirrors_writable(view, path))
         return NULL;
     const enum place place = view_region(view, real)->place;
@@ -77,40 +77,41 @@ static const char *bring(const struct outfit *outfit, const char *path)
         return arena_string(arena, real);
     const char *copy =
         arena_printf(arena, CERTIFICATES_FOLDER "/%016llx", (unsigned long long)stable_hash(real));
-    return copy_file(outfit, real, copy) || copy_folder(outfit, real, copy) ? copy : NULL;
+    return copy_file(net_setup, real, copy) || copy_folder(net_setup, real, copy) ? copy : NULL;
 }
 
-static void carry(const struct outfit *outfit, const char *name, const char *path)
+static void carry(const struct net_setup *net_setup, const char *name, const char *path)
 {
-    const char *inside = bring(outfit, path);
+    const char *inside = bring(net_setup, path);
     if (inside)
-        access_set(outfit->arena, outfit->access, name, inside);
+        net_policy_set(net_setup->arena, net_setup->policy, name, inside);
 }
 
-static void carry_folders(const struct outfit *outfit, const char *name)
+static void carry_folders(const struct net_setup *net_setup, const char *name)
 {
     const char *list = getenv(name);
-    const struct strings folders = strings_split(outfit->arena, list ? list : "", ":");
+    const struct strings folders = strings_split(net_setup->arena, list ? list : "", ":");
     struct strings brought = {0};
     VEC_EACH (folder, &folders) {
-        const char *inside = bring(outfit, *folder);
+        const char *inside = bring(net_setup, *folder);
         if (inside)
-            strings_add(outfit->arena, &brought, inside);
+            strings_add(net_setup->arena, &brought, inside);
     }
     if (brought.count > 0)
-        access_set(outfit->arena, outfit->access, name, strings_join(outfit->arena, &brought, ":"));
+        net_policy_set(net_setup->arena, net_setup->policy, name,
+                       strings_join(net_setup->arena, &brought, ":"));
 }
 
-void registries_add_certificates(const struct outfit *outfit)
+void registries_add_certificates(const struct net_setup *net_setup)
 {
     static const char *const variables[] = {
         "SSL_CERT_FILE",     "NODE_EXTRA_CA_CERTS", "REQUESTS_CA_BUNDLE", "CURL_CA_BUNDLE",   "PIP_CERT",
         "CARGO_HTTP_CAINFO", "GIT_SSL_CAINFO",      "GIT_SSL_CAPATH",     "NPM_CONFIG_CAFILE"};
     /* The last of a name wins, so the files come before the environment. */
-    carry(outfit, "NPM_CONFIG_CAFILE", ini_find(&outfit->npmrc, "cafile"));
-    carry(outfit, "NPM_CONFIG_CAFILE", getenv("npm_config_cafile"));
-    carry(outfit, "PIP_CERT", ini_find(&outfit->pip_conf, "global.cert"));
+    carry(net_setup, "NPM_CONFIG_CAFILE", ini_find(&net_setup->npmrc, "cafile"));
+    carry(net_setup, "NPM_CONFIG_CAFILE", getenv("npm_config_cafile"));
+    carry(net_setup, "PIP_CERT", ini_find(&net_setup->pip_conf, "global.cert"));
     for (size_t i = 0; i < COUNT_OF(variables); i++)
-        carry(outfit, variables[i], getenv(variables[i]));
-    carry_folders(outfit, "SSL_CERT_DIR");
+        carry(net_setup, variables[i], getenv(variables[i]));
+    carry_folders(net_setup, "SSL_CERT_DIR");
 }

@@ -27,18 +27,19 @@ static const char *const public_hosts[] = {
 /* Go's proxy sends large modules on to this host. Anyone can keep files there, so only Go gets it. */
 #define GO_STORAGE "storage.googleapis.com"
 
-static bool uses_go(const struct outfit *outfit)
+static bool uses_go(const struct net_setup *net_setup)
 {
-    const struct execution *execution = outfit->execution;
+    const struct execution *execution = net_setup->execution;
     return equals(path_name(execution->plan->argv.items[0]), "go") ||
-           access(path_join(outfit->arena, execution->view->workspace, "go.mod"), F_OK) == 0 ||
-           access(path_join(outfit->arena, execution->plan->cwd, "go.mod"), F_OK) == 0;
+           access(path_join(net_setup->arena, execution->view->workspace, "go.mod"), F_OK) == 0 ||
+           access(path_join(net_setup->arena, execution->plan->cwd, "go.mod"), F_OK) == 0;
 }
 
-void registries_add_public(const struct outfit *outfit)
+void registries_add_public(const struct net_setup *net_setup)
 {
     for (size_t i = 0; i < COUNT_OF(public_hosts); i++)
-        VEC_PUSH(outfit->arena, &outfit->access->hosts, (struct access_host){.name = public_hosts[i]});
-    if (uses_go(outfit))
-        VEC_PUSH(outfit->arena, &outfit->access->hosts, (struct access_host){.name = GO_STORAGE});
+        VEC_PUSH(net_setup->arena, &net_setup->policy->hosts,
+                 (struct net_policy_host){.name = public_hosts[i]});
+    if (uses_go(net_setup))
+        VEC_PUSH(net_setup->arena, &net_setup->policy->hosts, (struct net_policy_host){.name = GO_STORAGE});
 }

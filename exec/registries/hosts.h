@@ -4,7 +4,7 @@
 
 #include "exec/registries/mirrors.h"
 
-void registries_add_public(const struct outfit *outfit);
-void registries_add_certificates(const struct outfit *outfit);
+void registries_add_public(const struct net_setup *net_setup);
+void registries_add_certificates(const struct net_setup *net_setup);
 
 #endif

@@ -45,14 +45,15 @@ static const char *member(struct arena *arena, const char *xml, const char *name
     return strings_join(arena, &words, "");
 }
 
-static void add_mirrors(const struct outfit *outfit, const char *path, struct text *out)
+static void add_mirrors(const struct net_setup *net_setup, const char *path, struct text *out)
 {
-    struct arena *arena = outfit->arena;
-    const char *file = mirrors_read(arena, outfit->execution->view, path);
+    struct arena *arena = net_setup->arena;
+    const char *file = mirrors_read(arena, net_setup->execution->view, path);
     const char *xml = without_comments(arena, file ? file : "");
     for (const char *mirror; (mirror = next_element(arena, &xml, "mirror"));) {
         const bool blocked = equals(member(arena, mirror, "blocked"), "true");
-        const char *url = blocked ? "http://0.0.0.0/" : mirrors_grant(outfit, member(arena, mirror, "url"));
+        const char *url =
+            blocked ? "http://0.0.0.0/" : mirrors_grant(net_setup, member(arena, mirror, "url"));
         if (url)
             text_printf(out, "<mirror><id>%s</id><mirrorOf>%s</mirrorOf><url>%s</url>%s</mirror>\n",
                         member(arena, mirror, "id"), member(arena, mirror, "mirrorOf"), url,
@@ -61,20 +62,20 @@ static void add_mirrors(const struct outfit *outfit, const char *path, struct te
 }
 
 /* The user's mirrors go into global settings, since the private home's file is the project's to write. */
-const char *mirrors_add_maven(const struct outfit *outfit)
+const char *mirrors_add_maven(const struct net_setup *net_setup)
 {
-    struct text mirrors = {.arena = outfit->arena};
-    add_mirrors(outfit, ".m2/settings.xml", &mirrors);
+    struct text mirrors = {.arena = net_setup->arena};
+    add_mirrors(net_setup, ".m2/settings.xml", &mirrors);
     const bool has_own = mirrors.length > 0;
     const char *home = getenv("MAVEN_HOME");
-    add_mirrors(outfit,
-                home ? path_join(outfit->arena, home, "conf/settings.xml") : "/etc/maven/settings.xml",
+    add_mirrors(net_setup,
+                home ? path_join(net_setup->arena, home, "conf/settings.xml") : "/etc/maven/settings.xml",
                 &mirrors);
     if (!has_own)
         return "";
-    mirrors_supply(
-        outfit, MAVEN_FOLDER "/settings.xml",
-        arena_printf(outfit->arena, "<settings><mirrors>\n%s</mirrors></settings>\n", text_string(&mirrors)));
-    mirrors_supply(outfit, MAVEN_FOLDER "/logging/simplelogger.properties", logging);
+    mirrors_supply(net_setup, MAVEN_FOLDER "/settings.xml",
+                   arena_printf(net_setup->arena, "<settings><mirrors>\n%s</mirrors></settings>\n",
+                                text_string(&mirrors)));
+    mirrors_supply(net_setup, MAVEN_FOLDER "/logging/simplelogger.properties", logging);
     return " -Dmaven.conf=" MAVEN_FOLDER;
 }

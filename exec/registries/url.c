@@ -25,9 +25,9 @@ static const char *expand(struct arena *arena, const char *url)
     return text_string(&out);
 }
 
-const char *mirrors_grant(const struct outfit *outfit, const char *url)
+const char *mirrors_grant(const struct net_setup *net_setup, const char *url)
 {
-    struct arena *arena = outfit->arena;
+    struct arena *arena = net_setup->arena;
     url = expand(arena, url ? url : "");
     const char *scheme = starts_with(url, "sparse+") ? url + strlen("sparse+") : url;
     const bool secure = starts_with(scheme, "https://");
@@ -38,31 +38,31 @@ const char *mirrors_grant(const struct outfit *outfit, const char *url)
     const char *at = memrchr(authority, '@', (size_t)(path - authority));
     const char *place = at ? at + 1 : authority;
     place = arena_copy(arena, place, strcspn(place, "?#"));
-    struct access_host host;
+    struct net_policy_host host;
     if (!has_only(place, URL_BYTES) ||
-        !access_parse_host(arena, arena_copy(arena, place, strcspn(place, "/")), &host))
+        !net_policy_parse_host(arena, arena_copy(arena, place, strcspn(place, "/")), &host))
         return NULL;
     if (host.port == 0)
         host.port = secure ? PORT_HTTPS : PORT_HTTP;
-    VEC_PUSH(arena, &outfit->access->hosts, host);
+    VEC_PUSH(arena, &net_setup->policy->hosts, host);
     return arena_printf(arena, "%.*s%s", (int)(authority - url), url, place);
 }
 
-bool mirrors_is_passed(const struct outfit *outfit, const char *name)
+bool mirrors_is_passed(const struct net_setup *net_setup, const char *name)
 {
-    VEC_EACH (pattern, &outfit->execution->config->env_pass)
+    VEC_EACH (pattern, &net_setup->execution->config->env_pass)
         if (fnmatch(*pattern, name, 0) == 0)
             return getenv(name) != NULL;
     return false;
 }
 
-void mirrors_set(const struct outfit *outfit, const char *name, const char *value)
+void mirrors_set(const struct net_setup *net_setup, const char *name, const char *value)
 {
-    if (value && !mirrors_is_passed(outfit, name))
-        access_set(outfit->arena, outfit->access, name, value);
+    if (value && !mirrors_is_passed(net_setup, name))
+        net_policy_set(net_setup->arena, net_setup->policy, name, value);
 }
 
-void mirrors_supply(const struct outfit *outfit, const char *path, const char *contents)
+void mirrors_supply(const struct net_setup *net_setup, const char *path, const char *contents)
 {
-    VEC_PUSH(outfit->arena, &outfit->access->files, (struct plan_file){path, contents});
+    VEC_PUSH(net_setup->arena, &net_setup->policy->files, (struct plan_file){path, contents});
 }

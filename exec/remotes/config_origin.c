@@ -13,7 +13,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#define LEDGER_NAME "git-settings-added.1"
+#define ORIGIN_FILE "git-settings-added.1"
 #define SNAPSHOT_NAME "git-settings-before.1"
 
 enum { MAX_FILE_BYTES = 16 << 20 };
@@ -41,8 +41,9 @@ static bool read_settings(struct arena *arena, const struct view *view, struct g
     struct text text = {.arena = arena};
     if (!read_if_present(path, &text, error))
         return false;
-    for (struct gitfile file = {.arena = arena, .next = text_string(&text)}; gitfile_next(&file);) {
-        const char *name = gitfile_name(arena, &file.setting);
+    for (struct git_config_file file = {.arena = arena, .next = text_string(&text)};
+         git_config_file_next(&file);) {
+        const char *name = git_config_file_name(arena, &file.setting);
         if (is_followed(name))
             VEC_PUSH(arena, settings, (struct git_variable){name, file.setting.value, path});
     }
@@ -79,9 +80,9 @@ static bool settle(const struct view *view, int snapshot, struct error *error)
     if (before.length > 0 && !list_new(view, text_string(&before), &added, error))
         return false;
     if (added.length > 0) {
-        FD_SCOPED ledger = state_open_locked(path_join(&arena, view->state, LEDGER_NAME), O_APPEND, error);
-        if (ledger < 0 || !fd_write_all(ledger, added.bytes, added.length))
-            return fail_errno(error, "cannot write %s", LEDGER_NAME);
+        FD_SCOPED origins = state_open_locked(path_join(&arena, view->state, ORIGIN_FILE), O_APPEND, error);
+        if (origins < 0 || !fd_write_all(origins, added.bytes, added.length))
+            return fail_errno(error, "cannot write %s", ORIGIN_FILE);
     }
     return before.length == 0 || ftruncate(snapshot, 0) == 0 ||
            fail_errno(error, "cannot empty %s", SNAPSHOT_NAME);
@@ -105,32 +106,32 @@ static bool update(const struct execution *execution, bool begins, struct error 
                                                  fail_errno(error, "cannot write %s", SNAPSHOT_NAME));
 }
 
-bool remote_ledger_begin(const struct execution *execution, struct error *error)
+bool config_origin_begin(const struct execution *execution, struct error *error)
 {
     return update(execution, true, error);
 }
 
-void remote_ledger_end(const struct execution *execution)
+void config_origin_end(const struct execution *execution)
 {
     struct error left_for_later;
     update(execution, false, &left_for_later);
 }
 
-bool remote_ledger_sort(struct arena *arena, const struct view *view, struct git_variables *by_user,
+bool config_origin_sort(struct arena *arena, const struct view *view, struct git_variables *by_user,
                         struct git_variables *by_commands, struct error *error)
 {
     /* In this order, a setting that another command makes meanwhile is in the ledger or not in the snapshot.
      */
     struct git_variables settings = {0};
-    struct text before = {.arena = arena}, ledger = {.arena = arena};
+    struct text before = {.arena = arena}, origins = {.arena = arena};
     if (!read_settings(arena, view, &settings, error) ||
         !read_if_present(path_join(arena, view->state, SNAPSHOT_NAME), &before, error) ||
-        !read_if_present(path_join(arena, view->state, LEDGER_NAME), &ledger, error))
+        !read_if_present(path_join(arena, view->state, ORIGIN_FILE), &origins, error))
         return false;
     VEC_EACH (setting, &settings) {
         const char *line = line_of(arena, setting);
         const bool added =
-            strstr(text_string(&ledger), line) || (before.length > 0 && !strstr(text_string(&before), line));
+            strstr(text_string(&origins), line) || (before.length > 0 && !strstr(text_string(&before), line));
         struct git_variables *list = added ? by_commands : by_user;
         VEC_PUSH(arena, list, *setting);
     }

@@ -7,13 +7,13 @@
 #include "validators/git/state.h"
 
 /* Around every command; they do nothing unless it can write git's folders. */
-MUST_CHECK bool remote_ledger_begin(const struct execution *execution, struct error *error);
+MUST_CHECK bool config_origin_begin(const struct execution *execution, struct error *error);
 /* What a failure or a crash leaves undone, the next command does. */
-void remote_ledger_end(const struct execution *execution);
+void config_origin_end(const struct execution *execution);
 
 /* Adds the settings of the repository's own file to one list or the other. Only those that bear on remotes
  * are followed. */
-MUST_CHECK bool remote_ledger_sort(struct arena *arena, const struct view *view,
+MUST_CHECK bool config_origin_sort(struct arena *arena, const struct view *view,
                                    struct git_variables *by_user, struct git_variables *by_commands,
                                    struct error *error);
 

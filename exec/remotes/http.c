@@ -82,7 +82,7 @@ static const char *ask_netrc(const struct remote *remote, const char *host)
 static void serve(struct remote *remote, const char *site, const char *answer)
 {
     struct arena *arena = remote->arena;
-    const char *path = arena_printf(arena, REMOTE_FOLDER "/credential-%zu", remote->access->files.count);
+    const char *path = arena_printf(arena, REMOTE_FOLDER "/credential-%zu", remote->policy->files.count);
     remote_add_file(remote, path, answer);
     remote_force(remote, arena_printf(arena, "credential.%s.helper", site),
                  arena_printf(arena, "!answer() { test \"$1\" != get || cat %s; }; answer", path));
@@ -106,11 +106,11 @@ void remote_http_add_settings(struct remote *remote, bool all_configured)
     struct arena *arena = remote->arena;
     struct text file = {.arena = arena};
     VEC_EACH (variable, &remote->git.global) {
-        const struct git_setting setting = gitfile_setting(arena, variable->name, variable->value);
+        const struct git_setting setting = git_config_file_setting(arena, variable->name, variable->value);
         if (remote_matches(remote, variable->name, "url.* http.* protocol.version protocol.file.allow") &&
             !remote_matches(remote, variable->name, "http.*proxy* http.*cookie*") &&
             (all_configured || !equals(variable->name, "http.extraheader")))
-            gitfile_write(&file, &setting);
+            git_config_file_write(&file, &setting);
     }
     remote_add_file(remote, REMOTE_FOLDER "/gitconfig", text_string(&file));
     remote_set(remote, "GIT_CONFIG_SYSTEM", REMOTE_FOLDER "/gitconfig");

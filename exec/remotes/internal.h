@@ -13,8 +13,8 @@ struct remote {
     struct arena *arena;
     const struct view *view;
     const struct plan_remote *command;
-    struct access_proxy proxy;
-    struct access *access;
+    struct net_policy_proxy proxy;
+    struct net_policy *policy;
     struct error *error;
 
     bool pushes;

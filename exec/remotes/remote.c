@@ -30,13 +30,13 @@ bool remote_runs(const struct remote *remote, const char *names)
 void remote_allow(struct remote *remote, const char *host, unsigned port, bool configured)
 {
     const char *name = lower_case(remote->arena, host);
-    VEC_PUSH(remote->arena, &remote->access->hosts,
-             (struct access_host){.name = name, .port = port, .configured = configured});
+    VEC_PUSH(remote->arena, &remote->policy->hosts,
+             (struct net_policy_host){.name = name, .port = port, .configured = configured});
 }
 
 void remote_set(struct remote *remote, const char *name, const char *value)
 {
-    access_set(remote->arena, remote->access, name, value);
+    net_policy_set(remote->arena, remote->policy, name, value);
 }
 
 void remote_force(struct remote *remote, const char *name, const char *value)
@@ -53,13 +53,13 @@ void remote_force(struct remote *remote, const char *name, const char *value)
 
 void remote_add_file(struct remote *remote, const char *path, const char *contents)
 {
-    VEC_PUSH(remote->arena, &remote->access->files, (struct plan_file){path, contents});
+    VEC_PUSH(remote->arena, &remote->policy->files, (struct plan_file){path, contents});
 }
 
-static void add_bind(struct remote *remote, enum tree_step_kind kind, const char *path, const char *source)
+static void add_bind(struct remote *remote, enum rootfs_step_kind kind, const char *path, const char *source)
 {
-    VEC_PUSH(remote->arena, &remote->access->binds,
-             (struct tree_step){kind, path, arena_string(remote->arena, source), 0});
+    VEC_PUSH(remote->arena, &remote->policy->binds,
+             (struct rootfs_step){kind, path, arena_string(remote->arena, source), 0});
 }
 
 static const char *expand_home(const struct remote *remote, const char *path)
@@ -73,8 +73,8 @@ const char *remote_show(struct remote *remote, const char *path)
     path = expand_home(remote, path);
     if (*path != '/' || !file_real_path(path, real) || git_is_exposed(remote->view, real))
         return NULL;
-    const char *place = arena_printf(remote->arena, REMOTE_FOLDER "/%zu", remote->access->binds.count);
-    add_bind(remote, TREE_READ, place, real);
+    const char *place = arena_printf(remote->arena, REMOTE_FOLDER "/%zu", remote->policy->binds.count);
+    add_bind(remote, ROOTFS_READ, place, real);
     return place;
 }
 
@@ -96,7 +96,7 @@ struct strings remote_host_environment(const struct remote *remote)
 /* The BASE of SECTION.BASE.KEY. */
 static const char *subsection_of(const struct remote *remote, const char *name)
 {
-    const char *subsection = gitfile_setting(remote->arena, name, "").subsection;
+    const char *subsection = git_config_file_setting(remote->arena, name, "").subsection;
     return subsection ? subsection : "";
 }
 
@@ -172,11 +172,11 @@ static bool add_folder(struct remote *remote, const struct remote_url *url)
         if (git_is_exposed(remote->view, real) || path_within(remote->view->workspace, real) ||
             view_region(remote->view, real)->place == PLACE_GIT)
             return false;
-        add_bind(remote, remote->pushes ? TREE_WRITE : TREE_READ, path, real);
+        add_bind(remote, remote->pushes ? ROOTFS_WRITE : ROOTFS_READ, path, real);
         const struct strings guarded =
             strings_split(remote->arena, remote->pushes ? "hooks config" : "", " ");
         VEC_EACH (name, &guarded)
-            add_bind(remote, TREE_READ, path_join(remote->arena, path, *name),
+            add_bind(remote, ROOTFS_READ, path_join(remote->arena, path, *name),
                      path_join(remote->arena, real, *name));
         if (starts_with(url->path, "~/"))
             remote_force(remote, arena_printf(remote->arena, "url.%s.insteadOf", base), url->path);
@@ -188,14 +188,14 @@ static bool add_folder(struct remote *remote, const struct remote_url *url)
 static void add_urls(struct remote *remote)
 {
     VEC(struct remote_url) urls = {0};
-    const size_t binds_before = remote->access->binds.count;
+    const size_t binds_before = remote->policy->binds.count;
     VEC_EACH (text, &remote->urls) {
         VEC_PUSH(remote->arena, &urls,
                  resolve(remote, *text, remote->pushes ? "url.*.pushinsteadof" : "url.*.insteadof"));
         /* A push to a folder runs that repository's hooks, which project code may have written. */
         const struct remote_url *url = &urls.items[urls.count - 1];
         if (url->transport == TRANSPORT_FOLDER && !add_folder(remote, url) && remote->pushes) {
-            remote->access->binds.count = binds_before;
+            remote->policy->binds.count = binds_before;
             return;
         }
     }
@@ -211,8 +211,8 @@ static void add_urls(struct remote *remote)
     remote_http_add_settings(remote, all_configured);
 }
 
-bool remote_add(struct arena *arena, const struct execution *execution, struct access_proxy proxy,
-                struct access *access, struct error *error)
+bool remote_add(struct arena *arena, const struct execution *execution, struct net_policy_proxy proxy,
+                struct net_policy *policy, struct error *error)
 {
     const struct invocation *invocation = execution->plan->remote.invocation;
     if (!invocation || (!equals(invocation->program, "git") && !equals(invocation->program, "gh")))
@@ -221,7 +221,7 @@ bool remote_add(struct arena *arena, const struct execution *execution, struct a
                             .view = execution->view,
                             .command = &execution->plan->remote,
                             .proxy = proxy,
-                            .access = access,
+                            .policy = policy,
                             .error = error,
                             .git.arena = arena,
                             .forced.arena = arena,

@@ -5,8 +5,8 @@
 #include "exec/registries/policy.h"
 
 /* Adds to `access`. False if the command cannot safely be given credentials. */
-MUST_CHECK bool remote_add(struct arena *arena, const struct execution *execution, struct access_proxy proxy,
-                           struct access *access, struct error *error);
+MUST_CHECK bool remote_add(struct arena *arena, const struct execution *execution,
+                           struct net_policy_proxy proxy, struct net_policy *policy, struct error *error);
 
 /* ssh starts safesh as its ProxyCommand, with this argument, then PROXY_ADDRESS PROXY_PORT HOST PORT. */
 #define TUNNEL_ARGUMENT "--tunnel"

@@ -75,8 +75,8 @@ static bool disarm_include(struct remote *remote, const struct git_variable *set
         return fail(remote->error,
                     "git's settings include %s, which must not be read with credentials: " TWO_STEPS,
                     quote_word(remote->arena, real));
-    VEC_PUSH(remote->arena, &remote->access->binds,
-             (struct tree_step){TREE_EMPTY_FILE, arena_string(remote->arena, real), "", 0});
+    VEC_PUSH(remote->arena, &remote->policy->binds,
+             (struct rootfs_step){ROOTFS_EMPTY_FILE, arena_string(remote->arena, real), "", 0});
     return true;
 }
 
@@ -172,7 +172,8 @@ static bool survey_submodules(struct remote *remote, const char *top, unsigned d
         return true;
     if (!file_read(path, MAX_FILE_BYTES, &text, remote->error))
         return false;
-    for (struct gitfile file = {.arena = remote->arena, .next = text_string(&text)}; gitfile_next(&file);) {
+    for (struct git_config_file file = {.arena = remote->arena, .next = text_string(&text)};
+         git_config_file_next(&file);) {
         const struct git_setting *setting = &file.setting;
         if (equals(setting->key, "url") && remote_runs(remote, "submodule/update"))
             strings_add(remote->arena, &remote->urls, setting->value);
@@ -231,7 +232,7 @@ bool remote_survey(struct remote *remote)
     VEC_EACH (setting, &remote->git.global)
         VEC_PUSH(remote->arena, &remote->users, *setting);
     struct git_variables by_commands = {0};
-    if (!remote_ledger_sort(remote->arena, remote->view, &remote->users, &by_commands, remote->error))
+    if (!config_origin_sort(remote->arena, remote->view, &remote->users, &by_commands, remote->error))
         return false;
     VEC_EACH (setting, &by_commands)
         if (remote_matches(remote, setting->name, steering))

@@ -118,8 +118,8 @@ static void add_tunnel(struct remote *remote)
 {
     char program[PATH_MAX];
     if (file_real_path("/proc/self/exe", program))
-        VEC_PUSH(remote->arena, &remote->access->binds,
-                 (struct tree_step){TREE_READ, TUNNEL_PROGRAM, arena_string(remote->arena, program), 0});
+        VEC_PUSH(remote->arena, &remote->policy->binds,
+                 (struct rootfs_step){ROOTFS_READ, TUNNEL_PROGRAM, arena_string(remote->arena, program), 0});
     text_printf(&remote->ssh_config,
                 "BatchMode yes\nCheckHostIP no\nUpdateHostKeys no\n"
                 "ProxyCommand " TUNNEL_PROGRAM " " TUNNEL_ARGUMENT " %s %u %%h %%p\n",

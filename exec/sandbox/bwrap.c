@@ -35,20 +35,21 @@ bool bwrap_hand(struct bwrap *bwrap, int fd)
 
 void bwrap_add_file(struct bwrap *bwrap, const char *path, const struct text *contents)
 {
-    VEC_PUSH(bwrap->arena, &bwrap->tree.steps,
-             (struct tree_step){TREE_FILE, path, text_string(contents), contents->length});
+    VEC_PUSH(bwrap->arena, &bwrap->rootfs.steps,
+             (struct rootfs_step){ROOTFS_FILE, path, text_string(contents), contents->length});
 }
 
-static bool add_step(struct bwrap *bwrap, const struct tree_step *step)
+static bool add_step(struct bwrap *bwrap, const struct rootfs_step *step)
 {
     /* With -try, what is missing is left out, and no mount point is made for it. */
     static const char *const options[] = {
-        [TREE_READ] = "--ro-bind-try",        [TREE_WRITE] = "--bind-try", [TREE_EMPTY_FOLDER] = "--tmpfs",
-        [TREE_EMPTY_FILE] = "--ro-bind-data", [TREE_LINK] = "--symlink",   [TREE_FILE] = "--file",
-        [TREE_DEVICE] = "--dev-bind-try",
+        [ROOTFS_READ] = "--ro-bind-try",    [ROOTFS_WRITE] = "--bind-try",
+        [ROOTFS_EMPTY_FOLDER] = "--tmpfs",  [ROOTFS_EMPTY_FILE] = "--ro-bind-data",
+        [ROOTFS_LINK] = "--symlink",        [ROOTFS_FILE] = "--file",
+        [ROOTFS_DEVICE] = "--dev-bind-try",
     };
     const char *source = step->source;
-    if (step->kind == TREE_FILE || step->kind == TREE_EMPTY_FILE) {
+    if (step->kind == ROOTFS_FILE || step->kind == ROOTFS_EMPTY_FILE) {
         source = arena_printf(bwrap->arena, "%zu", bwrap->descriptors.count);
         if (!bwrap_hand(bwrap, memfile_open(step->source, step->length)))
             return false;
@@ -58,10 +59,11 @@ static bool add_step(struct bwrap *bwrap, const struct tree_step *step)
     return true;
 }
 
-static bool is_covered_later(const struct tree *tree, const struct tree_step *step)
+static bool is_covered_later(const struct rootfs *rootfs, const struct rootfs_step *step)
 {
-    for (const struct tree_step *later = step + 1; later < tree->steps.items + tree->steps.count; later++)
-        if (later->kind == TREE_EMPTY_FOLDER && path_within(step->path, later->path))
+    for (const struct rootfs_step *later = step + 1; later < rootfs->steps.items + rootfs->steps.count;
+         later++)
+        if (later->kind == ROOTFS_EMPTY_FOLDER && path_within(step->path, later->path))
             return true;
     return false;
 }
@@ -76,12 +78,12 @@ struct strings bwrap_proc_arguments(struct arena *arena)
 bool bwrap_add_tree(struct bwrap *bwrap, struct error *error)
 {
     BWRAP_ADD(bwrap, "--dev", "/dev");
-    VEC_EACH (step, &bwrap->tree.steps)
+    VEC_EACH (step, &bwrap->rootfs.steps)
         if (!add_step(bwrap, step))
             return fail_errno(error, "cannot prepare %s", step->path);
     bwrap_add(bwrap, bwrap_proc_arguments(bwrap->arena).items);
-    VEC_EACH (step, &bwrap->tree.steps)
-        if (step->kind == TREE_EMPTY_FOLDER && !is_covered_later(&bwrap->tree, step))
+    VEC_EACH (step, &bwrap->rootfs.steps)
+        if (step->kind == ROOTFS_EMPTY_FOLDER && !is_covered_later(&bwrap->rootfs, step))
             BWRAP_ADD(bwrap, "--remount-ro", step->path);
     BWRAP_ADD(bwrap, "--remount-ro", "/");
     return true;

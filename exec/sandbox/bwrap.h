@@ -13,8 +13,8 @@
 struct bwrap {
     struct arena *arena;
     struct strings arguments, command;
-    struct tree tree;
-    const struct loopback *loopback; /* For keeper_start to join. NULL for a network of its own. */
+    struct rootfs rootfs;
+    const struct loopback *loopback; /* For sandbox_start to join. NULL for a network of its own. */
     VEC(int) descriptors;            /* bwrap gets each under its index here, and no others. */
 };
 

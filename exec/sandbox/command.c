@@ -53,17 +53,17 @@ static int explain_failed_exec(struct arena *arena, const char *program)
     return complain(arena, STATUS_NO_PROGRAM, program, "no such program");
 }
 
-int command_become(struct arena *arena, const struct order *order)
+int command_become(struct arena *arena, const struct launch_spec *spec)
 {
-    if (chdir(order->cwd) != 0)
-        return complain(arena, STATUS_FAILED, order->cwd,
+    if (chdir(spec->cwd) != 0)
+        return complain(arena, STATUS_FAILED, spec->cwd,
                         errno == ENOENT || errno == ENOTDIR ? "no such folder" : strerror(errno));
-    VEC_EACH (redirection, &order->redirections) {
+    VEC_EACH (redirection, &spec->redirections) {
         const int source = open_source(arena, redirection);
         if (source < 0 || dup2(source, redirection->fd) < 0)
             return complain(arena, STATUS_FAILED, redirection->text, strerror(errno));
     }
     /* execvp searches the command's own PATH, and gives a script with no #! line to sh. */
-    execvp(order->argv.items[0], (char *const *)order->argv.items);
-    return explain_failed_exec(arena, order->argv.items[0]);
+    execvp(spec->argv.items[0], (char *const *)spec->argv.items);
+    return explain_failed_exec(arena, spec->argv.items[0]);
 }

@@ -5,6 +5,6 @@
 #include "exec/sandbox/protocol.h"
 
 /* Returns only on failure, having said why, with the status to exit with. */
-int command_become(struct arena *arena, const struct order *order);
+int command_become(struct arena *arena, const struct launch_spec *spec);
 
 #endif

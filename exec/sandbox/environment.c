@@ -104,7 +104,7 @@ static void add_git_settings(struct arena *arena, struct strings *variables, con
 }
 
 struct strings environment_build(struct arena *arena, const struct execution *execution,
-                                 const struct access *access)
+                                 const struct net_policy *policy)
 {
     const struct strings *passed = &execution->config->env_pass;
     struct strings variables = {0};
@@ -118,7 +118,7 @@ struct strings environment_build(struct arena *arena, const struct execution *ex
     carry_over(arena, &variables, passed->items, passed->count);
     add_places(arena, &variables, execution);
     add_git_settings(arena, &variables, execution->plan);
-    strings_extend(arena, &variables, &access->variables);
+    strings_extend(arena, &variables, &policy->variables);
     strings_extend(arena, &variables, &execution->plan->assignments);
     return variables;
 }

@@ -6,6 +6,6 @@
 
 /* NAME=value, where the last of a name wins. */
 struct strings environment_build(struct arena *arena, const struct execution *execution,
-                                 const struct access *access);
+                                 const struct net_policy *policy);
 
 #endif

@@ -66,7 +66,7 @@ static bool refer_to_copy(struct copier *copier, struct git_setting setting, con
     if (++copier->copies > MAX_COPIES)
         return fail(copier->error, "your git configuration includes more than %d files", MAX_COPIES);
     setting.value = arena_printf(copier->arena, GITCONFIG_FOLDER "/%u", copier->copies);
-    gitfile_write(out, &setting);
+    git_config_file_write(out, &setting);
     bwrap_add_file(copier->bwrap, setting.value, contents);
     return true;
 }
@@ -112,10 +112,10 @@ static bool add_setting(struct copier *copier, const char *holder, const struct 
     for (size_t i = 0; i < COUNT_OF(pattern_files); i++)
         if (equals(section, "core") && equals(key, pattern_files[i].key))
             return add_pattern_file(copier, key, locate(copier, holder, setting->value), out);
-    const char *name = gitfile_name(copier->arena, setting);
+    const char *name = git_config_file_name(copier->arena, setting);
     VEC_EACH (pattern, &copier->harmless)
         if (fnmatch(*pattern, name, 0) == 0)
-            gitfile_write(out, setting);
+            git_config_file_write(out, setting);
     return true;
 }
 
@@ -124,7 +124,8 @@ static bool add_settings(struct copier *copier, const char *path, struct text *o
     struct text text = {.arena = copier->arena};
     if (!read_trusted(copier, path, &text))
         return true;
-    for (struct gitfile file = {.arena = copier->arena, .next = text_string(&text)}; gitfile_next(&file);)
+    for (struct git_config_file file = {.arena = copier->arena, .next = text_string(&text)};
+         git_config_file_next(&file);)
         if (!add_setting(copier, path, &file.setting, out))
             return false;
     return true;

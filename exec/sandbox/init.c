@@ -27,13 +27,13 @@
 
 enum { STATUS_NOT_STARTED = 125, LOWEST_IO_LEVEL = 7 };
 
-static bool receive_order(struct arena *arena, struct order *order, struct error *error)
+static bool receive_spec(struct arena *arena, struct launch_spec *spec, struct error *error)
 {
     /* Anywhere else, this would run a command unjudged, and kill(-1) would reach the user's processes. */
     if (getpid() != 1)
         return fail(error, "%s is only for safesh's own use", LAUNCHER_ARGUMENT);
     struct text bytes = {.arena = arena};
-    if (!fd_read_all(LAUNCHER_FD_ORDER, SIZE_MAX, &bytes) || !order_decode(arena, &bytes, order))
+    if (!fd_read_all(LAUNCHER_FD_SPEC, SIZE_MAX, &bytes) || !launch_spec_decode(arena, &bytes, spec))
         return fail(error, "the launcher cannot read its order");
     return true;
 }
@@ -47,11 +47,11 @@ static bool lower_rlimit(unsigned resource, uint64_t most)
 
 /* The command inherits all this. The priorities are a courtesy, and fail if they are lower already. The idle
  * I/O class is not used, since a busy disk would starve it. */
-static bool restrain(const struct order *order, struct error *error)
+static bool restrain(const struct launch_spec *spec, struct error *error)
 {
     setpriority(PRIO_PROCESS, 0, MAX(getpriority(PRIO_PROCESS, 0), COMMAND_NICE));
     syscall(SYS_ioprio_set, IOPRIO_WHO_PROCESS, 0, IOPRIO_PRIO_VALUE(IOPRIO_CLASS_BE, LOWEST_IO_LEVEL));
-    return (lower_rlimit(RLIMIT_FSIZE, order->file_size) && lower_rlimit(RLIMIT_NPROC, order->processes)) ||
+    return (lower_rlimit(RLIMIT_FSIZE, spec->file_size) && lower_rlimit(RLIMIT_NPROC, spec->processes)) ||
            fail_errno(error, "the launcher cannot set the limits");
 }
 
@@ -65,19 +65,19 @@ static int open_events(void)
     return sigprocmask(SIG_SETMASK, &signals, NULL) == 0 ? signalfd(-1, &signals, SFD_CLOEXEC) : -1;
 }
 
-static _Noreturn void run_child(struct arena *arena, const struct order *order)
+static _Noreturn void run_child(struct arena *arena, const struct launch_spec *spec)
 {
     sigset_t none;
     sigemptyset(&none);
     if (sigprocmask(SIG_SETMASK, &none, NULL) != 0 || dup2(LAUNCHER_FD_ERR, STDERR_FILENO) < 0)
         _exit(STATUS_NOT_STARTED);
     closefrom(STDERR_FILENO + 1);
-    _exit(command_become(arena, order));
+    _exit(command_become(arena, spec));
 }
 
 /* Much cheaper than fork, but only for a plain start: run_child opens redirections, which may block, and
  * explains a missing folder or a program that cannot be executed. */
-static bool spawn_child(const struct order *order, pid_t *command)
+static bool spawn_child(const struct launch_spec *spec, pid_t *command)
 {
     sigset_t none;
     sigemptyset(&none);
@@ -87,8 +87,8 @@ static bool spawn_child(const struct order *order, pid_t *command)
     posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK);
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
-    char *const *argv = (char *const *)order->argv.items;
-    const bool spawned = posix_spawn_file_actions_addchdir_np(&actions, order->cwd) == 0 &&
+    char *const *argv = (char *const *)spec->argv.items;
+    const bool spawned = posix_spawn_file_actions_addchdir_np(&actions, spec->cwd) == 0 &&
                          posix_spawn_file_actions_adddup2(&actions, LAUNCHER_FD_ERR, STDERR_FILENO) == 0 &&
                          posix_spawn_file_actions_addclosefrom_np(&actions, STDERR_FILENO + 1) == 0 &&
                          posix_spawnp(command, argv[0], &actions, &attributes, argv, environ) == 0;
@@ -97,15 +97,16 @@ static bool spawn_child(const struct order *order, pid_t *command)
     return spawned;
 }
 
-static bool start_command(struct arena *arena, const struct order *order, pid_t *command, struct error *error)
+static bool start_command(struct arena *arena, const struct launch_spec *spec, pid_t *command,
+                          struct error *error)
 {
-    VEC_EACH (variable, &order->environment)
+    VEC_EACH (variable, &spec->environment)
         if (putenv((char *)*variable) != 0)
             return fail_errno(error, "the launcher cannot set the environment");
-    if (order->redirections.count > 0 || !spawn_child(order, command))
+    if (spec->redirections.count > 0 || !spawn_child(spec, command))
         *command = fork();
     if (*command == 0)
-        run_child(arena, order);
+        run_child(arena, spec);
     if (*command < 0 || !fd_write_all(LAUNCHER_FD_CONTROL, &(char){LAUNCHER_READY}, 1))
         return fail_errno(error, "the launcher cannot start the command");
     /* So that whoever feeds the command learns when it stops reading. */
@@ -131,7 +132,7 @@ static bool send_windows(int io)
     FD_SCOPED segments = open("/proc/sysvipc/shm", O_RDONLY | O_CLOEXEC);
     const int windows[] = {[WINDOW_ROOT] = root, [WINDOW_IO] = io, [WINDOW_SEGMENTS] = segments};
     for (size_t i = 0; i < COUNT_OF(windows); i++)
-        if (!message_send(LAUNCHER_FD_CONTROL, &(char){LAUNCHER_WINDOW}, 1, windows[i]))
+        if (!fdpass_send(LAUNCHER_FD_CONTROL, &(char){LAUNCHER_WINDOW}, 1, windows[i]))
             return false;
     return true;
 }
@@ -173,7 +174,7 @@ static void add_usage(struct launcher_report *report, int io)
     struct excerpt excerpt;
     report->sent = excerpt_number(excerpt_read_fd(&excerpt, io), "\nwchar:");
     if (report->status != 0)
-        report->last_pid = census_last_pid(AT_FDCWD, "/proc");
+        report->last_pid = processes_last_pid(AT_FDCWD, "/proc");
 }
 
 /* Ends what the command left running before it tells the status, so that the supervisor need not wait while
@@ -193,8 +194,8 @@ static bool report_end(int status, int io)
 
 static bool launch(struct arena *arena, int *status, struct error *error)
 {
-    struct order order;
-    if (!receive_order(arena, &order, error) || !filter_receive(LAUNCHER_FD_CONTROL, error))
+    struct launch_spec spec;
+    if (!receive_spec(arena, &spec, error) || !filter_receive(LAUNCHER_FD_CONTROL, error))
         return false;
     /* Once the launcher has guarded itself, this file is root's. */
     FD_SCOPED io = open("/proc/self/io", O_RDONLY | O_CLOEXEC);
@@ -205,10 +206,10 @@ static bool launch(struct arena *arena, int *status, struct error *error)
     if (events < 0)
         return fail_errno(error, "the launcher cannot watch its children");
     pid_t command;
-    if (!restrain(&order, error) || !start_command(arena, &order, &command, error))
+    if (!restrain(&spec, error) || !start_command(arena, &spec, &command, error))
         return false;
     /* The supervisor keeps the time. This holds when it cannot: suspended, or saving a huge file. */
-    alarm((unsigned)order.timeout + STOP_GRACE + 1);
+    alarm((unsigned)spec.timeout + STOP_GRACE + 1);
     *status = await_command(command, events, io);
     return report_end(*status, io) || fail_errno(error, "the launcher cannot tell the command's status");
 }

@@ -59,16 +59,16 @@ static void clear_way(const struct layout *layout, const char *path)
     }
 }
 
-static void add_step(struct layout *layout, enum tree_step_kind kind, const char *path, const char *source)
+static void add_step(struct layout *layout, enum rootfs_step_kind kind, const char *path, const char *source)
 {
-    if (kind != TREE_LINK)
+    if (kind != ROOTFS_LINK)
         clear_way(layout, path);
-    VEC_PUSH(layout->bwrap->arena, &layout->bwrap->tree.steps, (struct tree_step){kind, path, source, 0});
+    VEC_PUSH(layout->bwrap->arena, &layout->bwrap->rootfs.steps, (struct rootfs_step){kind, path, source, 0});
 }
 
 static void add_bind(struct layout *layout, const char *path, const char *host, enum access access)
 {
-    add_step(layout, access == ACCESS_READ ? TREE_READ : TREE_WRITE, path, host);
+    add_step(layout, access == ACCESS_READ ? ROOTFS_READ : ROOTFS_WRITE, path, host);
     record(layout, path, host, access);
 }
 
@@ -101,11 +101,11 @@ static void hide(struct layout *layout, const char *path)
     if (around == ACCESS_READ && S_ISDIR(status.st_mode) && is_empty_folder(path))
         return;
     if (S_ISDIR(status.st_mode)) {
-        add_step(layout, TREE_EMPTY_FOLDER, path, NULL);
+        add_step(layout, ROOTFS_EMPTY_FOLDER, path, NULL);
         record(layout, path, path, ACCESS_HIDDEN);
     } else if (around != ACCESS_PRIVATE) {
         /* The bind forbids devices, so opening it is refused. */
-        add_step(layout, TREE_READ, path, "/dev/null");
+        add_step(layout, ROOTFS_READ, path, "/dev/null");
     }
 }
 
@@ -133,7 +133,7 @@ static void add_device(struct layout *layout, const char *path)
 {
     struct stat status;
     if (lstat(path, &status) == 0 && !S_ISDIR(status.st_mode))
-        add_step(layout, TREE_DEVICE, path, path);
+        add_step(layout, ROOTFS_DEVICE, path, path);
 }
 
 static void add_link(struct layout *layout, const struct region *region)
@@ -145,7 +145,7 @@ static void add_link(struct layout *layout, const struct region *region)
     const char *kept = path_join(layout->bwrap->arena, around.host, path_below(region->path, around.path));
     struct stat status;
     if (around.access == ACCESS_HIDDEN || lstat(kept, &status) != 0)
-        add_step(layout, TREE_LINK, region->path, region->link);
+        add_step(layout, ROOTFS_LINK, region->path, region->link);
 }
 
 static bool add_region(struct layout *layout, const struct region *region, struct error *error)
@@ -196,7 +196,7 @@ static void hide_from_command(struct layout *layout, const char *path)
     if (S_ISDIR(status.st_mode))
         hide(layout, path);
     else if (around == ACCESS_READ || around == ACCESS_WRITE)
-        add_step(layout, TREE_EMPTY_FILE, path, "");
+        add_step(layout, ROOTFS_EMPTY_FILE, path, "");
 }
 
 bool mounts_add(struct bwrap *bwrap, const struct view *view, const struct plan *plan, struct error *error)

@@ -17,12 +17,12 @@ enum {
 };
 enum { REDIRECTION_DIGITS = 3, SPARE_PROCESSES = 2048 };
 
-uint64_t order_file_size(const struct limits *limits)
+uint64_t launch_spec_file_size(const struct limits *limits)
 {
     return MIN(limits->file_size, INT64_MAX - 1) + 1;
 }
 
-uint64_t order_processes(const struct limits *limits)
+uint64_t launch_spec_processes(const struct limits *limits)
 {
     return MIN(limits->processes, INT32_MAX) + SPARE_PROCESSES;
 }
@@ -33,8 +33,8 @@ static void add_field(struct text *bytes, char tag, const char *text)
     text_add_bytes(bytes, text, strlen(text) + 1);
 }
 
-struct text order_encode(struct arena *arena, const struct plan *plan, const struct limits *limits,
-                         const struct strings *environment)
+struct text launch_spec_encode(struct arena *arena, const struct plan *plan, const struct limits *limits,
+                               const struct strings *environment)
 {
     struct text bytes = {.arena = arena};
     add_field(&bytes, TAG_CWD, plan->cwd);
@@ -54,27 +54,27 @@ struct text order_encode(struct arena *arena, const struct plan *plan, const str
                                copies ? "" : each->text));
     }
     add_field(&bytes, TAG_TIMEOUT, arena_printf(arena, "%" PRIu64, plan->timeout));
-    add_field(&bytes, TAG_FILE_SIZE, arena_printf(arena, "%" PRIu64, order_file_size(limits)));
-    add_field(&bytes, TAG_PROCESSES, arena_printf(arena, "%" PRIu64, order_processes(limits)));
+    add_field(&bytes, TAG_FILE_SIZE, arena_printf(arena, "%" PRIu64, launch_spec_file_size(limits)));
+    add_field(&bytes, TAG_PROCESSES, arena_printf(arena, "%" PRIu64, launch_spec_processes(limits)));
     return bytes;
 }
 
-static bool decode_field(struct arena *arena, char tag, const char *text, struct order *order)
+static bool decode_field(struct arena *arena, char tag, const char *text, struct launch_spec *spec)
 {
     if (tag == TAG_CWD)
-        order->cwd = text;
+        spec->cwd = text;
     else if (tag == TAG_ARGUMENT)
-        strings_add(arena, &order->argv, text);
+        strings_add(arena, &spec->argv, text);
     else if (tag == TAG_VARIABLE)
-        strings_add(arena, &order->environment, text);
+        strings_add(arena, &spec->environment, text);
     else if (tag == TAG_TIMEOUT)
-        order->timeout = strtoull(text, NULL, 10);
+        spec->timeout = strtoull(text, NULL, 10);
     else if (tag == TAG_FILE_SIZE)
-        order->file_size = strtoull(text, NULL, 10);
+        spec->file_size = strtoull(text, NULL, 10);
     else if (tag == TAG_PROCESSES)
-        order->processes = strtoull(text, NULL, 10);
+        spec->processes = strtoull(text, NULL, 10);
     else if (tag == TAG_REDIRECTION && strlen(text) >= REDIRECTION_DIGITS)
-        VEC_PUSH(arena, &order->redirections,
+        VEC_PUSH(arena, &spec->redirections,
                  (struct plan_redirection){.kind = (enum redirection_kind)(text[0] - '0'),
                                            .fd = text[1] - '0',
                                            .source_fd = text[2] - '0',
@@ -84,12 +84,12 @@ static bool decode_field(struct arena *arena, char tag, const char *text, struct
     return true;
 }
 
-bool order_decode(struct arena *arena, const struct text *bytes, struct order *order)
+bool launch_spec_decode(struct arena *arena, const struct text *bytes, struct launch_spec *spec)
 {
-    *order = (struct order){0};
+    *spec = (struct launch_spec){0};
     const char *field = text_string(bytes), *end = field + bytes->length;
     for (; field < end; field += strlen(field) + 1)
-        if (!decode_field(arena, *field, field + 1, order))
+        if (!decode_field(arena, *field, field + 1, spec))
             return false;
-    return order->cwd && order->argv.count > 0 && order->timeout > 0;
+    return spec->cwd && spec->argv.count > 0 && spec->timeout > 0;
 }

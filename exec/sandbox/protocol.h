@@ -10,7 +10,7 @@
  * Over the control socket go, one message each: the seccomp filter in, LAUNCHER_LISTENER out if that traps
  * calls, LAUNCHER_READY out, signals in, a byte each, LAUNCHER_WINDOW out with each window, and a
  * launcher_report out. When the socket closes, the launcher ends and takes the sandbox with it. */
-enum { LAUNCHER_FD_ERR = 3, LAUNCHER_FD_CONTROL, LAUNCHER_FD_ORDER, LAUNCHER_FD_PROGRAM };
+enum { LAUNCHER_FD_ERR = 3, LAUNCHER_FD_CONTROL, LAUNCHER_FD_SPEC, LAUNCHER_FD_PROGRAM };
 enum { LAUNCHER_LISTENER = 'L', LAUNCHER_READY = 'R', LAUNCHER_WINDOW = 'W', LAUNCHER_DONE = 'D' };
 
 /* What the watchdog looks into the sandbox through: its root folder, and two files that only the launcher can
@@ -33,7 +33,7 @@ enum { COMMAND_NICE = 5 };
 enum { STOP_GRACE = 2 };
 
 /* Sent as a file: in bwrap's argv it would be limited in size and visible to every user. */
-struct order {
+struct launch_spec {
     const char *cwd;
     struct strings argv;
     struct strings environment; /* NAME=value. The last of a name wins. */
@@ -43,14 +43,14 @@ struct order {
 };
 
 /* One byte over the limit, so that a file which was cut short differs from one that just fits. */
-uint64_t order_file_size(const struct limits *limits);
+uint64_t launch_spec_file_size(const struct limits *limits);
 /* Well over the limit: the watchdog stops the command and says why, and this only bounds a fork bomb's lead.
  */
-uint64_t order_processes(const struct limits *limits);
+uint64_t launch_spec_processes(const struct limits *limits);
 
-struct text order_encode(struct arena *arena, const struct plan *plan, const struct limits *limits,
-                         const struct strings *environment);
+struct text launch_spec_encode(struct arena *arena, const struct plan *plan, const struct limits *limits,
+                               const struct strings *environment);
 /* Borrows `bytes`. False if they are not an order. */
-MUST_CHECK bool order_decode(struct arena *arena, const struct text *bytes, struct order *order);
+MUST_CHECK bool launch_spec_decode(struct arena *arena, const struct text *bytes, struct launch_spec *spec);
 
 #endif

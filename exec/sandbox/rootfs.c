@@ -49,7 +49,7 @@ static bool write_setting(const char *path, const char *text)
 }
 
 /* No mount made in a less privileged namespace spreads back to the host. */
-bool tree_unshare(struct arena *arena)
+bool rootfs_unshare(struct arena *arena)
 {
     const unsigned user = geteuid(), group = getegid();
     return unshare(CLONE_NEWUSER | CLONE_NEWNS) == 0 && write_setting("/proc/self/setgroups", "deny") &&
@@ -89,7 +89,7 @@ static bool make_link(const struct site *site, const char *path, const char *tar
     return parent >= 0 && symlinkat(target, parent, path_name(path)) == 0;
 }
 
-static bool make_file(const struct site *site, const struct tree_step *step)
+static bool make_file(const struct site *site, const struct rootfs_step *step)
 {
     if (!make(site, path_parent(site->arena, step->path), true))
         return false;
@@ -145,23 +145,23 @@ static int new_empty_folder(struct site *site)
     return mount;
 }
 
-static bool take_step(struct site *site, const struct tree_step *step)
+static bool take_step(struct site *site, const struct rootfs_step *step)
 {
     switch (step->kind) {
-    case TREE_READ:
+    case ROOTFS_READ:
         return bind_path(site, step->source, step->path, FOR_READING);
-    case TREE_WRITE:
+    case ROOTFS_WRITE:
         return bind_path(site, step->source, step->path, FOR_WRITING);
-    case TREE_DEVICE:
+    case ROOTFS_DEVICE:
         return bind_path(site, step->source, step->path, FOR_DEVICES);
-    case TREE_EMPTY_FOLDER:
+    case ROOTFS_EMPTY_FOLDER:
         return attach(site, new_empty_folder(site), step->path);
-    case TREE_EMPTY_FILE:
+    case ROOTFS_EMPTY_FILE:
         return make(site, EMPTY_FILE, false) &&
-               bind_path(site, TREE_PLACE EMPTY_FILE, step->path, FOR_READING);
-    case TREE_LINK:
+               bind_path(site, ROOTFS_PLACE EMPTY_FILE, step->path, FOR_READING);
+    case ROOTFS_LINK:
         return make_link(site, step->path, step->source);
-    case TREE_FILE:
+    case ROOTFS_FILE:
         return make_file(site, step);
     }
     return false;
@@ -180,14 +180,15 @@ static bool make_dev(const struct site *site)
     return made;
 }
 
-bool tree_assemble(struct arena *arena, const struct tree *tree)
+bool rootfs_assemble(struct arena *arena, const struct rootfs *rootfs)
 {
     struct site site = {.arena = arena};
     site.root = new_empty_folder(&site);
-    bool made = site.root >= 0 &&
-                syscall(SYS_move_mount, site.root, "", AT_FDCWD, TREE_PLACE, MOVE_MOUNT_F_EMPTY_PATH) == 0 &&
-                make_dev(&site);
-    VEC_EACH (step, &tree->steps)
+    bool made =
+        site.root >= 0 &&
+        syscall(SYS_move_mount, site.root, "", AT_FDCWD, ROOTFS_PLACE, MOVE_MOUNT_F_EMPTY_PATH) == 0 &&
+        make_dev(&site);
+    VEC_EACH (step, &rootfs->steps)
         made = made && take_step(&site, step);
     made = made && make(&site, "/proc", true);
     VEC_EACH (mount, &site.unsealed) {

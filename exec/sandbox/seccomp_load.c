@@ -16,7 +16,7 @@
 bool filter_send(int socket, bool trapping, struct error *error)
 {
     const struct sock_fprog *program = trapping ? &filter_trapping : &filter_plain;
-    return message_send(socket, program->filter, program->len * sizeof *program->filter, -1) ||
+    return fdpass_send(socket, program->filter, program->len * sizeof *program->filter, -1) ||
            errno == EPIPE || errno == ECONNRESET || fail_errno(error, "cannot send the seccomp filter");
 }
 
@@ -70,7 +70,7 @@ bool filter_receive(int socket, struct error *error)
             return load(&program, 0) == 0 || fail_errno(error, "cannot load the seccomp filter");
         FD_SCOPED listener = load_with_listener(&program);
         const unsigned char message[] = {LAUNCHER_LISTENER, listener < 0 ? (unsigned char)errno : 0};
-        if (!message_send(socket, message, sizeof message, listener))
+        if (!fdpass_send(socket, message, sizeof message, listener))
             return fail_errno(error, "cannot pass the seccomp listener on");
         if (listener < 0)
             continue;

@@ -26,7 +26,7 @@ struct keeper {
 /* Each mount has its restrictions already. bwrap keeps them, and its user namespace locks them. */
 static bool send_last_arguments(struct arena *arena, int fd)
 {
-    static const char root[] = "--dev-bind\0" TREE_PLACE "\0/";
+    static const char root[] = "--dev-bind\0" ROOTFS_PLACE "\0/";
     struct text text = {.arena = arena};
     text_add_bytes(&text, root, sizeof root);
     const struct strings proc = bwrap_proc_arguments(arena);
@@ -54,7 +54,7 @@ static bool start_assembled(const struct keeper *keeper, pid_t *pid, struct erro
         return false;
     /* The report comes last, or the supervisor that it wakes may take the processor while bwrap still waits.
      * No command starts unreported, since the launcher waits for the supervisor's filter. */
-    if (tree_assemble(bwrap->arena, &bwrap->tree) && send_last_arguments(bwrap->arena, arguments)) {
+    if (rootfs_assemble(bwrap->arena, &bwrap->rootfs) && send_last_arguments(bwrap->arena, arguments)) {
         fd_close(&arguments);
         if (fd_write_all(keeper->report, "", 1))
             return true;
@@ -75,7 +75,7 @@ static bool enter_namespaces(const struct keeper *keeper, struct error *error)
 {
     struct bwrap *bwrap = keeper->bwrap;
     if (!is_shared(bwrap))
-        return tree_unshare(bwrap->arena);
+        return rootfs_unshare(bwrap->arena);
     if (!loopback_enter(bwrap->loopback))
         return fail_errno(error, "cannot enter the workspace's network");
     BWRAP_ADD(bwrap, "--share-net");
@@ -119,7 +119,7 @@ static bool start_kept(struct keeper keeper, pid_t *pid, struct error *error)
 
 /* The tree cannot be assembled before Linux 5.12, nor where only bwrap may mount, as under Ubuntu's AppArmor.
  * bwrap then takes the same steps itself, and names the cause if it cannot either. */
-bool keeper_start(struct bwrap *bwrap, const char *program, pid_t *pid, struct error *error)
+bool sandbox_start(struct bwrap *bwrap, const char *program, pid_t *pid, struct error *error)
 {
     struct keeper keeper = {bwrap, program, .assembles = true, .supervisor = getpid(),
                             .status = STATUS_KILLED};

@@ -6,6 +6,6 @@
 
 /* `pid` is a child that ends with bwrap's status, and whose death kills bwrap. The caller's own namespaces
  * stay as they are. */
-MUST_CHECK bool keeper_start(struct bwrap *bwrap, const char *program, pid_t *pid, struct error *error);
+MUST_CHECK bool sandbox_start(struct bwrap *bwrap, const char *program, pid_t *pid, struct error *error);
 
 #endif

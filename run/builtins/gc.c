@@ -18,7 +18,7 @@ int builtin_gc(const struct reply *reply)
     if (!expiry_collect(&reply->journal, reply->call->older_than, &report, &error))
         return reply_failure(reply, &error);
     const uint64_t jobs = job_expire(reply->session, reply->call->older_than);
-    const uint64_t leftovers = leftovers_expire(reply->session, reply->call->older_than);
+    const uint64_t leftovers = temp_files_expire(reply->session, reply->call->older_than);
     if (!reply->call->json) {
         reply_line(reply, "requests removed: %" PRIu64 ", %.1f MiB freed", report.removed,
                    mebibytes(report.freed_bytes));

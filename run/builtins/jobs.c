@@ -43,7 +43,7 @@ static void print_job(const struct reply *reply, const struct job *job)
         reply_line(reply, "%5s  %s  %-22s  %s", job->id,
                    timeline_time(reply->arena, json_string(job->record, "time", "?")),
                    describe_state(reply->arena, job->record),
-                   wording_shorten(reply->arena, command, strlen(command), LINE_COMMAND_BYTES));
+                   message_shorten(reply->arena, command, strlen(command), LINE_COMMAND_BYTES));
 }
 
 int builtin_jobs(const struct reply *reply)

@@ -41,7 +41,7 @@ static bool open_target(const struct reply *reply, const struct plan_redirection
         return fail(error, "%s no longer leads into /tmp", name);
     if (!folder_make(at.region->host, error))
         return false;
-    *fd = host_open_file(at.host,
+    *fd = safe_open_file(at.host,
                          O_WRONLY | O_CREAT | (redirection->kind == REDIRECT_APPEND ? O_APPEND : O_TRUNC));
     return *fd >= 0 || fail_errno(error, "cannot write %s", name);
 }

@@ -31,7 +31,7 @@ void reply_say(const struct reply *reply, const char *format, ...)
     ARENA_SCOPED(arena);
     va_list arguments;
     va_start(arguments, format);
-    wording_say(reply->err, arena_vprintf(&arena, format, arguments));
+    message_say(reply->err, arena_vprintf(&arena, format, arguments));
     va_end(arguments);
 }
 

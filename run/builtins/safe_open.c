@@ -8,7 +8,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-int host_open_file(const char *path, int flags)
+int safe_open_file(const char *path, int flags)
 {
     int fd = direct_open(AT_FDCWD, path, flags | O_NONBLOCK | O_NOCTTY, 0);
     struct stat status;

@@ -6,6 +6,6 @@
 #include "base/text.h"
 
 /* Opens a regular file that commands can also reach, so never through a symlink. Negative on failure. */
-MUST_CHECK int host_open_file(const char *path, int flags);
+MUST_CHECK int safe_open_file(const char *path, int flags);
 
 #endif

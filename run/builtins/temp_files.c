@@ -41,7 +41,7 @@ static uint64_t expire_in(const char *folder, const char *pattern, uint64_t seco
     return removed;
 }
 
-uint64_t leftovers_expire(const struct session *session, uint64_t seconds)
+uint64_t temp_files_expire(const struct session *session, uint64_t seconds)
 {
     ARENA_SCOPED(arena);
     const uint64_t age = seconds ? seconds : session->config.undo.keep_days * SECONDS_PER_DAY;
@@ -51,7 +51,7 @@ uint64_t leftovers_expire(const struct session *session, uint64_t seconds)
     return removed;
 }
 
-void leftovers_expire_daily(const struct session *session)
+void temp_files_expire_daily(const struct session *session)
 {
     ARENA_SCOPED(arena);
     const char *stamp = path_join(&arena, session->view.state, "last-expiry");
@@ -61,5 +61,5 @@ void leftovers_expire_daily(const struct session *session)
     /* Without a new stamp, as on a full disk, the next request only looks again. */
     int fd = open(stamp, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
     fd_close(&fd);
-    leftovers_expire(session, 0);
+    temp_files_expire(session, 0);
 }

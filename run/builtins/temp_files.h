@@ -6,8 +6,8 @@
 #include "run/session.h"
 
 /* Removes those last written `seconds` ago or more (0 for undo.keep_days), and counts them. */
-uint64_t leftovers_expire(const struct session *session, uint64_t seconds);
+uint64_t temp_files_expire(const struct session *session, uint64_t seconds);
 /* The same at undo.keep_days, if that was last done over a day ago. Otherwise it costs one stat. */
-void leftovers_expire_daily(const struct session *session);
+void temp_files_expire_daily(const struct session *session);
 
 #endif

@@ -47,7 +47,7 @@ static const char *describe_result(struct arena *arena, const cJSON *record)
 {
     const char *answer = json_string(record, "answer", NULL);
     if (answer)
-        return equals(answer, approval_standing_name(STANDING_REJECTED))
+        return equals(answer, approval_status_name(APPROVAL_REJECTED))
                    ? answer
                    : arena_printf(arena, "approved %s", answer);
     const char *decision = json_string(record, "decision", "?");
@@ -75,5 +75,5 @@ const char *timeline_line(struct arena *arena, const cJSON *record)
     return arena_printf(arena, "%5s  %s  %-22s  %-9s  %s", json_string(record, "id", "?"),
                         timeline_time(arena, json_string(record, "time", "?")),
                         describe_result(arena, record), json_string(record, "undo", ""),
-                        wording_shorten(arena, command, strlen(command), LINE_COMMAND_BYTES));
+                        message_shorten(arena, command, strlen(command), LINE_COMMAND_BYTES));
 }

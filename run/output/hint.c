@@ -215,7 +215,7 @@ const char *hint_find_redirected(struct arena *arena, const struct view *view, c
         if (redirection->kind != REDIRECT_WRITE || redirection->fd != fd ||
             !locate(&clue, redirection->text, &at) || at.region->place != PLACE_SCRATCH)
             continue;
-        FD_SCOPED file = host_open_file(at.host, O_RDONLY);
+        FD_SCOPED file = safe_open_file(at.host, O_RDONLY);
         const off_t size = file < 0 ? 0 : lseek(file, 0, SEEK_END), length = MIN(size, FILE_END_BYTES);
         char end[FILE_END_BYTES];
         if (length > 0 && fd_read_at(file, end, (size_t)length, size - length))

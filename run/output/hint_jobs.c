@@ -11,7 +11,7 @@ enum { JOBS_NAMED = 3, COMMAND_BYTES = 60 };
 static bool looks_for_processes(const struct judged_commands *commands)
 {
     VEC_EACH (command, commands)
-        if (is_among(command->ruling.title, "ps pgrep pidof pstree top lsof fuser kill pkill killall"))
+        if (is_among(command->match.title, "ps pgrep pidof pstree top lsof fuser kill pkill killall"))
             return true;
     return false;
 }
@@ -37,7 +37,7 @@ const char *hint_name_jobs(struct arena *arena, const struct run *run, const str
         if (job->state == JOB_RUNNING && !equals(job->id, run->id))
             strings_add(arena, &named,
                         arena_printf(arena, "`safesh stop %s` ends `%s`", job->id,
-                                     wording_shorten(arena, command, strlen(command), COMMAND_BYTES)));
+                                     message_shorten(arena, command, strlen(command), COMMAND_BYTES)));
     }
     if (!named.count)
         return NULL;

@@ -58,7 +58,7 @@ static bool read_field(const cJSON *field, struct request *request, struct error
         field->string);
 }
 
-bool wire_read_request(const cJSON *object, struct request *request, struct error *error)
+bool request_from_json(const cJSON *object, struct request *request, struct error *error)
 {
     *request = (struct request){0};
     JSON_EACH (field, object) {
@@ -75,7 +75,7 @@ bool wire_read_request(const cJSON *object, struct request *request, struct erro
     return true;
 }
 
-void wire_add_request(cJSON *object, const struct request *request)
+void request_add_json(cJSON *object, const struct request *request)
 {
     const struct {
         const char *name;
@@ -91,17 +91,17 @@ void wire_add_request(cJSON *object, const struct request *request)
         cJSON_AddTrueToObject(object, "background");
 }
 
-cJSON *wire_verdict(struct arena *arena, const struct verdict *verdict)
+cJSON *verdict_to_json(struct arena *arena, const struct verdict *verdict)
 {
     cJSON *object = json_object(arena);
     json_add_string(object, "decision", decision_name(verdict->finding.decision));
     json_add_string(object, "code", verdict->finding.code);
-    json_add_string(object, "reason", wording_reason(arena, verdict->finding.reason));
+    json_add_string(object, "reason", message_reason(arena, verdict->finding.reason));
     json_add_strings(object, "argv", &verdict->plan.argv);
     cJSON *next = cJSON_AddArrayToObject(object, "next");
     VEC_EACH (step, &verdict->next) {
         cJSON *item = json_append_object(next);
-        wire_add_request(item, &step->request);
+        request_add_json(item, &step->request);
         json_add_string(item, "when", WHEN_NAMES[step->when]);
     }
     return object;
@@ -114,15 +114,15 @@ static void add_stream(cJSON *object, const char *name, const struct capture *ca
     json_add_bytes(object, name, text_string(&text), text.length);
 }
 
-cJSON *wire_result(struct arena *arena, const struct run *run, const struct capture *out,
-                   const struct capture *err)
+cJSON *result_to_json(struct arena *arena, const struct run *run, const struct capture *out,
+                      const struct capture *err)
 {
     struct verdict verdict = run->verdict;
     if (run->outcome.limit_code) {
         verdict.finding.code = run->outcome.limit_code;
         verdict.finding.reason = run->outcome.limit_reason;
     }
-    cJSON *object = wire_verdict(arena, &verdict);
+    cJSON *object = verdict_to_json(arena, &verdict);
     if (verdict.finding.decision != DECISION_DENY)
         json_add_string(object, "id", run->id);
     if (run->notes.count)
@@ -137,6 +137,6 @@ cJSON *wire_result(struct arena *arena, const struct run *run, const struct capt
     cJSON_AddBoolToObject(object, "truncated",
                           run->tail_cut || capture_truncated(out) || capture_truncated(err));
     json_add_count(object, "duration_ms", run->outcome.duration_ms);
-    record_add_changes(object, run);
+    log_add_changes(object, run);
     return object;
 }

@@ -7,10 +7,10 @@
 #include "run/run.h"
 
 /* `request` borrows from `object`. */
-MUST_CHECK bool wire_read_request(const cJSON *object, struct request *request, struct error *error);
-void wire_add_request(cJSON *object, const struct request *request);
-cJSON *wire_verdict(struct arena *arena, const struct verdict *verdict);
-cJSON *wire_result(struct arena *arena, const struct run *run, const struct capture *out,
-                   const struct capture *err);
+MUST_CHECK bool request_from_json(const cJSON *object, struct request *request, struct error *error);
+void request_add_json(cJSON *object, const struct request *request);
+cJSON *verdict_to_json(struct arena *arena, const struct verdict *verdict);
+cJSON *result_to_json(struct arena *arena, const struct run *run, const struct capture *out,
+                      const struct capture *err);
 
 #endif

@@ -8,7 +8,7 @@
 
 enum { REASON_MAX_BYTES = 1000, EXCERPT_MAX_BYTES = 60 };
 
-const char *wording_shorten(struct arena *arena, const char *bytes, size_t length, size_t limit)
+const char *message_shorten(struct arena *arena, const char *bytes, size_t length, size_t limit)
 {
     if (length <= limit)
         return arena_copy(arena, bytes, length);
@@ -20,9 +20,9 @@ const char *wording_shorten(struct arena *arena, const char *bytes, size_t lengt
     return arena_printf(arena, "%.*s...%.*s", (int)head, bytes, (int)(length - tail), bytes + tail);
 }
 
-const char *wording_reason(struct arena *arena, const char *reason)
+const char *message_reason(struct arena *arena, const char *reason)
 {
-    return wording_shorten(arena, reason, strlen(reason), REASON_MAX_BYTES);
+    return message_shorten(arena, reason, strlen(reason), REASON_MAX_BYTES);
 }
 
 static const char *point_at(struct arena *arena, const char *line, struct span span)
@@ -31,10 +31,10 @@ static const char *point_at(struct arena *arena, const char *line, struct span s
     for (size_t i = 0; i < span.start; i++)
         column += !utf8_continues(line[i]);
     return arena_printf(arena, "at column %zu: %s", column,
-                        wording_shorten(arena, line + span.start, span.end - span.start, EXCERPT_MAX_BYTES));
+                        message_shorten(arena, line + span.start, span.end - span.start, EXCERPT_MAX_BYTES));
 }
 
-const char *wording_of_step(const struct steps *steps, const struct step *step)
+const char *message_of_step(const struct steps *steps, const struct step *step)
 {
     static const char *const conditions[] = {[WHEN_ALWAYS] = "then",
                                              [WHEN_SUCCESS] = "if ok",
@@ -53,7 +53,7 @@ static void add_steps(struct arena *arena, const struct steps *steps, struct str
 {
     VEC_EACH (step, steps)
         strings_add(arena, lines,
-                    arena_printf(arena, "%s: %s", wording_of_step(steps, step), step->request.command));
+                    arena_printf(arena, "%s: %s", message_of_step(steps, step), step->request.command));
     if (!steps->count)
         strings_add(arena, lines,
                     "these steps need `cwd` or `stdin`, which --json shows; or save the line as a script and "
@@ -69,7 +69,7 @@ static struct strings refusal_lines(struct arena *arena, const struct request *r
         return lines;
     strings_add(
         arena, &lines,
-        arena_printf(arena, "refused (%s): %s", finding->code, wording_reason(arena, finding->reason)));
+        arena_printf(arena, "refused (%s): %s", finding->code, message_reason(arena, finding->reason)));
     if (verdict->next.count)
         add_steps(arena, &verdict->next_lines, &lines);
     else if (verdict->span.start < verdict->span.end && verdict->span.end <= request->command_length)
@@ -84,13 +84,13 @@ static struct strings refusal_lines(struct arena *arena, const struct request *r
     return lines;
 }
 
-struct strings wording_of_verdict(struct arena *arena, const struct request *request,
+struct strings message_of_verdict(struct arena *arena, const struct request *request,
                                   const struct verdict *verdict)
 {
     return refusal_lines(arena, request, verdict, NULL);
 }
 
-const char *wording_of_log_failure(struct arena *arena, const struct run *run)
+const char *message_of_log_failure(struct arena *arena, const struct run *run)
 {
     return run->log_failure ? arena_printf(arena, "the audit log is incomplete: %s", run->log_failure) : NULL;
 }
@@ -106,7 +106,7 @@ static const char *stop_line(struct arena *arena, const struct outcome *outcome)
     return arena_printf(arena, "stopped (%s): %s", outcome->limit_code, reason);
 }
 
-struct strings wording_of_run(struct arena *arena, const struct run *run)
+struct strings message_of_run(struct arena *arena, const struct run *run)
 {
     struct strings lines = refusal_lines(arena, run->request, &run->verdict, run->held ? run->id : NULL);
     const struct outcome *outcome = &run->outcome;
@@ -120,22 +120,22 @@ struct strings wording_of_run(struct arena *arena, const struct run *run)
     return lines;
 }
 
-struct strings wording_of_run_and_log(struct arena *arena, const struct run *run)
+struct strings message_of_run_and_log(struct arena *arena, const struct run *run)
 {
-    struct strings lines = wording_of_run(arena, run);
+    struct strings lines = message_of_run(arena, run);
     if (run->log_failure)
-        strings_add(arena, &lines, wording_of_log_failure(arena, run));
+        strings_add(arena, &lines, message_of_log_failure(arena, run));
     return lines;
 }
 
-const char *wording_line(struct arena *arena, const char *message)
+const char *message_line(struct arena *arena, const char *message)
 {
     return arena_printf(arena, "safesh: %s\n", quote_visible(arena, message));
 }
 
-void wording_say(struct sink sink, const char *message)
+void message_say(struct sink sink, const char *message)
 {
     ARENA_SCOPED(arena);
-    const char *line = wording_line(&arena, message);
+    const char *line = message_line(&arena, message);
     (void)sink.write(sink.context, line, strlen(line));
 }

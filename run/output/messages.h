@@ -5,25 +5,25 @@
 #include "run/run.h"
 
 /* Nothing for an allowed request. */
-struct strings wording_of_verdict(struct arena *arena, const struct request *request,
+struct strings message_of_verdict(struct arena *arena, const struct request *request,
                                   const struct verdict *verdict);
 /* Nothing when all is well. */
-struct strings wording_of_run(struct arena *arena, const struct run *run);
-/* The same, and then wording_of_log_failure. */
-struct strings wording_of_run_and_log(struct arena *arena, const struct run *run);
+struct strings message_of_run(struct arena *arena, const struct run *run);
+/* The same, and then message_of_log_failure. */
+struct strings message_of_run_and_log(struct arena *arena, const struct run *run);
 /* NULL if the log has all of the run. */
-const char *wording_of_log_failure(struct arena *arena, const struct run *run);
+const char *message_of_log_failure(struct arena *arena, const struct run *run);
 
 /* When to send one of `steps`: "run", "then", "if ok" and so on. */
-const char *wording_of_step(const struct steps *steps, const struct step *step);
+const char *message_of_step(const struct steps *steps, const struct step *step);
 
 /* A reason may quote a very long word: this leaves out the middle. */
-const char *wording_reason(struct arena *arena, const char *reason);
+const char *message_reason(struct arena *arena, const char *reason);
 /* About `limit` bytes at most, with `...` in place of the middle. */
-const char *wording_shorten(struct arena *arena, const char *bytes, size_t length, size_t limit);
+const char *message_shorten(struct arena *arena, const char *bytes, size_t length, size_t limit);
 
 /* `message` as a whole line that is safe to show, and the same written to a sink. */
-const char *wording_line(struct arena *arena, const char *message);
-void wording_say(struct sink sink, const char *message);
+const char *message_line(struct arena *arena, const char *message);
+void message_say(struct sink sink, const char *message);
 
 #endif

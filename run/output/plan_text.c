@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-const char *spelling_of_redirection(struct arena *arena, const struct plan_redirection *redirection)
+const char *redirection_text(struct arena *arena, const struct plan_redirection *redirection)
 {
     static const struct {
         const char *sign;
@@ -23,7 +23,7 @@ const char *spelling_of_redirection(struct arena *arena, const struct plan_redir
     return arena_printf(arena, "%s %s", sign, quote_word(arena, redirection->text));
 }
 
-const char *spelling_of_plan(struct arena *arena, const struct plan *plan)
+const char *plan_text(struct arena *arena, const struct plan *plan)
 {
     struct text line = {.arena = arena};
     VEC_EACH (assignment, &plan->assignments) {
@@ -33,11 +33,11 @@ const char *spelling_of_plan(struct arena *arena, const struct plan *plan)
     }
     text_add(&line, quote_words(arena, &plan->argv));
     VEC_EACH (redirection, &plan->redirections)
-        text_printf(&line, " %s", spelling_of_redirection(arena, redirection));
+        text_printf(&line, " %s", redirection_text(arena, redirection));
     return text_string(&line);
 }
 
-const char *spelling_of_bytes(struct arena *arena, const char *bytes, size_t length)
+const char *bytes_text(struct arena *arena, const char *bytes, size_t length)
 {
     struct text spelled = {.arena = arena};
     const char *copy = arena_copy(arena, bytes, length);

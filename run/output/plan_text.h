@@ -5,9 +5,9 @@
 
 #include "gate/plan.h"
 
-const char *spelling_of_plan(struct arena *arena, const struct plan *plan);
-const char *spelling_of_redirection(struct arena *arena, const struct plan_redirection *redirection);
+const char *plan_text(struct arena *arena, const struct plan *plan);
+const char *redirection_text(struct arena *arena, const struct plan_redirection *redirection);
 /* Like quote_word, for bytes that may hold a NUL. */
-const char *spelling_of_bytes(struct arena *arena, const char *bytes, size_t length);
+const char *bytes_text(struct arena *arena, const char *bytes, size_t length);
 
 #endif

@@ -3,7 +3,7 @@
 #include "steps/advice.h"
 #include "store/packages.h"
 
-struct recognition {
+struct approved_lookup {
     struct arena *arena;
     const struct session *session;
     const struct reviews *reviews;
@@ -14,7 +14,7 @@ struct recognition {
 
 static bool is_approved(void *context, const struct package *package, const char **version)
 {
-    struct recognition *known = context;
+    struct approved_lookup *known = context;
     VEC_EACH (review, known->reviews) {
         if (review->finding.decision == DECISION_ALLOW && package_equals(&review->package, package)) {
             *version = review->version;
@@ -29,18 +29,18 @@ static bool is_approved(void *context, const struct package *package, const char
            (strict ? APPROVER_USER : APPROVER_REVIEW);
 }
 
-bool recognition_judge(struct arena *arena, const struct session *session, const struct permits *permits,
-                       const struct request *request, struct verdict *verdict, struct error *error)
+bool approved_judge(struct arena *arena, const struct session *session, const struct approved *approved,
+                    const struct request *request, struct verdict *verdict, struct error *error)
 {
-    struct recognition known = {arena, session, &permits->reviews, .error = error};
+    struct approved_lookup known = {arena, session, &approved->reviews, .error = error};
     struct gate gate = session->gate;
-    gate.facts.approved_programs = permits->programs;
+    gate.facts.approved_programs = approved->programs;
     gate.facts.package_approved = is_approved;
     gate.facts.package_context = &known;
     return advice_judge(arena, &gate, request, verdict, error) && !known.failed;
 }
 
-void recognition_remember(struct arena *arena, struct run *run, const struct review *review)
+void approved_remember(struct arena *arena, struct run *run, const struct review *review)
 {
     const struct approved_package package = {package_label(arena, &review->package), review->version,
                                              review->by_user ? APPROVER_USER : APPROVER_REVIEW};

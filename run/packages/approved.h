@@ -5,16 +5,16 @@
 #include "run/run.h"
 
 /* What holds for one request, beyond what is stored about packages. */
-struct permits {
+struct approved {
     struct reviews reviews;  /* Those that allow have their versions pinned. */
     struct strings programs; /* Approved, though they have no rule. */
 };
 
 /* advice_judge, with the approved packages recognised. Reads their file only if the gate asks about one. */
-MUST_CHECK bool recognition_judge(struct arena *arena, const struct session *session,
-                                  const struct permits *permits, const struct request *request,
-                                  struct verdict *verdict, struct error *error);
+MUST_CHECK bool approved_judge(struct arena *arena, const struct session *session,
+                               const struct approved *approved, const struct request *request,
+                               struct verdict *verdict, struct error *error);
 /* Stores a review of an allowed and logged request, if it approves. A failure becomes one of the notes. */
-void recognition_remember(struct arena *arena, struct run *run, const struct review *review);
+void approved_remember(struct arena *arena, struct run *run, const struct review *review);
 
 #endif

@@ -16,7 +16,7 @@ static bool take(struct arena *arena, const struct session *session, const char 
         return false;
     if (access(path, F_OK) == 0)
         return true;
-    const char *baseline = manifests_baseline(&(struct inquiry){
+    const char *baseline = manifests_baseline(&(struct check_context){
         .arena = arena, .config = &session->config, .view = &session->view, .facts = &session->gate.facts});
     return file_replace(path, baseline, strlen(baseline), error);
 }

@@ -9,18 +9,18 @@
 #include <errno.h>
 #include <sys/stat.h>
 
-enum { PANEL_AT_ONCE = 6, SHARED_FOR_MS = 10 * 60 * 1000 };
+enum { REVIEWS_AT_ONCE = 6, SHARED_FOR_MS = 10 * 60 * 1000 };
 
 struct task {
     enum { TASK_NEW, TASK_WAITING, TASK_RUNNING, TASK_DONE } state;
-    struct vetter vetter;
+    struct vet_process process;
     const char *subject, *question;
     int claim;
     uint64_t wait_until_ms;
     struct review review;
 };
 
-struct panel {
+struct parallel {
     struct arena *arena;
     const struct session *session;
     VEC(struct task) tasks;
@@ -43,91 +43,92 @@ static const char *settings_stamp(struct arena *arena, const char *path)
                         (intmax_t)file.st_ctim.tv_sec, file.st_ctim.tv_nsec);
 }
 
-static void conclude(struct panel *panel, struct task *task, struct review review)
+static void conclude(struct parallel *parallel, struct task *task, struct review review)
 {
     fd_close(&task->claim);
     task->review = review;
     task->state = TASK_DONE;
-    panel->done++;
+    parallel->done++;
 }
 
 /* An `ask` often comes of a passing fault, so it serves only the calls that waited for it. */
-static bool take_shared(struct panel *panel, struct task *task)
+static bool take_shared(struct parallel *parallel, struct task *task)
 {
     struct shared_review shared;
-    if (!reviews_read(panel->arena, task->claim, &shared) || !equals(shared.question, task->question) ||
+    if (!reviews_read(parallel->arena, task->claim, &shared) || !equals(shared.question, task->question) ||
         epoch_milliseconds() - shared.time_ms > SHARED_FOR_MS)
         return false;
-    const struct review review = review_of_answer(panel->arena, &task->vetter.package, shared.answer);
-    if (review.finding.decision == DECISION_ASK && shared.time_ms <= panel->began_ms)
+    const struct review review = review_of_answer(parallel->arena, &task->process.package, shared.answer);
+    if (review.finding.decision == DECISION_ASK && shared.time_ms <= parallel->began_ms)
         return false;
-    conclude(panel, task, review);
+    conclude(parallel, task, review);
     return true;
 }
 
-static void wait_for_other(struct panel *panel, struct task *task)
+static void wait_for_other(struct parallel *parallel, struct task *task)
 {
     if (task->state == TASK_NEW) {
         task->state = TASK_WAITING;
-        task->wait_until_ms = clock_monotonic_ms() + vetter_seconds(&panel->session->config) * 1000;
-        wording_say(task->vetter.progress,
-                    arena_printf(panel->arena, "waiting for another call's review of %s", task->subject));
+        task->wait_until_ms = clock_monotonic_ms() + vet_process_seconds(&parallel->session->config) * 1000;
+        message_say(task->process.progress,
+                    arena_printf(parallel->arena, "waiting for another call's review of %s", task->subject));
     } else if (clock_monotonic_ms() > task->wait_until_ms) {
-        conclude(panel, task,
-                 review_undecided(panel->arena, &task->vetter.package, "another call's review did not end"));
+        conclude(
+            parallel, task,
+            review_undecided(parallel->arena, &task->process.package, "another call's review did not end"));
     }
 }
 
-static void begin(struct panel *panel, struct task *task)
+static void begin(struct parallel *parallel, struct task *task)
 {
     struct error error;
-    task->claim = reviews_claim(panel->session->view.state, task->subject, &error);
+    task->claim = reviews_claim(parallel->session->view.state, task->subject, &error);
     if (task->claim < 0 && errno == EWOULDBLOCK) {
-        wait_for_other(panel, task);
+        wait_for_other(parallel, task);
     } else if (task->claim < 0) {
-        conclude(panel, task, review_undecided(panel->arena, &task->vetter.package, error.text));
-    } else if (!take_shared(panel, task)) {
-        vetter_start(panel->arena, &task->vetter);
+        conclude(parallel, task, review_undecided(parallel->arena, &task->process.package, error.text));
+    } else if (!take_shared(parallel, task)) {
+        vet_process_start(parallel->arena, &task->process);
         task->state = TASK_RUNNING;
-        panel->running++;
+        parallel->running++;
     }
 }
 
-static void finish(struct panel *panel, struct task *task)
+static void finish(struct parallel *parallel, struct task *task)
 {
-    const struct review review = vetter_finish(panel->arena, &task->vetter);
-    const struct shared_review shared = {task->question, text_string(&task->vetter.out),
+    const struct review review = vet_process_finish(parallel->arena, &task->process);
+    const struct shared_review shared = {task->question, text_string(&task->process.out),
                                          epoch_milliseconds()};
     if (review.answer && !reviews_write(task->claim, &shared))
-        wording_say(task->vetter.progress, "the review cannot be saved, so other calls will repeat it");
-    panel->running--;
-    conclude(panel, task, review);
+        message_say(task->process.progress, "the review cannot be saved, so other calls will repeat it");
+    parallel->running--;
+    conclude(parallel, task, review);
 }
 
 /* Moves every task on, and waits briefly if there is nothing more to do. */
-static void take_round(struct panel *panel)
+static void take_round(struct parallel *parallel)
 {
-    struct pollfd events[PANEL_AT_ONCE * VETTER_STREAMS];
+    struct pollfd events[REVIEWS_AT_ONCE * VET_PROCESS_STREAMS];
     nfds_t watched = 0;
-    const size_t done_before = panel->done;
-    VEC_EACH (task, &panel->tasks) {
-        if (task->state < TASK_RUNNING && panel->running < PANEL_AT_ONCE)
-            begin(panel, task);
-        if (task->state == TASK_RUNNING && vetter_advance(&task->vetter))
-            finish(panel, task);
+    const size_t done_before = parallel->done;
+    VEC_EACH (task, &parallel->tasks) {
+        if (task->state < TASK_RUNNING && parallel->running < REVIEWS_AT_ONCE)
+            begin(parallel, task);
+        if (task->state == TASK_RUNNING && vet_process_advance(&task->process))
+            finish(parallel, task);
         if (task->state == TASK_RUNNING) {
-            vetter_watch(&task->vetter, events + watched);
-            watched += VETTER_STREAMS;
+            vet_process_watch(&task->process, events + watched);
+            watched += VET_PROCESS_STREAMS;
         }
     }
-    if (panel->done == done_before)
-        poll(events, watched, VETTER_TICK_MS);
+    if (parallel->done == done_before)
+        poll(events, watched, VET_PROCESS_TICK_MS);
 }
 
-struct reviews panel_review(struct arena *arena, const struct session *session,
-                            const struct packages *packages, struct sink progress)
+struct reviews review_in_parallel(struct arena *arena, const struct session *session,
+                                  const struct packages *packages, struct sink progress)
 {
-    struct panel panel = {.arena = arena, .session = session, .began_ms = epoch_milliseconds()};
+    struct parallel parallel = {.arena = arena, .session = session, .began_ms = epoch_milliseconds()};
     const char *stamp =
         arena_printf(arena, "%s, %s", settings_stamp(arena, session->config.file),
                      settings_stamp(arena, path_join(arena, session->view.workspace, ".safesh.yaml")));
@@ -136,19 +137,19 @@ struct reviews panel_review(struct arena *arena, const struct session *session,
     VEC_EACH (package, packages) {
         const char *subject = package_with_range(arena, package);
         const struct task task = {
-            .vetter = {.config = &session->config,
-                       .package = *package,
-                       .project = project,
-                       .progress = progress},
+            .process = {.config = &session->config,
+                        .package = *package,
+                        .project = project,
+                        .progress = progress},
             .subject = subject,
             .question = arena_printf(arena, "%s %s", subject, stamp),
         };
-        VEC_PUSH(arena, &panel.tasks, task);
+        VEC_PUSH(arena, &parallel.tasks, task);
     }
-    while (panel.done < panel.tasks.count)
-        take_round(&panel);
+    while (parallel.done < parallel.tasks.count)
+        take_round(&parallel);
     struct reviews reviews = {0};
-    VEC_EACH (task, &panel.tasks)
+    VEC_EACH (task, &parallel.tasks)
         VEC_PUSH(arena, &reviews, task->review);
     return reviews;
 }

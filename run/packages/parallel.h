@@ -6,7 +6,7 @@
 #include "run/session.h"
 
 /* One review for each package, in their order. */
-struct reviews panel_review(struct arena *arena, const struct session *session,
-                            const struct packages *packages, struct sink progress);
+struct reviews review_in_parallel(struct arena *arena, const struct session *session,
+                                  const struct packages *packages, struct sink progress);
 
 #endif

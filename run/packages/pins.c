@@ -15,8 +15,8 @@ static const struct wanted *declaration_of(const struct run *run, const struct p
 
 static struct strings locked(struct arena *arena, const struct run *run, const struct wanted *wanted)
 {
-    const struct inquiry inquiry = gate_inquiry(arena, &run->session->gate);
-    return locks_held(&inquiry, wanted);
+    const struct check_context context = gate_context(arena, &run->session->gate);
+    return locks_held(&context, wanted);
 }
 
 static struct package exactly(struct arena *arena, struct package package, const char *version)
@@ -42,7 +42,7 @@ struct reviews pins_review(struct arena *arena, const struct run *run)
         while (asked.count < subjects.count)
             VEC_PUSH(arena, &asked, *package);
     }
-    const struct reviews reviews = panel_review(arena, run->session, &subjects, run->err);
+    const struct reviews reviews = review_in_parallel(arena, run->session, &subjects, run->err);
     for (size_t i = 0; i < asked.count; i++)
         reviews.items[i].package = asked.items[i];
     return reviews;
@@ -52,14 +52,14 @@ struct reviews pins_review(struct arena *arena, const struct run *run)
 static const struct wanted *unsettled(const struct run *run, const struct review *review)
 {
     const struct wanted *wanted = review->by_user ? NULL : declaration_of(run, &review->package);
-    return wanted && (wanted->locker || wanted->constrained) ? wanted : NULL;
+    return wanted && (wanted->package_manager || wanted->constrained) ? wanted : NULL;
 }
 
 void pins_begin(struct arena *arena, struct run *run)
 {
     VEC_EACH (review, &run->reviews)
         if (!unsettled(run, review))
-            recognition_remember(arena, run, review);
+            approved_remember(arena, run, review);
 }
 
 static bool was_reviewed(const struct reviews *reviews, const struct package *package, const char *version)
@@ -89,7 +89,7 @@ static struct packages strays(struct arena *arena, const struct run *run, const 
 static const struct review *review_late(struct arena *arena, struct run *run, const struct review *first,
                                         const struct packages *taken)
 {
-    const struct reviews reviews = panel_review(arena, run->session, taken, run->err);
+    const struct reviews reviews = review_in_parallel(arena, run->session, taken, run->err);
     const struct review *failed = NULL;
     VEC_EACH (review, &reviews) {
         VEC_PUSH(arena, &run->late_reviews, *review);
@@ -112,9 +112,9 @@ static void settle(struct arena *arena, struct run *run, const struct review *re
 {
     const struct strings held = locked(arena, run, wanted);
     const struct packages taken = strays(arena, run, &review->package, &held);
-    const struct review *standing = taken.count ? review_late(arena, run, review, &taken) : review;
-    if (standing && (held.count || run->outcome.status == 0))
-        recognition_remember(arena, run, standing);
+    const struct review *effective = taken.count ? review_late(arena, run, review, &taken) : review;
+    if (effective && (held.count || run->outcome.status == 0))
+        approved_remember(arena, run, effective);
     else if (wanted->constrained)
         strings_add(arena, &run->notes,
                     arena_printf(arena,

@@ -71,7 +71,7 @@ static void refuse(struct arena *arena, struct run *run, const struct review *ca
 static bool judge_again(struct arena *arena, struct run *run, struct error *error)
 {
     struct verdict pinned;
-    if (!consent_judge_run(arena, run, &pinned, error))
+    if (!approval_judge_run(arena, run, &pinned, error))
         return false;
     if (pinned.finding.decision == DECISION_ALLOW)
         run->verdict = pinned;

@@ -18,34 +18,35 @@ enum {
     PROGRESS_LINE_BYTES = 200,
 };
 
-const char *vetter_program(struct arena *arena, struct error *error)
+const char *vet_process_program(struct arena *arena, struct error *error)
 {
-    return companion_find(arena, "safesh-vet", error);
+    return libexec_find(arena, "safesh-vet", error);
 }
 
-uint64_t vetter_seconds(const struct config *config)
+uint64_t vet_process_seconds(const struct config *config)
 {
     return FACTS_SECONDS + config->packages.reviewer.timeout;
 }
 
-static struct strings arguments_for(struct arena *arena, const struct vetter *vetter, const char *program)
+static struct strings arguments_for(struct arena *arena, const struct vet_process *process,
+                                    const char *program)
 {
     struct strings argv = {0};
     strings_add(arena, &argv, program);
     char file[PATH_MAX];
-    if (file_real_path(vetter->config->file, file)) {
+    if (file_real_path(process->config->file, file)) {
         strings_add(arena, &argv, "--config");
         strings_add(arena, &argv, arena_string(arena, file));
     }
-    if (vetter->config->workspace) {
+    if (process->config->workspace) {
         strings_add(arena, &argv, "--workspace");
-        strings_add(arena, &argv, vetter->config->workspace);
+        strings_add(arena, &argv, process->config->workspace);
     }
-    if (vetter->project) {
+    if (process->project) {
         strings_add(arena, &argv, "--project");
-        strings_add(arena, &argv, vetter->project);
+        strings_add(arena, &argv, process->project);
     }
-    strings_add(arena, &argv, package_with_range(arena, &vetter->package));
+    strings_add(arena, &argv, package_with_range(arena, &process->package));
     return argv;
 }
 
@@ -59,45 +60,45 @@ static int open_pipe(int *read_end)
     return ends[1];
 }
 
-static bool spawn(struct arena *arena, struct vetter *vetter, struct error *error)
+static bool spawn(struct arena *arena, struct vet_process *process, struct error *error)
 {
-    const char *program = vetter_program(arena, error);
+    const char *program = vet_process_program(arena, error);
     if (!program)
         return false;
-    const struct strings argv = arguments_for(arena, vetter, program);
-    FD_SCOPED out = open_pipe(&vetter->out_fd);
-    FD_SCOPED err = open_pipe(&vetter->err_fd);
-    vetter->pid = out < 0 || err < 0 ? -1
-                                     : subprocess_start(program, argv.items, (const char *const *)environ,
-                                                        (struct subprocess_streams){-1, out, err});
-    return vetter->pid > 0 || fail_errno(error, "cannot start safesh-vet");
+    const struct strings argv = arguments_for(arena, process, program);
+    FD_SCOPED out = open_pipe(&process->out_fd);
+    FD_SCOPED err = open_pipe(&process->err_fd);
+    process->pid = out < 0 || err < 0 ? -1
+                                      : subprocess_start(program, argv.items, (const char *const *)environ,
+                                                         (struct subprocess_streams){-1, out, err});
+    return process->pid > 0 || fail_errno(error, "cannot start safesh-vet");
 }
 
-void vetter_start(struct arena *arena, struct vetter *vetter)
+void vet_process_start(struct arena *arena, struct vet_process *process)
 {
-    vetter->out_fd = vetter->err_fd = -1;
-    vetter->out = vetter->line = (struct text){.arena = arena};
-    vetter->deadline_ms = clock_monotonic_ms() + vetter_seconds(vetter->config) * 1000;
+    process->out_fd = process->err_fd = -1;
+    process->out = process->line = (struct text){.arena = arena};
+    process->deadline_ms = clock_monotonic_ms() + vet_process_seconds(process->config) * 1000;
     struct error error;
-    if (!spawn(arena, vetter, &error))
-        vetter->failure = arena_string(arena, error.text);
+    if (!spawn(arena, process, &error))
+        process->failure = arena_string(arena, error.text);
 }
 
-void vetter_watch(const struct vetter *vetter, struct pollfd *events)
+void vet_process_watch(const struct vet_process *process, struct pollfd *events)
 {
-    events[0] = (struct pollfd){.fd = vetter->out_fd, .events = POLLIN};
-    events[1] = (struct pollfd){.fd = vetter->err_fd, .events = POLLIN};
+    events[0] = (struct pollfd){.fd = process->out_fd, .events = POLLIN};
+    events[1] = (struct pollfd){.fd = process->err_fd, .events = POLLIN};
 }
 
-static void show_progress(struct vetter *vetter, const char *bytes, size_t length)
+static void show_progress(struct vet_process *process, const char *bytes, size_t length)
 {
-    for (size_t i = 0; i < length && vetter->lines_shown < PROGRESS_MAX_LINES; i++) {
-        if (bytes[i] != '\n' && vetter->line.length < PROGRESS_LINE_BYTES)
-            text_add_char(&vetter->line, bytes[i]);
-        if (bytes[i] == '\n' && vetter->line.length) {
-            wording_say(vetter->progress, text_string(&vetter->line));
-            vetter->lines_shown++;
-            vetter->line = (struct text){.arena = vetter->line.arena};
+    for (size_t i = 0; i < length && process->lines_shown < PROGRESS_MAX_LINES; i++) {
+        if (bytes[i] != '\n' && process->line.length < PROGRESS_LINE_BYTES)
+            text_add_char(&process->line, bytes[i]);
+        if (bytes[i] == '\n' && process->line.length) {
+            message_say(process->progress, text_string(&process->line));
+            process->lines_shown++;
+            process->line = (struct text){.arena = process->line.arena};
         }
     }
 }
@@ -113,37 +114,37 @@ static size_t read_ready(int *fd, char *bytes, size_t size)
     return count > 0 ? (size_t)count : 0;
 }
 
-bool vetter_advance(struct vetter *vetter)
+bool vet_process_advance(struct vet_process *process)
 {
     char bytes[16384];
-    const size_t answered = read_ready(&vetter->out_fd, bytes, sizeof bytes);
-    text_add_bytes(&vetter->out, bytes, answered);
-    const size_t said = read_ready(&vetter->err_fd, bytes, sizeof bytes);
-    show_progress(vetter, bytes, said);
-    if (vetter->out.length > ANSWER_MAX_BYTES)
-        vetter->failure = "safesh-vet's answer is too long";
-    else if (clock_monotonic_ms() > vetter->deadline_ms)
-        vetter->failure = "safesh-vet did not answer in time";
-    return vetter->failure || vetter->out_fd < 0;
+    const size_t answered = read_ready(&process->out_fd, bytes, sizeof bytes);
+    text_add_bytes(&process->out, bytes, answered);
+    const size_t said = read_ready(&process->err_fd, bytes, sizeof bytes);
+    show_progress(process, bytes, said);
+    if (process->out.length > ANSWER_MAX_BYTES)
+        process->failure = "safesh-vet's answer is too long";
+    else if (clock_monotonic_ms() > process->deadline_ms)
+        process->failure = "safesh-vet did not answer in time";
+    return process->failure || process->out_fd < 0;
 }
 
-struct review vetter_finish(struct arena *arena, struct vetter *vetter)
+struct review vet_process_finish(struct arena *arena, struct vet_process *process)
 {
-    fd_close(&vetter->out_fd);
-    fd_close(&vetter->err_fd);
-    if (vetter->pid > 0)
-        subprocess_end(vetter->pid, NULL);
-    return vetter->failure ? review_undecided(arena, &vetter->package, vetter->failure)
-                           : review_of_answer(arena, &vetter->package, text_string(&vetter->out));
+    fd_close(&process->out_fd);
+    fd_close(&process->err_fd);
+    if (process->pid > 0)
+        subprocess_end(process->pid, NULL);
+    return process->failure ? review_undecided(arena, &process->package, process->failure)
+                            : review_of_answer(arena, &process->package, text_string(&process->out));
 }
 
-struct review vetter_run(struct arena *arena, struct vetter *vetter)
+struct review vet_process_run(struct arena *arena, struct vet_process *process)
 {
-    vetter_start(arena, vetter);
-    while (!vetter_advance(vetter)) {
-        struct pollfd events[VETTER_STREAMS];
-        vetter_watch(vetter, events);
-        poll(events, VETTER_STREAMS, VETTER_TICK_MS);
+    vet_process_start(arena, process);
+    while (!vet_process_advance(process)) {
+        struct pollfd events[VET_PROCESS_STREAMS];
+        vet_process_watch(process, events);
+        poll(events, VET_PROCESS_STREAMS, VET_PROCESS_TICK_MS);
     }
-    return vetter_finish(arena, vetter);
+    return vet_process_finish(arena, process);
 }

@@ -12,9 +12,9 @@
 #include <poll.h>
 #include <sys/types.h>
 
-enum { VETTER_STREAMS = 2, VETTER_TICK_MS = 100 };
+enum { VET_PROCESS_STREAMS = 2, VET_PROCESS_TICK_MS = 100 };
 
-struct vetter {
+struct vet_process {
     /* The caller sets these. */
     const struct config *config;
     struct package package;
@@ -30,18 +30,18 @@ struct vetter {
 };
 
 /* NULL if it is not installed. */
-const char *vetter_program(struct arena *arena, struct error *error);
+const char *vet_process_program(struct arena *arena, struct error *error);
 /* The longest that one review may take. */
-uint64_t vetter_seconds(const struct config *config);
+uint64_t vet_process_seconds(const struct config *config);
 
 /* None of these can fail: whatever goes wrong makes the verdict `ask`. The program dies with safesh. */
-void vetter_start(struct arena *arena, struct vetter *vetter);
-/* Fills VETTER_STREAMS entries with what to wait for, for at most VETTER_TICK_MS. */
-void vetter_watch(const struct vetter *vetter, struct pollfd *events);
-/* Takes in what has come, without waiting. True once it is time for vetter_finish. */
-bool vetter_advance(struct vetter *vetter);
-struct review vetter_finish(struct arena *arena, struct vetter *vetter);
+void vet_process_start(struct arena *arena, struct vet_process *process);
+/* Fills VET_PROCESS_STREAMS entries with what to wait for, for at most VET_PROCESS_TICK_MS. */
+void vet_process_watch(const struct vet_process *process, struct pollfd *events);
+/* Takes in what has come, without waiting. True once it is time for vet_process_finish. */
+bool vet_process_advance(struct vet_process *process);
+struct review vet_process_finish(struct arena *arena, struct vet_process *process);
 /* All of the above. */
-struct review vetter_run(struct arena *arena, struct vetter *vetter);
+struct review vet_process_run(struct arena *arena, struct vet_process *process);
 
 #endif

@@ -37,7 +37,7 @@ struct review review_of_answer(struct arena *arena, const struct package *packag
         (review.finding.decision == DECISION_ALLOW && !review.version))
         return review_undecided(arena, package, "safesh-vet gave no verdict");
     const char *reason =
-        wording_shorten(arena, review.finding.reason, strlen(review.finding.reason), REASON_BYTES);
+        message_shorten(arena, review.finding.reason, strlen(review.finding.reason), REASON_BYTES);
     review.finding.reason = strstr(reason, label) ? reason : arena_printf(arena, "%s: %s", label, reason);
     return review;
 }

@@ -3,8 +3,8 @@
 #include "base/path.h"
 #include "tests/support/fixture.h"
 
-struct inquiry expansion_inquiry(struct arena *arena, const char *folder, const char *home,
-                                 enum profile profile)
+struct check_context expansion_inquiry(struct arena *arena, const char *folder, const char *home,
+                                       enum profile profile)
 {
     struct config *config = ARENA_NEW(arena, struct config);
     struct view *view = ARENA_NEW(arena, struct view);
@@ -16,14 +16,14 @@ struct inquiry expansion_inquiry(struct arena *arena, const char *folder, const 
                              .place = PLACE_SCRATCH});
     VEC_PUSH(arena, &view->regions,
              (struct region){.path = folder, .host = folder, .place = PLACE_WORKSPACE});
-    return (struct inquiry){
+    return (struct check_context){
         .arena = arena, .config = config, .view = view, .cwd = folder, .finding.decision = DECISION_ALLOW};
 }
 
-struct args expansion_args(struct inquiry *inquiry, const struct command *command)
+struct args expansion_args(struct check_context *context, const struct command *command)
 {
     struct args args = {0};
     VEC_EACH (word, &command->words)
-        expand_word(inquiry, word, &args);
+        expand_word(context, word, &args);
     return args;
 }

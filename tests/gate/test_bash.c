@@ -113,29 +113,29 @@ static void add_field(struct text *fields, const char *field)
 }
 
 /* What `p` should print, or NULL if the line is not one to compare. */
-static const char *predict(struct inquiry inquiry, const char *line, bool links)
+static const char *predict(struct check_context context, const char *line, bool links)
 {
     struct command command;
     struct syntax_refusal refusal;
-    if (!parse_command(inquiry.arena, line, strlen(line), &command, &refusal) ||
+    if (!parse_command(context.arena, line, strlen(line), &command, &refusal) ||
         !is_comparable(&command, links))
         return NULL;
-    const struct args args = expansion_args(&inquiry, &command);
-    struct text fields = {.arena = inquiry.arena};
+    const struct args args = expansion_args(&context, &command);
+    struct text fields = {.arena = context.arena};
     const char *value = "", *input = "";
     for (size_t i = 1; i < args.count; i++)
         add_field(&fields, args.items[i].text);
     VEC_EACH (assignment, &command.assignments)
         if (equals(assignment->name, "V"))
-            value = expand_tildes(&inquiry, &assignment->value).text;
+            value = expand_tildes(&context, &assignment->value).text;
     VEC_EACH (redirection, &command.redirections)
         if (redirection->fd == 0)
             input = redirection->kind == REDIRECT_READ
                         ? ""
-                        : format("%s\n", expand_tildes(&inquiry, &redirection->word).text);
+                        : format("%s\n", expand_tildes(&context, &redirection->word).text);
     add_field(&fields, value);
     add_field(&fields, input);
-    return inquiry.finding.decision == DECISION_ALLOW ? text_string(&fields) : NULL;
+    return context.finding.decision == DECISION_ALLOW ? text_string(&fields) : NULL;
 }
 
 /* The same from the model, which lists no folder. So bash may glob only where the model says it will not. */
@@ -172,7 +172,7 @@ static void compare_batch(enum subject subject)
 {
     ARENA_SCOPED(arena);
     const char *tree = format("%s/tree", fixture.workspace), *home = format("%s/h[o]me *", tree);
-    const struct inquiry inquiry = expansion_inquiry(&arena, tree, home, PROFILE_STANDARD);
+    const struct check_context context = expansion_inquiry(&arena, tree, home, PROFILE_STANDARD);
     struct text script = {.arena = &arena};
     const char *lines[BATCH], *predictions[BATCH];
     text_printf(&script, "%sHOME=%s\n", PRELUDE, quote_word(&arena, home));
@@ -180,7 +180,7 @@ static void compare_batch(enum subject subject)
         do {
             lines[i] = generate(&arena);
             predictions[i] = subject == MODEL ? predict_by_model(&arena, home, &lines[i])
-                                              : predict(inquiry, lines[i], subject == PARSER_AMONG_LINKS);
+                                              : predict(context, lines[i], subject == PARSER_AMONG_LINKS);
         } while (!predictions[i]);
         text_printf(&script, "eval %s; printf 'END\\0'\n", quote_word(&arena, lines[i]));
     }

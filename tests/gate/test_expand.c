@@ -11,12 +11,13 @@ static struct finding finding;
 
 static struct args expand(enum profile profile, const char *line)
 {
-    struct inquiry inquiry = expansion_inquiry(&fixture.arena, fixture.workspace, fixture.home, profile);
+    struct check_context context =
+        expansion_inquiry(&fixture.arena, fixture.workspace, fixture.home, profile);
     struct command command;
     struct syntax_refusal refusal;
     cr_assert(parse_command(&fixture.arena, line, strlen(line), &command, &refusal), "%s", line);
-    const struct args args = expansion_args(&inquiry, &command);
-    finding = inquiry.finding;
+    const struct args args = expansion_args(&context, &command);
+    finding = context.finding;
     return args;
 }
 

@@ -94,7 +94,7 @@ Test(profiles, strict_downloads_only_when_it_asks)
 Test(profiles, strict_asks_about_a_folder_too_large_to_search)
 {
     fixture_write("data/many/first", "");
-    for (int i = 0; i < TREE_MAX_IN_FOLDER; i++)
+    for (int i = 0; i < LIST_MAX_IN_FOLDER; i++)
         cr_assert_eq(link("a.txt", format("data/many/%d", i)), 0);
     EXPECT("strict", {"rule.strict", "mv data moved"});
 }

@@ -152,7 +152,7 @@ Test(files, one_approval_lets_a_secret_be_edited)
     cr_assert(asked.failed && asked.run->held);
     struct approval answered;
     cr_assert(
-        consent_answer(&fixture.arena, session.view.state, asked.run->id, STANDING_ONCE, &answered, &error));
+        approval_answer(&fixture.arena, session.view.state, asked.run->id, APPROVAL_ONCE, &answered, &error));
     worked(EDIT(".env", "1", "2"));
     expect_text(fixture_read(".env"), "A=2\n");
 }

@@ -11,7 +11,7 @@ static bool no_checks(const char *name)
     return false;
 }
 
-static struct ruling rule_on(struct arena *arena, const char *yaml, const char *line)
+static struct rule_match rule_on(struct arena *arena, const char *yaml, const char *line)
 {
     struct error error;
     struct node document;
@@ -23,21 +23,21 @@ static struct ruling rule_on(struct arena *arena, const char *yaml, const char *
     const struct strings words = strings_split(arena, arena_printf(arena, "x %s", line), " ");
     VEC_EACH (word, &words)
         VEC_PUSH(arena, args, (struct arg){.text = *word});
-    struct ruling ruling;
-    ruling_make(arena, rule, args, PROFILE_STANDARD, &ruling);
-    return ruling;
+    struct rule_match match;
+    rule_match(arena, rule, args, PROFILE_STANDARD, &match);
+    return match;
 }
 
 /* Flags by their first spelling, values as role:text, inner commands in brackets with `?` on the unseen. */
-static const char *describe(struct arena *arena, const struct reading *reading)
+static const char *describe(struct arena *arena, const struct parsed_args *parsed)
 {
     struct strings parts = {0};
-    strings_extend(arena, &parts, &reading->invocation.subcommands);
-    VEC_EACH (argument, &reading->invocation.arguments)
+    strings_extend(arena, &parts, &parsed->invocation.subcommands);
+    VEC_EACH (argument, &parsed->invocation.arguments)
         strings_add(arena, &parts,
                     argument->text ? arena_printf(arena, "%s:%s", role_names[argument->role], argument->text)
                                    : argument->option->items[0]);
-    VEC_EACH (inner, &reading->inner) {
+    VEC_EACH (inner, &parsed->inner) {
         struct strings words = {0};
         VEC_EACH (arg, &inner->args)
             strings_add(arena, &words, arena_printf(arena, "%s%s", arg->text, arg->unseen ? "?" : ""));
@@ -89,9 +89,9 @@ Test(scan, reads_meanings_not_spellings)
     };
     ARENA_SCOPED(arena);
     for (size_t i = 0; i < COUNT_OF(rows); i++) {
-        const struct ruling ruling =
+        const struct rule_match match =
             rule_on(&arena, arena_printf(&arena, "decision: allow\n%s", rows[i].rule), rows[i].line);
-        const char *got = describe(&arena, &ruling.reading);
+        const char *got = describe(&arena, &match.parsed);
         cr_expect_str_eq(got, rows[i].want, "%s: %s", rows[i].line, got);
     }
 }
@@ -120,9 +120,9 @@ Test(scan, the_strictest_case_wins_in_any_order)
 Test(scan, a_pattern_past_its_limit_refuses)
 {
     ARENA_SCOPED(arena);
-    const struct ruling ruling =
+    const struct rule_match match =
         rule_on(&arena, "decision: allow\ncases: [{operand: '(a+)+[bc]', grants: workspace}]",
                 "aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa");
-    cr_expect_eq(ruling.finding.decision, DECISION_DENY);
-    cr_expect_str_eq(ruling.finding.code, "limit.pattern");
+    cr_expect_eq(match.finding.decision, DECISION_DENY);
+    cr_expect_str_eq(match.finding.code, "limit.pattern");
 }

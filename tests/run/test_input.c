@@ -49,7 +49,7 @@ Test(input, is_shown_and_approved_with_its_request)
     cr_assert(first.held);
     struct approval answered;
     const bool stored =
-        consent_answer(&fixture.arena, session.view.state, first.id, STANDING_ONCE, &answered, &error);
+        approval_answer(&fixture.arena, session.view.state, first.id, APPROVAL_ONCE, &answered, &error);
     cr_assert(stored, "%s", error.text);
     cr_expect_str_eq(answered.input, "a\\0$'b\\n'");
     cr_expect(send_request("cat .env -", "a\0c\n", 4).held);

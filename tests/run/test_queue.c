@@ -34,23 +34,23 @@ static void open_with_scripts(void)
 
 TestSuite(queue, .init = open_with_scripts, .fini = fixture_close);
 
-static struct roster roster;
+static struct queue_file queue_file;
 
 static void begin_roster(void)
 {
     struct error error;
-    const bool opened = roster_open(&roster, format("%s/.local/state/safesh", fixture.home), &error);
+    const bool opened = queue_file_open(&queue_file, format("%s/.local/state/safesh", fixture.home), &error);
     cr_assert(opened, "%s", error.text);
-    AWAIT(roster_begin(&roster));
+    AWAIT(queue_file_begin(&queue_file));
 }
 
 static size_t count_waiting(void)
 {
     size_t count = 0;
     begin_roster();
-    ROSTER_EACH(seat, &roster)
-    count += seat->state == SEAT_WAITING;
-    roster_close(&roster);
+    QUEUE_FILE_EACH(entry, &queue_file)
+    count += entry->state == QUEUE_ENTRY_WAITING;
+    queue_file_close(&queue_file);
     return count;
 }
 
@@ -277,7 +277,7 @@ static void run_two_at_once(void)
 Test(queue, runs_one_at_a_time_after_repeated_stops)
 {
     fixture_configure("limits: {memory: 64M, output: 1K, queue_timeout: 1}");
-    for (int i = 0; i < ROSTER_STOPS; i++) {
+    for (int i = 0; i < QUEUE_FILE_STOPS; i++) {
         expect_end(start("seq 100000"), 124, "limit.output");
         if (i)
             expect_end(start(holding("hog", 100)), 124, "limit.memory");
@@ -287,28 +287,29 @@ Test(queue, runs_one_at_a_time_after_repeated_stops)
     const struct child holder = hold("b");
     expect_end(start("true"), 126, "one at a time");
     begin_roster();
-    for (size_t i = 0; i < ROSTER_STOPS; i++)
-        roster.file.stops[i] -= QUEUE_CAUTION_SECONDS;
-    cr_assert(roster_commit(&roster));
-    roster_close(&roster);
+    for (size_t i = 0; i < QUEUE_FILE_STOPS; i++)
+        queue_file.file.stops[i] -= QUEUE_CAUTION_SECONDS;
+    cr_assert(queue_file_commit(&queue_file));
+    queue_file_close(&queue_file);
     must_run("true");
     release("b", holder);
 }
 
 Test(queue, passes_over_suspended_processes)
 {
-    roster.file = (struct roster_file){
+    queue_file.file = (struct queue_file_of){
         .used = 3,
-        .seats = {{.ticket = 0, .state = SEAT_WAITING, .turn = 1, .seen_ms = 1000},
-                  {.ticket = 1, .state = SEAT_RUNNING, .slotless = true, .memory = 9, .seen_ms = 1000},
-                  {.ticket = 2, .state = SEAT_WAITING, .turn = 1, .memory = 1, .seen_ms = 2000}}};
-    roster.own = &roster.file.seats[2];
-    cr_expect_eq(queue_obstacle(&roster, 1, time(NULL)).kind, OBSTACLE_TURN);
-    cr_expect_not(queue_is_largest(&roster));
-    roster.own->seen_ms = 60000;
-    cr_expect_eq(queue_obstacle(&roster, 1, time(NULL)).kind, OBSTACLE_NONE);
-    cr_expect(queue_is_largest(&roster));
-    cr_expect_eq(queue_memory(&roster), 10);
+        .entries = {
+            {.ticket = 0, .state = QUEUE_ENTRY_WAITING, .turn = 1, .seen_ms = 1000},
+            {.ticket = 1, .state = QUEUE_ENTRY_RUNNING, .slotless = true, .memory = 9, .seen_ms = 1000},
+            {.ticket = 2, .state = QUEUE_ENTRY_WAITING, .turn = 1, .memory = 1, .seen_ms = 2000}}};
+    queue_file.own = &queue_file.file.entries[2];
+    cr_expect_eq(queue_obstacle(&queue_file, 1, time(NULL)).kind, OBSTACLE_TURN);
+    cr_expect_not(queue_is_largest(&queue_file));
+    queue_file.own->seen_ms = 60000;
+    cr_expect_eq(queue_obstacle(&queue_file, 1, time(NULL)).kind, OBSTACLE_NONE);
+    cr_expect(queue_is_largest(&queue_file));
+    cr_expect_eq(queue_memory(&queue_file), 10);
 }
 
 Test(queue, works_with_a_damaged_file)

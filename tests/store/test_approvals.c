@@ -13,27 +13,27 @@ TestSuite(stored_approvals, .init = fixture_open, .fini = fixture_close);
 static const struct approval subject = {.command = "cat .env", .cwd = "/project"};
 static struct error error;
 
-static enum standing standing_with(const char *contents)
+static enum status standing_with(const char *contents)
 {
     fixture_write(ENTRY, contents);
     struct approval found;
     const bool was_read = approvals_find(&fixture.arena, "state", &subject, &found, &error);
     cr_assert(was_read, "%s", error.text);
-    return found.standing;
+    return found.status;
 }
 
 Test(stored_approvals, reads_version_1_and_approves_nothing_else)
 {
     const char *sample = fixture_read(format("%s/tests/store/approval-v1.json", fixture.source));
-    cr_expect_eq(standing_with(sample), STANDING_ONCE);
-    cr_expect_eq(standing_with(format("%.60s", sample)), STANDING_NONE);
-    cr_expect_eq(standing_with("{\"version\":1,\"standing\":\"always\"}"), STANDING_NONE);
+    cr_expect_eq(standing_with(sample), APPROVAL_ONCE);
+    cr_expect_eq(standing_with(format("%.60s", sample)), APPROVAL_NONE);
+    cr_expect_eq(standing_with("{\"version\":1,\"standing\":\"always\"}"), APPROVAL_NONE);
     char *nameless = arena_string(&fixture.arena, sample);
     strstr(nameless, "\"id\"")[1] = 'x';
-    cr_expect_eq(standing_with(nameless), STANDING_NONE);
+    cr_expect_eq(standing_with(nameless), APPROVAL_NONE);
     char *colliding = arena_string(&fixture.arena, sample);
     *strstr(colliding, "cat ") = 'b';
-    cr_expect_eq(standing_with(colliding), STANDING_NONE);
+    cr_expect_eq(standing_with(colliding), APPROVAL_NONE);
 }
 
 Test(stored_approvals, stops_at_a_newer_version)

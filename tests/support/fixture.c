@@ -159,7 +159,7 @@ void fixture_open(void)
 void fixture_dismiss_holders(void)
 {
     glob_t sockets = {0};
-    glob(format("%s/.local/state/safesh/*/" HOLDER_SOCKET, fixture.home), 0, NULL, &sockets);
+    glob(format("%s/.local/state/safesh/*/" NETNS_SOCKET, fixture.home), 0, NULL, &sockets);
     for (size_t i = 0; i < sockets.gl_pathc; i++)
         unlink(sockets.gl_pathv[i]);
     globfree(&sockets);

@@ -14,17 +14,17 @@ TestSuite(paths, .init = fixture_open, .fini = fixture_close);
         expect_verdicts(profile, rows, COUNT_OF(rows));  \
     } while (0)
 
-static struct inquiry judge(const char *profile, enum role role, struct arg arg)
+static struct check_context judge(const char *profile, enum role role, struct arg arg)
 {
     struct config *config = ARENA_NEW(&fixture.arena, struct config);
     struct view *view = ARENA_NEW(&fixture.arena, struct view);
     struct error error;
     cr_assert(config_load(&fixture.arena, &(struct config_options){.profile = profile}, config, &error));
     cr_assert(view_build(&fixture.arena, config, NULL, view, &error), "%s", error.text);
-    struct inquiry inquiry = {&fixture.arena, config, view, .cwd = view->workspace,
-                              .finding = {DECISION_ALLOW, "allow", ""}};
-    paths_check(&inquiry, &(struct argument){.text = arg.text, .arg = &arg, .role = role});
-    return inquiry;
+    struct check_context context = {&fixture.arena, config, view, .cwd = view->workspace,
+                                    .finding = {DECISION_ALLOW, "allow", ""}};
+    paths_check(&context, &(struct argument){.text = arg.text, .arg = &arg, .role = role});
+    return context;
 }
 
 Test(paths, each_role_has_its_check_and_grant)
@@ -67,7 +67,7 @@ Test(paths, each_role_has_its_check_and_grant)
         {"strict", ROLE_WRITE, {.text = "/dev/null"}, "allow", 0},
     };
     for (size_t i = 0; i < COUNT_OF(rows); i++) {
-        const struct inquiry got = judge(rows[i].profile, rows[i].role, rows[i].arg);
+        const struct check_context got = judge(rows[i].profile, rows[i].role, rows[i].arg);
         cr_expect_str_eq(got.finding.code, rows[i].code, "row %zu: %s", i, got.finding.code);
         cr_expect_eq(got.grants, rows[i].grants, "row %zu", i);
     }

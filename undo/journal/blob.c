@@ -16,7 +16,7 @@
 
 enum { CHUNK = 32 << 10 };
 
-static const char *shelf_of(const struct record *record)
+static const char *blob_folder_of(const struct record *record)
 {
     return record->flags & FLAG_EXPIRES ? JOURNAL_DISPOSABLE : JOURNAL_KEPT;
 }
@@ -24,20 +24,21 @@ static const char *shelf_of(const struct record *record)
 struct blob_name blob_name(const struct record *record)
 {
     struct blob_name name;
-    snprintf(name.text, sizeof name.text, "%s/%" PRIu64, shelf_of(record), record->blob);
+    snprintf(name.text, sizeof name.text, "%s/%" PRIu64, blob_folder_of(record), record->blob);
     return name;
 }
 
 /* After a failure to make a blob: whether its folder was missing, and is now there. */
-static bool made_shelf(int folder, const struct record *record)
+static bool made_blob_folder(int folder, const struct record *record)
 {
-    return errno == ENOENT && mkdirat(folder, shelf_of(record), 0700) == 0;
+    return errno == ENOENT && mkdirat(folder, blob_folder_of(record), 0700) == 0;
 }
 
 bool blob_link(int folder, const struct record *record, int fd)
 {
-    while (linkat(AT_FDCWD, reach_fd_name(fd).text, folder, blob_name(record).text, AT_SYMLINK_FOLLOW) != 0)
-        if (!made_shelf(folder, record))
+    while (linkat(AT_FDCWD, nofollow_fd_name(fd).text, folder, blob_name(record).text, AT_SYMLINK_FOLLOW) !=
+           0)
+        if (!made_blob_folder(folder, record))
             return false;
     return true;
 }
@@ -66,7 +67,7 @@ bool blob_copy(int folder, const struct record *record, int fd)
 {
     FD_SCOPED copy = -1;
     while ((copy = openat(folder, blob_name(record).text, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600)) < 0)
-        if (!made_shelf(folder, record))
+        if (!made_blob_folder(folder, record))
             return false;
     if (blob_copy_bytes(fd, copy, record->state.size))
         return true;

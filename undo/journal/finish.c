@@ -39,7 +39,7 @@ static bool close_entry(struct arena *arena, const struct draft *draft, struct e
     ARENA_SCOPED(scratch);
     struct records *changes = create(&scratch, draft, FORMAT_CHANGES, error);
     bool worth_keeping;
-    if (!changes || !review_log(arena, draft, changes, summary, &worth_keeping, error))
+    if (!changes || !compare_log(arena, draft, changes, summary, &worth_keeping, error))
         return false;
     summary->end_ns = clock_epoch_ns();
     if (!worth_keeping)

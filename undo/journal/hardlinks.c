@@ -82,7 +82,7 @@ static bool visit_found(void *context, const char *path, const struct state *sta
            (born_after(path, origin.time_ns) || take_over(search, path, origin, error));
 }
 
-bool siblings_record(const struct draft *draft, struct table *earliest, struct error *error)
+bool hardlinks_record(const struct draft *draft, struct table *earliest, struct error *error)
 {
     struct search search = {draft, .earliest = earliest};
     ARENA_SCOPED(arena);
@@ -93,5 +93,5 @@ bool siblings_record(const struct draft *draft, struct table *earliest, struct e
         return false;
     return !search.altered.count ||
            (records_each(draft->log, visit_recorded, &search, error) &&
-            reach_walk(draft->journal->view->workspace, false, visit_found, &search, error));
+            nofollow_walk(draft->journal->view->workspace, false, visit_found, &search, error));
 }

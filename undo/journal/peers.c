@@ -9,14 +9,14 @@
 #include <sys/mman.h>
 #include <sys/stat.h>
 
-struct board {
+struct counters {
     _Atomic uint32_t turns;
     _Atomic uint32_t claims[4095];
 };
 
-static void unmap(void *board)
+static void unmap(void *counters)
 {
-    munmap(board, sizeof(struct board));
+    munmap(counters, sizeof(struct counters));
 }
 
 /* The blocks are allocated first: on a full disk, a store into a hole would raise SIGBUS. */
@@ -26,37 +26,39 @@ static void *map(const char *path)
     struct stat status;
     if (fd < 0 || fstat(fd, &status) != 0)
         return MAP_FAILED;
-    errno = (size_t)status.st_size < sizeof(struct board) ? posix_fallocate(fd, 0, sizeof(struct board)) : 0;
-    return errno ? MAP_FAILED : mmap(NULL, sizeof(struct board), PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
+    errno = (size_t)status.st_size < sizeof(struct counters) ? posix_fallocate(fd, 0, sizeof(struct counters))
+                                                             : 0;
+    return errno ? MAP_FAILED
+                 : mmap(NULL, sizeof(struct counters), PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
 }
 
 bool peers_join(struct arena *arena, const struct journal *journal, struct peers *peers, struct error *error)
 {
     const char *path = path_join(arena, journal->folder, "peers");
-    struct board *board = map(path);
-    if (board == MAP_FAILED)
+    struct counters *counters = map(path);
+    if (counters == MAP_FAILED)
         return fail_errno(error, "cannot use %s", path);
-    arena_defer(arena, unmap, board);
-    const uint32_t turns = ++board->turns;
-    *peers = (struct peers){.board = board, .tag = turns, .turns = turns};
+    arena_defer(arena, unmap, counters);
+    const uint32_t turns = ++counters->turns;
+    *peers = (struct peers){.counters = counters, .tag = turns, .turns = turns};
     return true;
 }
 
 void peers_leave(struct peers *peers)
 {
-    peers->board->turns++;
+    peers->counters->turns++;
 }
 
 bool peers_changed(struct peers *peers)
 {
     const uint32_t known = peers->turns;
-    peers->turns = peers->board->turns;
+    peers->turns = peers->counters->turns;
     return peers->turns != known;
 }
 
 static _Atomic uint32_t *claim_of(const struct peers *peers, struct key path)
 {
-    return &peers->board->claims[key_hash(path) % COUNT_OF(peers->board->claims)];
+    return &peers->counters->claims[key_hash(path) % COUNT_OF(peers->counters->claims)];
 }
 
 bool peers_holds(const struct peers *peers, struct key path)

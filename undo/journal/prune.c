@@ -16,14 +16,14 @@ static void sweep_shelves(const struct draft *draft, const struct table *used)
 {
     ARENA_SCOPED(arena);
     for (size_t i = 0; i < COUNT_OF(shelves); i++) {
-        DIR *shelf = opendir(path_join(&arena, draft->path, shelves[i]));
-        if (!shelf)
+        DIR *blob_folder = opendir(path_join(&arena, draft->path, shelves[i]));
+        if (!blob_folder)
             continue;
-        for (const struct dirent *item; (item = readdir(shelf));)
+        for (const struct dirent *item; (item = readdir(blob_folder));)
             if (audit_is_id(item->d_name) &&
                 !table_get(used, (struct key){.low = strtoull(item->d_name, NULL, 10)}))
-                unlinkat(dirfd(shelf), item->d_name, 0);
-        closedir(shelf);
+                unlinkat(dirfd(blob_folder), item->d_name, 0);
+        closedir(blob_folder);
         unlinkat(draft->folder, shelves[i], AT_REMOVEDIR);
     }
 }

@@ -71,7 +71,7 @@ static bool begin(struct recorder *recorder, struct error *error)
 
 static bool get_ready(struct recorder *recorder, struct error *error)
 {
-    while (!recorder->peers.board)
+    while (!recorder->peers.counters)
         if (!begin(recorder, error) && !saver_made_room(&recorder->saver))
             return false;
     if (peers_changed(&recorder->peers))
@@ -87,8 +87,8 @@ static bool is_recorded(const struct recorder *recorder, struct key key)
 /* The caller vouches that no symlink leads to `path`, so one system call mostly does. */
 static bool read_state(struct arena *arena, const char *path, struct state *state, struct error *error)
 {
-    REACH_SCOPED(reach);
-    return state_read(arena, AT_FDCWD, path, state) || reach_state(&reach, arena, path, state, error);
+    NOFOLLOW_SCOPED(nofollow);
+    return state_read(arena, AT_FDCWD, path, state) || nofollow_state(&nofollow, arena, path, state, error);
 }
 
 /* Undo never removes one: a later commit may depend on it without having touched it. */
@@ -143,11 +143,11 @@ static bool record_seen(struct recorder *recorder, const char *path, struct stat
     if (is_ours(recorder, key))
         return saver_guard(&recorder->saver, path, &state, touch, error);
     ARENA_SCOPED(arena);
-    REACH_SCOPED(reach);
+    NOFOLLOW_SCOPED(nofollow);
     for (int tries = 1; !write_version(recorder, path, &state, touch, error); tries++) {
-        if (errno != ESTALE || tries == MAX_TRIES || !reach_state(&reach, &arena, path, &state, error))
+        if (errno != ESTALE || tries == MAX_TRIES || !nofollow_state(&nofollow, &arena, path, &state, error))
             return false;
-        reach_release(&reach);
+        nofollow_release(&nofollow);
     }
     peers_claim(&recorder->peers, key);
     return true;
@@ -163,10 +163,10 @@ static bool guard_carried(struct recorder *recorder, const char *path, enum touc
     const char *rest = path_below(path, places[path_within(path, places[0]) ? 0 : 1]);
     ARENA_SCOPED(arena);
     for (size_t i = 0; rest && i < COUNT_OF(places); i++) {
-        REACH_SCOPED(reach);
+        NOFOLLOW_SCOPED(nofollow);
         const char *twin = path_join(&arena, places[i], rest);
         struct state state;
-        if (!reach_state(&reach, &arena, twin, &state, error) ||
+        if (!nofollow_state(&nofollow, &arena, twin, &state, error) ||
             !saver_guard(&recorder->saver, twin, &state, touch, error))
             return false;
     }
@@ -177,7 +177,7 @@ static bool record(struct recorder *recorder, const char *path, enum touch touch
 {
     const bool renames = touch == TOUCH_NAME || touch == TOUCH_MAKE || touch == TOUCH_ALIAS;
     /* Getting ready can take long enough for a free name to be taken. */
-    const bool is_free = touch == TOUCH_MAKE && recorder->peers.board;
+    const bool is_free = touch == TOUCH_MAKE && recorder->peers.counters;
     if (!get_ready(recorder, error) || !guard_carried(recorder, path, touch, error))
         return false;
     if (!recorder->saver.watchful && is_ours(recorder, key_of_string(path)))
@@ -209,7 +209,7 @@ bool recorder_touch(struct recorder *recorder, const char *path, enum touch touc
 struct move {
     struct recorder *recorder;
     const char *from, *to;
-    struct reach arrival;
+    struct nofollow arrival;
     uint64_t files, bytes; /* Seen so far. */
     bool carried;
 };
@@ -241,15 +241,15 @@ static bool move_one(void *context, const char *path, const struct state *state,
     struct state there;
     /* Something is there only in an exchange, whose other half records it, or if the rename will fail. */
     return !journal_root_of(recorder->journal, target) ||
-           (reach_state(&move->arrival, &arena, target, &there, error) &&
+           (nofollow_state(&move->arrival, &arena, target, &there, error) &&
             (there.mode || record_seen(recorder, target, there, TOUCH_NAME, error)));
 }
 
 static bool move_contents(struct recorder *recorder, const char *from, const char *to, struct error *error)
 {
     struct move move = {recorder, from, .to = to};
-    const bool recorded = reach_walk(from, true, move_one, &move, error);
-    reach_release(&move.arrival);
+    const bool recorded = nofollow_walk(from, true, move_one, &move, error);
+    nofollow_release(&move.arrival);
     if (move.carried) {
         recorder->carried_from = arena_string(recorder->arena, from);
         recorder->carried_to = arena_string(recorder->arena, to);
@@ -305,14 +305,14 @@ bool recorder_finish(struct recorder *recorder, struct entry_summary *summary, s
     if (!saver->draft.log)
         return true;
     release_tables(recorder);
-    saver->draft.peers = recorder->peers.board ? &recorder->peers : NULL;
+    saver->draft.peers = recorder->peers.counters ? &recorder->peers : NULL;
     bool finished;
     do
         finished = finish_entry(recorder->arena, &saver->draft, false, summary, error);
     while (!finished && saver_made_room(saver));
     /* If it failed, the next to look at the entry tries again. */
     fd_close(&saver->draft.log->fd);
-    if (recorder->peers.board)
+    if (recorder->peers.counters)
         peers_leave(&recorder->peers);
     if (finished)
         space_settle(&saver->space, summary);

@@ -68,7 +68,7 @@ static bool note_altered(struct saver *saver, const struct state *state, enum to
 /* Opens the file that `state` describes, and brings `state` up to date. */
 static int open_file(const char *path, struct state *state, struct error *error)
 {
-    int fd = reach_open(path, O_RDONLY | O_NONBLOCK | O_NOCTTY);
+    int fd = nofollow_open(path, O_RDONLY | O_NONBLOCK | O_NOCTTY);
     struct stat status;
     if (fd >= 0 && fstat(fd, &status) == 0) {
         const struct state now = state_of(&status);

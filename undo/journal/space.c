@@ -12,7 +12,7 @@
 #include <unistd.h>
 
 #define MIB (UINT64_C(1) << 20)
-#define BALLAST "ballast"
+#define RESERVE "ballast"
 #define HOW_TO_FREE "The user can free space with `safesh gc --older-than DURATION`"
 
 enum {
@@ -21,7 +21,7 @@ enum {
     DISPOSABLE_OF_FREE = 4,  /* and of the free disk. */
     GRANT_BYTES = 16 << 20,  /* The most that is reserved ahead of need. */
     GRANT_SHARE = 16,        /* Nor more than this part of what is left, so that others are not starved. */
-    BALLAST_BYTES = 256 << 10,
+    RESERVE_BYTES = 256 << 10,
 };
 
 struct disk {
@@ -194,20 +194,20 @@ bool space_relieve(struct space *space)
     const int cause = errno;
     space->skipping = true;
     const bool freed =
-        drop_all_disposable(space) || unlink(path_join(&arena, space->journal->folder, BALLAST)) == 0;
+        drop_all_disposable(space) || unlink(path_join(&arena, space->journal->folder, RESERVE)) == 0;
     errno = cause;
     return freed;
 }
 
 /* Space to give back on a full disk, so that the command that clears it can still be recorded. */
-static void lay_ballast(const struct journal *journal, struct disk disk)
+static void make_reserve(const struct journal *journal, struct disk disk)
 {
     ARENA_SCOPED(arena);
-    const char *path = path_join(&arena, journal->folder, BALLAST);
-    if (disk.spare / 2 < BALLAST_BYTES)
+    const char *path = path_join(&arena, journal->folder, RESERVE);
+    if (disk.spare / 2 < RESERVE_BYTES)
         return;
     FD_SCOPED fd = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
-    if (fd >= 0 && posix_fallocate(fd, 0, BALLAST_BYTES) != 0)
+    if (fd >= 0 && posix_fallocate(fd, 0, RESERVE_BYTES) != 0)
         unlink(path);
 }
 
@@ -264,7 +264,7 @@ void space_settle(struct space *space, const struct entry_summary *summary)
     trim_disposable(journal, &usage, disposable_limit(journal, &usage, disk), disk.low);
     const bool due = usage_save(&usage, &error) && expiry_is_due(&usage);
     book_killed(journal, &usage);
-    lay_ballast(journal, disk);
+    make_reserve(journal, disk);
     if (due)
         expiry_step(journal);
 }

@@ -59,7 +59,7 @@ static bool stage(const struct work *work, struct item *item, size_t number)
     if (!anchor)
         return true;
     const char *path = arena_printf(plan->arena, "%s/%s-%zu", anchor->path, work->temporary, number);
-    FD_SCOPED folder = site_note(plan->site, path, 0) ? site_hold_parent(plan->site, path) : -1;
+    FD_SCOPED folder = scratch_note(plan->site, path, 0) ? scratch_hold_parent(plan->site, path) : -1;
     if (folder < 0 || !write_new(plan, item, folder, path_name(path)))
         return failed(work, "copy the old contents of", item);
     item->staged = path;
@@ -95,7 +95,7 @@ static bool prepare(const struct work *work, struct item *item)
 {
     keep_folder_time(work->plan, item);
     const bool closed = S_ISDIR(item->present.mode) && item->access &&
-                        site_is_closed(item->path, item->present.mode, item->access);
+                        scratch_is_closed(item->path, item->present.mode, item->access);
     if (item->task != TASK_NONE && !item->moved) {
         const bool reachable = !item->parent || S_ISDIR(item->parent->present.mode);
         if (reachable && !save(work, item, touch_for(item)))
@@ -105,7 +105,7 @@ static bool prepare(const struct work *work, struct item *item)
         return false;
     }
     item->widened = closed;
-    if (closed && !site_widen(work->plan->site, item->path, item->present.mode))
+    if (closed && !scratch_widen(work->plan->site, item->path, item->present.mode))
         return failed(work, "open up", item);
     return !S_ISDIR(item->present.mode) || !(item->access & W_OK) ||
            faccessat(AT_FDCWD, item->path, W_OK, AT_EACCESS) == 0 || failed(work, "write to", item);
@@ -137,7 +137,7 @@ static int claim(const struct work *work, const struct item *item)
     if (!save(work, item, touch_for(item)))
         return -1;
     ARENA_SCOPED(scratch);
-    const int folder = site_parent(work->plan->site, item->path);
+    const int folder = scratch_parent(work->plan->site, item->path);
     struct state now;
     if (folder < 0 || !state_read(&scratch, folder, path_name(item->path), &now))
         failed(work, "look at", item);
@@ -177,7 +177,7 @@ static bool clear_the_way(const struct work *work, struct item *item)
 static bool rename_to(const struct work *work, const char *from, const struct item *item)
 {
     struct undo_site *site = work->plan->site;
-    FD_SCOPED origin = site_hold_parent(site, from);
+    FD_SCOPED origin = scratch_hold_parent(site, from);
     if (origin < 0)
         return failed(work, "bring back", item);
     const int folder = claim(work, item);
@@ -199,7 +199,7 @@ static bool make_folder(const struct work *work, struct item *item)
     if (item->moved)
         return !item->moves_from || move_back(work, item);
     const int folder = claim(work, item);
-    return folder >= 0 && ((site_note(work->plan->site, item->path, item->wanted->mode) &&
+    return folder >= 0 && ((scratch_note(work->plan->site, item->path, item->wanted->mode) &&
                             mkdirat(folder, path_name(item->path), S_IRWXU) == 0) ||
                            failed(work, "make", item));
 }
@@ -209,10 +209,10 @@ static bool make_file(const struct work *work, const struct item *item)
     ARENA_SCOPED(scratch);
     struct restore_plan *plan = work->plan;
     if (!item->parent->has_temporary &&
-        !site_note(plan->site, path_join(&scratch, item->parent->path, work->temporary), 0))
+        !scratch_note(plan->site, path_join(&scratch, item->parent->path, work->temporary), 0))
         return failed(work, "bring back", item);
     item->parent->has_temporary = true;
-    int folder = site_parent(plan->site, item->path);
+    int folder = scratch_parent(plan->site, item->path);
     if (folder < 0 || !write_new(plan, item, folder, work->temporary))
         return failed(work, "bring back", item);
     folder = claim(work, item);
@@ -262,12 +262,12 @@ static bool close_folder(const struct work *work, struct item *item)
         return false;
     if (item->task != TASK_NONE)
         return write_mode_and_time(work->plan, item) || failed(work, "restore", item);
-    const int folder = site_parent(site, item->path);
+    const int folder = scratch_parent(site, item->path);
     /* Only its owner may set the time of a folder that others may write to, such as /tmp. */
     const bool timed =
         folder >= 0 &&
         (!is_retimed(item) || write_time(folder, path_name(item->path), item->wanted) || errno == EPERM);
-    return (timed && (!item->widened || site_chmod(site, item->path, item->present.mode))) ||
+    return (timed && (!item->widened || scratch_chmod(site, item->path, item->present.mode))) ||
            failed(work, "restore", item);
 }
 
@@ -282,10 +282,10 @@ bool plan_apply(struct restore_plan *plan, struct recorder *recorder, struct err
     const struct work work = work_of(plan, recorder, error);
     const size_t count = plan->items.count;
     for (size_t pass = 0; pass < COUNT_OF(passes); pass++) {
-        site_forget_parent(plan->site);
+        scratch_forget_parent(plan->site);
         for (size_t i = 0; i < count; i++)
             if (!passes[pass].step(&work, plan->items.items[passes[pass].deepest_first ? count - 1 - i : i]))
                 return false;
     }
-    return site_drop_notes(plan->site, error);
+    return scratch_drop_notes(plan->site, error);
 }

@@ -17,12 +17,12 @@ static bool look(struct restore_plan *plan, struct item *item, struct error *err
 {
     if (!journal_root_of(plan->journal, item->path) || (item->parent && !S_ISDIR(item->parent->present.mode)))
         return true;
-    const int parent = site_parent(plan->site, item->path);
+    const int parent = scratch_parent(plan->site, item->path);
     if (parent < 0 || !state_read(plan->arena, parent, path_name(item->path), &item->present))
         return errno == ENOENT || plan_fail(plan, "look at", item->path, error);
     const mode_t mode = item->present.mode;
-    return !S_ISDIR(mode) || !site_is_closed(item->path, mode, X_OK) ||
-           site_widen(plan->site, item->path, mode) || plan_fail(plan, "look into", item->path, error);
+    return !S_ISDIR(mode) || !scratch_is_closed(item->path, mode, X_OK) ||
+           scratch_widen(plan->site, item->path, mode) || plan_fail(plan, "look into", item->path, error);
 }
 
 static bool is_only_retimed(const struct item *item)
@@ -146,7 +146,7 @@ static void decide_stranger(const struct restore_plan *plan, struct item *item)
 static bool add_children(struct restore_plan *plan, const struct item *folder, struct error *error)
 {
     struct strings names = {0};
-    if (!folder_list_fd(plan->arena, site_open_file(plan->site, folder->path, O_RDONLY | O_DIRECTORY),
+    if (!folder_list_fd(plan->arena, scratch_open_file(plan->site, folder->path, O_RDONLY | O_DIRECTORY),
                         &names))
         return plan_fail(plan, "list", folder->path, error);
     VEC_EACH (name, &names)

@@ -59,7 +59,7 @@ void plan_find_moves(struct restore_plan *plan);
 /* Conflicts of the plan as a whole: git's refs, and space. */
 MUST_CHECK bool plan_check_whole(struct restore_plan *plan, struct error *error);
 /* Has the recorder save all that will be replaced, and readies what needs reading first. Changes nothing that
- * site_tidy does not take back. */
+ * scratch_tidy does not take back. */
 MUST_CHECK bool plan_prepare(struct restore_plan *plan, struct recorder *recorder, struct error *error);
 MUST_CHECK bool plan_apply(struct restore_plan *plan, struct recorder *recorder, struct error *error);
 

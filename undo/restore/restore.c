@@ -43,7 +43,7 @@ static bool fail_undone(const struct restore_plan *plan, struct error *error)
 /* Leaves the files as it found them. */
 static bool make_plan(struct restore_plan *plan, struct error *error)
 {
-    if (!site_tidy(plan->site, error) || !history_read(&plan->history, plan->order, error))
+    if (!scratch_tidy(plan->site, error) || !history_read(&plan->history, plan->order, error))
         return false;
     if (plan->history.first->undone && !plan->order->since)
         return fail_undone(plan, error);
@@ -56,7 +56,7 @@ static bool make_plan(struct restore_plan *plan, struct error *error)
         checked = plan_check_whole(plan, error);
     }
     struct error later;
-    return site_tidy(plan->site, checked ? error : &later) && checked;
+    return scratch_tidy(plan->site, checked ? error : &later) && checked;
 }
 
 /* Not if a part is left that another undo, given a write grant, could still take back. */
@@ -94,7 +94,7 @@ static bool carry_out(struct restore_plan *plan, struct error *error)
     const bool prepared = recorder_note_undo(recorder, &cause) && plan_prepare(plan, recorder, &cause);
     const bool done = prepared && plan_apply(plan, recorder, &cause) &&
                       (plan->order->paths.count > 0 || note_undone(plan, recorder, &cause));
-    const bool tidied = done || site_tidy(plan->site, &later);
+    const bool tidied = done || scratch_tidy(plan->site, &later);
     struct entry_summary summary;
     const bool recorded = recorder_finish(recorder, &summary, &later);
     if (done)
@@ -116,7 +116,7 @@ bool restore(struct arena *arena, const struct journal *journal, const struct re
                                   .journal = journal,
                                   .order = order,
                                   .history = {.arena = arena, .journal = journal},
-                                  .site = site_open(arena, journal)};
+                                  .site = scratch_open(arena, journal)};
     if (!make_plan(plan, error))
         return false;
     report(plan, result);

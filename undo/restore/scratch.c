@@ -29,7 +29,7 @@ static void release(void *object)
     fd_close(&site->parent);
 }
 
-struct undo_site *site_open(struct arena *arena, const struct journal *journal)
+struct undo_site *scratch_open(struct arena *arena, const struct journal *journal)
 {
     struct undo_site *site = ARENA_NEW(arena, struct undo_site);
     site->journal = journal;
@@ -59,7 +59,7 @@ static int open_parent(const struct undo_site *site, const char *path, const cha
     return top < 0 ? -1 : open_folder(top, below, RESOLVE_BENEATH);
 }
 
-int site_parent(struct undo_site *site, const char *path)
+int scratch_parent(struct undo_site *site, const char *path)
 {
     const size_t name_at = (size_t)(path_name(path) - path), length = name_at > 1 ? name_at - 1 : 1;
     if (length >= sizeof site->parent_path) {
@@ -68,57 +68,57 @@ int site_parent(struct undo_site *site, const char *path)
     }
     if (site->parent >= 0 && strncmp(site->parent_path, path, length) == 0 && !site->parent_path[length])
         return site->parent;
-    site_forget_parent(site);
+    scratch_forget_parent(site);
     memcpy(site->parent_path, path, length);
     site->parent_path[length] = '\0';
     return site->parent = open_parent(site, path, site->parent_path);
 }
 
-int site_hold_parent(struct undo_site *site, const char *path)
+int scratch_hold_parent(struct undo_site *site, const char *path)
 {
-    const int parent = site_parent(site, path);
+    const int parent = scratch_parent(site, path);
     return parent < 0 ? -1 : fcntl(parent, F_DUPFD_CLOEXEC, 0);
 }
 
-void site_forget_parent(struct undo_site *site)
+void scratch_forget_parent(struct undo_site *site)
 {
     fd_close(&site->parent);
 }
 
-bool site_chmod(struct undo_site *site, const char *path, mode_t mode)
+bool scratch_chmod(struct undo_site *site, const char *path, mode_t mode)
 {
-    const int parent = site_parent(site, path);
+    const int parent = scratch_parent(site, path);
     return parent >= 0 && fchmodat(parent, path_name(path), mode & ALLPERMS, AT_SYMLINK_NOFOLLOW) == 0;
 }
 
-bool site_is_closed(const char *path, mode_t mode, int access)
+bool scratch_is_closed(const char *path, mode_t mode, int access)
 {
     return (mode & S_IRWXU) != S_IRWXU && faccessat(AT_FDCWD, path, access, AT_EACCESS) != 0;
 }
 
-bool site_widen(struct undo_site *site, const char *path, mode_t mode)
+bool scratch_widen(struct undo_site *site, const char *path, mode_t mode)
 {
-    return site_note(site, path, mode) && site_chmod(site, path, mode | S_IRWXU);
+    return scratch_note(site, path, mode) && scratch_chmod(site, path, mode | S_IRWXU);
 }
 
-int site_open_file(struct undo_site *site, const char *path, int flags)
+int scratch_open_file(struct undo_site *site, const char *path, int flags)
 {
-    const int parent = site_parent(site, path);
+    const int parent = scratch_parent(site, path);
     if (parent < 0)
         return -1;
     flags |= O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC;
     int fd = openat(parent, path_name(path), flags);
     struct stat status;
     if (fd >= 0 || errno != EACCES || fstatat(parent, path_name(path), &status, AT_SYMLINK_NOFOLLOW) != 0 ||
-        !site_widen(site, path, status.st_mode))
+        !scratch_widen(site, path, status.st_mode))
         return fd;
     fd = openat(parent, path_name(path), flags);
-    if (!site_chmod(site, path, status.st_mode))
+    if (!scratch_chmod(site, path, status.st_mode))
         fd_close(&fd);
     return fd;
 }
 
-bool site_note(struct undo_site *site, const char *path, mode_t mode)
+bool scratch_note(struct undo_site *site, const char *path, mode_t mode)
 {
     ARENA_SCOPED(scratch);
     if (site->notes < 0)
@@ -132,7 +132,7 @@ static bool follow_note(struct undo_site *site, const char *note)
 {
     char *path;
     const mode_t mode = (mode_t)strtoul(note, &path, 8);
-    const int parent = *path == '/' ? site_parent(site, path) : -1;
+    const int parent = *path == '/' ? scratch_parent(site, path) : -1;
     struct stat status;
     if (parent < 0 || fstatat(parent, path_name(path), &status, AT_SYMLINK_NOFOLLOW) != 0)
         return true;
@@ -140,10 +140,10 @@ static bool follow_note(struct undo_site *site, const char *note)
         return unlinkat(parent, path_name(path), 0) == 0;
     const bool widened =
         (status.st_mode & S_IFMT) == (mode & S_IFMT) && (status.st_mode & S_IRWXU) == S_IRWXU;
-    return !widened || site_chmod(site, path, mode);
+    return !widened || scratch_chmod(site, path, mode);
 }
 
-bool site_tidy(struct undo_site *site, struct error *error)
+bool scratch_tidy(struct undo_site *site, struct error *error)
 {
     ARENA_SCOPED(scratch);
     struct text text = {.arena = &scratch};
@@ -158,10 +158,10 @@ bool site_tidy(struct undo_site *site, struct error *error)
         if (!follow_note(site, notes.items[--notes.count]))
             tidy = fail_errno(error, "cannot tidy up %s after an undo",
                               quote_visible(&scratch, strchr(notes.items[notes.count], '/')));
-    return site_drop_notes(site, error) && tidy; /* Said once, so that it blocks no later undo. */
+    return scratch_drop_notes(site, error) && tidy; /* Said once, so that it blocks no later undo. */
 }
 
-bool site_drop_notes(struct undo_site *site, struct error *error)
+bool scratch_drop_notes(struct undo_site *site, struct error *error)
 {
     fd_close(&site->notes);
     return unlink(site->notes_path) == 0 || errno == ENOENT ||

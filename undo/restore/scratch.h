@@ -9,28 +9,28 @@
 struct undo_site;
 
 /* Lives as long as the arena. Failures below leave errno. */
-struct undo_site *site_open(struct arena *arena, const struct journal *journal);
+struct undo_site *scratch_open(struct arena *arena, const struct journal *journal);
 
 /* The folder that holds `path`, valid until the next call on the site. Negative on failure. */
-MUST_CHECK int site_parent(struct undo_site *site, const char *path);
+MUST_CHECK int scratch_parent(struct undo_site *site, const char *path);
 /* The same, for the caller to close. */
-MUST_CHECK int site_hold_parent(struct undo_site *site, const char *path);
+MUST_CHECK int scratch_hold_parent(struct undo_site *site, const char *path);
 /* Once a folder has been removed or moved. */
-void site_forget_parent(struct undo_site *site);
+void scratch_forget_parent(struct undo_site *site);
 /* Opens what is at `path`, also if its owner has taken away the permission. */
-MUST_CHECK int site_open_file(struct undo_site *site, const char *path, int flags);
+MUST_CHECK int scratch_open_file(struct undo_site *site, const char *path, int flags);
 
-MUST_CHECK bool site_chmod(struct undo_site *site, const char *path, mode_t mode);
+MUST_CHECK bool scratch_chmod(struct undo_site *site, const char *path, mode_t mode);
 /* Whether the folder's mode stands in the way of `access`: R_OK, W_OK and X_OK. */
-bool site_is_closed(const char *path, mode_t mode, int access);
-/* Gives the owner every permission until site_tidy. */
-MUST_CHECK bool site_widen(struct undo_site *site, const char *path, mode_t mode);
+bool scratch_is_closed(const char *path, mode_t mode, int access);
+/* Gives the owner every permission until scratch_tidy. */
+MUST_CHECK bool scratch_widen(struct undo_site *site, const char *path, mode_t mode);
 
-/* Has site_tidy give `path` this type's mode, or remove it if `mode` is 0. */
-MUST_CHECK bool site_note(struct undo_site *site, const char *path, mode_t mode);
+/* Has scratch_tidy give `path` this type's mode, or remove it if `mode` is 0. */
+MUST_CHECK bool scratch_note(struct undo_site *site, const char *path, mode_t mode);
 /* Does what was noted, by this undo or by one that was killed. */
-MUST_CHECK bool site_tidy(struct undo_site *site, struct error *error);
+MUST_CHECK bool scratch_tidy(struct undo_site *site, struct error *error);
 /* Drops the notes: the undo has seen to them itself. */
-MUST_CHECK bool site_drop_notes(struct undo_site *site, struct error *error);
+MUST_CHECK bool scratch_drop_notes(struct undo_site *site, struct error *error);
 
 #endif

@@ -55,7 +55,7 @@ static bool follow(struct item *item, const struct past *past, struct trail *tra
 
 static void take_live(struct restore_plan *plan, struct item *item, const struct trail *trail)
 {
-    const int parent = site_parent(plan->site, trail->path);
+    const int parent = scratch_parent(plan->site, trail->path);
     struct state state;
     if (parent < 0 || !state_read(plan->arena, parent, path_name(trail->path), &state) ||
         !holds_same_contents(&state, trail->state) || state.size < item->version->state.size)
@@ -85,7 +85,7 @@ bool plan_find_source(struct restore_plan *plan, struct item *item, struct error
 
 int plan_open_source(const struct restore_plan *plan, const struct item *item)
 {
-    return item->source_is_live ? site_open_file(plan->site, item->source, O_RDONLY)
+    return item->source_is_live ? scratch_open_file(plan->site, item->source, O_RDONLY)
                                 : open(item->source, O_RDONLY | O_NOFOLLOW | O_CLOEXEC);
 }
 
@@ -96,6 +96,6 @@ bool plan_source_matches(const struct restore_plan *plan, const struct item *ite
     if (!item->source)
         return false;
     FD_SCOPED source = plan_open_source(plan, item);
-    FD_SCOPED file = site_open_file(plan->site, path, O_RDONLY);
+    FD_SCOPED file = scratch_open_file(plan->site, path, O_RDONLY);
     return blob_same_bytes(source, file, item->version->state.size);
 }

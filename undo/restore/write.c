@@ -25,7 +25,7 @@ static bool fill(const struct restore_plan *plan, const struct item *item, int f
     if (item->wanted->size == 0)
         return true;
     FD_SCOPED source =
-        item->staged ? site_open_file(plan->site, item->staged, O_RDONLY) : plan_open_source(plan, item);
+        item->staged ? scratch_open_file(plan->site, item->staged, O_RDONLY) : plan_open_source(plan, item);
     if (source < 0 || !blob_copy_bytes(source, fd, item->wanted->size))
         return false;
     errno = ENODATA; /* If the source has shrunk. */
@@ -50,17 +50,17 @@ bool write_new(const struct restore_plan *plan, const struct item *item, int fol
 
 bool write_in_place(const struct restore_plan *plan, const struct item *item)
 {
-    FD_SCOPED fd = site_open_file(plan->site, item->path, O_WRONLY);
+    FD_SCOPED fd = scratch_open_file(plan->site, item->path, O_WRONLY);
     if (fd < 0 || ftruncate(fd, item->keeps_contents ? (off_t)item->wanted->size : 0) != 0 ||
         !(item->keeps_contents || fill(plan, item, fd)))
         return false;
-    const int folder = item->staged ? site_parent(plan->site, item->staged) : -1;
+    const int folder = item->staged ? scratch_parent(plan->site, item->staged) : -1;
     return !item->staged || (folder >= 0 && unlinkat(folder, path_name(item->staged), 0) == 0);
 }
 
 bool write_mode_and_time(const struct restore_plan *plan, const struct item *item)
 {
-    const int folder = site_parent(plan->site, item->path);
+    const int folder = scratch_parent(plan->site, item->path);
     return folder >= 0 && write_time(folder, path_name(item->path), item->wanted) &&
-           site_chmod(plan->site, item->path, item->wanted->mode);
+           scratch_chmod(plan->site, item->path, item->wanted->mode);
 }

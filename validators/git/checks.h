@@ -19,6 +19,6 @@ check_function git_worktree_check;
 check_function git_overrides_check;
 
 /* The git folder that the command will use, if only git can write there. Otherwise NULL. */
-const char *git_guarded_folder(const struct inquiry *inquiry, const struct invocation *invocation);
+const char *git_guarded_folder(const struct check_context *context, const struct invocation *invocation);
 
 #endif

@@ -49,9 +49,9 @@ static bool is_listed(struct arena *arena, const char *list, const char *name, c
     return false;
 }
 
-void git_overrides_check(struct inquiry *inquiry, const struct invocation *invocation)
+void git_overrides_check(struct check_context *context, const struct invocation *invocation)
 {
-    struct arena *arena = inquiry->arena;
+    struct arena *arena = context->arena;
     const bool rebases = invocation->subcommands.count && equals(invocation->subcommands.items[0], "rebase");
     VEC_EACH (argument, &invocation->arguments) {
         if (argument->depth > 0 || !argument_is(argument, "-c") || !argument->text)
@@ -61,30 +61,30 @@ void git_overrides_check(struct inquiry *inquiry, const struct invocation *invoc
         if (!is_listed(arena, lasting_settings, name, value) &&
             !is_listed(arena, passing_settings, name, value) &&
             !(rebases && is_listed(arena, rebase_settings, name, value)))
-            inquiry_deny(inquiry, "rule.git_config",
-                         "-c %s is not among the settings known to be harmless: run git without it",
-                         quote_word(arena, argument->text));
+            check_deny(context, "rule.git_config",
+                       "-c %s is not among the settings known to be harmless: run git without it",
+                       quote_word(arena, argument->text));
     }
 }
 
 /* The rule calls this only for the forms that write. */
-void git_config_check(struct inquiry *inquiry, const struct invocation *invocation)
+void git_config_check(struct check_context *context, const struct invocation *invocation)
 {
-    struct arena *arena = inquiry->arena;
+    struct arena *arena = context->arena;
     if (invocation_option(invocation, "--global") || invocation_option(invocation, "--system")) {
-        inquiry_deny(inquiry, "rule.git_config",
-                     "settings outside this repository are the user's: leave out --global and --system");
+        check_deny(context, "rule.git_config",
+                   "settings outside this repository are the user's: leave out --global and --system");
     } else if (invocation_option(invocation, "--file")) {
-        inquiry->grants &= ~(unsigned)GRANT_GIT; /* So it is a file like any other. */
-        paths_check_as(inquiry, invocation_option(invocation, "--file"), ROLE_WRITE);
+        context->grants &= ~(unsigned)GRANT_GIT; /* So it is a file like any other. */
+        paths_check_as(context, invocation_option(invocation, "--file"), ROLE_WRITE);
     } else {
         struct strings operands = invocation_operands(arena, invocation);
         size_t at = operands.count > 1 && !strchr(operands.items[0], '.'); /* After `set` or `unset`. */
         const char *name = operands.count ? operands.items[at] : "";
         if (!is_listed(arena, lasting_settings, name, ""))
-            inquiry_deny(inquiry, "rule.git_config",
-                         "the user's own git reads this file later, and %s is not among the settings known "
-                         "to be harmless: use a command's own option, or leave it to the user",
-                         quote_word(arena, name));
+            check_deny(context, "rule.git_config",
+                       "the user's own git reads this file later, and %s is not among the settings known "
+                       "to be harmless: use a command's own option, or leave it to the user",
+                       quote_word(arena, name));
     }
 }

@@ -8,7 +8,7 @@
 #include <string.h>
 
 struct push {
-    struct inquiry *inquiry;
+    struct check_context *context;
     struct arena *arena;
     struct git_state git;
     const char *remote;
@@ -62,14 +62,14 @@ static const char *map_ref(struct arena *arena, struct refspec spec, const char 
                         ref + before, to_star + 1);
 }
 
-static void judge_branch(struct inquiry *inquiry, const char *branch)
+static void judge_branch(struct check_context *context, const char *branch)
 {
-    VEC_EACH (pattern, &inquiry->config->protected_branches)
+    VEC_EACH (pattern, &context->config->protected_branches)
         if (fnmatch(*pattern, branch, 0) == 0)
-            inquiry_deny(inquiry, "rule.push_protected",
-                         "this would push to %s, a protected branch. Push to a working branch instead: "
-                         "git push -u origin HEAD:refs/heads/NAME",
-                         quote_word(inquiry->arena, branch));
+            check_deny(context, "rule.push_protected",
+                       "this would push to %s, a protected branch. Push to a working branch instead: "
+                       "git push -u origin HEAD:refs/heads/NAME",
+                       quote_word(context->arena, branch));
 }
 
 static bool names_tag(const struct push *push, const char *name)
@@ -85,14 +85,14 @@ static void judge_destination(struct push *push, const char *name)
 {
     const char *rest = starts_with(name, "refs/") ? name + strlen("refs/") : name;
     if (starts_with(rest, "heads/"))
-        judge_branch(push->inquiry, rest + strlen("heads/"));
+        judge_branch(push->context, rest + strlen("heads/"));
     else if (starts_with(rest, "tags/") || names_tag(push, name))
-        inquiry_ask(push->inquiry, "rule.push_tags", "%s", tags_reason);
+        check_ask(push->context, "rule.push_tags", "%s", tags_reason);
     else if (rest != name || equals(name, "HEAD"))
-        inquiry_ask(push->inquiry, "rule.push_unknown", "%s is not a branch, so its effect is unknown",
-                    quote_word(push->arena, name));
+        check_ask(push->context, "rule.push_unknown", "%s is not a branch, so its effect is unknown",
+                  quote_word(push->arena, name));
     if (rest == name)
-        judge_branch(push->inquiry, name);
+        judge_branch(push->context, name);
 }
 
 static void judge_pattern(struct push *push, struct refspec spec)
@@ -112,11 +112,11 @@ static void judge_all_branches(struct push *push)
 static void judge_current_branch(struct push *push)
 {
     if (push->git.branch)
-        judge_branch(push->inquiry, push->git.branch);
+        judge_branch(push->context, push->git.branch);
     else
-        inquiry_deny(push->inquiry, "rule.push_unknown",
-                     "HEAD is not on a branch with commits, so name the target: "
-                     "git push origin HEAD:refs/heads/NAME");
+        check_deny(push->context, "rule.push_unknown",
+                   "HEAD is not on a branch with commits, so name the target: "
+                   "git push origin HEAD:refs/heads/NAME");
 }
 
 static void judge_same_name(struct push *push, const char *source)
@@ -134,7 +134,7 @@ static void judge_same_name(struct push *push, const char *source)
 static void judge_refspec(struct push *push, struct refspec spec)
 {
     if (spec.forced)
-        inquiry_deny(push->inquiry, "rule.push_forced", "%s", forced_reason);
+        check_deny(push->context, "rule.push_forced", "%s", forced_reason);
     if (*spec.source == '^')
         return; /* It only leaves refs out. */
     if (strchr(spec.source, '*')) {
@@ -144,11 +144,11 @@ static void judge_refspec(struct push *push, struct refspec spec)
     } else if (!*spec.source && !*spec.destination) {
         judge_all_branches(push); /* Those that the remote has too, which cannot be known here. */
     } else if (!spec.source[strspn(spec.source, "0")] && (!*spec.source || strlen(spec.source) >= 40)) {
-        inquiry_deny(push->inquiry, "rule.push_delete", "%s", delete_reason); /* Nothing, or the null ID. */
+        check_deny(push->context, "rule.push_delete", "%s", delete_reason); /* Nothing, or the null ID. */
     } else {
         judge_destination(push, spec.destination);
         if (!starts_with(spec.destination, "refs/") && names_tag(push, spec.source))
-            inquiry_ask(push->inquiry, "rule.push_tags", "%s", tags_reason);
+            check_ask(push->context, "rule.push_tags", "%s", tags_reason);
     }
 }
 
@@ -231,28 +231,27 @@ static bool pushes_submodules(const struct push *push, const struct invocation *
 static void judge_settings(struct push *push, const struct invocation *invocation)
 {
     if (git_is_on(git_value(&push->git, "remote", push->remote, "mirror")))
-        inquiry_deny(push->inquiry, "rule.push_delete", "the remote is set up as a mirror: %s",
-                     delete_reason);
+        check_deny(push->context, "rule.push_delete", "the remote is set up as a mirror: %s", delete_reason);
     if (git_is_on(git_value(&push->git, "push", NULL, "followtags")) &&
         !invocation_option(invocation, "--no-follow-tags"))
-        inquiry_ask(push->inquiry, "rule.push_tags",
-                    "push.followTags would push tags too: add --no-follow-tags");
+        check_ask(push->context, "rule.push_tags",
+                  "push.followTags would push tags too: add --no-follow-tags");
     if (pushes_submodules(push, invocation))
-        inquiry_ask(push->inquiry, "rule.push_unknown",
-                    "it would push submodules too: add --no-recurse-submodules, and push each by itself");
+        check_ask(push->context, "rule.push_unknown",
+                  "it would push submodules too: add --no-recurse-submodules, and push each by itself");
 }
 
 /* False if there is nothing more to judge. `remote` is NULL for the default. */
-static bool push_open(struct push *push, struct inquiry *inquiry, const struct invocation *invocation,
+static bool push_open(struct push *push, struct check_context *context, const struct invocation *invocation,
                       const char *remote)
 {
-    *push = (struct push){.inquiry = inquiry, .arena = inquiry->arena};
-    if (inquiry->finding.decision == DECISION_DENY)
+    *push = (struct push){.context = context, .arena = context->arena};
+    if (context->finding.decision == DECISION_DENY)
         return false;
-    const char *folder = git_guarded_folder(inquiry, invocation);
-    if (!folder || !git_state_read(inquiry, folder, &push->git)) {
-        inquiry_deny(inquiry, "rule.push_unknown",
-                     "git could not say where this push would go: check that `git status` works here");
+    const char *folder = git_guarded_folder(context, invocation);
+    if (!folder || !git_state_read(context, folder, &push->git)) {
+        check_deny(context, "rule.push_unknown",
+                   "git could not say where this push would go: check that `git status` works here");
         return false;
     }
     push->remote = remote ? remote : git_default_remote(&push->git, true);
@@ -260,21 +259,21 @@ static bool push_open(struct push *push, struct inquiry *inquiry, const struct i
     return true;
 }
 
-void git_push_check(struct inquiry *inquiry, const struct invocation *invocation)
+void git_push_check(struct check_context *context, const struct invocation *invocation)
 {
     if (invocation_option(invocation, "--help")) {
-        inquiry->grants &= ~(unsigned)GRANTS_TRUSTED;
+        context->grants &= ~(unsigned)GRANTS_TRUSTED;
         return;
     }
     for (size_t i = 0; i < COUNT_OF(held_options); i++)
         if (invocation_option(invocation, held_options[i].option))
-            finding_raise(inquiry->arena, &inquiry->finding, held_options[i].decision, held_options[i].code,
+            finding_raise(context->arena, &context->finding, held_options[i].decision, held_options[i].code,
                           "%s: %s", held_options[i].option, held_options[i].reason);
 
-    struct strings operands = invocation_operands(inquiry->arena, invocation);
+    struct strings operands = invocation_operands(context->arena, invocation);
     const struct argument *repo = invocation_option(invocation, "--repo");
     struct push push;
-    if (!push_open(&push, inquiry, invocation, operands.count ? operands.items[0] : repo ? repo->text : NULL))
+    if (!push_open(&push, context, invocation, operands.count ? operands.items[0] : repo ? repo->text : NULL))
         return;
     if (invocation_option(invocation, "--all"))
         judge_all_branches(&push);
@@ -290,11 +289,11 @@ void git_push_check(struct inquiry *inquiry, const struct invocation *invocation
 }
 
 /* git subtree push REMOTE [+][COMMIT:]BRANCH */
-void git_subtree_push_check(struct inquiry *inquiry, const struct invocation *invocation)
+void git_subtree_push_check(struct check_context *context, const struct invocation *invocation)
 {
-    struct strings operands = invocation_operands(inquiry->arena, invocation);
+    struct strings operands = invocation_operands(context->arena, invocation);
     struct push push;
-    if (!push_open(&push, inquiry, invocation, operands.count ? operands.items[0] : NULL))
+    if (!push_open(&push, context, invocation, operands.count ? operands.items[0] : NULL))
         return;
     for (size_t i = 1; i < operands.count; i++) {
         struct refspec spec = parse_refspec(push.arena, operands.items[i]);

@@ -13,20 +13,21 @@
 #include <sys/stat.h>
 
 /* A path that cannot be resolved, or that the sandbox lacks, counts as missing, as it does for git. */
-static struct resolved look_at(const struct inquiry *inquiry, const char *folder, const char *path)
+static struct resolved look_at(const struct check_context *context, const char *folder, const char *path)
 {
     struct resolved found;
-    if (inquiry_resolve_in(inquiry, folder, path, LAST_LINK_FOLLOW, &found) &&
+    if (check_resolve_in(context, folder, path, LAST_LINK_FOLLOW, &found) &&
         found.region->place != PLACE_OUTSIDE)
         return found;
     return (struct resolved){0};
 }
 
 /* The .git of a linked worktree or a submodule is a file that names the real folder. */
-static struct resolved follow_git_file(const struct inquiry *inquiry, const char *folder, struct resolved git)
+static struct resolved follow_git_file(const struct check_context *context, const char *folder,
+                                       struct resolved git)
 {
     static const char label[] = "gitdir: ";
-    struct text text = {.arena = inquiry->arena};
+    struct text text = {.arena = context->arena};
     struct error error;
     if (!S_ISREG(git.mode) || !file_read(git.host, PATH_MAX, &text, &error))
         return git;
@@ -34,18 +35,19 @@ static struct resolved follow_git_file(const struct inquiry *inquiry, const char
         return git;
     const char *target = text_string(&text) + strlen(label);
     struct resolved real =
-        look_at(inquiry, folder, arena_copy(inquiry->arena, target, strcspn(target, "\r\n")));
+        look_at(context, folder, arena_copy(context->arena, target, strcspn(target, "\r\n")));
     return real.mode ? real : git;
 }
 
-static bool is_bare_repository(const struct inquiry *inquiry, const char *folder)
+static bool is_bare_repository(const struct check_context *context, const char *folder)
 {
-    return look_at(inquiry, folder, "HEAD").mode &&
-           (look_at(inquiry, folder, "objects").mode || look_at(inquiry, folder, "commondir").mode);
+    return look_at(context, folder, "HEAD").mode &&
+           (look_at(context, folder, "objects").mode || look_at(context, folder, "commondir").mode);
 }
 
 /* Searches as git does. The mode is 0 if there is none. */
-static struct resolved find_git_folder(const struct inquiry *inquiry, const struct invocation *invocation)
+static struct resolved find_git_folder(const struct check_context *context,
+                                       const struct invocation *invocation)
 {
     const char *named = NULL;
     VEC_EACH (argument, &invocation->arguments) {
@@ -57,14 +59,14 @@ static struct resolved find_git_folder(const struct inquiry *inquiry, const stru
             named = ".";
     }
     if (named)
-        return follow_git_file(inquiry, inquiry->cwd, look_at(inquiry, inquiry->cwd, named));
+        return follow_git_file(context, context->cwd, look_at(context, context->cwd, named));
 
-    for (const char *folder = inquiry->cwd;; folder = path_parent(inquiry->arena, folder)) {
-        struct resolved git = look_at(inquiry, folder, ".git");
+    for (const char *folder = context->cwd;; folder = path_parent(context->arena, folder)) {
+        struct resolved git = look_at(context, folder, ".git");
         if (git.mode)
-            return follow_git_file(inquiry, folder, git);
-        if (is_bare_repository(inquiry, folder))
-            return look_at(inquiry, folder, ".");
+            return follow_git_file(context, folder, git);
+        if (is_bare_repository(context, folder))
+            return look_at(context, folder, ".");
         if (equals(folder, "/"))
             return git;
     }
@@ -75,95 +77,95 @@ static bool is_guarded(struct resolved git)
     return S_ISDIR(git.mode) && git.region->place == PLACE_GIT;
 }
 
-const char *git_guarded_folder(const struct inquiry *inquiry, const struct invocation *invocation)
+const char *git_guarded_folder(const struct check_context *context, const struct invocation *invocation)
 {
-    struct resolved git = find_git_folder(inquiry, invocation);
+    struct resolved git = find_git_folder(context, invocation);
     return is_guarded(git) ? git.host : NULL;
 }
 
 /* TRANSPORT::ADDRESS makes git run a program named after the transport. */
-static void check_urls(struct inquiry *inquiry, const struct invocation *invocation)
+static void check_urls(struct check_context *context, const struct invocation *invocation)
 {
     VEC_EACH (argument, &invocation->arguments) {
         if (!argument->text || (argument->option && !argument_is(argument, "--repo")))
             continue;
         if (starts_with(argument->text + strcspn(argument->text, ":/[ "), "::"))
-            inquiry_deny(inquiry, "rule.git_program", "the URL %s runs a program: use an https or ssh one",
-                         quote_word(inquiry->arena, argument->text));
+            check_deny(context, "rule.git_program", "the URL %s runs a program: use an https or ssh one",
+                       quote_word(context->arena, argument->text));
     }
 }
 
-static void check_grants(struct inquiry *inquiry, const struct invocation *invocation)
+static void check_grants(struct check_context *context, const struct invocation *invocation)
 {
-    struct resolved git = find_git_folder(inquiry, invocation);
+    struct resolved git = find_git_folder(context, invocation);
     if (!git.mode || is_guarded(git))
         return;
-    if (inquiry->grants & GRANT_REMOTE)
-        inquiry_deny(inquiry, "rule.git_repository",
-                     "only the workspace's own repository can reach remotes, and %s is another. "
-                     "For newer commits, clone it again",
-                     quote_word(inquiry->arena, git.path));
-    inquiry->grants &= ~(unsigned)GRANTS_TRUSTED;
+    if (context->grants & GRANT_REMOTE)
+        check_deny(context, "rule.git_repository",
+                   "only the workspace's own repository can reach remotes, and %s is another. "
+                   "For newer commits, clone it again",
+                   quote_word(context->arena, git.path));
+    context->grants &= ~(unsigned)GRANTS_TRUSTED;
 }
 
 /* git's own "not a git repository" would invite a second `git init`. */
-static void check_in_sight(struct inquiry *inquiry, const struct invocation *invocation)
+static void check_in_sight(struct check_context *context, const struct invocation *invocation)
 {
-    const char *above = inquiry->view->repository_above;
-    if (above && !find_git_folder(inquiry, invocation).mode && !invocation_option(invocation, "--no-index"))
-        inquiry_deny(inquiry, "rule.git_repository",
-                     "the repository is at %s, above the workspace: the user can pass it to --read, "
-                     "or make it the workspace",
-                     quote_word(inquiry->arena, above));
+    const char *above = context->view->repository_above;
+    if (above && !find_git_folder(context, invocation).mode && !invocation_option(invocation, "--no-index"))
+        check_deny(context, "rule.git_repository",
+                   "the repository is at %s, above the workspace: the user can pass it to --read, "
+                   "or make it the workspace",
+                   quote_word(context->arena, above));
 }
 
 /* A second -f makes git clean remove nested repositories too. */
-static void check_clean(struct inquiry *inquiry, const struct invocation *invocation)
+static void check_clean(struct check_context *context, const struct invocation *invocation)
 {
     size_t forces = 0;
     VEC_EACH (argument, &invocation->arguments)
         forces += argument_is(argument, "--force");
     if (forces > 1 && !invocation_option(invocation, "--dry-run"))
-        inquiry_ask(inquiry, "path.nested_repository",
-                    "a second -f also deletes nested repositories, with their history. One -f is allowed");
+        check_ask(context, "path.nested_repository",
+                  "a second -f also deletes nested repositories, with their history. One -f is allowed");
 }
 
-void git_check(struct inquiry *inquiry, const struct invocation *invocation)
+void git_check(struct check_context *context, const struct invocation *invocation)
 {
     const char *subcommand = invocation->subcommands.count ? invocation->subcommands.items[0] : "";
-    git_overrides_check(inquiry, invocation);
-    if ((inquiry->grants & GRANT_REMOTE) || equals(subcommand, "remote"))
-        check_urls(inquiry, invocation);
+    git_overrides_check(context, invocation);
+    if ((context->grants & GRANT_REMOTE) || equals(subcommand, "remote"))
+        check_urls(context, invocation);
     if (equals(subcommand, "clean"))
-        check_clean(inquiry, invocation);
+        check_clean(context, invocation);
     if (equals(subcommand, "clone"))
         return; /* It reads no repository's settings. */
     if (*subcommand && !equals(subcommand, "init"))
-        check_in_sight(inquiry, invocation);
-    if (inquiry->grants & GRANTS_TRUSTED)
-        check_grants(inquiry, invocation);
+        check_in_sight(context, invocation);
+    if (context->grants & GRANTS_TRUSTED)
+        check_grants(context, invocation);
 }
 
-static bool is_in_workspace(const struct inquiry *inquiry, struct resolved place)
+static bool is_in_workspace(const struct check_context *context, struct resolved place)
 {
     return place.region && place.region->place == PLACE_WORKSPACE &&
-           path_within(place.path, inquiry->view->workspace);
+           path_within(place.path, context->view->workspace);
 }
 
-static void check_worktree_place(struct inquiry *inquiry, const char *typed, bool must_exist)
+static void check_worktree_place(struct check_context *context, const char *typed, bool must_exist)
 {
-    struct resolved place = look_at(inquiry, inquiry->cwd, typed);
+    struct resolved place = look_at(context, context->cwd, typed);
     /* git also takes a worktree's last name, and would forget a sibling that it cannot see. */
-    if (!is_in_workspace(inquiry, place) || (must_exist && !place.mode))
-        inquiry_deny(inquiry, "rule.git_worktree",
-                     "name a worktree by a path inside the workspace, such as .worktrees/NAME, not %s",
-                     quote_word(inquiry->arena, typed));
+    if (!is_in_workspace(context, place) || (must_exist && !place.mode))
+        check_deny(context, "rule.git_worktree",
+                   "name a worktree by a path inside the workspace, such as .worktrees/NAME, not %s",
+                   quote_word(context->arena, typed));
 }
 
 /* The paths are judged here, and last, since the usual advice to use /tmp or a grant is wrong for them. */
-void git_worktree_check(struct inquiry *inquiry, const struct invocation *invocation)
+void git_worktree_check(struct check_context *context, const struct invocation *invocation)
 {
-    const bool guarded = git_guarded_folder(inquiry, invocation) != NULL;
+    const bool guarded = git_guarded_folder(context, invocation) != NULL;
     const bool adds = strings_contain(&invocation->subcommands, "add");
     size_t seen = 0;
     VEC_EACH (argument, &invocation->arguments) {
@@ -171,7 +173,7 @@ void git_worktree_check(struct inquiry *inquiry, const struct invocation *invoca
             continue;
         const bool goes_away = !adds && seen == 1;
         if (guarded)
-            check_worktree_place(inquiry, argument->text, goes_away);
-        paths_check_as(inquiry, argument, goes_away ? ROLE_MOVE : ROLE_WRITE);
+            check_worktree_place(context, argument->text, goes_away);
+        paths_check_as(context, argument, goes_away ? ROLE_MOVE : ROLE_WRITE);
     }
 }

@@ -7,11 +7,12 @@
 #include <string.h>
 #include <strings.h>
 
-static bool query(const struct inquiry *inquiry, const char *folder, const char *words, struct text *output)
+static bool query(const struct check_context *context, const char *folder, const char *words,
+                  struct text *output)
 {
-    struct strings arguments = strings_split(inquiry->arena, words, " ");
-    *output = (struct text){.arena = inquiry->arena};
-    return inquiry_git(inquiry, folder, &arguments, output);
+    struct strings arguments = strings_split(context->arena, words, " ");
+    *output = (struct text){.arena = context->arena};
+    return check_ask_git(context, folder, &arguments, output);
 }
 
 bool git_is_exposed(const struct view *view, const char *path)
@@ -67,14 +68,14 @@ static void parse_refs(struct git_state *state, struct text *list)
     }
 }
 
-bool git_state_read(const struct inquiry *inquiry, const char *folder, struct git_state *state)
+bool git_state_read(const struct check_context *context, const char *folder, struct git_state *state)
 {
-    *state = (struct git_state){.arena = inquiry->arena};
+    *state = (struct git_state){.arena = context->arena};
     struct text settings, refs;
-    if (!query(inquiry, folder, GIT_SETTINGS_QUERY, &settings) ||
-        !query(inquiry, folder, "--git-dir=. for-each-ref --format=%(HEAD)%(refname):%(symref)", &refs))
+    if (!query(context, folder, GIT_SETTINGS_QUERY, &settings) ||
+        !query(context, folder, "--git-dir=. for-each-ref --format=%(HEAD)%(refname):%(symref)", &refs))
         return false;
-    git_state_parse(state, inquiry->view, folder, &settings);
+    git_state_parse(state, context->view, folder, &settings);
     parse_refs(state, &refs);
     return true;
 }

@@ -31,7 +31,8 @@ struct git_state {
 };
 
 /* `folder` is a git folder on the host. Asks git twice. */
-MUST_CHECK bool git_state_read(const struct inquiry *inquiry, const char *folder, struct git_state *state);
+MUST_CHECK bool git_state_read(const struct check_context *context, const char *folder,
+                               struct git_state *state);
 
 /* Adds the answer to GIT_SETTINGS_QUERY in `folder`, less what comes from exposed files. */
 void git_state_parse(struct git_state *state, const struct view *view, const char *folder,

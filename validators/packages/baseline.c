@@ -51,28 +51,28 @@ static struct strings local_labels(struct arena *arena, const struct manifest_fi
     return labels;
 }
 
-static struct strings survey(const struct inquiry *inquiry, enum ecosystem ecosystem)
+static struct strings survey(const struct check_context *context, enum ecosystem ecosystem)
 {
-    struct inquiry from_top = *inquiry;
-    from_top.cwd = inquiry->view->workspace;
-    struct manifest_files files = {.inquiry = &from_top};
+    struct check_context from_top = *context;
+    from_top.cwd = context->view->workspace;
+    struct manifest_files files = {.context = &from_top};
     manifest_files_add_all(&files, ecosystem);
     manifest_files_read(&files);
     struct strings lines = {0};
     VEC_EACH (file, &files)
         VEC_EACH (declared, &(*file)->manifest.declarations) {
-            const char *line = line_of(inquiry->arena, *file, declared);
+            const char *line = line_of(context->arena, *file, declared);
             if (line)
-                strings_add(inquiry->arena, &lines, line);
+                strings_add(context->arena, &lines, line);
         }
     strings_sort(&lines);
     return lines;
 }
 
-const char *manifests_baseline(const struct inquiry *inquiry)
+const char *manifests_baseline(const struct check_context *context)
 {
-    const struct strings lines = survey(inquiry, ECOSYSTEM_COUNT);
-    struct text text = {.arena = inquiry->arena};
+    const struct strings lines = survey(context, ECOSYSTEM_COUNT);
+    struct text text = {.arena = context->arena};
     text_add(&text, HEADING);
     VEC_EACH (line, &lines)
         if (line == lines.items || !equals(line[0], line[-1]))
@@ -80,23 +80,23 @@ const char *manifests_baseline(const struct inquiry *inquiry)
     return text_string(&text);
 }
 
-static bool has_baseline(const struct inquiry *inquiry)
+static bool has_baseline(const struct check_context *context)
 {
-    return access(manifests_baseline_path(inquiry->arena, inquiry->view), F_OK) == 0 || errno != ENOENT;
+    return access(manifests_baseline_path(context->arena, context->view), F_OK) == 0 || errno != ENOENT;
 }
 
 /* A baseline that is damaged, or of another version, recognises nothing. */
-static struct strings known_lines(const struct inquiry *inquiry, enum ecosystem ecosystem)
+static struct strings known_lines(const struct check_context *context, enum ecosystem ecosystem)
 {
-    if (!has_baseline(inquiry))
-        return survey(inquiry, ecosystem);
-    struct text text = {.arena = inquiry->arena};
+    if (!has_baseline(context))
+        return survey(context, ecosystem);
+    struct text text = {.arena = context->arena};
     struct error error;
-    if (!file_read(manifests_baseline_path(inquiry->arena, inquiry->view), BASELINE_MAX_BYTES, &text,
+    if (!file_read(manifests_baseline_path(context->arena, context->view), BASELINE_MAX_BYTES, &text,
                    &error) ||
         !starts_with(text_string(&text), HEADING))
         return (struct strings){0};
-    return strings_split(inquiry->arena, text.bytes + strlen(HEADING), "\n");
+    return strings_split(context->arena, text.bytes + strlen(HEADING), "\n");
 }
 
 /* The first manifest's folder, or that of the workspace around it. */
@@ -110,7 +110,7 @@ static const char *project_of(struct arena *arena, const struct manifest_files *
 }
 
 /* The names that stand as themselves in a list in which a tool's `add` would look for them. Sorted. */
-static struct strings replaceable_names(const struct inquiry *inquiry, const struct manifest_file *file)
+static struct strings replaceable_names(const struct check_context *context, const struct manifest_file *file)
 {
     static const struct {
         const char *manifest, *list;
@@ -118,10 +118,10 @@ static struct strings replaceable_names(const struct inquiry *inquiry, const str
                  {"package.json", "devDependencies"},
                  {"Cargo.toml", "dependencies"},
                  {"pyproject.toml", "project.dependencies"}};
-    struct arena *arena = inquiry->arena;
+    struct arena *arena = context->arena;
     struct strings names = {0};
     for (size_t i = 0; i < COUNT_OF(lists); i++) {
-        if (!equals(file->path, path_join(arena, inquiry->cwd, lists[i].manifest)))
+        if (!equals(file->path, path_join(arena, context->cwd, lists[i].manifest)))
             continue;
         JSON_EACH (entry, manifest_at(file->manifest.tree, lists[i].list)) {
             const char *text = entry->string ? entry->string : cJSON_GetStringValue(entry);
@@ -136,24 +136,24 @@ static struct strings replaceable_names(const struct inquiry *inquiry, const str
 }
 
 /* For the packages from `first` on, which `file` declares. */
-static void locate(const struct inquiry *inquiry, const struct manifest_file *file, const char *project,
-                   struct wanted_packages *packages, size_t first)
+static void locate(const struct check_context *context, const struct manifest_file *file, const char *project,
+                   struct package_refs *packages, size_t first)
 {
-    const struct strings names = replaceable_names(inquiry, file);
+    const struct strings names = replaceable_names(context, file);
     for (size_t i = first; i < packages->count; i++) {
         packages->items[i].project = project;
         packages->items[i].replaceable = strings_sorted_contain(&names, packages->items[i].package.name);
     }
 }
 
-static void report(struct inquiry *inquiry, const struct manifest_file *file,
-                   const struct declaration *declared, struct wanted_packages *packages)
+static void report(struct check_context *context, const struct manifest_file *file,
+                   const struct declaration *declared, struct package_refs *packages)
 {
     if (declared->kind == DECLARED_SOURCE &&
-        install_source_is_usual(inquiry, file->format->ecosystem, declared->text))
+        install_source_is_usual(context, file->format->ecosystem, declared->text))
         return;
-    struct arena *arena = inquiry->arena;
-    const char *below = path_below(file->path, inquiry->view->workspace);
+    struct arena *arena = context->arena;
+    const char *below = path_below(file->path, context->view->workspace);
     const char *path = quote_word(arena, below ? below : file->path);
     const char *text = quote_visible(arena, arena_printf(arena, "%.200s", declared->text));
     if (declared->kind == DECLARED_PACKAGE)
@@ -161,62 +161,61 @@ static void report(struct inquiry *inquiry, const struct manifest_file *file,
             arena, packages,
             (struct wanted){{file->format->ecosystem, declared->text, declared->detail}, .declared = true});
     else if (declared->kind == DECLARED_SOURCE)
-        inquiry_ask(inquiry, "package.source",
-                    "%s now names %s, which cannot be reviewed: use a package from the usual registry", path,
-                    text);
+        check_ask(context, "package.source",
+                  "%s now names %s, which cannot be reviewed: use a package from the usual registry", path,
+                  text);
     else if (declared->kind == DECLARED_OBSCURE)
-        inquiry_ask(inquiry, "package.manifest",
-                    "cannot tell which package `%s` in %s is: write out its name", text, path);
+        check_ask(context, "package.manifest", "cannot tell which package `%s` in %s is: write out its name",
+                  text, path);
     else
-        inquiry_ask(inquiry, "package.manifest", "cannot tell which packages %s declares: %s", path, text);
+        check_ask(context, "package.manifest", "cannot tell which packages %s declares: %s", path, text);
 }
 
-static void report_new(struct inquiry *inquiry, struct manifest_files *files, enum ecosystem ecosystem,
-                       struct wanted_packages *packages)
+static void report_new(struct check_context *context, struct manifest_files *files, enum ecosystem ecosystem,
+                       struct package_refs *packages)
 {
     manifest_files_read(files);
     if (!files->count)
         return;
     if (files->partial)
-        inquiry_ask(inquiry, "package.manifest", "the project has more than %d manifests",
-                    MANIFEST_MAX_FILES);
-    const struct strings known = known_lines(inquiry, ecosystem), local = local_labels(inquiry->arena, files);
-    const char *project = project_of(inquiry->arena, files);
+        check_ask(context, "package.manifest", "the project has more than %d manifests", MANIFEST_MAX_FILES);
+    const struct strings known = known_lines(context, ecosystem), local = local_labels(context->arena, files);
+    const char *project = project_of(context->arena, files);
     VEC_EACH (file, files) {
         const size_t first = packages->count;
         VEC_EACH (declared, &(*file)->manifest.declarations) {
-            const char *line = line_of(inquiry->arena, *file, declared);
+            const char *line = line_of(context->arena, *file, declared);
             if (line && !strings_sorted_contain(&known, line) && !strings_sorted_contain(&local, line))
-                report(inquiry, *file, declared, packages);
+                report(context, *file, declared, packages);
         }
         if (packages->count > first)
-            locate(inquiry, *file, project, packages, first);
+            locate(context, *file, project, packages, first);
     }
 }
 
-void manifests_new_packages(struct inquiry *inquiry, enum ecosystem ecosystem,
-                            struct wanted_packages *packages)
+void manifests_new_packages(struct check_context *context, enum ecosystem ecosystem,
+                            struct package_refs *packages)
 {
-    if (path_within(inquiry->cwd, inquiry->view->workspace) && !has_baseline(inquiry))
+    if (path_within(context->cwd, context->view->workspace) && !has_baseline(context))
         return;
-    struct manifest_files files = {.inquiry = inquiry};
-    manifest_files_add_around(&files, ecosystem, inquiry->cwd);
-    report_new(inquiry, &files, ecosystem, packages);
+    struct manifest_files files = {.context = context};
+    manifest_files_add_around(&files, ecosystem, context->cwd);
+    report_new(context, &files, ecosystem, packages);
 }
 
-void manifests_new_packages_at(struct inquiry *inquiry, enum ecosystem ecosystem, const char *path,
-                               struct wanted_packages *packages)
+void manifests_new_packages_at(struct check_context *context, enum ecosystem ecosystem, const char *path,
+                               struct package_refs *packages)
 {
-    struct manifest_files files = {.inquiry = inquiry};
+    struct manifest_files files = {.context = context};
     manifest_files_add(&files, ecosystem, path);
     /* It may be one member of a workspace, whose other members it can name. */
     if (files.count && !files.items[0]->format->only_named)
-        manifest_files_add_around(&files, ecosystem, path_parent(inquiry->arena, files.items[0]->path));
-    report_new(inquiry, &files, ecosystem, packages);
+        manifest_files_add_around(&files, ecosystem, path_parent(context->arena, files.items[0]->path));
+    report_new(context, &files, ecosystem, packages);
 }
 
-bool manifests_knew(const struct inquiry *inquiry, const struct package *package)
+bool manifests_knew(const struct check_context *context, const struct package *package)
 {
-    const struct strings known = known_lines(inquiry, package->ecosystem);
-    return strings_sorted_contain(&known, package_label(inquiry->arena, package));
+    const struct strings known = known_lines(context, package->ecosystem);
+    return strings_sorted_contain(&known, package_label(context->arena, package));
 }

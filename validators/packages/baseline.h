@@ -9,18 +9,18 @@
  * They ask for a new URL, git source or registry, and for a file that cannot be read. */
 
 /* The manifests that `ecosystem`'s tools read when they run in `inquiry->cwd`. */
-void manifests_new_packages(struct inquiry *inquiry, enum ecosystem ecosystem,
-                            struct wanted_packages *packages);
+void manifests_new_packages(struct check_context *context, enum ecosystem ecosystem,
+                            struct package_refs *packages);
 /* One file, such as that of `pip install -r`, or the manifests of one folder. `path` is from `inquiry->cwd`.
  */
-void manifests_new_packages_at(struct inquiry *inquiry, enum ecosystem ecosystem, const char *path,
-                               struct wanted_packages *packages);
+void manifests_new_packages_at(struct check_context *context, enum ecosystem ecosystem, const char *path,
+                               struct package_refs *packages);
 
 /* Whether the workspace's manifests declared it when safesh first ran there. */
-bool manifests_knew(const struct inquiry *inquiry, const struct package *package);
+bool manifests_knew(const struct check_context *context, const struct package *package);
 
 /* Where the baseline is kept, and what it would hold if it were taken now. */
 const char *manifests_baseline_path(struct arena *arena, const struct view *view);
-const char *manifests_baseline(const struct inquiry *inquiry);
+const char *manifests_baseline(const struct check_context *context);
 
 #endif

@@ -27,7 +27,7 @@ struct installer {
 };
 
 struct install {
-    struct inquiry *inquiry;
+    struct check_context *context;
     const struct invocation *invocation;
     const struct installer *installer;
 };
@@ -37,26 +37,26 @@ static bool is_value_of(const struct argument *argument, const char *options)
     return options && argument->text && argument_is_any(argument, options);
 }
 
-static bool is_seen(struct inquiry *inquiry, const struct argument *argument)
+static bool is_seen(struct check_context *context, const struct argument *argument)
 {
     if (argument->arg->unseen)
-        inquiry_ask(inquiry, "package.source", "what it would install cannot be seen: name the packages");
+        check_ask(context, "package.source", "what it would install cannot be seen: name the packages");
     return !argument->arg->unseen;
 }
 
 /* A NULL `path` is the project that the command runs in. */
-static void want_declared(struct inquiry *inquiry, enum ecosystem ecosystem, const char *path)
+static void want_declared(struct check_context *context, enum ecosystem ecosystem, const char *path)
 {
     if (path)
-        manifests_new_packages_at(inquiry, ecosystem, path, &inquiry->wanted);
+        manifests_new_packages_at(context, ecosystem, path, &context->wanted);
     else
-        manifests_new_packages(inquiry, ecosystem, &inquiry->wanted);
+        manifests_new_packages(context, ecosystem, &context->wanted);
 }
 
-static bool is_folder(const struct inquiry *inquiry, const char *path)
+static bool is_folder(const struct check_context *context, const char *path)
 {
     struct resolved at;
-    return inquiry_resolve(inquiry, path, LAST_LINK_FOLLOW, &at) && S_ISDIR(at.mode) &&
+    return check_resolve(context, path, LAST_LINK_FOLLOW, &at) && S_ISDIR(at.mode) &&
            at.region->place != PLACE_OUTSIDE;
 }
 
@@ -64,7 +64,7 @@ static bool is_folder(const struct inquiry *inquiry, const char *path)
 static void place(const struct install *install, const struct argument *argument, const char *text,
                   struct wanted *wanted)
 {
-    struct arena *arena = install->inquiry->arena;
+    struct arena *arena = install->context->arena;
     const struct installer *installer = install->installer;
     wanted->arg = argument->arg;
     wanted->before =
@@ -83,9 +83,9 @@ static void place(const struct install *install, const struct argument *argument
 /* `text` is a tail of the argument. */
 static void want(const struct install *install, const struct argument *argument, const char *text)
 {
-    struct inquiry *inquiry = install->inquiry;
+    struct check_context *context = install->context;
     const struct installer *installer = install->installer;
-    if (!is_seen(inquiry, argument))
+    if (!is_seen(context, argument))
         return;
     const struct argument *version =
         installer->version ? invocation_option(install->invocation, installer->version) : NULL;
@@ -93,31 +93,31 @@ static void want(const struct install *install, const struct argument *argument,
                             .before = "",
                             .after = "",
                             .version_option = version && version->text ? version : NULL};
-    const enum spec spec = installer->read(inquiry->arena, text, &wanted);
-    if (spec == SPEC_LOCAL && is_folder(inquiry, wanted.name))
-        want_declared(inquiry, installer->ecosystem, wanted.name);
+    const enum spec spec = installer->read(context->arena, text, &wanted);
+    if (spec == SPEC_LOCAL && is_folder(context, wanted.name))
+        want_declared(context, installer->ecosystem, wanted.name);
     if (spec == SPEC_FOREIGN)
-        install_ask_source(inquiry, text);
+        install_ask_source(context, text);
     if (spec == SPEC_FOREIGN || spec == SPEC_PACKAGE)
-        inquiry->grants |= GRANT_REGISTRY;
+        context->grants |= GRANT_REGISTRY;
     if (spec == SPEC_PACKAGE) {
         place(install, argument, text, &wanted);
-        VEC_PUSH(inquiry->arena, &inquiry->wanted, wanted);
+        VEC_PUSH(context->arena, &context->wanted, wanted);
     }
 }
 
 static void want_file(const struct install *install, const struct argument *file, bool installed)
 {
-    struct inquiry *inquiry = install->inquiry;
-    struct wanted_packages unused = {0};
-    if (!is_seen(inquiry, file))
+    struct check_context *context = install->context;
+    struct package_refs unused = {0};
+    if (!is_seen(context, file))
         return;
     if (strstr(file->text, "://"))
-        install_ask_source(inquiry, file->text);
+        install_ask_source(context, file->text);
     else if (installed)
-        want_declared(inquiry, install->installer->ecosystem, file->text);
+        want_declared(context, install->installer->ecosystem, file->text);
     else
-        manifests_new_packages_at(inquiry, install->installer->ecosystem, file->text, &unused);
+        manifests_new_packages_at(context, install->installer->ecosystem, file->text, &unused);
 }
 
 static void want_operands(const struct install *install)
@@ -138,12 +138,12 @@ static void want_operands(const struct install *install)
     }
 }
 
-static void read_install(struct inquiry *inquiry, const struct invocation *invocation,
+static void read_install(struct check_context *context, const struct invocation *invocation,
                          const struct installer *installer)
 {
-    const struct install install = {inquiry, invocation, installer};
+    const struct install install = {context, invocation, installer};
     bool replaced = false;
-    install_check_options(inquiry, installer->ecosystem, invocation);
+    install_check_options(context, installer->ecosystem, invocation);
     VEC_EACH (argument, &invocation->arguments) {
         const bool instead = is_value_of(argument, installer->instead);
         replaced = replaced || instead;
@@ -159,31 +159,31 @@ static void read_install(struct inquiry *inquiry, const struct invocation *invoc
 }
 
 /* `options` name another manifest or project. */
-static void read_project(struct inquiry *inquiry, const struct invocation *invocation,
+static void read_project(struct check_context *context, const struct invocation *invocation,
                          enum ecosystem ecosystem, const char *options)
 {
     const char *path = NULL;
-    install_check_options(inquiry, ecosystem, invocation);
+    install_check_options(context, ecosystem, invocation);
     VEC_EACH (argument, &invocation->arguments)
-        if (is_value_of(argument, options) && is_seen(inquiry, argument))
+        if (is_value_of(argument, options) && is_seen(context, argument))
             path = argument->text;
-    const size_t first = inquiry->wanted.count;
-    want_declared(inquiry, ecosystem, path);
-    for (size_t i = first; i < inquiry->wanted.count; i++)
-        locks_assign(invocation, &inquiry->wanted.items[i]);
+    const size_t first = context->wanted.count;
+    want_declared(context, ecosystem, path);
+    for (size_t i = first; i < context->wanted.count; i++)
+        locks_assign(invocation, &context->wanted.items[i]);
 }
 
-#define PROJECT(name, ecosystem, options)                                   \
-    void name(struct inquiry *inquiry, const struct invocation *invocation) \
-    {                                                                       \
-        read_project(inquiry, invocation, ecosystem, options);              \
+#define PROJECT(name, ecosystem, options)                                         \
+    void name(struct check_context *context, const struct invocation *invocation) \
+    {                                                                             \
+        read_project(context, invocation, ecosystem, options);                    \
     }
 
-#define INSTALLER(name, ...)                                                \
-    void name(struct inquiry *inquiry, const struct invocation *invocation) \
-    {                                                                       \
-        static const struct installer installer = {__VA_ARGS__};            \
-        read_install(inquiry, invocation, &installer);                      \
+#define INSTALLER(name, ...)                                                      \
+    void name(struct check_context *context, const struct invocation *invocation) \
+    {                                                                             \
+        static const struct installer installer = {__VA_ARGS__};                  \
+        read_install(context, invocation, &installer);                            \
     }
 
 #define PYPI_OPTIONS                                                                        \
@@ -218,44 +218,44 @@ INSTALLER(rubygems_run_check, ECOSYSTEM_RUBYGEMS, spec_rubygems, .first_only = t
 INSTALLER(bundler_add_check, ECOSYSTEM_RUBYGEMS, spec_rubygems, .operands = true, .version = "--version",
           .version_apart = true)
 
-void pypi_files_check(struct inquiry *inquiry, const struct invocation *invocation)
+void pypi_files_check(struct check_context *context, const struct invocation *invocation)
 {
     static const struct installer installer = {ECOSYSTEM_PYPI, spec_pypi, PYPI_OPTIONS};
-    read_install(inquiry, invocation, &installer);
+    read_install(context, invocation, &installer);
     VEC_EACH (operand, &invocation->arguments)
         if (!operand->option)
-            want_file(&(struct install){inquiry, invocation, &installer}, operand, true);
+            want_file(&(struct install){context, invocation, &installer}, operand, true);
 }
 
-void cargo_programs_check(struct inquiry *inquiry, const struct invocation *invocation)
+void cargo_programs_check(struct check_context *context, const struct invocation *invocation)
 {
     static const struct installer installer = {ECOSYSTEM_CARGO, spec_cargo_program, .operands = true,
                                                .version = "--version"};
     if (invocation_option(invocation, "--path"))
-        read_project(inquiry, invocation, ECOSYSTEM_CARGO, "--path");
+        read_project(context, invocation, ECOSYSTEM_CARGO, "--path");
     else
-        read_install(inquiry, invocation, &installer);
+        read_install(context, invocation, &installer);
 }
 
-void maven_goals_check(struct inquiry *inquiry, const struct invocation *invocation)
+void maven_goals_check(struct check_context *context, const struct invocation *invocation)
 {
     static const struct installer goals = {ECOSYSTEM_MAVEN, spec_maven_goal, .operands = true},
                                   artifacts = {ECOSYSTEM_MAVEN, .read = spec_maven};
-    read_install(inquiry, invocation, &goals);
+    read_install(context, invocation, &goals);
     bool fetches = false;
     VEC_EACH (goal, &invocation->arguments)
         fetches =
             fetches || (!goal->option && matches_extended("*dependency*:@(get|copy|unpack)", goal->text, 0));
     VEC_EACH (argument, &invocation->arguments)
         if (fetches && is_value_of(argument, "--define") && starts_with(argument->text, "artifact="))
-            want(&(struct install){inquiry, invocation, &artifacts}, argument,
+            want(&(struct install){context, invocation, &artifacts}, argument,
                  strchr(argument->text, '=') + 1);
 }
 
-void install_want_npm(struct inquiry *inquiry, const struct invocation *invocation,
+void install_want_npm(struct check_context *context, const struct invocation *invocation,
                       const struct argument *argument)
 {
     static const struct installer installer = {ECOSYSTEM_NPM, .read = spec_npm};
-    install_check_options(inquiry, ECOSYSTEM_NPM, invocation);
-    want(&(struct install){inquiry, invocation, &installer}, argument, argument->text);
+    install_check_options(context, ECOSYSTEM_NPM, invocation);
+    want(&(struct install){context, invocation, &installer}, argument, argument->text);
 }

@@ -16,7 +16,7 @@ check_function rubygems_manifest_check, rubygems_packages_check, rubygems_run_ch
 check_function maven_manifest_check, maven_goals_check;
 
 /* One operand or value, as npm reads it. */
-void install_want_npm(struct inquiry *inquiry, const struct invocation *invocation,
+void install_want_npm(struct check_context *context, const struct invocation *invocation,
                       const struct argument *argument);
 
 #endif

@@ -11,7 +11,7 @@
 
 enum { LOCK_MAX_BYTES = 32 << 20 };
 
-static const struct locker lockers[] = {
+static const struct package_manager lockers[] = {
     {"npm", "npm-shrinkwrap.json package-lock.json yarn.lock", "", "update audit", "npm install", "@"},
     {"pnpm", "pnpm-lock.yaml", "", "update", "pnpm add", "@"},
     {"yarn yarnpkg", "yarn.lock", "", "up upgrade", "yarn add", "@"},
@@ -31,18 +31,20 @@ static bool runs_any(const struct invocation *invocation, const char *subcommand
 
 void locks_assign(const struct invocation *invocation, struct wanted *wanted)
 {
-    for (const struct locker *locker = lockers; locker < lockers + COUNT_OF(lockers); locker++)
-        if (is_among(invocation->program, locker->programs) && !runs_any(invocation, locker->ignoring)) {
-            wanted->locker = locker;
-            wanted->renews_lock = runs_any(invocation, locker->renewing);
+    for (const struct package_manager *package_manager = lockers;
+         package_manager < lockers + COUNT_OF(lockers); package_manager++)
+        if (is_among(invocation->program, package_manager->programs) &&
+            !runs_any(invocation, package_manager->ignoring)) {
+            wanted->package_manager = package_manager;
+            wanted->renews_lock = runs_any(invocation, package_manager->renewing);
         }
 }
 
-static const char *read_lock(struct arena *arena, const struct inquiry *inquiry, const char *path)
+static const char *read_lock(struct arena *arena, const struct check_context *context, const char *path)
 {
     struct resolved found;
-    if (!inquiry_resolve(inquiry, path, LAST_LINK_FOLLOW, &found) || !S_ISREG(found.mode) ||
-        !manifest_may_read(inquiry, &found))
+    if (!check_resolve(context, path, LAST_LINK_FOLLOW, &found) || !S_ISREG(found.mode) ||
+        !manifest_may_read(context, &found))
         return NULL;
     struct text contents = {.arena = arena};
     FD_SCOPED fd = open(found.host, O_RDONLY | O_NONBLOCK | O_NOFOLLOW | O_NOCTTY | O_CLOEXEC);
@@ -52,15 +54,15 @@ static const char *read_lock(struct arena *arena, const struct inquiry *inquiry,
     return NULL;
 }
 
-struct strings locks_held(const struct inquiry *inquiry, const struct wanted *wanted)
+struct strings locks_held(const struct check_context *context, const struct wanted *wanted)
 {
     ARENA_SCOPED(scratch);
-    for (const struct lock_format *format = lock_formats; wanted->locker && format->name; format++) {
-        if (!is_among(format->name, wanted->locker->files))
+    for (const struct lock_format *format = lock_formats; wanted->package_manager && format->name; format++) {
+        if (!is_among(format->name, wanted->package_manager->files))
             continue;
-        const char *text = read_lock(&scratch, inquiry, path_join(&scratch, wanted->project, format->name));
+        const char *text = read_lock(&scratch, context, path_join(&scratch, wanted->project, format->name));
         if (text)
-            return lock_versions(inquiry->arena, format, text, &wanted->package);
+            return lock_versions(context->arena, format, text, &wanted->package);
     }
     return (struct strings){0};
 }

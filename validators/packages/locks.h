@@ -5,7 +5,7 @@
 #include "validators/context.h"
 
 /* A tool that keeps a lock file. Lists are divided by spaces. */
-struct locker {
+struct package_manager {
     const char *programs;
     const char *files;    /* It goes by the first of these in lock_formats that exists. */
     const char *ignoring; /* Subcommands that neither read nor write it. */
@@ -17,6 +17,6 @@ struct locker {
 /* Sets the `locker` and `renews_lock` of a package that a manifest declares. */
 void locks_assign(const struct invocation *invocation, struct wanted *wanted);
 /* The versions that its project's lock file holds now. None if there is no such file that can be read. */
-struct strings locks_held(const struct inquiry *inquiry, const struct wanted *wanted);
+struct strings locks_held(const struct check_context *context, const struct wanted *wanted);
 
 #endif

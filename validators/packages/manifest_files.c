@@ -11,23 +11,23 @@
 #include <sys/stat.h>
 
 /* False if nothing is there. */
-static bool find(const struct inquiry *inquiry, const char *path, struct resolved *found)
+static bool find(const struct check_context *context, const char *path, struct resolved *found)
 {
-    return inquiry_resolve(inquiry, path, LAST_LINK_FOLLOW, found) && found->mode;
+    return check_resolve(context, path, LAST_LINK_FOLLOW, found) && found->mode;
 }
 
-bool manifest_may_read(const struct inquiry *inquiry, const struct resolved *found)
+bool manifest_may_read(const struct check_context *context, const struct resolved *found)
 {
     return found->region->place != PLACE_OUTSIDE && found->region->place != PLACE_KERNEL &&
-           !patterns_match(&inquiry->config->paths.secret, found->path);
+           !patterns_match(&context->config->paths.secret, found->path);
 }
 
 static void add_file(struct manifest_files *files, const struct manifest_format *format, const char *path,
                      bool is_member)
 {
-    const struct inquiry *inquiry = files->inquiry;
+    const struct check_context *context = files->context;
     struct resolved found, entry;
-    if (!find(inquiry, path, &found) || !inquiry_resolve(inquiry, path, LAST_LINK_KEEP, &entry))
+    if (!find(context, path, &found) || !check_resolve(context, path, LAST_LINK_KEEP, &entry))
         return;
     VEC_EACH (known, files)
         if (equals((*known)->path, entry.path)) {
@@ -38,18 +38,18 @@ static void add_file(struct manifest_files *files, const struct manifest_format 
         files->partial = true;
         return;
     }
-    struct manifest_file *file = ARENA_NEW(inquiry->arena, struct manifest_file);
+    struct manifest_file *file = ARENA_NEW(context->arena, struct manifest_file);
     *file = (struct manifest_file){.path = entry.path,
-                                   .host = manifest_may_read(inquiry, &found) ? found.host : NULL,
+                                   .host = manifest_may_read(context, &found) ? found.host : NULL,
                                    .format = format,
                                    .is_member = is_member};
-    VEC_PUSH(inquiry->arena, files, file);
+    VEC_PUSH(context->arena, files, file);
 }
 
 static void add_folder(struct manifest_files *files, enum ecosystem ecosystem, const struct resolved *folder,
                        bool is_member)
 {
-    struct arena *arena = files->inquiry->arena;
+    struct arena *arena = files->context->arena;
     struct stat status;
     for (const struct manifest_format *format = manifest_formats; format->name; format++)
         if (format->ecosystem == ecosystem && !format->only_named &&
@@ -72,7 +72,7 @@ static const struct manifest_format *format_for(enum ecosystem ecosystem, const 
 static void add_path(struct manifest_files *files, enum ecosystem ecosystem, const char *path, bool is_member)
 {
     struct resolved found;
-    if (files->partial || !find(files->inquiry, path, &found))
+    if (files->partial || !find(files->context, path, &found))
         return;
     const struct manifest_format *format = format_for(ecosystem, path);
     if (S_ISDIR(found.mode))
@@ -90,8 +90,8 @@ void manifest_files_add(struct manifest_files *files, enum ecosystem ecosystem, 
 static void add_deep_matches(struct manifest_files *files, enum ecosystem ecosystem,
                              const struct resolved *top, const char *pattern)
 {
-    struct arena *arena = files->inquiry->arena;
-    const struct tree tree = tree_list(files->inquiry, top->host);
+    struct arena *arena = files->context->arena;
+    const struct tree tree = list_files(files->context, top->host);
     const char *wanted = arena_printf(arena, "%s/*", starts_with(pattern, "**/") ? pattern + 3 : pattern);
     const char *deeper = arena_printf(arena, "%s/*", pattern);
     VEC_EACH (path, &tree.files) {
@@ -122,7 +122,7 @@ static struct strings spell_out_braces(struct arena *arena, const char *pattern)
 static void add_matches(struct manifest_files *files, enum ecosystem ecosystem, const char *folder,
                         const char *pattern, bool is_member)
 {
-    struct arena *arena = files->inquiry->arena;
+    struct arena *arena = files->context->arena;
     const char *wild = strpbrk(pattern, "*?[{");
     if (!wild) {
         add_path(files, ecosystem, path_join(arena, folder, pattern), is_member);
@@ -131,9 +131,9 @@ static void add_matches(struct manifest_files *files, enum ecosystem ecosystem, 
     while (wild > pattern && wild[-1] != '/')
         wild--;
     struct resolved top;
-    if (!find(files->inquiry,
+    if (!find(files->context,
               path_join(arena, folder, arena_printf(arena, "%.*s.", (int)(wild - pattern), pattern)), &top) ||
-        !manifest_may_read(files->inquiry, &top))
+        !manifest_may_read(files->context, &top))
         return;
     if (strstr(wild, "**") || strings_split(arena, wild, "/").count > 2 ||
         strchr(wild, '{') != strrchr(wild, '{')) {
@@ -152,7 +152,7 @@ static void add_matches(struct manifest_files *files, enum ecosystem ecosystem, 
 static void follow(struct manifest_files *files, const struct manifest_file *file)
 {
     const enum ecosystem ecosystem = file->format->ecosystem;
-    const char *folder = path_parent(files->inquiry->arena, file->path);
+    const char *folder = path_parent(files->context->arena, file->path);
     VEC_EACH (declared, &file->manifest.declarations)
         if (declared->kind == DECLARED_PROJECT)
             manifest_files_add(files, ecosystem, declared->text);
@@ -180,9 +180,9 @@ static bool has_members(const struct manifest_files *files, size_t first)
 
 void manifest_files_add_around(struct manifest_files *files, enum ecosystem ecosystem, const char *folder)
 {
-    const struct view *view = files->inquiry->view;
+    const struct view *view = files->context->view;
     for (const char *top = view_region(view, folder)->path;;
-         folder = path_parent(files->inquiry->arena, folder)) {
+         folder = path_parent(files->context->arena, folder)) {
         const size_t nearer = files->count;
         manifest_files_add(files, ecosystem, folder);
         manifest_files_load(files);
@@ -195,28 +195,28 @@ void manifest_files_add_around(struct manifest_files *files, enum ecosystem ecos
 }
 
 /* The index names what a search that was cut short did not reach. */
-static struct strings tracked_manifests(const struct inquiry *inquiry)
+static struct strings tracked_manifests(const struct check_context *context)
 {
-    struct strings arguments = strings_split(inquiry->arena, "ls-files -z --", " ");
+    struct strings arguments = strings_split(context->arena, "ls-files -z --", " ");
     for (const struct manifest_format *format = manifest_formats; format->name; format++)
-        strings_add(inquiry->arena, &arguments, arena_printf(inquiry->arena, ":(glob)**/%s", format->name));
-    return inquiry_tracked(inquiry, &arguments);
+        strings_add(context->arena, &arguments, arena_printf(context->arena, ":(glob)**/%s", format->name));
+    return check_tracked(context, &arguments);
 }
 
 void manifest_files_add_all(struct manifest_files *files, enum ecosystem ecosystem)
 {
-    const struct inquiry *inquiry = files->inquiry;
-    struct tree tree = tree_list(inquiry, inquiry->view->workspace);
+    const struct check_context *context = files->context;
+    struct tree tree = list_files(context, context->view->workspace);
     if (tree.partial) {
         /* Those at the top matter most, however many files lie beside them. */
         for (const struct manifest_format *format = manifest_formats; format->name; format++)
-            strings_add(inquiry->arena, &tree.files, format->only_named ? "requirements.txt" : format->name);
-        const struct strings tracked = tracked_manifests(inquiry);
-        strings_extend(inquiry->arena, &tree.files, &tracked);
+            strings_add(context->arena, &tree.files, format->only_named ? "requirements.txt" : format->name);
+        const struct strings tracked = tracked_manifests(context);
+        strings_extend(context->arena, &tree.files, &tracked);
     }
     VEC_EACH (path, &tree.files) {
         const struct manifest_format *format = manifest_format_of(*path);
         if (format && !files->partial && (ecosystem == ECOSYSTEM_COUNT || format->ecosystem == ecosystem))
-            add_file(files, format, path_join(inquiry->arena, inquiry->view->workspace, *path), false);
+            add_file(files, format, path_join(context->arena, context->view->workspace, *path), false);
     }
 }

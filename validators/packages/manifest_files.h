@@ -18,14 +18,14 @@ struct manifest_file {
 
 /* Start with `{.inquiry = inquiry}`. */
 struct manifest_files {
-    const struct inquiry *inquiry;
+    const struct check_context *context;
     VEC_FIELDS(struct manifest_file *);
     size_t read_count, bytes;
     bool partial; /* There was more than the limits let it read. */
 };
 
 /* False for a secret, and for what the sandbox does not see. */
-bool manifest_may_read(const struct inquiry *inquiry, const struct resolved *found);
+bool manifest_may_read(const struct check_context *context, const struct resolved *found);
 
 /* One file or the manifests of one folder. What does not exist is passed over. */
 void manifest_files_add(struct manifest_files *files, enum ecosystem ecosystem, const char *path);

@@ -48,7 +48,7 @@ static const char *read_contents(struct manifest_files *files, struct manifest_f
 
 static void load_text(struct manifest_files *files, struct manifest_file *file)
 {
-    struct arena *arena = files->inquiry->arena;
+    struct arena *arena = files->context->arena;
     struct text contents = {.arena = arena};
     file->manifest = (struct manifest){.arena = arena, .ecosystem = file->format->ecosystem};
     file->identity = file->path;
@@ -79,15 +79,15 @@ static bool needs_decoding(const struct manifest_file *file)
 
 void manifest_files_load(struct manifest_files *files)
 {
-    const struct inquiry *inquiry = files->inquiry;
+    const struct check_context *context = files->context;
     struct strings documents = {0}, answers = {0};
     for (size_t i = files->read_count; i < files->count; i++) {
         load_text(files, files->items[i]);
         if (needs_decoding(files->items[i]))
-            strings_add(inquiry->arena, &documents, files->items[i]->manifest.text);
+            strings_add(context->arena, &documents, files->items[i]->manifest.text);
     }
-    if (documents.count && inquiry->facts->decode)
-        answers = inquiry->facts->decode(inquiry->arena, inquiry->view->state, &documents);
+    if (documents.count && context->facts->decode)
+        answers = context->facts->decode(context->arena, context->view->state, &documents);
     for (size_t next = 0; files->read_count < files->count; files->read_count++) {
         struct manifest_file *file = files->items[files->read_count];
         if (needs_decoding(file))

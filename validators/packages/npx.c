@@ -6,27 +6,27 @@
 
 #include <string.h>
 
-static bool is_visible(const struct inquiry *inquiry, const char *folder, const char *path)
+static bool is_visible(const struct check_context *context, const char *folder, const char *path)
 {
     struct resolved at;
-    return inquiry_resolve_in(inquiry, folder, path, LAST_LINK_FOLLOW, &at) && at.mode &&
+    return check_resolve_in(context, folder, path, LAST_LINK_FOLLOW, &at) && at.mode &&
            at.region->place != PLACE_OUTSIDE;
 }
 
 /* Looks from the current folder upwards, as Node does. */
-static bool is_in_reach(const struct inquiry *inquiry, const char *path)
+static bool is_in_reach(const struct check_context *context, const char *path)
 {
-    const char *folder = inquiry->cwd;
-    while (!is_visible(inquiry, folder, path)) {
+    const char *folder = context->cwd;
+    while (!is_visible(context, folder, path)) {
         if (equals(folder, "/"))
             return false;
-        folder = path_parent(inquiry->arena, folder);
+        folder = path_parent(context->arena, folder);
     }
     return true;
 }
 
 /* A name with a version (`tsc@5`) is no file's name, so it counts as a download. */
-static bool is_at_hand(const struct inquiry *inquiry, const struct argument *wanted)
+static bool is_at_hand(const struct check_context *context, const struct argument *wanted)
 {
     const char *name = wanted->text;
     if (wanted->arg->unseen)
@@ -36,18 +36,18 @@ static bool is_at_hand(const struct inquiry *inquiry, const struct argument *wan
     if (!*name || (strchr(name, '/') && name[0] != '@')) /* `user/repository` is on GitHub. */
         return false;
     return (!wanted->option &&
-            is_in_reach(inquiry, arena_printf(inquiry->arena, "node_modules/.bin/%s", name))) ||
-           is_in_reach(inquiry, arena_printf(inquiry->arena, "node_modules/%s/package.json", name));
+            is_in_reach(context, arena_printf(context->arena, "node_modules/.bin/%s", name))) ||
+           is_in_reach(context, arena_printf(context->arena, "node_modules/%s/package.json", name));
 }
 
-void node_runner_check(struct inquiry *inquiry, const struct invocation *invocation)
+void node_runner_check(struct check_context *context, const struct invocation *invocation)
 {
     if (invocation_option(invocation, "--no-install") && !invocation_option(invocation, "--yes"))
         return;
     const bool names_packages = invocation_option(invocation, "--package") != NULL;
     VEC_EACH (argument, &invocation->arguments) {
         const bool wanted = names_packages ? argument_is(argument, "--package") : argument->role == ROLE_TOOL;
-        if (wanted && argument->text && !is_at_hand(inquiry, argument))
-            install_want_npm(inquiry, invocation, argument);
+        if (wanted && argument->text && !is_at_hand(context, argument))
+            install_want_npm(context, invocation, argument);
     }
 }

@@ -36,9 +36,9 @@ static bool is_like(const char *text, const char *pattern)
     return matches_extended(pattern, text, FNM_CASEFOLD);
 }
 
-bool install_source_is_usual(const struct inquiry *inquiry, enum ecosystem ecosystem, const char *value)
+bool install_source_is_usual(const struct check_context *context, enum ecosystem ecosystem, const char *value)
 {
-    const struct package_settings *settings = &inquiry->config->packages;
+    const struct package_settings *settings = &context->config->packages;
     const char *const urls[ECOSYSTEM_COUNT] = {settings->urls.npm,      settings->urls.pypi,
                                                settings->urls.cargo,    settings->urls.go,
                                                settings->urls.rubygems, settings->urls.maven};
@@ -47,42 +47,42 @@ bool install_source_is_usual(const struct inquiry *inquiry, enum ecosystem ecosy
            (starts_with(value, reviewed) && is_like(value + strlen(reviewed), "?(/simple)?(/)"));
 }
 
-static void check_setting(struct inquiry *inquiry, enum ecosystem ecosystem, const char *setting,
+static void check_setting(struct check_context *context, enum ecosystem ecosystem, const char *setting,
                           const char *pattern)
 {
-    if (is_like(setting, pattern) && !install_source_is_usual(inquiry, ecosystem, strchr(setting, '=') + 1))
-        inquiry_ask(inquiry, "package.source",
-                    "%s can take packages from a source that no review covers: leave it out to use the usual "
-                    "registry",
-                    quote_word(inquiry->arena, arena_copy(inquiry->arena, setting, strcspn(setting, "="))));
+    if (is_like(setting, pattern) && !install_source_is_usual(context, ecosystem, strchr(setting, '=') + 1))
+        check_ask(context, "package.source",
+                  "%s can take packages from a source that no review covers: leave it out to use the usual "
+                  "registry",
+                  quote_word(context->arena, arena_copy(context->arena, setting, strcspn(setting, "="))));
 }
 
-void install_check_options(struct inquiry *inquiry, enum ecosystem ecosystem,
+void install_check_options(struct check_context *context, enum ecosystem ecosystem,
                            const struct invocation *invocation)
 {
-    inquiry->wanted.ecosystems |= 1U << ecosystem;
+    context->wanted.ecosystems |= 1U << ecosystem;
     VEC_EACH (argument, &invocation->arguments) {
         if (!argument->option)
             continue;
         VEC_EACH (spelling, argument->option)
             check_setting(
-                inquiry, ecosystem,
-                arena_printf(inquiry->arena, "%s=%s", *spelling, argument->text ? argument->text : ""),
+                context, ecosystem,
+                arena_printf(context->arena, "%s=%s", *spelling, argument->text ? argument->text : ""),
                 sources[ecosystem].options);
     }
 }
 
-void install_check_assignment(struct inquiry *inquiry, const char *assignment)
+void install_check_assignment(struct check_context *context, const char *assignment)
 {
     for (enum ecosystem ecosystem = 0; ecosystem < ECOSYSTEM_COUNT; ecosystem++)
-        if (inquiry->wanted.ecosystems & 1U << ecosystem && !ends_with(assignment, "="))
-            check_setting(inquiry, ecosystem, assignment, sources[ecosystem].variables);
+        if (context->wanted.ecosystems & 1U << ecosystem && !ends_with(assignment, "="))
+            check_setting(context, ecosystem, assignment, sources[ecosystem].variables);
 }
 
-void install_ask_source(struct inquiry *inquiry, const char *text)
+void install_ask_source(struct check_context *context, const char *text)
 {
-    inquiry_ask(inquiry, "package.source",
-                "%s is neither a registry's package nor a local path, so it cannot be reviewed: give a "
-                "published name, or start a path with ./",
-                quote_word(inquiry->arena, text));
+    check_ask(context, "package.source",
+              "%s is neither a registry's package nor a local path, so it cannot be reviewed: give a "
+              "published name, or start a path with ./",
+              quote_word(context->arena, text));
 }

@@ -5,13 +5,14 @@
 #include "validators/context.h"
 
 /* Whether it is the public registry, or the one that the review takes its facts from. */
-bool install_source_is_usual(const struct inquiry *inquiry, enum ecosystem ecosystem, const char *value);
+bool install_source_is_usual(const struct check_context *context, enum ecosystem ecosystem,
+                             const char *value);
 /* Also notes that the command uses that ecosystem's registry. */
-void install_check_options(struct inquiry *inquiry, enum ecosystem ecosystem,
+void install_check_options(struct check_context *context, enum ecosystem ecosystem,
                            const struct invocation *invocation);
 /* One NAME=value, for each ecosystem so noted. */
-void install_check_assignment(struct inquiry *inquiry, const char *assignment);
+void install_check_assignment(struct check_context *context, const char *assignment);
 /* `text` is a URL or a repository, in place of a name. */
-void install_ask_source(struct inquiry *inquiry, const char *text);
+void install_ask_source(struct check_context *context, const char *text);
 
 #endif

@@ -72,15 +72,15 @@ static bool is_last_resort(const struct range *range, const struct version *vers
 }
 
 /* Best first. */
-enum standing { TAGGED_LATEST, ORDINARY, DEPRECATED, LAST_RESORT, YANKED, OUT_OF_RANGE };
+enum status { TAGGED_LATEST, ORDINARY, DEPRECATED, LAST_RESORT, YANKED, OUT_OF_RANGE };
 
 struct candidate {
     struct release *release;
     struct version version;
-    enum standing standing;
+    enum status status;
 };
 
-static enum standing standing_of(const struct range *range, const struct candidate *candidate)
+static enum status standing_of(const struct range *range, const struct candidate *candidate)
 {
     const struct release *release = candidate->release;
     const bool npm = range->ecosystem == ECOSYSTEM_NPM;
@@ -109,8 +109,8 @@ static bool prefers_oldest(const struct range *range)
 static int compare_candidates(const void *left_item, const void *right_item, void *oldest_first)
 {
     const struct candidate *left = left_item, *right = right_item;
-    if (left->standing != right->standing)
-        return left->standing < right->standing ? -1 : 1;
+    if (left->status != right->status)
+        return left->status < right->status ? -1 : 1;
     const int order = version_compare(&left->version, &right->version);
     return *(const bool *)oldest_first ? order : -order;
 }
@@ -124,8 +124,8 @@ struct release_list range_select(struct arena *arena, const struct range *range,
         struct candidate candidate = {.release = release};
         if (!version_parse(&scratch, range->ecosystem, release->version, &candidate.version))
             continue;
-        candidate.standing = standing_of(range, &candidate);
-        if (candidate.standing != OUT_OF_RANGE)
+        candidate.status = standing_of(range, &candidate);
+        if (candidate.status != OUT_OF_RANGE)
             VEC_PUSH(&scratch, &candidates, candidate);
     }
     bool oldest_first = prefers_oldest(range);

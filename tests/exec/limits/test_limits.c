@@ -147,8 +147,8 @@ Test(limits, the_kernel_holds_a_command_between_two_polls)
     fixture_write("script.sh", "prlimit --core --fsize --nproc --raw --noheadings --output SOFT\n");
     const struct result result =
         HOST("sh", "-c", "ulimit -c $(ulimit -Hc); exec \"$0\" -c 'sh script.sh'", fixture.program);
-    expect_part(result.out,
-                format("0\n%" PRIu64 "\n%" PRIu64 "\n", order_file_size(&limits), order_processes(&limits)));
+    expect_part(result.out, format("0\n%" PRIu64 "\n%" PRIu64 "\n", launch_spec_file_size(&limits),
+                                   launch_spec_processes(&limits)));
 }
 
 Test(limits, runtimes_that_reserve_much_run_under_the_defaults)

@@ -114,7 +114,7 @@ static size_t find_holders(pid_t *pid)
     for (size_t i = 0; i < found.gl_pathc; i++) {
         struct text line = {.arena = &fixture.arena};
         if (!file_read(found.gl_pathv[i], SIZE_MAX, &line, &(struct error){0}) || !line.length ||
-            !memmem(line.bytes, line.length, HOLDER_ARGUMENT, sizeof HOLDER_ARGUMENT) ||
+            !memmem(line.bytes, line.length, NETNS_ARGUMENT, sizeof NETNS_ARGUMENT) ||
             !memmem(line.bytes, line.length, fixture.root, strlen(fixture.root)))
             continue;
         *pid = (pid_t)strtol(found.gl_pathv[i] + strlen("/proc/"), NULL, 10);
@@ -271,7 +271,7 @@ Test(loopback, the_holder_leaves_with_its_state_even_while_in_use)
 {
     serve_inside("127.0.0.1", "8000");
     FD_SCOPED process = pidfd_open(the_holder(), 0);
-    cr_assert_eq(HOST("sh", "-c", "rm ../.local/state/safesh/*/" HOLDER_SOCKET).status, 0);
+    cr_assert_eq(HOST("sh", "-c", "rm ../.local/state/safesh/*/" NETNS_SOCKET).status, 0);
     expect_end(process);
 }
 

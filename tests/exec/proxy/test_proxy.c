@@ -13,7 +13,7 @@
 enum { SHORT_MS = 200, MANY = 300 };
 
 static struct proxy proxy;
-static struct access granted;
+static struct net_policy granted;
 static struct proxy_settings settings;
 static struct wire_server front, server;
 
@@ -27,7 +27,7 @@ static int resolve(const char *name, const char *port, const struct addrinfo *hi
 static void grant(const char *name, unsigned port, bool configured)
 {
     VEC_PUSH(&fixture.arena, &granted.hosts,
-             (struct access_host){.name = name, .port = port, .configured = configured});
+             (struct net_policy_host){.name = name, .port = port, .configured = configured});
 }
 
 static void set_up(void)

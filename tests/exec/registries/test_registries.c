@@ -42,18 +42,18 @@ static const char *access_for(const char *program, unsigned grants)
     struct plan plan = {.cwd = fixture.workspace, .grants = grants};
     strings_add(arena, &plan.argv, program);
     const struct execution execution = {.config = &config, .view = &view, .plan = &plan};
-    struct access access;
-    if (!access_wanted(&execution))
+    struct net_policy policy;
+    if (!net_policy_wanted(&execution))
         return "";
-    if (!access_build(arena, &execution, (struct access_proxy){.host = "127.0.0.1", .port = 9}, &access,
-                      &error))
+    if (!net_policy_build(arena, &execution, (struct net_policy_proxy){.host = "127.0.0.1", .port = 9},
+                          &policy, &error))
         return format("%s", error.text);
     struct text out = {.arena = arena};
-    VEC_EACH (host, &access.hosts)
+    VEC_EACH (host, &policy.hosts)
         text_printf(&out, "host %s %u%s\n", host->name, host->port, host->configured ? " configured" : "");
-    VEC_EACH (variable, &access.variables)
+    VEC_EACH (variable, &policy.variables)
         text_printf(&out, "%s\n", *variable);
-    VEC_EACH (file, &access.files)
+    VEC_EACH (file, &policy.files)
         text_printf(&out, "file %s\n%s", file->path, file->contents);
     return text_string(&out);
 }

@@ -51,7 +51,7 @@ Test(devices, a_grant_of_the_wrong_kind_is_named)
         {"sockets: [~/holder]", "lies in safesh's own state"},
     };
     must_run("true");
-    cr_assert_eq(HOST("sh", "-c", "ln -s ~/.local/state/safesh/*/" HOLDER_SOCKET " ~/holder").status, 0);
+    cr_assert_eq(HOST("sh", "-c", "ln -s ~/.local/state/safesh/*/" NETNS_SOCKET " ~/holder").status, 0);
     for (size_t i = 0; i < COUNT_OF(rows); i++) {
         fixture_configure(format("paths: {%s}\n", rows[i][0]));
         const struct result result = SAFESH("-c", "true");

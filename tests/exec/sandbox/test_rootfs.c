@@ -6,7 +6,7 @@
 #include <seccomp.h>
 #include <unistd.h>
 
-TestSuite(tree, .init = fixture_open, .fini = fixture_close);
+TestSuite(rootfs, .init = fixture_open, .fini = fixture_close);
 
 static const char *survey(void)
 {
@@ -17,7 +17,7 @@ static const char *survey(void)
     return result.out;
 }
 
-Test(tree, is_the_same_when_the_keeper_fails)
+Test(rootfs, is_the_same_when_the_keeper_fails)
 {
     fixture_configure("profile: strict\n"); /* For the masks on .git and .env. */
     const char *kept = survey();
@@ -27,25 +27,25 @@ Test(tree, is_the_same_when_the_keeper_fails)
     cr_expect_str_eq(kept, plain, "%s\nbut from bwrap:\n%s", kept, plain);
 }
 
-Test(tree, stays_locked_in_a_nested_namespace)
+Test(rootfs, stays_locked_in_a_nested_namespace)
 {
     expect_each_to_fail(ARGV("unshare -Um --keep-caps mount -o remount,bind,rw .git",
                              "unshare -Um --keep-caps umount -l .git", "echo x >.git/HEAD"));
 }
 
-Test(tree, the_launcher_is_out_of_reach)
+Test(rootfs, the_launcher_is_out_of_reach)
 {
     expect_each_to_fail(ARGV("readlink /proc/1/fd/4", ": </proc/1/mem"));
 }
 
-Test(tree, has_terminals_and_shared_memory)
+Test(rootfs, has_terminals_and_shared_memory)
 {
     fixture_write("devices.py", "import os\nopen('/dev/shm/x', 'w')\nprint(os.ttyname(os.openpty()[1]))\n");
     expect_output("python3 devices.py", "/dev/pts/0\n");
 }
 
 /* The fixture lies in /var/tmp, so the way to this grant leads through a private folder. */
-Test(tree, a_symlink_left_in_a_private_folder_leads_no_mount_astray)
+Test(rootfs, a_symlink_left_in_a_private_folder_leads_no_mount_astray)
 {
     const char *shelf = format("%s/shelf", fixture.root), *grant = format("%s/deep/er", shelf);
     fixture_write(format("%s/in.txt", grant), "data\n");
@@ -54,25 +54,25 @@ Test(tree, a_symlink_left_in_a_private_folder_leads_no_mount_astray)
     cr_expect(!fixture_exists("deep"));
 }
 
-static bool assembles(const struct tree *tree)
+static bool assembles(const struct rootfs *rootfs)
 {
     const pid_t pid = fork();
     if (pid == 0)
-        _exit(!tree_unshare(&fixture.arena) || !tree_assemble(&fixture.arena, tree));
+        _exit(!rootfs_unshare(&fixture.arena) || !rootfs_assemble(&fixture.arena, rootfs));
     return status_await(pid) == 0;
 }
 
-Test(tree, the_keeper_follows_no_symlink)
+Test(rootfs, the_keeper_follows_no_symlink)
 {
-    struct tree tree = {0};
-    VEC_PUSH(&fixture.arena, &tree.steps, (struct tree_step){TREE_FILE, "/real/one", "", 0});
-    VEC_PUSH(&fixture.arena, &tree.steps, (struct tree_step){TREE_LINK, "/way", "real", 0});
-    cr_assert(assembles(&tree));
-    VEC_PUSH(&fixture.arena, &tree.steps, (struct tree_step){TREE_FILE, "/way/two", "", 0});
-    cr_expect_not(assembles(&tree));
+    struct rootfs rootfs = {0};
+    VEC_PUSH(&fixture.arena, &rootfs.steps, (struct rootfs_step){ROOTFS_FILE, "/real/one", "", 0});
+    VEC_PUSH(&fixture.arena, &rootfs.steps, (struct rootfs_step){ROOTFS_LINK, "/way", "real", 0});
+    cr_assert(assembles(&rootfs));
+    VEC_PUSH(&fixture.arena, &rootfs.steps, (struct rootfs_step){ROOTFS_FILE, "/way/two", "", 0});
+    cr_expect_not(assembles(&rootfs));
 }
 
-Test(tree, a_mount_within_a_read_grant_is_read_only)
+Test(rootfs, a_mount_within_a_read_grant_is_read_only)
 {
     const char *script = "mkdir ../photos/card && mount -t tmpfs none ../photos/card && "
                          "\"$0\" --read ../photos -c 'find ../photos/card ! -writable'";

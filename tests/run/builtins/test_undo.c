@@ -25,7 +25,7 @@ static const cJSON *parse(const char *text)
     return object;
 }
 
-static const char *standing(const char *id)
+static const char *status(const char *id)
 {
     return json_string(parse(ending(0, SAFESH("show", id, "--json")).out), "undo", "none");
 }
@@ -42,8 +42,8 @@ Test(undo_commands, a_deletion_says_how_to_undo_it_and_an_undo_can_be_undone)
     EXPECT_HAS(SAFESH("log").out, "undone     rm -r src");
     ending(0, SAFESH("undo", "2"));
     cr_expect(!fixture_exists("src"));
-    cr_expect_str_eq(standing("1"), "undoable");
-    cr_expect_str_eq(standing("2"), "undone");
+    cr_expect_str_eq(status("1"), "undoable");
+    cr_expect_str_eq(status("2"), "undone");
 }
 
 Test(undo_commands, moves_and_disposable_files_go_without_a_word)
@@ -51,7 +51,7 @@ Test(undo_commands, moves_and_disposable_files_go_without_a_word)
     cr_expect_str_eq(ending(0, SAFESH("-c", "rm -r build")).err, "");
     cr_expect_str_eq(ending(0, SAFESH("-c", "mv a.txt b.txt")).err, "");
     must_run("ls");
-    cr_expect_str_eq(standing("3"), "none");
+    cr_expect_str_eq(status("3"), "none");
 }
 
 Test(undo_commands, the_result_and_the_log_carry_the_counts)
@@ -245,7 +245,7 @@ Test(undo_commands, gc_keeps_what_is_not_due)
     EXPECT_HAS(report, "\"removed\":0,");
     EXPECT_HAS(report, "\"remaining\":1,");
     EXPECT_HAS(ending(0, SAFESH("gc", "--older-than", "1h")).out, "requests kept: 1");
-    cr_expect_str_eq(standing("1"), "undoable");
+    cr_expect_str_eq(status("1"), "undoable");
 }
 
 Test(undo_commands, what_safesh_left_expires_daily_and_by_gc)

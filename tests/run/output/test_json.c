@@ -12,7 +12,7 @@ Test(wire, reads_every_field_of_a_request)
     struct error error;
     struct request request;
     const cJSON *object = json_parse_object(&arena, line, strlen(line), &error);
-    cr_assert(object && wire_read_request(object, &request, &error));
+    cr_assert(object && request_from_json(object, &request, &error));
     cr_expect_str_eq(format("%s %zu %s %s %zu", request.command, request.command_length, request.cwd,
                             request.input, request.input_length),
                      "cat 3 src a\nb 3");

@@ -259,7 +259,7 @@ static void on_a_small_disk(const char *script)
 {
     static const char prelude[] = "mkdir ../disk; mount -t tmpfs -o size=16m tmpfs ../disk; cd ../disk\n"
                                   "export XDG_STATE_HOME=$PWD/state; filler=$PWD/filler\n"
-                                  "trap 'rm -f $XDG_STATE_HOME/safesh/*/" HOLDER_SOCKET "' EXIT\n"
+                                  "trap 'rm -f $XDG_STATE_HOME/safesh/*/" NETNS_SOCKET "' EXIT\n"
                                   "fill() { cat /dev/zero >>$filler 2>/dev/null || :; }\n"
                                   "free_kib() { df -k --output=avail . | tail -1; }\n"
                                   "mkdir work; cd work; git init -q; mkdir src build\n"

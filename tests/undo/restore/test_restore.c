@@ -390,10 +390,10 @@ Test(restore, removes_none_of_gits_objects)
 /* A folder may become one between the check and the change. */
 Test(restore, opens_no_folder_through_a_symlink)
 {
-    struct undo_site *site = site_open(&fixture.arena, &journal);
-    cr_expect_geq(site_parent(site, at("src/a.c")), 0);
-    cr_expect_lt(site_parent(site, at("in/a.c")), 0);
-    cr_expect_lt(site_parent(site, at("out/keep.jpg")), 0);
+    struct undo_site *site = scratch_open(&fixture.arena, &journal);
+    cr_expect_geq(scratch_parent(site, at("src/a.c")), 0);
+    cr_expect_lt(scratch_parent(site, at("in/a.c")), 0);
+    cr_expect_lt(scratch_parent(site, at("out/keep.jpg")), 0);
 }
 
 Test(restore, skips_expired_files)

@@ -12,40 +12,40 @@
 
 TestSuite(manifest_formats, .init = fixture_open, .fini = fixture_close);
 
-static struct inquiry inquiry_in(const char *folder)
+static struct check_context check_in(const char *folder)
 {
     struct session *session = ARENA_NEW(&fixture.arena, struct session);
     struct error error;
     cr_assert(session_open(&fixture.arena, &(struct session_options){0}, session, &error), "%s", error.text);
-    return (struct inquiry){.arena = &fixture.arena,
-                            .config = &session->config,
-                            .view = &session->view,
-                            .facts = &session->gate.facts,
-                            .finding.decision = DECISION_ALLOW,
-                            .cwd = folder ? path_join(&fixture.arena, fixture.workspace, folder)
-                                          : fixture.workspace};
+    return (struct check_context){.arena = &fixture.arena,
+                                  .config = &session->config,
+                                  .view = &session->view,
+                                  .facts = &session->gate.facts,
+                                  .finding.decision = DECISION_ALLOW,
+                                  .cwd = folder ? path_join(&fixture.arena, fixture.workspace, folder)
+                                                : fixture.workspace};
 }
 
 /* `want` is each new NAME[@RANGE] and then any code. */
 static void expect_new(enum ecosystem ecosystem, const char *folder, const char *path, const char *want)
 {
-    struct inquiry inquiry = inquiry_in(folder);
-    struct wanted_packages packages = {0};
+    struct check_context context = check_in(folder);
+    struct package_refs packages = {0};
     if (path)
-        manifests_new_packages_at(&inquiry, ecosystem, path, &packages);
+        manifests_new_packages_at(&context, ecosystem, path, &packages);
     else
-        manifests_new_packages(&inquiry, ecosystem, &packages);
+        manifests_new_packages(&context, ecosystem, &packages);
     struct strings got = {0};
     VEC_EACH (wanted, &packages) {
         const struct package *package = &wanted->package;
         strings_add(&fixture.arena, &got,
                     package->range ? format("%s@%s", package->name, package->range) : package->name);
     }
-    if (inquiry.finding.code)
-        strings_add(&fixture.arena, &got, inquiry.finding.code);
+    if (context.finding.code)
+        strings_add(&fixture.arena, &got, context.finding.code);
     const char *joined = strings_join(&fixture.arena, &got, " ");
     cr_expect(equals(joined, want), "%s: got `%s`, not `%s` (%s)", path ? path : "", joined, want,
-              inquiry.finding.code ? inquiry.finding.reason : "");
+              context.finding.code ? context.finding.reason : "");
 }
 
 static const struct {
@@ -240,20 +240,20 @@ Test(manifest_formats, recognises_all_that_was_there_at_the_first_run)
 
 Test(manifest_formats, takes_the_baseline_once_and_never_in_check)
 {
-    const struct inquiry inquiry = inquiry_in(NULL);
+    const struct check_context context = check_in(NULL);
     const struct package a = {ECOSYSTEM_NPM, "a", NULL}, b = {ECOSYSTEM_NPM, "b", NULL};
     fixture_write("package.json", "{\"dependencies\":{\"a\":\"1\"}}");
     fixture_write("node_modules/x/package.json", "{\"dependencies\":{\"b\":\"1\"}}");
     SAFESH("check", "-c", "npm install");
-    cr_expect_not(fixture_exists(inquiry.view->state));
-    cr_expect(manifests_knew(&inquiry, &a));
+    cr_expect_not(fixture_exists(context.view->state));
+    cr_expect(manifests_knew(&context, &a));
     must_run("true");
     fixture_write("package.json", "{\"dependencies\":{\"a\":\"2\",\"b\":\"1\"}}");
     must_run("true");
-    cr_expect_not(manifests_knew(&inquiry, &b));
+    cr_expect_not(manifests_knew(&context, &b));
     expect_new(ECOSYSTEM_NPM, "src", NULL, "b@1");
-    fixture_write(manifests_baseline_path(&fixture.arena, inquiry.view), "safesh baseline 2\nnpm:a\n");
-    cr_expect_not(manifests_knew(&inquiry, &a));
+    fixture_write(manifests_baseline_path(&fixture.arena, context.view), "safesh baseline 2\nnpm:a\n");
+    cr_expect_not(manifests_knew(&context, &a));
 }
 
 Test(manifest_formats, follows_members_and_includes)
@@ -284,7 +284,6 @@ Test(manifest_formats, a_run_saves_what_it_decoded)
 {
     fixture_write("Cargo.toml", "[dependencies]\na='1'\n");
     must_run("true");
-    cr_expect_not_null(
-        strstr(HOST("grep", "-rh", "tree", format("%s/decoded-1", inquiry_in(NULL).view->state)).out,
-               "\"a\":\"1\""));
+    cr_expect_not_null(strstr(
+        HOST("grep", "-rh", "tree", format("%s/decoded-1", check_in(NULL).view->state)).out, "\"a\":\"1\""));
 }
