@@ -20,7 +20,7 @@ FORTIFY_LEVEL := $(shell echo '__has_builtin(__builtin_dynamic_object_size) __OP
 	$(CC) $(CFLAGS) -E -P -x c - | sed -n 's/^ *1 1$$/3/p; s/^ *0 1$$/2/p')
 FORTIFY := -U_FORTIFY_SOURCE $(if $(SANITIZE),,$(FORTIFY_LEVEL:%=-D_FORTIFY_SOURCE=%))
 
-LANGUAGE := -I. -D_GNU_SOURCE -std=c11
+LANGUAGE := -I. -I$(BUILD) -D_GNU_SOURCE -std=c11
 COMPILE = $(CC) $(LANGUAGE) $(FORTIFY) $(CPPFLAGS) $(WARNINGS) $(HARDENING) $(SANITIZE) $(CFLAGS) \
 	-ffunction-sections -fdata-sections -MMD -MP -c -o $@ $<
 LINK = $(CC) $(SANITIZE) $(CFLAGS) -pie -pthread -Wl,-z,relro,-z,now,-z,noexecstack,--as-needed,--gc-sections \
@@ -30,6 +30,7 @@ LIBS := $(ARCHIVES) $(shell pkg-config --libs $(PACKAGES)) -lm
 
 objects = $(patsubst %.c,$(BUILD)/%.o,$(sort $(1)))
 GENERATED := $(BUILD)/builtin_rules.o $(BUILD)/filters.o
+DATA := $(patsubst %.yaml,$(BUILD)/%.h,$(wildcard data/*.yaml))
 LIBRARY := $(BUILD)/libsafesh.a
 VET_LIBRARY := $(BUILD)/libvet.a
 VET_SOURCES := $(wildcard vet/*.c vet/sources/*.c)
@@ -67,6 +68,14 @@ $(BUILD)/filters.c: $(BUILD)/print-filters
 $(BUILD)/print-filters: $(call objects,tools/print-filters.c exec/sandbox/seccomp.c exec/sandbox/syscalls.c base/memfile.c $(wildcard base/*.c))
 	$(LINK)
 
+$(DATA): $(BUILD)/%.h: %.yaml $(BUILD)/compile-data
+	@mkdir -p $(@D)
+	$(BUILD)/compile-data <$< >$@
+
+$(BUILD)/compile-data: tools/compile-data.c
+	@mkdir -p $(@D)
+	$(CC) $(LANGUAGE) $(WARNINGS) -o $@ $< $(shell pkg-config --libs yaml-0.1)
+
 $(GENERATED): %.o: %.c
 	$(COMPILE)
 
@@ -74,7 +83,7 @@ $(GENERATED): %.o: %.c
 $(BUILD)/gate/node.o: $(wildcard gate/*.cjs gate/*.sh)
 $(BUILD)/run/packages/toml_xml.o: run/packages/decode.py
 
-$(BUILD)/%.o: %.c
+$(BUILD)/%.o: %.c | $(DATA)
 	@mkdir -p $(@D)
 	$(COMPILE)
 
@@ -230,7 +239,7 @@ lint-scripts:
 	$(if $(TYPED_FILES),mypy --strict $(TYPED_FILES))
 
 # Without carets, clang does not print its count of the warnings that it hid in system headers.
-tidy/%: FORCE
+tidy/%: FORCE | $(DATA)
 	clang-tidy --quiet $* -- $(LANGUAGE) -fno-caret-diagnostics
 
 clean:
