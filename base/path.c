@@ -16,6 +16,12 @@ const char *path_join(struct arena *arena, const char *folder, const char *name)
     return text_string(&joined);
 }
 
+const char *path_expand_home(struct arena *arena, const char *home, const char *path)
+{
+    const char *below = path_below(path, "~");
+    return below ? path_join(arena, home, below + strspn(below, "/")) : path;
+}
+
 const char *path_name(const char *path)
 {
     const char *slash = strrchr(path, '/');

@@ -8,6 +8,8 @@
 
 /* `name` itself if it is absolute. */
 const char *path_join(struct arena *arena, const char *folder, const char *name);
+/* `path` with a leading `~` or `~/` replaced by `home`. `~user` stays. */
+const char *path_expand_home(struct arena *arena, const char *home, const char *path);
 /* What follows the last slash. */
 const char *path_name(const char *path);
 /* These take absolute paths with no `.`, `..` or spare slashes. The parent of `/` is `/`. */

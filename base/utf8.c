@@ -40,3 +40,9 @@ bool utf8_encode(struct text *text, uint32_t point)
         text_add_char(text, (char)(0x80 | (point >> 6 * more & 0x3f)));
     return true;
 }
+
+const char *utf8_skip_bom(const char *text)
+{
+    static const char bom[] = "\uFEFF";
+    return starts_with(text, bom) ? text + strlen(bom) : text;
+}

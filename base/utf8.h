@@ -12,5 +12,7 @@ size_t utf8_decode(const char *bytes, size_t left, uint32_t *point);
 bool utf8_encode(struct text *text, uint32_t point);
 /* Whether `byte` is one of those that follow a character's first. */
 bool utf8_continues(char byte);
+/* `text` after its byte order mark, if it starts with one. */
+const char *utf8_skip_bom(const char *text);
 
 #endif
