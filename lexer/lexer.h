@@ -1,5 +1,17 @@
-/* lexer/lexer.h: bytes to tokens. It knows every shell operator and refuses nothing: that is the parser's
- * job. */
+/* lexer/lexer.h: bytes to tokens, as bash would split them. No I/O.
+ *
+ * The lexer knows every shell operator and expansion, and refuses nothing. That way the parser can name
+ * exactly what it rejects, and steps/ can split a rejected line into single commands.
+ *
+ * A word is read in two passes:
+ * 1. scan.c removes the quotes and builds the word's bytes and its shape (see SHAPE_OPEN). It calls
+ *    expansion.c to find where a `$x`, `$(...)` or `<(...)` ends, and escapes.c to decode `$'...'`.
+ * 2. shape.c searches the shape for what the unquoted characters mean: an assignment, a `~`, a glob or,
+ *    with braces.c, a brace expansion.
+ *
+ * Nothing is expanded here. A glob or `~` is described in struct word for the gate to expand. Anything else
+ * that a shell would expand becomes a word_mark, which the parser rejects.
+ */
 #ifndef SAFESH_LEXER_LEXER_H
 #define SAFESH_LEXER_LEXER_H
 

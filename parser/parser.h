@@ -1,4 +1,14 @@
-/* parser/parser.h: one line to one command. Pure: no I/O, no expansion. */
+/* parser/parser.h: one line to one simple command. No I/O and no expansion.
+ *
+ *     command = {NAME=value | redirection} word {word | redirection}
+ *
+ * That is the whole grammar, in every profile and mode. Pipes, lists, groups, keywords, here-documents and
+ * every expansion but `~` and globs are rejected; refusals.c has the code and the advice for each.
+ *
+ * What is accepted means the same to bash, so the argv that the gate judges is the one that the author of
+ * the line intended. Where versions of bash disagree, the line is rejected. No shell ever sees the line: the
+ * words go to execve as they are.
+ */
 #ifndef SAFESH_PARSER_PARSER_H
 #define SAFESH_PARSER_PARSER_H
 
