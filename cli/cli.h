@@ -1,4 +1,13 @@
-/* cli/cli.h: the parsed command line, and the subcommands that act on it. */
+/* cli/cli.h: the command line.
+ *
+ * main.c parses argv with the two tables of options.c, subcommands and options, which also give --help. It
+ * then calls the subcommand's cli_* function, and is the only place that exits.
+ *
+ * A subcommand is thin: it opens a session (configuration, view and gate), calls run/, and prints the result
+ * as text or JSON. `-c` and the built-in commands go through run/ as requests, so the user's `undo` is queued
+ * and logged like the agent's. `check` and `rules` only ask the gate, and change nothing.
+ *
+ * safesh's own messages go to stderr with the prefix `safesh:`, so that stdout is the command's alone. */
 #ifndef SAFESH_CLI_CLI_H
 #define SAFESH_CLI_CLI_H
 
@@ -35,7 +44,7 @@ int cli_mcp(struct arena *arena, const struct options *options);
 int cli_doctor(struct arena *arena, const struct options *options);
 int cli_rules(struct arena *arena, const struct options *options);
 
-/* A closed standard stream's number would go to the next file that safesh opens. */
+/* Opens /dev/null on a closed fd 0, 1 or 2, which the next open() would otherwise reuse. */
 bool cli_fill_closed_streams(void);
 
 /* Writes one `safesh:` line to standard error, with control characters escaped. */

@@ -1,9 +1,11 @@
-/* cli/rules.c: `safesh rules`, with its actions `list` and `test`. */
-#include "cli/rules.h"
-
+/* cli/rules.c: `safesh rules list`, `test` and `explain`. */
 #include "base/json.h"
 #include "base/quote.h"
+#include "cli/cli.h"
 #include "cli/example_workspace.h"
+#include "run/approval.h"
+#include "run/output/json.h"
+#include "run/output/plan_text.h"
 #include "steps/advice.h"
 
 #include <stdio.h>
@@ -14,7 +16,7 @@ struct tally {
 };
 
 static bool test_example(const struct gate *gate, const struct rule *rule, const char *command,
-                         enum decision wanted, struct tally *tally, struct error *error)
+                         enum decision expected, struct tally *tally, struct error *error)
 {
     ARENA_SCOPED(arena);
     struct verdict verdict;
@@ -24,11 +26,11 @@ static bool test_example(const struct gate *gate, const struct rule *rule, const
     tally->examples++;
     const struct finding *got = &verdict.finding;
     /* An example that does not even parse is refused, but shows nothing about its rule. */
-    if (got->decision == wanted && verdict.plan.cwd)
+    if (got->decision == expected && verdict.plan.cwd)
         return true;
     tally->wrong++;
     printf("%s:%zu: %s\n    wanted %s, got %s (%s): %s\n", quote_visible(&arena, rule->file), rule->line,
-           quote_visible(&arena, command), decision_name(wanted), decision_name(got->decision), got->code,
+           quote_visible(&arena, command), decision_name(expected), decision_name(got->decision), got->code,
            quote_visible(&arena, got->reason));
     return true;
 }
@@ -37,9 +39,9 @@ static bool test_rule(const struct gate *gate, const struct rule *rule, struct t
                       struct error *error)
 {
     tally->rules++;
-    for (enum decision wanted = DECISION_DENY; wanted <= DECISION_ALLOW; wanted++)
-        VEC_EACH (command, &rule->examples[wanted])
-            if (!test_example(gate, rule, *command, wanted, tally, error))
+    for (enum decision expected = DECISION_DENY; expected <= DECISION_ALLOW; expected++)
+        VEC_EACH (command, &rule->examples[expected])
+            if (!test_example(gate, rule, *command, expected, tally, error))
                 return false;
     return true;
 }
@@ -113,6 +115,110 @@ static int rules_list(struct arena *arena, const struct options *options, const 
         return cli_fail("%s", error.text);
     VEC_EACH (entry, &entries)
         list_rule(entry, options->json);
+    return 0;
+}
+
+static struct strings names_of_grants(struct arena *arena, unsigned grants)
+{
+    struct strings names = {0};
+    for (unsigned bit = 0; grant_names[bit]; bit++)
+        if (grants & 1U << bit)
+            strings_add(arena, &names, grant_names[bit]);
+    return names;
+}
+
+static const char *origin(struct arena *arena, const struct judged *command)
+{
+    const struct rule *rule = command->match.rule;
+    if (rule->file)
+        return arena_printf(arena, "%s:%zu", rule->file, rule->line);
+    return command->project_code ? "project code" : "no rule";
+}
+
+static void add_command(struct arena *arena, cJSON *commands, const struct judged *command)
+{
+    const struct rule_match *match = &command->match;
+    const struct strings grants = names_of_grants(arena, match->grants);
+    cJSON *object = json_append_object(commands);
+    json_add_string(object, "program", match->title);
+    json_add_count(object, "depth", command->depth);
+    json_add_string(object, "file", match->rule->file);
+    if (match->rule->file)
+        json_add_count(object, "line", match->rule->line);
+    cJSON_AddBoolToObject(object, "project_code", command->project_code);
+    json_add_strings(object, "grants", &grants);
+    json_add_strings(object, "checks", &match->checks);
+    cJSON *arguments = cJSON_AddArrayToObject(object, "arguments");
+    VEC_EACH (argument, &match->parsed.invocation.arguments) {
+        cJSON *item = json_append_object(arguments);
+        json_add_string(item, "option", argument->option ? argument->option->items[0] : NULL);
+        json_add_string(item, "text", argument->text);
+        json_add_string(item, "role", role_names[argument->role]);
+    }
+}
+
+static void print_json(struct arena *arena, const struct verdict *verdict)
+{
+    cJSON *object = verdict_to_json(arena, verdict);
+    const struct strings grants = names_of_grants(arena, verdict->plan.grants);
+    json_add_strings(object, "grants", &grants);
+    cJSON *commands = cJSON_AddArrayToObject(object, "commands");
+    VEC_EACH (command, &verdict->commands)
+        add_command(arena, commands, command);
+    puts(json_print(arena, object));
+}
+
+static const char *spell_argument(struct arena *arena, const struct argument *argument)
+{
+    struct strings words = {0};
+    if (argument->option)
+        strings_add(arena, &words, quote_word(arena, argument->option->items[0]));
+    if (argument->text)
+        strings_add(arena, &words, quote_word(arena, argument->text));
+    return strings_join(arena, &words, " ");
+}
+
+static void print_command(struct arena *arena, const struct judged *command)
+{
+    const struct rule_match *match = &command->match;
+    const int indent = 2 * (int)command->depth;
+    printf("%*s%s  (%s)\n", indent, "", quote_visible(arena, match->title),
+           quote_visible(arena, origin(arena, command)));
+    VEC_EACH (argument, &match->parsed.invocation.arguments)
+        printf("%*s  %-10s %s\n", indent, "", role_names[argument->role], spell_argument(arena, argument));
+    if (match->checks.count)
+        printf("%*s  checked by %s\n", indent, "", strings_join(arena, &match->checks, ", "));
+}
+
+static void print_text(struct arena *arena, const struct verdict *verdict)
+{
+    const struct finding *finding = &verdict->finding;
+    VEC_EACH (command, &verdict->commands)
+        print_command(arena, command);
+    if (finding->decision != DECISION_DENY) {
+        VEC_EACH (redirection, &verdict->plan.redirections)
+            printf("redirection: %s\n", redirection_text(arena, redirection));
+        const struct strings grants = names_of_grants(arena, verdict->plan.grants);
+        printf("grants: %s\n", grants.count ? strings_join(arena, &grants, ", ") : "none");
+    }
+    printf("verdict: %s (%s): %s\n", decision_name(finding->decision), finding->code,
+           quote_visible(arena, finding->reason));
+}
+
+/* One word is a whole command line; several are an argv. */
+static int rules_explain(struct arena *arena, const struct options *options, const struct strings *words)
+{
+    if (!words->count)
+        return cli_fail("say which command, as in `rules explain 'rm -rf build'`");
+    const char *line = words->count == 1 ? words->items[0] : quote_words(arena, words);
+    const struct request request = {.command = line, .command_length = strlen(line)};
+    struct session session;
+    struct verdict verdict;
+    struct error error;
+    if (!session_open(arena, &options->session, &session, &error) ||
+        !approval_judge(arena, &session, &request, &verdict, &error))
+        return cli_fail("%s", error.text);
+    (options->json ? print_json : print_text)(arena, &verdict);
     return 0;
 }
 

@@ -7,7 +7,6 @@
 #include "run/output/messages.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <poll.h>
 #include <signal.h>
 #include <string.h>
@@ -89,14 +88,6 @@ static int run_captured(struct arena *arena, struct run run)
     if (!stream_write(&answer, line, strlen(line)) || !stream_write(&answer, "\n", 1))
         return cli_fail("cannot write to standard output: %s", strerror(answer.failure));
     return run_status(&run);
-}
-
-bool cli_fill_closed_streams(void)
-{
-    for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
-        if (fcntl(fd, F_GETFD) < 0 && open("/dev/null", O_RDWR) != fd)
-            return false;
-    return true;
 }
 
 static bool prepare(struct arena *arena, const struct options *options, struct session *session,

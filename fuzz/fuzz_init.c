@@ -9,13 +9,13 @@
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
-static const struct setting JSON_SETTINGS[] = {{"servers.safesh.command", "\"/bin/safesh\"", false},
+static const struct client_setting JSON_SETTINGS[] = {{"servers.safesh.command", "\"/bin/safesh\"", false},
                                                {"servers.safesh.args", "[\"mcp\"]", false},
                                                {"tools.deny", "\"Bash\"", true},
                                                {"tools.deny", "{\"name\":1}", true},
                                                {"shell", "false", false},
                                                {0}};
-static const struct setting TOML_SETTINGS[] = {{"tools.shell", "false", false},
+static const struct client_setting TOML_SETTINGS[] = {{"tools.shell", "false", false},
                                                {"servers.safesh.command", "\"/bin/safesh\"", false},
                                                {"servers.safesh.args", "[\"mcp\"]", false},
                                                {0}};
@@ -28,14 +28,14 @@ static struct edit edit_of(struct arena *arena, const char *text)
                          .steps = cJSON_AddArrayToObject(json_object(arena), "steps")};
 }
 
-static bool apply(struct edit *edit, bool (*set)(struct edit *, const struct setting *),
-                  const struct setting *settings)
+static bool apply(struct edit *edit, bool (*set)(struct edit *, const struct client_setting *),
+                  const struct client_setting *settings)
 {
-    for (const struct setting *setting = settings; setting->key; setting++)
+    for (const struct client_setting *setting = settings; setting->key; setting++)
         if (!set(edit, setting))
             return false;
     struct edit again = edit_of(edit->arena, edit->text);
-    for (const struct setting *setting = settings; setting->key; setting++)
+    for (const struct client_setting *setting = settings; setting->key; setting++)
         assert(set(&again, setting));
     assert(equals(again.text, edit->text) && !again.shown.count);
     return true;
@@ -61,7 +61,7 @@ static cJSON *last_member(cJSON *object, const char *name, const char *fresh)
 }
 
 /* The same edit, made to a tree instead of to text. */
-static void set_in_tree(struct arena *arena, cJSON *parent, const struct setting *setting)
+static void set_in_tree(struct arena *arena, cJSON *parent, const struct client_setting *setting)
 {
     const struct strings names = strings_split(arena, setting->key, ".");
     for (size_t i = 0; i + 1 < names.count; i++)
@@ -103,7 +103,7 @@ static void check_json(struct arena *arena, const char *text)
     struct edit edit = edit_of(arena, text);
     if (!expected || !apply(&edit, edit_json_set, JSON_SETTINGS))
         return;
-    for (const struct setting *setting = JSON_SETTINGS; setting->key; setting++)
+    for (const struct client_setting *setting = JSON_SETTINGS; setting->key; setting++)
         set_in_tree(arena, expected, setting);
     const cJSON *edited = parse(arena, edit.text);
     assert(edited && equals(json_print(arena, edited), json_print(arena, expected)));

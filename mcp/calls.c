@@ -14,13 +14,13 @@ enum {
 
 #define QUESTION_NAME "approval"
 #define CALLS_EACH(call, calls) /* NOLINTNEXTLINE(bugprone-macro-parentheses): a declaration */ \
-    for (struct call *call = (calls)->slots; (call) < (calls)->slots + CALLS_MAX; (call)++)
+    for (struct tool_call *call = (calls)->slots; (call) < (calls)->slots + CALLS_MAX; (call)++)
 
-static void release(struct calls *calls, struct call *call)
+static void release(struct calls *calls, struct tool_call *call)
 {
     outbox_leave_batch(calls->outbox, call->address.batch);
     arena_release(&call->arena);
-    *call = (struct call){0};
+    *call = (struct tool_call){0};
 }
 
 static void send_text(struct calls *calls, const struct address *to, const char *text, bool failed)
@@ -33,7 +33,7 @@ static void send_text(struct calls *calls, const struct address *to, const char 
     outbox_result(calls->outbox, to, result);
 }
 
-static void conclude(struct calls *calls, struct call *call, const char *text, bool failed)
+static void conclude(struct calls *calls, struct tool_call *call, const char *text, bool failed)
 {
     send_text(calls, &call->address, text, failed);
     release(calls, call);
@@ -41,7 +41,7 @@ static void conclude(struct calls *calls, struct call *call, const char *text, b
 
 /* Questions. Anything but a plain yes leaves the request held, since some clients decline by themselves. */
 
-static cJSON *question_params(const struct call *call)
+static cJSON *question_params(const struct tool_call *call)
 {
     cJSON *params = cJSON_CreateObject();
     json_add_string(params, "message", call->report.question);
@@ -57,14 +57,14 @@ static bool is_yes(const cJSON *answer)
            cJSON_IsTrue(json_member(json_member(answer, "content"), "approve"));
 }
 
-static bool make_nonce(struct call *call)
+static bool make_nonce(struct tool_call *call)
 {
     uint64_t random[2];
     return getrandom(random, sizeof random, 0) == sizeof random &&
            snprintf(call->nonce, sizeof call->nonce, "%016" PRIx64 "%016" PRIx64, random[0], random[1]) > 0;
 }
 
-static void ask(struct calls *calls, struct call *call)
+static void ask(struct calls *calls, struct tool_call *call)
 {
     call->asked_ms = clock_monotonic_ms();
     call->stage = call->address.stateless ? CALL_RETURNED : CALL_ASKING;
@@ -81,14 +81,14 @@ static void ask(struct calls *calls, struct call *call)
     outbox_result(calls->outbox, &call->address, result);
 }
 
-static void withdraw_question(struct calls *calls, const struct call *call)
+static void withdraw_question(struct calls *calls, const struct tool_call *call)
 {
     cJSON *params = cJSON_CreateObject();
     json_add_string(params, "requestId", call->nonce);
     outbox_request(calls->outbox, NULL, "notifications/cancelled", params);
 }
 
-static struct call *find_question(struct calls *calls, enum call_stage stage, const cJSON *nonce)
+static struct tool_call *find_question(struct calls *calls, enum call_stage stage, const cJSON *nonce)
 {
     CALLS_EACH (call, calls)
         if (call->stage == stage && cJSON_IsString(nonce) && equals(call->nonce, nonce->valuestring))
@@ -96,7 +96,7 @@ static struct call *find_question(struct calls *calls, enum call_stage stage, co
     return NULL;
 }
 
-static void settle(struct calls *calls, struct call *call, const cJSON *answer)
+static void settle(struct calls *calls, struct tool_call *call, const cJSON *answer)
 {
     if (!is_yes(answer)) {
         conclude(calls, call, call->report.text, true);
@@ -108,7 +108,7 @@ static void settle(struct calls *calls, struct call *call, const cJSON *answer)
 
 void calls_answer(struct calls *calls, const cJSON *response)
 {
-    struct call *call = find_question(calls, CALL_ASKING, json_member(response, "id"));
+    struct tool_call *call = find_question(calls, CALL_ASKING, json_member(response, "id"));
     if (call)
         settle(calls, call, json_member(response, "result"));
 }
@@ -116,9 +116,9 @@ void calls_answer(struct calls *calls, const cJSON *response)
 /* Arrival. */
 
 /* With no slot free, the oldest returned question is forgotten. */
-static struct call *vacancy(struct calls *calls)
+static struct tool_call *free_slot(struct calls *calls)
 {
-    struct call *oldest = NULL;
+    struct tool_call *oldest = NULL;
     CALLS_EACH (call, calls) {
         if (call->stage == CALL_FREE)
             return call;
@@ -130,15 +130,15 @@ static struct call *vacancy(struct calls *calls)
     return oldest;
 }
 
-static const cJSON *keep(struct call *call, const cJSON *value)
+static const cJSON *keep(struct tool_call *call, const cJSON *value)
 {
     return json_own(&call->arena, cJSON_Duplicate(value, true));
 }
 
 /* The call whose question these params answer. A spent or foreign nonce makes them a new call. */
-static struct call *resumed(struct calls *calls, const struct task *task, const cJSON *params)
+static struct tool_call *resumed(struct calls *calls, const struct task *task, const cJSON *params)
 {
-    struct call *call = find_question(calls, CALL_RETURNED, json_member(params, "requestState"));
+    struct tool_call *call = find_question(calls, CALL_RETURNED, json_member(params, "requestState"));
     return call && call->task.tool == task->tool && cJSON_Compare(call->task.arguments, task->arguments, true)
                ? call
                : NULL;
@@ -151,7 +151,7 @@ void calls_add(struct calls *calls, const struct address *from, const struct too
     const cJSON *arguments = json_member(params, "arguments");
     const struct task task = {calls->options, tool,
                               .arguments = cJSON_IsObject(arguments) ? arguments : json_object(&scratch)};
-    struct call *earlier = resumed(calls, &task, params), *call = earlier ? earlier : vacancy(calls);
+    struct tool_call *earlier = resumed(calls, &task, params), *call = earlier ? earlier : free_slot(calls);
     if (!call) {
         send_text(calls, from, tool_failure(&scratch, "too many calls at once; wait for one to end").text,
                   true);
@@ -160,7 +160,7 @@ void calls_add(struct calls *calls, const struct address *from, const struct too
     call->stage = CALL_READY;
     call->address = (struct address){keep(call, from->id), from->batch, from->stateless};
     if (from->batch)
-        from->batch->holders++;
+        from->batch->references++;
     call->task = task;
     call->task.arguments = keep(call, task.arguments);
     call->can_ask = can_ask && !from->batch;
@@ -172,7 +172,7 @@ void calls_add(struct calls *calls, const struct address *from, const struct too
 
 /* Cancellation. */
 
-static void cancel(struct calls *calls, struct call *call)
+static void cancel(struct calls *calls, struct tool_call *call)
 {
     if (call->stage == CALL_ASKING)
         withdraw_question(calls, call);
@@ -184,7 +184,7 @@ static void cancel(struct calls *calls, struct call *call)
         release(calls, call);
 }
 
-static bool is_open(const struct call *call)
+static bool is_open(const struct tool_call *call)
 {
     return call->stage != CALL_FREE && call->stage != CALL_RETURNED;
 }
@@ -210,7 +210,7 @@ void calls_cancel_all(struct calls *calls)
 
 /* Work. */
 
-static void start(struct calls *calls, struct call *call)
+static void start(struct calls *calls, struct tool_call *call)
 {
     struct error error;
     call->stage = CALL_RUNNING;
@@ -218,7 +218,7 @@ static void start(struct calls *calls, struct call *call)
         conclude(calls, call, tool_failure(&call->arena, error.text).text, true);
 }
 
-static void report_progress(struct calls *calls, struct call *call, uint64_t now)
+static void report_progress(struct calls *calls, struct tool_call *call, uint64_t now)
 {
     call->progress_ms = now;
     cJSON *params = cJSON_CreateObject();

@@ -16,7 +16,7 @@ enum call_stage {
     CALL_RETURNED,  /* Its result was a question, and a new call may bring the answer. */
 };
 
-struct call {
+struct tool_call {
     enum call_stage stage;
     struct arena arena;
     struct address address;
@@ -32,7 +32,7 @@ struct call {
 struct calls {
     const struct session_options *options;
     struct outbox *outbox;
-    struct call slots[CALLS_MAX];
+    struct tool_call slots[CALLS_MAX];
 };
 
 /* Copies what it needs. Nothing starts before calls_advance. */

@@ -3,7 +3,6 @@
 #include "base/file.h"
 #include "base/path.h"
 #include "base/quote.h"
-#include "mcp/substitute.h"
 #include "run/builtins/safe_open.h"
 #include "run/output/messages.h"
 #include "store/state.h"
@@ -18,16 +17,15 @@
 enum {
     READ_MAX_LINES = 2000,
     TIMEOUT_SECONDS = 30, /* For a named pipe, which would wait for ever. */
-    COMPLAINT_BYTES = 2048,
+    STDERR_BYTES = 2048,
 };
 
-/* One use of a tool. */
-struct call {
+struct file_call {
     struct arena *arena;
     const struct session *session;
     const char *path;
     const char *word; /* The path as a command spells it. */
-    struct files_result result;
+    struct tool_result result;
 };
 
 /* The first `size` bytes of a stream. */
@@ -45,7 +43,7 @@ static bool prefix_write(void *context, const char *bytes, size_t length)
     return true;
 }
 
-/* What it keeps is terminated. */
+/* The bytes are always NUL-terminated. */
 static struct prefix *prefix_open(struct arena *arena, size_t size)
 {
     struct prefix *prefix = ARENA_NEW(arena, struct prefix);
@@ -54,7 +52,7 @@ static struct prefix *prefix_open(struct arena *arena, size_t size)
 }
 
 /* Always false. */
-__attribute__((format(printf, 2, 3))) static bool refuse(struct call *call, const char *format, ...)
+__attribute__((format(printf, 2, 3))) static bool refuse(struct file_call *call, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
@@ -64,9 +62,10 @@ __attribute__((format(printf, 2, 3))) static bool refuse(struct call *call, cons
     return false;
 }
 
-static bool begin(struct call *call, struct arena *arena, const struct session *session, const char *path)
+static bool begin(struct file_call *call, struct arena *arena, const struct session *session,
+                  const char *path)
 {
-    *call = (struct call){.arena = arena, .session = session, .path = path, .result.failed = true};
+    *call = (struct file_call){.arena = arena, .session = session, .path = path, .result.failed = true};
     if (!*path || ends_with(path, "/"))
         return refuse(call, "`path` must name a file");
     if (starts_with(path, "~/")) {
@@ -78,7 +77,7 @@ static bool begin(struct call *call, struct arena *arena, const struct session *
     return true;
 }
 
-static void add_remarks(struct arena *arena, const struct run *run, struct text *text)
+static void add_messages(struct arena *arena, const struct run *run, struct text *text)
 {
     const struct strings lines = message_of_run_and_log(arena, run);
     VEC_EACH (line, &lines)
@@ -86,10 +85,10 @@ static void add_remarks(struct arena *arena, const struct run *run, struct text 
 }
 
 /* True if the command ran and succeeded. `output` may be NULL. */
-static bool submit(struct call *call, const char *command, const char *input, struct prefix *output)
+static bool submit(struct file_call *call, const char *command, const char *input, struct prefix *output)
 {
     struct arena *arena = call->arena;
-    struct prefix *complaint = prefix_open(arena, COMPLAINT_BYTES);
+    struct prefix *stderr_text = prefix_open(arena, STDERR_BYTES);
     struct request *request = ARENA_NEW(arena, struct request);
     *request = (struct request){.command = command,
                                 .command_length = strlen(command),
@@ -100,15 +99,15 @@ static bool submit(struct call *call, const char *command, const char *input, st
     *run = (struct run){.session = call->session,
                         .request = request,
                         .input_fd = -1,
-                        .out = {prefix_write, output ? output : complaint},
-                        .err = {prefix_write, complaint}};
+                        .out = {prefix_write, output ? output : stderr_text},
+                        .err = {prefix_write, stderr_text}};
     struct error error;
     call->result.run = NULL;
     if (!run_request(arena, run, &error))
         return refuse(call, "%s", error.text);
     struct text text = {.arena = arena};
-    text_add(&text, quote_utf8(arena, complaint->bytes, complaint->length));
-    add_remarks(arena, run, &text);
+    text_add(&text, quote_utf8(arena, stderr_text->bytes, stderr_text->length));
+    add_messages(arena, run, &text);
     if (run_status(run) != 0 && !text.length)
         text_printf(&text, "safesh: failed with status %d\n", run_status(run));
     call->result.run = run;
@@ -116,16 +115,16 @@ static bool submit(struct call *call, const char *command, const char *input, st
     return run_status(run) == 0;
 }
 
-/* Puts `text` before whatever safesh had to say of the last request. */
-static void succeed(struct call *call, const char *text)
+/* Puts `text` before safesh's messages about the last request. */
+static void succeed(struct file_call *call, const char *text)
 {
-    const char *remarks = call->result.text;
+    const char *messages = call->result.text;
     call->result.failed = false;
     call->result.text =
-        arena_printf(call->arena, "%s%s%s", text, *remarks && !ends_with(text, "\n") ? "\n" : "", remarks);
+        arena_printf(call->arena, "%s%s%s", text, *messages && !ends_with(text, "\n") ? "\n" : "", messages);
 }
 
-static bool require_text(struct call *call, const struct prefix *contents)
+static bool require_text(struct file_call *call, const struct prefix *contents)
 {
     return strlen(contents->bytes) == contents->length ||
            refuse(call, "%s is a binary file (or UTF-16); look at it with `file`, `od` or `iconv`",
@@ -164,7 +163,7 @@ static const char *show_lines(struct arena *arena, const struct prefix *lines, u
                         first + count);
 }
 
-static void read_lines(struct call *call, uint64_t first, uint64_t last)
+static void read_lines(struct file_call *call, uint64_t first, uint64_t last)
 {
     /* A line and a byte more than are shown tell whether the file goes on. */
     const uint64_t end = MIN(last, first + READ_MAX_LINES);
@@ -175,10 +174,10 @@ static void read_lines(struct call *call, uint64_t first, uint64_t last)
         succeed(call, show_lines(call->arena, lines, first));
 }
 
-struct files_result files_read(struct arena *arena, const struct session *session, const char *path,
-                               uint64_t first, uint64_t last)
+struct tool_result files_read(struct arena *arena, const struct session *session, const char *path,
+                              uint64_t first, uint64_t last)
 {
-    struct call call;
+    struct file_call call;
     if (!begin(&call, arena, session, path))
         return call.result;
     if (last && last < first)
@@ -188,7 +187,7 @@ struct files_result files_read(struct arena *arena, const struct session *sessio
     return call.result;
 }
 
-static bool lacks_folder(const struct call *call)
+static bool lacks_folder(const struct file_call *call)
 {
     const struct session *session = call->session;
     struct resolved file, folder;
@@ -208,7 +207,7 @@ static unsigned new_file_mode(void)
 
 /* A redirection keeps a file's mode and links. install makes the folders too, within the one journal entry.
  */
-static bool store(struct call *call, const char *content)
+static bool store(struct file_call *call, const char *content)
 {
     if (strlen(content) > FILES_MAX_BYTES)
         return refuse(call, "%s would be over %d MiB; have a program write it", call->word,
@@ -220,8 +219,8 @@ static bool store(struct call *call, const char *content)
                   content, NULL);
 }
 
-/* Clients send several edits of one file at once, so writes and edits in a workspace take turns. */
-static int take_turn(struct call *call)
+/* Clients send several edits of one file at once, so writes and edits in a workspace are serialised. */
+static int lock_files(struct file_call *call)
 {
     struct error error;
     const int lock =
@@ -231,18 +230,18 @@ static int take_turn(struct call *call)
     return lock;
 }
 
-struct files_result files_write(struct arena *arena, const struct session *session, const char *path,
-                                const char *content)
+struct tool_result files_write(struct arena *arena, const struct session *session, const char *path,
+                               const char *content)
 {
-    struct call call;
-    FD_SCOPED lock = begin(&call, arena, session, path) ? take_turn(&call) : -1;
+    struct file_call call;
+    FD_SCOPED lock = begin(&call, arena, session, path) ? lock_files(&call) : -1;
     if (lock >= 0 && store(&call, content))
         succeed(&call, arena_printf(arena, "wrote %zu bytes to %s (id %s)", strlen(content), call.word,
                                     call.result.run->id));
     return call.result;
 }
 
-static bool load(struct call *call, const char **content)
+static bool load(struct file_call *call, const char **content)
 {
     struct prefix *whole = prefix_open(call->arena, FILES_MAX_BYTES + 1);
     *content = whole->bytes;
@@ -263,7 +262,7 @@ static bool was_saved_as(struct arena *arena, const struct version *version, con
 }
 
 /* A command or the user may write between the two requests. The journal has what was really replaced. */
-static bool require_undisturbed(struct call *call, const char *content)
+static bool require_undisturbed(struct file_call *call, const char *content)
 {
     const struct journal journal = journal_of(call->arena, &call->session->config, &call->session->view);
     const char *id = call->result.run->id;
@@ -280,7 +279,62 @@ static bool require_undisturbed(struct call *call, const char *content)
     return true;
 }
 
-static void edit(struct call *call, const char *old, const char *new)
+static const char *with_crlf(struct arena *arena, const char *string)
+{
+    struct text text = {.arena = arena};
+    for (const char *at = string; *at; at++) {
+        if (*at == '\n' && (at == string || at[-1] != '\r'))
+            text_add_char(&text, '\r');
+        text_add_char(&text, *at);
+    }
+    return text_string(&text);
+}
+
+static bool only_has_crlf(struct arena *arena, const char *content)
+{
+    return strstr(content, "\r\n") && equals(with_crlf(arena, content), content);
+}
+
+static size_t line_of(const char *content, const char *place)
+{
+    size_t line = 1;
+    for (; content < place; content++)
+        line += *content == '\n';
+    return line;
+}
+
+struct substitution {
+    const char *text;
+    size_t line; /* Where `old` began. */
+};
+
+/* Where `content` has CRLF, an LF in `old` and `new` stands for that. */
+static bool substitute(struct arena *arena, const char *content, const char *old, const char *new,
+                       struct substitution *made, struct error *error)
+{
+    if (!*old)
+        return fail(error, "`old` is empty; use `write` to give a whole file");
+    if (equals(old, new))
+        return fail(error, "`old` and `new` are the same");
+    if (only_has_crlf(arena, content) || !strstr(content, old)) {
+        old = with_crlf(arena, old);
+        new = with_crlf(arena, new);
+    }
+    const char *found = strstr(content, old);
+    if (!found)
+        return fail(error, "`old` is not in it; read the file and copy the text exactly, spaces included");
+    made->line = line_of(content, found);
+    const char *again = strstr(found + 1, old);
+    if (again)
+        return fail(
+            error,
+            "`old` is in it more than once, first at lines %zu and %zu; include more of the text around it",
+            made->line, line_of(content, again));
+    made->text = arena_printf(arena, "%.*s%s%s", (int)(found - content), content, new, found + strlen(old));
+    return true;
+}
+
+static void edit(struct file_call *call, const char *old, const char *new)
 {
     const char *content;
     struct substitution made;
@@ -294,11 +348,11 @@ static void edit(struct call *call, const char *old, const char *new)
                                    call->result.run->id));
 }
 
-struct files_result files_edit(struct arena *arena, const struct session *session, const char *path,
-                               const char *old, const char *new)
+struct tool_result files_edit(struct arena *arena, const struct session *session, const char *path,
+                              const char *old, const char *new)
 {
-    struct call call;
-    FD_SCOPED lock = begin(&call, arena, session, path) ? take_turn(&call) : -1;
+    struct file_call call;
+    FD_SCOPED lock = begin(&call, arena, session, path) ? lock_files(&call) : -1;
     if (lock >= 0)
         edit(&call, old, new);
     return call.result;

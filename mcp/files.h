@@ -1,4 +1,5 @@
-/* mcp/files.h: reads, writes and edits one file by ordinary requests, so that every guard applies. */
+/* mcp/files.h: reads, writes and edits one file by ordinary requests, so that the gate, the sandbox and the
+ * journal apply. */
 #ifndef SAFESH_MCP_FILES_H
 #define SAFESH_MCP_FILES_H
 
@@ -9,7 +10,7 @@ enum {
     FILES_READ_BYTES = 24 * 1024,      /* Of the lines that one read gives. */
 };
 
-struct files_result {
+struct tool_result {
     const char *text; /* For the agent: valid UTF-8, never NULL. */
     bool failed;
     /* The last request made, or NULL. If its verdict is `ask`, have that answered and make the call again. */
@@ -17,13 +18,13 @@ struct files_result {
 };
 
 /* A path is literal, apart from a leading `~/`. Lines count from 1; 0 leaves that end of the range open. */
-struct files_result files_read(struct arena *arena, const struct session *session, const char *path,
-                               uint64_t first, uint64_t last);
+struct tool_result files_read(struct arena *arena, const struct session *session, const char *path,
+                              uint64_t first, uint64_t last);
 /* Makes missing parent folders. */
-struct files_result files_write(struct arena *arena, const struct session *session, const char *path,
-                                const char *content);
+struct tool_result files_write(struct arena *arena, const struct session *session, const char *path,
+                               const char *content);
 /* Puts `new` in place of `old`, which must occur exactly once. */
-struct files_result files_edit(struct arena *arena, const struct session *session, const char *path,
-                               const char *old, const char *new);
+struct tool_result files_edit(struct arena *arena, const struct session *session, const char *path,
+                              const char *old, const char *new);
 
 #endif

@@ -77,13 +77,13 @@ void outbox_request(struct outbox *outbox, const char *id, const char *method, c
 struct batch *outbox_open_batch(void)
 {
     struct batch *batch = memory_resize(NULL, sizeof *batch);
-    *batch = (struct batch){cJSON_CreateArray(), .holders = 1};
+    *batch = (struct batch){cJSON_CreateArray(), .references = 1};
     return batch;
 }
 
 void outbox_leave_batch(struct outbox *outbox, struct batch *batch)
 {
-    if (!batch || --batch->holders > 0)
+    if (!batch || --batch->references > 0)
         return;
     if (batch->replies->child)
         post(outbox, batch->replies);

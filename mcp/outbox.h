@@ -21,10 +21,10 @@ struct outbox {
     size_t sent;
 };
 
-/* The replies to one array of requests. They leave together, once nobody holds the batch. */
+/* The replies to one array of requests. They are sent together, when the last reference is dropped. */
 struct batch {
     cJSON *replies;
-    size_t holders;
+    size_t references;
 };
 
 /* Where the reply to a request goes. */
@@ -42,7 +42,7 @@ void outbox_error(struct outbox *outbox, const struct address *to, enum rpc_erro
 void outbox_request(struct outbox *outbox, const char *id, const char *method, cJSON *params);
 cJSON *outbox_identity(const struct outbox *outbox);
 
-/* Its opener holds it. */
+/* Starts with one reference, the caller's. */
 struct batch *outbox_open_batch(void);
 void outbox_leave_batch(struct outbox *outbox, struct batch *batch);
 

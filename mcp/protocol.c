@@ -76,7 +76,7 @@ static void on_list(struct protocol *protocol, const struct address *from, const
 {
     (void)params;
     cJSON *result = cJSON_CreateObject();
-    catalog_describe(cJSON_AddArrayToObject(result, "tools"));
+    tools_describe(cJSON_AddArrayToObject(result, "tools"));
     if (from->stateless)
         forbid_caching(result);
     outbox_result(&protocol->outbox, from, result);
@@ -84,7 +84,7 @@ static void on_list(struct protocol *protocol, const struct address *from, const
 
 static void on_call(struct protocol *protocol, const struct address *from, const cJSON *params)
 {
-    const struct tool *tool = catalog_find(json_string(params, "name", ""));
+    const struct tool *tool = tool_find(json_string(params, "name", ""));
     const cJSON *arguments = json_member(params, "arguments");
     if (!tool)
         refuse(protocol, from, RPC_INVALID_PARAMS, "unknown tool; see tools/list");

@@ -100,8 +100,8 @@ static bool serve(struct server *server, struct error *error)
         if (server->input_ended_ms && clock_monotonic_ms() - server->input_ended_ms >= LINGER_MS)
             calls_cancel_all(&server->protocol->calls);
         const bool busy = calls_advance(&server->protocol->calls);
-        const bool all_said = server->input_ended_ms && !outbox_waiting(&server->protocol->outbox);
-        if (!busy && (server->abandoned || all_said))
+        const bool drained = server->input_ended_ms && !outbox_waiting(&server->protocol->outbox);
+        if (!busy && (server->abandoned || drained))
             return true;
         if (!await_events(server, busy, error))
             return false;
@@ -116,7 +116,7 @@ static int open_signals(void)
     for (size_t i = 0; i < COUNT_OF(watched); i++)
         sigaddset(&signals, watched[i]);
     signal(SIGPIPE, SIG_IGN);
-    /* Were it inherited as ignored, no worker's end would be told. */
+    /* An inherited SIG_IGN would have the kernel reap the workers unseen. */
     signal(SIGCHLD, SIG_DFL);
     sigprocmask(SIG_BLOCK, &signals, NULL);
     return signalfd(-1, &signals, SFD_CLOEXEC);

@@ -1,22 +1,29 @@
-/* mcp/tools.h: what the tools do. Each runs in its call's own process. */
+/* mcp/tools.h: the tools: their schemas, the check of their arguments, and their actions. */
 #ifndef SAFESH_MCP_TOOLS_H
 #define SAFESH_MCP_TOOLS_H
 
 #include "base/json.h"
-#include "run/run.h"
+#include "mcp/files.h"
 
-struct tool_result {
-    const char *text;
-    bool failed;
-    const struct run *run; /* The last request made, or NULL. */
-};
-
-/* The arguments have passed catalog_check. */
+/* The arguments have passed tool_check. */
 typedef struct tool_result tool_action(struct arena *arena, const struct session *session,
                                        const cJSON *arguments);
-tool_action tool_run, tool_read, tool_write, tool_edit, tool_undo, tool_log, tool_jobs;
 
 /* For a call that safesh could not carry out. */
 struct tool_result tool_failure(struct arena *arena, const char *cause);
+
+struct tool {
+    const char *name;
+    tool_action *act;
+    const char *description;
+    const struct parameter *parameters; /* The last has no name. */
+    bool read_only;
+    bool open_ended; /* It may reach the network, and may wait for minutes before its command starts. */
+};
+
+/* NULL if there is none. */
+const struct tool *tool_find(const char *name);
+void tools_describe(cJSON *tools);
+MUST_CHECK bool tool_check(const struct tool *tool, const cJSON *arguments, struct error *error);
 
 #endif

@@ -35,7 +35,7 @@ static void on_server_death(int number)
     stop(getpid());
 }
 
-/* The protocol's streams are out of its reach. A short tool keeps SIGTERM blocked, so that only its command
+/* Detaches from the server's stdin and stdout. A short tool keeps SIGTERM blocked, so that only its command
  * can be stopped, and an undo is never left half done. */
 static bool leave_server(const struct tool *tool, pid_t server)
 {
@@ -72,7 +72,7 @@ static struct tool_result perform(struct arena *arena, const struct task *task)
     struct session *session = ARENA_NEW(arena, struct session);
     struct approval answered;
     struct error error;
-    if (!catalog_check(task->tool, task->arguments, &error) ||
+    if (!tool_check(task->tool, task->arguments, &error) ||
         !session_open(arena, task->options, session, &error) ||
         (task->approved &&
          !approval_answer(arena, session->view.state, task->approved, APPROVAL_ONCE, &answered, &error)))

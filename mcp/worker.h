@@ -2,7 +2,7 @@
 #ifndef SAFESH_MCP_WORKER_H
 #define SAFESH_MCP_WORKER_H
 
-#include "mcp/catalog.h"
+#include "mcp/tools.h"
 
 #include <sys/types.h>
 

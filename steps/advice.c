@@ -34,7 +34,7 @@ static struct attempt find_steps(const struct advice_task *task, const struct sc
     branches_set(&adviser.branches, "HOME", task->gate->config->home);
     branches_set(&adviser.branches, "PWD", task->cwd);
     const bool found = (task->request->background ? advice_walk_job : advice_walk)(
-        &adviser, script, (struct setting){.shell = ADVICE_OUTER_SHELL});
+        &adviser, script, (struct scope){.shell = ADVICE_OUTER_SHELL});
     return (struct attempt){found ? adviser.steps : (struct steps){0},
                             found ? NULL : adviser.obstacle,
                             .worst.decision = DECISION_ALLOW,

@@ -1,6 +1,6 @@
-/* steps/branches.h: every course that a script can take, as its commands succeed or fail.
- * Each course follows both the shell and an agent who sends steps. A step is right only if one `when` picks
- * just the courses in which the shell would run that command. */
+/* steps/branches.h: every branch that a script can take, as its commands succeed or fail.
+ * Each branch follows both the shell and an agent who sends steps. A step is right only if one `when` picks
+ * just the branches in which the shell would run that command. */
 #ifndef SAFESH_STEPS_BRANCHES_H
 #define SAFESH_STEPS_BRANCHES_H
 
@@ -28,7 +28,7 @@ struct branches {
     VEC(const struct binding *) bindings;
 };
 
-/* Each course in which the shell is running. */
+/* Each branch in which the shell is running. */
 #define BRANCHES_EACH_LIVE(branch, branches) \
     VEC_EACH (branch, branches)              \
         if (!(branch)->paused_by)
@@ -37,12 +37,12 @@ const struct binding *binding_find(const struct binding *state, const char *name
 /* NULL if it is unset or unknown. */
 const char *binding_value(const struct binding *state, const char *name);
 const struct binding *branches_bind(struct branches *branches, struct binding binding);
-/* In each live course. */
+/* In each live branch. */
 void branches_set(struct branches *branches, const char *name, const char *value);
 void branches_set_status(struct branches *branches, bool ok);
 
 bool branches_any_live(const struct branches *branches);
-/* Pauses the live courses whose status is `ok`. */
+/* Pauses the live branches whose status is `ok`. */
 void branches_pause(struct branches *branches, bool ok, unsigned construct);
 void branches_resume(struct branches *branches, unsigned construct);
 

@@ -47,14 +47,14 @@ static bool assign_all(struct adviser *adviser, const struct strings *assignment
 }
 
 static bool take_export(struct adviser *adviser, const struct strings *arguments,
-                        const struct setting *setting)
+                        const struct scope *scope)
 {
-    (void)setting;
+    (void)scope;
     return arguments->count && assign_all(adviser, arguments, true);
 }
 
-/* `cd` works on the path as text: `..` undoes a symlink. Where it may fail, the course forks. */
-static bool take_cd(struct adviser *adviser, const struct strings *arguments, const struct setting *setting)
+/* `cd` works on the path as text: `..` undoes a symlink. Where it may fail, the branch forks. */
+static bool take_cd(struct adviser *adviser, const struct strings *arguments, const struct scope *scope)
 {
     struct branches *branches = &adviser->branches;
     const char *from = advice_cwd(adviser);
@@ -63,7 +63,7 @@ static bool take_cd(struct adviser *adviser, const struct strings *arguments, co
     const char *to = advice_join(adviser->arena, from, arguments->items[0]);
     const bool certain = path_within(from, to) || advice_folder_is_certain(adviser, to);
     /* The shell would make the group's file first, and a step with no folder makes none. */
-    if (!certain && setting->routes.count)
+    if (!certain && scope->redirects.count)
         return advice_blocked(adviser,
                               "A cd in this redirected group may fail. Send it as the request's cwd.");
     const unsigned failed = ++adviser->constructs;
@@ -83,9 +83,9 @@ static bool take_cd(struct adviser *adviser, const struct strings *arguments, co
 }
 
 static bool take_source(struct adviser *adviser, const struct strings *arguments,
-                        const struct setting *setting)
+                        const struct scope *scope)
 {
-    (void)setting;
+    (void)scope;
     const char *cwd = advice_cwd(adviser);
     if (!cwd || arguments->count != 1)
         return false;
@@ -119,13 +119,13 @@ bool advice_set_options(struct adviser *adviser, const struct strings *options)
     return true;
 }
 
-static bool take_set(struct adviser *adviser, const struct strings *arguments, const struct setting *setting)
+static bool take_set(struct adviser *adviser, const struct strings *arguments, const struct scope *scope)
 {
-    (void)setting;
+    (void)scope;
     return arguments->count && advice_set_options(adviser, arguments);
 }
 
-static bool take_exit(struct adviser *adviser, const struct strings *arguments, const struct setting *setting)
+static bool take_exit(struct adviser *adviser, const struct strings *arguments, const struct scope *scope)
 {
     const char *status = arguments->count ? arguments->items[0] : NULL;
     if (arguments->count > 1 ||
@@ -134,16 +134,16 @@ static bool take_exit(struct adviser *adviser, const struct strings *arguments, 
     BRANCHES_EACH_LIVE(branch, &adviser->branches)
     {
         branch->ok = status ? !status[strspn(status, "0")] : branch->ok;
-        branch->paused_by = setting->shell;
+        branch->paused_by = scope->shell;
     }
     return true;
 }
 
 /* A job outlives its call anyway. */
 static bool take_disown(struct adviser *adviser, const struct strings *arguments,
-                        const struct setting *setting)
+                        const struct scope *scope)
 {
-    (void)setting;
+    (void)scope;
     branches_set_status(&adviser->branches, true);
     return !arguments->count && adviser->steps.count &&
            adviser->steps.items[adviser->steps.count - 1].request.background;
@@ -178,34 +178,34 @@ static const char *shell_text(struct adviser *adviser, const struct simple *simp
                                                           : simple->words.items[i].text;
 }
 
-static bool take_shell(struct adviser *adviser, struct simple simple, struct setting setting)
+static bool take_shell(struct adviser *adviser, struct simple simple, struct scope scope)
 {
     const struct request *request = adviser->task.request;
-    const bool fed_by_request = simple.words.count == 1 && !simple.input && !simple.routes.count &&
-                                !setting.routes.count && request->input && !adviser->input_taken &&
+    const bool fed_by_request = simple.words.count == 1 && !simple.input && !simple.redirects.count &&
+                                !scope.redirects.count && request->input && !adviser->input_taken &&
                                 request->input_length <= COMMAND_MAX_BYTES;
     struct simple whole = simple;
     whole.input = fed_by_request ? request->input : simple.input;
     struct strings options = {0};
     const char *text = shell_text(adviser, &whole, &options);
     if (!text)
-        return advice_step(adviser, &simple, &setting);
+        return advice_step(adviser, &simple, &scope);
     adviser->input_taken = adviser->input_taken || fed_by_request;
-    setting.posix = !ends_with(simple.words.items->text, "bash");
+    scope.posix = !ends_with(simple.words.items->text, "bash");
     simple.input = NULL;
     const struct script_node *script = script_read(adviser->arena, text, strlen(text));
     const size_t before = adviser->steps.count;
-    return script && !setting.head && !setting.tail && !(setting.posix && strstr(text, "$'")) &&
-           advice_share_routes(adviser, &simple, &setting) &&
-           advice_walk_apart(adviser, script, setting, &simple.assignments, &options) &&
+    return script && !scope.head && !scope.tail && !(scope.posix && strstr(text, "$'")) &&
+           advice_share_redirects(adviser, &simple, &scope) &&
+           advice_walk_apart(adviser, script, scope, &simple.assignments, &options) &&
            adviser->steps.count > before;
 }
 
 /* Its redirections make no file, and its words are what they seem. */
 static bool is_bare(const struct simple *simple)
 {
-    VEC_EACH (route, &simple->routes)
-        if ((*route)->file.text && !equals((*route)->file.text, "/dev/null"))
+    VEC_EACH (redirect, &simple->redirects)
+        if ((*redirect)->file.text && !equals((*redirect)->file.text, "/dev/null"))
             return false;
     VEC_EACH (word, &simple->words)
         if (word->glob)
@@ -213,15 +213,15 @@ static bool is_bare(const struct simple *simple)
     return true;
 }
 
-bool advice_command(struct adviser *adviser, const struct script_node *node, struct setting setting)
+bool advice_command(struct adviser *adviser, const struct script_node *node, struct scope scope)
 {
     static const struct {
         const char *name;
-        bool (*take)(struct adviser *, const struct strings *, const struct setting *);
+        bool (*take)(struct adviser *, const struct strings *, const struct scope *);
     } builtins[] = {{"cd", take_cd},   {"export", take_export}, {"source", take_source}, {".", take_source},
                     {"set", take_set}, {"exit", take_exit},     {"disown", take_disown}};
     struct simple simple;
-    if (!advice_expand_live(adviser, node, setting.posix, &simple))
+    if (!advice_expand_live(adviser, node, scope.posix, &simple))
         return false;
     if (!simple.words.count && simple.assignments.count)
         return is_bare(&simple) && assign_all(adviser, &simple.assignments, false);
@@ -235,7 +235,7 @@ bool advice_command(struct adviser *adviser, const struct script_node *node, str
             continue;
         const struct strings arguments = arguments_of(adviser->arena, &simple);
         return is_bare(&simple) && !simple.assignments.count &&
-               builtins[i].take(adviser, &arguments, &setting);
+               builtins[i].take(adviser, &arguments, &scope);
     }
-    return is_shell(program) ? take_shell(adviser, simple, setting) : advice_step(adviser, &simple, &setting);
+    return is_shell(program) ? take_shell(adviser, simple, scope) : advice_step(adviser, &simple, &scope);
 }

@@ -31,11 +31,11 @@ static struct expander new_expander(struct adviser *adviser, const struct bindin
                              .posix = posix};
 }
 
-static void add_route(struct arena *arena, struct simple *simple, int fd, const char *sign, struct field file)
+static void add_redirect(struct arena *arena, struct simple *simple, int fd, const char *sign, struct field file)
 {
-    struct route *route = ARENA_NEW(arena, struct route);
-    *route = (struct route){.fd = fd, .sign = sign, .file = file};
-    VEC_PUSH(arena, &simple->routes, route);
+    struct redirect *redirect = ARENA_NEW(arena, struct redirect);
+    *redirect = (struct redirect){.fd = fd, .sign = sign, .file = file};
+    VEC_PUSH(arena, &simple->redirects, redirect);
 }
 
 static bool expand_input(struct expander *expander, const struct script_redirection *redirection,
@@ -66,16 +66,16 @@ static bool expand_redirection(struct expander *expander, const struct script_re
         (!fd && simple->input))
         return false;
     if (kind == TOKEN_COPY_OUTPUT) {
-        add_route(expander->arena, simple, fd, equals(text, "1") ? ">&1" : ">&2", (struct field){0});
+        add_redirect(expander->arena, simple, fd, equals(text, "1") ? ">&1" : ">&2", (struct field){0});
         return equals(text, "1") || equals(text, "2");
     }
-    add_route(expander->arena, simple, fd,
+    add_redirect(expander->arena, simple, fd,
               !fd                                                 ? "<"
               : kind == TOKEN_APPEND || kind == TOKEN_APPEND_BOTH ? ">>"
                                                                   : ">",
               *target.items);
     if (both)
-        add_route(expander->arena, simple, 2, ">&1", (struct field){0});
+        add_redirect(expander->arena, simple, 2, ">&1", (struct field){0});
     return true;
 }
 
@@ -127,8 +127,8 @@ static const char *summary(struct arena *arena, const struct simple *simple)
         text_printf(&text, "%s ", field_of(arena, *assignment).spelled);
     VEC_EACH (word, &simple->words)
         text_printf(&text, "%s ", word->spelled);
-    VEC_EACH (route, &simple->routes)
-        text_printf(&text, ">%s ", (*route)->file.text ? (*route)->file.spelled : "");
+    VEC_EACH (redirect, &simple->redirects)
+        text_printf(&text, ">%s ", (*redirect)->file.text ? (*redirect)->file.spelled : "");
     text_add(&text, simple->input ? simple->input : "");
     return text_string(&text);
 }

@@ -1,4 +1,4 @@
-/* steps/internal.h: what the advice_*.c files share. Every function that returns false has found no steps. */
+/* steps/internal.h: what the *.c files share. Every function that returns false has found no steps. */
 #ifndef SAFESH_STEPS_INTERNAL_H
 #define SAFESH_STEPS_INTERNAL_H
 
@@ -24,7 +24,7 @@ struct advice_task {
 };
 
 /* One redirection. `file` is absent from a copy, such as 2>&1. */
-struct route {
+struct redirect {
     int fd;
     const char *sign;
     struct field file;
@@ -34,8 +34,8 @@ struct route {
 };
 
 /* What surrounds a command. */
-struct setting {
-    VEC(struct route *) routes;
+struct scope {
+    VEC(struct redirect *) redirects;
     uint64_t head, tail;
     unsigned shell; /* The construct that `exit` leaves. */
     unsigned depth;
@@ -48,7 +48,7 @@ struct setting {
 struct simple {
     struct strings assignments; /* NAME=value. */
     struct fields words;
-    VEC(struct route *) routes;
+    VEC(struct redirect *) redirects;
     const char *input;
 };
 
@@ -72,33 +72,33 @@ static inline bool advice_blocked(struct adviser *adviser, const char *obstacle)
     return false;
 }
 
-/* advice_walk.c */
-bool advice_walk(struct adviser *adviser, const struct script_node *node, struct setting setting);
+/* walk.c */
+bool advice_walk(struct adviser *adviser, const struct script_node *node, struct scope scope);
 /* Takes `node` as a background job, which is one step. */
-bool advice_walk_job(struct adviser *adviser, const struct script_node *node, struct setting setting);
+bool advice_walk_job(struct adviser *adviser, const struct script_node *node, struct scope scope);
 /* `exports` is NULL for a subshell, and otherwise starts a new shell that also has those variables. */
-bool advice_walk_apart(struct adviser *adviser, const struct script_node *node, struct setting setting,
+bool advice_walk_apart(struct adviser *adviser, const struct script_node *node, struct scope scope,
                        const struct strings *exports, const struct strings *options);
 /* Hands a compound command's redirections to the commands within. */
-bool advice_share_routes(struct adviser *adviser, const struct simple *simple, struct setting *setting);
+bool advice_share_redirects(struct adviser *adviser, const struct simple *simple, struct scope *scope);
 
-/* advice_expand.c */
+/* expand.c */
 /* The words of a `for`, a command's words and redirections, or a compound command's redirections, if every
- * live course agrees on them. */
+ * live branch agrees on them. */
 bool advice_expand_live(struct adviser *adviser, const struct script_node *node, bool posix,
                         struct simple *simple);
-/* The folder that every live course is in, or NULL. */
+/* The folder that every live branch is in, or NULL. */
 const char *advice_cwd(const struct adviser *adviser);
 
-/* advice_builtins.c: takes a simple command of any kind. */
-bool advice_command(struct adviser *adviser, const struct script_node *node, struct setting setting);
+/* builtins.c: takes a simple command of any kind. */
+bool advice_command(struct adviser *adviser, const struct script_node *node, struct scope scope);
 bool advice_set_options(struct adviser *adviser, const struct strings *options);
 void advice_assign(struct adviser *adviser, const char *assignment, bool exported);
 
-/* advice_step.c */
-bool advice_step(struct adviser *adviser, const struct simple *simple, const struct setting *setting);
+/* step.c */
+bool advice_step(struct adviser *adviser, const struct simple *simple, const struct scope *scope);
 
-/* advice_paths.c */
+/* paths.c */
 /* `path` from `folder`, with `.` and `..` worked out as text. */
 const char *advice_join(struct arena *arena, const char *folder, const char *path);
 const char *advice_relative(const char *path, const char *folder);
@@ -112,10 +112,10 @@ bool advice_match(const struct adviser *adviser, const struct field *glob, const
 /* The field without `name/..`, if the task asks for that and it names the same file. */
 struct field advice_undot(const struct adviser *adviser, struct field field, const char *cwd);
 
-/* advice_programs.c */
+/* programs.c */
 bool advice_never_ends(const struct simple *simple);
-/* Sets the setting's head or tail if the command is no more than that. */
-bool advice_is_trim(const struct simple *simple, struct setting *setting);
+/* Sets the scope's head or tail if the command is no more than that. */
+bool advice_is_trim(const struct simple *simple, struct scope *scope);
 /* It heeds no folder, variable or input, and cannot fail. */
 bool advice_is_inert(const struct simple *simple);
 /* The program would not do what the shell's builtin of that name does. */

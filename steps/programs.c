@@ -55,8 +55,8 @@ static bool floods(const struct simple *simple, const struct field *program)
         reads_device = reads_device || is_endless_device(word->text);
         counted = counted || starts_with(word->text, "count=");
     }
-    VEC_EACH (route, &simple->routes)
-        reads_device = reads_device || is_endless_device((*route)->file.text);
+    VEC_EACH (redirect, &simple->redirects)
+        reads_device = reads_device || is_endless_device((*redirect)->file.text);
     return (reads_device && !counted) || equals(name, "yes") ||
            (equals(name, "seq") && has_word(program, "inf")) ||
            (equals(name, "shuf") && has_option(program, "r", "--repeat") &&
@@ -90,13 +90,13 @@ static uint64_t line_count(const struct fields *words)
     return number[strspn(number, DIGITS)] || strlen(number) > 9 ? 0 : strtoull(number, NULL, 10);
 }
 
-bool advice_is_trim(const struct simple *simple, struct setting *setting)
+bool advice_is_trim(const struct simple *simple, struct scope *scope)
 {
-    if (!simple->words.count || simple->assignments.count || simple->routes.count || simple->input ||
+    if (!simple->words.count || simple->assignments.count || simple->redirects.count || simple->input ||
         !is_among(simple->words.items->text, "head tail"))
         return false;
     const uint64_t count = line_count(&simple->words);
-    *(equals(simple->words.items->text, "head") ? &setting->head : &setting->tail) = count;
+    *(equals(simple->words.items->text, "head") ? &scope->head : &scope->tail) = count;
     return count > 0;
 }
 
@@ -105,8 +105,8 @@ bool advice_is_inert(const struct simple *simple)
     VEC_EACH (word, &simple->words)
         if (word->glob)
             return false;
-    VEC_EACH (route, &simple->routes)
-        if ((*route)->file.text)
+    VEC_EACH (redirect, &simple->redirects)
+        if ((*redirect)->file.text)
             return false;
     return is_among(simple->words.items->text, "echo true");
 }

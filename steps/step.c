@@ -84,12 +84,12 @@ static bool add_words(struct writer *writer, const struct simple *simple)
     return true;
 }
 
-static const char *spell_file(const struct writer *writer, const struct route *route)
+static const char *spell_file(const struct writer *writer, const struct redirect *redirect)
 {
     const struct adviser *adviser = writer->adviser;
-    const char *opened_in = route->cwd ? route->cwd : writer->cwd;
+    const char *opened_in = redirect->cwd ? redirect->cwd : writer->cwd;
     const char *read_from = writer->by_env ? adviser->task.cwd : writer->cwd;
-    const struct field file = advice_undot(adviser, route->file, opened_in);
+    const struct field file = advice_undot(adviser, redirect->file, opened_in);
     if (file.text[0] == '/' || !file.text[0] || equals(opened_in, read_from))
         return file.spelled;
     const char *folder = advice_resolve(adviser, opened_in), *rest = file.text;
@@ -98,20 +98,20 @@ static const char *spell_file(const struct writer *writer, const struct route *r
     return quote_word(writer->arena, advice_relative(path_join(writer->arena, folder, rest), read_from));
 }
 
-/* Whether this step runs whenever the compound command that opened the route does. */
-static bool runs_first(const struct adviser *adviser, const struct route *route)
+/* Whether this step runs whenever the compound command that opened the redirection does. */
+static bool runs_first(const struct adviser *adviser, const struct redirect *redirect)
 {
     VEC_EACH (branch, &adviser->branches)
-        if (branch->paused_by > route->paused && !branch->missing)
+        if (branch->paused_by > redirect->paused && !branch->missing)
             return false;
     return true;
 }
 
 /* A line's redirections are opened even if `env -C` then finds no folder. */
-static bool could_write_in_vain(const struct writer *writer, const struct route *route)
+static bool could_write_in_vain(const struct writer *writer, const struct redirect *redirect)
 {
-    if (!writer->by_env || !route->fd || route->cwd ||
-        path_within(advice_join(writer->arena, writer->cwd, route->file.text), writer->cwd))
+    if (!writer->by_env || !redirect->fd || redirect->cwd ||
+        path_within(advice_join(writer->arena, writer->cwd, redirect->file.text), writer->cwd))
         return false;
     VEC_EACH (branch, &writer->adviser->branches)
         if (branch->missing)
@@ -119,43 +119,43 @@ static bool could_write_in_vain(const struct writer *writer, const struct route 
     return false;
 }
 
-static bool add_route(struct writer *writer, struct route *route)
+static bool add_redirect(struct writer *writer, struct redirect *redirect)
 {
-    const bool is_file = route->file.text && !equals(route->file.text, "/dev/null");
-    const bool shared = route->cwd && is_file;
-    if (is_file && could_write_in_vain(writer, route))
+    const bool is_file = redirect->file.text && !equals(redirect->file.text, "/dev/null");
+    const bool shared = redirect->cwd && is_file;
+    if (is_file && could_write_in_vain(writer, redirect))
         return false;
     /* Nobody can tell how much of an input the first step leaves to the next. */
-    if (shared && (route->fd ? !route->opened && !runs_first(writer->adviser, route) : route->opened))
+    if (shared && (redirect->fd ? !redirect->opened && !runs_first(writer->adviser, redirect) : redirect->opened))
         return false;
-    const char *sign = shared && route->fd && route->opened ? ">>" : route->sign;
-    add(writer, route->fd == 2 ? arena_printf(writer->arena, "2%s", sign) : sign);
-    if (route->file.text)
-        add(writer, spell_file(writer, route));
-    route->opened = true;
+    const char *sign = shared && redirect->fd && redirect->opened ? ">>" : redirect->sign;
+    add(writer, redirect->fd == 2 ? arena_printf(writer->arena, "2%s", sign) : sign);
+    if (redirect->file.text)
+        add(writer, spell_file(writer, redirect));
+    redirect->opened = true;
     return true;
 }
 
-static bool has_input(const struct simple *simple, const struct setting *setting)
+static bool has_input(const struct simple *simple, const struct scope *scope)
 {
-    VEC_EACH (route, &simple->routes)
-        if (!(*route)->fd)
+    VEC_EACH (redirect, &simple->redirects)
+        if (!(*redirect)->fd)
             return true;
-    if (setting)
-        VEC_EACH (route, &setting->routes)
-            if (!(*route)->fd)
+    if (scope)
+        VEC_EACH (redirect, &scope->redirects)
+            if (!(*redirect)->fd)
                 return true;
     return simple->input != NULL;
 }
 
-static bool add_routes(struct writer *writer, const struct simple *simple, const struct setting *setting)
+static bool add_redirects(struct writer *writer, const struct simple *simple, const struct scope *scope)
 {
     const bool ignores_input = has_input(simple, NULL) || advice_is_inert(simple);
-    VEC_EACH (route, &setting->routes)
-        if (((*route)->fd || !ignores_input) && !add_route(writer, *route))
+    VEC_EACH (redirect, &scope->redirects)
+        if (((*redirect)->fd || !ignores_input) && !add_redirect(writer, *redirect))
             return false;
-    VEC_EACH (route, &simple->routes)
-        if (!add_route(writer, *route))
+    VEC_EACH (redirect, &simple->redirects)
+        if (!add_redirect(writer, *redirect))
             return false;
     return true;
 }
@@ -191,18 +191,18 @@ static bool inherit_input(struct adviser *adviser, struct request *request)
     return !adviser->task.as_lines || !adviser->steps.count;
 }
 
-static struct request inherit_fields(const struct writer *writer, const struct setting *setting)
+static struct request inherit_fields(const struct writer *writer, const struct scope *scope)
 {
     const struct advice_task *task = &writer->adviser->task;
     const struct request *original = task->request;
     struct request request = {
-        .timeout = original->timeout, .head = setting->head, .tail = setting->tail, .cwd = original->cwd};
-    if (setting->background) {
+        .timeout = original->timeout, .head = scope->head, .tail = scope->tail, .cwd = original->cwd};
+    if (scope->background) {
         /* The time that a call may take says nothing of a job that it starts. */
         request = (struct request){.cwd = original->cwd,
                                    .timeout = original->background ? original->timeout : 0,
                                    .background = true};
-    } else if (!setting->feeds_pipe) {
+    } else if (!scope->feeds_pipe) {
         request.head = original->head;
         request.tail = original->tail;
     }
@@ -211,7 +211,7 @@ static struct request inherit_fields(const struct writer *writer, const struct s
     return request;
 }
 
-static bool write_command(struct writer *writer, const struct simple *simple, const struct setting *setting,
+static bool write_command(struct writer *writer, const struct simple *simple, const struct scope *scope,
                           struct request *request)
 {
     const bool inert = advice_is_inert(simple);
@@ -219,14 +219,14 @@ static bool write_command(struct writer *writer, const struct simple *simple, co
         add(writer, "env -C");
         add(writer, quote_word(writer->arena, advice_relative(writer->cwd, writer->adviser->task.cwd)));
     }
-    if (!(inert || add_exports(writer)) || !add_words(writer, simple) || !add_routes(writer, simple, setting))
+    if (!(inert || add_exports(writer)) || !add_words(writer, simple) || !add_redirects(writer, simple, scope))
         return false;
     if (simple->input ? !add_input(writer, simple->input, request)
-                      : !inert && !(setting->background && !writer->adviser->task.request->background) &&
-                            !has_input(simple, setting) && !inherit_input(writer->adviser, request))
+                      : !inert && !(scope->background && !writer->adviser->task.request->background) &&
+                            !has_input(simple, scope) && !inherit_input(writer->adviser, request))
         return false;
     request->command = text_string(&writer->line);
-    if (setting->background && writer->adviser->task.as_lines)
+    if (scope->background && writer->adviser->task.as_lines)
         request->command = builtin_wrap_job(writer->arena, request->command);
     request->command_length = strlen(request->command);
     return request->command_length <= COMMAND_MAX_BYTES;
@@ -244,27 +244,27 @@ static const char *folder_for(const struct adviser *adviser, const struct simple
     return adviser->task.cwd;
 }
 
-bool advice_step(struct adviser *adviser, const struct simple *simple, const struct setting *setting)
+bool advice_step(struct adviser *adviser, const struct simple *simple, const struct scope *scope)
 {
     struct writer writer = {adviser, adviser->arena, folder_for(adviser, simple),
                             .line = {.arena = adviser->arena}};
     if (!writer.cwd)
         return advice_blocked(adviser, "A cd here may fail or be skipped, which leaves the folder uncertain. "
                                        "Join the commands with &&, or set cwd.");
-    if (setting->feeds_pipe && advice_never_ends(simple))
+    if (scope->feeds_pipe && advice_never_ends(simple))
         return advice_blocked(
             adviser,
             "The command before the pipe never ends, so no file can stand for the pipe. " ADVICE_SCRIPT);
-    if (adviser->steps.count == STEPS_MAX || advice_needs_builtin(simple, setting->posix))
+    if (adviser->steps.count == STEPS_MAX || advice_needs_builtin(simple, scope->posix))
         return false;
     writer.by_env = adviser->task.as_lines && !equals(writer.cwd, adviser->task.cwd);
-    struct step step = {inherit_fields(&writer, setting), setting->when};
-    if (!write_command(&writer, simple, setting, &step.request))
+    struct step step = {inherit_fields(&writer, scope), scope->when};
+    if (!write_command(&writer, simple, scope, &step.request))
         return false;
     advice_note_paths(adviser, &simple->words, writer.cwd);
     bool can_fail = !advice_is_inert(simple);
-    VEC_EACH (route, &setting->routes)
-        can_fail = can_fail || (*route)->file.text;
+    VEC_EACH (redirect, &scope->redirects)
+        can_fail = can_fail || (*redirect)->file.text;
     if (!branches_step(&adviser->branches, writer.cwd, can_fail, &step.when))
         return false;
     VEC_PUSH(adviser->arena, &adviser->steps, step);

@@ -37,29 +37,29 @@ static void forget_unexported(struct branches *branches)
     }
 }
 
-bool advice_walk_apart(struct adviser *adviser, const struct script_node *node, struct setting setting,
+bool advice_walk_apart(struct adviser *adviser, const struct script_node *node, struct scope scope,
                        const struct strings *exports, const struct strings *options)
 {
-    setting.shell = ++adviser->constructs;
+    scope.shell = ++adviser->constructs;
     branches_set(&adviser->branches, SUBSHELL, "");
     if (exports) {
         forget_unexported(&adviser->branches);
         VEC_EACH (assignment, exports)
             advice_assign(adviser, *assignment, true);
-        setting.tested = false;
+        scope.tested = false;
     }
-    if ((options && !advice_set_options(adviser, options)) || !advice_walk(adviser, node, setting))
+    if ((options && !advice_set_options(adviser, options)) || !advice_walk(adviser, node, scope))
         return false;
-    branches_resume(&adviser->branches, setting.shell);
+    branches_resume(&adviser->branches, scope.shell);
     forget_since(&adviser->branches, SUBSHELL);
     return true;
 }
 
-bool advice_walk_job(struct adviser *adviser, const struct script_node *node, struct setting setting)
+bool advice_walk_job(struct adviser *adviser, const struct script_node *node, struct scope scope)
 {
     const size_t before = adviser->steps.count;
-    setting.background = true;
-    if (setting.feeds_pipe || !advice_walk_apart(adviser, node, setting, NULL, NULL))
+    scope.background = true;
+    if (scope.feeds_pipe || !advice_walk_apart(adviser, node, scope, NULL, NULL))
         return false;
     branches_set_status(&adviser->branches, true);
     return adviser->steps.count == before + 1 ||
@@ -70,65 +70,65 @@ bool advice_walk_job(struct adviser *adviser, const struct script_node *node, st
 
 /* Whether the last part of a pipeline can be left to the request's `head` or `tail`. */
 static bool fold_last_part(struct adviser *adviser, const struct script_node *pipeline,
-                           struct setting *setting)
+                           struct scope *scope)
 {
     const struct script_node *last = pipeline->parts.items[pipeline->parts.count - 1];
     const struct script_node *before = pipeline->parts.items[pipeline->parts.count - 2];
     struct simple simple;
-    return adviser->task.folds && !setting->background && !setting->routes.count && !setting->head &&
-           !setting->tail && last->kind == NODE_COMMAND && before->kind == NODE_COMMAND &&
-           advice_expand_live(adviser, last, setting->posix, &simple) && advice_is_trim(&simple, setting);
+    return adviser->task.folds && !scope->background && !scope->redirects.count && !scope->head &&
+           !scope->tail && last->kind == NODE_COMMAND && before->kind == NODE_COMMAND &&
+           advice_expand_live(adviser, last, scope->posix, &simple) && advice_is_trim(&simple, scope);
 }
 
-static void add_route(struct adviser *adviser, struct setting *setting, struct route route)
+static void add_redirect(struct adviser *adviser, struct scope *scope, struct redirect redirect)
 {
-    struct setting added = *setting;
-    added.routes = (__typeof__(added.routes)){0};
-    VEC_EACH (old, &setting->routes)
-        VEC_PUSH(adviser->arena, &added.routes, *old);
-    struct route *copy = ARENA_NEW(adviser->arena, struct route);
-    *copy = route;
-    VEC_PUSH(adviser->arena, &added.routes, copy);
-    *setting = added;
+    struct scope added = *scope;
+    added.redirects = (__typeof__(added.redirects)){0};
+    VEC_EACH (old, &scope->redirects)
+        VEC_PUSH(adviser->arena, &added.redirects, *old);
+    struct redirect *copy = ARENA_NEW(adviser->arena, struct redirect);
+    *copy = redirect;
+    VEC_PUSH(adviser->arena, &added.redirects, copy);
+    *scope = added;
 }
 
-bool advice_share_routes(struct adviser *adviser, const struct simple *simple, struct setting *setting)
+bool advice_share_redirects(struct adviser *adviser, const struct simple *simple, struct scope *scope)
 {
     if (simple->input)
         return false;
-    VEC_EACH (own, &simple->routes) {
-        struct route route = **own;
-        route.cwd = advice_cwd(adviser);
-        route.paused = adviser->constructs;
-        if (!route.cwd)
+    VEC_EACH (own, &simple->redirects) {
+        struct redirect redirect = **own;
+        redirect.cwd = advice_cwd(adviser);
+        redirect.paused = adviser->constructs;
+        if (!redirect.cwd)
             return false;
-        add_route(adviser, setting, route);
+        add_redirect(adviser, scope, redirect);
     }
     return true;
 }
 
-/* Whether some step has made each file that `setting` writes. */
-static bool all_opened(const struct setting *setting, size_t from)
+/* Whether some step has made each file that `scope` writes. */
+static bool all_opened(const struct scope *scope, size_t from)
 {
-    for (size_t i = from; i < setting->routes.count; i++)
-        if (setting->routes.items[i]->fd && !setting->routes.items[i]->opened)
+    for (size_t i = from; i < scope->redirects.count; i++)
+        if (scope->redirects.items[i]->fd && !scope->redirects.items[i]->opened)
             return false;
     return true;
 }
 
-static bool walk_part(struct adviser *adviser, const struct script_node *part, struct setting setting,
+static bool walk_part(struct adviser *adviser, const struct script_node *part, struct scope scope,
                       const char *from, const char *to)
 {
-    const size_t inherited = setting.routes.count;
+    const size_t inherited = scope.redirects.count;
     if (from) {
-        add_route(adviser, &setting, (struct route){0, "<", field_of(adviser->arena, from), .cwd = "/"});
-        setting.when = WHEN_PIPED;
+        add_redirect(adviser, &scope, (struct redirect){0, "<", field_of(adviser->arena, from), .cwd = "/"});
+        scope.when = WHEN_PIPED;
     }
     if (to)
-        add_route(
-            adviser, &setting,
-            (struct route){1, ">", field_of(adviser->arena, to), .cwd = "/", .paused = adviser->constructs});
-    if (!advice_walk_apart(adviser, part, setting, NULL, NULL) || !all_opened(&setting, inherited))
+        add_redirect(
+            adviser, &scope,
+            (struct redirect){1, ">", field_of(adviser->arena, to), .cwd = "/", .paused = adviser->constructs});
+    if (!advice_walk_apart(adviser, part, scope, NULL, NULL) || !all_opened(&scope, inherited))
         return false;
     BRANCHES_EACH_LIVE(branch, &adviser->branches)
     if (!branch->ok && binding_value(branch->state, "-pipefail"))
@@ -137,10 +137,10 @@ static bool walk_part(struct adviser *adviser, const struct script_node *part, s
     return true;
 }
 
-static bool walk_pipes(struct adviser *adviser, const struct script_node *pipeline, struct setting setting)
+static bool walk_pipes(struct adviser *adviser, const struct script_node *pipeline, struct scope scope)
 {
     struct branches *branches = &adviser->branches;
-    struct setting last = setting;
+    struct scope last = scope;
     const bool folded = fold_last_part(adviser, pipeline, &last);
     const size_t count = pipeline->parts.count - folded;
     branches_set(branches, PIPELINE, "");
@@ -150,7 +150,7 @@ static bool walk_pipes(struct adviser *adviser, const struct script_node *pipeli
         const char *to = i + 1 < count
                              ? arena_printf(adviser->arena, "%s%u", adviser->task.pipe_stem, ++adviser->pipes)
                              : NULL;
-        struct setting own = to ? setting : last;
+        struct scope own = to ? scope : last;
         own.feeds_pipe = own.feeds_pipe || to || folded;
         if (!walk_part(adviser, pipeline->parts.items[i], own, from, to))
             return false;
@@ -162,20 +162,20 @@ static bool walk_pipes(struct adviser *adviser, const struct script_node *pipeli
     return true;
 }
 
-static bool walk_pipeline(struct adviser *adviser, const struct script_node *pipeline, struct setting setting)
+static bool walk_pipeline(struct adviser *adviser, const struct script_node *pipeline, struct scope scope)
 {
     const struct script_node *first = pipeline->parts.items[0];
-    setting.tested = setting.tested || pipeline->negated;
-    if (!(pipeline->parts.count > 1 ? walk_pipes(adviser, pipeline, setting)
-                                    : advice_walk(adviser, first, setting)))
+    scope.tested = scope.tested || pipeline->negated;
+    if (!(pipeline->parts.count > 1 ? walk_pipes(adviser, pipeline, scope)
+                                    : advice_walk(adviser, first, scope)))
         return false;
-    const bool triggers = !setting.tested && (pipeline->parts.count > 1 || first->kind == NODE_COMMAND ||
+    const bool triggers = !scope.tested && (pipeline->parts.count > 1 || first->kind == NODE_COMMAND ||
                                               first->kind == NODE_SUBSHELL);
     BRANCHES_EACH_LIVE(branch, &adviser->branches)
     {
         branch->ok = branch->ok != pipeline->negated;
         if (triggers && !branch->ok && binding_value(branch->state, "-e"))
-            branch->paused_by = setting.shell;
+            branch->paused_by = scope.shell;
     }
     return true;
 }
@@ -185,14 +185,14 @@ static bool is_conditional(const struct script_node *pipeline)
     return pipeline->joint == TOKEN_AND || pipeline->joint == TOKEN_OR;
 }
 
-static bool walk_list(struct adviser *adviser, const struct script_node *list, struct setting setting)
+static bool walk_list(struct adviser *adviser, const struct script_node *list, struct scope scope)
 {
     for (size_t i = 0; i < list->parts.count; i++) {
         const struct script_node *part = list->parts.items[i];
         const unsigned construct = ++adviser->constructs;
-        struct setting own = setting;
+        struct scope own = scope;
         own.tested =
-            setting.tested || (i + 1 < list->parts.count && is_conditional(list->parts.items[i + 1]));
+            scope.tested || (i + 1 < list->parts.count && is_conditional(list->parts.items[i + 1]));
         own.when = WHEN_ALWAYS;
         if (is_conditional(part))
             branches_pause(&adviser->branches, part->joint == TOKEN_OR, construct);
@@ -219,7 +219,7 @@ static bool add_loop_matches(struct adviser *adviser, const struct field *glob, 
 }
 
 static bool walk_for(struct adviser *adviser, const struct script_node *node, const struct fields *words,
-                     struct setting setting)
+                     struct scope scope)
 {
     const char *name = node->words.items->shape;
     if (name[strspn(name, NAME_CHARACTERS)] || !is_one_of(*name, LETTERS "_") || equals(name, "IFS") ||
@@ -235,24 +235,24 @@ static bool walk_for(struct adviser *adviser, const struct script_node *node, co
     }
     VEC_EACH (value, &values) {
         advice_assign(adviser, arena_printf(adviser->arena, "%s=%s", name, value->text), false);
-        if (!advice_walk(adviser, node->parts.items[0], setting))
+        if (!advice_walk(adviser, node->parts.items[0], scope))
             return false;
     }
     return true;
 }
 
-static bool walk_if(struct adviser *adviser, const struct script_node *node, struct setting setting)
+static bool walk_if(struct adviser *adviser, const struct script_node *node, struct scope scope)
 {
     struct branches *branches = &adviser->branches;
     const unsigned done = ++adviser->constructs, untaken = ++adviser->constructs;
-    struct setting test = setting;
+    struct scope test = scope;
     test.tested = true;
     size_t i = 0;
     for (; i + 1 < node->parts.count; i += 2) {
         if (!advice_walk(adviser, node->parts.items[i], test))
             return false;
         branches_pause(branches, false, untaken);
-        if (!advice_walk(adviser, node->parts.items[i + 1], setting))
+        if (!advice_walk(adviser, node->parts.items[i + 1], scope))
             return false;
         BRANCHES_EACH_LIVE(branch, branches)
         branch->paused_by = done;
@@ -260,42 +260,42 @@ static bool walk_if(struct adviser *adviser, const struct script_node *node, str
     }
     if (i == node->parts.count)
         branches_set_status(branches, true);
-    else if (!advice_walk(adviser, node->parts.items[i], setting))
+    else if (!advice_walk(adviser, node->parts.items[i], scope))
         return false;
     branches_resume(branches, done);
     return true;
 }
 
-static bool walk_compound(struct adviser *adviser, const struct script_node *node, struct setting setting)
+static bool walk_compound(struct adviser *adviser, const struct script_node *node, struct scope scope)
 {
-    const size_t inherited = setting.routes.count;
+    const size_t inherited = scope.redirects.count;
     struct simple own;
-    if (!advice_expand_live(adviser, node, setting.posix, &own) ||
-        !advice_share_routes(adviser, &own, &setting))
+    if (!advice_expand_live(adviser, node, scope.posix, &own) ||
+        !advice_share_redirects(adviser, &own, &scope))
         return false;
     const struct script_node *body = node->parts.items[0];
-    const bool walked = node->kind == NODE_FOR     ? walk_for(adviser, node, &own.words, setting)
-                        : node->kind == NODE_IF    ? walk_if(adviser, node, setting)
-                        : node->kind == NODE_GROUP ? advice_walk(adviser, body, setting)
-                                                   : advice_walk_apart(adviser, body, setting, NULL, NULL);
-    return walked && all_opened(&setting, inherited);
+    const bool walked = node->kind == NODE_FOR     ? walk_for(adviser, node, &own.words, scope)
+                        : node->kind == NODE_IF    ? walk_if(adviser, node, scope)
+                        : node->kind == NODE_GROUP ? advice_walk(adviser, body, scope)
+                                                   : advice_walk_apart(adviser, body, scope, NULL, NULL);
+    return walked && all_opened(&scope, inherited);
 }
 
-bool advice_walk(struct adviser *adviser, const struct script_node *node, struct setting setting)
+bool advice_walk(struct adviser *adviser, const struct script_node *node, struct scope scope)
 {
     const struct branches *branches = &adviser->branches;
     if (!branches_any_live(branches))
         return true;
     adviser->commands += node->kind == NODE_COMMAND;
-    if (++setting.depth > MAX_DEPTH || adviser->commands > MAX_COMMANDS || branches->count > MAX_BRANCHES ||
+    if (++scope.depth > MAX_DEPTH || adviser->commands > MAX_COMMANDS || branches->count > MAX_BRANCHES ||
         branches->bindings.count > MAX_BINDINGS)
         return advice_blocked(adviser, "This is too long for steps. " ADVICE_SCRIPT);
     if (node->kind == NODE_COMMAND)
-        return advice_command(adviser, node, setting);
+        return advice_command(adviser, node, scope);
     if (node->kind == NODE_JOB)
-        return advice_walk_job(adviser, node->parts.items[0], setting);
+        return advice_walk_job(adviser, node->parts.items[0], scope);
     if (node->kind == NODE_PIPELINE)
-        return walk_pipeline(adviser, node, setting);
-    return node->kind == NODE_LIST ? walk_list(adviser, node, setting)
-                                   : walk_compound(adviser, node, setting);
+        return walk_pipeline(adviser, node, scope);
+    return node->kind == NODE_LIST ? walk_list(adviser, node, scope)
+                                   : walk_compound(adviser, node, scope);
 }

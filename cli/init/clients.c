@@ -160,13 +160,13 @@ static void add_row(const struct server *server, const struct row *row, struct s
     struct arena *arena = server->arena;
     if (row->source != EACH_SECRET && row->source != EACH_VARIABLE) {
         VEC_PUSH(arena, &file->settings,
-                 (struct setting){row->key, value_of(server, row), row->source == ITEM});
+                 (struct client_setting){row->key, value_of(server, row), row->source == ITEM});
         return;
     }
     const struct strings names = variables(server, row->source);
     VEC_EACH (name, &names)
         VEC_PUSH(arena, &file->settings,
-                 (struct setting){arena_printf(arena, "%s.%s", row->key, *name),
+                 (struct client_setting){arena_printf(arena, "%s.%s", row->key, *name),
                                   as_string(arena, arena_printf(arena, "%s%s}", row->text, *name)), false});
 }
 

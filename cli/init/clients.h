@@ -6,7 +6,7 @@
 
 enum settings_format { SETTINGS_JSON, SETTINGS_TOML, SETTINGS_OWN };
 
-struct setting {
+struct client_setting {
     const char *key;   /* Names joined by dots. NULL in a file that is safesh's own. */
     const char *value; /* JSON that is also TOML, or the whole of safesh's own file. */
     bool is_item;      /* The value is one item of the list at `key`. */
@@ -15,7 +15,7 @@ struct setting {
 struct settings_file {
     const char *path;
     enum settings_format format;
-    VEC(struct setting) settings;
+    VEC(struct client_setting) settings;
 };
 
 struct settings_files {

@@ -1,9 +1,11 @@
-/* cli/init/edit.h: changes to a settings file's text that leave every other byte as it is. No I/O. */
+/* cli/init/edit.h: edits a client's settings file, and leaves every other byte as it is. */
 #ifndef SAFESH_CLI_INIT_EDIT_H
 #define SAFESH_CLI_INIT_EDIT_H
 
 #include "base/json.h"
 #include "cli/init/clients.h"
+
+#include <sys/stat.h>
 
 struct edit {
     struct arena *arena;
@@ -19,12 +21,36 @@ void edit_show(struct edit *edit, char sign, const char *key, const char *value)
 bool edit_same_value(const char *left, const char *right);
 
 /* The text is a valid JSON object. */
-MUST_CHECK bool edit_json_set(struct edit *edit, const struct setting *setting);
+MUST_CHECK bool edit_json_set(struct edit *edit, const struct client_setting *setting);
 /* Takes back each step whose result is still there. */
 void edit_json_revert(struct edit *edit);
 
 /* Each line that is added or put aside carries a mark, so the file is its own record. */
-MUST_CHECK bool edit_toml_set(struct edit *edit, const struct setting *setting);
+MUST_CHECK bool edit_toml_set(struct edit *edit, const struct client_setting *setting);
 MUST_CHECK bool edit_toml_revert(struct edit *edit);
+
+enum { SETTINGS_LIMIT = 16 << 20 };
+
+/* One file, from reading it to replacing it. Failures are in `edit.error`. */
+struct edited_file {
+    const struct settings_file *file;
+    const char *target; /* Behind any symbolic link. */
+    const char *mark;   /* The byte order mark, or "". */
+    bool exists, is_link;
+    struct stat status;
+    cJSON *record; /* In the receipt. */
+    struct edit edit;
+};
+
+/* Adds the member if it is missing. */
+cJSON *receipt_member(cJSON *object, const char *name, cJSON *(*create)(void));
+
+MUST_CHECK bool edited_file_open(struct arena *arena, cJSON *receipt, const struct settings_file *file,
+                                 struct edited_file *edited);
+/* These change only the draft and the receipt, in memory. */
+MUST_CHECK bool edited_file_apply(struct edited_file *edited);
+MUST_CHECK bool edited_file_revert(struct edited_file *edited);
+/* Deletes a file that init made, once it is empty. */
+MUST_CHECK bool edited_file_save(struct edited_file *edited);
 
 #endif

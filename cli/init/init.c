@@ -1,11 +1,10 @@
-/* cli/init/init.c: `safesh init`. A receipt in the state folder tells --remove what to take back. */
 #include "cli/init/init.h"
 
 #include "base/file.h"
 #include "base/path.h"
 #include "base/quote.h"
 #include "cli/cli.h"
-#include "cli/init/file.h"
+#include "cli/init/edit.h"
 
 #include <errno.h>
 #include <limits.h>

@@ -1,4 +1,12 @@
-/* cli/init/init.h: whether a client is still as `safesh init` left it. */
+/* cli/init/init.h: `safesh init`, which points an agent client at safesh.
+ *
+ * data/clients.yaml lists each client's settings files and the keys that they need. clients.c fills in the
+ * values that depend on this installation, such as safesh's path and the timeouts.
+ *
+ * The files are the user's, so json.c and toml.c splice the text and never print it anew. Every edit can be
+ * reverted by --remove: a TOML line carries a marker comment, and a JSON edit is first written to a receipt
+ * in the state folder. Applying a setting that is already there changes nothing, so a second run is harmless,
+ * and `doctor` checks a client by applying its settings in memory. */
 #ifndef SAFESH_CLI_INIT_INIT_H
 #define SAFESH_CLI_INIT_INIT_H
 

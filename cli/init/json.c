@@ -108,7 +108,7 @@ static const char *text_of(const struct edit *edit, struct member member)
     return arena_copy(edit->arena, member.value, (size_t)(member.end - member.value));
 }
 
-static void record(struct edit *edit, const struct setting *setting, const char *before)
+static void record(struct edit *edit, const struct client_setting *setting, const char *before)
 {
     cJSON *step = json_append_object(edit->steps);
     json_add_string(step, "key", setting->key);
@@ -127,7 +127,7 @@ static void add_member(struct edit *edit, const struct strings *names, size_t de
     const char *key = strings_join(edit->arena, &(struct strings){names->items, depth, 0}, ".");
     append(edit, find(edit, names, depth - 1),
            arena_printf(edit->arena, "\"%s\": %s", names->items[depth - 1], value));
-    record(edit, &(struct setting){key, value, false}, NULL);
+    record(edit, &(struct client_setting){key, value, false}, NULL);
 }
 
 static bool make_parents(struct edit *edit, const struct strings *names, bool of_item)
@@ -144,7 +144,7 @@ static bool make_parents(struct edit *edit, const struct strings *names, bool of
     return true;
 }
 
-bool edit_json_set(struct edit *edit, const struct setting *setting)
+bool edit_json_set(struct edit *edit, const struct client_setting *setting)
 {
     const struct strings names = strings_split(edit->arena, setting->key, ".");
     if (!make_parents(edit, &names, setting->is_item))

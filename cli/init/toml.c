@@ -153,7 +153,7 @@ static void replace(struct edit *edit, const struct statement *old, const char *
     edit_splice(edit, old->start, old->end, text_string(&text));
 }
 
-bool edit_toml_set(struct edit *edit, const struct setting *setting)
+bool edit_toml_set(struct edit *edit, const struct client_setting *setting)
 {
     const char *name = strrchr(setting->key, '.') + 1,
                *table = arena_copy(edit->arena, setting->key, (size_t)(name - 1 - setting->key)),

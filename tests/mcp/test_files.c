@@ -31,13 +31,13 @@ TestSuite(files, .init = set_up, .fini = fixture_close);
 #define WRITE(...) files_write(&fixture.arena, &session, __VA_ARGS__)
 #define EDIT(...) files_edit(&fixture.arena, &session, __VA_ARGS__)
 
-static const char *worked(struct files_result result)
+static const char *worked(struct tool_result result)
 {
     cr_assert(!result.failed, "%s", result.text);
     return result.text;
 }
 
-static void expect_failure(struct files_result result, const char *part)
+static void expect_failure(struct tool_result result, const char *part)
 {
     cr_expect(result.failed && strstr(result.text, part), "wanted `%s` in: %s", part, result.text);
 }
@@ -148,7 +148,7 @@ Test(files, guards_hold_in_both_profiles)
 Test(files, one_approval_lets_a_secret_be_edited)
 {
     fixture_write(".env", "A=1\n");
-    const struct files_result asked = EDIT(".env", "1", "2");
+    const struct tool_result asked = EDIT(".env", "1", "2");
     cr_assert(asked.failed && asked.run->held);
     struct approval answered;
     cr_assert(
@@ -201,7 +201,7 @@ Test(files, edit_reports_a_change_that_it_overwrote)
     cr_assert(chmod(head, 0755) == 0 && setenv("PATH", format("%s/bin:/usr/bin:/bin", fixture.home), 1) == 0);
     open_session(NULL);
     fixture_write("f", "theirs\n");
-    const struct files_result result = EDIT("f", "before", "after");
+    const struct tool_result result = EDIT("f", "before", "after");
     expect_failure(result, "changed during this edit");
     must_run(format("safesh undo %s", result.run->id));
     expect_text(fixture_read("f"), "theirs\n");

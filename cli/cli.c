@@ -1,8 +1,10 @@
-/* cli/say.c: safesh's own words, on standard error. */
 #include "cli/cli.h"
+
 #include "run/output/messages.h"
 
+#include <fcntl.h>
 #include <stdio.h>
+#include <unistd.h>
 
 void cli_say(const char *message)
 {
@@ -25,4 +27,12 @@ int cli_fail(const char *format, ...)
     va_end(arguments);
     cli_say(message);
     return STATUS_BROKEN;
+}
+
+bool cli_fill_closed_streams(void)
+{
+    for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
+        if (fcntl(fd, F_GETFD) < 0 && open("/dev/null", O_RDWR) != fd)
+            return false;
+    return true;
 }
