@@ -8,5 +8,7 @@
 /* Like openat, with O_CLOEXEC. Fails with ELOOP at a symlink, unless it is last and `flags` has O_PATH and
  * O_NOFOLLOW. `resolve` is 0, or further RESOLVE_ flags. */
 int direct_open(int folder, const char *path, int flags, unsigned resolve);
+/* The same for a regular file. Anything else, such as a FIFO that would block, fails with EINVAL. */
+int direct_open_file(const char *path, int flags);
 
 #endif

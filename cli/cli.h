@@ -11,9 +11,9 @@
 #ifndef SAFESH_CLI_CLI_H
 #define SAFESH_CLI_CLI_H
 
+#include "base/wait_status.h"
 #include "gate/request.h"
 #include "run/session.h"
-#include "run/status.h"
 
 #define SAFESH_VERSION "0.1.0"
 

@@ -62,7 +62,7 @@ static int run_streaming(struct arena *arena, struct run run, const struct built
     run.err = are_one_file(out.fd, err.fd) ? run.out : (struct sink){stream_write, &err};
     if (!run_and_warn(arena, &run, call))
         return STATUS_BROKEN;
-    if (job_was_started(&run)) {
+    if (run.started_job) {
         const char *line = arena_printf(arena, "%s\n", run.id);
         stream_write(&out, line, strlen(line));
         cli_say(arena_printf(arena,

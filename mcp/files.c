@@ -1,9 +1,9 @@
 #include "mcp/files.h"
 
+#include "base/direct.h"
 #include "base/file.h"
 #include "base/path.h"
 #include "base/quote.h"
-#include "run/builtins/safe_open.h"
 #include "run/output/messages.h"
 #include "store/state.h"
 #include "view/resolve.h"
@@ -257,7 +257,7 @@ static bool was_saved_as(struct arena *arena, const struct version *version, con
     if (version->state.size != strlen(content))
         return false;
     struct text saved = {.arena = arena};
-    FD_SCOPED fd = version->contents == CONTENTS_SAVED ? safe_open_file(version->source, O_RDONLY) : -1;
+    FD_SCOPED fd = version->contents == CONTENTS_SAVED ? direct_open_file(version->source, O_RDONLY) : -1;
     return fd < 0 || !fd_read_all(fd, FILES_MAX_BYTES, &saved) || starts_with(text_string(&saved), content);
 }
 

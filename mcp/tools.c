@@ -56,7 +56,7 @@ static struct tool_result submit(struct arena *arena, const struct session *sess
     if (text.length && text.bytes[text.length - 1] != '\n')
         text_add_char(&text, '\n');
     add_messages(&text, run);
-    if (job_was_started(run))
+    if (run->started_job)
         text_printf(&text, "job %s started: the `jobs` tool gives its output and stops it", run->id);
     else if (run->ran)
         text_printf(&text, "exit status %d", run_status(run));

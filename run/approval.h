@@ -2,7 +2,7 @@
 #ifndef SAFESH_RUN_APPROVAL_H
 #define SAFESH_RUN_APPROVAL_H
 
-#include "run/run.h"
+#include "run/types.h"
 #include "store/approvals.h"
 
 /* The gate's verdict, with the user's answers applied. Changes nothing. */

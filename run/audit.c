@@ -1,7 +1,9 @@
 #include "run/audit.h"
 
+#include "base/wait_status.h"
+#include "run/output/json.h"
 #include "run/output/messages.h"
-#include "run/status.h"
+#include "run/packages/vet_result.h"
 #include "store/audit.h"
 
 #include <string.h>
@@ -48,19 +50,6 @@ bool log_request(struct arena *arena, struct run *run, struct error *error)
     return run->id != NULL;
 }
 
-void log_add_changes(cJSON *fields, const struct run *run)
-{
-    const struct entry_summary *summary = &run->changes;
-    if (run->outcome.unrecorded)
-        cJSON_AddTrueToObject(fields, "unrecorded");
-    if (!summary->made && !summary->changed && !summary->deleted)
-        return;
-    cJSON *counts = cJSON_AddObjectToObject(fields, "changes");
-    json_add_count(counts, "made", summary->made);
-    json_add_count(counts, "changed", summary->changed);
-    json_add_count(counts, "deleted", summary->deleted);
-}
-
 bool log_outcome(const struct run *run, const char *failure, struct error *error)
 {
     ARENA_SCOPED(scratch);
@@ -77,7 +66,7 @@ bool log_outcome(const struct run *run, const char *failure, struct error *error
         json_add_strings(fields, "hosts_refused", &run->outcome.hosts_refused);
     add_reviews(fields, "packages_taken", &run->late_reviews);
     json_add_string(fields, "error", failure);
-    log_add_changes(fields, run);
+    changes_add_json(fields, run);
     if (run->changes.deleted_precious && run->verdict.plan.grants & GRANT_SWAP)
         cJSON_AddTrueToObject(fields, "swap");
     return audit_end(run->session->view.state, run->id, fields, error);

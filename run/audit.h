@@ -2,7 +2,7 @@
 #ifndef SAFESH_RUN_AUDIT_H
 #define SAFESH_RUN_AUDIT_H
 
-#include "run/run.h"
+#include "run/types.h"
 #include "store/approvals.h"
 
 /* The request and its verdict. Sets the run's id. */
@@ -10,8 +10,5 @@ MUST_CHECK bool log_request(struct arena *arena, struct run *run, struct error *
 /* The outcome or, if `failure` is not NULL, why the command could not start. */
 MUST_CHECK bool log_outcome(const struct run *run, const char *failure, struct error *error);
 MUST_CHECK bool log_answer(const char *state, const struct approval *answered, struct error *error);
-
-/* What the journal has of the run, as the log and a result both tell it. */
-void log_add_changes(cJSON *fields, const struct run *run);
 
 #endif

@@ -6,11 +6,9 @@
 #include "base/wait_status.h"
 #include "run/audit.h"
 #include "run/output/messages.h"
-#include "run/status.h"
 #include "store/jobs.h"
 
 #include <fcntl.h>
-#include <poll.h>
 #include <string.h>
 
 enum {
@@ -126,19 +124,13 @@ static bool spawn_supervisor(struct supervision *job, struct error *error)
     return !*text_string(&said) || fail(error, "cannot start the job: %s", text_string(&said));
 }
 
-bool job_await(int supervisor, int milliseconds)
-{
-    struct pollfd watched = {.fd = supervisor, .events = POLLIN};
-    return TEMP_FAILURE_RETRY(poll(&watched, 1, milliseconds)) > 0;
-}
-
 /* A job that has no sandbox or no program is answered as a plain run would be. */
 static bool confirm_start(struct arena *arena, struct run *run, struct error *error)
 {
     const char *state = run->session->view.state;
     FD_SCOPED supervisor = jobs_open_supervisor(state, run->id);
     if (supervisor >= 0)
-        job_await(supervisor, START_MS);
+        pidfd_await(supervisor, START_MS);
     struct job job;
     if (!jobs_read(arena, state, run->id, &job, error))
         return false;
@@ -146,8 +138,10 @@ static bool confirm_start(struct arena *arena, struct run *run, struct error *er
         return fail(error, "%s", json_string(job.record, "error", ""));
     run->ran = true;
     uint64_t status;
-    if (!json_count(json_member(job.record, "exit"), &status) || status != STATUS_NOT_FOUND)
+    if (!json_count(json_member(job.record, "exit"), &status) || status != STATUS_NOT_FOUND) {
+        run->started_job = true;
         return true;
+    }
     run->outcome.status = STATUS_NOT_FOUND;
     struct text output = {.arena = arena};
     if (!jobs_read_output(state, run->id, &output, &(bool){false}, error))
@@ -156,15 +150,9 @@ static bool confirm_start(struct arena *arena, struct run *run, struct error *er
     return true;
 }
 
-uint64_t job_expire(const struct session *session, uint64_t seconds)
-{
-    return jobs_expire(session->view.state,
-                       seconds ? seconds : session->config.undo.keep_days * SECONDS_PER_DAY);
-}
-
 static bool detach(struct arena *arena, struct run *run, run_completion *complete, struct error *error)
 {
-    job_expire(run->session, 0);
+    jobs_expire(run->session->view.state, run->session->config.undo.keep_days * SECONDS_PER_DAY);
     if (spawn_supervisor(&(struct supervision){arena, run, .complete = complete}, error))
         return confirm_start(arena, run, error);
     struct error log_error;
@@ -178,9 +166,4 @@ bool job_submit(struct arena *arena, struct run *run, struct error *error)
     run->request = builtin_unwrap_job(arena, run->request);
     run->detach = run->request->background ? detach : NULL;
     return run_request(arena, run, error);
-}
-
-bool job_was_started(const struct run *run)
-{
-    return run->detach && run->ran && !run->verdict.builtin.name && !run->outcome.status;
 }

@@ -2,7 +2,7 @@
 #ifndef SAFESH_RUN_QUEUE_H
 #define SAFESH_RUN_QUEUE_H
 
-#include "run/run.h"
+#include "run/types.h"
 
 struct queue_ticket {
     struct queue_file *queue_file; /* NULL unless it has a seat. */

@@ -3,57 +3,26 @@
 #include "base/clock.h"
 #include "base/file.h"
 #include "base/memfile.h"
+#include "base/wait_status.h"
 #include "run/approval.h"
 #include "run/audit.h"
 #include "run/builtins/builtin.h"
 #include "run/builtins/redirect.h"
 #include "run/builtins/temp_files.h"
+#include "run/output/capture.h"
 #include "run/output/hint.h"
 #include "run/output/plan_text.h"
 #include "run/output/trim.h"
-#include "run/output/watch.h"
 #include "run/packages/approved.h"
 #include "run/packages/baseline.h"
 #include "run/packages/pins.h"
 #include "run/packages/review.h"
 #include "run/queue.h"
-#include "run/status.h"
 #include "undo/journal/space.h"
 
 #include <inttypes.h>
 #include <string.h>
 #include <unistd.h>
-
-/* Test runners report on standard output, but what a mere reader such as diff prints there is data. */
-static bool may_report_on_stdout(const struct plan *plan)
-{
-    VEC_EACH (redirection, &plan->redirections)
-        if (redirection->kind == REDIRECT_COPY && redirection->fd == STDERR_FILENO)
-            return true;
-    return plan->grants != 0;
-}
-
-static const char *hint_from(struct arena *arena, const struct run *run, int fd, const struct window *shown)
-{
-    const struct view *view = &run->session->view;
-    const struct plan *plan = &run->verdict.plan;
-    const char *hint = hint_find(arena, view, plan, window_bytes(shown), window_length(shown));
-    return hint ? hint : hint_find_redirected(arena, view, plan, fd);
-}
-
-static void add_hint(struct arena *arena, struct run *run, const struct window *out, const struct window *err)
-{
-    const bool failed = run->outcome.status != 0 && run->outcome.hosts_refused.count == 0;
-    const char *hint = hint_name_jobs(arena, run, err);
-    if (!hint && failed)
-        hint = hint_from(arena, run, STDERR_FILENO, err);
-    if (!hint && failed && may_report_on_stdout(&run->verdict.plan))
-        hint = hint_from(arena, run, STDOUT_FILENO, out);
-    if (!hint)
-        hint = hint_name_crash(arena, run->outcome.status);
-    if (hint)
-        strings_add(arena, &run->notes, hint);
-}
 
 static bool run_sandboxed(struct arena *arena, struct run *run, struct sink output,
                           struct queue_ticket *ticket, struct recorder *recorder, struct error *error)
@@ -63,9 +32,8 @@ static bool run_sandboxed(struct arena *arena, struct run *run, struct sink outp
     FD_SCOPED input_fd = request->input ? memfile_open(request->input, request->input_length) : -1;
     if (request->input && input_fd < 0)
         return fail_errno(error, "cannot hold the command's standard input");
-    struct watch out, err;
-    const struct sink out_sink = watch_open(arena, &out, output),
-                      err_sink = watch_open(arena, &err, run->err);
+    struct tee out, err;
+    const struct sink out_sink = tee_open(arena, &out, output), err_sink = tee_open(arena, &err, run->err);
     const bool one_stream = output.write == run->err.write && output.context == run->err.context;
     const struct execution execution = {
         .config = &run->session->config,
@@ -82,10 +50,10 @@ static bool run_sandboxed(struct arena *arena, struct run *run, struct sink outp
     queue_settle(ticket, &run->outcome);
     if (run->outcome.network_refusal)
         strings_add(arena, &run->notes, run->outcome.network_refusal);
-    if (run->outcome.refusal)
-        strings_add(arena, &run->notes, run->outcome.refusal);
-    else
-        add_hint(arena, run, &out.end, &err.end);
+    const char *note =
+        run->outcome.refusal ? run->outcome.refusal : hint_for_run(arena, run, &out.end, &err.end);
+    if (note)
+        strings_add(arena, &run->notes, note);
     return true;
 }
 
@@ -255,11 +223,25 @@ static bool conclude(struct arena *arena, struct run *run, struct queue_ticket *
     return true;
 }
 
+/* A refusal keeps the plan as it was sent: that is what the user approves, and what is sent again. */
+static bool judge_again(struct arena *arena, struct run *run, struct error *error)
+{
+    struct verdict pinned;
+    if (!approval_judge_run(arena, run, &pinned, error))
+        return false;
+    if (pinned.finding.decision == DECISION_ALLOW)
+        run->verdict = pinned;
+    else
+        run->verdict.finding = pinned.finding;
+    return true;
+}
+
 /* It waits before it is logged, so ids are in the order of starting, and before it uses up an approval. */
 static bool wait_and_judge(struct arena *arena, struct run *run, struct queue_ticket *ticket,
                            struct error *error)
 {
-    if (!approval_judge_run(arena, run, &run->verdict, error) || !review_request(arena, run, error))
+    if (!approval_judge_run(arena, run, &run->verdict, error) ||
+        (review_request(arena, run) && !judge_again(arena, run, error)))
         return false;
     const struct finding first = run->verdict.finding;
     if (first.decision == DECISION_ALLOW && !is_detached(run) && !admit(arena, run, ticket, error))

@@ -1,19 +1,12 @@
-/* run/session.h: what every request of one invocation shares. */
+/* run/session.h: loads the configuration, and builds the view and the gate from it. */
 #ifndef SAFESH_RUN_SESSION_H
 #define SAFESH_RUN_SESSION_H
 
-#include "gate/gate.h"
+#include "run/types.h"
 
 struct session_options {
     struct config_options config;
     const char *workspace; /* NULL to find it. */
-};
-
-/* The gate points at its neighbours, so a session is never copied. */
-struct session {
-    struct config config;
-    struct view view;
-    struct gate gate;
 };
 
 /* Changes nothing on disk. `arena` must outlive the session. */

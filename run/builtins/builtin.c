@@ -1,6 +1,6 @@
 #include "run/builtins/builtin.h"
 
-#include "run/status.h"
+#include "base/wait_status.h"
 
 static const struct builtin {
     const char *name;

@@ -1,9 +1,9 @@
 #include "run/builtins/diff.h"
 #include "exec/host/capture.h"
 
+#include "base/direct.h"
 #include "base/file.h"
 #include "base/quote.h"
-#include "run/builtins/safe_open.h"
 #include "view/patterns.h"
 
 #include <fcntl.h>
@@ -33,7 +33,7 @@ static const char *load(struct side side, struct text *text)
         return NULL;
     if (side.size > DIFF_MAX_FILE_BYTES)
         return "too large to compare";
-    FD_SCOPED fd = safe_open_file(side.path, O_RDONLY);
+    FD_SCOPED fd = direct_open_file(side.path, O_RDONLY);
     if (fd < 0 || !fd_read_all(fd, (size_t)DIFF_MAX_FILE_BYTES * 2, text) || text->length < side.size)
         return "its contents are no longer there to compare";
     text->length = side.size;

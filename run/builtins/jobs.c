@@ -2,9 +2,9 @@
 #include "run/builtins/jobs.h"
 
 #include "base/file.h"
+#include "base/wait_status.h"
 #include "run/builtins/builtin.h"
 #include "run/builtins/timeline.h"
-#include "run/job.h"
 #include "run/output/messages.h"
 #include "run/output/trim.h"
 #include "store/audit.h"
@@ -66,7 +66,7 @@ static bool signal_and_await(int supervisor, int number)
 {
     siginfo_t info = {.si_signo = number, .si_code = SI_QUEUE};
     return (syscall(SYS_pidfd_send_signal, supervisor, number, &info, 0) == 0 || errno == ESRCH) &&
-           job_await(supervisor, FINISH_MS);
+           pidfd_await(supervisor, FINISH_MS);
 }
 
 static bool find_running(const struct reply *reply, struct job *job, struct error *error)

@@ -1,8 +1,8 @@
 #include "run/builtins/redirect.h"
 
+#include "base/direct.h"
 #include "base/file.h"
 #include "base/quote.h"
-#include "run/builtins/safe_open.h"
 #include "view/resolve.h"
 
 #include <errno.h>
@@ -41,8 +41,8 @@ static bool open_target(const struct reply *reply, const struct plan_redirection
         return fail(error, "%s no longer leads into /tmp", name);
     if (!folder_make(at.region->host, error))
         return false;
-    *fd = safe_open_file(at.host,
-                         O_WRONLY | O_CREAT | (redirection->kind == REDIRECT_APPEND ? O_APPEND : O_TRUNC));
+    *fd = direct_open_file(at.host,
+                           O_WRONLY | O_CREAT | (redirection->kind == REDIRECT_APPEND ? O_APPEND : O_TRUNC));
     return *fd >= 0 || fail_errno(error, "cannot write %s", name);
 }
 

@@ -2,8 +2,8 @@
 
 #include "base/path.h"
 #include "base/quote.h"
+#include "base/wait_status.h"
 #include "run/output/messages.h"
-#include "run/status.h"
 #include "store/audit.h"
 #include "view/resolve.h"
 

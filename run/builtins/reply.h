@@ -4,7 +4,7 @@
 
 #include "base/json.h"
 #include "exec/exec.h"
-#include "run/session.h"
+#include "run/types.h"
 
 struct reply {
     struct arena *arena;

@@ -41,13 +41,12 @@ static uint64_t expire_in(const char *folder, const char *pattern, uint64_t seco
     return removed;
 }
 
-uint64_t temp_files_expire(const struct session *session, uint64_t seconds)
+uint64_t temp_files_expire(const char *state, uint64_t seconds)
 {
     ARENA_SCOPED(arena);
-    const uint64_t age = seconds ? seconds : session->config.undo.keep_days * SECONDS_PER_DAY;
     uint64_t removed = 0;
     for (size_t i = 0; i < COUNT_OF(kinds); i++)
-        removed += expire_in(path_join(&arena, session->view.state, kinds[i].folder), kinds[i].pattern, age);
+        removed += expire_in(path_join(&arena, state, kinds[i].folder), kinds[i].pattern, seconds);
     return removed;
 }
 
@@ -61,5 +60,5 @@ void temp_files_expire_daily(const struct session *session)
     /* Without a new stamp, as on a full disk, the next request only looks again. */
     int fd = open(stamp, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
     fd_close(&fd);
-    temp_files_expire(session, 0);
+    temp_files_expire(session->view.state, session->config.undo.keep_days * SECONDS_PER_DAY);
 }

@@ -1,9 +1,9 @@
 /* run/builtins/undo.c: `safesh undo`. */
 #include "base/path.h"
 #include "base/quote.h"
+#include "base/wait_status.h"
 #include "run/builtins/builtin.h"
 #include "run/builtins/listing.h"
-#include "run/status.h"
 #include "store/audit.h"
 #include "undo/restore/restore.h"
 

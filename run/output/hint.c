@@ -1,9 +1,12 @@
 #include "run/output/hint.h"
 
+#include "base/direct.h"
 #include "base/file.h"
 #include "base/path.h"
 #include "base/quote.h"
-#include "run/builtins/safe_open.h"
+#include "base/wait_status.h"
+#include "run/output/messages.h"
+#include "store/jobs.h"
 #include "view/resolve.h"
 
 #include <fcntl.h>
@@ -13,7 +16,7 @@
 #include <sys/param.h>
 #include <unistd.h>
 
-enum { SOCKET_TABLE_MAX_BYTES = 4 << 20, FILE_END_BYTES = 8 << 10 };
+enum { SOCKET_TABLE_MAX_BYTES = 4 << 20, FILE_END_BYTES = 8 << 10, JOBS_NAMED = 3, COMMAND_BYTES = 60 };
 
 struct clue {
     struct arena *arena;
@@ -206,8 +209,9 @@ const char *hint_find(struct arena *arena, const struct view *view, const struct
     return NULL;
 }
 
-const char *hint_find_redirected(struct arena *arena, const struct view *view, const struct plan *plan,
-                                 int fd)
+/* For output that went from `fd` to a file in /tmp, as in the steps that stand for a pipe. */
+static const char *hint_find_redirected(struct arena *arena, const struct view *view, const struct plan *plan,
+                                        int fd)
 {
     const struct clue clue = {arena, view, plan, NULL};
     VEC_EACH (redirection, &plan->redirections) {
@@ -215,7 +219,7 @@ const char *hint_find_redirected(struct arena *arena, const struct view *view, c
         if (redirection->kind != REDIRECT_WRITE || redirection->fd != fd ||
             !locate(&clue, redirection->text, &at) || at.region->place != PLACE_SCRATCH)
             continue;
-        FD_SCOPED file = safe_open_file(at.host, O_RDONLY);
+        FD_SCOPED file = direct_open_file(at.host, O_RDONLY);
         const off_t size = file < 0 ? 0 : lseek(file, 0, SEEK_END), length = MIN(size, FILE_END_BYTES);
         char end[FILE_END_BYTES];
         if (length > 0 && fd_read_at(file, end, (size_t)length, size - length))
@@ -224,10 +228,79 @@ const char *hint_find_redirected(struct arena *arena, const struct view *view, c
     return NULL;
 }
 
-const char *hint_name_crash(struct arena *arena, int status)
+/* A program that crashed says nothing itself, so this says what a shell would. */
+static const char *name_crash(struct arena *arena, int status)
 {
-    const int number = status - 128;
+    const int number = status - STATUS_SIGNALLED;
     if (number != SIGSEGV && number != SIGBUS && number != SIGFPE && number != SIGILL && number != SIGABRT)
         return NULL;
     return arena_printf(arena, "status %d: %s", status, strsignal(number));
+}
+
+static bool looks_for_processes(const struct judged_commands *commands)
+{
+    VEC_EACH (command, commands)
+        if (is_among(command->match.title, "ps pgrep pidof pstree top lsof fuser kill pkill killall"))
+            return true;
+    return false;
+}
+
+static bool met_a_taken_port(struct arena *arena, const struct run *run, const struct window *errors)
+{
+    return run->outcome.status != 0 &&
+           strcasestr(arena_copy(arena, window_bytes(errors), window_length(errors)), "already in use");
+}
+
+/* A command sees only its own processes, so a job is invisible to `ps` and `kill`, yet holds its port. */
+static const char *name_jobs(struct arena *arena, const struct run *run, const struct window *errors)
+{
+    const bool looked = looks_for_processes(&run->verdict.commands);
+    struct jobs jobs = {0};
+    struct error unread;
+    if ((!looked && !met_a_taken_port(arena, run, errors)) ||
+        !jobs_list(arena, run->session->view.state, &jobs, &unread))
+        return NULL;
+    struct strings named = {0};
+    for (size_t i = jobs.count; i-- > 0 && named.count < JOBS_NAMED;) {
+        const struct job *job = &jobs.items[i];
+        const char *command = json_string(job->record, "command", "");
+        if (job->state == JOB_RUNNING && !equals(job->id, run->id))
+            strings_add(arena, &named,
+                        arena_printf(arena, "`safesh stop %s` ends `%s`", job->id,
+                                     message_shorten(arena, command, strlen(command), COMMAND_BYTES)));
+    }
+    if (!named.count)
+        return NULL;
+    return arena_printf(arena, "%s: %s",
+                        looked ? "jobs are hidden from other commands" : "a job may hold that port",
+                        strings_join(arena, &named, "; "));
+}
+
+/* Test runners report on standard output, but what a mere reader such as diff prints there is data. */
+static bool may_report_on_stdout(const struct plan *plan)
+{
+    VEC_EACH (redirection, &plan->redirections)
+        if (redirection->kind == REDIRECT_COPY && redirection->fd == STDERR_FILENO)
+            return true;
+    return plan->grants != 0;
+}
+
+static const char *hint_from(struct arena *arena, const struct run *run, int fd, const struct window *shown)
+{
+    const struct view *view = &run->session->view;
+    const struct plan *plan = &run->verdict.plan;
+    const char *hint = hint_find(arena, view, plan, window_bytes(shown), window_length(shown));
+    return hint ? hint : hint_find_redirected(arena, view, plan, fd);
+}
+
+const char *hint_for_run(struct arena *arena, const struct run *run, const struct window *out,
+                         const struct window *err)
+{
+    const bool failed = run->outcome.status != 0 && run->outcome.hosts_refused.count == 0;
+    const char *hint = name_jobs(arena, run, err);
+    if (!hint && failed)
+        hint = hint_from(arena, run, STDERR_FILENO, err);
+    if (!hint && failed && may_report_on_stdout(&run->verdict.plan))
+        hint = hint_from(arena, run, STDOUT_FILENO, out);
+    return hint ? hint : name_crash(arena, run->outcome.status);
 }

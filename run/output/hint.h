@@ -2,18 +2,14 @@
 #ifndef SAFESH_RUN_OUTPUT_HINT_H
 #define SAFESH_RUN_OUTPUT_HINT_H
 
-#include "run/output/window.h"
-#include "run/run.h"
+#include "run/output/capture.h"
+#include "run/types.h"
 
 /* One line that says why and what would work, or NULL if nothing in `output` points to the sandbox. */
 const char *hint_find(struct arena *arena, const struct view *view, const struct plan *plan,
                       const char *output, size_t length);
-/* The same for what went from `fd` to a file in /tmp, as in the steps that stand for a pipe. */
-const char *hint_find_redirected(struct arena *arena, const struct view *view, const struct plan *plan,
-                                 int fd);
-/* What a shell would say of a program that crashed, and so said nothing itself. NULL for any other status. */
-const char *hint_name_crash(struct arena *arena, int status);
-/* One line that names the running jobs, if the command looked for a process or found its port taken. */
-const char *hint_name_jobs(struct arena *arena, const struct run *run, const struct window *errors);
+/* The hint for a finished run, given the ends of its stdout and stderr, or NULL. */
+const char *hint_for_run(struct arena *arena, const struct run *run, const struct window *out,
+                         const struct window *err);
 
 #endif

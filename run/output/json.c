@@ -1,7 +1,5 @@
 #include "run/output/json.h"
 
-#include "run/audit.h"
-#include "run/job.h"
 #include "run/output/messages.h"
 
 #include <string.h>
@@ -114,6 +112,19 @@ static void add_stream(cJSON *object, const char *name, const struct capture *ca
     json_add_bytes(object, name, text_string(&text), text.length);
 }
 
+void changes_add_json(cJSON *fields, const struct run *run)
+{
+    const struct entry_summary *summary = &run->changes;
+    if (run->outcome.unrecorded)
+        cJSON_AddTrueToObject(fields, "unrecorded");
+    if (!summary->made && !summary->changed && !summary->deleted)
+        return;
+    cJSON *counts = cJSON_AddObjectToObject(fields, "changes");
+    json_add_count(counts, "made", summary->made);
+    json_add_count(counts, "changed", summary->changed);
+    json_add_count(counts, "deleted", summary->deleted);
+}
+
 cJSON *result_to_json(struct arena *arena, const struct run *run, const struct capture *out,
                       const struct capture *err)
 {
@@ -127,9 +138,9 @@ cJSON *result_to_json(struct arena *arena, const struct run *run, const struct c
         json_add_string(object, "id", run->id);
     if (run->notes.count)
         json_add_strings(object, "notes", &run->notes);
-    if (job_was_started(run))
+    if (run->started_job)
         cJSON_AddTrueToObject(object, "background");
-    if (!run->ran || job_was_started(run))
+    if (!run->ran || run->started_job)
         return object;
     json_add_count(object, "exit", (uint64_t)run->outcome.status);
     add_stream(object, "stdout", out);
@@ -137,6 +148,6 @@ cJSON *result_to_json(struct arena *arena, const struct run *run, const struct c
     cJSON_AddBoolToObject(object, "truncated",
                           run->tail_cut || capture_truncated(out) || capture_truncated(err));
     json_add_count(object, "duration_ms", run->outcome.duration_ms);
-    log_add_changes(object, run);
+    changes_add_json(object, run);
     return object;
 }

@@ -4,12 +4,14 @@
 
 #include "base/json.h"
 #include "run/output/capture.h"
-#include "run/run.h"
+#include "run/types.h"
 
 /* `request` borrows from `object`. */
 MUST_CHECK bool request_from_json(const cJSON *object, struct request *request, struct error *error);
 void request_add_json(cJSON *object, const struct request *request);
 cJSON *verdict_to_json(struct arena *arena, const struct verdict *verdict);
+/* What the journal has of the run, as the log and a result both tell it. */
+void changes_add_json(cJSON *object, const struct run *run);
 cJSON *result_to_json(struct arena *arena, const struct run *run, const struct capture *out,
                       const struct capture *err);
 

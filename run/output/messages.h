@@ -2,7 +2,7 @@
 #ifndef SAFESH_RUN_OUTPUT_MESSAGES_H
 #define SAFESH_RUN_OUTPUT_MESSAGES_H
 
-#include "run/run.h"
+#include "run/types.h"
 
 /* Nothing for an allowed request. */
 struct strings message_of_verdict(struct arena *arena, const struct request *request,

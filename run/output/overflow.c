@@ -1,9 +1,9 @@
 #include "run/output/overflow.h"
 
+#include "base/direct.h"
 #include "base/file.h"
 #include "base/quote.h"
 #include "base/utf8.h"
-#include "run/builtins/safe_open.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -26,7 +26,7 @@ static int create_file(struct overflow *overflow)
         return -1;
     snprintf(overflow->name, sizeof overflow->name, "output-%012" PRIx64 ".txt", number >> 16);
     snprintf(path, sizeof path, "%s/%s", overflow->folder, overflow->name);
-    return safe_open_file(path, O_WRONLY | O_CREAT | O_EXCL);
+    return direct_open_file(path, O_WRONLY | O_CREAT | O_EXCL);
 }
 
 static bool save_window(int fd, const struct window *window)

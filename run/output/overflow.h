@@ -4,8 +4,8 @@
 #define SAFESH_RUN_OUTPUT_OVERFLOW_H
 
 #include "exec/exec.h"
-#include "run/output/window.h"
-#include "run/session.h"
+#include "run/output/capture.h"
+#include "run/types.h"
 
 enum { OVERFLOW_PART_BYTES = 12 * 1024 };
 

@@ -3,7 +3,7 @@
 #define SAFESH_RUN_OUTPUT_TRIM_H
 
 #include "exec/exec.h"
-#include "run/output/window.h"
+#include "run/output/capture.h"
 
 enum { TRIM_TAIL_MAX_BYTES = 1 << 20 };
 

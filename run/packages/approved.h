@@ -2,7 +2,7 @@
 #ifndef SAFESH_RUN_PACKAGES_APPROVED_H
 #define SAFESH_RUN_PACKAGES_APPROVED_H
 
-#include "run/run.h"
+#include "run/types.h"
 
 /* What holds for one request, beyond what is stored about packages. */
 struct approved {

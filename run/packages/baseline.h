@@ -3,7 +3,7 @@
 #ifndef SAFESH_RUN_PACKAGES_BASELINE_H
 #define SAFESH_RUN_PACKAGES_BASELINE_H
 
-#include "run/session.h"
+#include "run/types.h"
 
 /* Takes the baseline unless there is one, and saves what the gate had to decode. */
 MUST_CHECK bool baseline_keep(const struct session *session, struct error *error);

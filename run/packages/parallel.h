@@ -3,7 +3,7 @@
 #define SAFESH_RUN_PACKAGES_PARALLEL_H
 
 #include "run/packages/vet_process.h"
-#include "run/session.h"
+#include "run/types.h"
 
 /* One review for each package, in their order. */
 struct reviews review_in_parallel(struct arena *arena, const struct session *session,

@@ -3,7 +3,7 @@
 #ifndef SAFESH_RUN_PACKAGES_PINS_H
 #define SAFESH_RUN_PACKAGES_PINS_H
 
-#include "run/run.h"
+#include "run/types.h"
 
 /* Reviews each of the verdict's packages: at every version in its range that the lock file holds, or else at
  * the best one in the range. Each review names the package as the verdict does. */

@@ -1,6 +1,5 @@
 #include "run/packages/review.h"
 
-#include "run/approval.h"
 #include "run/packages/pins.h"
 
 #include <string.h>
@@ -67,34 +66,21 @@ static void refuse(struct arena *arena, struct run *run, const struct review *ca
                          verdict->finding.reason, cause->use);
 }
 
-/* A refusal keeps the plan as it was sent: that is what the user approves, and what is sent again. */
-static bool judge_again(struct arena *arena, struct run *run, struct error *error)
-{
-    struct verdict pinned;
-    if (!approval_judge_run(arena, run, &pinned, error))
-        return false;
-    if (pinned.finding.decision == DECISION_ALLOW)
-        run->verdict = pinned;
-    else
-        run->verdict.finding = pinned.finding;
-    return true;
-}
-
 static void leave_to_user(struct run *run, const char *reason)
 {
     run->verdict.finding = (struct finding){DECISION_ASK, "package.uncertain", reason};
 }
 
-bool review_request(struct arena *arena, struct run *run, struct error *error)
+bool review_request(struct arena *arena, struct run *run)
 {
     const struct packages *packages = &run->verdict.packages;
     if (!equals(run->verdict.finding.code, "package.unreviewed") || !packages->count)
-        return true;
+        return false;
     if (packages->count > REVIEW_MAX_PACKAGES) {
         leave_to_user(run,
                       arena_printf(arena, "%zu new packages are too many to review at once; add at most %d",
                                    packages->count, REVIEW_MAX_PACKAGES));
-        return true;
+        return false;
     }
     run->reviews = pins_review(arena, run);
     const struct review *cause = strictest(&run->reviews);
@@ -104,6 +90,6 @@ bool review_request(struct arena *arena, struct run *run, struct error *error)
         leave_to_user(run, arena_printf(arena, "in the strict profile the user decides; the review says: %s",
                                         explain(arena, &run->reviews, DECISION_ALLOW)));
     else
-        return judge_again(arena, run, error);
-    return true;
+        return true;
+    return false;
 }

@@ -2,10 +2,11 @@
 #ifndef SAFESH_RUN_PACKAGES_REVIEW_H
 #define SAFESH_RUN_PACKAGES_REVIEW_H
 
-#include "run/run.h"
+#include "run/types.h"
 
-/* Sets the run's reviews and its new verdict, or leaves any other verdict alone. May take minutes, so the
- * caller holds no slot or turn. Stores no approval. */
-MUST_CHECK bool review_request(struct arena *arena, struct run *run, struct error *error);
+/* Sets the run's reviews. True if they allow every package, so that the request should be judged again;
+ * otherwise their refusal becomes the verdict. Leaves any other verdict alone, and stores no approval. May
+ * take minutes, so call it before entering the queue. */
+MUST_CHECK bool review_request(struct arena *arena, struct run *run);
 
 #endif

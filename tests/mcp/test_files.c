@@ -1,5 +1,6 @@
 #include "mcp/files.h"
 #include "run/approval.h"
+#include "run/run.h"
 #include "tests/support/fixture.h"
 
 #include <criterion/criterion.h>

@@ -1,5 +1,6 @@
 #include "run/approval.h"
 #include "run/output/capture.h"
+#include "run/run.h"
 #include "tests/support/fixture.h"
 
 #include <criterion/criterion.h>

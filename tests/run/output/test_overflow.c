@@ -1,5 +1,6 @@
 #include "base/path.h"
 #include "run/output/overflow.h"
+#include "run/session.h"
 #include "tests/support/fixture.h"
 
 #include <criterion/criterion.h>

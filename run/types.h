@@ -1,0 +1,59 @@
+/* run/types.h: a session, and one request's state on its way through run/. */
+#ifndef SAFESH_RUN_TYPES_H
+#define SAFESH_RUN_TYPES_H
+
+#include "base/json.h"
+#include "exec/exec.h"
+#include "gate/gate.h"
+
+/* What every request of one invocation shares. `gate` points at the other members, so never copy one. */
+struct session {
+    struct config config;
+    struct view view;
+    struct gate gate;
+};
+
+/* The verdict on one package. */
+struct review {
+    struct package package;
+    struct finding finding;
+    const char *version; /* Set if it allows, unless the user decided. */
+    const char *use;     /* A better name@version, or NULL. */
+    const cJSON *answer; /* All that safesh-vet said, or NULL if that was no verdict. */
+    bool by_user;
+};
+
+struct reviews {
+    VEC_FIELDS(struct review);
+};
+
+struct run;
+/* Takes an allowed and logged request to its end. */
+typedef bool run_completion(struct arena *arena, struct run *run, struct error *error);
+
+struct run {
+    /* The caller sets these. */
+    const struct session *session;
+    const struct request *request;
+    int input_fd; /* Standard input if the request brings none, or -1. */
+    struct sink out, err;
+    /* If set, it is handed a program's completion, to call in another process. */
+    bool (*detach)(struct arena *arena, struct run *run, run_completion *complete, struct error *error);
+
+    /* run_request sets these. */
+    struct verdict verdict;
+    struct reviews reviews; /* Of the packages that were not recognised. */
+    const char *id;         /* In the audit log. If `held`, the id under which it was first asked. */
+    bool held;              /* It waits for `safesh approve` with that id. */
+    struct strings notes;   /* More to tell the agent, such as why the sandbox made the command fail. */
+    bool by_user;           /* It came through run_for_user. */
+    bool ran;
+    bool started_job;             /* It goes on in the background, and so has no outcome yet. */
+    struct reviews late_reviews;  /* Of versions that its tool took in place of the reviewed ones. */
+    struct outcome outcome;       /* If it ran. */
+    struct entry_summary changes; /* What the journal recorded of it. */
+    bool tail_cut;                /* The lines that `tail` asked for were too long to keep. */
+    const char *log_failure;      /* Why a refusal or a command's end is missing from the log. */
+};
+
+#endif
