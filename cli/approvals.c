@@ -51,7 +51,7 @@ int cli_pending(struct arena *arena, const struct options *options)
     return 0;
 }
 
-static int give_answer(struct arena *arena, const struct options *options, enum status answer)
+static int give_answer(struct arena *arena, const struct options *options, enum approval_status answer)
 {
     if (options->operands.count != 1)
         return cli_fail("name one request by its id; see safesh pending");

@@ -1,9 +1,9 @@
 #include "git/config_file.h"
 
+#include "base/utf8.h"
+
 #include <ctype.h>
 #include <string.h>
-
-static const char byte_order_mark[] = "\xef\xbb\xbf";
 
 static bool accept(struct git_config_file *file, const char *expected)
 {
@@ -75,7 +75,7 @@ static const char *read_value(struct git_config_file *file)
 
 bool git_config_file_next(struct git_config_file *file)
 {
-    accept(file, byte_order_mark);
+    file->next = utf8_skip_bom(file->next);
     for (;;) {
         file->next += strspn(file->next, " \t\r\n");
         if (accept(file, "#") || accept(file, ";"))

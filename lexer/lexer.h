@@ -60,7 +60,7 @@ enum mark_kind {
     MARK_COLLATION,    /* [[.a.]] [[=a=]] [[:unknown:]] */
 };
 
-struct mark {
+struct word_mark {
     enum mark_kind kind;
     struct span span;
     size_t at; /* An expansion stays in the word's text as it was typed, from this offset. */
@@ -81,7 +81,7 @@ struct token {
     struct span span;
     int fd; /* Before a redirection: 0, 1, 2, FD_OTHER or FD_UNSTATED. The rest is for words. */
     struct word word;
-    VEC(struct mark) marks;
+    VEC(struct word_mark) marks;
     enum word_form form;
     bool quoted;      /* Any of it, so it is no keyword. */
     bool inner_tilde; /* It has an unquoted `=~` or `:~`. */

@@ -47,7 +47,7 @@ static char take(struct scan *scan)
 static void mark(struct scan *scan, enum mark_kind kind, size_t start)
 {
     VEC_PUSH(scan->lexer->arena, &scan->token->marks,
-             (struct mark){.kind = kind, .span = {start, scan->lexer->at}, .at = scan->text_length});
+             (struct word_mark){.kind = kind, .span = {start, scan->lexer->at}, .at = scan->text_length});
 }
 
 static bool read_expansion(struct scan *scan, bool in_quotes)

@@ -7,7 +7,7 @@
 
 static void mark_word(struct arena *arena, struct token *token, enum mark_kind kind)
 {
-    VEC_PUSH(arena, &token->marks, (struct mark){.kind = kind, .span = token->word.span});
+    VEC_PUSH(arena, &token->marks, (struct word_mark){.kind = kind, .span = token->word.span});
 }
 
 /* The word's characters, with a backslash before each quoted one of `special`. */

@@ -69,7 +69,7 @@ static bool begin(struct file_call *call, struct arena *arena, const struct sess
     if (!*path || ends_with(path, "/"))
         return refuse(call, "`path` must name a file");
     if (starts_with(path, "~/")) {
-        call->path = arena_printf(arena, "%s%s", session->view.home, path + 1);
+        call->path = path_expand_home(arena, session->view.home, path);
         call->word = arena_printf(arena, "~/%s", quote_word(arena, path + 2));
     } else {
         call->word = quote_word(arena, *path == '-' ? path_join(arena, ".", path) : path);

@@ -189,7 +189,7 @@ static bool find_by_id(struct arena *arena, const char *state, const char *id, s
                 "no request is held as `%.40s` in this workspace (a deny never is); see safesh pending", id);
 }
 
-bool approval_answer(struct arena *arena, const char *state, const char *id, enum status answer,
+bool approval_answer(struct arena *arena, const char *state, const char *id, enum approval_status answer,
                      struct approval *answered, struct error *error)
 {
     struct approval asked;

@@ -20,7 +20,7 @@ MUST_CHECK bool approval_claim(struct arena *arena, struct run *run, struct erro
 MUST_CHECK bool approval_pending(struct arena *arena, const char *state, struct approvals *pending,
                                  struct error *error);
 /* Logs and stores the user's answer, which replaces any earlier one. `answered` is what it applies to. */
-MUST_CHECK bool approval_answer(struct arena *arena, const char *state, const char *id, enum status answer,
-                                struct approval *answered, struct error *error);
+MUST_CHECK bool approval_answer(struct arena *arena, const char *state, const char *id,
+                                enum approval_status answer, struct approval *answered, struct error *error);
 
 #endif

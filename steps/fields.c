@@ -78,7 +78,7 @@ static const char *output_of(struct expander *expander, const char *source, size
 }
 
 static const char *value_of(struct expander *expander, const struct script_word *word,
-                            const struct mark *mark)
+                            const struct word_mark *mark)
 {
     const char *typed =
         arena_copy(expander->arena, word->source + mark->span.start, mark->span.end - mark->span.start);
@@ -136,7 +136,7 @@ static bool substitute(struct expander *expander, const struct script_word *word
     size_t marks = 0, tildes = 0;
     for (size_t i = 0, offset = 0, length; word->shape[i]; i += length) {
         const bool opens = word->shape[i] == SHAPE_OPEN;
-        const struct mark *mark = marks < token->marks.count ? &token->marks.items[marks] : NULL;
+        const struct word_mark *mark = marks < token->marks.count ? &token->marks.items[marks] : NULL;
         length = 1;
         if (!opens && mark && mark->kind <= MARK_SUBSTITUTION && mark->at == offset) {
             marks++;

@@ -29,7 +29,7 @@ static const struct field {
     {"cwd", AT(cwd)},       {"stdin", AT(input)},     {"packages", AT(packages)},
 };
 
-const char *approval_status_name(enum status status)
+const char *approval_status_name(enum approval_status status)
 {
     return status_names[status];
 }
@@ -49,7 +49,7 @@ static bool from_json(const cJSON *object, struct approval *approval)
 {
     for (const struct field *field = fields; field < fields + COUNT_OF(fields); field++)
         *(const char **)((char *)approval + field->offset) = json_string(object, field->name, NULL);
-    for (enum status status = APPROVAL_PENDING; status <= APPROVAL_ALWAYS; status++)
+    for (enum approval_status status = APPROVAL_PENDING; status <= APPROVAL_ALWAYS; status++)
         if (equals(json_string(object, "standing", ""), status_names[status]))
             approval->status = status;
     return approval->status && approval->id && approval->time && approval->code && approval->reason &&

@@ -4,14 +4,14 @@
 
 #include "base/json.h"
 
-enum status { APPROVAL_NONE, APPROVAL_PENDING, APPROVAL_REJECTED, APPROVAL_ONCE, APPROVAL_ALWAYS };
+enum approval_status { APPROVAL_NONE, APPROVAL_PENDING, APPROVAL_REJECTED, APPROVAL_ONCE, APPROVAL_ALWAYS };
 
 /* About one request or, with no `command`, about a program. Every string is already safe to show. */
 struct approval {
     const char *command, *cwd, *input; /* Quoted without loss. Together they identify a request. */
     const char *packages;              /* Its unrecognised packages, if any. They are part of its identity. */
     const char *program;               /* The unknown program that is asked about, or NULL. */
-    enum status status;
+    enum approval_status status;
     const char *id, *time, *code, *reason;
 };
 
@@ -19,7 +19,7 @@ struct approvals {
     VEC_FIELDS(struct approval);
 };
 
-const char *approval_status_name(enum status status);
+const char *approval_status_name(enum approval_status status);
 cJSON *approval_json(struct arena *arena, const struct approval *approval);
 
 /* `state` is the workspace's state folder. Reading needs no lock. */

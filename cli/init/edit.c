@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "base/path.h"
+#include "base/utf8.h"
 
 #include <errno.h>
 #include <limits.h>
@@ -31,8 +32,6 @@ bool edit_same_value(const char *left, const char *right)
     cJSON_Delete(second);
     return same;
 }
-
-#define BYTE_ORDER_MARK "\xEF\xBB\xBF"
 
 cJSON *receipt_member(cJSON *object, const char *name, cJSON *(*create)(void))
 {
@@ -72,9 +71,9 @@ bool edited_file_open(struct arena *arena, cJSON *receipt, const struct settings
     if (!read_text(edited, &text))
         return false;
     edited->record = receipt_member(receipt, file->path, cJSON_CreateObject);
-    edited->mark = starts_with(text_string(&text), BYTE_ORDER_MARK) ? BYTE_ORDER_MARK : "";
     edit->steps = receipt_member(edited->record, "steps", cJSON_CreateArray);
-    edit->text = text_string(&text) + strlen(edited->mark);
+    edit->text = utf8_skip_bom(text_string(&text));
+    edited->mark = arena_copy(arena, text_string(&text), (size_t)(edit->text - text_string(&text)));
     edit->newline = strstr(edit->text, "\r\n") ? "\r\n" : "\n";
     if (file->format != SETTINGS_JSON)
         return true;

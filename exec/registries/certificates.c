@@ -63,8 +63,7 @@ static const char *bring(const struct net_setup *net_setup, const char *path)
     char real[PATH_MAX];
     if (!path || !*path)
         return NULL;
-    if (starts_with(path, "~/"))
-        path = path_join(arena, view->home, path + 2);
+    path = path_expand_home(arena, view->home, path);
     if (!file_real_path(path, real))
         return NULL;
     /* What a command can write must not decide who is trusted with the user's git credentials. */

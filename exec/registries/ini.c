@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "base/path.h"
+#include "base/utf8.h"
 
 #include <fcntl.h>
 #include <limits.h>
@@ -12,7 +13,6 @@
 enum { MAX_FILE_BYTES = 4 << 20 };
 
 #define BLANKS " \t\r\n"
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
 bool mirrors_writable(const struct view *view, const char *path)
 {
@@ -25,7 +25,7 @@ const char *mirrors_read(struct arena *arena, const struct view *view, const cha
 {
     if (!path)
         return NULL;
-    path = path_join(arena, view->home, starts_with(path, "~/") ? path + 2 : path);
+    path = path_join(arena, view->home, path_expand_home(arena, view->home, path));
     FD_SCOPED fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
     struct stat status;
     char real[PATH_MAX];
@@ -34,8 +34,7 @@ const char *mirrors_read(struct arena *arena, const struct view *view, const cha
         mirrors_writable(view, path) || mirrors_writable(view, real) ||
         !fd_read_all(fd, MAX_FILE_BYTES, &text))
         return NULL;
-    const char *contents = text_string(&text);
-    return starts_with(contents, BYTE_ORDER_MARK) ? contents + strlen(BYTE_ORDER_MARK) : contents;
+    return utf8_skip_bom(text_string(&text));
 }
 
 static const char *trim(struct arena *arena, const char *text, size_t length)

@@ -13,7 +13,7 @@ TestSuite(stored_approvals, .init = fixture_open, .fini = fixture_close);
 static const struct approval subject = {.command = "cat .env", .cwd = "/project"};
 static struct error error;
 
-static enum status standing_with(const char *contents)
+static enum approval_status standing_with(const char *contents)
 {
     fixture_write(ENTRY, contents);
     struct approval found;

@@ -12,7 +12,7 @@
 /* A listing with its defaults filled in. */
 struct entry {
     const struct mock *mock;
-    struct listing listing;
+    struct listed_package listing;
     enum ecosystem ecosystem;
     const char *name, *project, *created;
     const char *description, *link; /* As JSON. */
@@ -252,7 +252,7 @@ static void list_advisories(const struct entry *entry, const struct listed_relea
                       format("{\"vulns\":[%s]}", strings_join(&fixture.arena, &records, ",")));
 }
 
-static struct entry entry_of(const struct mock *mock, const struct listing *listing)
+static struct entry entry_of(const struct mock *mock, const struct listed_package *listing)
 {
     static const struct listed_release plain[2] = {{.version = "1.0.0"}}, go[2] = {{.version = "v1.0.0"}};
     struct package package;
@@ -275,7 +275,7 @@ static struct entry entry_of(const struct mock *mock, const struct listing *list
     return entry;
 }
 
-void services_list(const struct mock *services, const struct listing *listing)
+void services_list(const struct mock *services, const struct listed_package *listing)
 {
     const struct entry entry = entry_of(services, listing);
     registries[entry.ecosystem].list(&entry);

@@ -22,7 +22,7 @@ struct listed_release {
 };
 
 /* What is left zero is that of an old and popular package, with the one release 1.0.0 (v1.0.0 in Go). */
-struct listing {
+struct listed_package {
     const char *package; /* ECOSYSTEM:NAME */
     const char *description;
     unsigned age_days, stars, weekly_downloads;
@@ -37,7 +37,8 @@ struct mock services_start(void);
 const char *services_urls(const struct mock *services);
 /* The repository is github.com/mock/NAME, with a dash for each odd character. A Go module on GitHub is its
  * own. Also empties the fixture's cache of facts, so a package can be listed anew. */
-void services_list(const struct mock *services, const struct listing *listing);
-#define SERVICES_LIST(services, ...) services_list((services), &(struct listing){.package = __VA_ARGS__})
+void services_list(const struct mock *services, const struct listed_package *listing);
+#define SERVICES_LIST(services, ...) \
+    services_list((services), &(struct listed_package){.package = __VA_ARGS__})
 
 #endif

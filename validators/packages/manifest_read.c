@@ -1,5 +1,7 @@
 #include "validators/packages/manifest_read.h"
 
+#include "base/utf8.h"
+
 #include <ctype.h>
 #include <fnmatch.h>
 #include <string.h>
@@ -73,7 +75,7 @@ const char *manifest_text(struct arena *arena, const char *bytes, size_t length)
     if (strlen(text) != count)
         return NULL;
     char *out = text;
-    for (const char *in = text + (starts_with(text, "\xef\xbb\xbf") ? 3 : 0); *in; in++)
+    for (const char *in = utf8_skip_bom(text); *in; in++)
         if (*in != '\r' || in[1] != '\n')
             *out++ = (char)(*in == '\r' ? '\n' : *in);
     *out = '\0';
