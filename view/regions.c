@@ -31,6 +31,14 @@ const char *view_host_path(struct arena *arena, const struct view *view, const c
                                           : path;
 }
 
+enum file_writer region_writer(const struct region *region)
+{
+    const enum place place = region->place;
+    if (place == PLACE_SCRATCH || place == PLACE_WRITE_GRANT || place == PLACE_WORKSPACE)
+        return WRITER_ANY;
+    return place == PLACE_GIT || place == PLACE_PROTECTED ? WRITER_GIT : WRITER_NONE;
+}
+
 const char *survey_real(const struct survey *survey, const char *path)
 {
     char real[PATH_MAX];
@@ -160,7 +168,6 @@ bool regions_read_only(const struct view *view, const char *path)
 
 bool regions_writable(const struct view *view, const char *path)
 {
-    const enum place place = view_region(view, path)->place;
-    return place == PLACE_WRITE_GRANT || place == PLACE_WORKSPACE || place == PLACE_GIT ||
-           place == PLACE_PROTECTED;
+    const struct region *region = view_region(view, path);
+    return region->place != PLACE_SCRATCH && region_writer(region) != WRITER_NONE;
 }

@@ -200,6 +200,19 @@ static void hide_own(struct survey *survey)
             regions_hide(survey, survey_real_or_missing(survey, *path));
 }
 
+struct view view_of_writable(struct arena *arena, const struct config *config)
+{
+    struct view view = {0};
+    struct survey survey = {.arena = arena, .config = config, .view = &view};
+    view.state = survey_real_or_missing(&survey, config->state_folder);
+    VEC_EACH (path, &config->paths.write)
+        regions_add(&survey, survey_real_or_missing(&survey, *path), PLACE_WRITE_GRANT);
+    const char *workspace = config->workspace ? survey_real(&survey, config->workspace) : NULL;
+    if (workspace)
+        regions_add(&survey, workspace, PLACE_WORKSPACE);
+    return view;
+}
+
 bool view_build(struct arena *arena, struct config *config, const char *workspace, struct view *view,
                 struct error *error)
 {

@@ -46,9 +46,25 @@ struct view {
 MUST_CHECK bool view_build(struct arena *arena, struct config *config, const char *workspace,
                            struct view *view, struct error *error);
 
+/* Only the places that commands write, for a program that runs no command and may have no workspace. */
+struct view view_of_writable(struct arena *arena, const struct config *config);
+
 /* The innermost region around a resolved path. Never NULL: the last resort is PLACE_OUTSIDE. */
 const struct region *view_region(const struct view *view, const char *path);
 /* Where the host keeps what the sandbox sees at a resolved path. */
 const char *view_host_path(struct arena *arena, const struct view *view, const char *path);
+
+/* Who can change a file. Worst first, so that zero trusts nothing. */
+enum file_writer {
+    WRITER_ANY, /* Any command that may write, and so the project's own code. */
+    WRITER_GIT, /* Only git, run directly. Its checkouts write protected names too. */
+    WRITER_NONE,
+};
+
+/* Of what the sandbox sees in a region. */
+enum file_writer region_writer(const struct region *region);
+/* Of what the host finds at `path`, which need not exist. Every symlink on the way counts, since a command
+ * that can replace one chooses the file. Ask this before trusting a file or a program of the host. */
+enum file_writer view_writer(const struct view *view, const char *path);
 
 #endif

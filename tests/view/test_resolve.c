@@ -1,5 +1,5 @@
 #include "base/path.h"
-#include "tests/support/fixture.h"
+#include "tests/view/views.h"
 #include "view/resolve.h"
 
 #include <criterion/criterion.h>
@@ -95,4 +95,32 @@ Test(resolve, stops_at_loops_and_long_names)
     for (int i = 0; i < PATH_MAX / 200 + 1; i++)
         deep = format("%s/%0200d", deep, i);
     cr_expect_eq(status_of(deep, LAST_LINK_KEEP), RESOLVE_TOO_LONG);
+}
+
+Test(resolve, knows_who_can_change_what_a_host_path_leads_to)
+{
+    fixture_write("src/a", "");
+    must_link("/usr/bin", in_workspace("out"));
+    must_link(in_workspace("out"), in_home("through"));
+    must_link(in_workspace("src"), in_home("into"));
+    must_link("loop", in_workspace("loop"));
+    const struct {
+        const char *path;
+        enum file_writer writer;
+    } rows[] = {
+        {"/usr/bin/env", WRITER_NONE},
+        {"/tmp/of-the-host", WRITER_NONE},
+        {in_home("missing/file"), WRITER_NONE},
+        {in_workspace("../beside"), WRITER_NONE},
+        {in_workspace(".git/config"), WRITER_GIT},
+        {in_workspace(".envrc"), WRITER_GIT},
+        {"src/missing", WRITER_ANY},
+        {in_workspace("src/../../beside"), WRITER_ANY},
+        {in_workspace("loop"), WRITER_ANY},
+        {in_home("into/a"), WRITER_ANY},
+        {in_home("through/env"), WRITER_ANY},
+        {path_join(&fixture.arena, view.state, "home/.npmrc"), WRITER_ANY},
+    };
+    for (size_t i = 0; i < COUNT_OF(rows); i++)
+        cr_expect_eq(view_writer(&view, rows[i].path), rows[i].writer, "%s", rows[i].path);
 }
