@@ -87,6 +87,18 @@ static struct report check_configuration(struct doctor *doctor)
     return healthy(access(doctor->config.file, F_OK) == 0 ? doctor->config.file : "the defaults");
 }
 
+/* A command reads only the rules that it needs, so a broken or misnamed one may otherwise go unseen. */
+static struct report check_rules(struct doctor *doctor)
+{
+    struct gate gate;
+    size_t count;
+    if (!gate_open(doctor->arena, &doctor->config, &doctor->trial, (struct facts){0}, &gate,
+                   &doctor->error) ||
+        !rulebook_check_own(gate.rulebook, &count, &doctor->error))
+        return unhealthy(doctor, HEALTH_BROKEN, NULL);
+    return healthy(arena_printf(doctor->arena, "the built-in ones, and %zu of your own", count));
+}
+
 static struct report check_workspace(struct doctor *doctor)
 {
     struct session session;
@@ -263,6 +275,7 @@ static const struct check {
     {"limits", check_limits, false},
     {"undo", check_undo, false},
     {"git", check_git, false},
+    {"rules", check_rules, false},
     {"packages", check_packages, false},
     {"reviewer", check_reviewer, false},
 };
@@ -308,7 +321,7 @@ int cli_doctor(struct arena *arena, const struct options *options)
         if (report.health == HEALTH_BROKEN && check->needed_by_rest)
             return status;
     }
-    for (const struct client *client = clients; client->name; client++)
+    for (const struct client *client = clients; client < clients + client_count; client++)
         check_client(&doctor, client);
     return status;
 }

@@ -1,8 +1,245 @@
 #include "gate/expand.h"
 
-#include "gate/glob.h"
+#include "base/folder.h"
+#include "base/quote.h"
+#include "gate/wildcard.h"
+#include "view/resolve.h"
 
+#include <dirent.h>
+#include <limits.h>
 #include <string.h>
+#include <sys/stat.h>
+
+enum { GLOB_MAX_MATCHES = 100000, GLOB_MAX_VISITS = 1000000 };
+
+struct search {
+    struct check_context *context;
+    const char *pattern;
+    struct strings matches;
+    size_t visits;
+    bool refused;
+};
+
+struct folder {
+    const char *typed; /* As it starts a match: empty, or ending in a slash. */
+    struct resolved resolved;
+    bool matched; /* A wildcard led here. */
+    bool climbed; /* A `..` has come since the last wildcard. */
+};
+
+struct entry {
+    const char *name;
+    unsigned char type;
+};
+
+struct entries {
+    VEC_FIELDS(struct entry);
+};
+
+static void walk(struct search *search, const struct folder *folder, const char *pattern);
+
+static void refuse(struct search *search, const char *code, const char *why)
+{
+    struct check_context *context = search->context;
+    check_deny(context, code, "The glob %.200s %s", quote_visible(context->arena, search->pattern), why);
+    search->refused = true;
+}
+
+/* False once the search must stop. */
+static bool visit(struct search *search)
+{
+    if (!search->refused && ++search->visits > GLOB_MAX_VISITS)
+        refuse(search, "limit.glob", "searches over 1,000,000 names. Narrow it, or use find.");
+    return !search->refused;
+}
+
+static void add_match(struct search *search, const char *folder, const char *name)
+{
+    struct arena *arena = search->context->arena;
+    if (search->matches.count < GLOB_MAX_MATCHES)
+        strings_add(arena, &search->matches, arena_printf(arena, "%s%s", folder, name));
+    else if (!search->refused)
+        refuse(search, "limit.glob", "has over 100,000 matches. Narrow it, name the folder, or use find.");
+}
+
+static bool checks_paths(const struct search *search)
+{
+    return search->context->config->profile != PROFILE_CONTAINER;
+}
+
+/* The host's /proc and /dev are not the sandbox's. */
+static bool is_listable(const struct resolved *resolved)
+{
+    return resolved->region->place != PLACE_OUTSIDE && resolved->region->place != PLACE_KERNEL;
+}
+
+static struct entries list(struct search *search, struct arena *arena, const struct folder *folder)
+{
+    struct entries entries = {0};
+    if (!is_listable(&folder->resolved)) {
+        /* A link that a wildcard only came across dangles in the sandbox, and so matches nothing. */
+        if (checks_paths(search) && (!folder->matched || folder->climbed))
+            refuse(search, "path.outside",
+                   "would list a folder outside the workspace. Narrow it, or quote it if it is text.");
+        return entries;
+    }
+    DIR *stream = folder_open(folder->resolved.host);
+    if (!stream)
+        return entries;
+    for (const struct dirent *entry; (entry = readdir(stream)) && visit(search);)
+        if (!equals(entry->d_name, ".") && !equals(entry->d_name, ".."))
+            VEC_PUSH(arena, &entries, (struct entry){arena_string(arena, entry->d_name), entry->d_type});
+    closedir(stream);
+    return entries;
+}
+
+static bool exists(struct search *search, struct arena *arena, const struct folder *folder, const char *name,
+                   enum last_link last, struct resolved *out)
+{
+    return visit(search) && strlen(folder->typed) + strlen(name) < PATH_MAX &&
+           resolve_path(arena, search->context->view, folder->resolved.path, name, last, out) == RESOLVE_OK &&
+           out->mode;
+}
+
+static bool enter(struct search *search, struct arena *arena, const struct folder *folder,
+                  const struct entry *entry, enum last_link last, struct folder *inner)
+{
+    if (entry->type == DT_REG || !exists(search, arena, folder, entry->name, last, &inner->resolved))
+        return false;
+    inner->typed = arena_printf(arena, "%s%s/", folder->typed, entry->name);
+    inner->matched = true;
+    inner->climbed = false;
+    return S_ISDIR(inner->resolved.mode);
+}
+
+/* `rest` is what follows the part that `entry` matched: nothing, or a slash and more. */
+static void follow(struct search *search, const struct folder *folder, const struct entry *entry,
+                   const char *rest)
+{
+    ARENA_SCOPED(scratch);
+    struct folder inner;
+    if (!*rest)
+        add_match(search, folder->typed, entry->name);
+    else if (enter(search, &scratch, folder, entry, LAST_LINK_FOLLOW, &inner))
+        walk(search, &inner, rest + strspn(rest, "/"));
+}
+
+/* `**`, which never leads through a symlink or into a hidden folder. */
+static void descend(struct search *search, const struct folder *folder, const char *rest)
+{
+    ARENA_SCOPED(scratch);
+    const char *below = rest + strspn(rest, "/");
+    if (*below)
+        walk(search, &(struct folder){folder->typed, folder->resolved, .matched = true}, below);
+    const struct entries entries = list(search, &scratch, folder);
+    VEC_EACH (entry, &entries) {
+        struct folder inner;
+        if (entry->name[0] == '.')
+            continue;
+        if (!*below)
+            follow(search, folder, entry, rest);
+        if (enter(search, &scratch, folder, entry, LAST_LINK_KEEP, &inner) && is_listable(&inner.resolved))
+            descend(search, &inner, rest);
+    }
+}
+
+static bool starts_with_part(const char *pattern, const char *part)
+{
+    return starts_with(pattern, part) && strcspn(pattern, "/") == strlen(part);
+}
+
+static void walk_globstar(struct search *search, const struct folder *folder, const char *rest)
+{
+    bool repeated = false;
+    for (; starts_with_part(rest + strspn(rest, "/"), "**"); repeated = true)
+        rest += strspn(rest, "/") + 2;
+    /* A last `**` matches its own folder too. bash keeps that one's slash only where no wildcard came first.
+     */
+    if (*folder->typed && !rest[strspn(rest, "/")]) {
+        const bool bare = !*rest && (folder->matched || repeated);
+        add_match(search, arena_copy(search->context->arena, folder->typed, strlen(folder->typed) - bare),
+                  "");
+    }
+    descend(search, folder, rest);
+}
+
+/* The length of the leading parts of `pattern` that have no wildcard, with their slashes. They stop before a
+ * `.` or `..`, since resolve_path would pass a missing folder on its way there. */
+static size_t literal_length(const char *pattern)
+{
+    size_t length = 0, i = 0;
+    for (bool open = false; pattern[i]; i++) {
+        if (strchr(open ? "*?]" : "*?", pattern[i]))
+            return length;
+        open = pattern[i] == '[' || (open && pattern[i] != '/');
+        if (pattern[i] == '/')
+            length = i + 1;
+        if (pattern[i] == '/' &&
+            (starts_with_part(pattern + length, ".") || starts_with_part(pattern + length, "..")))
+            return length;
+        i += pattern[i] == '\\' && pattern[i + 1];
+    }
+    return i;
+}
+
+static void walk_literal(struct search *search, const struct folder *folder, const char *pattern,
+                         size_t length)
+{
+    ARENA_SCOPED(scratch);
+    struct text text = {.arena = &scratch};
+    for (size_t i = 0; i < length; i++) {
+        i += pattern[i] == '\\';
+        if (!(folder->matched && pattern[i] == '/' && pattern[i + 1] == '/'))
+            text_add_char(&text, pattern[i]);
+    }
+    const char *name = text_string(&text);
+    struct folder inner = {.typed = arena_printf(&scratch, "%s%s", folder->typed, name),
+                           .matched = folder->matched,
+                           .climbed = folder->climbed || starts_with_part(name, "..")};
+    if (!exists(search, &scratch, folder, name, LAST_LINK_KEEP, &inner.resolved))
+        return;
+    if (ends_with(name, "/") && !S_ISDIR(inner.resolved.mode))
+        return;
+    if (pattern[length] || checks_paths(search) || inner.resolved.region->place != PLACE_OUTSIDE)
+        walk(search, &inner, pattern + length);
+}
+
+static void walk_wildcard(struct search *search, const struct folder *folder, const char *pattern)
+{
+    ARENA_SCOPED(scratch);
+    const size_t length = strcspn(pattern, "/");
+    const char *part = arena_copy(&scratch, pattern, length);
+    const struct entries entries = list(search, &scratch, folder);
+    VEC_EACH (entry, &entries)
+        if (!search->refused && wildcard_matches(part, entry->name))
+            follow(search, folder, entry, pattern + length);
+}
+
+static void walk(struct search *search, const struct folder *folder, const char *pattern)
+{
+    const size_t literal = literal_length(pattern);
+    if (!*pattern)
+        add_match(search, folder->typed, "");
+    else if (literal)
+        walk_literal(search, folder, pattern, literal);
+    else if (starts_with_part(pattern, "**"))
+        walk_globstar(search, folder, pattern + 2);
+    else
+        walk_wildcard(search, folder, pattern);
+}
+
+/* Sorted. Denies, and gives none, past a limit or where it would list a folder that the sandbox lacks. */
+static struct strings glob_paths(struct check_context *context, const char *pattern)
+{
+    struct search search = {.context = context, .pattern = pattern};
+    struct folder start = {.typed = ""};
+    if (strlen(pattern) < PATH_MAX && check_resolve(context, ".", LAST_LINK_FOLLOW, &start.resolved))
+        walk(&search, &start, pattern);
+    if (search.refused)
+        return (struct strings){0};
+    strings_sort(&search.matches);
+    return search.matches;
+}
 
 static void add_escaped(struct text *text, const char *string, const char *special)
 {

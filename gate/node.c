@@ -3,6 +3,7 @@
 #include "base/embed.h"
 #include "base/path.h"
 #include "base/text.h"
+#include "data/node.h"
 
 #include <string.h>
 
@@ -11,33 +12,28 @@
 EMBED(node_start_script, "gate/node_start.sh");
 EMBED(node_guard_script, "gate/node_guard.cjs");
 
-#define LIFTS "would lift Node's permission model: leave it out"
-#define SPAWNS "starts processes, which Node's permission model forbids here: "
-
-static const struct {
-    const char *pattern, *why;
-    bool anywhere; /* Even after what looks like the script, which may be an unknown option's value. */
-} refused_options[] = {
-    {"--allow-@(fs-read|fs-write|child-process|worker|addons|wasi|inspector|ffi)", LIFTS, true},
-    {"--no-?(experimental-)permission", LIFTS, true},
-    {"--permission-audit", LIFTS, true},
-    {"--experimental-?(default-)config-file", LIFTS, true},
-    {"--?(experimental-)loader", LIFTS, false},
-    {"--@(inspect|inspect-brk|inspect-wait|expose-internals|build-snapshot|snapshot-blob)", LIFTS, false},
-    {"--test", SPAWNS "run each test file as `node FILE`", false},
-    {"--run", SPAWNS "use `npm run`", false},
-    {"--watch?(-path)", SPAWNS "leave it out", false},
-};
+static const struct refused_option {
+    const char *pattern, *instead;
+    bool anywhere;
+} refused_options[] = DATA_REFUSED_OPTIONS;
 
 static void check_option(struct check_context *context, const char *word, bool is_option)
 {
     char *name = arena_copy(context->arena, word, strcspn(word, "="));
     for (char *underscore = name; (underscore = strchr(underscore, '_'));)
         *underscore = '-';
-    for (size_t i = 0; i < COUNT_OF(refused_options); i++)
-        if ((is_option || refused_options[i].anywhere) &&
-            matches_extended(refused_options[i].pattern, name, 0))
-            check_deny(context, "rule.forbidden", "`node %s` %s", name, refused_options[i].why);
+    for (size_t i = 0; i < COUNT_OF(refused_options); i++) {
+        const struct refused_option *option = &refused_options[i];
+        if (!(is_option || option->anywhere) || !matches_extended(option->pattern, name, 0))
+            continue;
+        if (option->instead)
+            check_deny(context, "rule.forbidden",
+                       "`node %s` starts processes, which Node's permission model forbids here: %s", name,
+                       option->instead);
+        else
+            check_deny(context, "rule.forbidden",
+                       "`node %s` would lift Node's permission model: leave it out", name);
+    }
 }
 
 static void check_assignment(struct check_context *context, const char *assignment)
@@ -91,7 +87,7 @@ static void add_permissions(const struct check_context *context, struct strings 
     allow(arena, "write", &write, argv);
 }
 
-/* False if `program` is no word of the plan's own. */
+/* False if `program` is not an element of the plan's argv. */
 static bool start_through_script(const struct check_context *context, const char *program, struct plan *plan)
 {
     struct strings argv = {0};

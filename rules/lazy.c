@@ -1,6 +1,6 @@
-#include "rules/lazy.h"
-
+/* rules/lazy.c: parses a built-in rule's subcommands on first use. */
 #include "base/text.h"
+#include "rules/load.h"
 
 #include <string.h>
 
@@ -11,7 +11,7 @@ struct lazy {
     const char *yaml;
     size_t length, line;
     struct loader loader;
-    struct rule holder; /* Once loaded, a rule with only this entry's subcommands. */
+    struct rule loaded; /* Once loaded, a rule with only this entry's subcommands. */
 };
 
 static const char *next_line(const char *line)
@@ -36,9 +36,9 @@ static bool load(struct lazy *entry, struct error *error)
 {
     struct node map;
     entry->loader.error = error;
-    return node_parse(entry->loader.arena, entry->holder.file, entry->line, entry->yaml, entry->length, &map,
+    return node_parse(entry->loader.arena, entry->loaded.file, entry->line, entry->yaml, entry->length, &map,
                       error) &&
-           load_subcommands(&entry->loader, &map, &entry->holder);
+           load_subcommands(&entry->loader, &map, &entry->loaded);
 }
 
 static bool starts_entry(const char *line)
@@ -74,7 +74,7 @@ bool lazy_attach(const struct loader *loader, const char *yaml, size_t first_lin
             entry->length = (size_t)(next_line(line) - entry->yaml);
     }
     VEC_EACH (each, &rule->lazy)
-        if (loader->compile && !(*each)->holder.subcommands.count && !load(*each, loader->error))
+        if (loader->compile && !(*each)->loaded.subcommands.count && !load(*each, loader->error))
             return false;
     return true;
 }
@@ -108,11 +108,11 @@ const struct rule_subcommand *rule_subcommand(const struct rule *rule, const cha
         struct error error;
         if (!mentions(entry->key, name))
             continue;
-        if (!entry->holder.subcommands.count && !load(entry, &error)) {
-            entry->holder.subcommands.count = 0;
+        if (!entry->loaded.subcommands.count && !load(entry, &error)) {
+            entry->loaded.subcommands.count = 0;
             return &broken;
         }
-        found = find_loaded(&entry->holder, name);
+        found = find_loaded(&entry->loaded, name);
     }
     return found;
 }

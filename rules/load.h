@@ -19,4 +19,14 @@ MUST_CHECK bool load_rule(const struct loader *loader, const struct node *docume
 /* Adds those of a `subcommands` map. */
 MUST_CHECK bool load_subcommands(const struct loader *loader, const struct node *map, struct rule *parent);
 
+/* A built-in rule's subcommands stay text until one is named (lazy.c): parsing all of git's would take longer
+ * than the rest of a call. */
+
+/* How much of a built-in document to parse at once: all but a closing block of subcommands. */
+size_t lazy_start(const char *yaml);
+
+/* Gives `rule` the entries of that block. With `loader->compile` each is loaded now, and can fail. */
+MUST_CHECK bool lazy_attach(const struct loader *loader, const char *yaml, size_t first_line,
+                            struct rule *rule);
+
 #endif

@@ -14,7 +14,7 @@ struct rule_match {
     struct strings checks;
 };
 
-/* `args` is not empty, and must outlive the ruling. */
+/* `args` is not empty, and must outlive the match. */
 void rule_match(struct arena *arena, const struct rule *rule, const struct args *args, enum profile profile,
                 struct rule_match *match);
 

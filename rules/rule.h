@@ -62,7 +62,7 @@ struct rule {
     /* In these two the later entry wins, so that a rule can amend the one it is like. */
     VEC(struct rule_option) options;
     VEC(struct rule_subcommand) subcommands;
-    VEC(struct lazy *) lazy; /* More subcommands: see rules/lazy.h. */
+    VEC(struct lazy *) lazy; /* More subcommands: see rules/lazy.c. */
     VEC(struct rule_case) cases;
     VEC(struct pattern *) assignments;
     struct strings programs;

@@ -2,18 +2,14 @@
 
 #include "base/file.h"
 #include "rules/embedded.h"
-#include "rules/lazy.h"
+#include "rules/load.h"
 
 #include <dirent.h>
 #include <errno.h>
 #include <fnmatch.h>
-#include <limits.h>
-#include <stdint.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
-#include <sys/stat.h>
 
 enum { RULE_MAX_BYTES = 1024 * 1024, LIKE_MAX_DEPTH = 8 };
 
@@ -21,8 +17,7 @@ struct rulebook {
     struct arena *arena;
     const char *folder;
     bool (*check_exists)(const char *name);
-    struct rulebook_entries own; /* The user's, as far as they are loaded. */
-    bool own_complete;
+    struct rulebook_entries own; /* One for each of the user's files. Its rule is NULL until loaded. */
     const struct rule **builtin; /* Beside builtin_rules; NULL until loaded. */
     bool thorough;               /* Built-in rules too get their examples, and their patterns compiled. */
     unsigned like_depth;
@@ -112,17 +107,15 @@ static bool find_builtin(struct rulebook *book, const char *program, const struc
     return true;
 }
 
-/* True also when that cannot be told, so that reading the file reports why. */
-static bool may_have_file(const struct rulebook *book, const char *program)
+static struct rulebook_entry *own_entry(const struct rulebook *book, const char *program)
 {
-    char path[PATH_MAX];
-    struct stat status;
-    if (snprintf(path, sizeof path, "%s/%s.yaml", book->folder, program) >= (int)sizeof path)
-        return false;
-    return lstat(path, &status) == 0 || (errno != ENOENT && errno != ENAMETOOLONG);
+    VEC_EACH (entry, &book->own)
+        if (equals(entry->program, program))
+            return entry;
+    return NULL;
 }
 
-/* Files are found by name alone, which keeps a call's cost the same however many there are. */
+/* Files are found by name alone, so that a call parses only those that it needs. */
 static bool require_own_name(const struct rulebook *book, const char *program, const struct rule *rule,
                              struct error *error)
 {
@@ -130,27 +123,25 @@ static bool require_own_name(const struct rulebook *book, const char *program, c
         return fail(error, "%s:%zu: a rule file is named after its program: call this one %s.yaml",
                     rule->file, rule->line, rule->programs.items[0]);
     VEC_EACH (other, &rule->programs)
-        if (!may_have_file(book, *other))
+        if (!own_entry(book, *other))
             return fail(error,
                         "%s:%zu: `%s` needs a file of its own name: make %s.yaml a symlink to this one",
                         rule->file, rule->line, *other, *other);
     return true;
 }
 
-static bool load_own(struct rulebook *book, const char *program, const struct rule **rule,
-                     struct error *error)
+static bool load_own(struct rulebook *book, struct rulebook_entry *entry, struct error *error)
 {
-    const char *file = arena_printf(book->arena, "%s/%s.yaml", book->folder, program);
+    const char *file = arena_printf(book->arena, "%s/%s.yaml", book->folder, entry->program);
     struct text yaml = {.arena = book->arena};
     struct node document;
-    struct rule *loaded = ARENA_NEW(book->arena, struct rule);
-    *rule = loaded;
+    struct rule *rule = ARENA_NEW(book->arena, struct rule);
     if (!file_read(file, RULE_MAX_BYTES, &yaml, error) ||
         !node_parse(book->arena, file, 1, text_string(&yaml), yaml.length, &document, error) ||
-        !load_document(book, &document, true, loaded, error) ||
-        !require_own_name(book, program, *rule, error))
+        !load_document(book, &document, true, rule, error) ||
+        !require_own_name(book, entry->program, rule, error))
         return false;
-    VEC_PUSH(book->arena, &book->own, (struct rulebook_entry){arena_string(book->arena, program), *rule});
+    entry->rule = rule;
     return true;
 }
 
@@ -160,39 +151,22 @@ static void close_folder(DIR **folder)
         closedir(*folder);
 }
 
-/* Stops once it has more than `most`. */
-static bool list_own(const struct rulebook *book, size_t most, struct strings *programs, struct error *error)
+static bool list_own(struct rulebook *book, struct error *error)
 {
     __attribute__((cleanup(close_folder))) DIR *folder = opendir(book->folder);
     if (!folder)
         return errno == ENOENT || fail_errno(error, "cannot read %s", book->folder);
-    for (const struct dirent *entry; programs->count <= most && (entry = readdir(folder));) {
+    for (const struct dirent *entry; (entry = readdir(folder));) {
         const char *name = entry->d_name, *dot = strrchr(name, '.');
         if (name[0] == '.' || !dot)
             continue;
         if (equals(dot, ".yaml"))
-            strings_add(book->arena, programs, arena_copy(book->arena, name, (size_t)(dot - name)));
+            VEC_PUSH(book->arena, &book->own,
+                     (struct rulebook_entry){arena_copy(book->arena, name, (size_t)(dot - name)), NULL});
         else if (strcasecmp(dot, ".yaml") == 0 || strcasecmp(dot, ".yml") == 0 ||
                  ends_with(name, ".yaml.txt"))
             return fail(error, "%s/%s: the name of a rule file ends in .yaml", book->folder, name);
     }
-    return true;
-}
-
-static bool load_all_own(struct rulebook *book, size_t most, struct error *error)
-{
-    struct strings programs = {0};
-    if (!list_own(book, most, &programs, error))
-        return false;
-    if (programs.count > most)
-        return true;
-    book->own = (struct rulebook_entries){0};
-    VEC_EACH (program, &programs) {
-        const struct rule *rule;
-        if (!load_own(book, *program, &rule, error))
-            return false;
-    }
-    book->own_complete = true;
     return true;
 }
 
@@ -204,25 +178,26 @@ bool rulebook_open(struct arena *arena, const char *folder, bool (*check_exists)
                                .folder = folder,
                                .check_exists = check_exists,
                                .builtin = arena_alloc(arena, builtin_rule_count, sizeof(struct rule *))};
-    return load_all_own(*book, RULEBOOK_CHECKED_FILES, error);
-}
-
-static const struct rule *loaded_own(const struct rulebook *book, const char *program)
-{
-    VEC_EACH (entry, &book->own)
-        if (equals(entry->program, program))
-            return entry->rule;
-    return NULL;
+    return list_own(*book, error);
 }
 
 bool rulebook_find(struct rulebook *book, const char *program, const struct rule **rule, struct error *error)
 {
-    *rule = loaded_own(book, program);
-    if (*rule)
-        return true;
-    if (!book->own_complete && may_have_file(book, program))
-        return load_own(book, program, rule, error);
-    return find_builtin(book, program, rule, error);
+    struct rulebook_entry *own = own_entry(book, program);
+    if (!own)
+        return find_builtin(book, program, rule, error);
+    const bool loaded = own->rule || load_own(book, own, error);
+    *rule = own->rule;
+    return loaded;
+}
+
+bool rulebook_check_own(struct rulebook *book, size_t *count, struct error *error)
+{
+    *count = book->own.count;
+    VEC_EACH (entry, &book->own)
+        if (!load_own(book, entry, error))
+            return false;
+    return true;
 }
 
 static int by_program(const void *left, const void *right)
@@ -235,7 +210,8 @@ bool rulebook_all(struct rulebook *book, struct rulebook_entries *entries, struc
 {
     book->thorough = true;
     book->builtin = arena_alloc(book->arena, builtin_rule_count, sizeof(struct rule *));
-    if (!load_all_own(book, SIZE_MAX, error))
+    size_t count;
+    if (!rulebook_check_own(book, &count, error))
         return false;
     VEC_EACH (entry, &book->own)
         VEC_PUSH(book->arena, entries, *entry);
@@ -243,7 +219,7 @@ bool rulebook_all(struct rulebook *book, struct rulebook_entries *entries, struc
         const char *program = builtin_text + builtin_rules[i].name;
         if (!book->builtin[i] && !load_builtin(book, i, error))
             return false;
-        if (!loaded_own(book, program))
+        if (!own_entry(book, program))
             VEC_PUSH(book->arena, entries, (struct rulebook_entry){program, book->builtin[i]});
     }
     if (entries->count)

@@ -1,11 +1,20 @@
-/* rules/rulebook.h: finds a program's rule, the user's before the built-in one, and parses no other. */
+/* rules/rulebook.h: finds a program's rule.
+ *
+ * A rule is a YAML document that gives each of a program's arguments a role (a path that is read, a command
+ * that is run), and says what the program is granted. The user's are files named after their program. The
+ * built-in ones, rules.d/, are embedded as text with an index by name. The user's rule wins.
+ *
+ * Parsing them all would cost more than running a command, so a rule is parsed when its program is first
+ * named (load.c), a built-in subcommand when that is named (lazy.c), and a pattern when it is first matched.
+ * A broken rule therefore stops just the commands that need it; `doctor` and `rules test` read every one.
+ *
+ * rule_match (match.c) applies a rule to an argv. options.c is the one option parser, and gives a `struct
+ * invocation`, in which validators see meanings rather than spellings. Nothing here looks at the disk to
+ * judge a path: that is the validators' job. */
 #ifndef SAFESH_RULES_RULEBOOK_H
 #define SAFESH_RULES_RULEBOOK_H
 
 #include "rules/rule.h"
-
-/* Up to this many of the user's files are checked on opening. More are checked as they are needed. */
-enum { RULEBOOK_CHECKED_FILES = 16 };
 
 struct rulebook;
 
@@ -16,6 +25,9 @@ MUST_CHECK bool rulebook_open(struct arena *arena, const char *folder, bool (*ch
 /* `*rule` is NULL if the program has none. False if its rule is broken. */
 MUST_CHECK bool rulebook_find(struct rulebook *book, const char *program, const struct rule **rule,
                               struct error *error);
+
+/* Parses and counts all of the user's files. */
+MUST_CHECK bool rulebook_check_own(struct rulebook *book, size_t *count, struct error *error);
 
 struct rulebook_entry {
     const char *program;

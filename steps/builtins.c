@@ -46,8 +46,7 @@ static bool assign_all(struct adviser *adviser, const struct strings *assignment
     return true;
 }
 
-static bool take_export(struct adviser *adviser, const struct strings *arguments,
-                        const struct scope *scope)
+static bool take_export(struct adviser *adviser, const struct strings *arguments, const struct scope *scope)
 {
     (void)scope;
     return arguments->count && assign_all(adviser, arguments, true);
@@ -82,8 +81,7 @@ static bool take_cd(struct adviser *adviser, const struct strings *arguments, co
     return true;
 }
 
-static bool take_source(struct adviser *adviser, const struct strings *arguments,
-                        const struct scope *scope)
+static bool take_source(struct adviser *adviser, const struct strings *arguments, const struct scope *scope)
 {
     (void)scope;
     const char *cwd = advice_cwd(adviser);
@@ -140,8 +138,7 @@ static bool take_exit(struct adviser *adviser, const struct strings *arguments, 
 }
 
 /* A job outlives its call anyway. */
-static bool take_disown(struct adviser *adviser, const struct strings *arguments,
-                        const struct scope *scope)
+static bool take_disown(struct adviser *adviser, const struct strings *arguments, const struct scope *scope)
 {
     (void)scope;
     branches_set_status(&adviser->branches, true);
@@ -234,8 +231,7 @@ bool advice_command(struct adviser *adviser, const struct script_node *node, str
         if (!equals(program, builtins[i].name))
             continue;
         const struct strings arguments = arguments_of(adviser->arena, &simple);
-        return is_bare(&simple) && !simple.assignments.count &&
-               builtins[i].take(adviser, &arguments, &scope);
+        return is_bare(&simple) && !simple.assignments.count && builtins[i].take(adviser, &arguments, &scope);
     }
     return is_shell(program) ? take_shell(adviser, simple, scope) : advice_step(adviser, &simple, &scope);
 }

@@ -31,7 +31,8 @@ static struct expander new_expander(struct adviser *adviser, const struct bindin
                              .posix = posix};
 }
 
-static void add_redirect(struct arena *arena, struct simple *simple, int fd, const char *sign, struct field file)
+static void add_redirect(struct arena *arena, struct simple *simple, int fd, const char *sign,
+                         struct field file)
 {
     struct redirect *redirect = ARENA_NEW(arena, struct redirect);
     *redirect = (struct redirect){.fd = fd, .sign = sign, .file = file};
@@ -70,10 +71,10 @@ static bool expand_redirection(struct expander *expander, const struct script_re
         return equals(text, "1") || equals(text, "2");
     }
     add_redirect(expander->arena, simple, fd,
-              !fd                                                 ? "<"
-              : kind == TOKEN_APPEND || kind == TOKEN_APPEND_BOTH ? ">>"
-                                                                  : ">",
-              *target.items);
+                 !fd                                                 ? "<"
+                 : kind == TOKEN_APPEND || kind == TOKEN_APPEND_BOTH ? ">>"
+                                                                     : ">",
+                 *target.items);
     if (both)
         add_redirect(expander->arena, simple, 2, ">&1", (struct field){0});
     return true;

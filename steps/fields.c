@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* A word on its way, as the two strings of lexer/lexer.h. A space in `shape` parts two fields. */
+/* A partly expanded word, as the two strings of lexer/lexer.h. A space in `shape` separates fields. */
 struct draft {
     struct text bytes, shape;
 };

@@ -1,4 +1,4 @@
-/* steps/internal.h: what the *.c files share. Every function that returns false has found no steps. */
+/* steps/internal.h: what the files of steps/ share. Every function that returns false has found no steps. */
 #ifndef SAFESH_STEPS_INTERNAL_H
 #define SAFESH_STEPS_INTERNAL_H
 
@@ -33,7 +33,7 @@ struct redirect {
     size_t paused;   /* How many constructs had begun by then. */
 };
 
-/* What surrounds a command. */
+/* What a command inherits from the constructs around it. */
 struct scope {
     VEC(struct redirect *) redirects;
     uint64_t head, tail;
@@ -116,7 +116,7 @@ struct field advice_undot(const struct adviser *adviser, struct field field, con
 bool advice_never_ends(const struct simple *simple);
 /* Sets the scope's head or tail if the command is no more than that. */
 bool advice_is_trim(const struct simple *simple, struct scope *scope);
-/* It heeds no folder, variable or input, and cannot fail. */
+/* It depends on no folder, variable or input, and cannot fail. */
 bool advice_is_inert(const struct simple *simple);
 /* The program would not do what the shell's builtin of that name does. */
 bool advice_needs_builtin(const struct simple *simple, bool posix);

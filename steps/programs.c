@@ -1,17 +1,30 @@
 /* What advice must know of particular programs. */
 #include "base/ascii.h"
 #include "base/path.h"
+#include "data/endless.h"
 #include "steps/internal.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-/* Whether a later word is `long_form`, or a cluster with one of `letters`. */
-static bool has_option(const struct field *word, const char *letters, const char *long_form)
+struct option_names {
+    const char *letters, *name;
+};
+
+/* See data/endless.yaml. */
+struct usage {
+    const char *programs, *word;
+    struct option_names with, without;
+    bool floods;
+};
+
+static const struct usage endless[] = DATA_ENDLESS, bounded_readers[] = DATA_BOUNDED_READERS;
+
+static bool has_option(const struct field *word, struct option_names option)
 {
     for (word++; word->text; word++)
-        if (starts_with(word->text, long_form) ||
-            (word->text[0] == '-' && word->text[1] != '-' && strpbrk(word->text, letters)))
+        if (starts_with(word->text, option.name) ||
+            (word->text[0] == '-' && word->text[1] != '-' && strpbrk(word->text, option.letters)))
             return true;
     return false;
 }
@@ -23,55 +36,44 @@ static bool has_word(const struct field *word, const char *text)
     return word->text != NULL;
 }
 
-/* It goes on until it is stopped, though slowly enough for `timeout` to bound it. */
-static bool follows(const struct field *program)
+static bool is_usage(const struct usage *usage, const struct field *program)
 {
-    const char *name = path_name(program->text);
-    if (is_among(name, "tail journalctl") ||
-        (is_among(name, "docker podman kubectl") && has_word(program, "logs")))
-        return has_option(program, "fF", "--follow");
-    if (equals(name, "ping"))
-        return !has_option(program, "cw", "--help");
-    if (equals(name, "top"))
-        return !has_option(program, "n", "--help");
-    if (equals(name, "dmesg"))
-        return has_option(program, "wW", "--follow");
-    return equals(name, "watch") || (equals(name, "inotifywait") && has_option(program, "m", "--monitor")) ||
-           has_word(program, "--watch");
+    return (!usage->programs || is_among(path_name(program->text), usage->programs)) &&
+           (!usage->word || has_word(program, usage->word)) &&
+           (!usage->with.name || has_option(program, usage->with)) &&
+           (!usage->without.name || !has_option(program, usage->without));
 }
 
 static bool is_endless_device(const char *path)
 {
-    return path && is_among(starts_with(path, "if=") ? path + 3 : path,
-                            "/dev/zero /dev/random /dev/urandom /dev/full");
+    return path && is_among(starts_with(path, "if=") ? path + 3 : path, DATA_ENDLESS_DEVICES);
 }
 
-static bool floods(const struct simple *simple, const struct field *program)
+static bool reads_forever(const struct simple *simple, const struct field *program)
 {
-    const char *name = path_name(program->text);
-    bool reads_device = false, counted = equals(name, "head") || (is_among(name, "od xxd hexdump") &&
-                                                                  has_option(program, "Nln", "--read-bytes"));
+    bool reads_device = false, bounded = false;
+    for (size_t i = 0; i < COUNT_OF(bounded_readers); i++)
+        bounded = bounded || is_usage(&bounded_readers[i], program);
     for (const struct field *word = program; word->text; word++) {
         reads_device = reads_device || is_endless_device(word->text);
-        counted = counted || starts_with(word->text, "count=");
+        bounded = bounded || starts_with(word->text, "count=");
     }
     VEC_EACH (redirect, &simple->redirects)
         reads_device = reads_device || is_endless_device((*redirect)->file.text);
-    return (reads_device && !counted) || equals(name, "yes") ||
-           (equals(name, "seq") && has_word(program, "inf")) ||
-           (equals(name, "shuf") && has_option(program, "r", "--repeat") &&
-            !has_option(program, "n", "--head-count"));
+    return reads_device && !bounded;
 }
 
 bool advice_never_ends(const struct simple *simple)
 {
     const struct field *word = simple->words.items;
     bool timed = false;
-    /* After a wrapper, any word may be the program. */
-    const bool wrapped = is_among(path_name(word->text), "env nice nohup time command stdbuf timeout");
+    const bool wrapped = is_among(path_name(word->text), DATA_PLAIN_WRAPPERS);
     do {
         timed = timed || equals(word->text, "timeout");
-        if (floods(simple, word) || (!timed && follows(word)))
+        for (size_t i = 0; i < COUNT_OF(endless); i++)
+            if ((endless[i].floods || !timed) && is_usage(&endless[i], word))
+                return true;
+        if (reads_forever(simple, word))
             return true;
     } while (wrapped && (++word)->text && word < simple->words.items + WRAPPER_MAX_DEPTH);
     return false;

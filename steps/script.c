@@ -13,10 +13,10 @@ struct awaited {
 struct reader {
     struct arena *arena;
     struct lexer lexer;
-    struct script_word next; /* The token in hand, which need not be a word. */
+    struct script_word next; /* The lookahead token, which need not be a word. */
     VEC(struct awaited) awaited;
     unsigned depth;
-    bool failed; /* Then the token in hand is TOKEN_END for good. */
+    bool failed; /* From then on the lookahead is TOKEN_END. */
 };
 
 static void give_up(struct reader *reader)

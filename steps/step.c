@@ -126,7 +126,8 @@ static bool add_redirect(struct writer *writer, struct redirect *redirect)
     if (is_file && could_write_in_vain(writer, redirect))
         return false;
     /* Nobody can tell how much of an input the first step leaves to the next. */
-    if (shared && (redirect->fd ? !redirect->opened && !runs_first(writer->adviser, redirect) : redirect->opened))
+    if (shared &&
+        (redirect->fd ? !redirect->opened && !runs_first(writer->adviser, redirect) : redirect->opened))
         return false;
     const char *sign = shared && redirect->fd && redirect->opened ? ">>" : redirect->sign;
     add(writer, redirect->fd == 2 ? arena_printf(writer->arena, "2%s", sign) : sign);
@@ -219,7 +220,8 @@ static bool write_command(struct writer *writer, const struct simple *simple, co
         add(writer, "env -C");
         add(writer, quote_word(writer->arena, advice_relative(writer->cwd, writer->adviser->task.cwd)));
     }
-    if (!(inert || add_exports(writer)) || !add_words(writer, simple) || !add_redirects(writer, simple, scope))
+    if (!(inert || add_exports(writer)) || !add_words(writer, simple) ||
+        !add_redirects(writer, simple, scope))
         return false;
     if (simple->input ? !add_input(writer, simple->input, request)
                       : !inert && !(scope->background && !writer->adviser->task.request->background) &&

@@ -13,7 +13,7 @@ enum {
     MAX_DEPTH = 4 * SCRIPT_MAX_DEPTH
 };
 
-/* Bindings that mark where a subshell began, and that a part of the pipeline in hand has failed. */
+/* Bindings that mark where a subshell began, and that a part of the current pipeline has failed. */
 static const char SUBSHELL[] = "(", PIPELINE[] = "|", BROKEN[] = "|failed";
 
 static void forget_since(struct branches *branches, const char *mark)
@@ -69,8 +69,7 @@ bool advice_walk_job(struct adviser *adviser, const struct script_node *node, st
 }
 
 /* Whether the last part of a pipeline can be left to the request's `head` or `tail`. */
-static bool fold_last_part(struct adviser *adviser, const struct script_node *pipeline,
-                           struct scope *scope)
+static bool fold_last_part(struct adviser *adviser, const struct script_node *pipeline, struct scope *scope)
 {
     const struct script_node *last = pipeline->parts.items[pipeline->parts.count - 1];
     const struct script_node *before = pipeline->parts.items[pipeline->parts.count - 2];
@@ -125,9 +124,9 @@ static bool walk_part(struct adviser *adviser, const struct script_node *part, s
         scope.when = WHEN_PIPED;
     }
     if (to)
-        add_redirect(
-            adviser, &scope,
-            (struct redirect){1, ">", field_of(adviser->arena, to), .cwd = "/", .paused = adviser->constructs});
+        add_redirect(adviser, &scope,
+                     (struct redirect){1, ">", field_of(adviser->arena, to), .cwd = "/",
+                                       .paused = adviser->constructs});
     if (!advice_walk_apart(adviser, part, scope, NULL, NULL) || !all_opened(&scope, inherited))
         return false;
     BRANCHES_EACH_LIVE(branch, &adviser->branches)
@@ -170,7 +169,7 @@ static bool walk_pipeline(struct adviser *adviser, const struct script_node *pip
                                     : advice_walk(adviser, first, scope)))
         return false;
     const bool triggers = !scope.tested && (pipeline->parts.count > 1 || first->kind == NODE_COMMAND ||
-                                              first->kind == NODE_SUBSHELL);
+                                            first->kind == NODE_SUBSHELL);
     BRANCHES_EACH_LIVE(branch, &adviser->branches)
     {
         branch->ok = branch->ok != pipeline->negated;
@@ -191,8 +190,7 @@ static bool walk_list(struct adviser *adviser, const struct script_node *list, s
         const struct script_node *part = list->parts.items[i];
         const unsigned construct = ++adviser->constructs;
         struct scope own = scope;
-        own.tested =
-            scope.tested || (i + 1 < list->parts.count && is_conditional(list->parts.items[i + 1]));
+        own.tested = scope.tested || (i + 1 < list->parts.count && is_conditional(list->parts.items[i + 1]));
         own.when = WHEN_ALWAYS;
         if (is_conditional(part))
             branches_pause(&adviser->branches, part->joint == TOKEN_OR, construct);
@@ -296,6 +294,5 @@ bool advice_walk(struct adviser *adviser, const struct script_node *node, struct
         return advice_walk_job(adviser, node->parts.items[0], scope);
     if (node->kind == NODE_PIPELINE)
         return walk_pipeline(adviser, node, scope);
-    return node->kind == NODE_LIST ? walk_list(adviser, node, scope)
-                                   : walk_compound(adviser, node, scope);
+    return node->kind == NODE_LIST ? walk_list(adviser, node, scope) : walk_compound(adviser, node, scope);
 }

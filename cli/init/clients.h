@@ -28,8 +28,8 @@ struct client {
     const struct client_file *files;
 };
 
-/* Ends with a row of NULLs. */
 extern const struct client clients[];
+extern const size_t client_count;
 
 /* `command` starts the server. The first file is the one that registers it. */
 struct settings_files client_settings(struct arena *arena, const struct client *client,

@@ -156,7 +156,7 @@ static int finish(const struct setup *setup, const struct options *options)
 static const struct client *choose(struct arena *arena, const struct options *options, struct error *error)
 {
     struct strings names = {0};
-    for (const struct client *client = clients; client->name; client++) {
+    for (const struct client *client = clients; client < clients + client_count; client++) {
         if (options->operands.count == 1 && equals(options->operands.items[0], client->name))
             return client;
         strings_add(arena, &names, client->name);

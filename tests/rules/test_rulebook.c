@@ -83,7 +83,7 @@ Test(rulebook, a_broken_rule_names_its_cause_and_nothing_runs)
     };
     for (size_t i = 0; i < COUNT_OF(rows); i++) {
         write_rule("x.yaml", rows[i].yaml);
-        const struct result result = SAFESH("-c", "touch ran");
+        const struct result result = SAFESH("-c", "x > ran");
         cr_expect(result.status == 125 && strstr(result.err, rows[i].want), "%s: %s", rows[i].yaml,
                   result.err);
     }
@@ -96,13 +96,14 @@ Test(rulebook, a_broken_rule_names_its_cause_and_nothing_runs)
     cr_expect_not(fixture_exists("ran"));
 }
 
-Test(rulebook, among_many_files_each_is_read_when_needed)
+Test(rulebook, a_broken_rule_stops_only_its_program)
 {
-    for (int i = 0; i < RULEBOOK_CHECKED_FILES; i++)
-        write_rule(format("tool%d.yaml", i), "decision: allow\n" EXAMPLES);
+    write_rule("tool3.yaml", "decision: allow\n" EXAMPLES);
     write_rule("touch.yaml", "decision: perhaps\n");
     cr_expect_eq(SAFESH("check", "-c", "tool3").status, 0);
     cr_expect_eq(SAFESH("check", "-c", "ls").status, 0);
     cr_expect_eq(SAFESH("check", "-c", "nice touch a").status, 125);
     cr_expect_eq(SAFESH("rules", "test", "ls").status, 125);
+    const struct result doctor = SAFESH("doctor");
+    cr_expect(doctor.status == 125 && strstr(doctor.out, "touch.yaml:1"), "%s", doctor.out);
 }
