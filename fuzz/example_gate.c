@@ -13,9 +13,10 @@ static void close_session(void)
     arena_release(&lasting);
 }
 
-static bool no_git(const char *folder, const struct strings *arguments, struct text *output)
+static bool no_git(const struct view *view, const char *folder, const struct strings *arguments,
+                   struct text *output)
 {
-    (void)folder, (void)arguments, (void)output;
+    (void)view, (void)folder, (void)arguments, (void)output;
     return false;
 }
 

@@ -28,12 +28,6 @@ int query_run(const char *const *argv, const char *const *environment, const cha
     return answering ? 0 : -1;
 }
 
-bool query_git(const char *folder, const struct strings *arguments, struct text *output)
-{
-    (void)folder, (void)arguments, (void)output;
-    return false;
-}
-
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     if (!size)

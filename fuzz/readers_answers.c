@@ -13,9 +13,10 @@
 const struct sample *answering;
 
 /* The settings are checked on all of the sample, and the refs on what follows its first line. */
-static bool answer_as_git(const char *folder, const struct strings *arguments, struct text *output)
+static bool answer_as_git(const struct view *view, const char *folder, const struct strings *arguments,
+                          struct text *output)
 {
-    (void)folder;
+    (void)view, (void)folder;
     if (strings_contain(arguments, "config"))
         text_add_bytes(output, answering->text, answering->length);
     else

@@ -1,12 +1,12 @@
 #include "run/git_queries.h"
 
 #include "base/quote.h"
-#include "exec/host/capture.h"
+#include "git/query.h"
 #include "run/packages/toml_xml.h"
 
 struct facts facts_of_host(void)
 {
-    return (struct facts){.git = query_git, .decode = decode_documents};
+    return (struct facts){.git = git_query, .decode = decode_documents};
 }
 
 struct answer {
@@ -20,7 +20,8 @@ static struct memory {
     VEC(struct answer) answers;
 } memory;
 
-static const struct answer *recall(const char *folder, const struct strings *arguments)
+static const struct answer *recall(const struct view *view, const char *folder,
+                                   const struct strings *arguments)
 {
     ARENA_SCOPED(scratch);
     const char *question = arena_printf(&scratch, "%s\n%s", folder, quote_words(&scratch, arguments));
@@ -28,14 +29,15 @@ static const struct answer *recall(const char *folder, const struct strings *arg
         if (equals(known->question, question))
             return known;
     struct answer answer = {.question = arena_string(&memory.arena, question), .output.arena = &memory.arena};
-    answer.worked = query_git(folder, arguments, &answer.output);
+    answer.worked = git_query(view, folder, arguments, &answer.output);
     VEC_PUSH(&memory.arena, &memory.answers, answer);
     return &memory.answers.items[memory.answers.count - 1];
 }
 
-static bool ask_git_once(const char *folder, const struct strings *arguments, struct text *output)
+static bool ask_git_once(const struct view *view, const char *folder, const struct strings *arguments,
+                         struct text *output)
 {
-    const struct answer *answer = recall(folder, arguments);
+    const struct answer *answer = recall(view, folder, arguments);
     text_add_bytes(output, text_string(&answer->output), answer->output.length);
     return answer->worked;
 }

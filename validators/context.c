@@ -27,7 +27,8 @@ bool check_is_disposable(const struct check_context *context, const char *path)
 bool check_ask_git(const struct check_context *context, const char *folder, const struct strings *arguments,
                    struct text *output)
 {
-    return context->facts && context->facts->git && context->facts->git(folder, arguments, output);
+    return context->facts && context->facts->git &&
+           context->facts->git(context->view, folder, arguments, output);
 }
 
 struct strings check_tracked(const struct check_context *context, const struct strings *arguments)

@@ -12,7 +12,8 @@
 struct facts {
     /* Adds the output of a git query that changes nothing, made in the host's `folder`. False if it failed.
      */
-    bool (*git)(const char *folder, const struct strings *arguments, struct text *output);
+    bool (*git)(const struct view *view, const char *folder, const struct strings *arguments,
+                struct text *output);
     /* For each TOML or XML document, one line of JSON: {"tree": ...} or {"error": ...}. */
     struct strings (*decode)(struct arena *arena, const char *state, const struct strings *documents);
     struct strings approved_programs; /* Those with no rule that the user allows, by program_full_name. */

@@ -1,19 +1,11 @@
 #include "vet/reviewer_command.h"
 
-#include "base/file.h"
-#include "base/memfile.h"
 #include "base/path.h"
 #include "base/subprocess.h"
-#include "base/wait_status.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <poll.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/pidfd.h>
-#include <sys/timerfd.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 enum { ANSWER_MAX_BYTES = 1 << 20 };
@@ -86,44 +78,6 @@ static struct strings environment_for(struct arena *arena, const struct config *
     return variables;
 }
 
-/* Reads until the program has ended and the pipe is empty. Something that it started may hold the pipe open.
- */
-static bool collect(pid_t pid, int output, uint64_t seconds, struct text *answer, struct error *error)
-{
-    FD_SCOPED timer = timerfd_create(CLOCK_MONOTONIC, TFD_CLOEXEC);
-    FD_SCOPED ended = pidfd_open(pid, 0);
-    if (ended < 0 ||
-        timerfd_settime(timer, 0, &(struct itimerspec){.it_value.tv_sec = (time_t)seconds}, NULL) != 0)
-        return fail_errno(error, "cannot watch its command");
-    struct pollfd events[] = {{timer, POLLIN, 0}, {ended, POLLIN, 0}, {output, POLLIN, 0}};
-    while (answer->length <= ANSWER_MAX_BYTES) {
-        if (TEMP_FAILURE_RETRY(poll(events, COUNT_OF(events), -1)) < 0 || events[0].revents)
-            return fail(error, "its command outran packages.reviewer.timeout");
-        if (!events[2].revents)
-            return true;
-        char bytes[16384];
-        const ssize_t count = read(output, bytes, sizeof bytes);
-        if (count < 0)
-            return fail_errno(error, "cannot read from its command");
-        if (count == 0)
-            events[2].fd = -1;
-        text_add_bytes(answer, bytes, (size_t)count);
-    }
-    return fail(error, "its command printed over %d MiB", ANSWER_MAX_BYTES >> 20);
-}
-
-static bool finish(pid_t pid, int output, uint64_t seconds, struct text *answer, struct error *error)
-{
-    const bool whole = collect(pid, output, seconds, answer, error);
-    int status;
-    if (!subprocess_end(pid, &status))
-        return fail_errno(error, "cannot wait for its command");
-    if (whole && status != 0)
-        return fail(error, "its command ended with status %d", status_of_wait(status));
-    return whole &&
-           (strlen(text_string(answer)) == answer->length || fail(error, "its command printed a NUL byte"));
-}
-
 static bool is_beyond_agent(struct arena *arena, const struct config *config, const char *program)
 {
     VEC_EACH (word, &config->packages.reviewer.command)
@@ -146,15 +100,17 @@ bool reviewer_command_ask(const struct config *config, const char *prompt, struc
         return fail(error,
                     "its command uses a file that commands can change; move that out of the workspace");
     const struct strings environment = environment_for(&arena, config, &folders);
-    FD_SCOPED input = memfile_open(prompt, strlen(prompt));
-    int ends[2];
-    if (input < 0 || pipe2(ends, O_CLOEXEC) != 0)
-        return fail_errno(error, "cannot start its command");
-    FD_SCOPED output = ends[0];
-    /* Its standard error is dropped, since it may show a key. */
-    const pid_t pid = subprocess_start(program, settings->command.items, environment.items,
-                                       (struct subprocess_streams){input, ends[1], -1});
-    fd_close(&ends[1]);
-    return pid < 0 ? fail_errno(error, "cannot start its command")
-                   : finish(pid, output, settings->timeout, answer, error);
+    const int status =
+        subprocess_run(&(struct subprocess){program, settings->command.items, environment.items, prompt,
+                                            settings->timeout, ANSWER_MAX_BYTES},
+                       answer);
+    if (status < 0 && errno == ETIMEDOUT)
+        return fail(error, "its command outran packages.reviewer.timeout");
+    if (status < 0 && errno == EFBIG)
+        return fail(error, "its command printed over %d MiB", ANSWER_MAX_BYTES >> 20);
+    if (status < 0)
+        return fail_errno(error, "its command did not finish");
+    if (status != 0)
+        return fail(error, "its command ended with status %d", status);
+    return strlen(text_string(answer)) == answer->length || fail(error, "its command printed a NUL byte");
 }

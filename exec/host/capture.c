@@ -91,25 +91,3 @@ int query_run(const char *const *argv, const char *const *environment, const cha
     const bool exited = TEMP_FAILURE_RETRY(waitpid(pid, &status, 0)) == pid && WIFEXITED(status);
     return whole && exited ? WEXITSTATUS(status) : -1;
 }
-
-/* Enough to find the user's settings. With no protocol allowed, a partial clone fetches nothing. */
-static struct strings git_environment(struct arena *arena)
-{
-    static const char *const passed[] = {"HOME", "XDG_CONFIG_HOME", "GIT_CONFIG_GLOBAL"};
-    struct strings environment = strings_split(arena, "GIT_ALLOW_PROTOCOL= GIT_OPTIONAL_LOCKS=0", " ");
-    for (size_t i = 0; i < COUNT_OF(passed); i++) {
-        const char *value = getenv(passed[i]);
-        if (value)
-            strings_add(arena, &environment, arena_printf(arena, "%s=%s", passed[i], value));
-    }
-    return environment;
-}
-
-bool query_git(const char *folder, const struct strings *arguments, struct text *output)
-{
-    ARENA_SCOPED(arena);
-    struct strings argv = strings_split(&arena, "git --no-pager -c core.fsmonitor=false -C", " ");
-    strings_add(&arena, &argv, folder);
-    strings_extend(&arena, &argv, arguments);
-    return query_run(argv.items, git_environment(&arena).items, "", output) == 0;
-}

@@ -10,7 +10,5 @@
  * status, or -1 if it could not start, was killed, or its answer was late or too long. */
 MUST_CHECK int query_run(const char *const *argv, const char *const *environment, const char *input,
                          struct text *output);
-/* A git command that changes nothing, in `folder`. False if it failed. */
-MUST_CHECK bool query_git(const char *folder, const struct strings *arguments, struct text *output);
 
 #endif

@@ -2,10 +2,10 @@
 #include "base/file.h"
 #include "base/path.h"
 #include "base/quote.h"
-#include "exec/host/capture.h"
 #include "exec/remotes/config_origin.h"
 #include "exec/remotes/internal.h"
 #include "git/config_file.h"
+#include "git/query.h"
 
 #include <limits.h>
 #include <stdlib.h>
@@ -101,7 +101,7 @@ static bool read_state(struct remote *remote, const char *folder, struct git_sta
 {
     struct text answer = {.arena = remote->arena};
     const struct strings question = strings_split(remote->arena, GIT_SETTINGS_QUERY, " ");
-    if (!query_git(folder, &question, &answer))
+    if (!git_query(remote->view, folder, &question, &answer))
         return fail(remote->error, "git cannot read its settings: check that `git config --list` works");
     git_state_parse(state, remote->view, folder, &answer);
     VEC_EACH (setting, &state->settings)

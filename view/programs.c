@@ -1,0 +1,23 @@
+#include "view/programs.h"
+
+#include "base/file.h"
+#include "base/path.h"
+#include "view/regions.h"
+
+#include <unistd.h>
+
+const char *view_find_program(struct arena *arena, const struct view *view, const char *name)
+{
+    VEC_EACH (folder, &view->trusted_path) {
+        const char *program = path_join(arena, *folder, name);
+        char real[PATH_MAX];
+        if (access(program, X_OK) == 0 && file_real_path(program, real) && !regions_writable(view, real))
+            return program;
+    }
+    return NULL;
+}
+
+const char *view_trusted_path_variable(struct arena *arena, const struct view *view)
+{
+    return arena_printf(arena, "PATH=%s", strings_join(arena, &view->trusted_path, ":"));
+}
