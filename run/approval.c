@@ -10,7 +10,7 @@
 #include "run/packages/approved.h"
 
 /* A bare `npm install` is another question once the manifest names other packages. */
-static const char *spell_packages(struct arena *arena, const struct packages *packages)
+static const char *packages_text(struct arena *arena, const struct packages *packages)
 {
     struct strings subjects = {0};
     VEC_EACH (package, packages)
@@ -26,7 +26,7 @@ static struct approval subject_of(struct arena *arena, const struct request *req
         .command = plan_text(arena, plan),
         .cwd = quote_word(arena, plan->cwd),
         .input = request->input_length ? bytes_text(arena, request->input, request->input_length) : NULL,
-        .packages = spell_packages(arena, &verdict->packages),
+        .packages = packages_text(arena, &verdict->packages),
     };
 }
 
@@ -40,10 +40,16 @@ static struct strings unknown_programs(struct arena *arena, const struct verdict
     return names;
 }
 
-/* The gate reports one cause only, so it judges again to find any that an approved program hid. */
-static bool admit_programs(struct arena *arena, const struct run *run, struct verdict *verdict,
-                           struct error *error)
+static void allow(struct run *run, const char *reason)
 {
+    run->verdict.finding = (struct finding){DECISION_ALLOW, "rule.approved", reason};
+    run->approved = true;
+}
+
+/* The gate reports one cause only, so it judges again to find any that an approved program hid. */
+static bool apply_program_approvals(struct arena *arena, struct run *run, struct error *error)
+{
+    struct verdict *verdict = &run->verdict;
     struct approved approved = {.reviews = run->reviews};
     const struct strings names = unknown_programs(arena, verdict);
     VEC_EACH (name, &names) {
@@ -59,48 +65,52 @@ static bool admit_programs(struct arena *arena, const struct run *run, struct ve
     if (!approved_judge(arena, run->session, &approved, run->request, verdict, error))
         return false;
     if (verdict->finding.decision == DECISION_ALLOW)
-        verdict->finding =
-            (struct finding){DECISION_ALLOW, "rule.approved", "the user approved this program"};
+        allow(run, "the user approved this program");
     return true;
 }
 
-/* For a verdict of `ask`. `entry` is what is stored about the request, if anything, and else its subject. */
-static bool apply_answers(struct arena *arena, const struct run *run, struct verdict *verdict,
-                          struct approval *entry, struct error *error)
+/* `entry` is what is stored about the request. If nothing is, it is a new entry with no status. */
+static bool find_entry(struct arena *arena, const struct run *run, struct approval *entry,
+                       struct error *error)
 {
-    const struct approval subject = subject_of(arena, run->request, verdict);
+    const struct approval subject = subject_of(arena, run->request, &run->verdict);
     if (!approvals_find(arena, run->session->view.state, &subject, entry, error))
         return false;
-    if (entry->status == APPROVAL_REJECTED) {
-        verdict->finding = (struct finding){
+    if (!entry->status)
+        *entry = subject;
+    return true;
+}
+
+static bool apply_answers(struct arena *arena, struct run *run, struct approval *entry, struct error *error)
+{
+    if (!find_entry(arena, run, entry, error))
+        return false;
+    if (entry->status == APPROVAL_REJECTED)
+        run->verdict.finding = (struct finding){
             DECISION_DENY, "rule.rejected",
             arena_printf(arena, "the user rejected this as request %s: do not try it another way",
                          entry->id)};
-        return true;
-    }
-    if (entry->status == APPROVAL_ONCE || entry->status == APPROVAL_ALWAYS) {
-        verdict->finding = (struct finding){DECISION_ALLOW, "rule.approved",
-                                            arena_printf(arena, "the user approved request %s", entry->id)};
-        return true;
-    }
-    if (!entry->status)
-        *entry = subject;
-    return admit_programs(arena, run, verdict, error);
+    else if (entry->status == APPROVAL_ONCE || entry->status == APPROVAL_ALWAYS)
+        allow(run, arena_printf(arena, "the user approved request %s", entry->id));
+    else
+        return apply_program_approvals(arena, run, error);
+    return true;
 }
 
-bool approval_judge_run(struct arena *arena, const struct run *run, struct verdict *verdict,
-                        struct error *error)
+bool approval_apply(struct arena *arena, struct run *run, struct error *error)
 {
-    const struct approved approved = {.reviews = run->reviews};
     struct approval entry;
-    return approved_judge(arena, run->session, &approved, run->request, verdict, error) &&
-           (verdict->finding.decision != DECISION_ASK || apply_answers(arena, run, verdict, &entry, error));
+    return run->verdict.finding.decision != DECISION_ASK || apply_answers(arena, run, &entry, error);
 }
 
 bool approval_judge(struct arena *arena, const struct session *session, const struct request *request,
                     struct verdict *verdict, struct error *error)
 {
-    return approval_judge_run(arena, &(struct run){.session = session, .request = request}, verdict, error);
+    struct run run = {.session = session, .request = request};
+    const bool judged = approved_judge(arena, session, &(struct approved){0}, request, &run.verdict, error) &&
+                        approval_apply(arena, &run, error);
+    *verdict = run.verdict;
+    return judged;
 }
 
 static const char *program_in_question(struct arena *arena, const struct verdict *verdict)
@@ -110,6 +120,31 @@ static const char *program_in_question(struct arena *arena, const struct verdict
                                                                         : NULL;
 }
 
+static void approve_packages(struct arena *arena, struct run *run)
+{
+    run->reviews = (struct reviews){0};
+    VEC_EACH (package, &run->verdict.packages)
+        VEC_PUSH(arena, &run->reviews,
+                 (struct review){.package = *package, .finding = run->verdict.finding, .by_user = true});
+}
+
+bool approval_use(struct arena *arena, struct run *run, struct error *error)
+{
+    if (run->verdict.finding.decision != DECISION_ASK)
+        return true;
+    const char *state = run->session->view.state;
+    struct approval entry;
+    FD_SCOPED lock = approvals_lock(state, error);
+    if (lock < 0 || !apply_answers(arena, run, &entry, error))
+        return false;
+    /* A yes to another question, such as that of a private registry, says nothing of the public package. */
+    if (entry.status >= APPROVAL_ONCE && equals(entry.code, "package.uncertain"))
+        approve_packages(arena, run);
+    if (entry.status == APPROVAL_ONCE)
+        return approvals_remove(state, &entry, error);
+    return true;
+}
+
 /* A new cause gets a new id, so that an id always stands for the question that the user read. */
 static bool hold(struct arena *arena, struct run *run, struct approval *entry, struct error *error)
 {
@@ -117,7 +152,8 @@ static bool hold(struct arena *arena, struct run *run, struct approval *entry, s
     const char *reason = quote_visible(arena, message_reason(arena, finding->reason));
     if (!log_request(arena, run, error))
         return false;
-    if (entry->status == APPROVAL_PENDING && equals(entry->reason, reason)) {
+    const bool just_answered = entry->status > APPROVAL_PENDING;
+    if (just_answered || (entry->status == APPROVAL_PENDING && equals(entry->reason, reason))) {
         run->id = entry->id;
         return true;
     }
@@ -130,30 +166,12 @@ static bool hold(struct arena *arena, struct run *run, struct approval *entry, s
     return approvals_save(run->session->view.state, entry, error);
 }
 
-static void approve_packages(struct arena *arena, struct run *run)
+bool approval_hold(struct arena *arena, struct run *run, struct error *error)
 {
-    run->reviews = (struct reviews){0};
-    VEC_EACH (package, &run->verdict.packages)
-        VEC_PUSH(arena, &run->reviews,
-                 (struct review){.package = *package, .finding = run->verdict.finding, .by_user = true});
-}
-
-bool approval_claim(struct arena *arena, struct run *run, struct error *error)
-{
-    const char *state = run->session->view.state;
     struct approval entry;
-    FD_SCOPED lock = approvals_lock(state, error);
-    if (lock < 0 || !apply_answers(arena, run, &run->verdict, &entry, error))
-        return false;
-    /* A yes to another question, such as that of a private registry, says nothing of the public package. */
-    if (entry.status >= APPROVAL_ONCE && equals(entry.code, "package.uncertain"))
-        approve_packages(arena, run);
-    if (entry.status == APPROVAL_ONCE)
-        return approvals_remove(state, &entry, error);
-    if (run->verdict.finding.decision != DECISION_ASK)
-        return true;
     struct error cause;
-    run->held = hold(arena, run, &entry, &cause);
+    FD_SCOPED lock = approvals_lock(run->session->view.state, &cause);
+    run->held = lock >= 0 && find_entry(arena, run, &entry, &cause) && hold(arena, run, &entry, &cause);
     return run->held || fail(error, "it needs the user's approval, but could not be held: %s", cause.text);
 }
 

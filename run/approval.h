@@ -1,4 +1,4 @@
-/* run/approval.h: brings the user's answers to bear on the gate's `ask`. */
+/* run/approval.h: applies the user's answers to the gate's `ask`. */
 #ifndef SAFESH_RUN_APPROVAL_H
 #define SAFESH_RUN_APPROVAL_H
 
@@ -8,13 +8,13 @@
 /* The gate's verdict, with the user's answers applied. Changes nothing. */
 MUST_CHECK bool approval_judge(struct arena *arena, const struct session *session,
                                const struct request *request, struct verdict *verdict, struct error *error);
-/* The same, with what the run's own reviews allow. */
-MUST_CHECK bool approval_judge_run(struct arena *arena, const struct run *run, struct verdict *verdict,
-                                   struct error *error);
 
-/* For a run whose verdict is `ask`. Applies the answers, and uses up a one-time approval. If it is still
- * `ask`, logs the request and holds it for the user. */
-MUST_CHECK bool approval_claim(struct arena *arena, struct run *run, struct error *error);
+/* Turns a verdict of `ask` into the user's answer, if there is one. Changes nothing on disk. */
+MUST_CHECK bool approval_apply(struct arena *arena, struct run *run, struct error *error);
+/* The same, for a request that is about to run: a one-time approval is used up. */
+MUST_CHECK bool approval_use(struct arena *arena, struct run *run, struct error *error);
+/* Logs a request whose verdict is `ask`, and stores it for the user to answer. */
+MUST_CHECK bool approval_hold(struct arena *arena, struct run *run, struct error *error);
 
 /* The requests that wait for an answer, oldest first. */
 MUST_CHECK bool approval_pending(struct arena *arena, const char *state, struct approvals *pending,

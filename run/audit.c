@@ -38,7 +38,7 @@ bool log_request(struct arena *arena, struct run *run, struct error *error)
     json_add_string(fields, "cwd", verdict->plan.cwd ? verdict->plan.cwd : request->cwd);
     json_add_string(fields, "decision", decision_name(verdict->finding.decision));
     json_add_string(fields, "code", verdict->finding.code);
-    if (verdict->finding.decision != DECISION_ALLOW || equals(verdict->finding.code, "rule.approved"))
+    if (verdict->finding.decision != DECISION_ALLOW || run->approved)
         json_add_string(fields, "reason", message_reason(&scratch, verdict->finding.reason));
     add_argv(fields, verdict->plan.argv);
     add_reviews(fields, "packages", &run->reviews);
@@ -50,7 +50,7 @@ bool log_request(struct arena *arena, struct run *run, struct error *error)
     return run->id != NULL;
 }
 
-bool log_outcome(const struct run *run, const char *failure, struct error *error)
+static bool log_outcome(const struct run *run, const char *failure, struct error *error)
 {
     ARENA_SCOPED(scratch);
     cJSON *fields = json_object(&scratch);
@@ -70,6 +70,14 @@ bool log_outcome(const struct run *run, const char *failure, struct error *error
     if (run->changes.deleted_precious && run->verdict.plan.grants & GRANT_SWAP)
         cJSON_AddTrueToObject(fields, "swap");
     return audit_end(run->session->view.state, run->id, fields, error);
+}
+
+bool log_end(struct arena *arena, struct run *run, const struct error *failure)
+{
+    struct error cause;
+    if (!log_outcome(run, run->ran ? NULL : failure->text, &cause))
+        run->log_failure = arena_string(arena, cause.text);
+    return run->ran;
 }
 
 bool log_answer(const char *state, const struct approval *answered, struct error *error)

@@ -155,10 +155,7 @@ static bool detach(struct arena *arena, struct run *run, run_completion *complet
     jobs_expire(run->session->view.state, run->session->config.undo.keep_days * SECONDS_PER_DAY);
     if (spawn_supervisor(&(struct supervision){arena, run, .complete = complete}, error))
         return confirm_start(arena, run, error);
-    struct error log_error;
-    if (!log_outcome(run, error->text, &log_error))
-        run->log_failure = arena_string(arena, log_error.text);
-    return false;
+    return log_end(arena, run, error);
 }
 
 bool job_submit(struct arena *arena, struct run *run, struct error *error)

@@ -122,6 +122,7 @@ static bool run_builtin(struct arena *arena, struct run *run, struct sink output
 
 static bool execute(struct arena *arena, struct run *run, struct queue_ticket *ticket, struct error *error)
 {
+    queue_name(ticket, run->id);
     struct trim trim;
     const struct sink output = trim_open(arena, &trim, run->request->head, run->request->tail, run->out);
     if (!(run->verdict.builtin.name ? run_builtin(arena, run, output, error)
@@ -142,8 +143,31 @@ static bool free_reserve(const struct run *run)
     return space_relieve(&(struct space){.journal = &journal});
 }
 
-static bool admit(struct arena *arena, const struct run *run, struct queue_ticket *ticket,
-                  struct error *error)
+static bool judge(struct arena *arena, struct run *run, struct error *error)
+{
+    run->approved = false;
+    return approved_judge(arena, run->session, &(struct approved){.reviews = run->reviews}, run->request,
+                          &run->verdict, error);
+}
+
+/* Packages that pass are pinned to the reviewed versions, which makes a new plan. A refusal keeps the plan as
+ * it was sent: that is what the user approves, and what is sent again. */
+static bool review(struct arena *arena, struct run *run, struct error *error)
+{
+    const struct verdict as_sent = run->verdict;
+    if (!review_request(arena, run))
+        return approval_apply(arena, run, error);
+    if (!judge(arena, run, error) || !approval_apply(arena, run, error))
+        return false;
+    const struct finding finding = run->verdict.finding;
+    if (finding.decision != DECISION_ALLOW)
+        run->verdict = as_sent;
+    run->verdict.finding = finding;
+    return true;
+}
+
+static bool enqueue(struct arena *arena, const struct run *run, struct queue_ticket *ticket,
+                    struct error *error)
 {
     struct error cause;
     return queue_enter(arena, run, ticket, &cause) ||
@@ -151,119 +175,87 @@ static bool admit(struct arena *arena, const struct run *run, struct queue_ticke
            fail(error, "nothing ran, since it could not be logged in the queue: %s", cause.text);
 }
 
-static bool log_end(struct arena *arena, struct run *run, const struct error *error)
+static bool log_start(struct arena *arena, struct run *run, struct error *error)
 {
-    struct error log_error;
-    if (!log_outcome(run, run->ran ? NULL : error->text, &log_error))
-        run->log_failure = arena_string(arena, log_error.text);
-    return run->ran;
-}
-
-/* A job is logged before it waits, so it runs as logged or not at all. */
-static bool confirm_verdict(struct arena *arena, const struct run *run, struct error *error)
-{
-    struct verdict fresh;
-    if (!approval_judge_run(arena, run, &fresh, error))
-        return false;
-    const bool approved = equals(run->verdict.finding.code, "rule.approved");
-    if (fresh.finding.decision < (approved ? DECISION_ASK : DECISION_ALLOW))
-        return fail(error, "nothing ran: after waiting for its turn it is refused (%s): %s",
-                    fresh.finding.code, fresh.finding.reason);
-    return equals(plan_text(arena, &fresh.plan), plan_text(arena, &run->verdict.plan)) ||
-           fail(error, "nothing ran: the files that it names changed while it waited; send it again");
-}
-
-static bool execute_detached(struct arena *arena, struct run *run, struct error *error)
-{
-    QUEUE_TICKET_SCOPED(ticket);
-    if (!admit(arena, run, &ticket, error))
-        return false;
-    if (ticket.refusal) {
-        run->outcome = (struct outcome){
-            .status = STATUS_REFUSED, .limit_code = "limit.queue", .limit_reason = ticket.refusal};
-        return true;
-    }
-    return (!ticket.waited || confirm_verdict(arena, run, error)) && execute(arena, run, &ticket, error);
-}
-
-static bool complete_detached(struct arena *arena, struct run *run, struct error *error)
-{
-    run->ran = execute_detached(arena, run, error);
-    return log_end(arena, run, error);
-}
-
-static bool is_detached(const struct run *run)
-{
-    return run->detach && !run->verdict.builtin.name;
-}
-
-static bool carry_out(struct arena *arena, struct run *run, struct queue_ticket *ticket, struct error *error)
-{
-    struct error log_error;
-    if (!log_request(arena, run, &log_error) &&
-        !(disk_is_full() && free_reserve(run) && log_request(arena, run, &log_error)))
-        return fail(error, "nothing ran, since it could not be logged: %s", log_error.text);
+    struct error cause;
+    if (!log_request(arena, run, &cause) &&
+        !(disk_is_full() && free_reserve(run) && log_request(arena, run, &cause)))
+        return fail(error, "nothing ran, since it could not be logged: %s", cause.text);
     pins_begin(arena, run);
-    if (is_detached(run))
-        return run->detach(arena, run, complete_detached, error);
-    queue_name(ticket, run->id);
-    run->ran = execute(arena, run, ticket, error);
-    return log_end(arena, run, error);
+    return true;
 }
 
-static bool conclude(struct arena *arena, struct run *run, struct queue_ticket *ticket, struct error *error)
+static bool refuse(struct arena *arena, struct run *run, const struct queue_ticket *ticket,
+                   struct error *error)
 {
     if (ticket->refusal)
         run->verdict.finding = (struct finding){DECISION_DENY, "limit.queue", ticket->refusal};
-    if (run->verdict.finding.decision == DECISION_ALLOW)
-        return carry_out(arena, run, ticket, error);
-    struct error log_error;
-    if (!run->held && !log_request(arena, run, &log_error))
-        run->log_failure = arena_string(arena, log_error.text);
+    if (run->verdict.finding.decision == DECISION_ASK)
+        return approval_hold(arena, run, error);
+    struct error cause;
+    if (!log_request(arena, run, &cause))
+        run->log_failure = arena_string(arena, cause.text);
     return true;
 }
 
-/* A refusal keeps the plan as it was sent: that is what the user approves, and what is sent again. */
-static bool judge_again(struct arena *arena, struct run *run, struct error *error)
+/* A job is logged before it waits, so it runs as logged or not at all. Its approval is used up already. */
+static bool judge_job_again(struct arena *arena, const struct run *run, struct error *error)
 {
-    struct verdict pinned;
-    if (!approval_judge_run(arena, run, &pinned, error))
+    struct run again = *run;
+    if (!judge(arena, &again, error) || !approval_apply(arena, &again, error))
         return false;
-    if (pinned.finding.decision == DECISION_ALLOW)
-        run->verdict = pinned;
-    else
-        run->verdict.finding = pinned.finding;
-    return true;
+    const struct verdict *fresh = &again.verdict;
+    if (fresh->finding.decision < (run->approved ? DECISION_ASK : DECISION_ALLOW))
+        return fail(error, "nothing ran: after waiting for its turn it is refused (%s): %s",
+                    fresh->finding.code, fresh->finding.reason);
+    return equals(plan_text(arena, &fresh->plan), plan_text(arena, &run->verdict.plan)) ||
+           fail(error, "nothing ran: the files that it names changed while it waited; send it again");
 }
 
-/* It waits before it is logged, so ids are in the order of starting, and before it uses up an approval. */
-static bool wait_and_judge(struct arena *arena, struct run *run, struct queue_ticket *ticket,
-                           struct error *error)
+/* The rest of run_request, in a job's supervisor. */
+static bool complete_job(struct arena *arena, struct run *run, struct error *error)
 {
-    if (!approval_judge_run(arena, run, &run->verdict, error) ||
-        (review_request(arena, run) && !judge_again(arena, run, error)))
-        return false;
-    const struct finding first = run->verdict.finding;
-    if (first.decision == DECISION_ALLOW && !is_detached(run) && !admit(arena, run, ticket, error))
-        return false;
-    if (ticket->refusal)
-        return true;
-    /* Meanwhile the branch may have been switched, or files made that a glob matches. */
-    if ((ticket->waited || equals(first.code, "rule.approved")) &&
-        !approved_judge(arena, run->session, &(struct approved){.reviews = run->reviews}, run->request,
-                        &run->verdict, error))
-        return false;
-    if (run->verdict.finding.decision == DECISION_ASK && !approval_claim(arena, run, error))
-        return false;
-    const bool just_approved =
-        first.decision != DECISION_ALLOW && run->verdict.finding.decision == DECISION_ALLOW;
-    return !just_approved || is_detached(run) || admit(arena, run, ticket, error);
+    QUEUE_TICKET_SCOPED(ticket);
+    run->ran = enqueue(arena, run, &ticket, error);
+    if (run->ran && ticket.refusal)
+        run->outcome = (struct outcome){
+            .status = STATUS_REFUSED, .limit_code = "limit.queue", .limit_reason = ticket.refusal};
+    else if (run->ran)
+        run->ran =
+            (!ticket.waited || judge_job_again(arena, run, error)) && execute(arena, run, &ticket, error);
+    return log_end(arena, run, error);
+}
+
+static bool may_start(const struct run *run, const struct queue_ticket *ticket)
+{
+    return run->verdict.finding.decision == DECISION_ALLOW && !ticket->refusal;
 }
 
 bool run_request(struct arena *arena, struct run *run, struct error *error)
 {
     QUEUE_TICKET_SCOPED(ticket);
-    return wait_and_judge(arena, run, &ticket, error) && conclude(arena, run, &ticket, error);
+    if (!judge(arena, run, error) || !approval_apply(arena, run, error) || !review(arena, run, error))
+        return false;
+
+    /* It waits before it is logged, so that ids are in the order of starting. A job waits in its supervisor.
+     */
+    const bool is_job = run->detach && !run->verdict.builtin.name;
+    if (may_start(run, &ticket) && !is_job && !enqueue(arena, run, &ticket, error))
+        return false;
+
+    /* During the wait the branch may have been switched, or files made that a glob matches. */
+    if (may_start(run, &ticket) && (ticket.waited || run->approved) &&
+        (!judge(arena, run, error) || !approval_use(arena, run, error)))
+        return false;
+    if (!may_start(run, &ticket))
+        return refuse(arena, run, &ticket, error);
+
+    if (!log_start(arena, run, error))
+        return false;
+    if (is_job)
+        return run->detach(arena, run, complete_job, error);
+    run->ran = execute(arena, run, &ticket, error);
+    return log_end(arena, run, error);
 }
 
 bool run_for_user(struct arena *arena, struct run *run, const struct builtin_call *call, struct error *error)
@@ -273,10 +265,16 @@ bool run_for_user(struct arena *arena, struct run *run, const struct builtin_cal
     run->verdict = (struct verdict){.finding = {DECISION_ALLOW, "rule.allowed", "allowed"},
                                     .plan = {.cwd = run->session->gate.cwd},
                                     .builtin = *call};
-    if (builtin_changes(call))
-        return admit(arena, run, &ticket, error) && conclude(arena, run, &ticket, error);
+    if (!builtin_changes(call))
+        return run->ran = execute(arena, run, &ticket, error);
+    if (!enqueue(arena, run, &ticket, error))
+        return false;
+    if (!may_start(run, &ticket))
+        return refuse(arena, run, &ticket, error);
+    if (!log_start(arena, run, error))
+        return false;
     run->ran = execute(arena, run, &ticket, error);
-    return run->ran;
+    return log_end(arena, run, error);
 }
 
 int run_status(const struct run *run)

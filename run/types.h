@@ -44,6 +44,7 @@ struct run {
     struct verdict verdict;
     struct reviews reviews; /* Of the packages that were not recognised. */
     const char *id;         /* In the audit log. If `held`, the id under which it was first asked. */
+    bool approved;          /* The gate asked, and the user has said yes. */
     bool held;              /* It waits for `safesh approve` with that id. */
     struct strings notes;   /* More to tell the agent, such as why the sandbox made the command fail. */
     bool by_user;           /* It came through run_for_user. */

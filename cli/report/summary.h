@@ -1,13 +1,32 @@
-/* cli/report/summary.h: a workspace's log, boiled down for the user who was away. docs/report.md describes
+/* cli/report/summary.h: a workspace's log, summarised for the user who was away. docs/report.md describes
  * it. */
 #ifndef SAFESH_CLI_REPORT_SUMMARY_H
 #define SAFESH_CLI_REPORT_SUMMARY_H
 
 #include "base/json.h"
-#include "cli/report/chart.h"
 #include "run/session.h"
 
-enum { REPORT_ROWS = 10, REPORT_MAX_ROWS = 1000 };
+#include <time.h>
+
+enum { REPORT_ROWS = 10, REPORT_MAX_ROWS = 1000, CHART_BARS = 96 };
+
+/* A request has one of the first three, and may have the last too. */
+enum mark { MARK_PASSED, MARK_FAILED, MARK_REFUSED, MARK_DELETED, MARK_COUNT };
+
+/* Requests counted over time, in a fixed number of bars that widen as needed. Zeroed, it is empty. */
+struct chart {
+    time_t first, last, bar_seconds;
+    uint64_t totals[MARK_COUNT];
+    uint64_t bars[CHART_BARS][MARK_COUNT]; /* Newest first. */
+};
+
+/* Events come newest first. One from a clock that was set back counts in the newest bar. */
+void chart_add(struct chart *chart, time_t time, enum mark mark);
+/* These two are for a chart that is not empty. */
+size_t chart_length(const struct chart *chart);
+time_t chart_bar_start(const struct chart *chart, size_t bar);
+/* Of a bar, or of the totals. */
+uint64_t chart_requests(const uint64_t marks[MARK_COUNT]);
 
 /* In the order in which they need the reader. */
 enum topic {
@@ -40,7 +59,7 @@ struct report_row {
 };
 
 struct report_section {
-    VEC(struct report_row) rows; /* The most pressing first. */
+    VEC(struct report_row) rows; /* The most urgent first. */
     uint64_t total, left_out;    /* Events, and those that no row stands for. */
 };
 
@@ -50,12 +69,12 @@ struct report {
     struct report_section sections[TOPIC_COUNT];
 };
 
-struct report_order {
+struct report_query {
     const char *since; /* An id, an age, or NULL for the whole log. */
     size_t rows;       /* In each section. */
 };
 
-MUST_CHECK bool report_gather(struct arena *arena, const struct session *session, struct report_order order,
+MUST_CHECK bool report_gather(struct arena *arena, const struct session *session, struct report_query query,
                               struct report *report, struct error *error);
 
 #endif

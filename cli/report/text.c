@@ -130,12 +130,12 @@ static int save_page(const char *path, const char *page)
 
 int cli_report(struct arena *arena, const struct options *options)
 {
-    const struct report_order order = {options->since, options->all ? REPORT_MAX_ROWS : REPORT_ROWS};
+    const struct report_query query = {options->since, options->all ? REPORT_MAX_ROWS : REPORT_ROWS};
     struct session session;
     struct report report;
     struct error error;
     if (!session_open(arena, &options->session, &session, &error) ||
-        !report_gather(arena, &session, order, &report, &error))
+        !report_gather(arena, &session, query, &report, &error))
         return cli_fail("%s", error.text);
     if (options->json)
         print_json(arena, &report);
