@@ -29,9 +29,10 @@ Test(codes, the_manual_lists_exactly_those_in_use)
     cr_assert_eq(chdir(fixture.source), 0);
     const char *row = "^\\| `\\K" CODE;
     const struct strings used = codes_in_use(),
-                         listed = lines_of(HOST("grep", "-oP", row, "docs/verdicts.md"));
+                         listed = lines_of(HOST("grep", "-oP", row, "docs/reference/verdicts.md"));
     VEC_EACH (code, &used)
-        cr_expect(strings_contain(&listed, *code), "docs/verdicts.md lacks %s", *code);
+        cr_expect(strings_contain(&listed, *code), "docs/reference/verdicts.md lacks %s", *code);
     VEC_EACH (code, &listed)
-        cr_expect(strings_contain(&used, *code), "docs/verdicts.md lists %s, which nothing gives", *code);
+        cr_expect(strings_contain(&used, *code), "docs/reference/verdicts.md lists %s, which nothing gives",
+                  *code);
 }

@@ -2,6 +2,7 @@
 #include "tests/support/fixture.h"
 
 #include <criterion/criterion.h>
+#include <stdlib.h>
 #include <string.h>
 
 TestSuite(docs, .init = fixture_open, .fini = fixture_close);
@@ -25,15 +26,28 @@ Test(docs, every_promise_names_tests_that_exist)
         cr_expect(ends_with(*row, "` |"), "no test holds %s", *row);
 }
 
+#define PAGES "*.md docs/*.md docs/*/*.md"
+
 Test(docs, every_link_leads_somewhere_and_every_page_is_linked)
 {
-    const struct strings links = found_by("grep -HoP '\\]\\(\\K[^:)#]+(?=[)#])' *.md docs/*.md");
-    VEC_EACH (link, &links) {
-        const char *folder = starts_with(*link, "docs/") ? "/docs" : "";
-        cr_expect(fixture_exists(format("%s%s/%s", fixture.source, folder, strchr(*link, ':') + 1)), "%s",
-                  *link);
-    }
-    const struct strings pages = found_by("ls docs/*.md");
+    /* Each as a path from the top, with its anchor. */
+    const struct strings links = found_by("grep -HoP '\\]\\(\\K[^:)]+(?=\\))' " PAGES
+                                          " | sed -E 's|^([^:]*):#|\\1#|; t; s|[^/:]*:||' |"
+                                          "xargs realpath --canonicalize-missing --relative-to=.");
+    const struct strings anchors =
+        found_by("grep -H '^##* ' " PAGES
+                 " | sed -E 's/:#+ /#/; :a; s/(#.*)[^-_ [:alnum:]]/\\1/; ta; s/#.*/\\L&/; y/ /-/'");
+    VEC_EACH (link, &links)
+        cr_expect(strchr(*link, '#') ? strings_contain(&anchors, *link)
+                                     : fixture_exists(format("%s/%s", fixture.source, *link)),
+                  "a link leads to %s", *link);
+    const struct strings pages = found_by("ls docs/*.md docs/*/*.md");
     VEC_EACH (page, &pages)
-        cr_expect(strings_contain(&links, format("README.md:%s", *page)), "the README leaves out %s", *page);
+        cr_expect(strings_contain(&links, *page), "no link leads to %s", *page);
+}
+
+Test(docs, the_user_pages_stay_short)
+{
+    const unsigned long words = strtoul(found_by("cat docs/*.md | wc -w").items[0], NULL, 10);
+    cr_expect(words > 0 && words <= 15000, "they have %lu words: move details to docs/reference/", words);
 }

@@ -1,4 +1,4 @@
-/* Tries the manual's examples. docs/testing.md has the conventions. */
+/* Tries the manual's examples. docs/internals/testing.md has the conventions. */
 #include "base/folder.h"
 #include "base/json.h"
 #include "base/path.h"
@@ -11,6 +11,8 @@
 #include <unistd.h>
 
 TestSuite(examples, .init = fixture_open, .fini = fixture_close);
+
+#define TUTORIAL "getting-started.md"
 
 struct line {
     const char *page, *section;
@@ -44,7 +46,9 @@ static struct manual read_manual(void)
 {
     struct manual manual = {0};
     add_page(&manual, format("%s/README.md", fixture.source));
-    const struct strings pages = folder_matches(&fixture.arena, fixture.source, "docs/*.md");
+    struct strings pages = folder_matches(&fixture.arena, fixture.source, "docs/*.md");
+    const struct strings deeper = folder_matches(&fixture.arena, fixture.source, "docs/*/*.md");
+    strings_extend(&fixture.arena, &pages, &deeper);
     VEC_EACH (page, &pages)
         add_page(&manual, *page);
     return manual;
@@ -56,7 +60,7 @@ static void try_blocks(const char *fence, void (*try)(const char *page, const ch
     struct text text = {.arena = &fixture.arena};
     size_t tried = 0;
     VEC_EACH (line, &manual.lines) {
-        if (!line->fence || !equals(line->fence, fence))
+        if (!line->fence || !equals(line->fence, fence) || equals(line->page, TUTORIAL))
             continue;
         text_printf(&text, "%s\n", line->text);
         if (line[1].block == line->block)
@@ -73,30 +77,64 @@ static const char session_script[] =
     "HOME=$(mktemp -d \"$HOME/../session-XXXXXX\") && HOME=$(cd && pwd -P) && cp -a . ~/app && cd ~/app || "
     "exit\n"
     "rm notes/*; touch notes/plan.md notes/todo.md\n"
-    "PATH=${0%/*}:$PATH\n"
     "shown() { mkdir -p \"$(dirname \"$1\")\"; tee \"$1\"; }\n"
     "eval \"$1\" 2>&1 | sed \"s|$HOME|/home/me|g; s|/tmp/p[0-9a-f]\\{8\\}|/tmp/p5c1e09af|g\"\n";
 
-static void try_session(const char *page, const char *text)
+/* Adds the commands of a console block, each after one that prints its prompt line. */
+static void add_session(struct text *commands, const char *text)
 {
-    struct text commands = {.arena = &fixture.arena};
     const struct strings lines = strings_split(&fixture.arena, text, "\n");
     bool in_file = false;
     VEC_EACH (line, &lines) {
         if (!starts_with(*line, "$ ")) {
-            text_add(&commands, in_file ? format("%s\n", *line) : "");
+            text_add(commands, in_file ? format("%s\n", *line) : "");
             continue;
         }
-        text_printf(&commands, "%scat <<'END'\n%s\nEND\n", in_file ? "END\n" : "", *line);
+        text_printf(commands, "%scat <<'END'\n%s\nEND\n", in_file ? "END\n" : "", *line);
         in_file = starts_with(*line, "$ cat ");
         if (in_file)
-            text_printf(&commands, "shown %s <<'END'\n", *line + strlen("$ cat "));
+            text_printf(commands, "shown %s <<'END'\n", *line + strlen("$ cat "));
         else
-            text_printf(&commands, "%s\n", *line + strlen("$ "));
+            text_printf(commands, "%s\n", *line + strlen("$ "));
     }
-    const struct result result = HOST("sh", "-c", session_script, fixture.program, text_string(&commands));
-    cr_expect(equals(result.out, text), "%s shows\n%sand safesh gives\n%s%s", page, text, result.out,
+}
+
+static void expect_session(const char *page, const struct text *commands, const char *shown)
+{
+    const struct result result =
+        HOST("bash", "-c", session_script, fixture.program, text_string(commands), fixture.source);
+    cr_expect(equals(result.out, shown), "%s shows\n%sand safesh gives\n%s%s", page, shown, result.out,
               result.err);
+}
+
+static void try_session(const char *page, const char *text)
+{
+    struct text commands = {.arena = &fixture.arena};
+    text_add(&commands, "PATH=${0%/*}:$PATH\n");
+    add_session(&commands, text);
+    expect_session(page, &commands, text);
+}
+
+/* The programs are built already, so only the installation is left for make. */
+Test(examples, getting_started_works_from_top_to_bottom)
+{
+    struct text commands = {.arena = &fixture.arena}, shown = {.arena = &fixture.arena};
+    text_add(&commands, "PATH=~/.local/bin:$PATH source=$2\n"
+                        "tools/make() { test -x \"$source/tools/make\"; }\n"
+                        "make() { command make -C \"$source\" --old-file=all BUILD=\"${0%/*}\" \"$@\"; }\n");
+    const struct manual manual = read_manual();
+    VEC_EACH (line, &manual.lines) {
+        if (!line->fence || !equals(line->page, TUTORIAL))
+            continue;
+        if (equals(line->fence, "sh")) {
+            text_printf(&commands, "{ %s\n} >~/said 2>&1 || { echo failed:; cat ~/said; }\n", line->text);
+        } else {
+            add_session(&commands, line->text);
+            text_printf(&shown, "%s\n", line->text);
+        }
+    }
+    cr_assert_gt(shown.length, 0);
+    expect_session(TUTORIAL, &commands, text_string(&shown));
 }
 
 Test(examples, each_session_is_what_safesh_prints)
