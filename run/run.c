@@ -7,8 +7,6 @@
 #include "run/approval.h"
 #include "run/audit.h"
 #include "run/builtins/builtin.h"
-#include "run/builtins/redirect.h"
-#include "run/builtins/temp_files.h"
 #include "run/output/capture.h"
 #include "run/output/hint.h"
 #include "run/output/plan_text.h"
@@ -103,7 +101,7 @@ static bool run_builtin(struct arena *arena, struct run *run, struct sink output
         .err = run->err,
     };
     int failure = 0;
-    if (!redirect_reply(&reply, &run->verdict.plan, &failure, error))
+    if (!reply_redirect(&reply, &run->verdict.plan, &failure, error))
         return false;
     const uint64_t start = clock_monotonic_ms();
     run->outcome.status = builtin_run(&reply);
@@ -131,7 +129,7 @@ static bool execute(struct arena *arena, struct run *run, struct queue_ticket *t
     run->tail_cut = trim_finish(&trim);
     pins_settle(arena, run);
     if (!run->by_user)
-        temp_files_expire_daily(run->session);
+        gc_daily(run->session);
     return true;
 }
 

@@ -1,5 +1,5 @@
 /* cli/report/html.c: the report as one HTML page, which loads nothing and runs nothing. */
-#include "cli/report/text.h"
+#include "cli/report/summary.h"
 
 #include "base/quote.h"
 #include "base/text.h"

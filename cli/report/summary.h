@@ -1,5 +1,9 @@
-/* cli/report/summary.h: a workspace's log, summarised for the user who was away. docs/report.md describes
- * it. */
+/* cli/report/summary.h: a workspace's log, summarised for the user who was away.
+ *
+ * report_gather reads the audit log once, newest first, so that it already knows what followed a request when
+ * it meets it: an answer, an undo, a later pass. Each event becomes a row under a topic, and like events
+ * share one row. Rows are capped, so memory does not grow with the log. The result holds raw strings; text.c
+ * shows it in the terminal or as JSON, and html.c as a page. */
 #ifndef SAFESH_CLI_REPORT_SUMMARY_H
 #define SAFESH_CLI_REPORT_SUMMARY_H
 
@@ -76,5 +80,13 @@ struct report_query {
 
 MUST_CHECK bool report_gather(struct arena *arena, const struct session *session, struct report_query query,
                               struct report *report, struct error *error);
+
+const char *report_page(struct arena *arena, const struct report *report);
+
+/* In the reader's time zone. */
+const char *report_time(struct arena *arena, time_t time);
+/* How many requests, and from when to when. */
+const char *report_period(struct arena *arena, const struct chart *chart);
+const char *report_left_out(struct arena *arena, const struct report_section *section);
 
 #endif

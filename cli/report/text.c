@@ -1,5 +1,5 @@
 /* cli/report/text.c: `safesh report`, in the terminal and as JSON. */
-#include "cli/report/text.h"
+#include "cli/report/summary.h"
 
 #include "base/clock.h"
 #include "base/file.h"

@@ -1,4 +1,13 @@
-/* run/builtins/builtin.h: the commands that safesh carries out itself, for the user and the agent alike. */
+/* run/builtins/builtin.h: the commands that safesh carries out itself, for the user and the agent alike.
+ *
+ * The agent sends `safesh undo 12` as a request: the gate parses it into a builtin_call, and it is logged
+ * like any other. The user types the same words in a terminal, and they come through run_for_user. Either way
+ * the command runs inside safesh, outside the sandbox, so it must itself keep the agent from what the sandbox
+ * would: `reply->for_agent` says when.
+ *
+ * Each command is a function in a file of its name, with a row in builtin.c. It answers through reply.h,
+ * which escapes whatever a terminal would act on, and returns an exit status. timeline.h joins the audit log
+ * with the journal, listing.h prints paths, and diff.h compares the versions of a file. */
 #ifndef SAFESH_RUN_BUILTINS_BUILTIN_H
 #define SAFESH_RUN_BUILTINS_BUILTIN_H
 
@@ -15,5 +24,13 @@ int builtin_log(const struct reply *reply);
 int builtin_show(const struct reply *reply);
 int builtin_stop(const struct reply *reply);
 int builtin_undo(const struct reply *reply);
+
+/* Expires safesh's temporary files, if that was last done over a day ago. Otherwise it costs one stat. */
+void gc_daily(const struct session *session);
+
+/* For `show`: if request `id` is a job, gives `record` a member `job` with its state and output. */
+MUST_CHECK bool jobs_describe(const struct reply *reply, const char *id, cJSON *record, struct error *error);
+/* Prints that member, if it is there. */
+void jobs_print(const struct reply *reply, const cJSON *record);
 
 #endif

@@ -1,6 +1,6 @@
-/* `safesh jobs`, `safesh stop`, and what `safesh show` says of a job. */
-#include "run/builtins/jobs.h"
+/* run/builtins/jobs.c: `safesh jobs`, `safesh stop`, and what `safesh show` says of a job. */
 
+#include "store/jobs.h"
 #include "base/file.h"
 #include "base/wait_status.h"
 #include "run/builtins/builtin.h"
@@ -8,7 +8,6 @@
 #include "run/output/messages.h"
 #include "run/output/trim.h"
 #include "store/audit.h"
-#include "store/jobs.h"
 
 #include <errno.h>
 #include <inttypes.h>

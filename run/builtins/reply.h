@@ -30,4 +30,9 @@ MUST_CHECK bool reply_operands(const struct reply *reply, const char **id, struc
 /* `path` as a later command can name it from the same folder. Not quoted. */
 const char *reply_path(const struct reply *reply, const char *path);
 
+/* Points the reply's sinks where the plan says, until its arena is released. A write that fails later leaves
+ * its errno in `*failure`. */
+MUST_CHECK bool reply_redirect(struct reply *reply, const struct plan *plan, int *failure,
+                               struct error *error);
+
 #endif

@@ -2,7 +2,6 @@
 #include "base/path.h"
 #include "run/builtins/builtin.h"
 #include "run/builtins/diff.h"
-#include "run/builtins/jobs.h"
 #include "run/builtins/listing.h"
 #include "run/builtins/timeline.h"
 #include "store/audit.h"

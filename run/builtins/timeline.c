@@ -10,7 +10,7 @@
 
 enum { LINE_COMMAND_BYTES = 200 };
 
-static const char *standing_of(struct timeline *timeline, const cJSON *record, const char *id, bool undone)
+static const char *undo_status(struct timeline *timeline, const cJSON *record, const char *id, bool undone)
 {
     ARENA_SCOPED(arena);
     struct entry_summary summary;
@@ -38,7 +38,7 @@ cJSON *timeline_record(struct arena *arena, struct timeline *timeline, const cJS
         return record;
     const char *id = json_string(record, "id", "");
     const char *undone_by = json_string(timeline->undone, id, NULL);
-    json_add_string(record, "undo", standing_of(timeline, record, id, undone_by != NULL));
+    json_add_string(record, "undo", undo_status(timeline, record, id, undone_by != NULL));
     json_add_string(record, "undone_by", undone_by);
     return record;
 }

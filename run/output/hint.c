@@ -18,55 +18,55 @@
 
 enum { SOCKET_TABLE_MAX_BYTES = 4 << 20, FILE_END_BYTES = 8 << 10, JOBS_NAMED = 3, COMMAND_BYTES = 60 };
 
-struct clue {
+struct error_line {
     struct arena *arena;
     const struct view *view;
     const struct plan *plan;
-    const char *line;
+    const char *text;
 };
 
 /* Programs put a path in quotes, or else write it as a word with a slash. */
-static struct strings paths_named(const struct clue *clue)
+static struct strings paths_named(const struct error_line *line)
 {
     struct strings paths = {0};
-    for (const char *at = clue->line; (at = strpbrk(at, "'\"")); at++) {
+    for (const char *at = line->text; (at = strpbrk(at, "'\"")); at++) {
         const char *end = strchr(at + 1, *at);
-        if (end && (at == clue->line || strchr(" (", at[-1]))) {
-            strings_add(clue->arena, &paths, arena_copy(clue->arena, at + 1, (size_t)(end - at - 1)));
+        if (end && (at == line->text || strchr(" (", at[-1]))) {
+            strings_add(line->arena, &paths, arena_copy(line->arena, at + 1, (size_t)(end - at - 1)));
             at = end;
         }
     }
     if (paths.count)
         return paths;
     /* Last first, since a message opens with the name of the program or script. */
-    const struct strings words = strings_split(clue->arena, clue->line, " \t:,()");
+    const struct strings words = strings_split(line->arena, line->text, " \t:,()");
     for (size_t i = words.count; i > 0; i--)
         if (strchr(words.items[i - 1], '/') || words.items[i - 1][0] == '.')
-            strings_add(clue->arena, &paths, words.items[i - 1]);
+            strings_add(line->arena, &paths, words.items[i - 1]);
     return paths;
 }
 
-static bool locate(const struct clue *clue, const char *path, struct resolved *at)
+static bool locate(const struct error_line *line, const char *path, struct resolved *at)
 {
     return *path &&
-           resolve_path(clue->arena, clue->view, clue->plan->cwd, path, LAST_LINK_FOLLOW, at) == RESOLVE_OK;
+           resolve_path(line->arena, line->view, line->plan->cwd, path, LAST_LINK_FOLLOW, at) == RESOLVE_OK;
 }
 
-static const char *why_read_only(const struct clue *clue, const struct resolved *at)
+static const char *why_read_only(const struct error_line *line, const struct resolved *at)
 {
-    const char *path = quote_word(clue->arena, at->path);
+    const char *path = quote_word(line->arena, at->path);
     switch (at->region->place) {
     case PLACE_GIT:
-        return clue->plan->grants & GRANT_GIT
-                   ? arena_printf(clue->arena, "%s is read-only even for git: only the user can change it",
+        return line->plan->grants & GRANT_GIT
+                   ? arena_printf(line->arena, "%s is read-only even for git: only the user can change it",
                                   path)
                    : ".git is read-only for all but git itself: run that `git ...` command directly";
     case PLACE_PROTECTED:
-        return arena_printf(clue->arena, "%s is protected: only the user can change it", path);
+        return arena_printf(line->arena, "%s is protected: only the user can change it", path);
     case PLACE_OUTSIDE:
     case PLACE_SYSTEM:
     case PLACE_READ_GRANT:
-        return arena_printf(clue->arena,
+        return arena_printf(line->arena,
                             "%s is read-only in the sandbox: write in the workspace or /tmp, or the user can "
                             "grant its folder with --write",
                             path);
@@ -75,64 +75,64 @@ static const char *why_read_only(const struct clue *clue, const struct resolved 
     }
 }
 
-static const char *explain_read_only(const struct clue *clue)
+static const char *explain_read_only(const struct error_line *line)
 {
-    const struct strings paths = paths_named(clue);
+    const struct strings paths = paths_named(line);
     VEC_EACH (path, &paths) {
         struct resolved at;
-        const char *why = locate(clue, *path, &at) ? why_read_only(clue, &at) : NULL;
+        const char *why = locate(line, *path, &at) ? why_read_only(line, &at) : NULL;
         if (why)
             return why;
     }
-    if (clue->plan->grants & GRANT_WORKSPACE)
+    if (line->plan->grants & GRANT_WORKSPACE)
         return NULL;
     return "the workspace is read-only for this command, since its rule sees no write in it: write to /tmp, "
            "redirect with `>`, or run it from a script";
 }
 
 /* What the user has at the place that the command looked, if the sandbox shows something else there. */
-static const char *hidden_original(const struct clue *clue, const struct resolved *at)
+static const char *hidden_original(const struct error_line *line, const struct resolved *at)
 {
     const char *in_home = path_below(at->path, VIEW_PRIVATE_HOME);
-    const char *original = in_home ? path_join(clue->arena, clue->view->home, in_home) : at->path;
+    const char *original = in_home ? path_join(line->arena, line->view->home, in_home) : at->path;
     const bool outside = at->region->place == PLACE_OUTSIDE;
     if (!outside && (at->region->place != PLACE_SCRATCH || at->mode))
         return NULL;
     if (access(original, F_OK) != 0) {
         /* A file cannot be made in a hidden folder either. */
-        original = path_parent(clue->arena, original);
+        original = path_parent(line->arena, original);
         if (!outside || access(original, F_OK) != 0)
             return NULL;
     }
-    return path_within(clue->view->workspace, original) ? NULL : original;
+    return path_within(line->view->workspace, original) ? NULL : original;
 }
 
-static const char *explain_missing(const struct clue *clue)
+static const char *explain_missing(const struct error_line *line)
 {
-    const struct strings paths = paths_named(clue);
+    const struct strings paths = paths_named(line);
     VEC_EACH (path, &paths) {
         struct resolved at;
-        const char *original = locate(clue, *path, &at) ? hidden_original(clue, &at) : NULL;
+        const char *original = locate(line, *path, &at) ? hidden_original(line, &at) : NULL;
         if (original)
             return arena_printf(
-                clue->arena, "%s is hidden from the sandbox%s: the user can grant it with --read or --write",
-                quote_word(clue->arena, original),
+                line->arena, "%s is hidden from the sandbox%s: the user can grant it with --read or --write",
+                quote_word(line->arena, original),
                 path_within(at.path, VIEW_PRIVATE_HOME) ? ", whose ~ is another folder" : "");
     }
     return NULL;
 }
 
-static const char *explain_hidden_repository(const struct clue *clue)
+static const char *explain_hidden_repository(const struct error_line *line)
 {
-    VEC_EACH (path, &clue->plan->hidden)
-        if (view_region(clue->view, *path)->place == PLACE_GIT)
+    VEC_EACH (path, &line->plan->hidden)
+        if (view_region(line->view, *path)->place == PLACE_GIT)
             return "the strict profile hides .git from project code: run that `git ...` command directly";
     return NULL;
 }
 
-static const char *explain_no_network(const struct clue *clue)
+static const char *explain_no_network(const struct error_line *line)
 {
-    (void)clue;
+    (void)line;
     return "the sandbox has no network but a proxy (HTTPS_PROXY) to granted hosts, so trying again will not "
            "help: "
            "use what is on disk, or the user can add the host to network.hosts in config.yaml";
@@ -154,14 +154,14 @@ static bool host_listens_on(struct arena *arena, unsigned long port)
 }
 
 /* A refused connection is the sandbox's doing only if the host does have a server on that port. */
-static const char *explain_refused(const struct clue *clue)
+static const char *explain_refused(const struct error_line *line)
 {
     static const char *const before_port[] = {" port ", "port=", "127.0.0.1:", "localhost:", "::1:", "::1]:"};
     for (size_t i = 0; i < COUNT_OF(before_port); i++) {
-        const char *found = strstr(clue->line, before_port[i]);
+        const char *found = strstr(line->text, before_port[i]);
         const unsigned long port = found ? strtoul(found + strlen(before_port[i]), NULL, 10) : 0;
-        if (port && host_listens_on(clue->arena, port))
-            return arena_printf(clue->arena,
+        if (port && host_listens_on(line->arena, port))
+            return arena_printf(line->arena,
                                 "the sandbox has its own loopback, so the host's port %lu is out of reach: "
                                 "start the server as a background job, or the user can add the port to "
                                 "network.host_ports in config.yaml",
@@ -173,8 +173,8 @@ static const char *explain_refused(const struct clue *clue)
 /* Matched in any case. */
 static const struct {
     const char *text;
-    const char *(*explain)(const struct clue *clue);
-} signs[] = {
+    const char *(*explain)(const struct error_line *line);
+} known_errors[] = {
     {"Read-only file system", explain_read_only},
     {"Directory nonexistent", explain_missing},
     {"No such file", explain_missing},
@@ -199,9 +199,10 @@ const char *hint_find(struct arena *arena, const struct view *view, const struct
 {
     const struct strings lines = strings_split(arena, quote_utf8(arena, output, length), "\r\n");
     for (size_t i = lines.count; i > 0; i--) {
-        const struct clue clue = {arena, view, plan, lines.items[i - 1]};
-        for (size_t j = 0; j < COUNT_OF(signs); j++) {
-            const char *hint = strcasestr(clue.line, signs[j].text) ? signs[j].explain(&clue) : NULL;
+        const struct error_line line = {arena, view, plan, lines.items[i - 1]};
+        for (size_t j = 0; j < COUNT_OF(known_errors); j++) {
+            const char *hint =
+                strcasestr(line.text, known_errors[j].text) ? known_errors[j].explain(&line) : NULL;
             if (hint)
                 return hint;
         }
@@ -213,11 +214,11 @@ const char *hint_find(struct arena *arena, const struct view *view, const struct
 static const char *hint_find_redirected(struct arena *arena, const struct view *view, const struct plan *plan,
                                         int fd)
 {
-    const struct clue clue = {arena, view, plan, NULL};
+    const struct error_line line = {arena, view, plan, NULL};
     VEC_EACH (redirection, &plan->redirections) {
         struct resolved at;
         if (redirection->kind != REDIRECT_WRITE || redirection->fd != fd ||
-            !locate(&clue, redirection->text, &at) || at.region->place != PLACE_SCRATCH)
+            !locate(&line, redirection->text, &at) || at.region->place != PLACE_SCRATCH)
             continue;
         FD_SCOPED file = direct_open_file(at.host, O_RDONLY);
         const off_t size = file < 0 ? 0 : lseek(file, 0, SEEK_END), length = MIN(size, FILE_END_BYTES);

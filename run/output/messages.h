@@ -1,4 +1,11 @@
-/* run/output/messages.h: what safesh says of a request. Messages are raw: whoever shows one escapes it. */
+/* run/output/messages.h: what safesh says of a request. Messages are raw: whoever shows one escapes it.
+ *
+ * A command's output flows through sinks (a function and its context), which this folder stacks: trim.h
+ * applies `head` and `tail`, and capture.h or overflow.h keeps what a JSON or an MCP result has room for.
+ * Memory is fixed, however much the command prints.
+ *
+ * To that output safesh adds its own lines: the refusal and its steps, the limit that stopped the command,
+ * and a hint if the sandbox made it fail (hint.h). They are made here as text, and by json.h as fields. */
 #ifndef SAFESH_RUN_OUTPUT_MESSAGES_H
 #define SAFESH_RUN_OUTPUT_MESSAGES_H
 
