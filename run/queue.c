@@ -56,17 +56,17 @@ static const char *describe(struct arena *arena, const struct obstacle *obstacle
     case OBSTACLE_SLOTS:
         return arena_printf(arena, "another command to end (limits.concurrent is %" PRIu64 ")",
                             limits->concurrent);
-    case OBSTACLE_CAUTION:
+    case OBSTACLE_THROTTLE:
         return arena_printf(arena,
                             "the other commands to end: after %d limit stops, commands run one at a time for "
                             "%d minutes",
-                            QUEUE_FILE_STOPS, QUEUE_CAUTION_SECONDS / 60);
+                            QUEUE_FILE_STOPS, QUEUE_THROTTLE_SECONDS / 60);
     default:
         return "a place in the queue, which is full or held by a suspended safesh";
     }
 }
 
-/* Takes a seat if it has none, and starts if it may. */
+/* Takes an entry if it has none, and starts if it may. */
 static bool try_to_start(struct queue_ticket *ticket, const struct queue_entry *entry,
                          struct obstacle *obstacle)
 {
@@ -134,7 +134,7 @@ bool queue_enter(struct arena *arena, const struct run *run, struct queue_ticket
     return worked;
 }
 
-/* The command is admitted already, so a busy or failing roster only delays what the others learn. */
+/* The command is admitted already, so a busy or failing queue file only delays what the others learn. */
 static void publish(struct queue_file *queue_file, bool with_stop)
 {
     if (!queue_file_begin(queue_file))
@@ -153,7 +153,7 @@ void queue_name(struct queue_ticket *ticket, const char *id)
     publish(ticket->queue_file, false);
 }
 
-/* The largest takes its memory off the roster as it decides to stop, so that no second one follows it. */
+/* The largest takes its memory off the queue file as it decides to stop, so that no second one follows it. */
 static bool check_memory(void *context, uint64_t memory, struct stop *stop)
 {
     struct queue_ticket *ticket = context;

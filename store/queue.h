@@ -1,13 +1,13 @@
-/* store/queue.h: who may start and who must stop, given a roster with one's own seat. No I/O. */
+/* store/queue.h: who may start and who must stop, given a queue file with one's own entry. No I/O. */
 #ifndef SAFESH_STORE_QUEUE_H
 #define SAFESH_STORE_QUEUE_H
 
 #include "store/queue_file.h"
 
-enum { QUEUE_CAUTION_SECONDS = 300 };
+enum { QUEUE_THROTTLE_SECONDS = 300 };
 
 struct obstacle {
-    enum { OBSTACLE_BUSY, OBSTACLE_TURN, OBSTACLE_SLOTS, OBSTACLE_CAUTION, OBSTACLE_NONE } kind;
+    enum { OBSTACLE_BUSY, OBSTACLE_TURN, OBSTACLE_SLOTS, OBSTACLE_THROTTLE, OBSTACLE_NONE } kind;
     struct queue_entry holder; /* Of the turn. Zero if it is between two holders. */
 };
 

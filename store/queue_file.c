@@ -13,7 +13,7 @@
 /* The name carries the format's version. */
 static const char file_name[] = "queue.1";
 
-/* Locks are on single bytes: one for each seat, then one for the contents. */
+/* Locks are on single bytes: one for each entry, then one for the contents. */
 enum { CONTENTS_LOCK = QUEUE_FILE_ENTRIES, LOCK_TRIES = 20, USUAL_ENTRIES = 31 };
 
 static struct flock byte_lock(short type, size_t byte)
@@ -36,7 +36,7 @@ static bool is_abandoned(const struct queue_file *queue_file, size_t index)
 
 static size_t bytes_for(size_t entries)
 {
-    return offsetof(struct queue_file_of, entries) + entries * sizeof(struct queue_entry);
+    return offsetof(struct queue_contents, entries) + entries * sizeof(struct queue_entry);
 }
 
 bool queue_file_open(struct queue_file *queue_file, const char *state_folder, struct error *error)
@@ -81,7 +81,7 @@ static bool read_entries(struct queue_file *queue_file, size_t count)
 
 static void free_abandoned(struct queue_file *queue_file)
 {
-    struct queue_file_of *file = &queue_file->file;
+    struct queue_contents *file = &queue_file->file;
     for (size_t i = 0; i < file->used; i++)
         if (file->entries[i].state != QUEUE_ENTRY_FREE && is_abandoned(queue_file, i))
             file->entries[i] = (struct queue_entry){0};
@@ -100,13 +100,13 @@ static bool unlock_contents(const struct queue_file *queue_file, bool worked)
 
 bool queue_file_begin(struct queue_file *queue_file)
 {
-    struct queue_file_of *file = &queue_file->file;
+    struct queue_contents *file = &queue_file->file;
     const struct queue_entry own = queue_file->own ? *queue_file->own : (struct queue_entry){0};
     if (!lock_contents(queue_file))
         return false;
     const bool read = read_entries(queue_file, USUAL_ENTRIES) &&
                       (file->used <= USUAL_ENTRIES || read_entries(queue_file, file->used));
-    if (queue_file->own) { /* Nobody knows better, whatever became of the file. */
+    if (queue_file->own) { /* Our own entry survives a deleted or damaged file. */
         *queue_file->own = own;
         file->used = MAX(file->used, (uint64_t)(queue_file->own - file->entries) + 1);
     }
@@ -118,9 +118,9 @@ bool queue_file_begin(struct queue_file *queue_file)
 
 bool queue_file_add(struct queue_file *queue_file, struct queue_entry entry)
 {
-    struct queue_file_of *file = &queue_file->file;
-    QUEUE_FILE_EACH(other, queue_file)
-    entry.ticket = MAX(entry.ticket, other->ticket + 1);
+    struct queue_contents *file = &queue_file->file;
+    QUEUE_FILE_EACH (other, queue_file)
+        entry.ticket = MAX(entry.ticket, other->ticket + 1);
     for (size_t i = 0; i < QUEUE_FILE_ENTRIES; i++) {
         if (i == file->used)
             file->entries[file->used++] = (struct queue_entry){0};

@@ -21,15 +21,15 @@ struct queue_entry {
     char id[22], command[72]; /* For those that wait for its turn. */
 };
 
-/* A seat counts only while its process holds a record lock for it. The kernel drops that lock when the
+/* An entry counts only while its process holds a record lock for it. The kernel drops that lock when the
  * process ends, and no child inherits it. Closing any descriptor of the file drops it too, so a process
- * opens one roster at a time. */
+ * opens one queue file at a time. */
 struct queue_file {
     int fd;
     struct queue_entry *own; /* NULL until queue_file_add. */
-    struct queue_file_of {
+    struct queue_contents {
         int64_t stops[QUEUE_FILE_STOPS]; /* When limits last stopped commands, newest first. */
-        uint64_t used;                   /* Seats from here on are free. */
+        uint64_t used;                   /* Entries from here on are free. */
         struct queue_entry entries[QUEUE_FILE_ENTRIES];
     } file;
 };
@@ -40,13 +40,13 @@ struct queue_file {
 
 /* On failure of any of these, errno holds the cause. */
 MUST_CHECK bool queue_file_open(struct queue_file *queue_file, const char *state_folder, struct error *error);
-/* Reads the file, with the seats of ended processes freed, and keeps others out until queue_file_commit.
+/* Reads the file, with the entries of ended processes freed, and keeps others out until queue_file_commit.
  * Fails with EAGAIN if another process keeps it for long, as a suspended one may. */
 MUST_CHECK bool queue_file_begin(struct queue_file *queue_file);
-/* Between the two: sets `own` to a free seat with the last ticket. Fails with EUSERS if there is none. */
+/* Between the two: sets `own` to a free entry with the last ticket. Fails with EUSERS if there is none. */
 MUST_CHECK bool queue_file_add(struct queue_file *queue_file, struct queue_entry entry);
 MUST_CHECK bool queue_file_commit(struct queue_file *queue_file);
-/* Gives up the seat. */
+/* Gives up the entry. */
 void queue_file_close(struct queue_file *queue_file);
 
 #endif

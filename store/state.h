@@ -1,4 +1,14 @@
-/* store/state.h: the files of a workspace's state folder. */
+/* store/state.h: the files of a workspace's state folder, which lies in $XDG_STATE_HOME/safesh.
+ *
+ * Each module of store/ owns one kind of file: the audit log, approvals, approved packages, jobs, and reviews
+ * under way. The queue is the exception: all of a user's workspaces share one. No command can write to any.
+ *
+ * Many safesh processes use these files at once, and any may be killed. So:
+ * - a file is changed under a lock, or replaced whole by a rename;
+ * - whether a process lives is told by a lock that the kernel drops, never by a stored pid;
+ * - a damaged record approves nothing, and hides no other record;
+ * - each format has a version, so that an older safesh does not misread a newer one's files.
+ */
 #ifndef SAFESH_STORE_STATE_H
 #define SAFESH_STORE_STATE_H
 

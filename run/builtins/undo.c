@@ -17,10 +17,10 @@ static const char *const ACTION_NAMES[] = {[RESTORE_CONFLICT] = "conflict",
                                            [RESTORE_REVERT] = "revert",
                                            [RESTORE_BRING_BACK] = "restore"};
 
-static bool read_order(const struct reply *reply, struct restore_order *order, struct error *error)
+static bool read_order(const struct reply *reply, struct restore_options *order, struct error *error)
 {
     const struct builtin_call *call = reply->call;
-    *order = (struct restore_order){
+    *order = (struct restore_options){
         .since = call->since != NULL, .force = call->force, .dry_run = call->dry_run, .own_id = reply->id};
     if (!reply_operands(reply, &order->id, &order->paths, error))
         return false;
@@ -39,7 +39,7 @@ static bool names_git_path(const struct view *view, const struct strings *paths)
 }
 
 /* An undo writes from outside the sandbox, so what the mounts would stop is stopped here. */
-static void bar_agent(const struct view *view, const struct restore_order *order,
+static void bar_agent(const struct view *view, const struct restore_options *order,
                       struct restore_result *result)
 {
     const bool picks_from_git = names_git_path(view, &order->paths);
@@ -132,7 +132,7 @@ static size_t count_steps(const struct restore_result *result, enum restore_acti
     return count;
 }
 
-static void print_text(const struct reply *reply, const struct restore_order *order,
+static void print_text(const struct reply *reply, const struct restore_options *order,
                        const struct restore_result *result)
 {
     const struct listing listing = list_steps(reply, result);
@@ -172,7 +172,7 @@ static void print_json(const struct reply *reply, const struct restore_result *r
 
 int builtin_undo(const struct reply *reply)
 {
-    struct restore_order order;
+    struct restore_options order;
     struct restore_result result = {0};
     struct error error;
     if (!read_order(reply, &order, &error))

@@ -36,7 +36,7 @@ TestSuite(queue, .init = open_with_scripts, .fini = fixture_close);
 
 static struct queue_file queue_file;
 
-static void begin_roster(void)
+static void begin_queue_file(void)
 {
     struct error error;
     const bool opened = queue_file_open(&queue_file, format("%s/.local/state/safesh", fixture.home), &error);
@@ -47,9 +47,9 @@ static void begin_roster(void)
 static size_t count_waiting(void)
 {
     size_t count = 0;
-    begin_roster();
-    QUEUE_FILE_EACH(entry, &queue_file)
-    count += entry->state == QUEUE_ENTRY_WAITING;
+    begin_queue_file();
+    QUEUE_FILE_EACH (entry, &queue_file)
+        count += entry->state == QUEUE_ENTRY_WAITING;
     queue_file_close(&queue_file);
     return count;
 }
@@ -286,9 +286,9 @@ Test(queue, runs_one_at_a_time_after_repeated_stops)
     expect_end(start(holding("hog", 100)), 124, "limit.memory");
     const struct child holder = hold("b");
     expect_end(start("true"), 126, "one at a time");
-    begin_roster();
+    begin_queue_file();
     for (size_t i = 0; i < QUEUE_FILE_STOPS; i++)
-        queue_file.file.stops[i] -= QUEUE_CAUTION_SECONDS;
+        queue_file.file.stops[i] -= QUEUE_THROTTLE_SECONDS;
     cr_assert(queue_file_commit(&queue_file));
     queue_file_close(&queue_file);
     must_run("true");
@@ -297,7 +297,7 @@ Test(queue, runs_one_at_a_time_after_repeated_stops)
 
 Test(queue, passes_over_suspended_processes)
 {
-    queue_file.file = (struct queue_file_of){
+    queue_file.file = (struct queue_contents){
         .used = 3,
         .entries = {
             {.ticket = 0, .state = QUEUE_ENTRY_WAITING, .turn = 1, .seen_ms = 1000},

@@ -1,9 +1,9 @@
-/* Carries a plan out. After a kill at any point, each path is as it was, as it is wanted, or in a state that
- * the next undo knows for halfway; and all that was replaced is in the journal. */
+/* Carries a plan out. After a kill at any point, each path is as it was, restored, or in a state that
+ * the next undo recognises as halfway; and all that was replaced is in the journal. */
 #include "base/file.h"
 #include "base/path.h"
 #include "base/quote.h"
-#include "undo/restore/write.h"
+#include "undo/restore/plan.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -31,12 +31,13 @@ static bool save(const struct work *work, const struct item *item, enum touch to
 
 static bool is_retimed(const struct item *item)
 {
-    return item->wanted && S_ISDIR(item->wanted->mode) && item_ends_as_folder(item);
+    return item->desired && S_ISDIR(item->desired->mode) && item_ends_as_folder(item);
 }
 
 static bool is_rewritten(const struct item *item)
 {
-    return S_ISREG(item->wanted->mode) && (!item->keeps_contents || item->wanted->size != item->present.size);
+    return S_ISREG(item->desired->mode) &&
+           (!item->keeps_contents || item->desired->size != item->present.size);
 }
 
 static enum touch touch_for(const struct item *item)
@@ -46,23 +47,23 @@ static enum touch touch_for(const struct item *item)
     return item->task == TASK_AMEND && is_rewritten(item) ? TOUCH_WRITE : TOUCH_METADATA;
 }
 
-static bool needs_staging(const struct item *item)
+static bool needs_copy(const struct item *item)
 {
     return item->task != TASK_NONE && item->source_is_live && !item->keeps_contents && !item->moved;
 }
 
 /* A live source may itself be replaced, so all are copied before anything is. */
-static bool stage(const struct work *work, struct item *item, size_t number)
+static bool copy_source(const struct work *work, struct item *item, size_t number)
 {
     struct restore_plan *plan = work->plan;
-    const struct item *anchor = item_anchor(item);
-    if (!anchor)
+    const struct item *lasting = item_lasting_parent(item);
+    if (!lasting)
         return true;
-    const char *path = arena_printf(plan->arena, "%s/%s-%zu", anchor->path, work->temporary, number);
-    FD_SCOPED folder = scratch_note(plan->site, path, 0) ? scratch_hold_parent(plan->site, path) : -1;
+    const char *path = arena_printf(plan->arena, "%s/%s-%zu", lasting->path, work->temporary, number);
+    FD_SCOPED folder = scratch_note(plan->scratch, path, 0) ? scratch_hold_parent(plan->scratch, path) : -1;
     if (folder < 0 || !write_new(plan, item, folder, path_name(path)))
         return failed(work, "copy the old contents of", item);
-    item->staged = path;
+    item->copy = path;
     return true;
 }
 
@@ -72,22 +73,22 @@ static void find_access(const struct restore_plan *plan)
         struct item *item = plan->items.items[left - 1];
         const bool renames = item->task == TASK_REMOVE || item->task == TASK_MAKE;
         if (item->parent)
-            item->parent->access |= renames || needs_staging(item) ? W_OK | X_OK : X_OK;
+            item->parent->access |= renames || needs_copy(item) ? W_OK | X_OK : X_OK;
     }
 }
 
 /* A file comes back by a rename, which must not show on a folder whose names the request left alone. */
 static void keep_folder_time(const struct restore_plan *plan, struct item *item)
 {
-    if (item->version || item->wanted || !S_ISDIR(item->present.mode))
+    if (item->version || item->desired || !S_ISDIR(item->present.mode))
         return;
     if (item->access & W_OK)
-        item->wanted = &item->present;
+        item->desired = &item->present;
     const struct past *past = plan->history.requests.items + plan->history.requests.count - 1;
     for (; past > plan->history.first && past_is_partial_undo(past); past--) {
         const struct change *change = past_change(past, item->path);
         if (change && S_ISDIR(change->before.items[0].state.mode))
-            item->wanted = &change->before.items[0].state;
+            item->desired = &change->before.items[0].state;
     }
 }
 
@@ -105,7 +106,7 @@ static bool prepare(const struct work *work, struct item *item)
         return false;
     }
     item->widened = closed;
-    if (closed && !scratch_widen(work->plan->site, item->path, item->present.mode))
+    if (closed && !scratch_widen(work->plan->scratch, item->path, item->present.mode))
         return failed(work, "open up", item);
     return !S_ISDIR(item->present.mode) || !(item->access & W_OK) ||
            faccessat(AT_FDCWD, item->path, W_OK, AT_EACCESS) == 0 || failed(work, "write to", item);
@@ -113,7 +114,7 @@ static bool prepare(const struct work *work, struct item *item)
 
 static struct work work_of(struct restore_plan *plan, struct recorder *recorder, struct error *error)
 {
-    return (struct work){plan, recorder, arena_printf(plan->arena, TEMPORARY "%s", plan->order->own_id),
+    return (struct work){plan, recorder, arena_printf(plan->arena, TEMPORARY "%s", plan->options->own_id),
                          error};
 }
 
@@ -125,24 +126,24 @@ bool plan_prepare(struct restore_plan *plan, struct recorder *recorder, struct e
         if (!prepare(&work, *slot))
             return false;
     for (size_t i = 0; i < plan->items.count; i++)
-        if (needs_staging(plan->items.items[i]) && !stage(&work, plan->items.items[i], i))
+        if (needs_copy(plan->items.items[i]) && !copy_source(&work, plan->items.items[i], i))
             return false;
     return true;
 }
 
-/* The item's folder, once the journal has what is there. Something put there since the check, as by an editor
- * that saves, is in no journal and stops the undo. */
-static int claim(const struct work *work, const struct item *item)
+/* Saves what is at the path, and gives the fd of its folder. A file that appeared since the check, as when an
+ * editor saves, stops the undo. */
+static int save_and_recheck(const struct work *work, const struct item *item)
 {
     if (!save(work, item, touch_for(item)))
         return -1;
-    ARENA_SCOPED(scratch);
-    const int folder = scratch_parent(work->plan->site, item->path);
+    ARENA_SCOPED(arena);
+    const int folder = scratch_parent(work->plan->scratch, item->path);
     struct state now;
-    if (folder < 0 || !state_read(&scratch, folder, path_name(item->path), &now))
+    if (folder < 0 || !state_read(&arena, folder, path_name(item->path), &now))
         failed(work, "look at", item);
     else if (now.mode && !state_same_inode(&now, &item->present))
-        error_set(work->error, false, "%s was replaced during the undo", quote_visible(&scratch, item->path));
+        error_set(work->error, false, "%s was replaced during the undo", quote_visible(&arena, item->path));
     else
         return folder;
     return -1;
@@ -150,7 +151,7 @@ static int claim(const struct work *work, const struct item *item)
 
 static bool remove_present(const struct work *work, struct item *item)
 {
-    const int folder = claim(work, item), flags = S_ISDIR(item->present.mode) ? AT_REMOVEDIR : 0;
+    const int folder = save_and_recheck(work, item), flags = S_ISDIR(item->present.mode) ? AT_REMOVEDIR : 0;
     if (folder < 0)
         return false;
     if (unlinkat(folder, path_name(item->path), flags) != 0 && errno != ENOENT)
@@ -163,7 +164,7 @@ static bool remove_present(const struct work *work, struct item *item)
 static bool changes_kind(const struct item *item)
 {
     return item->task == TASK_MAKE && item->present.mode &&
-           S_ISDIR(item->present.mode) != S_ISDIR(item->wanted->mode);
+           S_ISDIR(item->present.mode) != S_ISDIR(item->desired->mode);
 }
 
 static bool clear_the_way(const struct work *work, struct item *item)
@@ -176,11 +177,11 @@ static bool clear_the_way(const struct work *work, struct item *item)
 
 static bool rename_to(const struct work *work, const char *from, const struct item *item)
 {
-    struct undo_site *site = work->plan->site;
-    FD_SCOPED origin = scratch_hold_parent(site, from);
+    struct restore_scratch *scratch = work->plan->scratch;
+    FD_SCOPED origin = scratch_hold_parent(scratch, from);
     if (origin < 0)
         return failed(work, "bring back", item);
-    const int folder = claim(work, item);
+    const int folder = save_and_recheck(work, item);
     return folder >= 0 && (renameat(origin, path_name(from), folder, path_name(item->path)) == 0 ||
                            failed(work, "bring back", item));
 }
@@ -191,51 +192,51 @@ static bool move_back(const struct work *work, const struct item *item)
     return recorder_move(work->recorder, from, item->path, false, work->error) && rename_to(work, from, item);
 }
 
-/* It stays open to its owner until the end. */
+/* With mode 0700, until close_folder. */
 static bool make_folder(const struct work *work, struct item *item)
 {
-    if (item->task != TASK_MAKE || !S_ISDIR(item->wanted->mode))
+    if (item->task != TASK_MAKE || !S_ISDIR(item->desired->mode))
         return true;
     if (item->moved)
         return !item->moves_from || move_back(work, item);
-    const int folder = claim(work, item);
-    return folder >= 0 && ((scratch_note(work->plan->site, item->path, item->wanted->mode) &&
+    const int folder = save_and_recheck(work, item);
+    return folder >= 0 && ((scratch_note(work->plan->scratch, item->path, item->desired->mode) &&
                             mkdirat(folder, path_name(item->path), S_IRWXU) == 0) ||
                            failed(work, "make", item));
 }
 
 static bool make_file(const struct work *work, const struct item *item)
 {
-    ARENA_SCOPED(scratch);
+    ARENA_SCOPED(arena);
     struct restore_plan *plan = work->plan;
     if (!item->parent->has_temporary &&
-        !scratch_note(plan->site, path_join(&scratch, item->parent->path, work->temporary), 0))
+        !scratch_note(plan->scratch, path_join(&arena, item->parent->path, work->temporary), 0))
         return failed(work, "bring back", item);
     item->parent->has_temporary = true;
-    int folder = scratch_parent(plan->site, item->path);
+    int folder = scratch_parent(plan->scratch, item->path);
     if (folder < 0 || !write_new(plan, item, folder, work->temporary))
         return failed(work, "bring back", item);
-    folder = claim(work, item);
+    folder = save_and_recheck(work, item);
     return folder >= 0 && (renameat(folder, work->temporary, folder, path_name(item->path)) == 0 ||
                            failed(work, "bring back", item));
 }
 
 static bool amend_file(const struct work *work, const struct item *item)
 {
-    return claim(work, item) >= 0 && (((!is_rewritten(item) || write_in_place(work->plan, item)) &&
-                                       write_mode_and_time(work->plan, item)) ||
-                                      failed(work, "restore", item));
+    return save_and_recheck(work, item) >= 0 && (((!is_rewritten(item) || write_in_place(work->plan, item)) &&
+                                                  write_mode_and_time(work->plan, item)) ||
+                                                 failed(work, "restore", item));
 }
 
 static bool restore_file(const struct work *work, const struct item *item)
 {
-    if (item->task == TASK_NONE || item->task == TASK_REMOVE || S_ISDIR(item->wanted->mode))
+    if (item->task == TASK_NONE || item->task == TASK_REMOVE || S_ISDIR(item->desired->mode))
         return true;
     if (item->task == TASK_AMEND)
         return amend_file(work, item);
     if (item->moved)
         return !item->moves_from || move_back(work, item);
-    return item->staged ? rename_to(work, item->staged, item) : make_file(work, item);
+    return item->copy ? rename_to(work, item->copy, item) : make_file(work, item);
 }
 
 static bool restore_object(const struct work *work, struct item *item)
@@ -255,19 +256,19 @@ static bool remove_rest(const struct work *work, struct item *item)
 
 static bool close_folder(const struct work *work, struct item *item)
 {
-    struct undo_site *site = work->plan->site;
+    struct restore_scratch *scratch = work->plan->scratch;
     if (!item_ends_as_folder(item) || !(item->widened || is_retimed(item)))
         return true;
     if (!save(work, item, TOUCH_METADATA))
         return false;
     if (item->task != TASK_NONE)
         return write_mode_and_time(work->plan, item) || failed(work, "restore", item);
-    const int folder = scratch_parent(site, item->path);
+    const int folder = scratch_parent(scratch, item->path);
     /* Only its owner may set the time of a folder that others may write to, such as /tmp. */
     const bool timed =
         folder >= 0 &&
-        (!is_retimed(item) || write_time(folder, path_name(item->path), item->wanted) || errno == EPERM);
-    return (timed && (!item->widened || scratch_chmod(site, item->path, item->present.mode))) ||
+        (!is_retimed(item) || write_time(folder, path_name(item->path), item->desired) || errno == EPERM);
+    return (timed && (!item->widened || scratch_chmod(scratch, item->path, item->present.mode))) ||
            failed(work, "restore", item);
 }
 
@@ -282,10 +283,10 @@ bool plan_apply(struct restore_plan *plan, struct recorder *recorder, struct err
     const struct work work = work_of(plan, recorder, error);
     const size_t count = plan->items.count;
     for (size_t pass = 0; pass < COUNT_OF(passes); pass++) {
-        scratch_forget_parent(plan->site);
+        scratch_forget_parent(plan->scratch);
         for (size_t i = 0; i < count; i++)
             if (!passes[pass].step(&work, plan->items.items[passes[pass].deepest_first ? count - 1 - i : i]))
                 return false;
     }
-    return scratch_drop_notes(plan->site, error);
+    return scratch_drop_notes(plan->scratch, error);
 }

@@ -1,10 +1,15 @@
-/* Holds the journal against the files as they are now. */
+/* Compares the journal with the files as they are now, and decides the task and conflict of each item. */
 #include "base/folder.h"
 #include "base/path.h"
+#include "base/text.h"
+#include "git/refs.h"
 #include "undo/restore/plan.h"
 
 #include <errno.h>
 #include <fcntl.h>
+#include <inttypes.h>
+#include <sys/param.h>
+#include <sys/statvfs.h>
 #include <unistd.h>
 
 static const struct state ABSENT = {0};
@@ -12,20 +17,20 @@ static const struct state NEW_FOLDER = {.mode = S_IFDIR | 0755, .mtime.tv_nsec =
 
 static const char NOT_COVERED[] = "lies outside the workspace and the write grants: give its --write again";
 
-/* Nothing is below a symlink. */
-static bool look(struct restore_plan *plan, struct item *item, struct error *error)
+/* A path below a symlink counts as absent. */
+static bool read_present(struct restore_plan *plan, struct item *item, struct error *error)
 {
     if (!journal_root_of(plan->journal, item->path) || (item->parent && !S_ISDIR(item->parent->present.mode)))
         return true;
-    const int parent = scratch_parent(plan->site, item->path);
+    const int parent = scratch_parent(plan->scratch, item->path);
     if (parent < 0 || !state_read(plan->arena, parent, path_name(item->path), &item->present))
         return errno == ENOENT || plan_fail(plan, "look at", item->path, error);
     const mode_t mode = item->present.mode;
     return !S_ISDIR(mode) || !scratch_is_closed(item->path, mode, X_OK) ||
-           scratch_widen(plan->site, item->path, mode) || plan_fail(plan, "look into", item->path, error);
+           scratch_widen(plan->scratch, item->path, mode) || plan_fail(plan, "look into", item->path, error);
 }
 
-static bool is_only_retimed(const struct item *item)
+static bool changed_only_mtime(const struct item *item)
 {
     return S_ISDIR(item->version->state.mode) && state_equal(&item->version->state, item->after);
 }
@@ -33,10 +38,10 @@ static bool is_only_retimed(const struct item *item)
 /* The states that a task passes through: a name between two types, and a file that is amended. */
 static bool is_halfway(const struct item *item)
 {
-    const struct state *present = &item->present, *wanted = &item->version->state;
+    const struct state *present = &item->present, *desired = &item->version->state;
     if (!present->mode)
-        return item->after->mode && S_ISDIR(wanted->mode) != S_ISDIR(item->after->mode);
-    return S_ISREG(present->mode) && (present->links > 1 || !item->parent || present->size == wanted->size);
+        return item->after->mode && S_ISDIR(desired->mode) != S_ISDIR(item->after->mode);
+    return S_ISREG(present->mode) && (present->links > 1 || !item->parent || present->size == desired->size);
 }
 
 /* Whether an undo that did not finish left it so. */
@@ -62,28 +67,28 @@ static const char *how_it_changed(const struct item *item)
     return (item->present.mode ^ item->after->mode) & S_IFMT ? "was replaced since" : "was changed since";
 }
 
-static enum task task_for(const struct item *item)
+static enum restore_task task_for(const struct item *item)
 {
-    const struct state *present = &item->present, *wanted = item->wanted;
-    if (!wanted->mode)
+    const struct state *present = &item->present, *desired = item->desired;
+    if (!desired->mode)
         return TASK_REMOVE;
-    if (S_ISDIR(wanted->mode) && S_ISDIR(present->mode))
+    if (S_ISDIR(desired->mode) && S_ISDIR(present->mode))
         return TASK_AMEND;
-    if (!S_ISREG(wanted->mode) || !S_ISREG(present->mode))
+    if (!S_ISREG(desired->mode) || !S_ISREG(present->mode))
         return TASK_MAKE;
-    const bool linked = wanted->links > 1 && present->links > 1 && state_same_inode(wanted, present);
+    const bool linked = desired->links > 1 && present->links > 1 && state_same_inode(desired, present);
     return item->keeps_contents || linked || !item->parent ? TASK_AMEND : TASK_MAKE;
 }
 
 /* Equal states can hide other bytes: after a write through mmap, or touch -r. */
 static bool is_as_wanted(const struct restore_plan *plan, const struct item *item)
 {
-    if (!state_equal(&item->present, item->wanted))
+    if (!state_equal(&item->present, item->desired))
         return false;
-    if (!S_ISREG(item->wanted->mode))
+    if (!S_ISREG(item->desired->mode))
         return true;
     return item->source ? plan_source_matches(plan, item, item->path)
-                        : item->wanted->size == 0 || !state_equal(item->wanted, item->after);
+                        : item->desired->size == 0 || !state_equal(item->desired, item->after);
 }
 
 static void give_up_contents(struct item *item)
@@ -91,7 +96,7 @@ static void give_up_contents(struct item *item)
     if (item->disposable) {
         item->expired = true;
         item->task = TASK_NONE;
-        item->wanted = NULL;
+        item->desired = NULL;
     } else if (item->version->contents == CONTENTS_LIVE) {
         item_give_up(item, "was changed since, and the request needed no copy of its old contents");
     } else {
@@ -101,40 +106,40 @@ static void give_up_contents(struct item *item)
 
 static bool decide_chosen(struct restore_plan *plan, struct item *item, struct error *error)
 {
-    const struct state *wanted = item->wanted = &item->version->state;
-    const bool needs_source = S_ISREG(wanted->mode) && wanted->size > 0;
+    const struct state *desired = item->desired = &item->version->state;
+    const bool needs_source = S_ISREG(desired->mode) && desired->size > 0;
     if (needs_source && !plan_find_source(plan, item, error))
         return false;
     if (is_as_wanted(plan, item) ||
-        (is_only_retimed(item) && (!item->present.mode || S_ISDIR(item->present.mode))))
+        (changed_only_mtime(item) && (!item->present.mode || S_ISDIR(item->present.mode))))
         return true;
     item->task = task_for(item);
     if (!item_is_as_left(item, &item->present, item->path) && !was_left_halfway(plan, item))
         item_conflict(item, how_it_changed(item));
     if (needs_source && !item->source)
         give_up_contents(item);
-    else if (S_ISCHR(wanted->mode) || S_ISBLK(wanted->mode))
+    else if (S_ISCHR(desired->mode) || S_ISBLK(desired->mode))
         item_give_up(item, "was a device, which cannot be made again");
     return true;
 }
 
-static bool has_to_go(const struct item *folder)
+static bool is_folder_to_remove(const struct item *folder)
 {
     return folder && folder->task != TASK_NONE && S_ISDIR(folder->present.mode) &&
-           !S_ISDIR(folder->wanted->mode);
+           !S_ISDIR(folder->desired->mode);
 }
 
 /* Whether, though it has a version, the folder above it was not there before the chosen requests. */
 static bool has_no_place(const struct item *item)
 {
     const struct item *parent = item->parent;
-    return parent && parent->wanted && !S_ISDIR(parent->wanted->mode);
+    return parent && parent->desired && !S_ISDIR(parent->desired->mode);
 }
 
-static void decide_stranger(const struct restore_plan *plan, struct item *item)
+static void decide_unrecorded(const struct restore_plan *plan, struct item *item)
 {
-    item->wanted = &ABSENT;
-    if (!item->present.mode || !has_to_go(item->parent))
+    item->desired = &ABSENT;
+    if (!item->present.mode || !is_folder_to_remove(item->parent))
         return;
     item->task = TASK_REMOVE;
     if (!item->parent->conflict && !plan_is_git_object(plan, item->path))
@@ -146,7 +151,7 @@ static void decide_stranger(const struct restore_plan *plan, struct item *item)
 static bool add_children(struct restore_plan *plan, const struct item *folder, struct error *error)
 {
     struct strings names = {0};
-    if (!folder_list_fd(plan->arena, scratch_open_file(plan->site, folder->path, O_RDONLY | O_DIRECTORY),
+    if (!folder_list_fd(plan->arena, scratch_open_file(plan->scratch, folder->path, O_RDONLY | O_DIRECTORY),
                         &names))
         return plan_fail(plan, "list", folder->path, error);
     VEC_EACH (name, &names)
@@ -157,21 +162,21 @@ static bool add_children(struct restore_plan *plan, const struct item *folder, s
 static bool decide(struct restore_plan *plan, struct item *item, struct error *error)
 {
     if (!journal_root_of(plan->journal, item->path)) {
-        if (item->chosen && !is_only_retimed(item))
+        if (item->chosen && !changed_only_mtime(item))
             item_give_up(item, NOT_COVERED);
         return true;
     }
     if (has_no_place(item) && (!item->chosen || item->version->state.mode))
-        decide_stranger(plan, item);
+        decide_unrecorded(plan, item);
     else if (item->chosen && !decide_chosen(plan, item, error))
         return false;
     if (item->task == TASK_REMOVE && !S_ISDIR(item->present.mode) && plan_is_git_object(plan, item->path))
         item->task = TASK_NONE;
     if (!item->parent && (item->task == TASK_REMOVE || item->task == TASK_MAKE))
         item_give_up(item, "is a root of what the journal covers, and is not made or removed");
-    /* One stranger's name says enough, unless all that it holds is to be saved. */
-    const bool worth_listing = item->chosen || !item->conflict || plan->order->force;
-    return !has_to_go(item) || !worth_listing || add_children(plan, item, error);
+    /* An unrecorded folder is one conflict. Its contents are listed only if they are to be saved. */
+    const bool worth_listing = item->chosen || !item->conflict || plan->options->force;
+    return !is_folder_to_remove(item) || !worth_listing || add_children(plan, item, error);
 }
 
 /* For something that comes back into a folder that is not there, and was not chosen. */
@@ -184,7 +189,7 @@ static void require_folder(struct item *folder)
     }
     if (!known || !state_equal(&folder->present, folder->after))
         item_conflict(folder, folder->present.mode ? "is no folder any more" : "was deleted since");
-    folder->wanted = known ? &folder->version->state : &NEW_FOLDER;
+    folder->desired = known ? &folder->version->state : &NEW_FOLDER;
     folder->task = TASK_MAKE;
 }
 
@@ -193,7 +198,7 @@ static void settle_parent(const struct item *item)
     struct item *parent = item->parent;
     if (item->task == TASK_MAKE && !item_ends_as_folder(parent) && !parent->stuck)
         require_folder(parent);
-    if (item->task != TASK_NONE || !item->present.mode || !has_to_go(parent))
+    if (item->task != TASK_NONE || !item->present.mode || !is_folder_to_remove(parent))
         return;
     if (parent->task == TASK_REMOVE)
         parent->task = TASK_NONE;
@@ -206,10 +211,10 @@ bool plan_check(struct restore_plan *plan, struct error *error)
     /* Every closed folder is opened before any source is sought. Deciding adds items. */
     const size_t known = plan->items.count;
     for (size_t i = 0; i < known; i++)
-        if (!look(plan, plan->items.items[i], error))
+        if (!read_present(plan, plan->items.items[i], error))
             return false;
     for (size_t i = 0; i < plan->items.count; i++)
-        if ((i >= known && !look(plan, plan->items.items[i], error)) ||
+        if ((i >= known && !read_present(plan, plan->items.items[i], error)) ||
             !decide(plan, plan->items.items[i], error))
             return false;
     plan_sort(plan);
@@ -224,4 +229,92 @@ bool plan_check(struct restore_plan *plan, struct error *error)
             item->conflict = NULL;
     }
     return true;
+}
+
+enum { BLOCK_BYTES = 4096, MEGABYTE = 1 << 20 };
+
+struct need {
+    struct item *folder; /* One on the filesystem. */
+    uint64_t bytes;
+};
+
+struct needs {
+    VEC_FIELDS(struct need);
+};
+
+/* As the chosen requests left them, or an undo that went part of the way. */
+static bool refs_are_as_left(const struct restore_plan *plan)
+{
+    const char *now = git_refs_fingerprint(plan->arena, plan->journal->view);
+    bool as_left = true;
+    VEC_EACH (past, &plan->history.requests) {
+        const char *refs = past->entry.summary.git_refs;
+        if (refs && past->chosen)
+            as_left = equals(refs, now);
+        else if (refs && past_is_partial_undo(past))
+            as_left = as_left || equals(refs, now);
+    }
+    return as_left;
+}
+
+static void check_refs(struct restore_plan *plan)
+{
+    const struct view *view = plan->journal->view;
+    VEC_EACH (slot, &plan->items) {
+        const char *path = (*slot)->path;
+        if ((*slot)->task == TASK_NONE || !view->git_common_dir || !path_within(path, view->git_common_dir))
+            continue;
+        if (!refs_are_as_left(plan))
+            item_conflict(plan_item(plan, view->git_common_dir), "git's HEAD or refs have moved since");
+        return;
+    }
+}
+
+static uint64_t bytes_needed(const struct item *item)
+{
+    if (item->task == TASK_NONE || item->task == TASK_REMOVE || item->moved || item->keeps_contents)
+        return 0;
+    return howmany(item->desired->size, BLOCK_BYTES) * BLOCK_BYTES;
+}
+
+static void add_need(struct arena *arena, struct needs *needs, struct item *folder, uint64_t bytes)
+{
+    VEC_EACH (need, needs) {
+        if (need->folder->present.device == folder->present.device) {
+            need->bytes += bytes;
+            return;
+        }
+    }
+    VEC_PUSH(arena, needs, (struct need){folder, bytes});
+}
+
+/* What is replaced moves to the journal, so nothing counts as freed. */
+static bool check_space(struct restore_plan *plan, struct error *error)
+{
+    struct needs needs = {0};
+    VEC_EACH (slot, &plan->items) {
+        const uint64_t bytes = bytes_needed(*slot);
+        struct item *lasting = item_lasting_parent(*slot);
+        if (bytes > 0)
+            add_need(plan->arena, &needs, lasting ? lasting : *slot, bytes);
+    }
+    VEC_EACH (need, &needs) {
+        struct statvfs disk;
+        if (statvfs(need->folder->path, &disk) != 0)
+            return plan_fail(plan, "find the free space of", need->folder->path, error);
+        const uint64_t spare = (uint64_t)disk.f_bavail * disk.f_frsize;
+        if (disk.f_blocks == 0 || spare >= need->bytes)
+            continue;
+        need->folder->conflict =
+            arena_printf(plan->arena, "its disk has too little space: free %" PRIu64 " MB",
+                         howmany(need->bytes - spare, MEGABYTE));
+        plan->lacks_space = true;
+    }
+    return true;
+}
+
+bool plan_check_whole(struct restore_plan *plan, struct error *error)
+{
+    check_refs(plan);
+    return check_space(plan, error);
 }

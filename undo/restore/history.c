@@ -58,35 +58,36 @@ static bool is_next_to_undo(const struct past *past)
 }
 
 /* What the audit log says of the requests from `since` on. */
-struct survey {
+struct audit_scan {
     struct arena *arena;
     const struct strings *ids; /* Those with an entry. */
     const char *since, *expired;
     bool found;
 };
 
-static void survey_request(void *context, const cJSON *request)
+static void scan_request(void *context, const cJSON *request)
 {
-    struct survey *survey = context;
+    struct audit_scan *audit_scan = context;
     const char *id = json_string(request, "id", "");
-    survey->found |= equals(id, survey->since);
-    if (!survey->expired && cJSON_HasObjectItem(request, "changes") && !strings_contain(survey->ids, id))
-        survey->expired = arena_string(survey->arena, id);
+    audit_scan->found |= equals(id, audit_scan->since);
+    if (!audit_scan->expired && cJSON_HasObjectItem(request, "changes") &&
+        !strings_contain(audit_scan->ids, id))
+        audit_scan->expired = arena_string(audit_scan->arena, id);
 }
 
 /* A request that changed nothing has no entry, so `*since` moves on to the next that has one. */
 static bool skip_idle(const struct history *history, const struct strings *ids, const char **since,
                       struct error *error)
 {
-    struct survey survey = {history->arena, ids, .since = *since};
-    if (!audit_back_to(history->journal->view->state, *since, survey_request, &survey, error))
+    struct audit_scan audit_scan = {history->arena, ids, .since = *since};
+    if (!audit_back_to(history->journal->view->state, *since, scan_request, &audit_scan, error))
         return false;
-    if (survey.expired)
+    if (audit_scan.expired)
         return fail(
             error,
             "the record of request %s has expired, so nothing was undone: give --since a later request",
-            survey.expired);
-    if (!survey.found)
+            audit_scan.expired);
+    if (!audit_scan.found)
         return true;
     VEC_EACH (id, ids) {
         if (strverscmp(*id, *since) >= 0) {
@@ -98,14 +99,14 @@ static bool skip_idle(const struct history *history, const struct strings *ids, 
 }
 
 /* Newest first, since an undo counts only while it is not undone itself. */
-static bool read_back_to(struct history *history, const struct restore_order *order, struct error *error)
+static bool read_back_to(struct history *history, const struct restore_options *options, struct error *error)
 {
-    const char *wanted = order->id;
+    const char *sought = options->id;
     struct strings ids, undone = {0};
     if (!journal_ids(history->arena, history->journal, &ids, error) ||
-        (order->since && wanted && !skip_idle(history, &ids, &wanted, error)))
+        (options->since && sought && !skip_idle(history, &ids, &sought, error)))
         return false;
-    const bool known = !wanted || strings_contain(&ids, wanted);
+    const bool known = !sought || strings_contain(&ids, sought);
     for (size_t left = ids.count; known && left > 0; left--) {
         struct past *past;
         if (!add(history, ids.items[left - 1], &past, error))
@@ -113,15 +114,15 @@ static bool read_back_to(struct history *history, const struct restore_order *or
         if (!past)
             continue;
         past->undone = strings_contain(&undone, past->entry.summary.id);
-        if (wanted ? equals(past->entry.summary.id, wanted) : is_next_to_undo(past))
+        if (sought ? equals(past->entry.summary.id, sought) : is_next_to_undo(past))
             return true;
         if (!past->undone && !past->entry.summary.interrupted)
             strings_extend(history->arena, &undone, &past->entry.summary.undoes);
     }
-    if (!wanted)
+    if (!sought)
         return fail(error, "nothing to undo");
     return fail(error, "request %s has nothing to undo: it changed no file, or its record has expired",
-                quote_visible(history->arena, wanted));
+                quote_visible(history->arena, sought));
 }
 
 /* Undos that were killed just now are left out: this one finishes their work. */
@@ -159,7 +160,7 @@ static bool add_older(struct history *history, struct error *error)
     return true;
 }
 
-static void turn_oldest_first(struct history *history)
+static void sort_oldest_first(struct history *history)
 {
     struct past *low = history->requests.items, *high = low + history->requests.count - 1;
     for (; low < high; low++, high--) {
@@ -171,7 +172,7 @@ static void turn_oldest_first(struct history *history)
         history->first++;
 }
 
-static bool load_those_that_matter(struct history *history, struct error *error)
+static bool load_overlapping(struct history *history, struct error *error)
 {
     uint64_t start = UINT64_MAX, end = 0;
     VEC_EACH (past, &history->requests) {
@@ -189,11 +190,11 @@ static bool load_those_that_matter(struct history *history, struct error *error)
     return true;
 }
 
-bool history_read(struct history *history, const struct restore_order *order, struct error *error)
+bool history_read(struct history *history, const struct restore_options *options, struct error *error)
 {
-    if (!read_back_to(history, order, error) || !choose(history, order->since, error) ||
+    if (!read_back_to(history, options, error) || !choose(history, options->since, error) ||
         !add_older(history, error))
         return false;
-    turn_oldest_first(history);
-    return load_those_that_matter(history, error);
+    sort_oldest_first(history);
+    return load_overlapping(history, error);
 }

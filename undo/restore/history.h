@@ -18,7 +18,8 @@ struct history {
 };
 
 /* Loads the chosen requests and those that overlapped them. */
-MUST_CHECK bool history_read(struct history *history, const struct restore_order *order, struct error *error);
+MUST_CHECK bool history_read(struct history *history, const struct restore_options *options,
+                             struct error *error);
 MUST_CHECK bool history_load(const struct history *history, struct past *past, struct error *error);
 
 /* NULL if the request did not touch the path, or is not loaded. */

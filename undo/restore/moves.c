@@ -36,9 +36,9 @@ static struct item **lower_bound(const struct restore_plan *plan, const char *pa
 /* All that lies below a folder sorts between its name with a slash and with the next character. */
 static struct slots below(const struct restore_plan *plan, const struct item *folder)
 {
-    ARENA_SCOPED(scratch);
-    struct item **first = lower_bound(plan, arena_printf(&scratch, "%s/", folder->path));
-    struct item **end = lower_bound(plan, arena_printf(&scratch, "%s%c", folder->path, '/' + 1));
+    ARENA_SCOPED(arena);
+    struct item **first = lower_bound(plan, arena_printf(&arena, "%s/", folder->path));
+    struct item **end = lower_bound(plan, arena_printf(&arena, "%s%c", folder->path, '/' + 1));
     return (struct slots){.items = first, .count = (size_t)(end - first)};
 }
 
@@ -46,11 +46,11 @@ static struct slots below(const struct restore_plan *plan, const struct item *fo
 static bool is_same(const struct restore_plan *plan, const struct item *from, const struct item *to)
 {
     if (from->task != TASK_REMOVE || to->task != TASK_MAKE || from->moved || to->moved || to->present.mode ||
-        !to->version || !state_equal(&from->present, to->wanted))
+        !to->version || !state_equal(&from->present, to->desired))
         return false;
-    if (S_ISDIR(to->wanted->mode)) /* A closed one is widened under its present name. */
-        return (to->wanted->mode & S_IRWXU) == S_IRWXU;
-    return !S_ISREG(to->wanted->mode) || plan_source_matches(plan, to, from->path);
+    if (S_ISDIR(to->desired->mode)) /* A closed one is widened under its present name. */
+        return (to->desired->mode & S_IRWXU) == S_IRWXU;
+    return !S_ISREG(to->desired->mode) || plan_source_matches(plan, to, from->path);
 }
 
 static bool is_same_tree(const struct restore_plan *plan, const struct item *from, const struct item *to)
@@ -82,16 +82,16 @@ static bool can_move(const struct restore_plan *plan, const struct item *from, c
         if (above->task == TASK_MAKE)
             return false;
     return journal_root_of(plan->journal, from->path) == journal_root_of(plan->journal, to->path) &&
-           item_anchor(to)->present.device == from->present.device;
+           item_lasting_parent(to)->present.device == from->present.device;
 }
 
 void plan_find_moves(struct restore_plan *plan)
 {
-    ARENA_SCOPED(scratch);
+    ARENA_SCOPED(arena);
     struct slots leaving = {0};
     VEC_EACH (slot, &plan->items)
         if ((*slot)->task == TASK_REMOVE)
-            VEC_PUSH(&scratch, &leaving, *slot);
+            VEC_PUSH(&arena, &leaving, *slot);
     if (leaving.count == 0)
         return;
     qsort(leaving.items, leaving.count, sizeof *leaving.items, compare_inodes);
@@ -99,7 +99,7 @@ void plan_find_moves(struct restore_plan *plan)
         struct item *to = *slot;
         if (to->task != TASK_MAKE || to->moved)
             continue;
-        const struct item *key = &(struct item){.present = *to->wanted};
+        const struct item *key = &(struct item){.present = *to->desired};
         struct item **from = bsearch(&key, leaving.items, leaving.count, sizeof key, compare_inodes);
         if (from && can_move(plan, *from, to) && is_same_tree(plan, *from, to)) {
             to->moves_from = *from;

@@ -16,7 +16,7 @@
 bool item_is_as_left(const struct item *item, const struct state *state, const char *file)
 {
     return state_equal(state, item->after) ||
-           (item->staged_after && file && S_ISREG(state->mode) && tracked_digest(file) == item->staged_after);
+           (item->index_digest && file && S_ISREG(state->mode) && tracked_digest(file) == item->index_digest);
 }
 
 void item_conflict(struct item *item, const char *why)
@@ -30,15 +30,15 @@ void item_give_up(struct item *item, const char *why)
     item->conflict = why;
     item->stuck = true;
     item->task = TASK_NONE;
-    item->wanted = NULL;
+    item->desired = NULL;
 }
 
 bool item_ends_as_folder(const struct item *item)
 {
-    return S_ISDIR(item->task == TASK_NONE ? item->present.mode : item->wanted->mode);
+    return S_ISDIR(item->task == TASK_NONE ? item->present.mode : item->desired->mode);
 }
 
-struct item *item_anchor(const struct item *item)
+struct item *item_lasting_parent(const struct item *item)
 {
     struct item *above = item->parent;
     while (above && !(S_ISDIR(above->present.mode) && item_ends_as_folder(above)))
@@ -63,7 +63,7 @@ static struct item *plan_find(const struct restore_plan *plan, const char *path)
 
 /* The git folder that has `path` among its objects, or NULL. By name, since the folder may be half restored.
  */
-static const char *keeper_of_object(struct arena *arena, const struct view *view, const char *path)
+static const char *git_dir_of_object(struct arena *arena, const struct view *view, const char *path)
 {
     for (const char *at = path; (at = strstr(at, "/objects/")); at++) {
         const char *folder = arena_copy(arena, path, (size_t)(at - path));
@@ -77,8 +77,8 @@ static const char *keeper_of_object(struct arena *arena, const struct view *view
 
 bool plan_is_git_object(const struct restore_plan *plan, const char *path)
 {
-    ARENA_SCOPED(scratch);
-    const char *git = keeper_of_object(&scratch, plan->journal->view, path);
+    ARENA_SCOPED(arena);
+    const char *git = git_dir_of_object(&arena, plan->journal->view, path);
     const struct item *repository = git ? plan_find(plan, git) : NULL;
     return git && (!repository || repository->task == TASK_NONE || item_ends_as_folder(repository));
 }
@@ -96,8 +96,8 @@ void plan_sort(struct restore_plan *plan)
 
 static struct item *parent_item(struct restore_plan *plan, const char *path)
 {
-    ARENA_SCOPED(scratch);
-    const char *above = path_parent(&scratch, path);
+    ARENA_SCOPED(arena);
+    const char *above = path_parent(&arena, path);
     if (strcmp(above, path) == 0 || !journal_root_of(plan->journal, above))
         return NULL;
     struct item *parent = plan_find(plan, above);
@@ -180,7 +180,7 @@ static const struct past *pick_version(const struct restore_plan *plan, struct i
         if (!last || past->entry.summary.end_ns >= last->entry.summary.end_ns) {
             last = past;
             item->after = &change->after;
-            item->staged_after = change->staged;
+            item->index_digest = change->staged;
         }
         if (version->shared)
             item_conflict(item, "another process had it open for writing");
@@ -188,7 +188,7 @@ static const struct past *pick_version(const struct restore_plan *plan, struct i
     return last;
 }
 
-/* One that came wholly afterwards shows in the present state, and may have been undone since. */
+/* A request that came wholly later is no overlap: its change shows in the present state, unless undone. */
 static void check_overlap(const struct restore_plan *plan, struct item *item, uint64_t end_ns)
 {
     VEC_EACH (past, &plan->history.requests) {
@@ -203,7 +203,7 @@ static void check_overlap(const struct restore_plan *plan, struct item *item, ui
 }
 
 /* Whether the request changed the file under another of its names. Timestamps lag by a tick. */
-static bool changed_twin(const struct past *past, const struct state *file)
+static bool changed_other_link(const struct past *past, const struct state *file)
 {
     if (S_ISDIR(file->mode) || !file->mode ||
         ((uint64_t)file->ctime.tv_sec + 2) * NS_PER_SECOND < past->entry.summary.start_ns)
@@ -223,7 +223,7 @@ static void check_race(const struct restore_plan *plan, struct item *item)
         const struct entry_summary *other = &past->entry.summary;
         const bool overlaps = past->chosen && past != item->past && other->start_ns < own->end_ns &&
                               other->end_ns > own->start_ns;
-        if (overlaps && (own_change(past, item->path) || changed_twin(past, &item->version->state)))
+        if (overlaps && (own_change(past, item->path) || changed_other_link(past, &item->version->state)))
             item_conflict(item, arena_printf(plan->arena, "requests %s and %s changed it at the same time",
                                              own->id, other->id));
     }
@@ -231,7 +231,7 @@ static void check_race(const struct restore_plan *plan, struct item *item)
 
 static bool is_chosen(const struct restore_plan *plan, const char *path)
 {
-    return plan->order->paths.count == 0 || path_within_any(path, &plan->order->paths);
+    return plan->options->paths.count == 0 || path_within_any(path, &plan->options->paths);
 }
 
 void plan_gather(struct restore_plan *plan)

@@ -7,7 +7,7 @@
 #include "undo/restore/history.h"
 #include "undo/restore/scratch.h"
 
-enum task {
+enum restore_task {
     TASK_NONE,
     TASK_REMOVE,
     TASK_MAKE,  /* Anew, in place of whatever is there. */
@@ -19,21 +19,21 @@ struct item {
     const char *path;
     struct item *parent;           /* NULL at the top of what the journal covers. */
     const struct version *version; /* What it was. NULL if no chosen request changed it. */
-    const struct past *past;       /* Who saved that. */
+    const struct past *past;       /* The request that saved `version`. */
     const struct state *after;     /* What the chosen requests left. */
-    uint64_t staged_after;         /* The `staged` of that. */
-    const struct state *wanted;    /* NULL if it is left as it is. */
+    uint64_t index_digest;         /* Of `after`, if it is git's index. */
+    const struct state *desired;   /* NULL if it is left as it is. */
     struct state present;
     const char *conflict;
-    const char *source;      /* The file that starts with the wanted contents. */
-    const char *staged;      /* A finished copy of those, under a temporary name. */
+    const char *source;      /* The file that starts with the desired contents. */
+    const char *copy;        /* A finished copy of those, under a temporary name. */
     struct item *moves_from; /* With TASK_MAKE: what is there is renamed to here. */
-    enum task task;
+    enum restore_task task;
     int access; /* What the work below a folder needs of it: X_OK, W_OK. */
     bool chosen, disposable;
     bool expired, stuck; /* It cannot be restored, not even by force. */
     bool source_is_live; /* `source` is no file of the journal. */
-    bool keeps_contents; /* The wanted contents are the start of the present ones. */
+    bool keeps_contents; /* The desired contents are the start of the present ones. */
     bool moved;          /* A rename, of it or of a folder above, does its task. */
     bool widened, has_temporary;
 };
@@ -41,9 +41,9 @@ struct item {
 struct restore_plan {
     struct arena *arena;
     const struct journal *journal;
-    const struct restore_order *order;
+    const struct restore_options *options;
     struct history history;
-    struct undo_site *site;
+    struct restore_scratch *scratch;
     VEC(struct item *) items; /* A folder before what is in it. */
     VEC(struct item *) added; /* The same, never sorted. */
     struct table by_path;     /* Counts in `added`, from 1. */
@@ -69,12 +69,21 @@ void plan_sort(struct restore_plan *plan);
 /* Sets `source`, which stays NULL if the contents of `version` are gone. */
 MUST_CHECK bool plan_find_source(struct restore_plan *plan, struct item *item, struct error *error);
 MUST_CHECK int plan_open_source(const struct restore_plan *plan, const struct item *item);
-/* Whether the file at `path` starts with the item's wanted contents. False too if it cannot be read. */
+/* Whether the file at `path` starts with the item's desired contents. False too if it cannot be read. */
 bool plan_source_matches(const struct restore_plan *plan, const struct item *item, const char *path);
 /* In a repository that stays: the workspace's, a submodule's or a nested one. */
 bool plan_is_git_object(const struct restore_plan *plan, const char *path);
 /* Sets the error from errno, and is false. */
 bool plan_fail(const struct restore_plan *plan, const char *verb, const char *path, struct error *error);
+
+/* These put an item's desired state on disk. On failure errno holds the cause. */
+/* Anything but a folder, under a name that is free. */
+MUST_CHECK bool write_new(const struct restore_plan *plan, const struct item *item, int folder,
+                          const char *name);
+/* The contents alone, into the file that is there. */
+MUST_CHECK bool write_in_place(const struct restore_plan *plan, const struct item *item);
+MUST_CHECK bool write_mode_and_time(const struct restore_plan *plan, const struct item *item);
+MUST_CHECK bool write_time(int folder, const char *name, const struct state *desired);
 
 /* Whether `state` is what the chosen requests left. `file` has its contents, or is NULL. */
 bool item_is_as_left(const struct item *item, const struct state *state, const char *file);
@@ -84,7 +93,7 @@ void item_conflict(struct item *item, const char *why);
 void item_give_up(struct item *item, const char *why);
 /* Whether a folder is there once the task is done. */
 bool item_ends_as_folder(const struct item *item);
-/* The nearest folder above that is there now and stays. */
-struct item *item_anchor(const struct item *item);
+/* The nearest folder above that exists and stays. */
+struct item *item_lasting_parent(const struct item *item);
 
 #endif

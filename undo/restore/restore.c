@@ -30,7 +30,7 @@ static void report(const struct restore_plan *plan, struct restore_result *resul
     }
     result->refused = plan->lacks_space;
     VEC_EACH (slot, &plan->items)
-        result->refused = result->refused || ((*slot)->conflict && !plan->order->force);
+        result->refused = result->refused || ((*slot)->conflict && !plan->options->force);
     VEC_EACH (slot, &plan->items)
         report_item(plan, *slot, result);
 }
@@ -43,12 +43,12 @@ static bool fail_undone(const struct restore_plan *plan, struct error *error)
 /* Leaves the files as it found them. */
 static bool make_plan(struct restore_plan *plan, struct error *error)
 {
-    if (!scratch_tidy(plan->site, error) || !history_read(&plan->history, plan->order, error))
+    if (!scratch_tidy(plan->scratch, error) || !history_read(&plan->history, plan->options, error))
         return false;
-    if (plan->history.first->undone && !plan->order->since)
+    if (plan->history.first->undone && !plan->options->since)
         return fail_undone(plan, error);
     plan_gather(plan);
-    if (plan->items.count == 0 && plan->order->paths.count > 0)
+    if (plan->items.count == 0 && plan->options->paths.count > 0)
         return fail(error, "request %s changed none of those paths", plan->history.first->entry.summary.id);
     bool checked = plan_check(plan, error);
     if (checked) {
@@ -56,7 +56,7 @@ static bool make_plan(struct restore_plan *plan, struct error *error)
         checked = plan_check_whole(plan, error);
     }
     struct error later;
-    return scratch_tidy(plan->site, checked ? error : &later) && checked;
+    return scratch_tidy(plan->scratch, checked ? error : &later) && checked;
 }
 
 /* Not if a part is left that another undo, given a write grant, could still take back. */
@@ -83,18 +83,18 @@ static const struct journal *with_more_room(struct arena *arena, const struct jo
     return roomy;
 }
 
-static bool carry_out(struct restore_plan *plan, struct error *error)
+static bool execute_plan(struct restore_plan *plan, struct error *error)
 {
-    ARENA_SCOPED(scratch);
+    ARENA_SCOPED(arena);
     struct recorder *recorder;
-    if (!recorder_open(&scratch, with_more_room(&scratch, plan->journal), plan->order->own_id, &recorder,
+    if (!recorder_open(&arena, with_more_room(&arena, plan->journal), plan->options->own_id, &recorder,
                        error))
         return false;
     struct error cause, later;
     const bool prepared = recorder_note_undo(recorder, &cause) && plan_prepare(plan, recorder, &cause);
     const bool done = prepared && plan_apply(plan, recorder, &cause) &&
-                      (plan->order->paths.count > 0 || note_undone(plan, recorder, &cause));
-    const bool tidied = done || scratch_tidy(plan->site, &later);
+                      (plan->options->paths.count > 0 || note_undone(plan, recorder, &cause));
+    const bool tidied = done || scratch_tidy(plan->scratch, &later);
     struct entry_summary summary;
     const bool recorded = recorder_finish(recorder, &summary, &later);
     if (done)
@@ -104,7 +104,7 @@ static bool carry_out(struct restore_plan *plan, struct error *error)
                                     : "the undo stopped partway and lost nothing: run it again to finish it");
 }
 
-bool restore(struct arena *arena, const struct journal *journal, const struct restore_order *order,
+bool restore(struct arena *arena, const struct journal *journal, const struct restore_options *options,
              struct restore_result *result, struct error *error)
 {
     *result = (struct restore_result){0};
@@ -114,15 +114,15 @@ bool restore(struct arena *arena, const struct journal *journal, const struct re
     struct restore_plan *plan = ARENA_NEW(arena, struct restore_plan);
     *plan = (struct restore_plan){.arena = arena,
                                   .journal = journal,
-                                  .order = order,
+                                  .options = options,
                                   .history = {.arena = arena, .journal = journal},
-                                  .site = scratch_open(arena, journal)};
+                                  .scratch = scratch_open(arena, journal)};
     if (!make_plan(plan, error))
         return false;
     report(plan, result);
     if (plan->history.first->undone && result->steps.count == 0)
         return fail_undone(plan, error);
-    if (order->veto)
-        order->veto(journal->view, order, result);
-    return result->refused || order->dry_run || carry_out(plan, error);
+    if (options->veto)
+        options->veto(journal->view, options, result);
+    return result->refused || options->dry_run || execute_plan(plan, error);
 }

@@ -1,4 +1,17 @@
-/* undo/restore/restore.h: takes requests back. It checks everything first, and records what it replaces. */
+/* undo/restore/restore.h: takes requests back.
+ *
+ * 1. history.c picks the requests to undo, and loads those that ran at the same time.
+ * 2. plan.c makes an item for each path that they changed, with the version to go back to.
+ * 3. check.c compares each item with the disk. A path that changed since is a conflict, and one conflict
+ *    refuses the whole undo unless it is forced. contents.c finds the old bytes, and moves.c the files that
+ *    only need renaming back.
+ * 4. apply.c changes the files.
+ *
+ * An undo loses nothing, even when forced or killed: it is a request like any other, so the recorder saves
+ * each path before it is replaced, and a file is written under a temporary name and renamed into place. It
+ * runs on the host, outside the sandbox, so every path is opened through scratch.h, which follows no symlink
+ * and stays below the roots that the journal covers.
+ */
 #ifndef SAFESH_UNDO_RESTORE_RESTORE_H
 #define SAFESH_UNDO_RESTORE_RESTORE_H
 
@@ -6,14 +19,16 @@
 
 struct restore_result;
 
-struct restore_order {
+struct restore_options {
     const char *id; /* NULL for the newest request that changed something, is no undo and was not undone. */
     bool since;     /* And every later one. */
     struct strings paths; /* Resolved. If any, only these and what lies below them. */
     bool force, dry_run;
     const char *own_id; /* Under which this undo is recorded. */
-    /* If set, it sees the steps under the same lock as they are taken, and may refuse them. */
-    void (*veto)(const struct view *view, const struct restore_order *order, struct restore_result *result);
+    /* Optional. Called with the steps, under the journal's lock, before any is taken. It may set `refused`.
+     */
+    void (*veto)(const struct view *view, const struct restore_options *options,
+                 struct restore_result *result);
 };
 
 enum restore_action { RESTORE_CONFLICT, RESTORE_EXPIRED, RESTORE_REMOVE, RESTORE_REVERT, RESTORE_BRING_BACK };
@@ -32,7 +47,8 @@ struct restore_result {
 };
 
 /* False if there is nothing to undo or it cannot be done; `error` then says whether anything was changed. */
-MUST_CHECK bool restore(struct arena *arena, const struct journal *journal, const struct restore_order *order,
-                        struct restore_result *result, struct error *error);
+MUST_CHECK bool restore(struct arena *arena, const struct journal *journal,
+                        const struct restore_options *options, struct restore_result *result,
+                        struct error *error);
 
 #endif

@@ -119,7 +119,7 @@ static const char *request_put(const char *path, const char *text)
     return id;
 }
 
-static bool try_undo(struct restore_order order)
+static bool try_undo(struct restore_options order)
 {
     order.own_id = format("%u", ++last_id);
     return restore(&fixture.arena, &journal, &order, &result, &error);
@@ -134,14 +134,14 @@ static const char *conflicts(void)
     return text_string(&text);
 }
 
-static const char *must_undo(struct restore_order order)
+static const char *must_undo(struct restore_options order)
 {
     MUST(try_undo(order));
     cr_assert(!result.refused, "%s", conflicts());
     return format("%u", last_id);
 }
 
-static void must_refuse(struct restore_order order, const char *words)
+static void must_refuse(struct restore_options order, const char *words)
 {
     const struct snapshot before = trial_snapshot();
     const bool planned = try_undo(order);
@@ -151,8 +151,8 @@ static void must_refuse(struct restore_order order, const char *words)
     expect_as_before(&before);
 }
 
-#define UNDO(...) must_undo((struct restore_order){__VA_ARGS__})
-#define REFUSED(words, ...) must_refuse((struct restore_order){__VA_ARGS__}, words)
+#define UNDO(...) must_undo((struct restore_options){__VA_ARGS__})
+#define REFUSED(words, ...) must_refuse((struct restore_options){__VA_ARGS__}, words)
 
 static ino_t inode_of(const char *path)
 {
@@ -390,10 +390,10 @@ Test(restore, removes_none_of_gits_objects)
 /* A folder may become one between the check and the change. */
 Test(restore, opens_no_folder_through_a_symlink)
 {
-    struct undo_site *site = scratch_open(&fixture.arena, &journal);
-    cr_expect_geq(scratch_parent(site, at("src/a.c")), 0);
-    cr_expect_lt(scratch_parent(site, at("in/a.c")), 0);
-    cr_expect_lt(scratch_parent(site, at("out/keep.jpg")), 0);
+    struct restore_scratch *scratch = scratch_open(&fixture.arena, &journal);
+    cr_expect_geq(scratch_parent(scratch, at("src/a.c")), 0);
+    cr_expect_lt(scratch_parent(scratch, at("in/a.c")), 0);
+    cr_expect_lt(scratch_parent(scratch, at("out/keep.jpg")), 0);
 }
 
 Test(restore, skips_expired_files)
@@ -415,7 +415,7 @@ static bool undo_until_killed(const char *id, unsigned stops)
     const pid_t pid = fork();
     if (pid == 0)
         _exit(ptrace(PTRACE_TRACEME, 0, NULL, NULL) != 0 || raise(SIGSTOP) != 0 ||
-              !try_undo((struct restore_order){.id = id}) || result.refused);
+              !try_undo((struct restore_options){.id = id}) || result.refused);
     last_id++;
     int status = 0;
     while (waitpid(pid, &status, 0) == pid && WIFSTOPPED(status))
@@ -433,7 +433,7 @@ Test(restore, is_finished_by_a_second_run_wherever_it_is_killed)
     for (unsigned stops = 1; killed; stops += kill_stride) {
         const char *id = ruin_scene();
         killed = undo_until_killed(id, stops);
-        if (try_undo((struct restore_order){.id = id}))
+        if (try_undo((struct restore_options){.id = id}))
             cr_assert(!result.refused, "after %u stops: %s", stops, conflicts());
         else
             cr_assert(strstr(error.text, "already undone"), "after %u stops: %s", stops, error.text);
