@@ -1,9 +1,9 @@
 /* cli/main.c: the one entry and the one exit. */
 #include "base/memory.h"
 #include "cli/options.h"
-#include "exec/exec.h"
 #include "exec/netns/daemon.h"
 #include "exec/remotes/remote.h"
+#include "exec/sandbox/protocol.h"
 
 #include <errno.h>
 #include <stdio.h>

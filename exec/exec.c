@@ -4,8 +4,11 @@
 #include "base/memfile.h"
 #include "base/quote.h"
 #include "exec/host/libexec.h"
+#include "exec/netns/client.h"
 #include "exec/proxy/proxy.h"
+#include "exec/registries/policy.h"
 #include "exec/remotes/config_origin.h"
+#include "exec/remotes/remote.h"
 #include "exec/sandbox/environment.h"
 #include "exec/sandbox/gitconfig.h"
 #include "exec/sandbox/mounts.h"
@@ -62,7 +65,7 @@ static int open_launcher(struct arena *arena)
 static bool hand_descriptors(struct bwrap *bwrap, const struct execution *execution,
                              const struct net_policy *policy, int bwrap_stderr, struct sandbox *sandbox)
 {
-    const struct strings environment = environment_build(bwrap->arena, execution, policy);
+    const struct strings environment = environment_build(bwrap->arena, execution, &policy->variables);
     const struct text spec =
         launch_spec_encode(bwrap->arena, execution->plan, &execution->config->limits, &environment);
     const bool one_sink =
@@ -95,7 +98,7 @@ static bool start(const struct execution *execution, const struct network *netwo
     if (!program)
         return fail(error,
                     "bwrap is not in a read-only folder of PATH, so nothing can run; see `safesh doctor`");
-    struct bwrap bwrap = {.arena = &arena, .loopback = &network->loopback};
+    struct bwrap bwrap = {.arena = &arena};
     if (!hand_descriptors(&bwrap, execution, &network->policy, bwrap_stderr, sandbox))
         return fail_errno(error, "cannot prepare the sandbox");
     /* --unshare-all alone would go on without a user namespace. */
@@ -108,7 +111,7 @@ static bool start(const struct execution *execution, const struct network *netwo
     /* By descriptor, safesh needs no mount, and is found even after a build has replaced its file. */
     strings_add(&arena, &bwrap.command, arena_printf(&arena, "/proc/self/fd/%d", LAUNCHER_FD_PROGRAM));
     strings_add(&arena, &bwrap.command, LAUNCHER_ARGUMENT);
-    return sandbox_start(&bwrap, program, &sandbox->bwrap, error);
+    return sandbox_start(&bwrap, program, &network->loopback.namespaces, &sandbox->bwrap, error);
 }
 
 static bool fail_to_start(struct arena *arena, int bwrap_stderr, int status, struct error *error)
@@ -125,15 +128,15 @@ static bool open_network(struct arena *arena, const struct execution *execution,
                          struct error *error)
 {
     network->loopback = loopback_join(arena, execution->config, execution->view);
-    if (network->loopback.network < 0 || !net_policy_wanted(execution))
+    if (network->loopback.namespaces.network < 0 || !net_policy_wanted(execution))
         return true;
-    uint16_t port;
+    uint16_t port = 0;
     FD_SCOPED listener = loopback_listen(&network->loopback, &port, error);
     const struct proxy_settings settings = {&network->policy, getaddrinfo, PROXY_PATIENCE_MS,
                                             PROXY_MAX_CONNECTIONS};
-    return listener >= 0 &&
-           net_policy_build(arena, execution, (struct net_policy_proxy){"127.0.0.1", port}, &network->policy,
-                            error) &&
+    const struct net_policy_proxy proxy = {"127.0.0.1", port};
+    return listener >= 0 && net_policy_build(arena, execution, proxy, &network->policy, error) &&
+           remote_add(arena, execution, proxy, &network->policy, error) &&
            proxy_start(&network->proxy, listener, &settings, error);
 }
 

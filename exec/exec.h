@@ -2,68 +2,11 @@
 #ifndef SAFESH_EXEC_EXEC_H
 #define SAFESH_EXEC_EXEC_H
 
-#include "gate/plan.h"
-#include "undo/journal/recorder.h"
-#include "view/view.h"
-
-/* Where one of the command's streams goes. False from `write` means that nobody reads it any more.
- * `write` runs on another thread, so it must not allocate from an arena that exec_run or the recorder uses.
- */
-struct sink {
-    bool (*write)(void *context, const char *bytes, size_t length);
-    void *context;
-};
-
-/* Why a command is stopped. The reason names the figure reached and the setting. */
-struct stop {
-    const char *code; /* A literal that starts with `limit.`. */
-    char reason[320];
-};
-
-/* Asked at each of the watchdog's polls, at least ten times a second but never for a very short command, with
- * the bytes of memory that the command's processes hold. To have it killed, `check` fills `stop` and gives
- * false. It must not block, nor allocate from an arena that exec_run or the recorder uses. */
-struct memory_callback {
-    bool (*check)(void *context, uint64_t memory, struct stop *stop);
-    void *context;
-};
-
-struct execution {
-    const struct config *config;
-    const struct view *view;
-    const struct plan *plan;
-    int input_fd;         /* Standard input, or -1 for none. Never a terminal. */
-    struct sink out, err; /* Two equal sinks share one pipe, which keeps the exact order. */
-    /* Told of each change before it is made. NULL for none. The caller opens and finishes it. */
-    struct recorder *recorder;
-    struct memory_callback memory_callback; /* Zero for none. */
-};
-
-/* Of all the command's processes together. */
-struct consumption {
-    uint64_t peak_memory, cpu_ms, written;
-};
-
-struct outcome {
-    int status; /* The command's own, 128+N for a signal, 124 for a limit, 127 for no such program. */
-    const char *limit_code; /* Set, with the reason, if a limit stopped it. */
-    const char *limit_reason;
-    uint64_t duration_ms;
-    struct consumption usage;
-    const char
-        *refusal;    /* Why a change was refused, for one `safesh:` line: the first such reason. Or NULL. */
-    bool unrecorded; /* It had a recorder, but the kernel had no listener and `undo.required` is off. */
-    struct strings hosts, hosts_refused; /* What the proxy was asked for: NAME:PORT, each once. */
-    const char *network_refusal;         /* One `safesh:` line on the refused hosts, or NULL. */
-};
+#include "exec/execution.h"
 
 /* False if the sandbox could not start, and then nothing ran. Until it returns, SIGHUP, SIGINT, SIGQUIT and
  * SIGTERM go to the command instead of the caller. */
 MUST_CHECK bool exec_run(struct arena *arena, const struct execution *execution, struct outcome *outcome,
                          struct error *error);
-
-/* safesh starts itself inside the sandbox with this first argument; `main` then calls launcher_main. */
-#define LAUNCHER_ARGUMENT "--launcher"
-int launcher_main(int argc, char **argv);
 
 #endif

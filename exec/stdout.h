@@ -3,7 +3,7 @@
 #ifndef SAFESH_EXEC_STDOUT_H
 #define SAFESH_EXEC_STDOUT_H
 
-#include "exec/exec.h"
+#include "exec/execution.h"
 
 #include <pthread.h>
 

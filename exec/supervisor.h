@@ -3,7 +3,7 @@
 #ifndef SAFESH_EXEC_SUPERVISOR_H
 #define SAFESH_EXEC_SUPERVISOR_H
 
-#include "exec/exec.h"
+#include "exec/execution.h"
 #include "exec/stdin.h"
 
 #include <sys/types.h>

@@ -1,8 +1,8 @@
 #include "gate/commands.h"
 
+#include "config/grant.h"
 #include "gate/checks.h"
 #include "gate/program.h"
-#include "rules/grant.h"
 #include "validators/packages/source.h"
 #include "validators/paths.h"
 

@@ -97,10 +97,38 @@ static struct plan_remote plan_remote(struct check_context context, const struct
         if (!(command->match.grants & context.grants & GRANT_REMOTE))
             continue;
         const struct invocation *invocation = &command->match.parsed.invocation;
+        const struct argument *repo = invocation_option(invocation, "--repo");
         context.cwd = command->cwd;
-        return (struct plan_remote){invocation, command->cwd, git_guarded_folder(&context, invocation)};
+        return (struct plan_remote){.program = equals(invocation->program, "git")  ? REMOTE_GIT
+                                               : equals(invocation->program, "gh") ? REMOTE_GH
+                                                                                   : REMOTE_NONE,
+                                    .invocation = invocation,
+                                    .subcommand = strings_join(context.arena, &invocation->subcommands, "/"),
+                                    .operands = invocation_operands(context.arena, invocation),
+                                    .repo = repo ? repo->text : NULL,
+                                    .all_remotes = invocation_option(invocation, "--all") ||
+                                                   invocation_option(invocation, "--multiple"),
+                                    .cwd = command->cwd,
+                                    .git_folder = git_guarded_folder(&context, invocation)};
     }
     return (struct plan_remote){0};
+}
+
+/* git is sealed behind plain wrappers too, but not behind a runner, which needs the project's PATH itself. */
+static void plan_programs(const struct judged_commands *commands, struct plan *plan)
+{
+    bool only_wrappers = true;
+    plan->sealed = plan->grants & GRANTS_TRUSTED;
+    VEC_EACH (command, commands) {
+        const char *program = command->match.parsed.invocation.program;
+        if (!program)
+            continue;
+        plan->sealed |= only_wrappers && !command->project_code && equals(program, "git");
+        plan->shell_builtin |= command->depth == 0 && (equals(plan->argv.items[0], "command") ||
+                                                       equals(plan->argv.items[0], "type"));
+        plan->go_modules |= equals(program, "go");
+        only_wrappers &= !command->match.grants;
+    }
 }
 
 struct check_context gate_context(struct arena *arena, const struct gate *gate)
@@ -144,6 +172,7 @@ bool gate_judge(struct arena *arena, const struct gate *gate, const struct reque
     packages_judge(&context, verdict);
     profile_confine(&context, &verdict->commands, plan);
     plan->grants = context.grants;
+    plan_programs(&verdict->commands, plan);
     plan->remote = plan_remote(context, &verdict->commands);
     plan->takes_turn = commands_take_turn(&verdict->commands);
     verdict->finding = context.finding;

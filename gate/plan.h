@@ -1,18 +1,18 @@
-/* gate/plan.h: exactly what was judged, and so exactly what runs. */
+/* gate/plan.h: exactly what was judged, and so exactly what runs. The gate has drawn every conclusion from
+ * the command's words, so exec/ needs no rule, and treats `argv` as bytes. */
 #ifndef SAFESH_GATE_PLAN_H
 #define SAFESH_GATE_PLAN_H
 
+#include "config/grant.h"
 #include "parser/parser.h"
-#include "rules/grant.h"
-#include "rules/invocation.h"
 
 #include <stdint.h>
 
 struct plan_redirection {
     enum redirection_kind kind;
     int fd, source_fd;
-    const char
-        *text; /* The file as the sandbox names it from `cwd`, or the text of `<<<` without its newline. */
+    /* The file as the sandbox names it from `cwd`, or the text of `<<<` without its newline. */
+    const char *text;
 };
 
 /* A read-only file that safesh supplies in the sandbox. */
@@ -20,9 +20,14 @@ struct plan_file {
     const char *path, *contents;
 };
 
-/* The program that holds GRANT_REMOTE. */
+/* The program that has GRANT_REMOTE: what decides its hosts and credentials. */
 struct plan_remote {
+    enum remote_program { REMOTE_NONE, REMOTE_GIT, REMOTE_GH } program;
     const struct invocation *invocation;
+    const char *subcommand; /* With its own subcommands after slashes: "remote/update". */
+    struct strings operands;
+    const char *repo;       /* The value of --repo, or NULL. */
+    bool all_remotes;       /* It has --all or --multiple. */
     const char *cwd;        /* After its own `-C`. */
     const char *git_folder; /* Of its repository, or NULL. */
 };
@@ -31,13 +36,16 @@ struct plan {
     struct strings argv;
     struct strings assignments; /* NAME=value. */
     VEC(struct plan_redirection) redirections;
-    const char *cwd; /* Resolved, in the sandbox. */
-    unsigned grants; /* enum grant. With any of GRANTS_TRUSTED, PATH is the view's trusted_path alone. */
+    const char *cwd;       /* Resolved, in the sandbox. */
+    unsigned grants;       /* enum grant. */
     struct strings hidden; /* Paths in the workspace that this command must not see. */
     VEC(struct plan_file) files;
     struct plan_remote remote;
-    uint64_t timeout; /* Seconds. */
-    bool takes_turn;  /* No other command that does may run in the workspace meanwhile. */
+    uint64_t timeout;   /* Seconds. */
+    bool sealed;        /* Its PATH and HOME hold nothing that a command can write. */
+    bool shell_builtin; /* The program exists only inside a shell. */
+    bool go_modules;    /* It may download Go modules, which have a host of their own. */
+    bool takes_turn;    /* No other command that does may run in the workspace meanwhile. */
 };
 
 #endif

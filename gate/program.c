@@ -1,7 +1,7 @@
 #include "gate/program.h"
 
 #include "base/path.h"
-#include "rules/grant.h"
+#include "config/grant.h"
 #include "validators/paths.h"
 
 #include <string.h>

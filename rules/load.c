@@ -2,7 +2,7 @@
 
 #include "base/ascii.h"
 #include "base/text.h"
-#include "rules/grant.h"
+#include "config/grant.h"
 
 #include <stdlib.h>
 #include <string.h>

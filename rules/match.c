@@ -1,7 +1,7 @@
 #include "rules/match.h"
 
 #include "base/text.h"
-#include "rules/grant.h"
+#include "config/grant.h"
 
 struct judge {
     struct arena *arena;

@@ -17,8 +17,10 @@ function layer_of(path) {
 }
 
 NR == FNR {
-    if (/^[a-z]/)
+    if (/^[a-z]/) {
         height[$1] = FNR
+        core[$1] = $2 == "core"
+    }
     next
 }
 
@@ -29,6 +31,8 @@ NR == FNR {
         complain("write \"" header "\" from the root, in a layer of tools/layers.txt")
     else if (height[layer_of(header)] > height[layer_of(FILENAME)])
         complain(layer_of(FILENAME) " may not include \"" header "\", which is in a higher layer")
+    else if (core[layer_of(FILENAME)] && header ~ /^(rules|validators|gate)\// && header != "gate/plan.h")
+        complain(layer_of(FILENAME) " is in the core, which takes only gate/plan.h from the judging layers")
 }
 
 /^#(ifndef|define) SAFESH_[A-Z0-9_]+_H$/ {

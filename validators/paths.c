@@ -2,7 +2,7 @@
 
 #include "base/path.h"
 #include "base/quote.h"
-#include "rules/grant.h"
+#include "config/grant.h"
 #include "validators/file_url.h"
 #include "validators/places.h"
 #include "validators/rm.h"

@@ -2,7 +2,7 @@
 #ifndef SAFESH_EXEC_INTERCEPT_HANDLERS_H
 #define SAFESH_EXEC_INTERCEPT_HANDLERS_H
 
-#include "exec/exec.h"
+#include "exec/execution.h"
 #include "exec/intercept/lookup.h"
 
 #include <linux/seccomp.h>

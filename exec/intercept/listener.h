@@ -3,7 +3,7 @@
 #ifndef SAFESH_EXEC_INTERCEPT_LISTENER_H
 #define SAFESH_EXEC_INTERCEPT_LISTENER_H
 
-#include "exec/exec.h"
+#include "exec/execution.h"
 #include "exec/intercept/lookup.h"
 #include "exec/intercept/rename_order.h"
 

@@ -2,9 +2,9 @@
 
 #include "base/file.h"
 #include "base/path.h"
+#include "config/grant.h"
 #include "exec/intercept/caller.h"
 #include "exec/sandbox/mounts.h"
-#include "rules/grant.h"
 
 #include <string.h>
 #include <sys/stat.h>

@@ -3,7 +3,7 @@
 #ifndef SAFESH_EXEC_LIMITS_WATCHDOG_H
 #define SAFESH_EXEC_LIMITS_WATCHDOG_H
 
-#include "exec/exec.h"
+#include "exec/execution.h"
 #include "exec/limits/disk.h"
 #include "exec/limits/memory.h"
 

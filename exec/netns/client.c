@@ -126,8 +126,8 @@ static void join(struct arena *arena, const struct view *view, const struct netn
     for (int attempt = 0; attempt < JOIN_ATTEMPTS; attempt++) {
         fd_close(&loopback->daemon_fd);
         loopback->daemon_fd = connect_daemon(arena, view, said);
-        if (loopback->daemon_fd < 0 || ask(loopback->daemon_fd, request, &loopback->network, said) ||
-            errno == EAGAIN)
+        if (loopback->daemon_fd < 0 ||
+            ask(loopback->daemon_fd, request, &loopback->namespaces.network, said) || errno == EAGAIN)
             return;
     }
 }
@@ -140,9 +140,10 @@ struct loopback loopback_join(struct arena *arena, const struct config *config, 
     struct loopback loopback = LOOPBACK_NONE;
     struct error said = {""};
     join(arena, view, &request, &loopback, &said);
-    if (loopback.network >= 0 && (loopback.user = netns_owner(loopback.network)) < 0)
+    if (loopback.namespaces.network >= 0 &&
+        (loopback.namespaces.user = netns_owner(loopback.namespaces.network)) < 0)
         error_set(&said, true, "the holder's namespaces are out of reach");
-    if (loopback.user < 0) {
+    if (loopback.namespaces.user < 0) {
         loopback_leave(&loopback);
         loopback.trouble = arena_string(arena, said.text);
         if (request.count > 0)
@@ -160,7 +161,7 @@ struct loopback loopback_join(struct arena *arena, const struct config *config, 
 
 int loopback_listen(const struct loopback *loopback, uint16_t *port, struct error *error)
 {
-    if (loopback->network < 0) {
+    if (loopback->namespaces.network < 0) {
         error_set(error, false, "the workspace has no shared loopback (%s); see `safesh doctor`",
                   loopback->trouble);
         return -1;
@@ -179,17 +180,12 @@ int loopback_listen(const struct loopback *loopback, uint16_t *port, struct erro
     return fd;
 }
 
-bool loopback_enter(const struct loopback *loopback)
-{
-    return setns(loopback->user, CLONE_NEWUSER) == 0 && setns(loopback->network, CLONE_NEWNET) == 0;
-}
-
 /* The shutdown reaches the holder even if a child of this process still has the descriptor. */
 void loopback_leave(struct loopback *loopback)
 {
     if (loopback->daemon_fd >= 0)
         shutdown(loopback->daemon_fd, SHUT_RDWR);
     fd_close(&loopback->daemon_fd);
-    fd_close(&loopback->user);
-    fd_close(&loopback->network);
+    fd_close(&loopback->namespaces.user);
+    fd_close(&loopback->namespaces.network);
 }

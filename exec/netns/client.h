@@ -2,23 +2,21 @@
 #ifndef SAFESH_EXEC_NETNS_CLIENT_H
 #define SAFESH_EXEC_NETNS_CLIENT_H
 
-#include "view/view.h"
+#include "exec/sandbox/start.h"
 
 struct loopback {
-    int daemon_fd;       /* While this is open the holder stays, and forwards the command's ports. */
-    int user, network;   /* Its namespaces. Negative if the command must make do with a network of its own. */
+    int daemon_fd; /* While this is open the holder stays, and forwards the command's ports. */
+    struct shared_namespaces namespaces;
     const char *warning; /* For one `safesh:` line: a port that cannot be forwarded. Or NULL. */
     const char *trouble; /* Why there are no namespaces. Or NULL. */
 };
 
-#define LOOPBACK_NONE ((struct loopback){.daemon_fd = -1, .user = -1, .network = -1})
+#define LOOPBACK_NONE ((struct loopback){.daemon_fd = -1, .namespaces = {-1, -1}})
 
 /* Starts the holder if there is none. Whatever goes wrong leaves the command isolated, with `trouble` set. */
 struct loopback loopback_join(struct arena *arena, const struct config *config, const struct view *view);
 /* A non-blocking TCP socket that listens on a free port of the private 127.0.0.1. Negative on failure. */
 MUST_CHECK int loopback_listen(const struct loopback *loopback, uint16_t *port, struct error *error);
-/* Moves this process, which must have one thread, into both namespaces. */
-MUST_CHECK bool loopback_enter(const struct loopback *loopback);
 /* For when the command has ended. */
 void loopback_leave(struct loopback *loopback);
 

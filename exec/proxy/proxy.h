@@ -3,7 +3,7 @@
 #ifndef SAFESH_EXEC_PROXY_PROXY_H
 #define SAFESH_EXEC_PROXY_PROXY_H
 
-#include "exec/registries/policy.h"
+#include "exec/proxy/policy.h"
 
 #include <netdb.h>
 #include <sys/types.h>

@@ -30,7 +30,7 @@ static const char *const public_hosts[] = {
 static bool uses_go(const struct net_setup *net_setup)
 {
     const struct execution *execution = net_setup->execution;
-    return equals(path_name(execution->plan->argv.items[0]), "go") ||
+    return execution->plan->go_modules ||
            access(path_join(net_setup->arena, execution->view->workspace, "go.mod"), F_OK) == 0 ||
            access(path_join(net_setup->arena, execution->plan->cwd, "go.mod"), F_OK) == 0;
 }

@@ -3,8 +3,9 @@
 #ifndef SAFESH_EXEC_REGISTRIES_MIRRORS_H
 #define SAFESH_EXEC_REGISTRIES_MIRRORS_H
 
+#include "exec/execution.h"
+#include "exec/proxy/policy.h"
 #include "exec/registries/ini.h"
-#include "exec/registries/policy.h"
 
 /* In the sandbox, and read-only. */
 #define MIRRORS_FOLDER "/safesh/registries"

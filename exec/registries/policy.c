@@ -1,9 +1,6 @@
 #include "exec/registries/policy.h"
 
-#include "base/ascii.h"
-#include "exec/proxy/endpoint.h"
 #include "exec/registries/hosts.h"
-#include "exec/remotes/remote.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -13,32 +10,6 @@ static const char *const proxy_variables[] = {"http_proxy",  "https_proxy",     
                                               "HTTPS_PROXY", "YARN_HTTP_PROXY", "YARN_HTTPS_PROXY"};
 /* JAVA_TOOL_OPTIONS would reach every JVM, but make each print a notice. */
 static const char *const jvm_variables[] = {"GRADLE_OPTS", "SBT_OPTS"};
-/* How programs name the sandbox's own loopback. */
-static const char *const loopback_names[] = {"localhost", "127.0.0.1", "::1", "0.0.0.0"};
-
-void net_policy_set(struct arena *arena, struct net_policy *policy, const char *name, const char *value)
-{
-    strings_add(arena, &policy->variables, arena_printf(arena, "%s=%s", name, value));
-}
-
-bool net_policy_is_loopback(const char *name)
-{
-    for (size_t i = 0; i < COUNT_OF(loopback_names); i++)
-        if (equals(name, loopback_names[i]))
-            return true;
-    return false;
-}
-
-bool net_policy_parse_host(struct arena *arena, const char *text, struct net_policy_host *host)
-{
-    const bool is_bare_address = *text != '[' && strchr(text, ':') != strrchr(text, ':');
-    struct endpoint typed;
-    if (!endpoint_split(is_bare_address ? arena_printf(arena, "[%s]", text) : text, &typed))
-        return false;
-    *host = (struct net_policy_host){
-        .name = lower_case(arena, typed.name), .port = typed.port, .configured = true};
-    return true;
-}
 
 static bool add_configured_hosts(const struct net_setup *net_setup, struct error *error)
 {
@@ -64,10 +35,10 @@ static bool needs_proxy(const struct net_policy *policy, const char *name)
 static struct strings direct_names(const struct net_setup *net_setup)
 {
     struct strings names = {0};
-    for (size_t i = 0; i < COUNT_OF(loopback_names); i++)
+    for (size_t i = 0; i < COUNT_OF(net_policy_loopback_names); i++)
         if (!(net_setup->execution->plan->grants & GRANT_REMOTE) &&
-            !needs_proxy(net_setup->policy, loopback_names[i]))
-            strings_add(net_setup->arena, &names, loopback_names[i]);
+            !needs_proxy(net_setup->policy, net_policy_loopback_names[i]))
+            strings_add(net_setup->arena, &names, net_policy_loopback_names[i]);
     return names;
 }
 
@@ -89,7 +60,7 @@ static void point_jvms(const struct net_setup *net_setup, struct net_policy_prox
 {
     struct arena *arena = net_setup->arena;
     /* Left alone, it goes directly to the loopback. Scripts that `eval` their options cannot take a `|`. */
-    const bool all_direct = direct->count == COUNT_OF(loopback_names);
+    const bool all_direct = direct->count == COUNT_OF(net_policy_loopback_names);
     const char *options = arena_printf(
         arena, "-Dhttp.proxyHost=%s -Dhttp.proxyPort=%u -Dhttps.proxyHost=%s -Dhttps.proxyPort=%u%s",
         proxy.host, proxy.port, proxy.host, proxy.port, all_direct ? "" : " -Dhttp.nonProxyHosts=");
@@ -140,8 +111,6 @@ bool net_policy_build(struct arena *arena, const struct execution *execution, st
         maven_options = mirrors_add_maven(&net_setup);
     }
     registries_add_certificates(&net_setup);
-    if (!remote_add(arena, execution, proxy, policy, error))
-        return false;
     point_tools(&net_setup, proxy, maven_options);
     return true;
 }

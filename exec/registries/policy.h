@@ -1,43 +1,16 @@
-/* exec/registries/policy.h: what one command may reach through the proxy, and what its tools need to get
- * there. */
+/* exec/registries/policy.h: fills a net_policy with the registries and the configured hosts. */
 #ifndef SAFESH_EXEC_REGISTRIES_POLICY_H
 #define SAFESH_EXEC_REGISTRIES_POLICY_H
 
-#include "exec/exec.h"
-#include "exec/sandbox/rootfs.h"
-
-struct net_policy_host {
-    const char *name; /* In lower case: NAME, *.NAME, or an address without brackets. */
-    unsigned port;    /* 0 for the web's own two, 80 and 443. */
-    bool configured;  /* The user's own configuration names it, so it may have a private address. */
-    bool routed;      /* On the loopback, and its tool is told to use the proxy in spite of NO_PROXY. */
-};
-
-struct net_policy {
-    VEC(struct net_policy_host) hosts;
-    struct strings variables;      /* NAME=value. They outrank all but the command's own assignments. */
-    VEC(struct plan_file) files;   /* For bwrap_add_file. */
-    VEC(struct rootfs_step) binds; /* After all other mounts. */
-};
-
-/* Where the proxy listens, in the sandbox. */
-struct net_policy_proxy {
-    const char *host;
-    unsigned port;
-};
+#include "exec/execution.h"
+#include "exec/proxy/policy.h"
 
 /* Whether the command has any host, and so needs a proxy. Makes no system call. */
 bool net_policy_wanted(const struct execution *execution);
 
-/* The hosts of the plan's grants and of `network.hosts`. The variables include HTTPS_PROXY and its kin. */
+/* The hosts of GRANT_REGISTRY and of `network.hosts`. The variables include HTTPS_PROXY and its kin. */
 MUST_CHECK bool net_policy_build(struct arena *arena, const struct execution *execution,
                                  struct net_policy_proxy proxy, struct net_policy *policy,
                                  struct error *error);
-
-/* For those who add to an access. */
-void net_policy_set(struct arena *arena, struct net_policy *policy, const char *name, const char *value);
-/* Reads a configured HOST, HOST:PORT, [ADDRESS]:PORT or bare IPv6 address. */
-MUST_CHECK bool net_policy_parse_host(struct arena *arena, const char *text, struct net_policy_host *host);
-bool net_policy_is_loopback(const char *name);
 
 #endif

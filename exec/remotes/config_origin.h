@@ -3,7 +3,7 @@
 #ifndef SAFESH_EXEC_REMOTES_CONFIG_ORIGIN_H
 #define SAFESH_EXEC_REMOTES_CONFIG_ORIGIN_H
 
-#include "exec/exec.h"
+#include "exec/execution.h"
 #include "validators/git/state.h"
 
 /* Around every command; they do nothing unless it can write git's folders. */

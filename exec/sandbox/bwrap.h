@@ -3,7 +3,6 @@
 #define SAFESH_EXEC_SANDBOX_BWRAP_H
 
 #include "base/text.h"
-#include "exec/netns/client.h"
 #include "exec/sandbox/rootfs.h"
 #include "view/view.h"
 
@@ -14,8 +13,7 @@ struct bwrap {
     struct arena *arena;
     struct strings arguments, command;
     struct rootfs rootfs;
-    const struct loopback *loopback; /* For sandbox_start to join. NULL for a network of its own. */
-    VEC(int) descriptors;            /* bwrap gets each under its index here, and no others. */
+    VEC(int) descriptors; /* bwrap gets each under its index here, and no others. */
 };
 
 #define BWRAP_ADD(bwrap, ...) bwrap_add((bwrap), (const char *const[]){__VA_ARGS__, NULL})

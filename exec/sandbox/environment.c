@@ -1,6 +1,5 @@
 #include "exec/sandbox/environment.h"
 
-#include "base/path.h"
 #include "exec/sandbox/gitconfig.h"
 
 #include <fnmatch.h>
@@ -42,12 +41,6 @@ static const struct {
     {GRANT_REMOTE, "core.hooksPath", "/dev/null"},
 };
 
-/* Whether the command must not be steered by anything in the private home folder or on project_path. */
-static bool is_sealed(const struct plan *plan)
-{
-    return (plan->grants & GRANTS_TRUSTED) || equals(path_name(plan->argv.items[0]), "git");
-}
-
 static bool matches_any(const char *name, const char *const *patterns, size_t count)
 {
     for (size_t i = 0; i < count; i++)
@@ -66,7 +59,7 @@ static void carry_over(struct arena *arena, struct strings *variables, const cha
 
 static void add_places(struct arena *arena, struct strings *variables, const struct execution *execution)
 {
-    const bool sealed = is_sealed(execution->plan);
+    const bool sealed = execution->plan->sealed;
     struct strings path = {0};
     if (!sealed)
         strings_extend(arena, &path, &execution->view->project_path);
@@ -84,7 +77,7 @@ static void add_places(struct arena *arena, struct strings *variables, const str
 static void add_git_settings(struct arena *arena, struct strings *variables, const struct plan *plan)
 {
     /* Project code has the user's settings one level down, which leaves `git config --global` to it. */
-    const bool is_project_code = !is_sealed(plan) && (plan->grants & GRANT_WORKSPACE);
+    const bool is_project_code = !plan->sealed && (plan->grants & GRANT_WORKSPACE);
     strings_add(arena, variables,
                 is_project_code ? "GIT_CONFIG_SYSTEM=" GITCONFIG_FILE : "GIT_CONFIG_GLOBAL=" GITCONFIG_FILE);
     size_t count = 0;
@@ -104,7 +97,7 @@ static void add_git_settings(struct arena *arena, struct strings *variables, con
 }
 
 struct strings environment_build(struct arena *arena, const struct execution *execution,
-                                 const struct net_policy *policy)
+                                 const struct strings *network)
 {
     const struct strings *passed = &execution->config->env_pass;
     struct strings variables = {0};
@@ -118,7 +111,7 @@ struct strings environment_build(struct arena *arena, const struct execution *ex
     carry_over(arena, &variables, passed->items, passed->count);
     add_places(arena, &variables, execution);
     add_git_settings(arena, &variables, execution->plan);
-    strings_extend(arena, &variables, &policy->variables);
+    strings_extend(arena, &variables, network);
     strings_extend(arena, &variables, &execution->plan->assignments);
     return variables;
 }

@@ -2,10 +2,10 @@
 #ifndef SAFESH_EXEC_SANDBOX_ENVIRONMENT_H
 #define SAFESH_EXEC_SANDBOX_ENVIRONMENT_H
 
-#include "exec/registries/policy.h"
+#include "exec/execution.h"
 
-/* NAME=value, where the last of a name wins. */
+/* NAME=value, where the last of a name wins. `network` has the proxy's variables. */
 struct strings environment_build(struct arena *arena, const struct execution *execution,
-                                 const struct net_policy *policy);
+                                 const struct strings *network);
 
 #endif

@@ -4,7 +4,6 @@
 #include "base/fdpass.h"
 #include "base/file.h"
 #include "base/wait_status.h"
-#include "exec/exec.h"
 #include "exec/limits/processes.h"
 #include "exec/sandbox/command.h"
 #include "exec/sandbox/seccomp.h"

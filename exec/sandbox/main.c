@@ -1,7 +1,7 @@
 /* exec/sandbox/main.c: safesh-launcher, the launcher alone. Linked statically, it starts sooner than all of
  * safesh.
  */
-#include "exec/exec.h"
+#include "exec/sandbox/protocol.h"
 
 int main(int argc, char **argv)
 {

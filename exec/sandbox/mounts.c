@@ -3,8 +3,8 @@
 #include "base/file.h"
 #include "base/path.h"
 #include "base/text.h"
+#include "config/grant.h"
 #include "git/index.h"
-#include "rules/grant.h"
 
 #include <dirent.h>
 #include <fcntl.h>

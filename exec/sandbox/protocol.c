@@ -38,9 +38,9 @@ struct text launch_spec_encode(struct arena *arena, const struct plan *plan, con
 {
     struct text bytes = {.arena = arena};
     add_field(&bytes, TAG_CWD, plan->cwd);
-    /* These two exist only within a shell, which gets the words as arguments and so expands nothing. */
+    /* The shell gets the words as arguments and so expands nothing. */
     static const char *const shell[] = {"/bin/sh", "-c", "\"$0\" \"$@\""};
-    if (equals(plan->argv.items[0], "command") || equals(plan->argv.items[0], "type"))
+    if (plan->shell_builtin)
         for (size_t i = 0; i < COUNT_OF(shell); i++)
             add_field(&bytes, TAG_ARGUMENT, shell[i]);
     VEC_EACH (argument, &plan->argv)

@@ -15,7 +15,7 @@ enum { LAUNCHER_LISTENER = 'L', LAUNCHER_READY = 'R', LAUNCHER_WINDOW = 'W', LAU
 
 /* What the watchdog looks into the sandbox through: its root folder, and two files that only the launcher can
  * open, /proc/1/io and /proc/sysvipc/shm. They are sent once the command has run for WINDOWS_AFTER_MS. */
-enum window { WINDOW_ROOT, WINDOW_IO, WINDOW_SEGMENTS, WINDOW_COUNT };
+enum sandbox_fd { WINDOW_ROOT, WINDOW_IO, WINDOW_SEGMENTS, WINDOW_COUNT };
 enum { WINDOWS_AFTER_MS = 5 };
 
 struct launcher_report {
@@ -52,5 +52,9 @@ struct text launch_spec_encode(struct arena *arena, const struct plan *plan, con
                                const struct strings *environment);
 /* Borrows `bytes`. False if they are not an order. */
 MUST_CHECK bool launch_spec_decode(struct arena *arena, const struct text *bytes, struct launch_spec *spec);
+
+/* safesh starts itself inside the sandbox with this first argument; `main` then calls launcher_main. */
+#define LAUNCHER_ARGUMENT "--launcher"
+int launcher_main(int argc, char **argv);
 
 #endif

@@ -17,6 +17,7 @@
 struct keeper {
     struct bwrap *bwrap;
     const char *program;
+    const struct shared_namespaces *shared;
     bool assembles; /* Otherwise bwrap has the arguments with which to make the tree. */
     pid_t supervisor;
     int report; /* Gets an empty string once bwrap has all it needs, or the cause of a failure. */
@@ -33,11 +34,6 @@ static bool send_last_arguments(struct arena *arena, int fd)
     VEC_EACH (argument, &proc)
         text_add_bytes(&text, *argument, strlen(*argument) + 1);
     return fd_write_all(fd, text.bytes, text.length);
-}
-
-static bool is_shared(const struct bwrap *bwrap)
-{
-    return bwrap->loopback && bwrap->loopback->network >= 0;
 }
 
 /* bwrap loads while the tree is assembled, and then waits for the end of its arguments. Without them it
@@ -74,9 +70,9 @@ static bool start_plain(const struct keeper *keeper, pid_t *pid, struct error *e
 static bool enter_namespaces(const struct keeper *keeper, struct error *error)
 {
     struct bwrap *bwrap = keeper->bwrap;
-    if (!is_shared(bwrap))
+    if (keeper->shared->network < 0)
         return rootfs_unshare(bwrap->arena);
-    if (!loopback_enter(bwrap->loopback))
+    if (setns(keeper->shared->user, CLONE_NEWUSER) != 0 || setns(keeper->shared->network, CLONE_NEWNET) != 0)
         return fail_errno(error, "cannot enter the workspace's network");
     BWRAP_ADD(bwrap, "--share-net");
     return !keeper->assembles || unshare(CLONE_NEWNS) == 0;
@@ -119,13 +115,14 @@ static bool start_kept(struct keeper keeper, pid_t *pid, struct error *error)
 
 /* The tree cannot be assembled before Linux 5.12, nor where only bwrap may mount, as under Ubuntu's AppArmor.
  * bwrap then takes the same steps itself, and names the cause if it cannot either. */
-bool sandbox_start(struct bwrap *bwrap, const char *program, pid_t *pid, struct error *error)
+bool sandbox_start(struct bwrap *bwrap, const char *program, const struct shared_namespaces *shared,
+                   pid_t *pid, struct error *error)
 {
-    struct keeper keeper = {bwrap, program, .assembles = true, .supervisor = getpid(),
-                            .status = STATUS_KILLED};
+    struct keeper keeper = {
+        bwrap, program, shared, .assembles = true, .supervisor = getpid(), .status = STATUS_KILLED};
     if (start_kept(keeper, pid, error))
         return true;
     keeper.assembles = false;
     return bwrap_add_tree(bwrap, error) &&
-           (is_shared(bwrap) ? start_kept(keeper, pid, error) : bwrap_spawn(bwrap, program, pid, error));
+           (shared->network >= 0 ? start_kept(keeper, pid, error) : bwrap_spawn(bwrap, program, pid, error));
 }

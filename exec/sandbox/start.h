@@ -4,8 +4,14 @@
 
 #include "exec/sandbox/bwrap.h"
 
+/* Descriptors of the namespaces that a workspace's commands share. Negative if a command has its own. */
+struct shared_namespaces {
+    int user, network;
+};
+
 /* `pid` is a child that ends with bwrap's status, and whose death kills bwrap. The caller's own namespaces
  * stay as they are. */
-MUST_CHECK bool sandbox_start(struct bwrap *bwrap, const char *program, pid_t *pid, struct error *error);
+MUST_CHECK bool sandbox_start(struct bwrap *bwrap, const char *program,
+                              const struct shared_namespaces *shared, pid_t *pid, struct error *error);
 
 #endif

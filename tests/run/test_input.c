@@ -1,3 +1,4 @@
+#include "exec/sandbox/protocol.h"
 #include "run/approval.h"
 #include "run/output/capture.h"
 #include "run/run.h"

@@ -1,4 +1,4 @@
-#include "rules/grant.h"
+#include "config/grant.h"
 #include "tests/support/fixture.h"
 #include "validators/paths.h"
 

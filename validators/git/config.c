@@ -1,6 +1,6 @@
 /* The settings that git may be given. Most others name a program to run or move a push's target. */
 #include "base/quote.h"
-#include "rules/grant.h"
+#include "config/grant.h"
 #include "validators/git/checks.h"
 #include "validators/paths.h"
 

@@ -1,6 +1,6 @@
 /* Works out which of the remote's refs a push would change, by git's own steps, and judges each. */
 #include "base/quote.h"
-#include "rules/grant.h"
+#include "config/grant.h"
 #include "validators/git/checks.h"
 #include "validators/git/state.h"
 

@@ -3,7 +3,7 @@
 #include "base/file.h"
 #include "base/path.h"
 #include "base/quote.h"
-#include "rules/grant.h"
+#include "config/grant.h"
 #include "validators/git/checks.h"
 #include "validators/paths.h"
 #include "view/resolve.h"

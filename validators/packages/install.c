@@ -1,7 +1,7 @@
 #include "validators/packages/install.h"
 
 #include "base/text.h"
-#include "rules/grant.h"
+#include "config/grant.h"
 #include "validators/packages/baseline.h"
 #include "validators/packages/locks.h"
 #include "validators/packages/source.h"

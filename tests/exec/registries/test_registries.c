@@ -39,8 +39,7 @@ static const char *access_for(const char *program, unsigned grants)
     cr_assert(config_load(arena, &(struct config_options){0}, &config, &error) &&
                   view_build(arena, &config, NULL, &view, &error),
               "%s", error.text);
-    struct plan plan = {.cwd = fixture.workspace, .grants = grants};
-    strings_add(arena, &plan.argv, program);
+    struct plan plan = {.cwd = fixture.workspace, .grants = grants, .go_modules = equals(program, "go")};
     const struct execution execution = {.config = &config, .view = &view, .plan = &plan};
     struct net_policy policy;
     if (!net_policy_wanted(&execution))

@@ -1,6 +1,6 @@
-/* rules/grant.h: what a command gets beyond a read-only view with no network. */
-#ifndef SAFESH_RULES_GRANT_H
-#define SAFESH_RULES_GRANT_H
+/* config/grant.h: what a command gets beyond a read-only view with no network. */
+#ifndef SAFESH_CONFIG_GRANT_H
+#define SAFESH_CONFIG_GRANT_H
 
 enum grant {
     GRANT_WORKSPACE = 1 << 0, /* The workspace and the write grants are writable. */

@@ -1,4 +1,4 @@
-#include "rules/grant.h"
+#include "config/grant.h"
 
 #include <stddef.h>
 
