@@ -27,7 +27,7 @@ struct options {
     const char *since, *html;
     uint64_t older_than;
     uint64_t count; /* -n, or 0. */
-    bool json, batch, all, always, diff, dry_run, force, remove, help, version;
+    bool json, batch, all, always, defaults, diff, dry_run, force, remove, help, version;
 };
 
 /* Each returns safesh's exit status. `main` flushes and checks standard output afterwards. */
@@ -43,6 +43,11 @@ int cli_init(struct arena *arena, const struct options *options);
 int cli_mcp(struct arena *arena, const struct options *options);
 int cli_doctor(struct arena *arena, const struct options *options);
 int cli_rules(struct arena *arena, const struct options *options);
+int cli_config(struct arena *arena, const struct options *options);
+
+/* For a subcommand that works outside a workspace too. Inside one, the project's settings count as well. */
+MUST_CHECK bool cli_load_settings(struct arena *arena, const struct session_options *options,
+                                  struct config *config, struct error *error);
 
 /* Opens /dev/null on a closed fd 0, 1 or 2, which the next open() would otherwise reuse. */
 bool cli_fill_closed_streams(void);

@@ -20,6 +20,7 @@ enum takes {
     TAKES_REMOVE = 2048,
     TAKES_SINCE = 4096,
     TAKES_HTML = 8192,
+    TAKES_DEFAULTS = 16384,
 };
 
 struct subcommand {

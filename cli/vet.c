@@ -57,17 +57,6 @@ static void print_json(struct arena *arena, const struct review *review)
     puts(json_print(arena, review->answer ? review->answer : verdict_alone));
 }
 
-/* Inside a workspace, its own settings count too. */
-static bool load_settings(struct arena *arena, const struct session_options *options, struct config *config,
-                          struct error *error)
-{
-    struct view view;
-    if (!config_load(arena, &options->config, config, error))
-        return false;
-    return view_build(arena, config, options->workspace, &view, error) ||
-           (!options->workspace && !config->workspace);
-}
-
 int cli_vet(struct arena *arena, const struct options *options)
 {
     if (options->operands.count != 1)
@@ -76,7 +65,7 @@ int cli_vet(struct arena *arena, const struct options *options)
     struct vet_process process = {.config = &config, .progress = {write_progress, NULL}};
     struct error error;
     if (!package_parse(arena, options->operands.items[0], &process.package, &error) ||
-        !load_settings(arena, &options->session, &config, &error))
+        !cli_load_settings(arena, &options->session, &config, &error))
         return cli_fail("%s", error.text);
     const struct review review = vet_process_run(arena, &process);
     (options->json ? print_json : print_text)(arena, &review);

@@ -3,8 +3,8 @@
 #include "base/file.h"
 #include "base/path.h"
 #include "config/keys.h"
-#include "config/packages.h"
 #include "config/values.h"
+#include "data/defaults.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -18,63 +18,43 @@ enum { CONFIG_SIZE_MAX = 1 << 20 };
 #define MIB (UINT64_C(1) << 20)
 #define GIB (UINT64_C(1) << 30)
 
-/* What a program outside the sandbox later reads, and acts on. `.git` is the view's own business. */
-static const char PROTECTED[] = ".safesh.yaml .safesh.yml .envrc .mcp.json .claude .codex .gemini .agents "
-                                ".cursor .opencode opencode.json opencode.jsonc";
-/* A .pem is a secret unless its name says certificate or public key. */
-static const char SECRET[] = ".env .env.* !.env*.example !.env*.sample !.env*.template !.env*.dist "
-                             "id_rsa id_dsa id_ecdsa id_ecdsa_sk id_ed25519 id_ed25519_sk *.p12 *.pfx *.ppk "
-                             "*.key *.pem !*cert*.pem !*chain.pem !ca.pem !*bundle.pem *key.pem "
-                             "!pub*.key !pub*.pem !*[._-]pub.pem !*[._-]public*.pem !*.pub";
-static const char DISPOSABLE[] = "node_modules build target dist out coverage htmlcov .venv venv __pycache__ "
-                                 ".pytest_cache .mypy_cache .ruff_cache .tox .nox .gradle .next .nuxt "
-                                 ".svelte-kit .turbo .parcel-cache .cache _build";
-static const char TESTS[] =
-    "test/* tests/* spec/* __tests__/* e2e/* testdata/* test_* *_test.* *_tests.* *_spec.* "
-    "*.test.* *.spec.* *Test.* *Tests.* test.* tests.* conftest.py";
-static const char BUILD[] =
-    "Makefile makefile GNUmakefile Makefile.* *.mk CMakeLists.txt *.cmake CMakePresets.json "
-    "configure configure.ac meson.build build.ninja BUILD BUILD.bazel MODULE.bazel *.bzl build.sh "
-    "justfile Justfile .justfile Taskfile.y*ml mise.toml .mise.toml "
-    "package.json package-lock.json pnpm-lock.yaml pnpm-workspace.yaml yarn.lock bun.lock* deno.json* .npmrc "
-    ".yarnrc* "
-    "pyproject.toml setup.py setup.cfg tox.ini noxfile.py requirements*.txt Pipfile* poetry.lock uv.lock "
-    "Cargo.toml Cargo.lock build.rs .cargo/config* go.mod go.sum go.work "
-    "pom.xml mvnw .mvn/* *.gradle *.gradle.kts gradle.properties gradlew gradle/* "
-    "Gemfile Gemfile.lock Rakefile *.gemspec composer.json *.csproj Dockerfile Dockerfile.* Containerfile "
-    ".github/workflows/* .github/actions/* .gitlab-ci.yml .circleci/* .ci/* .travis.yml Jenkinsfile "
-    "azure-pipelines.yml .pre-commit-config.yaml .husky/*";
-/* Those that compute, and those whose reach the permission model bounds. */
-static const char NODE_MODULES[] =
-    "assert async_hooks buffer console constants crypto diagnostics_channel events fs "
-    "module os path perf_hooks process punycode querystring readline stream string_decoder test timers tty "
-    "url "
-    "util zlib";
-static const char PROTECTED_BRANCHES[] = "main master production release/*";
+static const struct limits default_limits = DATA_DEFAULT_LIMITS;
+static const struct package_settings default_packages = DATA_DEFAULT_PACKAGES;
 
-/* The limits that come in pairs are left zero, for settle_limits. */
+static const struct {
+    const char *const *protect, *const *secret, *const *disposable, *const *tests, *const *build;
+    const char *const *node_modules, *const *protected_branches;
+} default_lists = DATA_DEFAULT_LISTS;
+
+static const struct {
+    enum ecosystem ecosystem;
+    uint64_t stars;
+} default_min_stars[] = DATA_DEFAULT_MIN_STARS;
+
+static struct strings list_of(struct arena *arena, const char *const *items)
+{
+    struct strings list = {0};
+    for (; *items; items++)
+        strings_add(arena, &list, *items);
+    return list;
+}
+
 static void set_defaults(struct arena *arena, struct config *config)
 {
     config->profile = PROFILE_STANDARD;
-    config->limits = (struct limits){.processes = 2048,
-                                     .cpu_seconds = 3600,
-                                     .file_size = 4 * GIB,
-                                     .written = 20 * GIB,
-                                     .output = 64 * MIB,
-                                     .concurrent = 8,
-                                     .queue_timeout = 600,
-                                     .job_timeout = 43200};
-    config->packages = config_package_defaults;
-    config->undo.required = true;
-    config->undo.keep_days = 7;
-    config->undo.keep_size = 10 * GIB;
-    config->paths.protect = strings_split(arena, PROTECTED, " ");
-    config->paths.secret = strings_split(arena, SECRET, " ");
-    config->paths.disposable = strings_split(arena, DISPOSABLE, " ");
-    config->paths.tests = strings_split(arena, TESTS, " ");
-    config->paths.build = strings_split(arena, BUILD, " ");
-    config->node.modules = strings_split(arena, NODE_MODULES, " ");
-    config->protected_branches = strings_split(arena, PROTECTED_BRANCHES, " ");
+    config->limits = default_limits;
+    config->limits.timeout = config->limits.max_timeout = 0; /* settle_limits must see which the user sets. */
+    config->undo = (__typeof__(config->undo))DATA_DEFAULT_UNDO;
+    config->packages = default_packages;
+    for (size_t i = 0; i < COUNT_OF(default_min_stars); i++)
+        config->packages.min_stars[default_min_stars[i].ecosystem] = default_min_stars[i].stars;
+    config->paths.protect = list_of(arena, default_lists.protect);
+    config->paths.secret = list_of(arena, default_lists.secret);
+    config->paths.disposable = list_of(arena, default_lists.disposable);
+    config->paths.tests = list_of(arena, default_lists.tests);
+    config->paths.build = list_of(arena, default_lists.build);
+    config->node.modules = list_of(arena, default_lists.node_modules);
+    config->protected_branches = list_of(arena, default_lists.protected_branches);
 }
 
 /* A default gives way to the value that the user set. False if they set both, the wrong way round. */
@@ -91,11 +71,49 @@ static bool settle_limits(struct config *config, struct error *error)
 {
     struct limits *limits = &config->limits;
     const uint64_t machine = (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE);
-    if (!settle_pair(&limits->timeout, 600, &limits->max_timeout, 3600))
+    if (!settle_pair(&limits->timeout, default_limits.timeout, &limits->max_timeout,
+                     default_limits.max_timeout))
         return fail(error, "%s: limits.timeout is more than limits.max_timeout", config->file);
     if (!settle_pair(&limits->memory, machine / 2, &limits->memory_total, machine / 4 * 3))
         return fail(error, "%s: limits.memory is more than limits.memory_total", config->file);
     return true;
+}
+
+static bool settle_reviewer(const char *file, struct reviewer_settings *reviewer, struct error *error)
+{
+    if (reviewer->api == REVIEWER_NONE)
+        return (!reviewer->url && !reviewer->model) ||
+               fail(error,
+                    "%s: packages.reviewer has a url or model, so it needs api: anthropic, openai or chat",
+                    file);
+    if (reviewer->command.count)
+        return fail(error, "%s: packages.reviewer takes a command or an api, not both", file);
+    static const struct reviewer_settings defaults[] = DATA_DEFAULT_REVIEWERS;
+    for (const struct reviewer_settings *usual = defaults; usual < defaults + COUNT_OF(defaults); usual++) {
+        if (usual->api != reviewer->api)
+            continue;
+        reviewer->url = reviewer->url ? reviewer->url : usual->url;
+        reviewer->key_env = reviewer->key_env ? reviewer->key_env : usual->key_env;
+        reviewer->model = reviewer->model ? reviewer->model : usual->model;
+    }
+    return reviewer->model || fail(error, "%s: packages.reviewer needs a model", file);
+}
+
+static bool stays_outside(const struct config *config, const char *variable, const char *key,
+                          struct error *error)
+{
+    return !variable || !strings_contain(&config->env_pass, variable) ||
+           fail(error,
+                "%s: env.pass would show every command %s, the secret of packages.%s; use two variables",
+                config->file, variable, key);
+}
+
+static bool settle_packages(struct config *config, struct error *error)
+{
+    struct package_settings *packages = &config->packages;
+    return settle_reviewer(config->file, &packages->reviewer, error) &&
+           stays_outside(config, packages->reviewer.key_env, "reviewer.key_env", error) &&
+           stays_outside(config, packages->github_token_env, "github_token_env", error);
 }
 
 bool config_parse(struct arena *arena, const char *bytes, size_t length, struct config *config,
@@ -105,7 +123,7 @@ bool config_parse(struct arena *arena, const char *bytes, size_t length, struct 
     set_defaults(arena, config);
     return node_parse(arena, config->file, 1, bytes, length, &root, error) &&
            config_read_tree(arena, &root, config, error) && settle_limits(config, error) &&
-           config_settle_packages(config, error);
+           settle_packages(config, error);
 }
 
 /* The XDG specification says to ignore a variable that is empty or relative. */
@@ -150,10 +168,10 @@ static bool locate(struct arena *arena, const char *chosen_file, struct config *
 }
 
 /* No file is fine. One that was meant to be read is not: its settings may be the stricter ones. */
-static bool require_no_misnamed(struct arena *arena, const char *missing, const char *slips,
+static bool require_no_misnamed(struct arena *arena, const char *missing, const char *misnomers,
                                 struct error *error)
 {
-    const struct strings names = strings_split(arena, slips, " ");
+    const struct strings names = strings_split(arena, misnomers, " ");
     VEC_EACH (name, &names) {
         const char *misnamed = path_join(arena, path_parent(arena, missing), *name);
         if (lstat(misnamed, &(struct stat){0}) == 0)

@@ -1,4 +1,17 @@
-/* config/config.h: the user's settings, with their defaults filled in. */
+/* config/config.h: the user's settings, with their defaults filled in.
+ *
+ * Four layers make one struct config, each over the one before:
+ *   1. data/defaults.yaml, which is compiled in;
+ *   2. the user's config.yaml;
+ *   3. the command line's --profile, --read and --write;
+ *   4. the workspace's .safesh.yaml. It comes with the repository, so it can only tighten.
+ *
+ * yaml.c turns a file into a tree that knows its lines. The table in keys.c has a row for each key: its
+ * field, its reader, and what a project may do with it. values.c and quantity.c check and normalise single
+ * values, and config.c then checks what spans several keys.
+ *
+ * A mistake is an error and nothing runs, since the setting that was not understood may be the stricter one.
+ * To add a key, add its field here, its row in keys.c and its row in docs/configuration.md. */
 #ifndef SAFESH_CONFIG_CONFIG_H
 #define SAFESH_CONFIG_CONFIG_H
 

@@ -8,171 +8,169 @@
 #include <string.h>
 #include <strings.h>
 
-static bool refuse_widening(const struct setting *setting, const char *how)
+static bool refuse_widening(const struct key_value *value, const char *how)
 {
-    const struct config_key *key = setting->key;
-    return node_fail(setting->node, setting->error, "%s%s%s %s, and a project's file can only tighten",
+    const struct config_key *key = value->key;
+    return node_fail(value->node, value->error, "%s%s%s %s, and a project's file can only tighten",
                      key->section, *key->section ? "." : "", key->name, how);
 }
 
-static bool add_items(const struct setting *setting, const struct strings *items)
+static bool add_items(const struct key_value *value, const struct strings *items)
 {
     VEC_EACH (written, items) {
         const char *item = *written;
-        const char *wanted = setting->key->accept(setting, &item);
-        if (wanted)
-            return node_fail(setting->node, setting->error, "\"%.200s\" in %s.%s must be %s", *written,
-                             setting->key->section, setting->key->name, wanted);
-        if (setting->from_project && *item == '!')
-            return refuse_widening(setting, "makes an exemption with !");
-        strings_add(setting->arena, setting->field, item);
+        const char *expected = value->key->accept(value, &item);
+        if (expected)
+            return node_fail(value->node, value->error, "\"%.200s\" in %s.%s must be %s", *written,
+                             value->key->section, value->key->name, expected);
+        if (value->from_project && *item == '!')
+            return refuse_widening(value, "makes an exemption with !");
+        strings_add(value->arena, value->field, item);
     }
     return true;
 }
 
 /* One value will do for a list, unless it may be a list that was mistyped, and so would match nothing. */
-static bool add_to_list(const struct setting *setting)
+static bool add_to_list(const struct key_value *value)
 {
-    const struct node *node = setting->node;
+    const struct node *node = value->node;
     struct strings items = {0};
-    if (!node_strings(setting->arena, node, &items, setting->error) || !add_items(setting, &items))
+    if (!node_strings(value->arena, node, &items, value->error) || !add_items(value, &items))
         return false;
     if (node->kind == NODE_SCALAR && (*node->text == '-' || strpbrk(node->text, ", ")))
-        return node_fail(node, setting->error,
+        return node_fail(node, value->error,
                          "\"%.200s\" would be one name; write %s as a list, such as [a, b]", node->text,
                          node->key);
     return true;
 }
 
 /* No shell reads it, so one string will do only where splitting at spaces is all that a shell would do. */
-static bool read_command(const struct setting *setting)
+static bool read_command(const struct key_value *value)
 {
-    const struct node *node = setting->node;
+    const struct node *node = value->node;
     if (node->kind != NODE_SCALAR)
-        return add_to_list(setting);
+        return add_to_list(value);
     if (strpbrk(node->text, "\"'\\$`|&;<>"))
-        return node_fail(node, setting->error,
-                         "no shell reads command; write a list, such as [llm, -m, NAME]");
-    const struct strings words = strings_split(setting->arena, node->text, " \t\n");
-    return add_items(setting, &words);
+        return node_fail(node, value->error, "no shell reads command; write a list, such as [llm, -m, NAME]");
+    const struct strings words = strings_split(value->arena, node->text, " \t\n");
+    return add_items(value, &words);
 }
 
 /* The message leaves the value out, since it may be a key that was pasted in. */
-static bool read_text(const struct setting *setting)
+static bool read_text(const struct key_value *value)
 {
-    if (!node_text(setting->node, setting->field, setting->error))
+    if (!node_text(value->node, value->field, value->error))
         return false;
-    const char *wanted = setting->key->accept(setting, setting->field);
-    return !wanted || node_fail(setting->node, setting->error, "%s.%s must be %s", setting->key->section,
-                                setting->key->name, wanted);
+    const char *expected = value->key->accept(value, value->field);
+    return !expected || node_fail(value->node, value->error, "%s.%s must be %s", value->key->section,
+                                  value->key->name, expected);
 }
 
-static bool replace_list(const struct setting *setting)
+static bool replace_list(const struct key_value *value)
 {
-    *(struct strings *)setting->field = (struct strings){0};
-    return add_to_list(setting);
+    *(struct strings *)value->field = (struct strings){0};
+    return add_to_list(value);
 }
 
-static bool read_quantity(const struct setting *setting, enum quantity_kind kind)
+static bool read_quantity(const struct key_value *value, enum quantity_kind kind)
 {
     const char *text;
-    if (!node_text(setting->node, &text, setting->error))
+    if (!node_text(value->node, &text, value->error))
         return false;
-    return quantity_parse(kind, text, setting->field, setting->error) ||
-           node_fail(setting->node, setting->error, "%s %s", setting->key->name, setting->error->text);
+    return quantity_parse(kind, text, value->field, value->error) ||
+           node_fail(value->node, value->error, "%s %s", value->key->name, value->error->text);
 }
 
-static bool read_count(const struct setting *setting)
+static bool read_count(const struct key_value *value)
 {
-    return read_quantity(setting, QUANTITY_COUNT);
+    return read_quantity(value, QUANTITY_COUNT);
 }
 
 /* Zero turns a minimum off. */
-static bool read_minimum(const struct setting *setting)
+static bool read_minimum(const struct key_value *value)
 {
-    if (setting->node->kind != NODE_SCALAR || !equals(setting->node->text, "0"))
-        return read_count(setting);
-    *(uint64_t *)setting->field = 0;
+    if (value->node->kind != NODE_SCALAR || !equals(value->node->text, "0"))
+        return read_count(value);
+    *(uint64_t *)value->field = 0;
     return true;
 }
 
-static bool read_seconds(const struct setting *setting)
+static bool read_seconds(const struct key_value *value)
 {
-    return read_quantity(setting, QUANTITY_SECONDS);
+    return read_quantity(value, QUANTITY_SECONDS);
 }
 
-static bool read_bytes(const struct setting *setting)
+static bool read_bytes(const struct key_value *value)
 {
-    return read_quantity(setting, QUANTITY_BYTES);
+    return read_quantity(value, QUANTITY_BYTES);
 }
+
+static const char *const profile_names[] = {
+    [PROFILE_STRICT] = "strict", [PROFILE_STANDARD] = "standard", [PROFILE_CONTAINER] = "container", NULL};
+static const char *const api_names[] = {[REVIEWER_NONE] = "none",
+                                        [REVIEWER_ANTHROPIC] = "anthropic",
+                                        [REVIEWER_OPENAI] = "openai",
+                                        [REVIEWER_CHAT] = "chat",
+                                        NULL};
 
 bool config_read_profile(const struct node *node, struct config *config, struct error *error)
 {
-    static const char *const names[] = {[PROFILE_STRICT] = "strict",
-                                        [PROFILE_STANDARD] = "standard",
-                                        [PROFILE_CONTAINER] = "container",
-                                        NULL};
     const char *text;
     size_t index;
-    if (!node_text(node, &text, error) || !node_choose(node, "profile", text, names, &index, error))
+    if (!node_text(node, &text, error) || !node_choose(node, "profile", text, profile_names, &index, error))
         return false;
     config->profile = (enum profile)index;
     return true;
 }
 
-static bool read_profile(const struct setting *setting)
+static bool read_profile(const struct key_value *value)
 {
-    return config_read_profile(setting->node, setting->config, setting->error);
+    return config_read_profile(value->node, value->config, value->error);
 }
 
-static bool read_api(const struct setting *setting)
+static bool read_api(const struct key_value *value)
 {
-    static const char *const names[] = {[REVIEWER_NONE] = "none",
-                                        [REVIEWER_ANTHROPIC] = "anthropic",
-                                        [REVIEWER_OPENAI] = "openai",
-                                        [REVIEWER_CHAT] = "chat",
-                                        NULL};
     const char *text;
     size_t index;
-    if (!node_text(setting->node, &text, setting->error) ||
-        !node_choose(setting->node, "api", text, names, &index, setting->error))
+    if (!node_text(value->node, &text, value->error) ||
+        !node_choose(value->node, "api", text, api_names, &index, value->error))
         return false;
-    *(enum reviewer_api *)setting->field = (enum reviewer_api)index;
+    *(enum reviewer_api *)value->field = (enum reviewer_api)index;
     return true;
 }
 
-static bool read_switch(const struct setting *setting)
+static bool read_switch(const struct key_value *value)
 {
-    return node_bool(setting->node, setting->field, setting->error);
+    return node_bool(value->node, value->field, value->error);
 }
 
-static bool only_stricter(const struct setting *setting)
+static bool only_stricter(const struct key_value *value)
 {
-    const enum profile before = setting->config->profile;
-    return read_profile(setting) &&
-           (setting->config->profile <= before || refuse_widening(setting, "is looser than the user's"));
+    const enum profile before = value->config->profile;
+    return read_profile(value) &&
+           (value->config->profile <= before || refuse_widening(value, "is looser than the user's"));
 }
 
-static bool only_lower(const struct setting *setting)
+static bool only_lower(const struct key_value *value)
 {
-    const uint64_t *limit = setting->field, before = *limit;
-    return setting->key->read(setting) &&
+    const uint64_t *limit = value->field, before = *limit;
+    return value->key->read(value) &&
            (*limit <= before ||
-            refuse_widening(setting, arena_printf(setting->arena, "is above the user's %" PRIu64, before)));
+            refuse_widening(value, arena_printf(value->arena, "is above the user's %" PRIu64, before)));
 }
 
-static bool only_higher(const struct setting *setting)
+static bool only_higher(const struct key_value *value)
 {
-    const uint64_t *floor = setting->field, before = *floor;
-    return setting->key->read(setting) &&
+    const uint64_t *floor = value->field, before = *floor;
+    return value->key->read(value) &&
            (*floor >= before ||
-            refuse_widening(setting, arena_printf(setting->arena, "is below the user's %" PRIu64, before)));
+            refuse_widening(value, arena_printf(value->arena, "is below the user's %" PRIu64, before)));
 }
 
-static bool only_on(const struct setting *setting)
+static bool only_on(const struct key_value *value)
 {
-    const bool *on = setting->field, before = *on;
-    return read_switch(setting) && (*on || !before || refuse_widening(setting, "is on for the user"));
+    const bool *on = value->field, before = *on;
+    return read_switch(value) && (*on || !before || refuse_widening(value, "is on for the user"));
 }
 
 #define AT(field) offsetof(struct config, field)
@@ -267,7 +265,7 @@ static struct strings names_in(struct arena *arena, const char *section)
     return names;
 }
 
-/* A known key in the wrong place is a slip of indentation, where the nearest name would mislead. */
+/* A known key in the wrong place is a mistake in indentation, where the nearest name would mislead. */
 static bool choose_name(const struct node *node, const struct strings *names, size_t *index,
                         struct error *error)
 {
@@ -287,40 +285,40 @@ static bool is_blank(const struct node *node)
     return node->kind == NODE_EMPTY || (node->kind == NODE_SCALAR && !*node->text);
 }
 
-static bool read_key(struct setting setting, const struct config_key *key)
+static bool read_key(struct key_value value, const struct config_key *key)
 {
-    setting.key = key;
-    setting.field = (char *)setting.config + key->offset;
-    if (!setting.from_project)
-        return key->read(&setting);
+    value.key = key;
+    value.field = (char *)value.config + key->offset;
+    if (!value.from_project)
+        return key->read(&value);
     if (key->tighten)
-        return key->tighten(&setting);
-    const bool adds_nothing = setting.node->kind == NODE_LIST && !setting.node->children.count;
-    return adds_nothing || refuse_widening(&setting, "belongs in the user's configuration");
+        return key->tighten(&value);
+    const bool adds_nothing = value.node->kind == NODE_LIST && !value.node->children.count;
+    return adds_nothing || refuse_widening(&value, "belongs in the user's configuration");
 }
 
-static bool read_section(struct setting setting, const char *section)
+static bool read_section(struct key_value value, const char *section)
 {
-    const struct node *map = setting.node;
-    if (!node_expect_map(map, setting.error))
+    const struct node *map = value.node;
+    if (!node_expect_map(map, value.error))
         return false;
-    const struct strings names = names_in(setting.arena, section);
-    size_t *set_on_line = arena_alloc(setting.arena, names.count, sizeof *set_on_line);
+    const struct strings names = names_in(value.arena, section);
+    size_t *set_on_line = arena_alloc(value.arena, names.count, sizeof *set_on_line);
     VEC_EACH (node, &map->children) {
         size_t index;
-        if (!choose_name(node, &names, &index, setting.error))
+        if (!choose_name(node, &names, &index, value.error))
             return false;
         if (set_on_line[index])
-            return node_fail(node, setting.error, "%s is already set on line %zu", node->key,
+            return node_fail(node, value.error, "%s is already set on line %zu", node->key,
                              set_on_line[index]);
         set_on_line[index] = node->line;
         if (is_blank(node))
             continue;
-        setting.node = node;
+        value.node = node;
         const struct config_key *key = find_key(section, node->key);
         const char *inner =
-            arena_printf(setting.arena, "%s%s%s", section, *section ? "." : "", names.items[index]);
-        if (key ? !read_key(setting, key) : !read_section(setting, inner))
+            arena_printf(value.arena, "%s%s%s", section, *section ? "." : "", names.items[index]);
+        if (key ? !read_key(value, key) : !read_section(value, inner))
             return false;
     }
     return true;
@@ -329,11 +327,47 @@ static bool read_section(struct setting setting, const char *section)
 bool config_read_tree(struct arena *arena, const struct node *root, struct config *config,
                       struct error *error)
 {
-    return read_section((struct setting){arena, config, error, .node = root}, "");
+    return read_section((struct key_value){arena, config, error, .node = root}, "");
 }
 
 bool config_tighten_tree(struct arena *arena, const struct node *root, struct config *config,
                          struct error *error)
 {
-    return read_section((struct setting){arena, config, error, .node = root, .from_project = true}, "");
+    return read_section((struct key_value){arena, config, error, .node = root, .from_project = true}, "");
+}
+
+static void add_to_json(struct arena *arena, cJSON *section, const struct config_key *key, const void *field,
+                        bool with_units)
+{
+    bool (*const read)(const struct key_value *) = key->read;
+    if (read == read_profile)
+        json_add_string(section, key->name, profile_names[*(const enum profile *)field]);
+    else if (read == read_api)
+        json_add_string(section, key->name, api_names[*(const enum reviewer_api *)field]);
+    else if (read == read_text)
+        json_add_string(section, key->name, *(const char *const *)field);
+    else if (read == read_switch)
+        cJSON_AddBoolToObject(section, key->name, *(const bool *)field);
+    else if (key->accept)
+        json_add_strings(section, key->name, field);
+    else if (with_units && (read == read_seconds || read == read_bytes))
+        json_add_string(section, key->name,
+                        quantity_format(arena, read == read_bytes ? QUANTITY_BYTES : QUANTITY_SECONDS,
+                                        *(const uint64_t *)field));
+    else
+        json_add_count(section, key->name, *(const uint64_t *)field);
+}
+
+cJSON *config_json(struct arena *arena, const struct config *config, bool with_units)
+{
+    cJSON *root = json_object(arena);
+    for (const struct config_key *key = KEYS; key < KEYS + COUNT_OF(KEYS); key++) {
+        cJSON *section = root;
+        const struct strings names = strings_split(arena, key->section, ".");
+        VEC_EACH (name, &names)
+            section = json_member(section, *name) ? json_member(section, *name)
+                                                  : cJSON_AddObjectToObject(section, *name);
+        add_to_json(arena, section, key, (const char *)config + key->offset, with_units);
+    }
+    return root;
 }

@@ -2,6 +2,7 @@
 
 #include "base/vec.h"
 
+#include <ctype.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -69,4 +70,14 @@ bool quantity_parse(enum quantity_kind kind, const char *text, uint64_t *value, 
                     KINDS[kind].base_unit, text);
     *value = (uint64_t)rounded;
     return true;
+}
+
+const char *quantity_format(struct arena *arena, enum quantity_kind kind, uint64_t value)
+{
+    for (const struct unit *unit = UNITS + COUNT_OF(UNITS); unit-- > UNITS;) {
+        const int letter = kind == QUANTITY_BYTES ? toupper(*unit->names[0]) : *unit->names[0];
+        if (unit->kind == kind && value % unit->factor == 0)
+            return arena_printf(arena, "%" PRIu64 "%c", value / unit->factor, letter);
+    }
+    return arena_printf(arena, "%" PRIu64, value);
 }

@@ -2,6 +2,7 @@
 #ifndef SAFESH_CONFIG_QUANTITY_H
 #define SAFESH_CONFIG_QUANTITY_H
 
+#include "base/arena.h"
 #include "base/error.h"
 
 #include <stdint.h>
@@ -12,5 +13,7 @@ enum quantity_kind { QUANTITY_COUNT, QUANTITY_SECONDS, QUANTITY_BYTES };
  * a sentence that starts with the setting's name: "must be ...". */
 MUST_CHECK bool quantity_parse(enum quantity_kind kind, const char *text, uint64_t *value,
                                struct error *error);
+/* In the largest unit that keeps it exact. */
+const char *quantity_format(struct arena *arena, enum quantity_kind kind, uint64_t value);
 
 #endif

@@ -6,7 +6,7 @@
 #include "config/yaml.h"
 
 /* One key's value on its way to its field. */
-struct setting {
+struct key_value {
     struct arena *arena;
     struct config *config;
     struct error *error;
@@ -20,29 +20,29 @@ struct config_key {
     const char *section; /* "" at the top level, and dotted if it is nested. */
     const char *name;
     size_t offset;
-    bool (*read)(const struct setting *setting);
+    bool (*read)(const struct key_value *value);
     /* For a text or a list: may rewrite the item. Gives NULL, or what the item must be. */
-    const char *(*accept)(const struct setting *setting, const char **item);
+    const char *(*accept)(const struct key_value *value, const char **item);
     /* Stands in for `read` in a project's file. NULL if the key can only widen. */
-    bool (*tighten)(const struct setting *setting);
+    bool (*tighten)(const struct key_value *value);
 };
 
 /* Expands a leading `~`, and drops `.` and spare slashes. `..` stays, since it may follow a symlink. */
 const char *config_tidy_path(struct arena *arena, const char *home, const char *path);
 
-const char *accept_grant(const struct setting *setting, const char **item);
-const char *accept_protected(const struct setting *setting, const char **item);
-const char *accept_secret(const struct setting *setting, const char **item);
-const char *accept_folder_name(const struct setting *setting, const char **item);
-const char *accept_variable(const struct setting *setting, const char **item);
-const char *accept_branch(const struct setting *setting, const char **item);
-const char *accept_pattern(const struct setting *setting, const char **item);
-const char *accept_module(const struct setting *setting, const char **item);
-const char *accept_host(const struct setting *setting, const char **item);
-const char *accept_port(const struct setting *setting, const char **item);
-const char *accept_package(const struct setting *setting, const char **item);
-const char *accept_url(const struct setting *setting, const char **item);
-const char *accept_word(const struct setting *setting, const char **item);
-const char *accept_argument(const struct setting *setting, const char **item);
+const char *accept_grant(const struct key_value *value, const char **item);
+const char *accept_protected(const struct key_value *value, const char **item);
+const char *accept_secret(const struct key_value *value, const char **item);
+const char *accept_folder_name(const struct key_value *value, const char **item);
+const char *accept_variable(const struct key_value *value, const char **item);
+const char *accept_branch(const struct key_value *value, const char **item);
+const char *accept_pattern(const struct key_value *value, const char **item);
+const char *accept_module(const struct key_value *value, const char **item);
+const char *accept_host(const struct key_value *value, const char **item);
+const char *accept_port(const struct key_value *value, const char **item);
+const char *accept_package(const struct key_value *value, const char **item);
+const char *accept_url(const struct key_value *value, const char **item);
+const char *accept_word(const struct key_value *value, const char **item);
+const char *accept_argument(const struct key_value *value, const char **item);
 
 #endif

@@ -1,14 +1,18 @@
 #include "config/yaml.h"
 
+#include "base/ascii.h"
 #include "base/memory.h"
 #include "base/text.h"
+#include "base/utf8.h"
 
+#include <stdio.h>
 #include <string.h>
 #include <strings.h>
 #include <yaml.h>
 
 /* An alias counts as all that it stands for, so these also bound every walk over the tree. */
 enum { DEPTH_MAX = 32, NODES_MAX = 20000 };
+enum { SHOWN_WORD_MAX = 80 };
 
 struct anchor {
     const char *name;
@@ -36,7 +40,7 @@ static size_t line_at_offset(const struct reader *reader, size_t offset)
 }
 
 /* Text from a web page or a word processor would otherwise become a name or pattern that matches nothing. */
-static const char *pasting_slip(const char *unquoted)
+static const char *paste_mistake(const char *unquoted)
 {
     static const char SPACE[] = "this has a no-break space; type an ordinary one",
                       UNSEEN[] = "this has an invisible character; type it again",
@@ -45,7 +49,7 @@ static const char *pasting_slip(const char *unquoted)
     static const struct {
         const char *character, *advice;
         bool anywhere; /* The others can stand in a sentence, so they count only at the start. */
-    } slips[] = {
+    } mistakes[] = {
         {"\u00A0", SPACE, true},   {"\u202F", SPACE, true},   {"\u200B", UNSEEN, true},
         {"\u2060", UNSEEN, true},  {"\uFEFF", UNSEEN, true},  {"\u2018", QUOTES, false},
         {"\u2019", QUOTES, false}, {"\u201A", QUOTES, false}, {"\u201C", QUOTES, false},
@@ -53,10 +57,10 @@ static const char *pasting_slip(const char *unquoted)
         {"\u2011", DASH, false},   {"\u2013", DASH, false},   {"\u2014", DASH, false},
         {"\u2212", DASH, false},   {"\u2022", DASH, false},
     };
-    for (size_t i = 0; i < COUNT_OF(slips); i++)
-        if (slips[i].anywhere ? strstr(unquoted, slips[i].character) != NULL
-                              : starts_with(unquoted, slips[i].character))
-            return slips[i].advice;
+    for (size_t i = 0; i < COUNT_OF(mistakes); i++)
+        if (mistakes[i].anywhere ? strstr(unquoted, mistakes[i].character) != NULL
+                                 : starts_with(unquoted, mistakes[i].character))
+            return mistakes[i].advice;
     return NULL;
 }
 
@@ -68,22 +72,21 @@ static const char *line_text(const struct reader *reader, size_t line)
         line -= reader->bytes[at] == '\n';
     const char *start = reader->bytes + at, *end = memchr(start, '\n', reader->length - at);
     const char *text = arena_copy(reader->arena, start, end ? (size_t)(end - start) : reader->length - at);
-    if (starts_with(text, "\uFEFF"))
-        text += strlen("\uFEFF");
+    text = utf8_skip_bom(text);
     return text + strspn(text, " ");
 }
 
-/* libyaml often notices a slip only on a later line than the one that it was reading. */
-static const char *slip_behind_error(const struct reader *reader, size_t *line)
+/* libyaml often notices a mistake only on a later line than the one that it was reading. */
+static const char *mistake_behind_error(const struct reader *reader, size_t *line)
 {
     const yaml_parser_t *parser = &reader->parser;
-    const char *slip = pasting_slip(line_text(reader, *line));
-    if (slip || !parser->context)
-        return slip;
-    slip = pasting_slip(line_text(reader, parser->context_mark.line));
-    if (slip)
+    const char *mistake = paste_mistake(line_text(reader, *line));
+    if (mistake || !parser->context)
+        return mistake;
+    mistake = paste_mistake(line_text(reader, parser->context_mark.line));
+    if (mistake)
         *line = parser->context_mark.line;
-    return slip;
+    return mistake;
 }
 
 static bool fail_syntax(const struct reader *reader)
@@ -97,10 +100,10 @@ static bool fail_syntax(const struct reader *reader)
         return node_fail(&place, reader->error, "%s; save the file as UTF-8 text", parser->problem);
     }
     size_t line = parser->problem_mark.line;
-    const char *slip = slip_behind_error(reader, &line);
+    const char *mistake = mistake_behind_error(reader, &line);
     place.line += line;
-    if (slip)
-        return node_fail(&place, reader->error, "%s", slip);
+    if (mistake)
+        return node_fail(&place, reader->error, "%s", mistake);
     /* The scanner's buffer is UTF-8, whatever the file is. */
     const int stumbled_on =
         parser->error == YAML_SCANNER_ERROR && parser->unread ? *parser->buffer.pointer : 0;
@@ -163,9 +166,9 @@ static bool read_scalar(struct reader *reader, struct node *node)
     if (strlen(text) != length)
         return node_fail(node, reader->error, "a value cannot contain a NUL character");
     const bool unquoted = reader->event.data.scalar.plain_implicit;
-    const char *slip = unquoted ? pasting_slip(text) : NULL;
-    if (slip)
-        return node_fail(node, reader->error, "%s", slip);
+    const char *mistake = unquoted ? paste_mistake(text) : NULL;
+    if (mistake)
+        return node_fail(node, reader->error, "%s", mistake);
     if (unquoted && (length == 0 || (node->key && spells_null(text))))
         return true;
     node->kind = NODE_SCALAR;
@@ -277,4 +280,99 @@ bool node_parse(struct arena *arena, const char *file, size_t first_line, const 
     const bool parsed = read_stream(reader, root);
     reader_close(reader);
     return parsed;
+}
+
+void node_error(const struct node *node, struct error *error, const char *format, ...)
+{
+    struct error message;
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(message.text, sizeof message.text, format, arguments);
+    va_end(arguments);
+    if (node->line)
+        error_set(error, false, "%s:%zu: %s", node->file, node->line, message.text);
+    else
+        error_set(error, false, "%s: %s", node->file, message.text);
+}
+
+static const char *suggest(struct arena *arena, const char *word, const char *const *names)
+{
+    const char *lower = lower_case(arena, arena_copy(arena, word, strnlen(word, SHOWN_WORD_MAX)));
+    struct strings all = {0};
+    const char *nearest = "";
+    size_t least = SIZE_MAX;
+    for (; *names; names++) {
+        strings_add(arena, &all, *names);
+        const size_t distance = edit_distance(arena, lower, *names);
+        if (distance < least) {
+            least = distance;
+            nearest = *names;
+        }
+    }
+    if (least <= (strlen(nearest) + 1) / 2)
+        return arena_printf(arena, "did you mean \"%s\"?", nearest);
+    return arena_printf(arena, "use one of: %s", strings_join(arena, &all, ", "));
+}
+
+bool node_choose(const struct node *node, const char *what, const char *word, const char *const *names,
+                 size_t *index, struct error *error)
+{
+    for (size_t i = 0; names[i]; i++) {
+        if (strcasecmp(word, names[i]) == 0) {
+            *index = i;
+            return true;
+        }
+    }
+    ARENA_SCOPED(arena);
+    return node_fail(node, error, "unknown %s \"%.*s\"; %s", what, SHOWN_WORD_MAX, word,
+                     suggest(&arena, word, names));
+}
+
+static const char *subject(const struct node *node)
+{
+    return node->key ? node->key : "this";
+}
+
+bool node_expect_map(const struct node *node, struct error *error)
+{
+    if (node->kind == NODE_MAP || node->kind == NODE_EMPTY)
+        return true;
+    return node_fail(node, error, "%s must be `key: value` pairs, with a space after each colon",
+                     subject(node));
+}
+
+bool node_text(const struct node *node, const char **text, struct error *error)
+{
+    if (node->kind != NODE_SCALAR)
+        return node_fail(node, error, "%s needs one value", subject(node));
+    *text = node->text;
+    return true;
+}
+
+bool node_bool(const struct node *node, bool *value, struct error *error)
+{
+    static const char *const pairs[] = {"false", "true", "no", "yes", "off", "on", "0", "1"};
+    for (size_t i = 0; node->kind == NODE_SCALAR && i < COUNT_OF(pairs); i++) {
+        if (strcasecmp(node->text, pairs[i]) == 0) {
+            *value = i % 2 == 1;
+            return true;
+        }
+    }
+    return node_fail(node, error, "%s must be true or false", subject(node));
+}
+
+bool node_strings(struct arena *arena, const struct node *node, struct strings *list, struct error *error)
+{
+    if (node->kind == NODE_MAP)
+        return node_fail(node, error, "%s must be a list, such as [a, b]", subject(node));
+    if (node->kind == NODE_SCALAR)
+        strings_add(arena, list, node->text);
+    VEC_EACH (item, &node->children) {
+        if (item->kind == NODE_SCALAR)
+            strings_add(arena, list, item->text);
+        else if (item->kind != NODE_EMPTY)
+            return node_fail(item, error, "each item of %s must be text; quote one that has `: ` or brackets",
+                             subject(node));
+    }
+    return true;
 }

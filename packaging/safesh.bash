@@ -10,6 +10,7 @@ _safesh_options() {
     show) echo '--diff --all --tail' ;;
     undo) echo '--since --dry-run --force --all' ;;
     jobs | pending) echo '--all' ;;
+    config) echo '--defaults' ;;
     gc) echo '--older-than' ;;
     approve) echo '--always' ;;
     init) echo '--dry-run --remove' ;;
@@ -66,7 +67,7 @@ _safesh_word() {
         return
     fi
     case $#:${1-} in
-    0:) _safesh_offer -W 'check log show undo jobs stop gc pending approve reject vet rules mcp init report doctor' ;;
+    0:) _safesh_offer -W 'check log show undo jobs stop gc pending approve reject vet rules config mcp init report doctor' ;;
     1:init) _safesh_offer -W 'claude codex gemini opencode cursor' ;;
     1:rules) _safesh_offer -W 'list test explain' ;;
     1:vet)

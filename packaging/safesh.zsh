@@ -17,6 +17,7 @@ subcommands=(
     'reject:refuse a held request'
     'vet:review a package'
     'rules:show the rules, or try their examples'
+    'config:print the settings'
     'mcp:serve an agent over the Model Context Protocol'
     'init:make safesh the shell of an agent client'
     'report:sum up what happened'
@@ -64,6 +65,7 @@ jobs) own=('--all[leave nothing out]') ;;
 pending) own=('--all[show answers too]') ;;
 stop | reject) own=('1:id') ;;
 approve) own=('--always[every time, not once]' '1:id') ;;
+config) own=('--defaults[the built-in settings alone]') ;;
 gc) own=('--older-than=[drop what is older]:age') ;;
 vet) own=('1:package:{compadd -S \: npm pypi cargo go rubygems maven}') ;;
 rules) own=('1:action:(list test explain)' '*:program:_command_names -e') ;;

@@ -98,8 +98,7 @@ static bool locate(struct survey *survey, const char *named, const char **folder
 {
     if (named) {
         /* A client's settings file passes `~/` on as it is. */
-        if (equals(named, "~") || starts_with(named, "~/"))
-            named = arena_printf(survey->arena, "%s%s", survey->view->home, named + 1);
+        named = path_expand_home(survey->arena, survey->view->home, named);
         *folder = survey_real(survey, named);
         return *folder || fail_errno(survey->error, "cannot use the workspace '%s'", named);
     }

@@ -300,3 +300,20 @@ Test(config, a_project_can_only_deny_packages_and_raise_minimums)
         cr_expect_not_null(strstr(error.text, "can only tighten"), "%s", error.text);
     }
 }
+
+Test(config, the_printed_settings_read_back_as_themselves)
+{
+    fixture_configure("{limits: {timeout: 90s}, paths: {secret: ['!a: b', 'null']}}");
+    const char *defaults = SAFESH("config", "--defaults").out;
+    cr_expect_not_null(strstr(defaults, "\n  timeout: 10m\n"), "%s", defaults);
+    cr_expect_not_null(strstr(SAFESH("config", "--defaults", "--json").out, "\"file_size\":4294967296,"));
+
+    load_text(SAFESH("config").out);
+    cr_expect_eq(config.limits.timeout, 90);
+    cr_expect(ends_with(joined(&config.paths.secret), "!a: b null"));
+    load_text(defaults);
+    cr_expect_eq(config.limits.timeout, 600);
+    cr_expect_eq(config.undo.keep_size, UINT64_C(10) << 30);
+    cr_expect(patterns_match(&config.paths.secret, "/a/.env.local"));
+    cr_expect_not(patterns_match(&config.paths.secret, "/a/.env.example"));
+}
