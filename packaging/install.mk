@@ -16,7 +16,7 @@ INSTALLED = \
 	755:$(BUILD)/safesh-vet:libexec/safesh/safesh-vet \
 	$(if $(HAS_LAUNCHER),755:$(BUILD)/safesh-launcher:$(LAUNCHER_PLACE)) \
 	644:packaging/safesh.1:share/man/man1/safesh.1 \
-	644:packaging/safesh.yaml.5:share/man/man5/safesh.yaml.5 \
+	644:$(BUILD)/safesh.yaml.5:share/man/man5/safesh.yaml.5 \
 	644:packaging/safesh.bash:share/bash-completion/completions/safesh \
 	644:packaging/safesh.zsh:$(ZSH_COMPLETIONS)/_safesh
 # Not $(wildcard), which may have listed the folder before the build.
@@ -39,6 +39,11 @@ install: all
 	$(call install_file,644:packaging/safesh.apparmor:$(PROFILE))
 	sed -i $(call quoted,s|"/usr/bin/|"$(subst |,\|,$(subst &,\&,$(prefix)))/bin/|) $(ROOT)/$(PROFILE)
 
+all: $(BUILD)/safesh.yaml.5
+$(BUILD)/safesh.yaml.5: tools/man-page.awk docs/configuration.md
+	@mkdir -p $(@D)
+	awk -f $^ >$@
+
 uninstall:
 	$(NEED_ABSOLUTE_PREFIX)
 	$(RM) $(foreach file,$(INSTALLED),$(ROOT)/$(call field,3,$(file))) \
@@ -51,16 +56,16 @@ uninstall:
 deb:
 	$(RM) -r $(BUILD)/deb
 	mkdir -p $(BUILD)/deb/source
-	cp -R Makefile $(wildcard *.md) $(FOLDERS) rules.d tools packaging debian docs examples $(BUILD)/deb/source
+	cp -R Makefile $(wildcard *.md) $(FOLDERS) rules.d data tools packaging debian docs examples $(BUILD)/deb/source
 	cd $(BUILD)/deb/source && env -u MAKEFLAGS -u BUILD -u DESTDIR dpkg-buildpackage --build=binary --no-sign
 	cp $(BUILD)/deb/safesh_*.deb $(BUILD)
 
 lint: lint-packaging
 
 # groff exits with 0 after a warning.
-lint-packaging:
+lint-packaging: $(BUILD)/safesh.yaml.5
 	shellcheck packaging/safesh.bash
 	zsh -n packaging/safesh.zsh
-	! groff -man -ww -z packaging/safesh.1 packaging/safesh.yaml.5 2>&1 | grep .
+	! groff -man -ww -z packaging/safesh.1 $(BUILD)/safesh.yaml.5 2>&1 | grep .
 
 .PHONY: install uninstall deb lint-packaging
