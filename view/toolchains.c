@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "base/text.h"
+#include "data/toolchains.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -9,81 +10,19 @@
 
 #define DEFAULT_PATH "/usr/local/bin:/usr/bin:/bin"
 
-/* A PATH folder within a manager's root brings in what the programs there need. Lists have spaces between
- * their items, and paths are from the root. */
+/* data/toolchains.yaml says what the fields mean. */
 static const struct manager {
-    const char *name;     /* How the root's path usually ends. */
-    const char *variable; /* Names a root that lies elsewhere. */
-    const char *shown;    /* If NULL the whole root is shown, and `variable` is set to it. */
-    const char *hidden;   /* A part of a whole root to leave out. */
-    const char *setting;  /* One more NAME=value. */
-    const char *versions; /* The file beside the root that names the default versions. */
-} managers[] = {
-    /* This hook makes pip rewrite the shims after an install, and fail when it cannot. */
-    {.name = "/.pyenv", .variable = "PYENV_ROOT", .hidden = "pyenv.d/exec"},
-    {.name = "/.rbenv", .variable = "RBENV_ROOT"},
-    {.name = "/.nodenv", .variable = "NODENV_ROOT"},
-    {.name = "/.goenv", .variable = "GOENV_ROOT"},
-    {.name = "/.jenv", .variable = "JENV_ROOT"},
-    {.name = "/.rustup", .variable = "RUSTUP_HOME"},
-    {.name = "/.volta", .variable = "VOLTA_HOME"},
-    {.name = "/.asdf",
-     .variable = "ASDF_DATA_DIR",
-     .setting = "ASDF_SKIP_RESHIM=1",
-     .versions = ".tool-versions"},
-    {.name = "/.local/share/mise", .variable = "MISE_DATA_DIR"},
-    {.name = "/.linuxbrew", .variable = "HOMEBREW_PREFIX"},
-    {.name = "/.nvm", .variable = "NVM_DIR", .shown = "versions"},
-    {.name = "/.fnm", .variable = "FNM_DIR", .shown = "node-versions"},
-    {.name = "/.local/share/fnm", .shown = "node-versions"},
-    {.name = "/.sdkman", .variable = "SDKMAN_DIR", .shown = "candidates"},
-    {.name = "/.bun", .variable = "BUN_INSTALL", .shown = "install/global"},
-};
+    const char *name, *variable, *const *shown, *hidden, *setting, *versions;
+} managers[] = DATA_VERSION_MANAGERS;
 
-/* A PATH folder with the witness beside it is part of an installation, wherever that lies. */
 static const struct installation {
-    const char *witness, *shown, *hidden;
-} installations[] = {
-    {"conda-meta", ".", ".condarc condarc .mambarc"},
-    {"pyvenv.cfg", ".", "pip.conf"},
-    {"pkg/tool", ".", ""},                        /* Go */
-    {"lib/modules", ".", ""},                     /* A JDK */
-    {"bin/m2.conf", ".", ""},                     /* Maven */
-    {"lib/node_modules", "lib include/node", ""}, /* Node, or a prefix of npm's */
-};
+    const char *marker, *const *shown, *const *hidden;
+} installations[] = DATA_INSTALLATIONS;
 
-/* Where the links and scripts in ~/.local/bin lead. The rest of ~/.local is the user's data. */
-static const char local_tools[] =
-    "share/uv/tools share/uv/python share/pipx/venvs share/pipx/shared pipx/venvs pipx/shared "
-    "share/pypoetry/venv lib/node_modules";
-
-/* These choose a version. */
-static const char version_variables[] =
-    "PYENV_VERSION RBENV_VERSION NODENV_VERSION GOENV_VERSION RUSTUP_TOOLCHAIN";
-/* These name a folder, and carry over if it is visible. */
-static const char folder_variables[] =
-    "JAVA_HOME GOROOT MAVEN_HOME M2_HOME GRADLE_HOME CUDA_HOME CONDA_PREFIX";
-
-static const char workspace_programs[] = ".venv/bin venv/bin node_modules/.bin";
-static const char home_programs[] =
-    ".local/bin .cargo/bin go/bin .gem/bin .bun/bin .deno/bin .local/share/pnpm";
-
-static const char *const settings[] = {
-    /* These would install beside the toolchain. The other installers choose HOME by themselves. */
-    "NPM_CONFIG_PREFIX=" VIEW_PRIVATE_HOME "/.local",
-    "GEM_HOME=" VIEW_PRIVATE_HOME "/.gem",
-    "PNPM_HOME=" VIEW_PRIVATE_HOME "/.local/share/pnpm",
-    /* Java takes the home folder from /etc/passwd. JAVA_TOOL_OPTIONS would make each JVM print a notice. */
-    "MAVEN_OPTS=-Duser.home=" VIEW_PRIVATE_HOME,
-    "MAVEN_USER_HOME=" VIEW_PRIVATE_HOME "/.m2",
-    "GRADLE_USER_HOME=" VIEW_PRIVATE_HOME "/.gradle",
-    "SBT_OPTS=-Duser.home=" VIEW_PRIVATE_HOME,
-};
-
-static struct strings words(const struct survey *survey, const char *list)
-{
-    return strings_split(survey->arena, list, " ");
-}
+static const struct {
+    const char *const *local_tools, *const *workspace_programs, *const *home_programs;
+    const char *const *version_variables, *const *folder_variables, *const *settings;
+} lists = DATA_TOOLCHAINS;
 
 /* The first value given for a name stands, as the first folder on PATH does. */
 static void set(struct survey *survey, const char *setting)
@@ -127,10 +66,9 @@ static const char *show(struct survey *survey, const char *path)
     return real;
 }
 
-static void show_each(struct survey *survey, const char *root, const char *list)
+static void show_each(struct survey *survey, const char *root, const char *const *list)
 {
-    const struct strings parts = words(survey, list);
-    VEC_EACH (part, &parts)
+    for (const char *const *part = list; *part; part++)
         show(survey, path_join(survey->arena, root, *part));
 }
 
@@ -194,11 +132,10 @@ static void show_rustup(struct survey *survey, const char *cargo_home)
 static void show_installation(struct survey *survey, const char *prefix)
 {
     for (size_t i = 0; i < COUNT_OF(installations); i++) {
-        if (access(path_join(survey->arena, prefix, installations[i].witness), F_OK) != 0)
+        if (access(path_join(survey->arena, prefix, installations[i].marker), F_OK) != 0)
             continue;
         show_each(survey, prefix, installations[i].shown);
-        const struct strings files = words(survey, installations[i].hidden);
-        VEC_EACH (file, &files)
+        for (const char *const *file = installations[i].hidden; file && *file; file++)
             regions_hide(survey, path_join(survey->arena, prefix, *file));
         return;
     }
@@ -214,7 +151,7 @@ static void show_surroundings(struct survey *survey, const char *folder, const c
     if (ends_with(folder, "/.cargo/bin") || (cargo_home && equals(prefix, cargo_home)))
         show_rustup(survey, prefix);
     else if (ends_with(folder, "/.local/bin"))
-        show_each(survey, prefix, local_tools);
+        show_each(survey, prefix, lists.local_tools);
     else if (!regions_read_only(survey->view, real) && !path_within(survey->view->home, prefix))
         show_installation(survey, path_parent(survey->arena, real));
 }
@@ -247,23 +184,20 @@ static void add_path_folder(struct survey *survey, const char *entry)
     add_once(survey, &view->trusted_path, real);
 }
 
-static void add_project_folders(struct survey *survey, const char *root, const char *list)
+static void add_project_folders(struct survey *survey, const char *root, const char *const *list)
 {
-    const struct strings folders = words(survey, list);
-    VEC_EACH (folder, &folders)
+    for (const char *const *folder = list; *folder; folder++)
         add_once(survey, &survey->view->project_path, path_join(survey->arena, root, *folder));
 }
 
 static void carry_variables(struct survey *survey)
 {
-    const struct strings selectors = words(survey, version_variables);
-    VEC_EACH (selector, &selectors) {
+    for (const char *const *selector = lists.version_variables; *selector; selector++) {
         const char *value = getenv(*selector);
         if (value)
             set_variable(survey, *selector, value);
     }
-    const struct strings locations = words(survey, folder_variables);
-    VEC_EACH (location, &locations) {
+    for (const char *const *location = lists.folder_variables; *location; location++) {
         const char *named = named_root(survey, *location);
         const char *real = named ? survey_real(survey, named) : NULL;
         if (real && regions_read_only(survey->view, real))
@@ -275,11 +209,11 @@ void toolchains_add(struct survey *survey)
 {
     const char *path = getenv("PATH");
     const struct strings entries = strings_split(survey->arena, path && *path ? path : DEFAULT_PATH, ":");
-    add_project_folders(survey, survey->view->workspace, workspace_programs);
+    add_project_folders(survey, survey->view->workspace, lists.workspace_programs);
     VEC_EACH (entry, &entries)
         add_path_folder(survey, *entry);
-    add_project_folders(survey, VIEW_PRIVATE_HOME, home_programs);
+    add_project_folders(survey, VIEW_PRIVATE_HOME, lists.home_programs);
     carry_variables(survey);
-    for (size_t i = 0; i < COUNT_OF(settings); i++)
-        set(survey, settings[i]);
+    for (const char *const *setting = lists.settings; *setting; setting++)
+        set(survey, *setting);
 }

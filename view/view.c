@@ -3,6 +3,7 @@
 #include "base/folder.h"
 #include "base/path.h"
 #include "base/text.h"
+#include "data/system.h"
 #include "view/devices.h"
 #include "view/gitdir.h"
 #include "view/toolchains.h"
@@ -14,24 +15,12 @@
 #include <string.h>
 #include <unistd.h>
 
-static const char *const system_folders[] = {"/usr", "/etc",  "/opt", "/nix",   "/gnu",   "/sys",
-                                             "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/libx32"};
+static const char *const system_folders[] = DATA_SYSTEM_FOLDERS;
+static const char *const root_secrets[] = DATA_ROOT_SECRETS;
 
 static const struct {
     const char *path, *state_name;
 } scratch_folders[] = {{"/tmp", "tmp"}, {"/var/tmp", "var-tmp"}, {VIEW_PRIVATE_HOME, "home"}};
-
-/* Started by root, the sandbox is root to the host's files, and their modes do not keep it out of these. */
-static const char *const root_secrets[] = {
-    "/etc/shadow",           "/etc/shadow-",
-    "/etc/gshadow",          "/etc/gshadow-",
-    "/etc/sudoers",          "/etc/sudoers.d",
-    "/etc/ssl/private",      "/etc/pki/tls/private",
-    "/etc/krb5.keytab",      "/etc/letsencrypt",
-    "/etc/wireguard",        "/etc/NetworkManager/system-connections",
-    "/etc/apt/auth.conf",    "/etc/apt/auth.conf.d/*",
-    "/etc/security/opasswd", "/etc/ssh/ssh_host_*_key",
-};
 
 static void add_system_folder(struct survey *survey, const char *path)
 {

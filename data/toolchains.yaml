@@ -1,0 +1,57 @@
+# What view/toolchains.c shows of the user's toolchains, and how it lets them find themselves.
+
+# Version managers. A folder of PATH within a manager's root brings in what the programs there need.
+#   name      how the root's path usually ends
+#   variable  names a root that lies elsewhere
+#   shown     the parts to show. Without it the whole root is shown, and `variable` is set to it
+#   hidden    a part of a whole root to leave out
+#   setting   one more NAME=value
+#   versions  the file beside the root that names the default versions
+version_managers:
+  # The hook makes pip rewrite the shims after an install, and fail when it cannot.
+  - {name: /.pyenv, variable: PYENV_ROOT, hidden: pyenv.d/exec}
+  - {name: /.rbenv, variable: RBENV_ROOT}
+  - {name: /.nodenv, variable: NODENV_ROOT}
+  - {name: /.goenv, variable: GOENV_ROOT}
+  - {name: /.jenv, variable: JENV_ROOT}
+  - {name: /.rustup, variable: RUSTUP_HOME}
+  - {name: /.volta, variable: VOLTA_HOME}
+  - {name: /.asdf, variable: ASDF_DATA_DIR, setting: ASDF_SKIP_RESHIM=1, versions: .tool-versions}
+  - {name: /.local/share/mise, variable: MISE_DATA_DIR}
+  - {name: /.linuxbrew, variable: HOMEBREW_PREFIX}
+  - {name: /.nvm, variable: NVM_DIR, shown: [versions]}
+  - {name: /.fnm, variable: FNM_DIR, shown: [node-versions]}
+  - {name: /.local/share/fnm, shown: [node-versions]}
+  - {name: /.sdkman, variable: SDKMAN_DIR, shown: [candidates]}
+  - {name: /.bun, variable: BUN_INSTALL, shown: [install/global]}
+
+# A folder of PATH with `marker` beside it is part of an installation, wherever that lies.
+installations:
+  - {marker: conda-meta, shown: [.], hidden: [.condarc, condarc, .mambarc]}
+  - {marker: pyvenv.cfg, shown: [.], hidden: [pip.conf]}
+  - {marker: pkg/tool, shown: [.]} # Go
+  - {marker: lib/modules, shown: [.]} # A JDK
+  - {marker: bin/m2.conf, shown: [.]} # Maven
+  - {marker: lib/node_modules, shown: [lib, include/node]} # Node, or a prefix of npm's
+
+toolchains:
+  # Where the links and scripts in ~/.local/bin lead. The rest of ~/.local is the user's data.
+  local_tools: [share/uv/tools, share/uv/python, share/pipx/venvs, share/pipx/shared, pipx/venvs, pipx/shared,
+                share/pypoetry/venv, lib/node_modules]
+  # What project code has first on its PATH, from the workspace and from the private home folder.
+  workspace_programs: [.venv/bin, venv/bin, node_modules/.bin]
+  home_programs: [.local/bin, .cargo/bin, go/bin, .gem/bin, .bun/bin, .deno/bin, .local/share/pnpm]
+  # These choose a version.
+  version_variables: [PYENV_VERSION, RBENV_VERSION, NODENV_VERSION, GOENV_VERSION, RUSTUP_TOOLCHAIN]
+  # These name a folder, and pass if it is visible.
+  folder_variables: [JAVA_HOME, GOROOT, MAVEN_HOME, M2_HOME, GRADLE_HOME, CUDA_HOME, CONDA_PREFIX]
+  settings:
+    # These would install beside the toolchain. The other installers choose HOME by themselves.
+    - NPM_CONFIG_PREFIX=/safesh/home/.local
+    - GEM_HOME=/safesh/home/.gem
+    - PNPM_HOME=/safesh/home/.local/share/pnpm
+    # Java takes the home folder from /etc/passwd. JAVA_TOOL_OPTIONS would make each JVM print a notice.
+    - MAVEN_OPTS=-Duser.home=/safesh/home
+    - MAVEN_USER_HOME=/safesh/home/.m2
+    - GRADLE_USER_HOME=/safesh/home/.gradle
+    - SBT_OPTS=-Duser.home=/safesh/home
