@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 
+#include <ctype.h>
 #include <errno.h>
 #include <fnmatch.h>
 #include <string.h>
@@ -103,4 +104,13 @@ uint64_t stable_hash(const char *string)
     for (; *string; string++)
         hash = (hash ^ (unsigned char)*string) * 0x100000001b3;
     return hash;
+}
+
+const char *text_trim(struct arena *arena, const char *start, size_t length)
+{
+    for (; length && isspace((unsigned char)*start); length--)
+        start++;
+    while (length && isspace((unsigned char)start[length - 1]))
+        length--;
+    return arena_copy(arena, start, length);
 }

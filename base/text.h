@@ -34,6 +34,8 @@ static inline bool starts_with(const char *string, const char *prefix)
 }
 
 bool ends_with(const char *string, const char *suffix);
+/* A copy of `length` bytes, without white space at either end. */
+const char *text_trim(struct arena *arena, const char *start, size_t length);
 /* fnmatch with FNM_EXTMATCH added to `flags`. That allocates, and a failure must not read as "no match". */
 bool matches_extended(const char *pattern, const char *string, int flags);
 /* Whether `word` is one of `words`, which have spaces between them. */

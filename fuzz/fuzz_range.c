@@ -8,19 +8,19 @@ enum { VERSIONS_MAX = 12 };
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
-static void check_order(const struct version *versions, size_t count)
+static void check_order(const struct package_version *versions, size_t count)
 {
-    for (const struct version *a = versions; a < versions + count; a++)
-        for (const struct version *b = versions; b < versions + count; b++) {
+    for (const struct package_version *a = versions; a < versions + count; a++)
+        for (const struct package_version *b = versions; b < versions + count; b++) {
             assert(version_compare(a, b) == -version_compare(b, a));
-            for (const struct version *c = versions; c < versions + count; c++)
+            for (const struct package_version *c = versions; c < versions + count; c++)
                 assert(version_compare(a, b) > 0 || version_compare(b, c) > 0 || version_compare(a, c) <= 0);
         }
 }
 
 static void check(struct arena *arena, enum ecosystem ecosystem, const struct strings *lines)
 {
-    struct version versions[VERSIONS_MAX];
+    struct package_version versions[VERSIONS_MAX];
     struct package_facts facts = {0};
     struct range range;
     for (size_t i = 1; i < lines->count && facts.releases.count < VERSIONS_MAX; i++)

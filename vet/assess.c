@@ -17,7 +17,7 @@ static void report_progress(struct arena *arena, const struct package *package, 
 /* Go's proxy lists only tags, and serves any commit under a version made up for it. */
 static struct release *unlisted_release(struct arena *arena, const struct package *package)
 {
-    struct version version;
+    struct package_version version;
     if (package->ecosystem != ECOSYSTEM_GO || !package->range ||
         !version_parse(arena, ECOSYSTEM_GO, package->range, &version) || !version.prerelease)
         return NULL;

@@ -1,6 +1,7 @@
 #include "vet/warnings.h"
 
 #include "base/text.h"
+#include "data/popular-packages.h"
 
 #include <string.h>
 
@@ -149,7 +150,13 @@ struct warnings warnings_find(struct arena *arena, const struct package_facts *f
                               const struct release *release)
 {
     struct search search = {.arena = arena, .facts = facts};
-    search.popular = strings_split(arena, popular_names[facts->package.ecosystem], " ");
+    static const struct {
+        enum ecosystem ecosystem;
+        const char *names;
+    } popular[] = DATA_POPULAR_NAMES;
+    for (size_t i = 0; i < COUNT_OF(popular); i++)
+        if (popular[i].ecosystem == facts->package.ecosystem)
+            search.popular = strings_split(arena, popular[i].names, " ");
     search.established = facts->repository_attested ||
                          strings_contain(&search.popular, facts->package.name) ||
                          (facts->has_downloads == FACT_KNOWN && facts->weekly_downloads >= WIDELY_USED);

@@ -19,7 +19,4 @@ struct warnings {
 struct warnings warnings_find(struct arena *arena, const struct package_facts *facts,
                               const struct release *release);
 
-/* Names that are often mistyped, with spaces between, as package_name spells them. */
-extern const char *const popular_names[ECOSYSTEM_COUNT];
-
 #endif

@@ -3,7 +3,7 @@
 #include "run/packages/approved.h"
 #include "run/packages/parallel.h"
 #include "validators/packages/locks.h"
-#include "vet/versions/filter.h"
+#include "vet/versions/range.h"
 
 static const struct wanted *declaration_of(const struct run *run, const struct package *package)
 {

@@ -96,9 +96,9 @@ static void want(const struct install *install, const struct argument *argument,
     const enum spec spec = installer->read(context->arena, text, &wanted);
     if (spec == SPEC_LOCAL && is_folder(context, wanted.name))
         want_declared(context, installer->ecosystem, wanted.name);
-    if (spec == SPEC_FOREIGN)
+    if (spec == SPEC_FOREIGN || spec == SPEC_INVALID)
         install_ask_source(context, text);
-    if (spec == SPEC_FOREIGN || spec == SPEC_PACKAGE)
+    if (spec != SPEC_LOCAL && spec != SPEC_NOTHING)
         context->grants |= GRANT_REGISTRY;
     if (spec == SPEC_PACKAGE) {
         place(install, argument, text, &wanted);

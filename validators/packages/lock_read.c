@@ -3,6 +3,7 @@
 
 #include "base/json.h"
 #include "base/text.h"
+#include "data/package-managers.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -113,21 +114,7 @@ static void read_bundler(struct lock_search *search, const char *text)
             found(search, name, version);
 }
 
-const struct lock_format lock_formats[] = {
-    {"npm-shrinkwrap.json", read_npm},
-    {"package-lock.json", read_npm},
-    {"pnpm-lock.yaml", read_pnpm},
-    {"yarn.lock", read_yarn},
-    {"bun.lock", read_bun},
-    {"Cargo.lock", read_toml},
-    {"uv.lock", read_toml},
-    {"poetry.lock", read_toml},
-    {"pdm.lock", read_toml},
-    {"Pipfile.lock", read_pipenv},
-    {"Gemfile.lock", read_bundler},
-    {"gems.locked", read_bundler},
-    {0},
-};
+const struct lock_format lock_formats[] = DATA_LOCK_FILES;
 
 struct strings lock_versions(struct arena *arena, const struct lock_format *format, const char *text,
                              const struct package *package)

@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "base/memory.h"
 #include "base/path.h"
+#include "data/package-managers.h"
 #include "validators/packages/lock_read.h"
 #include "validators/packages/manifest_files.h"
 
@@ -11,18 +12,7 @@
 
 enum { LOCK_MAX_BYTES = 32 << 20 };
 
-static const struct package_manager lockers[] = {
-    {"npm", "npm-shrinkwrap.json package-lock.json yarn.lock", "", "update audit", "npm install", "@"},
-    {"pnpm", "pnpm-lock.yaml", "", "update", "pnpm add", "@"},
-    {"yarn yarnpkg", "yarn.lock", "", "up upgrade", "yarn add", "@"},
-    {"bun", "bun.lock", "", "update", "bun add", "@"},
-    {"cargo", "Cargo.lock", "install", "update generate-lockfile", "cargo add", "@="},
-    {"uv", "uv.lock", "pip tool", "", "uv add", "=="},
-    {"poetry", "poetry.lock", "", "update", NULL, NULL},
-    {"pdm", "pdm.lock", "", "update", NULL, NULL},
-    {"pipenv", "Pipfile.lock", "", "update upgrade lock", NULL, NULL},
-    {"bundle bundler", "Gemfile.lock gems.locked", "", "update", NULL, NULL},
-};
+static const struct package_manager managers[] = DATA_PACKAGE_MANAGERS;
 
 static bool runs_any(const struct invocation *invocation, const char *subcommands)
 {
@@ -31,8 +21,8 @@ static bool runs_any(const struct invocation *invocation, const char *subcommand
 
 void locks_assign(const struct invocation *invocation, struct wanted *wanted)
 {
-    for (const struct package_manager *package_manager = lockers;
-         package_manager < lockers + COUNT_OF(lockers); package_manager++)
+    for (const struct package_manager *package_manager = managers;
+         package_manager < managers + COUNT_OF(managers); package_manager++)
         if (is_among(invocation->program, package_manager->programs) &&
             !runs_any(invocation, package_manager->ignoring)) {
             wanted->package_manager = package_manager;

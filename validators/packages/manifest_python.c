@@ -1,65 +1,28 @@
 /* Requirements files, pyproject.toml and Pipfile. */
-#include "base/ascii.h"
 #include "validators/packages/manifest_read.h"
 
 #include <ctype.h>
 #include <string.h>
 
-static bool is_archive(const char *word)
+static void read_with(struct manifest *manifest, spec_reader *read, const char *text)
 {
-    static const char *const endings[] = {".whl", ".zip", ".tar", ".tar.gz", ".tgz", ".tar.bz2", ".tar.xz"};
-    for (size_t i = 0; i < COUNT_OF(endings); i++)
-        if (ends_with(word, endings[i]))
-            return true;
-    return false;
-}
-
-static bool is_remote(const char *location)
-{
-    return strchr(location, ':') && !starts_with(location, "file:") && !strchr("./{", *location);
+    struct wanted wanted = {.package.ecosystem = ECOSYSTEM_PYPI};
+    manifest_requirement(manifest, read(manifest->arena, text, &wanted), &wanted);
 }
 
 static void read_location(struct manifest *manifest, const char *location)
 {
-    if (is_remote(location)) {
-        manifest_declare(manifest, DECLARED_SOURCE, location);
-        return;
-    }
-    location += starts_with(location, "file:") ? strlen("file:") : 0;
-    manifest_declare(
-        manifest, DECLARED_PROJECT,
-        arena_printf(manifest->arena, "%.*s/pyproject.toml", (int)strcspn(location, "[#"), location));
-}
-
-/* PEP 508, or a path or URL. */
-static void read_requirement(struct manifest *manifest, const char *line)
-{
-    struct arena *arena = manifest->arena;
-    line = manifest_trim(arena, line, strcspn(line, ";"));
-    const char *rest = line + strspn(line, NAME_CHARACTERS "-.");
-    const char *name = arena_copy(arena, line, (size_t)(rest - line));
-    rest += strspn(rest, " \t");
-    if (*rest == '[' && strchr(rest, ']'))
-        rest = strchr(rest, ']') + 1;
-    const char *range = strip_all(arena, rest, " \t()");
-    if (*range == '@' && *name != '.')
-        read_location(manifest, range + 1);
-    else if (*name == '.' || is_archive(name) || strpbrk(range, "/:"))
-        read_location(manifest, line);
-    else if (strchr("<>=!~", *range))
-        manifest_package(manifest, name, range);
-    else
-        manifest_declare(manifest, DECLARED_OBSCURE, line);
+    read_with(manifest, spec_pypi_location, location);
 }
 
 static void read_include(struct manifest *manifest, const char *file)
 {
-    manifest_declare(manifest, is_remote(file) ? DECLARED_SOURCE : DECLARED_INCLUDE, file);
+    manifest_declare(manifest, spec_is_url(file) ? DECLARED_SOURCE : DECLARED_INCLUDE, file);
 }
 
 static void read_links(struct manifest *manifest, const char *location)
 {
-    if (location && is_remote(location))
+    if (location && spec_is_url(location))
         manifest_registry(manifest, location);
 }
 
@@ -115,9 +78,9 @@ static void read_line(struct manifest *manifest, const char *line)
         if (starts_word && line[end] == '-' && first_option == SIZE_MAX)
             first_option = end;
     }
-    const char *requirement = manifest_trim(manifest->arena, line, first_option < end ? first_option : end);
+    const char *requirement = text_trim(manifest->arena, line, first_option < end ? first_option : end);
     if (*requirement) {
-        read_requirement(manifest, requirement);
+        read_with(manifest, spec_pypi, requirement);
         return;
     }
     const struct strings words = option_words(manifest->arena, arena_copy(manifest->arena, line, end));
@@ -150,7 +113,7 @@ static void read_lists(struct manifest *manifest, const cJSON *list)
         else if (cJSON_IsString(entry) && starts_with(entry->valuestring, "-e "))
             read_line(manifest, entry->valuestring);
         else if (cJSON_IsString(entry) && !entry->string)
-            read_requirement(manifest, entry->valuestring);
+            read_with(manifest, spec_pypi, entry->valuestring);
 }
 
 /* Poetry, Pipenv and uv say alike where a package comes from. False if it is from an index. */
@@ -165,7 +128,7 @@ static bool read_origin(struct manifest *manifest, const char *name, const cJSON
     if (path)
         manifest_declare(manifest, DECLARED_INCLUDE,
                          arena_printf(manifest->arena, "%s/pyproject.toml", path));
-    if (location && is_remote(location))
+    if (location && spec_is_url(location))
         manifest_declare(manifest, DECLARED_SOURCE, location);
     return true;
 }

@@ -2,7 +2,6 @@
 
 #include "base/utf8.h"
 
-#include <ctype.h>
 #include <fnmatch.h>
 #include <string.h>
 
@@ -102,6 +101,20 @@ void manifest_package(struct manifest *manifest, const char *name, const char *r
         manifest_declare(manifest, DECLARED_OBSCURE, name);
 }
 
+void manifest_requirement(struct manifest *manifest, enum spec spec, const struct wanted *wanted)
+{
+    if (spec == SPEC_PACKAGE)
+        manifest_package(manifest, wanted->name, wanted->package.range);
+    else if (spec == SPEC_LOCAL && manifest->ecosystem == ECOSYSTEM_NPM)
+        manifest_declare(manifest, DECLARED_INCLUDE,
+                         arena_printf(manifest->arena, "%s/package.json", wanted->name));
+    else if (spec == SPEC_LOCAL)
+        manifest_declare(manifest, DECLARED_PROJECT,
+                         arena_printf(manifest->arena, "%s/pyproject.toml", wanted->name));
+    else if (spec != SPEC_NOTHING)
+        manifest_declare(manifest, spec == SPEC_FOREIGN ? DECLARED_SOURCE : DECLARED_OBSCURE, wanted->name);
+}
+
 void manifest_registry(struct manifest *manifest, const char *url)
 {
     static const char *const usual[] = {
@@ -123,13 +136,4 @@ const cJSON *manifest_at(const cJSON *tree, const char *path)
         if (member->string && strncmp(member->string, path, length) == 0 && !member->string[length])
             found = member;
     return found && path[length] ? manifest_at(found, path + length + 1) : found;
-}
-
-const char *manifest_trim(struct arena *arena, const char *start, size_t length)
-{
-    for (; length && isspace((unsigned char)*start); length--)
-        start++;
-    while (length && isspace((unsigned char)start[length - 1]))
-        length--;
-    return arena_copy(arena, start, length);
 }

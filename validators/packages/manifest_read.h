@@ -4,7 +4,7 @@
 
 #include "base/json.h"
 #include "base/text.h"
-#include "config/package_name.h"
+#include "validators/packages/spec.h"
 
 enum declared {
     DECLARED_UNREADABLE, /* The whole file. The text is the cause. */
@@ -53,11 +53,12 @@ const char *manifest_text(struct arena *arena, const char *bytes, size_t length)
 
 void manifest_declare(struct manifest *manifest, enum declared kind, const char *text);
 void manifest_package(struct manifest *manifest, const char *name, const char *range);
+/* What a reader of spec.h made of an npm or Python requirement. */
+void manifest_requirement(struct manifest *manifest, enum spec spec, const struct wanted *wanted);
 /* Passes over the ecosystem's own registry. */
 void manifest_registry(struct manifest *manifest, const char *url);
 /* The member at a path such as "tool.uv.sources", or NULL. */
 const cJSON *manifest_at(const cJSON *tree, const char *path);
-const char *manifest_trim(struct arena *arena, const char *start, size_t length);
 
 /* For Gradle scripts and catalogs. Plugins come from a registry of their own. */
 void manifest_coordinates(struct manifest *manifest, const char *text);

@@ -1,5 +1,6 @@
 #include "validators/packages/spec.h"
 
+#include "base/ascii.h"
 #include "base/text.h"
 
 #include <ctype.h>
@@ -15,10 +16,10 @@ static const char *between(struct arena *arena, const char *start, const char *e
     return arena_copy(arena, start, (size_t)(end - start));
 }
 
-static enum spec local(struct wanted *wanted, const char *path)
+static enum spec located(struct wanted *wanted, enum spec spec, const char *location)
 {
-    wanted->name = path;
-    return SPEC_LOCAL;
+    wanted->name = location;
+    return spec;
 }
 
 static enum spec named(struct arena *arena, struct wanted *wanted, const char *name, const char *joint,
@@ -28,7 +29,7 @@ static enum spec named(struct arena *arena, struct wanted *wanted, const char *n
     wanted->joint = joint;
     wanted->package.name = package_name(arena, wanted->package.ecosystem, name);
     wanted->package.range = *range && !equals(range, "latest") ? range : NULL;
-    return wanted->package.name ? SPEC_PACKAGE : SPEC_FOREIGN;
+    return wanted->package.name ? SPEC_PACKAGE : SPEC_INVALID;
 }
 
 /* NAME[<sign>RANGE], where the name may itself start with the sign. */
@@ -46,40 +47,46 @@ static bool is_npm_path(const char *text)
            (!strpbrk(text, ":@#") && is_like(text, "@(*.tgz|*.tar|*.tar.gz|*/|*/*/*)"));
 }
 
-static enum spec npm_target(struct arena *arena, const char *text, struct wanted *wanted)
+/* Yarn also writes npm:RANGE, which renames nothing. */
+static bool is_npm_alias(const char *target)
 {
-    if (is_npm_path(text))
-        return local(wanted, text);
-    if (is_like(text, "@(file|link|portal):*"))
-        return local(wanted, strchr(text, ':') + 1);
-    if (is_like(text, "@(workspace|catalog):*"))
+    return !strchr("^~<>=*", *target) && target[strspn(target, "0123456789.x")];
+}
+
+enum spec spec_npm_dependency(struct arena *arena, const char *name, const char *target,
+                              struct wanted *wanted)
+{
+    if (is_npm_path(target) || starts_with(target, "~/"))
+        return located(wanted, SPEC_LOCAL, target);
+    if (!strpbrk(target, ":/"))
+        return named(arena, wanted, name, "@", target);
+    if (is_like(target, "@(file|link|portal):*"))
+        return located(wanted, SPEC_LOCAL, strchr(target, ':') + 1);
+    if (is_like(target, "@(workspace|catalog):*"))
         return SPEC_NOTHING;
-    return split_at(arena, wanted, text, '@', "@");
+    if (!starts_with(target, "npm:"))
+        return located(wanted, SPEC_FOREIGN, target);
+    const char *real = target + strlen("npm:");
+    wanted->before = is_npm_alias(real) ? arena_printf(arena, "%s@npm:", name) : "";
+    const enum spec spec =
+        is_npm_alias(real) ? split_at(arena, wanted, real, '@', "@") : named(arena, wanted, name, "@", real);
+    return wanted->package.range && strpbrk(wanted->package.range, ":/")
+               ? located(wanted, SPEC_FOREIGN, target)
+               : spec;
 }
 
 enum spec spec_npm(struct arena *arena, const char *text, struct wanted *wanted)
 {
-    const enum spec spec = npm_target(arena, text, wanted);
-    const char *range = spec == SPEC_PACKAGE ? wanted->package.range : text;
-    if (spec == SPEC_LOCAL || spec == SPEC_NOTHING || !range)
-        return spec;
-    if (starts_with(range, "npm:")) {
-        const char *real = range + strlen("npm:");
-        wanted->before = between(arena, text, real);
-        const bool is_named = split_at(arena, wanted, real, '@', "@") == SPEC_PACKAGE;
-        range = wanted->package.range;
-        return is_named && !(range && strpbrk(range, ":/")) ? SPEC_PACKAGE : SPEC_FOREIGN;
-    }
-    if (spec == SPEC_FOREIGN || (!strpbrk(range, ":/") && !is_npm_path(range)))
-        return spec;
-    const enum spec target = npm_target(arena, range, wanted);
-    return target == SPEC_PACKAGE ? SPEC_FOREIGN : target;
+    const char *end = strchrnul(text + (*text == '@'), '@'), *name = between(arena, text, end);
+    return package_name(arena, ECOSYSTEM_NPM, name) && !is_npm_path(text)
+               ? spec_npm_dependency(arena, name, end + (*end != '\0'), wanted)
+               : spec_npm_dependency(arena, "", text, wanted);
 }
 
 enum spec spec_npm_initialiser(struct arena *arena, const char *text, struct wanted *wanted)
 {
     if (is_npm_path(text))
-        return local(wanted, text);
+        return located(wanted, SPEC_LOCAL, text);
     split_at(arena, wanted, text, '@', "@");
     const char *name = wanted->name, *slash = strchr(name, '/'), *range = wanted->package.range;
     const char *full = *name != '@' ? arena_printf(arena, "create-%s", name)
@@ -89,40 +96,46 @@ enum spec spec_npm_initialiser(struct arena *arena, const char *text, struct wan
     return wanted->package.name && !(range && strpbrk(range, ":/")) ? SPEC_PACKAGE : SPEC_FOREIGN;
 }
 
-static bool is_python_path(const char *text)
+bool spec_is_url(const char *location)
 {
-    return *text == '.' || *text == '/' ||
-           (!strpbrk(text, ":@") && is_like(text, "@(*/*|*.whl|*.zip|*.tgz|*.tar|*.tar.@(gz|bz2|xz))"));
+    return strchr(location, ':') && !starts_with(location, "file:") && !strchr("./{", *location);
 }
 
-/* Without spaces and brackets. Poetry and uvx write `@1.2` for `==1.2`, and `@^1.2` for a range. */
-static const char *python_range(struct arena *arena, const char *text)
+static bool is_python_archive(const char *text)
 {
-    const char *range = strip_all(arena, text, " \t()");
-    if (*range != '@')
-        return range;
-    return isdigit((unsigned char)range[1]) ? arena_printf(arena, "==%s", range + 1) : range + 1;
+    return strchr(text, '.') && is_like(text, "*.@(whl|zip|tgz|tar|tar.gz|tar.bz2|tar.xz)");
 }
 
-/* NAME[EXTRAS] RANGE ; MARKER, or NAME[EXTRAS] @ PLACE. */
+enum spec spec_pypi_location(struct arena *arena, const char *text, struct wanted *wanted)
+{
+    if (spec_is_url(text))
+        return located(wanted, SPEC_FOREIGN, text);
+    text += starts_with(text, "file:") ? strlen("file:") : 0;
+    return located(wanted, SPEC_LOCAL, arena_copy(arena, text, strcspn(text, "[#")));
+}
+
+/* PEP 508's NAME[EXTRAS] RANGE ; MARKER or NAME[EXTRAS] @ LOCATION, or a bare location. Poetry and uvx also
+ * write `@1.2` for `==1.2`, and `@^1.2` for a range. */
 enum spec spec_pypi(struct arena *arena, const char *text, struct wanted *wanted)
 {
-    text += strspn(text, " \t");
-    const char *marker = strchrnul(text, ';'), *body = between(arena, text, marker);
-    const char *path = starts_with(body, "file:") ? body + strlen("file:") : body;
-    const char *bare = between(arena, path, strchrnul(path, '['));
-    if (path != body || is_python_path(bare))
-        return local(wanted, bare);
-    const char *end = body + strcspn(body, " \t[(<>=!~@"), *extras = end + strspn(end, " \t");
+    const char *marker = strchrnul(text, ';'), *body = text_trim(arena, text, (size_t)(marker - text));
+    const char *end = body + strspn(body, NAME_CHARACTERS "-."), *name = between(arena, body, end);
+    const char *extras = end + strspn(end, " \t");
     const char *rest = *extras == '[' && strchr(extras, ']') ? strchr(extras, ']') + 1 : extras;
-    const char *range = python_range(arena, rest);
-    if (starts_with(range, "file:") || *range == '.' || *range == '/')
-        return spec_pypi(arena, range, wanted);
-    if (strpbrk(range, ":/["))
-        return SPEC_FOREIGN;
+    const char *range = strip_all(arena, rest, " \t()");
+    if (*name == '.' || is_python_archive(name) || (*range != '@' && strpbrk(range, "/:")))
+        return spec_pypi_location(arena, body, wanted);
+    if (!strchr("<>=!~@", *range))
+        return located(wanted, SPEC_INVALID, body);
+    if (*range == '@') {
+        range++;
+        if (*range == '.' || strpbrk(range, "/:") || is_python_archive(range))
+            return spec_pypi_location(arena, range, wanted);
+        if (isdigit((unsigned char)*range))
+            range = arena_printf(arena, "==%s", range);
+    }
     wanted->after = marker;
-    return named(arena, wanted, between(arena, body, end),
-                 arena_printf(arena, "%s==", between(arena, extras, rest)), range);
+    return named(arena, wanted, name, arena_printf(arena, "%s==", between(arena, extras, rest)), range);
 }
 
 enum spec spec_cargo(struct arena *arena, const char *text, struct wanted *wanted)

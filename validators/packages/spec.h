@@ -1,11 +1,12 @@
-/* validators/packages/spec.h: what one word of an install command stands for, in each ecosystem. No I/O. */
+/* validators/packages/spec.h: parses one requirement, from a command or a manifest. No I/O. */
 #ifndef SAFESH_VALIDATORS_PACKAGES_SPEC_H
 #define SAFESH_VALIDATORS_PACKAGES_SPEC_H
 
 #include "validators/package_ref.h"
 
 enum spec {
-    SPEC_FOREIGN, /* A URL, a repository, or no name that a registry can have. */
+    SPEC_INVALID, /* No package can have that name. */
+    SPEC_FOREIGN, /* `name` is a URL or a repository. */
     SPEC_PACKAGE,
     SPEC_LOCAL, /* `name` is the path. */
     SPEC_NOTHING,
@@ -21,5 +22,12 @@ spec_reader spec_npm_initialiser;
 spec_reader spec_cargo_program;
 /* GROUP:ARTIFACT[:VERSION]:GOAL. Other goals are nothing. */
 spec_reader spec_maven_goal;
+/* A path or URL, as after pip's `-e`. */
+spec_reader spec_pypi_location;
+/* An entry of package.json. */
+enum spec spec_npm_dependency(struct arena *arena, const char *name, const char *target,
+                              struct wanted *wanted);
+/* As pip tells a URL from a path. */
+bool spec_is_url(const char *location);
 
 #endif

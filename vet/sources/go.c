@@ -25,7 +25,7 @@ static struct query *ask_version(struct research *research, const char *module, 
 static int compare(const char *left, const char *right)
 {
     ARENA_SCOPED(arena);
-    struct version one, other;
+    struct package_version one, other;
     (void)!version_parse(&arena, ECOSYSTEM_GO, left, &one);
     (void)!version_parse(&arena, ECOSYSTEM_GO, right, &other);
     return version_compare(&one, &other);

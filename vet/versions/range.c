@@ -83,19 +83,20 @@ static const char *take_word(struct reader *reader)
     return word;
 }
 
-static void add_bound(struct reader *reader, unsigned sides, const struct version *version, size_t prefix)
+static void add_bound(struct reader *reader, unsigned sides, const struct package_version *version,
+                      size_t prefix)
 {
     VEC_PUSH(reader->arena, &reader->bounds, (struct bound){sides, *version, prefix});
 }
 
 /* Reads 1.2.*, 1.x, * and, where a version needs three numbers, 1.2. */
-static bool parse_partial(const struct reader *reader, const char *word, struct version *version)
+static bool parse_partial(const struct reader *reader, const char *word, struct package_version *version)
 {
     static const char *const wildcards[] = {
         [ECOSYSTEM_NPM] = "*xX", [ECOSYSTEM_PYPI] = "*",    [ECOSYSTEM_CARGO] = "*xX",
         [ECOSYSTEM_GO] = "",     [ECOSYSTEM_RUBYGEMS] = "", [ECOSYSTEM_MAVEN] = "+",
     };
-    *version = (struct version){0};
+    *version = (struct package_version){0};
     word += *word == 'v';
     if (!*word || !version_read_numbers(reader->arena, &word, version))
         return false;
@@ -109,7 +110,7 @@ static bool parse_partial(const struct reader *reader, const char *word, struct 
 }
 
 /* How many leading numbers a shorthand holds still. */
-static size_t numbers_held(enum shorthand shorthand, const struct version *version)
+static size_t numbers_held(enum shorthand shorthand, const struct package_version *version)
 {
     const size_t count = version->numbers.count;
     size_t held = 1;
@@ -124,7 +125,7 @@ static size_t numbers_held(enum shorthand shorthand, const struct version *versi
 
 static bool read_operand(struct reader *reader, const struct comparison *comparison, const char *word)
 {
-    struct version version;
+    struct package_version version;
     const bool whole = version_parse(reader->arena, reader->ecosystem, word, &version);
     if (!whole && !parse_partial(reader, word, &version))
         return false;
@@ -232,4 +233,20 @@ struct range range_of_series(struct arena *arena, enum ecosystem ecosystem, cons
     VEC_PUSH(arena, &bounds, bound);
     VEC_PUSH(arena, &range.choices, bounds);
     return range;
+}
+
+/* Under a tag such as `latest`, a tool keeps whatever version is locked. */
+struct strings range_filter(struct arena *arena, const struct package *package,
+                            const struct strings *versions)
+{
+    struct strings admitted = {0};
+    struct range range;
+    struct package_version version;
+    if (!range_parse(arena, package->ecosystem, package->range, &range))
+        return admitted;
+    VEC_EACH (text, versions)
+        if (version_parse(arena, package->ecosystem, *text, &version) &&
+            (range.tag || range.newest || range_admits(&range, &version)))
+            strings_add(arena, &admitted, *text);
+    return admitted;
 }

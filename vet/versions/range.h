@@ -11,7 +11,7 @@ enum { SIDE_BELOW = 1, SIDE_AT = 2, SIDE_ABOVE = 4 };
 
 struct bound {
     unsigned sides;
-    struct version version;
+    struct package_version version;
     size_t prefix; /* If not 0, only this many numbers are compared: 1.2.9 is then at 1.2. */
 };
 
@@ -32,7 +32,10 @@ MUST_CHECK bool range_parse(struct arena *arena, enum ecosystem ecosystem, const
 /* The versions with the same first number as `text`. None if that is no version. */
 struct range range_of_series(struct arena *arena, enum ecosystem ecosystem, const char *text);
 /* A pre-release is admitted only where the ecosystem takes it as readily as a release. */
-bool range_admits(const struct range *range, const struct version *version);
+bool range_admits(const struct range *range, const struct package_version *version);
+/* Those of `versions` that a tool would keep for the package's range. None if that cannot be read. */
+struct strings range_filter(struct arena *arena, const struct package *package,
+                            const struct strings *versions);
 
 struct release_list {
     VEC_FIELDS(struct release *);

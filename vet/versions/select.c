@@ -3,9 +3,9 @@
 
 #include <stdlib.h>
 
-static unsigned side_of(const struct bound *bound, const struct version *version)
+static unsigned side_of(const struct bound *bound, const struct package_version *version)
 {
-    struct version cut = *version, edge = bound->version;
+    struct package_version cut = *version, edge = bound->version;
     if (bound->prefix && cut.numbers.count > bound->prefix)
         cut.numbers.count = bound->prefix;
     if (bound->prefix && edge.numbers.count > bound->prefix)
@@ -17,7 +17,7 @@ static unsigned side_of(const struct bound *bound, const struct version *version
 }
 
 /* PEP 440: <2 does not admit 2rc1, and >2 does not admit 2.post1. */
-static bool too_close(const struct bound *bound, const struct version *version)
+static bool too_close(const struct bound *bound, const struct package_version *version)
 {
     if (version_compare_numbers(version, &bound->version) != 0)
         return false;
@@ -25,7 +25,8 @@ static bool too_close(const struct bound *bound, const struct version *version)
            (bound->sides == SIDE_ABOVE && version->postrelease && !bound->version.postrelease);
 }
 
-static bool keeps(enum ecosystem ecosystem, const struct bounds *bounds, const struct version *version)
+static bool keeps(enum ecosystem ecosystem, const struct bounds *bounds,
+                  const struct package_version *version)
 {
     VEC_EACH (bound, bounds)
         if (!(bound->sides & side_of(bound, version)) ||
@@ -35,7 +36,7 @@ static bool keeps(enum ecosystem ecosystem, const struct bounds *bounds, const s
 }
 
 static bool invites_prerelease(enum ecosystem ecosystem, const struct bound *bound,
-                               const struct version *version)
+                               const struct package_version *version)
 {
     if (ecosystem == ECOSYSTEM_MAVEN)
         return true;
@@ -48,7 +49,7 @@ static bool invites_prerelease(enum ecosystem ecosystem, const struct bound *bou
     return ecosystem == ECOSYSTEM_RUBYGEMS || version_compare_numbers(version, &bound->version) == 0;
 }
 
-bool range_admits(const struct range *range, const struct version *version)
+bool range_admits(const struct range *range, const struct package_version *version)
 {
     VEC_EACH (bounds, &range->choices) {
         bool welcome = !version->prerelease;
@@ -61,7 +62,7 @@ bool range_admits(const struct range *range, const struct version *version)
 }
 
 /* Whether the package manager settles for this pre-release when it finds nothing else. */
-static bool is_last_resort(const struct range *range, const struct version *version)
+static bool is_last_resort(const struct range *range, const struct package_version *version)
 {
     if (range->ecosystem != ECOSYSTEM_PYPI && range->ecosystem != ECOSYSTEM_GO)
         return range->newest && range->ecosystem != ECOSYSTEM_NPM && range->ecosystem != ECOSYSTEM_RUBYGEMS;
@@ -76,7 +77,7 @@ enum status { TAGGED_LATEST, ORDINARY, DEPRECATED, LAST_RESORT, YANKED, OUT_OF_R
 
 struct candidate {
     struct release *release;
-    struct version version;
+    struct package_version version;
     enum status status;
 };
 

@@ -41,13 +41,13 @@ static bool skip(const char **text, const char *marks)
     return found;
 }
 
-static void add_part(struct arena *arena, struct version *version, int rank, uint64_t number,
+static void add_part(struct arena *arena, struct package_version *version, int rank, uint64_t number,
                      const char *word)
 {
     VEC_PUSH(arena, &version->suffix, (struct version_part){rank, number, word});
 }
 
-bool version_read_numbers(struct arena *arena, const char **text, struct version *version)
+bool version_read_numbers(struct arena *arena, const char **text, struct package_version *version)
 {
     for (uint64_t number; isdigit((unsigned char)**text);) {
         if (!read_number(text, &number))
@@ -63,7 +63,7 @@ bool version_read_numbers(struct arena *arena, const char **text, struct version
 
 enum { SEMVER_NUMBER = 1, SEMVER_WORD, SEMVER_FINAL };
 
-static bool read_identifier(struct arena *arena, const char **text, struct version *version)
+static bool read_identifier(struct arena *arena, const char **text, struct package_version *version)
 {
     const char *word = read_run(arena, text, DIGITS LETTERS "-"), *rest = word;
     uint64_t number;
@@ -74,7 +74,7 @@ static bool read_identifier(struct arena *arena, const char **text, struct versi
     return *word;
 }
 
-static bool parse_semver(struct arena *arena, const char *text, struct version *version)
+static bool parse_semver(struct arena *arena, const char *text, struct package_version *version)
 {
     skip(&text, "v");
     if (!version_read_numbers(arena, &text, version) || version->numbers.count != 3)
@@ -123,7 +123,7 @@ static struct version_part read_post(const char **text)
     return read_labelled(text, **text == '-' && isdigit((unsigned char)(*text)[1]) ? bare : python_post);
 }
 
-static bool parse_python(struct arena *arena, const char *text, struct version *version)
+static bool parse_python(struct arena *arena, const char *text, struct package_version *version)
 {
     skip(&text, "vV");
     if (text[strspn(text, DIGITS)] == '!' && !(read_number(&text, &version->epoch) && skip(&text, "!")))
@@ -146,7 +146,7 @@ static bool parse_python(struct arena *arena, const char *text, struct version *
 
 /* RubyGems */
 
-static bool parse_gem(struct arena *arena, const char *text, struct version *version)
+static bool parse_gem(struct arena *arena, const char *text, struct package_version *version)
 {
     if (!version_read_numbers(arena, &text, version) || !version->numbers.count)
         return false;
@@ -174,7 +174,7 @@ static const struct label maven_labels[] = {
     {"alpha", -5}, {"beta", -4}, {"milestone", -3}, {"rc", -2}, {"cr", -2}, {"snapshot", -1},
     {"ga", 0},     {"final", 0}, {"release", 0},    {"sp", 1},  {0}};
 
-static void read_qualifier(struct arena *arena, const char **text, struct version *version)
+static void read_qualifier(struct arena *arena, const char **text, struct package_version *version)
 {
     const char *word = lower_case(arena, read_run(arena, text, LETTERS));
     const bool initial = !word[1] && strchr("abm", *word) && isdigit((unsigned char)**text);
@@ -185,7 +185,7 @@ static void read_qualifier(struct arena *arena, const char **text, struct versio
     version->prerelease |= label->rank < 0;
 }
 
-static bool parse_maven(struct arena *arena, const char *text, struct version *version)
+static bool parse_maven(struct arena *arena, const char *text, struct package_version *version)
 {
     if (!isalnum((unsigned char)*text) || !version_read_numbers(arena, &text, version))
         return false;
@@ -202,22 +202,23 @@ static bool parse_maven(struct arena *arena, const char *text, struct version *v
     return true;
 }
 
-bool version_parse(struct arena *arena, enum ecosystem ecosystem, const char *text, struct version *version)
+bool version_parse(struct arena *arena, enum ecosystem ecosystem, const char *text,
+                   struct package_version *version)
 {
-    static bool (*const parsers[])(struct arena *, const char *, struct version *) = {
+    static bool (*const parsers[])(struct arena *, const char *, struct package_version *) = {
         [ECOSYSTEM_NPM] = parse_semver, [ECOSYSTEM_PYPI] = parse_python,  [ECOSYSTEM_CARGO] = parse_semver,
         [ECOSYSTEM_GO] = parse_semver,  [ECOSYSTEM_RUBYGEMS] = parse_gem, [ECOSYSTEM_MAVEN] = parse_maven,
     };
-    *version = (struct version){0};
+    *version = (struct package_version){0};
     return strlen(text) <= VERSION_MAX_BYTES && parsers[ecosystem](arena, text, version);
 }
 
-uint64_t version_number(const struct version *version, size_t index)
+uint64_t version_number(const struct package_version *version, size_t index)
 {
     return index < version->numbers.count ? version->numbers.items[index] : 0;
 }
 
-int version_compare_numbers(const struct version *left, const struct version *right)
+int version_compare_numbers(const struct package_version *left, const struct package_version *right)
 {
     int order = ORDER(left->epoch, right->epoch);
     for (size_t i = 0; !order && (i < left->numbers.count || i < right->numbers.count); i++)
@@ -225,7 +226,7 @@ int version_compare_numbers(const struct version *left, const struct version *ri
     return order;
 }
 
-static struct version_part part_at(const struct version *version, size_t index)
+static struct version_part part_at(const struct package_version *version, size_t index)
 {
     return index < version->suffix.count ? version->suffix.items[index] : (struct version_part){0};
 }
@@ -238,7 +239,7 @@ static int compare_parts(struct version_part left, struct version_part right)
     return words ? ORDER(words, 0) : ORDER(left.number, right.number);
 }
 
-int version_compare(const struct version *left, const struct version *right)
+int version_compare(const struct package_version *left, const struct package_version *right)
 {
     int order = version_compare_numbers(left, right);
     for (size_t i = 0; !order && (i < left->suffix.count || i < right->suffix.count); i++)

@@ -13,7 +13,7 @@ struct version_part {
     const char *word;
 };
 
-struct version {
+struct package_version {
     uint64_t epoch;
     VEC(uint64_t) numbers;           /* The 1.2.3 at the front. */
     VEC(struct version_part) suffix; /* Whatever else decides the order. */
@@ -22,14 +22,14 @@ struct version {
 
 /* On false, `version` has what could be read. */
 MUST_CHECK bool version_parse(struct arena *arena, enum ecosystem ecosystem, const char *text,
-                              struct version *version);
+                              struct package_version *version);
 /* Reads the dotted numbers at `*text` and moves past them. False if one is too large. */
-MUST_CHECK bool version_read_numbers(struct arena *arena, const char **text, struct version *version);
+MUST_CHECK bool version_read_numbers(struct arena *arena, const char **text, struct package_version *version);
 /* Zero past the last. */
-uint64_t version_number(const struct version *version, size_t index);
+uint64_t version_number(const struct package_version *version, size_t index);
 
 /* Both give -1, 0 or 1. The second leaves out the suffix. */
-int version_compare(const struct version *left, const struct version *right);
-int version_compare_numbers(const struct version *left, const struct version *right);
+int version_compare(const struct package_version *left, const struct package_version *right);
+int version_compare_numbers(const struct package_version *left, const struct package_version *right);
 
 #endif

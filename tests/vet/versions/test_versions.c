@@ -12,9 +12,9 @@
 
 TestSuite(versions, .init = fixture_open, .fini = fixture_close);
 
-static struct version parsed(enum ecosystem ecosystem, const char *text)
+static struct package_version parsed(enum ecosystem ecosystem, const char *text)
 {
-    struct version version;
+    struct package_version version;
     cr_assert(version_parse(&fixture.arena, ecosystem, text, &version), "%s", text);
     return version;
 }
@@ -22,13 +22,13 @@ static struct version parsed(enum ecosystem ecosystem, const char *text)
 /* Each word is above the last; `=` joins spellings of one version. */
 static void expect_rising(enum ecosystem ecosystem, const char *line)
 {
-    VEC(struct version) earlier = {0};
+    VEC(struct package_version) earlier = {0};
     const struct strings words = strings_split(&fixture.arena, line, " ");
     VEC_EACH (word, &words) {
         const struct strings spellings = strings_split(&fixture.arena, *word, "=");
-        const struct version first = parsed(ecosystem, spellings.items[0]);
+        const struct package_version first = parsed(ecosystem, spellings.items[0]);
         VEC_EACH (spelling, &spellings) {
-            const struct version version = parsed(ecosystem, *spelling);
+            const struct package_version version = parsed(ecosystem, *spelling);
             cr_expect_eq(version_compare(&version, &first), 0, "%s", *spelling);
             VEC_EACH (lower, &earlier)
                 cr_expect(version_compare(lower, &version) < 0 && version_compare(&version, lower) > 0, "%s",
@@ -178,7 +178,7 @@ Test(versions, npm_ranges_agree_with_npms_own_semver)
         struct range range;
         cr_assert(range_parse(arena, NPM, ranges.items[i], &range), "%s", ranges.items[i]);
         for (size_t j = 0; j < versions.count; j++) {
-            const struct version version = parsed(NPM, versions.items[j]);
+            const struct package_version version = parsed(NPM, versions.items[j]);
             if (range_admits(&range, &version) != (answers.items[i][j] == '1'))
                 cr_expect_fail("`%s` on %s", ranges.items[i], versions.items[j]);
         }
