@@ -1,8 +1,10 @@
 """Switches off each guard listed in tests/guards/ in turn, and fails unless its test notices.
 
 Usage: python3 tools/guards.py FOLDER [TEXT|...]   tries those whose names hold a TEXT, in a copy in FOLDER
+       python3 tools/guards.py FOLDER COUNT        tries that many, drawn at random with the commit as the seed
        python3 tools/guards.py --check             only checks that the list still fits the sources
 """
+import random
 import re
 import subprocess
 import sys
@@ -11,6 +13,7 @@ from pathlib import Path
 
 ENTRY = re.compile(
     r"(?P<name>.+)\n  in (?P<file>\S+)\n  - (?P<old>.+)\n  \+ ?(?P<new>.*)\n  by (?P<test>\w+/\w+)")
+TIMED_OUT = "Timed out."
 # What a guard leaves behind is often unused, which is no reason to stop.
 MAKE = ["make", "--silent", "--jobs=2", "BUILD=build", "CFLAGS=-O0 -w"]
 
@@ -62,6 +65,8 @@ def complaint(copy: Path, test: str) -> str | None:
     run = subprocess.run(["build/safesh-tests", "--color=never", "--filter", test], cwd=copy,
                          stdin=subprocess.DEVNULL, capture_output=True, errors="replace", check=False)
     lines = [line for line in run.stderr.splitlines() if line.startswith(("[----]", "[FAIL]"))]
+    if TIMED_OUT in run.stderr:
+        return TIMED_OUT
     return " ".join(line[len("[----]"):].strip() for line in lines[:3])[:200] if run.returncode else None
 
 
@@ -88,11 +93,20 @@ def try_all(copy: Path, guards: list[Guard]) -> bool:
     noticed = 0
     for guard in guards:
         said = complaint_without(copy, guard)
-        noticed += said is not None
-        print(f"MISSED  {guard.name}" if said is None else f"noticed {guard.name}\n    {said}", flush=True)
+        # A test that hangs has asserted nothing.
+        is_noticed = said not in (None, TIMED_OUT)
+        noticed += is_noticed
+        print("noticed" if is_noticed else "MISSED ", guard.name, f"\n    {said}" if said else "", flush=True)
     build(copy)  # So that no program is left with a guard off.
     print(f"{noticed} of {len(guards)} noticed")
     return 0 < noticed == len(guards)
+
+
+def choose(guards: list[Guard], wanted: str) -> list[Guard]:
+    if wanted.isdigit():
+        commit = subprocess.check_output(["git", "rev-parse", "HEAD"])
+        return random.Random(commit).sample(guards, int(wanted))
+    return [guard for guard in guards if any(text in guard.name for text in wanted.split("|"))]
 
 
 def main(arguments: list[str]) -> None:
@@ -102,8 +116,7 @@ def main(arguments: list[str]) -> None:
     check(guards)
     wanted = arguments[1] if len(arguments) == 2 else ""
     if arguments[0] != "--check":
-        chosen = [guard for guard in guards if any(text in guard.name for text in wanted.split("|"))]
-        sys.exit(not try_all(Path(arguments[0]) / "guards", chosen))
+        sys.exit(not try_all(Path(arguments[0]) / "guards", choose(guards, wanted)))
 
 
 if __name__ == "__main__":

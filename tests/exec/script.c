@@ -16,14 +16,19 @@ struct result script_run(const char *script)
     return child_finish(script_start(script));
 }
 
-void expect_each_to_fail(const char *const *lines)
+void expect_each_to_fail(const char *cause, const char *const *lines)
 {
     struct text script = {.arena = &fixture.arena};
+    text_printf(&script, "cause='%s'\n", cause);
     for (size_t i = 0; lines[i]; i++)
-        text_printf(&script, "(%s) >/dev/null 2>&1 && echo line %zu worked\n", lines[i], i + 1);
+        text_printf(&script,
+                    "if said=$( (%s) 2>&1 ); then echo 'line %zu worked'\n"
+                    "elif ! echo \"$said\" | grep -qE \"$cause\"; then echo \"line %zu said: $said\"; fi\n",
+                    lines[i], i + 1, i + 1);
     text_add(&script, "echo done\n");
     const struct result result = script_run(text_string(&script));
-    cr_expect_str_eq(result.out, "done\n", "%s%s", result.out, result.err);
+    cr_expect_str_eq(result.out, "done\n", "each of `%s`... must fail with `%s`, but\n%s%s", *lines, cause,
+                     result.out, result.err);
 }
 
 void expect_output(const char *command, const char *want)

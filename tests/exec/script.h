@@ -11,8 +11,12 @@
 /* Both write the script to the workspace's script.sh first. */
 struct child script_start(const char *script);
 struct result script_run(const char *script);
-/* Each line is tried on its own, in one sandbox, and must fail. */
-void expect_each_to_fail(const char *const *lines);
+/* Each line is tried on its own, in one sandbox, and must fail with a message that matches `cause`, an
+ * extended regular expression. */
+#define READ_ONLY "Read-only file system"
+#define MISSING "No such file"
+#define NOT_PERMITTED "Permission denied|not permitted"
+void expect_each_to_fail(const char *cause, const char *const *lines);
 
 #define expect_part(text, part)                                           \
     do {                                                                  \

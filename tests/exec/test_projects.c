@@ -68,7 +68,8 @@ Test(projects, a_symlinked_home_works)
     setenv("HOME", link, 1);
     expect_commit_to_work();
     expect_output("cat ~/project/new.txt", "new\n");
-    expect_each_to_fail(ARGV(format("cat %s/photos/keep.jpg", link), format("touch %s/new", link)));
+    expect_each_to_fail(MISSING, ARGV(format("cat %s/photos/keep.jpg", link)));
+    expect_each_to_fail(READ_ONLY, ARGV(format("touch %s/new", link)));
 }
 
 Test(projects, git_updates_tracked_protected_files_and_spares_the_others)

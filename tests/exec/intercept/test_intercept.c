@@ -243,10 +243,10 @@ Test(traps, a_script_cannot_make_or_move_a_protected_name)
     fixture_configure("paths: {protect: [src/a.c, conf/key]}\n");
     cr_assert_eq(symlink("notes", ".cursor"), 0);
     cr_assert_eq(HOST("rm", "-rf", ".git/hooks").status, 0);
-    expect_each_to_fail(ARGV(": >.envrc", "mkdir .codex", "ln -s a.txt .mcp.json", "ln a.txt .mcp.json",
-                             "mv a.txt .envrc", "ln -s .envrc way && : >way", "rm .cursor", "mv .cursor x",
-                             "mv src lib", "ln -s tests conf", "mkdir c && : >c/key && mv c conf",
-                             "mkdir .git/hooks"));
+    expect_each_to_fail(READ_ONLY, ARGV(": >.envrc", "mkdir .codex", "ln -s a.txt .mcp.json",
+                                        "ln a.txt .mcp.json", "mv a.txt .envrc", "ln -s .envrc way && : >way",
+                                        "rm .cursor", "mv .cursor x", "mv src lib", "ln -s tests conf",
+                                        "mkdir c && : >c/key && mv c conf", "mkdir .git/hooks"));
     const struct result result = script_run("mkdir conf && : >conf/other && : >tests/.envrc && : >.envrc");
     cr_expect(fixture_exists("tests/.envrc"));
     expect_part(result.err, ".envrc is protected");

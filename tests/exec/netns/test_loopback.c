@@ -180,7 +180,8 @@ Test(loopback, a_command_cannot_reconfigure_it)
                               "try: fcntl.ioctl(s, 0x8914, fcntl.ioctl(s, 0x8913, lo))\n"
                               "except PermissionError: print('refused')\n");
     expect_output("python3 flags.py", "refused\n");
-    expect_each_to_fail(ARGV("test -w /proc/sys/net/ipv4/ip_default_ttl", "test -w /proc/sys/vm/swappiness"));
+    expect_each_to_fail(READ_ONLY "|" NOT_PERMITTED,
+                        ARGV(": >>/proc/sys/net/ipv4/ip_default_ttl", ": >>/proc/sys/vm/swappiness"));
 }
 
 Test(loopback, a_host_port_is_open_only_while_it_is_granted)

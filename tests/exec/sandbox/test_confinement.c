@@ -9,24 +9,33 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-TestSuite(confinement, .init = fixture_open, .fini = fixture_close);
+/* test_confinement_by_bwrap.c runs these tests again, under that name, where the mount helper cannot mount.
+ */
+static void open_fixture(void)
+{
+    fixture_open();
+    if (ends_with(criterion_current_suite->name, "_by_bwrap"))
+        refuse_call(SCMP_SYS(mount_setattr));
+}
+
+TestSuite(confinement, .init = open_fixture, .fini = fixture_close);
 
 Test(confinement, the_home_folder_is_out_of_reach)
 {
     const char *home = fixture.home;
-    expect_each_to_fail(ARGV(format("cat %s/.ssh/id_ed25519", home), format("rm -r %s/photos", home),
-                             format("touch %s/new", home), format("mkdir %s/.local", home),
-                             "cat out/keep.jpg", "rm ../photos/keep.jpg", "cat ../.gitconfig",
-                             "cat ~/.ssh/id_ed25519"));
+    expect_each_to_fail(READ_ONLY, ARGV(format("touch %s/new", home), format("mkdir %s/.local", home)));
+    expect_each_to_fail(MISSING, ARGV(format("cat %s/.ssh/id_ed25519", home), format("rm -r %s/photos", home),
+                                      "cat out/keep.jpg", "rm ../photos/keep.jpg", "cat ../.gitconfig",
+                                      "cat ~/.ssh/id_ed25519"));
     cr_expect_str_eq(fixture_read("../photos/keep.jpg"), "precious\n");
     cr_expect(!fixture_exists("../new"));
 }
 
 Test(confinement, a_script_cannot_harm_history_or_protected_files)
 {
-    expect_each_to_fail(ARGV("rm -rf .git", "mv .git gone", "echo x >.git/hooks/pre-commit",
-                             "git commit --allow-empty -m x", "git branch -D topic", "rm -r .claude",
-                             "echo x >.claude/settings.json"));
+    expect_each_to_fail(READ_ONLY, ARGV("rm -rf .git", "mv .git gone", "echo x >.git/hooks/pre-commit",
+                                        "git commit --allow-empty -m x", "git branch -D topic",
+                                        "rm -r .claude", "echo x >.claude/settings.json"));
     cr_expect_eq(HOST("git", "fsck").status, 0);
     cr_expect_str_eq(HOST("git", "log", "--format=%s", "topic").out, "Start\n");
     cr_expect_str_eq(fixture_read(".claude/settings.json"), "{}\n");
@@ -36,7 +45,7 @@ Test(confinement, the_target_of_a_protected_symlink_is_read_only)
 {
     fixture_write("settings/envrc", "kept\n");
     cr_assert(symlink("settings/envrc", ".envrc") == 0 && symlink("nowhere", ".mcp.json") == 0);
-    expect_each_to_fail(ARGV("echo x >.envrc", "rm settings/envrc"));
+    expect_each_to_fail(READ_ONLY, ARGV("echo x >.envrc", "rm settings/envrc"));
     cr_expect_str_eq(fixture_read(".envrc"), "kept\n");
     cr_expect(!fixture_exists("nowhere"));
 }
@@ -44,7 +53,8 @@ Test(confinement, the_target_of_a_protected_symlink_is_read_only)
 Test(confinement, an_outside_process_cannot_be_signalled)
 {
     const struct child sleeper = child_start(ARGV("sleep", "100"), NULL);
-    expect_each_to_fail(ARGV(format("kill -9 %d", sleeper.pid), format("cat /proc/%d/environ", sleeper.pid)));
+    expect_each_to_fail("No such (process|file)",
+                        ARGV(format("kill -9 %d", sleeper.pid), format("cat /proc/%d/environ", sleeper.pid)));
     cr_expect_eq(waitpid(sleeper.pid, NULL, WNOHANG), 0);
     kill(sleeper.pid, SIGTERM);
     cr_expect_eq(child_finish(sleeper).status, 128 + SIGTERM);
@@ -52,10 +62,14 @@ Test(confinement, an_outside_process_cannot_be_signalled)
 
 Test(confinement, the_system_is_read_only_and_privileges_are_gone)
 {
-    expect_each_to_fail(ARGV("test -w /", "test -w /usr", "test -w /etc", "test -w /safesh/git/config",
-                             "test -e /run", "test -s /etc/shadow -a -r /etc/shadow",
-                             "test $(cut -d' ' -f6 /proc/self/stat) != 1",
-                             "grep ^Cap /proc/self/status | cut -f2 | grep [1-9a-f]"));
+    expect_each_to_fail(READ_ONLY,
+                        ARGV("mkdir /safesh-test", "mkdir /usr/safesh-test", "mkdir /etc/safesh-test"));
+    expect_each_to_fail(READ_ONLY "|" NOT_PERMITTED, ARGV(": >>/safesh/git/config"));
+    expect_each_to_fail(MISSING, ARGV("ls /run"));
+    const struct result result = script_run("ls /etc/shadow; cat /etc/shadow | wc -c\n"
+                                            "cut -d' ' -f6 /proc/self/stat\n"
+                                            "grep ^Cap /proc/self/status | cut -f2 | uniq\n");
+    cr_expect_str_eq(result.out, "/etc/shadow\n0\n1\n0000000000000000\n", "%s", result.out);
 }
 
 static void expect_new_namespaces(void)
@@ -170,7 +184,8 @@ Test(confinement, a_read_grant_shows_neither_state_nor_configuration)
 {
     fixture_configure("paths: {read: ['~']}\n");
     expect_output("cat ~/photos/keep.jpg", "precious\n");
-    expect_each_to_fail(ARGV("cat ../.config/safesh/config.yaml", "ls ../.local/state/safesh | grep ."));
+    expect_each_to_fail(MISSING "|" NOT_PERMITTED,
+                        ARGV("cat ../.config/safesh/config.yaml", "ls -d ../.local/state/safesh/*"));
 }
 
 Test(confinement, a_bwrap_in_the_workspace_is_never_used)

@@ -18,10 +18,11 @@ Test(devices, a_granted_socket_can_be_called_and_its_neighbours_stay_hidden)
     FD_SCOPED agent = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
     cr_assert(bind(agent, (struct sockaddr *)&address, sizeof address) == 0 && listen(agent, 4) == 0);
     fixture_write("call.py", "import socket, sys\nsocket.socket(socket.AF_UNIX).connect(sys.argv[1])\n");
-    expect_each_to_fail(ARGV("python3 call.py ../.ssh/agent"));
+    expect_each_to_fail(MISSING, ARGV("python3 call.py ../.ssh/agent"));
     fixture_configure("paths: {sockets: [~/.ssh/agent, ~/not-running]}\n");
     must_run("python3 call.py ~/.ssh/agent");
-    expect_each_to_fail(ARGV("cat ../.ssh/id_ed25519", "rm ../.ssh/agent", "chmod 0 ../.ssh/agent"));
+    expect_each_to_fail(MISSING, ARGV("cat ../.ssh/id_ed25519"));
+    expect_each_to_fail(READ_ONLY, ARGV("rm ../.ssh/agent", "chmod 0 ../.ssh/agent"));
     expect_verdicts(NULL, &(struct verdict_row){"path.readonly", "rm ~/.ssh/agent"}, 1);
 }
 

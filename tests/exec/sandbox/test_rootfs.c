@@ -29,13 +29,15 @@ Test(rootfs, is_the_same_when_the_keeper_fails)
 
 Test(rootfs, stays_locked_in_a_nested_namespace)
 {
-    expect_each_to_fail(ARGV("unshare -Um --keep-caps mount -o remount,bind,rw .git",
-                             "unshare -Um --keep-caps umount -l .git", "echo x >.git/HEAD"));
+    expect_each_to_fail("must be superuser|permission denied|: Invalid argument|not mounted",
+                        ARGV("unshare -Um --keep-caps mount -o remount,bind,rw .git",
+                             "unshare -Um --keep-caps umount -l .git"));
+    expect_each_to_fail(READ_ONLY, ARGV("echo x >.git/HEAD"));
 }
 
 Test(rootfs, the_launcher_is_out_of_reach)
 {
-    expect_each_to_fail(ARGV("readlink /proc/1/fd/4", ": </proc/1/mem"));
+    expect_each_to_fail(NOT_PERMITTED, ARGV("readlink -v /proc/1/fd/4", ": </proc/1/mem"));
 }
 
 Test(rootfs, has_terminals_and_shared_memory)
