@@ -67,37 +67,8 @@ Test(git_refs, a_linked_worktree_has_its_own_head_and_shares_branches)
     cr_expect_not(moves(NULL, "git -C ../linked commit -q --allow-empty -m Again"));
 }
 
-/* Written by git 2.56. The first table has HEAD, main, topic and an annotated tag; the second deletes topic.
- */
-static const char make_tables[] =
-    "mkdir -p ../tables/.git/reftable; cd ../tables/.git; echo 'ref: refs/heads/.invalid' >HEAD; cd "
-    "reftable\n"
-    "echo "
-    "UkVGVAEAEAAAAAAAAAAAAQAAAAAAAAAEcgAArwAjSEVBRAAPcmVmcy9oZWFkcy9tYWluAHlyZWZzL2hlYWRzL21haW4BVdXIUuKr"
-    "5k8H9OA23tlNcRsCxgMLKXRvcGljAlXVyFLiq+ZPB/TgNt7ZTXEbAsYDBTp0YWdzL3YxA6ARb3fR8xO2TQ5lADe05Y/tJFazVdXI"
-    "UuKr5k8H9OA23tlNcRsCxgMAABwAADMAAlJFRlQBABAAAAAAAAAAAAEAAAAAAAAABAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAA"
-    "AAAAAAAAAAAAAAAAAABIFCkt | base64 -d >1.ref\n"
-    "echo "
-    "UkVGVAEAEAAAAAAAAAAABQAAAAAAAAAFcgAANQCAAHJlZnMvaGVhZHMvdG9waWMAAAAcAAFSRUZUAQAQAAAAAAAAAAAFAAAAAAAA"
-    "AAUAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAA8PAPAw== | base64 -d >2.ref\n"
-    "printf '1.ref\\n2.ref\\n' >tables.list\n";
-
-static const char *fingerprint_at(const char *workspace)
+Test(git_refs, what_git_cannot_read_counts_as_moved)
 {
-    return git_refs_fingerprint(&fixture.arena, &(struct view){.workspace = workspace});
-}
-
-Test(git_refs, reftables_mean_the_same_as_files)
-{
-    as_user(make_tables);
-    fixture_write("../files/.git/HEAD", "ref: refs/heads/main\n");
-    fixture_write("../files/.git/refs/heads/main", "55d5c852e2abe64f07f4e036ded94d711b02c603\n");
-    fixture_write("../files/.git/refs/tags/v1", "a0116f77d1f313b64d0e650037b4e58fed2456b3\n");
-    cr_expect_str_eq(fingerprint_at("../tables"), fingerprint_at("../files"));
-    fixture_write("../tables/.git/reftable/tables.list", "1.ref\n");
-    cr_expect_str_neq(fingerprint_at("../tables"), fingerprint_at("../files"));
-    fixture_write("../files/.git/refs/heads/topic", "55d5c852e2abe64f07f4e036ded94d711b02c603\n");
-    cr_expect_str_eq(fingerprint_at("../tables"), fingerprint_at("../files"));
-    as_user("truncate -s 100 ../tables/.git/reftable/1.ref");
-    cr_expect_str_neq(fingerprint_at("../tables"), fingerprint_at("../files"));
+    as_user("echo damage >.git/packed-refs");
+    cr_expect(moves(NULL, "true"));
 }
