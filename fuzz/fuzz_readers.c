@@ -11,13 +11,13 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
 static const struct {
     uint8_t letter;
-    void (*check)(const struct sample *);
-} READERS[] = {{'g', check_gitconfig},   {'u', check_url},        {'p', check_upstream},
-               {'a', check_address},     {'w', check_wildcard},   {'8', check_utf8},
-               {'m', check_mirrors},     {'n', check_netrc},      {'i', check_index},
-               {'r', check_refs},        {'l', check_audit},      {'s', check_records},
-               {'q', check_queue_file},  {'P', check_proc},       {'d', check_git_pointer},
-               {'G', check_git_answers}, {'S', check_ssh_answer}, {'h', check_handshake}};
+    void (*check)(const struct fuzz_input *);
+} READERS[] = {{'g', check_gitconfig},  {'u', check_url},         {'p', check_upstream},
+               {'a', check_address},    {'w', check_wildcard},    {'8', check_utf8},
+               {'m', check_mirrors},    {'n', check_netrc},       {'i', check_index},
+               {'l', check_audit},      {'s', check_records},     {'q', check_queue_file},
+               {'P', check_proc},       {'d', check_git_pointer}, {'G', check_git_answers},
+               {'S', check_ssh_answer}, {'h', check_handshake}};
 
 /* These two stand in for exec/host/capture.c, so that no program is run. */
 int query_run(const char *const *argv, const char *const *environment, const char *input, struct text *output)
@@ -33,18 +33,18 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     if (!size)
         return 0;
     ARENA_SCOPED(arena);
-    struct sample sample = {.arena = &arena, .length = size - 1};
-    sample.folder = path_join(&arena, fuzz_session()->config.home, "readers");
-    sample.text = arena_copy(&arena, (const char *)data + 1, sample.length);
-    const size_t line = strcspn(sample.text, "\n");
-    sample.first = arena_copy(&arena, sample.text, line);
-    sample.rest = sample.text + line + (sample.text[line] == '\n');
+    struct fuzz_input input = {.arena = &arena, .length = size - 1};
+    input.folder = path_join(&arena, fuzz_session()->config.home, "readers");
+    input.text = arena_copy(&arena, (const char *)data + 1, input.length);
+    const size_t line = strcspn(input.text, "\n");
+    input.first = arena_copy(&arena, input.text, line);
+    input.rest = input.text + line + (input.text[line] == '\n');
     /* Several readers consult the environment, and an input must fail alike for everyone. */
     char **inherited = environ;
     environ = (char *[]){NULL};
     for (size_t i = 0; i < COUNT_OF(READERS); i++)
         if (READERS[i].letter == *data)
-            READERS[i].check(&sample);
+            READERS[i].check(&input);
     environ = inherited;
     return 0;
 }

@@ -10,9 +10,9 @@
 #include <string.h>
 #include <sys/socket.h>
 
-const struct sample *answering;
+const struct fuzz_input *answering;
 
-/* The settings are checked on all of the sample, and the refs on what follows its first line. */
+/* The settings are checked on all of the input, and the refs on what follows its first line. */
 static bool answer_as_git(const struct view *view, const char *folder, const struct strings *arguments,
                           struct text *output)
 {
@@ -25,13 +25,13 @@ static bool answer_as_git(const struct view *view, const char *folder, const str
 }
 
 /* No setting comes from a file that a command can write, and the current branch is one of the refs. */
-void check_git_answers(const struct sample *sample)
+void check_git_answers(const struct fuzz_input *input)
 {
     const struct view *view = &fuzz_session()->view;
     const struct check_context context = {
-        .arena = sample->arena, .view = view, .facts = &(struct facts){.git = answer_as_git}};
+        .arena = input->arena, .view = view, .facts = &(struct facts){.git = answer_as_git}};
     struct git_state state;
-    answering = sample;
+    answering = input;
     assert(git_state_read(&context, view->workspace, &state));
     answering = NULL;
     VEC_EACH (setting, &state.settings)
@@ -39,51 +39,51 @@ void check_git_answers(const struct sample *sample)
     bool listed = !state.branch;
     VEC_EACH (ref, &state.refs)
         listed |=
-            state.branch && equals(ref->name, arena_printf(sample->arena, GIT_BRANCHES "%s", state.branch));
+            state.branch && equals(ref->name, arena_printf(input->arena, GIT_BRANCHES "%s", state.branch));
     assert(listed && git_default_remote(&state, true));
 }
 
 /* Whatever `ssh -G` prints, the only program in the sandbox's settings is safesh's own tunnel. */
-void check_ssh_answer(const struct sample *sample)
+void check_ssh_answer(const struct fuzz_input *input)
 {
     struct net_policy policy = {0};
-    struct remote remote = {.arena = sample->arena,
+    struct remote remote = {.arena = input->arena,
                             .view = &fuzz_session()->view,
                             .proxy = {"127.0.0.1", 1},
                             .policy = &policy,
-                            .ssh_config.arena = sample->arena};
-    const struct remote_url url = remote_url_parse(sample->arena, "ssh://a.invalid/");
-    answering = sample;
+                            .ssh_config.arena = input->arena};
+    const struct remote_url url = remote_url_parse(input->arena, "ssh://a.invalid/");
+    answering = input;
     remote_ssh_add(&remote, &url, false);
     answering = NULL;
-    const struct strings lines = strings_split(sample->arena, text_string(&remote.ssh_config), "\n");
+    const struct strings lines = strings_split(input->arena, text_string(&remote.ssh_config), "\n");
     size_t programs = 0;
     VEC_EACH (line, &lines) {
-        const char *keyword = arena_copy(sample->arena, *line, strcspn(*line, " \t="));
+        const char *keyword = arena_copy(input->arena, *line, strcspn(*line, " \t="));
         programs += strcasestr(keyword, "command") || strcasestr(keyword, "provider") ||
                     strcasestr(keyword, "include") || strcasestr(keyword, "match");
     }
     assert(policy.hosts.count <= 1 && programs == policy.hosts.count);
 }
 
-static bool opens_tunnel(const struct sample *sample, const struct upstream *upstream)
+static bool opens_tunnel(const struct fuzz_input *input, const struct upstream *upstream)
 {
     int ends[2];
     assert(socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0, ends) == 0);
     FD_SCOPED own = ends[0];
     FD_SCOPED proxy = ends[1];
     struct error error;
-    assert(send(proxy, sample->text, sample->length, 0) >= 0 && shutdown(proxy, SHUT_WR) == 0);
+    assert(send(proxy, input->text, input->length, 0) >= 0 && shutdown(proxy, SHUT_WR) == 0);
     return upstream_tunnel(upstream, own, &(struct endpoint){"a.invalid", PORT_HTTPS}, 1000, &error);
 }
 
 /* A tunnel counts as open only after an answer that says so. */
-void check_handshake(const struct sample *sample)
+void check_handshake(const struct fuzz_input *input)
 {
-    if (opens_tunnel(sample, &(struct upstream){UPSTREAM_HTTP, .variable = ""}))
-        assert(strstr(sample->text, "HTTP/") && strchr(sample->text, '2'));
-    if (opens_tunnel(sample, &(struct upstream){UPSTREAM_SOCKS, .variable = ""}))
-        assert(sample->length >= 9 && sample->text[1] == 0 && sample->text[3] == 0);
-    if (opens_tunnel(sample, &(struct upstream){UPSTREAM_SOCKS, "", .user = "a", .password = "b"}))
-        assert(sample->length >= 9 && sample->text[3] == 0);
+    if (opens_tunnel(input, &(struct upstream){UPSTREAM_HTTP, .variable = ""}))
+        assert(strstr(input->text, "HTTP/") && strchr(input->text, '2'));
+    if (opens_tunnel(input, &(struct upstream){UPSTREAM_SOCKS, .variable = ""}))
+        assert(input->length >= 9 && input->text[1] == 0 && input->text[3] == 0);
+    if (opens_tunnel(input, &(struct upstream){UPSTREAM_SOCKS, "", .user = "a", .password = "b"}))
+        assert(input->length >= 9 && input->text[3] == 0);
 }
