@@ -35,7 +35,7 @@ static int dispatch(struct arena *arena, int argc, char **argv)
 static const struct {
     const char *argument;
     int (*main)(int argc, char **argv);
-} companions[] = {
+} internal_commands[] = {
     {LAUNCHER_ARGUMENT, launcher_main},
     {TUNNEL_ARGUMENT, remote_tunnel_main},
     {NETNS_ARGUMENT, netns_daemon_main},
@@ -44,9 +44,9 @@ static const struct {
 static void work(void *context)
 {
     struct program *program = context;
-    for (size_t i = 0; program->argc > 1 && i < COUNT_OF(companions); i++) {
-        if (equals(program->argv[1], companions[i].argument)) {
-            program->status = companions[i].main(program->argc, program->argv);
+    for (size_t i = 0; program->argc > 1 && i < COUNT_OF(internal_commands); i++) {
+        if (equals(program->argv[1], internal_commands[i].argument)) {
+            program->status = internal_commands[i].main(program->argc, program->argv);
             return;
         }
     }

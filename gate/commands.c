@@ -57,11 +57,11 @@ static bool judge(struct walk *walk, const struct args *args, bool tool, size_t 
     return true;
 }
 
-static void guard_holder(const struct walk *walk, const struct judged *holder)
+static void check_trusted_command(const struct walk *walk, const struct judged *trusted)
 {
     struct check_context *context = walk->context;
-    const struct rule_match *match = &holder->match;
-    if (holder->project_code)
+    const struct rule_match *match = &trusted->match;
+    if (trusted->project_code)
         check_deny(context, "rule.untrusted",
                    "project code never gets .git or credentials: run the system's `%s` directly",
                    match->title);
@@ -76,26 +76,27 @@ static void guard_holder(const struct walk *walk, const struct judged *holder)
 }
 
 /* The whole sandbox shares a trusted grant, so all else in it must be a wrapper that runs nothing of the
- * agent's. What the holder itself wraps (`git bisect run`) shares its grant by design, as hooks do. */
-static void guard_trusted_grants(const struct walk *walk)
+ * agent's. What the trusted program itself wraps (`git bisect run`) shares its grant by design, as hooks do.
+ */
+static void check_trusted_grants(const struct walk *walk)
 {
-    const struct judged *holder = NULL, *stranger = NULL;
-    bool within_holder = false;
+    const struct judged *trusted = NULL, *untrusted = NULL;
+    bool within_trusted = false;
     VEC_EACH (command, walk->commands) {
         const struct rule_match *match = &command->match;
-        within_holder = within_holder && command->depth > holder->depth;
+        within_trusted = within_trusted && command->depth > trusted->depth;
         if (match->grants & GRANTS_TRUSTED) {
-            guard_holder(walk, command);
-            holder = command;
-            within_holder = !(match->grants & GRANT_REMOTE);
-        } else if (!within_holder && (match->grants || !match->parsed.inner.count)) {
-            stranger = command;
+            check_trusted_command(walk, command);
+            trusted = command;
+            within_trusted = !(match->grants & GRANT_REMOTE);
+        } else if (!within_trusted && (match->grants || !match->parsed.inner.count)) {
+            untrusted = command;
         }
     }
-    if (holder && stranger)
+    if (trusted && untrusted)
         check_deny(walk->context, "rule.untrusted",
-                   "`%s` would share what only `%s` is granted: run that directly", stranger->match.title,
-                   holder->match.title);
+                   "`%s` would share what only `%s` is granted: run that directly", untrusted->match.title,
+                   trusted->match.title);
 }
 
 bool commands_judge(struct check_context *context, struct rulebook *rulebook, const struct args *args,
@@ -107,7 +108,7 @@ bool commands_judge(struct check_context *context, struct rulebook *rulebook, co
         return false;
     VEC_EACH (assignment, &walk.assignments)
         install_check_assignment(context, *assignment);
-    guard_trusted_grants(&walk);
+    check_trusted_grants(&walk);
     return true;
 }
 

@@ -20,7 +20,7 @@ struct judged_commands {
     VEC_FIELDS(struct judged); /* Each wrapper before what it wraps. */
 };
 
-/* Answers in `inquiry`. False if a rule that it needs is broken. */
+/* Answers in `context`. False if a rule that it needs is broken. */
 MUST_CHECK bool commands_judge(struct check_context *context, struct rulebook *rulebook,
                                const struct args *args, const struct strings *assignments,
                                struct judged_commands *commands, struct error *error);

@@ -1,4 +1,15 @@
-/* gate/gate.h: a request in, a verdict and a plan out. Runs nothing and changes nothing. */
+/* gate/gate.h: a request in, a verdict and a plan out. Runs nothing and changes nothing.
+ *
+ * gate_judge works in this order, and each stage can only make the finding stricter:
+ *  1. The parser accepts one simple command, or the request is refused.
+ *  2. expand.c expands `~` and globs in the sandbox's view. No shell ever sees the line.
+ *  3. commands.c finds the program's rule (program.c), has each path judged by its role, and calls the rule's
+ *     named checks (checks.c). It recurses into the commands that a wrapper such as `env` or `xargs` runs.
+ *  4. builtin.c reads safesh's own commands, and packages.c picks the packages that need a review.
+ *  5. profile.c adds what the strict profile asks for.
+ *
+ * The plan holds the expanded argv and the grants that the rules gave. exec/ runs that and nothing else, so
+ * the argv that runs is the argv that was judged, and a wrong rule can give no more than its grants. */
 #ifndef SAFESH_GATE_GATE_H
 #define SAFESH_GATE_GATE_H
 
@@ -6,7 +17,6 @@
 #include "gate/commands.h"
 #include "gate/plan.h"
 #include "gate/request.h"
-#include "gate/steps.h"
 #include "validators/context.h"
 
 struct gate {
@@ -50,7 +60,7 @@ struct steps gate_steps_with_package(struct arena *arena, const struct request *
                                      const struct verdict *verdict, const struct package *refused,
                                      const struct package *use);
 
-/* An inquiry that has found nothing yet, and its move to the request's folder, which may be refused. */
+/* A context with no finding yet. gate_enter moves it to the request's `cwd`, and may refuse that. */
 struct check_context gate_context(struct arena *arena, const struct gate *gate);
 void gate_enter(struct check_context *context, const struct request *request);
 

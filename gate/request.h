@@ -2,6 +2,8 @@
 #ifndef SAFESH_GATE_REQUEST_H
 #define SAFESH_GATE_REQUEST_H
 
+#include "base/vec.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -16,6 +18,21 @@ struct request {
     uint64_t head, tail; /* Lines of standard output to keep. */
     uint64_t timeout;    /* Seconds. */
     bool background;
+};
+
+/* Steps are the requests that a refusal offers in place of a line. */
+enum { STEPS_MAX = 64 };
+
+/* Success and failure are those of the last step that ran. A piped step runs if the one before it ran. */
+enum when { WHEN_ALWAYS, WHEN_SUCCESS, WHEN_FAILURE, WHEN_PIPED };
+
+struct step {
+    struct request request;
+    enum when when;
+};
+
+struct steps {
+    VEC_FIELDS(struct step);
 };
 
 #endif

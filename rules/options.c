@@ -141,12 +141,12 @@ static void add_option(struct scanner *scanner, const struct rule_option *option
     VEC_EACH (role, &option->values) {
         if (!attached && scanner->next == scanner->end)
             return;
-        const struct arg *holder = attached ? arg : scanner->next++;
-        const char *value = attached ? attached : holder->text;
+        const struct arg *source = attached ? arg : scanner->next++;
+        const char *value = attached ? attached : source->text;
         attached = NULL;
-        add(scanner, &option->spellings, holder, value, *role);
+        add(scanner, &option->spellings, source, value, *role);
         if (starts_inner(*role))
-            scanner->next = add_inner(scanner->arena, scanner->parsed, holder, value, *role);
+            scanner->next = add_inner(scanner->arena, scanner->parsed, source, value, *role);
     }
 }
 

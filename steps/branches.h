@@ -4,7 +4,7 @@
 #ifndef SAFESH_STEPS_BRANCHES_H
 #define SAFESH_STEPS_BRANCHES_H
 
-#include "gate/steps.h"
+#include "gate/request.h"
 
 /* A shell's state, newest first: variables, PWD among them, and options under names such as "-e". Equal
  * states are one object. */

@@ -3,7 +3,7 @@
 #include "base/path.h"
 #include "tests/support/fixture.h"
 
-struct check_context expansion_inquiry(struct arena *arena, const char *folder, const char *home,
+struct check_context expansion_context(struct arena *arena, const char *folder, const char *home,
                                        enum profile profile)
 {
     struct config *config = ARENA_NEW(arena, struct config);

@@ -6,7 +6,7 @@
 #include "parser/parser.h"
 
 /* `folder` is the workspace and the current folder. The fixture's `private` folder is seen at /private. */
-struct check_context expansion_inquiry(struct arena *arena, const char *folder, const char *home,
+struct check_context expansion_context(struct arena *arena, const char *folder, const char *home,
                                        enum profile profile);
 struct args expansion_args(struct check_context *context, const struct command *command);
 

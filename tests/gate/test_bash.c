@@ -172,7 +172,7 @@ static void compare_batch(enum subject subject)
 {
     ARENA_SCOPED(arena);
     const char *tree = format("%s/tree", fixture.workspace), *home = format("%s/h[o]me *", tree);
-    const struct check_context context = expansion_inquiry(&arena, tree, home, PROFILE_STANDARD);
+    const struct check_context context = expansion_context(&arena, tree, home, PROFILE_STANDARD);
     struct text script = {.arena = &arena};
     const char *lines[BATCH], *predictions[BATCH];
     text_printf(&script, "%sHOME=%s\n", PRELUDE, quote_word(&arena, home));

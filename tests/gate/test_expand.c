@@ -12,7 +12,7 @@ static struct finding finding;
 static struct args expand(enum profile profile, const char *line)
 {
     struct check_context context =
-        expansion_inquiry(&fixture.arena, fixture.workspace, fixture.home, profile);
+        expansion_context(&fixture.arena, fixture.workspace, fixture.home, profile);
     struct command command;
     struct syntax_refusal refusal;
     cr_assert(parse_command(&fixture.arena, line, strlen(line), &command, &refusal), "%s", line);
