@@ -34,7 +34,7 @@ struct supervisor {
     struct sandbox *sandbox;
     struct outcome *outcome;
     struct error *error;
-    struct listener_thread listener_thread;
+    struct listener listener;
     struct output_copier copier;
     bool started, done, relayed;
     bool impatient; /* A signal has come. */
@@ -174,7 +174,7 @@ static bool on_listener(struct supervisor *supervisor, int listener, int cause)
         return go_unrecorded(supervisor, cause);
     if (listener < 0)
         return fail(supervisor->error, "cannot receive the seccomp listener: too many open files");
-    return listener_start(&supervisor->listener_thread, supervisor->arena, supervisor->execution, listener) ||
+    return listener_start(&supervisor->listener, supervisor->arena, supervisor->execution, listener) ||
            fail_errno(supervisor->error, "cannot start a thread");
 }
 
@@ -251,7 +251,7 @@ static void await_command(void *context)
 {
     struct supervisor *supervisor = context;
     /* Once the traps are not served, every change fails with ENOSYS, and the journal may be left locked. */
-    while (supervisor->sandbox->control >= 0 && !supervisor->listener_thread.out_of_memory) {
+    while (supervisor->sandbox->control >= 0 && !supervisor->listener.out_of_memory) {
         const uint64_t now = clock_monotonic_ms();
         if (now >= supervisor->deadline_ms)
             on_deadline(supervisor);
@@ -309,16 +309,16 @@ bool supervise(struct arena *arena, const struct execution *execution, struct sa
     /* The threads must not outlive this frame, even if memory runs out. */
     const bool had_memory = memory_guard(await_command, &supervisor);
     fd_close(&sandbox->control);
-    listener_stop(&supervisor.listener_thread);
+    listener_stop(&supervisor.listener);
     const int status = collect_status(&supervisor);
     close_watchdog(&supervisor);
     await_reader(&supervisor);
-    if (!had_memory || supervisor.listener_thread.out_of_memory)
+    if (!had_memory || supervisor.listener.out_of_memory)
         memory_exhausted();
     outcome->limit_code = supervisor.stop.code;
     outcome->status = outcome->limit_code ? STATUS_LIMIT : status;
     outcome->limit_reason = outcome->limit_code ? arena_string(arena, supervisor.stop.reason) : NULL;
-    outcome->refusal = supervisor.listener_thread.refusal;
+    outcome->refusal = supervisor.listener.refusal;
     outcome->duration_ms = clock_monotonic_ms() - start_ms;
     return supervisor.started;
 }

@@ -21,7 +21,7 @@ static const struct rule unknown_rule = {
 
 static bool is_changeable(const struct resolved *file)
 {
-    return file->region->place >= PLACE_SCRATCH;
+    return region_writer(file->region) != WRITER_NONE;
 }
 
 static bool is_on_project_path(const struct check_context *context, const char *name)

@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "base/subprocess.h"
+#include "view/view.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -10,25 +11,10 @@
 
 enum { ANSWER_MAX_BYTES = 1 << 20 };
 
-static const char *real(struct arena *arena, const char *path)
-{
-    char *resolved = realpath(path, NULL);
-    arena_defer(arena, free, resolved);
-    return resolved ? resolved : path;
-}
-
-/* Each folder on the way is resolved too, since a symlink that the agent can replace may lead out again. */
 static bool agent_can_change(struct arena *arena, const struct config *config, const char *path)
 {
-    struct strings writable = {0};
-    strings_extend(arena, &writable, &config->paths.write);
-    if (config->workspace)
-        strings_add(arena, &writable, config->workspace);
-    for (; path[0] == '/' && path[1]; path = path_parent(arena, path))
-        VEC_EACH (folder, &writable)
-            if (path_within(real(arena, path), real(arena, *folder)))
-                return true;
-    return false;
+    const struct view view = view_of_writable(arena, config);
+    return path[0] == '/' && view_writer(&view, path) != WRITER_NONE;
 }
 
 /* Not the caller's PATH, which often leads into a project. An interpreter may lie beside its script. */

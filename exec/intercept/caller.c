@@ -28,8 +28,8 @@ bool caller_read_path(pid_t thread, uint64_t address, char path[PATH_MAX])
     for (size_t have = 0, more; have < PATH_MAX; have += more) {
         /* The page after the path's end may be missing. */
         const size_t in_page = SMALLEST_PAGE - (size_t)((address + have) % SMALLEST_PAGE);
-        const size_t wanted = have ? PATH_MAX - have : USUAL_PATH;
-        more = wanted < in_page ? wanted : in_page;
+        const size_t missing = have ? PATH_MAX - have : USUAL_PATH;
+        more = missing < in_page ? missing : in_page;
         if (!caller_read(thread, address + have, path + have, more))
             return false;
         if (memchr(path + have, '\0', more))

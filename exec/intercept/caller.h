@@ -17,7 +17,7 @@ struct proc_path {
 };
 
 struct proc_path caller_entry(pid_t thread, const char *name);
-/* These take AT_FDCWD for its working folder. The link is closed to us if the process is not dumpable. */
+/* These take AT_FDCWD for its working folder. The link cannot be read if the process is not dumpable. */
 struct proc_path caller_link(pid_t thread, int fd);
 int caller_open(pid_t thread, int fd);
 

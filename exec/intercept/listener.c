@@ -3,13 +3,21 @@
 #include "base/clock.h"
 #include "base/file.h"
 #include "base/memory.h"
+#include "base/quote.h"
 #include "exec/intercept/caller.h"
-#include "exec/intercept/handlers.h"
+#include "exec/intercept/protected.h"
+#include "exec/sandbox/syscalls.h"
 
 #include <errno.h>
 #include <fcntl.h>
+#include <linux/audit.h>
+#include <linux/openat2.h>
 #include <signal.h>
+#include <stdio.h>
+#include <string.h>
 #include <sys/ioctl.h>
+#include <sys/socket.h>
+#include <sys/un.h>
 #include <time.h>
 
 /* Linux 6.6. */
@@ -20,6 +28,320 @@
 
 enum { SIGNAL_WAKE = SIGURG };
 
+/* One system call that waits for its answer. */
+struct trap {
+    struct arena *scratch; /* Released after the call. */
+    const struct execution *execution;
+    struct lookup *lookup;
+    int listener_fd;
+    const struct seccomp_notif *notice;
+    struct error *error; /* Stays empty if errno says enough, as when the kernel would fail the call too. */
+};
+
+static bool answer(int number)
+{
+    errno = number;
+    return false;
+}
+
+static pid_t thread_of(const struct trap *trap)
+{
+    return (pid_t)trap->notice->pid;
+}
+
+static uint64_t argument(const struct trap *trap, unsigned position)
+{
+    const struct seccomp_data *data = &trap->notice->data;
+    const uint64_t value = position ? data->args[position - 1] : 0;
+    return data->arch & __AUDIT_ARCH_64BIT ? value : (uint32_t)value;
+}
+
+static bool fail_to_read(const struct trap *trap)
+{
+    return errno != EFAULT && errno != ENAMETOOLONG && errno != ESRCH &&
+           fail_errno(trap->error, "a change was refused, since its process cannot be read");
+}
+
+/* `flags` are the AT_ kind. An empty path is left only where the call is about the descriptor itself. */
+static bool read_path_arg(const struct trap *trap, struct call_operand operand, uint64_t flags,
+                          struct path_arg *arg)
+{
+    arg->thread = thread_of(trap);
+    arg->start = operand.fd ? (int)argument(trap, operand.fd) : AT_FDCWD;
+    arg->path = "";
+    if (!operand.path && arg->start < 0)
+        return answer(EBADF);
+    const uint64_t address = argument(trap, operand.path);
+    if (!address)
+        return arg->start != AT_FDCWD || (flags & AT_EMPTY_PATH) || answer(EFAULT);
+    char path[PATH_MAX];
+    if (!caller_read_path(arg->thread, address, path))
+        return fail_to_read(trap);
+    arg->path = arena_string(trap->scratch, path);
+    return *path || (flags & AT_EMPTY_PATH) || answer(ENOENT);
+}
+
+static bool find(const struct trap *trap, const struct path_arg *arg, struct target *target)
+{
+    if (!lookup_find(trap->scratch, trap->lookup, arg, target)) {
+        if (errno != ENOTUNIQ)
+            return false;
+        errno = EACCES;
+        return fail(trap->error, "%s was not changed: the journal cannot tell what is mounted there",
+                    quote_visible(trap->scratch, arg->path));
+    }
+    /* Had the thread died, its number could be another's by now. */
+    return ioctl(trap->listener_fd, SECCOMP_IOCTL_NOTIF_ID_VALID, &trap->notice->id) == 0;
+}
+
+static bool find_name(const struct trap *trap, struct call_operand operand, struct target *target)
+{
+    struct path_arg arg = {.end = WALK_NAME};
+    return read_path_arg(trap, operand, 0, &arg) && find(trap, &arg, target);
+}
+
+static struct requester requester_of(const struct trap *trap)
+{
+    const struct execution *execution = trap->execution;
+    return (struct requester){trap->scratch, execution->view, execution->plan->grants, thread_of(trap)};
+}
+
+/* Fails with EROFS, as a read-only mount would, and adds a message where no mount protects the name. */
+static bool is_unprotected(const struct trap *trap, const struct region *region, bool is_above)
+{
+    if (!region)
+        return true;
+    struct stat status;
+    if (is_above || lstat(region->path, &status) != 0 || S_ISLNK(status.st_mode))
+        error_set(trap->error, false, "%s is protected: %s", quote_visible(trap->scratch, region->path),
+                  region->place == PLACE_GIT ? "only git, run directly, may make or change it"
+                                             : "only the user may make, move or remove it");
+    return answer(EROFS);
+}
+
+static bool may_change(const struct trap *trap, const char *path, bool makes_folder)
+{
+    const struct requester requester = requester_of(trap);
+    return is_unprotected(trap, protected_change(&requester, path, makes_folder), false);
+}
+
+static bool may_arrive(const struct trap *trap, const char *from, const char *path)
+{
+    const struct requester requester = requester_of(trap);
+    return is_unprotected(trap, protected_arrival(&requester, from, path), true);
+}
+
+/* Anything else is private to the sandbox, or read-only. */
+static bool is_journaled(const struct trap *trap, const struct target *target)
+{
+    if (!target->path)
+        return false;
+    const enum place place = view_region(trap->execution->view, target->path)->place;
+    if (place == PLACE_WORKSPACE || place == PLACE_WRITE_GRANT)
+        return trap->execution->plan->grants & GRANT_WORKSPACE;
+    return place == PLACE_GIT || place == PLACE_PROTECTED;
+}
+
+static bool record(const struct trap *trap, const struct target *target, enum touch touch)
+{
+    struct recorder *recorder = trap->execution->recorder;
+    if (target->link)
+        return recorder_touch_open(recorder, target->link, touch, trap->error);
+    return !is_journaled(trap, target) || (may_change(trap, target->path, false) &&
+                                           recorder_touch(recorder, target->path, touch, trap->error));
+}
+
+static bool record_path_arg(const struct trap *trap, const struct path_arg *arg, enum touch touch)
+{
+    /* The fast path for an fd. Its link cannot be read if the process is not dumpable. */
+    if (!*arg->path && !trap->lookup->rearranged) {
+        if (recorder_touch_open(trap->execution->recorder, caller_link(arg->thread, arg->start).text, touch,
+                                trap->error))
+            return true;
+        trap->error->text[0] = '\0';
+    }
+    struct target target;
+    return find(trap, arg, &target) && record(trap, &target, touch);
+}
+
+static bool open_with(const struct trap *trap, const struct call *call, uint64_t flags, bool in_root)
+{
+    const bool makes = flags & O_CREAT, is_new = makes && (flags & O_EXCL);
+    const uint64_t access = flags & O_ACCMODE;
+    /* O_TMPFILE includes O_DIRECTORY. Such a file matters only once it is linked. */
+    if ((flags & O_PATH) || (!makes && (flags & O_DIRECTORY)) || !(access || makes || (flags & O_TRUNC)))
+        return true;
+    struct path_arg arg = {.end = flags & O_NOFOLLOW ? WALK_NOFOLLOW : WALK_FOLLOW,
+                           .may_be_missing = makes,
+                           .start_is_root = in_root};
+    if (is_new)
+        arg.end = WALK_NAME;
+    /* With O_RDWR, a mapping can write anywhere in spite of O_APPEND. */
+    const bool only_grows = !(flags & O_TRUNC) && (!access || (access == O_WRONLY && (flags & O_APPEND)));
+    const enum touch touch = only_grows ? TOUCH_APPEND : TOUCH_WRITE;
+    if (!read_path_arg(trap, call->first, 0, &arg))
+        return false;
+    if (!is_new)
+        return record_path_arg(trap, &arg, touch);
+    struct target target;
+    return find(trap, &arg, &target) && record(trap, &target, target.is_absent ? TOUCH_MAKE : TOUCH_NAME);
+}
+
+static bool on_open(const struct trap *trap, const struct call *call)
+{
+    const uint64_t flags = call->flags ? argument(trap, call->flags) : O_WRONLY | O_CREAT | O_TRUNC;
+    return open_with(trap, call, flags, false);
+}
+
+static bool on_open_how(const struct trap *trap, const struct call *call)
+{
+    struct open_how how;
+    if (!caller_read(thread_of(trap), argument(trap, call->flags), &how, sizeof how))
+        return fail_to_read(trap);
+    return open_with(trap, call, how.flags, how.resolve & RESOLVE_IN_ROOT);
+}
+
+static bool on_write(const struct trap *trap, const struct call *call)
+{
+    struct path_arg arg = {.end = WALK_FOLLOW};
+    return read_path_arg(trap, call->first, 0, &arg) && record_path_arg(trap, &arg, TOUCH_WRITE);
+}
+
+/* Runtimes set O_NONBLOCK on whatever they read. The mode of a descriptor's link tells how it was opened. */
+static bool on_set_flags(const struct trap *trap, const struct call *call)
+{
+    const struct proc_path link = caller_link(thread_of(trap), (int)argument(trap, call->first.fd));
+    struct stat status;
+    return (lstat(link.text, &status) == 0 && !(status.st_mode & S_IWUSR)) || on_write(trap, call);
+}
+
+static bool on_metadata(const struct trap *trap, const struct call *call)
+{
+    const uint64_t flags = argument(trap, call->flags);
+    const bool follows = call->kind == CALL_METADATA && !(flags & AT_SYMLINK_NOFOLLOW);
+    struct path_arg arg = {.end = follows ? WALK_FOLLOW : WALK_NOFOLLOW};
+    return read_path_arg(trap, call->first, flags, &arg) && record_path_arg(trap, &arg, TOUCH_METADATA);
+}
+
+static bool on_name(const struct trap *trap, const struct call *call)
+{
+    struct target target;
+    return find_name(trap, call->first, &target) &&
+           (call->kind != CALL_SYMLINK || !target.path || may_arrive(trap, NULL, target.path)) &&
+           record(trap, &target, TOUCH_NAME);
+}
+
+/* `mkdir -p` tries every folder on its way, protected ones too. */
+static bool on_mkdir(const struct trap *trap, const struct call *call)
+{
+    struct target target;
+    struct stat status;
+    if (!find_name(trap, call->first, &target))
+        return false;
+    if (!is_journaled(trap, &target))
+        return true;
+    if (lstat(target.path, &status) == 0)
+        return answer(EEXIST);
+    return may_change(trap, target.path, true) &&
+           recorder_touch(trap->execution->recorder, target.path, TOUCH_NAME, trap->error);
+}
+
+static bool on_link(const struct trap *trap, const struct call *call)
+{
+    const uint64_t flags = argument(trap, call->flags);
+    struct path_arg arg = {.end = flags & AT_SYMLINK_FOLLOW ? WALK_FOLLOW : WALK_NOFOLLOW};
+    struct target from, to;
+    if (!read_path_arg(trap, call->first, flags, &arg) || !find(trap, &arg, &from) ||
+        !find_name(trap, call->second, &to))
+        return false;
+    if (!is_journaled(trap, &to))
+        return true;
+    /* On this answer, the kernel's own for another mount, programs copy instead. */
+    const struct requester requester = requester_of(trap);
+    if (from.path && (!is_journaled(trap, &from) || protected_change(&requester, from.path, false)))
+        return answer(EXDEV);
+    return (!from.path || may_arrive(trap, from.path, to.path)) && record(trap, &to, TOUCH_NAME) &&
+           record(trap, &from, TOUCH_ALIAS);
+}
+
+static bool on_rename(const struct trap *trap, const struct call *call)
+{
+    const bool exchange = argument(trap, call->flags) & RENAME_EXCHANGE;
+    struct target from, to;
+    if (!find_name(trap, call->first, &from) || !find_name(trap, call->second, &to))
+        return false;
+    /* One of them is then on another mount, or spelled `.`, and the kernel refuses. */
+    if (!is_journaled(trap, &from) || !is_journaled(trap, &to))
+        return true;
+    return may_change(trap, from.path, false) && may_change(trap, to.path, false) &&
+           may_arrive(trap, from.path, to.path) && (!exchange || may_arrive(trap, to.path, from.path)) &&
+           recorder_move(trap->execution->recorder, from.path, to.path, exchange, trap->error);
+}
+
+static bool bind_to(const struct trap *trap, uint64_t address, uint32_t length)
+{
+    struct sockaddr_un name = {0};
+    if (length > sizeof name)
+        return true;
+    if (!caller_read(thread_of(trap), address, &name, length))
+        return fail_to_read(trap);
+    if (name.sun_family != AF_UNIX || !name.sun_path[0])
+        return true;
+    const struct path_arg arg = {thread_of(trap), AT_FDCWD,
+                                 arena_copy(trap->scratch, name.sun_path, sizeof name.sun_path),
+                                 .end = WALK_NAME};
+    return record_path_arg(trap, &arg, TOUCH_NAME);
+}
+
+static bool on_bind(const struct trap *trap, const struct call *call)
+{
+    return bind_to(trap, argument(trap, call->first.path), (uint32_t)argument(trap, call->first.path + 1U));
+}
+
+/* i386 has bind's three arguments in memory. */
+static bool on_socketcall(const struct trap *trap, const struct call *call)
+{
+    uint32_t words[3];
+    if (!caller_read(thread_of(trap), argument(trap, call->first.path), words, sizeof words))
+        return fail_to_read(trap);
+    return bind_to(trap, words[1], words[2]);
+}
+
+/* The source need not be a path at all. */
+static bool on_mount(const struct trap *trap, const struct call *call)
+{
+    struct path_arg arg = {.end = WALK_FOLLOW};
+    struct target source;
+    const bool is_known =
+        read_path_arg(trap, call->first, argument(trap, call->flags), &arg) && find(trap, &arg, &source);
+    lookup_note_mount(trap->lookup, is_known ? source.path : NULL);
+    return true;
+}
+
+static bool (*const handlers[])(const struct trap *, const struct call *) = {
+    [CALL_OPEN] = on_open,
+    [CALL_OPEN_HOW] = on_open_how,
+    [CALL_WRITE] = on_write,
+    [CALL_SET_FLAGS] = on_set_flags,
+    [CALL_METADATA] = on_metadata,
+    [CALL_LINK_METADATA] = on_metadata,
+    [CALL_NAME] = on_name,
+    [CALL_MKDIR] = on_mkdir,
+    [CALL_SYMLINK] = on_name,
+    [CALL_LINK] = on_link,
+    [CALL_RENAME] = on_rename,
+    [CALL_BIND] = on_bind,
+    [CALL_SOCKETCALL] = on_socketcall,
+    [CALL_MOUNT] = on_mount,
+};
+
+/* False if the call must not go on, and errno is then its answer. */
+static bool handle_call(const struct trap *trap)
+{
+    const struct call *call = calls_find(trap->notice->data.arch, trap->notice->data.nr);
+    return call ? handlers[call->kind](trap, call) : answer(ENOSYS);
+}
+
 /* The first caller is the launcher. */
 static bool know_root(struct lookup *lookup, pid_t thread, struct error *error)
 {
@@ -29,34 +351,33 @@ static bool know_root(struct lookup *lookup, pid_t thread, struct error *error)
 }
 
 /* libseccomp's wrappers would ask the kernel for its features first, and hide errno. */
-static void serve(struct listener_thread *listener_thread)
+static void serve(struct listener *listener)
 {
     struct seccomp_notif notice = {0};
-    if (ioctl(listener_thread->listener, SECCOMP_IOCTL_NOTIF_RECV, &notice) != 0)
+    if (ioctl(listener->fd, SECCOMP_IOCTL_NOTIF_RECV, &notice) != 0)
         return;
-    rename_order_take(&listener_thread->rename_order, &notice);
+    rename_order_wait(&listener->rename_order, &notice);
     ARENA_SCOPED(scratch);
     struct error error;
     error.text[0] = '\0';
-    const struct call_handler handler = {
-        &scratch, listener_thread->execution, &listener_thread->lookup, listener_thread->listener, &notice,
-        &error};
+    const struct trap trap = {&scratch, listener->execution, &listener->lookup, listener->fd, &notice,
+                              &error};
     struct seccomp_notif_resp response = {.id = notice.id};
-    if (know_root(&listener_thread->lookup, (pid_t)notice.pid, &error) && handle_call(&handler))
+    if (know_root(&listener->lookup, (pid_t)notice.pid, &error) && handle_call(&trap))
         response.flags = SECCOMP_USER_NOTIF_FLAG_CONTINUE;
     else
         response.error = errno ? -errno : -EIO;
     /* This fails only if the caller no longer waits. */
-    if (ioctl(listener_thread->listener, SECCOMP_IOCTL_NOTIF_SEND, &response) == 0 && response.error &&
-        *error.text && !listener_thread->refusal)
-        listener_thread->refusal = arena_string(listener_thread->lookup.arena, error.text);
+    if (ioctl(listener->fd, SECCOMP_IOCTL_NOTIF_SEND, &response) == 0 && response.error && *error.text &&
+        !listener->refusal)
+        listener->refusal = arena_string(listener->lookup.arena, error.text);
 }
 
 static void serve_all(void *context)
 {
-    struct listener_thread *listener_thread = context;
-    while (!listener_thread->stopping)
-        serve(listener_thread);
+    struct listener *listener = context;
+    while (!listener->stopping)
+        serve(listener);
 }
 
 static void on_wake(int number)
@@ -66,31 +387,30 @@ static void on_wake(int number)
 
 static void *run_thread(void *context)
 {
-    struct listener_thread *listener_thread = context;
+    struct listener *listener = context;
     sigset_t wake;
     sigemptyset(&wake);
     sigaddset(&wake, SIGNAL_WAKE);
     pthread_sigmask(SIG_UNBLOCK, &wake, NULL);
-    listener_thread->out_of_memory = !memory_guard(serve_all, listener_thread);
-    fd_close(&listener_thread->listener);
-    fd_close(&listener_thread->lookup.root);
+    listener->out_of_memory = !memory_guard(serve_all, listener);
+    fd_close(&listener->fd);
+    fd_close(&listener->lookup.root);
     return NULL;
 }
 
-bool listener_start(struct listener_thread *listener_thread, struct arena *arena,
-                    const struct execution *execution, int listener)
+bool listener_start(struct listener *listener, struct arena *arena, const struct execution *execution, int fd)
 {
-    listener_thread->execution = execution;
-    listener_thread->lookup = (struct lookup){.arena = arena, .view = execution->view, .root = -1};
-    listener_thread->listener = listener;
+    listener->execution = execution;
+    listener->lookup = (struct lookup){.arena = arena, .view = execution->view, .root = -1};
+    listener->fd = fd;
     /* Caller and supervisor then take turns on one processor. An older kernel is only slower. */
-    (void)ioctl(listener, SECCOMP_IOCTL_NOTIF_SET_FLAGS, SECCOMP_USER_NOTIF_FD_SYNC_WAKE_UP);
+    (void)ioctl(fd, SECCOMP_IOCTL_NOTIF_SET_FLAGS, SECCOMP_USER_NOTIF_FD_SYNC_WAKE_UP);
     sigaction(SIGNAL_WAKE, &(struct sigaction){.sa_handler = on_wake}, NULL);
-    errno = pthread_create(&listener_thread->thread, NULL, run_thread, listener_thread);
-    listener_thread->serving = errno == 0;
-    if (!listener_thread->serving)
-        fd_close(&listener_thread->listener);
-    return listener_thread->serving;
+    errno = pthread_create(&listener->thread, NULL, run_thread, listener);
+    listener->serving = errno == 0;
+    if (!listener->serving)
+        fd_close(&listener->fd);
+    return listener->serving;
 }
 
 static struct timespec soon(void)
@@ -100,12 +420,12 @@ static struct timespec soon(void)
 }
 
 /* Only a signal ends the wait for a call, and one may come just before that wait begins. */
-void listener_stop(struct listener_thread *listener_thread)
+void listener_stop(struct listener *listener)
 {
-    listener_thread->stopping = true;
-    while (listener_thread->serving) {
-        pthread_kill(listener_thread->thread, SIGNAL_WAKE);
+    listener->stopping = true;
+    while (listener->serving) {
+        pthread_kill(listener->thread, SIGNAL_WAKE);
         const struct timespec until = soon();
-        listener_thread->serving = pthread_timedjoin_np(listener_thread->thread, NULL, &until) == ETIMEDOUT;
+        listener->serving = pthread_timedjoin_np(listener->thread, NULL, &until) == ETIMEDOUT;
     }
 }

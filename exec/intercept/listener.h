@@ -1,5 +1,19 @@
-/* exec/intercept/listener.h: serves the seccomp listener, at which each change to a file waits for an answer.
- * It has a thread of its own, so that saving a large file holds up no limit, and a call costs no poll. */
+/* exec/intercept/listener.h: records each change to a file before the kernel makes it.
+ *
+ * The sandbox's seccomp filter suspends every system call that can change a file (exec/sandbox/syscalls.c),
+ * and notifies the listener fd. A thread outside the sandbox then:
+ *   1. waits until no rename, link or symlink is in flight beside this call (rename_order.c);
+ *   2. reads the path from the caller's memory (caller.c), and resolves it as the kernel will (lookup.c,
+ * walk.c);
+ *   3. refuses the call if it would change a protected name (protected.c);
+ *   4. has the journal save what would be lost, and only then lets the call continue.
+ *
+ * Why that is safe: the kernel makes the call itself, with the caller's rights and mounts, so a mistake here
+ * cannot widen the sandbox. Any failure refuses the call, and once the thread is gone every trapped call
+ * fails. A process that rewrites its path after step 2 can evade the journal, but not the mounts; that takes
+ * intent, which is outside the threat model.
+ *
+ * The listener has its own thread, so that saving a large file delays no limit. */
 #ifndef SAFESH_EXEC_INTERCEPT_LISTENER_H
 #define SAFESH_EXEC_INTERCEPT_LISTENER_H
 
@@ -10,22 +24,21 @@
 #include <pthread.h>
 #include <stdatomic.h>
 
-struct listener_thread {
+struct listener {
     const struct execution *execution;
     struct lookup lookup;
     struct rename_order rename_order;
     bool serving;
-    int listener;
+    int fd;
     pthread_t thread;
     atomic_bool stopping, out_of_memory;
-    const char *refusal; /* The first that needs words. */
+    const char *refusal; /* The first one that errno does not explain. */
 };
 
-/* `traps` must be zeroed. Takes `listener` over; and `arena` and the recorder too, until listener_stop. False
- * leaves errno. */
-MUST_CHECK bool listener_start(struct listener_thread *listener_thread, struct arena *arena,
-                               const struct execution *execution, int listener);
-/* Every call that is trapped from now on fails. Does nothing if they were never started. */
-void listener_stop(struct listener_thread *listener_thread);
+/* `listener` must be zeroed. Owns `fd`, and until listener_stop also `arena` and the recorder. Sets errno. */
+MUST_CHECK bool listener_start(struct listener *listener, struct arena *arena,
+                               const struct execution *execution, int fd);
+/* Every call that is trapped from now on fails. Does nothing if it was never started. */
+void listener_stop(struct listener *listener);
 
 #endif

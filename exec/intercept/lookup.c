@@ -39,13 +39,13 @@ static bool is_plain(const char *path)
 }
 
 /* From the root, or NULL if that takes more than joining the path to its start. */
-static const char *spell_plain(struct arena *scratch, const struct route *route)
+static const char *spell_plain(struct arena *scratch, const struct path_arg *arg)
 {
-    if (route->start_is_root || !*route->path)
+    if (arg->start_is_root || !*arg->path)
         return NULL;
-    const char *path = route->path + (starts_with(route->path, "./") && route->path[2] != '/' ? 2 : 0);
+    const char *path = arg->path + (starts_with(arg->path, "./") && arg->path[2] != '/' ? 2 : 0);
     if (*path != '/') {
-        const char *start = read_link(scratch, caller_link(route->thread, route->start).text);
+        const char *start = read_link(scratch, caller_link(arg->thread, arg->start).text);
         if (!start || *start != '/' || ends_with(start, deleted))
             return NULL;
         path = path_join(scratch, start, path);
@@ -55,16 +55,16 @@ static const char *spell_plain(struct arena *scratch, const struct route *route)
 
 /* Nearly every path has no symlink and no `..`, and is then its own answer. Nothing is remembered between
  * calls, since the user or another command may rename a folder at any time. */
-static bool find_plain(struct arena *scratch, const struct lookup *lookup, const struct route *route,
+static bool find_plain(struct arena *scratch, const struct lookup *lookup, const struct path_arg *arg,
                        struct target *target)
 {
-    const char *path = lookup->rearranged ? NULL : spell_plain(scratch, route);
+    const char *path = lookup->rearranged ? NULL : spell_plain(scratch, arg);
     if (!path)
         return false;
-    const bool is_one_name = route->end == WALK_NAME && !strchr(route->path, '/');
-    const bool is_there = is_one_name || is_in_view(lookup, path, route->end == WALK_FOLLOW ? 0 : O_NOFOLLOW);
+    const bool is_one_name = arg->end == WALK_NAME && !strchr(arg->path, '/');
+    const bool is_there = is_one_name || is_in_view(lookup, path, arg->end == WALK_FOLLOW ? 0 : O_NOFOLLOW);
     /* A symlink on the way gives ELOOP first. If it is a folder that is missing, the call fails by itself. */
-    if (!is_there && (errno != ENOENT || !(route->end == WALK_NAME || route->may_be_missing)))
+    if (!is_there && (errno != ENOENT || !(arg->end == WALK_NAME || arg->may_be_missing)))
         return false;
     *target = (struct target){.path = path, .is_absent = !is_there};
     return true;
@@ -128,22 +128,22 @@ static bool name_open_file(struct arena *scratch, const struct lookup *lookup, i
     return false;
 }
 
-bool lookup_find(struct arena *scratch, const struct lookup *lookup, const struct route *route,
+bool lookup_find(struct arena *scratch, const struct lookup *lookup, const struct path_arg *arg,
                  struct target *target)
 {
     *target = (struct target){0};
-    if (find_plain(scratch, lookup, route, target))
+    if (find_plain(scratch, lookup, arg, target))
         return true;
     const char *name;
     int *fd = ARENA_NEW(scratch, int);
-    *fd = walk(scratch, route, &name);
+    *fd = walk(scratch, arg, &name);
     if (*fd < 0)
         return false;
     arena_defer(scratch, close_held, fd);
     if (!name_open_file(scratch, lookup, *fd, target))
         return false;
     /* The kernel makes, removes and renames nothing that is spelled `.` or `..`. */
-    if (!name && route->end == WALK_NAME)
+    if (!name && arg->end == WALK_NAME)
         *target = (struct target){0};
     if (name && target->path)
         target->path = path_join(scratch, target->path, name);

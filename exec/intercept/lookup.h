@@ -18,12 +18,12 @@ struct lookup {
 struct target {
     const char *path; /* With no symlink but perhaps the last name. */
     const char *link; /* In /proc, for a file that has lost its name or never had one. */
-    bool is_absent;   /* Nothing was at `path` just now. False tells nothing. */
+    bool is_absent;   /* Known to be missing. False means present or unknown. */
 };
 
 /* The target lasts as long as `scratch`. False leaves errno, which is ENOTUNIQ for a file that could be one
  * of the view's under an unknown name. */
-MUST_CHECK bool lookup_find(struct arena *scratch, const struct lookup *lookup, const struct route *route,
+MUST_CHECK bool lookup_find(struct arena *scratch, const struct lookup *lookup, const struct path_arg *arg,
                             struct target *target);
 /* Before a mount or a change of root. `source` is NULL if it names nothing in the view. */
 void lookup_note_mount(struct lookup *lookup, const char *source);

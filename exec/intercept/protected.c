@@ -16,11 +16,11 @@ static const char *const checkout_commands[] = {"am",      "checkout", "cherry-p
                                                 "merge",   "pull",     "rebase",      "reset",
                                                 "restore", "revert",   "stash",       "switch"};
 
-static bool is_git_checking_out(const struct guard *guard)
+static bool is_git_checking_out(const struct requester *requester)
 {
-    struct text line = {.arena = guard->arena};
+    struct text line = {.arena = requester->arena};
     struct error unused;
-    if (!file_read(caller_entry(guard->thread, "cmdline").text, LONGEST_COMMAND_LINE, &line, &unused) ||
+    if (!file_read(caller_entry(requester->thread, "cmdline").text, LONGEST_COMMAND_LINE, &line, &unused) ||
         !equals(path_name(text_string(&line)), "git"))
         return false;
     for (const char *word = line.bytes; word < line.bytes + line.length; word += strlen(word) + 1)
@@ -38,15 +38,16 @@ static bool is_in_git_folder(const struct view *view, const char *path)
     return false;
 }
 
-static bool is_guarded(const struct guard *guard, const struct region *region)
+static bool is_closed_to(const struct requester *requester, const struct region *region)
 {
-    if (!(guard->grants & GRANT_GIT))
+    if (!(requester->grants & GRANT_GIT))
         return region->place == PLACE_GIT || region->place == PLACE_PROTECTED;
     if (region->place != PLACE_PROTECTED)
         return false;
-    if (is_in_git_folder(guard->view, region->path) || equals(path_name(region->path), ".git"))
+    if (is_in_git_folder(requester->view, region->path) || equals(path_name(region->path), ".git"))
         return true;
-    return !is_git_checking_out(guard) && !mounts_leave_to_git(guard->arena, guard->view, region->path);
+    return !is_git_checking_out(requester) &&
+           !mounts_leave_to_git(requester->arena, requester->view, region->path);
 }
 
 /* `git init` makes the folder, and fills it with samples that never run. */
@@ -56,11 +57,11 @@ static bool is_empty_hooks(const struct region *region, const char *path, bool m
            (equals(path, region->path) ? makes_folder : ends_with(path, ".sample"));
 }
 
-const struct region *protected_change(const struct guard *guard, const char *path, bool makes_folder)
+const struct region *protected_change(const struct requester *requester, const char *path, bool makes_folder)
 {
-    const struct region *region = view_region(guard->view, path);
-    if (!is_guarded(guard, region) ||
-        ((guard->grants & GRANT_GIT) && is_empty_hooks(region, path, makes_folder)))
+    const struct region *region = view_region(requester->view, path);
+    if (!is_closed_to(requester, region) ||
+        ((requester->grants & GRANT_GIT) && is_empty_hooks(region, path, makes_folder)))
         return NULL;
     return region;
 }
@@ -71,17 +72,17 @@ static bool exists(const char *path)
     return lstat(path, &status) == 0;
 }
 
-const struct region *protected_arrival(const struct guard *guard, const char *from, const char *path)
+const struct region *protected_arrival(const struct requester *requester, const char *from, const char *path)
 {
     struct stat source;
-    VEC_EACH (region, &guard->view->regions) {
+    VEC_EACH (region, &requester->view->regions) {
         if (region->place != PLACE_GIT && region->place != PLACE_PROTECTED)
             continue;
         const char *rest = path_below(region->path, path);
         const bool leaves = from && path_within(region->path, from) && exists(region->path);
         const bool arrives = rest && (!from || (lstat(from, &source) == 0 && S_ISLNK(source.st_mode)) ||
-                                      exists(path_join(guard->arena, from, rest)));
-        if ((leaves || arrives) && is_guarded(guard, region))
+                                      exists(path_join(requester->arena, from, rest)));
+        if ((leaves || arrives) && is_closed_to(requester, region))
             return region;
     }
     return NULL;

@@ -7,7 +7,7 @@
 
 #include <sys/types.h>
 
-struct guard {
+struct requester {
     struct arena *arena;
     const struct view *view;
     unsigned grants;
@@ -15,8 +15,8 @@ struct guard {
 };
 
 /* Each gives the region that forbids the change, or NULL. */
-const struct region *protected_change(const struct guard *guard, const char *path, bool makes_folder);
+const struct region *protected_change(const struct requester *requester, const char *path, bool makes_folder);
 /* For what lies below `path`, which becomes a symlink if `from` is NULL, else the new name of `from`. */
-const struct region *protected_arrival(const struct guard *guard, const char *from, const char *path);
+const struct region *protected_arrival(const struct requester *requester, const char *from, const char *path);
 
 #endif

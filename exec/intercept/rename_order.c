@@ -11,7 +11,7 @@
 #include <unistd.h>
 
 /* A thread that has had the processor for WORK_NS is past its call. */
-enum { WORK_NS = 1000000, PAUSE_NS = 20000, PATIENCE_MS = 2000 };
+enum { WORK_NS = 1000000, PAUSE_NS = 20000, TIMEOUT_MS = 2000 };
 
 struct line {
     char text[512];
@@ -25,31 +25,33 @@ static struct line read_entry(pid_t thread, const char *name)
     return fd >= 0 && read(fd, line.text, sizeof line.text - 1) > 0 ? line : (struct line){0};
 }
 
-static uint64_t work_of(pid_t thread)
+static uint64_t cpu_time_of(pid_t thread)
 {
     return strtoull(read_entry(thread, "schedstat").text, NULL, 10);
 }
 
 /* An answer wakes its thread at once. So one that sleeps has moved on, unless it waits for a disk or a lock
  * in that very call. */
-static bool may_be_in_call(const struct turn *turn)
+static bool may_be_in_call(const struct pending_call *pending)
 {
-    const struct line status = read_entry(turn->thread, "stat");
+    const struct line status = read_entry(pending->thread, "stat");
     const char *name_end = strrchr(status.text, ')');
     if (!name_end || name_end[2] != 'D')
         return name_end && name_end[2] == 'R';
-    const struct line call = read_entry(turn->thread, "syscall");
-    return starts_with(call.text, "running") || strtol(call.text, NULL, 10) == turn->number;
+    const struct line call = read_entry(pending->thread, "syscall");
+    return starts_with(call.text, "running") || strtol(call.text, NULL, 10) == pending->number;
 }
 
-static void wait_for(const struct turn *turn)
+static void wait_for(const struct pending_call *pending)
 {
-    if (!may_be_in_call(turn))
+    if (!may_be_in_call(pending))
         return;
-    const uint64_t enough = work_of(turn->thread) + WORK_NS, deadline = clock_monotonic_ms() + PATIENCE_MS;
+    const uint64_t enough = cpu_time_of(pending->thread) + WORK_NS,
+                   deadline = clock_monotonic_ms() + TIMEOUT_MS;
     do
         nanosleep(&(struct timespec){.tv_nsec = PAUSE_NS}, NULL);
-    while (may_be_in_call(turn) && work_of(turn->thread) < enough && clock_monotonic_ms() < deadline);
+    while (may_be_in_call(pending) && cpu_time_of(pending->thread) < enough &&
+           clock_monotonic_ms() < deadline);
 }
 
 static bool reroutes(const struct seccomp_data *data)
@@ -58,18 +60,18 @@ static bool reroutes(const struct seccomp_data *data)
     return call && (call->kind == CALL_RENAME || call->kind == CALL_SYMLINK || call->kind == CALL_LINK);
 }
 
-void rename_order_take(struct rename_order *rename_order, const struct seccomp_notif *notice)
+void rename_order_wait(struct rename_order *rename_order, const struct seccomp_notif *notice)
 {
-    const struct turn next = {(pid_t)notice->pid, notice->data.nr, reroutes(&notice->data)};
+    const struct pending_call next = {(pid_t)notice->pid, notice->data.nr, reroutes(&notice->data)};
     size_t kept = 0;
     for (size_t i = 0; i < rename_order->count; i++) {
-        const struct turn turn = rename_order->items[i];
-        if (turn.thread == next.thread)
+        const struct pending_call pending = rename_order->items[i];
+        if (pending.thread == next.thread)
             continue;
-        if (next.reroutes || turn.reroutes || (i == 0 && rename_order->count == RENAME_ORDER_MAX))
-            wait_for(&turn);
+        if (next.reroutes || pending.reroutes || (i == 0 && rename_order->count == RENAME_ORDER_MAX))
+            wait_for(&pending);
         else
-            rename_order->items[kept++] = turn;
+            rename_order->items[kept++] = pending;
     }
     rename_order->items[kept] = next;
     rename_order->count = kept + 1;

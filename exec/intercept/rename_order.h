@@ -1,5 +1,6 @@
-/* exec/intercept/rename_order.h: keeps a call that changes where paths lead from overtaking another, or being
- * overtaken. The kernel looks a path up anew once its call is let through, and does not tell when it has. */
+/* exec/intercept/rename_order.h: orders rename, link and symlink against other trapped calls.
+ * The kernel resolves a path again after its call is let through, and does not say when. A rename in between
+ * would make the call hit another file than the one that was saved. */
 #ifndef SAFESH_EXEC_INTERCEPT_RENAME_ORDER_H
 #define SAFESH_EXEC_INTERCEPT_RENAME_ORDER_H
 
@@ -12,7 +13,7 @@ enum { RENAME_ORDER_MAX = 64 };
 
 /* The last call of each thread that may still be under way, oldest first. A zeroed one is ready. */
 struct rename_order {
-    struct turn {
+    struct pending_call {
         pid_t thread;
         int number;
         bool reroutes;
@@ -20,7 +21,7 @@ struct rename_order {
     size_t count;
 };
 
-/* Before a call is examined: waits for those that it must not run beside, and counts it as under way. */
-void rename_order_take(struct rename_order *rename_order, const struct seccomp_notif *notice);
+/* Before a call is examined: waits for the calls that it could race with, and adds it to the list. */
+void rename_order_wait(struct rename_order *rename_order, const struct seccomp_notif *notice);
 
 #endif

@@ -19,7 +19,7 @@ enum { MOST_SYMLINKS = 40, PROC_ROOT_INODE = 1, DECIMAL = 10 };
 
 struct walker {
     struct arena *arena;
-    const struct route *route;
+    const struct path_arg *arg;
     int root, here;
     const char *rest;
     unsigned symlinks;
@@ -48,7 +48,7 @@ static bool is_at_root(const struct walker *walker)
 static bool enter_self(struct walker *walker)
 {
     static const char descriptors[] = "/fd/";
-    const pid_t thread = walker->route->thread;
+    const pid_t thread = walker->arg->thread;
     if (!starts_with(walker->rest, descriptors) || !isdigit((unsigned char)walker->rest[strlen(descriptors)]))
         return move_to(walker, open(caller_entry(thread, "").text, O_PATH | O_CLOEXEC));
     char *end;
@@ -103,34 +103,33 @@ static bool is_folder(int fd)
 
 static bool walk_rest(struct walker *walker, const char **last)
 {
-    const struct route *route = walker->route;
+    const struct path_arg *arg = walker->arg;
     while (*(walker->rest += strspn(walker->rest, "/"))) {
         const char *name = arena_copy(walker->arena, walker->rest, strcspn(walker->rest, "/"));
         walker->rest += strlen(name);
         const bool is_last = !walker->rest[strspn(walker->rest, "/")];
-        if (is_last && route->end == WALK_NAME && !equals(name, ".") && !equals(name, "..")) {
+        if (is_last && arg->end == WALK_NAME && !equals(name, ".") && !equals(name, "..")) {
             *last = name;
             return is_folder(walker->here);
         }
         /* A slash after the last name makes the kernel follow it too. */
-        if (!step(walker, name, *walker->rest || route->end == WALK_FOLLOW)) {
+        if (!step(walker, name, *walker->rest || arg->end == WALK_FOLLOW)) {
             *last = name;
-            return is_last && errno == ENOENT && route->may_be_missing && walker->here >= 0;
+            return is_last && errno == ENOENT && arg->may_be_missing && walker->here >= 0;
         }
     }
     return true;
 }
 
-int walk(struct arena *arena, const struct route *route, const char **name)
+int walk(struct arena *arena, const struct path_arg *arg, const char **name)
 {
     *name = NULL;
-    FD_SCOPED root = route->start_is_root
-                         ? caller_open(route->thread, route->start)
-                         : open(caller_entry(route->thread, "root").text, O_PATH | O_CLOEXEC);
-    struct walker walker = {.arena = arena, .route = route, .root = root, .here = -1, .rest = route->path};
+    FD_SCOPED root = arg->start_is_root ? caller_open(arg->thread, arg->start)
+                                        : open(caller_entry(arg->thread, "root").text, O_PATH | O_CLOEXEC);
+    struct walker walker = {.arena = arena, .arg = arg, .root = root, .here = -1, .rest = arg->path};
     const bool started =
-        root >= 0 && (route->path[0] == '/' ? move_to_root(&walker)
-                                            : move_to(&walker, caller_open(route->thread, route->start)));
+        root >= 0 && (arg->path[0] == '/' ? move_to_root(&walker)
+                                          : move_to(&walker, caller_open(arg->thread, arg->start)));
     if (!started || !walk_rest(&walker, name))
         fd_close(&walker.here);
     return walker.here;

@@ -13,7 +13,7 @@ enum walk_end {
     WALK_FOLLOW,
 };
 
-struct route {
+struct path_arg {
     pid_t thread;
     int start; /* One of the thread's descriptors, or AT_FDCWD. With an empty path, the file itself. */
     const char *path;
@@ -24,6 +24,6 @@ struct route {
 
 /* Gives a descriptor of the file and a NULL `name`, or of the folder in which `name` is or would be. Gives -1
  * with the errno that the kernel would. */
-int walk(struct arena *arena, const struct route *route, const char **name);
+int walk(struct arena *arena, const struct path_arg *arg, const char **name);
 
 #endif

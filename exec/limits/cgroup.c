@@ -15,7 +15,7 @@
 
 #define PREFIX "safesh-"
 
-/* The keeper, bwrap and the launcher. */
+/* The mount helper, bwrap and the launcher. */
 enum { OWN_PROCESSES = 3, LOW_CPU_WEIGHT = 33, MOST_PIDS = 1 << 22 };
 
 /* systemd hands a cgroup over by changing its owner. Root owns them all, so for root it takes the mark. */

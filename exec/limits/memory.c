@@ -17,7 +17,7 @@ enum {
     NOTABLE_BYTES = 4 << 20,
     SMALL_DOUBT_BYTES = 16 << 20,
     NOTABLE_SHARE = 16,
-    REST_FACTOR = 50, /* With no sign of change, a dear measurement rests this many times its own length, */
+    REST_FACTOR = 50, /* With no sign of change, a costly measurement waits this many times its own length, */
     REST_MS = 250,    /* and this much more. */
     SEGMENT_RESIDENT = 14, /* Columns of /proc/sysvipc/shm. */
     SEGMENT_SWAPPED = 15,

@@ -4,7 +4,7 @@
 
 #include "exec/limits/processes.h"
 
-/* Keeps the dear measurements from one poll to the next. A zeroed gauge is ready. */
+/* Keeps the costly measurements from one poll to the next. A zeroed meter is ready. */
 struct memory_meter {
     struct arena arena;
     VEC(ino_t) memfds;

@@ -37,7 +37,7 @@ struct process_scan {
         forgotten; /* Of those that nobody waited for, which the kernel adds to no parent's. */
 };
 
-/* Replaces the last census. Begin with a zeroed one that has `windows`. False if /proc cannot be read. */
+/* Replaces the last scan. Begin with a zeroed one that has `windows`. False if /proc cannot be read. */
 MUST_CHECK bool processes_take(struct process_scan *scan);
 /* The pid that the reader's own namespace gave out last. */
 uint64_t processes_last_pid(int base, const char *proc);

@@ -229,7 +229,7 @@ enum urgency watchdog_poll(struct watchdog *watchdog, struct stop *stop)
 {
     const struct memory_callback *memory_callback = &watchdog->execution->memory_callback;
     const struct figures before = figures_of(watchdog);
-    /* A count made while processes come and go can have something twice, so only a second one convicts. */
+    /* A count made while processes come and go can have something twice, so a second one must confirm it. */
     enum urgency urgency = look(watchdog, stop) ? look(watchdog, stop) : URGENCY_NONE;
     if (urgency != URGENCY_NOW && !watchdog->killed && memory_callback->check &&
         !memory_callback->check(memory_callback->context, watchdog->memory, stop))

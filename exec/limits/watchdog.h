@@ -1,5 +1,17 @@
 /* exec/limits/watchdog.h: holds a command's whole process tree to its limits on memory, processes, CPU and
- * disk. */
+ * disk.
+ *
+ * rlimits count per process, and RLIMIT_AS breaks the JVM, wasm and ASan. Most users have no delegated
+ * cgroup. So the supervisor polls, and each poll adds up what all the command's processes use: processes.c
+ * tasks, CPU time and bytes written, from the sandbox's /proc; memory.c     memory, counting each page once;
+ *   disk.c       the free space of the filesystems that the command can write.
+ * Polls come sooner as a figure nears its limit, and a command is stopped only if two in a row agree.
+ *
+ * The kernel covers the time between polls: RLIMIT_NPROC and RLIMIT_FSIZE always, and a cgroup's memory.max
+ * and pids.max where one is delegated (cgroup.c). watchdog_conclude finds out whether one of those ended the
+ * command.
+ *
+ * If /proc cannot be read, the command is stopped. */
 #ifndef SAFESH_EXEC_LIMITS_WATCHDOG_H
 #define SAFESH_EXEC_LIMITS_WATCHDOG_H
 

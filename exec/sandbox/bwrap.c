@@ -93,12 +93,8 @@ const char *bwrap_find(struct arena *arena, const struct view *view)
 {
     VEC_EACH (folder, &view->trusted_path) {
         const char *program = path_join(arena, *folder, "bwrap");
-        char real[PATH_MAX];
-        if (access(program, X_OK) != 0 || !file_real_path(program, real))
-            continue;
-        const enum place place = view_region(view, real)->place;
-        if (place != PLACE_WORKSPACE && place != PLACE_WRITE_GRANT && place != PLACE_GIT)
-            return arena_string(arena, real);
+        if (access(program, X_OK) == 0 && view_writer(view, program) == WRITER_NONE)
+            return program;
     }
     return NULL;
 }

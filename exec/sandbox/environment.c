@@ -1,45 +1,18 @@
 #include "exec/sandbox/environment.h"
 
+#include "data/environment.h"
 #include "exec/sandbox/gitconfig.h"
 
 #include <fnmatch.h>
 #include <string.h>
 #include <unistd.h>
 
-/* fnmatch patterns. None holds a secret or names a place on the host. */
-static const char *const carried_over[] = {
-    "LANG", "LANGUAGE", "LC_*", "TZ",  "USER",   "LOGNAME",  "EMAIL",    "GIT_AUTHOR_*", "GIT_COMMITTER_*",
-    "CI",   "NO_COLOR", "CC",   "CXX", "CFLAGS", "CXXFLAGS", "CPPFLAGS", "LDFLAGS",      "SOURCE_DATE_EPOCH",
-};
-
-/* Nobody is there to page, edit or answer. An editor that changes nothing accepts git's own message. */
-static const char *const unattended[] = {
-    "TERM=dumb",
-    "SHELL=/bin/sh",
-    "PAGER=cat",
-    "GIT_PAGER=cat",
-    "MANPAGER=cat",
-    "EDITOR=true",
-    "VISUAL=true",
-    "GIT_EDITOR=true",
-    "GIT_SEQUENCE_EDITOR=true",
-    "GIT_TERMINAL_PROMPT=0",
-    "PIP_NO_INPUT=1",
-};
-
-/* These outrank the repository's own configuration. */
+static const char *const carried_over[] = DATA_PASSED_VARIABLES;
+static const char *const unattended[] = DATA_UNATTENDED_VARIABLES;
 static const struct {
     unsigned grants;
     const char *key, *value;
-} forced_on_git[] = {
-    /* The sandbox hides sibling worktrees, so git would take them for deleted. */
-    {GRANTS_TRUSTED, "gc.worktreePruneExpire", "never"},
-    /* What goes on in the background is killed with the command, and leaves its locks behind. */
-    {GRANTS_TRUSTED, "gc.autoDetach", "false"},
-    {GRANTS_TRUSTED, "maintenance.autoDetach", "false"},
-    {GRANTS_TRUSTED, "core.fsmonitor", ""},
-    {GRANT_REMOTE, "core.hooksPath", "/dev/null"},
-};
+} forced_on_git[] = DATA_FORCED_GIT_SETTINGS;
 
 static bool matches_any(const char *name, const char *const *patterns, size_t count)
 {

@@ -42,12 +42,8 @@ static bool add_settings(struct copier *copier, const char *path, struct text *o
 /* As in git, a file that cannot be read is passed over. So is one that a command could have written. */
 static bool read_trusted(const struct copier *copier, const char *path, struct text *out)
 {
-    char real[PATH_MAX];
     struct error ignored;
-    if (!file_read(path, MAX_FILE_BYTES, out, &ignored) || !file_real_path(path, real))
-        return false;
-    const enum place place = view_region(copier->view, real)->place;
-    return place != PLACE_WORKSPACE && place != PLACE_WRITE_GRANT;
+    return file_read(path, MAX_FILE_BYTES, out, &ignored) && view_writer(copier->view, path) == WRITER_NONE;
 }
 
 static const char *locate(const struct copier *copier, const char *holder, const char *path)

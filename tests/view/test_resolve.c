@@ -100,8 +100,8 @@ Test(resolve, stops_at_loops_and_long_names)
 Test(resolve, knows_who_can_change_what_a_host_path_leads_to)
 {
     fixture_write("src/a", "");
-    must_link("/usr/bin", in_workspace("out"));
-    must_link(in_workspace("out"), in_home("through"));
+    must_link("/usr/bin", in_workspace("exit"));
+    must_link(in_workspace("exit"), in_home("through"));
     must_link(in_workspace("src"), in_home("into"));
     must_link("loop", in_workspace("loop"));
     const struct {
