@@ -1,7 +1,7 @@
 """Switches off each guard listed in tests/guards/ in turn, and fails unless its test notices.
 
 Usage: python3 tools/guards.py FOLDER [TEXT|...]   tries those whose names hold a TEXT, in a copy in FOLDER
-       python3 tools/guards.py FOLDER COUNT        tries that many, drawn at random with the commit as the seed
+       python3 tools/guards.py FOLDER COUNT        tries that many, at random, with the commit as the seed
        python3 tools/guards.py --check             only checks that the list still fits the sources
 """
 import random
