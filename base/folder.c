@@ -70,6 +70,13 @@ struct strings folder_matches(struct arena *arena, const char *folder, const cha
     return paths;
 }
 
+bool folder_is_mount(int parent, const char *name)
+{
+    struct statx status;
+    return statx(parent, name, AT_SYMLINK_NOFOLLOW | AT_NO_AUTOMOUNT, 0, &status) == 0 &&
+           (status.stx_attributes & STATX_ATTR_MOUNT_ROOT);
+}
+
 bool dirent_is_folder(DIR *stream, const struct dirent *entry)
 {
     struct stat status;

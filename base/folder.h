@@ -20,6 +20,8 @@ struct strings folder_matches(struct arena *arena, const char *folder, const cha
 
 /* Whether an entry of `stream` is a folder, and no symlink to one. */
 bool dirent_is_folder(DIR *stream, const struct dirent *entry);
+/* Whether `name`, as for openat, is the root of a mount. */
+bool folder_is_mount(int parent, const char *name);
 
 /* A new folder in /tmp, which goes with all that it holds when the arena is released. NULL on failure. */
 MUST_CHECK const char *folder_make_scratch(struct arena *arena, const char *purpose, struct error *error);

@@ -4,10 +4,9 @@
 #include "validators/file_url.h"
 #include "validators/find.h"
 #include "validators/git/checks.h"
-#include "validators/outputs.h"
 #include "validators/packages/install.h"
 #include "validators/packages/npx.h"
-#include "validators/rsync.h"
+#include "validators/rm.h"
 #include "validators/tar.h"
 
 static const struct {

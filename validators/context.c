@@ -14,16 +14,6 @@ bool check_resolve(const struct check_context *context, const char *path, enum l
     return check_resolve_in(context, context->cwd, path, last, at);
 }
 
-bool check_is_disposable(const struct check_context *context, const char *path)
-{
-    ARENA_SCOPED(arena);
-    const struct strings names = strings_split(&arena, path, "/");
-    VEC_EACH (name, &names)
-        if (strings_contain(&context->config->paths.disposable, *name))
-            return true;
-    return false;
-}
-
 bool check_ask_git(const struct check_context *context, const char *folder, const struct strings *arguments,
                    struct text *output)
 {

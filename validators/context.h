@@ -1,4 +1,19 @@
-/* validators/context.h: what a validator is told, and where it answers. */
+/* validators/context.h: what a validator is told, and where it answers.
+ *
+ * A validator is a check that a rule cannot state, because it depends on the disk or on how a program reads
+ * its arguments together. The gate matches a command to its rule, which gives each argument a role, and then
+ * calls paths_check_all and the checks that the rule names under `check:`.
+ *
+ *   paths.c       resolves each path as the sandbox would, and judges its spelling
+ *   places.c      what may be read, written or removed in each region of the view
+ *   rm.c          what a delete takes: sweeps, nested repositories, mounts, too many files
+ *   strict.c      the strict profile's extra questions
+ *   copy.c, find.c, tar.c, file_url.c    programs whose paths have no fixed role
+ *   git/, packages/                      git's commands, and installers
+ *
+ * All of them share one check_context. A finding only ever gets stricter, so the order of the checks decides
+ * which reason is given, never the verdict. A validator changes nothing on disk. It is not the boundary
+ * either: the sandbox and the journal hold even where a validator is wrong. */
 #ifndef SAFESH_VALIDATORS_CONTEXT_H
 #define SAFESH_VALIDATORS_CONTEXT_H
 
@@ -34,14 +49,12 @@ struct check_context {
     struct package_refs wanted;
 };
 
-/* resolve_path, from the inquiry's folder or from `cwd`. False, with no finding, for a loop or too long a
+/* resolve_path, from the context's folder or from `cwd`. False, with no finding, for a loop or too long a
  * path. */
 MUST_CHECK bool check_resolve(const struct check_context *context, const char *path, enum last_link last,
                               struct resolved *at);
 MUST_CHECK bool check_resolve_in(const struct check_context *context, const char *cwd, const char *path,
                                  enum last_link last, struct resolved *at);
-/* Whether any part of the relative `path` is named in `paths.disposable`. */
-bool check_is_disposable(const struct check_context *context, const char *path);
 /* `facts->git`, which fails if the caller supplies none. */
 MUST_CHECK bool check_ask_git(const struct check_context *context, const char *folder,
                               const struct strings *arguments, struct text *output);
@@ -53,7 +66,7 @@ struct strings check_tracked(const struct check_context *context, const struct s
 #define check_ask(context, ...) \
     finding_raise((context)->arena, &(context)->finding, DECISION_ASK, __VA_ARGS__)
 
-/* Runs after the paths were judged, so `inquiry->cwd` is where the program will work. */
+/* Runs after the paths were judged, so `context->cwd` is where the program will work. */
 typedef void check_function(struct check_context *context, const struct invocation *invocation);
 
 #endif

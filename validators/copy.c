@@ -4,6 +4,7 @@
 #include "base/quote.h"
 #include "validators/paths.h"
 #include "validators/places.h"
+#include "validators/rm.h"
 
 #include <sys/stat.h>
 
@@ -13,7 +14,8 @@ static bool folder_holds(const struct check_context *context, const char *folder
     return check_resolve(context, path_join(context->arena, folder, rest), LAST_LINK_KEEP, &at) && at.mode;
 }
 
-void copy_check_arrival(struct check_context *context, const char *source, const char *target)
+/* `source` is about to appear at `target`, with all that it holds. */
+static void check_arrival(struct check_context *context, const char *source, const char *target)
 {
     struct resolved at;
     if (context->config->profile == PROFILE_CONTAINER || !check_resolve(context, target, LAST_LINK_KEEP, &at))
@@ -72,6 +74,35 @@ void copy_check(struct check_context *context, const struct invocation *invocati
     const bool with_parents = invocation_option(invocation, "--parents") != NULL;
     VEC_EACH (source, &sources) {
         const char *name = inside ? name_on_arrival(arena, *source, with_parents) : "";
-        copy_check_arrival(context, *source, path_join(arena, destination, name));
+        check_arrival(context, *source, path_join(arena, destination, name));
+    }
+}
+
+/* `src` is mirrored in DESTINATION/src, but `src/` and `src/.` in the destination itself. */
+static const char *mirror_of(struct arena *arena, const char *source, const char *destination)
+{
+    const char *name = path_name(source);
+    if (!*name || equals(name, ".") || equals(name, ".."))
+        return destination;
+    return path_join(arena, destination, name);
+}
+
+void rsync_copy_check(struct check_context *context, const struct invocation *invocation)
+{
+    const struct strings operands = invocation_operands(context->arena, invocation);
+    for (size_t i = 0; i + 1 < operands.count; i++)
+        check_arrival(context, operands.items[i],
+                      mirror_of(context->arena, operands.items[i], operands.items[operands.count - 1]));
+}
+
+void rsync_delete_check(struct check_context *context, const struct invocation *invocation)
+{
+    const struct strings operands = invocation_operands(context->arena, invocation);
+    for (size_t i = 0; i + 1 < operands.count; i++) {
+        const char *mirror = mirror_of(context->arena, operands.items[i], operands.items[operands.count - 1]);
+        if (!rm_check_emptied(context, mirror))
+            check_deny(context, "path.sweep",
+                       "--delete would remove all in the workspace that the source lacks: leave it out, or "
+                       "mirror into a folder");
     }
 }

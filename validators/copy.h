@@ -1,4 +1,4 @@
-/* validators/copy.h: the names that cp, mv, ln and install make, which their arguments only imply. */
+/* validators/copy.h: the names that cp, mv, ln, install and rsync make, which their arguments only imply. */
 #ifndef SAFESH_VALIDATORS_COPY_H
 #define SAFESH_VALIDATORS_COPY_H
 
@@ -9,7 +9,9 @@
  * ln follow a symlink to a folder, and replace any other. */
 check_function copy_check;
 
-/* `source` is about to appear at `target`, with all that it holds. */
-void copy_check_arrival(struct check_context *context, const char *source, const char *target);
+/* The same for rsync. */
+check_function rsync_copy_check;
+/* Each folder that mirrors a source is judged as if it lost all that it holds. */
+check_function rsync_delete_check;
 
 #endif

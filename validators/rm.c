@@ -3,6 +3,7 @@
 #include "base/folder.h"
 #include "base/path.h"
 #include "base/quote.h"
+#include "git/disposable.h"
 #include "validators/places.h"
 
 #include <dirent.h>
@@ -11,9 +12,11 @@
 
 enum { MAX_FOLDERS = 10 * RM_MAX_FILES }; /* Bounds the walk of a tree that has few files. */
 
-/* What the deletes of one command add up to. */
+/* What the deletes of one command add up to. Asking git costs a process, so the first count takes every file
+ * for precious. Only if that finds too many does a second one leave out those that are disposable. */
 struct tally {
     struct check_context *context;
+    struct disposable *disposable; /* NULL in the first count. */
     bool recursive;
     size_t files, folders;
     const char *walked; /* The last folder counted: `**` goes on to name what is in it. */
@@ -97,25 +100,31 @@ static bool is_too_many(const struct tally *tally)
     return tally->files > RM_MAX_FILES || tally->folders > MAX_FOLDERS;
 }
 
+static bool is_disposable(const struct tally *tally, const char *path)
+{
+    struct stat status;
+    return tally->disposable && lstat(path, &status) == 0 &&
+           disposable_test(tally->disposable, path, status.st_mode, status.st_ctim) != DISPOSABLE_NO;
+}
+
 /* Counts what is directly in `folder`, and adds its folders to `pending`. */
 static void count_entries(struct tally *tally, struct arena *arena, const char *folder,
                           struct strings *pending)
 {
-    DIR *stream = folder_open(folder);
+    DIR *stream = is_disposable(tally, folder) ? NULL : folder_open(folder);
     if (!stream)
-        return; /* Nor can the command list it. */
+        return; /* What safesh cannot list, the command cannot either. */
+    tally->folders++;
     for (const struct dirent *entry; !is_too_many(tally) && (entry = readdir(stream));) {
         const char *name = entry->d_name;
         if (equals(name, ".") || equals(name, ".."))
             continue;
-        if (equals(name, ".git")) {
+        if (equals(name, ".git"))
             ask_for_repository(tally->context, folder);
-        } else if (!dirent_is_folder(stream, entry)) {
-            tally->files++;
-        } else if (!strings_contain(&tally->context->config->paths.disposable, name)) {
-            tally->folders++;
+        else if (dirent_is_folder(stream, entry))
             strings_add(arena, pending, path_join(arena, folder, name));
-        }
+        else
+            tally->files += !tally->disposable || !is_disposable(tally, path_join(arena, folder, name));
     }
     closedir(stream);
 }
@@ -128,12 +137,6 @@ static void count_tree(struct tally *tally, const char *folder)
     for (size_t i = 0; i < pending.count && !is_too_many(tally); i++)
         count_entries(tally, &arena, pending.items[i], &pending);
     tally->walked = folder;
-}
-
-/* Only names below the workspace or grant count: a project may itself lie in a folder called build. */
-static bool is_disposable(const struct check_context *context, const struct resolved *at)
-{
-    return check_is_disposable(context, path_below(at->path, at->region->path));
 }
 
 /* Finds a repository with no walk, so also where a disposable folder is one. */
@@ -160,27 +163,37 @@ static void count_operand(struct tally *tally, const char *typed)
         !place_needs_workspace(at.region) || (tally->walked && path_within(at.host, tally->walked)))
         return;
     check_repository(tally, &at);
-    if (is_disposable(context, &at))
-        return;
     if (!S_ISDIR(at.mode))
-        tally->files++;
+        tally->files += !is_disposable(tally, at.host);
     else if (tally->recursive)
         count_tree(tally, at.host);
 }
 
+static struct tally count_deletes(struct check_context *context, const struct invocation *invocation,
+                                  struct disposable *disposable)
+{
+    struct tally tally = {context, disposable, .recursive = invocation->recursive};
+    VEC_EACH (argument, &invocation->arguments)
+        if (argument->role == ROLE_DELETE && context->finding.decision != DECISION_DENY &&
+            !is_too_many(&tally))
+            count_operand(&tally, argument->text);
+    return tally;
+}
+
 void rm_check_extent(struct check_context *context, const struct invocation *invocation)
 {
-    struct tally tally = {context, .recursive = invocation->recursive};
     const char *last_glob = NULL; /* The matches of one glob share its pattern. */
     VEC_EACH (argument, &invocation->arguments) {
         if (argument->role != ROLE_DELETE || context->finding.decision == DECISION_DENY)
             continue;
-        if (tally.recursive && argument->arg->glob && argument->arg->glob != last_glob)
+        if (invocation->recursive && argument->arg->glob && argument->arg->glob != last_glob)
             check_sweep(context, argument->arg);
         last_glob = argument->arg->glob;
-        if (!is_too_many(&tally))
-            count_operand(&tally, argument->text);
     }
+    DISPOSABLE_SCOPED disposable = {.config = context->config, .view = context->view};
+    struct tally tally = count_deletes(context, invocation, NULL);
+    if (is_too_many(&tally))
+        tally = count_deletes(context, invocation, &disposable);
     if (is_too_many(&tally))
         check_ask(context, "path.many", "it deletes over %d files that no build or install makes again",
                   RM_MAX_FILES);
@@ -201,4 +214,17 @@ bool rm_check_emptied(struct check_context *context, const char *typed)
              (struct argument){.text = at.path, .arg = &arg, .role = ROLE_DELETE});
     rm_check_extent(context, &removal);
     return true;
+}
+
+void outputs_emptied_check(struct check_context *context, const struct invocation *invocation)
+{
+    VEC_EACH (argument, &invocation->arguments) {
+        struct resolved at;
+        if (argument->option && argument->role == ROLE_WRITE &&
+            check_resolve(context, argument->text, LAST_LINK_FOLLOW, &at) && S_ISDIR(at.mode) &&
+            !rm_check_emptied(context, argument->text))
+            check_deny(context, "path.sweep",
+                       "the output folder is emptied first, and %s is the whole workspace: name one in it",
+                       quote_word(context->arena, argument->text));
+    }
 }

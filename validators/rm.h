@@ -17,6 +17,10 @@ void rm_check_extent(struct check_context *context, const struct invocation *inv
  * the caller can say what would work instead. */
 bool rm_check_emptied(struct check_context *context, const char *typed);
 
+/* The check `empties-outputs`: each folder that an option writes is judged as if it lost all that it holds.
+ */
+check_function outputs_emptied_check;
+
 /* Whether one part of a glob picks by no letter of a name, like `*`, `.*`, `*.*`, `.[!.]*` and `[a-z]*`. */
 bool rm_is_catch_all(const char *part);
 

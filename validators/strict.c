@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "base/quote.h"
+#include "git/disposable.h"
 #include "validators/list_files.h"
 #include "view/patterns.h"
 
@@ -9,19 +10,19 @@
 #include <sys/stat.h>
 
 /* The path as the patterns see it, with the workspace as the root. NULL if it needs no look. */
-static const char *guarded_name(const struct check_context *context, const char *path)
+static const char *judged_name(const struct check_context *context, const char *path)
 {
     if (context->config->profile != PROFILE_STRICT || context->finding.decision != DECISION_ALLOW)
         return NULL;
     const char *below = path_below(path, context->view->workspace);
-    if (!below || check_is_disposable(context, below))
+    if (!below || disposable_is_named(context->config, below))
         return NULL;
     return path_join(context->arena, "/", below);
 }
 
 static void check_file(struct check_context *context, const char *path, bool removed)
 {
-    const char *name = guarded_name(context, path);
+    const char *name = judged_name(context, path);
     if (!name)
         return;
     if (patterns_match(&context->config->paths.build, name))
@@ -58,7 +59,7 @@ static void check_whole(struct check_context *context, const struct resolved *at
 {
     if (!S_ISDIR(at->mode)) {
         check_file(context, path, removed);
-    } else if (guarded_name(context, path)) {
+    } else if (judged_name(context, path)) {
         const struct tree tree = list_files(context, at->host);
         VEC_EACH (file, &tree.files)
             if (!find || !find_spares(find, *file))

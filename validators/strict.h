@@ -1,4 +1,5 @@
-/* validators/strict.h: the strict profile's guard on tests and build scripts. Idle in the other profiles. */
+/* validators/strict.h: the strict profile's questions about tests and build scripts. Idle in the other
+ * profiles. */
 #ifndef SAFESH_VALIDATORS_STRICT_H
 #define SAFESH_VALIDATORS_STRICT_H
 

@@ -79,7 +79,7 @@ Test(rm, asks_before_a_nested_repository_goes)
         {"path.nested_repository", "rm -r libs/one/.git/objects"},
         {"path.nested_repository", "rm -r linked"},
         {"path.nested_repository", "rm -r dist"},
-        {"allow", "rm -r build"},
+        {"path.nested_repository", "rm -r build"},
         {"allow", "rm libs/one/.git/index.lock"},
         {"allow", "rmdir libs"},
         {"allow", "mv libs vendor"},
@@ -91,6 +91,7 @@ Test(rm, asks_past_the_limit_on_files)
 {
     fill("data/full", RM_MAX_FILES);
     fill("data/full/__pycache__", 5);
+    fixture_write(".git/info/exclude", "__pycache__/\n");
     fill("node_modules/big", RM_MAX_FILES + 1);
     static const struct verdict_row rows[] = {
         {"allow", "rm -r data"},

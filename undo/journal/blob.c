@@ -82,11 +82,11 @@ int blob_open(int folder, const struct record *record)
 
 bool blob_detach(int folder, const struct record *record, int fd)
 {
-    struct record draft = *record;
-    draft.blob = 0;
-    blob_remove(folder, &draft);
-    return blob_copy(folder, &draft, fd) &&
-           renameat(folder, blob_name(&draft).text, folder, blob_name(record).text) == 0;
+    struct record copy = *record;
+    copy.blob = 0;
+    blob_remove(folder, &copy);
+    return blob_copy(folder, &copy, fd) &&
+           renameat(folder, blob_name(&copy).text, folder, blob_name(record).text) == 0;
 }
 
 static bool add_to_sample(uint64_t *sample, int fd, size_t length, uint64_t offset)

@@ -3,10 +3,10 @@
 
 #include "base/file.h"
 #include "base/path.h"
+#include "git/disposable.h"
 #include "git/index.h"
 #include "git/refs.h"
 #include "undo/journal/blob.h"
-#include "undo/journal/disposable.h"
 #include "undo/journal/hardlinks.h"
 #include "undo/journal/nofollow.h"
 #include "undo/journal/peers.h"
@@ -25,7 +25,7 @@ struct blob {
 
 struct comparison {
     struct arena *arena, *scratch; /* For the summary, and for the rest. */
-    const struct draft *draft;
+    const struct open_entry *entry;
     struct records *changes;
     struct entry_summary *summary;
     struct table paths;  /* The offset of each one's earliest version. */
@@ -40,7 +40,7 @@ static bool index_blob(struct comparison *comparison, const struct record *recor
 {
     const struct blob blob = {offset, .keeping = record->keeping};
     if (record->blob > comparison->blobs.count + 1)
-        return records_fail_damaged(comparison->draft->log, error);
+        return records_fail_damaged(comparison->entry->log, error);
     if (record->blob > comparison->blobs.count)
         VEC_PUSH(comparison->scratch, &comparison->blobs, blob);
     else if (record->kind == RECORD_SAVED)
@@ -91,7 +91,7 @@ static bool same_contents(const struct comparison *comparison, const struct reco
     const bool same_inode = state_same_inode(&version->state, now);
     if (keeping_of(comparison, version) == KEEPING_LIVE)
         return same_inode;
-    FD_SCOPED saved = blob_open(comparison->draft->folder, version);
+    FD_SCOPED saved = blob_open(comparison->entry->folder, version);
     if (saved < 0)
         return same_inode && time_equal(version->state.ctime, now->ctime);
     FD_SCOPED present = open_now(version->path);
@@ -134,7 +134,7 @@ static void count(struct entry_summary *summary, const struct state *before, con
 static bool is_contested(const struct comparison *comparison, const struct record *version, uint64_t offset,
                          const struct state *now)
 {
-    const struct peers *peers = comparison->draft->peers;
+    const struct peers *peers = comparison->entry->peers;
     const bool only_a_parent =
         S_ISDIR(version->state.mode) && !(version->flags & FLAG_METADATA) && S_ISDIR(now->mode);
     const struct key key = key_of_string(version->path);
@@ -164,9 +164,9 @@ static bool compare(void *context, const struct record *version, uint64_t offset
     if (changed && (value & ~CHANGED) == offset)
         count(comparison->summary, &version->state, &after.state);
     comparison->worth_keeping = true;
-    comparison->changed_git |= changed && is_in_git(comparison->draft->journal->view, version->path);
+    comparison->changed_git |= changed && is_in_git(comparison->entry->journal->view, version->path);
     table_put(&comparison->paths, key, value | CHANGED);
-    if (S_ISREG(after.state.mode) && is_git_index(comparison->draft->journal->view, after.path))
+    if (S_ISREG(after.state.mode) && is_git_index(comparison->entry->journal->view, after.path))
         after.sample = tracked_digest(after.path);
     return (value & CHANGED) || records_add(comparison->changes, &after, error);
 }
@@ -180,7 +180,7 @@ static bool find_inode(struct comparison *comparison, struct arena *arena, const
     *path = NULL;
     if (!offset)
         return true;
-    if (!records_at(comparison->draft->log, offset, &place, error))
+    if (!records_at(comparison->entry->log, offset, &place, error))
         return false;
     *path = arena_string(arena, place.path);
     return read_now(&comparison->elsewhere, arena, *path, state, error);
@@ -200,7 +200,7 @@ static bool locate_live(struct comparison *comparison, struct arena *arena, stru
     }
     /* A disposable file with no blob reads as expired, which stops no undo. A kill may have left part of one.
      */
-    blob_remove(comparison->draft->folder, version);
+    blob_remove(comparison->entry->folder, version);
     version->keeping = version->flags & FLAG_EXPIRES ? KEEPING_COPY : KEEPING_LOST;
     return true;
 }
@@ -208,9 +208,9 @@ static bool locate_live(struct comparison *comparison, struct arena *arena, stru
 /* Makes sure that nothing outside the journal can change a blob, and books its size. */
 static bool secure(struct comparison *comparison, struct blob *blob, struct error *error)
 {
-    const int folder = comparison->draft->folder;
+    const int folder = comparison->entry->folder;
     struct record saved;
-    if (!records_at(comparison->draft->log, blob->offset, &saved, error))
+    if (!records_at(comparison->entry->log, blob->offset, &saved, error))
         return false;
     const bool expires = saved.flags & FLAG_EXPIRES;
     FD_SCOPED fd = blob_open(folder, &saved);
@@ -249,7 +249,7 @@ static bool count_if_precious(struct comparison *comparison, struct arena *arena
                               const struct record *version, struct error *error)
 {
     if (S_ISDIR(version->state.mode) || (version->flags & FLAG_DISPOSABLE) ||
-        is_in_git(comparison->draft->journal->view, version->path) || disposable_is_compiled(version->path))
+        is_in_git(comparison->entry->journal->view, version->path) || disposable_is_compiled(version->path))
         return true;
     const char *path;
     struct state there;
@@ -303,19 +303,19 @@ static void release(void *object)
     nofollow_release(&comparison->elsewhere);
 }
 
-bool compare_log(struct arena *arena, const struct draft *draft, struct records *changes,
+bool compare_log(struct arena *arena, const struct open_entry *entry, struct records *changes,
                  struct entry_summary *summary, bool *worth_keeping, struct error *error)
 {
     ARENA_SCOPED(scratch);
     struct comparison *comparison = ARENA_NEW(&scratch, struct comparison);
-    *comparison = (struct comparison){arena, &scratch, draft, changes, .summary = summary};
+    *comparison = (struct comparison){arena, &scratch, entry, changes, .summary = summary};
     arena_defer(&scratch, release, comparison);
-    if (!records_each(draft->log, index_record, comparison, error) ||
-        (comparison->has_altered && !hardlinks_record(draft, &comparison->paths, error)) ||
-        !records_each(draft->log, compare, comparison, error))
+    if (!records_each(entry->log, index_record, comparison, error) ||
+        (comparison->has_altered && !hardlinks_record(entry, &comparison->paths, error)) ||
+        !records_each(entry->log, compare, comparison, error))
         return false;
     if (comparison->changed_git)
-        summary->git_refs = git_refs_fingerprint(arena, draft->journal->view);
+        summary->git_refs = git_refs_fingerprint(arena, entry->journal->view);
     *worth_keeping = comparison->worth_keeping || summary->undoes.count;
-    return !*worth_keeping || records_each(draft->log, write_version, comparison, error);
+    return !*worth_keeping || records_each(entry->log, write_version, comparison, error);
 }

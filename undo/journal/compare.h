@@ -7,7 +7,7 @@
 
 /* Adds to `changes`, and fills in `summary` but for its end. `*worth_keeping` is false if no more changed
  * than the mtimes of folders in which names came and went. */
-MUST_CHECK bool compare_log(struct arena *arena, const struct draft *draft, struct records *changes,
+MUST_CHECK bool compare_log(struct arena *arena, const struct open_entry *entry, struct records *changes,
                             struct entry_summary *summary, bool *worth_keeping, struct error *error);
 
 #endif

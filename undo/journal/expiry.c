@@ -5,7 +5,6 @@
 #include "base/path.h"
 #include "store/state.h"
 #include "undo/journal/entry.h"
-#include "undo/journal/recount.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -172,7 +171,7 @@ bool expiry_catch_up(const struct journal *journal, struct error *error)
             return false;
         empty_trash(journal, UINT64_MAX);
     }
-    return recount_usage(journal, &entries, error);
+    return usage_recount(journal, &entries, error);
 }
 
 static bool drop_ended_disposable(const struct journal *journal, struct expiry_report *report,
@@ -209,5 +208,5 @@ bool expiry_collect(const struct journal *journal, uint64_t seconds, struct expi
     report->freed_bytes += sweep.freed_bytes;
     if (!empty_trash(journal, UINT64_MAX))
         return fail_errno(error, "cannot empty %s/" TRASH, journal->folder);
-    return recount_usage(journal, &report->remaining, error) && drop_ended_disposable(journal, report, error);
+    return usage_recount(journal, &report->remaining, error) && drop_ended_disposable(journal, report, error);
 }

@@ -7,7 +7,7 @@
 
 /* The caller holds the log's lock. Removes the log, and the whole entry if nothing changed.
  * If it fails or is killed, it can be run again. */
-MUST_CHECK bool finish_entry(struct arena *arena, const struct draft *draft, bool interrupted,
+MUST_CHECK bool finish_entry(struct arena *arena, const struct open_entry *entry, bool interrupted,
                              struct entry_summary *summary, struct error *error);
 
 #endif

@@ -11,7 +11,7 @@ enum { FORMAT_VERSION = 1 };
 /* Within an entry's folder. The entry is finished once the summary exists. */
 #define FORMAT_CHANGES "changes"
 #define FORMAT_SUMMARY "summary"
-#define FORMAT_SUMMARY_DRAFT "summary.new"
+#define FORMAT_SUMMARY_NEW "summary.new"
 
 enum record_kind {
     RECORD_START = 'T',

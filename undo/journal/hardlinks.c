@@ -1,17 +1,17 @@
 #include "undo/journal/hardlinks.h"
 
 #include "base/clock.h"
-#include "undo/journal/disposable.h"
+#include "git/disposable.h"
 #include "undo/journal/nofollow.h"
 
 #include <fcntl.h>
 
 struct search {
-    const struct draft *draft;
+    const struct open_entry *entry;
     struct table *earliest;
     struct table origins; /* The first version of each inode with several names. */
     struct table altered; /* The same, for those that did change. */
-    struct table folders;
+    struct disposable disposable;
 };
 
 static bool collect(void *context, const struct record *record, uint64_t offset, struct error *error)
@@ -26,7 +26,7 @@ static bool collect(void *context, const struct record *record, uint64_t offset,
         return true;
     struct record origin;
     struct stat now;
-    if (!records_at(search->draft->log, first, &origin, error))
+    if (!records_at(search->entry->log, first, &origin, error))
         return false;
     if (lstat(origin.path, &now) != 0 || now.st_ino != origin.state.inode ||
         !time_equal(now.st_ctim, origin.state.ctime) || !(origin.flags & FLAG_SETTLED))
@@ -47,13 +47,13 @@ static bool take_over(struct search *search, const char *path, struct record ver
 {
     version.path = path;
     version.flags = (version.flags & ~(unsigned)FLAG_DISPOSABLE) | FLAG_SIBLING;
-    if (disposable_path(search->draft->journal, &search->folders, path, false))
+    if (disposable_test(&search->disposable, path, version.state.mode, version.state.ctime))
         version.flags |= FLAG_DISPOSABLE;
-    const uint64_t offset = records_append(search->draft->log, &version, error);
+    const uint64_t offset = records_append(search->entry->log, &version, error);
     if (offset)
         table_put(search->earliest, key_of_string(path), offset);
-    if (search->draft->peers)
-        peers_claim(search->draft->peers, key_of_string(path));
+    if (search->entry->peers)
+        peers_claim(search->entry->peers, key_of_string(path));
     return offset != 0;
 }
 
@@ -67,7 +67,7 @@ static bool visit_recorded(void *context, const struct record *record, uint64_t 
     if (!first || first >= offset || table_get(search->earliest, key_of_string(record->path)) != offset)
         return true;
     struct record origin;
-    return records_at(search->draft->log, first, &origin, error) &&
+    return records_at(search->entry->log, first, &origin, error) &&
            take_over(search, record->path, origin, error);
 }
 
@@ -78,20 +78,21 @@ static bool visit_found(void *context, const char *path, const struct state *sta
     if (!first || table_get(search->earliest, key_of_string(path)))
         return true;
     struct record origin;
-    return records_at(search->draft->log, first, &origin, error) &&
+    return records_at(search->entry->log, first, &origin, error) &&
            (born_after(path, origin.time_ns) || take_over(search, path, origin, error));
 }
 
-bool hardlinks_record(const struct draft *draft, struct table *earliest, struct error *error)
+bool hardlinks_record(const struct open_entry *entry, struct table *earliest, struct error *error)
 {
-    struct search search = {draft, .earliest = earliest};
+    struct search search = {entry, .earliest = earliest,
+                            .disposable = {.config = entry->journal->config, .view = entry->journal->view}};
     ARENA_SCOPED(arena);
     arena_defer(&arena, table_release, &search.origins);
     arena_defer(&arena, table_release, &search.altered);
-    arena_defer(&arena, table_release, &search.folders);
-    if (!records_each(draft->log, collect, &search, error))
+    arena_defer(&arena, disposable_release, &search.disposable);
+    if (!records_each(entry->log, collect, &search, error))
         return false;
     return !search.altered.count ||
-           (records_each(draft->log, visit_recorded, &search, error) &&
-            nofollow_walk(draft->journal->view->workspace, false, visit_found, &search, error));
+           (records_each(entry->log, visit_recorded, &search, error) &&
+            nofollow_walk(entry->journal->view->workspace, false, visit_found, &search, error));
 }

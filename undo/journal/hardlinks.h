@@ -7,6 +7,6 @@
 #include "undo/journal/running.h"
 
 /* Adds them to the log. `earliest` has the offset of each path's earliest version, and is kept so. */
-MUST_CHECK bool hardlinks_record(const struct draft *draft, struct table *earliest, struct error *error);
+MUST_CHECK bool hardlinks_record(const struct open_entry *entry, struct table *earliest, struct error *error);
 
 #endif

@@ -1,5 +1,20 @@
-/* undo/journal/journal.h: where a workspace's journal lies, and what it covers. docs/journal.md has the
- * format. */
+/* undo/journal/journal.h: where a workspace's journal lies, and what it covers.
+ *
+ * The journal has an entry for each request that changed something. While the request runs, each system call
+ * that would change a file waits until the recorder (recorder.h) has appended the path's old version to the
+ * entry's log, and the saver (saver.h) has secured its contents. When the request ends, the log is compared
+ * with what is there now (compare.h), and only the paths that differ are kept (finish.h). entry.h reads that
+ * back. space.h keeps the whole within its limit, and expiry.h removes what is old.
+ *
+ * Why that is safe:
+ * - The record is written before the call goes on. If it cannot be written, the call fails.
+ * - A log only grows, and finishing it can be repeated. Whoever finds the log of a killed request finishes
+ * it.
+ * - The journal lies in the state folder, which no command can see.
+ * - It follows no symlink in the workspace (nofollow.h), so a command cannot lead it to another file.
+ * - Lack of room drops only what can be built again. Otherwise it refuses the change.
+ *
+ * docs/reference/journal.md has the format. */
 #ifndef SAFESH_UNDO_JOURNAL_JOURNAL_H
 #define SAFESH_UNDO_JOURNAL_JOURNAL_H
 

@@ -10,7 +10,7 @@
 #include <sys/stat.h>
 
 struct counters {
-    _Atomic uint32_t turns;
+    _Atomic uint32_t events;
     _Atomic uint32_t claims[4095];
 };
 
@@ -39,21 +39,21 @@ bool peers_join(struct arena *arena, const struct journal *journal, struct peers
     if (counters == MAP_FAILED)
         return fail_errno(error, "cannot use %s", path);
     arena_defer(arena, unmap, counters);
-    const uint32_t turns = ++counters->turns;
-    *peers = (struct peers){.counters = counters, .tag = turns, .turns = turns};
+    const uint32_t events = ++counters->events;
+    *peers = (struct peers){.counters = counters, .tag = events, .events = events};
     return true;
 }
 
 void peers_leave(struct peers *peers)
 {
-    peers->counters->turns++;
+    peers->counters->events++;
 }
 
 bool peers_changed(struct peers *peers)
 {
-    const uint32_t known = peers->turns;
-    peers->turns = peers->counters->turns;
-    return peers->turns != known;
+    const uint32_t known = peers->events;
+    peers->events = peers->counters->events;
+    return peers->events != known;
 }
 
 static _Atomic uint32_t *claim_of(const struct peers *peers, struct key path)

@@ -9,7 +9,7 @@
 struct peers {
     struct counters *counters; /* Mapped from a file of the journal. */
     uint32_t tag;              /* This recorder's. */
-    uint32_t turns;            /* The starts and ends that it knows of. */
+    uint32_t events;           /* The starts and ends that it knows of. */
 };
 
 /* Counts as a start. The mapping lasts until the arena is released. */

@@ -3,8 +3,8 @@
 #include "base/clock.h"
 #include "base/file.h"
 #include "base/path.h"
+#include "git/disposable.h"
 #include "store/audit.h"
-#include "undo/journal/disposable.h"
 #include "undo/journal/finish.h"
 #include "undo/journal/nofollow.h"
 #include "undo/journal/peers.h"
@@ -24,9 +24,9 @@ struct recorder {
     const char *id;
     struct saver saver;
     struct peers peers;
-    struct table paths;                    /* How long the log was after each path's last version. */
-    uint64_t stale_to;                     /* Its length when another request last started or ended. */
-    struct table folders;                  /* For disposable_path. */
+    struct table paths; /* How long the log was after each path's last version. */
+    uint64_t stale_to;  /* Its length when another request last started or ended. */
+    struct disposable disposable;
     const char *objects;                   /* git's, if it has any yet. */
     const char *carried_from, *carried_to; /* The last folder that moved with live files in it. */
 };
@@ -35,7 +35,7 @@ static void release_tables(void *object)
 {
     struct recorder *recorder = object;
     table_release(&recorder->paths);
-    table_release(&recorder->folders);
+    disposable_release(&recorder->disposable);
     table_release(&recorder->saver.inodes);
 }
 
@@ -48,7 +48,8 @@ bool recorder_open(struct arena *arena, const struct journal *journal, const cha
     *own = *journal;
     id = arena_string(arena, id);
     *recorder = ARENA_NEW(arena, struct recorder);
-    **recorder = (struct recorder){arena, own, id, .saver.space = {.journal = own, .id = id}};
+    **recorder = (struct recorder){arena, own, id, .saver.space = {.journal = own, .id = id},
+                                   .disposable = {.config = own->config, .view = own->view}};
     arena_defer(arena, release_tables, *recorder);
     return true;
 }
@@ -56,12 +57,12 @@ bool recorder_open(struct arena *arena, const struct journal *journal, const cha
 static bool begin(struct recorder *recorder, struct error *error)
 {
     struct saver *saver = &recorder->saver;
-    if (!saver->draft.log &&
-        !running_begin(recorder->arena, recorder->journal, recorder->id, &saver->draft, error))
+    if (!saver->entry.log &&
+        !running_begin(recorder->arena, recorder->journal, recorder->id, &saver->entry, error))
         return false;
     struct stat status;
-    if (fstat(saver->draft.folder, &status) != 0)
-        return fail_errno(error, "cannot look at %s", saver->draft.path);
+    if (fstat(saver->entry.folder, &status) != 0)
+        return fail_errno(error, "cannot look at %s", saver->entry.path);
     saver->device = status.st_dev;
     const char *git = recorder->journal->view->git_common_dir;
     const char *objects = git ? path_join(recorder->arena, git, "objects") : NULL;
@@ -75,7 +76,7 @@ static bool get_ready(struct recorder *recorder, struct error *error)
         if (!begin(recorder, error) && !saver_made_room(&recorder->saver))
             return false;
     if (peers_changed(&recorder->peers))
-        recorder->stale_to = recorder->saver.draft.log->end;
+        recorder->stale_to = recorder->saver.entry.log->end;
     return true;
 }
 
@@ -104,7 +105,7 @@ static bool write_version(struct recorder *recorder, const char *path, const str
     struct saver *saver = &recorder->saver;
     struct record version = {RECORD_BEFORE, clock_epoch_ns(), .keeping = KEEPING_NONE, .state = *state,
                              .path = path};
-    if (disposable_path(recorder->journal, &recorder->folders, path, S_ISDIR(state->mode)))
+    if (disposable_test(&recorder->disposable, path, state->mode, state->ctime))
         version.flags |= FLAG_DISPOSABLE;
     if (touch == TOUCH_METADATA)
         version.flags |= FLAG_METADATA;
@@ -114,7 +115,7 @@ static bool write_version(struct recorder *recorder, const char *path, const str
     } else if (!is_new_object(recorder, path, state) && !saver_keep_node(saver, &version, touch, error)) {
         return false;
     }
-    table_put(&recorder->paths, key, saver->draft.log->end);
+    table_put(&recorder->paths, key, saver->entry.log->end);
     return true;
 }
 
@@ -195,7 +196,7 @@ static bool frees_space(struct recorder *recorder, const char *path, enum touch 
     const int cause = errno;
     struct stat status;
     const bool frees = touch == TOUCH_NAME && disk_is_full() && lstat(path, &status) == 0 &&
-                       disposable_path(recorder->journal, &recorder->folders, path, S_ISDIR(status.st_mode));
+                       disposable_test(&recorder->disposable, path, status.st_mode, status.st_ctim);
     errno = cause;
     return frees;
 }
@@ -220,7 +221,7 @@ static enum touch touch_for(struct move *move, const char *path, const struct st
     if (!S_ISREG(state->mode) || !journal_root_of(recorder->journal, move->to))
         return TOUCH_ALIAS;
     const bool fits = move->files < MOVE_FILES && move->bytes + state->size <= MOVE_BYTES;
-    if (!fits || disposable_path(recorder->journal, &recorder->folders, path, false)) {
+    if (!fits || disposable_test(&recorder->disposable, path, state->mode, state->ctime)) {
         move->carried = true;
         return TOUCH_CARRY;
     }
@@ -302,16 +303,16 @@ bool recorder_finish(struct recorder *recorder, struct entry_summary *summary, s
 {
     struct saver *saver = &recorder->saver;
     *summary = (struct entry_summary){.id = recorder->id};
-    if (!saver->draft.log)
+    if (!saver->entry.log)
         return true;
     release_tables(recorder);
-    saver->draft.peers = recorder->peers.counters ? &recorder->peers : NULL;
+    saver->entry.peers = recorder->peers.counters ? &recorder->peers : NULL;
     bool finished;
     do
-        finished = finish_entry(recorder->arena, &saver->draft, false, summary, error);
+        finished = finish_entry(recorder->arena, &saver->entry, false, summary, error);
     while (!finished && saver_made_room(saver));
     /* If it failed, the next to look at the entry tries again. */
-    fd_close(&saver->draft.log->fd);
+    fd_close(&saver->entry.log->fd);
     if (recorder->peers.counters)
         peers_leave(&recorder->peers);
     if (finished)

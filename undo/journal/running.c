@@ -55,12 +55,12 @@ static struct records *open_log(struct arena *arena, const struct journal *journ
     return fd < 0 ? NULL : records_of(arena, fd, name);
 }
 
-static bool open_folder(struct arena *arena, struct draft *draft, struct error *error)
+static bool open_folder(struct arena *arena, struct open_entry *entry, struct error *error)
 {
     int *fd = ARENA_NEW(arena, int);
-    draft->folder = *fd = open(draft->path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    entry->folder = *fd = open(entry->path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
     arena_defer(arena, close_folder, fd);
-    return *fd >= 0 || fail_errno(error, "cannot open %s", draft->path);
+    return *fd >= 0 || fail_errno(error, "cannot open %s", entry->path);
 }
 
 static bool recover(struct recovered *recovered, const char *id, struct records *log, struct error *error)
@@ -68,8 +68,8 @@ static bool recover(struct recovered *recovered, const char *id, struct records 
     ARENA_SCOPED(arena);
     const struct journal *journal = recovered->journal;
     id = arena_string(&recovered->arena, id);
-    struct draft draft = {journal, id, journal_entry_folder(&arena, journal, id), .log = log};
-    if (!open_folder(&arena, &draft,
+    struct open_entry entry = {journal, id, journal_entry_folder(&arena, journal, id), .log = log};
+    if (!open_folder(&arena, &entry,
                      error)) /* It was killed before it made the folder, or after it removed it. */
         return errno == ENOENT && unlink(log->name) == 0;
     if (!records_check(log, error))
@@ -79,7 +79,7 @@ static bool recover(struct recovered *recovered, const char *id, struct records 
     if (ftruncate(log->fd, (off_t)log->end) != 0)
         return fail_errno(error, "cannot write %s", log->name);
     struct entry_summary summary;
-    if (!finish_entry(&recovered->arena, &draft, true, &summary, error))
+    if (!finish_entry(&recovered->arena, &entry, true, &summary, error))
         return false;
     VEC_PUSH(&recovered->arena, &recovered->summaries, summary);
     return true;
@@ -131,22 +131,22 @@ static bool recover_all(struct recovered *recovered, struct error *error)
     return true;
 }
 
-static bool start_entry(struct arena *arena, struct draft *draft, struct error *error)
+static bool start_entry(struct arena *arena, struct open_entry *entry, struct error *error)
 {
-    if (flock(draft->log->fd, LOCK_EX) != 0 || mkdir(draft->path, 0700) != 0)
-        return fail_errno(error, "cannot make %s", draft->path);
-    records_begin(draft->log);
+    if (flock(entry->log->fd, LOCK_EX) != 0 || mkdir(entry->path, 0700) != 0)
+        return fail_errno(error, "cannot make %s", entry->path);
+    records_begin(entry->log);
     const struct record start = {.kind = RECORD_START, .time_ns = clock_epoch_ns()};
-    if (open_folder(arena, draft, error) && records_append(draft->log, &start, error))
+    if (open_folder(arena, entry, error) && records_append(entry->log, &start, error))
         return true;
     const int cause = errno;
-    rmdir(draft->path);
+    rmdir(entry->path);
     errno = cause;
     return false;
 }
 
-bool running_begin(struct arena *arena, const struct journal *journal, const char *id, struct draft *draft,
-                   struct error *error)
+bool running_begin(struct arena *arena, const struct journal *journal, const char *id,
+                   struct open_entry *entry, struct error *error)
 {
     const char *logs = logs_folder(arena, journal);
     if (!folder_make(logs, error))
@@ -157,16 +157,16 @@ bool running_begin(struct arena *arena, const struct journal *journal, const cha
         return fail_errno(error, "cannot lock %s", logs);
     if (!recover_all(&recovered, error))
         return false;
-    *draft = (struct draft){journal, id, journal_entry_folder(arena, journal, id),
-                            .log = open_log(arena, journal, id, O_CREAT | O_EXCL)};
-    if (!draft->log)
+    *entry = (struct open_entry){journal, id, journal_entry_folder(arena, journal, id),
+                                 .log = open_log(arena, journal, id, O_CREAT | O_EXCL)};
+    if (!entry->log)
         return fail_errno(error, "cannot make a file in %s", logs);
-    if (start_entry(arena, draft, error))
+    if (start_entry(arena, entry, error))
         return true;
     const int cause = errno;
-    unlink(draft->log->name);
-    fd_close(&draft->log->fd);
-    draft->log = NULL;
+    unlink(entry->log->name);
+    fd_close(&entry->log->fd);
+    entry->log = NULL;
     errno = cause;
     return false;
 }

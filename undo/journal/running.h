@@ -6,7 +6,7 @@
 #include "undo/journal/records.h"
 
 /* An unfinished entry, open. */
-struct draft {
+struct open_entry {
     const struct journal *journal;
     const char *id, *path;
     int folder; /* `path`, the entry's. */
@@ -16,7 +16,7 @@ struct draft {
 
 /* Finishes the entries that killed recorders left, and makes a new one. All lasts as long as the arena. */
 MUST_CHECK bool running_begin(struct arena *arena, const struct journal *journal, const char *id,
-                              struct draft *draft, struct error *error);
+                              struct open_entry *entry, struct error *error);
 /* Gives the log of a request that still runs. Otherwise `*log` is NULL, and any entry of it is finished. */
 MUST_CHECK bool running_look(struct arena *arena, const struct journal *journal, const char *id,
                              struct records **log, struct error *error);

@@ -26,7 +26,7 @@ uint64_t saver_append(struct saver *saver, const struct record *record, struct e
 {
     uint64_t offset;
     do
-        offset = records_append(saver->draft.log, record, error);
+        offset = records_append(saver->entry.log, record, error);
     while (!offset && saver_made_room(saver));
     return offset;
 }
@@ -104,7 +104,7 @@ static bool may_link(const struct record *record, enum touch touch, bool has_wri
 static bool store(struct saver *saver, struct record *record, int fd, enum touch touch, bool has_writers,
                   struct error *error)
 {
-    const int folder = saver->draft.folder;
+    const int folder = saver->entry.folder;
     const bool expires = record->flags & FLAG_EXPIRES;
     const bool linking = may_link(record, touch, has_writers) && record->state.device == saver->device;
     const enum claim claim = space_claim(&saver->space, record->state.size, expires, !linking, error);
@@ -143,13 +143,13 @@ static bool save_live(struct saver *saver, const struct record *live, const char
         return true;
     if (store(saver, &saved, fd, touch, blob_has_writers(fd), error) && append_contents(saver, &saved, error))
         return true;
-    blob_remove(saver->draft.folder, &saved);
+    blob_remove(saver->entry.folder, &saved);
     return false;
 }
 
 static bool detach_link(struct saver *saver, const struct record *link, struct error *error)
 {
-    const int folder = saver->draft.folder;
+    const int folder = saver->entry.folder;
     FD_SCOPED fd = blob_open(folder, link);
     struct stat status;
     if (fd < 0 || fstat(fd, &status) != 0)
@@ -177,7 +177,7 @@ bool saver_guard(struct saver *saver, const char *path, const struct state *stat
         return false;
     if ((value & MARK_SAFE) || !S_ISREG(state->mode))
         return true;
-    if (!records_at(saver->draft.log, value >> MARK_BITS, &last, error))
+    if (!records_at(saver->entry.log, value >> MARK_BITS, &last, error))
         return false;
     if (last.keeping == KEEPING_LINK)
         return touch == TOUCH_NAME || detach_link(saver, &last, error);
@@ -205,7 +205,7 @@ static bool find_contents(struct saver *saver, struct record *version, enum touc
     const uint64_t known = table_get(&saver->inodes, key_of_inode(&version->state));
     struct record last;
     FD_SCOPED fd = open_file(version->path, &version->state, error);
-    if (fd < 0 || (known && !records_at(saver->draft.log, known >> MARK_BITS, &last, error)))
+    if (fd < 0 || (known && !records_at(saver->entry.log, known >> MARK_BITS, &last, error)))
         return false;
     const bool has_writers = blob_has_writers(fd);
     if (has_writers && first && !known) /* Otherwise the writer may be this request. */
@@ -247,7 +247,7 @@ uint64_t saver_keep(struct saver *saver, struct record *version, enum touch touc
     if (version->blob > saver->blobs && offset)
         saver->blobs++;
     else if (version->blob > saver->blobs)
-        blob_remove(saver->draft.folder, version);
+        blob_remove(saver->entry.folder, version);
     return offset && note_altered(saver, &version->state, touch, error) ? offset : 0;
 }
 

@@ -1,4 +1,14 @@
-/* undo/journal/saver.h: keeps the contents of files, by inode, as cheaply as each kind of touch allows. */
+/* undo/journal/saver.h: keeps the contents of files, by inode, as cheaply as each kind of touch allows.
+ *
+ * Contents are kept in one of three ways, and each has an invariant that saver_guard upholds.
+ *
+ * COPY  The blob is the journal's own file. Nothing can change it.
+ * LINK  The blob is a hard link to a file that is losing its name. No descriptor has it open for writing, and
+ *       before any later touch could reach the inode, the link is replaced by a copy.
+ * LIVE  There is no blob: the old contents are the start of the file in the workspace, which has only been
+ *       moved, appended to, or given another mode or time. Before a touch that could change those bytes or
+ *       take the file's last name, they become a COPY or a LINK. After the request has ended, that falls to
+ *       whichever request touches the file next, whose own version an undo then finds. */
 #ifndef SAFESH_UNDO_JOURNAL_SAVER_H
 #define SAFESH_UNDO_JOURNAL_SAVER_H
 
@@ -8,7 +18,7 @@
 #include "undo/journal/space.h"
 
 struct saver {
-    struct draft draft;
+    struct open_entry entry;
     struct space space;
     struct table inodes;
     uint64_t blobs;

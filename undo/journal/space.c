@@ -54,10 +54,10 @@ static uint64_t disposable_limit(const struct journal *journal, const struct usa
 
 static bool has_excess(const struct usage *usage, uint64_t limit)
 {
-    size_t holders = 0;
+    size_t ended = 0;
     VEC_EACH (row, &usage->rows)
-        holders += !row->running;
-    return holders > DISPOSABLE_REQUESTS || usage_total(usage).disposable > limit;
+        ended += !row->running;
+    return ended > DISPOSABLE_REQUESTS || usage_total(usage).disposable > limit;
 }
 
 /* Oldest first, until they are within `limit`. Not during an undo, which may be reading them. */

@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "base/path.h"
 #include "store/state.h"
+#include "undo/journal/entry.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -87,4 +88,86 @@ struct usage_row usage_total(const struct usage *usage)
         total.disposable += row->disposable;
     }
     return total;
+}
+
+enum { RECOUNT_TRIES = 5 };
+
+/* What the entries themselves say. */
+struct totals {
+    uint64_t entries, kept;
+    VEC(uint64_t) running;
+    VEC(struct usage_row) with_disposable;
+};
+
+static bool count_entries(struct arena *arena, const struct journal *journal, struct totals *totals,
+                          struct error *error)
+{
+    struct strings ids;
+    if (!journal_ids(arena, journal, &ids, error))
+        return false;
+    VEC_EACH (id, &ids) {
+        ARENA_SCOPED(scratch);
+        struct entry_summary summary;
+        if (!entry_read_age(&scratch, journal, *id, &summary))
+            continue;
+        totals->entries++;
+        if (summary.running) {
+            VEC_PUSH(arena, &totals->running, usage_id(*id));
+            continue;
+        }
+        totals->kept += summary.kept_bytes;
+        if (summary.disposable_bytes)
+            VEC_PUSH(arena, &totals->with_disposable,
+                     (struct usage_row){.id = usage_id(*id), .disposable = summary.disposable_bytes});
+    }
+    return true;
+}
+
+static bool is_running(const struct totals *totals, uint64_t id)
+{
+    VEC_EACH (running, &totals->running)
+        if (*running == id)
+            return true;
+    return false;
+}
+
+/* A summary still names disposable files that have been dropped, so a sound account is believed on those. */
+static void adopt(struct usage *usage, const struct totals *totals)
+{
+    for (size_t i = usage->rows.count; i-- > 0;) {
+        struct usage_row *row = &usage->rows.items[i];
+        if (is_running(totals, row->id))
+            continue;
+        row->running = row->kept = 0;
+        if (!row->disposable)
+            usage_remove_row(usage, row);
+    }
+    VEC_EACH (row, &totals->with_disposable)
+        if (!usage->head.counted && !usage_row(usage, row->id))
+            VEC_PUSH(&usage->arena, &usage->rows, *row);
+    usage->head.kept = totals->kept;
+    usage->head.counted = true;
+    usage->head.generation++;
+}
+
+/* Entries are read without the lock, so the result counts only if nothing was booked meanwhile. */
+bool usage_recount(const struct journal *journal, uint64_t *entries, struct error *error)
+{
+    USAGE_SCOPED(usage);
+    if (!usage_open(journal, &usage, error))
+        return false;
+    for (int tries = 0; tries < RECOUNT_TRIES; tries++) {
+        ARENA_SCOPED(arena);
+        struct totals totals = {0};
+        const uint64_t generation = usage.head.generation;
+        usage_close(&usage);
+        if (!count_entries(&arena, journal, &totals, error) || !usage_open(journal, &usage, error))
+            return false;
+        *entries = totals.entries;
+        if (usage.head.generation == generation) {
+            adopt(&usage, &totals);
+            return usage_save(&usage, error);
+        }
+    }
+    return true;
 }

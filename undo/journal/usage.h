@@ -41,4 +41,8 @@ void usage_remove_row(struct usage *usage, struct usage_row *row);
 /* All that is held or reserved. */
 struct usage_row usage_total(const struct usage *usage);
 
+/* Counts the account afresh from the `*entries` entries. If requests keep ending meanwhile, it stands as it
+ * is. */
+MUST_CHECK bool usage_recount(const struct journal *journal, uint64_t *entries, struct error *error);
+
 #endif
