@@ -4,7 +4,7 @@
 
 #include "view/view.h"
 
-/* A view in the making. */
+/* What view_build and its parts share while they fill in one view. */
 struct survey {
     struct arena *arena;
     const struct config *config;

@@ -1,4 +1,15 @@
-/* view/view.h: what the sandbox sees. One table serves the path checks and the mounts alike. */
+/* view/view.h: what the sandbox sees. One table serves the gate's path checks and the mounts alike.
+ *
+ * The table has a region for each folder or file whose treatment differs from what surrounds it. The
+ * innermost region decides, and a path in none is hidden. view_build adds, in this order: the system folders,
+ * read-only, and a private /tmp, /var/tmp and home folder; the workspace (workspace.c) and the user's grants;
+ *   the git folders (gitdir.c) and the protected names;
+ *   the toolchains that PATH leads to (toolchains.c), and granted devices and sockets (devices.c).
+ * Last, it hides safesh's own state and configuration. resolve.c follows a path through the result.
+ *
+ * Why that is safe: the view is an allowlist, so the home folder is hidden by being left out. What a command
+ * can write never widens it: a .git file needs a pointer back, and a folder of PATH in the workspace shows
+ * nothing. No writable region may hold safesh's state or configuration. */
 #ifndef SAFESH_VIEW_VIEW_H
 #define SAFESH_VIEW_VIEW_H
 

@@ -68,8 +68,7 @@ Test(manuals, the_man_page_has_every_subcommand_and_option)
 Test(manuals, the_page_made_from_the_manual_has_every_configuration_key)
 {
     const struct strings keys =
-        extract("/packages.reviewer/d; s/^ *\\{\"([a-z_]*)[a-z_.]*\", \"([a-z_]+)\",.*/\\2/p",
-                source("config/keys.c"), 50);
+        extract("s/^ *\\{\"([a-z_]*)[a-z_.]*\", \"([a-z_]+)\",.*/\\2/p", source("config/keys.c"), 50);
     const char *page = HOST("awk", "-f", source("tools/man-page.awk"), source("docs/configuration.md")).out;
     cr_expect_not_null(strstr(page, "\n.TP\n\\fBlimits.timeout\\fR\n"));
     VEC_EACH (key, &keys)
