@@ -1,4 +1,15 @@
-/* base/memory.h: the one place where allocation is checked. A failure abandons the work in hand. */
+/* base/memory.h: the one place where allocation is checked, and how all of safesh handles memory and failure.
+ *
+ * Memory comes from arenas (arena.h), one for a request and short-lived ones within it. Strings (text.h) and
+ * vectors (vec.h) grow in an arena, and fds and library objects can be tied to one, so little is freed by
+ * hand.
+ *
+ * No allocator returns NULL. When memory runs out, it longjmps to the innermost memory_guard, whose caller
+ * refuses the request. So a failed allocation cannot be mistaken for "no match" or "no such file".
+ *
+ * Any other failure is a false or negative result that the compiler makes callers check (MUST_CHECK), with
+ * the words for the user in a struct error (error.h), or the cause in errno where the header says so.
+ */
 #ifndef SAFESH_BASE_MEMORY_H
 #define SAFESH_BASE_MEMORY_H
 
