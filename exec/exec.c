@@ -2,8 +2,6 @@
 
 #include "base/file.h"
 #include "base/memfile.h"
-#include "base/quote.h"
-#include "exec/host/libexec.h"
 #include "exec/netns/client.h"
 #include "exec/proxy/proxy.h"
 #include "exec/registries/policy.h"
@@ -18,12 +16,11 @@
 
 #include <fcntl.h>
 #include <signal.h>
-#include <string.h>
 #include <sys/signalfd.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
-/* What a command has of the network. `access` is empty unless the proxy runs. */
+/* What a command has of the network. `policy` is empty unless the proxy runs. */
 struct network {
     struct loopback loopback;
     struct net_policy policy;
@@ -53,14 +50,6 @@ static bool hand_socket(struct bwrap *bwrap, int *own)
     return bwrap_hand(bwrap, ends[1]);
 }
 
-/* safesh has the launcher in it too, so a lone copy of it still works. */
-static int open_launcher(struct arena *arena)
-{
-    struct error absent;
-    const char *launcher = libexec_find(arena, "safesh-launcher", &absent);
-    return open(launcher ? launcher : "/proc/self/exe", O_PATH | O_CLOEXEC);
-}
-
 /* In the order that exec/sandbox/protocol.h gives them. */
 static bool hand_descriptors(struct bwrap *bwrap, const struct execution *execution,
                              const struct net_policy *policy, int bwrap_stderr, struct sandbox *sandbox)
@@ -76,7 +65,7 @@ static bool hand_descriptors(struct bwrap *bwrap, const struct execution *execut
                      : hand_pipe(bwrap, &sandbox->err)) &&
            hand_socket(bwrap, &sandbox->control) &&
            bwrap_hand(bwrap, memfile_open(spec.bytes, spec.length)) &&
-           bwrap_hand(bwrap, open_launcher(bwrap->arena));
+           bwrap_hand(bwrap, open("/proc/self/exe", O_PATH | O_CLOEXEC));
 }
 
 static void add_files(struct bwrap *bwrap, const struct net_policy *policy)
@@ -116,11 +105,9 @@ static bool start(const struct execution *execution, const struct network *netwo
 
 static bool fail_to_start(struct arena *arena, int bwrap_stderr, int status, struct error *error)
 {
-    char said[512] = "";
-    if (pread(bwrap_stderr, said, sizeof said - 1, 0) <= 0)
-        return fail(error, "the sandbox did not start (status %d); see `safesh doctor`", status);
-    said[strcspn(said, "\n")] = '\0';
-    return fail(error, "the sandbox did not start (%s); see `safesh doctor`", quote_visible(arena, said));
+    const char *said = bwrap_first_error(arena, bwrap_stderr);
+    return fail(error, "the sandbox did not start (%s); see `safesh doctor`",
+                said ? said : arena_printf(arena, "status %d", status));
 }
 
 /* Without the shared loopback a proxy has nowhere to listen. The command runs anyway: it may need none. */

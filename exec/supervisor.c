@@ -9,7 +9,7 @@
 #include "exec/limits/watchdog.h"
 #include "exec/sandbox/protocol.h"
 #include "exec/sandbox/seccomp.h"
-#include "exec/stdout.h"
+#include "exec/streams.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -29,14 +29,14 @@ enum { STATUS_LIMIT = 124, SHORT_GRACE_MS = 100 };
 enum stage { STAGE_RUNNING, STAGE_TERMINATED, STAGE_KILLED };
 
 struct supervisor {
-    struct arena *arena; /* Not to be used while the traps are served. */
+    struct arena *arena; /* Not to be used while the listener thread runs. */
     const struct execution *execution;
     struct sandbox *sandbox;
     struct outcome *outcome;
     struct error *error;
     struct listener listener;
     struct output_copier copier;
-    bool started, done, relayed;
+    bool started, done, copied;
     bool impatient; /* A signal has come. */
     enum stage stage;
     struct watchdog watchdog;
@@ -129,10 +129,10 @@ static void stop_for_output(struct supervisor *supervisor)
 static void on_output(struct supervisor *supervisor)
 {
     char byte;
-    if (read(supervisor->copier.news, &byte, 1) == 1)
+    if (read(supervisor->copier.events, &byte, 1) == 1)
         stop_for_output(supervisor);
     else
-        supervisor->relayed = true;
+        supervisor->copied = true;
 }
 
 static void on_stdin(struct supervisor *supervisor)
@@ -186,8 +186,8 @@ static void on_control(struct supervisor *supervisor)
     if (got == 2 && message[0] == LAUNCHER_LISTENER) {
         if (!on_listener(supervisor, fd, message[1]))
             fd_close(&supervisor->sandbox->control);
-    } else if (got == 1 && message[0] == LAUNCHER_WINDOW) {
-        watchdog_add_window(&supervisor->watchdog, fd);
+    } else if (got == 1 && message[0] == LAUNCHER_PROBE) {
+        watchdog_add_probe(&supervisor->watchdog, fd);
     } else if (got == sizeof message && message[0] == LAUNCHER_DONE) {
         supervisor->done = true;
         memcpy(&supervisor->report, message, sizeof message);
@@ -209,7 +209,7 @@ static bool poll_once(struct supervisor *supervisor, uint64_t wait_ms)
         short events;
         void (*handle)(struct supervisor *);
     } sources[] = {
-        {supervisor->relayed ? -1 : supervisor->copier.news, POLLIN, on_output},
+        {supervisor->copied ? -1 : supervisor->copier.events, POLLIN, on_output},
         {sandbox->stdin_pipe.writer, POLLOUT, on_stdin},
         {sandbox->signals, POLLIN, on_signal},
         {sandbox->control, POLLIN, on_control},
@@ -250,7 +250,7 @@ static int collect_status(const struct supervisor *supervisor)
 static void await_command(void *context)
 {
     struct supervisor *supervisor = context;
-    /* Once the traps are not served, every change fails with ENOSYS, and the journal may be left locked. */
+    /* Without the listener thread, every change fails with ENOSYS, and the journal may be left locked. */
     while (supervisor->sandbox->control >= 0 && !supervisor->listener.out_of_memory) {
         const uint64_t now = clock_monotonic_ms();
         if (now >= supervisor->deadline_ms)
@@ -270,13 +270,13 @@ static void await_command(void *context)
 static void await_reader(struct supervisor *supervisor)
 {
     output_copier_drain(&supervisor->copier);
-    while (!supervisor->relayed) {
+    while (!supervisor->copied) {
         const bool impatient = supervisor->impatient;
         if (!poll_once(supervisor, impatient ? (uint64_t)STOP_GRACE * MS_PER_SECOND : UINT64_MAX) &&
             impatient)
             break;
     }
-    output_copier_finish(&supervisor->copier, !supervisor->relayed);
+    output_copier_finish(&supervisor->copier, !supervisor->copied);
 }
 
 static void close_watchdog(struct supervisor *supervisor)

@@ -4,13 +4,13 @@
 #define SAFESH_EXEC_SUPERVISOR_H
 
 #include "exec/execution.h"
-#include "exec/stdin.h"
+#include "exec/streams.h"
 
 #include <sys/types.h>
 
 /* The supervisor's ends. It closes each that it is done with, and leaves -1. */
 struct sandbox {
-    pid_t bwrap; /* Or its keeper. */
+    pid_t bwrap; /* Or the mount helper. */
     int control;
     int out, err; /* `err` is -1 when both streams share a pipe. */
     int signals;  /* A signalfd. */

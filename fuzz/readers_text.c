@@ -2,7 +2,7 @@
 #undef NDEBUG
 #include "base/quote.h"
 #include "base/utf8.h"
-#include "exec/proxy/address.h"
+#include "exec/proxy/endpoint.h"
 #include "exec/proxy/upstream.h"
 #include "exec/registries/mirrors.h"
 #include "exec/remotes/url.h"

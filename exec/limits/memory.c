@@ -41,7 +41,7 @@ static struct strings lines_of(struct arena *arena, int fd)
 static uint64_t segment_bytes(const struct process_scan *scan)
 {
     ARENA_SCOPED(arena);
-    const struct strings lines = lines_of(&arena, scan->windows[WINDOW_SEGMENTS]);
+    const struct strings lines = lines_of(&arena, scan->probes[PROBE_SEGMENTS]);
     uint64_t bytes = 0;
     VEC_EACH (line, &lines)
         bytes += excerpt_word(*line, SEGMENT_RESIDENT) + excerpt_word(*line, SEGMENT_SWAPPED);
@@ -51,7 +51,7 @@ static uint64_t segment_bytes(const struct process_scan *scan)
 /* /dev/shm is a folder of this tmpfs. An empty file costs the kernel about a kibibyte. */
 static uint64_t tmpfs_bytes(const struct process_scan *scan)
 {
-    FD_SCOPED folder = openat(scan->windows[WINDOW_ROOT], "dev", O_PATH | O_CLOEXEC);
+    FD_SCOPED folder = openat(scan->probes[PROBE_ROOT], "dev", O_PATH | O_CLOEXEC);
     struct statvfs status;
     if (fstatvfs(folder, &status) != 0)
         return 0;
@@ -140,7 +140,7 @@ static void measure_exactly(struct memory_meter *meter, const struct process_sca
     meter->exact = objects;
     VEC_EACH (process, &scan->processes)
         if (process->own || process->shared)
-            meter->exact += proportional_bytes(meter, scan->windows[WINDOW_ROOT], process);
+            meter->exact += proportional_bytes(meter, scan->probes[PROBE_ROOT], process);
     meter->exact_due_ms = due_after(began);
 }
 

@@ -66,7 +66,7 @@ uint64_t excerpt_word(const char *text, unsigned index)
 
 static DIR *open_folder(const struct process_scan *scan, const char *folder, const char *name)
 {
-    int fd = open_in(scan->windows[WINDOW_ROOT], folder, name, O_RDONLY | O_DIRECTORY);
+    int fd = open_in(scan->probes[PROBE_ROOT], folder, name, O_RDONLY | O_DIRECTORY);
     DIR *listing = fd < 0 ? NULL : fdopendir(fd);
     if (!listing)
         fd_close(&fd);
@@ -117,7 +117,7 @@ static bool read_stat(struct process_scan *scan, struct process *process)
 {
     struct excerpt excerpt;
     const char *name_end =
-        strrchr(excerpt_read(&excerpt, scan->windows[WINDOW_ROOT], process->folder, "stat"), ')');
+        strrchr(excerpt_read(&excerpt, scan->probes[PROBE_ROOT], process->folder, "stat"), ')');
     if (!name_end || !name_end[1])
         return false;
     const char *words = name_end + 2;
@@ -144,8 +144,8 @@ static void read_io(const struct process_scan *scan, const struct process *befor
 {
     struct excerpt excerpt;
     const char *text = process->pid == LAUNCHER_PID
-                           ? excerpt_read_fd(&excerpt, scan->windows[WINDOW_IO])
-                           : excerpt_read(&excerpt, scan->windows[WINDOW_ROOT], process->folder, "io");
+                           ? excerpt_read_fd(&excerpt, scan->probes[PROBE_IO])
+                           : excerpt_read(&excerpt, scan->probes[PROBE_ROOT], process->folder, "io");
     const bool hidden = !*text && before;
     process->usage.stored = hidden ? before->usage.stored : excerpt_number(text, "\nwrite_bytes:");
     process->usage.sent = hidden ? before->usage.sent : excerpt_number(text, "\nwchar:");
@@ -173,7 +173,7 @@ static uint64_t fresh_bytes(const struct process_scan *scan, const struct proces
 static void read_memory(const struct process_scan *scan, struct process *process)
 {
     struct excerpt excerpt;
-    const char *text = excerpt_read(&excerpt, scan->windows[WINDOW_ROOT], process->folder, "status");
+    const char *text = excerpt_read(&excerpt, scan->probes[PROBE_ROOT], process->folder, "status");
     process->own = (excerpt_number(text, "\nRssAnon:") + excerpt_number(text, "\nVmSwap:")) * KIB;
     process->shared = excerpt_number(text, "\nRssShmem:") * KIB;
     /* The peak includes mapped files, of which the program and its C library were there from the start. */
@@ -228,9 +228,9 @@ bool processes_take(struct process_scan *scan)
     if (!listing)
         return false;
     struct process_scan last = *scan;
-    *scan = (struct process_scan){.windows = last.windows,
+    *scan = (struct process_scan){.probes = last.probes,
                                   .forgotten = last.forgotten,
-                                  .last_pid = processes_last_pid(last.windows[WINDOW_ROOT], "proc")};
+                                  .last_pid = processes_last_pid(last.probes[PROBE_ROOT], "proc")};
     for (const char *pid; (pid = next_number(listing));)
         count_process(scan, &last, pid);
     closedir(listing);
@@ -242,7 +242,7 @@ bool processes_take(struct process_scan *scan)
 void processes_kill(const struct process_scan *scan)
 {
     VEC_EACH (process, &scan->processes) {
-        FD_SCOPED fd = open_in(scan->windows[WINDOW_ROOT], process->folder, ".", O_RDONLY);
+        FD_SCOPED fd = open_in(scan->probes[PROBE_ROOT], process->folder, ".", O_RDONLY);
         if (process->pid != LAUNCHER_PID)
             syscall(SYS_pidfd_send_signal, fd, SIGKILL, NULL, 0);
     }

@@ -28,7 +28,7 @@ struct process {
 
 struct process_scan {
     struct arena arena;
-    const int *windows;            /* See exec/sandbox/protocol.h. */
+    const int *probes;             /* See exec/sandbox/protocol.h. */
     VEC(struct process) processes; /* By pid, so the launcher is first. */
     uint64_t tasks;                /* Processes and threads, without the launcher. */
     uint64_t last_pid;
@@ -37,7 +37,7 @@ struct process_scan {
         forgotten; /* Of those that nobody waited for, which the kernel adds to no parent's. */
 };
 
-/* Replaces the last scan. Begin with a zeroed one that has `windows`. False if /proc cannot be read. */
+/* Replaces the last scan. Begin with a zeroed one that has `probes`. False if /proc cannot be read. */
 MUST_CHECK bool processes_take(struct process_scan *scan);
 /* The pid that the reader's own namespace gave out last. */
 uint64_t processes_last_pid(int base, const char *proc);

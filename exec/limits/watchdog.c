@@ -174,7 +174,7 @@ static void lower_group(struct watchdog *watchdog)
     char path[64], value[8];
     snprintf(path, sizeof path, "%s/autogroup", watchdog->scan.processes.items[1].folder);
     snprintf(value, sizeof value, "%d", COMMAND_NICE);
-    FD_SCOPED fd = openat(watchdog->windows[WINDOW_ROOT], path, O_WRONLY | O_CLOEXEC);
+    FD_SCOPED fd = openat(watchdog->probes[PROBE_ROOT], path, O_WRONLY | O_CLOEXEC);
     watchdog->group_lowered = (fd >= 0 && fd_write_all(fd, value, strlen(value))) || errno != EAGAIN;
 }
 
@@ -248,16 +248,16 @@ void watchdog_open(struct watchdog *watchdog, const struct execution *execution,
 {
     *watchdog = (struct watchdog){.execution = execution,
                                   .bwrap = bwrap,
-                                  .scan = {.windows = watchdog->windows},
+                                  .scan = {.probes = watchdog->probes},
                                   .cut = {launch_spec_file_size(&execution->config->limits), time(NULL)},
                                   .polled_ms = clock_monotonic_ms(),
                                   .due_ms = UINT64_MAX};
 }
 
-void watchdog_add_window(struct watchdog *watchdog, int fd)
+void watchdog_add_probe(struct watchdog *watchdog, int fd)
 {
-    watchdog->windows[watchdog->window_count++] = fd;
-    if (watchdog->window_count < WINDOW_COUNT)
+    watchdog->probes[watchdog->probe_count++] = fd;
+    if (watchdog->probe_count < PROBE_COUNT)
         return;
     watchdog->cgroup = cgroup_enter(&watchdog->arena, "", limits_of(watchdog), watchdog->bwrap);
     watchdog->disks = disks_find(&watchdog->arena, watchdog->execution->view);
@@ -299,8 +299,8 @@ bool watchdog_conclude(struct watchdog *watchdog, const struct launcher_report *
 
 void watchdog_close(struct watchdog *watchdog)
 {
-    for (size_t i = 0; i < watchdog->window_count; i++)
-        fd_close(&watchdog->windows[i]);
+    for (size_t i = 0; i < watchdog->probe_count; i++)
+        fd_close(&watchdog->probes[i]);
     if (watchdog->cgroup)
         cgroup_remove(watchdog->cgroup);
     arena_release(&watchdog->scan.arena);

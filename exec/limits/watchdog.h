@@ -28,8 +28,8 @@ struct watchdog {
     const struct execution *execution;
     pid_t bwrap;
     struct arena arena;
-    int windows[WINDOW_COUNT];
-    size_t window_count;
+    int probes[PROBE_COUNT];
+    size_t probe_count;
     const char *cgroup; /* Or NULL. */
     struct process_scan scan;
     struct memory_meter meter;
@@ -38,7 +38,7 @@ struct watchdog {
     bool group_lowered, killed;
     uint64_t memory, written; /* At the last poll. */
     uint64_t polled_ms;
-    uint64_t due_ms; /* Of the next poll. Never, until the launcher has sent every window. */
+    uint64_t due_ms; /* Of the next poll. Never, until the launcher has sent every probe. */
     struct consumption usage;
 };
 
@@ -46,10 +46,10 @@ struct watchdog {
 __attribute__((format(printf, 3, 4))) bool stop_with(struct stop *stop, const char *code, const char *format,
                                                      ...);
 
-/* Makes no system call, so a command that ends before the launcher sends its windows pays nothing. */
+/* Makes no system call, so a command that ends before the launcher sends its probes pays nothing. */
 void watchdog_open(struct watchdog *watchdog, const struct execution *execution, pid_t bwrap);
-/* Takes the descriptor over. They come in the order of `enum window`. */
-void watchdog_add_window(struct watchdog *watchdog, int fd);
+/* Takes the descriptor over. They come in the order of `enum probe`. */
+void watchdog_add_probe(struct watchdog *watchdog, int fd);
 /* Fills `stop` unless it gives URGENCY_NONE. At URGENCY_NOW it has killed the processes that it knows of. */
 enum urgency watchdog_poll(struct watchdog *watchdog, struct stop *stop);
 /* After the command's end: completes `usage`. True, with `stop`, if the kernel had enforced a limit. */

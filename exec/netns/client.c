@@ -16,7 +16,7 @@
 #include <stdlib.h>
 #include <sys/un.h>
 
-enum { PATIENCE_SECONDS = 10, JOIN_ATTEMPTS = 3 };
+enum { TIMEOUT_SECONDS = 10, JOIN_ATTEMPTS = 3 };
 
 /* Goes by way of the open folder, since a socket's address holds only a short path. */
 static struct sockaddr_un address_in(int folder)
@@ -31,21 +31,21 @@ static int open_folder(const char *state)
     return open(state, O_PATH | O_DIRECTORY | O_CLOEXEC);
 }
 
-static int knock(const char *state)
+static int try_connect(const char *state)
 {
     FD_SCOPED folder = open_folder(state);
     const struct sockaddr_un address = address_in(folder);
-    const struct timeval patience = {.tv_sec = PATIENCE_SECONDS};
+    const struct timeval timeout = {.tv_sec = TIMEOUT_SECONDS};
     int fd = folder < 0 ? -1 : socket(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0);
-    if (fd >= 0 && (setsockopt(fd, SOL_SOCKET, SO_RCVTIMEO, &patience, sizeof patience) != 0 ||
-                    setsockopt(fd, SOL_SOCKET, SO_SNDTIMEO, &patience, sizeof patience) != 0 ||
+    if (fd >= 0 && (setsockopt(fd, SOL_SOCKET, SO_RCVTIMEO, &timeout, sizeof timeout) != 0 ||
+                    setsockopt(fd, SOL_SOCKET, SO_SNDTIMEO, &timeout, sizeof timeout) != 0 ||
                     connect(fd, (const struct sockaddr *)&address, sizeof address) != 0))
         fd_close(&fd);
     return fd;
 }
 
-/* It listens before the holder starts, so callers can queue at once. */
-static int open_door(int folder)
+/* It listens before the daemon starts, so callers can queue at once. */
+static int open_listener(int folder)
 {
     const struct sockaddr_un address = address_in(folder);
     unlinkat(folder, NETNS_SOCKET, 0);
@@ -66,9 +66,9 @@ static bool start_daemon(const struct view *view, struct error *error)
     struct bwrap call = {.arena = &arena};
     FD_SCOPED folder = open_folder(view->state);
     bool handed = folder >= 0;
-    while (handed && call.descriptors.count < NETNS_FD_DOOR)
+    while (handed && call.descriptors.count < NETNS_FD_LISTENER)
         handed = bwrap_hand(&call, open("/dev/null", O_RDWR | O_CLOEXEC));
-    if (!handed || !bwrap_hand(&call, open_door(folder)) ||
+    if (!handed || !bwrap_hand(&call, open_listener(folder)) ||
         !bwrap_hand(&call, openat(folder, NETNS_SOCKET, O_PATH | O_CLOEXEC)))
         return fail_errno(error, "cannot make a socket in %s", view->state);
     BWRAP_ADD(&call, NETNS_ARGUMENT);
@@ -82,28 +82,28 @@ static bool start_daemon(const struct view *view, struct error *error)
     return true;
 }
 
-/* The lock makes one of several first calls start the holder, and the others find it. */
+/* The lock makes one of several first calls start the daemon, and the others find it. */
 static int connect_daemon(struct arena *arena, const struct view *view, struct error *error)
 {
-    int fd = knock(view->state);
+    int fd = try_connect(view->state);
     if (fd >= 0)
         return fd;
     FD_SCOPED lock = state_open_locked(path_join(arena, view->state, "loopback.lock"), 0, error);
-    if (lock < 0 || (fd = knock(view->state)) >= 0 || !start_daemon(view, error))
+    if (lock < 0 || (fd = try_connect(view->state)) >= 0 || !start_daemon(view, error))
         return fd;
-    fd = knock(view->state);
+    fd = try_connect(view->state);
     if (fd < 0)
-        error_set(error, true, "the holder did not start");
+        error_set(error, true, "the daemon did not start");
     return fd;
 }
 
-/* False if no answer comes, with errno EAGAIN if the holder is still there. */
+/* False if no answer comes, with errno EAGAIN if the daemon is still there. */
 static bool ask(int daemon_fd, const struct netns_request *request, int *fd, struct error *said)
 {
     errno = ECONNRESET;
     if (!fdpass_send(daemon_fd, request, sizeof *request, -1) ||
         TEMP_FAILURE_RETRY(fdpass_receive(daemon_fd, said->text, sizeof said->text, fd)) <= 0)
-        return fail_errno(said, "the holder does not answer");
+        return fail_errno(said, "the daemon does not answer");
     said->text[sizeof said->text - 1] = '\0';
     return true;
 }
@@ -119,7 +119,7 @@ static bool add_ports(struct netns_request *request, const struct strings *numbe
     return true;
 }
 
-/* A holder may leave, or be killed, just as it is reached. */
+/* A daemon may leave, or be killed, just as it is reached. */
 static void join(struct arena *arena, const struct view *view, const struct netns_request *request,
                  struct loopback *loopback, struct error *said)
 {
@@ -142,7 +142,7 @@ struct loopback loopback_join(struct arena *arena, const struct config *config, 
     join(arena, view, &request, &loopback, &said);
     if (loopback.namespaces.network >= 0 &&
         (loopback.namespaces.user = netns_owner(loopback.namespaces.network)) < 0)
-        error_set(&said, true, "the holder's namespaces are out of reach");
+        error_set(&said, true, "the daemon's namespaces are out of reach");
     if (loopback.namespaces.user < 0) {
         loopback_leave(&loopback);
         loopback.trouble = arena_string(arena, said.text);
@@ -180,7 +180,7 @@ int loopback_listen(const struct loopback *loopback, uint16_t *port, struct erro
     return fd;
 }
 
-/* The shutdown reaches the holder even if a child of this process still has the descriptor. */
+/* The shutdown reaches the daemon even if a child of this process still has the descriptor. */
 void loopback_leave(struct loopback *loopback)
 {
     if (loopback->daemon_fd >= 0)

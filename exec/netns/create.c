@@ -3,7 +3,6 @@
 #include "base/fdpass.h"
 #include "base/file.h"
 #include "base/memfile.h"
-#include "base/quote.h"
 #include "base/wait_status.h"
 #include "exec/netns/daemon.h"
 #include "exec/sandbox/bwrap.h"
@@ -12,7 +11,6 @@
 #include <linux/nsfs.h>
 #include <pthread.h>
 #include <sched.h>
-#include <string.h>
 #include <sys/ioctl.h>
 #include <sys/socket.h>
 
@@ -36,15 +34,6 @@ static bool start_bwrap(const char *program, int bwrap_stderr, int *channel, pid
     return bwrap_spawn(&bwrap, program, pid, error);
 }
 
-static void repeat_complaint(int bwrap_stderr, struct error *error)
-{
-    ARENA_SCOPED(arena);
-    char said[512] = "";
-    const bool spoke = pread(bwrap_stderr, said, sizeof said - 1, 0) > 0;
-    said[strcspn(said, "\n")] = '\0';
-    error_set(error, false, "bwrap made no network%s%s", spoke ? ": " : "", quote_visible(&arena, said));
-}
-
 static int receive_network(const char *bwrap, struct error *error)
 {
     FD_SCOPED bwrap_stderr = memfile_open("", 0);
@@ -55,8 +44,10 @@ static int receive_network(const char *bwrap, struct error *error)
     int network;
     fdpass_receive(channel, &(char){0}, 1, &network);
     status_await(pid);
+    ARENA_SCOPED(arena);
+    const char *said = bwrap_first_error(&arena, bwrap_stderr);
     if (network < 0)
-        repeat_complaint(bwrap_stderr, error);
+        error_set(error, false, "bwrap made no network%s%s", said ? ": " : "", said ? said : "");
     return network;
 }
 
@@ -86,28 +77,28 @@ int netns_owner(int network)
     return ioctl(network, NS_GET_USERNS);
 }
 
-struct errand {
+struct socket_task {
     int network, family;
     int socket, cause;
 };
 
-static void *run_errand(void *context)
+static void *make_socket(void *context)
 {
-    struct errand *errand = context;
-    if (errand->network < 0 || setns(errand->network, CLONE_NEWNET) == 0)
-        errand->socket = socket(errand->family, SOCK_STREAM | SOCK_CLOEXEC, 0);
-    errand->cause = errno;
+    struct socket_task *task = context;
+    if (task->network < 0 || setns(task->network, CLONE_NEWNET) == 0)
+        task->socket = socket(task->family, SOCK_STREAM | SOCK_CLOEXEC, 0);
+    task->cause = errno;
     return NULL;
 }
 
 /* A thread can enter the network by itself, but has no right to come back. Its socket stays in there. */
 int netns_socket(int network, int family)
 {
-    struct errand errand = {network, family, .socket = -1};
+    struct socket_task task = {network, family, .socket = -1};
     pthread_t thread;
-    const int cause = pthread_create(&thread, NULL, run_errand, &errand);
+    const int cause = pthread_create(&thread, NULL, make_socket, &task);
     if (!cause)
         pthread_join(thread, NULL);
-    errno = cause ? cause : errand.cause;
-    return errand.socket;
+    errno = cause ? cause : task.cause;
+    return task.socket;
 }

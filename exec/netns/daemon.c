@@ -1,4 +1,4 @@
-/* The holder leaves by simply ending. Its socket then refuses callers, and the next one starts another. */
+/* The daemon leaves by simply ending. Its socket then refuses callers, and the next one starts another. */
 #include "exec/netns/daemon.h"
 
 #include "base/fdpass.h"
@@ -27,7 +27,7 @@ struct member {
     bool awaits_network;
 };
 
-struct daemon_fd {
+struct server {
     struct arena *arena;
     int network, changes, idle_ms;
     struct error trouble; /* Why there is no network. */
@@ -36,38 +36,38 @@ struct daemon_fd {
     VEC(struct pollfd) watched;
 };
 
-static bool is_wanted(const struct daemon_fd *daemon_fd, struct forward_port port)
+static bool is_requested(const struct server *server, struct forward_port port)
 {
-    VEC_EACH (member, &daemon_fd->members)
+    VEC_EACH (member, &server->members)
         for (unsigned i = 0; i < member->joined.count; i++)
             if (member->joined.ports[i].number == port.number && member->joined.ports[i].way == port.way)
                 return true;
     return false;
 }
 
-static void close_unwanted(struct daemon_fd *daemon_fd)
+static void close_unrequested(struct server *server)
 {
-    for (size_t i = daemon_fd->forwards.count; i-- > 0;) {
-        struct forward *forward = &daemon_fd->forwards.items[i];
-        if (is_wanted(daemon_fd, forward->port))
+    for (size_t i = server->forwards.count; i-- > 0;) {
+        struct forward *forward = &server->forwards.items[i];
+        if (is_requested(server, forward->port))
             continue;
         forward_close(forward);
-        *forward = daemon_fd->forwards.items[--daemon_fd->forwards.count];
+        *forward = server->forwards.items[--server->forwards.count];
     }
 }
 
-static bool open_port(struct daemon_fd *daemon_fd, struct forward_port port, struct error *error)
+static bool open_port(struct server *server, struct forward_port port, struct error *error)
 {
     /* Forwarded both ways, a port would connect to itself without end. */
-    VEC_EACH (forward, &daemon_fd->forwards)
+    VEC_EACH (forward, &server->forwards)
         if (forward->port.number == port.number)
             return forward->port.way == port.way ||
                    fail(error, "port %u (%s) is not forwarded while %s has it too", port.number,
                         forward_setting(port.way), forward_setting(forward->port.way));
     struct forward forward;
-    if (!forward_open(&forward, port, daemon_fd->network, error))
+    if (!forward_open(&forward, port, server->network, error))
         return false;
-    VEC_PUSH(daemon_fd->arena, &daemon_fd->forwards, forward);
+    VEC_PUSH(server->arena, &server->forwards, forward);
     return true;
 }
 
@@ -78,85 +78,85 @@ static void answer(const struct member *member, const struct error *text, int fd
         shutdown(member->fd, SHUT_RDWR);
 }
 
-static void provide(struct daemon_fd *daemon_fd, struct member *member)
+static void serve_member(struct server *server, struct member *member)
 {
-    struct error first = daemon_fd->trouble, later;
-    for (unsigned i = 0; i < member->joined.count && daemon_fd->network >= 0; i++)
-        open_port(daemon_fd, member->joined.ports[i], *first.text ? &later : &first);
+    struct error first = server->trouble, later;
+    for (unsigned i = 0; i < member->joined.count && server->network >= 0; i++)
+        open_port(server, member->joined.ports[i], *first.text ? &later : &first);
     if (member->awaits_network)
-        answer(member, &first, daemon_fd->network);
+        answer(member, &first, server->network);
     member->awaits_network = false;
 }
 
-static void send_socket(const struct daemon_fd *daemon_fd, const struct member *member)
+static void send_socket(const struct server *server, const struct member *member)
 {
-    struct error error = daemon_fd->trouble;
-    FD_SCOPED fd = daemon_fd->network < 0 ? -1 : netns_socket(daemon_fd->network, AF_INET);
+    struct error error = server->trouble;
+    FD_SCOPED fd = server->network < 0 ? -1 : netns_socket(server->network, AF_INET);
     if (fd < 0 && !*error.text)
         error_set(&error, true, "cannot make a socket");
     answer(member, &error, fd);
 }
 
 /* False if the member is gone, or makes no sense. */
-static bool hear(const struct daemon_fd *daemon_fd, struct member *member)
+static bool read_request(const struct server *server, struct member *member)
 {
     struct netns_request request;
     const ssize_t got = recv(member->fd, &request, sizeof request, 0);
     if (got != sizeof request || request.count > NETNS_MAX_PORTS)
         return got < 0 && errno == EAGAIN;
     if (request.kind == NETNS_SOCKET_INSIDE)
-        send_socket(daemon_fd, member);
+        send_socket(server, member);
     else
         *member = (struct member){member->fd, request, .awaits_network = true};
     return true;
 }
 
-static void admit(struct daemon_fd *daemon_fd)
+static void accept_member(struct server *server)
 {
-    const int fd = accept4(NETNS_FD_DOOR, NULL, NULL, SOCK_CLOEXEC | SOCK_NONBLOCK);
+    const int fd = accept4(NETNS_FD_LISTENER, NULL, NULL, SOCK_CLOEXEC | SOCK_NONBLOCK);
     if (fd >= 0)
-        VEC_PUSH(daemon_fd->arena, &daemon_fd->members, (struct member){.fd = fd});
+        VEC_PUSH(server->arena, &server->members, (struct member){.fd = fd});
 }
 
 /* Those who have left lose their ports before anyone who came after them is let in. */
-static void serve(struct daemon_fd *daemon_fd)
+static void serve(struct server *server)
 {
-    admit(daemon_fd);
-    for (size_t i = daemon_fd->members.count; i-- > 0;) {
-        struct member *member = &daemon_fd->members.items[i];
-        if (hear(daemon_fd, member))
+    accept_member(server);
+    for (size_t i = server->members.count; i-- > 0;) {
+        struct member *member = &server->members.items[i];
+        if (read_request(server, member))
             continue;
         fd_close(&member->fd);
-        *member = daemon_fd->members.items[--daemon_fd->members.count];
+        *member = server->members.items[--server->members.count];
     }
-    close_unwanted(daemon_fd);
-    VEC_EACH (member, &daemon_fd->members)
-        provide(daemon_fd, member);
-    VEC_EACH (forward, &daemon_fd->forwards)
+    close_unrequested(server);
+    VEC_EACH (member, &server->members)
+        serve_member(server, member);
+    VEC_EACH (forward, &server->forwards)
         forward_accept(forward);
 }
 
-static void watch(struct daemon_fd *daemon_fd, int fd)
+static void watch(struct server *server, int fd)
 {
-    VEC_PUSH(daemon_fd->arena, &daemon_fd->watched, (struct pollfd){.fd = fd, .events = POLLIN});
+    VEC_PUSH(server->arena, &server->watched, (struct pollfd){.fd = fd, .events = POLLIN});
 }
 
 /* False once it has been idle for long enough. */
-static bool await_work(struct daemon_fd *daemon_fd)
+static bool await_work(struct server *server)
 {
-    daemon_fd->watched.count = 0;
-    watch(daemon_fd, daemon_fd->changes);
-    watch(daemon_fd, NETNS_FD_DOOR);
-    VEC_EACH (member, &daemon_fd->members)
-        watch(daemon_fd, member->fd);
-    VEC_EACH (forward, &daemon_fd->forwards)
+    server->watched.count = 0;
+    watch(server, server->changes);
+    watch(server, NETNS_FD_LISTENER);
+    VEC_EACH (member, &server->members)
+        watch(server, member->fd);
+    VEC_EACH (forward, &server->forwards)
         for (size_t i = 0; i < FORWARD_FAMILIES; i++)
-            watch(daemon_fd, forward->listeners[i]);
-    const bool idle = daemon_fd->members.count == 0;
-    const int ready = (int)TEMP_FAILURE_RETRY(poll(daemon_fd->watched.items, daemon_fd->watched.count,
-                                                   idle ? daemon_fd->idle_ms : BUSY_PORT_RETRY_MS));
-    if (daemon_fd->watched.items[0].revents && read(daemon_fd->changes, (char[1024]){0}, 1024) < 0)
-        fd_close(&daemon_fd->changes);
+            watch(server, forward->listeners[i]);
+    const bool idle = server->members.count == 0;
+    const int ready = (int)TEMP_FAILURE_RETRY(
+        poll(server->watched.items, server->watched.count, idle ? server->idle_ms : BUSY_PORT_RETRY_MS));
+    if (server->watched.items[0].revents && read(server->changes, (char[1024]){0}, 1024) < 0)
+        fd_close(&server->changes);
     return ready > 0 || (ready == 0 && !idle);
 }
 
@@ -166,7 +166,7 @@ static bool can_be_found(void)
     return fstat(NETNS_FD_FILE, &status) == 0 && status.st_nlink > 0;
 }
 
-/* Only makes the holder notice sooner that its socket has been removed. */
+/* Only makes the daemon notice sooner that its socket has been removed. */
 static int watch_file(struct arena *arena)
 {
     const int changes = inotify_init1(IN_CLOEXEC);
@@ -182,32 +182,32 @@ static void allow_many_connections(void)
 }
 
 /* With no network it stays a little, so that each command is told why at once, but a remedy soon counts. */
-static void hold(const char *bwrap, int idle_ms)
+static void run_daemon(const char *bwrap, int idle_ms)
 {
     ARENA_SCOPED(arena);
-    struct daemon_fd daemon_fd = {.arena = &arena, .changes = watch_file(&arena)};
+    struct server server = {.arena = &arena, .changes = watch_file(&arena)};
     prctl(PR_SET_NAME, "safesh-loopback");
     allow_many_connections();
-    daemon_fd.network = netns_make(bwrap, &daemon_fd.trouble);
-    daemon_fd.idle_ms = daemon_fd.network < 0 ? TROUBLED_IDLE_MS : idle_ms;
-    while (can_be_found() && await_work(&daemon_fd))
-        serve(&daemon_fd);
+    server.network = netns_make(bwrap, &server.trouble);
+    server.idle_ms = server.network < 0 ? TROUBLED_IDLE_MS : idle_ms;
+    while (can_be_found() && await_work(&server))
+        serve(&server);
 }
 
-/* `--holder -- BWRAP IDLE_MS STATE` is the holder; the state folder is only there for `ps` to show. Alone,
- * `--holder` is its errand inside bwrap. */
+/* `--holder -- BWRAP IDLE_MS STATE` is the daemon; the state folder is only there for `ps` to show. Alone,
+ * `--holder` is what it runs inside bwrap. */
 int netns_daemon_main(int argc, char **argv)
 {
     if (argc == 2 && netns_send())
         return 0;
     int listens = 0;
-    getsockopt(NETNS_FD_DOOR, SOL_SOCKET, SO_ACCEPTCONN, &listens, &(socklen_t){sizeof listens});
+    getsockopt(NETNS_FD_LISTENER, SOL_SOCKET, SO_ACCEPTCONN, &listens, &(socklen_t){sizeof listens});
     if (argc != 6 || !listens) {
         fputs("safesh: " NETNS_ARGUMENT " is only for safesh's own use\n", stderr);
         return STATUS_NOT_STARTED;
     }
     if (daemon(0, 1) != 0)
         return STATUS_NOT_STARTED;
-    hold(argv[3], (int)strtol(argv[4], NULL, 10));
+    run_daemon(argv[3], (int)strtol(argv[4], NULL, 10));
     return 0;
 }

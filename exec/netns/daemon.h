@@ -9,7 +9,7 @@
 int netns_daemon_main(int argc, char **argv);
 
 /* What it inherits after the standard three: its listening socket, and that socket's file. */
-enum { NETNS_FD_DOOR = 3, NETNS_FD_FILE };
+enum { NETNS_FD_LISTENER = 3, NETNS_FD_FILE };
 
 /* How long it stays after the last command: longer than an agent thinks between two. */
 #define NETNS_IDLE_MS "600000"

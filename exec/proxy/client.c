@@ -106,7 +106,7 @@ static void serve_request(struct arena *arena, int client, const struct proxy_se
 {
     static const char established[] = "HTTP/1.1 200 Connection established\r\n\r\n";
     static const struct {
-        enum stats_list page;
+        enum stats_list which;
         const char *status;
     } states[] = {[ROUTE_REFUSED] = {STATS_REFUSED, HTTP_FORBIDDEN},
                   [ROUTE_FAILED] = {STATS_FAILED, HTTP_BAD_GATEWAY},
@@ -117,7 +117,7 @@ static void serve_request(struct arena *arena, int client, const struct proxy_se
         return;
     struct proxy_route route;
     route_open(arena, settings, &request, &route);
-    proxy_stats_add(stats, states[route.state].page, &request.target, &route.reason);
+    proxy_stats_add(stats, states[route.state].which, &request.target, &route.reason);
     if (route.state != ROUTE_OPEN)
         client_answer(client, states[route.state].status, route.reason.text);
     else if (!request.tunnel)

@@ -21,35 +21,35 @@ struct server {
     _Atomic int connections;
 };
 
-struct visit {
+struct connection {
     struct server *server;
     int client;
 };
 
-static void serve_visit(void *context)
+static void serve_connection(void *context)
 {
-    const struct visit *visit = context;
-    client_serve(visit->client, visit->server->settings, visit->server->stats);
+    const struct connection *connection = context;
+    client_serve(connection->client, connection->server->settings, connection->server->stats);
 }
 
-static void *run_visit(void *context)
+static void *run_connection(void *context)
 {
-    struct visit *visit = context;
-    if (!memory_guard(serve_visit, visit))
-        client_answer(visit->client, HTTP_UNAVAILABLE, "the proxy is out of memory");
-    visit->server->connections--;
-    close(visit->client);
-    free(visit);
+    struct connection *connection = context;
+    if (!memory_guard(serve_connection, connection))
+        client_answer(connection->client, HTTP_UNAVAILABLE, "the proxy is out of memory");
+    connection->server->connections--;
+    close(connection->client);
+    free(connection);
     return NULL;
 }
 
-static bool start_visit(struct server *server, int client)
+static bool start_connection(struct server *server, int client)
 {
-    struct visit *visit = memory_resize(NULL, sizeof *visit);
-    *visit = (struct visit){server, client};
-    const bool started = thread_start_detached(run_visit, visit, STACK_BYTES);
+    struct connection *connection = memory_resize(NULL, sizeof *connection);
+    *connection = (struct connection){server, client};
+    const bool started = thread_start_detached(run_connection, connection, STACK_BYTES);
     if (!started)
-        free(visit);
+        free(connection);
     return started;
 }
 
@@ -62,7 +62,7 @@ static void accept_clients(void *context)
         if (client < 0) {
             poll(NULL, 0, RETRY_MS);
         } else if (++server->connections > server->settings->max_connections ||
-                   !start_visit(server, client)) {
+                   !start_connection(server, client)) {
             server->connections--;
             client_answer(client, HTTP_UNAVAILABLE, "too many connections at once: open fewer");
             close(client);

@@ -1,5 +1,16 @@
-/* exec/proxy/proxy.h: one command's way out of the sandbox: a child process that serves HTTP proxy requests.
- */
+/* exec/proxy/proxy.h: one command's only way out of its network namespace: an HTTP proxy in a child process.
+ *
+ * It listens on the workspace's private loopback, and makes its own connections from the host's network. Each
+ * connection has a thread, and carries one request (client.c):
+ *
+ * 1. peer.c checks that the connection comes from this command, since other commands share the loopback.
+ * 2. request.c parses the head of a CONNECT or a plain HTTP request.
+ * 3. route.c matches the target against the command's net_policy, resolves it once, and refuses a private
+ *    address unless the user's configuration names the host. It connects with dial.c, through the user's own
+ *    proxy if there is one (upstream.c).
+ * 4. splice.c copies a tunnel's bytes. TLS is never opened.
+ *
+ * stats.c keeps the hosts reached and refused in shared memory, so the proxy can be killed at any moment. */
 #ifndef SAFESH_EXEC_PROXY_PROXY_H
 #define SAFESH_EXEC_PROXY_PROXY_H
 

@@ -4,8 +4,21 @@
 
 #include "base/error.h"
 #include "base/text.h"
-#include "exec/proxy/body.h"
 #include "exec/proxy/endpoint.h"
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/* How much of a request's body is still to come. */
+struct body {
+    enum { BODY_ENDED, BODY_BYTES, BODY_CHUNK_SIZE, BODY_CHUNK, BODY_CHUNK_END, BODY_LAST_LINE } part;
+    uint64_t left;
+    bool has_size, after_cr;
+};
+
+/* How many of these next bytes belong to the body. It ends early where its framing is wrong. */
+size_t body_take(struct body *body, const char *bytes, size_t length);
 
 enum { PROXY_HEAD_MAX = 32 << 10 };
 

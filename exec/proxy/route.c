@@ -1,7 +1,7 @@
 #include "exec/proxy/route.h"
 
-#include "exec/proxy/address.h"
 #include "exec/proxy/dial.h"
+#include "exec/proxy/endpoint.h"
 
 #include <errno.h>
 #include <string.h>

@@ -15,11 +15,11 @@ struct proxy_stats {
         _Atomic size_t count; /* Raised only once the host, and the reason, are written. */
         struct endpoint hosts[STATS_MAX_HOSTS];
         struct error first_reason;
-    } pages[STATS_LISTS];
+    } lists[STATS_LISTS];
 };
 
 /* For any thread of the proxy. */
-void proxy_stats_add(struct proxy_stats *stats, enum stats_list page, const struct endpoint *host,
+void proxy_stats_add(struct proxy_stats *stats, enum stats_list which, const struct endpoint *host,
                      const struct error *reason);
 struct proxy_report proxy_stats_report(struct arena *arena, const struct proxy_stats *stats);
 

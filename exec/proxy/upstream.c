@@ -2,8 +2,8 @@
 
 #include "base/file.h"
 #include "base/percent.h"
-#include "exec/proxy/address.h"
 #include "exec/proxy/dial.h"
+#include "exec/proxy/endpoint.h"
 
 #include <errno.h>
 #include <limits.h>

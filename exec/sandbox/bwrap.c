@@ -3,12 +3,14 @@
 #include "base/file.h"
 #include "base/memfile.h"
 #include "base/path.h"
+#include "base/quote.h"
 
 #include <errno.h>
 #include <limits.h>
 #include <signal.h>
 #include <spawn.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 void bwrap_add(struct bwrap *bwrap, const char *const *arguments)
@@ -143,4 +145,12 @@ bool bwrap_spawn(const struct bwrap *bwrap, const char *program, pid_t *pid, str
     posix_spawn_file_actions_destroy(&actions);
     errno = cause;
     return !cause || fail_errno(error, "cannot start %s", program);
+}
+
+const char *bwrap_first_error(struct arena *arena, int stderr_file)
+{
+    char said[512] = "";
+    if (pread(stderr_file, said, sizeof said - 1, 0) <= 0)
+        return NULL;
+    return quote_visible(arena, arena_copy(arena, said, strcspn(said, "\n")));
 }

@@ -42,7 +42,7 @@ static void record(struct layout *layout, const char *path, const char *host, en
 }
 
 /* A private folder lasts, so an earlier command may have left a symlink where a mount point has to be. The
- * keeper would refuse it, and bwrap would then follow it and mount somewhere else. */
+ * mount helper would refuse it, and bwrap alone would follow it and mount somewhere else. */
 static void clear_way(const struct layout *layout, const char *path)
 {
     const struct mount around = mount_at(layout, path);

@@ -1,4 +1,4 @@
-/* An order is a row of fields, each a tag, some text and a NUL. */
+/* A launch_spec is a row of fields, each a tag, some text and a NUL. */
 #include "exec/sandbox/protocol.h"
 
 #include <inttypes.h>

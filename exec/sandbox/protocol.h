@@ -8,15 +8,16 @@
 
 /* The launcher's descriptors. Its 0 and 1 are already the command's; its 2 collects why a start failed.
  * Over the control socket go, one message each: the seccomp filter in, LAUNCHER_LISTENER out if that traps
- * calls, LAUNCHER_READY out, signals in, a byte each, LAUNCHER_WINDOW out with each window, and a
+ * calls, LAUNCHER_READY out, signals in, a byte each, LAUNCHER_PROBE out with each probe, and a
  * launcher_report out. When the socket closes, the launcher ends and takes the sandbox with it. */
 enum { LAUNCHER_FD_ERR = 3, LAUNCHER_FD_CONTROL, LAUNCHER_FD_SPEC, LAUNCHER_FD_PROGRAM };
-enum { LAUNCHER_LISTENER = 'L', LAUNCHER_READY = 'R', LAUNCHER_WINDOW = 'W', LAUNCHER_DONE = 'D' };
+enum { LAUNCHER_LISTENER = 'L', LAUNCHER_READY = 'R', LAUNCHER_PROBE = 'W', LAUNCHER_DONE = 'D' };
 
-/* What the watchdog looks into the sandbox through: its root folder, and two files that only the launcher can
- * open, /proc/1/io and /proc/sysvipc/shm. They are sent once the command has run for WINDOWS_AFTER_MS. */
-enum sandbox_fd { WINDOW_ROOT, WINDOW_IO, WINDOW_SEGMENTS, WINDOW_COUNT };
-enum { WINDOWS_AFTER_MS = 5 };
+/* The fds through which the watchdog measures the sandbox: its root folder, and two files that only the
+ * launcher can open, /proc/1/io and /proc/sysvipc/shm. They are sent once the command has run for
+ * PROBES_AFTER_MS. */
+enum probe { PROBE_ROOT, PROBE_IO, PROBE_SEGMENTS, PROBE_COUNT };
+enum { PROBES_AFTER_MS = 5 };
 
 struct launcher_report {
     unsigned char kind; /* LAUNCHER_DONE. */
@@ -50,7 +51,7 @@ uint64_t launch_spec_processes(const struct limits *limits);
 
 struct text launch_spec_encode(struct arena *arena, const struct plan *plan, const struct limits *limits,
                                const struct strings *environment);
-/* Borrows `bytes`. False if they are not an order. */
+/* Borrows `bytes`. False if they are malformed. */
 MUST_CHECK bool launch_spec_decode(struct arena *arena, const struct text *bytes, struct launch_spec *spec);
 
 /* safesh starts itself inside the sandbox with this first argument; `main` then calls launcher_main. */

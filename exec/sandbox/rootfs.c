@@ -4,6 +4,7 @@
 #include "base/direct.h"
 #include "base/file.h"
 #include "base/path.h"
+#include "base/quote.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -36,7 +37,7 @@ static const struct {
 static const char *const tmpfs_options[] = {"mode", "0755", NULL};
 static const char *const devpts_options[] = {"mode", "0620", "ptmxmode", "0666", NULL};
 
-struct site {
+struct builder {
     struct arena *arena;
     int root;
     VEC(int) unsealed; /* The mounts that end up read-only, but may yet need mount points. */
@@ -58,42 +59,42 @@ bool rootfs_unshare(struct arena *arena)
 }
 
 /* Commands can plant symlinks on the way to a mount point, so none is ever followed. */
-static int open_within(const struct site *site, const char *path, int flags)
+static int open_within(const struct builder *builder, const char *path, int flags)
 {
-    return direct_open(site->root, path, flags, RESOLVE_IN_ROOT);
+    return direct_open(builder->root, path, flags, RESOLVE_IN_ROOT);
 }
 
 /* Opens `path`, having made it and the folders above it if they are missing. */
-static int reach(const struct site *site, const char *path, bool is_folder)
+static int open_or_make(const struct builder *builder, const char *path, bool is_folder)
 {
-    const int found = open_within(site, path, O_PATH);
+    const int found = open_within(builder, path, O_PATH);
     if (found >= 0 || errno != ENOENT)
         return found;
-    FD_SCOPED parent = reach(site, path_parent(site->arena, path), true);
+    FD_SCOPED parent = open_or_make(builder, path_parent(builder->arena, path), true);
     if (parent < 0)
         return -1;
     const char *name = path_name(path);
     const int made = is_folder ? mkdirat(parent, name, 0755) : mknodat(parent, name, S_IFREG | 0444, 0);
-    return made == 0 || errno == EEXIST ? open_within(site, path, O_PATH) : -1;
+    return made == 0 || errno == EEXIST ? open_within(builder, path, O_PATH) : -1;
 }
 
-static bool make(const struct site *site, const char *path, bool is_folder)
+static bool make(const struct builder *builder, const char *path, bool is_folder)
 {
-    FD_SCOPED fd = reach(site, path, is_folder);
+    FD_SCOPED fd = open_or_make(builder, path, is_folder);
     return fd >= 0;
 }
 
-static bool make_link(const struct site *site, const char *path, const char *target)
+static bool make_link(const struct builder *builder, const char *path, const char *target)
 {
-    FD_SCOPED parent = reach(site, path_parent(site->arena, path), true);
+    FD_SCOPED parent = open_or_make(builder, path_parent(builder->arena, path), true);
     return parent >= 0 && symlinkat(target, parent, path_name(path)) == 0;
 }
 
-static bool make_file(const struct site *site, const struct rootfs_step *step)
+static bool make_file(const struct builder *builder, const struct rootfs_step *step)
 {
-    if (!make(site, path_parent(site->arena, step->path), true))
+    if (!make(builder, path_parent(builder->arena, step->path), true))
         return false;
-    FD_SCOPED fd = open_within(site, step->path, O_WRONLY | O_CREAT | O_EXCL);
+    FD_SCOPED fd = open_within(builder, step->path, O_WRONLY | O_CREAT | O_EXCL);
     return fd >= 0 && fd_write_all(fd, step->source, step->length);
 }
 
@@ -105,23 +106,24 @@ static bool restrict_mount(int mount, unsigned attributes, unsigned flags)
 }
 
 /* A mount on the root itself is refused: later steps would land beneath it. */
-static bool attach(const struct site *site, int mount, const char *path)
+static bool attach(const struct builder *builder, int mount, const char *path)
 {
     struct stat status;
     if (mount < 0 || equals(path, "/") || fstat(mount, &status) != 0)
         return false;
-    FD_SCOPED point = reach(site, path, S_ISDIR(status.st_mode));
+    FD_SCOPED point = open_or_make(builder, path, S_ISDIR(status.st_mode));
     return point >= 0 && syscall(SYS_move_mount, mount, "", point, "",
                                  MOVE_MOUNT_F_EMPTY_PATH | MOVE_MOUNT_T_EMPTY_PATH) == 0;
 }
 
-static bool bind_path(const struct site *site, const char *source, const char *path, unsigned attributes)
+static bool bind_path(const struct builder *builder, const char *source, const char *path,
+                      unsigned attributes)
 {
     FD_SCOPED mount =
         (int)syscall(SYS_open_tree, AT_FDCWD, source, OPEN_TREE_CLONE | OPEN_TREE_CLOEXEC | AT_RECURSIVE);
     if (mount < 0)
         return errno == ENOENT;
-    return restrict_mount(mount, attributes, AT_RECURSIVE) && attach(site, mount, path);
+    return restrict_mount(mount, attributes, AT_RECURSIVE) && attach(builder, mount, path);
 }
 
 /* Gives a mount that is attached nowhere yet, or -1. */
@@ -138,62 +140,71 @@ static int new_filesystem(const char *type, const char *const *options, unsigned
     return (int)syscall(SYS_fsmount, context, FSMOUNT_CLOEXEC, attributes);
 }
 
-static int new_empty_folder(struct site *site)
+static int new_empty_folder(struct builder *builder)
 {
     const int mount = new_filesystem("tmpfs", tmpfs_options, FOR_WRITING);
-    VEC_PUSH(site->arena, &site->unsealed, mount);
+    VEC_PUSH(builder->arena, &builder->unsealed, mount);
     return mount;
 }
 
-static bool take_step(struct site *site, const struct rootfs_step *step)
+static bool take_step(struct builder *builder, const struct rootfs_step *step)
 {
     switch (step->kind) {
     case ROOTFS_READ:
-        return bind_path(site, step->source, step->path, FOR_READING);
+        return bind_path(builder, step->source, step->path, FOR_READING);
     case ROOTFS_WRITE:
-        return bind_path(site, step->source, step->path, FOR_WRITING);
+        return bind_path(builder, step->source, step->path, FOR_WRITING);
     case ROOTFS_DEVICE:
-        return bind_path(site, step->source, step->path, FOR_DEVICES);
+        return bind_path(builder, step->source, step->path, FOR_DEVICES);
     case ROOTFS_EMPTY_FOLDER:
-        return attach(site, new_empty_folder(site), step->path);
+        return attach(builder, new_empty_folder(builder), step->path);
     case ROOTFS_EMPTY_FILE:
-        return make(site, EMPTY_FILE, false) &&
-               bind_path(site, ROOTFS_PLACE EMPTY_FILE, step->path, FOR_READING);
+        return make(builder, EMPTY_FILE, false) &&
+               bind_path(builder, ROOTFS_PLACE EMPTY_FILE, step->path, FOR_READING);
     case ROOTFS_LINK:
-        return make_link(site, step->path, step->source);
+        return make_link(builder, step->path, step->source);
     case ROOTFS_FILE:
-        return make_file(site, step);
+        return make_file(builder, step);
     }
     return false;
 }
 
-static bool make_dev(const struct site *site)
+static bool make_dev(const struct builder *builder)
 {
     FD_SCOPED folder = new_filesystem("tmpfs", tmpfs_options, FOR_WRITING);
     FD_SCOPED terminals = new_filesystem("devpts", devpts_options, FOR_DEVICES | MOUNT_ATTR_NOEXEC);
-    bool made =
-        attach(site, folder, "/dev") && attach(site, terminals, "/dev/pts") && make(site, "/dev/shm", true);
+    bool made = attach(builder, folder, "/dev") && attach(builder, terminals, "/dev/pts") &&
+                make(builder, "/dev/shm", true);
     for (size_t i = 0; i < COUNT_OF(devices) && made; i++)
-        made = bind_path(site, devices[i], devices[i], FOR_DEVICES);
+        made = bind_path(builder, devices[i], devices[i], FOR_DEVICES);
     for (size_t i = 0; i < COUNT_OF(device_links) && made; i++)
-        made = make_link(site, device_links[i].path, device_links[i].target);
+        made = make_link(builder, device_links[i].path, device_links[i].target);
     return made;
 }
 
-bool rootfs_assemble(struct arena *arena, const struct rootfs *rootfs)
+bool rootfs_can_assemble(void)
 {
-    struct site site = {.arena = arena};
-    site.root = new_empty_folder(&site);
+    FD_SCOPED trial = new_filesystem("tmpfs", tmpfs_options, FOR_WRITING);
+    return (trial >= 0 && restrict_mount(trial, FOR_READING, 0)) ||
+           (errno != ENOSYS && errno != EPERM && errno != EACCES);
+}
+
+bool rootfs_assemble(struct arena *arena, const struct rootfs *rootfs, struct error *error)
+{
+    struct builder builder = {.arena = arena};
+    builder.root = new_empty_folder(&builder);
     bool made =
-        site.root >= 0 &&
-        syscall(SYS_move_mount, site.root, "", AT_FDCWD, ROOTFS_PLACE, MOVE_MOUNT_F_EMPTY_PATH) == 0 &&
-        make_dev(&site);
+        (builder.root >= 0 &&
+         syscall(SYS_move_mount, builder.root, "", AT_FDCWD, ROOTFS_PLACE, MOVE_MOUNT_F_EMPTY_PATH) == 0 &&
+         make_dev(&builder) && make(&builder, "/proc", true)) ||
+        fail_errno(error, "cannot make the sandbox's root");
     VEC_EACH (step, &rootfs->steps)
-        made = made && take_step(&site, step);
-    made = made && make(&site, "/proc", true);
-    VEC_EACH (mount, &site.unsealed) {
+        made = made && (take_step(&builder, step) || fail_errno(error, "cannot put %s into the sandbox",
+                                                                quote_visible(arena, step->path)));
+    const bool placed = made;
+    VEC_EACH (mount, &builder.unsealed) {
         made = made && restrict_mount(*mount, FOR_READING, 0);
         fd_close(mount);
     }
-    return made;
+    return made || (placed && fail(error, "cannot make the sandbox's root read-only"));
 }

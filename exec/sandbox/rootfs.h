@@ -33,6 +33,8 @@ struct rootfs {
 /* Moves this process, which must have one thread, into new user and mount namespaces, under its own ids. */
 MUST_CHECK bool rootfs_unshare(struct arena *arena);
 /* Makes the tree in those namespaces, with /proc left empty. */
-MUST_CHECK bool rootfs_assemble(struct arena *arena, const struct rootfs *rootfs);
+MUST_CHECK bool rootfs_assemble(struct arena *arena, const struct rootfs *rootfs, struct error *error);
+/* False if the kernel lacks the mount calls, before Linux 5.12, or a security policy denies them. */
+bool rootfs_can_assemble(void);
 
 #endif

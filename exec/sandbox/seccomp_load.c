@@ -53,7 +53,8 @@ static bool stop_core_dumps(void)
            setrlimit(RLIMIT_CORE, &(struct rlimit){0, limit.rlim_max}) == 0;
 }
 
-/* The supervisor takes the sandbox's root from the first caller. A command may have left it by then. */
+/* A dummy call, made only to be trapped: the supervisor takes the sandbox's root from the first caller, and a
+ * command could have changed its own. */
 static bool show_root(void)
 {
     return fchmod(-1, 0) != 0 && errno == EBADF;

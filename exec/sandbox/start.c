@@ -1,30 +1,44 @@
-/* The keeper is a child that enters the workspace's network, assembles the tree in a mount namespace of its
- * own, starts bwrap there, and waits. */
+/* The mount helper is a child process that assembles the file tree in a mount namespace of its own, starts
+ * bwrap there, and waits for it.
+ *
+ * bwrap is given that tree as one recursive bind, with no restriction of its own, and yet the command cannot
+ * make any of it writable. The helper has set each mount's flags (read-only, nosuid, nodev) in a user
+ * namespace where it has capabilities, and a bind keeps them. bwrap then creates a user namespace below that
+ * one. When the kernel copies mounts into a less privileged namespace it locks them (mount_namespaces(7)):
+ * their flags cannot be cleared, and none can be unmounted or moved to uncover what lies beneath, whatever
+ * capabilities a command gains in further namespaces of its own. bwrap pivots into the tree and detaches the
+ * host's, so no path leads out. And the helper is outside the command's pid namespace, so its own view of the
+ * host cannot be had through /proc. */
 #include "exec/sandbox/start.h"
 
 #include "base/file.h"
 #include "base/memory.h"
 #include "base/wait_status.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <sched.h>
 #include <signal.h>
-#include <stdio.h>
 #include <string.h>
 #include <sys/prctl.h>
 #include <unistd.h>
 
-struct keeper {
+/* The helper's one message. A helper that dies sends none, which reads as START_FAILED. */
+struct start_report {
+    enum start_result { START_FAILED, START_CANNOT_MOUNT, START_DONE } result;
+    struct error error;
+};
+
+struct mount_helper {
     struct bwrap *bwrap;
     const char *program;
     const struct shared_namespaces *shared;
     bool assembles; /* Otherwise bwrap has the arguments with which to make the tree. */
     pid_t supervisor;
-    int report; /* Gets an empty string once bwrap has all it needs, or the cause of a failure. */
+    int report; /* A pipe, for a start_report. */
     int status;
 };
 
-/* Each mount has its restrictions already. bwrap keeps them, and its user namespace locks them. */
 static bool send_last_arguments(struct arena *arena, int fd)
 {
     static const char root[] = "--dev-bind\0" ROOTFS_PLACE "\0/";
@@ -38,91 +52,94 @@ static bool send_last_arguments(struct arena *arena, int fd)
 
 /* bwrap loads while the tree is assembled, and then waits for the end of its arguments. Without them it
  * has no files to run. */
-static bool start_assembled(const struct keeper *keeper, pid_t *pid, struct error *error)
+static enum start_result start_assembled(const struct mount_helper *helper, pid_t *pid, struct error *error)
 {
-    struct bwrap *bwrap = keeper->bwrap;
+    struct bwrap *bwrap = helper->bwrap;
     int ends[2];
     if (pipe2(ends, O_CLOEXEC) != 0)
-        return false;
+        return START_FAILED;
     FD_SCOPED arguments = ends[1];
     BWRAP_ADD(bwrap, "--args", arena_printf(bwrap->arena, "%zu", bwrap->descriptors.count));
-    if (!bwrap_hand(bwrap, ends[0]) || !bwrap_spawn(bwrap, keeper->program, pid, error))
-        return false;
-    /* The report comes last, or the supervisor that it wakes may take the processor while bwrap still waits.
-     * No command starts unreported, since the launcher waits for the supervisor's filter. */
-    if (rootfs_assemble(bwrap->arena, &bwrap->rootfs) && send_last_arguments(bwrap->arena, arguments)) {
-        fd_close(&arguments);
-        if (fd_write_all(keeper->report, "", 1))
-            return true;
-    }
+    if (!bwrap_hand(bwrap, ends[0]) || !bwrap_spawn(bwrap, helper->program, pid, error))
+        return START_FAILED;
+    if (rootfs_assemble(bwrap->arena, &bwrap->rootfs, error) && send_last_arguments(bwrap->arena, arguments))
+        return START_DONE;
     kill(*pid, SIGKILL);
     status_await(*pid);
-    return false;
+    return rootfs_can_assemble() ? START_FAILED : START_CANNOT_MOUNT;
 }
 
-static bool start_plain(const struct keeper *keeper, pid_t *pid, struct error *error)
-{
-    return bwrap_spawn(keeper->bwrap, keeper->program, pid, error) && fd_write_all(keeper->report, "", 1);
-}
-
-/* The holder's user namespace serves for the mounts too. bwrap's lies below it, so that a command has no
+/* The daemon's user namespace serves for the mounts too. bwrap's lies below it, so that a command has no
  * rights over the network. */
-static bool enter_namespaces(const struct keeper *keeper, struct error *error)
+static bool join_shared(const struct mount_helper *helper, struct error *error)
 {
-    struct bwrap *bwrap = keeper->bwrap;
-    if (keeper->shared->network < 0)
-        return rootfs_unshare(bwrap->arena);
-    if (setns(keeper->shared->user, CLONE_NEWUSER) != 0 || setns(keeper->shared->network, CLONE_NEWNET) != 0)
-        return fail_errno(error, "cannot enter the workspace's network");
-    BWRAP_ADD(bwrap, "--share-net");
-    return !keeper->assembles || unshare(CLONE_NEWNS) == 0;
+    BWRAP_ADD(helper->bwrap, "--share-net");
+    return (setns(helper->shared->user, CLONE_NEWUSER) == 0 &&
+            setns(helper->shared->network, CLONE_NEWNET) == 0) ||
+           fail_errno(error, "cannot enter the workspace's network");
 }
 
-static void keep(void *context)
+static enum start_result start_bwrap(const struct mount_helper *helper, pid_t *pid, struct error *error)
 {
-    struct keeper *keeper = context;
-    struct error error = {"cannot start bwrap"};
-    pid_t bwrap;
-    if (setsid() < 0 || !enter_namespaces(keeper, &error) || prctl(PR_SET_PDEATHSIG, SIGKILL) != 0 ||
-        getppid() != keeper->supervisor ||
-        !(keeper->assembles ? start_assembled : start_plain)(keeper, &bwrap, &error)) {
-        dprintf(keeper->report, "%s", error.text);
+    const bool shares = helper->shared->network >= 0;
+    if (setsid() < 0 || (shares && !join_shared(helper, error)))
+        return START_FAILED;
+    if (helper->assembles && !(shares ? unshare(CLONE_NEWNS) == 0 : rootfs_unshare(helper->bwrap->arena)))
+        return errno == ENOMEM ? START_FAILED : START_CANNOT_MOUNT;
+    /* A change of user namespace clears this setting, so it comes last. */
+    if (prctl(PR_SET_PDEATHSIG, SIGKILL) != 0 || getppid() != helper->supervisor)
+        return START_FAILED;
+    if (helper->assembles)
+        return start_assembled(helper, pid, error);
+    return bwrap_spawn(helper->bwrap, helper->program, pid, error) ? START_DONE : START_FAILED;
+}
+
+/* No command starts unreported, since the launcher waits for the supervisor's filter. */
+static void run_helper(void *context)
+{
+    struct mount_helper *helper = context;
+    struct start_report report = {.error = {"cannot start bwrap"}};
+    pid_t bwrap = 0;
+    report.result = start_bwrap(helper, &bwrap, &report.error);
+    if (!fd_write_all(helper->report, &report, sizeof report) || report.result != START_DONE)
         return;
-    }
     closefrom(0);
-    keeper->status = status_await(bwrap);
+    helper->status = status_await(bwrap);
 }
 
-static bool start_kept(struct keeper keeper, pid_t *pid, struct error *error)
+static enum start_result start_helper(struct mount_helper helper, pid_t *pid, struct error *error)
 {
     int ends[2];
-    if (pipe2(ends, O_CLOEXEC) != 0)
-        return fail_errno(error, "cannot prepare the sandbox");
-    keeper.report = ends[1];
+    if (pipe2(ends, O_CLOEXEC) != 0) {
+        error_set(error, true, "cannot prepare the sandbox");
+        return START_FAILED;
+    }
+    helper.report = ends[1];
     *pid = fork();
     if (*pid == 0)
-        _exit(memory_guard(keep, &keeper) ? keeper.status : STATUS_KILLED);
+        _exit(memory_guard(run_helper, &helper) ? helper.status : STATUS_KILLED);
     close(ends[1]);
-    struct error said = {""};
-    const bool reported = TEMP_FAILURE_RETRY(read(ends[0], said.text, sizeof said.text - 1)) > 0;
+    struct start_report report;
+    if (TEMP_FAILURE_RETRY(read(ends[0], &report, sizeof report)) != sizeof report)
+        report = (struct start_report){.error = {"cannot start a process for the sandbox"}};
     close(ends[0]);
-    if (reported && !*said.text)
-        return true;
-    if (*pid > 0)
+    if (report.result != START_DONE && *pid > 0)
         status_await(*pid);
-    return fail(error, "%s", reported ? said.text : "cannot start a process for the sandbox");
+    *error = report.error;
+    return report.result;
 }
 
-/* The tree cannot be assembled before Linux 5.12, nor where only bwrap may mount, as under Ubuntu's AppArmor.
- * bwrap then takes the same steps itself, and names the cause if it cannot either. */
+/* bwrap makes the tree itself only on a machine where the helper cannot mount at all: before Linux 5.12, or
+ * under a policy that lets only bwrap do so. bwrap follows symlinks to a mount point, so it must never get a
+ * step that the helper has refused. */
 bool sandbox_start(struct bwrap *bwrap, const char *program, const struct shared_namespaces *shared,
                    pid_t *pid, struct error *error)
 {
-    struct keeper keeper = {
+    struct mount_helper helper = {
         bwrap, program, shared, .assembles = true, .supervisor = getpid(), .status = STATUS_KILLED};
-    if (start_kept(keeper, pid, error))
-        return true;
-    keeper.assembles = false;
-    return bwrap_add_tree(bwrap, error) &&
-           (shared->network >= 0 ? start_kept(keeper, pid, error) : bwrap_spawn(bwrap, program, pid, error));
+    const enum start_result result = start_helper(helper, pid, error);
+    if (result != START_CANNOT_MOUNT)
+        return result == START_DONE;
+    helper.assembles = false;
+    return bwrap_add_tree(bwrap, error) && start_helper(helper, pid, error) == START_DONE;
 }

@@ -1,4 +1,16 @@
-/* exec/sandbox/start.h: starts bwrap on its file tree, by the quickest way that the machine allows. */
+/* exec/sandbox/start.h: starts the sandbox, which is the boundary around a command.
+ *
+ * mounts.c turns the view and the plan's grants into a list of mounts (rootfs.h), and environment.c builds
+ * the variables from an allowlist. The mount helper (start.c) assembles that tree and starts bubblewrap on it
+ * (bwrap.c). bwrap enters a new user namespace, drops every capability, and runs the launcher (launcher.c),
+ * which loads the seccomp filter (seccomp.c), sets the rlimits and starts the command. protocol.h has what
+ * the launcher and the supervisor say to each other.
+ *
+ * Why that is safe. The tree starts empty, so a path that no step shows does not exist, and only a grant
+ * makes a mount writable. The command cannot undo a mount, as start.c explains. Its network namespace has
+ * only a loopback, its pid namespace none of the user's processes, and its session no terminal. It inherits
+ * no fd but its three streams. The filter refuses the system calls that reach past namespaces, and it cannot
+ * be removed. */
 #ifndef SAFESH_EXEC_SANDBOX_START_H
 #define SAFESH_EXEC_SANDBOX_START_H
 

@@ -148,7 +148,7 @@ Test(process, nothing_outlives_the_command)
     cr_expect(take_lock());
 }
 
-/* Below safesh come the keeper, bwrap and then the launcher, each an only child. */
+/* Below safesh come the mount helper, bwrap and then the launcher, each an only child. */
 static int open_launcher(pid_t pid)
 {
     while (!strstr(fixture_read(format("/proc/%d/status", pid)), "\t1\nNSpgid")) {

@@ -105,8 +105,8 @@ static bool has_ipv6(void)
     return bind(fd, (const struct sockaddr *)&address, sizeof address) == 0;
 }
 
-/* The holders of this fixture, by the state folder on their command line. */
-static size_t find_holders(pid_t *pid)
+/* The daemons of this fixture, by the state folder on their command line. */
+static size_t find_daemons(pid_t *pid)
 {
     glob_t found;
     size_t count = 0;
@@ -124,11 +124,11 @@ static size_t find_holders(pid_t *pid)
     return count;
 }
 
-static pid_t the_holder(void)
+static pid_t the_daemon(void)
 {
     pid_t pid = 0;
-    const size_t count = find_holders(&pid);
-    cr_assert_eq(count, 1, "%zu holders", count);
+    const size_t count = find_daemons(&pid);
+    cr_assert_eq(count, 1, "%zu daemons", count);
     return pid;
 }
 
@@ -226,7 +226,7 @@ Test(loopback, a_port_that_cannot_be_forwarded_is_named)
     expect_part(SAFESH("-c", "true").err, "while network.host_ports has it too");
 }
 
-Test(loopback, racing_first_calls_share_one_holder_under_a_long_path)
+Test(loopback, racing_first_calls_share_one_daemon_under_a_long_path)
 {
     cr_assert_eq(setenv("XDG_STATE_HOME", format("%s/%0200d", fixture.root, 0), 1), 0);
     fixture_write("which.sh", "readlink /proc/self/ns/net\n");
@@ -239,21 +239,21 @@ Test(loopback, racing_first_calls_share_one_holder_under_a_long_path)
         const struct result result = child_finish(calls[i]);
         cr_expect_str_eq(result.out, network, "%s%s", result.out, result.err);
     }
-    the_holder();
+    the_daemon();
 }
 
-Test(loopback, the_holder_keeps_nothing_of_its_caller)
+Test(loopback, the_daemon_keeps_nothing_of_its_caller)
 {
     serve_inside("127.0.0.1", "8000");
-    const pid_t holder = the_holder();
-    const char *held = HOST("sh", "-c", format("cd /proc/%d && readlink cwd fd/*", holder)).out;
+    const pid_t daemon = the_daemon();
+    const char *held = HOST("sh", "-c", format("cd /proc/%d && readlink cwd fd/*", daemon)).out;
     cr_expect(starts_with(held, "/\n/dev/null\n/dev/null\n/dev/null\n") && !strstr(held, "pipe:") &&
                   !strstr(held, "lock"),
               "%s", held);
 }
 
 /* Starts one as safesh does, but with little patience. Its standard output closes only when it ends. */
-Test(loopback, the_holder_leaves_when_idle)
+Test(loopback, the_daemon_leaves_when_idle)
 {
     fixture_write("hold.py",
                   "import os, shutil, socket, sys\n"
@@ -268,18 +268,18 @@ Test(loopback, the_holder_leaves_when_idle)
     cr_expect(result.status == 0 && equals(result.out, "started\n"), "%d %s", result.status, result.err);
 }
 
-Test(loopback, the_holder_leaves_with_its_state_even_while_in_use)
+Test(loopback, the_daemon_leaves_with_its_state_even_while_in_use)
 {
     serve_inside("127.0.0.1", "8000");
-    FD_SCOPED process = pidfd_open(the_holder(), 0);
+    FD_SCOPED process = pidfd_open(the_daemon(), 0);
     cr_assert_eq(HOST("sh", "-c", "rm ../.local/state/safesh/*/" NETNS_SOCKET).status, 0);
     expect_end(process);
 }
 
-Test(loopback, a_killed_holder_is_replaced)
+Test(loopback, a_killed_daemon_is_replaced)
 {
     serve_inside("127.0.0.1", "8000");
-    cr_assert_eq(kill(the_holder(), SIGKILL), 0);
+    cr_assert_eq(kill(the_daemon(), SIGKILL), 0);
     serve_inside("127.0.0.1", "8001");
     expect_inside("127.0.0.1", "8001", "3000000\n");
 }

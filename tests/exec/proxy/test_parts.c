@@ -1,5 +1,5 @@
 /* The parts of the proxy that do no I/O: nothing here is looked up or connected to. */
-#include "exec/proxy/address.h"
+#include "exec/proxy/endpoint.h"
 #include "exec/proxy/upstream.h"
 
 #include <arpa/inet.h>

@@ -41,3 +41,12 @@ Test(grants, git_takes_neither_programs_nor_settings_from_project_code)
                     "test -w ~ && echo home; echo $PATH | grep -e node_modules -e /safesh/home; true");
     cr_expect_str_eq(said, "Test\nnever\n", "%s", said);
 }
+
+Test(grants, a_wrapper_does_not_give_git_the_projects_path)
+{
+    fixture_write("node_modules/.bin/git", "#!/bin/sh\necho planted\n");
+    cr_assert_eq(chmod("node_modules/.bin/git", 0755), 0);
+    expect_output("timeout 5 git status -sb", "## main\n");
+    expect_output("env nice git status -sb", "## main\n");
+    expect_part(script_run("git status").out, "planted");
+}

@@ -1,4 +1,4 @@
-/* The keeper and bwrap must make the same tree from the same steps. */
+/* The mount helper and bwrap must make the same tree from the same steps. */
 #include "base/wait_status.h"
 #include "exec/sandbox/rootfs.h"
 #include "tests/exec/script.h"
@@ -25,6 +25,15 @@ Test(rootfs, is_the_same_when_the_keeper_fails)
     refuse_call(SCMP_SYS(mount_setattr));
     const char *plain = survey();
     cr_expect_str_eq(kept, plain, "%s\nbut from bwrap:\n%s", kept, plain);
+}
+
+Test(rootfs, a_step_that_fails_is_not_left_to_bwrap)
+{
+    refuse_call(SCMP_SYS(symlinkat));
+    const struct result result = SAFESH("-c", "touch made");
+    cr_expect_eq(result.status, 125);
+    expect_part(result.err, "cannot make the sandbox's root");
+    cr_expect(!fixture_exists("made"));
 }
 
 Test(rootfs, stays_locked_in_a_nested_namespace)
@@ -60,7 +69,8 @@ static bool assembles(const struct rootfs *rootfs)
 {
     const pid_t pid = fork();
     if (pid == 0)
-        _exit(!rootfs_unshare(&fixture.arena) || !rootfs_assemble(&fixture.arena, rootfs));
+        _exit(!rootfs_unshare(&fixture.arena) ||
+              !rootfs_assemble(&fixture.arena, rootfs, &(struct error){""}));
     return status_await(pid) == 0;
 }
 

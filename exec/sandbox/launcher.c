@@ -1,11 +1,13 @@
-/* exec/sandbox/init.c: process 1 of the sandbox. It starts the command, passes signals on and reaps orphans.
- * Nothing inside can kill it, and when it ends the kernel ends all that is left. */
+/* exec/sandbox/launcher.c: process 1 of the sandbox. It starts the command, passes signals on and reaps
+ * orphans. Nothing inside can kill it, and when it ends the kernel ends all that is left. */
 #include "base/clock.h"
 #include "base/fdpass.h"
 #include "base/file.h"
+#include "base/memfile.h"
+#include "base/quote.h"
 #include "base/wait_status.h"
 #include "exec/limits/processes.h"
-#include "exec/sandbox/command.h"
+#include "exec/sandbox/protocol.h"
 #include "exec/sandbox/seccomp.h"
 
 #include <errno.h>
@@ -16,6 +18,7 @@
 #include <spawn.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/param.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
@@ -24,7 +27,67 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { STATUS_NOT_STARTED = 125, LOWEST_IO_LEVEL = 7 };
+enum { STATUS_FAILED = 1, STATUS_NOT_STARTED = 125, STATUS_CANNOT_RUN = 126, STATUS_NO_PROGRAM = 127 };
+
+static int complain(struct arena *arena, int status, const char *subject, const char *problem)
+{
+    dprintf(STDERR_FILENO, "safesh: %s: %s\n", quote_visible(arena, subject), problem);
+    return status;
+}
+
+static int open_source(struct arena *arena, const struct plan_redirection *redirection)
+{
+    const char *text = redirection->text;
+    switch (redirection->kind) {
+    case REDIRECT_READ:
+        return open(text, O_RDONLY | O_CLOEXEC);
+    case REDIRECT_WRITE:
+        return open(text, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
+    case REDIRECT_APPEND:
+        return open(text, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666);
+    case REDIRECT_COPY:
+        return redirection->source_fd;
+    case REDIRECT_STRING:
+        return memfile_open(arena_printf(arena, "%s\n", text), strlen(text) + 1);
+    }
+    errno = EINVAL;
+    return -1;
+}
+
+static int explain_failed_exec(struct arena *arena, const char *program)
+{
+    const bool is_path = strchr(program, '/');
+    if (errno == E2BIG)
+        return complain(arena, STATUS_CANNOT_RUN, program,
+                        "too many arguments for one program; name a folder, or use find with -exec");
+    if (errno == EACCES && is_path && access(program, R_OK) == 0)
+        return complain(arena, STATUS_CANNOT_RUN, program,
+                        "not an executable file; use chmod +x, or give it to its interpreter");
+    if (errno != ENOENT && errno != ENOTDIR)
+        return complain(arena, STATUS_CANNOT_RUN, program, strerror(errno));
+    if (is_path && access(program, F_OK) == 0)
+        return complain(arena, STATUS_NO_PROGRAM, program,
+                        "its interpreter is missing; check the #! line, also for a CRLF ending");
+    return complain(arena, STATUS_NO_PROGRAM, program, "no such program");
+}
+
+/* Does what a shell would. Returns only on failure, having said why, with the status to exit with. */
+static int command_become(struct arena *arena, const struct launch_spec *spec)
+{
+    if (chdir(spec->cwd) != 0)
+        return complain(arena, STATUS_FAILED, spec->cwd,
+                        errno == ENOENT || errno == ENOTDIR ? "no such folder" : strerror(errno));
+    VEC_EACH (redirection, &spec->redirections) {
+        const int source = open_source(arena, redirection);
+        if (source < 0 || dup2(source, redirection->fd) < 0)
+            return complain(arena, STATUS_FAILED, redirection->text, strerror(errno));
+    }
+    /* execvp searches the command's own PATH, and gives a script with no #! line to sh. */
+    execvp(spec->argv.items[0], (char *const *)spec->argv.items);
+    return explain_failed_exec(arena, spec->argv.items[0]);
+}
+
+enum { LOWEST_IO_LEVEL = 7 };
 
 static bool receive_spec(struct arena *arena, struct launch_spec *spec, struct error *error)
 {
@@ -33,7 +96,7 @@ static bool receive_spec(struct arena *arena, struct launch_spec *spec, struct e
         return fail(error, "%s is only for safesh's own use", LAUNCHER_ARGUMENT);
     struct text bytes = {.arena = arena};
     if (!fd_read_all(LAUNCHER_FD_SPEC, SIZE_MAX, &bytes) || !launch_spec_decode(arena, &bytes, spec))
-        return fail(error, "the launcher cannot read its order");
+        return fail(error, "the launcher cannot read its launch_spec");
     return true;
 }
 
@@ -46,7 +109,7 @@ static bool lower_rlimit(unsigned resource, uint64_t most)
 
 /* The command inherits all this. The priorities are a courtesy, and fail if they are lower already. The idle
  * I/O class is not used, since a busy disk would starve it. */
-static bool restrain(const struct launch_spec *spec, struct error *error)
+static bool apply_limits(const struct launch_spec *spec, struct error *error)
 {
     setpriority(PRIO_PROCESS, 0, MAX(getpriority(PRIO_PROCESS, 0), COMMAND_NICE));
     syscall(SYS_ioprio_set, IOPRIO_WHO_PROCESS, 0, IOPRIO_PRIO_VALUE(IOPRIO_CLASS_BE, LOWEST_IO_LEVEL));
@@ -124,22 +187,22 @@ static bool pass_signal_on(void)
     return true;
 }
 
-/* A kernel may be built without I/O accounting or System V IPC. Such a window is sent empty. */
-static bool send_windows(int io)
+/* A kernel may be built without I/O accounting or System V IPC. Such a probe is sent empty. */
+static bool send_probes(int io)
 {
     FD_SCOPED root = open("/", O_PATH | O_CLOEXEC);
     FD_SCOPED segments = open("/proc/sysvipc/shm", O_RDONLY | O_CLOEXEC);
-    const int windows[] = {[WINDOW_ROOT] = root, [WINDOW_IO] = io, [WINDOW_SEGMENTS] = segments};
-    for (size_t i = 0; i < COUNT_OF(windows); i++)
-        if (!fdpass_send(LAUNCHER_FD_CONTROL, &(char){LAUNCHER_WINDOW}, 1, windows[i]))
+    const int probes[] = {[PROBE_ROOT] = root, [PROBE_IO] = io, [PROBE_SEGMENTS] = segments};
+    for (size_t i = 0; i < COUNT_OF(probes); i++)
+        if (!fdpass_send(LAUNCHER_FD_CONTROL, &(char){LAUNCHER_PROBE}, 1, probes[i]))
             return false;
     return true;
 }
 
 static int await_command(pid_t command, int events, int io)
 {
-    const uint64_t windows_due = clock_monotonic_ms() + WINDOWS_AFTER_MS;
-    int wait_ms = WINDOWS_AFTER_MS;
+    const uint64_t probes_due = clock_monotonic_ms() + PROBES_AFTER_MS;
+    int wait_ms = PROBES_AFTER_MS;
     struct pollfd watched[] = {{.fd = events, .events = POLLIN},
                                {.fd = LAUNCHER_FD_CONTROL, .events = POLLIN}};
     while (TEMP_FAILURE_RETRY(poll(watched, COUNT_OF(watched), wait_ms)) >= 0) {
@@ -153,8 +216,8 @@ static int await_command(pid_t command, int events, int io)
                 return status_of_wait(how);
         if (watched[1].revents && !pass_signal_on())
             break;
-        if (wait_ms >= 0 && clock_monotonic_ms() >= windows_due) {
-            if (!send_windows(io))
+        if (wait_ms >= 0 && clock_monotonic_ms() >= probes_due) {
+            if (!send_probes(io))
                 break;
             wait_ms = -1;
         }
@@ -196,16 +259,16 @@ static bool launch(struct arena *arena, int *status, struct error *error)
     struct launch_spec spec;
     if (!receive_spec(arena, &spec, error) || !filter_receive(LAUNCHER_FD_CONTROL, error))
         return false;
-    /* Once the launcher has guarded itself, this file is root's. */
+    /* Once the launcher is not dumpable, this file is root's. */
     FD_SCOPED io = open("/proc/self/io", O_RDONLY | O_CLOEXEC);
     /* So that no command can trace the launcher, or take its socket and speak for it. */
     if (prctl(PR_SET_DUMPABLE, 0) != 0)
-        return fail_errno(error, "the launcher cannot guard itself");
+        return fail_errno(error, "the launcher cannot make itself undumpable");
     FD_SCOPED events = open_events();
     if (events < 0)
         return fail_errno(error, "the launcher cannot watch its children");
     pid_t command;
-    if (!restrain(&spec, error) || !start_command(arena, &spec, &command, error))
+    if (!apply_limits(&spec, error) || !start_command(arena, &spec, &command, error))
         return false;
     /* The supervisor keeps the time. This holds when it cannot: suspended, or saving a huge file. */
     alarm((unsigned)spec.timeout + STOP_GRACE + 1);
