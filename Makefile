@@ -1,6 +1,7 @@
-# `make` builds build/safesh and build/safesh-vet, and installs nothing. docs/development.md has the other targets.
+# `make` builds build/safesh and its helper programs, and installs nothing. docs/development.md has the other targets.
 BUILD ?= build
 CFLAGS ?= -O2 -g
+CXXFLAGS ?= $(filter -O% -g,$(CFLAGS))
 FOLDERS := $(shell awk -F '[/ ]' '/^[a-z]/ && !seen[$$1]++ { print $$1 }' tools/layers.txt)
 # The files that match a pattern, in some folders and two levels below them.
 below = $(wildcard $(foreach depth,/ /*/ /*/*/,$(addsuffix $(depth)$(2),$(1))))
@@ -21,6 +22,7 @@ FORTIFY_LEVEL := $(shell echo '__has_builtin(__builtin_dynamic_object_size) __OP
 FORTIFY := -U_FORTIFY_SOURCE $(if $(SANITIZE),,$(FORTIFY_LEVEL:%=-D_FORTIFY_SOURCE=%))
 
 LANGUAGE := -I. -I$(BUILD) -D_GNU_SOURCE -std=c11
+CXX_LANGUAGE := -std=c++17
 COMPILE = $(CC) $(LANGUAGE) $(FORTIFY) $(CPPFLAGS) $(WARNINGS) $(HARDENING) $(SANITIZE) $(CFLAGS) \
 	-ffunction-sections -fdata-sections -MMD -MP -c -o $@ $<
 LINK = $(CC) $(SANITIZE) $(CFLAGS) -pie -pthread -Wl,-z,relro,-z,now,-z,noexecstack,--as-needed,--gc-sections \
@@ -51,6 +53,14 @@ $(BUILD)/safesh-launcher: $(BUILD)/exec/sandbox/main.o $(LIBRARY)
 $(BUILD)/safesh-vet: $(BUILD)/vet/main.o $(VET_LIBRARY) $(LIBRARY)
 	$(LINK) $(CURL)
 
+# toml++ is used as headers alone, since its shared library lacks TOML 1.1.
+$(BUILD)/safesh-decode: exec/host/decode_main.cc
+	@mkdir -p $(@D)
+	$(CXX) $(CXX_LANGUAGE) $(FORTIFY) $(CPPFLAGS) $(filter-out %-prototypes,$(WARNINGS)) $(HARDENING) $(CXXFLAGS) \
+		-pie -Wl,-z,relro,-z,now $(if $(STATIC),-static-libstdc++ -static-libgcc) $(LDFLAGS) -o $@ $< -lexpat
+
+# Whatever links the library may run safesh-decode.
+$(LIBRARY): | $(BUILD)/safesh-decode
 $(LIBRARY): $(call objects,$(filter-out %/main.c $(VET_SOURCES),$(call below,$(FOLDERS),*.c))) $(GENERATED)
 $(VET_LIBRARY): $(call objects,$(filter-out %/main.c,$(VET_SOURCES)))
 $(LIBRARY) $(VET_LIBRARY):
@@ -81,7 +91,6 @@ $(GENERATED): %.o: %.c
 
 # Embedded with .incbin, which the compiler does not list as a dependency.
 $(BUILD)/gate/node.o: $(wildcard gate/*.cjs gate/*.sh)
-$(BUILD)/run/packages/toml_xml.o: run/packages/decode.py
 
 $(BUILD)/%.o: %.c | $(DATA)
 	@mkdir -p $(@D)
@@ -213,14 +222,14 @@ $(BUILD)/safesh-bench: $(call objects,$(wildcard bench/*.c) tests/support/scratc
 
 # Lint. Each file is a job for clang-tidy, so use -j.
 
-C_FILES := $(call below,$(FOLDERS) tests fuzz bench tools,*.[ch])
+C_FILES := $(call below,$(FOLDERS) tests fuzz bench tools,*.[ch]) $(wildcard exec/host/*.cc)
 OTHER_FILES = $(shell find .ci tools tests bench run -type f)
 SHELL_FILES = $(shell grep -lE '^.!.*[/ ](ba)?sh$$' $(filter-out %.c,$(OTHER_FILES)))
 PYTHON_FILES = $(filter %.py,$(OTHER_FILES))
 NODE_FILES = $(wildcard $(FOLDERS:=/*.cjs) tests/clients/*.cjs)
 TYPED_FILES = $(filter-out tests/%,$(PYTHON_FILES))
 
-lint: lint-format lint-includes lint-guards lint-scripts $(addprefix tidy/,$(filter %.c,$(C_FILES)))
+lint: lint-format lint-includes lint-guards lint-scripts $(addprefix tidy/,$(filter %.c %.cc,$(C_FILES)))
 
 lint-format:
 	clang-format --dry-run --Werror $(C_FILES)
@@ -240,7 +249,7 @@ lint-scripts:
 
 # Without carets, clang does not print its count of the warnings that it hid in system headers.
 tidy/%: FORCE | $(DATA)
-	clang-tidy --quiet $* -- $(LANGUAGE) -fno-caret-diagnostics
+	clang-tidy --quiet $* -- $(if $(filter %.cc,$*),$(CXX_LANGUAGE),$(LANGUAGE)) -fno-caret-diagnostics
 
 clean:
 	$(RM) -r $(BUILD)

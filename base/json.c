@@ -137,6 +137,14 @@ cJSON *json_member(const cJSON *object, const char *name)
     return cJSON_IsObject(object) ? cJSON_GetObjectItemCaseSensitive(object, name) : NULL;
 }
 
+const cJSON *json_xml_child(const cJSON *element, const char *tag)
+{
+    JSON_EACH (entry, element)
+        if (json_member(entry, tag))
+            return json_member(entry, tag);
+    return NULL;
+}
+
 const char *json_string(const cJSON *object, const char *name, const char *fallback)
 {
     const char *string = cJSON_GetStringValue(json_member(object, name));

@@ -26,6 +26,8 @@ MUST_CHECK cJSON *json_parse_object(struct arena *arena, const char *bytes, size
                                     struct error *error);
 /* NULL unless `object` is an object that has it. */
 cJSON *json_member(const cJSON *object, const char *name);
+/* The first child `tag` of a decoded XML element, which is a list of {TAG: CONTENTS}. Or NULL. */
+const cJSON *json_xml_child(const cJSON *element, const char *tag);
 /* `fallback` unless the member is a string. */
 const char *json_string(const cJSON *object, const char *name, const char *fallback);
 /* False unless `value` is a whole number that is not negative. */

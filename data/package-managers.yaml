@@ -24,10 +24,10 @@ lock-files:
   - {name: pnpm-lock.yaml, read: !c read_pnpm}
   - {name: yarn.lock, read: !c read_yarn}
   - {name: bun.lock, read: !c read_bun}
-  - {name: Cargo.lock, read: !c read_toml}
-  - {name: uv.lock, read: !c read_toml}
-  - {name: poetry.lock, read: !c read_toml}
-  - {name: pdm.lock, read: !c read_toml}
+  - {name: Cargo.lock, read: !c read_toml, decoded: true}
+  - {name: uv.lock, read: !c read_toml, decoded: true}
+  - {name: poetry.lock, read: !c read_toml, decoded: true}
+  - {name: pdm.lock, read: !c read_toml, decoded: true}
   - {name: Pipfile.lock, read: !c read_pipenv}
   - {name: Gemfile.lock, read: !c read_bundler}
   - {name: gems.locked, read: !c read_bundler}

@@ -10,9 +10,10 @@ quoted = '$(subst ','\'',$(1))'
 ROOT = $(call quoted,$(DESTDIR)$(prefix))
 NEED_ABSOLUTE_PREFIX = $(if $(filter-out /%,$(firstword $(prefix))),$(error PREFIX must be an absolute path))
 
-# MODE:SOURCE:DESTINATION. safesh finds safesh-vet from its own place, so the two cannot be moved apart.
+# MODE:SOURCE:DESTINATION. safesh finds its helpers from its own place, so they cannot be moved apart.
 INSTALLED = \
 	755:$(BUILD)/safesh:bin/safesh \
+	755:$(BUILD)/safesh-decode:libexec/safesh/safesh-decode \
 	755:$(BUILD)/safesh-vet:libexec/safesh/safesh-vet \
 	$(if $(HAS_LAUNCHER),755:$(BUILD)/safesh-launcher:$(LAUNCHER_PLACE)) \
 	644:packaging/safesh.1:share/man/man1/safesh.1 \

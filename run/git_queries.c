@@ -1,8 +1,8 @@
 #include "run/git_queries.h"
 
 #include "base/quote.h"
+#include "exec/host/decode.h"
 #include "git/query.h"
-#include "run/packages/toml_xml.h"
 
 struct facts facts_of_host(void)
 {

@@ -1,5 +1,5 @@
 /* The part of registries.h that carries certificates over. */
-#include "exec/registries/hosts.h"
+#include "exec/registries/mirrors.h"
 
 #include "base/file.h"
 #include "base/folder.h"
@@ -101,7 +101,7 @@ static void carry_folders(const struct net_setup *net_setup, const char *name)
                        strings_join(net_setup->arena, &brought, ":"));
 }
 
-void registries_add_certificates(const struct net_setup *net_setup)
+void mirrors_add_certificates(const struct net_setup *net_setup)
 {
     static const char *const variables[] = {
         "SSL_CERT_FILE",     "NODE_EXTRA_CA_CERTS", "REQUESTS_CA_BUNDLE", "CURL_CA_BUNDLE",   "PIP_CERT",

@@ -37,14 +37,6 @@ const char *mirrors_read(struct arena *arena, const struct view *view, const cha
     return utf8_skip_bom(text_string(&text));
 }
 
-static const char *trim(struct arena *arena, const char *text, size_t length)
-{
-    while (length > 0 && strchr(BLANKS, text[length - 1]))
-        length--;
-    const size_t start = length > 0 ? strspn(text, BLANKS) : 0;
-    return arena_copy(arena, text + start, length - start);
-}
-
 /* Without its quotes, or the comment after it. */
 static const char *bare_value(struct arena *arena, const char *value)
 {
@@ -54,7 +46,7 @@ static const char *bare_value(struct arena *arena, const char *value)
     size_t length = 0;
     while (value[length] && !(strchr("#;", value[length]) && (!length || strchr(BLANKS, value[length - 1]))))
         length++;
-    return trim(arena, value, length);
+    return text_trim(arena, value, length);
 }
 
 static const char *bare_name(struct arena *arena, const char *name, size_t length)
@@ -63,30 +55,15 @@ static const char *bare_name(struct arena *arena, const char *name, size_t lengt
     return strings_join(arena, &parts, "");
 }
 
-static const char *find_separator(const char *line, enum dialect dialect)
-{
-    if (dialect != DIALECT_YAML)
-        return strpbrk(line, dialect == DIALECT_PIP ? "=:" : "=");
-    const char *colon = strstr(line, ": ");
-    return colon ? colon : strrchr(line, ':');
-}
-
 static void add_entry(struct arena *arena, const char *section, const char *line, enum dialect dialect,
                       struct ini *entries)
 {
-    const char *separator = find_separator(line, dialect);
+    const char *separator = strpbrk(line, dialect == DIALECT_PIP ? "=:" : "=");
     if (!separator)
         return;
     const char *key = bare_name(arena, line, (size_t)(separator - line));
     const char *name = *section ? arena_printf(arena, "%s.%s", section, key) : key;
-    const char *value = separator + 1 + strspn(separator + 1, BLANKS);
-    if (dialect != DIALECT_TOML || *value != '{') {
-        VEC_PUSH(arena, entries, (struct ini_entry){name, bare_value(arena, value)});
-        return;
-    }
-    const struct strings members = strings_split(arena, value, "{},");
-    VEC_EACH (member, &members)
-        add_entry(arena, name, *member, DIALECT_PLAIN, entries);
+    VEC_PUSH(arena, entries, (struct ini_entry){name, bare_value(arena, separator + 1)});
 }
 
 void ini_parse(struct arena *arena, const char *text, enum dialect dialect, struct ini *entries)
@@ -97,13 +74,11 @@ void ini_parse(struct arena *arena, const char *text, enum dialect dialect, stru
     VEC_EACH (line, &lines) {
         const size_t indent = strspn(*line, BLANKS);
         const char *start = *line + indent;
-        const bool goes_on = (dialect == DIALECT_PIP && indent > key_indent) ||
-                             (dialect == DIALECT_YAML && (indent > 0 || *start == '-'));
         if (!*start || *start == '#' || *start == ';')
             continue;
-        if (goes_on && entries->count > first) {
+        if (dialect == DIALECT_PIP && indent > key_indent && entries->count > first) {
             struct ini_entry *last = &entries->items[entries->count - 1];
-            const char *more = bare_value(arena, start + (starts_with(start, "- ") ? 2 : 0));
+            const char *more = bare_value(arena, start);
             last->value = *last->value ? arena_printf(arena, "%.4096s %s", last->value, more) : more;
         } else if (*start == '[') {
             section = bare_name(arena, start, strcspn(start, "]"));
@@ -113,6 +88,21 @@ void ini_parse(struct arena *arena, const char *text, enum dialect dialect, stru
             add_entry(arena, section, start, dialect, entries);
         }
     }
+}
+
+void ini_add_tree(struct arena *arena, const char *name, const cJSON *tree, struct ini *entries)
+{
+    struct strings values = {0};
+    if (cJSON_IsString(tree))
+        strings_add(arena, &values, tree->valuestring);
+    JSON_EACH (child, tree)
+        if (child->string)
+            ini_add_tree(arena, arena_printf(arena, "%s%s%s", name, *name ? "." : "", child->string), child,
+                         entries);
+        else if (cJSON_IsString(child))
+            strings_add(arena, &values, child->valuestring);
+    if (values.count)
+        VEC_PUSH(arena, entries, (struct ini_entry){name, strings_join(arena, &values, " ")});
 }
 
 const char *ini_find(const struct ini *entries, const char *name)

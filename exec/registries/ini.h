@@ -2,14 +2,13 @@
 #ifndef SAFESH_EXEC_REGISTRIES_INI_H
 #define SAFESH_EXEC_REGISTRIES_INI_H
 
+#include "base/json.h"
 #include "base/text.h"
 #include "view/view.h"
 
 enum dialect {
     DIALECT_PLAIN, /* key = value, as in .npmrc. */
     DIALECT_PIP,   /* key = value or key: value, and an indented line goes on with the value. */
-    DIALECT_TOML,  /* Strings and inline tables, each on one line. */
-    DIALECT_YAML,  /* The top level alone. A list's items are one value, with spaces between. */
 };
 
 struct ini_entry {
@@ -29,6 +28,8 @@ const char *mirrors_read(struct arena *arena, const struct view *view, const cha
 
 /* Adds to `entries`. `text` may be NULL. Lines that make no sense are the tool's to complain of. */
 void ini_parse(struct arena *arena, const char *text, enum dialect dialect, struct ini *entries);
+/* Adds the strings of a TOML or YAML tree under dotted names. A list is one value, with spaces between. */
+void ini_add_tree(struct arena *arena, const char *name, const cJSON *tree, struct ini *entries);
 /* The last value of `name`, or NULL. */
 const char *ini_find(const struct ini *entries, const char *name);
 

@@ -15,42 +15,19 @@ static const char logging[] = "org.slf4j.simpleLogger.logFile=System.out\n"
                               "org.slf4j.simpleLogger.levelInBrackets=true\n"
                               "org.slf4j.simpleLogger.warnLevelString=WARNING\n";
 
-static const char *without_comments(struct arena *arena, const char *xml)
+/* The text of a child element, without white space or anything that XML would have to escape. */
+static const char *member(struct arena *arena, const cJSON *element, const char *tag)
 {
-    struct text out = {.arena = arena};
-    for (const char *open, *close; (open = strstr(xml, "<!--")) && (close = strstr(open, "-->"));
-         xml = close + 3)
-        text_add_bytes(&out, xml, (size_t)(open - xml));
-    text_add(&out, xml);
-    return text_string(&out);
-}
-
-/* What the next element `name` holds, or NULL. Moves `*xml` past it. */
-static const char *next_element(struct arena *arena, const char **xml, const char *name)
-{
-    const char *open = strstr(*xml, arena_printf(arena, "<%s>", name));
-    const char *close = open ? strstr(open, arena_printf(arena, "</%s>", name)) : NULL;
-    if (!close)
-        return NULL;
-    open += strlen(name) + 2;
-    *xml = close;
-    return arena_copy(arena, open, (size_t)(close - open));
-}
-
-/* With no white space. Empty if there is none. */
-static const char *member(struct arena *arena, const char *xml, const char *name)
-{
-    const char *text = next_element(arena, &xml, name);
-    const struct strings words = strings_split(arena, text ? text : "", " \t\r\n<>");
-    return strings_join(arena, &words, "");
+    const char *text = cJSON_GetStringValue(json_xml_child(element, tag));
+    return strip_all(arena, text ? text : "", " \t\r\n<>&");
 }
 
 static void add_mirrors(const struct net_setup *net_setup, const char *path, struct text *out)
 {
     struct arena *arena = net_setup->arena;
-    const char *file = mirrors_read(arena, net_setup->execution->view, path);
-    const char *xml = without_comments(arena, file ? file : "");
-    for (const char *mirror; (mirror = next_element(arena, &xml, "mirror"));) {
+    const cJSON *settings = json_member(mirrors_decode(net_setup, path, "<mirror"), "settings");
+    JSON_EACH (entry, json_xml_child(settings, "mirrors")) {
+        const cJSON *mirror = json_member(entry, "mirror");
         const bool blocked = equals(member(arena, mirror, "blocked"), "true");
         const char *url =
             blocked ? "http://0.0.0.0/" : mirrors_grant(net_setup, member(arena, mirror, "url"));

@@ -3,6 +3,8 @@
 
 #include "base/ascii.h"
 #include "base/path.h"
+#include "base/yaml_json.h"
+#include "exec/host/decode.h"
 
 #include <ctype.h>
 #include <fnmatch.h>
@@ -11,6 +13,19 @@
 #include <unistd.h>
 
 #define NAME_BYTES NAME_CHARACTERS "-"
+
+const cJSON *mirrors_decode(const struct net_setup *net_setup, const char *path, const char *needed)
+{
+    struct arena *arena = net_setup->arena;
+    const struct view *view = net_setup->execution->view;
+    const char *text = mirrors_read(arena, view, path);
+    if (!text || !strstr(text, needed))
+        return NULL;
+    const char *answer = decode_documents(arena, view->state, &(struct strings){&text, .count = 1}).items[0];
+    decode_save(view->state);
+    struct error ignored; /* The tool itself will complain. */
+    return json_member(json_parse_object(arena, answer, strlen(answer), &ignored), "tree");
+}
 
 static const char *either(const char *first, const char *second)
 {
@@ -22,6 +37,13 @@ static void load(const struct net_setup *net_setup, const char *path, enum diale
 {
     ini_parse(net_setup->arena, mirrors_read(net_setup->arena, net_setup->execution->view, path), dialect,
               entries);
+}
+
+static void load_yaml(const struct net_setup *net_setup, const char *path, struct ini *entries)
+{
+    const char *text = mirrors_read(net_setup->arena, net_setup->execution->view, path);
+    JSON_EACH (document, text ? yaml_to_json(net_setup->arena, text) : NULL)
+        ini_add_tree(net_setup->arena, "", document, entries);
 }
 
 static const char *in_config_home(const struct net_setup *net_setup, const char *name)
@@ -125,7 +147,7 @@ static void add_npm(const struct net_setup *net_setup, const struct ini *npmrc)
 static void add_yarn(const struct net_setup *net_setup)
 {
     struct ini entries = {0};
-    load(net_setup, ".yarnrc.yml", DIALECT_YAML, &entries);
+    load_yaml(net_setup, ".yarnrc.yml", &entries);
     const char *server = either(getenv("YARN_NPM_REGISTRY_SERVER"), ini_find(&entries, "npmRegistryServer"));
     mirrors_set(net_setup, "YARN_NPM_REGISTRY_SERVER", mirrors_grant(net_setup, server));
     carry_urls(net_setup, "YARN_REGISTRY");
@@ -196,9 +218,10 @@ static void add_cargo(const struct net_setup *net_setup)
     struct arena *arena = net_setup->arena;
     const char *home = either(getenv("CARGO_HOME"), ".cargo");
     struct ini entries = {0}, kept = {0};
-    load(net_setup, path_join(arena, home, "config"), DIALECT_TOML, &entries);
-    if (entries.count == 0)
-        load(net_setup, path_join(arena, home, "config.toml"), DIALECT_TOML, &entries);
+    const cJSON *older = mirrors_decode(net_setup, path_join(arena, home, "config"), "registr");
+    ini_add_tree(arena, "",
+                 older ? older : mirrors_decode(net_setup, path_join(arena, home, "config.toml"), "registr"),
+                 &entries);
     VEC_EACH (entry, &entries) {
         const bool is_index = is_cargo_setting(entry->name, "source.*.registry") ||
                               is_cargo_setting(entry->name, "registries.*.index");
@@ -250,17 +273,17 @@ static void add_go(const struct net_setup *net_setup)
 static void add_ruby(const struct net_setup *net_setup)
 {
     struct ini entries = {0};
-    load(net_setup, "/etc/gemrc", DIALECT_YAML, &entries);
-    load(net_setup, ".gemrc", DIALECT_YAML, &entries);
+    load_yaml(net_setup, "/etc/gemrc", &entries);
+    load_yaml(net_setup, ".gemrc", &entries);
     const char *sources = grant_list(net_setup, ini_find(&entries, ":sources"));
     if (sources) {
         const struct strings urls = strings_split(net_setup->arena, sources, " ");
         mirrors_supply(net_setup, MIRRORS_FOLDER "/gemrc",
-                       arena_printf(net_setup->arena, ":sources:\n- %s\n",
-                                    strings_join(net_setup->arena, &urls, "\n- ")));
+                       arena_printf(net_setup->arena, ":sources:\n- '%s'\n",
+                                    strings_join(net_setup->arena, &urls, "'\n- '")));
         mirrors_set(net_setup, "GEMRC", MIRRORS_FOLDER "/gemrc");
     }
-    load(net_setup, ".bundle/config", DIALECT_YAML, &entries);
+    load_yaml(net_setup, ".bundle/config", &entries);
     load_environment(net_setup, "BUNDLE_MIRROR__*", &entries);
     VEC_EACH (entry, &entries)
         if (starts_with(entry->name, "BUNDLE_MIRROR__") && !strpbrk(entry->name, "=@"))

@@ -1,5 +1,15 @@
-/* exec/registries/mirrors.h: grants the user's registry mirrors, and points each tool in the sandbox at its
- * own. */
+/* exec/registries/mirrors.h: lets package managers in the sandbox reach the registries that they use outside.
+ *
+ * The sandbox hides the home folder, where users name their mirrors and certificates. So for each command
+ * with a proxy, policy.c collects a net_policy:
+ *   - the public registries of data/registries.yaml, and `network.hosts`;
+ *   - the mirrors in each tool's settings files and variables (mirrors.c, maven.c; ini.c reads the files);
+ *   - the certificates that those settings name (certificates.c);
+ *   - variables that point each tool at the proxy.
+ *
+ * No settings file is copied. The few settings that matter are written anew, as variables or read-only files,
+ * and a URL loses its user, password and query on the way. A file that a command could write is not read,
+ * since it could otherwise grant that command any host. */
 #ifndef SAFESH_EXEC_REGISTRIES_MIRRORS_H
 #define SAFESH_EXEC_REGISTRIES_MIRRORS_H
 
@@ -10,7 +20,7 @@
 /* In the sandbox, and read-only. */
 #define MIRRORS_FOLDER "/safesh/registries"
 
-/* An access in the making. */
+/* What one command's net_policy is built from, and the policy so far. */
 struct net_setup {
     struct arena *arena;
     const struct execution *execution;
@@ -20,11 +30,16 @@ struct net_setup {
 };
 
 void mirrors_add(const struct net_setup *net_setup);
+void mirrors_add_certificates(const struct net_setup *net_setup);
 /* Gives the options that Maven's JVM needs, each after a space. */
 const char *mirrors_add_maven(const struct net_setup *net_setup);
 /* The settings in the files outside the project. */
 struct ini mirrors_npmrc(const struct net_setup *net_setup);
 struct ini mirrors_pip_conf(const struct net_setup *net_setup);
+
+/* The tree of a TOML or XML settings file, as mirrors_read finds it, or NULL. Decoding may start a process,
+ * so a file without the text `needed` is skipped. */
+const cJSON *mirrors_decode(const struct net_setup *net_setup, const char *path, const char *needed);
 
 /* Grants the host of an http or https URL, and gives the URL without its user, password and query.
  * NULL for anything else. What it gives needs no quoting in any settings file. */

@@ -1,15 +1,37 @@
 #include "exec/registries/policy.h"
 
-#include "exec/registries/hosts.h"
+#include "base/path.h"
+#include "data/registries.h"
+#include "exec/registries/mirrors.h"
 
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 /* Yarn 2 and later read only their own. */
 static const char *const proxy_variables[] = {"http_proxy",  "https_proxy",     "HTTP_PROXY",
                                               "HTTPS_PROXY", "YARN_HTTP_PROXY", "YARN_HTTPS_PROXY"};
 /* JAVA_TOOL_OPTIONS would reach every JVM, but make each print a notice. */
 static const char *const jvm_variables[] = {"GRADLE_OPTS", "SBT_OPTS"};
+
+static bool uses_go(const struct net_setup *net_setup)
+{
+    const struct execution *execution = net_setup->execution;
+    return execution->plan->go_modules ||
+           access(path_join(net_setup->arena, execution->view->workspace, "go.mod"), F_OK) == 0 ||
+           access(path_join(net_setup->arena, execution->plan->cwd, "go.mod"), F_OK) == 0;
+}
+
+static void add_public_hosts(const struct net_setup *net_setup)
+{
+    static const char *const public_hosts[] = DATA_REGISTRY_HOSTS;
+    for (size_t i = 0; i < COUNT_OF(public_hosts); i++)
+        VEC_PUSH(net_setup->arena, &net_setup->policy->hosts,
+                 (struct net_policy_host){.name = public_hosts[i]});
+    if (uses_go(net_setup))
+        VEC_PUSH(net_setup->arena, &net_setup->policy->hosts,
+                 (struct net_policy_host){.name = DATA_GO_STORAGE_HOST});
+}
 
 static bool add_configured_hosts(const struct net_setup *net_setup, struct error *error)
 {
@@ -106,11 +128,11 @@ bool net_policy_build(struct arena *arena, const struct execution *execution, st
         return false;
     const char *maven_options = "";
     if (execution->plan->grants & GRANT_REGISTRY) {
-        registries_add_public(&net_setup);
+        add_public_hosts(&net_setup);
         mirrors_add(&net_setup);
         maven_options = mirrors_add_maven(&net_setup);
     }
-    registries_add_certificates(&net_setup);
+    mirrors_add_certificates(&net_setup);
     point_tools(&net_setup, proxy, maven_options);
     return true;
 }

@@ -3,8 +3,8 @@
 #include "base/file.h"
 #include "base/folder.h"
 #include "base/path.h"
+#include "exec/host/decode.h"
 #include "run/builtins/builtin.h"
-#include "run/packages/toml_xml.h"
 #include "store/jobs.h"
 #include "undo/journal/expiry.h"
 

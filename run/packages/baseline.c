@@ -1,7 +1,7 @@
 #include "run/packages/baseline.h"
 
 #include "base/file.h"
-#include "run/packages/toml_xml.h"
+#include "exec/host/decode.h"
 #include "store/state.h"
 #include "validators/packages/baseline.h"
 

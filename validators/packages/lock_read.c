@@ -1,4 +1,5 @@
-/* Tools write these files, always in one layout, so those that are not JSON can be read by the line. */
+/* Tools write these files, always in one layout, so those that are neither JSON nor TOML can be read by the
+ * line. */
 #include "validators/packages/lock_read.h"
 
 #include "base/json.h"
@@ -65,14 +66,8 @@ static void read_pipenv(struct lock_search *search, const char *text)
 
 static void read_toml(struct lock_search *search, const char *text)
 {
-    const struct strings lines = strings_split(search->scratch, text, "\n");
-    char name[WORD_BYTES] = "", version[WORD_BYTES];
-    VEC_EACH (line, &lines)
-        if (**line == '[')
-            *name = '\0';
-        else if (sscanf(*line, "name = \"%255[^\"]", name) != 1 &&
-                 sscanf(*line, "version = \"%255[^\"]", version) == 1)
-            found(search, name, version);
+    JSON_EACH (entry, json_member(json_member(parse(search, text), "tree"), "package"))
+        found(search, json_string(entry, "name", ""), json_string(entry, "version", ""));
 }
 
 static void read_yarn(struct lock_search *search, const char *text)

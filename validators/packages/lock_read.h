@@ -9,6 +9,7 @@ struct lock_search;
 struct lock_format {
     const char *name;
     void (*read)(struct lock_search *search, const char *text);
+    bool decoded; /* TOML: the reader takes what `facts->decode` makes of it. */
 };
 
 /* Ends with a NULL name. */

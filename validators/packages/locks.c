@@ -51,6 +51,8 @@ struct strings locks_held(const struct check_context *context, const struct want
         if (!is_among(format->name, wanted->package_manager->files))
             continue;
         const char *text = read_lock(&scratch, context, path_join(&scratch, wanted->project, format->name));
+        if (text && format->decoded)
+            text = context->facts->decode(&scratch, NULL, &(struct strings){&text, .count = 1}).items[0];
         if (text)
             return lock_versions(context->arena, format, text, &wanted->package);
     }

@@ -1,33 +1,26 @@
-/* pom.xml and Gradle's version catalogs. An element is a list of its children, each {TAG: CONTENTS}. */
+/* pom.xml and Gradle's version catalogs. */
 #include "validators/packages/manifest_read.h"
 
 #include <string.h>
 
 enum { MAX_EXPANSIONS = 8, MAX_VALUE_BYTES = 1024 };
 
-static const cJSON *child(const cJSON *element, const char *tag)
-{
-    JSON_EACH (entry, element)
-        if (entry->child && entry->child->string && equals(entry->child->string, tag))
-            return entry->child;
-    return NULL;
-}
-
 static const char *property(const cJSON *project, const char *name)
 {
     if (starts_with(name, "project.parent."))
-        return cJSON_GetStringValue(child(child(project, "parent"), name + strlen("project.parent.")));
+        return cJSON_GetStringValue(
+            json_xml_child(json_xml_child(project, "parent"), name + strlen("project.parent.")));
     if (!starts_with(name, "project."))
-        return cJSON_GetStringValue(child(child(project, "properties"), name));
+        return cJSON_GetStringValue(json_xml_child(json_xml_child(project, "properties"), name));
     name += strlen("project.");
-    const cJSON *own = child(project, name);
-    return cJSON_GetStringValue(own ? own : child(child(project, "parent"), name));
+    const cJSON *own = json_xml_child(project, name);
+    return cJSON_GetStringValue(own ? own : json_xml_child(json_xml_child(project, "parent"), name));
 }
 
 /* A child's text with this file's properties filled in, or NULL. */
 static const char *field(const struct manifest *manifest, const cJSON *element, const char *tag)
 {
-    const char *text = cJSON_GetStringValue(child(element, tag));
+    const char *text = cJSON_GetStringValue(json_xml_child(element, tag));
     for (int i = 0; text && i < MAX_EXPANSIONS && strlen(text) < MAX_VALUE_BYTES; i++) {
         const char *start = strstr(text, "${"), *end = start ? strchr(start, '}') : NULL;
         const char *value = end ? property(manifest_at(manifest->tree, "project"),
@@ -46,7 +39,7 @@ static void read_artifact(struct manifest *manifest, const cJSON *element)
     const char *group = field(manifest, element, "groupId"),
                *artifact = field(manifest, element, "artifactId");
     const char *version = field(manifest, element, "version");
-    if (artifact && !child(element, "systemPath"))
+    if (artifact && !json_xml_child(element, "systemPath"))
         manifest_package(
             manifest,
             arena_printf(manifest->arena, "%s:%s", group ? group : "org.apache.maven.plugins", artifact),
@@ -77,7 +70,7 @@ void manifest_read_pom(struct manifest *manifest)
                *artifact = field(manifest, project, "artifactId");
     if (group && artifact)
         manifest_declare(manifest, DECLARED_LOCAL, arena_printf(manifest->arena, "%s:%s", group, artifact));
-    const char *parent = field(manifest, child(project, "parent"), "relativePath");
+    const char *parent = field(manifest, json_xml_child(project, "parent"), "relativePath");
     if (parent && *parent)
         manifest_declare(manifest, DECLARED_INCLUDE, parent);
     read_element(manifest, project);

@@ -118,13 +118,14 @@ Test(registries, mirrors_are_read_as_users_write_them)
         {".config/go/env", "GOPROXY=https://u:" SECRET "@go.test|other.test,direct\n", "other.test 443",
          "GOPROXY=https://go.test|https://other.test,direct\n"},
         {".gemrc", "---\n:sources:\n- https://u:" SECRET "@gems.test/\n:verbose: true\n", "gems.test 443",
-         ":sources:\n- https://gems.test/\n"},
+         ":sources:\n- 'https://gems.test/'\n"},
         {".bundle/config", "---\nBUNDLE_MIRROR__HTTPS://RUBYGEMS__ORG/: \"https://bundle.test\"\n",
          "bundle.test 443", "BUNDLE_MIRROR__HTTPS://RUBYGEMS__ORG/=https://bundle.test\n"},
         {".m2/settings.xml",
          "<settings><password>" SECRET "</password><!-- <mirror><url>http://" SECRET
          ".test</url></mirror> -->"
-         "<mirror><id>m</id><url>\n https://maven.test/m2\n</url><mirrorOf>*</mirrorOf></mirror></settings>",
+         "<mirrors><mirror ><id>m</id><url>\n <![CDATA[https://maven.test/m2]]>\n</url><mirrorOf>*</mirrorOf>"
+         "</mirror></mirrors></settings>",
          "maven.test 443", "<mirrorOf>*</mirrorOf><url>https://maven.test/m2</url>"},
     };
     for (size_t i = 0; i < COUNT_OF(rows); i++) {

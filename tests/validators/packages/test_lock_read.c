@@ -1,4 +1,5 @@
 #include "base/text.h"
+#include "exec/host/decode.h"
 #include "validators/packages/lock_read.h"
 
 #include <criterion/criterion.h>
@@ -43,7 +44,10 @@ Test(lock_read, finds_the_versions_of_one_name_in_each_format)
         struct package package;
         struct error error;
         cr_assert(package_parse(&arena, rows[i].package, &package, &error));
-        const struct strings versions = lock_versions(&arena, format, rows[i].text, &package);
+        const char *text = rows[i].text;
+        if (format->decoded)
+            text = decode_documents(&arena, NULL, &(struct strings){&text, .count = 1}).items[0];
+        const struct strings versions = lock_versions(&arena, format, text, &package);
         const char *got = strings_join(&arena, &versions, " ");
         cr_expect(equals(got, rows[i].want), "%s: got `%s`, not `%s`", rows[i].file, got, rows[i].want);
     }

@@ -83,6 +83,10 @@ static const struct {
      "[target.'cfg(unix)'.dev-dependencies]\ng='3'\n[patch.crates-io]\np={path='p'}\n",
      "a@1 c-d@2 g@3"},
     {ECOSYSTEM_CARGO, "Cargo.toml", "[dependencies]\na={version='1',registry='mine'}\n", "package.source"},
+    {ECOSYSTEM_CARGO, "Cargo.toml", "[dependencies]\na={\n  version='1', # TOML 1.1\n}\n", "a@1"},
+    {ECOSYSTEM_MAVEN, "pom.xml",
+     "<?xml version='1.0' encoding='windows-1252'?><project>\xe9&oslash;</project>", ""},
+    {ECOSYSTEM_MAVEN, "pom.xml", "<!DOCTYPE project [<!ENTITY a 'b'>]><project/>", "package.manifest"},
     {ECOSYSTEM_CARGO, "Cargo.toml", "[dependencies\n", "package.manifest"},
     {ECOSYSTEM_GO, "go.mod",
      "module m.test/m\nrequire x.test/a v1.0.0\nrequire (\n\tx.test/b v1.0.0 // indirect\n\tx.test/c v1.0.0\n"
@@ -284,6 +288,7 @@ Test(manifest_formats, a_run_saves_what_it_decoded)
 {
     fixture_write("Cargo.toml", "[dependencies]\na='1'\n");
     must_run("true");
-    cr_expect_not_null(strstr(
-        HOST("grep", "-rh", "tree", format("%s/decoded-1", check_in(NULL).view->state)).out, "\"a\":\"1\""));
+    cr_expect_not_null(
+        strstr(HOST("grep", "-rh", "tree", format("%s/decoded-1", check_in(NULL).view->state)).out,
+               "\"a\" : \"1\""));
 }

@@ -1,6 +1,8 @@
 #include "tests/support/fixture.h"
 
 #include <criterion/criterion.h>
+#include <limits.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -88,4 +90,15 @@ Test(manifests, one_that_cannot_be_read_asks_unless_it_always_was)
     expect_verdict("npm install", "package.manifest", "regular file");
     cr_assert(unlink("package.json") == 0 && symlink("out/keep.jpg", "package.json") == 0);
     expect_verdict("npm install", "package.manifest", "outside");
+}
+
+Test(manifests, reading_toml_needs_no_python)
+{
+    fixture_write("Cargo.toml", "[package]\nversion = '0.1.0'\n[dependencies]\nold = '1'\n");
+    must_run("true");
+    fixture_write("Cargo.toml", "[package]\nversion = '0.2.0'\n[dependencies]\nold = '1'\n");
+    const struct result result = HOST("bwrap", "--dev-bind", "/", "/", "--ro-bind", "/dev/null",
+                                      realpath("/usr/bin/python3", (char[PATH_MAX]){0}), "--setenv", "PATH",
+                                      "/usr/bin", fixture.program, "check", "--json", "-c", "cargo build");
+    cr_expect(strstr(result.out, "rule.allowed"), "%s%s", result.out, result.err);
 }

@@ -1,0 +1,49 @@
+# What the `registry` grant may reach. Each host serves one ecosystem's packages, and none is a general store of files.
+registry-hosts:
+  # JavaScript. node-gyp takes its headers from nodejs.org.
+  - registry.npmjs.org
+  - registry.yarnpkg.com
+  - repo.yarnpkg.com
+  - nodejs.org
+  - jsr.io
+  - npm.jsr.io
+  # Python
+  - pypi.org
+  - pypi.python.org
+  - files.pythonhosted.org
+  - conda.anaconda.org
+  - repo.anaconda.com
+  # Rust
+  - crates.io
+  - index.crates.io
+  - static.crates.io
+  - static.rust-lang.org
+  # Go
+  - proxy.golang.org
+  - sum.golang.org
+  # Ruby
+  - rubygems.org
+  - index.rubygems.org
+  # The JVM
+  - repo.maven.apache.org
+  - repo1.maven.org
+  - plugins.gradle.org
+  - plugins-artifacts.gradle.org
+  - services.gradle.org
+  - downloads.gradle.org
+  - maven.google.com
+  - dl.google.com
+  - repo.clojars.org
+  - repo.scala-sbt.org
+  # .NET, PHP, Elixir, Haskell and Dart
+  - api.nuget.org
+  - globalcdn.nuget.org
+  - repo.packagist.org
+  - packagist.org
+  - repo.hex.pm
+  - builds.hex.pm
+  - hackage.haskell.org
+  - pub.dev
+
+# Go's proxy redirects large modules here. Anyone can keep files there, so only Go gets it.
+go-storage-host: storage.googleapis.com
