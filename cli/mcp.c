@@ -1,6 +1,7 @@
 /* cli/mcp.c: `safesh mcp`. */
 #include "cli/cli.h"
 #include "mcp/server.h"
+#include "view/gitdir.h"
 #include "view/workspace.h"
 
 #include <stdlib.h>
@@ -18,7 +19,7 @@ static const char *workspace_of_client(struct arena *arena)
     if (!project || variable("SAFESH_WORKSPACE"))
         return NULL;
     char *real = realpath(project, NULL);
-    const char *work_tree = real ? workspace_work_tree(arena, arena_string(arena, real)) : NULL;
+    const char *work_tree = real ? gitdir_work_tree(arena, arena_string(arena, real)) : NULL;
     free(real);
     return work_tree ? work_tree : project;
 }

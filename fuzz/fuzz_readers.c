@@ -1,6 +1,6 @@
 /* The small readers. The first byte picks one, and the rest is its input. Each check states its property. */
 #include "base/path.h"
-#include "exec/host/capture.h"
+#include "base/subprocess.h"
 #include "fuzz/example_gate.h"
 #include "fuzz/readers.h"
 
@@ -12,17 +12,16 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 static const struct {
     uint8_t letter;
     void (*check)(const struct fuzz_input *);
-} READERS[] = {{'g', check_gitconfig},  {'u', check_url},         {'p', check_upstream},
-               {'a', check_address},    {'w', check_wildcard},    {'8', check_utf8},
-               {'m', check_mirrors},    {'n', check_netrc},       {'i', check_index},
-               {'l', check_audit},      {'s', check_records},     {'q', check_queue_file},
-               {'P', check_proc},       {'d', check_git_pointer}, {'G', check_git_answers},
-               {'S', check_ssh_answer}, {'h', check_handshake}};
+} READERS[] = {
+    {'g', check_gitconfig},   {'u', check_url},         {'p', check_upstream},   {'a', check_address},
+    {'w', check_wildcard},    {'8', check_utf8},        {'m', check_mirrors},    {'n', check_netrc},
+    {'l', check_audit},       {'s', check_records},     {'q', check_queue_file}, {'P', check_proc},
+    {'d', check_git_pointer}, {'G', check_git_answers}, {'S', check_ssh_answer}, {'h', check_handshake}};
 
-/* These two stand in for exec/host/capture.c, so that no program is run. */
-int query_run(const char *const *argv, const char *const *environment, const char *input, struct text *output)
+/* Stands in for base/subprocess.c, so that no program is run. */
+int subprocess_run(const struct subprocess *subprocess, struct text *output)
 {
-    (void)argv, (void)environment, (void)input;
+    (void)subprocess;
     if (answering)
         text_add(output, answering->text);
     return answering ? 0 : -1;

@@ -23,7 +23,6 @@ void check_utf8(const struct fuzz_input *input);
 /* readers_files.c */
 void check_mirrors(const struct fuzz_input *input);
 void check_netrc(const struct fuzz_input *input);
-void check_index(const struct fuzz_input *input);
 void check_audit(const struct fuzz_input *input);
 void check_records(const struct fuzz_input *input);
 void check_queue_file(const struct fuzz_input *input);

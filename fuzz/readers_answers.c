@@ -28,14 +28,13 @@ static bool answer_as_git(const struct view *view, const char *folder, const str
 void check_git_answers(const struct fuzz_input *input)
 {
     const struct view *view = &fuzz_session()->view;
-    const struct check_context context = {
-        .arena = input->arena, .view = view, .facts = &(struct facts){.git = answer_as_git}};
-    struct git_state state;
+    struct git_state state = {.arena = input->arena};
     answering = input;
-    assert(git_state_read(&context, view->workspace, &state));
+    assert(git_state_read_settings(&state, answer_as_git, view, view->workspace) &&
+           git_state_read_refs(&state, answer_as_git, view, view->workspace));
     answering = NULL;
     VEC_EACH (setting, &state.settings)
-        assert(!strchr(setting->name, '\n') && !git_is_exposed(view, setting->file));
+        assert(!strchr(setting->name, '\n') && view_writer(view, setting->file) != WRITER_ANY);
     bool listed = !state.branch;
     VEC_EACH (ref, &state.refs)
         listed |=

@@ -8,7 +8,6 @@
 #include "exec/remotes/internal.h"
 #include "fuzz/example_gate.h"
 #include "fuzz/readers.h"
-#include "git/index.h"
 #include "store/approvals.h"
 #include "store/audit.h"
 #include "store/jobs.h"
@@ -103,25 +102,6 @@ void check_netrc(const struct fuzz_input *input)
         VEC_EACH (line, &lines)
             assert(starts_with(*line, "username=") || starts_with(*line, "password="));
     }
-}
-
-static bool is_tracked(const struct fuzz_input *input, const char *name)
-{
-    const struct view view = view_of(input);
-    return may_be_tracked(input->arena, &view, path_join(input->arena, input->folder, name));
-}
-
-/* The folder of a tracked file is tracked, and an index that is cut short loses no file. */
-void check_index(const struct fuzz_input *input)
-{
-    put_bytes(input, ".git/index", input->text, input->length);
-    if (!is_tracked(input, "src/b.c"))
-        return;
-    assert(is_tracked(input, "src"));
-    if (is_tracked(input, "never listed"))
-        return;
-    put_bytes(input, ".git/index", input->text, input->length / 2);
-    assert(is_tracked(input, "src/b.c"));
 }
 
 static int in_memory(const char *bytes, size_t length)

@@ -102,7 +102,6 @@ static struct plan_remote plan_remote(struct check_context context, const struct
         return (struct plan_remote){.program = equals(invocation->program, "git")  ? REMOTE_GIT
                                                : equals(invocation->program, "gh") ? REMOTE_GH
                                                                                    : REMOTE_NONE,
-                                    .invocation = invocation,
                                     .subcommand = strings_join(context.arena, &invocation->subcommands, "/"),
                                     .operands = invocation_operands(context.arena, invocation),
                                     .repo = repo ? repo->text : NULL,

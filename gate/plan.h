@@ -23,7 +23,6 @@ struct plan_file {
 /* The program that has GRANT_REMOTE: what decides its hosts and credentials. */
 struct plan_remote {
     enum remote_program { REMOTE_NONE, REMOTE_GIT, REMOTE_GH } program;
-    const struct invocation *invocation;
     const char *subcommand; /* With its own subcommands after slashes: "remote/update". */
     struct strings operands;
     const char *repo;       /* The value of --repo, or NULL. */

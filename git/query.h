@@ -22,4 +22,11 @@ MUST_CHECK int git_run(const struct view *view, const char *folder, const struct
 MUST_CHECK bool git_query(const struct view *view, const char *folder, const struct strings *arguments,
                           struct text *output);
 
+/* Adds the absolute paths of the tracked files below `folder` that match `pathspecs`. */
+MUST_CHECK bool git_tracked_files(struct arena *arena, const struct view *view, const char *folder,
+                                  const struct strings *pathspecs, struct strings *files);
+/* A hash of what the file `index` stages in the workspace's repository. Unlike the file's bytes, it stays
+ * the same when `git status` refreshes it. 0 if git cannot read it. */
+uint64_t git_index_digest(const struct view *view, const char *index);
+
 #endif

@@ -92,19 +92,33 @@ static const char *common_folder(const struct survey *survey, const char *git_di
     return linked ? common : git_dir;
 }
 
-static const char *pointer_target(const struct survey *survey, const char *top, mode_t mode)
+const char *gitdir_read_pointer(struct arena *arena, const char *file)
 {
-    static const char key[] = "gitdir: ";
-    if (S_ISLNK(mode))
-        return follow(survey, top, ".git");
-    const char *text = contents(survey, top, ".git");
-    return starts_with(text, key) ? follow(survey, top, text + strlen(key)) : NULL;
+    static const char label[] = "gitdir: ";
+    struct text text = {.arena = arena};
+    struct error ignored;
+    if (!file_read(file, PATH_MAX, &text, &ignored) || !starts_with(text_string(&text), label))
+        return NULL;
+    const char *target = text_string(&text) + strlen(label);
+    return arena_copy(arena, target, strcspn(target, "\r\n"));
+}
+
+const char *gitdir_work_tree(struct arena *arena, const char *folder)
+{
+    for (;; folder = path_parent(arena, folder)) {
+        struct stat status;
+        if (lstat(path_join(arena, folder, ".git"), &status) == 0)
+            return folder;
+        if (equals(folder, "/"))
+            return NULL;
+    }
 }
 
 static bool follow_pointer(struct survey *survey, const char *top, mode_t mode)
 {
     const char *pointer = path_join(survey->arena, top, ".git");
-    const char *git_dir = pointer_target(survey, top, mode);
+    const char *target = S_ISLNK(mode) ? ".git" : gitdir_read_pointer(survey->arena, pointer);
+    const char *git_dir = target ? follow(survey, top, target) : NULL;
     if (!git_dir || path_within(top, git_dir) || !*contents(survey, git_dir, "HEAD"))
         return fail(survey->error,
                     "%s does not lead to a git folder: run `git worktree repair` in the main "
@@ -144,7 +158,7 @@ static bool add_repository(struct survey *survey, const char *top, mode_t mode)
 bool gitdir_add(struct survey *survey)
 {
     struct view *view = survey->view;
-    const char *top = workspace_work_tree(survey->arena, view->workspace);
+    const char *top = gitdir_work_tree(survey->arena, view->workspace);
     if (top && path_within(view->home, top))
         top = NULL; /* A repository of dotfiles is not the project's. */
     /* With the rest of its work tree out of sight, `git commit -a` would record all that as deleted. */

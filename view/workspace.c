@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "base/text.h"
+#include "view/gitdir.h"
 
 #include <ctype.h>
 #include <inttypes.h>
@@ -65,17 +66,6 @@ bool workspace_spares_own(const struct survey *survey, const char *what, const c
     return true;
 }
 
-const char *workspace_work_tree(struct arena *arena, const char *folder)
-{
-    for (;; folder = path_parent(arena, folder)) {
-        struct stat status;
-        if (lstat(path_join(arena, folder, ".git"), &status) == 0)
-            return folder;
-        if (equals(folder, "/"))
-            return NULL;
-    }
-}
-
 const char *workspace_state(const struct survey *survey, const char *folder)
 {
     const char *base = path_name(folder);
@@ -105,7 +95,7 @@ static bool locate(struct survey *survey, const char *named, const char **folder
     const char *current = survey_real(survey, ".");
     if (!current)
         return fail_errno(survey->error, "cannot find the current folder");
-    *folder = workspace_work_tree(survey->arena, current);
+    *folder = gitdir_work_tree(survey->arena, current);
     return *folder || fail(survey->error, "%s is not in a git work tree: " HOW_TO_NAME, current);
 }
 

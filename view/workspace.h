@@ -9,8 +9,6 @@ const char *workspace_named(const char *option);
 /* Sets the view's workspace and state. With no name, takes the git work tree around the current folder. */
 MUST_CHECK bool workspace_find(struct survey *survey, const char *named);
 
-/* The nearest folder with a `.git` in it, from `folder` upwards, or NULL. */
-const char *workspace_work_tree(struct arena *arena, const char *folder);
 /* Where the state of a workspace at `folder` is kept. */
 const char *workspace_state(const struct survey *survey, const char *folder);
 /* Refuses a writable `path` that holds, or lies in, safesh's state or configuration. */

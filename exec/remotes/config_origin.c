@@ -1,5 +1,6 @@
-/* The ledger lists each setting that appeared while a command could write .git. The snapshot holds those from
- * before the command. Both have one hash of a name and value on each line, since a value may be a secret. */
+/* ORIGIN_FILE lists each setting that appeared while a command could write .git. The snapshot holds those
+ * from before the command. Both have one hash of a name and value on each line, since a value may be a
+ * secret. */
 #include "exec/remotes/config_origin.h"
 
 #include "base/file.h"

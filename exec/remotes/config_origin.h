@@ -4,7 +4,7 @@
 #define SAFESH_EXEC_REMOTES_CONFIG_ORIGIN_H
 
 #include "exec/execution.h"
-#include "validators/git/state.h"
+#include "git/state.h"
 
 /* Around every command; they do nothing unless it can write git's folders. */
 MUST_CHECK bool config_origin_begin(const struct execution *execution, struct error *error);

@@ -1,7 +1,6 @@
 /* The user's helpers run on the host, where their stores are. The sandbox gets only their answers. */
 #include "base/file.h"
 #include "base/path.h"
-#include "exec/host/capture.h"
 #include "exec/remotes/internal.h"
 #include "git/config_file.h"
 
@@ -37,15 +36,14 @@ static const char *ask_helpers(const struct remote *remote, const struct remote_
         if (starts_with(setting->name, "credential.") &&
             !strstr(program, arena_printf(arena, "%s/", remote->view->workspace)) &&
             !(*program == '/' &&
-              git_is_exposed(remote->view, arena_copy(arena, program, strcspn(program, " ")))))
+              view_writer(remote->view, arena_copy(arena, program, strcspn(program, " "))) == WRITER_ANY))
             add_numbered(arena, &environment, &count, setting->name, setting->value);
     }
     strings_add(arena, &environment, arena_printf(arena, "GIT_CONFIG_COUNT=%zu", count));
     struct text answer = {.arena = arena};
-    const bool answered =
-        count > 1 && !strpbrk(url->text, "\r\n") &&
-        query_run((const char *const[]){"git", "credential", "fill", NULL}, environment.items,
-                  arena_printf(arena, "url=%s\n", url->text), &answer) == 0;
+    const bool answered = count > 1 && !strpbrk(url->text, "\r\n") &&
+                          remote_ask_host(remote, (const char *const[]){"git", "credential", "fill", NULL},
+                                          &environment, arena_printf(arena, "url=%s\n", url->text), &answer);
     return answered ? text_string(&answer) : NULL;
 }
 
@@ -129,11 +127,11 @@ void remote_http_add_settings(struct remote *remote, bool all_configured)
  */
 static const char *ask_gh(const struct remote *remote, const char *question, const char *host)
 {
-    struct strings argv =
-        strings_split(remote->arena, arena_printf(remote->arena, "env gh %s", question), " ");
+    struct strings argv = strings_split(remote->arena, arena_printf(remote->arena, "gh %s", question), " ");
     strings_add(remote->arena, &argv, host);
     struct text answer = {.arena = remote->arena};
-    if (query_run(argv.items, remote_host_environment(remote).items, "", &answer) != 0 || answer.length < 2)
+    const struct strings environment = remote_host_environment(remote);
+    if (!remote_ask_host(remote, argv.items, &environment, NULL, &answer) || answer.length < 2)
         return NULL;
     return arena_copy(remote->arena, answer.bytes, strcspn(text_string(&answer), "\n"));
 }

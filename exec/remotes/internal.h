@@ -4,7 +4,7 @@
 
 #include "exec/remotes/remote.h"
 #include "exec/remotes/url.h"
-#include "validators/git/state.h"
+#include "git/state.h"
 
 /* In the sandbox: read-only, in memory, and for this command alone. */
 #define REMOTE_FOLDER "/safesh/remote"
@@ -41,17 +41,20 @@ void remote_add_file(struct remote *remote, const char *path, const char *conten
 const char *remote_show(struct remote *remote, const char *path);
 /* The user's environment for one of their programs on the host, with nothing that prompts. */
 struct strings remote_host_environment(const struct remote *remote);
+/* Runs one of those programs, from the trusted PATH. True if it succeeded. */
+MUST_CHECK bool remote_ask_host(const struct remote *remote, const char *const *argv,
+                                const struct strings *environment, const char *input, struct text *answer);
 
-/* remote_repository.c: reads the settings, fills `urls`, and disarms what would run the workspace's code. */
+/* repository.c: reads the settings, fills `urls`, and disarms what would run the workspace's code. */
 MUST_CHECK bool remote_survey(struct remote *remote);
 
-/* remote_http.c */
+/* http.c */
 void remote_http_add(struct remote *remote, const struct remote_url *url, bool configured);
 /* Passes on the user's url.* and http.* settings. */
 void remote_http_add_settings(struct remote *remote, bool all_configured);
 void remote_gh_add(struct remote *remote);
 
-/* remote_ssh.c */
+/* ssh.c */
 void remote_ssh_add(struct remote *remote, const struct remote_url *url, bool configured);
 
 #endif

@@ -1,9 +1,10 @@
-#include "base/path.h"
-#include "exec/remotes/internal.h"
-#include "git/config_file.h"
-
 #include "base/ascii.h"
 #include "base/file.h"
+#include "base/path.h"
+#include "base/subprocess.h"
+#include "exec/remotes/internal.h"
+#include "git/config_file.h"
+#include "view/programs.h"
 
 #include <fnmatch.h>
 #include <limits.h>
@@ -23,8 +24,7 @@ bool remote_matches(const struct remote *remote, const char *name, const char *p
 
 bool remote_runs(const struct remote *remote, const char *names)
 {
-    const struct strings *subcommands = &remote->command->invocation->subcommands;
-    return remote_matches(remote, strings_join(remote->arena, subcommands, "/"), names);
+    return remote_matches(remote, remote->command->subcommand, names);
 }
 
 void remote_allow(struct remote *remote, const char *host, unsigned port, bool configured)
@@ -62,20 +62,25 @@ static void add_bind(struct remote *remote, enum rootfs_step_kind kind, const ch
              (struct rootfs_step){kind, path, arena_string(remote->arena, source), 0});
 }
 
-static const char *expand_home(const struct remote *remote, const char *path)
-{
-    return starts_with(path, "~/") ? path_join(remote->arena, remote->view->home, path + 2) : path;
-}
-
 const char *remote_show(struct remote *remote, const char *path)
 {
     char real[PATH_MAX];
-    path = expand_home(remote, path);
-    if (*path != '/' || !file_real_path(path, real) || git_is_exposed(remote->view, real))
+    path = path_expand_home(remote->arena, remote->view->home, path);
+    if (*path != '/' || !file_real_path(path, real) || view_writer(remote->view, real) == WRITER_ANY)
         return NULL;
     const char *place = arena_printf(remote->arena, REMOTE_FOLDER "/%zu", remote->policy->binds.count);
     add_bind(remote, ROOTFS_READ, place, real);
     return place;
+}
+
+bool remote_ask_host(const struct remote *remote, const char *const *argv, const struct strings *environment,
+                     const char *input, struct text *answer)
+{
+    const struct subprocess program = {.program = view_find_program(remote->arena, remote->view, argv[0]),
+                                       .argv = argv,
+                                       .environment = environment->items,
+                                       .input = input};
+    return subprocess_run(&program, answer) == 0;
 }
 
 struct strings remote_host_environment(const struct remote *remote)
@@ -83,8 +88,7 @@ struct strings remote_host_environment(const struct remote *remote)
     struct arena *arena = remote->arena;
     struct strings variables = strings_split(
         arena, "GIT_TERMINAL_PROMPT=0 GIT_ASKPASS= GCM_INTERACTIVE=never GH_PROMPT_DISABLED=1", " ");
-    strings_add(arena, &variables,
-                arena_printf(arena, "PATH=%s", strings_join(arena, &remote->view->trusted_path, ":")));
+    strings_add(arena, &variables, view_trusted_path_variable(arena, remote->view));
     for (char **variable = environ; *variable; variable++)
         if (starts_with(*variable, "GIT_CONFIG_GLOBAL=") ||
             !remote_matches(remote, *variable,
@@ -161,7 +165,7 @@ static const char *locate_folder(const struct remote *remote, const char *path)
 static bool add_folder(struct remote *remote, const struct remote_url *url)
 {
     static const char *const endings[] = {"/.git", "", ".git/.git", ".git"};
-    const char *base = locate_folder(remote, expand_home(remote, url->path));
+    const char *base = locate_folder(remote, path_expand_home(remote->arena, remote->view->home, url->path));
     if (!is_configured(remote, url) || path_within(base, remote->view->workspace))
         return false;
     for (size_t i = 0; i < COUNT_OF(endings); i++) {
@@ -169,7 +173,7 @@ static bool add_folder(struct remote *remote, const struct remote_url *url)
         char real[PATH_MAX];
         if (access(path_join(remote->arena, path, "objects"), F_OK) != 0 || !file_real_path(path, real))
             continue;
-        if (git_is_exposed(remote->view, real) || path_within(remote->view->workspace, real) ||
+        if (view_writer(remote->view, real) == WRITER_ANY || path_within(remote->view->workspace, real) ||
             view_region(remote->view, real)->place == PLACE_GIT)
             return false;
         add_bind(remote, remote->pushes ? ROOTFS_WRITE : ROOTFS_READ, path, real);
@@ -214,8 +218,7 @@ static void add_urls(struct remote *remote)
 bool remote_add(struct arena *arena, const struct execution *execution, struct net_policy_proxy proxy,
                 struct net_policy *policy, struct error *error)
 {
-    const struct invocation *invocation = execution->plan->remote.invocation;
-    if (!invocation || (!equals(invocation->program, "git") && !equals(invocation->program, "gh")))
+    if (execution->plan->remote.program == REMOTE_NONE)
         return true;
     struct remote remote = {.arena = arena,
                             .view = execution->view,
@@ -229,7 +232,7 @@ bool remote_add(struct arena *arena, const struct execution *execution, struct n
     remote.pushes = remote_runs(&remote, "push subtree/push");
     if (!remote_survey(&remote))
         return false;
-    if (equals(invocation->program, "gh"))
+    if (remote.command->program == REMOTE_GH)
         remote_gh_add(&remote);
     add_urls(&remote);
     remote_add_file(&remote, REMOTE_FOLDER "/ssh_config", text_string(&remote.ssh_config));

@@ -4,7 +4,7 @@
 
 #include "exec/registries/policy.h"
 
-/* Adds to `access`. False if the command cannot safely be given credentials. */
+/* Adds to `policy`. False if the command cannot safely be given credentials. */
 MUST_CHECK bool remote_add(struct arena *arena, const struct execution *execution,
                            struct net_policy_proxy proxy, struct net_policy *policy, struct error *error);
 

@@ -2,10 +2,12 @@
 #include "base/file.h"
 #include "base/path.h"
 #include "base/quote.h"
+#include "data/git.h"
 #include "exec/remotes/config_origin.h"
 #include "exec/remotes/internal.h"
 #include "git/config_file.h"
 #include "git/query.h"
+#include "view/gitdir.h"
 
 #include <limits.h>
 #include <stdlib.h>
@@ -16,40 +18,8 @@ enum { MAX_FILE_BYTES = 1 << 20, MAX_SUBMODULE_DEPTH = 8 };
 
 #define TWO_STEPS "run git fetch, then git merge or git rebase"
 
-static const struct {
-    const char *name, *value;
-} always_forced[] = {
-    {"credential.helper", ""},
-    {"core.askPass", ""},
-    {"core.alternateRefsCommand", "true"},
-    {"protocol.ext.allow", "never"},
-    {"protocol.git.allow", "never"},
-    {"diff.ignoreSubmodules", "dirty"},
-};
-
-static const char drivers[] = "filter.*.clean filter.*.smudge filter.*.process merge.*.driver";
-static const char other_programs[] =
-    "diff.*.textconv diff.*.command diff.external gpg.program gpg.*.program gpg.ssh.defaultkeycommand "
-    "lfs.customtransfer.*.path lfs.extension.*.clean lfs.extension.*.smudge hook.*.command "
-    "gc.recentobjectshook";
-/* These take no code from the workspace. */
-static const char *const known_programs[] = {
-    "git-lfs clean -- %f",
-    "git-lfs smudge -- %f",
-    "git-lfs filter-process",
-    "git-lfs smudge --skip -- %f",
-    "git-lfs filter-process --skip",
-    "\"git-crypt\" clean",
-    "\"git-crypt\" smudge",
-    "true",
-    "cat",
-    "gpg",
-    "ssh-keygen",
-    "",
-};
-/* The gate lets no command write these, so one that did went round it. */
-static const char steering[] = "remote.*.uploadpack remote.*.receivepack remote.*.vcs remote.*.proxy url.* "
-                               "http.*proxy* http.*ssl* http.*cookie* http.*curlopt* include*";
+static const struct git_variable always_forced[] = DATA_FORCED_WITH_CREDENTIALS;
+static const char *const known_programs[] = DATA_KNOWN_PROGRAMS;
 
 static bool checks_out(const struct remote *remote)
 {
@@ -69,7 +39,8 @@ static bool disarm_include(struct remote *remote, const struct git_variable *set
 {
     char real[PATH_MAX];
     const char *path = path_join(remote->arena, path_parent(remote->arena, setting->file), setting->value);
-    if (*setting->value == '~' || !file_real_path(path, real) || !git_is_exposed(remote->view, real))
+    if (*setting->value == '~' || !file_real_path(path, real) ||
+        view_writer(remote->view, real) != WRITER_ANY)
         return true;
     if (checks_out(remote))
         return fail(remote->error,
@@ -88,37 +59,23 @@ static bool disarm(struct remote *remote, const struct git_variable *setting)
         remote_force(remote, setting->name, "checkout");
     if (is_known_program(setting->value))
         return true;
-    const bool is_driver = remote_matches(remote, setting->name, drivers);
+    const bool is_driver = remote_matches(remote, setting->name, DATA_DRIVERS);
     if (is_driver && checks_out(remote))
         return fail(remote->error, "%s names a program, which must not run with credentials: " TWO_STEPS,
                     quote_word(remote->arena, setting->name));
-    if (is_driver || remote_matches(remote, setting->name, other_programs))
+    if (is_driver || remote_matches(remote, setting->name, DATA_OTHER_PROGRAMS))
         remote_force(remote, setting->name, "false");
     return true;
 }
 
 static bool read_state(struct remote *remote, const char *folder, struct git_state *state)
 {
-    struct text answer = {.arena = remote->arena};
-    const struct strings question = strings_split(remote->arena, GIT_SETTINGS_QUERY, " ");
-    if (!git_query(remote->view, folder, &question, &answer))
+    if (!git_state_read_settings(state, git_query, remote->view, folder))
         return fail(remote->error, "git cannot read its settings: check that `git config --list` works");
-    git_state_parse(state, remote->view, folder, &answer);
     VEC_EACH (setting, &state->settings)
         if (!disarm(remote, setting))
             return false;
     return true;
-}
-
-/* What follows `label` on the file's first line, or NULL. */
-static const char *read_labelled(const struct remote *remote, const char *path, const char *label)
-{
-    struct text text = {.arena = remote->arena};
-    struct error ignored;
-    if (!file_read(path, PATH_MAX, &text, &ignored) || !starts_with(text_string(&text), label))
-        return NULL;
-    const char *rest = text_string(&text) + strlen(label);
-    return arena_copy(remote->arena, rest, strcspn(rest, "\r\n"));
 }
 
 static void add_remote(struct remote *remote, const struct git_state *state, const char *name)
@@ -148,7 +105,7 @@ static bool survey_submodule(struct remote *remote, const char *folder, unsigned
     if (lstat(git, &status) != 0)
         return true;
     char real[PATH_MAX];
-    const char *target = S_ISREG(status.st_mode) ? read_labelled(remote, git, "gitdir: ") : NULL;
+    const char *target = S_ISREG(status.st_mode) ? gitdir_read_pointer(remote->arena, git) : NULL;
     if (!target || !file_real_path(path_join(remote->arena, folder, target), real) ||
         view_region(remote->view, real)->place != PLACE_GIT || depth == MAX_SUBMODULE_DEPTH)
         return fail(remote->error,
@@ -184,26 +141,15 @@ static bool survey_submodules(struct remote *remote, const char *top, unsigned d
     return true;
 }
 
-static const char *work_tree(const struct remote *remote)
-{
-    const char *folder = remote->command->cwd;
-    struct stat status;
-    while (!equals(folder, "/") && lstat(path_join(remote->arena, folder, ".git"), &status) != 0)
-        folder = path_parent(remote->arena, folder);
-    return folder;
-}
-
 static void choose_urls(struct remote *remote)
 {
-    const struct invocation *invocation = remote->command->invocation;
-    const struct strings operands = invocation_operands(remote->arena, invocation);
-    const struct argument *repo = invocation_option(invocation, "--repo");
-    if (equals(invocation->program, "gh")) {
+    const struct strings operands = remote->command->operands;
+    const char *repo = remote->command->repo;
+    if (remote->command->program == REMOTE_GH) {
         if (remote_runs(remote, "pr/checkout pr/create pr/merge pr/close issue/develop repo/sync repo/fork"))
             add_every_remote(remote, &remote->git);
     } else if (remote_runs(remote, "remote/update lfs/* submodule/*") ||
-               (!remote->pushes &&
-                (invocation_option(invocation, "--all") || invocation_option(invocation, "--multiple")))) {
+               (!remote->pushes && remote->command->all_remotes)) {
         add_every_remote(remote, &remote->git);
         VEC_EACH (setting, &remote->git.settings)
             if (remote_runs(remote, "submodule/update") &&
@@ -217,7 +163,7 @@ static void choose_urls(struct remote *remote)
     } else {
         add_remote(remote, &remote->git,
                    operands.count ? operands.items[0]
-                   : repo         ? repo->text
+                   : repo         ? repo
                                   : git_default_remote(&remote->git, remote->pushes));
     }
 }
@@ -235,14 +181,14 @@ bool remote_survey(struct remote *remote)
     if (!config_origin_sort(remote->arena, remote->view, &remote->users, &by_commands, remote->error))
         return false;
     VEC_EACH (setting, &by_commands)
-        if (remote_matches(remote, setting->name, steering))
+        if (remote_matches(remote, setting->name, DATA_STEERING))
             return fail(
                 remote->error,
                 "a command put %s into .git/config, so git gets no credentials until the user removes it",
                 quote_word(remote->arena, setting->name));
     if (folder)
-        remote->git.branch =
-            read_labelled(remote, path_join(remote->arena, folder, "HEAD"), "ref: " GIT_BRANCHES);
+        git_state_read_branch(&remote->git, git_query, remote->view, folder);
     choose_urls(remote);
-    return !folder || survey_submodules(remote, work_tree(remote), 0);
+    const char *top = folder ? gitdir_work_tree(remote->arena, remote->command->cwd) : NULL;
+    return !top || survey_submodules(remote, top, 0);
 }

@@ -1,10 +1,8 @@
 /* The user's ssh works out its settings for a host, outside. The sandbox's ssh gets those that run nothing,
  * and the files that they name. */
-#include "base/path.h"
-#include "exec/host/capture.h"
-#include "exec/remotes/internal.h"
-
 #include "base/file.h"
+#include "base/path.h"
+#include "exec/remotes/internal.h"
 
 #include <limits.h>
 #include <pwd.h>
@@ -47,8 +45,9 @@ static struct strings ask_ssh(const struct remote *remote, const struct remote_u
     if (url->user)
         text_printf(&line, " -l %s", url->user);
     text_printf(&line, " %s", url->host);
-    if (query_run((const char *const[]){"/bin/sh", "-c", text_string(&line), NULL},
-                  remote_host_environment(remote).items, "", &answer) != 0)
+    const struct strings environment = remote_host_environment(remote);
+    if (!remote_ask_host(remote, (const char *const[]){"sh", "-c", text_string(&line), NULL}, &environment,
+                         NULL, &answer))
         return (struct strings){0};
     return strings_split(arena, text_string(&answer), "\n");
 }

@@ -3,25 +3,15 @@
 
 #include "base/file.h"
 #include "base/path.h"
+#include "data/git.h"
 #include "git/config_file.h"
+#include "git/state.h"
 
-#include <fnmatch.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum { MAX_FILE_BYTES = 1 << 20, MAX_COPIES = 64, MAX_INCLUDE_DEPTH = 8 };
-
-/* fnmatch patterns, with section and key in lower case. One that changes where a push goes must also be known
- * to validators/git/state.c. */
-static const char harmless[] =
-    "user.name user.email user.useconfigonly author.* committer.* init.defaultbranch core.autocrlf core.eol "
-    "core.safecrlf core.whitespace core.quotepath core.abbrev core.commentchar i18n.* advice.* apply.* "
-    "rerere.* rebase.* pull.rebase pull.ff push.default push.autosetupremote "
-    "fetch.prune branch.autosetup* branch.sort tag.sort merge.ff merge.conflictstyle merge.log "
-    "merge.renamelimit diff.algorithm diff.renames diff.renamelimit commit.cleanup log.date format.signoff "
-    /* Runs git-lfs, but without it `git add` would commit the large files themselves. */
-    "filter.lfs.*";
 
 /* Settings that name a list of patterns, and where git looks for it otherwise. */
 static const struct {
@@ -33,7 +23,6 @@ struct copier {
     struct arena *arena;
     const struct view *view;
     struct error *error;
-    struct strings harmless;
     unsigned copies, depth;
 };
 
@@ -46,11 +35,10 @@ static bool read_trusted(const struct copier *copier, const char *path, struct t
     return file_read(path, MAX_FILE_BYTES, out, &ignored) && view_writer(copier->view, path) == WRITER_NONE;
 }
 
-static const char *locate(const struct copier *copier, const char *holder, const char *path)
+static const char *locate(const struct copier *copier, const char *file_path, const char *path)
 {
-    if (starts_with(path, "~/"))
-        return path_join(copier->arena, copier->view->home, path + 2);
-    return path_join(copier->arena, path_parent(copier->arena, holder), path);
+    return path_join(copier->arena, path_parent(copier->arena, file_path),
+                     path_expand_home(copier->arena, copier->view->home, path));
 }
 
 /* Hands `contents` to the sandbox, and writes `setting` with that file as its value. */
@@ -75,43 +63,42 @@ static bool add_pattern_file(struct copier *copier, const char *key, const char 
 }
 
 /* In the sandbox, `gitdir:~/work/` and `gitdir:./work/` would start from other folders. */
-static const char *anchor_condition(const struct copier *copier, const char *holder, const char *condition)
+static const char *anchor_condition(const struct copier *copier, const char *file_path, const char *condition)
 {
     const char *colon = strchr(condition, ':');
     if (!colon || !starts_with(condition, "gitdir") ||
         (!starts_with(colon, ":~/") && !starts_with(colon, ":./")))
         return condition;
-    const char *folder = colon[1] == '~' ? copier->view->home : path_parent(copier->arena, holder);
+    const char *folder = colon[1] == '~' ? copier->view->home : path_parent(copier->arena, file_path);
     return arena_printf(copier->arena, "%.*s:%s%s", (int)(colon - condition), condition, folder, colon + 2);
 }
 
-static bool add_include(struct copier *copier, const char *holder, struct git_setting setting,
+static bool add_include(struct copier *copier, const char *file_path, struct git_setting setting,
                         struct text *out)
 {
     if (copier->depth == MAX_INCLUDE_DEPTH)
         return true;
     struct text included = {.arena = copier->arena};
     copier->depth++;
-    const bool copied = add_settings(copier, locate(copier, holder, setting.value), &included);
+    const bool copied = add_settings(copier, locate(copier, file_path, setting.value), &included);
     copier->depth--;
     if (setting.subsection)
-        setting.subsection = anchor_condition(copier, holder, setting.subsection);
+        setting.subsection = anchor_condition(copier, file_path, setting.subsection);
     return copied && refer_to_copy(copier, setting, &included, out);
 }
 
-static bool add_setting(struct copier *copier, const char *holder, const struct git_setting *setting,
+static bool add_setting(struct copier *copier, const char *file_path, const struct git_setting *setting,
                         struct text *out)
 {
     const char *section = setting->section, *key = setting->key;
     if (equals(key, "path") && equals(section, setting->subsection ? "includeif" : "include"))
-        return add_include(copier, holder, *setting, out);
+        return add_include(copier, file_path, *setting, out);
     for (size_t i = 0; i < COUNT_OF(pattern_files); i++)
         if (equals(section, "core") && equals(key, pattern_files[i].key))
-            return add_pattern_file(copier, key, locate(copier, holder, setting->value), out);
+            return add_pattern_file(copier, key, locate(copier, file_path, setting->value), out);
     const char *name = git_config_file_name(copier->arena, setting);
-    VEC_EACH (pattern, &copier->harmless)
-        if (fnmatch(*pattern, name, 0) == 0)
-            git_config_file_write(out, setting);
+    if (git_setting_among(name, setting->value, DATA_HARMLESS " " DATA_FROM_THE_USER))
+        git_config_file_write(out, setting);
     return true;
 }
 
@@ -147,7 +134,6 @@ static bool add_user_files(struct copier *copier, struct text *out)
 bool gitconfig_add(struct bwrap *bwrap, const struct view *view, struct error *error)
 {
     struct copier copier = {.bwrap = bwrap, .arena = bwrap->arena, .view = view, .error = error};
-    copier.harmless = strings_split(bwrap->arena, harmless, " ");
     struct text settings = {.arena = bwrap->arena};
     /* The file stands in for the system's own where project code runs. Every other user's files have one
      * owner in the sandbox, so git's check of ownership tells nothing there. */

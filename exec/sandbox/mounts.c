@@ -4,7 +4,7 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "config/grant.h"
-#include "git/index.h"
+#include "git/query.h"
 
 #include <dirent.h>
 #include <fcntl.h>
@@ -25,6 +25,8 @@ struct layout {
     const struct view *view;
     unsigned grants;
     VEC(struct mount) mounts; /* Those made so far. */
+    struct strings tracked;   /* The files below protected paths, once git was asked. */
+    bool asked_git;
 };
 
 /* The mount that shows at `path`: a later one covers the earlier. */
@@ -109,10 +111,48 @@ static void hide(struct layout *layout, const char *path)
     }
 }
 
-bool mounts_leave_to_git(struct arena *arena, const struct view *view, const char *path)
+static bool is_in_work_tree(const struct view *view, const char *path)
 {
     return view->git_dir && path_within(path, view->workspace) && !path_within(path, view->git_common_dir) &&
-           !equals(path_name(path), ".git") && may_be_tracked(arena, view, path);
+           !equals(path_name(path), ".git");
+}
+
+/* If git cannot tell, nothing counts as tracked, and so all stays protected. */
+static struct strings tracked_among_protected(struct arena *arena, const struct view *view)
+{
+    struct strings pathspecs = {0}, files = {0};
+    VEC_EACH (region, &view->regions)
+        if (region->place == PLACE_PROTECTED && is_in_work_tree(view, region->path))
+            strings_add(arena, &pathspecs,
+                        arena_printf(arena, ":(literal)%s", path_from(region->path, view->workspace)));
+    return git_tracked_files(arena, view, view->workspace, &pathspecs, &files) ? files : (struct strings){0};
+}
+
+static bool any_within(const struct strings *files, const char *path)
+{
+    VEC_EACH (file, files)
+        if (path_within(*file, path))
+            return true;
+    return false;
+}
+
+bool mounts_leave_to_git(struct arena *arena, const struct view *view, const char *path)
+{
+    if (!is_in_work_tree(view, path))
+        return false;
+    const struct strings tracked = tracked_among_protected(arena, view);
+    return any_within(&tracked, path);
+}
+
+/* The same, with one question for all of a command's mounts. */
+static bool is_left_to_git(struct layout *layout, const char *path)
+{
+    if (!(layout->grants & GRANT_GIT) || !is_in_work_tree(layout->view, path))
+        return false;
+    if (!layout->asked_git)
+        layout->tracked = tracked_among_protected(layout->bwrap->arena, layout->view);
+    layout->asked_git = true;
+    return any_within(&layout->tracked, path);
 }
 
 /* Nothing can be mounted on a symlink; what it leads to has a region of its own. */
@@ -124,8 +164,7 @@ static bool can_mount_on(const char *path)
 
 static void protect(struct layout *layout, const char *path)
 {
-    if (mount_at(layout, path).access == ACCESS_WRITE && can_mount_on(path) &&
-        !((layout->grants & GRANT_GIT) && mounts_leave_to_git(layout->bwrap->arena, layout->view, path)))
+    if (mount_at(layout, path).access == ACCESS_WRITE && can_mount_on(path) && !is_left_to_git(layout, path))
         add_bind(layout, path, path, ACCESS_READ);
 }
 

@@ -1,14 +1,16 @@
 #include "run/builtins/diff.h"
-#include "exec/host/capture.h"
 
 #include "base/direct.h"
 #include "base/file.h"
+#include "base/memfile.h"
 #include "base/quote.h"
+#include "base/subprocess.h"
 #include "view/patterns.h"
+#include "view/programs.h"
 
 #include <fcntl.h>
 #include <string.h>
-#include <sys/mman.h>
+#include <unistd.h>
 
 enum { DIFF_MAX_FILE_BYTES = 1 << 20, DIFF_MAX_LINES = 200, DIFF_MAX_LATER_REQUESTS = 200 };
 
@@ -40,24 +42,23 @@ static const char *load(struct side side, struct text *text)
     return memchr(text->bytes, '\0', text->length) ? "binary" : NULL;
 }
 
-static bool run_diff(const struct text texts[2], const char *const labels[2], struct text *output)
+static bool run_diff(const struct view *view, const struct text texts[2], const char *const labels[2],
+                     struct text *output)
 {
     struct arena *arena = output->arena;
-    FD_SCOPED old = memfd_create("old", 0); /* Both are for diff to inherit. */
-    FD_SCOPED new = memfd_create("new", 0);
+    FD_SCOPED old = memfile_open(text_string(&texts[0]), texts[0].length);
+    FD_SCOPED new = memfile_open(text_string(&texts[1]), texts[1].length);
     const char *const argv[] = {"diff",
                                 "-u",
                                 "--label",
                                 labels[0],
                                 "--label",
                                 labels[1],
-                                arena_printf(arena, "/dev/fd/%d", old),
-                                arena_printf(arena, "/dev/fd/%d", new),
+                                arena_printf(arena, "/proc/%d/fd/%d", getpid(), old),
+                                arena_printf(arena, "/proc/%d/fd/%d", getpid(), new),
                                 NULL};
-    if (!fd_write_all(old, text_string(&texts[0]), texts[0].length) ||
-        !fd_write_all(new, text_string(&texts[1]), texts[1].length))
-        return false;
-    const int status = query_run(argv, (const char *const[]){NULL}, "", output);
+    const int status = subprocess_run(
+        &(struct subprocess){.program = view_find_program(arena, view, "diff"), .argv = argv}, output);
     return status == 0 || status == 1;
 }
 
@@ -97,7 +98,7 @@ static const char *compare(const struct reply *reply, struct side old, struct si
         return obstacle;
     const char *name = reply_path(reply, row->path);
     const char *const labels[] = {label(&arena, "a", name, old), label(&arena, "b", name, new)};
-    if (!run_diff(texts, labels, &output))
+    if (!run_diff(&reply->session->view, texts, labels, &output))
         return "the system's diff is missing, or failed";
     row->diff = make_visible(reply, text_string(&output));
     return NULL;

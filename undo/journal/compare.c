@@ -4,7 +4,7 @@
 #include "base/file.h"
 #include "base/path.h"
 #include "git/disposable.h"
-#include "git/index.h"
+#include "git/query.h"
 #include "git/refs.h"
 #include "undo/journal/blob.h"
 #include "undo/journal/hardlinks.h"
@@ -167,7 +167,7 @@ static bool compare(void *context, const struct record *version, uint64_t offset
     comparison->changed_git |= changed && is_in_git(comparison->entry->journal->view, version->path);
     table_put(&comparison->paths, key, value | CHANGED);
     if (S_ISREG(after.state.mode) && is_git_index(comparison->entry->journal->view, after.path))
-        after.sample = tracked_digest(after.path);
+        after.sample = git_index_digest(comparison->entry->journal->view, after.path);
     return (value & CHANGED) || records_add(comparison->changes, &after, error);
 }
 

@@ -29,7 +29,7 @@ struct change {
     const char *path;
     VEC(struct version) before; /* Oldest first, and never empty. */
     struct state after;         /* Unset while the request runs. */
-    uint64_t staged; /* The tracked_digest of `after`, if it is the workspace's git index. Else 0. */
+    uint64_t staged; /* The git_index_digest of `after`, if it is the workspace's git index. Else 0. */
     bool disposable;
 };
 

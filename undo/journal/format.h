@@ -43,7 +43,7 @@ struct record {
     enum keeping keeping;
     uint64_t blob;   /* Numbers the contents, from 1 up, whether or not they are saved yet. */
     uint64_t sample; /* blob_sample of live contents. With 0, size and mtime vouch for them. In the
-                        after-state of git's index, its tracked_digest. */
+                        after-state of git's index, its git_index_digest. */
     struct state state;
     const char *path;
     const char *text;             /* Where live contents are, or the id that was undone. */

@@ -114,7 +114,7 @@ static bool decide_chosen(struct restore_plan *plan, struct item *item, struct e
         (changed_only_mtime(item) && (!item->present.mode || S_ISDIR(item->present.mode))))
         return true;
     item->task = task_for(item);
-    if (!item_is_as_left(item, &item->present, item->path) && !was_left_halfway(plan, item))
+    if (!item_is_as_left(plan, item, &item->present, item->path) && !was_left_halfway(plan, item))
         item_conflict(item, how_it_changed(item));
     if (needs_source && !item->source)
         give_up_contents(item);

@@ -5,7 +5,7 @@
 #include "base/path.h"
 #include "base/quote.h"
 #include "base/text.h"
-#include "git/index.h"
+#include "git/query.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -13,10 +13,12 @@
 #include <sys/param.h>
 
 /* A prompt's or an editor's `git status` rewrites the index all the time, and changes nothing by it. */
-bool item_is_as_left(const struct item *item, const struct state *state, const char *file)
+bool item_is_as_left(const struct restore_plan *plan, const struct item *item, const struct state *state,
+                     const char *file)
 {
     return state_equal(state, item->after) ||
-           (item->index_digest && file && S_ISREG(state->mode) && tracked_digest(file) == item->index_digest);
+           (item->index_digest && file && S_ISREG(state->mode) &&
+            git_index_digest(plan->journal->view, file) == item->index_digest);
 }
 
 void item_conflict(struct item *item, const char *why)
@@ -168,7 +170,7 @@ static const struct past *pick_version(const struct restore_plan *plan, struct i
         while (version->time_ns < broken)
             version++;
         if (last && last->entry.summary.end_ns <= past->entry.summary.start_ns &&
-            !item_is_as_left(item, &version->state,
+            !item_is_as_left(plan, item, &version->state,
                              version->contents == CONTENTS_SAVED ? version->source : NULL))
             item_conflict(item, arena_printf(plan->arena, "was changed between requests %s and %s",
                                              last->entry.summary.id, past->entry.summary.id));

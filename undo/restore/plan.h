@@ -86,7 +86,8 @@ MUST_CHECK bool write_mode_and_time(const struct restore_plan *plan, const struc
 MUST_CHECK bool write_time(int folder, const char *name, const struct state *desired);
 
 /* Whether `state` is what the chosen requests left. `file` has its contents, or is NULL. */
-bool item_is_as_left(const struct item *item, const struct state *state, const char *file);
+bool item_is_as_left(const struct restore_plan *plan, const struct item *item, const struct state *state,
+                     const char *file);
 /* The first cause is kept. */
 void item_conflict(struct item *item, const char *why);
 /* A conflict that force does not overcome. */

@@ -1,8 +1,8 @@
 /* Works out which of the remote's refs a push would change, by git's own steps, and judges each. */
 #include "base/quote.h"
 #include "config/grant.h"
+#include "git/state.h"
 #include "validators/git/checks.h"
-#include "validators/git/state.h"
 
 #include <fnmatch.h>
 #include <string.h>
@@ -245,11 +245,13 @@ static void judge_settings(struct push *push, const struct invocation *invocatio
 static bool push_open(struct push *push, struct check_context *context, const struct invocation *invocation,
                       const char *remote)
 {
-    *push = (struct push){.context = context, .arena = context->arena};
+    *push = (struct push){.context = context, .arena = context->arena, .git.arena = context->arena};
     if (context->finding.decision == DECISION_DENY)
         return false;
     const char *folder = git_guarded_folder(context, invocation);
-    if (!folder || !git_state_read(context, folder, &push->git)) {
+    git_asker *ask = context->facts ? context->facts->git : NULL;
+    if (!folder || !git_state_read_settings(&push->git, ask, context->view, folder) ||
+        !git_state_read_refs(&push->git, ask, context->view, folder)) {
         check_deny(context, "rule.push_unknown",
                    "git could not say where this push would go: check that `git status` works here");
         return false;

@@ -1,14 +1,12 @@
 /* Which repository a git command works in. One that project code can write has settings and hooks that
  * run programs, so it gets neither the workspace's .git nor credentials. */
-#include "base/file.h"
 #include "base/path.h"
 #include "base/quote.h"
 #include "config/grant.h"
 #include "validators/git/checks.h"
 #include "validators/paths.h"
-#include "view/resolve.h"
+#include "view/gitdir.h"
 
-#include <limits.h>
 #include <string.h>
 #include <sys/stat.h>
 
@@ -26,16 +24,8 @@ static struct resolved look_at(const struct check_context *context, const char *
 static struct resolved follow_git_file(const struct check_context *context, const char *folder,
                                        struct resolved git)
 {
-    static const char label[] = "gitdir: ";
-    struct text text = {.arena = context->arena};
-    struct error error;
-    if (!S_ISREG(git.mode) || !file_read(git.host, PATH_MAX, &text, &error))
-        return git;
-    if (!starts_with(text_string(&text), label))
-        return git;
-    const char *target = text_string(&text) + strlen(label);
-    struct resolved real =
-        look_at(context, folder, arena_copy(context->arena, target, strcspn(target, "\r\n")));
+    const char *target = S_ISREG(git.mode) ? gitdir_read_pointer(context->arena, git.host) : NULL;
+    const struct resolved real = target ? look_at(context, folder, target) : git;
     return real.mode ? real : git;
 }
 

@@ -1,12 +1,11 @@
-/* validators/git/state.h: a repository's settings and refs, as git itself reports them. */
-#ifndef SAFESH_VALIDATORS_GIT_STATE_H
-#define SAFESH_VALIDATORS_GIT_STATE_H
+/* git/state.h: a repository's settings and refs, as git itself reports them. */
+#ifndef SAFESH_GIT_STATE_H
+#define SAFESH_GIT_STATE_H
 
-#include "validators/context.h"
+#include "git/query.h"
 
 #define GIT_BRANCHES "refs/heads/"
 #define GIT_TAGS "refs/tags/"
-#define GIT_SETTINGS_QUERY "--git-dir=. config --list --show-scope --show-origin -z"
 
 struct git_variable {
     const char *name, *value;
@@ -30,15 +29,20 @@ struct git_state {
     const char *branch; /* Without refs/heads/. NULL if HEAD is detached or has no commit. */
 };
 
-/* `folder` is a git folder on the host. Asks git twice. */
-MUST_CHECK bool git_state_read(const struct check_context *context, const char *folder,
-                               struct git_state *state);
+/* git_query, or what stands in for it. */
+typedef bool git_asker(const struct view *view, const char *folder, const struct strings *arguments,
+                       struct text *output);
 
-/* Adds the answer to GIT_SETTINGS_QUERY in `folder`, less what comes from exposed files. */
-void git_state_parse(struct git_state *state, const struct view *view, const char *folder,
-                     const struct text *list);
-/* Whether any command that may write can change the host's `path`. */
-bool git_is_exposed(const struct view *view, const char *path);
+/* Each asks git once. `folder` is a git folder on the host, and `state` starts with only its arena. */
+/* Leaves out what comes from a file that project code can write. */
+MUST_CHECK bool git_state_read_settings(struct git_state *state, git_asker *ask, const struct view *view,
+                                        const char *folder);
+/* The refs and `branch`. */
+MUST_CHECK bool git_state_read_refs(struct git_state *state, git_asker *ask, const struct view *view,
+                                    const char *folder);
+/* Only `branch`, which may then have no commit yet. */
+void git_state_read_branch(struct git_state *state, git_asker *ask, const struct view *view,
+                           const char *folder);
 
 /* Every value of `section`.`subsection`.`key`. The subsection may be NULL; the others are in lower case. */
 struct strings git_values(const struct git_state *state, const char *section, const char *subsection,
@@ -46,6 +50,9 @@ struct strings git_values(const struct git_state *state, const char *section, co
 /* The one that counts, or NULL. */
 const char *git_value(const struct git_state *state, const char *section, const char *subsection,
                       const char *key);
+/* Whether a setting matches one of `patterns`, which spaces separate. Each is an fnmatch pattern for NAME, or
+ * NAME=VALUE where only that value will do. */
+bool git_setting_among(const char *name, const char *value, const char *patterns);
 /* Whether a value is given and is none of git's spellings of false. */
 bool git_is_on(const char *value);
 /* The subsections of `section` that have a `url`: the remotes, or the submodules. */

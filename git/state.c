@@ -1,25 +1,17 @@
-#include "validators/git/state.h"
+#include "git/state.h"
 
-#include "base/file.h"
 #include "base/path.h"
 
-#include <limits.h>
+#include <ctype.h>
+#include <fnmatch.h>
 #include <string.h>
 #include <strings.h>
 
-static bool query(const struct check_context *context, const char *folder, const char *words,
+static bool query(git_asker *ask, const struct view *view, const char *folder, const char *words,
                   struct text *output)
 {
-    struct strings arguments = strings_split(context->arena, words, " ");
-    *output = (struct text){.arena = context->arena};
-    return check_ask_git(context, folder, &arguments, output);
-}
-
-bool git_is_exposed(const struct view *view, const char *path)
-{
-    char real[PATH_MAX];
-    const enum place place = view_region(view, file_real_path(path, real) ? real : path)->place;
-    return place == PLACE_WORKSPACE || place == PLACE_WRITE_GRANT;
+    const struct strings arguments = strings_split(output->arena, words, " ");
+    return ask && ask(view, folder, &arguments, output);
 }
 
 static const char *next_field(const char **at, const char *end)
@@ -31,10 +23,13 @@ static const char *next_field(const char **at, const char *end)
 
 /* Each is SCOPE, a NUL, file:PATH, a NUL, NAME, a newline, VALUE and a NUL. A name alone means true. Of the
  * user's global settings that bear on a push, the sandbox's git is given only push.default. */
-void git_state_parse(struct git_state *state, const struct view *view, const char *folder,
-                     const struct text *list)
+bool git_state_read_settings(struct git_state *state, git_asker *ask, const struct view *view,
+                             const char *folder)
 {
-    const char *at = text_string(list), *last = at + list->length, *known = "";
+    struct text list = {.arena = state->arena};
+    if (!query(ask, view, folder, "--git-dir=. config --list --show-scope --show-origin -z", &list))
+        return false;
+    const char *at = text_string(&list), *last = at + list.length, *known = "";
     for (bool exposed = false; at < last;) {
         const char *scope = next_field(&at, last), *origin = next_field(&at, last);
         const char *entry = next_field(&at, last), *end = strchrnul(entry, '\n');
@@ -43,7 +38,7 @@ void git_state_parse(struct git_state *state, const struct view *view, const cha
         const struct git_variable variable = {arena_copy(state->arena, entry, (size_t)(end - entry)),
                                               *end ? end + 1 : "true",
                                               path_join(state->arena, folder, origin + strlen("file:"))};
-        exposed = equals(variable.file, known) ? exposed : git_is_exposed(view, variable.file);
+        exposed = equals(variable.file, known) ? exposed : view_writer(view, variable.file) == WRITER_ANY;
         known = variable.file;
         if (exposed)
             continue;
@@ -52,13 +47,17 @@ void git_state_parse(struct git_state *state, const struct view *view, const cha
         if (!equals(scope, "global") || equals(variable.name, "push.default"))
             VEC_PUSH(state->arena, &state->settings, variable);
     }
+    return true;
 }
 
 /* Each line is `*` for the current branch or a space, then NAME:TARGET. */
-static void parse_refs(struct git_state *state, struct text *list)
+bool git_state_read_refs(struct git_state *state, git_asker *ask, const struct view *view, const char *folder)
 {
-    char *rest = list->bytes;
-    for (char *line; list->length && (line = strsep(&rest, "\n")) && *line;) {
+    struct text list = {.arena = state->arena};
+    if (!query(ask, view, folder, "--git-dir=. for-each-ref --format=%(HEAD)%(refname):%(symref)", &list))
+        return false;
+    char *rest = list.bytes;
+    for (char *line; list.length && (line = strsep(&rest, "\n")) && *line;) {
         char *target = line + 1;
         const char *name = strsep(&target, ":");
         struct git_ref ref = {name, target && *target ? target : name};
@@ -66,18 +65,15 @@ static void parse_refs(struct git_state *state, struct text *list)
         if (*line == '*' && starts_with(name, GIT_BRANCHES))
             state->branch = name + strlen(GIT_BRANCHES);
     }
+    return true;
 }
 
-bool git_state_read(const struct check_context *context, const char *folder, struct git_state *state)
+void git_state_read_branch(struct git_state *state, git_asker *ask, const struct view *view,
+                           const char *folder)
 {
-    *state = (struct git_state){.arena = context->arena};
-    struct text settings, refs;
-    if (!query(context, folder, GIT_SETTINGS_QUERY, &settings) ||
-        !query(context, folder, "--git-dir=. for-each-ref --format=%(HEAD)%(refname):%(symref)", &refs))
-        return false;
-    git_state_parse(state, context->view, folder, &settings);
-    parse_refs(state, &refs);
-    return true;
+    struct text name = {.arena = state->arena};
+    if (query(ask, view, folder, "--git-dir=. branch --show-current", &name) && name.length > 1)
+        state->branch = arena_copy(state->arena, name.bytes, name.length - 1);
 }
 
 struct strings git_values(const struct git_state *state, const char *section, const char *subsection,
@@ -97,6 +93,22 @@ const char *git_value(const struct git_state *state, const char *section, const 
 {
     struct strings values = git_values(state, section, subsection, key);
     return values.count ? values.items[values.count - 1] : NULL;
+}
+
+bool git_setting_among(const char *name, const char *value, const char *patterns)
+{
+    for (size_t length; *patterns; patterns += length + (patterns[length] == ' ')) {
+        length = strcspn(patterns, " ");
+        /* Every command's start compares the user's settings, and few get past the first letter. */
+        if (tolower((unsigned char)*patterns) != tolower((unsigned char)*name))
+            continue;
+        ARENA_SCOPED(arena);
+        char *only = arena_copy(&arena, patterns, length);
+        const char *pattern = strsep(&only, "=");
+        if (fnmatch(pattern, name, FNM_CASEFOLD) == 0 && (!only || (value && equals(only, value))))
+            return true;
+    }
+    return false;
 }
 
 bool git_is_on(const char *value)
