@@ -42,13 +42,8 @@ CURL = $(shell pkg-config --libs libcurl)
 
 all: $(BUILD)/safesh $(BUILD)/safesh-vet
 
-# The sanitizers cannot be linked statically. Without safesh-launcher, safesh is its own.
-$(BUILD)/safesh: $(BUILD)/cli/main.o $(LIBRARY) | $(if $(and $(STATIC),$(if $(SANITIZE),,1)),$(BUILD)/safesh-launcher)
+$(BUILD)/safesh: $(BUILD)/cli/main.o $(LIBRARY)
 	$(LINK)
-
-$(BUILD)/safesh-launcher: LIBS = -lseccomp
-$(BUILD)/safesh-launcher: $(BUILD)/exec/sandbox/main.o $(LIBRARY)
-	$(LINK:-pie=-static-pie)
 
 $(BUILD)/safesh-vet: $(BUILD)/vet/main.o $(VET_LIBRARY) $(LIBRARY)
 	$(LINK) $(CURL)

@@ -15,14 +15,10 @@ INSTALLED = \
 	755:$(BUILD)/safesh:bin/safesh \
 	755:$(BUILD)/safesh-decode:libexec/safesh/safesh-decode \
 	755:$(BUILD)/safesh-vet:libexec/safesh/safesh-vet \
-	$(if $(HAS_LAUNCHER),755:$(BUILD)/safesh-launcher:$(LAUNCHER_PLACE)) \
 	644:packaging/safesh.1:share/man/man1/safesh.1 \
 	644:$(BUILD)/safesh.yaml.5:share/man/man5/safesh.yaml.5 \
 	644:packaging/safesh.bash:share/bash-completion/completions/safesh \
 	644:packaging/safesh.zsh:$(ZSH_COMPLETIONS)/_safesh
-# Not $(wildcard), which may have listed the folder before the build.
-HAS_LAUNCHER = $(and $(STATIC),$(shell test -x $(BUILD)/safesh-launcher && echo yes))
-LAUNCHER_PLACE := libexec/safesh/safesh-launcher
 PROFILE := share/safesh/apparmor/safesh
 OWN_FOLDERS := libexec/safesh share/safesh/apparmor share/safesh
 
@@ -32,10 +28,8 @@ $(INSTALL) -D -m $(call field,1,$(1)) $(call field,2,$(1)) $(ROOT)/$(call field,
 
 endef
 
-# A build that has no launcher must not be left with an older one.
 install: all
 	$(NEED_ABSOLUTE_PREFIX)
-	$(RM) $(ROOT)/$(LAUNCHER_PLACE)
 	$(foreach file,$(INSTALLED),$(call install_file,$(file)))
 	$(call install_file,644:packaging/safesh.apparmor:$(PROFILE))
 	sed -i $(call quoted,s|"/usr/bin/|"$(subst |,\|,$(subst &,\&,$(prefix)))/bin/|) $(ROOT)/$(PROFILE)
@@ -48,7 +42,7 @@ $(BUILD)/safesh.yaml.5: tools/man-page.awk docs/configuration.md
 uninstall:
 	$(NEED_ABSOLUTE_PREFIX)
 	$(RM) $(foreach file,$(INSTALLED),$(ROOT)/$(call field,3,$(file))) \
-		$(ROOT)/$(PROFILE) $(ROOT)/$(LAUNCHER_PLACE)
+		$(ROOT)/$(PROFILE)
 	for folder in $(OWN_FOLDERS); do \
 		[ ! -d $(ROOT)/$$folder ] || rmdir --ignore-fail-on-non-empty $(ROOT)/$$folder || exit; \
 	done

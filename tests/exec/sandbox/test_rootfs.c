@@ -17,7 +17,7 @@ static const char *survey(void)
     return result.out;
 }
 
-Test(rootfs, is_the_same_when_the_keeper_fails)
+Test(rootfs, is_the_same_when_the_helper_cannot_mount)
 {
     fixture_configure("profile: strict\n"); /* For the masks on .git and .env. */
     const char *kept = survey();
@@ -74,7 +74,7 @@ static bool assembles(const struct rootfs *rootfs)
     return status_await(pid) == 0;
 }
 
-Test(rootfs, the_keeper_follows_no_symlink)
+Test(rootfs, the_mount_helper_follows_no_symlink)
 {
     struct rootfs rootfs = {0};
     VEC_PUSH(&fixture.arena, &rootfs.steps, (struct rootfs_step){ROOTFS_FILE, "/real/one", "", 0});
