@@ -252,7 +252,7 @@ static bool load(struct file_call *call, const char **content)
            refuse(call, "%s is over %d MiB; change it with `sed -i`", call->word, FILES_MAX_BYTES >> 20);
 }
 
-static bool was_saved_as(struct arena *arena, const struct version *version, const char *content)
+static bool was_saved_as(struct arena *arena, const struct saved_version *version, const char *content)
 {
     if (version->state.size != strlen(content))
         return false;

@@ -114,7 +114,7 @@ static bool find_in_entry(const struct reply *reply, const char *id, const struc
     if (!entry_read(&scratch, &reply->journal, id, &later, &unread))
         return false;
     VEC_EACH (again, &later.changes) {
-        const struct version *version = again->before.items;
+        const struct saved_version *version = again->before.items;
         if (!equals(again->path, change->path) || !state_equal(&version->state, &change->after))
             continue;
         if (version->contents == CONTENTS_LOST ||
@@ -177,7 +177,7 @@ static const char *describe_metadata(struct arena *arena, const struct state *be
 void diff_describe(const struct reply *reply, const struct entry *entry, const struct change *change,
                    struct row *row)
 {
-    const struct version *before = change->before.items;
+    const struct saved_version *before = change->before.items;
     row->why = describe_metadata(reply->arena, &before->state, &change->after);
     if (!S_ISREG(before->state.mode) && !S_ISREG(change->after.mode))
         return;

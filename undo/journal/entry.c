@@ -79,15 +79,16 @@ bool entry_read_summary(struct arena *arena, const struct journal *journal, cons
     return true;
 }
 
-static struct version version_of(const struct reading *reading, const struct record *record, const char *path)
+static struct saved_version version_of(const struct reading *reading, const struct record *record,
+                                       const char *path)
 {
     static const enum contents contents[] = {[KEEPING_LOST] = CONTENTS_LOST,
                                              [KEEPING_NONE] = CONTENTS_NONE,
                                              [KEEPING_COPY] = CONTENTS_SAVED,
                                              [KEEPING_LIVE] = CONTENTS_LIVE,
                                              [KEEPING_LINK] = CONTENTS_SAVED};
-    struct version version = {record->time_ns, record->state, contents[record->keeping],
-                              .shared = record->flags & FLAG_SHARED};
+    struct saved_version version = {record->time_ns, record->state, contents[record->keeping],
+                                    .shared = record->flags & FLAG_SHARED};
     version.state.target = copy(reading->arena, version.state.target);
     if (version.contents == CONTENTS_SAVED)
         version.source = arena_printf(reading->arena, "%s/%s", reading->folder, blob_name(record).text);
@@ -121,7 +122,7 @@ static void add_version(const struct reading *reading, struct change *change, co
         change->disposable = true;
     }
     change->disposable &= (record->flags & FLAG_DISPOSABLE) != 0;
-    const struct version version = version_of(reading, record, change->path);
+    const struct saved_version version = version_of(reading, record, change->path);
     VEC_PUSH(reading->arena, &change->before, version);
     if (record->flags & FLAG_SIBLING) {
         memmove(change->before.items + 1, change->before.items, (change->before.count - 1) * sizeof version);

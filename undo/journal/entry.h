@@ -17,7 +17,7 @@ enum contents {
 };
 
 /* A path just before a request first touched it, or touched it again after another had started or ended. */
-struct version {
+struct saved_version {
     uint64_t time_ns;
     struct state state;
     enum contents contents;
@@ -27,8 +27,8 @@ struct version {
 
 struct change {
     const char *path;
-    VEC(struct version) before; /* Oldest first, and never empty. */
-    struct state after;         /* Unset while the request runs. */
+    VEC(struct saved_version) before; /* Oldest first, and never empty. */
+    struct state after;               /* Unset while the request runs. */
     uint64_t staged; /* The git_index_digest of `after`, if it is the workspace's git index. Else 0. */
     bool disposable;
 };

@@ -20,13 +20,13 @@ static bool holds_same_contents(const struct state *left, const struct state *ri
            time_equal(left->mtime, right->mtime);
 }
 
-static struct live_file live_file_of(const struct past *past, const struct version *version)
+static struct live_file live_file_of(const struct past *past, const struct saved_version *version)
 {
     const struct change *change = past_change(past, version->source);
     return (struct live_file){version->source, change ? &change->after : &version->state};
 }
 
-static bool take_saved(struct item *item, const struct version *version)
+static bool take_saved(struct item *item, const struct saved_version *version)
 {
     struct stat status;
     if (version->contents != CONTENTS_SAVED || stat(version->source, &status) != 0 ||

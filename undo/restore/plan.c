@@ -120,7 +120,7 @@ struct item *plan_item(struct restore_plan *plan, const char *path)
     return item;
 }
 
-static const struct version *last_version(const struct change *change)
+static const struct saved_version *last_version(const struct change *change)
 {
     return &change->before.items[change->before.count - 1];
 }
@@ -166,7 +166,7 @@ static const struct past *pick_version(const struct restore_plan *plan, struct i
         const struct change *change = past->chosen ? past_change(past, item->path) : NULL;
         if (!change || last_version(change)->time_ns < broken)
             continue;
-        const struct version *version = change->before.items;
+        const struct saved_version *version = change->before.items;
         while (version->time_ns < broken)
             version++;
         if (last && last->entry.summary.end_ns <= past->entry.summary.start_ns &&

@@ -17,12 +17,12 @@ enum restore_task {
 /* A path that a chosen request changed, a folder above one, or something in a folder that has to go. */
 struct item {
     const char *path;
-    struct item *parent;           /* NULL at the top of what the journal covers. */
-    const struct version *version; /* What it was. NULL if no chosen request changed it. */
-    const struct past *past;       /* The request that saved `version`. */
-    const struct state *after;     /* What the chosen requests left. */
-    uint64_t index_digest;         /* Of `after`, if it is git's index. */
-    const struct state *desired;   /* NULL if it is left as it is. */
+    struct item *parent;                 /* NULL at the top of what the journal covers. */
+    const struct saved_version *version; /* What it was. NULL if no chosen request changed it. */
+    const struct past *past;             /* The request that saved `version`. */
+    const struct state *after;           /* What the chosen requests left. */
+    uint64_t index_digest;               /* Of `after`, if it is git's index. */
+    const struct state *desired;         /* NULL if it is left as it is. */
     struct state present;
     const char *conflict;
     const char *source;      /* The file that starts with the desired contents. */

@@ -41,7 +41,7 @@ Test(journal_format, opens_a_finished_entry_of_version_1)
     cr_expect_str_eq(summary->git_refs, "0123abcd");
     cr_assert_eq(entry.changes.count, 5);
     const struct change *changes = entry.changes.items;
-    const struct version *odd = changes[0].before.items, *log = changes[3].before.items;
+    const struct saved_version *odd = changes[0].before.items, *log = changes[3].before.items;
     cr_expect_str_eq(changes[0].path, "/project/a\n\xff.txt");
     cr_expect(odd->state.mode == (S_IFREG | 0640) && odd->state.mtime.tv_nsec == 5 && !changes[0].after.mode);
     cr_expect_str_eq(fixture_read(odd->source), "old\n");

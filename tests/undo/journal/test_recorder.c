@@ -96,7 +96,7 @@ static const struct change *change_of(const char *id, const char *name)
     return NULL;
 }
 
-static void expect_version(const struct version *version, enum contents contents, const char *text)
+static void expect_version(const struct saved_version *version, enum contents contents, const char *text)
 {
     cr_assert_eq(version->contents, contents);
     cr_assert_eq(version->state.size, strlen(text));
@@ -286,7 +286,7 @@ Test(recorder, follows_the_files_of_a_folder_too_large_to_copy)
     const struct entry entry = entry_of("1");
     size_t live = 0;
     VEC_EACH (change, &entry.changes) {
-        const struct version *version = change->before.items;
+        const struct saved_version *version = change->before.items;
         live += version->contents == CONTENTS_LIVE;
         if (S_ISREG(version->state.mode))
             cr_assert_str_eq(fixture_read(version->source), strrchr(change->path, '/') + 1);
