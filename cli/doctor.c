@@ -12,6 +12,7 @@
 #include "exec/netns/client.h"
 #include "exec/sandbox/bwrap.h"
 #include "run/packages/vet_process.h"
+#include "view/programs.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -135,7 +136,7 @@ static struct report check_bwrap(struct doctor *doctor)
 {
     if (!open_trial(doctor))
         return unhealthy(doctor, HEALTH_BROKEN, NULL);
-    const char *program = bwrap_find(doctor->arena, &doctor->trial);
+    const char *program = view_find_program(doctor->arena, &doctor->trial, "bwrap");
     if (program)
         return healthy(program);
     return (struct report){

@@ -13,6 +13,7 @@
 #include "exec/sandbox/protocol.h"
 #include "exec/sandbox/start.h"
 #include "exec/supervisor.h"
+#include "view/programs.h"
 
 #include <fcntl.h>
 #include <signal.h>
@@ -83,7 +84,7 @@ static bool start(const struct execution *execution, const struct network *netwo
                   struct sandbox *sandbox, struct error *error)
 {
     ARENA_SCOPED(arena);
-    const char *program = bwrap_find(&arena, execution->view);
+    const char *program = view_find_program(&arena, execution->view, "bwrap");
     if (!program)
         return fail(error,
                     "bwrap is not in a read-only folder of PATH, so nothing can run; see `safesh doctor`");

@@ -5,6 +5,6 @@
 #include "view/regions.h"
 
 /* One that is missing, as when it is unplugged or its agent is not running, is left out. */
-MUST_CHECK bool devices_add(struct survey *survey);
+MUST_CHECK bool devices_add(struct view_builder *builder);
 
 #endif

@@ -12,19 +12,19 @@
 enum { GIT_FILE_MAX = 1 << 20 };
 
 /* "" if it cannot be read. */
-static const char *contents(const struct survey *survey, const char *folder, const char *name)
+static const char *contents(const struct view_builder *builder, const char *folder, const char *name)
 {
-    struct text text = {.arena = survey->arena};
+    struct text text = {.arena = builder->arena};
     struct error ignored;
-    const bool read = file_read(path_join(survey->arena, folder, name), GIT_FILE_MAX, &text, &ignored);
+    const bool read = file_read(path_join(builder->arena, folder, name), GIT_FILE_MAX, &text, &ignored);
     return read ? text_string(&text) : "";
 }
 
 /* The real path that the first line of `text` names, from `folder`. NULL if there is none. */
-static const char *follow(const struct survey *survey, const char *folder, const char *text)
+static const char *follow(const struct view_builder *builder, const char *folder, const char *text)
 {
-    const char *line = arena_copy(survey->arena, text, strcspn(text, "\r\n"));
-    return *line ? survey_real(survey, path_join(survey->arena, folder, line)) : NULL;
+    const char *line = arena_copy(builder->arena, text, strcspn(text, "\r\n"));
+    return *line ? host_real(builder, path_join(builder->arena, folder, line)) : NULL;
 }
 
 static bool same(const char *found, const char *wanted)
@@ -33,20 +33,20 @@ static bool same(const char *found, const char *wanted)
 }
 
 /* core.worktree as git writes it, which is how a submodule's git folder names its work tree. */
-static const char *configured_work_tree(const struct survey *survey, const char *git_dir)
+static const char *configured_work_tree(const struct view_builder *builder, const char *git_dir)
 {
     static const char key[] = "\tworktree = ";
-    const char *value = strstr(contents(survey, git_dir, "config"), key);
+    const char *value = strstr(contents(builder, git_dir, "config"), key);
     if (!value)
         return NULL;
-    struct text path = {.arena = survey->arena};
+    struct text path = {.arena = builder->arena};
     for (value += strlen(key); *value && *value != '\n'; value++) {
         if (*value == '\\' && value[1])
             text_add_char(&path, *++value);
         else if (*value != '"')
             text_add_char(&path, *value);
     }
-    return follow(survey, git_dir, text_string(&path));
+    return follow(builder, git_dir, text_string(&path));
 }
 
 static bool earlier(struct statx_timestamp left, struct statx_timestamp right)
@@ -55,14 +55,14 @@ static bool earlier(struct statx_timestamp left, struct statx_timestamp right)
 }
 
 /* Whether `top`/.git is older than the state of every workspace around it, so that no command wrote it. */
-static bool predates_safesh(const struct survey *survey, const char *top)
+static bool predates_safesh(const struct view_builder *builder, const char *top)
 {
     struct statx pointer;
-    if (statx(AT_FDCWD, path_join(survey->arena, top, ".git"), AT_SYMLINK_NOFOLLOW, STATX_CTIME, &pointer))
+    if (statx(AT_FDCWD, path_join(builder->arena, top, ".git"), AT_SYMLINK_NOFOLLOW, STATX_CTIME, &pointer))
         return false;
-    for (const char *folder = top; !equals(folder, "/"); folder = path_parent(survey->arena, folder)) {
+    for (const char *folder = top; !equals(folder, "/"); folder = path_parent(builder->arena, folder)) {
         struct statx state;
-        if (statx(AT_FDCWD, workspace_state(survey, folder), 0, STATX_BTIME, &state) == 0 &&
+        if (statx(AT_FDCWD, workspace_state(builder, folder), 0, STATX_BTIME, &state) == 0 &&
             !((state.stx_mask & STATX_BTIME) && earlier(pointer.stx_ctime, state.stx_btime)))
             return false;
     }
@@ -70,25 +70,25 @@ static bool predates_safesh(const struct survey *survey, const char *top)
 }
 
 /* Project code can write a `.git` file, so what it points at counts only with evidence from elsewhere. */
-static bool belongs_to(const struct survey *survey, const char *git_dir, const char *top)
+static bool belongs_to(const struct view_builder *builder, const char *git_dir, const char *top)
 {
-    if (regions_writable(survey->view, git_dir))
+    if (regions_writable(builder->view, git_dir))
         return true;
-    const char *work_tree = configured_work_tree(survey, git_dir);
+    const char *work_tree = configured_work_tree(builder, git_dir);
     if (work_tree)
         return equals(work_tree, top);
     /* `git init --separate-git-dir` leaves no pointer back. */
-    return !equals(path_name(git_dir), ".git") && predates_safesh(survey, top);
+    return !equals(path_name(git_dir), ".git") && predates_safesh(builder, top);
 }
 
 /* A linked worktree's git folder is COMMON/worktrees/NAME. Its `commondir` file says the same, but a git
  * hook could rewrite that. */
-static const char *common_folder(const struct survey *survey, const char *git_dir)
+static const char *common_folder(const struct view_builder *builder, const char *git_dir)
 {
-    const char *parent = path_parent(survey->arena, git_dir);
-    const char *common = path_parent(survey->arena, parent);
-    const bool linked = equals(path_name(parent), "worktrees") && *contents(survey, git_dir, "commondir") &&
-                        *contents(survey, common, "HEAD");
+    const char *parent = path_parent(builder->arena, git_dir);
+    const char *common = path_parent(builder->arena, parent);
+    const bool linked = equals(path_name(parent), "worktrees") && *contents(builder, git_dir, "commondir") &&
+                        *contents(builder, common, "HEAD");
     return linked ? common : git_dir;
 }
 
@@ -114,51 +114,51 @@ const char *gitdir_work_tree(struct arena *arena, const char *folder)
     }
 }
 
-static bool follow_pointer(struct survey *survey, const char *top, mode_t mode)
+static bool follow_pointer(struct view_builder *builder, const char *top, mode_t mode)
 {
-    const char *pointer = path_join(survey->arena, top, ".git");
-    const char *target = S_ISLNK(mode) ? ".git" : gitdir_read_pointer(survey->arena, pointer);
-    const char *git_dir = target ? follow(survey, top, target) : NULL;
-    if (!git_dir || path_within(top, git_dir) || !*contents(survey, git_dir, "HEAD"))
-        return fail(survey->error,
+    const char *pointer = path_join(builder->arena, top, ".git");
+    const char *target = S_ISLNK(mode) ? ".git" : gitdir_read_pointer(builder->arena, pointer);
+    const char *git_dir = target ? follow(builder, top, target) : NULL;
+    if (!git_dir || path_within(top, git_dir) || !*contents(builder, git_dir, "HEAD"))
+        return fail(builder->error,
                     "%s does not lead to a git folder: run `git worktree repair` in the main "
                     "work tree, or remove it",
                     pointer);
-    const char *common = common_folder(survey, git_dir);
-    if (common != git_dir && !same(follow(survey, git_dir, contents(survey, git_dir, "gitdir")), pointer))
-        return fail(survey->error,
+    const char *common = common_folder(builder, git_dir);
+    if (common != git_dir && !same(follow(builder, git_dir, contents(builder, git_dir, "gitdir")), pointer))
+        return fail(builder->error,
                     "%s points at %s, which belongs to another worktree. If this one was "
                     "moved, run `git worktree repair` in it",
                     pointer, git_dir);
-    if (common == git_dir && !belongs_to(survey, git_dir, top))
-        return fail(survey->error,
+    if (common == git_dir && !belongs_to(builder, git_dir, top))
+        return fail(builder->error,
                     "%s points at %s, which does not point back. If it is this project's own "
                     "repository, run `git config core.worktree \"$PWD\"` in %s",
                     pointer, git_dir, top);
-    survey->view->git_dir = git_dir;
-    survey->view->git_common_dir = common;
-    return workspace_spares_own(survey, "git folder", common);
+    builder->view->git_dir = git_dir;
+    builder->view->git_common_dir = common;
+    return workspace_spares_own(builder, "git folder", common);
 }
 
-static bool add_repository(struct survey *survey, const char *top, mode_t mode)
+static bool add_repository(struct view_builder *builder, const char *top, mode_t mode)
 {
-    struct view *view = survey->view;
-    const char *dot_git = path_join(survey->arena, top, ".git");
+    struct view *view = builder->view;
+    const char *dot_git = path_join(builder->arena, top, ".git");
     if (S_ISDIR(mode))
         view->git_dir = view->git_common_dir = dot_git;
-    else if (!follow_pointer(survey, top, mode))
+    else if (!follow_pointer(builder, top, mode))
         return false;
     else if (regions_writable(view, dot_git))
-        regions_add(survey, dot_git, PLACE_PROTECTED);
-    regions_add(survey, view->git_common_dir, PLACE_GIT);
-    regions_add(survey, path_join(survey->arena, view->git_common_dir, "hooks"), PLACE_PROTECTED);
+        regions_add(builder, dot_git, PLACE_PROTECTED);
+    regions_add(builder, view->git_common_dir, PLACE_GIT);
+    regions_add(builder, path_join(builder->arena, view->git_common_dir, "hooks"), PLACE_PROTECTED);
     return true;
 }
 
-bool gitdir_add(struct survey *survey)
+bool gitdir_add(struct view_builder *builder)
 {
-    struct view *view = survey->view;
-    const char *top = gitdir_work_tree(survey->arena, view->workspace);
+    struct view *view = builder->view;
+    const char *top = gitdir_work_tree(builder->arena, view->workspace);
     if (top && path_within(view->home, top))
         top = NULL; /* A repository of dotfiles is not the project's. */
     /* With the rest of its work tree out of sight, `git commit -a` would record all that as deleted. */
@@ -167,12 +167,12 @@ bool gitdir_add(struct survey *survey)
         top = NULL;
     }
     /* With no repository, `git init` may make one. */
-    const char *dot_git = path_join(survey->arena, view->workspace, ".git");
-    regions_add(survey, dot_git, top ? PLACE_PROTECTED : PLACE_GIT);
+    const char *dot_git = path_join(builder->arena, view->workspace, ".git");
+    regions_add(builder, dot_git, top ? PLACE_PROTECTED : PLACE_GIT);
     if (!top)
         return true;
     struct stat status;
-    if (lstat(path_join(survey->arena, top, ".git"), &status) != 0)
-        return fail_errno(survey->error, "cannot read %s/.git", top);
-    return add_repository(survey, top, status.st_mode);
+    if (lstat(path_join(builder->arena, top, ".git"), &status) != 0)
+        return fail_errno(builder->error, "cannot read %s/.git", top);
+    return add_repository(builder, top, status.st_mode);
 }

@@ -5,7 +5,7 @@
 #include "view/regions.h"
 
 /* Sets the view's git folders and adds their regions. Needs the workspace's and the grants' regions. */
-MUST_CHECK bool gitdir_add(struct survey *survey);
+MUST_CHECK bool gitdir_add(struct view_builder *builder);
 
 /* The nearest folder with a `.git` in it, from `folder` upwards, or NULL. */
 const char *gitdir_work_tree(struct arena *arena, const char *folder);

@@ -1,8 +1,6 @@
 #include "view/programs.h"
 
-#include "base/file.h"
 #include "base/path.h"
-#include "view/regions.h"
 
 #include <unistd.h>
 
@@ -10,8 +8,7 @@ const char *view_find_program(struct arena *arena, const struct view *view, cons
 {
     VEC_EACH (folder, &view->trusted_path) {
         const char *program = path_join(arena, *folder, name);
-        char real[PATH_MAX];
-        if (access(program, X_OK) == 0 && file_real_path(program, real) && !regions_writable(view, real))
+        if (access(program, X_OK) == 0 && view_writer(view, program) == WRITER_NONE)
             return program;
     }
     return NULL;

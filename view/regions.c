@@ -39,23 +39,23 @@ enum file_writer region_writer(const struct region *region)
     return place == PLACE_GIT || place == PLACE_PROTECTED ? WRITER_GIT : WRITER_NONE;
 }
 
-const char *survey_real(const struct survey *survey, const char *path)
+const char *host_real(const struct view_builder *builder, const char *path)
 {
     char real[PATH_MAX];
-    return file_real_path(path, real) ? arena_string(survey->arena, real) : NULL;
+    return file_real_path(path, real) ? arena_string(builder->arena, real) : NULL;
 }
 
-const char *survey_real_or_missing(const struct survey *survey, const char *path)
+const char *host_real_or_missing(const struct view_builder *builder, const char *path)
 {
     /* realpath makes a system call for each name, so it runs once, on the part that exists. */
-    const char *real = access(path, F_OK) == 0 ? survey_real(survey, path) : NULL;
+    const char *real = access(path, F_OK) == 0 ? host_real(builder, path) : NULL;
     if (real || equals(path, "/"))
         return real ? real : path;
-    const char *parent = survey_real_or_missing(survey, path_parent(survey->arena, path));
+    const char *parent = host_real_or_missing(builder, path_parent(builder->arena, path));
     const char *name = path_name(path);
     if (equals(name, ".."))
-        return path_parent(survey->arena, parent);
-    return equals(name, ".") ? parent : path_join(survey->arena, parent, name);
+        return path_parent(builder->arena, parent);
+    return equals(name, ".") ? parent : path_join(builder->arena, parent, name);
 }
 
 static const char *tidy(struct arena *arena, const char *path)
@@ -75,36 +75,36 @@ static const char *tidy(struct arena *arena, const char *path)
     return text.length ? text_string(&text) : "/";
 }
 
-const char *survey_spelling(const struct survey *survey, const char *path)
+const char *host_spelling(const struct view_builder *builder, const char *path)
 {
-    const char *spelling = tidy(survey->arena, path);
-    if (!spelling || equals(survey->config->home, survey->view->home))
+    const char *spelling = tidy(builder->arena, path);
+    if (!spelling || equals(builder->config->home, builder->view->home))
         return spelling;
-    const char *home = tidy(survey->arena, survey->config->home);
+    const char *home = tidy(builder->arena, builder->config->home);
     const char *rest = home ? path_below(spelling, home) : NULL;
-    return rest ? path_join(survey->arena, survey->view->home, rest) : spelling;
+    return rest ? path_join(builder->arena, builder->view->home, rest) : spelling;
 }
 
 /* The table is kept shortest path first, which puts a folder before anything within it. */
-void regions_put(struct survey *survey, struct region region)
+void regions_put(struct view_builder *builder, struct region region)
 {
-    struct view *view = survey->view;
+    struct view *view = builder->view;
     VEC_EACH (old, &view->regions) {
         if (equals(old->path, region.path)) {
             *old = region;
             return;
         }
     }
-    VEC_PUSH(survey->arena, &view->regions, region);
+    VEC_PUSH(builder->arena, &view->regions, region);
     struct region *slot = &view->regions.items[view->regions.count - 1];
     for (; slot > view->regions.items && strlen(slot[-1].path) > strlen(region.path); slot--)
         *slot = slot[-1];
     *slot = region;
 }
 
-void regions_add(struct survey *survey, const char *path, enum place place)
+void regions_add(struct view_builder *builder, const char *path, enum place place)
 {
-    regions_put(survey, (struct region){.path = path, .host = path, .place = place});
+    regions_put(builder, (struct region){.path = path, .host = path, .place = place});
 }
 
 static bool holds_region(const struct view *view, const char *folder)
@@ -115,39 +115,39 @@ static bool holds_region(const struct view *view, const char *folder)
     return false;
 }
 
-static void add_link(struct survey *survey, const char *path, const char *real)
+static void add_link(struct view_builder *builder, const char *path, const char *real)
 {
-    if (!path || equals(path, real) || holds_region(survey->view, path))
+    if (!path || equals(path, real) || holds_region(builder->view, path))
         return;
-    const enum place target = view_region(survey->view, real)->place;
+    const enum place target = view_region(builder->view, real)->place;
     const bool names_device = path_within(path, "/dev") && (target == PLACE_DEVICE || target == PLACE_SOCKET);
     /* Where the host's own folder is shown, so is its symlink. */
-    const struct region *around = view_region(survey->view, path);
+    const struct region *around = view_region(builder->view, path);
     if (!around->link && (around->place == PLACE_OUTSIDE || around->place == PLACE_SCRATCH || names_device))
-        regions_put(survey, (struct region){.path = path, .host = path, .link = real});
+        regions_put(builder, (struct region){.path = path, .host = path, .link = real});
 }
 
-void regions_alias(struct survey *survey, const char *spelling, const char *real)
+void regions_alias(struct view_builder *builder, const char *spelling, const char *real)
 {
     if (equals(spelling, real))
         return;
-    const bool is_home = equals(real, survey->view->home);
-    add_link(survey, is_home ? tidy(survey->arena, spelling) : survey_spelling(survey, spelling), real);
+    const bool is_home = equals(real, builder->view->home);
+    add_link(builder, is_home ? tidy(builder->arena, spelling) : host_spelling(builder, spelling), real);
 }
 
-void regions_hide(struct survey *survey, const char *path)
+void regions_hide(struct view_builder *builder, const char *path)
 {
     struct stat status;
-    if (!regions_read_only(survey->view, path) || lstat(path, &status) != 0)
+    if (!regions_read_only(builder->view, path) || lstat(path, &status) != 0)
         return;
     /* A mount would follow a symlink, which may dangle in the sandbox. An empty file is not worth one. */
     if (S_ISDIR(status.st_mode) || (S_ISREG(status.st_mode) && status.st_size > 0))
-        regions_add(survey, path, PLACE_OUTSIDE);
+        regions_add(builder, path, PLACE_OUTSIDE);
 }
 
-void regions_merge(struct survey *survey)
+void regions_merge(struct view_builder *builder)
 {
-    struct view *view = survey->view;
+    struct view *view = builder->view;
     const size_t count = view->regions.count;
     view->regions.count = 0;
     for (size_t i = 0; i < count; i++) {

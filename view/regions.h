@@ -5,7 +5,7 @@
 #include "view/view.h"
 
 /* What view_build and its parts share while they fill in one view. */
-struct survey {
+struct view_builder {
     struct arena *arena;
     const struct config *config;
     struct view *view;
@@ -15,22 +15,22 @@ struct survey {
 };
 
 /* The host's `path` with no symlink in it. NULL, with errno set, if it does not exist. */
-const char *survey_real(const struct survey *survey, const char *path);
+const char *host_real(const struct view_builder *builder, const char *path);
 /* The same for an absolute path whose tail may be missing. */
-const char *survey_real_or_missing(const struct survey *survey, const char *path);
+const char *host_real_or_missing(const struct view_builder *builder, const char *path);
 /* An absolute path without `.` or spare slashes, and with the home folder under its real name.
  * NULL if it is relative or has `..`, which only the file system can resolve. */
-const char *survey_spelling(const struct survey *survey, const char *path);
+const char *host_spelling(const struct view_builder *builder, const char *path);
 
 /* Takes the place of a region with the same path. */
-void regions_put(struct survey *survey, struct region region);
-void regions_add(struct survey *survey, const char *path, enum place place);
+void regions_put(struct view_builder *builder, struct region region);
+void regions_add(struct view_builder *builder, const char *path, enum place place);
 /* Makes `spelling`, which leads to `real` on the host, do so in the sandbox too. */
-void regions_alias(struct survey *survey, const char *spelling, const char *real);
+void regions_alias(struct view_builder *builder, const char *spelling, const char *real);
 /* Hides `path` if it exists in a read-only folder of the host. */
-void regions_hide(struct survey *survey, const char *path);
+void regions_hide(struct view_builder *builder, const char *path);
 /* Drops the read-only folders that an outer one already shows, since each costs a mount. */
-void regions_merge(struct survey *survey);
+void regions_merge(struct view_builder *builder);
 
 /* Whether the sandbox has the host's own file at `path`: read-only for every command, or not. */
 bool regions_read_only(const struct view *view, const char *path);

@@ -25,94 +25,95 @@ static const struct {
 } lists = DATA_TOOLCHAINS;
 
 /* The first value given for a name stands, as the first folder on PATH does. */
-static void set(struct survey *survey, const char *setting)
+static void set(struct view_builder *builder, const char *setting)
 {
-    VEC_EACH (old, &survey->view->toolchain_env)
+    VEC_EACH (old, &builder->view->toolchain_env)
         if (strncmp(*old, setting, strcspn(setting, "=") + 1) == 0)
             return;
-    strings_add(survey->arena, &survey->view->toolchain_env, setting);
+    strings_add(builder->arena, &builder->view->toolchain_env, setting);
 }
 
-static void set_variable(struct survey *survey, const char *name, const char *value)
+static void set_variable(struct view_builder *builder, const char *name, const char *value)
 {
-    set(survey, arena_printf(survey->arena, "%s=%s", name, value));
+    set(builder, arena_printf(builder->arena, "%s=%s", name, value));
 }
 
-static bool may_show(const struct survey *survey, const char *real)
+static bool may_show(const struct view_builder *builder, const char *real)
 {
-    const struct region *around = view_region(survey->view, real);
-    if (path_within(survey->view->home, real) || regions_writable(survey->view, real) ||
-        around->place == PLACE_KERNEL || equals(real, "/run") || path_within(real, survey->state_folder))
+    const struct region *around = view_region(builder->view, real);
+    if (path_within(builder->view->home, real) || regions_writable(builder->view, real) ||
+        around->place == PLACE_KERNEL || equals(real, "/run") || path_within(real, builder->state_folder))
         return false;
-    VEC_EACH (region, &survey->view->regions)
+    VEC_EACH (region, &builder->view->regions)
         if (region->place == PLACE_SCRATCH && path_within(region->path, real))
             return false;
     return true;
 }
 
 /* Gives the real path if it is now visible and read-only, else NULL. */
-static const char *show(struct survey *survey, const char *path)
+static const char *show(struct view_builder *builder, const char *path)
 {
     /* Project code could turn a folder of its own into a link to anywhere. */
-    const char *spelling = survey_spelling(survey, path);
-    if (!spelling || regions_writable(survey->view, spelling))
+    const char *spelling = host_spelling(builder, path);
+    if (!spelling || regions_writable(builder->view, spelling))
         return NULL;
-    const char *real = survey_real(survey, path);
-    if (!real || !may_show(survey, real))
+    const char *real = host_real(builder, path);
+    if (!real || !may_show(builder, real))
         return NULL;
-    if (!regions_read_only(survey->view, real))
-        regions_add(survey, real, PLACE_SYSTEM);
-    regions_alias(survey, path, real);
+    if (!regions_read_only(builder->view, real))
+        regions_add(builder, real, PLACE_SYSTEM);
+    regions_alias(builder, path, real);
     return real;
 }
 
-static void show_each(struct survey *survey, const char *root, const char *const *list)
+static void show_each(struct view_builder *builder, const char *root, const char *const *list)
 {
     for (const char *const *part = list; *part; part++)
-        show(survey, path_join(survey->arena, root, *part));
+        show(builder, path_join(builder->arena, root, *part));
 }
 
-static const char *named_root(const struct survey *survey, const char *variable)
+static const char *named_root(const struct view_builder *builder, const char *variable)
 {
     const char *value = variable ? getenv(variable) : NULL;
-    return value ? survey_spelling(survey, value) : NULL;
+    return value ? host_spelling(builder, value) : NULL;
 }
 
-static const char *root_around(const struct survey *survey, const struct manager *manager, const char *folder)
+static const char *root_around(const struct view_builder *builder, const struct manager *manager,
+                               const char *folder)
 {
-    const char *named = named_root(survey, manager->variable);
+    const char *named = named_root(builder, manager->variable);
     if (named && path_within(folder, named))
         return named;
     const size_t length = strlen(manager->name);
     for (const char *at = folder; (at = strstr(at, manager->name)); at++)
         if (at[length] == '/' || !at[length])
-            return arena_copy(survey->arena, folder, (size_t)(at - folder) + length);
+            return arena_copy(builder->arena, folder, (size_t)(at - folder) + length);
     return NULL;
 }
 
-static void show_manager(struct survey *survey, const struct manager *manager, const char *root)
+static void show_manager(struct view_builder *builder, const struct manager *manager, const char *root)
 {
     if (manager->shown) {
-        show_each(survey, root, manager->shown);
+        show_each(builder, root, manager->shown);
         return;
     }
-    const char *real = show(survey, root);
+    const char *real = show(builder, root);
     if (real)
-        set_variable(survey, manager->variable, real);
+        set_variable(builder, manager->variable, real);
     if (real && manager->hidden)
-        regions_hide(survey, path_join(survey->arena, real, manager->hidden));
+        regions_hide(builder, path_join(builder->arena, real, manager->hidden));
     if (real && manager->setting)
-        set(survey, manager->setting);
+        set(builder, manager->setting);
     if (real && manager->versions)
-        show(survey, path_join(survey->arena, path_parent(survey->arena, root), manager->versions));
+        show(builder, path_join(builder->arena, path_parent(builder->arena, root), manager->versions));
 }
 
-static bool show_managed(struct survey *survey, const char *folder)
+static bool show_managed(struct view_builder *builder, const char *folder)
 {
     for (size_t i = 0; i < COUNT_OF(managers); i++) {
-        const char *root = root_around(survey, &managers[i], folder);
+        const char *root = root_around(builder, &managers[i], folder);
         if (root) {
-            show_manager(survey, &managers[i], root);
+            show_manager(builder, &managers[i], root);
             return true;
         }
     }
@@ -120,100 +121,100 @@ static bool show_managed(struct survey *survey, const char *folder)
 }
 
 /* cargo's own folder holds its credentials and downloads, so the private home has another. */
-static void show_rustup(struct survey *survey, const char *cargo_home)
+static void show_rustup(struct view_builder *builder, const char *cargo_home)
 {
-    const char *named = named_root(survey, "RUSTUP_HOME");
-    const char *beside = path_join(survey->arena, path_parent(survey->arena, cargo_home), ".rustup");
-    const char *real = show(survey, named ? named : beside);
+    const char *named = named_root(builder, "RUSTUP_HOME");
+    const char *beside = path_join(builder->arena, path_parent(builder->arena, cargo_home), ".rustup");
+    const char *real = show(builder, named ? named : beside);
     if (real)
-        set_variable(survey, "RUSTUP_HOME", real);
+        set_variable(builder, "RUSTUP_HOME", real);
 }
 
-static void show_installation(struct survey *survey, const char *prefix)
+static void show_installation(struct view_builder *builder, const char *prefix)
 {
     for (size_t i = 0; i < COUNT_OF(installations); i++) {
-        if (access(path_join(survey->arena, prefix, installations[i].marker), F_OK) != 0)
+        if (access(path_join(builder->arena, prefix, installations[i].marker), F_OK) != 0)
             continue;
-        show_each(survey, prefix, installations[i].shown);
+        show_each(builder, prefix, installations[i].shown);
         for (const char *const *file = installations[i].hidden; file && *file; file++)
-            regions_hide(survey, path_join(survey->arena, prefix, *file));
+            regions_hide(builder, path_join(builder->arena, prefix, *file));
         return;
     }
 }
 
 /* Shows what the programs in a PATH folder need around them. */
-static void show_surroundings(struct survey *survey, const char *folder, const char *real)
+static void show_surroundings(struct view_builder *builder, const char *folder, const char *real)
 {
-    if (show_managed(survey, folder) || (!equals(folder, real) && show_managed(survey, real)))
+    if (show_managed(builder, folder) || (!equals(folder, real) && show_managed(builder, real)))
         return;
-    const char *prefix = path_parent(survey->arena, folder);
-    const char *cargo_home = named_root(survey, "CARGO_HOME");
+    const char *prefix = path_parent(builder->arena, folder);
+    const char *cargo_home = named_root(builder, "CARGO_HOME");
     if (ends_with(folder, "/.cargo/bin") || (cargo_home && equals(prefix, cargo_home)))
-        show_rustup(survey, prefix);
+        show_rustup(builder, prefix);
     else if (ends_with(folder, "/.local/bin"))
-        show_each(survey, prefix, lists.local_tools);
-    else if (!regions_read_only(survey->view, real) && !path_within(survey->view->home, prefix))
-        show_installation(survey, path_parent(survey->arena, real));
+        show_each(builder, prefix, lists.local_tools);
+    else if (!regions_read_only(builder->view, real) && !path_within(builder->view->home, prefix))
+        show_installation(builder, path_parent(builder->arena, real));
 }
 
-static void add_once(struct survey *survey, struct strings *list, const char *folder)
+static void add_once(struct view_builder *builder, struct strings *list, const char *folder)
 {
     /* A colon would split the folder in two on PATH. */
     if (!strchr(folder, ':') && !strings_contain(list, folder))
-        strings_add(survey->arena, list, folder);
+        strings_add(builder->arena, list, folder);
 }
 
-static void add_path_folder(struct survey *survey, const char *entry)
+static void add_path_folder(struct view_builder *builder, const char *entry)
 {
-    struct view *view = survey->view;
+    struct view *view = builder->view;
     if (entry[0] != '/' || strings_contain(&view->trusted_path, entry))
         return;
-    const char *folder = survey_spelling(survey, entry);
+    const char *folder = host_spelling(builder, entry);
     if (folder && regions_writable(view, folder)) {
-        add_once(survey, &view->project_path, folder);
+        add_once(builder, &view->project_path, folder);
         return;
     }
-    const char *real = survey_real(survey, entry);
+    const char *real = host_real(builder, entry);
     if (real && regions_writable(view, real))
-        add_once(survey, &view->project_path, real);
-    if (!real || !may_show(survey, real))
+        add_once(builder, &view->project_path, real);
+    if (!real || !may_show(builder, real))
         return;
-    show_surroundings(survey, folder ? folder : real, real);
+    show_surroundings(builder, folder ? folder : real, real);
     if (!regions_read_only(view, real))
-        regions_add(survey, real, PLACE_SYSTEM);
-    add_once(survey, &view->trusted_path, real);
+        regions_add(builder, real, PLACE_SYSTEM);
+    add_once(builder, &view->trusted_path, real);
 }
 
-static void add_project_folders(struct survey *survey, const char *root, const char *const *list)
+static void add_project_folders(struct view_builder *builder, const char *root, const char *const *list)
 {
     for (const char *const *folder = list; *folder; folder++)
-        add_once(survey, &survey->view->project_path, path_join(survey->arena, root, *folder));
+        add_once(builder, &builder->view->project_path, path_join(builder->arena, root, *folder));
 }
 
-static void carry_variables(struct survey *survey)
+static void carry_variables(struct view_builder *builder)
 {
     for (const char *const *selector = lists.version_variables; *selector; selector++) {
         const char *value = getenv(*selector);
         if (value)
-            set_variable(survey, *selector, value);
+            set_variable(builder, *selector, value);
     }
     for (const char *const *location = lists.folder_variables; *location; location++) {
-        const char *named = named_root(survey, *location);
-        const char *real = named ? survey_real(survey, named) : NULL;
-        if (real && regions_read_only(survey->view, real))
-            set_variable(survey, *location, real);
+        const char *named = named_root(builder, *location);
+        const char *real = named ? host_real(builder, named) : NULL;
+        if (real && regions_read_only(builder->view, real))
+            set_variable(builder, *location, real);
     }
 }
 
-void toolchains_add(struct survey *survey)
+void toolchains_add(struct view_builder *builder)
 {
     const char *path = getenv("PATH");
-    const struct strings entries = strings_split(survey->arena, path && *path ? path : DEFAULT_PATH, ":");
-    add_project_folders(survey, survey->view->workspace, lists.workspace_programs);
+    const struct strings entries = strings_split(builder->arena, path && *path ? path : DEFAULT_PATH, ":");
+    add_project_folders(builder, builder->view->workspace, lists.workspace_programs);
     VEC_EACH (entry, &entries)
-        add_path_folder(survey, *entry);
-    add_project_folders(survey, VIEW_PRIVATE_HOME, lists.home_programs);
-    carry_variables(survey);
+        add_path_folder(builder, *entry);
+    add_project_folders(builder, VIEW_PRIVATE_HOME, lists.home_programs);
+    carry_variables(builder);
     for (const char *const *setting = lists.settings; *setting; setting++)
-        set(survey, *setting);
+        set(builder, *setting);
 }

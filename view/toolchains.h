@@ -5,6 +5,6 @@
 #include "view/regions.h"
 
 /* Adds their regions and sets the view's two PATHs and toolchain_env. Needs every writable region. */
-void toolchains_add(struct survey *survey);
+void toolchains_add(struct view_builder *builder);
 
 #endif

@@ -22,183 +22,183 @@ static const struct {
     const char *path, *state_name;
 } scratch_folders[] = {{"/tmp", "tmp"}, {"/var/tmp", "var-tmp"}, {VIEW_PRIVATE_HOME, "home"}};
 
-static void add_system_folder(struct survey *survey, const char *path)
+static void add_system_folder(struct view_builder *builder, const char *path)
 {
     char target[PATH_MAX];
     const ssize_t length = readlink(path, target, sizeof target);
     if (length < 0) {
         if (errno == EINVAL)
-            regions_add(survey, path, PLACE_SYSTEM);
+            regions_add(builder, path, PLACE_SYSTEM);
         return;
     }
-    const char *link = arena_copy(survey->arena, target, (size_t)length);
-    regions_put(survey, (struct region){.path = path, .host = path, .link = link, .place = PLACE_SYSTEM});
+    const char *link = arena_copy(builder->arena, target, (size_t)length);
+    regions_put(builder, (struct region){.path = path, .host = path, .link = link, .place = PLACE_SYSTEM});
     /* Most lead into /usr, but some systems keep /opt in /var. */
-    const char *real = starts_with(link, "usr/") ? NULL : survey_real(survey, path);
+    const char *real = starts_with(link, "usr/") ? NULL : host_real(builder, path);
     if (real && !equals(real, "/"))
-        regions_add(survey, real, PLACE_SYSTEM);
+        regions_add(builder, real, PLACE_SYSTEM);
 }
 
-static void add_fixed_folders(struct survey *survey)
+static void add_fixed_folders(struct view_builder *builder)
 {
     for (size_t i = 0; i < COUNT_OF(system_folders); i++)
-        add_system_folder(survey, system_folders[i]);
-    regions_add(survey, "/proc", PLACE_KERNEL);
-    regions_add(survey, "/dev", PLACE_KERNEL);
+        add_system_folder(builder, system_folders[i]);
+    regions_add(builder, "/proc", PLACE_KERNEL);
+    regions_add(builder, "/dev", PLACE_KERNEL);
     for (size_t i = 0; i < COUNT_OF(scratch_folders); i++) {
-        const char *host = path_join(survey->arena, survey->view->state, scratch_folders[i].state_name);
-        regions_put(survey,
+        const char *host = path_join(builder->arena, builder->view->state, scratch_folders[i].state_name);
+        regions_put(builder,
                     (struct region){.path = scratch_folders[i].path, .host = host, .place = PLACE_SCRATCH});
     }
 }
 
-static void hide_home(struct survey *survey)
+static void hide_home(struct view_builder *builder)
 {
-    const char *home = survey->view->home;
+    const char *home = builder->view->home;
     /* A service account's home may be / or /usr, or be missing: then it has nothing of a user's to hide. */
-    if (equals(view_region(survey->view, home)->path, home))
+    if (equals(view_region(builder->view, home)->path, home))
         return;
-    if (regions_read_only(survey->view, home))
-        regions_hide(survey, home);
+    if (regions_read_only(builder->view, home))
+        regions_hide(builder, home);
     else
-        regions_add(survey, home, PLACE_OUTSIDE);
+        regions_add(builder, home, PLACE_OUTSIDE);
 }
 
-static void hide_root_secret(struct survey *survey, const char *pattern)
+static void hide_root_secret(struct view_builder *builder, const char *pattern)
 {
     if (!strchr(pattern, '*')) {
-        regions_hide(survey, pattern);
+        regions_hide(builder, pattern);
         return;
     }
     const struct strings paths =
-        folder_matches(survey->arena, path_parent(survey->arena, pattern), path_name(pattern));
+        folder_matches(builder->arena, path_parent(builder->arena, pattern), path_name(pattern));
     VEC_EACH (path, &paths)
-        regions_hide(survey, *path);
+        regions_hide(builder, *path);
 }
 
-static void hide_root_secrets(struct survey *survey)
+static void hide_root_secrets(struct view_builder *builder)
 {
     if (geteuid() != 0)
         return;
     for (size_t i = 0; i < COUNT_OF(root_secrets); i++)
-        hide_root_secret(survey, root_secrets[i]);
+        hide_root_secret(builder, root_secrets[i]);
 }
 
 /* A grant hands over everything within it, even the home folder. */
-static void reveal(struct survey *survey, const char *grant, enum place place)
+static void reveal(struct view_builder *builder, const char *grant, enum place place)
 {
-    VEC_EACH (region, &survey->view->regions)
-        if (equals(region->path, survey->view->home) && path_within(region->path, grant))
+    VEC_EACH (region, &builder->view->regions)
+        if (equals(region->path, builder->view->home) && path_within(region->path, grant))
             region->place = place;
 }
 
-static bool add_grant(struct survey *survey, const char *path, enum place place)
+static bool add_grant(struct view_builder *builder, const char *path, enum place place)
 {
     const char *what = place == PLACE_WRITE_GRANT ? "write grant" : "read grant";
-    const char *real = survey_real(survey, path);
+    const char *real = host_real(builder, path);
     if (!real)
-        return fail_errno(survey->error, "cannot use the %s %s", what, path);
-    if (equals(real, "/") || view_region(survey->view, real)->place == PLACE_KERNEL)
-        return fail(survey->error, "the %s %s would replace the sandbox's own /proc or /dev", what, path);
-    if (place == PLACE_WRITE_GRANT && !workspace_spares_own(survey, what, real))
+        return fail_errno(builder->error, "cannot use the %s %s", what, path);
+    if (equals(real, "/") || view_region(builder->view, real)->place == PLACE_KERNEL)
+        return fail(builder->error, "the %s %s would replace the sandbox's own /proc or /dev", what, path);
+    if (place == PLACE_WRITE_GRANT && !workspace_spares_own(builder, what, real))
         return false;
-    if (path_within(real, survey->state_folder))
-        return fail(survey->error, "the %s %s lies in safesh's own state", what, path);
-    if (!regions_writable(survey->view, real)) {
-        reveal(survey, real, place);
-        regions_add(survey, real, place);
+    if (path_within(real, builder->state_folder))
+        return fail(builder->error, "the %s %s lies in safesh's own state", what, path);
+    if (!regions_writable(builder->view, real)) {
+        reveal(builder, real, place);
+        regions_add(builder, real, place);
     }
     return true;
 }
 
-static bool add_grants(struct survey *survey, const struct strings *paths, enum place place)
+static bool add_grants(struct view_builder *builder, const struct strings *paths, enum place place)
 {
     VEC_EACH (path, paths)
-        if (!add_grant(survey, *path, place))
+        if (!add_grant(builder, *path, place))
             return false;
     return true;
 }
 
-static void alias_each(struct survey *survey, const struct strings *paths)
+static void alias_each(struct view_builder *builder, const struct strings *paths)
 {
     VEC_EACH (path, paths) {
-        const char *real = survey_real(survey, *path);
+        const char *real = host_real(builder, *path);
         if (real)
-            regions_alias(survey, *path, real);
+            regions_alias(builder, *path, real);
     }
 }
 
 /* The agent will use the names that the user knows. */
-static void add_aliases(struct survey *survey, const char *named)
+static void add_aliases(struct view_builder *builder, const char *named)
 {
-    regions_alias(survey, survey->config->home, survey->view->home);
+    regions_alias(builder, builder->config->home, builder->view->home);
     if (named)
-        regions_alias(survey, named, survey->view->workspace);
+        regions_alias(builder, named, builder->view->workspace);
     const char *current = getenv("PWD");
-    if (current && !path_within(current, survey->view->workspace)) {
-        const char *real = survey_real(survey, current);
-        if (real && equals(real, survey->view->workspace))
-            regions_alias(survey, current, real);
+    if (current && !path_within(current, builder->view->workspace)) {
+        const char *real = host_real(builder, current);
+        if (real && equals(real, builder->view->workspace))
+            regions_alias(builder, current, real);
     }
-    alias_each(survey, &survey->config->paths.write);
-    alias_each(survey, &survey->config->paths.read);
+    alias_each(builder, &builder->config->paths.write);
+    alias_each(builder, &builder->config->paths.read);
 }
 
 /* Elsewhere it cannot be changed anyway, and a region would make it visible. */
-static void protect_real(struct survey *survey, const char *path)
+static void protect_real(struct view_builder *builder, const char *path)
 {
-    const struct region *around = view_region(survey->view, path);
+    const struct region *around = view_region(builder->view, path);
     const bool is_git_folder = around->place == PLACE_GIT && equals(around->path, path);
-    if (regions_writable(survey->view, path) && around->place != PLACE_PROTECTED && !is_git_folder)
-        regions_add(survey, path, PLACE_PROTECTED);
+    if (regions_writable(builder->view, path) && around->place != PLACE_PROTECTED && !is_git_folder)
+        regions_add(builder, path, PLACE_PROTECTED);
 }
 
-static void protect(struct survey *survey, const char *name)
+static void protect(struct view_builder *builder, const char *name)
 {
-    struct arena *arena = survey->arena;
-    const char *path = path_join(arena, survey->view->workspace, name);
+    struct arena *arena = builder->arena;
+    const char *path = path_join(arena, builder->view->workspace, name);
     if (strchr(name, '/') || equals(name, ".") || equals(name, "..")) {
-        const char *spelling = survey_spelling(survey, path);
-        path = spelling ? spelling : survey_real_or_missing(survey, path);
-        path = path_join(arena, survey_real_or_missing(survey, path_parent(arena, path)), path_name(path));
+        const char *spelling = host_spelling(builder, path);
+        path = spelling ? spelling : host_real_or_missing(builder, path);
+        path = path_join(arena, host_real_or_missing(builder, path_parent(arena, path)), path_name(path));
     }
-    protect_real(survey, path);
+    protect_real(builder, path);
     char byte;
-    const char *target = readlink(path, &byte, 1) > 0 ? survey_real(survey, path) : NULL;
-    if (target && !equals(target, survey->view->workspace))
-        protect_real(survey, target);
+    const char *target = readlink(path, &byte, 1) > 0 ? host_real(builder, path) : NULL;
+    if (target && !equals(target, builder->view->workspace))
+        protect_real(builder, target);
 }
 
-static const char *note_own(struct survey *survey, const char *path)
+static const char *note_own(struct view_builder *builder, const char *path)
 {
-    const char *real = survey_real_or_missing(survey, path);
-    const char *spelling = survey_spelling(survey, path);
-    strings_add(survey->arena, &survey->own, real);
+    const char *real = host_real_or_missing(builder, path);
+    const char *spelling = host_spelling(builder, path);
+    strings_add(builder->arena, &builder->own, real);
     if (spelling && !equals(spelling, real))
-        strings_add(survey->arena, &survey->own, spelling);
+        strings_add(builder->arena, &builder->own, spelling);
     return real;
 }
 
-static void hide_own(struct survey *survey)
+static void hide_own(struct view_builder *builder)
 {
     /* The state may be missing now, but is made before anything runs. */
-    if (regions_read_only(survey->view, survey->state_folder))
-        regions_add(survey, survey->state_folder, PLACE_OUTSIDE);
-    VEC_EACH (path, &survey->own)
-        if (regions_read_only(survey->view, *path))
-            regions_hide(survey, survey_real_or_missing(survey, *path));
+    if (regions_read_only(builder->view, builder->state_folder))
+        regions_add(builder, builder->state_folder, PLACE_OUTSIDE);
+    VEC_EACH (path, &builder->own)
+        if (regions_read_only(builder->view, *path))
+            regions_hide(builder, host_real_or_missing(builder, *path));
 }
 
 struct view view_of_writable(struct arena *arena, const struct config *config)
 {
     struct view view = {0};
-    struct survey survey = {.arena = arena, .config = config, .view = &view};
-    view.state = survey_real_or_missing(&survey, config->state_folder);
+    struct view_builder builder = {.arena = arena, .config = config, .view = &view};
+    view.state = host_real_or_missing(&builder, config->state_folder);
     VEC_EACH (path, &config->paths.write)
-        regions_add(&survey, survey_real_or_missing(&survey, *path), PLACE_WRITE_GRANT);
-    const char *workspace = config->workspace ? survey_real(&survey, config->workspace) : NULL;
+        regions_add(&builder, host_real_or_missing(&builder, *path), PLACE_WRITE_GRANT);
+    const char *workspace = config->workspace ? host_real(&builder, config->workspace) : NULL;
     if (workspace)
-        regions_add(&survey, workspace, PLACE_WORKSPACE);
+        regions_add(&builder, workspace, PLACE_WORKSPACE);
     return view;
 }
 
@@ -206,29 +206,29 @@ bool view_build(struct arena *arena, struct config *config, const char *workspac
                 struct error *error)
 {
     *view = (struct view){0};
-    struct survey survey = {.arena = arena, .config = config, .view = view, .error = error};
-    view->home = survey_real_or_missing(&survey, config->home);
-    survey.state_folder = note_own(&survey, config->state_folder);
-    note_own(&survey, config->file);
-    note_own(&survey, config->rules_folder);
+    struct view_builder builder = {.arena = arena, .config = config, .view = view, .error = error};
+    view->home = host_real_or_missing(&builder, config->home);
+    builder.state_folder = note_own(&builder, config->state_folder);
+    note_own(&builder, config->file);
+    note_own(&builder, config->rules_folder);
     const char *named = workspace_named(workspace);
-    if (!workspace_find(&survey, named) || !config_tighten(arena, view->workspace, config, error))
+    if (!workspace_find(&builder, named) || !config_tighten(arena, view->workspace, config, error))
         return false;
 
-    add_fixed_folders(&survey);
-    hide_home(&survey);
-    hide_root_secrets(&survey);
-    regions_add(&survey, view->workspace, PLACE_WORKSPACE);
-    if (!add_grants(&survey, &config->paths.write, PLACE_WRITE_GRANT) ||
-        !add_grants(&survey, &config->paths.read, PLACE_READ_GRANT) || !gitdir_add(&survey))
+    add_fixed_folders(&builder);
+    hide_home(&builder);
+    hide_root_secrets(&builder);
+    regions_add(&builder, view->workspace, PLACE_WORKSPACE);
+    if (!add_grants(&builder, &config->paths.write, PLACE_WRITE_GRANT) ||
+        !add_grants(&builder, &config->paths.read, PLACE_READ_GRANT) || !gitdir_add(&builder))
         return false;
     VEC_EACH (name, &config->paths.protect)
-        protect(&survey, *name);
-    toolchains_add(&survey);
-    add_aliases(&survey, named);
-    if (!devices_add(&survey))
+        protect(&builder, *name);
+    toolchains_add(&builder);
+    add_aliases(&builder, named);
+    if (!devices_add(&builder))
         return false;
-    hide_own(&survey);
-    regions_merge(&survey);
+    hide_own(&builder);
+    regions_merge(&builder);
     return true;
 }

@@ -55,25 +55,26 @@ static const char *objection(const char *folder, const char *home)
     return path_within(home, folder) ? "contains the home folder" : NULL;
 }
 
-bool workspace_spares_own(const struct survey *survey, const char *what, const char *path)
+bool workspace_spares_own(const struct view_builder *builder, const char *what, const char *path)
 {
-    VEC_EACH (own, &survey->own) {
+    VEC_EACH (own, &builder->own) {
         const bool contains = path_within(*own, path);
         if (contains || path_within(path, *own))
-            return fail(survey->error, "the %s %s %s safesh's own %s, which no command may change", what,
+            return fail(builder->error, "the %s %s %s safesh's own %s, which no command may change", what,
                         path, contains ? "contains" : "lies in", *own);
     }
     return true;
 }
 
-const char *workspace_state(const struct survey *survey, const char *folder)
+const char *workspace_state(const struct view_builder *builder, const char *folder)
 {
     const char *base = path_name(folder);
-    char *name = arena_copy(survey->arena, base, strnlen(base, STATE_NAME_MAX));
+    char *name = arena_copy(builder->arena, base, strnlen(base, STATE_NAME_MAX));
     for (char *byte = name; *byte; byte++)
         if (!isalnum((unsigned char)*byte) && (byte == name || !strchr("-.", *byte)))
             *byte = '_';
-    return arena_printf(survey->arena, "%s/%s-%016" PRIx64, survey->state_folder, name, stable_hash(folder));
+    return arena_printf(builder->arena, "%s/%s-%016" PRIx64, builder->state_folder, name,
+                        stable_hash(folder));
 }
 
 const char *workspace_named(const char *option)
@@ -84,30 +85,30 @@ const char *workspace_named(const char *option)
     return variable && *variable ? variable : NULL;
 }
 
-static bool locate(struct survey *survey, const char *named, const char **folder)
+static bool locate(struct view_builder *builder, const char *named, const char **folder)
 {
     if (named) {
         /* A client's settings file passes `~/` on as it is. */
-        named = path_expand_home(survey->arena, survey->view->home, named);
-        *folder = survey_real(survey, named);
-        return *folder || fail_errno(survey->error, "cannot use the workspace '%s'", named);
+        named = path_expand_home(builder->arena, builder->view->home, named);
+        *folder = host_real(builder, named);
+        return *folder || fail_errno(builder->error, "cannot use the workspace '%s'", named);
     }
-    const char *current = survey_real(survey, ".");
+    const char *current = host_real(builder, ".");
     if (!current)
-        return fail_errno(survey->error, "cannot find the current folder");
-    *folder = gitdir_work_tree(survey->arena, current);
-    return *folder || fail(survey->error, "%s is not in a git work tree: " HOW_TO_NAME, current);
+        return fail_errno(builder->error, "cannot find the current folder");
+    *folder = gitdir_work_tree(builder->arena, current);
+    return *folder || fail(builder->error, "%s is not in a git work tree: " HOW_TO_NAME, current);
 }
 
-bool workspace_find(struct survey *survey, const char *named)
+bool workspace_find(struct view_builder *builder, const char *named)
 {
     const char *folder = NULL;
-    if (!locate(survey, named, &folder))
+    if (!locate(builder, named, &folder))
         return false;
-    const char *why = objection(folder, survey->view->home);
+    const char *why = objection(folder, builder->view->home);
     if (why)
-        return fail(survey->error, "%s %s, so it cannot be the workspace: " HOW_TO_NAME, folder, why);
-    survey->view->workspace = folder;
-    survey->view->state = workspace_state(survey, folder);
-    return workspace_spares_own(survey, "workspace", folder);
+        return fail(builder->error, "%s %s, so it cannot be the workspace: " HOW_TO_NAME, folder, why);
+    builder->view->workspace = folder;
+    builder->view->state = workspace_state(builder, folder);
+    return workspace_spares_own(builder, "workspace", folder);
 }

@@ -7,11 +7,11 @@
 /* What the user named: `option`, else SAFESH_WORKSPACE, else NULL. */
 const char *workspace_named(const char *option);
 /* Sets the view's workspace and state. With no name, takes the git work tree around the current folder. */
-MUST_CHECK bool workspace_find(struct survey *survey, const char *named);
+MUST_CHECK bool workspace_find(struct view_builder *builder, const char *named);
 
 /* Where the state of a workspace at `folder` is kept. */
-const char *workspace_state(const struct survey *survey, const char *folder);
+const char *workspace_state(const struct view_builder *builder, const char *folder);
 /* Refuses a writable `path` that holds, or lies in, safesh's state or configuration. */
-MUST_CHECK bool workspace_spares_own(const struct survey *survey, const char *what, const char *path);
+MUST_CHECK bool workspace_spares_own(const struct view_builder *builder, const char *what, const char *path);
 
 #endif

@@ -8,6 +8,7 @@
 #include "exec/netns/daemon.h"
 #include "exec/sandbox/bwrap.h"
 #include "store/state.h"
+#include "view/programs.h"
 
 #include <fcntl.h>
 #include <netinet/in.h>
@@ -60,7 +61,7 @@ static int open_listener(int folder)
 static bool start_daemon(const struct view *view, struct error *error)
 {
     ARENA_SCOPED(arena);
-    const char *bwrap = bwrap_find(&arena, view);
+    const char *bwrap = view_find_program(&arena, view, "bwrap");
     if (!bwrap)
         return fail(error, "there is no bwrap");
     struct bwrap call = {.arena = &arena};

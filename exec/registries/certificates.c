@@ -67,9 +67,9 @@ static const char *bring(const struct net_setup *net_setup, const char *path)
     if (!file_real_path(path, real))
         return NULL;
     /* What a command can write must not decide who is trusted with the user's git credentials. */
-    if (mirrors_writable(view, real))
+    if (view_writer(view, real) != WRITER_NONE)
         return net_setup->execution->plan->grants & GRANTS_TRUSTED ? NULL : arena_string(arena, real);
-    if (*path == '/' && mirrors_writable(view, path))
+    if (view_writer(view, path) != WRITER_NONE)
         return NULL;
     const enum place place = view_region(view, real)->place;
     if (place == PLACE_SYSTEM || place == PLACE_READ_GRANT)

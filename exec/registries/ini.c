@@ -14,13 +14,6 @@ enum { MAX_FILE_BYTES = 4 << 20 };
 
 #define BLANKS " \t\r\n"
 
-bool mirrors_writable(const struct view *view, const char *path)
-{
-    const enum place place = view_region(view, path)->place;
-    return place == PLACE_WORKSPACE || place == PLACE_WRITE_GRANT || place == PLACE_GIT ||
-           place == PLACE_PROTECTED || path_within(path, view->state);
-}
-
 const char *mirrors_read(struct arena *arena, const struct view *view, const char *path)
 {
     if (!path)
@@ -28,11 +21,9 @@ const char *mirrors_read(struct arena *arena, const struct view *view, const cha
     path = path_join(arena, view->home, path_expand_home(arena, view->home, path));
     FD_SCOPED fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
     struct stat status;
-    char real[PATH_MAX];
     struct text text = {.arena = arena};
-    if (fd < 0 || fstat(fd, &status) != 0 || !S_ISREG(status.st_mode) || !file_real_path(path, real) ||
-        mirrors_writable(view, path) || mirrors_writable(view, real) ||
-        !fd_read_all(fd, MAX_FILE_BYTES, &text))
+    if (fd < 0 || fstat(fd, &status) != 0 || !S_ISREG(status.st_mode) ||
+        view_writer(view, path) != WRITER_NONE || !fd_read_all(fd, MAX_FILE_BYTES, &text))
         return NULL;
     return utf8_skip_bom(text_string(&text));
 }

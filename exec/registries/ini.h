@@ -20,8 +20,6 @@ struct ini {
     VEC_FIELDS(struct ini_entry);
 };
 
-/* Whether some command may write what the host has at the absolute `path`. */
-bool mirrors_writable(const struct view *view, const char *path);
 /* `path` is absolute, from the home folder, or NULL. Gives NULL unless it is a regular file that can be read,
  * and that no command can write. */
 const char *mirrors_read(struct arena *arena, const struct view *view, const char *path);

@@ -91,16 +91,6 @@ bool bwrap_add_tree(struct bwrap *bwrap, struct error *error)
     return true;
 }
 
-const char *bwrap_find(struct arena *arena, const struct view *view)
-{
-    VEC_EACH (folder, &view->trusted_path) {
-        const char *program = path_join(arena, *folder, "bwrap");
-        if (access(program, X_OK) == 0 && view_writer(view, program) == WRITER_NONE)
-            return program;
-    }
-    return NULL;
-}
-
 /* Goes by way of unused numbers, so that no descriptor is overwritten before its turn. */
 static int arrange_descriptors(const struct bwrap *bwrap, posix_spawn_file_actions_t *actions)
 {

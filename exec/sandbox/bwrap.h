@@ -28,8 +28,6 @@ struct strings bwrap_proc_arguments(struct arena *arena);
 /* Adds the arguments with which bwrap makes the tree itself. */
 MUST_CHECK bool bwrap_add_tree(struct bwrap *bwrap, struct error *error);
 
-/* The first bwrap on the user's PATH that no command can replace, or NULL. */
-const char *bwrap_find(struct arena *arena, const struct view *view);
 MUST_CHECK bool bwrap_spawn(const struct bwrap *bwrap, const char *program, pid_t *pid, struct error *error);
 /* The first line in the file that was bwrap's stderr, safe to print. NULL if it is empty. */
 const char *bwrap_first_error(struct arena *arena, int stderr_file);
