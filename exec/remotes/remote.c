@@ -158,7 +158,10 @@ static const char *locate_folder(const struct remote *remote, const char *path)
     const char *folder = remote->view->workspace;
     for (; starts_with(path, "../"); path += strlen("../"))
         folder = path_parent(remote->arena, folder);
-    return path_join(remote->arena, folder, path);
+    size_t length = strlen(path);
+    while (length > 1 && path[length - 1] == '/')
+        length--;
+    return path_join(remote->arena, folder, arena_copy(remote->arena, path, length));
 }
 
 /* Shows the git folder of a remote of the user's. False if it is no such thing, or commands can write it. */
