@@ -3,6 +3,7 @@
 #include "config/grant.h"
 #include "gate/checks.h"
 #include "gate/program.h"
+#include "validators/packages/install.h"
 #include "validators/packages/source.h"
 #include "validators/paths.h"
 
@@ -16,6 +17,15 @@ struct walk {
     struct error *error;
 };
 
+static void run_check(const char *name, struct check_context *context, const struct invocation *invocation)
+{
+    check_function *function = check_named(name);
+    if (function)
+        function(context, invocation);
+    else
+        install_check(context, invocation, installer_named(name));
+}
+
 static void validate(struct walk *walk, const struct rule_match *match)
 {
     struct check_context *context = walk->context;
@@ -26,7 +36,10 @@ static void validate(struct walk *walk, const struct rule_match *match)
     paths_check_all(context, invocation);
     VEC_EACH (name, &match->checks)
         if (context->finding.decision != DECISION_DENY)
-            check_named (*name)(context, invocation);
+            run_check(*name, context, invocation);
+    VEC_EACH (installer, &match->installers)
+        if (context->finding.decision != DECISION_DENY)
+            install_check(context, invocation, *installer);
     VEC_EACH (argument, &invocation->arguments)
         if (argument->role == ROLE_ASSIGNMENT)
             strings_add(context->arena, &walk->assignments, argument->text);

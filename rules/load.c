@@ -130,9 +130,16 @@ KEY(check)
     if (!node_strings(loader->arena, node, &target->effect->checks, loader->error))
         return false;
     VEC_EACH (name, &target->effect->checks)
-        if (!loader->check_exists(*name))
+        if (!installer_named(*name) && !loader->check_exists(*name))
             return node_fail(node, loader->error, "unknown check `%s`", *name);
     return true;
+}
+
+KEY(installs)
+{
+    struct installer *installer = ARENA_NEW(loader->arena, struct installer);
+    target->effect->installs = installer;
+    return installer_load(loader->arena, node, installer, loader->error);
 }
 
 KEY(operands)
@@ -348,6 +355,7 @@ static const struct key {
     {"strict", ANYWHERE, key_strict},
     {"grants", ANYWHERE, key_grants},
     {"check", ANYWHERE, key_check},
+    {"installs", ANYWHERE, key_installs},
     {"operands", ANYWHERE, key_operands},
     {"syntax", IN_RULE, key_syntax},
     {"options", IN_RULE, key_options},

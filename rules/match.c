@@ -63,6 +63,8 @@ static void decide(const struct judge *judge, const struct effect *effect)
 static void grant(const struct judge *judge, const struct effect *effect)
 {
     judge->match->grants |= effect->grants;
+    if (effect->installs)
+        VEC_PUSH(judge->arena, &judge->match->installers, effect->installs);
     VEC_EACH (check, &effect->checks)
         if (!strings_contain(&judge->match->checks, *check))
             strings_add(judge->arena, &judge->match->checks, *check);
@@ -135,7 +137,7 @@ void rule_match(struct arena *arena, const struct rule *rule, const struct args 
     if (match->finding.decision == DECISION_ASK && only_asks_about_itself(invocation)) {
         match->finding = (struct finding){.decision = DECISION_ALLOW};
         match->grants = 0;
-        match->checks.count = 0;
+        match->checks.count = match->installers.count = 0;
     } else if (match->finding.decision != DECISION_ALLOW && profile == PROFILE_CONTAINER &&
                container_overrules(match)) {
         match->finding = (struct finding){.decision = DECISION_ALLOW};

@@ -12,6 +12,7 @@ struct rule_match {
     struct finding finding;
     unsigned grants;
     struct strings checks;
+    VEC(const struct installer *) installers; /* Those of `installs`. */
 };
 
 /* `args` is not empty, and must outlive the match. */

@@ -3,6 +3,7 @@
 #define SAFESH_RULES_RULE_H
 
 #include "base/finding.h"
+#include "rules/installer.h"
 #include "rules/invocation.h"
 #include "rules/pattern.h"
 
@@ -37,6 +38,7 @@ struct effect {
     const char *reason, *code;
     unsigned grants;
     struct strings checks;
+    const struct installer *installs; /* Or NULL. */
     struct roles operands;
 };
 

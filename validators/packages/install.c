@@ -1,5 +1,6 @@
 #include "validators/packages/install.h"
 
+#include "base/path.h"
 #include "base/text.h"
 #include "config/grant.h"
 #include "validators/packages/baseline.h"
@@ -11,26 +12,26 @@
 #include <string.h>
 #include <sys/stat.h>
 
-/* What one check reads. Lists of options are divided by spaces. */
-struct installer {
-    enum ecosystem ecosystem;
-    spec_reader *read;
-    bool operands, first_only, program; /* Which operands are packages. `program` is the inner command. */
-    const char *after;                  /* A pattern: only the operands after one that matches count. */
-    bool versioned_only;                /* One without `@` is the project's own. */
-    const char *instead;                /* Options that name the packages in the operands' place. */
-    const char *also;                   /* Options that name more. */
-    const char *files;                  /* Options that name a file of requirements. */
-    const char *limits;                 /* The same, but its names are not installed. */
-    const char *version;                /* The option that gives the operands' version. */
-    bool version_apart;                 /* And nothing else can. */
-};
-
 struct install {
     struct check_context *context;
     const struct invocation *invocation;
     const struct installer *installer;
+    spec_reader *read;
 };
+
+static spec_reader *reader_of(const struct installer *installer)
+{
+    static spec_reader *const usual[] = {
+        [ECOSYSTEM_NPM] = spec_npm, [ECOSYSTEM_PYPI] = spec_pypi,         [ECOSYSTEM_CARGO] = spec_cargo,
+        [ECOSYSTEM_GO] = spec_go,   [ECOSYSTEM_RUBYGEMS] = spec_rubygems, [ECOSYSTEM_MAVEN] = spec_maven,
+    };
+    static spec_reader *const special[] = {
+        [SPELLING_NPM_INITIALISER] = spec_npm_initialiser,
+        [SPELLING_CARGO_PROGRAM] = spec_cargo_program,
+        [SPELLING_MAVEN_GOAL] = spec_maven_goal,
+    };
+    return installer->spelling ? special[installer->spelling] : usual[installer->ecosystem];
+}
 
 static bool is_value_of(const struct argument *argument, const char *options)
 {
@@ -75,7 +76,7 @@ static void place(const struct install *install, const struct argument *argument
         return;
     wanted->version_apart = true;
     wanted->joint = arena_printf(arena, "%s=", installer->version);
-    if (installer->first_only || invocation_operands(arena, install->invocation).count == 1)
+    if (installer->packages == INSTALLS_FIRST || invocation_operands(arena, install->invocation).count == 1)
         return;
     wanted->arg = NULL;
 }
@@ -93,7 +94,7 @@ static void want(const struct install *install, const struct argument *argument,
                             .before = "",
                             .after = "",
                             .version_option = version && version->text ? version : NULL};
-    const enum spec spec = installer->read(context->arena, text, &wanted);
+    const enum spec spec = install->read(context->arena, text, &wanted);
     if (spec == SPEC_LOCAL && is_folder(context, wanted.name))
         want_declared(context, installer->ecosystem, wanted.name);
     if (spec == SPEC_FOREIGN || spec == SPEC_INVALID)
@@ -125,137 +126,118 @@ static void want_operands(const struct install *install)
     const struct installer *installer = install->installer;
     bool started = !installer->after;
     VEC_EACH (operand, &install->invocation->arguments) {
-        if (operand->option || (installer->program && operand->role != ROLE_TOOL))
+        if (operand->option || (installer->packages == INSTALLS_PROGRAM && operand->role != ROLE_TOOL))
             continue;
         if (!started) {
             started = matches_extended(installer->after, operand->text, 0);
             continue;
         }
-        if (!installer->versioned_only || strchr(operand->text, '@') || operand->arg->unseen)
+        if (installer->packages == INSTALLS_FILES)
+            want_file(install, operand, true);
+        else if (!installer->versioned_only || strchr(operand->text, '@') || operand->arg->unseen)
             want(install, operand, operand->text);
-        if (installer->first_only)
+        if (installer->packages == INSTALLS_FIRST)
             return;
     }
 }
 
-static void read_install(struct check_context *context, const struct invocation *invocation,
-                         const struct installer *installer)
+/* `mvn dependency:get -Dartifact=...` downloads what no goal names. */
+static void want_maven_artifacts(struct install install)
 {
-    const struct install install = {context, invocation, installer};
+    bool fetches = false;
+    install.read = spec_maven;
+    VEC_EACH (goal, &install.invocation->arguments)
+        fetches =
+            fetches || (!goal->option && matches_extended("*dependency*:@(get|copy|unpack)", goal->text, 0));
+    VEC_EACH (argument, &install.invocation->arguments)
+        if (fetches && is_value_of(argument, "--define") && starts_with(argument->text, "artifact="))
+            want(&install, argument, strchr(argument->text, '=') + 1);
+}
+
+static void read_arguments(const struct install *install)
+{
+    const struct installer *installer = install->installer;
     bool replaced = false;
-    install_check_options(context, installer->ecosystem, invocation);
-    VEC_EACH (argument, &invocation->arguments) {
+    VEC_EACH (argument, &install->invocation->arguments) {
         const bool instead = is_value_of(argument, installer->instead);
         replaced = replaced || instead;
         if (instead || is_value_of(argument, installer->also))
-            want(&install, argument, argument->text);
-        else if (is_value_of(argument, installer->files))
-            want_file(&install, argument, true);
-        else if (is_value_of(argument, installer->limits))
-            want_file(&install, argument, false);
+            want(install, argument, argument->text);
+        else if (is_value_of(argument, installer->requirements))
+            want_file(install, argument, true);
+        else if (is_value_of(argument, installer->constraints))
+            want_file(install, argument, false);
     }
-    if (!replaced && (installer->operands || installer->first_only || installer->program))
-        want_operands(&install);
+    if (!replaced && installer->packages != INSTALLS_OPTIONS)
+        want_operands(install);
+    if (installer->spelling == SPELLING_MAVEN_GOAL)
+        want_maven_artifacts(*install);
 }
 
-/* `options` name another manifest or project. */
-static void read_project(struct check_context *context, const struct invocation *invocation,
-                         enum ecosystem ecosystem, const char *options)
+void install_check(struct check_context *context, const struct invocation *invocation,
+                   const struct installer *installer)
 {
-    const char *path = NULL;
-    install_check_options(context, ecosystem, invocation);
+    install_check_options(context, installer->ecosystem, invocation);
+    const struct argument *project = NULL;
     VEC_EACH (argument, &invocation->arguments)
-        if (is_value_of(argument, options) && is_seen(context, argument))
-            path = argument->text;
+        if (is_value_of(argument, installer->project) && is_seen(context, argument))
+            project = argument;
+    if (!project && installer->packages != INSTALLS_MANIFEST) {
+        read_arguments(&(struct install){context, invocation, installer, reader_of(installer)});
+        return;
+    }
     const size_t first = context->wanted.count;
-    want_declared(context, ecosystem, path);
+    want_declared(context, installer->ecosystem, project ? project->text : NULL);
     for (size_t i = first; i < context->wanted.count; i++)
         locks_assign(invocation, &context->wanted.items[i]);
 }
 
-#define PROJECT(name, ecosystem, options)                                         \
-    void name(struct check_context *context, const struct invocation *invocation) \
-    {                                                                             \
-        read_project(context, invocation, ecosystem, options);                    \
+static bool is_visible(const struct check_context *context, const char *folder, const char *path)
+{
+    struct resolved at;
+    return check_resolve_in(context, folder, path, LAST_LINK_FOLLOW, &at) && at.mode &&
+           at.region->place != PLACE_OUTSIDE;
+}
+
+/* Looks from the current folder upwards, as Node does. */
+static bool node_finds(const struct check_context *context, const char *path)
+{
+    const char *folder = context->cwd;
+    while (!is_visible(context, folder, path)) {
+        if (equals(folder, "/"))
+            return false;
+        folder = path_parent(context->arena, folder);
     }
+    return true;
+}
 
-#define INSTALLER(name, ...)                                                      \
-    void name(struct check_context *context, const struct invocation *invocation) \
-    {                                                                             \
-        static const struct installer installer = {__VA_ARGS__};                  \
-        read_install(context, invocation, &installer);                            \
+/* A name with a version (`tsc@5`) is no file's name, so it counts as a download. */
+static bool is_installed(const struct check_context *context, const struct argument *argument)
+{
+    const char *name = argument->text;
+    if (argument->arg->unseen)
+        return false;
+    if (name[0] == '/' || starts_with(name, "./") || starts_with(name, "../"))
+        return true;
+    if (!*name || (strchr(name, '/') && name[0] != '@')) /* `user/repository` is on GitHub. */
+        return false;
+    return (!argument->option &&
+            node_finds(context, arena_printf(context->arena, "node_modules/.bin/%s", name))) ||
+           node_finds(context, arena_printf(context->arena, "node_modules/%s/package.json", name));
+}
+
+void node_runner_check(struct check_context *context, const struct invocation *invocation)
+{
+    if (invocation_option(invocation, "--no-install") && !invocation_option(invocation, "--yes"))
+        return;
+    const bool names_packages = invocation_option(invocation, "--package") != NULL;
+    VEC_EACH (argument, &invocation->arguments) {
+        const bool is_package =
+            names_packages ? argument_is(argument, "--package") : argument->role == ROLE_TOOL;
+        if (is_package && argument->text && !is_installed(context, argument)) {
+            install_check_options(context, ECOSYSTEM_NPM, invocation);
+            want(&(struct install){context, invocation, installer_named("npm-download"), spec_npm}, argument,
+                 argument->text);
+        }
     }
-
-#define PYPI_OPTIONS                                                                        \
-    .also = "--editable --with --with-editable --preinstall",                               \
-    .files = "--requirement --requirements --with-requirements --requirements-from-script", \
-    .limits = "--constraint --constraints --overrides"
-
-PROJECT(npm_manifest_check, ECOSYSTEM_NPM, NULL)
-PROJECT(pypi_manifest_check, ECOSYSTEM_PYPI, "--project")
-PROJECT(cargo_manifest_check, ECOSYSTEM_CARGO, "--manifest-path")
-PROJECT(go_manifest_check, ECOSYSTEM_GO, "-modfile")
-PROJECT(rubygems_manifest_check, ECOSYSTEM_RUBYGEMS, "--gemfile")
-PROJECT(maven_manifest_check, ECOSYSTEM_MAVEN, "--file --project-dir --build-file")
-
-INSTALLER(npm_packages_check, ECOSYSTEM_NPM, spec_npm, .operands = true)
-INSTALLER(npm_create_check, ECOSYSTEM_NPM, spec_npm_initialiser, .first_only = true)
-INSTALLER(npm_download_check, ECOSYSTEM_NPM, spec_npm, .program = true, .instead = "--package")
-INSTALLER(yarn_nested_check, ECOSYSTEM_NPM, spec_npm, .operands = true, .after = "@(add|up|upgrade)")
-INSTALLER(pypi_packages_check, ECOSYSTEM_PYPI, spec_pypi, .operands = true, .instead = "--from", PYPI_OPTIONS)
-INSTALLER(pypi_options_check, ECOSYSTEM_PYPI, spec_pypi, PYPI_OPTIONS)
-INSTALLER(pypi_download_check, ECOSYSTEM_PYPI, spec_pypi, .program = true, .instead = "--from --spec",
-          PYPI_OPTIONS)
-INSTALLER(pipx_inject_check, ECOSYSTEM_PYPI, spec_pypi, .operands = true, .after = "*", PYPI_OPTIONS)
-INSTALLER(cargo_packages_check, ECOSYSTEM_CARGO, spec_cargo, .operands = true)
-INSTALLER(go_packages_check, ECOSYSTEM_GO, spec_go, .operands = true)
-INSTALLER(go_programs_check, ECOSYSTEM_GO, spec_go, .operands = true, .versioned_only = true)
-INSTALLER(go_run_check, ECOSYSTEM_GO, spec_go, .first_only = true, .versioned_only = true)
-INSTALLER(rubygems_packages_check, ECOSYSTEM_RUBYGEMS, spec_rubygems, .operands = true, .files = "--file",
-          .version = "--version")
-INSTALLER(rubygems_run_check, ECOSYSTEM_RUBYGEMS, spec_rubygems, .first_only = true, .instead = "--gem",
-          .version = "--version", .version_apart = true)
-INSTALLER(bundler_add_check, ECOSYSTEM_RUBYGEMS, spec_rubygems, .operands = true, .version = "--version",
-          .version_apart = true)
-
-void pypi_files_check(struct check_context *context, const struct invocation *invocation)
-{
-    static const struct installer installer = {ECOSYSTEM_PYPI, spec_pypi, PYPI_OPTIONS};
-    read_install(context, invocation, &installer);
-    VEC_EACH (operand, &invocation->arguments)
-        if (!operand->option)
-            want_file(&(struct install){context, invocation, &installer}, operand, true);
-}
-
-void cargo_programs_check(struct check_context *context, const struct invocation *invocation)
-{
-    static const struct installer installer = {ECOSYSTEM_CARGO, spec_cargo_program, .operands = true,
-                                               .version = "--version"};
-    if (invocation_option(invocation, "--path"))
-        read_project(context, invocation, ECOSYSTEM_CARGO, "--path");
-    else
-        read_install(context, invocation, &installer);
-}
-
-void maven_goals_check(struct check_context *context, const struct invocation *invocation)
-{
-    static const struct installer goals = {ECOSYSTEM_MAVEN, spec_maven_goal, .operands = true},
-                                  artifacts = {ECOSYSTEM_MAVEN, .read = spec_maven};
-    read_install(context, invocation, &goals);
-    bool fetches = false;
-    VEC_EACH (goal, &invocation->arguments)
-        fetches =
-            fetches || (!goal->option && matches_extended("*dependency*:@(get|copy|unpack)", goal->text, 0));
-    VEC_EACH (argument, &invocation->arguments)
-        if (fetches && is_value_of(argument, "--define") && starts_with(argument->text, "artifact="))
-            want(&(struct install){context, invocation, &artifacts}, argument,
-                 strchr(argument->text, '=') + 1);
-}
-
-void install_want_npm(struct check_context *context, const struct invocation *invocation,
-                      const struct argument *argument)
-{
-    static const struct installer installer = {ECOSYSTEM_NPM, .read = spec_npm};
-    install_check_options(context, ECOSYSTEM_NPM, invocation);
-    want(&(struct install){context, invocation, &installer}, argument, argument->text);
 }

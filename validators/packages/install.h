@@ -1,22 +1,28 @@
-/* validators/packages/install.h: the checks that list, in `inquiry->wanted`, what a command would download.
- * They ask about what no review can vouch for. gate/packages.h judges the list. */
+/* validators/packages/install.h: lists the packages that a command would download.
+ *
+ * A rule names or describes an installer (rules/installer.h). From there:
+ *   - install.c finds the words that name packages, and spec.c parses each;
+ *   - manifest_files.c finds the manifests that the command reads, and manifest_*.c list what they declare;
+ *   - baseline.c leaves out what was declared when safesh first ran in the workspace, since the user chose
+ * it;
+ *   - source.c asks about any option, variable or entry that leads to another registry, a URL or a
+ * repository, since no review covers those;
+ *   - locks.c and lock_read.c tell which versions a lock file holds.
+ *
+ * What remains is added to the check's context. gate/packages.c decides which of those need a review, and
+ * run/packages/ has them reviewed. Nothing here uses the network. What cannot be read makes the verdict
+ * `ask`. */
 #ifndef SAFESH_VALIDATORS_PACKAGES_INSTALL_H
 #define SAFESH_VALIDATORS_PACKAGES_INSTALL_H
 
+#include "rules/installer.h"
 #include "validators/context.h"
 
-/* docs/rules.md says what each reads. */
-check_function npm_manifest_check, npm_packages_check, npm_create_check, npm_download_check,
-    yarn_nested_check;
-check_function pypi_manifest_check, pypi_packages_check, pypi_options_check, pypi_download_check,
-    pypi_files_check, pipx_inject_check;
-check_function cargo_manifest_check, cargo_packages_check, cargo_programs_check;
-check_function go_manifest_check, go_packages_check, go_programs_check, go_run_check;
-check_function rubygems_manifest_check, rubygems_packages_check, rubygems_run_check, bundler_add_check;
-check_function maven_manifest_check, maven_goals_check;
+void install_check(struct check_context *context, const struct invocation *invocation,
+                   const struct installer *installer);
 
-/* One operand or value, as npm reads it. */
-void install_want_npm(struct check_context *context, const struct invocation *invocation,
-                      const struct argument *argument);
+/* The check `node-runner`, for npx and its like. It lists each `--package`, or else the inner program, and
+ * grants the registry, only if the project does not have it. */
+check_function node_runner_check;
 
 #endif

@@ -187,3 +187,36 @@ Test(installs, builds_read_the_manifest_that_they_use)
     };
     expect_verdicts(NULL, rows, COUNT_OF(rows));
 }
+
+static void write_installer(const char *installs)
+{
+    fixture_write(
+        format("%s/.config/safesh/rules.d/grab.yaml", fixture.home),
+        format("decision: allow\noperands: text\noptions: {text: [--plus, --at], read: [--list]}\n%s\n"
+               "examples: {allow: [grab]}\n",
+               installs));
+}
+
+Test(installs, a_rule_can_describe_an_installer)
+{
+    static const struct {
+        const char *installs, *command, *want;
+    } rows[] = {
+        {"installs: {ecosystem: npm}", "grab a b@1", "npm:a (and 1 more) must"},
+        {"installs: {ecosystem: PyPI, packages: options, also: [--plus], requirements: --list}",
+         "grab a --plus b --list more.txt", "pypi:b (and 1 more) must"},
+        {"installs: {ecosystem: rubygems, packages: first, version: --at, version_apart: yes}",
+         "grab a b --at 2", "rubygems:a must"},
+        {"check: [cargo-packages]", "grab a", "cargo:a must"},
+        {"installs: {packages: first}", "grab a", "needs an `ecosystem`"},
+        {"installs: {ecosystem: npm, packages: frist}", "grab a", "did you mean"},
+        {"installs: {ecosystem: npm, version_apart: true}", "grab a", "needs `version`"},
+    };
+    fixture_write("more.txt", "c\n");
+    for (size_t i = 0; i < COUNT_OF(rows); i++) {
+        write_installer(rows[i].installs);
+        const struct result result = SAFESH("check", "--json", "-c", rows[i].command);
+        const char *said = format("%s%s", result.out, result.err);
+        cr_expect(strstr(said, rows[i].want), "%s: %s", rows[i].installs, said);
+    }
+}
