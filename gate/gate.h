@@ -42,7 +42,7 @@ struct verdict {
     struct steps next;               /* Requests that together do what a refused line meant, or none. */
     struct steps next_lines;  /* The same with commands alone, to be sent with the request's own options. */
     struct packages packages; /* Those that are not recognised, and so need a review. */
-    struct package_refs wanted;
+    struct package_refs package_refs;
     VEC(struct origin) origins;
 };
 

@@ -36,21 +36,21 @@ static const struct edit *edit_of(const struct edits *edits, const char *word)
     return NULL;
 }
 
-static void respell(struct arena *arena, const struct wanted *wanted, const char *name, const char *version,
+static void respell(struct arena *arena, const struct package_ref *ref, const char *name, const char *version,
                     struct edits *edits)
 {
-    const struct argument *option = wanted->version_option;
-    const char *head = arena_printf(arena, "%s%s", wanted->before, name);
-    const char *tail = arena_printf(arena, "%s%s%s", wanted->joint, version, wanted->after);
+    const struct argument *option = ref->version_option;
+    const char *head = arena_printf(arena, "%s%s", ref->before, name);
+    const char *tail = arena_printf(arena, "%s%s%s", ref->joint, version, ref->after);
     if (option) {
         const char *word = option->arg->text;
-        add_edit(arena, edits, wanted->arg, head, NULL);
+        add_edit(arena, edits, ref->arg, head, NULL);
         add_edit(arena, edits, option->arg,
                  arena_printf(arena, "%.*s%s", (int)(option->text - word), word, version), NULL);
-    } else if (wanted->version_apart) {
-        add_edit(arena, edits, wanted->arg, head, tail);
+    } else if (ref->version_apart) {
+        add_edit(arena, edits, ref->arg, head, tail);
     } else {
-        add_edit(arena, edits, wanted->arg, arena_printf(arena, "%s%s", head, tail), NULL);
+        add_edit(arena, edits, ref->arg, arena_printf(arena, "%s%s", head, tail), NULL);
     }
 }
 
@@ -79,14 +79,14 @@ static bool was_declared(const struct check_context *context, struct package pac
     return true;
 }
 
-static bool is_recognised(const struct check_context *context, const struct wanted *wanted,
+static bool is_recognised(const struct check_context *context, const struct package_ref *ref,
                           const char **version)
 {
     const struct facts *facts = context->facts;
-    return package_is_listed(&context->config->packages.allow, &wanted->package) ||
+    return package_is_listed(&context->config->packages.allow, &ref->package) ||
            (facts->package_approved &&
-            facts->package_approved(facts->package_context, &wanted->package, version)) ||
-           (!wanted->declared && was_declared(context, wanted->package));
+            facts->package_approved(facts->package_context, &ref->package, version)) ||
+           (!ref->declared && was_declared(context, ref->package));
 }
 
 /* In the strict profile the review comes first, so that the user is asked only about what passed it. */
@@ -101,34 +101,33 @@ static void ask_for_review(struct check_context *context, const struct packages 
 }
 
 /* Whether the command itself names the package, and so rewrites the manifest's entry. */
-static bool is_replaced(const struct package_refs *all, const struct wanted *wanted)
+static bool is_replaced(const struct package_refs *all, const struct package_ref *ref)
 {
-    if (wanted->replaceable && wanted->package_manager)
+    if (ref->replaceable && ref->package_manager)
         VEC_EACH (other, all)
-            if (other->arg && equals(other->package.name, wanted->package.name))
+            if (other->arg && equals(other->package.name, ref->package.name))
                 return true;
     return false;
 }
 
-static void add_unless_replaced(struct arena *arena, struct verdict *verdict, const struct wanted *wanted)
+static void add_unless_replaced(struct arena *arena, struct verdict *verdict, const struct package_ref *ref)
 {
     VEC_EACH (other, &verdict->packages)
-        if (package_equals(other, &wanted->package))
+        if (package_equals(other, &ref->package))
             return;
-    if (!is_replaced(&verdict->wanted, wanted))
-        VEC_PUSH(arena, &verdict->packages, wanted->package);
+    if (!is_replaced(&verdict->package_refs, ref))
+        VEC_PUSH(arena, &verdict->packages, ref->package);
 }
 
 /* An exact version needs none. Two ranges for one name may be meant for different Pythons. */
-static bool takes_constraint(const struct package_refs *all, const struct wanted *wanted)
+static bool takes_constraint(const struct package_refs *all, const struct package_ref *ref)
 {
-    const char *range = wanted->package.range;
-    if (!wanted->declared || wanted->package_manager || wanted->package.ecosystem != ECOSYSTEM_PYPI ||
+    const char *range = ref->package.range;
+    if (!ref->declared || ref->package_manager || ref->package.ecosystem != ECOSYSTEM_PYPI ||
         (range && starts_with(range, "==") && !strchr(range, '*')))
         return false;
     VEC_EACH (other, all)
-        if (equals(other->package.name, wanted->package.name) &&
-            !package_equals(&other->package, &wanted->package))
+        if (equals(other->package.name, ref->package.name) && !package_equals(&other->package, &ref->package))
             return false;
     return true;
 }
@@ -152,26 +151,26 @@ void packages_judge(struct check_context *context, struct verdict *verdict)
     struct arena *arena = context->arena;
     struct edits pins = {0};
     struct text constraints = {.arena = arena};
-    verdict->wanted = context->wanted;
-    if (context->wanted.count > PACKAGES_MAX)
+    verdict->package_refs = context->package_refs;
+    if (context->package_refs.count > PACKAGES_MAX)
         check_deny(context, "limit.packages", "it adds more than %d packages at once", PACKAGES_MAX);
-    VEC_EACH (wanted, &context->wanted) {
+    VEC_EACH (ref, &context->package_refs) {
         const char *version = NULL;
         if (context->finding.decision == DECISION_DENY)
             return;
-        if (package_is_listed(&context->config->packages.deny, &wanted->package))
+        if (package_is_listed(&context->config->packages.deny, &ref->package))
             check_deny(context, "package.denied", "%s is on the user's deny list: use another package",
-                       package_label(arena, &wanted->package));
-        else if (!is_recognised(context, wanted, &version))
-            add_unless_replaced(arena, verdict, wanted);
-        else if (version && wanted->arg)
-            respell(arena, wanted, wanted->name, version, &pins);
-        wanted->constrained = version && takes_constraint(&context->wanted, wanted);
-        if (wanted->constrained)
-            text_printf(&constraints, "%s==%s\n", wanted->package.name, version);
+                       package_label(arena, &ref->package));
+        else if (!is_recognised(context, ref, &version))
+            add_unless_replaced(arena, verdict, ref);
+        else if (version && ref->arg)
+            respell(arena, ref, ref->name, version, &pins);
+        ref->constrained = version && takes_constraint(&context->package_refs, ref);
+        if (ref->constrained)
+            text_printf(&constraints, "%s==%s\n", ref->package.name, version);
         if (context->config->profile == PROFILE_STRICT)
             check_ask(context, "rule.strict", "the strict profile leaves installing %s to the user",
-                      package_label(arena, &wanted->package));
+                      package_label(arena, &ref->package));
     }
     if (verdict->packages.count)
         ask_for_review(context, &verdict->packages);
@@ -207,26 +206,27 @@ static struct steps edit_line(struct arena *arena, const struct request *request
 }
 
 /* NULL where the command does not write the package's own name, as in `npm create vite`. */
-static const char *name_to_write(struct arena *arena, const struct wanted *wanted, const struct package *use)
+static const char *name_to_write(struct arena *arena, const struct package_ref *ref,
+                                 const struct package *use)
 {
-    if (equals(use->name, wanted->package.name))
-        return wanted->name;
-    const char *typed = package_name(arena, use->ecosystem, wanted->name);
-    return typed && equals(typed, wanted->package.name) ? use->name : NULL;
+    if (equals(use->name, ref->package.name))
+        return ref->name;
+    const char *typed = package_name(arena, use->ecosystem, ref->name);
+    return typed && equals(typed, ref->package.name) ? use->name : NULL;
 }
 
 /* Has the tool write the version into the manifest, and then sends the request again. */
 static struct steps add_then_repeat(struct arena *arena, const struct request *request,
-                                    const struct verdict *verdict, const struct wanted *wanted,
+                                    const struct verdict *verdict, const struct package_ref *ref,
                                     const char *version)
 {
-    const struct package_manager *package_manager = wanted->package_manager;
+    const struct package_manager *package_manager = ref->package_manager;
     const struct judged *tool = &verdict->commands.items[verdict->commands.count - 1];
     struct steps steps = {0};
-    if (!wanted->replaceable || !package_manager || !package_manager->add ||
+    if (!ref->replaceable || !package_manager || !package_manager->add ||
         !equals(tool->cwd, verdict->plan.cwd))
         return steps;
-    const char *spec = arena_printf(arena, "%s%s%s", wanted->package.name, package_manager->joint, version);
+    const char *spec = arena_printf(arena, "%s%s%s", ref->package.name, package_manager->joint, version);
     const char *line = arena_printf(arena, "%s %s", package_manager->add, quote_word(arena, spec));
     VEC_PUSH(
         arena, &steps,
@@ -241,15 +241,15 @@ struct steps gate_steps_with_package(struct arena *arena, const struct request *
                                      const struct package *use)
 {
     struct edits edits = {0};
-    VEC_EACH (wanted, &verdict->wanted) {
-        if (!package_equals(&wanted->package, refused) || use->ecosystem != refused->ecosystem)
+    VEC_EACH (ref, &verdict->package_refs) {
+        if (!package_equals(&ref->package, refused) || use->ecosystem != refused->ecosystem)
             continue;
-        if (wanted->declared && use->range && equals(use->name, refused->name) && !edits.count &&
-            !is_replaced(&verdict->wanted, wanted))
-            return add_then_repeat(arena, request, verdict, wanted, use->range);
-        const char *name = wanted->arg ? name_to_write(arena, wanted, use) : NULL;
+        if (ref->declared && use->range && equals(use->name, refused->name) && !edits.count &&
+            !is_replaced(&verdict->package_refs, ref))
+            return add_then_repeat(arena, request, verdict, ref, use->range);
+        const char *name = ref->arg ? name_to_write(arena, ref, use) : NULL;
         if (name && use->range)
-            respell(arena, wanted, name, use->range, &edits);
+            respell(arena, ref, name, use->range, &edits);
     }
     return edit_line(arena, request, verdict, &edits);
 }

@@ -11,7 +11,7 @@
 /* A build keeps the registries only if the user is asked about it, and otherwise runs on what is cached. */
 static void limit_downloads(struct check_context *context, const struct judged_commands *commands)
 {
-    bool asked = starts_with(context->finding.code, "package.") || context->wanted.count;
+    bool asked = starts_with(context->finding.code, "package.") || context->package_refs.count;
     VEC_EACH (command, commands) {
         const struct rule_match *match = &command->match;
         asked = asked || (match->grants & GRANT_REGISTRY && match->finding.decision == DECISION_ASK);

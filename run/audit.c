@@ -3,7 +3,7 @@
 #include "base/wait_status.h"
 #include "run/output/json.h"
 #include "run/output/messages.h"
-#include "run/packages/vet_result.h"
+#include "run/packages/vet_process.h"
 #include "store/audit.h"
 
 #include <string.h>

@@ -46,7 +46,7 @@ struct check_context {
     const char *cwd;        /* Resolved, after any `-C`. */
     struct finding finding; /* Validators can only make it stricter. */
     unsigned grants;        /* enum grant: what the command turned out to need. */
-    struct package_refs wanted;
+    struct package_refs package_refs;
 };
 
 /* resolve_path, from the context's folder or from `cwd`. False, with no finding, for a loop or too long a

@@ -8,7 +8,7 @@
 struct package_manager;
 
 /* The word that holds it reads: `before` `name` `joint` VERSION `after`. */
-struct wanted {
+struct package_ref {
     struct package package;
     const struct arg *arg; /* NULL if a manifest names it, or the command has no place for a version. */
     const char *before, *name, *joint, *after;
@@ -23,7 +23,7 @@ struct wanted {
 };
 
 struct package_refs {
-    VEC_FIELDS(struct wanted);
+    VEC_FIELDS(struct package_ref);
     unsigned ecosystems; /* A bit for each whose registry the command may use. */
 };
 

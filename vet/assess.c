@@ -26,39 +26,40 @@ static struct release *unlisted_release(struct arena *arena, const struct packag
     return release;
 }
 
-static void gather(struct arena *arena, const struct config *config, struct dossier *dossier)
+static void gather(struct arena *arena, const struct config *config, struct candidate *candidate)
 {
-    const struct package *package = &dossier->package;
+    const struct package *package = &candidate->package;
     struct range range;
     report_progress(arena, package, "fetching the facts");
-    facts_of_package(arena, config, package, &dossier->facts);
-    if (dossier->facts.exists != FACT_KNOWN)
+    facts_of_package(arena, config, package, &candidate->facts);
+    if (candidate->facts.exists != FACT_KNOWN)
         return;
-    dossier->range_read = range_parse(arena, package->ecosystem, package->range, &range);
-    if (dossier->range_read) {
-        const struct release_list releases = range_select(arena, &range, &dossier->facts);
-        dossier->release = releases.count ? releases.items[0] : unlisted_release(arena, package);
+    candidate->range_read = range_parse(arena, package->ecosystem, package->range, &range);
+    if (candidate->range_read) {
+        const struct release_list releases = range_select(arena, &range, &candidate->facts);
+        candidate->release = releases.count ? releases.items[0] : unlisted_release(arena, package);
     }
-    if (dossier->release)
-        facts_of_release(arena, config, &dossier->facts.package, dossier->release, &dossier->release_facts);
-    dossier->warnings = warnings_find(arena, &dossier->facts, dossier->release);
+    if (candidate->release)
+        facts_of_release(arena, config, &candidate->facts.package, candidate->release,
+                         &candidate->release_facts);
+    candidate->warnings = warnings_find(arena, &candidate->facts, candidate->release);
 }
 
 static const char *safe_version_in(struct arena *arena, const struct config *config,
-                                   const struct dossier *dossier, const struct range *range,
+                                   const struct candidate *candidate, const struct range *range,
                                    struct strings *tried)
 {
-    const struct release_list releases = range_select(arena, range, &dossier->facts);
+    const struct release_list releases = range_select(arena, range, &candidate->facts);
     const size_t limit = tried->count + LOOKUPS_MAX;
     for (size_t i = 0; i < releases.count && tried->count < limit; i++) {
         struct release *release = releases.items[i];
         struct release_facts facts = {0};
-        if (release == dossier->release || policy_shuns_release(release, dossier->now) ||
+        if (release == candidate->release || policy_excludes_release(release, candidate->now) ||
             strings_contain(tried, release->version))
             continue;
         strings_add(arena, tried, release->version);
-        facts_of_release(arena, config, &dossier->facts.package, release, &facts);
-        if (policy_release_is_safe(arena, release, &facts, dossier->now))
+        facts_of_release(arena, config, &candidate->facts.package, release, &facts);
+        if (policy_release_is_safe(arena, release, &facts, candidate->now))
             return release->version;
     }
     return NULL;
@@ -66,42 +67,42 @@ static const char *safe_version_in(struct arena *arena, const struct config *con
 
 /* Looks in the range that was asked for, then in the refused version's major series, then anywhere. */
 static const char *find_safe_version(struct arena *arena, const struct config *config,
-                                     const struct dossier *dossier)
+                                     const struct candidate *candidate)
 {
-    const enum ecosystem ecosystem = dossier->package.ecosystem;
+    const enum ecosystem ecosystem = candidate->package.ecosystem;
     struct range ranges[3] = {0};
     struct strings tried = {0};
     const char *found = NULL;
-    if (!range_parse(arena, ecosystem, dossier->package.range, &ranges[0]) ||
+    if (!range_parse(arena, ecosystem, candidate->package.range, &ranges[0]) ||
         !range_parse(arena, ecosystem, NULL, &ranges[2]))
         return NULL;
-    if (dossier->release)
-        ranges[1] = range_of_series(arena, ecosystem, dossier->release->version);
-    report_progress(arena, &dossier->package, "looking for a safe version");
+    if (candidate->release)
+        ranges[1] = range_of_series(arena, ecosystem, candidate->release->version);
+    report_progress(arena, &candidate->package, "looking for a safe version");
     for (size_t i = 0; !found && i < COUNT_OF(ranges); i++)
-        found = safe_version_in(arena, config, dossier, &ranges[i], &tried);
-    return found ? arena_printf(arena, "%s@%s", dossier->package.name, found) : NULL;
+        found = safe_version_in(arena, config, candidate, &ranges[i], &tried);
+    return found ? arena_printf(arena, "%s@%s", candidate->package.name, found) : NULL;
 }
 
-static bool names_what_was_reviewed(struct arena *arena, const struct dossier *dossier, const char *use)
+static bool names_what_was_reviewed(struct arena *arena, const struct candidate *candidate, const char *use)
 {
-    const char *label = arena_printf(arena, "%s:%s", ecosystem_names[dossier->package.ecosystem], use);
+    const char *label = arena_printf(arena, "%s:%s", ecosystem_names[candidate->package.ecosystem], use);
     struct package named;
     struct error error;
-    return package_parse(arena, label, &named, &error) && equals(named.name, dossier->package.name) &&
-           (!named.range || equals(named.range, dossier->release->version));
+    return package_parse(arena, label, &named, &error) && equals(named.name, candidate->package.name) &&
+           (!named.range || equals(named.range, candidate->release->version));
 }
 
 static void consult(struct arena *arena, const struct config *config, const char *project,
                     struct assessment *assessment)
 {
-    const struct dossier *dossier = &assessment->dossier;
+    const struct candidate *candidate = &assessment->candidate;
     cJSON *evidence = json_object(arena);
-    evidence_add(arena, evidence, dossier);
+    evidence_add(arena, evidence, candidate);
     json_add_string(evidence, "project", project);
-    report_progress(arena, &dossier->package, "waiting for the reviewer");
+    report_progress(arena, &candidate->package, "waiting for the reviewer");
     struct opinion opinion = reviewer_ask(arena, config, evidence);
-    if (opinion.use && names_what_was_reviewed(arena, dossier, opinion.use))
+    if (opinion.use && names_what_was_reviewed(arena, candidate, opinion.use))
         opinion.use = NULL;
     assessment->finding = policy_with_reviewer(arena, &opinion);
     assessment->use = opinion.use;
@@ -111,18 +112,18 @@ struct assessment assess(struct arena *arena, const struct config *config, const
                          const char *project)
 {
     const struct package_settings *settings = &config->packages;
-    struct assessment assessment = {.dossier = {.package = *package, .now = time(NULL)}};
-    struct dossier *dossier = &assessment.dossier;
+    struct assessment assessment = {.candidate = {.package = *package, .now = time(NULL)}};
+    struct candidate *candidate = &assessment.candidate;
     if (!package_is_listed(&settings->deny, package))
-        gather(arena, config, dossier);
-    assessment.finding = policy_screen(arena, settings, dossier);
-    if (assessment.finding.decision == DECISION_DENY && policy_spares_package(arena, settings, dossier))
-        assessment.use = find_safe_version(arena, config, dossier);
-    if (assessment.finding.decision != DECISION_ALLOW || !dossier->release)
+        gather(arena, config, candidate);
+    assessment.finding = policy_screen(arena, settings, candidate);
+    if (assessment.finding.decision == DECISION_DENY && policy_package_passes(arena, settings, candidate))
+        assessment.use = find_safe_version(arena, config, candidate);
+    if (assessment.finding.decision != DECISION_ALLOW || !candidate->release)
         return assessment;
     if (reviewer_is_configured(config))
         consult(arena, config, project, &assessment);
     else
-        assessment.finding = policy_without_reviewer(arena, settings, dossier);
+        assessment.finding = policy_without_reviewer(arena, settings, candidate);
     return assessment;
 }

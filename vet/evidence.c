@@ -54,21 +54,21 @@ static void add_release(struct arena *arena, cJSON *object, const struct release
         json_add_strings(object, "advisories", &advisories);
 }
 
-void evidence_add(struct arena *arena, cJSON *object, const struct dossier *dossier)
+void evidence_add(struct arena *arena, cJSON *object, const struct candidate *candidate)
 {
     struct strings gaps = {0}, warnings = {0};
-    json_add_string(object, "package", package_label(arena, &dossier->package));
-    json_add_string(object, "version", dossier->release ? dossier->release->version : NULL);
+    json_add_string(object, "package", package_label(arena, &candidate->package));
+    json_add_string(object, "version", candidate->release ? candidate->release->version : NULL);
     cJSON *facts = cJSON_AddObjectToObject(object, "facts");
-    add_clipped(facts, "requested", dossier->package.range);
-    add_package(facts, &dossier->facts);
-    if (dossier->release)
-        add_release(arena, facts, dossier->release, &dossier->release_facts);
-    strings_extend(arena, &gaps, &dossier->facts.gaps);
-    strings_extend(arena, &gaps, &dossier->release_facts.gaps);
+    add_clipped(facts, "requested", candidate->package.range);
+    add_package(facts, &candidate->facts);
+    if (candidate->release)
+        add_release(arena, facts, candidate->release, &candidate->release_facts);
+    strings_extend(arena, &gaps, &candidate->facts.gaps);
+    strings_extend(arena, &gaps, &candidate->release_facts.gaps);
     if (gaps.count)
         json_add_strings(facts, "unknown", &gaps);
-    VEC_EACH (warning, &dossier->warnings)
+    VEC_EACH (warning, &candidate->warnings)
         strings_add(arena, &warnings, warning->text);
     json_add_strings(object, "warnings", &warnings);
 }

@@ -45,7 +45,7 @@ static bool print_assessment(struct arena *arena, const struct assessment *asses
     json_add_string(object, "code", assessment->finding.code);
     json_add_string(object, "reason", assessment->finding.reason);
     json_add_string(object, "use", assessment->use);
-    evidence_add(arena, object, &assessment->dossier);
+    evidence_add(arena, object, &assessment->candidate);
     return (puts(json_print(arena, object)) >= 0 && fflush(stdout) == 0) ||
            fail_errno(error, "cannot write to standard output");
 }

@@ -27,12 +27,13 @@ static void ask_for_lack(struct arena *arena, struct finding *finding, const cha
 }
 
 static void check_age(struct arena *arena, const struct package_settings *settings,
-                      const struct dossier *dossier, struct finding *finding)
+                      const struct candidate *candidate, struct finding *finding)
 {
-    const time_t created = dossier->facts.created;
-    const uint64_t days = created < dossier->now ? (uint64_t)(dossier->now - created) / SECONDS_PER_DAY : 0;
+    const time_t created = candidate->facts.created;
+    const uint64_t days =
+        created < candidate->now ? (uint64_t)(candidate->now - created) / SECONDS_PER_DAY : 0;
     if (settings->min_age_days && !created)
-        ask_for_lack(arena, finding, "its age", &dossier->facts.gaps);
+        ask_for_lack(arena, finding, "its age", &candidate->facts.gaps);
     else if (days < settings->min_age_days)
         DENY(arena, finding, "package.young", "it is %" PRIu64 " days old, and the minimum is %" PRIu64, days,
              settings->min_age_days);
@@ -66,10 +67,10 @@ static void check_downloads(struct arena *arena, uint64_t minimum, const struct 
 }
 
 static void check_package(struct arena *arena, const struct package_settings *settings,
-                          const struct dossier *dossier, struct finding *finding)
+                          const struct candidate *candidate, struct finding *finding)
 {
-    const struct package_facts *facts = &dossier->facts;
-    if (package_is_listed(&settings->deny, &dossier->package))
+    const struct package_facts *facts = &candidate->facts;
+    if (package_is_listed(&settings->deny, &candidate->package))
         DENY(arena, finding, "package.denied", "it is on the user's deny list");
     if (facts->seized)
         DENY(arena, finding, "package.malware", "the registry has seized it as malware");
@@ -79,8 +80,8 @@ static void check_package(struct arena *arena, const struct package_settings *se
         ask_for_lack(arena, finding, "whether it exists", &facts->gaps);
         return;
     }
-    check_age(arena, settings, dossier, finding);
-    check_stars(arena, settings->min_stars[dossier->package.ecosystem], facts, finding);
+    check_age(arena, settings, candidate, finding);
+    check_stars(arena, settings->min_stars[candidate->package.ecosystem], facts, finding);
     check_downloads(arena, settings->min_weekly_downloads, facts, finding);
 }
 
@@ -115,40 +116,41 @@ static void check_release(struct arena *arena, const struct release *release,
         ask_for_lack(arena, finding, "this version's advisories", &facts->gaps);
 }
 
-static void explain_no_release(struct arena *arena, const struct dossier *dossier, struct finding *finding)
+static void explain_no_release(struct arena *arena, const struct candidate *candidate,
+                               struct finding *finding)
 {
-    const char *range = dossier->package.range;
-    if (!dossier->range_read)
+    const char *range = candidate->package.range;
+    if (!candidate->range_read)
         ASK(arena, finding, "cannot tell which version `%.100s` means; name a released version", range);
-    else if (!dossier->facts.releases.count || !range)
-        ask_for_lack(arena, finding, "which version would be installed", &dossier->facts.gaps);
+    else if (!candidate->facts.releases.count || !range)
+        ask_for_lack(arena, finding, "which version would be installed", &candidate->facts.gaps);
     else
         DENY(arena, finding, "package.missing", "no version matches `%.100s`", range);
 }
 
 struct finding policy_screen(struct arena *arena, const struct package_settings *settings,
-                             const struct dossier *dossier)
+                             const struct candidate *candidate)
 {
     struct finding finding = approval("no fact speaks against it");
-    if (dossier->release)
-        check_malware(arena, dossier->release, &dossier->release_facts, &finding);
-    check_package(arena, settings, dossier, &finding);
-    if (dossier->release)
-        check_release(arena, dossier->release, &dossier->release_facts, dossier->now, &finding);
+    if (candidate->release)
+        check_malware(arena, candidate->release, &candidate->release_facts, &finding);
+    check_package(arena, settings, candidate, &finding);
+    if (candidate->release)
+        check_release(arena, candidate->release, &candidate->release_facts, candidate->now, &finding);
     else
-        explain_no_release(arena, dossier, &finding);
+        explain_no_release(arena, candidate, &finding);
     return finding;
 }
 
-bool policy_spares_package(struct arena *arena, const struct package_settings *settings,
-                           const struct dossier *dossier)
+bool policy_package_passes(struct arena *arena, const struct package_settings *settings,
+                           const struct candidate *candidate)
 {
     struct finding finding = approval(NULL);
-    check_package(arena, settings, dossier, &finding);
+    check_package(arena, settings, candidate, &finding);
     return finding.decision != DECISION_DENY;
 }
 
-bool policy_shuns_release(const struct release *release, time_t now)
+bool policy_excludes_release(const struct release *release, time_t now)
 {
     return release->yanked || is_fresh(release, now);
 }
@@ -163,16 +165,16 @@ bool policy_release_is_safe(struct arena *arena, const struct release *release,
 }
 
 struct finding policy_without_reviewer(struct arena *arena, const struct package_settings *settings,
-                                       const struct dossier *dossier)
+                                       const struct candidate *candidate)
 {
-    const uint64_t minimum = settings->min_stars[dossier->package.ecosystem];
-    const uint64_t stars = dossier->facts.has_stars == FACT_KNOWN ? dossier->facts.stars : 0;
+    const uint64_t minimum = settings->min_stars[candidate->package.ecosystem];
+    const uint64_t stars = candidate->facts.has_stars == FACT_KNOWN ? candidate->facts.stars : 0;
     struct finding finding = approval("it has ten times the minimum stars, and no fact speaks against it");
-    VEC_EACH (warning, &dossier->warnings)
+    VEC_EACH (warning, &candidate->warnings)
         if (warning->needs_judgement)
             ASK(arena, &finding, "%s, and no reviewer is set up", warning->text);
-    if (dossier->facts.has_stars == FACT_UNKNOWN)
-        ask_for_lack(arena, &finding, "its stars", &dossier->facts.gaps);
+    if (candidate->facts.has_stars == FACT_UNKNOWN)
+        ask_for_lack(arena, &finding, "its stars", &candidate->facts.gaps);
     if (stars / UNREVIEWED_STARS_FACTOR < minimum)
         ASK(arena, &finding,
             "it has %" PRIu64

@@ -6,8 +6,8 @@
 #include "vet/reviewer.h"
 #include "vet/warnings.h"
 
-/* All that is known of one request. */
-struct dossier {
+/* A package under review, and all that is known of it. */
+struct candidate {
     struct package package; /* As it was asked for. */
     time_t now;
     struct package_facts facts;
@@ -19,17 +19,17 @@ struct dossier {
 
 /* Allow means only that the facts leave the decision to one of the last two functions. */
 struct finding policy_screen(struct arena *arena, const struct package_settings *settings,
-                             const struct dossier *dossier);
+                             const struct candidate *candidate);
 /* Whether the package deserves no refusal as a whole, so that another of its versions may do. */
-bool policy_spares_package(struct arena *arena, const struct package_settings *settings,
-                           const struct dossier *dossier);
+bool policy_package_passes(struct arena *arena, const struct package_settings *settings,
+                           const struct candidate *candidate);
 /* Whether the list of releases already rules this one out. */
-bool policy_shuns_release(const struct release *release, time_t now);
+bool policy_excludes_release(const struct release *release, time_t now);
 bool policy_release_is_safe(struct arena *arena, const struct release *release,
                             const struct release_facts *facts, time_t now);
 
 struct finding policy_without_reviewer(struct arena *arena, const struct package_settings *settings,
-                                       const struct dossier *dossier);
+                                       const struct candidate *candidate);
 /* `opinion` has a `use` only if that names something other than what was reviewed. */
 struct finding policy_with_reviewer(struct arena *arena, const struct opinion *opinion);
 

@@ -106,7 +106,7 @@ static void finish(struct parallel *parallel, struct task *task)
 }
 
 /* Moves every task on, and waits briefly if there is nothing more to do. */
-static void take_round(struct parallel *parallel)
+static void poll_tasks(struct parallel *parallel)
 {
     struct pollfd events[REVIEWS_AT_ONCE * VET_PROCESS_STREAMS];
     nfds_t watched = 0;
@@ -147,7 +147,7 @@ struct reviews review_in_parallel(struct arena *arena, const struct session *ses
         VEC_PUSH(arena, &parallel.tasks, task);
     }
     while (parallel.done < parallel.tasks.count)
-        take_round(&parallel);
+        poll_tasks(&parallel);
     struct reviews reviews = {0};
     VEC_EACH (task, &parallel.tasks)
         VEC_PUSH(arena, &reviews, task->review);

@@ -5,18 +5,18 @@
 #include "validators/packages/locks.h"
 #include "vet/versions/range.h"
 
-static const struct wanted *declaration_of(const struct run *run, const struct package *package)
+static const struct package_ref *declaration_of(const struct run *run, const struct package *package)
 {
-    VEC_EACH (wanted, &run->verdict.wanted)
-        if (wanted->declared && package_equals(&wanted->package, package))
-            return wanted;
+    VEC_EACH (ref, &run->verdict.package_refs)
+        if (ref->declared && package_equals(&ref->package, package))
+            return ref;
     return NULL;
 }
 
-static struct strings locked(struct arena *arena, const struct run *run, const struct wanted *wanted)
+static struct strings locked(struct arena *arena, const struct run *run, const struct package_ref *ref)
 {
     const struct check_context context = gate_context(arena, &run->session->gate);
-    return locks_held(&context, wanted);
+    return locks_held(&context, ref);
 }
 
 static struct package exactly(struct arena *arena, struct package package, const char *version)
@@ -31,9 +31,8 @@ struct reviews pins_review(struct arena *arena, const struct run *run)
 {
     struct packages subjects = {0}, asked = {0};
     VEC_EACH (package, &run->verdict.packages) {
-        const struct wanted *wanted = declaration_of(run, package);
-        const struct strings held =
-            wanted && !wanted->renews_lock ? locked(arena, run, wanted) : (struct strings){0};
+        const struct package_ref *ref = declaration_of(run, package);
+        const struct strings held = ref && !ref->renews_lock ? locked(arena, run, ref) : (struct strings){0};
         const struct strings versions = range_filter(arena, package, &held);
         VEC_EACH (version, &versions)
             VEC_PUSH(arena, &subjects, exactly(arena, *package, *version));
@@ -49,10 +48,10 @@ struct reviews pins_review(struct arena *arena, const struct run *run)
 }
 
 /* The declaration, if only the command's end shows whether the reviewed version was installed. */
-static const struct wanted *unsettled(const struct run *run, const struct review *review)
+static const struct package_ref *unsettled(const struct run *run, const struct review *review)
 {
-    const struct wanted *wanted = review->by_user ? NULL : declaration_of(run, &review->package);
-    return wanted && (wanted->package_manager || wanted->constrained) ? wanted : NULL;
+    const struct package_ref *ref = review->by_user ? NULL : declaration_of(run, &review->package);
+    return ref && (ref->package_manager || ref->constrained) ? ref : NULL;
 }
 
 void pins_begin(struct arena *arena, struct run *run)
@@ -108,14 +107,14 @@ static const struct review *review_late(struct arena *arena, struct run *run, co
 }
 
 static void settle(struct arena *arena, struct run *run, const struct review *review,
-                   const struct wanted *wanted)
+                   const struct package_ref *ref)
 {
-    const struct strings held = locked(arena, run, wanted);
+    const struct strings held = locked(arena, run, ref);
     const struct packages taken = strays(arena, run, &review->package, &held);
     const struct review *effective = taken.count ? review_late(arena, run, review, &taken) : review;
     if (effective && (held.count || run->outcome.status == 0))
         approved_remember(arena, run, effective);
-    else if (wanted->constrained)
+    else if (ref->constrained)
         strings_add(arena, &run->notes,
                     arena_printf(arena,
                                  "%s was held to the reviewed %s; if that version does not fit, write "
@@ -125,11 +124,11 @@ static void settle(struct arena *arena, struct run *run, const struct review *re
 
 void pins_settle(struct arena *arena, struct run *run)
 {
-    const struct wanted *last = NULL;
+    const struct package_ref *last = NULL;
     VEC_EACH (review, &run->reviews) {
-        const struct wanted *wanted = unsettled(run, review);
-        if (wanted && wanted != last && review->finding.decision == DECISION_ALLOW)
-            settle(arena, run, review, wanted);
-        last = wanted;
+        const struct package_ref *ref = unsettled(run, review);
+        if (ref && ref != last && review->finding.decision == DECISION_ALLOW)
+            settle(arena, run, review, ref);
+        last = ref;
     }
 }

@@ -44,8 +44,8 @@ static const char *explain(struct arena *arena, const struct reviews *reviews, e
 
 static bool is_declared(const struct verdict *verdict, const struct package *package)
 {
-    VEC_EACH (wanted, &verdict->wanted)
-        if (wanted->declared && package_equals(&wanted->package, package))
+    VEC_EACH (ref, &verdict->package_refs)
+        if (ref->declared && package_equals(&ref->package, package))
             return true;
     return false;
 }

@@ -7,7 +7,7 @@
 #include "base/text.h"
 #include "config/package_name.h"
 #include "exec/exec.h"
-#include "run/packages/vet_result.h"
+#include "run/types.h"
 
 #include <poll.h>
 #include <sys/types.h>
@@ -43,5 +43,11 @@ bool vet_process_advance(struct vet_process *process);
 struct review vet_process_finish(struct arena *arena, struct vet_process *process);
 /* All of the above. */
 struct review vet_process_run(struct arena *arena, struct vet_process *process);
+
+/* What safesh-vet printed counts only if it is a consistent verdict on that very package. */
+struct review review_of_answer(struct arena *arena, const struct package *package, const char *answer);
+struct review review_undecided(struct arena *arena, const struct package *package, const char *cause);
+/* As the audit log has it. */
+void review_describe(const struct review *review, cJSON *object);
 
 #endif

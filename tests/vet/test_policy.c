@@ -10,8 +10,8 @@ enum { NOW = 1800000000 };
 static struct arena arena;
 static struct package_settings settings;
 static struct release release;
-static struct dossier dossier;
-static struct package_facts *const facts = &dossier.facts;
+static struct candidate candidate;
+static struct package_facts *const facts = &candidate.facts;
 
 /* An old package with many stars, few downloads and a repository of its own name. */
 static void describe(const char *name)
@@ -19,12 +19,12 @@ static void describe(const char *name)
     const struct package package = {ECOSYSTEM_NPM, name, NULL};
     settings = (struct package_settings){.min_stars = {500}, .min_age_days = 90, .min_weekly_downloads = 500};
     release = (struct release){.version = "1.0.0", .published = DAYS_AGO(30)};
-    dossier = (struct dossier){.package = package, .now = NOW, .range_read = true, .release = &release};
+    candidate = (struct candidate){.package = package, .now = NOW, .range_read = true, .release = &release};
     *facts = (struct package_facts){.package = package, .created = DAYS_AGO(90), .stars = 5000};
     facts->exists = facts->has_stars = facts->has_downloads = FACT_KNOWN;
     facts->weekly_downloads = 500;
     facts->repository = arena_printf(&arena, "github.com/owner/%s", name);
-    dossier.release_facts.has_advisories = FACT_KNOWN;
+    candidate.release_facts.has_advisories = FACT_KNOWN;
 }
 
 static void release_arena(void)
@@ -36,12 +36,12 @@ TestSuite(policy, .fini = release_arena);
 
 static const char *outcome(void)
 {
-    dossier.warnings = warnings_find(&arena, facts, dossier.release);
-    const struct finding screened = policy_screen(&arena, &settings, &dossier);
+    candidate.warnings = warnings_find(&arena, facts, candidate.release);
+    const struct finding screened = policy_screen(&arena, &settings, &candidate);
     if (screened.decision != DECISION_ALLOW)
         return screened.code + strlen("package.");
-    return policy_without_reviewer(&arena, &settings, &dossier).decision == DECISION_ALLOW ? "allow"
-                                                                                           : "review";
+    return policy_without_reviewer(&arena, &settings, &candidate).decision == DECISION_ALLOW ? "allow"
+                                                                                             : "review";
 }
 
 /* `want` is the screen's code, or else whether the package passes with no reviewer. */
@@ -54,7 +54,7 @@ static void expect_outcome(const char *want, int line)
 
 static void advise(bool malware, bool serious)
 {
-    VEC_PUSH(&arena, &dossier.release_facts.advisories, (struct advisory){"X-1", NULL, malware, serious});
+    VEC_PUSH(&arena, &candidate.release_facts.advisories, (struct advisory){"X-1", NULL, malware, serious});
 }
 
 Test(policy, minimums_hold_at_their_edges)
@@ -89,8 +89,8 @@ Test(policy, an_unknown_fact_never_reaches_the_reviewer)
     EXPECT("uncertain", "react", facts->has_downloads = FACT_UNKNOWN);
     EXPECT("uncertain", "react", facts->created = 0);
     EXPECT("uncertain", "react", release.published = 0);
-    EXPECT("uncertain", "react", dossier.release_facts.has_advisories = FACT_UNKNOWN);
-    EXPECT("uncertain", "react", dossier.release = NULL);
+    EXPECT("uncertain", "react", candidate.release_facts.has_advisories = FACT_UNKNOWN);
+    EXPECT("uncertain", "react", candidate.release = NULL);
     EXPECT("review", "react", facts->has_stars = FACT_UNKNOWN, settings.min_stars[ECOSYSTEM_NPM] = 0);
 }
 
@@ -103,7 +103,7 @@ Test(policy, downloads_can_stand_in_for_a_repository)
 Test(policy, warning_signs_alone_do_not_sink_a_known_package)
 {
     EXPECT("allow", "react", release.install_script = true);
-    cr_expect_eq(dossier.warnings.count, 3, "short, only a claim, install script");
+    cr_expect_eq(candidate.warnings.count, 3, "short, only a claim, install script");
     EXPECT("allow", "preact", 0);
     EXPECT("allow", "react-dom", facts->repository = "github.com/facebook/react");
     EXPECT("allow", "reacts", facts->repository_attested = true);

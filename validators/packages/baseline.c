@@ -51,7 +51,7 @@ static struct strings local_labels(struct arena *arena, const struct manifest_fi
     return labels;
 }
 
-static struct strings survey(const struct check_context *context, enum ecosystem ecosystem)
+static struct strings declared_lines(const struct check_context *context, enum ecosystem ecosystem)
 {
     struct check_context from_top = *context;
     from_top.cwd = context->view->workspace;
@@ -71,7 +71,7 @@ static struct strings survey(const struct check_context *context, enum ecosystem
 
 const char *manifests_baseline(const struct check_context *context)
 {
-    const struct strings lines = survey(context, ECOSYSTEM_COUNT);
+    const struct strings lines = declared_lines(context, ECOSYSTEM_COUNT);
     struct text text = {.arena = context->arena};
     text_add(&text, HEADING);
     VEC_EACH (line, &lines)
@@ -89,7 +89,7 @@ static bool has_baseline(const struct check_context *context)
 static struct strings known_lines(const struct check_context *context, enum ecosystem ecosystem)
 {
     if (!has_baseline(context))
-        return survey(context, ecosystem);
+        return declared_lines(context, ecosystem);
     struct text text = {.arena = context->arena};
     struct error error;
     if (!file_read(manifests_baseline_path(context->arena, context->view), BASELINE_MAX_BYTES, &text,
@@ -157,9 +157,9 @@ static void report(struct check_context *context, const struct manifest_file *fi
     const char *path = quote_word(arena, below ? below : file->path);
     const char *text = quote_visible(arena, arena_printf(arena, "%.200s", declared->text));
     if (declared->kind == DECLARED_PACKAGE)
-        VEC_PUSH(
-            arena, packages,
-            (struct wanted){{file->format->ecosystem, declared->text, declared->detail}, .declared = true});
+        VEC_PUSH(arena, packages,
+                 (struct package_ref){{file->format->ecosystem, declared->text, declared->detail},
+                                      .declared = true});
     else if (declared->kind == DECLARED_SOURCE)
         check_ask(context, "package.source",
                   "%s now names %s, which cannot be reviewed: use a package from the usual registry", path,

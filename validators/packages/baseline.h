@@ -8,10 +8,10 @@
 /* Both add what is declared and was not when safesh first ran in the workspace. Local paths are passed over.
  * They ask for a new URL, git source or registry, and for a file that cannot be read. */
 
-/* The manifests that `ecosystem`'s tools read when they run in `inquiry->cwd`. */
+/* The manifests that `ecosystem`'s tools read when they run in `context->cwd`. */
 void manifests_new_packages(struct check_context *context, enum ecosystem ecosystem,
                             struct package_refs *packages);
-/* One file, such as that of `pip install -r`, or the manifests of one folder. `path` is from `inquiry->cwd`.
+/* One file, such as that of `pip install -r`, or the manifests of one folder. `path` is from `context->cwd`.
  */
 void manifests_new_packages_at(struct check_context *context, enum ecosystem ecosystem, const char *path,
                                struct package_refs *packages);

@@ -46,12 +46,12 @@ static bool is_seen(struct check_context *context, const struct argument *argume
 }
 
 /* A NULL `path` is the project that the command runs in. */
-static void want_declared(struct check_context *context, enum ecosystem ecosystem, const char *path)
+static void add_declared(struct check_context *context, enum ecosystem ecosystem, const char *path)
 {
     if (path)
-        manifests_new_packages_at(context, ecosystem, path, &context->wanted);
+        manifests_new_packages_at(context, ecosystem, path, &context->package_refs);
     else
-        manifests_new_packages(context, ecosystem, &context->wanted);
+        manifests_new_packages(context, ecosystem, &context->package_refs);
 }
 
 static bool is_folder(const struct check_context *context, const char *path)
@@ -62,27 +62,27 @@ static bool is_folder(const struct check_context *context, const char *path)
 }
 
 /* Says where in the command a version can be put. */
-static void place(const struct install *install, const struct argument *argument, const char *text,
-                  struct wanted *wanted)
+static void locate_version(const struct install *install, const struct argument *argument, const char *text,
+                           struct package_ref *ref)
 {
     struct arena *arena = install->context->arena;
     const struct installer *installer = install->installer;
-    wanted->arg = argument->arg;
-    wanted->before =
-        arena_printf(arena, "%.*s%s", (int)(text - argument->arg->text), argument->arg->text, wanted->before);
-    if (wanted->version_option && !wanted->package.range)
-        wanted->package.range = wanted->version_option->text;
+    ref->arg = argument->arg;
+    ref->before =
+        arena_printf(arena, "%.*s%s", (int)(text - argument->arg->text), argument->arg->text, ref->before);
+    if (ref->version_option && !ref->package.range)
+        ref->package.range = ref->version_option->text;
     if (!installer->version_apart)
         return;
-    wanted->version_apart = true;
-    wanted->joint = arena_printf(arena, "%s=", installer->version);
+    ref->version_apart = true;
+    ref->joint = arena_printf(arena, "%s=", installer->version);
     if (installer->packages == INSTALLS_FIRST || invocation_operands(arena, install->invocation).count == 1)
         return;
-    wanted->arg = NULL;
+    ref->arg = NULL;
 }
 
 /* `text` is a tail of the argument. */
-static void want(const struct install *install, const struct argument *argument, const char *text)
+static void add_package(const struct install *install, const struct argument *argument, const char *text)
 {
     struct check_context *context = install->context;
     const struct installer *installer = install->installer;
@@ -90,24 +90,24 @@ static void want(const struct install *install, const struct argument *argument,
         return;
     const struct argument *version =
         installer->version ? invocation_option(install->invocation, installer->version) : NULL;
-    struct wanted wanted = {.package.ecosystem = installer->ecosystem,
-                            .before = "",
-                            .after = "",
-                            .version_option = version && version->text ? version : NULL};
-    const enum spec spec = install->read(context->arena, text, &wanted);
-    if (spec == SPEC_LOCAL && is_folder(context, wanted.name))
-        want_declared(context, installer->ecosystem, wanted.name);
+    struct package_ref ref = {.package.ecosystem = installer->ecosystem,
+                              .before = "",
+                              .after = "",
+                              .version_option = version && version->text ? version : NULL};
+    const enum spec spec = install->read(context->arena, text, &ref);
+    if (spec == SPEC_LOCAL && is_folder(context, ref.name))
+        add_declared(context, installer->ecosystem, ref.name);
     if (spec == SPEC_FOREIGN || spec == SPEC_INVALID)
         install_ask_source(context, text);
     if (spec != SPEC_LOCAL && spec != SPEC_NOTHING)
         context->grants |= GRANT_REGISTRY;
     if (spec == SPEC_PACKAGE) {
-        place(install, argument, text, &wanted);
-        VEC_PUSH(context->arena, &context->wanted, wanted);
+        locate_version(install, argument, text, &ref);
+        VEC_PUSH(context->arena, &context->package_refs, ref);
     }
 }
 
-static void want_file(const struct install *install, const struct argument *file, bool installed)
+static void add_file(const struct install *install, const struct argument *file, bool installed)
 {
     struct check_context *context = install->context;
     struct package_refs unused = {0};
@@ -116,12 +116,12 @@ static void want_file(const struct install *install, const struct argument *file
     if (strstr(file->text, "://"))
         install_ask_source(context, file->text);
     else if (installed)
-        want_declared(context, install->installer->ecosystem, file->text);
+        add_declared(context, install->installer->ecosystem, file->text);
     else
         manifests_new_packages_at(context, install->installer->ecosystem, file->text, &unused);
 }
 
-static void want_operands(const struct install *install)
+static void add_operands(const struct install *install)
 {
     const struct installer *installer = install->installer;
     bool started = !installer->after;
@@ -133,16 +133,16 @@ static void want_operands(const struct install *install)
             continue;
         }
         if (installer->packages == INSTALLS_FILES)
-            want_file(install, operand, true);
+            add_file(install, operand, true);
         else if (!installer->versioned_only || strchr(operand->text, '@') || operand->arg->unseen)
-            want(install, operand, operand->text);
+            add_package(install, operand, operand->text);
         if (installer->packages == INSTALLS_FIRST)
             return;
     }
 }
 
 /* `mvn dependency:get -Dartifact=...` downloads what no goal names. */
-static void want_maven_artifacts(struct install install)
+static void add_maven_artifacts(struct install install)
 {
     bool fetches = false;
     install.read = spec_maven;
@@ -151,7 +151,7 @@ static void want_maven_artifacts(struct install install)
             fetches || (!goal->option && matches_extended("*dependency*:@(get|copy|unpack)", goal->text, 0));
     VEC_EACH (argument, &install.invocation->arguments)
         if (fetches && is_value_of(argument, "--define") && starts_with(argument->text, "artifact="))
-            want(&install, argument, strchr(argument->text, '=') + 1);
+            add_package(&install, argument, strchr(argument->text, '=') + 1);
 }
 
 static void read_arguments(const struct install *install)
@@ -162,16 +162,16 @@ static void read_arguments(const struct install *install)
         const bool instead = is_value_of(argument, installer->instead);
         replaced = replaced || instead;
         if (instead || is_value_of(argument, installer->also))
-            want(install, argument, argument->text);
+            add_package(install, argument, argument->text);
         else if (is_value_of(argument, installer->requirements))
-            want_file(install, argument, true);
+            add_file(install, argument, true);
         else if (is_value_of(argument, installer->constraints))
-            want_file(install, argument, false);
+            add_file(install, argument, false);
     }
     if (!replaced && installer->packages != INSTALLS_OPTIONS)
-        want_operands(install);
+        add_operands(install);
     if (installer->spelling == SPELLING_MAVEN_GOAL)
-        want_maven_artifacts(*install);
+        add_maven_artifacts(*install);
 }
 
 void install_check(struct check_context *context, const struct invocation *invocation,
@@ -186,10 +186,10 @@ void install_check(struct check_context *context, const struct invocation *invoc
         read_arguments(&(struct install){context, invocation, installer, reader_of(installer)});
         return;
     }
-    const size_t first = context->wanted.count;
-    want_declared(context, installer->ecosystem, project ? project->text : NULL);
-    for (size_t i = first; i < context->wanted.count; i++)
-        locks_assign(invocation, &context->wanted.items[i]);
+    const size_t first = context->package_refs.count;
+    add_declared(context, installer->ecosystem, project ? project->text : NULL);
+    for (size_t i = first; i < context->package_refs.count; i++)
+        locks_assign(invocation, &context->package_refs.items[i]);
 }
 
 static bool is_visible(const struct check_context *context, const char *folder, const char *path)
@@ -236,8 +236,8 @@ void node_runner_check(struct check_context *context, const struct invocation *i
             names_packages ? argument_is(argument, "--package") : argument->role == ROLE_TOOL;
         if (is_package && argument->text && !is_installed(context, argument)) {
             install_check_options(context, ECOSYSTEM_NPM, invocation);
-            want(&(struct install){context, invocation, installer_named("npm-download"), spec_npm}, argument,
-                 argument->text);
+            add_package(&(struct install){context, invocation, installer_named("npm-download"), spec_npm},
+                        argument, argument->text);
         }
     }
 }

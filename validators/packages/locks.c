@@ -19,14 +19,14 @@ static bool runs_any(const struct invocation *invocation, const char *subcommand
     return invocation->subcommands.count && is_among(invocation->subcommands.items[0], subcommands);
 }
 
-void locks_assign(const struct invocation *invocation, struct wanted *wanted)
+void locks_assign(const struct invocation *invocation, struct package_ref *ref)
 {
     for (const struct package_manager *package_manager = managers;
          package_manager < managers + COUNT_OF(managers); package_manager++)
         if (is_among(invocation->program, package_manager->programs) &&
             !runs_any(invocation, package_manager->ignoring)) {
-            wanted->package_manager = package_manager;
-            wanted->renews_lock = runs_any(invocation, package_manager->renewing);
+            ref->package_manager = package_manager;
+            ref->renews_lock = runs_any(invocation, package_manager->renewing);
         }
 }
 
@@ -44,17 +44,17 @@ static const char *read_lock(struct arena *arena, const struct check_context *co
     return NULL;
 }
 
-struct strings locks_held(const struct check_context *context, const struct wanted *wanted)
+struct strings locks_held(const struct check_context *context, const struct package_ref *ref)
 {
     ARENA_SCOPED(scratch);
-    for (const struct lock_format *format = lock_formats; wanted->package_manager && format->name; format++) {
-        if (!is_among(format->name, wanted->package_manager->files))
+    for (const struct lock_format *format = lock_formats; ref->package_manager && format->name; format++) {
+        if (!is_among(format->name, ref->package_manager->files))
             continue;
-        const char *text = read_lock(&scratch, context, path_join(&scratch, wanted->project, format->name));
+        const char *text = read_lock(&scratch, context, path_join(&scratch, ref->project, format->name));
         if (text && format->decoded)
             text = context->facts->decode(&scratch, NULL, &(struct strings){&text, .count = 1}).items[0];
         if (text)
-            return lock_versions(context->arena, format, text, &wanted->package);
+            return lock_versions(context->arena, format, text, &ref->package);
     }
     return (struct strings){0};
 }

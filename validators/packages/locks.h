@@ -10,8 +10,8 @@ struct package_manager {
 };
 
 /* Sets the `package_manager` and `renews_lock` of a package that a manifest declares. */
-void locks_assign(const struct invocation *invocation, struct wanted *wanted);
+void locks_assign(const struct invocation *invocation, struct package_ref *ref);
 /* The versions that its project's lock file holds now. None if there is no such file that can be read. */
-struct strings locks_held(const struct check_context *context, const struct wanted *wanted);
+struct strings locks_held(const struct check_context *context, const struct package_ref *ref);
 
 #endif

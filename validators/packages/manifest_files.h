@@ -16,7 +16,7 @@ struct manifest_file {
     struct manifest manifest;
 };
 
-/* Start with `{.inquiry = inquiry}`. */
+/* Start with `{.context = context}`. */
 struct manifest_files {
     const struct check_context *context;
     VEC_FIELDS(struct manifest_file *);
@@ -35,8 +35,5 @@ void manifest_files_add_around(struct manifest_files *files, enum ecosystem ecos
 void manifest_files_add_all(struct manifest_files *files, enum ecosystem ecosystem);
 /* Reads what was added, and adds and reads what that leads to. */
 void manifest_files_read(struct manifest_files *files);
-
-/* Reads the files from `read_count` on, and follows nothing. */
-void manifest_files_load(struct manifest_files *files);
 
 #endif

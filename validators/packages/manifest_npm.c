@@ -8,9 +8,9 @@
 /* Yarn's `patch:` and npm's `$name` refer to a dependency that is declared elsewhere. */
 static void read_dependency(struct manifest *manifest, const char *name, const char *target)
 {
-    struct wanted wanted = {.package.ecosystem = ECOSYSTEM_NPM};
+    struct package_ref ref = {.package.ecosystem = ECOSYSTEM_NPM};
     if (!starts_with(target, "patch:") && *target != '$')
-        manifest_requirement(manifest, spec_npm_dependency(manifest->arena, name, target, &wanted), &wanted);
+        manifest_requirement(manifest, spec_npm_dependency(manifest->arena, name, target, &ref), &ref);
 }
 
 /* An override only changes the version of what is installed anyway, unless it names something else. */

@@ -6,8 +6,8 @@
 
 static void read_with(struct manifest *manifest, spec_reader *read, const char *text)
 {
-    struct wanted wanted = {.package.ecosystem = ECOSYSTEM_PYPI};
-    manifest_requirement(manifest, read(manifest->arena, text, &wanted), &wanted);
+    struct package_ref ref = {.package.ecosystem = ECOSYSTEM_PYPI};
+    manifest_requirement(manifest, read(manifest->arena, text, &ref), &ref);
 }
 
 static void read_location(struct manifest *manifest, const char *location)

@@ -101,18 +101,18 @@ void manifest_package(struct manifest *manifest, const char *name, const char *r
         manifest_declare(manifest, DECLARED_OBSCURE, name);
 }
 
-void manifest_requirement(struct manifest *manifest, enum spec spec, const struct wanted *wanted)
+void manifest_requirement(struct manifest *manifest, enum spec spec, const struct package_ref *ref)
 {
     if (spec == SPEC_PACKAGE)
-        manifest_package(manifest, wanted->name, wanted->package.range);
+        manifest_package(manifest, ref->name, ref->package.range);
     else if (spec == SPEC_LOCAL && manifest->ecosystem == ECOSYSTEM_NPM)
         manifest_declare(manifest, DECLARED_INCLUDE,
-                         arena_printf(manifest->arena, "%s/package.json", wanted->name));
+                         arena_printf(manifest->arena, "%s/package.json", ref->name));
     else if (spec == SPEC_LOCAL)
         manifest_declare(manifest, DECLARED_PROJECT,
-                         arena_printf(manifest->arena, "%s/pyproject.toml", wanted->name));
+                         arena_printf(manifest->arena, "%s/pyproject.toml", ref->name));
     else if (spec != SPEC_NOTHING)
-        manifest_declare(manifest, spec == SPEC_FOREIGN ? DECLARED_SOURCE : DECLARED_OBSCURE, wanted->name);
+        manifest_declare(manifest, spec == SPEC_FOREIGN ? DECLARED_SOURCE : DECLARED_OBSCURE, ref->name);
 }
 
 void manifest_registry(struct manifest *manifest, const char *url)

@@ -54,7 +54,7 @@ const char *manifest_text(struct arena *arena, const char *bytes, size_t length)
 void manifest_declare(struct manifest *manifest, enum declared kind, const char *text);
 void manifest_package(struct manifest *manifest, const char *name, const char *range);
 /* What a reader of spec.h made of an npm or Python requirement. */
-void manifest_requirement(struct manifest *manifest, enum spec spec, const struct wanted *wanted);
+void manifest_requirement(struct manifest *manifest, enum spec spec, const struct package_ref *ref);
 /* Passes over the ecosystem's own registry. */
 void manifest_registry(struct manifest *manifest, const char *url);
 /* The member at a path such as "tool.uv.sources", or NULL. */

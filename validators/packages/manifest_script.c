@@ -226,7 +226,7 @@ static void read_gradle_script(struct manifest *manifest, const struct statement
         read_gradle_projects(manifest, statement);
 }
 
-static void pass_over(struct manifest *manifest, const struct statement *statement)
+static void skip_statement(struct manifest *manifest, const struct statement *statement)
 {
     (void)manifest, (void)statement;
 }
@@ -243,9 +243,9 @@ static struct block open_block(const struct statement *statement, struct block o
         {"dependencies", read_gradle_dependency},
         {"repositories", read_gradle_repository},
         {"plugins", read_gradle_plugin},
-        {"publishing", pass_over},
+        {"publishing", skip_statement},
     };
-    for (size_t i = 0; statement->count && outer.read != pass_over && i < COUNT_OF(blocks); i++)
+    for (size_t i = 0; statement->count && outer.read != skip_statement && i < COUNT_OF(blocks); i++)
         if (is(&statement->items[statement->count - 1], blocks[i].name))
             return blocks[i];
     return outer;

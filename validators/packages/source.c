@@ -60,7 +60,7 @@ static void check_setting(struct check_context *context, enum ecosystem ecosyste
 void install_check_options(struct check_context *context, enum ecosystem ecosystem,
                            const struct invocation *invocation)
 {
-    context->wanted.ecosystems |= 1U << ecosystem;
+    context->package_refs.ecosystems |= 1U << ecosystem;
     VEC_EACH (argument, &invocation->arguments) {
         if (!argument->option)
             continue;
@@ -75,7 +75,7 @@ void install_check_options(struct check_context *context, enum ecosystem ecosyst
 void install_check_assignment(struct check_context *context, const char *assignment)
 {
     for (enum ecosystem ecosystem = 0; ecosystem < ECOSYSTEM_COUNT; ecosystem++)
-        if (context->wanted.ecosystems & 1U << ecosystem && !ends_with(assignment, "="))
+        if (context->package_refs.ecosystems & 1U << ecosystem && !ends_with(assignment, "="))
             check_setting(context, ecosystem, assignment, sources[ecosystem].variables);
 }
 

@@ -12,8 +12,8 @@ enum spec {
     SPEC_NOTHING,
 };
 
-/* Fills in the package's name and range, and how `text` spells them. `wanted` has its ecosystem already. */
-typedef enum spec spec_reader(struct arena *arena, const char *text, struct wanted *wanted);
+/* Fills in the package's name and range, and how `text` spells them. `ref` has its ecosystem already. */
+typedef enum spec spec_reader(struct arena *arena, const char *text, struct package_ref *ref);
 
 spec_reader spec_npm, spec_pypi, spec_cargo, spec_go, spec_rubygems, spec_maven;
 /* `vite` in `npm create vite`, which runs create-vite. */
@@ -26,7 +26,7 @@ spec_reader spec_maven_goal;
 spec_reader spec_pypi_location;
 /* An entry of package.json. */
 enum spec spec_npm_dependency(struct arena *arena, const char *name, const char *target,
-                              struct wanted *wanted);
+                              struct package_ref *ref);
 /* As pip tells a URL from a path. */
 bool spec_is_url(const char *location);
 
