@@ -5,6 +5,7 @@
 #include "run/output/messages.h"
 #include "run/packages/vet_process.h"
 #include "store/audit.h"
+#include "view/state_folder.h"
 
 #include <string.h>
 #include <sys/param.h>
@@ -46,7 +47,10 @@ bool log_request(struct arena *arena, struct run *run, struct error *error)
         cJSON_AddTrueToObject(fields, "background");
     if (run->by_user)
         cJSON_AddTrueToObject(fields, "by_user");
-    run->id = audit_begin(arena, run->session->view.state, fields, error);
+    const struct view *view = &run->session->view;
+    if (!view->state_is_bound && !state_folder_bind(view->state, view->workspace, error))
+        return false;
+    run->id = audit_begin(arena, view->state, fields, error);
     return run->id != NULL;
 }
 

@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "base/path.h"
+#include "view/state_folder.h"
 #include "view/workspace.h"
 
 #include <fcntl.h>
@@ -62,7 +63,9 @@ static bool predates_safesh(const struct view_builder *builder, const char *top)
         return false;
     for (const char *folder = top; !equals(folder, "/"); folder = path_parent(builder->arena, folder)) {
         struct statx state;
-        if (statx(AT_FDCWD, workspace_state(builder, folder), 0, STATX_BTIME, &state) == 0 &&
+        bool is_bound;
+        const char *path = state_folder_find(builder->arena, builder->state_folder, folder, &is_bound);
+        if (statx(AT_FDCWD, path, 0, STATX_BTIME, &state) == 0 &&
             !((state.stx_mask & STATX_BTIME) && earlier(pointer.stx_ctime, state.stx_btime)))
             return false;
     }

@@ -43,6 +43,7 @@ struct view {
     const char *workspace; /* These three have no symlinks in them. */
     const char *home;
     const char *state;            /* This workspace's state folder, which need not exist yet. */
+    bool state_is_bound;          /* See state_folder_find. */
     const char *git_dir;          /* NULL outside a repository. */
     const char *git_common_dir;   /* Differs from git_dir in a linked worktree. */
     const char *repository_above; /* A work tree around the workspace that git cannot see, or NULL. */

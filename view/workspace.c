@@ -3,16 +3,13 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "view/gitdir.h"
+#include "view/state_folder.h"
 
-#include <ctype.h>
-#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 
 #define HOW_TO_NAME "name the project's folder with --workspace DIR or SAFESH_WORKSPACE"
-
-enum { STATE_NAME_MAX = 40 };
 
 /* None of these can be a workspace. The first row that holds a folder says whether that one can. */
 static const struct {
@@ -66,17 +63,6 @@ bool workspace_spares_own(const struct view_builder *builder, const char *what, 
     return true;
 }
 
-const char *workspace_state(const struct view_builder *builder, const char *folder)
-{
-    const char *base = path_name(folder);
-    char *name = arena_copy(builder->arena, base, strnlen(base, STATE_NAME_MAX));
-    for (char *byte = name; *byte; byte++)
-        if (!isalnum((unsigned char)*byte) && (byte == name || !strchr("-.", *byte)))
-            *byte = '_';
-    return arena_printf(builder->arena, "%s/%s-%016" PRIx64, builder->state_folder, name,
-                        stable_hash(folder));
-}
-
 const char *workspace_named(const char *option)
 {
     if (option)
@@ -109,6 +95,7 @@ bool workspace_find(struct view_builder *builder, const char *named)
     if (why)
         return fail(builder->error, "%s %s, so it cannot be the workspace: " HOW_TO_NAME, folder, why);
     builder->view->workspace = folder;
-    builder->view->state = workspace_state(builder, folder);
+    builder->view->state =
+        state_folder_find(builder->arena, builder->state_folder, folder, &builder->view->state_is_bound);
     return workspace_spares_own(builder, "workspace", folder);
 }

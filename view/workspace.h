@@ -9,8 +9,6 @@ const char *workspace_named(const char *option);
 /* Sets the view's workspace and state. With no name, takes the git work tree around the current folder. */
 MUST_CHECK bool workspace_find(struct view_builder *builder, const char *named);
 
-/* Where the state of a workspace at `folder` is kept. */
-const char *workspace_state(const struct view_builder *builder, const char *folder);
 /* Refuses a writable `path` that holds, or lies in, safesh's state or configuration. */
 MUST_CHECK bool workspace_spares_own(const struct view_builder *builder, const char *what, const char *path);
 
