@@ -5,6 +5,7 @@
 #include "base/wait_status.h"
 #include "mcp/protocol.h"
 
+#include <inttypes.h>
 #include <limits.h>
 #include <poll.h>
 #include <sys/param.h>
@@ -129,5 +130,8 @@ bool server_run(struct arena *arena, const struct session_options *options, cons
     /* Jobs and sandboxes leave orphans, and a container's first process may never reap them. */
     if (signals < 0 || prctl(PR_SET_CHILD_SUBREAPER, 1) != 0)
         return fail_errno(error, "cannot watch over the calls' processes");
-    return serve(&(struct server){protocol_open(arena, options, version), .signals = signals}, error);
+    struct session_options *own = ARENA_NEW(arena, struct session_options);
+    *own = *options;
+    own->server = arena_printf(arena, "%d-%" PRIx64, getpid(), clock_epoch_ns());
+    return serve(&(struct server){protocol_open(arena, own, version), .signals = signals}, error);
 }

@@ -92,9 +92,17 @@ static struct tool_result tool_edit(struct arena *arena, const struct session *s
                       json_string(arguments, "new", ""));
 }
 
-/* As the agent's own `safesh NAME [ID] [OPTION COUNT]`, so it is judged and logged like one. */
+/* Nothing if the argument is absent. */
+static const char *count_option(struct arena *arena, const char *option, const cJSON *arguments,
+                                const char *name)
+{
+    const uint64_t count = json_count_of(arguments, name);
+    return count ? arena_printf(arena, " %s %" PRIu64, option, count) : "";
+}
+
+/* As the agent's own `safesh NAME [ID]REST`, so it is judged and logged like one. */
 static struct tool_result builtin(struct arena *arena, const struct session *session, const char *name,
-                                  const cJSON *id, const char *option, uint64_t count)
+                                  const cJSON *id, const char *rest)
 {
     struct text line = {.arena = arena};
     text_printf(&line, "safesh %s", name);
@@ -103,8 +111,7 @@ static struct tool_result builtin(struct arena *arena, const struct session *ses
         text_printf(&line, " %s", id->valuestring);
     else if (json_count(id, &number))
         text_printf(&line, " %" PRIu64, number);
-    if (count)
-        text_printf(&line, " %s %" PRIu64, option, count);
+    text_add(&line, rest);
     return submit(arena, session,
                   (struct request){.command = text_string(&line), .command_length = line.length});
 }
@@ -112,12 +119,15 @@ static struct tool_result builtin(struct arena *arena, const struct session *ses
 static struct tool_result tool_undo(struct arena *arena, const struct session *session,
                                     const cJSON *arguments)
 {
-    return builtin(arena, session, "undo", json_member(arguments, "id"), NULL, 0);
+    struct text paths = {.arena = arena};
+    JSON_EACH (path, json_member(arguments, "paths"))
+        text_printf(&paths, "%s %s", paths.length ? "" : " --", quote_word(arena, path->valuestring));
+    return builtin(arena, session, "undo", json_member(arguments, "id"), text_string(&paths));
 }
 
 static struct tool_result tool_log(struct arena *arena, const struct session *session, const cJSON *arguments)
 {
-    return builtin(arena, session, "log", NULL, "-n", json_count_of(arguments, "count"));
+    return builtin(arena, session, "log", NULL, count_option(arena, "-n", arguments, "count"));
 }
 
 static struct tool_result tool_jobs(struct arena *arena, const struct session *session,
@@ -126,15 +136,15 @@ static struct tool_result tool_jobs(struct arena *arena, const struct session *s
     const cJSON *id = reader_id(arguments, "id");
     const char *action = json_string(arguments, "action", id ? "output" : "list");
     if (equals(action, "list"))
-        return builtin(arena, session, "jobs", NULL, NULL, 0);
+        return builtin(arena, session, "jobs", NULL, "");
     if (id && equals(action, "output"))
-        return builtin(arena, session, "show", id, "--tail", json_count_of(arguments, "tail"));
+        return builtin(arena, session, "show", id, count_option(arena, "--tail", arguments, "tail"));
     if (id && equals(action, "stop"))
-        return builtin(arena, session, "stop", id, NULL, 0);
+        return builtin(arena, session, "stop", id, "");
     return tool_failure(arena, "`action` is list, or else output or stop with the job's `id`");
 }
 
-enum kind { KIND_TEXT, KIND_COUNT, KIND_FLAG, KIND_ID };
+enum kind { KIND_TEXT, KIND_COUNT, KIND_FLAG, KIND_ID, KIND_PATHS };
 
 static const struct {
     const char *type, *expected;
@@ -143,6 +153,7 @@ static const struct {
     [KIND_COUNT] = {"integer", "a whole number above 0"},
     [KIND_FLAG] = {"boolean", "true or false"},
     [KIND_ID] = {"string", "an id, as `log` shows it"},
+    [KIND_PATHS] = {"array", "a list of one or more paths"},
 };
 
 struct parameter {
@@ -200,7 +211,8 @@ static const struct tool catalog[] = {
          PARAMETERS(PATH_PARAMETER, {"old", "Exact text that occurs once in the file", KIND_TEXT, true},
                     {"new", "What takes its place", KIND_TEXT, true})},
     {"undo", tool_undo, "Take back what a run, write or edit changed in the project, deleted files included.",
-     .parameters = PARAMETERS({"id", "From the log tool; by default the newest change", KIND_ID, false})},
+     .parameters = PARAMETERS({"id", "From the log tool; by default your own newest change", KIND_ID, false},
+                              {"paths", "Only these files and folders", KIND_PATHS, false})},
     {"log", tool_log, "List the newest requests in this project, with their ids and results.",
      PARAMETERS({"count", "How many", KIND_COUNT, false}), .read_only = true},
     {"jobs", tool_jobs, "List background jobs, give a job's output, or stop a job.",
@@ -228,6 +240,8 @@ static void describe_parameters(const struct tool *tool, cJSON *schema)
         json_add_string(property, "description", parameter->description);
         if (parameter->kind == KIND_COUNT)
             json_add_count(property, "minimum", 1);
+        if (parameter->kind == KIND_PATHS)
+            json_add_string(cJSON_AddObjectToObject(property, "items"), "type", "string");
         if (parameter->required)
             cJSON_AddItemToArray(required, cJSON_CreateString(parameter->name));
     }
@@ -249,11 +263,21 @@ void tools_describe(cJSON *tools)
     }
 }
 
+static bool is_path_list(const cJSON *value)
+{
+    JSON_EACH (item, value)
+        if (!cJSON_IsString(item) || !*item->valuestring)
+            return false;
+    return cJSON_IsArray(value) && cJSON_GetArraySize(value) > 0;
+}
+
 static bool fits(enum kind kind, const cJSON *value)
 {
     uint64_t count;
     if (kind == KIND_TEXT)
         return cJSON_IsString(value);
+    if (kind == KIND_PATHS)
+        return is_path_list(value);
     if (kind == KIND_FLAG)
         return cJSON_IsBool(value);
     return (json_count(value, &count) && count > 0) ||

@@ -45,6 +45,7 @@ bool log_request(struct arena *arena, struct run *run, struct error *error)
     add_reviews(fields, "packages", &run->reviews);
     if (request->background)
         cJSON_AddTrueToObject(fields, "background");
+    json_add_string(fields, "server", run->session->server);
     if (run->by_user)
         cJSON_AddTrueToObject(fields, "by_user");
     const struct view *view = &run->session->view;

@@ -7,6 +7,7 @@
 struct session_options {
     struct config_options config;
     const char *workspace; /* NULL to find it. */
+    const char *server;    /* See struct session. */
 };
 
 /* Changes nothing on disk. `arena` must outlive the session. */

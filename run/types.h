@@ -11,6 +11,7 @@ struct session {
     struct config config;
     struct view view;
     struct gate gate;
+    const char *server; /* Unique to the MCP server that takes these requests, or NULL. */
 };
 
 /* The verdict on one package. */

@@ -20,8 +20,11 @@ static const char *const ACTION_NAMES[] = {[RESTORE_CONFLICT] = "conflict",
 static bool read_order(const struct reply *reply, struct restore_options *order, struct error *error)
 {
     const struct builtin_call *call = reply->call;
-    *order = (struct restore_options){
-        .since = call->since != NULL, .force = call->force, .dry_run = call->dry_run, .own_id = reply->id};
+    *order = (struct restore_options){.since = call->since != NULL,
+                                      .force = call->force,
+                                      .dry_run = call->dry_run,
+                                      .own_id = reply->id,
+                                      .server = reply->session->server};
     if (!reply_operands(reply, &order->id, &order->paths, error))
         return false;
     if (!call->since)

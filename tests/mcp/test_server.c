@@ -241,6 +241,23 @@ Test(mcp_server, changes_files_and_takes_changes_back)
     finish();
 }
 
+Test(mcp_server, undoes_its_own_newest_change_or_some_paths_of_it)
+{
+    cr_assert_eq(SAFESH("-c", "touch earlier").status, 0);
+    start();
+    call("run", "'command':'touch 7 \\\"a b\\\" -- -c'", false);
+    cr_assert_eq(SAFESH("-c", "touch later").status, 0);
+    call("undo", "'paths':['7','a b']", false);
+    cr_expect(!fixture_exists("7") && !fixture_exists("a b") && fixture_exists("-c"));
+    call("undo", "", false);
+    EXPECT_IN(call("undo", "", true), "among your own changes");
+    cr_expect(!fixture_exists("-c") && fixture_exists("earlier") && fixture_exists("later"));
+    EXPECT_IN(call("undo", "'id':1,'paths':[]", true), "`paths` must be a list");
+    call("undo", "'id':1,'paths':['earlier']", false);
+    cr_expect(!fixture_exists("earlier"));
+    finish();
+}
+
 Test(mcp_server, starts_shows_and_stops_a_job)
 {
     start();

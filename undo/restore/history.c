@@ -98,12 +98,41 @@ static bool skip_idle(const struct history *history, const struct strings *ids, 
     return true;
 }
 
+struct server_scan {
+    struct arena *arena;
+    const char *server;
+    struct strings ids;
+};
+
+static void add_if_servers(void *context, const cJSON *request)
+{
+    struct server_scan *scan = context;
+    if (equals(json_string(request, "server", ""), scan->server))
+        strings_add(scan->arena, &scan->ids, arena_string(scan->arena, json_string(request, "id", "")));
+}
+
+/* Those of `ids` that an undo with no id may pick, sorted. */
+static bool find_eligible(const struct history *history, const char *server, const struct strings *ids,
+                          struct strings *eligible, struct error *error)
+{
+    struct server_scan scan = {history->arena, .server = server};
+    if (!server)
+        strings_extend(history->arena, &scan.ids, ids);
+    else if (ids->count &&
+             !audit_back_to(history->journal->view->state, ids->items[0], add_if_servers, &scan, error))
+        return false;
+    strings_sort(&scan.ids);
+    *eligible = scan.ids;
+    return true;
+}
+
 /* Newest first, since an undo counts only while it is not undone itself. */
 static bool read_back_to(struct history *history, const struct restore_options *options, struct error *error)
 {
     const char *sought = options->id;
-    struct strings ids, undone = {0};
+    struct strings ids, eligible = {0}, undone = {0};
     if (!journal_ids(history->arena, history->journal, &ids, error) ||
+        (!sought && !find_eligible(history, options->server, &ids, &eligible, error)) ||
         (options->since && sought && !skip_idle(history, &ids, &sought, error)))
         return false;
     const bool known = !sought || strings_contain(&ids, sought);
@@ -114,13 +143,16 @@ static bool read_back_to(struct history *history, const struct restore_options *
         if (!past)
             continue;
         past->undone = strings_contain(&undone, past->entry.summary.id);
-        if (sought ? equals(past->entry.summary.id, sought) : is_next_to_undo(past))
+        if (sought ? equals(past->entry.summary.id, sought)
+                   : is_next_to_undo(past) && strings_sorted_contain(&eligible, past->entry.summary.id))
             return true;
         if (!past->undone && !past->entry.summary.interrupted)
             strings_extend(history->arena, &undone, &past->entry.summary.undoes);
     }
     if (!sought)
-        return fail(error, "nothing to undo");
+        return fail(error, "nothing to undo%s",
+                    options->server ? " among your own changes: give an id from the log to undo another's"
+                                    : "");
     return fail(error, "request %s has nothing to undo: it changed no file, or its record has expired",
                 quote_visible(history->arena, sought));
 }

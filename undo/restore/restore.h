@@ -21,7 +21,8 @@ struct restore_result;
 
 struct restore_options {
     const char *id; /* NULL for the newest request that changed something, is no undo and was not undone. */
-    bool since;     /* And every later one. */
+    const char *server;   /* If set, a NULL `id` picks only among the requests of this MCP server. */
+    bool since;           /* And every later one. */
     struct strings paths; /* Resolved. If any, only these and what lies below them. */
     bool force, dry_run;
     const char *own_id; /* Under which this undo is recorded. */
