@@ -2,4 +2,4 @@
 
 #include <stddef.h>
 
-const char *const grant_names[] = {"workspace", "git", "registry", "remote", "turn", "swap", NULL};
+const char *const grant_names[] = {"workspace", "git", "registry", "remote", "turn", "swap", "connect", NULL};

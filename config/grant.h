@@ -9,6 +9,8 @@ enum grant {
     GRANT_REMOTE = 1 << 3,    /* Remote hosts can be reached, with the user's git credentials. */
     GRANT_TURN = 1 << 4,      /* It has the workspace's turn, as with GRANT_GIT: see docs/queue.md. */
     GRANT_SWAP = 1 << 5,      /* The files that it deletes are in git, so nobody is urged to undo it. */
+    GRANT_CONNECT =
+        1 << 6, /* It may connect to a socket file, so its calls are trapped though it only reads. */
     /* These go only to programs from read-only folders that read no settings the agent can write. */
     GRANTS_TRUSTED = GRANT_GIT | GRANT_REMOTE,
 };

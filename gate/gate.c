@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "gate/checks.h"
+#include "gate/databases.h"
 #include "gate/expand.h"
 #include "gate/packages.h"
 #include "gate/profile.h"
@@ -169,6 +170,7 @@ bool gate_judge(struct arena *arena, const struct gate *gate, const struct reque
         return false;
     builtin_judge(&context, &verdict->commands, plan, &verdict->builtin);
     packages_judge(&context, verdict);
+    databases_judge(&context, &verdict->commands, plan);
     profile_confine(&context, &verdict->commands, plan);
     plan->grants = context.grants;
     plan_programs(&verdict->commands, plan);

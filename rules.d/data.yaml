@@ -70,6 +70,7 @@ examples:
 # Database clients reach only the workspace's private loopback, and the host ports that the user lets in.
 programs: [psql]
 decision: allow
+grants: [connect]
 options:
   read: [-f --file]
   write: [-o --output, -L --log-file]
@@ -82,6 +83,7 @@ examples:
 ---
 programs: [pg_dump, pg_dumpall]
 decision: allow
+grants: [connect]
 options:
   write: [-f --file]
   text: [-d --dbname, -h --host, -p --port, -U --username, -F --format, -t --table, -n --schema]
@@ -90,8 +92,9 @@ examples:
   allow: [pg_dump -h /tmp -f dump.sql app]
   deny: [pg_dump -f ~/dump.sql app]
 ---
-programs: [mysql, mariadb, mysqldump, redis-cli, valkey-cli, mongosh, pg_isready, createdb]
+programs: [mysql, mariadb, mysqldump, mysqladmin, redis-cli, valkey-cli, mongosh, pg_isready, createdb, dropdb]
 decision: allow
+grants: [connect]
 syntax: [none]
 operands: text
 examples:

@@ -74,3 +74,23 @@ int caller_open(pid_t thread, int fd)
     FD_SCOPED process = open_process(thread);
     return process < 0 ? -1 : (int)syscall(SYS_pidfd_getfd, process, fd, 0);
 }
+
+bool caller_has_id(pid_t thread, bool is_group, uint32_t id)
+{
+    if (id == UINT32_MAX || id == UINT16_MAX || id == (is_group ? getegid() : geteuid()))
+        return true;
+    char map[STATUS_BYTES] = "", *at = map;
+    FD_SCOPED file = open(caller_entry(thread, is_group ? "gid_map" : "uid_map").text, O_RDONLY | O_CLOEXEC);
+    if (file < 0 || read(file, map, sizeof map - 1) <= 0)
+        return true;
+    /* Each line has the first id inside, the first outside, and a count. */
+    while (strchr(at, '\n')) {
+        const uint64_t first = strtoull(at, &at, 10);
+        (void)strtoull(at, &at, 10);
+        if (id - first < strtoull(at, &at, 10))
+            return true;
+        at = strchrnul(at, '\n');
+        at += *at != '\0';
+    }
+    return false;
+}

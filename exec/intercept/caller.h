@@ -20,5 +20,8 @@ struct proc_path caller_entry(pid_t thread, const char *name);
 /* These take AT_FDCWD for its working folder. The link cannot be read if the process is not dumpable. */
 struct proc_path caller_link(pid_t thread, int fd);
 int caller_open(pid_t thread, int fd);
+/* Whether its user namespace maps that user or group id. True for -1, which changes nothing, and if unknown.
+ */
+bool caller_has_id(pid_t thread, bool is_group, uint32_t id);
 
 #endif

@@ -6,11 +6,13 @@
 #include "base/quote.h"
 #include "exec/intercept/caller.h"
 #include "exec/intercept/protected.h"
+#include "exec/intercept/sockets.h"
 #include "exec/sandbox/syscalls.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <linux/audit.h>
+#include <linux/net.h>
 #include <linux/openat2.h>
 #include <signal.h>
 #include <stdio.h>
@@ -215,12 +217,32 @@ static bool on_set_flags(const struct trap *trap, const struct call *call)
     return (lstat(link.text, &status) == 0 && !(status.st_mode & S_IWUSR)) || on_write(trap, call);
 }
 
+static bool has_mapped_ids(const struct trap *trap, const struct call *call)
+{
+    for (unsigned i = 0; call->ids && call->ids[i]; i++)
+        if (call->ids[i] != '-' &&
+            !caller_has_id(thread_of(trap), call->ids[i] == 'g', (uint32_t)argument(trap, i + 1)))
+            return false;
+    return true;
+}
+
+/* The kernel answers EINVAL to an id that the user namespace lacks. Programs expect, and handle, EPERM. */
+static bool on_set_ids(const struct trap *trap, const struct call *call)
+{
+    return has_mapped_ids(trap, call) || answer(EPERM);
+}
+
 static bool on_metadata(const struct trap *trap, const struct call *call)
 {
     const uint64_t flags = argument(trap, call->flags);
     const bool follows = call->kind == CALL_METADATA && !(flags & AT_SYMLINK_NOFOLLOW);
     struct path_arg arg = {.end = follows ? WALK_FOLLOW : WALK_NOFOLLOW};
-    return read_path_arg(trap, call->first, flags, &arg) && record_path_arg(trap, &arg, TOUCH_METADATA);
+    if (!read_path_arg(trap, call->first, flags, &arg))
+        return false;
+    if (has_mapped_ids(trap, call))
+        return record_path_arg(trap, &arg, TOUCH_METADATA);
+    struct target target;
+    return find(trap, &arg, &target) && answer(EPERM);
 }
 
 static bool on_name(const struct trap *trap, const struct call *call)
@@ -278,7 +300,22 @@ static bool on_rename(const struct trap *trap, const struct call *call)
            recorder_move(trap->execution->recorder, from.path, to.path, exchange, trap->error);
 }
 
-static bool bind_to(const struct trap *trap, uint64_t address, uint32_t length)
+static bool connect_to(const struct trap *trap, const struct path_arg *arg)
+{
+    struct target target;
+    if (!find(trap, arg, &target))
+        return false;
+    if (!target.path || !socket_is_the_hosts(trap->scratch, trap->execution, thread_of(trap), target.path))
+        return true;
+    error_set(
+        trap->error, false,
+        "%s is not the socket of a server in the sandbox: start one as a background job, or the user can "
+        "add it to paths.sockets",
+        quote_visible(trap->scratch, target.path));
+    return answer(ECONNREFUSED);
+}
+
+static bool use_address(const struct trap *trap, bool binds, uint64_t address, uint32_t length)
 {
     struct sockaddr_un name = {0};
     if (length > sizeof name)
@@ -289,22 +326,23 @@ static bool bind_to(const struct trap *trap, uint64_t address, uint32_t length)
         return true;
     const struct path_arg arg = {thread_of(trap), AT_FDCWD,
                                  arena_copy(trap->scratch, name.sun_path, sizeof name.sun_path),
-                                 .end = WALK_NAME};
-    return record_path_arg(trap, &arg, TOUCH_NAME);
+                                 .end = binds ? WALK_NAME : WALK_FOLLOW};
+    return binds ? record_path_arg(trap, &arg, TOUCH_NAME) : connect_to(trap, &arg);
 }
 
-static bool on_bind(const struct trap *trap, const struct call *call)
+static bool on_address(const struct trap *trap, const struct call *call)
 {
-    return bind_to(trap, argument(trap, call->first.path), (uint32_t)argument(trap, call->first.path + 1U));
+    return use_address(trap, call->kind == CALL_BIND, argument(trap, call->first.path),
+                       (uint32_t)argument(trap, call->first.path + 1U));
 }
 
-/* i386 has bind's three arguments in memory. */
+/* i386 has the three arguments of bind and connect in memory. */
 static bool on_socketcall(const struct trap *trap, const struct call *call)
 {
     uint32_t words[3];
     if (!caller_read(thread_of(trap), argument(trap, call->first.path), words, sizeof words))
         return fail_to_read(trap);
-    return bind_to(trap, words[1], words[2]);
+    return use_address(trap, argument(trap, 1) == SYS_BIND, words[1], words[2]);
 }
 
 /* The source need not be a path at all. */
@@ -319,19 +357,11 @@ static bool on_mount(const struct trap *trap, const struct call *call)
 }
 
 static bool (*const handlers[])(const struct trap *, const struct call *) = {
-    [CALL_OPEN] = on_open,
-    [CALL_OPEN_HOW] = on_open_how,
-    [CALL_WRITE] = on_write,
-    [CALL_SET_FLAGS] = on_set_flags,
-    [CALL_METADATA] = on_metadata,
-    [CALL_LINK_METADATA] = on_metadata,
-    [CALL_NAME] = on_name,
-    [CALL_MKDIR] = on_mkdir,
-    [CALL_SYMLINK] = on_name,
-    [CALL_LINK] = on_link,
-    [CALL_RENAME] = on_rename,
-    [CALL_BIND] = on_bind,
-    [CALL_SOCKETCALL] = on_socketcall,
+    [CALL_OPEN] = on_open,           [CALL_OPEN_HOW] = on_open_how, [CALL_WRITE] = on_write,
+    [CALL_SET_FLAGS] = on_set_flags, [CALL_METADATA] = on_metadata, [CALL_LINK_METADATA] = on_metadata,
+    [CALL_NAME] = on_name,           [CALL_MKDIR] = on_mkdir,       [CALL_SYMLINK] = on_name,
+    [CALL_LINK] = on_link,           [CALL_RENAME] = on_rename,     [CALL_BIND] = on_address,
+    [CALL_CONNECT] = on_address,     [CALL_SET_IDS] = on_set_ids,   [CALL_SOCKETCALL] = on_socketcall,
     [CALL_MOUNT] = on_mount,
 };
 

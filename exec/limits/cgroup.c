@@ -18,30 +18,46 @@
 /* The mount helper, bwrap and the launcher. */
 enum { OWN_PROCESSES = 3, LOW_CPU_WEIGHT = 33, MOST_PIDS = 1 << 22 };
 
-/* systemd hands a cgroup over by changing its owner. Root owns them all, so for root it takes the mark. */
-static bool is_delegated(const char *folder)
+/* Owning a cgroup is not enough: a desktop user owns app.slice, but systemd manages it. systemd marks a
+ * cgroup that it has delegated. The mark on user@N.service is for the user's own systemd, whose init.scope
+ * lies there. */
+static bool is_delegated(struct arena *arena, const char *folder)
 {
     struct stat status;
     return stat(folder, &status) == 0 && status.st_uid == geteuid() &&
-           (geteuid() != 0 || getxattr(folder, "user.delegate", NULL, 0) > 0);
+           getxattr(folder, "user.delegate", NULL, 0) > 0 &&
+           access(path_join(arena, folder, "init.scope"), F_OK) != 0;
 }
 
-/* A cgroup that holds processes cannot give controllers to children, so commands go beside safesh's own. */
+static bool has_limit(const char *folder)
+{
+    static const char *const limits[] = {"memory.max", "memory.high", "memory.swap.max", "pids.max",
+                                         "cpu.max",    "io.max",      "cpuset.cpus",     "cpuset.mems"};
+    for (size_t i = 0; i < COUNT_OF(limits); i++) {
+        struct excerpt excerpt;
+        const char *value = excerpt_read(&excerpt, AT_FDCWD, folder, limits[i]);
+        if (*value && *value != '\n' && !starts_with(value, "max"))
+            return true;
+    }
+    return false;
+}
+
+/* A cgroup that holds processes cannot give controllers to children, so commands go beside safesh's own. They
+ * would leave any limit of that one behind, so then they stay where they are. */
 const char *cgroup_find(struct arena *arena, const char *root)
 {
     struct excerpt excerpt;
-    const char *own = excerpt_read(&excerpt, AT_FDCWD, root, "proc/self/cgroup");
-    if (!starts_with(own, "0::/") || starts_with(own, "0::/\n") || starts_with(own, "0::/.."))
+    const char *line = excerpt_read(&excerpt, AT_FDCWD, root, "proc/self/cgroup");
+    if (!starts_with(line, "0::/") || starts_with(line, "0::/\n") || starts_with(line, "0::/.."))
         return NULL;
-    own += strlen("0::");
-    const char *folder = arena_printf(arena, "%s/sys/fs/cgroup%s", root,
-                                      path_parent(arena, arena_copy(arena, own, strcspn(own, "\n"))));
+    line += strlen("0::");
+    const char *own = arena_printf(arena, "%s/sys/fs/cgroup%.*s", root, (int)strcspn(line, "\n"), line);
+    const char *folder = path_parent(arena, own);
+    if (!is_delegated(arena, folder) || has_limit(own))
+        return NULL;
     const struct strings controllers =
         strings_split(arena, excerpt_read(&excerpt, AT_FDCWD, folder, "cgroup.subtree_control"), " \n");
-    return strings_contain(&controllers, "memory") && strings_contain(&controllers, "pids") &&
-                   is_delegated(folder)
-               ? folder
-               : NULL;
+    return strings_contain(&controllers, "memory") && strings_contain(&controllers, "pids") ? folder : NULL;
 }
 
 /* As a shell's >> would. */

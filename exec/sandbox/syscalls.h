@@ -18,8 +18,10 @@ enum call_kind {
     CALL_LINK,
     CALL_RENAME,
     CALL_BIND,
+    CALL_CONNECT, /* Changes no file, but may reach a server of the host. */
     CALL_SOCKETCALL,
-    CALL_MOUNT, /* Changes no file, but what paths mean. */
+    CALL_SET_IDS, /* Trapped only to give the same errno as outside. */
+    CALL_MOUNT,   /* Changes no file, but what paths mean. */
 };
 
 /* Arguments are counted from 1, and 0 is none. With no `path`, the call is about `fd` itself. */
@@ -34,6 +36,7 @@ struct call {
     unsigned char flags;
     /* For a call that libseccomp may not know. Since Linux 5.1, a new call has one number in every ABI. */
     unsigned short number;
+    const char *ids; /* For each argument in turn: `u` for a user id, `g` for a group id, or `-`. */
 };
 
 /* No later call has been examined, so those are answered as by a kernel that lacks them. */

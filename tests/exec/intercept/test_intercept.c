@@ -339,3 +339,16 @@ Test(traps, a_file_given_as_input_cannot_be_written)
         HOST("sh", "-c", "seq 200000 >../input; \"$0\" -c 'wc -l' <../input", fixture.program);
     cr_expect_str_eq(large.out, "200000\n");
 }
+
+Test(traps, another_users_id_is_refused_as_it_is_outside)
+{
+    fixture_write("ids.py",
+                  "import os\n"
+                  "def errno(call, *arguments):\n"
+                  "    try: return call(*arguments) or 0\n"
+                  "    except OSError as error: return error.errno\n"
+                  "print(errno(os.chown, 'a.txt', 4321, -1), errno(os.chown, '/tmp', -1, 4321),\n"
+                  "      errno(os.setuid, 4321), errno(os.setresgid, -1, 4321, -1),\n"
+                  "      errno(os.chown, 'missing', 4321, 0), errno(os.chown, 'a.txt', os.getuid(), -1))\n");
+    expect_output("python3 ids.py", "1 1 1 1 2 0\n");
+}

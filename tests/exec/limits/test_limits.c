@@ -195,7 +195,7 @@ static const char *mock_cgroup(const char *controllers)
     const char *slice = format("%s/sys/fs/cgroup/app.slice", fixture.root);
     fixture_write(format("%s/proc/self/cgroup", fixture.root), "0::/app.slice/terminal.scope\n");
     fixture_write(format("%s/cgroup.subtree_control", slice), controllers);
-    cr_assert(geteuid() != 0 || setxattr(slice, "user.delegate", "1", 1, 0) == 0);
+    cr_assert(setxattr(slice, "user.delegate", "1", 1, 0) == 0);
     return slice;
 }
 
@@ -204,6 +204,17 @@ Test(limits, a_cgroup_needs_both_controllers)
     cr_expect_null(cgroup_find(&fixture.arena, fixture.root));
     mock_cgroup("cpu pids\n");
     cr_expect_null(cgroup_find(&fixture.arena, fixture.root));
+}
+
+Test(limits, a_command_never_leaves_the_users_own_limits)
+{
+    const char *slice = mock_cgroup("memory pids\n"), *limit = format("%s/terminal.scope/memory.max", slice);
+    fixture_write(limit, "157286400\n");
+    cr_expect_null(cgroup_find(&fixture.arena, fixture.root));
+    fixture_write(limit, "max\n");
+    cr_expect_not_null(cgroup_find(&fixture.arena, fixture.root));
+    cr_assert_eq(removexattr(slice, "user.delegate"), 0);
+    cr_expect_null(cgroup_find(&fixture.arena, fixture.root), "the slice is systemd's");
 }
 
 Test(limits, a_mock_cgroup_gets_the_limits_and_the_tree)
