@@ -11,11 +11,9 @@
 
 enum { NAMED_MAX_CONFLICTS = 10, NAMED_MAX_IDS = 5, OFFERED_MAX_PATHS = 20 };
 
-static const char *const ACTION_NAMES[] = {[RESTORE_CONFLICT] = "conflict",
-                                           [RESTORE_EXPIRED] = "expired",
-                                           [RESTORE_REMOVE] = "remove",
-                                           [RESTORE_REVERT] = "revert",
-                                           [RESTORE_BRING_BACK] = "restore"};
+static const char *const ACTION_NAMES[] = {
+    [RESTORE_CONFLICT] = "conflict", [RESTORE_EXPIRED] = "expired", [RESTORE_SKIPPED] = "skipped",
+    [RESTORE_REMOVE] = "remove",     [RESTORE_REVERT] = "revert",   [RESTORE_BRING_BACK] = "restore"};
 
 static bool read_order(const struct reply *reply, struct restore_options *order, struct error *error)
 {
@@ -41,13 +39,25 @@ static bool names_git_path(const struct view *view, const struct strings *paths)
     return false;
 }
 
+/* As the undo of `git init` does. The sample hooks go with it; one that was added since is a conflict. */
+static bool removes_repository(const struct view *view, const struct restore_result *result)
+{
+    VEC_EACH (step, &result->steps)
+        if (step->action == RESTORE_REMOVE && view->git_common_dir &&
+            equals(step->path, view->git_common_dir))
+            return true;
+    return false;
+}
+
 /* An undo writes from outside the sandbox, so what the mounts would stop is stopped here. */
 static void bar_agent(const struct view *view, const struct restore_options *order,
                       struct restore_result *result)
 {
     const bool picks_from_git = names_git_path(view, &order->paths);
+    const bool removes_git = !picks_from_git && removes_repository(view, result);
     VEC_EACH (step, &result->steps) {
-        if (step->action == RESTORE_CONFLICT || step->action == RESTORE_EXPIRED)
+        if (step->action == RESTORE_CONFLICT || step->action == RESTORE_EXPIRED ||
+            step->action == RESTORE_SKIPPED || (removes_git && path_within(step->path, view->git_common_dir)))
             continue;
         const enum place place = view_region(view, step->path)->place;
         if (place == PLACE_WORKSPACE || place == PLACE_WRITE_GRANT || (place == PLACE_GIT && !picks_from_git))
@@ -147,15 +157,18 @@ static void print_text(const struct reply *reply, const struct restore_options *
     }
     listing_print(reply, &listing);
     const size_t expired = count_steps(result, RESTORE_EXPIRED),
+                 skipped = count_steps(result, RESTORE_SKIPPED),
                  stuck = count_steps(result, RESTORE_CONFLICT);
     const char *part = order->paths.count ? "these paths of " : "";
     if (stuck)
         reply_say(reply, "even --force cannot take every conflict: %zu left", stuck);
     if (expired)
         reply_line(reply, "disposable files that have expired: %zu; build or install them again", expired);
+    if (skipped)
+        reply_line(reply, "rebuildable paths that changed since, and stay as they are: %zu", skipped);
     if (order->dry_run)
         reply_line(reply, "this would undo %s%s; nothing was changed", part, requests);
-    else if (expired + stuck == listing.count)
+    else if (expired + skipped + stuck == listing.count)
         reply_line(reply, "no file of %s was changed", requests);
     else
         reply_line(reply, "undid %s%s; `safesh undo %s` takes this back", part, requests, reply->id);

@@ -7,6 +7,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <inttypes.h>
 #include <stdio.h>
 #include <unistd.h>
 
@@ -114,8 +115,11 @@ static bool prepare(const struct work *work, struct item *item)
 
 static struct work work_of(struct restore_plan *plan, struct recorder *recorder, struct error *error)
 {
-    return (struct work){plan, recorder, arena_printf(plan->arena, TEMPORARY "%s", plan->options->own_id),
-                         error};
+    /* Worktrees share git's folder, and each numbers its own requests. */
+    const uint64_t workspace = stable_hash(plan->journal->view->state);
+    return (struct work){
+        plan, recorder,
+        arena_printf(plan->arena, TEMPORARY "%" PRIx64 "-%s", workspace, plan->options->own_id), error};
 }
 
 bool plan_prepare(struct restore_plan *plan, struct recorder *recorder, struct error *error)
@@ -140,12 +144,14 @@ static int save_and_recheck(const struct work *work, const struct item *item)
     ARENA_SCOPED(arena);
     const int folder = scratch_parent(work->plan->scratch, item->path);
     struct state now;
-    if (folder < 0 || !state_read(&arena, folder, path_name(item->path), &now))
+    if (folder < 0 || !state_read(&arena, folder, path_name(item->path), &now)) {
         failed(work, "look at", item);
-    else if (now.mode && !state_same_inode(&now, &item->present))
-        error_set(work->error, false, "%s was replaced during the undo", quote_visible(&arena, item->path));
-    else
+        return -1;
+    }
+    if (!now.mode || state_same_inode(&now, &item->present))
         return folder;
+    error_set(work->error, false, "%s was replaced during the undo", quote_visible(&arena, item->path));
+    errno = EEXIST;
     return -1;
 }
 
@@ -217,8 +223,13 @@ static bool make_file(const struct work *work, const struct item *item)
     if (folder < 0 || !write_new(plan, item, folder, work->temporary))
         return failed(work, "bring back", item);
     folder = save_and_recheck(work, item);
-    return folder >= 0 && (renameat(folder, work->temporary, folder, path_name(item->path)) == 0 ||
-                           failed(work, "bring back", item));
+    if (folder >= 0 && (renameat(folder, work->temporary, folder, path_name(item->path)) == 0 ||
+                        failed(work, "bring back", item)))
+        return true;
+    const int cause = errno;
+    unlinkat(scratch_parent(plan->scratch, item->path), work->temporary, 0);
+    errno = cause;
+    return false;
 }
 
 static bool amend_file(const struct work *work, const struct item *item)
@@ -272,6 +283,13 @@ static bool close_folder(const struct work *work, struct item *item)
            failed(work, "restore", item);
 }
 
+/* After a failed step: whether a job got to a rebuildable path first, which stops nothing. */
+static bool lost_harmless_race(struct restore_plan *plan, const struct item *item)
+{
+    return (errno == EEXIST || errno == ENOTEMPTY || errno == ENOENT) && !item->moved && !item->copy &&
+           plan_may_skip(plan, item);
+}
+
 bool plan_apply(struct restore_plan *plan, struct recorder *recorder, struct error *error)
 {
     /* Git's objects come before what refers to them, and nothing goes sooner than it must. */
@@ -284,9 +302,11 @@ bool plan_apply(struct restore_plan *plan, struct recorder *recorder, struct err
     const size_t count = plan->items.count;
     for (size_t pass = 0; pass < COUNT_OF(passes); pass++) {
         scratch_forget_parent(plan->scratch);
-        for (size_t i = 0; i < count; i++)
-            if (!passes[pass].step(&work, plan->items.items[passes[pass].deepest_first ? count - 1 - i : i]))
+        for (size_t i = 0; i < count; i++) {
+            struct item *item = plan->items.items[passes[pass].deepest_first ? count - 1 - i : i];
+            if (!passes[pass].step(&work, item) && !lost_harmless_race(plan, item))
                 return false;
+        }
     }
     return scratch_drop_notes(plan->scratch, error);
 }

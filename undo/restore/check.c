@@ -159,6 +159,19 @@ static bool add_children(struct restore_plan *plan, const struct item *folder, s
     return true;
 }
 
+/* A watcher or a dev server rewrites its caches all the time, and that must not block the rest. */
+static void skip_if_rebuildable(struct restore_plan *plan, struct item *item)
+{
+    if (!item->conflict || (item->task == TASK_NONE && !item->stuck) ||
+        (plan->options->force && !item->stuck) || !plan_may_skip(plan, item))
+        return;
+    item->skipped = true;
+    item->stuck = false;
+    item->task = TASK_NONE;
+    item->conflict = NULL;
+    item->desired = NULL;
+}
+
 static bool decide(struct restore_plan *plan, struct item *item, struct error *error)
 {
     if (!journal_root_of(plan->journal, item->path)) {
@@ -174,6 +187,7 @@ static bool decide(struct restore_plan *plan, struct item *item, struct error *e
         item->task = TASK_NONE;
     if (!item->parent && (item->task == TASK_REMOVE || item->task == TASK_MAKE))
         item_give_up(item, "is a root of what the journal covers, and is not made or removed");
+    skip_if_rebuildable(plan, item);
     /* An unrecorded folder is one conflict. Its contents are listed only if they are to be saved. */
     const bool worth_listing = item->chosen || !item->conflict || plan->options->force;
     return !is_folder_to_remove(item) || !worth_listing || add_children(plan, item, error);
@@ -225,6 +239,7 @@ bool plan_check(struct restore_plan *plan, struct error *error)
         struct item *item = *slot;
         if (item->task == TASK_MAKE && !item_ends_as_folder(item->parent))
             item_give_up(item, "its folder cannot be brought back");
+        skip_if_rebuildable(plan, item);
         if (item->task == TASK_NONE && !item->stuck)
             item->conflict = NULL;
     }

@@ -48,6 +48,15 @@ struct item *item_lasting_parent(const struct item *item)
     return above;
 }
 
+bool plan_may_skip(struct restore_plan *plan, const struct item *item)
+{
+    const mode_t old = item->version ? item->version->state.mode : 0;
+    if (item->disposable || (old && !S_ISDIR(old)))
+        return item->disposable;
+    return disposable_test(&plan->disposable, item->path, old ? old : item->present.mode,
+                           item->present.ctime) >= DISPOSABLE_OUTPUT;
+}
+
 bool plan_fail(const struct restore_plan *plan, const char *verb, const char *path, struct error *error)
 {
     const int cause = errno;
@@ -190,15 +199,26 @@ static const struct past *pick_version(const struct restore_plan *plan, struct i
     return last;
 }
 
+/* Whether another request's change was complete when the item's version was saved. Its last call had taken
+ * effect, it had no fd to write through, and any further call would have saved a version of its own. */
+static bool was_complete(const struct change *change, const struct item *item)
+{
+    const struct saved_version *last = last_version(change);
+    return last->time_ns < item->past->entry.summary.start_ns && !item->version->shared &&
+           !state_equal(&last->state, &item->version->state);
+}
+
 /* A request that came wholly later is no overlap: its change shows in the present state, unless undone. */
 static void check_overlap(const struct restore_plan *plan, struct item *item, uint64_t end_ns)
 {
     VEC_EACH (past, &plan->history.requests) {
         const struct entry_summary *other = &past->entry.summary;
         const struct change *change = foreign_change(past, item->path);
-        if (change && other->running)
+        if (!change || was_complete(change, item))
+            continue;
+        if (other->running)
             item_conflict(item, arena_printf(plan->arena, "request %s is still working on it", other->id));
-        else if (change && change->before.items[0].time_ns < end_ns && other->end_ns > item->version->time_ns)
+        else if (change->before.items[0].time_ns < end_ns && other->end_ns > item->version->time_ns)
             item_conflict(item,
                           arena_printf(plan->arena, "request %s changed it at the same time", other->id));
     }
@@ -239,6 +259,8 @@ static bool is_chosen(const struct restore_plan *plan, const char *path)
 void plan_gather(struct restore_plan *plan)
 {
     arena_defer(plan->arena, table_release, &plan->by_path);
+    plan->disposable = (struct disposable){.config = plan->journal->config, .view = plan->journal->view};
+    arena_defer(plan->arena, disposable_release, &plan->disposable);
     VEC_EACH (past, &plan->history.requests) {
         if (!past->chosen)
             continue;

@@ -3,6 +3,7 @@
 #define SAFESH_UNDO_RESTORE_PLAN_H
 
 #include "base/table.h"
+#include "git/disposable.h"
 #include "undo/journal/recorder.h"
 #include "undo/restore/history.h"
 #include "undo/restore/scratch.h"
@@ -32,6 +33,7 @@ struct item {
     int access; /* What the work below a folder needs of it: X_OK, W_OK. */
     bool chosen, disposable;
     bool expired, stuck; /* It cannot be restored, not even by force. */
+    bool skipped;        /* It had a conflict that is not worth refusing for. */
     bool source_is_live; /* `source` is no file of the journal. */
     bool keeps_contents; /* The desired contents are the start of the present ones. */
     bool moved;          /* A rename, of it or of a folder above, does its task. */
@@ -47,6 +49,7 @@ struct restore_plan {
     VEC(struct item *) items; /* A folder before what is in it. */
     VEC(struct item *) added; /* The same, never sorted. */
     struct table by_path;     /* Counts in `added`, from 1. */
+    struct disposable disposable;
     bool lacks_space;
 };
 
@@ -73,6 +76,8 @@ MUST_CHECK int plan_open_source(const struct restore_plan *plan, const struct it
 bool plan_source_matches(const struct restore_plan *plan, const struct item *item, const char *path);
 /* In a repository that stays: the workspace's, a submodule's or a nested one. */
 bool plan_is_git_object(const struct restore_plan *plan, const char *path);
+/* Whether leaving the item as it is loses only what can be built again. */
+bool plan_may_skip(struct restore_plan *plan, const struct item *item);
 /* Sets the error from errno, and is false. */
 bool plan_fail(const struct restore_plan *plan, const char *verb, const char *path, struct error *error);
 

@@ -7,11 +7,13 @@
 static void report_item(const struct restore_plan *plan, const struct item *item,
                         struct restore_result *result)
 {
-    struct restore_step step = {.path = item->path, .disposable = item->disposable};
+    struct restore_step step = {.path = item->path, .disposable = item->disposable || item->skipped};
     if (item->conflict && (result->refused || item->stuck))
         step.why = item->conflict;
     else if (item->expired)
         step.action = RESTORE_EXPIRED;
+    else if (item->skipped)
+        step.action = RESTORE_SKIPPED;
     else if (item->task == TASK_REMOVE)
         step.action = RESTORE_REMOVE;
     else if (item->task != TASK_NONE)

@@ -32,7 +32,14 @@ struct restore_options {
                  struct restore_result *result);
 };
 
-enum restore_action { RESTORE_CONFLICT, RESTORE_EXPIRED, RESTORE_REMOVE, RESTORE_REVERT, RESTORE_BRING_BACK };
+enum restore_action {
+    RESTORE_CONFLICT,
+    RESTORE_EXPIRED,
+    RESTORE_SKIPPED,
+    RESTORE_REMOVE,
+    RESTORE_REVERT,
+    RESTORE_BRING_BACK
+};
 
 struct restore_step {
     enum restore_action action;

@@ -346,13 +346,31 @@ Test(restore, minds_a_job_that_ran_beside)
     put("a.txt", "the job's");
     const char *other = request_put("a.txt", "another request's");
     REFUSED("still running", .id = job);
-    REFUSED("request 1 is still working on it", .id = other);
+    UNDO(.id = other, .dry_run = true);
     recorder = jobs;
     put("a.txt", "the job's again");
+    REFUSED("request 1 is still working on it", .id = other);
     end();
     REFUSED("request 1 changed it at the same time", .id = other);
     UNDO(.id = job);
     cr_expect_str_eq(fixture_read("a.txt"), "another request's");
+}
+
+Test(restore, passes_over_a_conflict_on_a_rebuildable_path)
+{
+    const char *id = begin();
+    put("node_modules/x/index.js", "the request's");
+    make_folder("node_modules/y");
+    make_folder("package");
+    erase("a.txt");
+    end();
+    as_user("echo __pycache__ >>.git/info/exclude; echo since >node_modules/x/index.js; touch "
+            "node_modules/y/new\n"
+            "mkdir package/__pycache__; touch package/__pycache__/m.pyc");
+    UNDO(.id = id);
+    cr_expect(fixture_exists("a.txt") && fixture_exists("node_modules/y/new"));
+    cr_expect(fixture_exists("package/__pycache__/m.pyc"));
+    cr_expect_str_eq(fixture_read("node_modules/x/index.js"), "since\n");
 }
 
 Test(restore, refuses_a_file_that_another_process_was_writing)
