@@ -21,9 +21,20 @@ uint64_t clock_monotonic_ms(void)
     return read_ns(CLOCK_MONOTONIC) / NS_PER_MS;
 }
 
+uint64_t clock_monotonic_ns(void)
+{
+    return read_ns(CLOCK_MONOTONIC);
+}
+
 uint64_t clock_epoch_ns(void)
 {
     return read_ns(CLOCK_REALTIME);
+}
+
+bool clock_is_recent(struct timespec changed)
+{
+    enum { TICK_NS = 20 * NS_PER_MS };
+    return clock_epoch_ns() < clock_ns_of(changed) + TICK_NS;
 }
 
 bool clock_has_passed(time_t then, uint64_t seconds)

@@ -17,10 +17,14 @@ enum {
 
 /* For measuring how long something takes. */
 uint64_t clock_monotonic_ms(void);
+uint64_t clock_monotonic_ns(void);
 uint64_t clock_epoch_ns(void);
 uint64_t clock_ns_of(struct timespec time);
 /* Whether `then` was `seconds` ago or more. A time in the future is not. */
 bool clock_has_passed(time_t then, uint64_t seconds);
+/* Whether a file with this ctime could change again and keep it, within one tick of the filesystem's clock.
+ */
+bool clock_is_recent(struct timespec changed);
 
 /* In UTC, as in 2030-01-31T23:59:59Z. */
 const char *clock_stamp(struct arena *arena, time_t time);

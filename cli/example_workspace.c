@@ -48,6 +48,8 @@ bool example_workspace_open(struct arena *arena, const char *rules_folder, struc
         !config_load(arena, &(struct config_options){0}, &session->config, error))
         return false;
     session->config.rules_folder = rules_folder;
+    /* An example that names .env then shows whether the rule reads that argument. */
+    session->config.secrets.mask = false;
     return view_build(arena, &session->config, path_join(arena, home, "project"), &session->view, error) &&
            gate_open(arena, &session->config, &session->view, facts_of_host(), &session->gate, error);
 }

@@ -49,6 +49,7 @@ static void set_defaults(struct arena *arena, struct config *config)
     for (size_t i = 0; i < COUNT_OF(default_min_stars); i++)
         config->packages.min_stars[default_min_stars[i].ecosystem] = default_min_stars[i].stars;
     config->paths.protect = list_of(arena, default_lists.protect);
+    config->secrets.mask = DATA_DEFAULT_SECRETS_MASK;
     config->paths.secret = list_of(arena, default_lists.secret);
     config->paths.disposable = list_of(arena, default_lists.disposable);
     config->paths.tests = list_of(arena, default_lists.tests);

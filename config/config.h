@@ -82,6 +82,9 @@ struct config {
         struct strings host_ports, publish_ports; /* Decimal, from 1 to 65535. */
     } network;
     struct package_settings packages;
+    struct {
+        bool mask;
+    } secrets;
     struct strings env_pass;
     struct strings protected_branches; /* fnmatch patterns. */
 };

@@ -207,6 +207,7 @@ static const struct config_key KEYS[] = {
     {"undo", "required", AT(undo.required), read_switch, NULL, only_on},
     {"undo", "keep_days", AT(undo.keep_days), read_count, NULL, only_higher},
     {"undo", "keep_size", AT(undo.keep_size), read_bytes, NULL, only_lower},
+    {"secrets", "mask", AT(secrets.mask), read_switch, NULL, only_on},
     {"node", "permission", AT(node.permission), read_switch, NULL, only_on},
     {"node", "modules", AT(node.modules), add_to_list, accept_module, NULL},
     {"packages", "allow", AT(packages.allow), add_to_list, accept_package, NULL},

@@ -19,6 +19,8 @@ default_undo:
   keep_days: 7
   keep_size: !c 10 * GIB
 
+default_secrets_mask: true
+
 default_lists:
   # What a program outside the sandbox later reads and acts on. view/gitdir.c protects .git.
   protect:
@@ -29,7 +31,8 @@ default_lists:
     [.env, .env.*, "!.env*.example", "!.env*.sample", "!.env*.template", "!.env*.dist", id_rsa, id_dsa,
      id_ecdsa, id_ecdsa_sk, id_ed25519, id_ed25519_sk, "*.p12", "*.pfx", "*.ppk", "*.key", "*.pem",
      "!*cert*.pem", "!*chain.pem", "!ca.pem", "!*bundle.pem", "*key.pem", "!pub*.key", "!pub*.pem",
-     "!*[._-]pub.pem", "!*[._-]public*.pem", "!*.pub"]
+     "!*[._-]pub.pem", "!*[._-]public*.pem", "!*.pub", "*.env", "!*example*.env", "!*sample*.env",
+     "!*template*.env", .npmrc, .pypirc, .netrc, credentials.json, "*.tfstate", "*.tfstate.*", "*.tfvars", "*.tfvars.json"]
   disposable:
     [node_modules, build, target, dist, out, coverage, htmlcov, .venv, venv, __pycache__, .pytest_cache,
      .mypy_cache, .ruff_cache, .tox, .nox, .gradle, .next, .nuxt, .svelte-kit, .turbo, .parcel-cache, .cache,

@@ -6,6 +6,7 @@
 #include "gate/expand.h"
 #include "gate/packages.h"
 #include "gate/profile.h"
+#include "gate/secrets.h"
 #include "validators/git/checks.h"
 #include "validators/paths.h"
 
@@ -160,6 +161,8 @@ bool gate_judge(struct arena *arena, const struct gate *gate, const struct reque
     }
     struct check_context context = gate_context(arena, gate);
     struct plan *plan = &verdict->plan;
+    if (gate->config->profile != PROFILE_STRICT)
+        context.secrets = ARENA_NEW(arena, struct secret_uses);
     gate_enter(&context, request);
     plan->cwd = context.cwd;
     plan->timeout = plan_timeout(&gate->config->limits, request);
@@ -170,6 +173,7 @@ bool gate_judge(struct arena *arena, const struct gate *gate, const struct reque
         return false;
     builtin_judge(&context, &verdict->commands, plan, &verdict->builtin);
     packages_judge(&context, verdict);
+    secrets_judge(&context, request, verdict);
     databases_judge(&context, &verdict->commands, plan);
     profile_confine(&context, &verdict->commands, plan);
     plan->grants = context.grants;

@@ -44,6 +44,11 @@ struct verdict {
     struct packages packages; /* Those that are not recognised, and so need a review. */
     struct package_refs package_refs;
     VEC(struct origin) origins;
+    struct {
+        struct secret_uses files; /* It reads a masked copy of each. */
+        bool all;                 /* And of every other secret file, since it searches folders. */
+        const char *written;      /* A secret file that it writes, or NULL. */
+    } masked;
 };
 
 /* `arena`, `config` and `view` must outlive the gate, which can judge any number of requests. */

@@ -39,6 +39,7 @@ struct plan {
     unsigned grants;       /* enum grant. */
     struct strings hidden; /* Paths in the workspace that this command must not see. */
     VEC(struct plan_file) files;
+    VEC(struct plan_file) covers; /* Shown in place of files that exist. */
     struct plan_remote remote;
     uint64_t timeout;   /* Seconds. */
     bool sealed;        /* Its PATH and HOME hold nothing that a command can write. */

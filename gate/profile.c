@@ -2,9 +2,9 @@
 
 #include "base/path.h"
 #include "gate/node.h"
+#include "secrets/file.h"
 #include "validators/list_files.h"
 #include "validators/strict.h"
-#include "view/patterns.h"
 
 #include <sys/stat.h>
 
@@ -95,7 +95,7 @@ static void hide_secrets(const struct check_context *context, const struct tree 
     struct strings secrets = {0};
     VEC_EACH (file, &tree->files) {
         const char *path = path_join(context->arena, context->view->workspace, *file);
-        if (patterns_match(&context->config->paths.secret, path))
+        if (file_is_secret(context->config, path, path))
             add_resolved(context, "/", path, &secrets);
     }
     const struct strings tracked = tracked_among(context, &secrets);

@@ -22,6 +22,8 @@ struct request {
 
 /* Steps are the requests that a refusal offers in place of a line. */
 enum { STEPS_MAX = 64 };
+/* Where steps keep what a pipe would have carried. */
+#define PIPE_FILE_PATTERN "/tmp/p[0-9a-f]*-[0-9]*"
 
 /* Success and failure are those of the last step that ran. A piped step runs if the one before it ran. */
 enum when { WHEN_ALWAYS, WHEN_SUCCESS, WHEN_FAILURE, WHEN_PIPED };

@@ -4,6 +4,7 @@
 #include "base/file.h"
 #include "base/path.h"
 #include "base/quote.h"
+#include "run/output/mask.h"
 #include "run/output/messages.h"
 #include "store/state.h"
 #include "view/resolve.h"
@@ -24,6 +25,7 @@ struct file_call {
     struct arena *arena;
     const struct session *session;
     const char *path;
+    bool unmasked;    /* For the next request. */
     const char *word; /* The path as a command spells it. */
     struct tool_result result;
 };
@@ -99,6 +101,7 @@ static bool submit(struct file_call *call, const char *command, const char *inpu
     *run = (struct run){.session = call->session,
                         .request = request,
                         .input_fd = -1,
+                        .unmasked = call->unmasked,
                         .out = {prefix_write, output ? output : stderr_text},
                         .err = {prefix_write, stderr_text}};
     struct error error;
@@ -230,26 +233,45 @@ static int lock_files(struct file_call *call)
     return lock;
 }
 
+static bool load(struct file_call *call, const char **content)
+{
+    struct prefix *whole = prefix_open(call->arena, FILES_MAX_BYTES + 1);
+    *content = whole->bytes;
+    call->unmasked = true;
+    const bool loaded =
+        submit(call, arena_printf(call->arena, "head -c %zu %s", whole->size, call->word), NULL, whole);
+    call->unmasked = false;
+    if (!loaded || !require_text(call, whole))
+        return false;
+    return whole->length <= FILES_MAX_BYTES ||
+           refuse(call, "%s is over %d MiB; change it with `sed -i`", call->word, FILES_MAX_BYTES >> 20);
+}
+
+/* Turns each mask in `content` back into its value, if the file's `present` text has that value. */
+static bool restore_secrets(struct file_call *call, const char *present, const char **content)
+{
+    struct error error;
+    return mask_restore(call->arena, call->result.run->secrets, present, content, &error) ||
+           refuse(call, "%s is unchanged: %s", call->word, error.text);
+}
+
+static bool prepare_content(struct file_call *call, const char **content)
+{
+    const char *present = "";
+    /* A file that cannot be loaded has no value to restore. */
+    return !mask_find(*content) || ((load(call, &present) || (call->result.run && call->result.run->ran)) &&
+                                    restore_secrets(call, present, content));
+}
+
 struct tool_result files_write(struct arena *arena, const struct session *session, const char *path,
                                const char *content)
 {
     struct file_call call;
     FD_SCOPED lock = begin(&call, arena, session, path) ? lock_files(&call) : -1;
-    if (lock >= 0 && store(&call, content))
+    if (lock >= 0 && prepare_content(&call, &content) && store(&call, content))
         succeed(&call, arena_printf(arena, "wrote %zu bytes to %s (id %s)", strlen(content), call.word,
                                     call.result.run->id));
     return call.result;
-}
-
-static bool load(struct file_call *call, const char **content)
-{
-    struct prefix *whole = prefix_open(call->arena, FILES_MAX_BYTES + 1);
-    *content = whole->bytes;
-    if (!submit(call, arena_printf(call->arena, "head -c %zu %s", whole->size, call->word), NULL, whole) ||
-        !require_text(call, whole))
-        return false;
-    return whole->length <= FILES_MAX_BYTES ||
-           refuse(call, "%s is over %d MiB; change it with `sed -i`", call->word, FILES_MAX_BYTES >> 20);
 }
 
 static bool was_saved_as(struct arena *arena, const struct saved_version *version, const char *content)
@@ -341,9 +363,12 @@ static void edit(struct file_call *call, const char *old, const char *new)
     struct error error;
     if (!load(call, &content))
         return;
-    if (!substitute(call->arena, content, old, new, &made, &error))
+    secrets_refresh(call->result.run->secrets);
+    const char *shown = secrets_mask(call->result.run->secrets, call->arena, content);
+    if (!substitute(call->arena, shown, old, new, &made, &error))
         refuse(call, "%s is unchanged: %s", call->word, error.text);
-    else if (store(call, made.text) && require_undisturbed(call, content))
+    else if (restore_secrets(call, content, &made.text) && store(call, made.text) &&
+             require_undisturbed(call, content))
         succeed(call, arena_printf(call->arena, "edited %s at line %zu (id %s)", call->word, made.line,
                                    call->result.run->id));
 }

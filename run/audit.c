@@ -2,6 +2,7 @@
 
 #include "base/wait_status.h"
 #include "run/output/json.h"
+#include "run/output/mask.h"
 #include "run/output/messages.h"
 #include "run/packages/vet_process.h"
 #include "store/audit.h"
@@ -51,6 +52,7 @@ bool log_request(struct arena *arena, struct run *run, struct error *error)
     const struct view *view = &run->session->view;
     if (!view->state_is_bound && !state_folder_bind(view->state, view->workspace, error))
         return false;
+    mask_record(&scratch, run, fields);
     run->id = audit_begin(arena, view->state, fields, error);
     return run->id != NULL;
 }
@@ -74,6 +76,7 @@ static bool log_outcome(const struct run *run, const char *failure, struct error
     changes_add_json(fields, run);
     if (run->changes.deleted_precious && run->verdict.plan.grants & GRANT_SWAP)
         cJSON_AddTrueToObject(fields, "swap");
+    mask_record(&scratch, run, fields);
     return audit_end(run->session->view.state, run->id, fields, error);
 }
 

@@ -5,6 +5,7 @@
 #include "base/memory.h"
 #include "base/wait_status.h"
 #include "run/audit.h"
+#include "run/output/mask.h"
 #include "run/output/messages.h"
 #include "store/jobs.h"
 
@@ -60,6 +61,7 @@ static cJSON *describe_start(struct arena *arena, const struct run *run)
     json_add_string(record, "time", clock_stamp(arena, time(NULL)));
     json_add_bytes(record, "command", run->request->command, run->request->command_length);
     json_add_string(record, "cwd", run->verdict.plan.cwd);
+    mask_record(arena, run, record);
     return record;
 }
 

@@ -9,6 +9,7 @@
 #include "run/builtins/builtin.h"
 #include "run/output/capture.h"
 #include "run/output/hint.h"
+#include "run/output/mask.h"
 #include "run/output/plan_text.h"
 #include "run/output/trim.h"
 #include "run/packages/approved.h"
@@ -16,6 +17,7 @@
 #include "run/packages/pins.h"
 #include "run/packages/review.h"
 #include "run/queue.h"
+#include "secrets/search.h"
 #include "undo/journal/space.h"
 
 #include <inttypes.h>
@@ -33,19 +35,25 @@ static bool run_sandboxed(struct arena *arena, struct run *run, struct sink outp
     struct tee out, err;
     const struct sink out_sink = tee_open(arena, &out, output), err_sink = tee_open(arena, &err, run->err);
     const bool one_stream = output.write == run->err.write && output.context == run->err.context;
+    const struct sink masked_err = mask_stream_open(arena, run, err_sink),
+                      masked_out = one_stream ? masked_err : mask_stream_open(arena, run, out_sink);
+    struct plan plan = run->verdict.plan;
+    mask_files(arena, run, &plan);
     const struct execution execution = {
         .config = &run->session->config,
         .view = &run->session->view,
-        .plan = &run->verdict.plan,
+        .plan = &plan,
         .input_fd = request->input ? input_fd : run->input_fd,
-        .out = one_stream ? err_sink : out_sink,
-        .err = err_sink,
+        .out = masked_out,
+        .err = masked_err,
         .recorder = recorder,
         .memory_callback = queue_memory_callback(ticket),
     };
     if (!exec_run(arena, &execution, &run->outcome, error))
         return false;
     queue_settle(ticket, &run->outcome);
+    mask_stream_finish(masked_out);
+    mask_stream_finish(masked_err);
     if (run->outcome.network_refusal)
         strings_add(arena, &run->notes, run->outcome.network_refusal);
     const char *note =
@@ -83,6 +91,8 @@ static bool run_program(struct arena *arena, struct run *run, struct sink output
         return false;
     const bool ran = run_sandboxed(arena, run, output, ticket, recorder, error);
     finish_recording(arena, run, recorder);
+    if (run->changes.made)
+        search_expire(&run->session->view);
     return ran;
 }
 
@@ -97,14 +107,18 @@ static bool run_builtin(struct arena *arena, struct run *run, struct sink output
         .cwd = run->verdict.plan.cwd,
         .id = run->id,
         .for_agent = !run->by_user,
-        .out = output,
-        .err = run->err,
+        .secrets = run->secrets,
+        .out = mask_stream_open(&scratch, run, output),
+        .err = mask_stream_open(&scratch, run, run->err),
     };
+    const struct sink masked_out = reply.out, masked_err = reply.err;
     int failure = 0;
     if (!reply_redirect(&reply, &run->verdict.plan, &failure, error))
         return false;
     const uint64_t start = clock_monotonic_ms();
     run->outcome.status = builtin_run(&reply);
+    mask_stream_finish(masked_out);
+    mask_stream_finish(masked_err);
     run->outcome.duration_ms = clock_monotonic_ms() - start;
     if (failure) {
         run->outcome.status = STATUS_BROKEN;
@@ -232,6 +246,7 @@ static bool may_start(const struct run *run, const struct queue_ticket *ticket)
 bool run_request(struct arena *arena, struct run *run, struct error *error)
 {
     QUEUE_TICKET_SCOPED(ticket);
+    run->secrets = secrets_open(arena, &run->session->config, &run->session->view);
     if (!judge(arena, run, error) || !approval_apply(arena, run, error) || !review(arena, run, error))
         return false;
 
@@ -259,6 +274,7 @@ bool run_request(struct arena *arena, struct run *run, struct error *error)
 bool run_for_user(struct arena *arena, struct run *run, const struct builtin_call *call, struct error *error)
 {
     QUEUE_TICKET_SCOPED(ticket);
+    run->secrets = secrets_open(arena, &run->session->config, &run->session->view);
     run->by_user = true;
     run->verdict = (struct verdict){.finding = {DECISION_ALLOW, "rule.allowed", "allowed"},
                                     .plan = {.cwd = run->session->gate.cwd},

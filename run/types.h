@@ -5,6 +5,7 @@
 #include "base/json.h"
 #include "exec/exec.h"
 #include "gate/gate.h"
+#include "secrets/secrets.h"
 
 /* What every request of one invocation shares. `gate` points at the other members, so never copy one. */
 struct session {
@@ -38,10 +39,12 @@ struct run {
     const struct request *request;
     int input_fd; /* Standard input if the request brings none, or -1. */
     struct sink out, err;
+    bool unmasked; /* Its output goes to no reader, as when `edit` loads a file. */
     /* If set, it is handed a program's completion, to call in another process. */
     bool (*detach)(struct arena *arena, struct run *run, run_completion *complete, struct error *error);
 
     /* run_request sets these. */
+    struct secrets *secrets;
     struct verdict verdict;
     struct reviews reviews; /* Of the packages that were not recognised. */
     const char *id;         /* In the audit log. If `held`, the id under which it was first asked. */

@@ -38,6 +38,18 @@ struct facts {
     void *package_context;
 };
 
+/* A secret file that a command names. */
+struct secret_use {
+    const char *typed;
+    const char *named_as; /* The path that is a secret's: the typed one, or the one that it resolves to. */
+    enum role role;
+    struct resolved at;
+};
+
+struct secret_uses {
+    VEC_FIELDS(struct secret_use);
+};
+
 struct check_context {
     struct arena *arena;
     const struct config *config;
@@ -45,7 +57,9 @@ struct check_context {
     const struct facts *facts;
     const char *cwd;        /* Resolved, after any `-C`. */
     struct finding finding; /* Validators can only make it stricter. */
-    unsigned grants;        /* enum grant: what the command turned out to need. */
+    /* If set, reads and writes of secrets are listed here, to be decided once the whole command is known. */
+    struct secret_uses *secrets;
+    unsigned grants; /* enum grant: what the command turned out to need. */
     struct package_refs package_refs;
 };
 

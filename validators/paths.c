@@ -3,10 +3,10 @@
 #include "base/path.h"
 #include "base/quote.h"
 #include "config/grant.h"
+#include "secrets/file.h"
 #include "validators/file_url.h"
 #include "validators/places.h"
 #include "validators/rm.h"
-#include "view/patterns.h"
 
 #include <limits.h>
 #include <string.h>
@@ -58,17 +58,30 @@ static void check_spelling(struct check_context *context, const struct use *use)
     }
 }
 
+void paths_hold_secret(struct check_context *context, const struct secret_use *use)
+{
+    check_ask(context, "path.secret", "%s may hold secrets, so %s it needs the user's approval%s",
+              quote_word(context->arena, use->typed), use->role == ROLE_MOVE ? "renaming" : "this use of",
+              context->secrets && context->config->secrets.mask
+                  ? ". `cat` shows a file of settings, with its secret values masked"
+                  : "");
+}
+
 /* A folder is no secret (.env is a usual name for a virtualenv), nor is a system's file, such as a CA bundle.
  */
 static void check_secret(struct check_context *context, const struct use *use)
 {
     if (S_ISDIR(use->at.mode) || use->at.region->place == PLACE_SYSTEM)
         return;
-    const struct strings *patterns = &context->config->paths.secret;
-    if (patterns_match(patterns, use->at.path) ||
-        patterns_match(patterns, path_join(context->arena, context->cwd, use->typed)))
-        check_ask(context, "path.secret", "%s may hold secrets, so %s it needs the user's approval",
-                  quote_word(context->arena, use->typed), use->role == ROLE_MOVE ? "renaming" : "reading");
+    const char *typed = path_join(context->arena, context->cwd, use->typed);
+    const char *named_as = file_is_secret(context->config, use->at.path, use->at.host) ? use->at.path
+                           : file_is_secret(context->config, typed, use->at.host)      ? typed
+                                                                                       : NULL;
+    const struct secret_use secret = {use->typed, named_as, use->role, use->at};
+    if (named_as && context->secrets && use->role != ROLE_MOVE)
+        VEC_PUSH(context->arena, context->secrets, secret);
+    else if (named_as && use->role != ROLE_WRITE)
+        paths_hold_secret(context, &secret);
 }
 
 /* `/` is the sandbox's own, and often no path at all: `df /`, `--base /`. A parent of the workspace stays
@@ -100,7 +113,8 @@ static void check_use(struct check_context *context, const struct use *use)
     } else if (!only_names_root(context, use)) {
         place_read(context, use->typed, &use->at);
     }
-    if (use->role == ROLE_READ || use->role == ROLE_ANY || (use->role == ROLE_MOVE && use->at.mode))
+    if (use->role == ROLE_READ || use->role == ROLE_ANY || use->role == ROLE_WRITE ||
+        (use->role == ROLE_MOVE && use->at.mode))
         check_secret(context, use);
 }
 

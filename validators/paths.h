@@ -23,4 +23,6 @@ void paths_check_write_here(struct check_context *context);
 /* Judges every argument, each from the folder that the program will be in, then the deletes as a whole. */
 void paths_check_all(struct check_context *context, const struct invocation *invocation);
 
+void paths_hold_secret(struct check_context *context, const struct secret_use *use);
+
 #endif

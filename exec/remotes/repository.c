@@ -47,7 +47,7 @@ static bool disarm_include(struct remote *remote, const struct git_variable *set
                     "git's settings include %s, which must not be read with credentials: " TWO_STEPS,
                     quote_word(remote->arena, real));
     VEC_PUSH(remote->arena, &remote->policy->binds,
-             (struct rootfs_step){ROOTFS_EMPTY_FILE, arena_string(remote->arena, real), "", 0});
+             (struct rootfs_step){ROOTFS_COVER, arena_string(remote->arena, real), "", 0});
     return true;
 }
 

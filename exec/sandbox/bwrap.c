@@ -45,13 +45,12 @@ static bool add_step(struct bwrap *bwrap, const struct rootfs_step *step)
 {
     /* With -try, what is missing is left out, and no mount point is made for it. */
     static const char *const options[] = {
-        [ROOTFS_READ] = "--ro-bind-try",    [ROOTFS_WRITE] = "--bind-try",
-        [ROOTFS_EMPTY_FOLDER] = "--tmpfs",  [ROOTFS_EMPTY_FILE] = "--ro-bind-data",
-        [ROOTFS_LINK] = "--symlink",        [ROOTFS_FILE] = "--file",
+        [ROOTFS_READ] = "--ro-bind-try",    [ROOTFS_WRITE] = "--bind-try", [ROOTFS_EMPTY_FOLDER] = "--tmpfs",
+        [ROOTFS_COVER] = "--ro-bind-data",  [ROOTFS_LINK] = "--symlink",   [ROOTFS_FILE] = "--file",
         [ROOTFS_DEVICE] = "--dev-bind-try",
     };
     const char *source = step->source;
-    if (step->kind == ROOTFS_FILE || step->kind == ROOTFS_EMPTY_FILE) {
+    if (step->kind == ROOTFS_FILE || step->kind == ROOTFS_COVER) {
         source = arena_printf(bwrap->arena, "%zu", bwrap->descriptors.count);
         if (!bwrap_hand(bwrap, memfile_open(step->source, step->length)))
             return false;

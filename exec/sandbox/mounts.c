@@ -235,7 +235,7 @@ static void hide_from_command(struct layout *layout, const char *path)
     if (S_ISDIR(status.st_mode))
         hide(layout, path);
     else if (around == ACCESS_READ || around == ACCESS_WRITE)
-        add_step(layout, ROOTFS_EMPTY_FILE, path, "");
+        add_step(layout, ROOTFS_COVER, path, "");
 }
 
 bool mounts_add(struct bwrap *bwrap, const struct view *view, const struct plan *plan, struct error *error)
@@ -249,6 +249,9 @@ bool mounts_add(struct bwrap *bwrap, const struct view *view, const struct plan 
     }
     VEC_EACH (path, &plan->hidden)
         hide_from_command(&layout, *path);
+    VEC_EACH (file, &plan->covers)
+        VEC_PUSH(bwrap->arena, &bwrap->rootfs.steps,
+                 (struct rootfs_step){ROOTFS_COVER, file->path, file->contents, strlen(file->contents)});
     VEC_EACH (file, &plan->files) {
         struct text contents = {.arena = bwrap->arena};
         text_add(&contents, file->contents);

@@ -8,6 +8,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <inttypes.h>
 #include <linux/mount.h>
 #include <sched.h>
 #include <string.h>
@@ -15,7 +16,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-#define EMPTY_FILE "/safesh/empty"
+#define COVERS "/safesh/covers"
 
 enum {
     FOR_DEVICES = MOUNT_ATTR_NOSUID,
@@ -147,6 +148,15 @@ static int new_empty_folder(struct builder *builder)
     return mount;
 }
 
+static bool cover(const struct builder *builder, const struct rootfs_step *step)
+{
+    struct rootfs_step file = *step;
+    file.path = arena_printf(builder->arena, COVERS "/%" PRIx64, stable_hash(step->path));
+    return (make_file(builder, &file) || errno == EEXIST) &&
+           bind_path(builder, arena_printf(builder->arena, ROOTFS_PLACE "%s", file.path), step->path,
+                     FOR_READING);
+}
+
 static bool take_step(struct builder *builder, const struct rootfs_step *step)
 {
     switch (step->kind) {
@@ -158,9 +168,8 @@ static bool take_step(struct builder *builder, const struct rootfs_step *step)
         return bind_path(builder, step->source, step->path, FOR_DEVICES);
     case ROOTFS_EMPTY_FOLDER:
         return attach(builder, new_empty_folder(builder), step->path);
-    case ROOTFS_EMPTY_FILE:
-        return make(builder, EMPTY_FILE, false) &&
-               bind_path(builder, ROOTFS_PLACE EMPTY_FILE, step->path, FOR_READING);
+    case ROOTFS_COVER:
+        return cover(builder, step);
     case ROOTFS_LINK:
         return make_link(builder, step->path, step->source);
     case ROOTFS_FILE:

@@ -11,9 +11,9 @@ enum rootfs_step_kind {
     ROOTFS_WRITE,        /* The same, writable. */
     ROOTFS_DEVICE,       /* The same, for a device. */
     ROOTFS_EMPTY_FOLDER, /* Read-only, like the root, once all steps are done. */
-    ROOTFS_EMPTY_FILE,
-    ROOTFS_LINK, /* A symlink to `source`. */
-    ROOTFS_FILE, /* Holds the `length` bytes at `source`. Lies outside every mount. */
+    ROOTFS_COVER,        /* Shows the `length` bytes at `source`, read-only, in place of a file. */
+    ROOTFS_LINK,         /* A symlink to `source`. */
+    ROOTFS_FILE,         /* Holds the `length` bytes at `source`. Lies outside every mount. */
 };
 
 struct rootfs_step {

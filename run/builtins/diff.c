@@ -100,7 +100,10 @@ static const char *compare(const struct reply *reply, struct side old, struct si
     const char *const labels[] = {label(&arena, "a", name, old), label(&arena, "b", name, new)};
     if (!run_diff(&reply->session->view, texts, labels, &output))
         return "the system's diff is missing, or failed";
-    row->diff = make_visible(reply, text_string(&output));
+    if (patterns_match(&reply->session->config.paths.secret, row->path))
+        for (size_t i = 0; i < COUNT_OF(texts); i++)
+            secrets_add_text(reply->secrets, row->path, text_string(&texts[i]));
+    row->diff = make_visible(reply, secrets_mask(reply->secrets, &arena, text_string(&output)));
     return NULL;
 }
 

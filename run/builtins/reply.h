@@ -5,6 +5,7 @@
 #include "base/json.h"
 #include "exec/exec.h"
 #include "run/types.h"
+#include "secrets/secrets.h"
 
 struct reply {
     struct arena *arena;
@@ -14,6 +15,7 @@ struct reply {
     const char *cwd; /* Resolved. */
     const char *id;  /* Of this request in the audit log, or NULL if it is not logged. */
     bool for_agent;
+    struct secrets *secrets;
     struct sink out, err;
 };
 

@@ -9,7 +9,14 @@
 #include <string.h>
 #include <unistd.h>
 
-TestSuite(approvals, .init = fixture_open, .fini = fixture_close);
+/* Without masks, `cat .env` is a harmless request that is held. */
+static void open_fixture(void)
+{
+    fixture_open();
+    fixture_configure("secrets: {mask: false}\n");
+}
+
+TestSuite(approvals, .init = open_fixture, .fini = fixture_close);
 
 #define EXPECT(...)                                                  \
     expect_verdicts(NULL, (const struct verdict_row[]){__VA_ARGS__}, \
@@ -132,7 +139,7 @@ Test(approvals, a_program_is_approved_and_nothing_behind_it)
 Test(approvals, a_new_cause_gets_a_new_id)
 {
     const char *id = hold("cat notes/n.md .env");
-    fixture_configure("paths: {secret: ['*.md']}\n");
+    fixture_configure("paths: {secret: ['*.md']}\nsecrets: {mask: false}\n");
     cr_expect_str_neq(hold("cat notes/n.md .env"), id);
     cr_expect_eq(SAFESH("approve", id).status, 125);
 }

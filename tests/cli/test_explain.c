@@ -18,6 +18,7 @@ Test(explain, shows_rules_roles_inner_commands_and_grants)
     expect_parts(SAFESH("rules", "explain", "timeout 5 rm -r build 2> log"),
                  ARGV("timeout  (", ".yaml:", "\n  rm  (", "delete     build\n", "redirection: 2> log\n",
                       "grants: workspace\n", "verdict: allow"));
+    fixture_configure("secrets: {mask: false}\n");
     expect_parts(SAFESH("rules", "explain", "--json", "--", "nice", "cat", "-n", ".env"),
                  ARGV("\"code\":\"path.secret\"", "\"program\":\"cat\",\"depth\":1,\"file\":", "\"line\":",
                       "{\"text\":\".env\",\"role\":\"read\"}"));

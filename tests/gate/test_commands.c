@@ -67,7 +67,7 @@ Test(commands, redirections_are_paths)
         {"allow", "cat < src/a*"},
         {"allow", "cat < s*/a.c */*.c"},
         {"syntax.redirection", "cat < src/*.c"},
-        {"path.secret", "cat < .env"},
+        {"path.secret", "cat < id_rsa"},
         {"path.", "env -C src ls > ../x"},
         {"path.", "ls 2> .git/config"},
         {"allow", "cat <<< ~/photos"},

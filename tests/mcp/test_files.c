@@ -139,7 +139,7 @@ Test(files, guards_hold_in_both_profiles)
         expect_failure(WRITE("../new/file", ""), "(path.");
         expect_failure(WRITE(".claude/new/file", ""), "(path.protected)");
         expect_failure(EDIT(".git/config", "[core]", "[x]"), "(path.protected)");
-        expect_failure(READ(".env", 0, 0), "(path.secret)");
+        expect_failure(READ("id_rsa", 0, 0), "(path.secret)");
         worked(WRITE(format("new%zu/file", i), "text"));
         worked(WRITE(format("/tmp/new%zu/file", i), "text"));
         worked(EDIT(format("/tmp/new%zu/file", i), "text", "more"));
@@ -148,14 +148,14 @@ Test(files, guards_hold_in_both_profiles)
 
 Test(files, one_approval_lets_a_secret_be_edited)
 {
-    fixture_write(".env", "A=1\n");
-    const struct tool_result asked = EDIT(".env", "1", "2");
+    fixture_write("a.key", "A=1\n");
+    const struct tool_result asked = EDIT("a.key", "1", "2");
     cr_assert(asked.failed && asked.run->held);
     struct approval answered;
     cr_assert(
         approval_answer(&fixture.arena, session.view.state, asked.run->id, APPROVAL_ONCE, &answered, &error));
-    worked(EDIT(".env", "1", "2"));
-    expect_text(fixture_read(".env"), "A=2\n");
+    worked(EDIT("a.key", "1", "2"));
+    expect_text(fixture_read("a.key"), "A=2\n");
 }
 
 Test(files, edit_needs_exactly_one_match)

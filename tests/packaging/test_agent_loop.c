@@ -43,6 +43,6 @@ Test(agent_loop, passes_a_request_s_fields_and_no_others)
 
 Test(agent_loop, stops_at_a_step_that_is_held)
 {
-    expect_answer(LOOP(COMMAND("ls a.txt; cat .env; touch after")), "0:a.txt ask");
+    expect_answer(LOOP(COMMAND("ls a.txt; cat id_rsa; touch after")), "0:a.txt ask");
     cr_expect_not(fixture_exists("after"));
 }

@@ -47,13 +47,14 @@ Test(input, reaches_the_command_whole)
 
 Test(input, is_shown_and_approved_with_its_request)
 {
-    const struct run first = send_request("cat .env -", "a\0b\n", 4);
+    fixture_write("a.key", "");
+    const struct run first = send_request("cat a.key -", "a\0b\n", 4);
     cr_assert(first.held);
     struct approval answered;
     const bool stored =
         approval_answer(&fixture.arena, session.view.state, first.id, APPROVAL_ONCE, &answered, &error);
     cr_assert(stored, "%s", error.text);
     cr_expect_str_eq(answered.input, "a\\0$'b\\n'");
-    cr_expect(send_request("cat .env -", "a\0c\n", 4).held);
-    cr_expect(send_request("cat .env -", "a\0b\n", 4).ran);
+    cr_expect(send_request("cat a.key -", "a\0c\n", 4).held);
+    cr_expect(send_request("cat a.key -", "a\0b\n", 4).ran);
 }

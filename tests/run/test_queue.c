@@ -133,15 +133,16 @@ Test(queue, shares_slots_between_workspaces_but_not_turns)
 Test(queue, gives_up_with_nothing_run_and_the_approval_kept)
 {
     fixture_configure("limits: {concurrent: 1, queue_timeout: 1}");
-    cr_assert_eq(SAFESH("-c", "cat .env").status, 126);
+    fixture_write("a.key", "");
+    cr_assert_eq(SAFESH("-c", "cat a.key").status, 126);
     cr_assert_eq(SAFESH("approve", "1").status, 0);
     const struct child holder = hold("a");
-    expect_end(start("cat .env"), 126, "(limit.queue): nothing ran: it waited 1 s (limits.queue_timeout)");
+    expect_end(start("cat a.key"), 126, "(limit.queue): nothing ran: it waited 1 s (limits.queue_timeout)");
     cr_expect_not_null(strstr(must_run("safesh log"), "limit.queue"));
     expect_end(start("sudo true"), 126, "rule.");
     release("a", holder);
-    must_run("cat .env");
-    cr_expect_eq(SAFESH("-c", "cat .env").status, 126);
+    must_run("cat a.key");
+    cr_expect_eq(SAFESH("-c", "cat a.key").status, 126);
 }
 
 Test(queue, says_once_what_it_waits_for_and_keeps_its_whole_timeout)

@@ -34,7 +34,7 @@ static const struct kind {
     {"ls /proc/self/fd", .out = "0\n1\n2\n3\n"},
     {"sh orphan.sh", .out = ""},
     {"git branch branch-@", .made = ".git/refs/heads/branch-@"},
-    {"cat .env", .status = 126},
+    {"cat a.key", .status = 126},
     {"mv old/@ moved-@", .made = "moved-@/file", .gone = "old/@"},
     {"git grep -q no-such-text-@", .status = 1},
     {"safesh log -n 3", .status = 0},

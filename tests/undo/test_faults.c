@@ -284,6 +284,7 @@ static const char *judge_approved(struct scenario *scenario, struct result resul
 
 Test(faults, an_approval_serves_once)
 {
+    fixture_configure("secrets: {mask: false}\n");
     cr_assert_null(approve_secret());
     sweep((struct scenario){ARGV("-c", "cat .env"), "only-copy", .judge = judge_approved});
 }

@@ -159,7 +159,8 @@ Test(paths, secrets)
     cr_assert_eq(symlink(".env", "settings"), 0);
     cr_assert_eq(symlink("a.txt", ".env.local"), 0);
     fixture_write("tools/.env/bin/python", "");
-    fixture_configure("paths: {secret: [config/*.json, '!config/open.json', ~/project/notes/*]}\n");
+    fixture_configure(
+        "paths: {secret: [config/*.json, '!config/open.json', ~/project/notes/*]}\nsecrets: {mask: false}\n");
     EXPECT(NULL, {"path.secret", "cat notes/n.md"}, {"allow", "cat src/notes/n.md"},
            {"path.secret", "cat .env"}, {"path.secret", "cat settings"}, {"path.secret", "cat .env.local"},
            {"path.secret", "cat .e*"}, {"path.secret", "cat < .env"}, {"path.secret", "mv .env plain"},

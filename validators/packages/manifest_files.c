@@ -4,6 +4,7 @@
 #include "base/folder.h"
 #include "base/memory.h"
 #include "base/path.h"
+#include "secrets/file.h"
 #include "validators/list_files.h"
 #include "view/patterns.h"
 #include "view/resolve.h"
@@ -114,7 +115,8 @@ static bool find(const struct check_context *context, const char *path, struct r
 bool manifest_may_read(const struct check_context *context, const struct resolved *found)
 {
     return found->region->place != PLACE_OUTSIDE && found->region->place != PLACE_KERNEL &&
-           !patterns_match(&context->config->paths.secret, found->path);
+           (!patterns_match(&context->config->paths.secret, found->path) ||
+            file_is_often_public(found->path));
 }
 
 static void add_file(struct manifest_files *files, const struct manifest_format *format, const char *path,

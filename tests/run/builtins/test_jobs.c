@@ -225,7 +225,8 @@ Test(jobs, listings_give_local_time_as_the_report_does)
 {
     cr_assert_eq(setenv("TZ", "EAST-9", true), 0);
     cr_assert_eq(SAFESH("--background", "-c", "true").status, 0);
-    cr_assert_eq(SAFESH("-c", "cat .env").status, 126);
+    fixture_write("a.key", "");
+    cr_assert_eq(SAFESH("-c", "cat a.key").status, 126);
     static const char *const listings[] = {"log", "jobs", "pending"};
     for (size_t i = 0; i < COUNT_OF(listings); i++) {
         const char *json = strstr(SAFESH(listings[i], "--json").out, "\"time\":\"");

@@ -1,0 +1,138 @@
+#include "run/output/mask.h"
+
+#include "secrets/file.h"
+
+#include <sys/stat.h>
+
+struct mask_stream {
+    struct sink next;
+    struct secrets *secrets;
+    struct arena arena; /* Its own, since it is written on another thread. */
+    struct text held, masked;
+};
+
+static bool pass_on(struct mask_stream *stream, bool last)
+{
+    struct text *held = &stream->held, *masked = &stream->masked;
+    masked->length = 0;
+    const size_t done =
+        masker_apply(secrets_masker(stream->secrets), held->bytes, held->length, last, masked);
+    held->length -= done;
+    memmove(held->bytes, held->bytes + done, held->length);
+    return !masked->length || stream->next.write(stream->next.context, masked->bytes, masked->length);
+}
+
+/* The command may have made the secret file that it now prints. */
+static bool write_masked(void *context, const char *bytes, size_t length)
+{
+    struct mask_stream *stream = context;
+    secrets_refresh(stream->secrets);
+    if (!stream->held.length && masker_passes(secrets_masker(stream->secrets), bytes, length))
+        return stream->next.write(stream->next.context, bytes, length);
+    text_add_bytes(&stream->held, bytes, length);
+    return pass_on(stream, false);
+}
+
+static void release(void *arena)
+{
+    arena_release(arena);
+}
+
+struct sink mask_stream_open(struct arena *arena, const struct run *run, struct sink next)
+{
+    if (run->unmasked || !run->session->config.secrets.mask)
+        return next;
+    struct mask_stream *stream = ARENA_NEW(arena, struct mask_stream);
+    *stream = (struct mask_stream){next, run->secrets, .held.arena = &stream->arena,
+                                   .masked.arena = &stream->arena};
+    arena_defer(arena, release, &stream->arena);
+    return (struct sink){write_masked, stream};
+}
+
+void mask_stream_finish(struct sink sink)
+{
+    struct mask_stream *stream = sink.context;
+    if (sink.write == write_masked && stream->held.length)
+        (void)pass_on(stream, true); /* A sink remembers its own failure. */
+}
+
+/* A file that was judged maskable and no longer is shows as empty. */
+static void add_copy(struct arena *arena, struct secrets *secrets, const struct secret_use *use, bool named,
+                     struct plan *plan)
+{
+    VEC_EACH (copy, &plan->covers)
+        if (equals(copy->path, use->at.path))
+            return;
+    const struct secret_file file = secret_file_read(arena, use->named_as, use->at.host);
+    if (named && file.text)
+        secrets_add_text(secrets, use->named_as, file.text);
+    const char *masked = file.maskable ? secrets_mask(secrets, arena, file.text) : "";
+    if (S_ISREG(use->at.mode) && (file.maskable ? !equals(masked, file.text) : named))
+        VEC_PUSH(arena, &plan->covers, (struct plan_file){use->at.path, masked});
+}
+
+void mask_files(struct arena *arena, const struct run *run, struct plan *plan)
+{
+    if (run->unmasked)
+        return;
+    VEC_EACH (use, &run->verdict.masked.files)
+        add_copy(arena, run->secrets, use, true, plan);
+    if (!run->verdict.masked.all)
+        return;
+    secrets_refresh(run->secrets);
+    const struct strings files = secrets_files(run->secrets);
+    VEC_EACH (file, &files) {
+        struct secret_use use = {.named_as = *file};
+        if (resolve_path(arena, &run->session->view, "/", *file, LAST_LINK_FOLLOW, &use.at) == RESOLVE_OK &&
+            use.at.region->place != PLACE_OUTSIDE)
+            add_copy(arena, run->secrets, &use, false, plan);
+    }
+}
+
+static void mask_strings(struct arena *arena, struct secrets *secrets, cJSON *value)
+{
+    const char *masked = secrets_mask(secrets, arena, cJSON_GetStringValue(value));
+    if (masked && !equals(masked, value->valuestring))
+        cJSON_SetValuestring(value, masked);
+    for (cJSON *member = value->child; member; member = member->next)
+        mask_strings(arena, secrets, member);
+}
+
+void mask_record(struct arena *arena, const struct run *run, cJSON *record)
+{
+    /* What a command spells out for a secret file is about to be a secret. */
+    const char *written = run->verdict.masked.written;
+    if (written) {
+        struct strings lines = {0};
+        strings_extend(arena, &lines, &run->verdict.plan.argv);
+        VEC_EACH (redirection, &run->verdict.plan.redirections)
+            if (redirection->kind == REDIRECT_STRING)
+                strings_add(arena, &lines, redirection->text);
+        secrets_add_text(run->secrets, written, strings_join(arena, &lines, "\n"));
+    }
+    mask_strings(arena, run->secrets, record);
+}
+
+bool mask_restore(struct arena *arena, struct secrets *secrets, const char *present, const char **text,
+                  struct error *error)
+{
+    secrets_refresh(secrets);
+    const bool holds_secrets = !equals(secrets_mask(secrets, arena, present), present);
+    struct text restored = {.arena = arena};
+    const char *rest = *text;
+    for (const char *at; (at = mask_find(rest)); rest = at + MASK_BYTES) {
+        const char *mask = arena_copy(arena, at, MASK_BYTES),
+                   *value = masker_value(secrets_masker(secrets), mask);
+        const bool is_held = value && strstr(present, value);
+        if (!is_held && !strstr(present, mask) && (value || holds_secrets))
+            return fail(error,
+                        "%s masks a secret that this file does not hold. Read the file again, or have the "
+                        "program read the value from where it is kept",
+                        mask);
+        text_add_bytes(&restored, rest, (size_t)(at - rest));
+        text_add(&restored, is_held ? value : mask);
+    }
+    text_add(&restored, rest);
+    *text = text_string(&restored);
+    return true;
+}
