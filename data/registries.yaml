@@ -45,5 +45,9 @@ registry-hosts:
   - hackage.haskell.org
   - pub.dev
 
-# Go's proxy redirects large modules here. Anyone can keep files there, so only Go gets it.
-go-storage-host: storage.googleapis.com
+# Hosts that only one installer gets, together with the registries: where its program is among the command's, or
+# its `marker` is in the workspace. Both redirect to storage.googleapis.com, where anyone can keep files.
+installer-hosts:
+  - {program: go, marker: go.mod, hosts: [storage.googleapis.com]}
+  - {program: playwright,
+     hosts: [cdn.playwright.dev, playwright.download.prss.microsoft.com, playwright.azureedge.net, storage.googleapis.com]}

@@ -116,7 +116,7 @@ static struct plan_remote plan_remote(struct check_context context, const struct
 }
 
 /* git is sealed behind plain wrappers too, but not behind a runner, which needs the project's PATH itself. */
-static void plan_programs(const struct judged_commands *commands, struct plan *plan)
+static void plan_programs(struct arena *arena, const struct judged_commands *commands, struct plan *plan)
 {
     bool only_wrappers = true;
     plan->sealed = plan->grants & GRANTS_TRUSTED;
@@ -127,7 +127,8 @@ static void plan_programs(const struct judged_commands *commands, struct plan *p
         plan->sealed |= only_wrappers && !command->project_code && equals(program, "git");
         plan->shell_builtin |= command->depth == 0 && (equals(plan->argv.items[0], "command") ||
                                                        equals(plan->argv.items[0], "type"));
-        plan->go_modules |= equals(program, "go");
+        if (command->match.grants & GRANT_REGISTRY)
+            strings_add(arena, &plan->installers, program);
         only_wrappers &= !command->match.grants;
     }
 }
@@ -177,7 +178,7 @@ bool gate_judge(struct arena *arena, const struct gate *gate, const struct reque
     databases_judge(&context, &verdict->commands, plan);
     profile_confine(&context, &verdict->commands, plan);
     plan->grants = context.grants;
-    plan_programs(&verdict->commands, plan);
+    plan_programs(arena, &verdict->commands, plan);
     plan->remote = plan_remote(context, &verdict->commands);
     plan->takes_turn = commands_take_turn(&verdict->commands);
     verdict->finding = context.finding;

@@ -41,11 +41,11 @@ struct plan {
     VEC(struct plan_file) files;
     VEC(struct plan_file) covers; /* Shown in place of files that exist. */
     struct plan_remote remote;
-    uint64_t timeout;   /* Seconds. */
-    bool sealed;        /* Its PATH and HOME hold nothing that a command can write. */
-    bool shell_builtin; /* The program exists only inside a shell. */
-    bool go_modules;    /* It may download Go modules, which have a host of their own. */
-    bool takes_turn;    /* No other command that does may run in the workspace meanwhile. */
+    struct strings installers; /* Its programs that have GRANT_REGISTRY. Some have further hosts. */
+    uint64_t timeout;          /* Seconds. */
+    bool sealed;               /* Its PATH and HOME hold nothing that a command can write. */
+    bool shell_builtin;        /* The program exists only inside a shell. */
+    bool takes_turn;           /* No other command that does may run in the workspace meanwhile. */
 };
 
 #endif

@@ -14,12 +14,17 @@ static const char *const proxy_variables[] = {"http_proxy",  "https_proxy",     
 /* JAVA_TOOL_OPTIONS would reach every JVM, but make each print a notice. */
 static const char *const jvm_variables[] = {"GRADLE_OPTS", "SBT_OPTS"};
 
-static bool uses_go(const struct net_setup *net_setup)
+static const struct installer {
+    const char *program, *marker, *const *hosts;
+} installers[] = DATA_INSTALLER_HOSTS;
+
+static bool uses(const struct net_setup *net_setup, const struct installer *installer)
 {
     const struct execution *execution = net_setup->execution;
-    return execution->plan->go_modules ||
-           access(path_join(net_setup->arena, execution->view->workspace, "go.mod"), F_OK) == 0 ||
-           access(path_join(net_setup->arena, execution->plan->cwd, "go.mod"), F_OK) == 0;
+    return strings_contain(&execution->plan->installers, installer->program) ||
+           (installer->marker &&
+            (access(path_join(net_setup->arena, execution->view->workspace, installer->marker), F_OK) == 0 ||
+             access(path_join(net_setup->arena, execution->plan->cwd, installer->marker), F_OK) == 0));
 }
 
 static void add_public_hosts(const struct net_setup *net_setup)
@@ -28,9 +33,10 @@ static void add_public_hosts(const struct net_setup *net_setup)
     for (size_t i = 0; i < COUNT_OF(public_hosts); i++)
         VEC_PUSH(net_setup->arena, &net_setup->policy->hosts,
                  (struct net_policy_host){.name = public_hosts[i]});
-    if (uses_go(net_setup))
-        VEC_PUSH(net_setup->arena, &net_setup->policy->hosts,
-                 (struct net_policy_host){.name = DATA_GO_STORAGE_HOST});
+    for (const struct installer *installer = installers; installer < installers + COUNT_OF(installers);
+         installer++)
+        for (const char *const *host = installer->hosts; *host && uses(net_setup, installer); host++)
+            VEC_PUSH(net_setup->arena, &net_setup->policy->hosts, (struct net_policy_host){.name = *host});
 }
 
 static bool add_configured_hosts(const struct net_setup *net_setup, struct error *error)

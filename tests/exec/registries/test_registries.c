@@ -39,7 +39,8 @@ static const char *access_for(const char *program, unsigned grants)
     cr_assert(config_load(arena, &(struct config_options){0}, &config, &error) &&
                   view_build(arena, &config, NULL, &view, &error),
               "%s", error.text);
-    struct plan plan = {.cwd = fixture.workspace, .grants = grants, .go_modules = equals(program, "go")};
+    struct plan plan = {.cwd = fixture.workspace, .grants = grants};
+    strings_add(arena, &plan.installers, program);
     const struct execution execution = {.config = &config, .view = &view, .plan = &plan};
     struct net_policy policy;
     if (!net_policy_wanted(&execution))
@@ -71,8 +72,9 @@ Test(registries, public_hosts_come_with_the_grant_alone)
     expect_not_in(access_for("git", GRANT_REMOTE), "host registry.npmjs.org");
 }
 
-Test(registries, only_go_gets_the_store_that_anyone_can_use)
+Test(registries, only_go_and_playwright_get_the_store_that_anyone_can_use)
 {
+    expect_in(access_for("playwright", GRANT_REGISTRY), "host cdn.playwright.dev 0\n");
     expect_not_in(access_for("make", GRANT_REGISTRY), "storage.googleapis.com");
     expect_in(access_for("go", GRANT_REGISTRY), "host storage.googleapis.com 0\n");
     fixture_write("go.mod", "module m\n");
