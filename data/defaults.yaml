@@ -25,7 +25,8 @@ default_lists:
   # What a program outside the sandbox later reads and acts on. view/gitdir.c protects .git.
   protect:
     [.safesh.yaml, .safesh.yml, .envrc, .mcp.json, .claude, .codex, .gemini, .agents, .cursor, .opencode,
-     opencode.json, opencode.jsonc]
+     opencode.json, opencode.jsonc, .qwen, .cline, .clinerules/hooks, .crush.json, crush.json, .kilo, .kilocode,
+     kilo.json, kilo.jsonc, .pi, .github/hooks, .github/copilot, .github/mcp.json]
   # A .pem is a secret unless its name says certificate or public key.
   secret:
     [.env, .env.*, "!.env*.example", "!.env*.sample", "!.env*.template", "!.env*.dist", id_rsa, id_dsa,

@@ -17,6 +17,7 @@
 #include "run/packages/pins.h"
 #include "run/packages/review.h"
 #include "run/queue.h"
+#include "run/worktrees.h"
 #include "secrets/search.h"
 #include "undo/journal/space.h"
 
@@ -89,7 +90,11 @@ static bool run_program(struct arena *arena, struct run *run, struct sink output
     struct recorder *recorder;
     if (!recorder_open(arena, &journal, run->id, &recorder, error))
         return false;
-    const bool ran = run_sandboxed(arena, run, output, ticket, recorder, error);
+    const bool ran = worktrees_make_folder(run, recorder, error) && worktrees_exclude(run, recorder, error) &&
+                     run_sandboxed(arena, run, output, ticket, recorder, error);
+    struct error cause;
+    if (ran && !worktrees_exclude(run, recorder, &cause))
+        strings_add(arena, &run->notes, arena_string(arena, cause.text));
     finish_recording(arena, run, recorder);
     if (run->changes.made)
         search_expire(&run->session->view);

@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "base/quote.h"
+#include "config/grant.h"
 #include "validators/strict.h"
 
 #include <fnmatch.h>
@@ -129,7 +130,8 @@ static void check_contents(struct check_context *context, const char *typed, con
 {
     VEC_EACH (region, &context->view->regions) {
         struct stat status;
-        if (!path_within(region->path, at->path) || lstat(region->host, &status) != 0)
+        if (!path_within(region->path, at->path) || lstat(region->host, &status) != 0 ||
+            (region->of_worktree && context->grants & GRANT_GIT))
             continue;
         check_deny(context, place_is_protected(region) ? "path.protected" : "path.root",
                    "%s holds %s, which must stay: name the other things in it",

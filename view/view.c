@@ -4,8 +4,10 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "data/system.h"
+#include "view/clients.h"
 #include "view/devices.h"
 #include "view/gitdir.h"
+#include "view/protect.h"
 #include "view/toolchains.h"
 #include "view/workspace.h"
 
@@ -144,31 +146,6 @@ static void add_aliases(struct view_builder *builder, const char *named)
     alias_each(builder, &builder->config->paths.read);
 }
 
-/* Elsewhere it cannot be changed anyway, and a region would make it visible. */
-static void protect_real(struct view_builder *builder, const char *path)
-{
-    const struct region *around = view_region(builder->view, path);
-    const bool is_git_folder = around->place == PLACE_GIT && equals(around->path, path);
-    if (regions_writable(builder->view, path) && around->place != PLACE_PROTECTED && !is_git_folder)
-        regions_add(builder, path, PLACE_PROTECTED);
-}
-
-static void protect(struct view_builder *builder, const char *name)
-{
-    struct arena *arena = builder->arena;
-    const char *path = path_join(arena, builder->view->workspace, name);
-    if (strchr(name, '/') || equals(name, ".") || equals(name, "..")) {
-        const char *spelling = host_spelling(builder, path);
-        path = spelling ? spelling : host_real_or_missing(builder, path);
-        path = path_join(arena, host_real_or_missing(builder, path_parent(arena, path)), path_name(path));
-    }
-    protect_real(builder, path);
-    char byte;
-    const char *target = readlink(path, &byte, 1) > 0 ? host_real(builder, path) : NULL;
-    if (target && !equals(target, builder->view->workspace))
-        protect_real(builder, target);
-}
-
 static const char *note_own(struct view_builder *builder, const char *path)
 {
     const char *real = host_real_or_missing(builder, path);
@@ -222,9 +199,9 @@ bool view_build(struct arena *arena, struct config *config, const char *workspac
     if (!add_grants(&builder, &config->paths.write, PLACE_WRITE_GRANT) ||
         !add_grants(&builder, &config->paths.read, PLACE_READ_GRANT) || !gitdir_add(&builder))
         return false;
-    VEC_EACH (name, &config->paths.protect)
-        protect(&builder, *name);
+    protect_add(&builder);
     toolchains_add(&builder);
+    clients_add_skills(&builder);
     add_aliases(&builder, named);
     if (!devices_add(&builder))
         return false;

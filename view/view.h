@@ -3,7 +3,7 @@
  * The table has a region for each folder or file whose treatment differs from what surrounds it. The
  * innermost region decides, and a path in none is hidden. view_build adds, in this order: the system folders,
  * read-only, and a private /tmp, /var/tmp and home folder; the workspace (workspace.c) and the user's grants;
- *   the git folders (gitdir.c) and the protected names;
+ *   the git folders (gitdir.c) and the protected names (protect.c);
  *   the toolchains that PATH leads to (toolchains.c), and granted devices and sockets (devices.c).
  * Last, it hides safesh's own state and configuration. resolve.c follows a path through the result.
  *
@@ -37,6 +37,7 @@ struct region {
     const char *host; /* The same, but for PLACE_SCRATCH. */
     const char *link; /* If not NULL the region is only a symlink with this target, like /bin. */
     enum place place;
+    bool of_worktree; /* Protected in a linked worktree, which git may move or remove whole. */
 };
 
 struct view {

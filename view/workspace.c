@@ -68,7 +68,8 @@ const char *workspace_named(const char *option)
     if (option)
         return option;
     const char *variable = getenv("SAFESH_WORKSPACE");
-    return variable && *variable ? variable : NULL;
+    /* Some clients pass a placeholder such as ${workspaceFolder} on as it is. */
+    return variable && *variable && !strstr(variable, "${") ? variable : NULL;
 }
 
 static bool locate(struct view_builder *builder, const char *named, const char **folder)

@@ -12,11 +12,9 @@
 enum { LONGEST_COMMAND_LINE = 4 << 20 };
 
 /* These write a commit's files before they enter them in the index. */
-static const char *const checkout_commands[] = {"am",      "checkout", "cherry-pick", "clone",
-                                                "merge",   "pull",     "rebase",      "reset",
-                                                "restore", "revert",   "stash",       "switch"};
+#define CHECKOUT_COMMANDS "am checkout cherry-pick clone merge pull rebase reset restore revert stash switch"
 
-static bool is_git_checking_out(const struct requester *requester)
+static bool is_git_running(const struct requester *requester, const char *commands)
 {
     struct text line = {.arena = requester->arena};
     struct error unused;
@@ -24,9 +22,8 @@ static bool is_git_checking_out(const struct requester *requester)
         !equals(path_name(text_string(&line)), "git"))
         return false;
     for (const char *word = line.bytes; word < line.bytes + line.length; word += strlen(word) + 1)
-        for (size_t i = 0; i < COUNT_OF(checkout_commands); i++)
-            if (equals(word, checkout_commands[i]))
-                return true;
+        if (is_among(word, commands))
+            return true;
     return false;
 }
 
@@ -44,9 +41,11 @@ static bool is_closed_to(const struct requester *requester, const struct region 
         return region->place == PLACE_GIT || region->place == PLACE_PROTECTED;
     if (region->place != PLACE_PROTECTED)
         return false;
+    if (region->of_worktree && is_git_running(requester, "worktree"))
+        return false;
     if (is_in_git_folder(requester->view, region->path) || equals(path_name(region->path), ".git"))
         return true;
-    return !is_git_checking_out(requester) &&
+    return !is_git_running(requester, CHECKOUT_COMMANDS) &&
            !mounts_leave_to_git(requester->arena, requester->view, region->path);
 }
 

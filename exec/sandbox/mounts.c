@@ -122,7 +122,7 @@ static struct strings tracked_among_protected(struct arena *arena, const struct 
 {
     struct strings pathspecs = {0}, files = {0};
     VEC_EACH (region, &view->regions)
-        if (region->place == PLACE_PROTECTED && is_in_work_tree(view, region->path))
+        if (region->place == PLACE_PROTECTED && !region->of_worktree && is_in_work_tree(view, region->path))
             strings_add(arena, &pathspecs,
                         arena_printf(arena, ":(literal)%s", path_from(region->path, view->workspace)));
     return git_tracked_files(arena, view, view->workspace, &pathspecs, &files) ? files : (struct strings){0};
@@ -210,14 +210,18 @@ static bool add_region(struct layout *layout, const struct region *region, struc
         return folder_make(region->host, error);
     case PLACE_WRITE_GRANT:
     case PLACE_WORKSPACE:
-        show(layout, region->path, layout->grants & GRANT_WORKSPACE);
+        /* A client's folder for worktrees need not exist. */
+        if (can_mount_on(region->path))
+            show(layout, region->path, layout->grants & GRANT_WORKSPACE);
         break;
     case PLACE_GIT:
         if (can_mount_on(region->path))
             show(layout, region->path, layout->grants & GRANT_GIT);
         break;
     case PLACE_PROTECTED:
-        protect(layout, region->path);
+        /* git could not remove a worktree with mount points in it. The interception still guards these. */
+        if (!(region->of_worktree && layout->grants & GRANT_GIT))
+            protect(layout, region->path);
         break;
     }
     return true;
