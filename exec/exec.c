@@ -91,9 +91,9 @@ static bool start(const struct execution *execution, const struct network *netwo
     struct bwrap bwrap = {.arena = &arena};
     if (!hand_descriptors(&bwrap, execution, &network->policy, bwrap_stderr, sandbox))
         return fail_errno(error, "cannot prepare the sandbox");
-    /* --unshare-all alone would go on without a user namespace. */
-    BWRAP_ADD(&bwrap, "--unshare-all", "--unshare-user", "--cap-drop", "ALL", "--new-session",
-              "--die-with-parent", "--as-pid-1", "--chdir", "/");
+    /* sandbox_start adds the namespaces that the command does not share. */
+    BWRAP_ADD(&bwrap, "--unshare-user", "--unshare-uts", "--unshare-cgroup-try", "--cap-drop", "ALL",
+              "--new-session", "--die-with-parent", "--chdir", "/");
     if (!gitconfig_add(&bwrap, execution->view, error) ||
         !mounts_add(&bwrap, execution->view, execution->plan, error))
         return false;
@@ -101,7 +101,10 @@ static bool start(const struct execution *execution, const struct network *netwo
     /* By descriptor, safesh needs no mount, and is found even after a build has replaced its file. */
     strings_add(&arena, &bwrap.command, arena_printf(&arena, "/proc/self/fd/%d", LAUNCHER_FD_PROGRAM));
     strings_add(&arena, &bwrap.command, LAUNCHER_ARGUMENT);
-    return sandbox_start(&bwrap, program, &network->loopback.namespaces, &sandbox->bwrap, error);
+    /* No other command may read the arguments of one that has credentials, or share memory with it. */
+    const struct shared_namespaces shared = {network->loopback.namespaces,
+                                             .own_processes = execution->plan->grants & GRANT_REMOTE};
+    return sandbox_start(&bwrap, program, &shared, &sandbox->bwrap, error);
 }
 
 static bool fail_to_start(struct arena *arena, int bwrap_stderr, int status, struct error *error)
@@ -116,7 +119,7 @@ static bool open_network(struct arena *arena, const struct execution *execution,
                          struct error *error)
 {
     network->loopback = loopback_join(arena, execution->config, execution->view);
-    if (network->loopback.namespaces.network < 0 || !net_policy_wanted(execution))
+    if (network->loopback.namespaces < 0 || !net_policy_wanted(execution))
         return true;
     uint16_t port = 0;
     FD_SCOPED listener = loopback_listen(&network->loopback, &port, error);
@@ -179,12 +182,13 @@ bool exec_run(struct arena *arena, const struct execution *execution, struct out
     /* Were it inherited as ignored, the kernel would discard the command's status. */
     signal(SIGCHLD, SIG_DFL);
     sigset_t mask_before;
-    struct sandbox sandbox = {.control = -1,
+    struct network network = {.loopback = LOOPBACK_NONE};
+    struct sandbox sandbox = {.loopback = &network.loopback,
+                              .control = -1,
                               .out = -1,
                               .err = -1,
                               .signals = divert_signals(&mask_before),
                               .stdin_pipe = STDIN_PIPE_NONE};
-    struct network network = {0};
     const bool ran = config_origin_begin(execution, error) &&
                      open_network(arena, execution, &network, error) &&
                      run(arena, execution, &network, &sandbox, outcome, error);

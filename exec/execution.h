@@ -49,6 +49,8 @@ struct outcome {
     const char *limit_code; /* Set, with the reason, if a limit stopped it. */
     const char *limit_reason;
     uint64_t duration_ms;
+    uint64_t left_running; /* Processes that outlived the command, and were ended. */
+    bool signalled;        /* safesh got a signal that asks it to end, and passed it on. */
     struct consumption usage;
     const char
         *refusal;    /* Why a change was refused, for one `safesh:` line: the first such reason. Or NULL. */

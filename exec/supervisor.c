@@ -45,7 +45,7 @@ struct supervisor {
     uint64_t deadline_ms; /* Of this stage. */
 };
 
-/* Reaches every process in the sandbox. It can fail only when the launcher is ending anyway. */
+/* Reaches every process of the command. It can fail only when the launcher is ending anyway. */
 static void send_signal(const struct supervisor *supervisor, int number)
 {
     (void)send(supervisor->sandbox->control, &(unsigned char){(unsigned char)number}, 1,
@@ -186,8 +186,10 @@ static void on_control(struct supervisor *supervisor)
     if (got == 2 && message[0] == LAUNCHER_LISTENER) {
         if (!on_listener(supervisor, fd, message[1]))
             fd_close(&supervisor->sandbox->control);
-    } else if (got == 1 && message[0] == LAUNCHER_PROBE) {
-        watchdog_add_probe(&supervisor->watchdog, fd);
+    } else if (got == sizeof message && message[0] == LAUNCHER_PROBE) {
+        struct launcher_report probe;
+        memcpy(&probe, message, sizeof message);
+        watchdog_add_probe(&supervisor->watchdog, fd, probe.launcher);
     } else if (got == sizeof message && message[0] == LAUNCHER_DONE) {
         supervisor->done = true;
         memcpy(&supervisor->report, message, sizeof message);
@@ -234,7 +236,7 @@ static bool are_orphans_reaped(void)
 }
 
 /* Once the launcher is done, only empty namespaces are left to end, and the next run or init can reap bwrap.
- * Otherwise bwrap ends after the launcher, which the kernel lets end only after all the others. */
+ * Otherwise the launcher was killed, and its orphans are left to process 1. */
 static int collect_status(const struct supervisor *supervisor)
 {
     static _Thread_local pid_t unreaped;
@@ -244,6 +246,8 @@ static int collect_status(const struct supervisor *supervisor)
                    ? supervisor->sandbox->bwrap
                    : 0;
     const int status = unreaped ? 0 : status_await(supervisor->sandbox->bwrap);
+    if (!supervisor->done)
+        loopback_end_orphans(supervisor->sandbox->loopback);
     return supervisor->done ? supervisor->report.status : status;
 }
 
@@ -319,6 +323,8 @@ bool supervise(struct arena *arena, const struct execution *execution, struct sa
     outcome->status = outcome->limit_code ? STATUS_LIMIT : status;
     outcome->limit_reason = outcome->limit_code ? arena_string(arena, supervisor.stop.reason) : NULL;
     outcome->refusal = supervisor.listener.refusal;
+    outcome->left_running = outcome->limit_code || supervisor.impatient ? 0 : supervisor.report.left_running;
+    outcome->signalled = supervisor.impatient;
     outcome->duration_ms = clock_monotonic_ms() - start_ms;
     return supervisor.started;
 }

@@ -4,6 +4,7 @@
 #define SAFESH_EXEC_SUPERVISOR_H
 
 #include "exec/execution.h"
+#include "exec/netns/client.h"
 #include "exec/streams.h"
 
 #include <sys/types.h>
@@ -11,6 +12,7 @@
 /* The supervisor's ends. It closes each that it is done with, and leaves -1. */
 struct sandbox {
     pid_t bwrap; /* Or the mount helper. */
+    const struct loopback *loopback;
     int control;
     int out, err; /* `err` is -1 when both streams share a pipe. */
     int signals;  /* A signalfd. */

@@ -216,7 +216,7 @@ void check_proc(const struct fuzz_input *input)
         put(input, path_join(input->arena, "proc", files[i]), input->rest);
     FD_SCOPED root = open(input->folder, O_PATH | O_CLOEXEC);
     FD_SCOPED other = in_memory(input->rest, strlen(input->rest));
-    struct process_scan scan = {.probes = (const int[PROBE_COUNT]){root, other, other}};
+    struct process_scan scan = {.probes = (const int[PROBE_COUNT]){root, other, other}, .launcher = 1};
     struct memory_meter meter = {0};
     assert(processes_take(&scan) && scan.processes.count == 1 && scan.tasks == 7);
     assert(scan.processes.items->parent == 1 && scan.processes.items->born == 9);

@@ -166,6 +166,7 @@ bool gate_judge(struct arena *arena, const struct gate *gate, const struct reque
         context.secrets = ARENA_NEW(arena, struct secret_uses);
     gate_enter(&context, request);
     plan->cwd = context.cwd;
+    plan->is_job = request->background;
     plan->timeout = plan_timeout(&gate->config->limits, request);
     const struct args *args = plan_words(&context, &command, verdict);
     plan_redirections(&context, &command, plan);

@@ -43,9 +43,10 @@ struct plan {
     struct plan_remote remote;
     struct strings installers; /* Its programs that have GRANT_REGISTRY. Some have further hosts. */
     uint64_t timeout;          /* Seconds. */
-    bool sealed;               /* Its PATH and HOME hold nothing that a command can write. */
-    bool shell_builtin;        /* The program exists only inside a shell. */
-    bool takes_turn;           /* No other command that does may run in the workspace meanwhile. */
+    bool is_job;        /* It lasts while any of its processes does. Otherwise it ends with the first. */
+    bool sealed;        /* Its PATH and HOME hold nothing that a command can write. */
+    bool shell_builtin; /* The program exists only inside a shell. */
+    bool takes_turn;    /* No other command that does may run in the workspace meanwhile. */
 };
 
 #endif

@@ -1,4 +1,4 @@
-# A command has a process namespace of its own, so these neither see nor signal the user's processes.
+# A workspace has a process namespace of its own, so these neither see nor signal the user's processes.
 programs: [ps, pgrep, pidof, pstree, pkill, kill, killall, lsof, fuser, free, uptime, vmstat, iostat, mpstat, lscpu, lsblk, lsb_release, jps, jstack, jstat]
 decision: allow
 syntax: [none]

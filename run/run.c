@@ -10,6 +10,7 @@
 #include "run/output/capture.h"
 #include "run/output/hint.h"
 #include "run/output/mask.h"
+#include "run/output/messages.h"
 #include "run/output/plan_text.h"
 #include "run/output/trim.h"
 #include "run/packages/approved.h"
@@ -55,6 +56,8 @@ static bool run_sandboxed(struct arena *arena, struct run *run, struct sink outp
     queue_settle(ticket, &run->outcome);
     mask_stream_finish(masked_out);
     mask_stream_finish(masked_err);
+    if (run->outcome.left_running)
+        strings_add(arena, &run->notes, message_of_left_running(arena, run->outcome.left_running));
     if (run->outcome.network_refusal)
         strings_add(arena, &run->notes, run->outcome.network_refusal);
     const char *note =

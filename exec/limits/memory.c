@@ -4,6 +4,7 @@
 
 #include "base/clock.h"
 #include "base/file.h"
+#include "exec/limits/segments.h"
 
 #include <fcntl.h>
 #include <string.h>
@@ -19,8 +20,6 @@ enum {
     NOTABLE_SHARE = 16,
     REST_FACTOR = 50, /* With no sign of change, a costly measurement waits this many times its own length, */
     REST_MS = 250,    /* and this much more. */
-    SEGMENT_RESIDENT = 14, /* Columns of /proc/sysvipc/shm. */
-    SEGMENT_SWAPPED = 15,
     MAPPING_INODE = 4, /* A column of /proc/PID/smaps. */
 };
 
@@ -36,16 +35,6 @@ static struct strings lines_of(struct arena *arena, int fd)
     if (lseek(fd, 0, SEEK_SET) != 0 || !fd_read_all(fd, SIZE_MAX, &text))
         return (struct strings){0};
     return strings_split(arena, text_string(&text), "\n");
-}
-
-static uint64_t segment_bytes(const struct process_scan *scan)
-{
-    ARENA_SCOPED(arena);
-    const struct strings lines = lines_of(&arena, scan->probes[PROBE_SEGMENTS]);
-    uint64_t bytes = 0;
-    VEC_EACH (line, &lines)
-        bytes += excerpt_word(*line, SEGMENT_RESIDENT) + excerpt_word(*line, SEGMENT_SWAPPED);
-    return bytes;
 }
 
 /* /dev/shm is a folder of this tmpfs. An empty file costs the kernel about a kibibyte. */
@@ -164,7 +153,7 @@ static struct bounds bounds_of(const struct process_scan *scan, uint64_t objects
  * bounds leave doubt, and not while the lower one is about to settle it. */
 uint64_t memory_meter_read(struct memory_meter *meter, const struct process_scan *scan, uint64_t limit)
 {
-    const uint64_t objects = tmpfs_bytes(scan) + segment_bytes(scan) + memfd_bytes(meter, scan);
+    const uint64_t objects = tmpfs_bytes(scan) + segments_bytes(scan) + memfd_bytes(meter, scan);
     const struct bounds now = bounds_of(scan, objects);
     const uint64_t doubt = now.most - now.least;
     const bool rising = now.least > meter->floor;

@@ -27,7 +27,7 @@ enum {
     STAT_STACK = 25,
     STAT_IGNORED_SIGNALS = 30,
 };
-enum { FLAG_NOT_EXECUTED = 0x40, LAUNCHER_PID = 1, LOADAVG_LAST_PID = 4, KIB = 1024, LOADED_KIB = 2048 };
+enum { FLAG_NOT_EXECUTED = 0x40, LOADAVG_LAST_PID = 4, KIB = 1024, LOADED_KIB = 2048 };
 
 const char *excerpt_read_fd(struct excerpt *excerpt, int fd)
 {
@@ -87,7 +87,7 @@ static int compare_pids(const void *left, const void *right)
     return (a > b) - (a < b);
 }
 
-static const struct process *find(const struct process_scan *scan, uint64_t pid)
+const struct process *processes_find(const struct process_scan *scan, uint64_t pid)
 {
     return scan->processes.count == 0 ? NULL
                                       : bsearch(&(struct process){.pid = pid}, scan->processes.items,
@@ -96,7 +96,7 @@ static const struct process *find(const struct process_scan *scan, uint64_t pid)
 
 static const struct process *find_same(const struct process_scan *scan, const struct process *process)
 {
-    const struct process *found = find(scan, process->pid);
+    const struct process *found = processes_find(scan, process->pid);
     return found && found->born == process->born ? found : NULL;
 }
 
@@ -143,7 +143,7 @@ static bool read_stat(struct process_scan *scan, struct process *process)
 static void read_io(const struct process_scan *scan, const struct process *before, struct process *process)
 {
     struct excerpt excerpt;
-    const char *text = process->pid == LAUNCHER_PID
+    const char *text = process->pid == scan->launcher
                            ? excerpt_read_fd(&excerpt, scan->probes[PROBE_IO])
                            : excerpt_read(&excerpt, scan->probes[PROBE_ROOT], process->folder, "io");
     const bool hidden = !*text && before;
@@ -154,7 +154,7 @@ static void read_io(const struct process_scan *scan, const struct process *befor
 /* Between vfork and exec, a child shows all its parent's memory as its own, even in PSS. */
 static bool borrows_memory(const struct process_scan *scan, const struct process *process)
 {
-    const struct process *parent = process->has_executed ? NULL : find(scan, process->parent);
+    const struct process *parent = process->has_executed ? NULL : processes_find(scan, process->parent);
     return parent && parent->may_be_in_vfork && parent->size == process->size &&
            parent->resident == process->resident;
 }
@@ -163,7 +163,7 @@ static uint64_t fresh_bytes(const struct process_scan *scan, const struct proces
 {
     if (process->has_executed)
         return process->own;
-    const struct process *parent = find(scan, process->parent);
+    const struct process *parent = processes_find(scan, process->parent);
     if (!parent || !parent->most_owned || !parent->stack || parent->stack != process->stack)
         return 0;
     return process->own - MIN(process->own, parent->most_owned);
@@ -190,14 +190,23 @@ static void add_usage(struct process_usage *sum, const struct process_usage *mor
     sum->sent += more->sent;
 }
 
-static void count_process(struct process_scan *scan, const struct process_scan *last, const char *pid)
+/* No process leaves the launcher's tree, so one that was in it still is. A loop of parents, which reused pids
+ * could show, is not followed for ever. */
+static bool is_own(const struct process_scan *everyone, const struct process_scan *last,
+                   const struct process *process)
 {
-    struct process process = {.pid = excerpt_word(pid, 0),
-                              .folder = arena_printf(&scan->arena, "proc/%s", pid)};
-    if (!read_stat(scan, &process))
-        return;
+    for (size_t steps = 0; process && steps < everyone->processes.count; steps++) {
+        if (process->pid == last->launcher || process->parent == last->launcher || find_same(last, process))
+            return true;
+        process = processes_find(everyone, process->parent);
+    }
+    return false;
+}
+
+static void count_process(struct process_scan *scan, const struct process_scan *last, struct process process)
+{
     read_io(scan, find_same(last, &process), &process);
-    if (process.pid != LAUNCHER_PID) {
+    if (process.pid != scan->launcher) {
         scan->tasks += process.threads;
         if (!borrows_memory(scan, &process))
             read_memory(scan, &process);
@@ -209,7 +218,7 @@ static void count_process(struct process_scan *scan, const struct process_scan *
 static void count_forgotten(struct process_scan *scan, const struct process_scan *last)
 {
     VEC_EACH (process, &last->processes) {
-        const struct process *parent = find(last, process->parent);
+        const struct process *parent = processes_find(last, process->parent);
         if (parent && parent->ignores_children && find_same(scan, parent) && !find_same(scan, process))
             add_usage(&scan->forgotten, &process->usage);
     }
@@ -229,11 +238,21 @@ bool processes_take(struct process_scan *scan)
         return false;
     struct process_scan last = *scan;
     *scan = (struct process_scan){.probes = last.probes,
+                                  .launcher = last.launcher,
+                                  .started = last.started,
                                   .forgotten = last.forgotten,
                                   .last_pid = processes_last_pid(last.probes[PROBE_ROOT], "proc")};
-    for (const char *pid; (pid = next_number(listing));)
-        count_process(scan, &last, pid);
+    struct process_scan everyone = {0};
+    for (const char *pid; (pid = next_number(listing));) {
+        struct process process = {.pid = excerpt_word(pid, 0),
+                                  .folder = arena_printf(&scan->arena, "proc/%s", pid)};
+        if (read_stat(scan, &process))
+            VEC_PUSH(&scan->arena, &everyone.processes, process);
+    }
     closedir(listing);
+    VEC_EACH (process, &everyone.processes)
+        if (is_own(&everyone, &last, process))
+            count_process(scan, &last, *process);
     count_forgotten(scan, &last);
     arena_release(&last.arena);
     return true;
@@ -243,7 +262,7 @@ void processes_kill(const struct process_scan *scan)
 {
     VEC_EACH (process, &scan->processes) {
         FD_SCOPED fd = open_in(scan->probes[PROBE_ROOT], process->folder, ".", O_RDONLY);
-        if (process->pid != LAUNCHER_PID)
+        if (process->pid != scan->launcher)
             syscall(SYS_pidfd_send_signal, fd, SIGKILL, NULL, 0);
     }
 }
@@ -252,7 +271,7 @@ void processes_each_descriptor(const struct process_scan *scan,
                                void (*visit)(void *context, int folder, const char *name), void *context)
 {
     VEC_EACH (process, &scan->processes) {
-        DIR *listing = process->pid == LAUNCHER_PID ? NULL : open_folder(scan, process->folder, "fd");
+        DIR *listing = process->pid == scan->launcher ? NULL : open_folder(scan, process->folder, "fd");
         if (!listing)
             continue;
         for (const char *name; (name = next_number(listing));)

@@ -28,8 +28,11 @@ struct process {
 
 struct process_scan {
     struct arena arena;
-    const int *probes;             /* See exec/sandbox/protocol.h. */
-    VEC(struct process) processes; /* By pid, so the launcher is first. */
+    const int *probes; /* See exec/sandbox/protocol.h. */
+    uint64_t
+        launcher; /* Its pid. Only it and its descendants are counted: other commands show in /proc too. */
+    time_t started;
+    VEC(struct process) processes; /* By pid. */
     uint64_t tasks;                /* Processes and threads, without the launcher. */
     uint64_t last_pid;
     struct process_usage usage; /* Of all, living or not. */
@@ -37,8 +40,11 @@ struct process_scan {
         forgotten; /* Of those that nobody waited for, which the kernel adds to no parent's. */
 };
 
-/* Replaces the last scan. Begin with a zeroed one that has `probes`. False if /proc cannot be read. */
+/* Replaces the last scan. Begin with a zeroed one that has `probes`, `launcher` and `started`. False if /proc
+ * cannot be read. */
 MUST_CHECK bool processes_take(struct process_scan *scan);
+/* NULL unless it is one of the command's. */
+const struct process *processes_find(const struct process_scan *scan, uint64_t pid);
 /* The pid that the reader's own namespace gave out last. */
 uint64_t processes_last_pid(int base, const char *proc);
 /* Kills every process counted but the launcher, without waiting for the launcher to get a CPU. */

@@ -248,15 +248,16 @@ void watchdog_open(struct watchdog *watchdog, const struct execution *execution,
 {
     *watchdog = (struct watchdog){.execution = execution,
                                   .bwrap = bwrap,
-                                  .scan = {.probes = watchdog->probes},
+                                  .scan = {.probes = watchdog->probes, .started = time(NULL)},
                                   .cut = {launch_spec_file_size(&execution->config->limits), time(NULL)},
                                   .polled_ms = clock_monotonic_ms(),
                                   .due_ms = UINT64_MAX};
 }
 
-void watchdog_add_probe(struct watchdog *watchdog, int fd)
+void watchdog_add_probe(struct watchdog *watchdog, int fd, uint64_t launcher)
 {
     watchdog->probes[watchdog->probe_count++] = fd;
+    watchdog->scan.launcher = launcher;
     if (watchdog->probe_count < PROBE_COUNT)
         return;
     watchdog->cgroup = cgroup_enter(&watchdog->arena, "", limits_of(watchdog), watchdog->bwrap);
@@ -272,7 +273,9 @@ static bool broke_processes(const struct watchdog *watchdog, const struct launch
     const uint64_t backstop = launch_spec_processes(limits_of(watchdog));
     if (report->left_running > limits_of(watchdog)->processes)
         return stop_for_processes(watchdog, report->left_running, stop);
-    return watchdog->scan.tasks + room_below(report->last_pid, watchdog->scan.last_pid) >= backstop &&
+    return watchdog->scan.tasks +
+                   room_below(report->last_pid, MAX(watchdog->scan.last_pid, report->launcher)) >=
+               backstop &&
            clock_monotonic_ms() - watchdog->polled_ms < MS_PER_SECOND &&
            stop_for_processes(watchdog, backstop, stop);
 }

@@ -49,7 +49,7 @@ __attribute__((format(printf, 3, 4))) bool stop_with(struct stop *stop, const ch
 /* Makes no system call, so a command that ends before the launcher sends its probes pays nothing. */
 void watchdog_open(struct watchdog *watchdog, const struct execution *execution, pid_t bwrap);
 /* Takes the descriptor over. They come in the order of `enum probe`. */
-void watchdog_add_probe(struct watchdog *watchdog, int fd);
+void watchdog_add_probe(struct watchdog *watchdog, int fd, uint64_t launcher);
 /* Fills `stop` unless it gives URGENCY_NONE. At URGENCY_NOW it has killed the processes that it knows of. */
 enum urgency watchdog_poll(struct watchdog *watchdog, struct stop *stop);
 /* After the command's end: completes `usage`. True, with `stop`, if the kernel had enforced a limit. */

@@ -4,7 +4,6 @@
 #include "base/file.h"
 #include "base/path.h"
 #include "base/wait_status.h"
-#include "exec/netns/create.h"
 #include "exec/netns/daemon.h"
 #include "exec/sandbox/bwrap.h"
 #include "store/state.h"
@@ -12,7 +11,6 @@
 
 #include <fcntl.h>
 #include <netinet/in.h>
-#include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/un.h>
@@ -127,8 +125,8 @@ static void join(struct arena *arena, const struct view *view, const struct netn
     for (int attempt = 0; attempt < JOIN_ATTEMPTS; attempt++) {
         fd_close(&loopback->daemon_fd);
         loopback->daemon_fd = connect_daemon(arena, view, said);
-        if (loopback->daemon_fd < 0 ||
-            ask(loopback->daemon_fd, request, &loopback->namespaces.network, said) || errno == EAGAIN)
+        if (loopback->daemon_fd < 0 || ask(loopback->daemon_fd, request, &loopback->namespaces, said) ||
+            errno == EAGAIN)
             return;
     }
 }
@@ -141,10 +139,10 @@ struct loopback loopback_join(struct arena *arena, const struct config *config, 
     struct loopback loopback = LOOPBACK_NONE;
     struct error said = {""};
     join(arena, view, &request, &loopback, &said);
-    if (loopback.namespaces.network >= 0 &&
-        (loopback.namespaces.user = netns_owner(loopback.namespaces.network)) < 0)
+    FD_SCOPED user = openat(loopback.namespaces, "user", O_RDONLY | O_CLOEXEC);
+    if (loopback.namespaces >= 0 && user < 0)
         error_set(&said, true, "the daemon's namespaces are out of reach");
-    if (loopback.namespaces.user < 0) {
+    if (user < 0) {
         loopback_leave(&loopback);
         loopback.trouble = arena_string(arena, said.text);
         if (request.count > 0)
@@ -162,7 +160,7 @@ struct loopback loopback_join(struct arena *arena, const struct config *config, 
 
 int loopback_listen(const struct loopback *loopback, uint16_t *port, struct error *error)
 {
-    if (loopback->namespaces.network < 0) {
+    if (loopback->namespaces < 0) {
         error_set(error, false, "the workspace has no shared loopback (%s); see `safesh doctor`",
                   loopback->trouble);
         return -1;
@@ -181,12 +179,19 @@ int loopback_listen(const struct loopback *loopback, uint16_t *port, struct erro
     return fd;
 }
 
+void loopback_end_orphans(const struct loopback *loopback)
+{
+    FD_SCOPED none = -1;
+    struct error unheard; /* If the daemon is gone, so are they. */
+    if (loopback->namespaces >= 0)
+        ask(loopback->daemon_fd, &(struct netns_request){.kind = NETNS_END_ORPHANS}, &none, &unheard);
+}
+
 /* The shutdown reaches the daemon even if a child of this process still has the descriptor. */
 void loopback_leave(struct loopback *loopback)
 {
     if (loopback->daemon_fd >= 0)
         shutdown(loopback->daemon_fd, SHUT_RDWR);
     fd_close(&loopback->daemon_fd);
-    fd_close(&loopback->namespaces.user);
-    fd_close(&loopback->namespaces.network);
+    fd_close(&loopback->namespaces);
 }

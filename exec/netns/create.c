@@ -1,17 +1,21 @@
 #include "exec/netns/create.h"
 
+#include "base/descendants.h"
 #include "base/fdpass.h"
 #include "base/file.h"
 #include "base/memfile.h"
 #include "base/wait_status.h"
 #include "exec/netns/daemon.h"
-#include "exec/sandbox/bwrap.h"
+#include "exec/sandbox/start.h"
 
 #include <fcntl.h>
-#include <linux/nsfs.h>
+#include <poll.h>
 #include <pthread.h>
 #include <sched.h>
-#include <sys/ioctl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/prctl.h>
+#include <sys/signalfd.h>
 #include <sys/socket.h>
 
 /* bwrap makes the namespaces because some systems let no other program do so. */
@@ -27,54 +31,103 @@ static bool start_bwrap(const char *program, int bwrap_stderr, int *channel, pid
         !bwrap_hand(&bwrap, dup(bwrap_stderr)) ||
         !bwrap_hand(&bwrap, open("/proc/self/exe", O_PATH | O_CLOEXEC)))
         return fail_errno(error, "cannot prepare bwrap");
-    BWRAP_ADD(&bwrap, "--unshare-user", "--unshare-net", "--die-with-parent", "--dev-bind", "/", "/");
+    BWRAP_ADD(&bwrap, "--unshare-user", "--unshare-net", "--unshare-ipc", "--unshare-pid", "--as-pid-1",
+              "--die-with-parent", "--dev-bind", "/", "/", "--proc", "/proc");
     strings_add(&arena, &bwrap.command,
                 arena_printf(&arena, "/proc/self/fd/%zu", bwrap.descriptors.count - 1));
     strings_add(&arena, &bwrap.command, NETNS_ARGUMENT);
     return bwrap_spawn(&bwrap, program, pid, error);
 }
 
-static int receive_network(const char *bwrap, struct error *error)
+static bool receive_folder(const char *bwrap, struct netns *netns, struct error *error)
 {
     FD_SCOPED bwrap_stderr = memfile_open("", 0);
-    FD_SCOPED channel = -1;
     pid_t pid;
-    if (!start_bwrap(bwrap, bwrap_stderr, &channel, &pid, error))
-        return -1;
-    int network;
-    fdpass_receive(channel, &(char){0}, 1, &network);
+    if (!start_bwrap(bwrap, bwrap_stderr, &netns->init, &pid, error))
+        return false;
+    fdpass_receive(netns->init, &(char){0}, 1, &netns->folder);
+    if (netns->folder >= 0)
+        return true;
     status_await(pid);
     ARENA_SCOPED(arena);
     const char *said = bwrap_first_error(&arena, bwrap_stderr);
-    if (network < 0)
-        error_set(error, false, "bwrap made no network%s%s", said ? ": " : "", said ? said : "");
-    return network;
+    return fail(error, "bwrap made no network%s%s", said ? ": " : "", said ? said : "");
 }
 
-int netns_make(const char *bwrap, struct error *error)
+/* Pid files from an earlier daemon's time may still lie about, and must not name a new process. So pids do
+ * not start from 2 each time. The setting is that of the writer's own namespace. */
+static void skip_low_pids(int folder)
 {
-    int network = receive_network(bwrap, error);
-    if (network < 0)
-        return -1;
-    FD_SCOPED user = netns_owner(network);
-    /* The socket proves that the network can be entered, as each command will have to. */
-    FD_SCOPED trial = setns(user, CLONE_NEWUSER) == 0 ? netns_socket(network, AF_INET) : -1;
-    if (trial < 0) {
-        error_set(error, true, "cannot enter the namespaces that bwrap made");
-        fd_close(&network);
+    enum { LOWEST = 1000, SPAN = 20000 };
+    const pid_t child = fork();
+    if (child != 0) {
+        status_await(child);
+        return;
     }
-    return network;
+    if (namespace_enter(folder, "pid") && fork() == 0)
+        dprintf(open("/proc/sys/kernel/ns_last_pid", O_WRONLY), "%u", LOWEST + arc4random_uniform(SPAN));
+    wait(NULL);
+    _exit(0);
 }
 
-bool netns_send(void)
+struct netns netns_make(const char *bwrap, struct error *error)
 {
-    FD_SCOPED network = open("/proc/self/ns/net", O_RDONLY | O_CLOEXEC);
-    return network >= 0 && fdpass_send(STDOUT_FILENO, "", 1, network);
+    struct netns netns = {-1, -1, -1};
+    if (receive_folder(bwrap, &netns, error)) {
+        netns.network = openat(netns.folder, "net", O_RDONLY | O_CLOEXEC);
+        /* The socket proves that the network can be entered, as each command will have to. */
+        FD_SCOPED trial = netns.network >= 0 && namespace_enter(netns.folder, "user")
+                              ? netns_socket(netns.network, AF_INET)
+                              : -1;
+        if (trial >= 0) {
+            skip_low_pids(netns.folder);
+            return netns;
+        }
+        error_set(error, true, "cannot enter the namespaces that bwrap made");
+    }
+    fd_close(&netns.folder);
+    fd_close(&netns.network);
+    fd_close(&netns.init);
+    return netns;
 }
 
-int netns_owner(int network)
+/* False once the daemon is gone. */
+static bool serve_daemon(int events)
 {
-    return ioctl(network, NS_GET_USERNS);
+    struct pollfd watched[] = {{.fd = STDIN_FILENO, .events = POLLIN}, {.fd = events, .events = POLLIN}};
+    FD_SCOPED waiter = -1;
+    if (TEMP_FAILURE_RETRY(poll(watched, COUNT_OF(watched), -1)) < 0 ||
+        (watched[0].revents && fdpass_receive(STDIN_FILENO, &(char){0}, 1, &waiter) <= 0) ||
+        (watched[1].revents &&
+         read(events, &(struct signalfd_siginfo){0}, sizeof(struct signalfd_siginfo)) < 0))
+        return false;
+    descendants_end();
+    (void)send(waiter, "", 1, MSG_NOSIGNAL | MSG_DONTWAIT);
+    return true;
+}
+
+/* Each bwrap's parent is outside the namespace, so a child of process 1 is an orphan whose launcher is dead,
+ * or a launcher whose bwrap is. No limit holds either. Nothing tells of an adoption, so the daemon says when
+ * to look. */
+bool netns_init(void)
+{
+    sigset_t signals;
+    sigemptyset(&signals);
+    sigaddset(&signals, SIGCHLD);
+    FD_SCOPED events = sigprocmask(SIG_BLOCK, &signals, NULL) == 0 ? signalfd(-1, &signals, SFD_CLOEXEC) : -1;
+    FD_SCOPED folder = open("/proc/self/ns", O_PATH | O_CLOEXEC);
+    if (getpid() != 1 || events < 0 || folder < 0 || !fdpass_send(STDIN_FILENO, "", 1, folder))
+        return false;
+    prctl(PR_SET_NAME, "safesh-init");
+    while (serve_daemon(events))
+        continue;
+    return true;
+}
+
+void netns_end_orphans(const struct netns *netns, int waiter)
+{
+    if (!fdpass_send(netns->init, "", 1, waiter))
+        (void)send(waiter, "", 1, MSG_NOSIGNAL);
 }
 
 struct socket_task {

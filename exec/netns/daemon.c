@@ -1,4 +1,5 @@
-/* The daemon leaves by simply ending. Its socket then refuses callers, and the next one starts another. */
+/* The daemon leaves by simply ending, and process 1 with it. Its socket then refuses callers, and the next
+ * one starts another. */
 #include "exec/netns/daemon.h"
 
 #include "base/fdpass.h"
@@ -29,7 +30,8 @@ struct member {
 
 struct server {
     struct arena *arena;
-    int network, changes, idle_ms;
+    struct netns netns;
+    int changes, idle_ms;
     struct error trouble; /* Why there is no network. */
     VEC(struct member) members;
     VEC(struct forward) forwards;
@@ -65,7 +67,7 @@ static bool open_port(struct server *server, struct forward_port port, struct er
                    fail(error, "port %u (%s) is not forwarded while %s has it too", port.number,
                         forward_setting(port.way), forward_setting(forward->port.way));
     struct forward forward;
-    if (!forward_open(&forward, port, server->network, error))
+    if (!forward_open(&forward, port, server->netns.network, error))
         return false;
     VEC_PUSH(server->arena, &server->forwards, forward);
     return true;
@@ -81,17 +83,17 @@ static void answer(const struct member *member, const struct error *text, int fd
 static void serve_member(struct server *server, struct member *member)
 {
     struct error first = server->trouble, later;
-    for (unsigned i = 0; i < member->joined.count && server->network >= 0; i++)
+    for (unsigned i = 0; i < member->joined.count && server->netns.network >= 0; i++)
         open_port(server, member->joined.ports[i], *first.text ? &later : &first);
     if (member->awaits_network)
-        answer(member, &first, server->network);
+        answer(member, &first, server->netns.folder);
     member->awaits_network = false;
 }
 
 static void send_socket(const struct server *server, const struct member *member)
 {
     struct error error = server->trouble;
-    FD_SCOPED fd = server->network < 0 ? -1 : netns_socket(server->network, AF_INET);
+    FD_SCOPED fd = server->netns.network < 0 ? -1 : netns_socket(server->netns.network, AF_INET);
     if (fd < 0 && !*error.text)
         error_set(&error, true, "cannot make a socket");
     answer(member, &error, fd);
@@ -106,6 +108,8 @@ static bool read_request(const struct server *server, struct member *member)
         return got < 0 && errno == EAGAIN;
     if (request.kind == NETNS_SOCKET_INSIDE)
         send_socket(server, member);
+    else if (request.kind == NETNS_END_ORPHANS)
+        netns_end_orphans(&server->netns, member->fd);
     else
         *member = (struct member){member->fd, request, .awaits_network = true};
     return true;
@@ -127,6 +131,7 @@ static void serve(struct server *server)
         if (read_request(server, member))
             continue;
         fd_close(&member->fd);
+        netns_end_orphans(&server->netns, -1);
         *member = server->members.items[--server->members.count];
     }
     close_unrequested(server);
@@ -141,11 +146,12 @@ static void watch(struct server *server, int fd)
     VEC_PUSH(server->arena, &server->watched, (struct pollfd){.fd = fd, .events = POLLIN});
 }
 
-/* False once it has been idle for long enough. */
+/* False once it has been idle for long enough, or process 1 is gone. */
 static bool await_work(struct server *server)
 {
     server->watched.count = 0;
     watch(server, server->changes);
+    watch(server, server->netns.init);
     watch(server, NETNS_FD_LISTENER);
     VEC_EACH (member, &server->members)
         watch(server, member->fd);
@@ -157,7 +163,7 @@ static bool await_work(struct server *server)
         poll(server->watched.items, server->watched.count, idle ? server->idle_ms : BUSY_PORT_RETRY_MS));
     if (server->watched.items[0].revents && read(server->changes, (char[1024]){0}, 1024) < 0)
         fd_close(&server->changes);
-    return ready > 0 || (ready == 0 && !idle);
+    return !server->watched.items[1].revents && (ready > 0 || (ready == 0 && !idle));
 }
 
 static bool can_be_found(void)
@@ -188,17 +194,17 @@ static void run_daemon(const char *bwrap, int idle_ms)
     struct server server = {.arena = &arena, .changes = watch_file(&arena)};
     prctl(PR_SET_NAME, "safesh-loopback");
     allow_many_connections();
-    server.network = netns_make(bwrap, &server.trouble);
-    server.idle_ms = server.network < 0 ? TROUBLED_IDLE_MS : idle_ms;
+    server.netns = netns_make(bwrap, &server.trouble);
+    server.idle_ms = server.netns.network < 0 ? TROUBLED_IDLE_MS : idle_ms;
     while (can_be_found() && await_work(&server))
         serve(&server);
 }
 
 /* `--holder -- BWRAP IDLE_MS STATE` is the daemon; the state folder is only there for `ps` to show. Alone,
- * `--holder` is what it runs inside bwrap. */
+ * `--holder` is process 1, inside bwrap. */
 int netns_daemon_main(int argc, char **argv)
 {
-    if (argc == 2 && netns_send())
+    if (argc == 2 && netns_init())
         return 0;
     int listens = 0;
     getsockopt(NETNS_FD_LISTENER, SOL_SOCKET, SO_ACCEPTCONN, &listens, &(socklen_t){sizeof listens});

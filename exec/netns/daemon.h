@@ -17,12 +17,13 @@ enum { NETNS_FD_LISTENER = 3, NETNS_FD_FILE };
 enum { NETNS_MAX_PORTS = 256 };
 
 /* The socket's name carries the version of these messages. */
-#define NETNS_SOCKET "loopback-1.socket"
+#define NETNS_SOCKET "loopback-2.socket"
 
 struct netns_request {
     enum {
-        NETNS_JOIN = 1,      /* Asks for the network namespace, and for `ports` until the connection ends. */
-        NETNS_SOCKET_INSIDE, /* Asks for an IPv4 TCP socket of that namespace. */
+        NETNS_JOIN = 1,      /* Asks for the namespaces' folder, and for `ports` until the connection ends. */
+        NETNS_SOCKET_INSIDE, /* Asks for an IPv4 TCP socket of that network. */
+        NETNS_END_ORPHANS,   /* Is answered once no process is left of a killed launcher. */
     } kind;
     unsigned count;
     struct forward_port ports[NETNS_MAX_PORTS];

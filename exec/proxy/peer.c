@@ -1,5 +1,6 @@
 #include "exec/proxy/peer.h"
 
+#include "base/descendants.h"
 #include "base/file.h"
 #include "base/folder.h"
 #include "base/vec.h"
@@ -12,7 +13,7 @@
 #include <unistd.h>
 
 /* /proc can skip an entry while its neighbours come and go. */
-enum { ATTEMPTS = 3, CHILDREN_MAX_BYTES = 1 << 20, INODE_COLUMN = 9 };
+enum { ATTEMPTS = 3, INODE_COLUMN = 9 };
 
 /* How a descriptor of the socket with these `ends` reads as a link, or NULL. */
 static const char *find_in_table(struct arena *arena, const char *path, const char *ends)
@@ -63,10 +64,10 @@ static struct strings numbered_entries(struct arena *arena, const char *path)
     return paths;
 }
 
-static bool holds(const char *pid, const char *link)
+static bool holds(pid_t pid, const char *link)
 {
     ARENA_SCOPED(arena);
-    const struct strings descriptors = numbered_entries(&arena, arena_printf(&arena, "/proc/%s/fd", pid));
+    const struct strings descriptors = numbered_entries(&arena, arena_printf(&arena, "/proc/%d/fd", pid));
     VEC_EACH (path, &descriptors) {
         char target[64] = "";
         if (readlink(*path, target, sizeof target - 1) > 0 && equals(target, link))
@@ -75,31 +76,16 @@ static bool holds(const char *pid, const char *link)
     return false;
 }
 
-static void add_children(struct arena *arena, struct strings *pids, const char *pid)
-{
-    ARENA_SCOPED(scratch);
-    const struct strings threads = numbered_entries(&scratch, arena_printf(&scratch, "/proc/%s/task", pid));
-    VEC_EACH (thread, &threads) {
-        struct text list = {.arena = &scratch};
-        struct error gone;
-        if (!file_read(arena_printf(&scratch, "%s/children", *thread), CHILDREN_MAX_BYTES, &list, &gone))
-            continue;
-        const struct strings children = strings_split(arena, text_string(&list), " \n");
-        strings_extend(arena, pids, &children);
-    }
-}
-
 static bool search(int connection, pid_t root)
 {
     ARENA_SCOPED(arena);
     const char *link = find_peer_socket(&arena, connection, root);
-    struct strings pids = {0};
-    strings_add(&arena, &pids, arena_printf(&arena, "%d", root));
-    for (size_t i = 0; link && i < pids.count; i++) {
-        if (holds(pids.items[i], link))
+    const struct pids pids = link ? descendants_list(&arena, root) : (struct pids){0};
+    if (link && holds(root, link))
+        return true;
+    VEC_EACH (pid, &pids)
+        if (holds(*pid, link))
             return true;
-        add_children(&arena, &pids, pids.items[i]);
-    }
     return false;
 }
 

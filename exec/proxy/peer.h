@@ -6,7 +6,7 @@
 #include <sys/types.h>
 
 /* Whether the other end of `connection`, which is TCP over IPv4, is held by `root` or a descendant. A
- * process cannot leave that tree, since the orphans of a pid namespace go to its first process. */
+ * process cannot leave that tree, since the launcher adopts its orphans. */
 bool peer_descends_from(int connection, pid_t root);
 
 #endif

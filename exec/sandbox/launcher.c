@@ -1,12 +1,14 @@
-/* exec/sandbox/launcher.c: process 1 of the sandbox. It starts the command, passes signals on and reaps
- * orphans. Nothing inside can kill it, and when it ends the kernel ends all that is left. */
+/* exec/sandbox/launcher.c: the command's parent inside the sandbox. It starts the command, passes signals on,
+ * and ends whatever is left. As a subreaper it adopts the command's orphans, so its descendants are exactly
+ * the command's processes. If it is killed they go to process 1, which kills them (exec/netns/create.c). */
 #include "base/clock.h"
+#include "base/descendants.h"
 #include "base/fdpass.h"
 #include "base/file.h"
 #include "base/memfile.h"
 #include "base/quote.h"
 #include "base/wait_status.h"
-#include "exec/limits/processes.h"
+#include "exec/limits/segments.h"
 #include "exec/sandbox/protocol.h"
 #include "exec/sandbox/seccomp.h"
 
@@ -23,6 +25,7 @@
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/signalfd.h>
+#include <sys/socket.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -91,8 +94,10 @@ enum { LOWEST_IO_LEVEL = 7 };
 
 static bool receive_spec(struct arena *arena, struct launch_spec *spec, struct error *error)
 {
-    /* Anywhere else, this would run a command unjudged, and kill(-1) would reach the user's processes. */
-    if (getpid() != 1)
+    /* Anywhere else, this would run a command unjudged. A peer outside the pid namespace shows as pid 0. */
+    struct ucred peer;
+    if (getsockopt(LAUNCHER_FD_CONTROL, SOL_SOCKET, SO_PEERCRED, &peer, &(socklen_t){sizeof peer}) != 0 ||
+        peer.pid != 0)
         return fail(error, "%s is only for safesh's own use", LAUNCHER_ARGUMENT);
     struct text bytes = {.arena = arena};
     if (!fd_read_all(LAUNCHER_FD_SPEC, SIZE_MAX, &bytes) || !launch_spec_decode(arena, &bytes, spec))
@@ -117,13 +122,12 @@ static bool apply_limits(const struct launch_spec *spec, struct error *error)
            fail_errno(error, "the launcher cannot set the limits");
 }
 
-/* Gives a descriptor that tells of ended children and of the alarm, or -1. */
+/* Gives a descriptor that tells of ended children and of the alarm, or -1. Every signal is blocked, since a
+ * script's `kill 0` reaches the launcher too. */
 static int open_events(void)
 {
     sigset_t signals;
-    sigemptyset(&signals);
-    sigaddset(&signals, SIGCHLD);
-    sigaddset(&signals, SIGALRM);
+    sigfillset(&signals);
     return sigprocmask(SIG_SETMASK, &signals, NULL) == 0 ? signalfd(-1, &signals, SFD_CLOEXEC) : -1;
 }
 
@@ -176,14 +180,13 @@ static bool start_command(struct arena *arena, const struct launch_spec *spec, p
     return true;
 }
 
-/* False once the supervisor is gone. */
+/* False if all is to end at once: on SIGKILL, or when the supervisor is gone. */
 static bool pass_signal_on(void)
 {
     unsigned char number;
-    if (read(LAUNCHER_FD_CONTROL, &number, 1) != 1)
+    if (read(LAUNCHER_FD_CONTROL, &number, 1) != 1 || number == SIGKILL)
         return false;
-    kill(-1, number);
-    kill(-1, SIGCONT);
+    descendants_signal(number);
     return true;
 }
 
@@ -193,14 +196,30 @@ static bool send_probes(int io)
     FD_SCOPED root = open("/", O_PATH | O_CLOEXEC);
     FD_SCOPED segments = open("/proc/sysvipc/shm", O_RDONLY | O_CLOEXEC);
     const int probes[] = {[PROBE_ROOT] = root, [PROBE_IO] = io, [PROBE_SEGMENTS] = segments};
+    const struct launcher_report message = {.kind = LAUNCHER_PROBE, .launcher = (uint64_t)getpid()};
     for (size_t i = 0; i < COUNT_OF(probes); i++)
-        if (!fdpass_send(LAUNCHER_FD_CONTROL, &(char){LAUNCHER_PROBE}, 1, probes[i]))
+        if (!fdpass_send(LAUNCHER_FD_CONTROL, &message, sizeof message, probes[i]))
             return false;
     return true;
 }
 
-static int await_command(pid_t command, int events, int io)
+/* Reaps what has ended. True once the command has, and for a job once every process has. */
+static bool has_ended(const struct launch_spec *spec, pid_t *command, int *status)
 {
+    int how;
+    pid_t ended;
+    while ((ended = waitpid(-1, &how, __WALL | WNOHANG)) > 0) {
+        if (ended == *command) {
+            *status = status_of_wait(how);
+            *command = 0;
+        }
+    }
+    return ended < 0 || (!*command && !spec->is_job);
+}
+
+static int await_command(const struct launch_spec *spec, pid_t command, int events, int io)
+{
+    int status = STATUS_KILLED;
     const uint64_t probes_due = clock_monotonic_ms() + PROBES_AFTER_MS;
     int wait_ms = PROBES_AFTER_MS;
     struct pollfd watched[] = {{.fd = events, .events = POLLIN},
@@ -210,10 +229,8 @@ static int await_command(pid_t command, int events, int io)
         if (watched[0].revents && (read(events, &event, sizeof event) < 0 ||
                                    (event.ssi_signo == SIGALRM && event.ssi_code == SI_KERNEL)))
             break;
-        int how;
-        for (pid_t ended; (ended = waitpid(-1, &how, WNOHANG)) > 0;)
-            if (ended == command)
-                return status_of_wait(how);
+        if (has_ended(spec, &command, &status))
+            return status;
         if (watched[1].revents && !pass_signal_on())
             break;
         if (wait_ms >= 0 && clock_monotonic_ms() >= probes_due) {
@@ -241,15 +258,12 @@ static void add_usage(struct launcher_report *report, int io)
 
 /* Ends what the command left running before it tells the status, so that the supervisor need not wait while
  * the kernel takes the namespaces apart. */
-static bool report_end(int status, int io)
+static bool report_end(int status, int io, time_t started)
 {
-    struct launcher_report report = {.kind = LAUNCHER_DONE, .status = (unsigned char)status};
-    /* Those that have ended by themselves were not left running. */
-    while (waitpid(-1, NULL, __WALL | WNOHANG) > 0)
-        continue;
-    kill(-1, SIGKILL);
-    for (; waitpid(-1, NULL, __WALL) > 0; report.left_running++)
-        kill(-1, SIGKILL);
+    struct launcher_report report = {
+        .kind = LAUNCHER_DONE, .status = (unsigned char)status, .launcher = (uint64_t)getpid()};
+    report.left_running = descendants_end();
+    segments_release(started);
     add_usage(&report, io);
     return fd_write_all(LAUNCHER_FD_CONTROL, &report, sizeof report);
 }
@@ -265,15 +279,18 @@ static bool launch(struct arena *arena, int *status, struct error *error)
     if (prctl(PR_SET_DUMPABLE, 0) != 0)
         return fail_errno(error, "the launcher cannot make itself undumpable");
     FD_SCOPED events = open_events();
-    if (events < 0)
+    if (events < 0 || prctl(PR_SET_CHILD_SUBREAPER, 1) != 0)
         return fail_errno(error, "the launcher cannot watch its children");
+    prctl(PR_SET_NAME, "safesh");
+    const time_t started = time(NULL);
     pid_t command;
     if (!apply_limits(&spec, error) || !start_command(arena, &spec, &command, error))
         return false;
     /* The supervisor keeps the time. This holds when it cannot: suspended, or saving a huge file. */
     alarm((unsigned)spec.timeout + STOP_GRACE + 1);
-    *status = await_command(command, events, io);
-    return report_end(*status, io) || fail_errno(error, "the launcher cannot tell the command's status");
+    *status = await_command(&spec, command, events, io);
+    return report_end(*status, io, started) ||
+           fail_errno(error, "the launcher cannot tell the command's status");
 }
 
 int launcher_main(int argc, char **argv)

@@ -13,7 +13,8 @@ enum {
     TAG_REDIRECTION = 'r',
     TAG_TIMEOUT = 't',
     TAG_FILE_SIZE = 'f',
-    TAG_PROCESSES = 'p'
+    TAG_PROCESSES = 'p',
+    TAG_JOB = 'j'
 };
 enum { REDIRECTION_DIGITS = 3, SPARE_PROCESSES = 2048 };
 
@@ -56,6 +57,8 @@ struct text launch_spec_encode(struct arena *arena, const struct plan *plan, con
     add_field(&bytes, TAG_TIMEOUT, arena_printf(arena, "%" PRIu64, plan->timeout));
     add_field(&bytes, TAG_FILE_SIZE, arena_printf(arena, "%" PRIu64, launch_spec_file_size(limits)));
     add_field(&bytes, TAG_PROCESSES, arena_printf(arena, "%" PRIu64, launch_spec_processes(limits)));
+    if (plan->is_job)
+        add_field(&bytes, TAG_JOB, "");
     return bytes;
 }
 
@@ -67,6 +70,8 @@ static bool decode_field(struct arena *arena, char tag, const char *text, struct
         strings_add(arena, &spec->argv, text);
     else if (tag == TAG_VARIABLE)
         strings_add(arena, &spec->environment, text);
+    else if (tag == TAG_JOB)
+        spec->is_job = true;
     else if (tag == TAG_TIMEOUT)
         spec->timeout = strtoull(text, NULL, 10);
     else if (tag == TAG_FILE_SIZE)

@@ -9,21 +9,22 @@
 /* The launcher's descriptors. Its 0 and 1 are already the command's; its 2 collects why a start failed.
  * Over the control socket go, one message each: the seccomp filter in, LAUNCHER_LISTENER out if that traps
  * calls, LAUNCHER_READY out, signals in, a byte each, LAUNCHER_PROBE out with each probe, and a
- * launcher_report out. When the socket closes, the launcher ends and takes the sandbox with it. */
+ * launcher_report out. When the socket closes, the launcher ends the command. */
 enum { LAUNCHER_FD_ERR = 3, LAUNCHER_FD_CONTROL, LAUNCHER_FD_SPEC, LAUNCHER_FD_PROGRAM };
 enum { LAUNCHER_LISTENER = 'L', LAUNCHER_READY = 'R', LAUNCHER_PROBE = 'W', LAUNCHER_DONE = 'D' };
 
 /* The fds through which the watchdog measures the sandbox: its root folder, and two files that only the
- * launcher can open, /proc/1/io and /proc/sysvipc/shm. They are sent once the command has run for
+ * launcher can open, its /proc/self/io and /proc/sysvipc/shm. They are sent once the command has run for
  * PROBES_AFTER_MS. */
 enum probe { PROBE_ROOT, PROBE_IO, PROBE_SEGMENTS, PROBE_COUNT };
 enum { PROBES_AFTER_MS = 5 };
 
 struct launcher_report {
-    unsigned char kind; /* LAUNCHER_DONE. */
+    unsigned char kind; /* LAUNCHER_DONE, or LAUNCHER_PROBE with only `launcher` set. */
     unsigned char status;
     uint64_t cpu_ms, stored, sent, largest_process; /* Of every process that was waited for. */
     uint64_t left_running;                          /* Processes that outlived the command. */
+    uint64_t launcher;                              /* Its pid. */
     uint64_t last_pid;                              /* 0 unless the command failed. */
 };
 
@@ -41,6 +42,7 @@ struct launch_spec {
     VEC(struct plan_redirection) redirections;
     uint64_t timeout;
     uint64_t file_size, processes; /* As rlimits. */
+    bool is_job;
 };
 
 /* One byte over the limit, so that a file which was cut short differs from one that just fits. */

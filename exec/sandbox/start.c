@@ -8,7 +8,10 @@
  * their flags cannot be cleared, and none can be unmounted or moved to uncover what lies beneath, whatever
  * capabilities a command gains in further namespaces of its own. bwrap pivots into the tree and detaches the
  * host's, so no path leads out. And the helper is outside the command's pid namespace, so its own view of the
- * host cannot be had through /proc. */
+ * host cannot be had through /proc.
+ *
+ * Commands of one workspace see each other there, but their user namespaces are siblings. The kernel
+ * therefore refuses one the other's memory, environment, fds and root folder, and so its grants. */
 #include "exec/sandbox/start.h"
 
 #include "base/file.h"
@@ -20,6 +23,7 @@
 #include <sched.h>
 #include <signal.h>
 #include <string.h>
+#include <sys/mount.h>
 #include <sys/prctl.h>
 #include <unistd.h>
 
@@ -69,23 +73,66 @@ static enum start_result start_assembled(const struct mount_helper *helper, pid_
     return rootfs_can_assemble() ? START_FAILED : START_CANNOT_MOUNT;
 }
 
-/* The daemon's user namespace serves for the mounts too. bwrap's lies below it, so that a command has no
- * rights over the network. */
-static bool join_shared(const struct mount_helper *helper, struct error *error)
+bool namespace_enter(int folder, const char *name)
 {
-    BWRAP_ADD(helper->bwrap, "--share-net");
-    return (setns(helper->shared->user, CLONE_NEWUSER) == 0 &&
-            setns(helper->shared->network, CLONE_NEWNET) == 0) ||
-           fail_errno(error, "cannot enter the workspace's network");
+    FD_SCOPED namespace = openat(folder, name, O_RDONLY | O_CLOEXEC);
+    return namespace >= 0 && setns(namespace, 0) == 0;
+}
+
+/* The daemon's user namespace serves for the mounts too. bwrap's lies below it, so that a command has no
+ * rights over what is shared. A caller in a pid namespace that is no ancestor of the workspace's cannot join
+ * that. */
+static bool join_shared(const struct shared_namespaces *shared, bool *shares_processes)
+{
+    if (!namespace_enter(shared->folder, "user") || !namespace_enter(shared->folder, "net"))
+        return false;
+    if (shared->own_processes)
+        return true;
+    *shares_processes = namespace_enter(shared->folder, "pid");
+    return *shares_processes ? namespace_enter(shared->folder, "ipc") : errno == EINVAL;
+}
+
+/* bwrap needs the /proc of the pid namespace that it runs in, and shows that to the command. Only a process
+ * in the namespace can mount it, and only the helper's children are. */
+static bool mount_proc(void)
+{
+    /* NOLINTBEGIN(clang-analyzer-security.insecureAPI.vfork,clang-analyzer-unix.Vfork): one system call. */
+    const pid_t child = vfork();
+    if (child == 0)
+        _exit(mount("proc", "/proc", "proc", MS_NOSUID | MS_NODEV | MS_NOEXEC, NULL) == 0 ? 0 : errno);
+    /* NOLINTEND(clang-analyzer-security.insecureAPI.vfork,clang-analyzer-unix.Vfork) */
+    if (child > 0)
+        errno = status_await(child);
+    return child > 0 && errno == 0;
+}
+
+static enum start_result enter_namespaces(const struct mount_helper *helper, struct error *error)
+{
+    const bool shares_network = helper->shared->folder >= 0;
+    bool shares_processes = false;
+    if (shares_network && !join_shared(helper->shared, &shares_processes)) {
+        error_set(error, true, "cannot enter the workspace's namespaces");
+        return START_FAILED;
+    }
+    if (!shares_network)
+        BWRAP_ADD(helper->bwrap, "--unshare-net");
+    if (!shares_processes)
+        BWRAP_ADD(helper->bwrap, "--unshare-pid", "--as-pid-1", "--unshare-ipc");
+    /* A helper that cannot mount takes process 1's mounts, which have its /proc. */
+    if (!helper->assembles)
+        return !shares_processes || namespace_enter(helper->shared->folder, "mnt") ? START_DONE
+                                                                                   : START_FAILED;
+    if ((shares_network ? unshare(CLONE_NEWNS) == 0 : rootfs_unshare(helper->bwrap->arena)) &&
+        (!shares_processes || mount_proc()))
+        return START_DONE;
+    return errno == ENOMEM || errno == EAGAIN ? START_FAILED : START_CANNOT_MOUNT;
 }
 
 static enum start_result start_bwrap(const struct mount_helper *helper, pid_t *pid, struct error *error)
 {
-    const bool shares = helper->shared->network >= 0;
-    if (setsid() < 0 || (shares && !join_shared(helper, error)))
-        return START_FAILED;
-    if (helper->assembles && !(shares ? unshare(CLONE_NEWNS) == 0 : rootfs_unshare(helper->bwrap->arena)))
-        return errno == ENOMEM ? START_FAILED : START_CANNOT_MOUNT;
+    const enum start_result entered = setsid() < 0 ? START_FAILED : enter_namespaces(helper, error);
+    if (entered != START_DONE)
+        return entered;
     /* A change of user namespace clears this setting, so it comes last. */
     if (prctl(PR_SET_PDEATHSIG, SIGKILL) != 0 || getppid() != helper->supervisor)
         return START_FAILED;

@@ -8,7 +8,7 @@
  *
  * Why that is safe. The tree starts empty, so a path that no step shows does not exist, and only a grant
  * makes a mount writable. The command cannot undo a mount, as start.c explains. Its network namespace has
- * only a loopback, its pid namespace none of the user's processes, and its session no terminal. It inherits
+ * only a loopback, its pid namespace only the workspace's commands, and its session no terminal. It inherits
  * no fd but its three streams. The filter refuses the system calls that reach past namespaces, and it cannot
  * be removed. */
 #ifndef SAFESH_EXEC_SANDBOX_START_H
@@ -16,10 +16,14 @@
 
 #include "exec/sandbox/bwrap.h"
 
-/* Descriptors of the namespaces that a workspace's commands share. Negative if a command has its own. */
+/* The namespaces that a workspace's commands share. */
 struct shared_namespaces {
-    int user, network;
+    int folder;         /* /proc/1/ns of their process 1. Negative if the command shares none. */
+    bool own_processes; /* It shares the network, but neither pids nor IPC. */
 };
+
+/* Moves this process, which must have one thread, into the one called `name` in that folder. */
+MUST_CHECK bool namespace_enter(int folder, const char *name);
 
 /* `pid` is a child that ends with bwrap's status, and whose death kills bwrap. The caller's own namespaces
  * stay as they are. */

@@ -238,10 +238,10 @@ static const char *name_crash(struct arena *arena, int status)
     return arena_printf(arena, "status %d: %s", status, strsignal(number));
 }
 
-static bool looks_for_processes(const struct judged_commands *commands)
+static bool looks_for_sockets(const struct judged_commands *commands)
 {
     VEC_EACH (command, commands)
-        if (is_among(command->match.title, "ps pgrep pidof pstree top lsof fuser kill pkill killall"))
+        if (is_among(command->match.title, "lsof fuser ss netstat"))
             return true;
     return false;
 }
@@ -252,10 +252,10 @@ static bool met_a_taken_port(struct arena *arena, const struct run *run, const s
            strcasestr(arena_copy(arena, window_bytes(errors), window_length(errors)), "already in use");
 }
 
-/* A command sees only its own processes, so a job is invisible to `ps` and `kill`, yet holds its port. */
+/* A command cannot see another's fds, so `lsof` cannot tell which job holds a port. */
 static const char *name_jobs(struct arena *arena, const struct run *run, const struct window *errors)
 {
-    const bool looked = looks_for_processes(&run->verdict.commands);
+    const bool looked = looks_for_sockets(&run->verdict.commands);
     struct jobs jobs = {0};
     struct error unread;
     if ((!looked && !met_a_taken_port(arena, run, errors)) ||
@@ -273,7 +273,8 @@ static const char *name_jobs(struct arena *arena, const struct run *run, const s
     if (!named.count)
         return NULL;
     return arena_printf(arena, "%s: %s",
-                        looked ? "jobs are hidden from other commands" : "a job may hold that port",
+                        looked ? "a job's files and sockets are hidden from other commands"
+                               : "a job may hold that port",
                         strings_join(arena, &named, "; "));
 }
 

@@ -4,6 +4,7 @@
 #include "base/utf8.h"
 #include "run/output/trim.h"
 
+#include <inttypes.h>
 #include <string.h>
 
 enum { REASON_MAX_BYTES = 1000, EXCERPT_MAX_BYTES = 60 };
@@ -93,6 +94,14 @@ struct strings message_of_verdict(struct arena *arena, const struct request *req
 const char *message_of_log_failure(struct arena *arena, const struct run *run)
 {
     return run->log_failure ? arena_printf(arena, "the audit log is incomplete: %s", run->log_failure) : NULL;
+}
+
+const char *message_of_left_running(struct arena *arena, uint64_t processes)
+{
+    return arena_printf(arena,
+                        "ended %" PRIu64 " process%s that the command left running; to keep a server, set "
+                        "`background`, or send `safesh --background -c 'COMMAND'`",
+                        processes, processes == 1 ? "" : "es");
 }
 
 /* A reason stands alone in JSON, so most open with the word that this line has already. */

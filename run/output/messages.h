@@ -18,6 +18,7 @@ struct strings message_of_verdict(struct arena *arena, const struct request *req
 struct strings message_of_run(struct arena *arena, const struct run *run);
 /* The same, and then message_of_log_failure. */
 struct strings message_of_run_and_log(struct arena *arena, const struct run *run);
+const char *message_of_left_running(struct arena *arena, uint64_t processes);
 /* NULL if the log has all of the run. */
 const char *message_of_log_failure(struct arena *arena, const struct run *run);
 

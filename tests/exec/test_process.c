@@ -151,7 +151,7 @@ Test(process, nothing_outlives_the_command)
 /* Below safesh come the mount helper, bwrap and then the launcher, each an only child. */
 static int open_launcher(pid_t pid)
 {
-    while (!strstr(fixture_read(format("/proc/%d/status", pid)), "\t1\nNSpgid")) {
+    for (int depth = 0; depth < 3; depth++) {
         pid = (pid_t)strtol(fixture_read(format("/proc/%d/task/%d/children", pid, pid)), NULL, 10);
         cr_assert_gt(pid, 0);
     }
@@ -172,7 +172,8 @@ Test(process, nothing_outlives_a_killed_safesh)
     FD_SCOPED launcher = open_launcher(child.pid);
     cr_assert_eq(pidfd_send_signal(launcher, SIGSTOP, NULL, 0), 0);
     kill(child.pid, SIGKILL);
-    cr_expect(ends(launcher) && take_lock());
+    cr_expect(ends(launcher));
+    cr_expect_eq(HOST("flock", "-w", "30", "a.txt", "true").status, 0);
     pidfd_send_signal(launcher, SIGKILL, NULL, 0);
     child_finish(child);
 }

@@ -67,7 +67,7 @@ Test(confinement, the_system_is_read_only_and_privileges_are_gone)
     expect_each_to_fail(READ_ONLY "|" NOT_PERMITTED, ARGV(": >>/safesh/git/config"));
     expect_each_to_fail(MISSING, ARGV("ls /run"));
     const struct result result = script_run("ls /etc/shadow; cat /etc/shadow | wc -c\n"
-                                            "cut -d' ' -f6 /proc/self/stat\n"
+                                            "echo $(($(cut -d' ' -f6 /proc/self/stat) == PPID))\n"
                                             "grep ^Cap /proc/self/status | cut -f2 | uniq\n");
     cr_expect_str_eq(result.out, "/etc/shadow\n0\n1\n0000000000000000\n", "%s", result.out);
 }

@@ -46,7 +46,8 @@ Test(rootfs, stays_locked_in_a_nested_namespace)
 
 Test(rootfs, the_launcher_is_out_of_reach)
 {
-    expect_each_to_fail(NOT_PERMITTED, ARGV("readlink -v /proc/1/fd/4", ": </proc/1/mem"));
+    expect_each_to_fail(NOT_PERMITTED, ARGV("readlink -v /proc/$(cut -d' ' -f6 /proc/self/stat)/fd/4",
+                                            ": </proc/$(cut -d' ' -f6 /proc/self/stat)/mem"));
 }
 
 Test(rootfs, has_terminals_and_shared_memory)
