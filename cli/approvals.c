@@ -1,76 +1,90 @@
-/* cli/approvals.c: `safesh pending`, `approve` and `reject`. */
+/* cli/approvals.c: `safesh approve` and `reject`. */
 #include "base/quote.h"
 #include "cli/cli.h"
 #include "run/approval.h"
-#include "run/builtins/timeline.h"
+#include "run/builtins/builtin.h"
+#include "run/output/json.h"
 
 #include <stdio.h>
 
-static void print_line(const char *label, const char *value)
-{
-    ARENA_SCOPED(arena);
-    if (value)
-        printf("  %-9s %s\n", label, quote_visible(&arena, value));
-}
-
 static void print_entry(const struct approval *entry, bool json)
 {
-    static const char *const headings[] = {[APPROVAL_PENDING] = "waiting",
-                                           [APPROVAL_REJECTED] = "rejected",
-                                           [APPROVAL_ONCE] = "approved once",
-                                           [APPROVAL_ALWAYS] = "approved always"};
     ARENA_SCOPED(arena);
-    if (json) {
+    const struct strings lines = pending_lines(&arena, entry);
+    if (json)
         puts(json_print(&arena, approval_json(&arena, entry)));
-        return;
+    else
+        VEC_EACH (line, &lines)
+            puts(quote_visible(&arena, *line));
+}
+
+/* One mistyped id answers none of the others. */
+static bool find_all(struct arena *arena, const char *state, const struct options *options,
+                     struct answer answer, struct approvals *asked, struct error *error)
+{
+    struct strings seen = {0};
+    VEC_EACH (id, &options->operands) {
+        struct approval entry;
+        if (strings_contain(&seen, *id))
+            continue;
+        if (!approval_find(arena, state, *id, &entry, error) || !approval_check_answer(&entry, answer, error))
+            return false;
+        if (options->run && !entry.request && !entry.grant)
+            return fail(error, "%s has no stored request to run: approve it without --run, and send it again",
+                        *id);
+        strings_add(arena, &seen, *id);
+        VEC_PUSH(arena, asked, entry);
     }
-    puts(quote_visible(&arena, arena_printf(&arena, "%s  %s, asked %s", entry->id, headings[entry->status],
-                                            timeline_time(&arena, entry->time))));
-    print_line("command", entry->command);
-    print_line("in", entry->cwd);
-    print_line("stdin", entry->input);
-    print_line("packages", entry->packages);
-    print_line("why", arena_printf(&arena, "%s (%s)", entry->reason, entry->code));
-    if (!entry->command)
-        print_line("program",
-                   arena_printf(&arena, "%s, with any arguments, in this workspace", entry->program));
-    else if (entry->program && entry->status == APPROVAL_PENDING)
-        print_line("--always", arena_printf(&arena, "allows the program %s", entry->program));
+    return asked->count || fail(error, "name a request by its id; see safesh pending");
 }
 
-int cli_pending(struct arena *arena, const struct options *options)
+/* As if the agent had sent it again, so it is judged afresh, queued, logged and journaled. */
+static int run_again(struct arena *arena, const struct options *options, const struct approval *entry)
 {
-    struct session session;
-    struct approvals entries = {0};
+    struct options again = {.session = options->session, .json = options->json, .no_input = true};
     struct error error;
-    if (!session_open(arena, &options->session, &session, &error) ||
-        !(options->all ? approvals_all : approval_pending)(arena, session.view.state, &entries, &error))
-        return cli_fail("%s", error.text);
-    VEC_EACH (entry, &entries)
-        print_entry(entry, options->json);
-    return 0;
+    const cJSON *stored = json_parse_object(arena, entry->request, strlen(entry->request), &error);
+    if (!stored || !request_from_json(stored, &again.request, &error))
+        return cli_fail("cannot read request %s: %s", entry->id, error.text);
+    if (fflush(stdout) != 0)
+        return STATUS_BROKEN;
+    if (!options->json)
+        cli_say(arena_printf(arena, "running %s: %s", entry->id, entry->command));
+    return cli_run(arena, &again);
 }
 
-static int give_answer(struct arena *arena, const struct options *options, enum approval_status answer)
+static int give_answer(struct arena *arena, const struct options *options, struct answer answer)
 {
-    if (options->operands.count != 1)
-        return cli_fail("name one request by its id; see safesh pending");
     struct session session;
-    struct approval answered;
+    struct approvals asked = {0};
     struct error error;
     if (!session_open(arena, &options->session, &session, &error) ||
-        !approval_answer(arena, session.view.state, options->operands.items[0], answer, &answered, &error))
+        !find_all(arena, session.view.state, options, answer, &asked, &error))
         return cli_fail("%s", error.text);
-    print_entry(&answered, options->json);
-    return 0;
+    VEC_EACH (entry, &asked) {
+        struct approval answered;
+        if (!approval_answer(arena, session.view.state, entry->id, answer, &answered, &error))
+            return cli_fail("%s", error.text);
+        print_entry(&answered, options->json);
+    }
+    int status = 0;
+    VEC_EACH (entry, &asked) {
+        const int ran = options->run && entry->request ? run_again(arena, options, entry) : 0;
+        status = ran ? ran : status;
+    }
+    return status;
 }
 
 int cli_approve(struct arena *arena, const struct options *options)
 {
-    return give_answer(arena, options, options->always ? APPROVAL_ALWAYS : APPROVAL_ONCE);
+    if (options->everywhere && !options->always)
+        return cli_fail("--everywhere needs --always");
+    return give_answer(
+        arena, options,
+        (struct answer){options->always ? APPROVAL_ALWAYS : APPROVAL_ONCE, options->everywhere});
 }
 
 int cli_reject(struct arena *arena, const struct options *options)
 {
-    return give_answer(arena, options, APPROVAL_REJECTED);
+    return give_answer(arena, options, (struct answer){.status = APPROVAL_REJECTED});
 }

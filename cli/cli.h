@@ -25,6 +25,9 @@ struct options {
     struct strings words; /* The whole command line, but the program's name. */
     size_t after_dashes;  /* How many of the operands follow `--`. */
     const char *since, *html;
+    const char *host, *port, *login, *why;
+    bool run, everywhere, stat;
+    bool no_input; /* The request does not read safesh's own stdin. */
     uint64_t older_than;
     uint64_t count; /* -n, or 0. */
     bool json, batch, all, always, defaults, diff, dry_run, force, remove, help, version;
@@ -35,7 +38,7 @@ int cli_run(struct arena *arena, const struct options *options);
 int cli_check(struct arena *arena, const struct options *options);
 int cli_builtin(struct arena *arena, const struct options *options);
 int cli_report(struct arena *arena, const struct options *options);
-int cli_pending(struct arena *arena, const struct options *options);
+int cli_as_agent(struct arena *arena, const struct options *options);
 int cli_approve(struct arena *arena, const struct options *options);
 int cli_reject(struct arena *arena, const struct options *options);
 int cli_vet(struct arena *arena, const struct options *options);

@@ -20,6 +20,8 @@ enum takes {
     TAKES_REMOVE = 2048,
     TAKES_SINCE = 4096,
     TAKES_HTML = 8192,
+    TAKES_ACCESS = 1 << 24,
+    TAKES_STAT = 1 << 25,
     TAKES_DEFAULTS = 16384,
 };
 

@@ -109,9 +109,42 @@ int cli_run(struct arena *arena, const struct options *options)
     const struct run run = {
         .session = &session,
         .request = &options->request,
-        .input_fd = isatty(STDIN_FILENO) ? -1 : STDIN_FILENO,
+        .input_fd = options->no_input || isatty(STDIN_FILENO) ? -1 : STDIN_FILENO,
     };
     return options->json ? run_captured(arena, run) : run_streaming(arena, run, NULL);
+}
+
+static void add_option(struct arena *arena, struct strings *words, const char *option, const char *value)
+{
+    if (value)
+        strings_add(arena, words, arena_printf(arena, "%s=%s", option, value));
+}
+
+/* `note` and `request` are the agent's even when it can start safesh itself, so they go through the gate.
+ * Here
+ * --read and --write ask for a path, and do not grant it. */
+int cli_as_agent(struct arena *arena, const struct options *options)
+{
+    struct strings words = strings_split(arena, "safesh", " ");
+    strings_add(arena, &words, options->subcommand->name);
+    struct options agent = {.session = options->session, .json = options->json, .no_input = true};
+    if (options->subcommand->takes & TAKES_ACCESS) {
+        VEC_EACH (path, &options->session.config.read)
+            add_option(arena, &words, "--read", *path);
+        VEC_EACH (path, &options->session.config.write)
+            add_option(arena, &words, "--write", *path);
+        agent.session.config.read = agent.session.config.write = (struct strings){0};
+    }
+    add_option(arena, &words, "--host", options->host);
+    add_option(arena, &words, "--port", options->port);
+    add_option(arena, &words, "--login", options->login);
+    add_option(arena, &words, "--why", options->why);
+    if (options->operands.count && *options->operands.items[0] == '-')
+        strings_add(arena, &words, "--");
+    strings_extend(arena, &words, &options->operands);
+    agent.request.command = quote_words(arena, &words);
+    agent.request.command_length = strlen(agent.request.command);
+    return cli_run(arena, &agent);
 }
 
 int cli_builtin(struct arena *arena, const struct options *options)

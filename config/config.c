@@ -45,6 +45,7 @@ static void set_defaults(struct arena *arena, struct config *config)
     config->limits = default_limits;
     config->limits.timeout = config->limits.max_timeout = 0; /* settle_limits must see which the user sets. */
     config->undo = (__typeof__(config->undo))DATA_DEFAULT_UNDO;
+    config->notify = (__typeof__(config->notify))DATA_DEFAULT_NOTIFY;
     config->packages = default_packages;
     for (size_t i = 0; i < COUNT_OF(default_min_stars); i++)
         config->packages.min_stars[default_min_stars[i].ecosystem] = default_min_stars[i].stars;

@@ -80,7 +80,12 @@ struct config {
     struct {
         struct strings hosts; /* In lower case: NAME, *.NAME or an address, perhaps with :PORT. */
         struct strings host_ports, publish_ports; /* Decimal, from 1 to 65535. */
+        struct strings logins; /* Registries, as in `hosts`, for which installers get the user's login. */
     } network;
+    struct {
+        struct strings command;
+        uint64_t interval, timeout; /* Seconds. */
+    } notify;
     struct package_settings packages;
     struct {
         bool mask;

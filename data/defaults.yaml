@@ -14,6 +14,10 @@ default_limits:
   concurrent: 8
   queue_timeout: 600
 
+default_notify:
+  interval: 300
+  timeout: 30
+
 default_undo:
   required: true
   keep_days: 7

@@ -1,16 +1,22 @@
 #include "gate/builtin.h"
 
+#include "base/path.h"
 #include "base/quote.h"
 #include "config/quantity.h"
 #include "view/resolve.h"
 
 #include <string.h>
 
+enum { WHY_MAX_BYTES = 500, NOTE_MAX_BYTES = 4000 };
+
+#define REQUEST_USAGE                                                                                      \
+    "`safesh request` takes one of --read PATH, --write PATH, --host HOST, --port N or --login HOST, and " \
+    "--why TEXT"
 #define CODE "rule.forbidden"
 #define USAGE                                                                                     \
     "`log [-n N]`, `show ID [--diff] [--tail N] [PATH...]`, `undo [ID | --since ID] [--dry-run] " \
     "[PATH...]`, "                                                                                \
-    "`jobs`, `stop ID` or `--background -c 'COMMAND'`"
+    "`diff`, `note TEXT`, `request`, `pending`, `jobs`, `stop ID` or `--background -c 'COMMAND'`"
 
 static bool is_safesh(const struct judged *command)
 {
@@ -31,7 +37,9 @@ static void read_option(struct check_context *context, const struct argument *ar
         {"--diff", "show", .flag = &call->diff},     {"--all", "show", .flag = &call->all},
         {"--all", "undo", .flag = &call->all},       {"--dry-run", "undo", .flag = &call->dry_run},
         {"--tail", "show", .count = &call->tail},    {"--all", "jobs", .flag = &call->all},
-        {"--since", "undo", .string = &call->since},
+        {"--since", "undo", .string = &call->since}, {"--since", "diff", .string = &call->since},
+        {"--stat", "diff", .flag = &call->stat},     {"--all", "diff", .flag = &call->all},
+        {"--all", "pending", .flag = &call->all},    {"--why", "request", .string = &call->why},
     };
     for (size_t i = 0; i < COUNT_OF(known); i++) {
         if (!argument_is(argument, known[i].spelling) ||
@@ -65,19 +73,67 @@ static void check_redirection(struct check_context *context, const struct plan *
         check_deny(context, CODE, "safesh's own output can go only to a file in /tmp: copy it from there");
 }
 
+/* False if the option names no kind of access. */
+static bool read_access(struct check_context *context, const struct argument *argument,
+                        struct builtin_call *call)
+{
+    const enum access_kind kind =
+        access_kind_named(argument->option->items[0] + strspn(argument->option->items[0], "-"));
+    if (!kind || !equals(call->name, "request"))
+        return false;
+    if (call->access.kind || !argument->text || !*argument->text)
+        check_deny(context, CODE, REQUEST_USAGE);
+    else if (access_is_path(kind))
+        call->access = (struct access){
+            kind, path_join(context->arena, context->cwd,
+                            path_expand_home(context->arena, context->view->home, argument->text))};
+    else
+        call->access = (struct access){kind, argument->text};
+    return true;
+}
+
+static void judge_request(struct check_context *context, struct builtin_call *call)
+{
+    if (!call->access.kind || call->operands.count) {
+        check_deny(context, CODE, REQUEST_USAGE);
+        return;
+    }
+    struct arena *arena = context->arena;
+    const char *objection = access_objection(arena, context->config, context->view, &call->access);
+    if (objection)
+        check_deny(context, "request.forbidden", "%s cannot be requested: %s",
+                   quote_word(arena, call->access.target), objection);
+    else if (call->why && strlen(call->why) > WHY_MAX_BYTES)
+        check_deny(context, CODE, "--why takes at most %d bytes", WHY_MAX_BYTES);
+    else if (!access_is_granted(context->config, context->view, call->access))
+        check_ask(context, "request.access", "the agent asks to %s%s%s", access_describe(arena, call->access),
+                  call->why ? ", and says: " : "", call->why ? call->why : "");
+}
+
+static void judge_note(struct check_context *context, const struct builtin_call *call)
+{
+    const char *note = strings_join(context->arena, &call->operands, " ");
+    if (!note[strspn(note, " \t\n")] || strlen(note) > NOTE_MAX_BYTES)
+        check_deny(context, CODE, "`safesh note` takes a text of 1 to %d bytes", NOTE_MAX_BYTES);
+}
+
 static void read_call(struct check_context *context, const struct invocation *invocation,
                       struct builtin_call *call)
 {
     call->name = invocation->subcommands.items[0];
     VEC_EACH (argument, &invocation->arguments) {
-        if (argument->option) {
-            read_option(context, argument, call);
-        } else {
+        if (!argument->option) {
             strings_add(context->arena, &call->operands, argument->text);
             call->after_dashes += argument->after_dashes;
+        } else if (!read_access(context, argument, call)) {
+            read_option(context, argument, call);
         }
     }
-    if (call->operands.count && (equals(call->name, "log") || equals(call->name, "jobs")))
+    if (equals(call->name, "request"))
+        judge_request(context, call);
+    if (equals(call->name, "note"))
+        judge_note(context, call);
+    if (call->operands.count && is_among(call->name, "log jobs pending"))
         check_deny(context, CODE, "`safesh %s` takes no operand; for one request use `safesh show ID`",
                    call->name);
     if (context->config->profile == PROFILE_STRICT && equals(call->name, "undo") && !call->dry_run)

@@ -5,18 +5,22 @@
 #include "gate/commands.h"
 #include "gate/plan.h"
 #include "gate/request.h"
+#include "view/access.h"
 
 struct builtin_call {
     const char *name; /* NULL if the request is for a program. */
     struct strings operands;
     size_t after_dashes; /* How many of the operands follow `--`. */
     const char *since;
+    struct access access; /* What `request` asks for. */
+    const char *why;
     uint64_t count; /* -n, or 0. */
     uint64_t tail;  /* Lines of a job's output, or 0. */
-    bool json, all, diff, dry_run;
+    bool json, all, diff, stat, dry_run;
     /* The gate never sets these. */
     bool force;
-    uint64_t older_than; /* Seconds, or 0. */
+    enum { OUTPUT_PIPE, OUTPUT_TERMINAL, OUTPUT_FILE } output; /* What the user's stdout is. */
+    uint64_t older_than;                                       /* Seconds, or 0. */
 };
 
 /* Fills `call` if the command is `safesh`, and denies whatever a call cannot carry. */

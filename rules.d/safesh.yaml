@@ -2,20 +2,21 @@
 programs: [safesh]
 decision: deny
 reason: >-
-  only `safesh log`, `show ID`, `undo [ID]`, `jobs`, `stop ID` and, with nothing around it,
+  only `safesh log`, `show ID`, `undo [ID]`, `diff`, `note TEXT`, `request`, `pending`, `jobs`, `stop ID` and, with nothing around it,
   `safesh --background -c 'COMMAND'` work here, and the rest is the user's; send the command itself, or tell the
   user what needs approval
 options:
   flag: [--json, --all, --diff, --dry-run, --force]
-  text: [-n, --tail, --since, --workspace, --config, --profile, --read, --write]
+  text: [-n, --tail, --since, --workspace, --config, --profile, --read, --write, --host, --port, --login, --why]
 cases:
   - with: [--force]
     decision: deny
     reason: only the user can force an undo; name the paths that have no conflict, or tell the user
-  - with: [--workspace, --config, --profile, --read, --write]
+  - with: [--workspace, --config, --profile]
     decision: deny
-    reason: the workspace, the configuration and grants are the user's to choose; leave the option out
+    reason: the workspace and the configuration are the user's to choose; leave the option out
 subcommands:
+  note, request, pending: {decision: allow, operands: text}
   log, jobs, stop: {decision: allow, operands: text}
   show, undo: {decision: allow, operands: list}
 examples:
@@ -29,7 +30,18 @@ examples:
     - safesh stop 3
     - safesh undo
     - safesh undo --since 3 --dry -- src/a.c
+    - safesh note 'Time zones are still to do'
+    - safesh pending --all
+  ask:
+    - safesh request --host example.com --why 'for its API'
+    - safesh request --port 5432
   deny:
+    - safesh note
+    - safesh request
+    - safesh request --read ~
+    - safesh request --port 1 --port 2
+    - safesh request --host https://example.com
+    - safesh log --read /srv
     - safesh
     - safesh approve 1
     - safesh gc

@@ -2,12 +2,15 @@
 
 #include "base/clock.h"
 #include "base/file.h"
+#include "base/path.h"
 #include "base/quote.h"
 #include "gate/program.h"
 #include "run/audit.h"
+#include "run/output/json.h"
 #include "run/output/messages.h"
 #include "run/output/plan_text.h"
 #include "run/packages/approved.h"
+#include "store/audit.h"
 
 /* A bare `npm install` is another question once the manifest names other packages. */
 static const char *packages_text(struct arena *arena, const struct packages *packages)
@@ -22,9 +25,16 @@ static struct approval subject_of(struct arena *arena, const struct request *req
                                   const struct verdict *verdict)
 {
     const struct plan *plan = &verdict->plan;
+    const char *cwd = quote_word(arena, plan->cwd);
+    const struct access access = verdict->builtin.access;
+    if (access.kind)
+        return (struct approval){.command = access_command(arena, access),
+                                 .cwd = cwd,
+                                 .grant = access_kind_name(access.kind),
+                                 .target = access.target};
     return (struct approval){
         .command = plan_text(arena, plan),
-        .cwd = quote_word(arena, plan->cwd),
+        .cwd = cwd,
         .input = request->input_length ? bytes_text(arena, request->input, request->input_length) : NULL,
         .packages = packages_text(arena, &verdict->packages),
     };
@@ -49,13 +59,16 @@ static void allow(struct run *run, const char *reason)
 /* The gate reports one cause only, so it judges again to find any that an approved program hid. */
 static bool apply_program_approvals(struct arena *arena, struct run *run, struct error *error)
 {
+    const char *state = run->session->view.state;
     struct verdict *verdict = &run->verdict;
     struct approved approved = {.reviews = run->reviews};
     const struct strings names = unknown_programs(arena, verdict);
     VEC_EACH (name, &names) {
+        const struct approval subject = {.program = quote_word(arena, *name)};
         struct approval found;
-        if (!approvals_find(arena, run->session->view.state,
-                            &(struct approval){.program = quote_word(arena, *name)}, &found, error))
+        if (!approvals_find(arena, state, &subject, &found, error) ||
+            ((!found.status || found.scope) &&
+             !approvals_find(arena, path_parent(arena, state), &subject, &found, error)))
             return false;
         if (found.status == APPROVAL_ALWAYS)
             strings_add(arena, &approved.programs, *name);
@@ -145,6 +158,15 @@ bool approval_use(struct arena *arena, struct run *run, struct error *error)
     return true;
 }
 
+static const char *request_as_sent(struct arena *arena, const struct run *run)
+{
+    struct request request = *run->request;
+    request.cwd = run->verdict.plan.cwd;
+    cJSON *object = json_object(arena);
+    request_add_json(object, &request);
+    return json_print(arena, object);
+}
+
 /* A new cause gets a new id, so that an id always stands for the question that the user read. */
 static bool hold(struct arena *arena, struct run *run, struct approval *entry, struct error *error)
 {
@@ -163,6 +185,7 @@ static bool hold(struct arena *arena, struct run *run, struct approval *entry, s
     entry->code = finding->code;
     entry->reason = reason;
     entry->program = program_in_question(arena, &run->verdict);
+    entry->request = entry->grant ? NULL : request_as_sent(arena, run);
     return approvals_save(run->session->view.state, entry, error);
 }
 
@@ -175,27 +198,11 @@ bool approval_hold(struct arena *arena, struct run *run, struct error *error)
     return run->held || fail(error, "it needs the user's approval, but could not be held: %s", cause.text);
 }
 
-bool approval_pending(struct arena *arena, const char *state, struct approvals *pending, struct error *error)
+bool approval_find(struct arena *arena, const char *state, const char *id, struct approval *found,
+                   struct error *error)
 {
     struct approvals all = {0};
-    if (!approvals_all(arena, state, &all, error))
-        return false;
-    struct strings approved = {0};
-    VEC_EACH (entry, &all)
-        if (!entry->command && entry->status == APPROVAL_ALWAYS)
-            strings_add(arena, &approved, entry->program);
-    VEC_EACH (entry, &all)
-        if (entry->status == APPROVAL_PENDING &&
-            !(entry->program && strings_contain(&approved, entry->program)))
-            VEC_PUSH(arena, pending, *entry);
-    return true;
-}
-
-static bool find_by_id(struct arena *arena, const char *state, const char *id, struct approval *found,
-                       struct error *error)
-{
-    struct approvals all = {0};
-    if (!approvals_all(arena, state, &all, error))
+    if (!approvals_all(arena, audit_is_id(id) ? state : path_parent(arena, state), &all, error))
         return false;
     VEC_EACH (entry, &all) {
         if (equals(entry->id, id)) {
@@ -207,21 +214,44 @@ static bool find_by_id(struct arena *arena, const char *state, const char *id, s
                 "no request is held as `%.40s` in this workspace (a deny never is); see safesh pending", id);
 }
 
-bool approval_answer(struct arena *arena, const char *state, const char *id, enum approval_status answer,
+bool approval_check_answer(const struct approval *asked, struct answer answer, struct error *error)
+{
+    if (!asked->command && answer.status == APPROVAL_ONCE)
+        return fail(error, "%s stands for the program %s, which is approved with --always or not at all",
+                    asked->id, asked->program);
+    return !answer.everywhere || asked->program ||
+           fail(error, "--everywhere is only for a program with no rule, and %s asks something else",
+                asked->id);
+}
+
+/* Its id is no request's, so that `reject` can name it from any workspace. */
+static bool answer_everywhere(struct arena *arena, const char *state, struct approval entry,
+                              struct error *error)
+{
+    const char *root = path_parent(arena, state);
+    entry.id = arena_printf(arena, "all:%s", entry.program);
+    return entry.scope ? approvals_save(root, &entry, error) : approvals_remove(root, &entry, error);
+}
+
+bool approval_answer(struct arena *arena, const char *state, const char *id, struct answer answer,
                      struct approval *answered, struct error *error)
 {
     struct approval asked;
     FD_SCOPED lock = approvals_lock(state, error);
-    if (lock < 0 || !find_by_id(arena, state, id, &asked, error))
+    if (lock < 0 || !approval_find(arena, state, id, &asked, error) ||
+        !approval_check_answer(&asked, answer, error))
         return false;
-    if (!asked.command && answer == APPROVAL_ONCE)
-        return fail(error, "%s stands for the program %s, which is approved with --always or not at all", id,
-                    asked.program);
     *answered = asked;
-    answered->status = answer;
-    const bool becomes_program = asked.command && asked.program && answer == APPROVAL_ALWAYS;
+    answered->status = asked.grant && answer.status == APPROVAL_ONCE ? APPROVAL_ALWAYS : answer.status;
+    if (answer.everywhere || answer.status == APPROVAL_REJECTED)
+        answered->scope = answer.everywhere ? APPROVAL_EVERYWHERE : NULL;
+    const bool becomes_program = asked.command && asked.program && answer.status == APPROVAL_ALWAYS;
     if (becomes_program)
-        answered->command = answered->cwd = answered->input = answered->packages = NULL;
-    return log_answer(state, answered, error) && approvals_save(state, answered, error) &&
-           (!becomes_program || approvals_remove(state, &asked, error));
+        answered->command = answered->cwd = answered->input = answered->packages = answered->meaning =
+            answered->request = NULL;
+    if ((asked.scope || answered->scope) && !answer_everywhere(arena, state, *answered, error))
+        return false;
+    return !audit_is_id(id) ||
+           (log_answer(state, answered, error) && approvals_save(state, answered, error) &&
+            (!becomes_program || approvals_remove(state, &asked, error)));
 }

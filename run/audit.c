@@ -47,6 +47,8 @@ bool log_request(struct arena *arena, struct run *run, struct error *error)
     if (request->background)
         cJSON_AddTrueToObject(fields, "background");
     json_add_string(fields, "server", run->session->server);
+    if (verdict->builtin.name && equals(verdict->builtin.name, "note"))
+        json_add_string(fields, "note", strings_join(&scratch, &verdict->builtin.operands, " "));
     if (run->by_user)
         cJSON_AddTrueToObject(fields, "by_user");
     const struct view *view = &run->session->view;

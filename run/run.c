@@ -7,6 +7,7 @@
 #include "run/approval.h"
 #include "run/audit.h"
 #include "run/builtins/builtin.h"
+#include "run/notify.h"
 #include "run/output/capture.h"
 #include "run/output/hint.h"
 #include "run/output/mask.h"
@@ -205,13 +206,26 @@ static bool log_start(struct arena *arena, struct run *run, struct error *error)
     return true;
 }
 
-static bool refuse(struct arena *arena, struct run *run, const struct queue_ticket *ticket,
-                   struct error *error)
+static bool finish(struct arena *arena, struct run *run, struct queue_ticket *ticket,
+                   const struct error *failure)
+{
+    const bool ran = log_end(arena, run, failure);
+    queue_leave(ticket);
+    notify_of_run(run);
+    return ran;
+}
+
+static bool refuse(struct arena *arena, struct run *run, struct queue_ticket *ticket, struct error *error)
 {
     if (ticket->refusal)
         run->verdict.finding = (struct finding){DECISION_DENY, "limit.queue", ticket->refusal};
-    if (run->verdict.finding.decision == DECISION_ASK)
-        return approval_hold(arena, run, error);
+    queue_leave(ticket);
+    if (run->verdict.finding.decision == DECISION_ASK) {
+        if (!approval_hold(arena, run, error))
+            return false;
+        notify_of_run(run);
+        return true;
+    }
     struct error cause;
     if (!log_request(arena, run, &cause))
         run->log_failure = arena_string(arena, cause.text);
@@ -243,7 +257,7 @@ static bool complete_job(struct arena *arena, struct run *run, struct error *err
     else if (run->ran)
         run->ran =
             (!ticket.waited || judge_job_again(arena, run, error)) && execute(arena, run, &ticket, error);
-    return log_end(arena, run, error);
+    return finish(arena, run, &ticket, error);
 }
 
 static bool may_start(const struct run *run, const struct queue_ticket *ticket)
@@ -276,7 +290,7 @@ bool run_request(struct arena *arena, struct run *run, struct error *error)
     if (is_job)
         return run->detach(arena, run, complete_job, error);
     run->ran = execute(arena, run, &ticket, error);
-    return log_end(arena, run, error);
+    return finish(arena, run, &ticket, error);
 }
 
 bool run_for_user(struct arena *arena, struct run *run, const struct builtin_call *call, struct error *error)
@@ -296,7 +310,7 @@ bool run_for_user(struct arena *arena, struct run *run, const struct builtin_cal
     if (!log_start(arena, run, error))
         return false;
     run->ran = execute(arena, run, &ticket, error);
-    return log_end(arena, run, error);
+    return finish(arena, run, &ticket, error);
 }
 
 int run_status(const struct run *run)

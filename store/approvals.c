@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "base/folder.h"
 #include "base/path.h"
+#include "store/audit.h"
 #include "store/state.h"
 
 #include <errno.h>
@@ -12,6 +13,7 @@
 #include <unistd.h>
 
 #define APPROVALS_FOLDER "approvals"
+#define GRANTS_FOLDER "grants"
 enum { APPROVALS_VERSION = 1, APPROVAL_MAX_BYTES = 64 << 20 };
 
 static const char *const status_names[] = {
@@ -24,9 +26,11 @@ static const struct field {
     const char *name;
     size_t offset;
 } fields[] = {
-    {"id", AT(id)},         {"time", AT(time)},       {"code", AT(code)},
-    {"reason", AT(reason)}, {"program", AT(program)}, {"command", AT(command)},
-    {"cwd", AT(cwd)},       {"stdin", AT(input)},     {"packages", AT(packages)},
+    {"id", AT(id)},           {"time", AT(time)},       {"code", AT(code)},
+    {"reason", AT(reason)},   {"program", AT(program)}, {"command", AT(command)},
+    {"cwd", AT(cwd)},         {"stdin", AT(input)},     {"packages", AT(packages)},
+    {"meaning", AT(meaning)}, {"grant", AT(grant)},     {"target", AT(target)},
+    {"request", AT(request)}, {"scope", AT(scope)},
 };
 
 const char *approval_status_name(enum approval_status status)
@@ -53,22 +57,26 @@ static bool from_json(const cJSON *object, struct approval *approval)
         if (equals(json_string(object, "standing", ""), status_names[status]))
             approval->status = status;
     return approval->status && approval->id && approval->time && approval->code && approval->reason &&
-           (approval->command ? approval->cwd : approval->program);
+           (approval->command ? approval->cwd : approval->program) && !approval->grant == !approval->target;
 }
 
 /* No part holds a newline, so different subjects have different keys. */
 static const char *key_of(struct arena *arena, const struct approval *approval)
 {
+    if (approval->grant)
+        return arena_printf(arena, "%s\n%s", approval->grant, approval->target);
     if (!approval->command)
         return approval->program;
     const char *key = arena_printf(arena, "%s\n%s\n%s", approval->command, approval->cwd,
                                    approval->input ? approval->input : "");
-    return approval->packages ? arena_printf(arena, "%s\n%s", key, approval->packages) : key;
+    key = approval->packages ? arena_printf(arena, "%s\n%s", key, approval->packages) : key;
+    return approval->meaning ? arena_printf(arena, "%s\n\n%s", key, approval->meaning) : key;
 }
 
 static const char *path_of(struct arena *arena, const char *state, const struct approval *approval)
 {
-    return arena_printf(arena, "%s/" APPROVALS_FOLDER "/%016" PRIx64 ".json", state,
+    return arena_printf(arena, "%s/%s/%016" PRIx64 ".json", state,
+                        approval->grant ? GRANTS_FOLDER : APPROVALS_FOLDER,
                         stable_hash(key_of(arena, approval)));
 }
 
@@ -103,9 +111,8 @@ static int compare_ids(const void *left, const void *right)
     return strverscmp(((const struct approval *)left)->id, ((const struct approval *)right)->id);
 }
 
-bool approvals_all(struct arena *arena, const char *state, struct approvals *all, struct error *error)
+static bool load_folder(struct arena *arena, const char *path, struct approvals *all, struct error *error)
 {
-    const char *path = path_join(arena, state, APPROVALS_FOLDER);
     struct strings names = {0};
     if (!folder_list(arena, path, &names))
         return errno == ENOENT || fail_errno(error, "cannot read %s", path);
@@ -121,6 +128,35 @@ bool approvals_all(struct arena *arena, const char *state, struct approvals *all
     return true;
 }
 
+bool approvals_of_grants(struct arena *arena, const char *state, struct approvals *grants,
+                         struct error *error)
+{
+    return load_folder(arena, path_join(arena, state, GRANTS_FOLDER), grants, error);
+}
+
+bool approvals_all(struct arena *arena, const char *state, struct approvals *all, struct error *error)
+{
+    return load_folder(arena, path_join(arena, state, APPROVALS_FOLDER), all, error) &&
+           approvals_of_grants(arena, state, all, error);
+}
+
+bool approvals_pending(struct arena *arena, const char *state, struct approvals *pending, struct error *error)
+{
+    struct approvals all = {0};
+    if (!approvals_all(arena, state, &all, error) ||
+        !approvals_all(arena, path_parent(arena, state), &all, error))
+        return false;
+    struct strings approved = {0};
+    VEC_EACH (entry, &all)
+        if (!entry->command && entry->status == APPROVAL_ALWAYS && !(entry->scope && audit_is_id(entry->id)))
+            strings_add(arena, &approved, entry->program);
+    VEC_EACH (entry, &all)
+        if (entry->status == APPROVAL_PENDING &&
+            !(entry->program && strings_contain(&approved, entry->program)))
+            VEC_PUSH(arena, pending, *entry);
+    return true;
+}
+
 int approvals_lock(const char *state, struct error *error)
 {
     ARENA_SCOPED(arena);
@@ -133,12 +169,13 @@ bool approvals_save(const char *state, const struct approval *approval, struct e
     const char *line = arena_printf(&arena, "%s\n", json_print(&arena, approval_json(&arena, approval)));
     if (strlen(line) > APPROVAL_MAX_BYTES)
         return fail(error, "it is over the limit of %d MiB", APPROVAL_MAX_BYTES >> 20);
-    return file_replace(path_of(&arena, state, approval), line, strlen(line), error);
+    const char *path = path_of(&arena, state, approval);
+    return folder_make(path_parent(&arena, path), error) && file_replace(path, line, strlen(line), error);
 }
 
 bool approvals_remove(const char *state, const struct approval *approval, struct error *error)
 {
     ARENA_SCOPED(arena);
     const char *path = path_of(&arena, state, approval);
-    return unlink(path) == 0 || fail_errno(error, "cannot remove %s", path);
+    return unlink(path) == 0 || errno == ENOENT || fail_errno(error, "cannot remove %s", path);
 }

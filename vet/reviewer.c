@@ -3,8 +3,8 @@
 #include "base/quote.h"
 #include "vet/prompt.h"
 #include "vet/reviewer_api.h"
-#include "vet/reviewer_command.h"
 #include "vet/sources/secrets.h"
+#include "view/user_command.h"
 
 #include <string.h>
 
@@ -24,8 +24,10 @@ static struct opinion ask_command(struct arena *arena, const struct config *conf
 {
     struct text answer = {.arena = arena};
     struct error error;
-    if (!reviewer_command_ask(config, arena_printf(arena, "%s\n\n%s", prompt_instructions, question), &answer,
-                              &error))
+    const struct user_command command = {"packages.reviewer", &config->packages.reviewer.command,
+                                         config->packages.reviewer.timeout};
+    if (!user_command_run(config, command, arena_printf(arena, "%s\n\n%s", prompt_instructions, question),
+                          &answer, &error))
         return no_answer(arena, error.text);
     return prompt_read_answer(arena, text_string(&answer));
 }

@@ -26,7 +26,7 @@ static const struct {
     {"/root", true},    {"/mnt", true},           {"/media", true},     {"/srv", true},
 };
 
-static bool is_system_folder(const char *folder, const char *home)
+bool workspace_is_system_folder(const char *folder, const char *home)
 {
     for (size_t i = 0; i < COUNT_OF(system_folders); i++) {
         const char *rest = path_below(folder, system_folders[i].path);
@@ -47,7 +47,7 @@ static const char *objection(const char *folder, const char *home)
         return "is not a folder";
     if (equals(folder, home))
         return "is the home folder";
-    if (is_system_folder(folder, home))
+    if (workspace_is_system_folder(folder, home))
         return "is a system folder";
     return path_within(home, folder) ? "contains the home folder" : NULL;
 }

@@ -11,5 +11,7 @@ MUST_CHECK bool workspace_find(struct view_builder *builder, const char *named);
 
 /* Refuses a writable `path` that holds, or lies in, safesh's state or configuration. */
 MUST_CHECK bool workspace_spares_own(const struct view_builder *builder, const char *what, const char *path);
+/* Whether a resolved path is the system's own, and so no place for a project. */
+bool workspace_is_system_folder(const char *folder, const char *home);
 
 #endif

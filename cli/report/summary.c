@@ -4,10 +4,10 @@
 #include "base/quote.h"
 #include "base/table.h"
 #include "config/quantity.h"
-#include "run/approval.h"
 #include "run/builtins/listing.h"
 #include "run/builtins/timeline.h"
 #include "run/output/messages.h"
+#include "store/approvals.h"
 #include "store/audit.h"
 #include "store/jobs.h"
 
@@ -149,7 +149,7 @@ static bool add_waiting(struct scan *scan, const char *state, struct error *erro
 {
     ARENA_SCOPED(arena);
     struct approvals entries = {0};
-    if (!approval_pending(&arena, state, &entries, error))
+    if (!approvals_pending(&arena, state, &entries, error))
         return false;
     VEC_EACH (entry, &entries) {
         table_put(&scan->followups, key_of_string(entry->id), FOLLOWUP_WAITING);

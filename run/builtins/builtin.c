@@ -8,9 +8,15 @@ static const struct builtin {
     bool changes;
     bool for_agent; /* Whatever a rule says. */
 } builtins[] = {
-    {"gc", builtin_gc, .for_agent = false},    {"jobs", builtin_jobs, .for_agent = true},
-    {"log", builtin_log, .for_agent = true},   {"show", builtin_show, .for_agent = true},
-    {"stop", builtin_stop, .for_agent = true}, {"undo", builtin_undo, .changes = true, .for_agent = true},
+    {"gc", builtin_gc, .for_agent = false},
+    {"jobs", builtin_jobs, .for_agent = true},
+    {"log", builtin_log, .for_agent = true},
+    {"show", builtin_show, .for_agent = true},
+    {"stop", builtin_stop, .for_agent = true},
+    {"undo", builtin_undo, .changes = true, .for_agent = true},
+    {"note", builtin_note, .for_agent = true},
+    {"request", builtin_request, .for_agent = true},
+    {"pending", builtin_pending, .for_agent = true},
 };
 
 static const struct builtin *builtin_named(const char *name)

@@ -12,6 +12,7 @@
 #define SAFESH_RUN_BUILTINS_BUILTIN_H
 
 #include "run/builtins/reply.h"
+#include "store/approvals.h"
 
 /* Whether the call changes the workspace, and so needs an id. */
 bool builtin_changes(const struct builtin_call *call);
@@ -21,9 +22,15 @@ int builtin_run(const struct reply *reply);
 int builtin_gc(const struct reply *reply);
 int builtin_jobs(const struct reply *reply);
 int builtin_log(const struct reply *reply);
+int builtin_note(const struct reply *reply);
+int builtin_pending(const struct reply *reply);
+int builtin_request(const struct reply *reply);
 int builtin_show(const struct reply *reply);
 int builtin_stop(const struct reply *reply);
 int builtin_undo(const struct reply *reply);
+
+/* An entry as `pending` shows it. */
+struct strings pending_lines(struct arena *arena, const struct approval *entry);
 
 /* Expires safesh's temporary files, if that was last done over a day ago. Otherwise it costs one stat. */
 void gc_daily(const struct session *session);

@@ -152,8 +152,8 @@ Test(files, one_approval_lets_a_secret_be_edited)
     const struct tool_result asked = EDIT("a.key", "1", "2");
     cr_assert(asked.failed && asked.run->held);
     struct approval answered;
-    cr_assert(
-        approval_answer(&fixture.arena, session.view.state, asked.run->id, APPROVAL_ONCE, &answered, &error));
+    cr_assert(approval_answer(&fixture.arena, session.view.state, asked.run->id,
+                              (struct answer){.status = APPROVAL_ONCE}, &answered, &error));
     worked(EDIT("a.key", "1", "2"));
     expect_text(fixture_read("a.key"), "A=2\n");
 }

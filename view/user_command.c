@@ -1,4 +1,4 @@
-#include "vet/reviewer_command.h"
+#include "view/user_command.h"
 
 #include "base/path.h"
 #include "base/subprocess.h"
@@ -18,9 +18,8 @@ static bool agent_can_change(struct arena *arena, const struct config *config, c
 }
 
 /* Not the caller's PATH, which often leads into a project. An interpreter may lie beside its script. */
-static struct strings search_path(struct arena *arena, const struct config *config)
+static struct strings search_path(struct arena *arena, const struct config *config, const char *program)
 {
-    const char *program = config->packages.reviewer.command.items[0];
     struct strings usual =
         strings_split(arena, "/usr/local/bin /usr/bin /bin /run/current-system/sw/bin", " ");
     strings_add(arena, &usual, path_join(arena, config->home, ".local/bin"));
@@ -64,34 +63,34 @@ static struct strings environment_for(struct arena *arena, const struct config *
     return variables;
 }
 
-static bool is_beyond_agent(struct arena *arena, const struct config *config, const char *program)
+static bool is_beyond_agent(struct arena *arena, const struct config *config, const struct strings *words,
+                            const char *program)
 {
-    VEC_EACH (word, &config->packages.reviewer.command)
+    VEC_EACH (word, words)
         if (leads_to_agent(arena, config, *word))
             return false;
     return !agent_can_change(arena, config, program);
 }
 
-bool reviewer_command_ask(const struct config *config, const char *prompt, struct text *answer,
-                          struct error *error)
+bool user_command_run(const struct config *config, struct user_command command, const char *input,
+                      struct text *answer, struct error *error)
 {
     ARENA_SCOPED(arena);
-    const struct reviewer_settings *settings = &config->packages.reviewer;
-    const struct strings folders = search_path(&arena, config);
-    const char *program = find_program(&arena, &folders, settings->command.items[0]);
+    const char *name = command.words->items[0];
+    const struct strings folders = search_path(&arena, config, name);
+    const char *program = find_program(&arena, &folders, name);
     if (!program)
-        return fail(error, "cannot find %s; give packages.reviewer.command a program's absolute path",
-                    settings->command.items[0]);
-    if (!is_beyond_agent(&arena, config, program))
+        return fail(error, "cannot find %s; give %s.command a program's absolute path", name,
+                    command.section);
+    if (!is_beyond_agent(&arena, config, command.words, program))
         return fail(error,
                     "its command uses a file that commands can change; move that out of the workspace");
     const struct strings environment = environment_for(&arena, config, &folders);
-    const int status =
-        subprocess_run(&(struct subprocess){program, settings->command.items, environment.items, prompt,
-                                            settings->timeout, ANSWER_MAX_BYTES},
-                       answer);
+    const int status = subprocess_run(&(struct subprocess){program, command.words->items, environment.items,
+                                                           input, command.seconds, ANSWER_MAX_BYTES},
+                                      answer);
     if (status < 0 && errno == ETIMEDOUT)
-        return fail(error, "its command outran packages.reviewer.timeout");
+        return fail(error, "its command outran %s.timeout", command.section);
     if (status < 0 && errno == EFBIG)
         return fail(error, "its command printed over %d MiB", ANSWER_MAX_BYTES >> 20);
     if (status < 0)
