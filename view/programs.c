@@ -2,13 +2,16 @@
 
 #include "base/path.h"
 
+#include <sys/stat.h>
 #include <unistd.h>
 
 const char *view_find_program(struct arena *arena, const struct view *view, const char *name)
 {
     VEC_EACH (folder, &view->trusted_path) {
         const char *program = path_join(arena, *folder, name);
-        if (access(program, X_OK) == 0 && view_writer(view, program) == WRITER_NONE)
+        struct stat status;
+        if (stat(program, &status) == 0 && S_ISREG(status.st_mode) && access(program, X_OK) == 0 &&
+            view_writer(view, program) == WRITER_NONE)
             return program;
     }
     return NULL;

@@ -24,6 +24,13 @@ Test(git_query, a_push_works_when_git_is_only_on_path)
     cr_expect_eq(HOST("git", "-C", "../origin.git", "rev-parse", "--verify", "new").status, 0);
 }
 
+Test(git_query, a_folder_on_path_is_not_taken_for_git)
+{
+    fixture_write("../bin/git/README", "");
+    setenv("PATH", format("%s/bin:%s", fixture.home, getenv("PATH")), 1);
+    must_run("git push -q origin topic:new");
+}
+
 Test(git_query, a_push_works_among_many_refs)
 {
     HOST("sh", "-ec",
