@@ -26,15 +26,20 @@ struct benchmark {
     /* Optional shell lines, not timed, in which "$0" is safesh. */
     const char *setup; /* Run once. */
     const char *reset; /* Run before every sample. */
+    const char *size;  /* $N in these lines. */
     const char *stage; /* Run after that, for the subject alone. */
 };
 
-extern const struct benchmark benchmarks[];
-extern const size_t benchmark_count;
+/* Each ends in a row with no name. */
+extern const struct benchmark benchmarks[], everyday_work[];
+
+struct server;
 
 struct side {
     const char *const *argv;
-    bool offline; /* Gets a network of its own, in case it would call home. */
+    bool piped;            /* Its output is read from a pipe. */
+    struct server *server; /* If set, `argv` is `safesh -c COMMAND`, and this runs the command. */
+    bool offline;          /* Gets a network of its own, in case it would call home. */
     double median;
 };
 
@@ -57,6 +62,12 @@ extern const char *batch_rows_file;
 /* Median time of an MCP `run` of `true`, in a server that is up, over that of the reference. */
 MUST_CHECK bool measure_mcp_call(const struct benchmark *benchmark, struct figure *figure,
                                  struct error *error);
+/* The subject's command through `-c` and through MCP, over its words in plain bwrap. The figure is the worse.
+ */
+MUST_CHECK bool measure_work(const struct benchmark *benchmark, struct figure *figure, struct error *error);
+/* One `run`, which must exit 0. */
+MUST_CHECK bool server_run(struct server *server, const char *command, double *milliseconds,
+                           struct error *error);
 /* The server's resident memory after all its calls over that after the first hundredth. */
 MUST_CHECK bool measure_mcp_growth(const struct benchmark *benchmark, struct figure *figure,
                                    struct error *error);

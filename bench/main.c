@@ -42,8 +42,9 @@ static bool measure_in_scratch(const struct benchmark *benchmark, struct figure 
     char home[] = SCRATCH_TEMPLATE;
     if (!mkdtemp(home))
         return fail_errno(error, "cannot make %s", home);
-    const bool measured = enter_home(home, error) && sample_prepare(benchmark->setup, error) &&
-                          benchmark->measure(benchmark, figure, error);
+    const bool measured =
+        enter_home(home, error) && (!benchmark->size || setenv("N", benchmark->size, 1) == 0) &&
+        sample_prepare(benchmark->setup, error) && benchmark->measure(benchmark, figure, error);
     return scratch_remove(home) ? measured : fail_errno(error, "cannot remove %s", home);
 }
 
@@ -52,12 +53,12 @@ static bool report(const struct benchmark *benchmark)
     struct figure figure = {0};
     struct error error = {0};
     if (!measure_in_scratch(benchmark, &figure, &error)) {
-        printf("%-36s FAILED: %s\n", benchmark->name, error.text);
+        printf("%-44s FAILED: %s\n", benchmark->name, error.text);
         return false;
     }
     const bool met =
         benchmark->at_least ? figure.value >= benchmark->target : figure.value <= benchmark->target;
-    printf("%-36s %-42s at %s %-4g %s\n", benchmark->name, figure.shown,
+    printf("%-44s %-42s at %s %-4g %s\n", benchmark->name, figure.shown,
            benchmark->at_least ? "least" : "most", benchmark->target,
            figure.is_skipped ? "skipped"
            : met             ? "ok"
@@ -74,7 +75,7 @@ static bool report_apart(const struct benchmark *benchmark)
     int status = 0;
     if (pid > 0 && waitpid(pid, &status, 0) == pid && WIFEXITED(status))
         return status == 0;
-    printf("%-36s FAILED: its process did not finish\n", benchmark->name);
+    printf("%-44s FAILED: its process did not finish\n", benchmark->name);
     return false;
 }
 
@@ -92,10 +93,13 @@ int main(int argc, char **argv)
     setlinebuf(stdout);
     const char *wanted = argc == 3 ? argv[2] : "";
     size_t chosen = 0, met = 0;
-    for (size_t i = 0; i < benchmark_count; i++) {
-        if (strstr(benchmarks[i].name, wanted)) {
-            chosen++;
-            met += report_apart(&benchmarks[i]);
+    const struct benchmark *const tables[] = {benchmarks, everyday_work};
+    for (size_t i = 0; i < COUNT_OF(tables); i++) {
+        for (const struct benchmark *row = tables[i]; row->name; row++) {
+            if (strstr(row->name, wanted)) {
+                chosen++;
+                met += report_apart(row);
+            }
         }
     }
     if (chosen == 0)

@@ -1,9 +1,11 @@
 /* What calls cost in a running `safesh mcp`. */
 #include "base/file.h"
+#include "base/json.h"
 #include "bench/bench.h"
 #include "bench/sample.h"
 
 #include <fcntl.h>
+#include <math.h>
 #include <signal.h>
 #include <spawn.h>
 #include <stdio.h>
@@ -12,7 +14,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { LINE_BYTES = 16 * 1024 };
+enum { LINE_BYTES = 1 << 20 };
 
 struct server {
     pid_t pid;
@@ -36,7 +38,7 @@ static void server_stop(struct server *server)
 static bool exchange(struct server *server, const char *method, const char *params, const char *wanted,
                      struct error *error)
 {
-    char line[LINE_BYTES];
+    static char line[LINE_BYTES];
     if (dprintf(server->requests, "{\"jsonrpc\":\"2.0\",\"id\":%zu,\"method\":\"%s\",\"params\":%s}\n",
                 ++server->id, method, params) < 0 ||
         !fgets(line, sizeof line, server->replies))
@@ -68,36 +70,49 @@ static bool server_start(struct server *server, struct error *error)
                     "serverInfo", error);
 }
 
-static bool run_true(struct server *server, struct error *error)
+bool server_run(struct server *server, const char *command, double *milliseconds, struct error *error)
 {
-    return exchange(server, "tools/call", "{\"name\":\"run\",\"arguments\":{\"command\":\"true\"}}",
-                    "exit status 0", error);
+    ARENA_SCOPED(arena);
+    cJSON *params = json_object(&arena);
+    json_add_string(params, "name", "run");
+    json_add_string(cJSON_AddObjectToObject(params, "arguments"), "command", command);
+    const char *line = json_print(&arena, params);
+    const double start = sample_milliseconds();
+    const bool ran = exchange(server, "tools/call", line, "exit status 0", error);
+    *milliseconds = sample_milliseconds() - start;
+    return ran;
 }
 
 bool measure_mcp_call(const struct benchmark *benchmark, struct figure *figure, struct error *error)
 {
+    SERVER_SCOPED(server);
+    struct side sides[] = {{.argv = benchmark->reference, .server = &server}, {.argv = benchmark->reference}};
+    if (!server_start(&server, error) || !measure_in_turns(benchmark, sides, COUNT_OF(sides), error))
+        return false;
+    figure->value = sides[0].median / sides[1].median;
+    snprintf(figure->shown, sizeof figure->shown, "%.2f x safesh -c (%.2f / %.2f ms)", figure->value,
+             sides[0].median, sides[1].median);
+    return true;
+}
+
+bool measure_work(const struct benchmark *benchmark, struct figure *figure, struct error *error)
+{
     ARENA_SCOPED(arena);
     SERVER_SCOPED(server);
-    const size_t rounds = benchmark->rounds;
-    double *calls = arena_alloc(&arena, rounds + 1, sizeof *calls),
-           *commands = arena_alloc(&arena, rounds + 1, sizeof *commands);
-    if (!server_start(&server, error))
+    struct strings plain = {0};
+    for (const char *const *word = benchmark->reference; *word; word++)
+        strings_add(&arena, &plain, *word);
+    const struct strings words = strings_split(&arena, benchmark->subject[2], " ");
+    strings_extend(&arena, &plain, &words);
+    struct side sides[] = {{.argv = benchmark->subject, .piped = true},
+                           {.argv = benchmark->subject, .server = &server},
+                           {.argv = plain.items, .piped = true}};
+    if (!server_start(&server, error) || !measure_in_turns(benchmark, sides, COUNT_OF(sides), error))
         return false;
-    /* Round 0 warms the caches and is left out. */
-    for (size_t round = 0; round <= rounds; round++) {
-        struct sample sample;
-        if (!sample_take(benchmark->reference, &sample, error))
-            return false;
-        commands[round] = sample.milliseconds;
-        const double start = sample_milliseconds();
-        if (!run_true(&server, error))
-            return false;
-        calls[round] = sample_milliseconds() - start;
-    }
-    const double call = measure_median(calls + 1, rounds), command = measure_median(commands + 1, rounds);
-    figure->value = call / command;
-    snprintf(figure->shown, sizeof figure->shown, "%.2f x safesh -c (%.2f / %.2f ms)", figure->value, call,
-             command);
+    const double direct = sides[0].median / sides[2].median, served = sides[1].median / sides[2].median;
+    figure->value = fmax(direct, served);
+    snprintf(figure->shown, sizeof figure->shown, "-c %.2f x, MCP %.2f x (bwrap %.1f ms)", direct, served,
+             sides[2].median);
     return true;
 }
 
@@ -105,7 +120,7 @@ static bool kilobytes_after(struct server *server, size_t calls, double *kilobyt
 {
     ARENA_SCOPED(arena);
     for (size_t i = 0; i < calls; i++)
-        if (!run_true(server, error))
+        if (!server_run(server, "true", &(double){0}, error))
             return false;
     struct text status = {.arena = &arena};
     if (!file_read(arena_printf(&arena, "/proc/%d/status", server->pid), LINE_BYTES, &status, error))

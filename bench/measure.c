@@ -23,9 +23,14 @@ double measure_median(double *values, size_t count)
 static bool take(const struct benchmark *benchmark, const struct side *side, struct sample *sample,
                  struct error *error)
 {
-    return sample_prepare(benchmark->reset, error) &&
-           (side->argv != benchmark->subject || sample_prepare(benchmark->stage, error)) &&
-           (side->offline ? sample_take_offline : sample_take)(side->argv, sample, error);
+    if (!sample_prepare(benchmark->reset, error) ||
+        (side->argv == benchmark->subject && !sample_prepare(benchmark->stage, error)))
+        return false;
+    if (side->server)
+        return server_run(side->server, side->argv[2], &sample->milliseconds, error);
+    return (side->offline ? sample_take_offline
+            : side->piped ? sample_take_piped
+                          : sample_take)(side->argv, sample, error);
 }
 
 bool measure_in_turns(const struct benchmark *benchmark, struct side *sides, size_t count,

@@ -27,7 +27,7 @@ double sample_milliseconds(void)
 
 /* Only the spawn and the wait are timed: a cost that both sides share would pull their ratio towards 1. */
 static bool spawn_and_wait(const char *program, const char *const *argv,
-                           const posix_spawn_file_actions_t *actions, struct sample *sample,
+                           const posix_spawn_file_actions_t *actions, int pipe[2], struct sample *sample,
                            struct error *error)
 {
     pid_t pid = 0;
@@ -37,6 +37,10 @@ static bool spawn_and_wait(const char *program, const char *const *argv,
     const int cause = posix_spawnp(&pid, program, actions, NULL, (char *const *)argv, environ);
     if (cause != 0)
         return fail(error, "cannot start %s: %s", program, strerror(cause));
+    fd_close(&pipe[1]);
+    static char discarded[1 << 16];
+    while (pipe[0] >= 0 && read(pipe[0], discarded, sizeof discarded) > 0)
+        continue;
     if (wait4(pid, &status, 0, &usage) != pid)
         return fail_errno(error, "cannot wait for %s", program);
     sample->milliseconds = sample_milliseconds() - start;
@@ -46,7 +50,8 @@ static bool spawn_and_wait(const char *program, const char *const *argv,
     return status == 0 || fail(error, "%s exited with %d", argv[0], WEXITSTATUS(status));
 }
 
-bool sample_take(const char *const *argv, struct sample *sample, struct error *error)
+/* `pipe` is -1 twice if the output is discarded. */
+static bool take(const char *const *argv, int pipe[2], struct sample *sample, struct error *error)
 {
     FD_SCOPED nothing = open("/dev/null", O_RDWR | O_CLOEXEC);
     if (nothing < 0)
@@ -54,10 +59,26 @@ bool sample_take(const char *const *argv, struct sample *sample, struct error *e
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
     posix_spawn_file_actions_adddup2(&actions, nothing, STDIN_FILENO);
-    posix_spawn_file_actions_adddup2(&actions, nothing, STDOUT_FILENO);
+    posix_spawn_file_actions_adddup2(&actions, pipe[1] < 0 ? nothing : pipe[1], STDOUT_FILENO);
     const char *program = equals(argv[0], "safesh") ? sample_program : argv[0];
-    const bool taken = spawn_and_wait(program, argv, &actions, sample, error);
+    const bool taken = spawn_and_wait(program, argv, &actions, pipe, sample, error);
     posix_spawn_file_actions_destroy(&actions);
+    return taken;
+}
+
+bool sample_take(const char *const *argv, struct sample *sample, struct error *error)
+{
+    return take(argv, (int[]){-1, -1}, sample, error);
+}
+
+bool sample_take_piped(const char *const *argv, struct sample *sample, struct error *error)
+{
+    int ends[2];
+    if (pipe2(ends, O_CLOEXEC) != 0)
+        return fail_errno(error, "cannot make a pipe");
+    const bool taken = take(argv, ends, sample, error);
+    fd_close(&ends[0]);
+    fd_close(&ends[1]);
     return taken;
 }
 

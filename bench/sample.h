@@ -14,6 +14,8 @@ extern const char *sample_program;
 /* The command's input is empty and its output is discarded. Fails unless it exits 0, since a refusal is
  * quick. */
 MUST_CHECK bool sample_take(const char *const *argv, struct sample *sample, struct error *error);
+/* The same, with its output read from a pipe. */
+MUST_CHECK bool sample_take_piped(const char *const *argv, struct sample *sample, struct error *error);
 /* The same in a new network that has only a loopback. Making it is not timed. */
 MUST_CHECK bool sample_take_offline(const char *const *argv, struct sample *sample, struct error *error);
 /* Runs a line with sh, unless it is NULL. Its "$0" is `sample_program`. */

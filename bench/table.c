@@ -1,8 +1,6 @@
 /* The benchmarks: one row each. */
 #include "bench/bench.h"
 
-#include "base/vec.h"
-
 static const char *const bare_true[] = {"/usr/bin/true", NULL};
 static const char *const bare_bwrap[] = {"bwrap", "--unshare-all", "--ro-bind", "/",    "/", "--dev",
                                          "/dev",  "--proc",        "/proc",     "true", NULL};
@@ -204,6 +202,5 @@ const struct benchmark benchmarks[] = {
         .setup = MAKE_TREE(2000) MAKE_ARCHIVE,
         .reset = "rm -r tree",
     },
+    {0},
 };
-
-const size_t benchmark_count = COUNT_OF(benchmarks);
