@@ -55,6 +55,28 @@ bool fd_read_at(int fd, void *bytes, size_t length, off_t offset)
     return got == (ssize_t)length;
 }
 
+bool fd_next_data(int fd, off_t offset, off_t *data, off_t *hole)
+{
+    *data = lseek(fd, offset, SEEK_DATA);
+    *hole = *data < 0 ? -1 : lseek(fd, *data, SEEK_HOLE);
+    if (*hole >= 0)
+        return true;
+    *data = *hole = INT64_MAX;
+    return errno == ENXIO;
+}
+
+bool fd_write_at(int fd, const void *bytes, size_t length, off_t offset)
+{
+    for (size_t done = 0; done < length;) {
+        const ssize_t wrote =
+            TEMP_FAILURE_RETRY(pwrite(fd, (const char *)bytes + done, length - done, offset + (off_t)done));
+        if (wrote < 0)
+            return false;
+        done += (size_t)wrote;
+    }
+    return true;
+}
+
 bool fd_write_all(int fd, const void *bytes, size_t length)
 {
     for (size_t done = 0; done < length;) {

@@ -20,7 +20,11 @@ MUST_CHECK bool file_read(const char *path, size_t limit, struct text *out, stru
 
 /* Exactly `length` bytes. Fails with ENODATA if the file ends first. */
 MUST_CHECK bool fd_read_at(int fd, void *bytes, size_t length, off_t offset);
+/* The next run of data at or after `offset`, from `*data` to `*hole`. Both are INT64_MAX if only a hole is
+ * left. Moves the file's offset. */
+MUST_CHECK bool fd_next_data(int fd, off_t offset, off_t *data, off_t *hole);
 
+MUST_CHECK bool fd_write_at(int fd, const void *bytes, size_t length, off_t offset);
 MUST_CHECK bool fd_write_all(int fd, const void *bytes, size_t length);
 /* Readers see the old contents or the new, never a part. The file gets mode 0600. */
 MUST_CHECK bool file_replace(const char *path, const void *bytes, size_t length, struct error *error);

@@ -7,6 +7,7 @@
 #include "run/output/mask.h"
 #include "run/output/messages.h"
 #include "store/state.h"
+#include "undo/journal/blob.h"
 #include "view/resolve.h"
 
 #include <fcntl.h>
@@ -279,8 +280,8 @@ static bool was_saved_as(struct arena *arena, const struct saved_version *versio
     if (version->state.size != strlen(content))
         return false;
     struct text saved = {.arena = arena};
-    FD_SCOPED fd = version->contents == CONTENTS_SAVED ? direct_open_file(version->source, O_RDONLY) : -1;
-    return fd < 0 || !fd_read_all(fd, FILES_MAX_BYTES, &saved) || starts_with(text_string(&saved), content);
+    return version->contents != CONTENTS_SAVED || !version_read(version, &saved) ||
+           equals(text_string(&saved), content);
 }
 
 /* A command or the user may write between the two requests. The journal has what was really replaced. */

@@ -224,3 +224,9 @@ bool audit_back_to(const char *state, const char *id, audit_visitor *visit, void
 {
     return visit_log(state, UINT64_MAX, strtoull(id, NULL, 10), visit, context, error);
 }
+
+int audit_open(const char *state)
+{
+    ARENA_SCOPED(arena);
+    return open(path_join(&arena, state, AUDIT_FILE), O_RDONLY | O_CLOEXEC | O_NOFOLLOW);
+}

@@ -25,4 +25,7 @@ MUST_CHECK bool audit_back_to(const char *state, const char *id, audit_visitor *
 
 bool audit_is_id(const char *string);
 
+/* Opens the log for reading, as to sync it. Negative on failure. */
+MUST_CHECK int audit_open(const char *state);
+
 #endif

@@ -144,13 +144,26 @@ static bool is_journaled(const struct trap *trap, const struct target *target)
     return place == PLACE_GIT || place == PLACE_PROTECTED;
 }
 
-static bool record(const struct trap *trap, const struct target *target, enum touch touch)
+/* `by_fd` says that the call reaches the file through an fd, whatever its name leads to by then. */
+static bool record_target(const struct trap *trap, const struct target *target, enum touch touch, bool by_fd)
 {
     struct recorder *recorder = trap->execution->recorder;
     if (target->link)
         return recorder_touch_open(recorder, target->link, touch, trap->error);
-    return !is_journaled(trap, target) || (may_change(trap, target->path, false) &&
-                                           recorder_touch(recorder, target->path, touch, trap->error));
+    return !is_journaled(trap, target) ||
+           (may_change(trap, target->path, false) &&
+            (by_fd ? recorder_touch_by_fd : recorder_touch)(recorder, target->path, touch, trap->error));
+}
+
+static bool record(const struct trap *trap, const struct target *target, enum touch touch)
+{
+    return record_target(trap, target, touch, false);
+}
+
+static bool names_an_fd(const char *path)
+{
+    return !*path || ((starts_with(path, "/proc/") || starts_with(path, "/dev/")) &&
+                      matches_extended("/@(dev/std*|dev/fd/+([0-9])|proc/*/fd/+([0-9]))", path, 0));
 }
 
 static bool record_path_arg(const struct trap *trap, const struct path_arg *arg, enum touch touch)
@@ -160,10 +173,12 @@ static bool record_path_arg(const struct trap *trap, const struct path_arg *arg,
         if (recorder_touch_open(trap->execution->recorder, caller_link(arg->thread, arg->start).text, touch,
                                 trap->error))
             return true;
+        if (errno == EBUSY)
+            return false;
         trap->error->text[0] = '\0';
     }
     struct target target;
-    return find(trap, arg, &target) && record(trap, &target, touch);
+    return find(trap, arg, &target) && record_target(trap, &target, touch, names_an_fd(arg->path));
 }
 
 static bool open_with(const struct trap *trap, const struct call *call, uint64_t flags, bool in_root)
@@ -180,7 +195,7 @@ static bool open_with(const struct trap *trap, const struct call *call, uint64_t
         arg.end = WALK_NAME;
     /* With O_RDWR, a mapping can write anywhere in spite of O_APPEND. */
     const bool only_grows = !(flags & O_TRUNC) && (!access || (access == O_WRONLY && (flags & O_APPEND)));
-    const enum touch touch = only_grows ? TOUCH_APPEND : TOUCH_WRITE;
+    const enum touch touch = only_grows ? TOUCH_APPEND : flags & O_TRUNC ? TOUCH_REWRITE : TOUCH_WRITE;
     if (!read_path_arg(trap, call->first, 0, &arg))
         return false;
     if (!is_new)
@@ -240,7 +255,7 @@ static bool on_metadata(const struct trap *trap, const struct call *call)
     if (!read_path_arg(trap, call->first, flags, &arg))
         return false;
     if (has_mapped_ids(trap, call))
-        return record_path_arg(trap, &arg, TOUCH_METADATA);
+        return record_path_arg(trap, &arg, strstr(call->name, "utime") ? TOUCH_METADATA : TOUCH_MODE);
     struct target target;
     return find(trap, &arg, &target) && answer(EPERM);
 }
@@ -282,8 +297,10 @@ static bool on_link(const struct trap *trap, const struct call *call)
     const struct requester requester = requester_of(trap);
     if (from.path && (!is_journaled(trap, &from) || protected_change(&requester, from.path, false)))
         return answer(EXDEV);
-    return (!from.path || may_arrive(trap, from.path, to.path)) && record(trap, &to, TOUCH_NAME) &&
-           record(trap, &from, TOUCH_ALIAS);
+    if (!from.path)
+        return record(trap, &to, TOUCH_NAME) && record(trap, &from, TOUCH_ALIAS);
+    return may_arrive(trap, from.path, to.path) && may_change(trap, to.path, false) &&
+           recorder_link(trap->execution->recorder, from.path, to.path, trap->error);
 }
 
 static bool on_rename(const struct trap *trap, const struct call *call)
@@ -295,6 +312,11 @@ static bool on_rename(const struct trap *trap, const struct call *call)
     /* One of them is then on another mount, or spelled `.`, and the kernel refuses. */
     if (!is_journaled(trap, &from) || !is_journaled(trap, &to))
         return true;
+    /* mv tries this first, also for a move into a folder. */
+    struct stat status;
+    if (argument(trap, call->flags) == RENAME_NOREPLACE && lstat(to.path, &status) == 0 &&
+        lstat(from.path, &status) == 0)
+        return answer(EEXIST);
     return may_change(trap, from.path, false) && may_change(trap, to.path, false) &&
            may_arrive(trap, from.path, to.path) && (!exchange || may_arrive(trap, to.path, from.path)) &&
            recorder_move(trap->execution->recorder, from.path, to.path, exchange, trap->error);

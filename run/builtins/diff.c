@@ -1,10 +1,10 @@
 #include "run/builtins/diff.h"
 
-#include "base/direct.h"
 #include "base/file.h"
 #include "base/memfile.h"
 #include "base/quote.h"
 #include "base/subprocess.h"
+#include "undo/journal/blob.h"
 #include "view/patterns.h"
 #include "view/programs.h"
 
@@ -18,6 +18,7 @@ enum { DIFF_MAX_FILE_BYTES = 1 << 20, DIFF_MAX_LINES = 200, DIFF_MAX_LATER_REQUE
 struct side {
     const char *path;
     uint64_t size;
+    bool in_blocks;
 };
 
 static bool is_hidden(const struct reply *reply, const char *path)
@@ -35,10 +36,10 @@ static const char *load(struct side side, struct text *text)
         return NULL;
     if (side.size > DIFF_MAX_FILE_BYTES)
         return "too large to compare";
-    FD_SCOPED fd = direct_open_file(side.path, O_RDONLY);
-    if (fd < 0 || !fd_read_all(fd, (size_t)DIFF_MAX_FILE_BYTES * 2, text) || text->length < side.size)
+    const struct saved_version version = {
+        .state.size = side.size, .contents = CONTENTS_LIVE, .source = side.path, .in_blocks = side.in_blocks};
+    if (!version_read(&version, text))
         return "its contents are no longer there to compare";
-    text->length = side.size;
     return memchr(text->bytes, '\0', text->length) ? "binary" : NULL;
 }
 
@@ -124,7 +125,7 @@ static bool find_in_entry(const struct reply *reply, const char *id, const struc
             (version->contents == CONTENTS_LIVE && !equals(version->source, change->path)))
             return false;
         *side = (struct side){arena_string(reply->arena, version->source ? version->source : change->path),
-                              version->state.size};
+                              version->state.size, version->in_blocks};
         return true;
     }
     return false;
@@ -160,7 +161,7 @@ static bool find_after(const struct reply *reply, const struct entry *entry, con
     if (!state_read(reply->arena, AT_FDCWD, change->path, &now))
         now = (struct state){0};
     if (S_ISREG(now.mode))
-        *side = (struct side){change->path, now.size};
+        *side = (struct side){change->path, .size = now.size};
     return entry->summary.running || state_equal(&now, &change->after) ||
            find_in_journal(reply, entry->summary.id, change, side);
 }
@@ -195,7 +196,8 @@ void diff_describe(const struct reply *reply, const struct entry *entry, const s
     }
     struct side old = {0}, new;
     if (S_ISREG(before->state.mode))
-        old = (struct side){before->source ? before->source : change->path, before->state.size};
+        old = (struct side){before->source ? before->source : change->path, before->state.size,
+                            before->in_blocks};
     if (!find_after(reply, entry, change, &new))
         row->why = "changed again since, so this compares with the present";
     const char *obstacle = compare(reply, old, new, row);

@@ -1,7 +1,12 @@
 #include "undo/journal/blob.h"
 
+#include "base/direct.h"
 #include "base/file.h"
+#include "base/folder.h"
+#include "base/memfile.h"
+#include "base/path.h"
 #include "base/table.h"
+#include "undo/journal/blocks.h"
 #include "undo/journal/nofollow.h"
 
 #include <errno.h>
@@ -14,7 +19,11 @@
 #include <sys/sendfile.h>
 #include <unistd.h>
 
-enum { CHUNK = 32 << 10 };
+enum { CHUNK = 32 << 10, MAX_LABEL = NAME_MAX - 21 };
+
+#define BASES "bases"
+/* Stands for a slash in a label. */
+#define LABEL_SLASH '\\'
 
 static const char *blob_folder_of(const struct record *record)
 {
@@ -23,9 +32,33 @@ static const char *blob_folder_of(const struct record *record)
 
 struct blob_name blob_name(const struct record *record)
 {
+    const bool labelled = record->keeping != KEEPING_LIVE && record->text && *record->text;
     struct blob_name name;
-    snprintf(name.text, sizeof name.text, "%s/%" PRIu64, blob_folder_of(record), record->blob);
+    snprintf(name.text, sizeof name.text, "%s/%s%" PRIu64 "%s%.*s", blob_folder_of(record),
+             record->keeping == KEEPING_BLOCKS ? (char[]){PREFIX_MAP, '\0'} : "", record->blob,
+             labelled ? "," : "", MAX_LABEL, labelled ? record->text : "");
     return name;
+}
+
+static char *with_replaced(struct arena *arena, const char *string, char from, char to)
+{
+    char *copy = arena_string(arena, string);
+    for (char *at = copy; (at = strchr(at, from)); at++)
+        *at = to;
+    return copy;
+}
+
+const char *blob_label(struct arena *arena, const struct journal *journal, const char *path)
+{
+    path = path_from(path, journal->view->workspace);
+    return strlen(path) > MAX_LABEL || strchr(path, LABEL_SLASH)
+               ? NULL
+               : with_replaced(arena, path, '/', LABEL_SLASH);
+}
+
+const char *blob_path_of_label(struct arena *arena, const struct journal *journal, const char *label)
+{
+    return path_join(arena, journal->view->workspace, with_replaced(arena, label, LABEL_SLASH, '/'));
 }
 
 /* After a failure to make a blob: whether its folder was missing, and is now there. */
@@ -34,26 +67,42 @@ static bool made_blob_folder(int folder, const struct record *record)
     return errno == ENOENT && mkdirat(folder, blob_folder_of(record), 0700) == 0;
 }
 
-bool blob_link(int folder, const struct record *record, int fd)
+bool blob_link(int folder, const struct record *record, const char *path)
 {
-    while (linkat(AT_FDCWD, nofollow_fd_name(fd).text, folder, blob_name(record).text, AT_SYMLINK_FOLLOW) !=
-           0)
+    while (linkat(AT_FDCWD, path, folder, blob_name(record).text, 0) != 0)
         if (!made_blob_folder(folder, record))
             return false;
     return true;
 }
 
-/* copy_file_range can share blocks, but only within one filesystem. */
-bool blob_copy_bytes(int from, int to, uint64_t size)
+/* copy_file_range makes a reflink where it can, but works only within one filesystem. */
+static bool copy_range(int from, int to, off_t offset, off_t end)
 {
-    off_t offset = 0;
-    while ((uint64_t)offset < size &&
-           copy_file_range(from, &offset, to, NULL, size - (uint64_t)offset, 0) > 0)
+    if (lseek(to, offset, SEEK_SET) < 0)
+        return false;
+    while (offset < end && copy_file_range(from, &offset, to, NULL, (size_t)(end - offset), 0) > 0)
         continue;
     ssize_t sent = 1;
-    while ((uint64_t)offset < size && sent > 0)
-        sent = TEMP_FAILURE_RETRY(sendfile(to, from, &offset, size - (uint64_t)offset));
+    while (offset < end && sent > 0)
+        sent = TEMP_FAILURE_RETRY(sendfile(to, from, &offset, (size_t)(end - offset)));
     return sent >= 0;
+}
+
+bool blob_copy_bytes(int from, int to, uint64_t size)
+{
+    struct stat status;
+    if (fstat(from, &status) != 0)
+        return false;
+    const off_t end = (off_t)MIN(size, (uint64_t)status.st_size);
+    for (off_t data, hole = 0; hole < end;) {
+        if (!fd_next_data(from, hole, &data, &hole))
+            return false;
+        if (data >= end)
+            return ftruncate(to, end) == 0;
+        if (!copy_range(from, to, data, MIN(hole, end)))
+            return false;
+    }
+    return true;
 }
 
 void blob_remove(int folder, const struct record *record)
@@ -63,16 +112,17 @@ void blob_remove(int folder, const struct record *record)
     errno = cause;
 }
 
-bool blob_copy(int folder, const struct record *record, int fd)
+int blob_copy(int folder, const struct record *record, int fd)
 {
-    FD_SCOPED copy = -1;
+    int copy;
     while ((copy = openat(folder, blob_name(record).text, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600)) < 0)
         if (!made_blob_folder(folder, record))
-            return false;
-    if (blob_copy_bytes(fd, copy, record->state.size))
-        return true;
-    blob_remove(folder, record);
-    return false;
+            return -1;
+    if (!blob_copy_bytes(fd, copy, record->state.size)) {
+        blob_remove(folder, record);
+        fd_close(&copy);
+    }
+    return copy;
 }
 
 int blob_open(int folder, const struct record *record)
@@ -80,13 +130,72 @@ int blob_open(int folder, const struct record *record)
     return openat(folder, blob_name(record).text, O_RDONLY | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK);
 }
 
+int blob_open_folder(int folder, const struct record *record)
+{
+    int fd;
+    while ((fd = openat(folder, blob_folder_of(record), O_PATH | O_DIRECTORY | O_CLOEXEC)) < 0)
+        if (!made_blob_folder(folder, record))
+            break;
+    return fd;
+}
+
 bool blob_detach(int folder, const struct record *record, int fd)
 {
-    struct record copy = *record;
-    copy.blob = 0;
-    blob_remove(folder, &copy);
-    return blob_copy(folder, &copy, fd) &&
-           renameat(folder, blob_name(&copy).text, folder, blob_name(record).text) == 0;
+    const struct record temporary = {.flags = record->flags, .keeping = KEEPING_COPY, .state = record->state};
+    blob_remove(folder, &temporary);
+    FD_SCOPED copy = blob_copy(folder, &temporary, fd);
+    return copy >= 0 && ((record->flags & FLAG_EXPIRES) || fdatasync(copy) == 0) &&
+           renameat(folder, blob_name(&temporary).text, folder, blob_name(record).text) == 0;
+}
+
+struct saved_version blob_version(struct arena *arena, const char *folder, const struct record *record)
+{
+    return (struct saved_version){.time_ns = record->time_ns,
+                                  .state = record->state,
+                                  .contents = CONTENTS_SAVED,
+                                  .source = path_join(arena, folder, blob_name(record).text),
+                                  .in_blocks = record->keeping == KEEPING_BLOCKS,
+                                  .is_link = record->keeping == KEEPING_LINK};
+}
+
+/* A symlink. Kept blobs have bases of their own, so that none depends on what may be dropped. */
+static const char *base_pointer(struct arena *arena, const struct journal *journal,
+                                const struct record *record)
+{
+    const struct key key = key_of_string(path_from(record->path, journal->view->workspace));
+    return arena_printf(arena, "%s/" BASES "/%s-%016" PRIx64, journal->folder, blob_folder_of(record),
+                        key_hash(key));
+}
+
+struct saved_version blob_find_base(struct arena *arena, const struct journal *journal,
+                                    const struct record *record)
+{
+    char target[PATH_MAX];
+    const ssize_t length = readlink(base_pointer(arena, journal, record), target, sizeof target);
+    if (length <= 0)
+        return (struct saved_version){0};
+    const char *source = arena_printf(arena, "%s/" BASES "/%.*s", journal->folder, (int)length, target);
+    return (struct saved_version){
+        .contents = CONTENTS_SAVED, .source = source, .in_blocks = path_name(source)[0] == PREFIX_MAP};
+}
+
+/* If this fails, the next version only takes more space. */
+void blob_set_base(const struct journal *journal, const char *id, const struct record *record)
+{
+    ARENA_SCOPED(arena);
+    const char *pointer = base_pointer(&arena, journal, record);
+    mkdir(path_parent(&arena, pointer), 0700);
+    unlink(pointer);
+    (void)!symlink(arena_printf(&arena, "../%s/%s", id, blob_name(record).text), pointer);
+}
+
+void blob_forget_bases(const struct journal *journal)
+{
+    ARENA_SCOPED(arena);
+    const struct strings pointers = folder_matches(&arena, journal->folder, BASES "/*");
+    VEC_EACH (pointer, &pointers)
+        if (access(*pointer, F_OK) != 0)
+            unlink(*pointer);
 }
 
 static bool add_to_sample(uint64_t *sample, int fd, size_t length, uint64_t offset)
@@ -138,4 +247,55 @@ bool blob_has_writers(int fd)
         return errno == EAGAIN;
     fcntl(fd, F_SETLEASE, F_UNLCK);
     return false;
+}
+
+/* A link may have another name, through which someone has changed it since. */
+bool version_is_saved(const struct saved_version *version)
+{
+    BLOCK_READER_SCOPED(map);
+    struct stat status;
+    if (version->contents != CONTENTS_SAVED)
+        return false;
+    if (version->in_blocks)
+        return blocks_open(&map, version->source, true) && map.size >= version->state.size &&
+               blocks_are_there(&map);
+    return stat(version->source, &status) == 0 && (uint64_t)status.st_size >= version->state.size &&
+           (!version->is_link || time_equal(status.st_mtim, version->state.mtime));
+}
+
+static int open_plain(const struct saved_version *version)
+{
+    errno = ENOENT;
+    if (version->contents == CONTENTS_LIVE)
+        return direct_open_file(version->source, O_RDONLY);
+    return version->source ? open(version->source, O_RDONLY | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK) : -1;
+}
+
+bool version_copy(const struct saved_version *version, int to)
+{
+    const uint64_t size = version->state.size;
+    BLOCK_READER_SCOPED(map);
+    if (version->in_blocks)
+        return blocks_open(&map, version->source, true) && blocks_write(&map, to, size);
+    FD_SCOPED from = size ? open_plain(version) : -1;
+    if (size && (from < 0 || !blob_copy_bytes(from, to, size)))
+        return false;
+    errno = ENODATA;
+    return lseek(to, 0, SEEK_END) == (off_t)size;
+}
+
+bool version_read(const struct saved_version *version, struct text *out)
+{
+    FD_SCOPED copy = memfile_open("", 0);
+    return copy >= 0 && version_copy(version, copy) && lseek(copy, 0, SEEK_SET) == 0 &&
+           fd_read_all(copy, version->state.size, out);
+}
+
+bool version_matches(const struct saved_version *version, int fd)
+{
+    BLOCK_READER_SCOPED(map);
+    if (version->in_blocks)
+        return blocks_open(&map, version->source, true) && blocks_match(&map, fd, version->state.size);
+    FD_SCOPED saved = open_plain(version);
+    return blob_same_bytes(saved, fd, version->state.size);
 }

@@ -1,27 +1,51 @@
 /* undo/journal/blob.h: the saved contents of one file, in an entry's folder. On failure errno holds the
- * cause. */
+ * cause.
+ *
+ * A blob is a plain file, N, or a map of blocks (blocks.h), mN. A hard link to a deleted file is named
+ * N,LABEL, where the label spells the file's path. A power cut may keep the delete and lose the record, but
+ * it then keeps that name too. */
 #ifndef SAFESH_UNDO_JOURNAL_BLOB_H
 #define SAFESH_UNDO_JOURNAL_BLOB_H
 
 #include "undo/journal/format.h"
 
+#include <limits.h>
+
+/* A larger file is saved as blocks. */
+enum { BLOB_MAX_PLAIN = 128 << 10 };
+
 /* From the entry's folder. */
 struct blob_name {
-    char text[48];
+    char text[NAME_MAX + 32];
 };
 struct blob_name blob_name(const struct record *record);
+/* NULL if the path is too long for one. */
+const char *blob_label(struct arena *arena, const struct journal *journal, const char *path);
+const char *blob_path_of_label(struct arena *arena, const struct journal *journal, const char *label);
 
 /* `folder` is the entry's, `fd` a file open for reading, and `record` names the blob and has the file's
- * state.
- */
-MUST_CHECK bool blob_link(int folder, const struct record *record, int fd);
-MUST_CHECK bool blob_copy(int folder, const struct record *record, int fd);
+ * state. */
+MUST_CHECK bool blob_link(int folder, const struct record *record, const char *path);
+/* Gives the copy, open. */
+MUST_CHECK int blob_copy(int folder, const struct record *record, int fd);
 MUST_CHECK int blob_open(int folder, const struct record *record);
+/* Opens the folder that the blob belongs in, and makes it if need be. */
+MUST_CHECK int blob_open_folder(int folder, const struct record *record);
 /* Turns the hard link that `fd` has open into a copy, in one step. */
 MUST_CHECK bool blob_detach(int folder, const struct record *record, int fd);
 void blob_remove(int folder, const struct record *record);
+/* `folder` is the path of the entry's. */
+struct saved_version blob_version(struct arena *arena, const char *folder, const struct record *record);
 
-/* Up to `size` bytes from the start of `from`. */
+/* The last large blob that a finished request saved at the record's path, to compare the next one with. Its
+ * source is NULL if there is none. */
+struct saved_version blob_find_base(struct arena *arena, const struct journal *journal,
+                                    const struct record *record);
+void blob_set_base(const struct journal *journal, const char *id, const struct record *record);
+/* Forgets those that have expired. */
+void blob_forget_bases(const struct journal *journal);
+
+/* Up to `size` bytes from the start of `from`, into an empty file. Holes stay holes. */
 MUST_CHECK bool blob_copy_bytes(int from, int to, uint64_t size);
 /* A hash of both ends of the first `size` bytes, which for a small file is all. 0 if they cannot be read. */
 uint64_t blob_sample(int fd, uint64_t size);
@@ -31,5 +55,17 @@ bool blob_intact(const struct record *record, int fd, const struct state *now);
 bool blob_same_bytes(int left, int right, uint64_t size);
 /* Whether some process has the file open or mapped for writing. */
 bool blob_has_writers(int fd);
+
+/* The contents of a version, however they are stored: the first `state.size` bytes of its source. Those of a
+ * live one are read from the workspace as it is now. */
+
+/* False if they have expired, or were never saved. */
+bool version_is_saved(const struct saved_version *version);
+/* Into an empty file. */
+MUST_CHECK bool version_copy(const struct saved_version *version, int to);
+/* Adds them to `out`. */
+MUST_CHECK bool version_read(const struct saved_version *version, struct text *out);
+/* Whether the open file starts with them. */
+bool version_matches(const struct saved_version *version, int fd);
 
 #endif

@@ -3,19 +3,21 @@
 
 #include "base/file.h"
 #include "base/path.h"
-#include "git/disposable.h"
 #include "git/query.h"
 #include "git/refs.h"
 #include "undo/journal/blob.h"
-#include "undo/journal/hardlinks.h"
+#include "undo/journal/blocks.h"
 #include "undo/journal/nofollow.h"
-#include "undo/journal/peers.h"
 
 #include <errno.h>
 #include <fcntl.h>
 
-/* Set in a path's value, beside the offset. */
+/* Set in a path's value, beside the offset of its earliest version. They save the last pass a second look. */
 #define CHANGED (UINT64_C(1) << 63)
+#define GONE (UINT64_C(1) << 62)
+#define ONLY_MODE (UINT64_C(1) << 61) /* That version is live, and still in place. */
+#define MADE_REBUILDABLE (UINT64_C(1) << 60)
+#define OFFSET (MADE_REBUILDABLE - 1)
 
 struct blob {
     uint64_t offset; /* Of the record that last said how it is kept. */
@@ -28,11 +30,13 @@ struct comparison {
     const struct open_entry *entry;
     struct records *changes;
     struct entry_summary *summary;
-    struct table paths;  /* The offset of each one's earliest version. */
+    struct table paths;
     struct table places; /* For each inode now at a recorded path, a version of that path. */
+    struct table moves;  /* For each renamed folder whose contents have no versions, its record. */
+    struct table packs;  /* Those that are booked. */
     VEC(struct blob) blobs;
     struct nofollow nofollow, elsewhere;
-    bool has_altered, had_files, changed_git, worth_keeping;
+    bool had_files, changed_git, worth_keeping;
 };
 
 static bool index_blob(struct comparison *comparison, const struct record *record, uint64_t offset,
@@ -57,7 +61,9 @@ static bool index_record(void *context, const struct record *record, uint64_t of
         strings_add(comparison->arena, &comparison->summary->undoes,
                     arena_string(comparison->arena, record->text));
     comparison->summary->is_undo |= record->kind == RECORD_UNDO;
-    comparison->has_altered |= record->kind == RECORD_ALTERED;
+    comparison->worth_keeping |= record->kind == RECORD_UNDONE || record->kind == RECORD_NOTE;
+    if (record->kind == RECORD_MOVE)
+        table_put(&comparison->moves, key_of_string(record->path), offset);
     if (record->kind == RECORD_BEFORE) {
         const struct key key = key_of_string(record->path);
         if (!table_get(&comparison->paths, key) || (record->flags & FLAG_SIBLING))
@@ -70,6 +76,14 @@ static bool index_record(void *context, const struct record *record, uint64_t of
 static enum keeping keeping_of(const struct comparison *comparison, const struct record *version)
 {
     return version->blob ? comparison->blobs.items[version->blob - 1].keeping : version->keeping;
+}
+
+/* The record that says where the version's blob is now. */
+static bool read_blob(const struct comparison *comparison, const struct record *version, struct record *saved,
+                      struct error *error)
+{
+    return records_at(comparison->entry->log, comparison->blobs.items[version->blob - 1].offset, saved,
+                      error);
 }
 
 /* What the user may not look at counts as absent. Undo then fails to check it, and changes nothing. */
@@ -89,13 +103,19 @@ static bool same_contents(const struct comparison *comparison, const struct reco
                           const struct state *now)
 {
     const bool same_inode = state_same_inode(&version->state, now);
+    struct record record;
+    struct error ignored;
     if (keeping_of(comparison, version) == KEEPING_LIVE)
         return same_inode;
-    FD_SCOPED saved = blob_open(comparison->entry->folder, version);
-    if (saved < 0)
+    if (!read_blob(comparison, version, &record, &ignored))
+        return false;
+    ARENA_SCOPED(arena);
+    struct saved_version saved = blob_version(&arena, comparison->entry->path, &record);
+    saved.state.size = now->size;
+    if (!version_is_saved(&saved))
         return same_inode && time_equal(version->state.ctime, now->ctime);
     FD_SCOPED present = open_now(version->path);
-    return blob_same_bytes(saved, present, now->size);
+    return version_matches(&saved, present);
 }
 
 static bool differs(const struct comparison *comparison, const struct record *version,
@@ -105,13 +125,11 @@ static bool differs(const struct comparison *comparison, const struct record *ve
     if (version->keeping == KEEPING_LINK && keeping_of(comparison, version) == KEEPING_LINK &&
         state_same_inode(&version->state, now))
         return false;
+    /* Another folder may have taken the place of one that moved away whole. */
+    if (S_ISDIR(now->mode) && !state_same_inode(&version->state, now) &&
+        table_get(&comparison->moves, key_of_string(version->path)))
+        return true;
     return !state_equal(&version->state, now) || (version->blob && !same_contents(comparison, version, now));
-}
-
-static bool is_in_git(const struct view *view, const char *path)
-{
-    return (view->git_dir && path_within(path, view->git_dir)) ||
-           (view->git_common_dir && path_within(path, view->git_common_dir));
 }
 
 static bool is_git_index(const struct view *view, const char *path)
@@ -131,15 +149,29 @@ static void count(struct entry_summary *summary, const struct state *before, con
 }
 
 /* Another request may have put the path back as it was, and saved this one's work as its own start. */
-static bool is_contested(const struct comparison *comparison, const struct record *version, uint64_t offset,
-                         const struct state *now)
+static bool is_contested(const struct comparison *comparison, const struct record *version, struct key key,
+                         bool is_earliest, const struct state *now)
 {
     const struct peers *peers = comparison->entry->peers;
     const bool only_a_parent =
         S_ISDIR(version->state.mode) && !(version->flags & FLAG_METADATA) && S_ISDIR(now->mode);
-    const struct key key = key_of_string(version->path);
-    const bool touched_anew = (table_get(&comparison->paths, key) & ~CHANGED) != offset;
-    return !only_a_parent && (touched_anew || (peers && !peers_holds(peers, key)));
+    return !only_a_parent && (!is_earliest || (peers && !peers_holds(peers, key)));
+}
+
+/* Testing what the request left also lists the files that it wrote. */
+static uint64_t marks_of(const struct comparison *comparison, const struct record *version,
+                         const struct state *now)
+{
+    if (!now->mode)
+        return GONE;
+    const bool rewritten =
+        (version->flags & (FLAG_REWRITTEN | FLAG_EXPIRES)) && state_same_inode(&version->state, now);
+    const bool rebuildable = (rewritten || !(version->flags & FLAG_METADATA)) &&
+                             rebuildable_test(comparison->entry->rebuildable, version->path, now,
+                                              rewritten ? AUTHOR_REWRITTEN : AUTHOR_POSSIBLE);
+    const bool only_mode =
+        keeping_of(comparison, version) == KEEPING_LIVE && !version->sample && blob_intact(version, -1, now);
+    return (rebuildable ? MADE_REBUILDABLE : 0) | (only_mode ? ONLY_MODE : 0);
 }
 
 static bool compare(void *context, const struct record *version, uint64_t offset, struct error *error)
@@ -147,28 +179,33 @@ static bool compare(void *context, const struct record *version, uint64_t offset
     struct comparison *comparison = context;
     if (version->kind != RECORD_BEFORE)
         return true;
+    const struct journal *journal = comparison->entry->journal;
     ARENA_SCOPED(arena);
     struct record after = {.kind = RECORD_AFTER, .path = version->path};
     if (!read_now(&comparison->nofollow, &arena, version->path, &after.state, error))
         return false;
     if (comparison->had_files && after.state.mode && !S_ISDIR(after.state.mode))
         table_put(&comparison->places, key_of_inode(&after.state), offset);
+    const struct key key = key_of_string(version->path);
+    const uint64_t value = table_get(&comparison->paths, key);
+    const bool is_earliest = (value & OFFSET) == offset;
     const bool retimed = S_ISDIR(after.state.mode) && !time_equal(version->state.mtime, after.state.mtime);
     const bool changed =
         differs(comparison, version, &after.state) || (retimed && (version->flags & FLAG_METADATA));
-    const bool contested = is_contested(comparison, version, offset, &after.state);
-    if (!changed && !retimed && !contested)
+    if (!changed && !retimed && !is_contested(comparison, version, key, is_earliest, &after.state))
         return true;
-    const struct key key = key_of_string(version->path);
-    const uint64_t value = table_get(&comparison->paths, key);
-    if (changed && (value & ~CHANGED) == offset)
+    if (changed && is_earliest)
         count(comparison->summary, &version->state, &after.state);
     comparison->worth_keeping = true;
-    comparison->changed_git |= changed && is_in_git(comparison->entry->journal->view, version->path);
-    table_put(&comparison->paths, key, value | CHANGED);
-    if (S_ISREG(after.state.mode) && is_git_index(comparison->entry->journal->view, after.path))
-        after.sample = git_index_digest(comparison->entry->journal->view, after.path);
-    return (value & CHANGED) || records_add(comparison->changes, &after, error);
+    comparison->changed_git |= changed && journal_is_in_git(journal, version->path);
+    table_put(&comparison->paths, key,
+              value | CHANGED |
+                  (marks_of(comparison, version, &after.state) & (is_earliest ? UINT64_MAX : ~ONLY_MODE)));
+    if (value & CHANGED)
+        return true;
+    if (S_ISREG(after.state.mode) && is_git_index(journal->view, after.path))
+        after.sample = git_index_digest(journal->view, after.path);
+    return records_add(comparison->changes, &after, error);
 }
 
 /* The recorded path that has the inode of `version` now, and its state. `*path` is NULL if there is none. */
@@ -198,64 +235,108 @@ static bool locate_live(struct comparison *comparison, struct arena *arena, stru
         version->text = path;
         return true;
     }
-    /* A disposable file with no blob reads as expired, which stops no undo. A kill may have left part of one.
-     */
+    /* A rebuildable file with no blob reads as expired, which stops no undo. A kill may have left part of
+     * one. */
     blob_remove(comparison->entry->folder, version);
     version->keeping = version->flags & FLAG_EXPIRES ? KEEPING_COPY : KEEPING_LOST;
     return true;
 }
 
-/* Makes sure that nothing outside the journal can change a blob, and books its size. */
-static bool secure(struct comparison *comparison, struct blob *blob, struct error *error)
+/* Both of these set `*space` only if the blob is whole. */
+
+static void measure_map(struct comparison *comparison, const struct record *saved, uint64_t *space)
 {
-    const int folder = comparison->entry->folder;
-    struct record saved;
-    if (!records_at(comparison->entry->log, blob->offset, &saved, error))
-        return false;
-    const bool expires = saved.flags & FLAG_EXPIRES;
-    FD_SCOPED fd = blob_open(folder, &saved);
-    struct stat status = {0};
-    if ((fd < 0 || fstat(fd, &status) != 0) && errno != ENOENT && errno != EACCES)
-        return fail_errno(error, "cannot read the saved version of %s", saved.path);
-    const struct state now = state_of(&status);
-    const bool linked = blob->keeping == KEEPING_LINK && state_same_inode(&saved.state, &now);
-    bool whole = fd >= 0 && (linked ? blob_intact(&saved, fd, &now) : now.size >= saved.state.size);
-    if (whole && linked && (now.links > 1 || blob_has_writers(fd)) && !blob_detach(folder, &saved, fd)) {
-        if (!expires)
-            return fail_errno(error, "cannot save a copy of %s", saved.path);
-        whole = false;
-    }
-    if (whole)
-        *(expires ? &comparison->summary->disposable_bytes : &comparison->summary->kept_bytes) += now.size;
-    else if (expires)
-        blob_remove(folder, &saved);
-    *blob = (struct blob){.keeping = whole || expires ? KEEPING_COPY : KEEPING_LOST, .secured = true};
+    ARENA_SCOPED(arena);
+    BLOCK_READER_SCOPED(map);
+    struct stat status;
+    uint64_t packs = 0;
+    if (blocks_open(&map, blob_version(&arena, comparison->entry->path, saved).source, true) &&
+        blocks_list_packs(&map, &comparison->packs, &packs) && fstat(map.fd, &status) == 0)
+        *space = packs + state_sole_space(&status);
+}
+
+static bool measure_plain(const struct comparison *comparison, const struct record *saved, struct state *now,
+                          uint64_t *space)
+{
+    struct stat status;
+    if (fstatat(comparison->entry->folder, blob_name(saved).text, &status, AT_SYMLINK_NOFOLLOW) != 0)
+        return errno == ENOENT;
+    *now = state_of(&status);
+    /* A kill may have come between turning a link into a copy and the record of that. */
+    const bool linked = saved->keeping == KEEPING_LINK && now->inode == saved->state.inode;
+    if (S_ISREG(now->mode) &&
+        (linked ? now->size == saved->state.size && time_equal(now->mtime, saved->state.mtime)
+                : now->size >= saved->state.size))
+        *space = now->space;
     return true;
+}
+
+/* Makes sure that nothing outside the journal can change a precious link. */
+static bool isolate_link(const struct comparison *comparison, const struct record *saved,
+                         const struct state *now)
+{
+    FD_SCOPED fd = blob_open(comparison->entry->folder, saved);
+    if (fd < 0)
+        return errno == EACCES;
+    return (now->links == 1 && !blob_has_writers(fd)) || blob_detach(comparison->entry->folder, saved, fd);
+}
+
+/* Checks a blob, and books its space. */
+static bool secure(struct comparison *comparison, struct blob *blob, const struct record *saved,
+                   struct error *error)
+{
+    const bool expires = saved->flags & FLAG_EXPIRES;
+    uint64_t space = UINT64_MAX;
+    struct state now = {0};
+    blob->secured = true;
+    if (saved->keeping == KEEPING_BLOCKS)
+        measure_map(comparison, saved, &space);
+    else if (!measure_plain(comparison, saved, &now, &space))
+        return fail_errno(error, "cannot read the saved version of %s", saved->path);
+    if (space == UINT64_MAX) {
+        if (expires)
+            blob_remove(comparison->entry->folder, saved);
+        blob->keeping = expires ? KEEPING_COPY : KEEPING_LOST;
+        return true;
+    }
+    *(expires ? &comparison->summary->disposable_bytes : &comparison->summary->kept_bytes) += space;
+    if (saved->keeping != KEEPING_LINK || (expires && now.inode == saved->state.inode))
+        return true;
+    blob->keeping = KEEPING_COPY;
+    return expires || isolate_link(comparison, saved, &now) ||
+           fail_errno(error, "cannot save a copy of %s", saved->path);
 }
 
 static bool settle_contents(struct comparison *comparison, struct arena *arena, struct record *version,
                             const struct state *now, struct error *error)
 {
     struct blob *blob = &comparison->blobs.items[version->blob - 1];
+    struct record saved;
     if (blob->keeping == KEEPING_LIVE)
         return locate_live(comparison, arena, version, *now, error);
-    if (!blob->secured && !secure(comparison, blob, error))
+    if (!read_blob(comparison, version, &saved, error) ||
+        (!blob->secured && !secure(comparison, blob, &saved, error)))
         return false;
     version->keeping = blob->keeping;
+    version->text = saved.text ? arena_string(arena, saved.text) : NULL;
     return true;
 }
 
-static bool count_if_precious(struct comparison *comparison, struct arena *arena,
-                              const struct record *version, struct error *error)
+static bool count_if_precious(struct comparison *comparison, struct arena *arena, struct record *version,
+                              struct error *error)
 {
     if (S_ISDIR(version->state.mode) || (version->flags & FLAG_DISPOSABLE) ||
-        is_in_git(comparison->entry->journal->view, version->path) || disposable_is_compiled(version->path))
+        version->keeping == KEEPING_LOST || journal_is_in_git(comparison->entry->journal, version->path) ||
+        disposable_is_compiled(version->path))
         return true;
     const char *path;
     struct state there;
     if (!find_inode(comparison, arena, version, &path, &there, error))
         return false;
-    comparison->summary->deleted_precious += !path || !time_equal(there.mtime, version->state.mtime);
+    if (!path || !time_equal(there.mtime, version->state.mtime)) {
+        comparison->summary->deleted_precious++;
+        version->flags |= FLAG_DELETED;
+    }
     return true;
 }
 
@@ -273,25 +354,47 @@ static void judge_sharing(const struct comparison *comparison, struct record *ve
         version->flags |= FLAG_SHARED;
 }
 
-static bool write_version(void *context, const struct record *record, uint64_t offset, struct error *error)
+static bool write_version(struct comparison *comparison, struct record version, uint64_t value,
+                          bool is_earliest, struct error *error)
 {
-    struct comparison *comparison = context;
-    const uint64_t value =
-        record->kind == RECORD_BEFORE ? table_get(&comparison->paths, key_of_string(record->path)) : 0;
-    if (!(value & CHANGED))
-        return true;
-    if (!record->state.mode)
-        return records_add(comparison->changes, record, error);
+    if (!version.state.mode) {
+        version.flags |= value & MADE_REBUILDABLE ? FLAG_DISPOSABLE : 0;
+        return records_add(comparison->changes, &version, error);
+    }
+    if (is_earliest && (value & ONLY_MODE))
+        return records_add(comparison->changes, &version, error);
     ARENA_SCOPED(arena);
-    struct record version = *record;
-    struct state now;
-    if (!read_now(&comparison->nofollow, &arena, version.path, &now, error))
+    struct state now = {0};
+    if (!(value & GONE) && !read_now(&comparison->nofollow, &arena, version.path, &now, error))
         return false;
     judge_sharing(comparison, &version, &now);
-    if (!now.mode && value == (offset | CHANGED) && !count_if_precious(comparison, &arena, &version, error))
-        return false;
     return (!version.blob || settle_contents(comparison, &arena, &version, &now, error)) &&
+           (now.mode || !is_earliest || count_if_precious(comparison, &arena, &version, error)) &&
            records_add(comparison->changes, &version, error);
+}
+
+/* Only if the folder did leave, and its contents got no versions after all. */
+static bool write_move(struct comparison *comparison, const struct record *move, uint64_t offset,
+                       struct error *error)
+{
+    ARENA_SCOPED(arena);
+    struct state now;
+    if (!move->state.mode || table_get(&comparison->moves, key_of_string(move->path)) != offset)
+        return true;
+    return read_now(&comparison->nofollow, &arena, move->path, &now, error) &&
+           (state_same_inode(&move->state, &now) || records_add(comparison->changes, move, error));
+}
+
+static bool write_record(void *context, const struct record *record, uint64_t offset, struct error *error)
+{
+    struct comparison *comparison = context;
+    if (record->kind == RECORD_NOTE)
+        return records_add(comparison->changes, record, error);
+    if (record->kind == RECORD_MOVE)
+        return write_move(comparison, record, offset, error);
+    const uint64_t value =
+        record->kind == RECORD_BEFORE ? table_get(&comparison->paths, key_of_string(record->path)) : 0;
+    return !(value & CHANGED) || write_version(comparison, *record, value, (value & OFFSET) == offset, error);
 }
 
 static void release(void *object)
@@ -299,6 +402,8 @@ static void release(void *object)
     struct comparison *comparison = object;
     table_release(&comparison->paths);
     table_release(&comparison->places);
+    table_release(&comparison->moves);
+    table_release(&comparison->packs);
     nofollow_release(&comparison->nofollow);
     nofollow_release(&comparison->elsewhere);
 }
@@ -311,11 +416,10 @@ bool compare_log(struct arena *arena, const struct open_entry *entry, struct rec
     *comparison = (struct comparison){arena, &scratch, entry, changes, .summary = summary};
     arena_defer(&scratch, release, comparison);
     if (!records_each(entry->log, index_record, comparison, error) ||
-        (comparison->has_altered && !hardlinks_record(entry, &comparison->paths, error)) ||
         !records_each(entry->log, compare, comparison, error))
         return false;
     if (comparison->changed_git)
         summary->git_refs = git_refs_fingerprint(arena, entry->journal->view);
-    *worth_keeping = comparison->worth_keeping || summary->undoes.count;
-    return !*worth_keeping || records_each(entry->log, write_version, comparison, error);
+    *worth_keeping = comparison->worth_keeping;
+    return !*worth_keeping || records_each(entry->log, write_record, comparison, error);
 }

@@ -5,6 +5,7 @@
 #include "base/table.h"
 #include "store/audit.h"
 #include "undo/journal/blob.h"
+#include "undo/journal/nofollow.h"
 #include "undo/journal/running.h"
 
 #include <errno.h>
@@ -13,11 +14,20 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+/* A renamed folder whose contents have no versions of their own. */
+struct folder_move {
+    const char *from, *to;
+    uint64_t time_ns;
+    struct state state;
+};
+
 struct reading {
     struct arena *arena;
-    const char *folder;
     struct entry *entry;
-    struct records *log; /* While the request runs. */
+    const char *folder;
+    struct records *log;  /* While the request runs. */
+    struct table indexes; /* Of each path's change, plus 1. */
+    VEC(struct folder_move) moves;
 };
 
 static const char *copy(struct arena *arena, const char *string)
@@ -60,7 +70,7 @@ static bool read_summary(struct arena *scratch, const struct journal *journal, c
     if (reading->log)
         return read_start(reading, error);
     errno = ENOENT;
-    struct records *file = audit_is_id(id) ? records_open(scratch, name, error) : NULL;
+    struct records *file = audit_is_id(id) ? records_open(scratch, journal, name, error) : NULL;
     if (!file)
         return errno == ENOENT && fail(error, "the journal has nothing on request %s", id);
     return records_each(file, take_summary, reading, error) &&
@@ -82,49 +92,44 @@ bool entry_read_summary(struct arena *arena, const struct journal *journal, cons
 static struct saved_version version_of(const struct reading *reading, const struct record *record,
                                        const char *path)
 {
-    static const enum contents contents[] = {[KEEPING_LOST] = CONTENTS_LOST,
-                                             [KEEPING_NONE] = CONTENTS_NONE,
-                                             [KEEPING_COPY] = CONTENTS_SAVED,
-                                             [KEEPING_LIVE] = CONTENTS_LIVE,
-                                             [KEEPING_LINK] = CONTENTS_SAVED};
-    struct saved_version version = {record->time_ns, record->state, contents[record->keeping],
-                                    .shared = record->flags & FLAG_SHARED};
-    version.state.target = copy(reading->arena, version.state.target);
-    if (version.contents == CONTENTS_SAVED)
-        version.source = arena_printf(reading->arena, "%s/%s", reading->folder, blob_name(record).text);
-    if (version.contents == CONTENTS_LIVE)
+    struct saved_version version = {record->time_ns, .contents = CONTENTS_LOST};
+    if (record->keeping == KEEPING_NONE) {
+        version.contents = CONTENTS_NONE;
+    } else if (record->keeping == KEEPING_LIVE) {
+        version.contents = CONTENTS_LIVE;
         version.source = *record->text ? copy(reading->arena, record->text) : path;
+    } else if (record->keeping != KEEPING_LOST) {
+        version = blob_version(reading->arena, reading->folder, record);
+    }
+    version.state = state_copy(reading->arena, &record->state);
+    version.shared = record->flags & FLAG_SHARED;
     return version;
 }
 
-struct gathering {
-    const struct reading *reading;
-    struct table indexes; /* Of each path's change, plus 1. */
-};
-
-static struct change *change_of(struct gathering *gathering, const char *path)
+static struct change *change_of(struct reading *reading, const char *path)
 {
-    struct arena *arena = gathering->reading->arena;
-    struct entry *entry = gathering->reading->entry;
+    struct entry *entry = reading->entry;
     const struct key key = key_of_string(path);
-    if (!table_get(&gathering->indexes, key)) {
-        VEC_PUSH(arena, &entry->changes, (struct change){.path = arena_string(arena, path)});
-        table_put(&gathering->indexes, key, entry->changes.count);
+    if (!table_get(&reading->indexes, key)) {
+        VEC_PUSH(reading->arena, &entry->changes,
+                 (struct change){.path = arena_string(reading->arena, path)});
+        table_put(&reading->indexes, key, entry->changes.count);
     }
-    return &entry->changes.items[table_get(&gathering->indexes, key) - 1];
+    return &entry->changes.items[table_get(&reading->indexes, key) - 1];
 }
 
-static void add_version(const struct reading *reading, struct change *change, const struct record *record)
+static void add_version(struct arena *arena, struct change *change, struct saved_version version,
+                        unsigned flags)
 {
     if (!change->before.items) { /* Nearly every path has one version, so it gets no room to spare. */
-        change->before.items = arena_alloc(reading->arena, 2, sizeof *change->before.items);
+        change->before.items = arena_alloc(arena, 2, sizeof *change->before.items);
         change->before.capacity = 2;
-        change->disposable = true;
     }
-    change->disposable &= (record->flags & FLAG_DISPOSABLE) != 0;
-    const struct saved_version version = version_of(reading, record, change->path);
-    VEC_PUSH(reading->arena, &change->before, version);
-    if (record->flags & FLAG_SIBLING) {
+    if (!change->before.count || version.state.mode)
+        change->disposable = (flags & FLAG_DISPOSABLE) && (change->disposable || !change->before.count);
+    change->deleted_precious |= (flags & FLAG_DELETED) != 0;
+    VEC_PUSH(arena, &change->before, version);
+    if (flags & FLAG_SIBLING) {
         memmove(change->before.items + 1, change->before.items, (change->before.count - 1) * sizeof version);
         change->before.items[0] = version;
     }
@@ -133,16 +138,163 @@ static void add_version(const struct reading *reading, struct change *change, co
 static bool gather(void *context, const struct record *record, uint64_t offset, struct error *error)
 {
     (void)offset, (void)error;
-    struct gathering *gathering = context;
-    if (record->kind == RECORD_BEFORE)
-        add_version(gathering->reading, change_of(gathering, record->path), record);
-    if (record->kind == RECORD_AFTER) {
-        struct change *change = change_of(gathering, record->path);
-        change->after = record->state;
-        change->after.target = copy(gathering->reading->arena, record->state.target);
+    struct reading *reading = context;
+    struct arena *arena = reading->arena;
+    if (record->kind == RECORD_BEFORE) {
+        struct change *change = change_of(reading, record->path);
+        add_version(arena, change, version_of(reading, record, change->path), record->flags);
+    } else if (record->kind == RECORD_AFTER) {
+        struct change *change = change_of(reading, record->path);
+        change->after = state_copy(arena, &record->state);
         change->staged = record->sample;
+    } else if (record->kind == RECORD_NOTE) {
+        VEC_PUSH(arena, &reading->entry->notes,
+                 (struct note){record->sample, record->time_ns, copy(arena, record->path),
+                               copy(arena, record->text), state_copy(arena, &record->state)});
+    } else if (record->kind == RECORD_MOVE && !reading->log) {
+        VEC_PUSH(arena, &reading->moves,
+                 (struct folder_move){copy(arena, record->path), copy(arena, record->text), record->time_ns,
+                                      state_copy(arena, &record->state)});
     }
     return true;
+}
+
+/* The rename of a large folder is one record. What the folder then held is worked out when the entry is read:
+ * a path is as the first later request that touched it found it, or else as it is now. So a change made
+ * outside safesh since moves back with the folder, as it would with mv. */
+struct expansion {
+    const struct journal *journal;
+    struct reading *reading;
+    const struct folder_move *move;
+    struct arena arena;
+    VEC(struct member) members;
+    struct table indexes; /* Of each member, plus 1. */
+    uint64_t left_ns; /* When a later request had taken the folder away, and so saved all of it. Else 0. */
+};
+
+struct member {
+    const char *name; /* From the folder. */
+    uint64_t seen_ns;
+    struct state state;
+};
+
+static bool read_entry(struct arena *arena, const struct journal *journal, const char *id,
+                       const struct folder_move *earlier, struct entry *entry, struct error *error);
+
+static void offer_member(struct expansion *expansion, const char *name, uint64_t seen_ns,
+                         const struct state *state)
+{
+    const struct key key = key_of_string(name);
+    if (!table_get(&expansion->indexes, key)) {
+        VEC_PUSH(&expansion->arena, &expansion->members,
+                 (struct member){arena_string(&expansion->arena, name), .seen_ns = UINT64_MAX});
+        table_put(&expansion->indexes, key, expansion->members.count);
+    }
+    struct member *member = &expansion->members.items[table_get(&expansion->indexes, key) - 1];
+    if (seen_ns < member->seen_ns)
+        *member = (struct member){member->name, seen_ns, state_copy(expansion->reading->arena, state)};
+}
+
+static void consult_change(struct expansion *expansion, const struct entry *later,
+                           const struct change *change)
+{
+    const char *name = path_below(change->path, expansion->move->to);
+    VEC_EACH (version, &change->before) {
+        if (!name || version->time_ns <= expansion->move->time_ns)
+            continue;
+        if (*name)
+            offer_member(expansion, name, version->time_ns, &version->state);
+        else if (!later->summary.running && !state_same_inode(&version->state, &change->after))
+            expansion->left_ns = later->summary.end_ns;
+    }
+}
+
+static bool consult_later(struct expansion *expansion, const char *own_id, struct error *error)
+{
+    struct strings ids;
+    if (!journal_ids_since(&expansion->arena, expansion->journal, expansion->move->time_ns, &ids, error))
+        return false;
+    VEC_EACH (id, &ids) {
+        ARENA_SCOPED(arena);
+        struct entry later;
+        if (equals(*id, own_id) || !entry_read_age(&arena, expansion->journal, *id, &later.summary))
+            continue;
+        if (expansion->left_ns && later.summary.start_ns > expansion->left_ns)
+            break;
+        if (!read_entry(&arena, expansion->journal, *id, expansion->move, &later, error) && errno != ENOENT)
+            return false;
+        VEC_EACH (change, &later.changes)
+            consult_change(expansion, &later, change);
+    }
+    return true;
+}
+
+static bool consult_file(void *context, const char *path, const struct state *state, struct error *error)
+{
+    (void)error;
+    struct expansion *expansion = context;
+    offer_member(expansion, path_below(path, expansion->move->to), UINT64_MAX - 1, state);
+    return true;
+}
+
+/* A path that the request recorded itself is left as it is. */
+static void add_moved(struct reading *reading, const char *path, struct saved_version version,
+                      const struct state *after, unsigned flags)
+{
+    struct change *change = change_of(reading, path);
+    if (change->before.count)
+        return;
+    add_version(reading->arena, change, version, flags);
+    change->after = *after;
+}
+
+static void add_member(const struct expansion *expansion, const struct member *member, unsigned flags)
+{
+    struct reading *reading = expansion->reading;
+    const struct folder_move *move = expansion->move;
+    ARENA_SCOPED(arena);
+    struct saved_version version = {move->time_ns, .contents = CONTENTS_NONE};
+    const char *to = path_join(reading->arena, move->to, member->name);
+    add_moved(reading, to, version, &member->state, flags);
+    version.state = member->state;
+    if (S_ISREG(member->state.mode) && member->state.size) {
+        version.contents = CONTENTS_LIVE;
+        version.source = to;
+    }
+    add_moved(reading, path_join(&arena, move->from, member->name), version, &(struct state){0}, flags);
+}
+
+static void release_expansion(struct expansion *expansion)
+{
+    table_release(&expansion->indexes);
+    arena_release(&expansion->arena);
+}
+
+static bool expand_move(const struct journal *journal, struct reading *reading,
+                        const struct folder_move *move, struct error *error)
+{
+    __attribute__((cleanup(release_expansion))) struct expansion expansion = {journal, reading, .move = move};
+    if (!consult_later(&expansion, reading->entry->summary.id, error) ||
+        (!expansion.left_ns && !nofollow_walk(move->to, true, consult_file, &expansion, error)))
+        return false;
+    const unsigned flags = change_of(reading, move->from)->disposable ? FLAG_DISPOSABLE : 0;
+    VEC_EACH (member, &expansion.members)
+        if (member->state.mode)
+            add_member(&expansion, member, flags);
+    /* The folder was taken away outside safesh. An undo must not pass an empty one off as the old. */
+    if (!expansion.members.count)
+        add_moved(
+            reading, path_join(&expansion.arena, move->from, "*"),
+            (struct saved_version){move->time_ns, {.mode = S_IFREG, .size = 1}, .contents = CONTENTS_LOST},
+            &(struct state){0}, flags);
+    return true;
+}
+
+static bool bears_on(const struct folder_move *move, const struct folder_move *earlier)
+{
+    return move->time_ns > earlier->time_ns &&
+           (path_within(move->from, earlier->to) || path_within(earlier->to, move->from) ||
+            path_within(move->to, earlier->to) || path_within(earlier->to, move->to));
 }
 
 static int compare_paths(const void *left, const void *right)
@@ -150,25 +302,35 @@ static int compare_paths(const void *left, const void *right)
     return strcmp(((const struct change *)left)->path, ((const struct change *)right)->path);
 }
 
-bool entry_read(struct arena *arena, const struct journal *journal, const char *id, struct entry *entry,
-                struct error *error)
+/* With `earlier`, only the moves that bear on that one are expanded. */
+static bool read_entry(struct arena *arena, const struct journal *journal, const char *id,
+                       const struct folder_move *earlier, struct entry *entry, struct error *error)
 {
     struct reading reading = {arena, .entry = entry};
-    struct gathering gathering = {.reading = &reading};
     ARENA_SCOPED(scratch);
-    arena_defer(&scratch, table_release, &gathering.indexes);
+    arena_defer(&scratch, table_release, &reading.indexes);
     if (!read_summary(&scratch, journal, id, &reading, error))
         return false;
     entry->summary.id = arena_string(arena, id);
-    struct records *file =
-        reading.log ? reading.log
-                    : records_open(&scratch, path_join(&scratch, reading.folder, FORMAT_CHANGES), error);
+    const char *name = path_join(&scratch, reading.folder, FORMAT_CHANGES);
+    struct records *file = reading.log ? reading.log : records_open(&scratch, journal, name, error);
     if (!file || (reading.log && !records_find_end(file, error)) ||
-        !records_each(file, gather, &gathering, error))
+        !records_each(file, gather, &reading, error))
         return false;
+    VEC_EACH (move, &reading.moves)
+        if ((!earlier || bears_on(move, earlier)) && !expand_move(journal, &reading, move, error))
+            return false;
     VEC_EACH (change, &entry->changes)
         if (!change->before.count)
             return records_fail_damaged(file, error);
+    return true;
+}
+
+bool entry_read(struct arena *arena, const struct journal *journal, const char *id, struct entry *entry,
+                struct error *error)
+{
+    if (!read_entry(arena, journal, id, NULL, entry, error))
+        return false;
     if (entry->changes.count)
         qsort(entry->changes.items, entry->changes.count, sizeof *entry->changes.items, compare_paths);
     return true;

@@ -9,8 +9,7 @@
 enum contents {
     CONTENTS_LOST,
     CONTENTS_NONE,  /* It is no regular file, or an empty one. */
-    CONTENTS_SAVED, /* The first `state.size` bytes of the journal's `source`. A disposable one may be gone.
-                     */
+    CONTENTS_SAVED, /* In the journal's `source`: read it through blob.h. A rebuildable one may be gone. */
     /* The first `state.size` bytes of the file that this request left at the path `source`: it was only
      * appended to, moved, or given another mode or time. */
     CONTENTS_LIVE,
@@ -22,6 +21,7 @@ struct saved_version {
     struct state state;
     enum contents contents;
     const char *source;
+    bool in_blocks, is_link; /* How the source is stored. */
     bool shared; /* Another process had it open for writing, so not every change since is this request's. */
 };
 
@@ -29,8 +29,16 @@ struct change {
     const char *path;
     VEC(struct saved_version) before; /* Oldest first, and never empty. */
     struct state after;               /* Unset while the request runs. */
-    uint64_t staged; /* The git_index_digest of `after`, if it is the workspace's git index. Else 0. */
-    bool disposable;
+    uint64_t staged;       /* The git_index_digest of `after`, if it is the workspace's git index. Else 0. */
+    bool disposable;       /* Rebuildable: see rebuildable.h. */
+    bool deleted_precious; /* It counts in the summary's number of that name. */
+};
+
+/* What a part of safesh wants to remember of a request, beside its versions. */
+struct note {
+    uint64_t kind, time_ns;
+    const char *path, *text; /* The path is absolute or empty. Read back, neither is NULL. */
+    struct state state;      /* Without a symlink's target. */
 };
 
 struct entry_summary {
@@ -38,10 +46,11 @@ struct entry_summary {
     bool running;
     bool interrupted; /* safesh was killed, so the `after` states were taken when that was noticed. */
     uint64_t start_ns, end_ns; /* CLOCK_REALTIME. */
-    /* Paths that changed. `deleted_precious` counts files outside disposable and git folders that did not
-     * just move, and are no compiler's output. */
+    /* Paths that changed. `deleted_precious` counts files that are not rebuildable or git's, did not just
+     * move, are no compiler's output, and can be brought back. */
     uint64_t made, changed, deleted, deleted_precious;
-    uint64_t kept_bytes, disposable_bytes;
+    uint64_t kept_bytes, disposable_bytes; /* What it added to the journal. */
+    bool met_full_journal; /* A change was refused for lack of room. Only recorder_finish tells. */
     bool is_undo;          /* Even if it was killed, or took back only some paths. */
     struct strings undoes; /* For an undo, the requests that it took back in full. */
     const char *git_refs;  /* git_refs_fingerprint at the end, if it changed a git folder. Else NULL. */
@@ -49,8 +58,10 @@ struct entry_summary {
 
 struct entry {
     struct entry_summary summary;
-    /* Sorted by path with strcmp. A folder whose names changed is here too, for its mtime. */
+    /* Sorted by path with strcmp. A folder whose names changed is here too, for its mtime. So is all that a
+     * renamed folder held, under both names. */
     VEC(struct change) changes;
+    VEC(struct note) notes; /* Oldest first. */
 };
 
 /* Both first finish an entry whose recorder died. They fail with errno ENOENT if the request left no entry.

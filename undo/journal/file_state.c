@@ -1,11 +1,30 @@
 #include "undo/journal/file_state.h"
 
+#include "base/clock.h"
 #include "base/text.h"
+#include "undo/journal/attributes.h"
+#include "undo/journal/nofollow.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
+#include <sys/param.h>
 #include <unistd.h>
+
+enum { SECTOR = 512, MIN_SPARSE = 64 << 10 };
+
+/* A small file's count of blocks may not be up to date, and a large one's may include what is allocated
+ * ahead. */
+static uint64_t space_of(const struct stat *status)
+{
+    const uint64_t size = roundup((uint64_t)status->st_size, DISK_BLOCK);
+    return size < MIN_SPARSE ? size : MIN(size, (uint64_t)status->st_blocks * SECTOR);
+}
+
+uint64_t state_sole_space(const struct stat *status)
+{
+    return status->st_nlink == 1 ? space_of(status) : 0;
+}
 
 struct state state_of(const struct stat *status)
 {
@@ -15,10 +34,25 @@ struct state state_of(const struct stat *status)
                           .mtime = status->st_mtim,
                           .ctime = status->st_ctim,
                           .device = status->st_dev,
-                          .inode = status->st_ino};
+                          .inode = status->st_ino,
+                          .space = space_of(status),
+                          .group = (uint64_t)status->st_gid + 1};
 }
 
-bool state_read(struct arena *arena, int folder, const char *name, struct state *state)
+/* No call reads attributes relative to a folder. Those of a file that its owner may not read stay unknown. */
+static bool read_attributes(struct arena *arena, int folder, const char *name, const char *path,
+                            struct state *state)
+{
+    if (path && attributes_read(arena, path, &state->attributes))
+        return true;
+    if (folder != AT_FDCWD &&
+        attributes_read(arena, arena_printf(arena, "/proc/self/fd/%d/%s", folder, name), &state->attributes))
+        return true;
+    state->group = 0;
+    return errno == EACCES || errno == ENOENT || errno == ENOTDIR;
+}
+
+bool state_read_at(struct arena *arena, int folder, const char *name, const char *path, struct state *state)
 {
     *state = (struct state){0};
     struct stat status;
@@ -26,15 +60,56 @@ bool state_read(struct arena *arena, int folder, const char *name, struct state 
         return errno == ENOENT || errno == ENOTDIR;
     if (!S_ISLNK(status.st_mode)) {
         *state = state_of(&status);
-        return true;
+        return read_attributes(arena, folder, name, path, state);
     }
     char target[PATH_MAX];
     const ssize_t length = readlinkat(folder, name, target, sizeof target);
     if (length < 0) /* It may have been replaced or removed meanwhile. */
-        return (errno == EINVAL || errno == ENOENT) && state_read(arena, folder, name, state);
+        return (errno == EINVAL || errno == ENOENT) && state_read_at(arena, folder, name, path, state);
     *state = state_of(&status);
     state->target = arena_copy(arena, target, (size_t)length);
     return true;
+}
+
+bool state_read(struct arena *arena, int folder, const char *name, struct state *state)
+{
+    return state_read_at(arena, folder, name, folder == AT_FDCWD ? name : NULL, state);
+}
+
+/* The mode comes last, since both chown and an ACL change it. An O_PATH fd takes the slower way through
+ * /proc. */
+bool state_write(int fd, const struct state *state)
+{
+    const mode_t mode = state->mode & ALLPERMS;
+    const struct fd_name name = nofollow_fd_name(fd);
+    struct stat now;
+    if (fstat(fd, &now) != 0 || (state->group && state->group - 1 != now.st_gid &&
+                                 fchownat(fd, "", (uid_t)-1, (gid_t)(state->group - 1), AT_EMPTY_PATH) != 0 &&
+                                 errno != EPERM && errno != EINVAL))
+        return false;
+    if (S_ISLNK(now.st_mode))
+        return true;
+    const bool has_attributes = !state->group || attributes_write(name.text, state->attributes) ||
+                                (errno == EACCES && chmod(name.text, mode | S_IWUSR) == 0 &&
+                                 attributes_write(name.text, state->attributes));
+    return has_attributes && (fchmod(fd, mode) == 0 || (errno == EBADF && chmod(name.text, mode) == 0));
+}
+
+uint64_t state_birth_ns(const char *path)
+{
+    struct statx status;
+    if (statx(AT_FDCWD, path, AT_SYMLINK_NOFOLLOW, STATX_BTIME, &status) != 0 ||
+        !(status.stx_mask & STATX_BTIME))
+        return 0;
+    return (uint64_t)status.stx_btime.tv_sec * NS_PER_SECOND + status.stx_btime.tv_nsec;
+}
+
+struct state state_copy(struct arena *arena, const struct state *state)
+{
+    struct state copy = *state;
+    copy.target = state->target ? arena_string(arena, state->target) : NULL;
+    copy.attributes = state->attributes ? arena_string(arena, state->attributes) : NULL;
+    return copy;
 }
 
 bool time_equal(struct timespec left, struct timespec right)
@@ -42,9 +117,16 @@ bool time_equal(struct timespec left, struct timespec right)
     return left.tv_sec == right.tv_sec && left.tv_nsec == right.tv_nsec;
 }
 
+static bool same_group_and_attributes(const struct state *left, const struct state *right)
+{
+    return !left->group || !right->group ||
+           (left->group == right->group &&
+            equals(left->attributes ? left->attributes : "", right->attributes ? right->attributes : ""));
+}
+
 bool state_equal(const struct state *left, const struct state *right)
 {
-    if (left->mode != right->mode)
+    if (left->mode != right->mode || !same_group_and_attributes(left, right))
         return false;
     if (left->mode == 0 || S_ISDIR(left->mode))
         return true;

@@ -9,22 +9,39 @@
 #include <stdint.h>
 #include <sys/stat.h>
 
+#define DISK_BLOCK UINT64_C(4096)
+
 struct state {
     mode_t mode; /* Type and permissions. 0 if nothing is there. */
     uint64_t size, links;
     struct timespec mtime, ctime;
     dev_t device;
     ino_t inode;
-    const char *target; /* A symlink's. */
+    uint64_t space;         /* What it takes on disk, in whole blocks and without holes. Not stored. */
+    uint64_t group;         /* The group's id plus 1. With 0, the group and the attributes are not known. */
+    const char *attributes; /* See attributes.h. */
+    const char *target;     /* A symlink's. */
 };
 
-/* Leaves `target` unset. */
+/* Leaves `target` and `attributes` unset. */
 struct state state_of(const struct stat *status);
 /* Does not follow a last symlink. A missing path, or one below a file, is a state too. False leaves errno. */
 MUST_CHECK bool state_read(struct arena *arena, int folder, const char *name, struct state *state);
+/* The same, but quicker where the whole `path` is known. */
+MUST_CHECK bool state_read_at(struct arena *arena, int folder, const char *name, const char *path,
+                              struct state *state);
+/* Gives a file the state's group, attributes and mode. `fd` may have O_PATH. A group that the user is not in
+ * is passed over. False leaves errno. */
+MUST_CHECK bool state_write(int fd, const struct state *state);
+/* When the file was made, or 0 if its filesystem does not tell. */
+uint64_t state_birth_ns(const char *path);
+/* With strings of its own. */
+struct state state_copy(struct arena *arena, const struct state *state);
+/* The space that removing this name would free. */
+uint64_t state_sole_space(const struct stat *status);
 
-/* By type, mode, target and, but for a folder, size and mtime. Not by inode, which an undo does not bring
- * back. */
+/* By type, mode, group, attributes, target and, but for a folder, size and mtime. Not by inode, which an undo
+ * does not bring back. */
 bool state_equal(const struct state *left, const struct state *right);
 /* Whether it is of a kind that can have several names. */
 bool state_is_linkable(const struct state *state);

@@ -9,5 +9,7 @@
  * If it fails or is killed, it can be run again. */
 MUST_CHECK bool finish_entry(struct arena *arena, const struct open_entry *entry, bool interrupted,
                              struct entry_summary *summary, struct error *error);
+/* Removes the entry and its log, whatever has changed. */
+MUST_CHECK bool finish_empty(const struct open_entry *entry, struct error *error);
 
 #endif

@@ -7,13 +7,23 @@
 #include <sys/param.h>
 #include <time.h>
 
-enum { MAX_NUMBERS = 14 };
+enum { MAX_NUMBERS = 15 };
 
 /* What every kind of record has in common. */
 struct fields {
     uint64_t numbers[MAX_NUMBERS];
-    const char *path, *text;
+    const char *path, *text, *attributes;
 };
+
+static bool has_target(const struct record *record)
+{
+    return S_ISLNK(record->state.mode) && record->kind != RECORD_NOTE;
+}
+
+bool format_text_is_path(const struct record *record)
+{
+    return record->kind == RECORD_MOVE || record->keeping == KEEPING_LIVE;
+}
 
 static struct fields fields_of(const struct record *record)
 {
@@ -27,9 +37,10 @@ static struct fields fields_of(const struct record *record)
     return (struct fields){{record->time_ns, record->flags, record->keeping, state->mode, state->size,
                             state->links, (uint64_t)state->mtime.tv_sec, (uint64_t)state->mtime.tv_nsec,
                             (uint64_t)state->ctime.tv_sec, (uint64_t)state->ctime.tv_nsec, state->device,
-                            state->inode, record->blob, record->sample},
+                            state->inode, record->blob, record->sample, state->group},
                            record->path,
-                           S_ISLNK(state->mode) ? state->target : record->text};
+                           has_target(record) ? state->target : record->text,
+                           state->attributes};
 }
 
 static struct entry_summary summary_of(const struct fields *fields)
@@ -51,7 +62,7 @@ static struct entry_summary summary_of(const struct fields *fields)
 static bool fill_record(struct record *record, const struct fields *fields)
 {
     const uint64_t *number = fields->numbers;
-    if (number[2] > KEEPING_LINK || number[7] >= NS_PER_SECOND || number[9] >= NS_PER_SECOND)
+    if (number[2] > KEEPING_BLOCKS || number[7] >= NS_PER_SECOND || number[9] >= NS_PER_SECOND)
         return false;
     record->time_ns = number[0];
     record->flags = (unsigned)number[1];
@@ -62,11 +73,13 @@ static bool fill_record(struct record *record, const struct fields *fields)
                                    .mtime = {(time_t)number[6], (long)number[7]},
                                    .ctime = {(time_t)number[8], (long)number[9]},
                                    .device = number[10],
-                                   .inode = number[11]};
+                                   .inode = number[11],
+                                   .group = number[14],
+                                   .attributes = fields->attributes};
     record->blob = number[12];
     record->sample = number[13];
     record->path = fields->path;
-    *(S_ISLNK(record->state.mode) ? &record->state.target : &record->text) = fields->text;
+    *(has_target(record) ? &record->state.target : &record->text) = fields->text;
     return true;
 }
 
@@ -79,14 +92,19 @@ static bool interpret(struct record *record, const struct fields *fields)
     case RECORD_START:
     case RECORD_UNDO:
     case RECORD_ALTERED:
-    case RECORD_SAVED:
+    case RECORD_NOTE:
+    case RECORD_SUSPENDED:
         return fill_record(record, fields);
+    case RECORD_MOVE:
+        return fill_record(record, fields) && *record->path && record->text && *record->text;
     case RECORD_UNDONE:
         return fill_record(record, fields) && record->text && audit_is_id(record->text);
+    case RECORD_SAVED:
     case RECORD_BEFORE:
     case RECORD_AFTER:
-        return fill_record(record, fields) && record->path[0] == '/' &&
-               (record->keeping <= KEEPING_NONE || (S_ISREG(record->state.mode) && record->blob));
+        return fill_record(record, fields) && *record->path &&
+               (record->keeping <= KEEPING_NONE || (S_ISREG(record->state.mode) && record->blob)) &&
+               (record->keeping == KEEPING_LIVE || !record->text || !strchr(record->text, '/'));
     }
     return false;
 }
@@ -113,23 +131,32 @@ enum parsed format_parse_header(const char *bytes, size_t length, uint64_t *vers
     return parse_number(bytes + words, version) == end && *version ? PARSED_WHOLE : PARSED_DAMAGED;
 }
 
+/* Gives what follows the next NUL, or NULL if nothing does. */
+static const char *next_field(const char *field, const char *end)
+{
+    const char *terminator = field ? memchr(field, '\0', (size_t)(end - field)) : NULL;
+    return terminator && terminator + 1 < end ? terminator + 1 : NULL;
+}
+
 enum parsed format_parse(const char *bytes, size_t length, struct record *record, size_t *used)
 {
-    const char *starts[4] = {bytes}, *end = bytes + length;
-    for (size_t i = 1; i < COUNT_OF(starts); i++) {
-        const char *terminator = memchr(starts[i - 1], '\0', (size_t)(end - starts[i - 1]));
-        if (!terminator || terminator + 1 == end)
-            return PARSED_PART;
-        starts[i] = terminator + 1;
+    const char *end = bytes + length;
+    struct fields fields = {.path = next_field(bytes, end)};
+    fields.text = next_field(fields.path, end);
+    const char *last = next_field(fields.text, end);
+    if (last && *last != '\n') {
+        fields.attributes = last;
+        last = next_field(last, end);
     }
-    struct fields fields = {.path = starts[1], .text = starts[2]};
+    if (!last)
+        return PARSED_PART;
     const char *at = bytes[0] ? bytes + 1 : NULL;
     for (size_t i = 0; i < MAX_NUMBERS && at && *at == ' '; i++)
         at = parse_number(at + 1, &fields.numbers[i]);
-    if (!at || *at || *starts[3] != '\n')
+    if (!at || *at || *last != '\n')
         return PARSED_DAMAGED;
     *record = (struct record){.kind = (enum record_kind)bytes[0]};
-    *used = (size_t)(starts[3] + 1 - bytes);
+    *used = (size_t)(last + 1 - bytes);
     return interpret(record, &fields) ? PARSED_WHOLE : PARSED_DAMAGED;
 }
 
@@ -157,5 +184,9 @@ void format_print(struct text *out, const struct record *record)
     text_add(out, fields.path ? fields.path : "");
     text_add_char(out, '\0');
     text_add(out, fields.text ? fields.text : "");
+    if (fields.attributes) {
+        text_add_char(out, '\0');
+        text_add(out, fields.attributes);
+    }
     text_add_bytes(out, "\0\n", 2);
 }

@@ -5,8 +5,8 @@
 #include "base/text.h"
 #include "undo/journal/entry.h"
 
-enum { FORMAT_VERSION = 1 };
-#define FORMAT_HEADER "safesh journal 1\n"
+enum { FORMAT_VERSION = 2 };
+#define FORMAT_HEADER "safesh journal 2\n"
 
 /* Within an entry's folder. The entry is finished once the summary exists. */
 #define FORMAT_CHANGES "changes"
@@ -17,7 +17,11 @@ enum record_kind {
     RECORD_START = 'T',
     RECORD_BEFORE = 'B',
     RECORD_SAVED = 'S',   /* A blob that was left live has been saved after all. */
-    RECORD_ALTERED = 'H', /* An inode with several names is changed in place. */
+    RECORD_ALTERED = 'H', /* Only in version 1. */
+    RECORD_MOVE =
+        'M', /* A folder is renamed, and what it holds has no versions. With no state: now it has. */
+    RECORD_NOTE = 'N',
+    RECORD_SUSPENDED = 'P',
     RECORD_UNDO = 'R',
     RECORD_UNDONE = 'U',
     RECORD_AFTER = 'A',
@@ -25,15 +29,17 @@ enum record_kind {
 };
 
 /* How a file's contents are kept. */
-enum keeping { KEEPING_LOST, KEEPING_NONE, KEEPING_COPY, KEEPING_LIVE, KEEPING_LINK };
+enum keeping { KEEPING_LOST, KEEPING_NONE, KEEPING_COPY, KEEPING_LIVE, KEEPING_LINK, KEEPING_BLOCKS };
 
 enum record_flag {
-    FLAG_DISPOSABLE = 1, /* The path is. */
+    FLAG_DISPOSABLE = 1, /* The version is rebuildable. */
     FLAG_EXPIRES = 2,    /* The blob lies in JOURNAL_DISPOSABLE. */
     FLAG_SHARED = 4,
-    FLAG_SETTLED = 8,   /* Any later change to the file shows in its ctime. */
-    FLAG_METADATA = 16, /* The touch was for the mode or the times. */
-    FLAG_SIBLING = 32,  /* Taken over from another name of the inode. */
+    FLAG_SETTLED = 8,    /* Any later change to the file shows in its ctime. */
+    FLAG_METADATA = 16,  /* The touch was for the mode or the times. */
+    FLAG_SIBLING = 32,   /* Only in version 1: it is the path's earliest version, wherever it stands. */
+    FLAG_REWRITTEN = 64, /* The touch emptied the file. */
+    FLAG_DELETED = 128,  /* It counts in `deleted_precious`. */
 };
 
 struct record {
@@ -43,10 +49,12 @@ struct record {
     enum keeping keeping;
     uint64_t blob;   /* Numbers the contents, from 1 up, whether or not they are saved yet. */
     uint64_t sample; /* blob_sample of live contents. With 0, size and mtime vouch for them. In the
-                        after-state of git's index, its git_index_digest. */
+                        after-state of git's index, its git_index_digest. A note's kind. A suspended
+                        recorder's tag. */
     struct state state;
     const char *path;
-    const char *text;             /* Where live contents are, or the id that was undone. */
+    const char
+        *text; /* Where live contents or a folder went, a blob's label, a note, or the id that was undone. */
     struct entry_summary summary; /* For RECORD_SUMMARY: the numbers and `git_refs`. */
 };
 
@@ -56,5 +64,7 @@ enum parsed { PARSED_DAMAGED, PARSED_PART, PARSED_WHOLE };
 enum parsed format_parse_header(const char *bytes, size_t length, uint64_t *version, size_t *used);
 enum parsed format_parse(const char *bytes, size_t length, struct record *record, size_t *used);
 void format_print(struct text *out, const struct record *record);
+/* Whether the record's text is a path. */
+bool format_text_is_path(const struct record *record);
 
 #endif

@@ -1,98 +1,142 @@
 #include "undo/journal/hardlinks.h"
 
-#include "base/clock.h"
-#include "git/disposable.h"
+#include "base/file.h"
+#include "base/path.h"
+#include "undo/journal/blob.h"
 #include "undo/journal/nofollow.h"
 
+#include <errno.h>
 #include <fcntl.h>
+#include <stdio.h>
+#include <unistd.h>
 
-struct search {
-    const struct open_entry *entry;
-    struct table *earliest;
-    struct table origins; /* The first version of each inode with several names. */
-    struct table altered; /* The same, for those that did change. */
-    struct disposable disposable;
+struct hardlink {
+    const char *path;
+    uint64_t previous; /* Of the same inode, counted from 1. */
 };
 
-static bool collect(void *context, const struct record *record, uint64_t offset, struct error *error)
+/* Past this many notes, a walk is cheaper than remembering them. */
+enum { MAX_UNINDEXED = 20000 };
+
+void hardlinks_release(void *object)
 {
-    struct search *search = context;
-    const struct key inode = key_of_inode(&record->state);
-    const uint64_t first = table_get(&search->origins, inode);
-    if (record->kind == RECORD_BEFORE && state_is_linkable(&record->state) && record->state.links > 1 &&
-        !first)
-        table_put(&search->origins, inode, offset);
-    if (record->kind != RECORD_ALTERED || !first)
+    struct hardlinks *hardlinks = object;
+    table_release(&hardlinks->newest);
+    arena_release(&hardlinks->arena);
+    *hardlinks = (struct hardlinks){0};
+}
+
+void hardlinks_note(struct hardlinks *hardlinks, const char *path)
+{
+    if (hardlinks->unindexed.count == MAX_UNINDEXED)
+        hardlinks_release(hardlinks);
+    strings_add(&hardlinks->arena, &hardlinks->unindexed, arena_string(&hardlinks->arena, path));
+}
+
+static bool index_name(void *context, const char *path, const struct state *state, struct error *error)
+{
+    (void)error;
+    struct hardlinks *hardlinks = context;
+    if (!state_is_linkable(state) || state->links < 2)
         return true;
-    struct record origin;
-    struct stat now;
-    if (!records_at(search->entry->log, first, &origin, error))
-        return false;
-    if (lstat(origin.path, &now) != 0 || now.st_ino != origin.state.inode ||
-        !time_equal(now.st_ctim, origin.state.ctime) || !(origin.flags & FLAG_SETTLED))
-        table_put(&search->altered, inode, first);
+    const struct key inode = key_of_inode(state);
+    VEC_PUSH(&hardlinks->arena, &hardlinks->names,
+             (struct hardlink){arena_string(&hardlinks->arena, path), table_get(&hardlinks->newest, inode)});
+    table_put(&hardlinks->newest, inode, hardlinks->names.count);
     return true;
 }
 
-/* The number of a deleted inode is soon given to a new file. */
-static bool born_after(const char *path, uint64_t time_ns)
+/* Nothing, if it cannot be seen. */
+static struct state state_now(struct arena *arena, const char *path)
 {
-    struct statx status;
-    return statx(AT_FDCWD, path, AT_SYMLINK_NOFOLLOW, STATX_BTIME, &status) == 0 &&
-           (status.stx_mask & STATX_BTIME) &&
-           (uint64_t)status.stx_btime.tv_sec * NS_PER_SECOND + status.stx_btime.tv_nsec > time_ns;
+    NOFOLLOW_SCOPED(nofollow);
+    struct error ignored;
+    struct state state;
+    return nofollow_state(&nofollow, arena, path, &state, &ignored) ? state : (struct state){0};
 }
 
-static bool take_over(struct search *search, const char *path, struct record version, struct error *error)
+static void index_notes(struct hardlinks *hardlinks)
 {
-    version.path = path;
-    version.flags = (version.flags & ~(unsigned)FLAG_DISPOSABLE) | FLAG_SIBLING;
-    if (disposable_test(&search->disposable, path, version.state.mode, version.state.ctime))
-        version.flags |= FLAG_DISPOSABLE;
-    const uint64_t offset = records_append(search->entry->log, &version, error);
-    if (offset)
-        table_put(search->earliest, key_of_string(path), offset);
-    if (search->entry->peers)
-        peers_claim(search->entry->peers, key_of_string(path));
-    return offset != 0;
+    VEC_EACH (path, &hardlinks->unindexed) {
+        ARENA_SCOPED(arena);
+        const struct state state = state_now(&arena, *path);
+        index_name(hardlinks, *path, &state, NULL);
+    }
+    hardlinks->unindexed = (struct strings){0};
 }
 
-/* A name that was first touched after the file had changed through another. */
-static bool visit_recorded(void *context, const struct record *record, uint64_t offset, struct error *error)
+/* The index may be stale, so each name is checked. A protected name counts as outside. */
+static void add_known(const struct hardlinks *hardlinks, const struct view *view, const struct state *state,
+                      struct arena *arena, struct strings *names)
 {
-    struct search *search = context;
-    if (record->kind != RECORD_BEFORE || (record->flags & FLAG_SIBLING) || !state_is_linkable(&record->state))
+    const struct region *region = view_region(view, names->items[0]);
+    for (uint64_t number = table_get(&hardlinks->newest, key_of_inode(state)); number;) {
+        const struct hardlink *name = &hardlinks->names.items[number - 1];
+        const struct state now = state_now(arena, name->path);
+        if (state_same_inode(state, &now) && view_region(view, name->path) == region &&
+            !strings_contain(names, name->path))
+            strings_add(arena, names, arena_string(arena, name->path));
+        number = name->previous;
+    }
+}
+
+bool hardlinks_find(struct hardlinks *hardlinks, const struct journal *journal, const char *path,
+                    const struct state *state, struct arena *arena, struct strings *names,
+                    struct error *error)
+{
+    const char *root = journal_root_of(journal, path);
+    *names = (struct strings){0};
+    strings_add(arena, names, path);
+    index_notes(hardlinks);
+    add_known(hardlinks, journal->view, state, arena, names);
+    if (names->count >= state->links || strings_contain(&hardlinks->searched, root))
         return true;
-    const uint64_t first = table_get(&search->altered, key_of_inode(&record->state));
-    if (!first || first >= offset || table_get(search->earliest, key_of_string(record->path)) != offset)
-        return true;
-    struct record origin;
-    return records_at(search->entry->log, first, &origin, error) &&
-           take_over(search, record->path, origin, error);
-}
-
-static bool visit_found(void *context, const char *path, const struct state *state, struct error *error)
-{
-    struct search *search = context;
-    const uint64_t first = state_is_linkable(state) ? table_get(&search->altered, key_of_inode(state)) : 0;
-    if (!first || table_get(search->earliest, key_of_string(path)))
-        return true;
-    struct record origin;
-    return records_at(search->entry->log, first, &origin, error) &&
-           (born_after(path, origin.time_ns) || take_over(search, path, origin, error));
-}
-
-bool hardlinks_record(const struct open_entry *entry, struct table *earliest, struct error *error)
-{
-    struct search search = {entry, .earliest = earliest,
-                            .disposable = {.config = entry->journal->config, .view = entry->journal->view}};
-    ARENA_SCOPED(arena);
-    arena_defer(&arena, table_release, &search.origins);
-    arena_defer(&arena, table_release, &search.altered);
-    arena_defer(&arena, disposable_release, &search.disposable);
-    if (!records_each(entry->log, collect, &search, error))
+    if (!nofollow_walk(root, false, index_name, hardlinks, error))
         return false;
-    return !search.altered.count ||
-           (records_each(entry->log, visit_recorded, &search, error) &&
-            nofollow_walk(entry->journal->view->workspace, false, visit_found, &search, error));
+    strings_add(&hardlinks->arena, &hardlinks->searched, root);
+    add_known(hardlinks, journal->view, state, arena, names);
+    return true;
+}
+
+/* A copy with another owner would give the command permissions that it did not have. */
+static bool copy_file(int from, int to, const struct state *state)
+{
+    struct stat status;
+    return fstat(from, &status) == 0 && blob_copy_bytes(from, to, (uint64_t)status.st_size) &&
+           fchown(to, status.st_uid, status.st_gid) == 0 && state_write(to, state) &&
+           futimens(to, (struct timespec[]){status.st_atim, status.st_mtim}) == 0 && fsync(to) == 0;
+}
+
+/* The first name gets a new file, which `*copy` then has open. The folder's mtime stays. */
+static bool replace_name(const char *path, const struct state *state, const char *temporary, int *copy)
+{
+    ARENA_SCOPED(arena);
+    FD_SCOPED folder = nofollow_open(path_parent(&arena, path), O_RDONLY | O_DIRECTORY);
+    FD_SCOPED original = folder < 0 ? -1 : nofollow_open(path, O_RDONLY | O_NONBLOCK);
+    struct stat before;
+    if (original < 0 || fstat(folder, &before) != 0)
+        return false;
+    const bool is_first = *copy < 0;
+    if (is_first)
+        *copy = openat(folder, temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
+    if (is_first ? *copy < 0
+                 : linkat(AT_FDCWD, nofollow_fd_name(*copy).text, folder, temporary, AT_SYMLINK_FOLLOW) != 0)
+        return false;
+    const bool replaced = (!is_first || copy_file(original, *copy, state)) &&
+                          renameat(folder, temporary, folder, path_name(path)) == 0;
+    const int cause = errno;
+    if (!replaced)
+        unlinkat(folder, temporary, 0);
+    futimens(folder, (struct timespec[]){{.tv_nsec = UTIME_OMIT}, before.st_mtim});
+    errno = cause;
+    return replaced;
+}
+
+bool hardlinks_separate(const struct strings *names, const struct state *state, const char *temporary)
+{
+    FD_SCOPED copy = -1;
+    VEC_EACH (name, names)
+        if (!replace_name(*name, state, temporary, &copy))
+            return false;
+    return true;
 }

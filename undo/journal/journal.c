@@ -1,6 +1,7 @@
 #include "undo/journal/journal.h"
 
 #include "base/clock.h"
+#include "base/file.h"
 #include "base/folder.h"
 #include "base/path.h"
 #include "store/audit.h"
@@ -25,6 +26,25 @@ const char *journal_root_of(const struct journal *journal, const char *path)
             return region->host;
     }
     return NULL;
+}
+
+const char *journal_first_workspace(struct arena *arena, const struct journal *journal)
+{
+    const char *note = path_join(arena, journal->folder, "first-workspace"),
+               *present = journal->view->workspace;
+    struct text first = {.arena = arena};
+    struct error ignored;
+    if (file_read(note, PATH_MAX, &first, &ignored) && first.length && first.bytes[0] == '/')
+        return text_string(&first);
+    (void)!file_replace(note, present, strlen(present), &ignored); /* Or the next reader tries again. */
+    return present;
+}
+
+bool journal_is_in_git(const struct journal *journal, const char *path)
+{
+    const struct view *view = journal->view;
+    return (view->git_dir && path_within(path, view->git_dir)) ||
+           (view->git_common_dir && path_within(path, view->git_common_dir));
 }
 
 const char *journal_entry_folder(struct arena *arena, const struct journal *journal, const char *id)

@@ -34,6 +34,12 @@ struct journal journal_of(struct arena *arena, const struct config *config, cons
  */
 const char *journal_root_of(const struct journal *journal, const char *path);
 
+/* Where the workspace was when a safesh that follows renames first saw it. Version 1 stored absolute paths.
+ */
+const char *journal_first_workspace(struct arena *arena, const struct journal *journal);
+/* Whether a path lies in one of git's folders. */
+bool journal_is_in_git(const struct journal *journal, const char *path);
+
 /* Request ids with an entry, oldest first. */
 MUST_CHECK bool journal_ids(struct arena *arena, const struct journal *journal, struct strings *ids,
                             struct error *error);
@@ -45,8 +51,10 @@ MUST_CHECK bool journal_ids_since(struct arena *arena, const struct journal *jou
 /* The folder of a request's entry. */
 const char *journal_entry_folder(struct arena *arena, const struct journal *journal, const char *id);
 
-/* Within an entry's folder. Saved files of disposable folders lie apart, so that they can go first. */
+/* Within an entry's folder. Rebuildable versions lie apart, so that they can go first. */
 #define JOURNAL_KEPT "kept"
 #define JOURNAL_DISPOSABLE "disposable"
+/* Within the journal's: entries that have expired, until their files are removed. */
+#define JOURNAL_TRASH "trash"
 
 #endif

@@ -92,9 +92,10 @@ static bool enter_parent(struct nofollow *nofollow, const char *path)
     return nofollow->fd >= 0;
 }
 
-static bool read_within(struct arena *arena, int folder, const char *name, struct state *state)
+static bool read_within(struct arena *arena, int folder, const char *path, struct state *state)
 {
-    if (state_read(arena, folder, name, state))
+    const char *name = path_name(path);
+    if (state_read_at(arena, folder, name, path, state))
         return true;
     if (errno != EACCES)
         return false;
@@ -106,8 +107,14 @@ bool nofollow_state(struct nofollow *nofollow, struct arena *arena, const char *
                     struct error *error)
 {
     *state = (struct state){0};
-    return (enter_parent(nofollow, path) && read_within(arena, nofollow->fd, path_name(path), state)) ||
+    return (enter_parent(nofollow, path) && read_within(arena, nofollow->fd, path, state)) ||
            means_absent(errno) || fail_errno(error, "cannot look at %s", path);
+}
+
+bool nofollow_state_of(struct arena *arena, const char *path, struct state *state, struct error *error)
+{
+    NOFOLLOW_SCOPED(nofollow);
+    return state_read(arena, AT_FDCWD, path, state) || nofollow_state(&nofollow, arena, path, state, error);
 }
 
 bool nofollow_walk(const char *folder, bool strict, nofollow_visitor *visit, void *context,

@@ -21,6 +21,9 @@ MUST_CHECK int nofollow_open(const char *path, int flags);
 /* Below a symlink there is nothing. */
 MUST_CHECK bool nofollow_state(struct nofollow *nofollow, struct arena *arena, const char *path,
                                struct state *state, struct error *error);
+/* The caller vouches that no symlink leads to `path`, so one look mostly does. */
+MUST_CHECK bool nofollow_state_of(struct arena *arena, const char *path, struct state *state,
+                                  struct error *error);
 
 typedef bool nofollow_visitor(void *context, const char *path, const struct state *state,
                               struct error *error);

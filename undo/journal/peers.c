@@ -1,5 +1,6 @@
 #include "undo/journal/peers.h"
 
+#include "base/clock.h"
 #include "base/file.h"
 #include "base/path.h"
 
@@ -8,10 +9,15 @@
 #include <stdatomic.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
+#include <unistd.h>
+
+/* By then a call that was let through has been made. */
+enum { PASSAGE_MS = 100, TAG_BITS = 16 };
 
 struct counters {
     _Atomic uint32_t events;
     _Atomic uint32_t claims[4095];
+    _Atomic uint64_t passages[1024][2]; /* The time of the last of each kind, above the low bits of a tag. */
 };
 
 static void unmap(void *counters)
@@ -32,15 +38,23 @@ static void *map(const char *path)
                  : mmap(NULL, sizeof(struct counters), PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
 }
 
-bool peers_join(struct arena *arena, const struct journal *journal, struct peers *peers, struct error *error)
+bool peers_rejoin(struct arena *arena, const struct journal *journal, uint32_t tag, struct peers *peers,
+                  struct error *error)
 {
     const char *path = path_join(arena, journal->folder, "peers");
     struct counters *counters = map(path);
     if (counters == MAP_FAILED)
         return fail_errno(error, "cannot use %s", path);
     arena_defer(arena, unmap, counters);
-    const uint32_t events = ++counters->events;
-    *peers = (struct peers){.counters = counters, .tag = events, .events = events};
+    *peers = (struct peers){.counters = counters, .tag = tag, .events = tag};
+    return true;
+}
+
+bool peers_join(struct arena *arena, const struct journal *journal, struct peers *peers, struct error *error)
+{
+    if (!peers_rejoin(arena, journal, 0, peers, error))
+        return false;
+    peers->tag = peers->events = ++peers->counters->events;
     return true;
 }
 
@@ -69,4 +83,19 @@ bool peers_holds(const struct peers *peers, struct key path)
 void peers_claim(struct peers *peers, struct key path)
 {
     *claim_of(peers, path) = peers->tag;
+}
+
+/* Each side stores its own time before it loads the other's, so at least one of them sees both. */
+bool peers_try_pass(struct peers *peers, struct key path, enum passage passage, uint64_t since_ms)
+{
+    _Atomic uint64_t *last = peers->counters->passages[key_hash(path) % COUNT_OF(peers->counters->passages)];
+    const uint64_t now = clock_monotonic_ms();
+    last[passage] = now << TAG_BITS | (uint16_t)peers->tag;
+    const uint64_t other = last[!passage], done_ms = (other >> TAG_BITS) + PASSAGE_MS;
+    /* A time in the future is from before a reboot. */
+    if ((uint16_t)other == (uint16_t)peers->tag || done_ms <= since_ms || done_ms > now + 2 * PASSAGE_MS)
+        return true;
+    if (done_ms > now)
+        usleep((useconds_t)(done_ms - now) * 1000);
+    return false;
 }

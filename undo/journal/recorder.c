@@ -1,42 +1,33 @@
-#include "undo/journal/recorder.h"
+#include "undo/journal/recording.h"
 
 #include "base/clock.h"
 #include "base/file.h"
 #include "base/path.h"
-#include "git/disposable.h"
+#include "base/quote.h"
 #include "store/audit.h"
+#include "undo/journal/blob.h"
 #include "undo/journal/finish.h"
 #include "undo/journal/nofollow.h"
-#include "undo/journal/peers.h"
-#include "undo/journal/saver.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
 #include <unistd.h>
 
-/* How much of a renamed folder is copied, and how often a path that keeps changing is looked at again. */
-enum { MOVE_FILES = 2000, MOVE_BYTES = 64 << 20, MAX_TRIES = 100 };
-
-struct recorder {
-    struct arena *arena;
-    const struct journal *journal;
-    const char *id;
-    struct saver saver;
-    struct peers peers;
-    struct table paths; /* How long the log was after each path's last version. */
-    uint64_t stale_to;  /* Its length when another request last started or ended. */
-    struct disposable disposable;
-    const char *objects;                   /* git's, if it has any yet. */
-    const char *carried_from, *carried_to; /* The last folder that moved with live files in it. */
-};
+/* How often a path that keeps changing is looked at again. */
+enum { MAX_TRIES = 100 };
+/* The marks of a path: the request was let through to write to it, and its contents are the request's own. */
+enum { MARK_WRITTEN = 1, MARK_REWRITTEN = 2, MARK_BITS = 2 };
 
 static void release_tables(void *object)
 {
     struct recorder *recorder = object;
     table_release(&recorder->paths);
-    disposable_release(&recorder->disposable);
+    table_release(&recorder->busy);
+    table_release(&recorder->separated);
     table_release(&recorder->saver.inodes);
+    table_release(&recorder->saver.bases);
+    hardlinks_release(&recorder->hardlinks);
 }
 
 bool recorder_open(struct arena *arena, const struct journal *journal, const char *id,
@@ -49,14 +40,22 @@ bool recorder_open(struct arena *arena, const struct journal *journal, const cha
     id = arena_string(arena, id);
     *recorder = ARENA_NEW(arena, struct recorder);
     **recorder = (struct recorder){arena, own, id, .saver.space = {.journal = own, .id = id},
-                                   .disposable = {.config = own->config, .view = own->view}};
+                                   .rebuildable = rebuildable_of(own)};
     arena_defer(arena, release_tables, *recorder);
+    arena_defer(arena, rebuildable_release, &(*recorder)->rebuildable);
+    arena_defer(arena, sync_release, &(*recorder)->saver.unsynced);
     return true;
+}
+
+void recorder_allow_loss(struct recorder *recorder)
+{
+    recorder->saver.space.may_lose = true;
 }
 
 static bool begin(struct recorder *recorder, struct error *error)
 {
     struct saver *saver = &recorder->saver;
+    recorder->rebuildable.start_ns = clock_epoch_ns();
     if (!saver->entry.log &&
         !running_begin(recorder->arena, recorder->journal, recorder->id, &saver->entry, error))
         return false;
@@ -70,26 +69,31 @@ static bool begin(struct recorder *recorder, struct error *error)
     return peers_join(recorder->arena, recorder->journal, &recorder->peers, error);
 }
 
-static bool get_ready(struct recorder *recorder, struct error *error)
+bool recording_start(struct recorder *recorder, struct error *error)
 {
     while (!recorder->peers.counters)
         if (!begin(recorder, error) && !saver_made_room(&recorder->saver))
             return false;
-    if (peers_changed(&recorder->peers))
+    if (peers_changed(&recorder->peers)) {
         recorder->stale_to = recorder->saver.entry.log->end;
+        hardlinks_release(&recorder->hardlinks);
+    }
     return true;
 }
 
 static bool is_recorded(const struct recorder *recorder, struct key key)
 {
-    return table_get(&recorder->paths, key) > recorder->stale_to;
+    return table_get(&recorder->paths, key) >> MARK_BITS > recorder->stale_to;
 }
 
-/* The caller vouches that no symlink leads to `path`, so one system call mostly does. */
-static bool read_state(struct arena *arena, const char *path, struct state *state, struct error *error)
+static bool is_ours(const struct recorder *recorder, struct key key)
 {
-    NOFOLLOW_SCOPED(nofollow);
-    return state_read(arena, AT_FDCWD, path, state) || nofollow_state(&nofollow, arena, path, state, error);
+    return is_recorded(recorder, key) && peers_holds(&recorder->peers, key);
+}
+
+bool recording_has_written(const struct recorder *recorder, const char *path)
+{
+    return table_get(&recorder->paths, key_of_string(path)) & MARK_WRITTEN;
 }
 
 /* Undo never removes one: a later commit may depend on it without having touched it. */
@@ -98,24 +102,51 @@ static bool is_new_object(const struct recorder *recorder, const char *path, con
     return !state->mode && recorder->objects && path_within(path, recorder->objects);
 }
 
-static bool write_version(struct recorder *recorder, const char *path, const struct state *state,
-                          enum touch touch, struct error *error)
+static void mark_folders_busy(struct recorder *recorder, const char *path)
+{
+    ARENA_SCOPED(arena);
+    char *folder = arena_string(&arena, path);
+    for (char *slash; (slash = strrchr(folder, '/'));) {
+        *slash = '\0';
+        const struct key key = key_of_string(folder);
+        if (table_get(&recorder->busy, key))
+            return;
+        table_put(&recorder->busy, key, true);
+    }
+}
+
+static unsigned flags_for(struct recorder *recorder, const char *path, const struct state *state,
+                          enum touch touch, uint64_t known)
+{
+    const enum authorship authorship = known & MARK_REWRITTEN ? AUTHOR_REWRITTEN
+                                       : known                ? AUTHOR_POSSIBLE
+                                                              : AUTHOR_UNKNOWN;
+    unsigned flags = touch == TOUCH_REWRITE ? FLAG_REWRITTEN : 0;
+    if (touch == TOUCH_METADATA || touch == TOUCH_MODE)
+        flags |= FLAG_METADATA;
+    /* What is made there is judged at the end. */
+    if (state->mode && rebuildable_test(&recorder->rebuildable, path, state, authorship))
+        flags |= FLAG_DISPOSABLE | (S_ISREG(state->mode) ? FLAG_EXPIRES : 0);
+    return flags;
+}
+
+static bool write_version(struct recorder *recorder, const char *path, const char *place,
+                          const struct state *state, enum touch touch, struct error *error)
 {
     const struct key key = key_of_string(path);
     struct saver *saver = &recorder->saver;
-    struct record version = {RECORD_BEFORE, clock_epoch_ns(), .keeping = KEEPING_NONE, .state = *state,
-                             .path = path};
-    if (disposable_test(&recorder->disposable, path, state->mode, state->ctime))
-        version.flags |= FLAG_DISPOSABLE;
-    if (touch == TOUCH_METADATA)
-        version.flags |= FLAG_METADATA;
-    if (S_ISREG(state->mode)) {
-        if (!saver_keep(saver, &version, touch, !table_get(&recorder->paths, key), error))
-            return false;
-    } else if (!is_new_object(recorder, path, state) && !saver_keep_node(saver, &version, touch, error)) {
+    const uint64_t known = table_get(&recorder->paths, key);
+    struct record version = {RECORD_BEFORE, clock_epoch_ns(), flags_for(recorder, path, state, touch, known),
+                             KEEPING_NONE,  .state = *state,  .path = path};
+    saver->watchful |= state_is_linkable(state) && state->links > 1;
+    if (S_ISREG(state->mode) ? !saver_keep(saver, &version, place, touch, !known, error)
+                             : !is_new_object(recorder, path, state) && !saver_append(saver, &version, error))
         return false;
-    }
-    table_put(&recorder->paths, key, saver->entry.log->end);
+    recorder->took_live = version.keeping == KEEPING_LIVE;
+    const bool is_own = touch_overwrites(touch) && (version.flags & (FLAG_REWRITTEN | FLAG_EXPIRES));
+    table_put(&recorder->paths, key,
+              saver->entry.log->end << MARK_BITS | (known & MARK_WRITTEN) | (is_own ? MARK_REWRITTEN : 0));
+    mark_folders_busy(recorder, path);
     return true;
 }
 
@@ -127,26 +158,20 @@ static bool record_parent(struct recorder *recorder, const char *path, struct er
     if (is_recorded(recorder, key_of_string(parent)) || !journal_root_of(recorder->journal, parent))
         return true;
     struct state state;
-    return read_state(&arena, parent, &state, error) &&
-           (!S_ISDIR(state.mode) || write_version(recorder, parent, &state, TOUCH_NAME, error));
+    return nofollow_state_of(&arena, parent, &state, error) &&
+           (!S_ISDIR(state.mode) || write_version(recorder, parent, parent, &state, TOUCH_NAME, error));
 }
 
-static bool is_ours(const struct recorder *recorder, struct key key)
-{
-    return is_recorded(recorder, key) && peers_holds(&recorder->peers, key);
-}
-
-/* `state` is what was just seen at `path`. */
-static bool record_seen(struct recorder *recorder, const char *path, struct state state, enum touch touch,
-                        struct error *error)
+bool recording_add(struct recorder *recorder, const char *path, const char *place, struct state state,
+                   enum touch touch, struct error *error)
 {
     const struct key key = key_of_string(path);
     if (is_ours(recorder, key))
-        return saver_guard(&recorder->saver, path, &state, touch, error);
+        return saver_guard(&recorder->saver, place, &state, touch, error);
     ARENA_SCOPED(arena);
     NOFOLLOW_SCOPED(nofollow);
-    for (int tries = 1; !write_version(recorder, path, &state, touch, error); tries++) {
-        if (errno != ESTALE || tries == MAX_TRIES || !nofollow_state(&nofollow, &arena, path, &state, error))
+    for (int tries = 1; !write_version(recorder, path, place, &state, touch, error); tries++) {
+        if (errno != ESTALE || tries == MAX_TRIES || !nofollow_state(&nofollow, &arena, place, &state, error))
             return false;
         nofollow_release(&nofollow);
     }
@@ -154,119 +179,144 @@ static bool record_seen(struct recorder *recorder, const char *path, struct stat
     return true;
 }
 
-/* The rename may be under way, so that the call meets a live file which is not yet, or no longer, at `path`.
- * Looking at the old place first cannot miss it. */
-static bool guard_carried(struct recorder *recorder, const char *path, enum touch touch, struct error *error)
+static bool fail_shared(const char *path, const char *why, struct error *error)
 {
-    if (!recorder->carried_from)
-        return true;
-    const char *places[] = {recorder->carried_from, recorder->carried_to};
-    const char *rest = path_below(path, places[path_within(path, places[0]) ? 0 : 1]);
     ARENA_SCOPED(arena);
-    for (size_t i = 0; rest && i < COUNT_OF(places); i++) {
-        NOFOLLOW_SCOPED(nofollow);
-        const char *twin = path_join(&arena, places[i], rest);
-        struct state state;
-        if (!nofollow_state(&nofollow, &arena, twin, &state, error) ||
-            !saver_guard(&recorder->saver, twin, &state, touch, error))
+    const char *shown = quote_visible(&arena, path);
+    errno = EBUSY;
+    return fail(error, "%s was not changed, since it is hard-linked to a file outside the workspace: %s",
+                shown, why);
+}
+
+static bool is_open_for_writing(const char *path)
+{
+    FD_SCOPED fd = nofollow_open(path, O_RDONLY | O_NONBLOCK);
+    return fd >= 0 && blob_has_writers(fd);
+}
+
+/* Gives the workspace's names a file of their own. The temporary name is recorded, in case of a kill. */
+static bool separate(struct recorder *recorder, const struct strings *names, const struct state *state,
+                     struct error *error)
+{
+    ARENA_SCOPED(arena);
+    const char *path = names->items[0], *temporary = arena_printf(&arena, ".safesh-copy-%s", recorder->id);
+    if (is_open_for_writing(path)) /* That writer would be left with the file outside. */
+        return fail_shared(path, "stop the process that has it open for writing, and try again", error);
+    if (!saver_guard(&recorder->saver, path, state, TOUCH_WRITE, error))
+        return false;
+    VEC_EACH (name, names) {
+        const char *beside = path_join(&arena, path_parent(&arena, *name), temporary);
+        if (!recording_add(recorder, beside, beside, (struct state){0}, TOUCH_MAKE, error))
             return false;
     }
+    table_put(&recorder->separated, key_of_inode(state), true);
+    if (!hardlinks_separate(names, state, temporary))
+        return fail_errno(error,
+                          "%s is hard-linked to a file outside the workspace, and cannot get its own copy",
+                          quote_visible(&arena, path));
+    for (size_t i = 0; names->count > 1 && i < names->count; i++)
+        hardlinks_note(&recorder->hardlinks, names->items[i]);
     return true;
 }
 
-static bool record(struct recorder *recorder, const char *path, enum touch touch, struct error *error)
+/* A grant of one file is meant to be written through. */
+static bool may_stay_shared(const struct recorder *recorder, const char *path, const struct state *state)
 {
-    const bool renames = touch == TOUCH_NAME || touch == TOUCH_MAKE || touch == TOUCH_ALIAS;
+    return !S_ISREG(state->mode) || equals(path, journal_root_of(recorder->journal, path));
+}
+
+/* Before a change in place of a file with several names. */
+static bool record_names(struct recorder *recorder, const char *path, enum touch touch, bool by_fd,
+                         struct error *error)
+{
+    ARENA_SCOPED(arena);
+    struct strings names;
+    struct state state;
+    /* The guard first, since one of the names may be the journal's. */
+    if (!renames_expand(recorder, NULL, error) || !nofollow_state_of(&arena, path, &state, error) ||
+        !saver_guard(&recorder->saver, path, &state, touch, error) ||
+        !nofollow_state_of(&arena, path, &state, error))
+        return false;
+    /* git freshens the times of its objects, which a local clone shares. */
+    if (journal_is_in_git(recorder->journal, path) && touch == TOUCH_METADATA)
+        return recording_add(recorder, path, path, state, touch, error);
+    if (!hardlinks_find(&recorder->hardlinks, recorder->journal, path, &state, &arena, &names, error))
+        return false;
+    /* An fd that was opened for writing before the link was made reaches the file anyway. */
+    if (names.count < state.links && !may_stay_shared(recorder, path, &state) &&
+        !(by_fd && is_open_for_writing(path))) {
+        if (!separate(recorder, &names, &state, error))
+            return false;
+        if (by_fd)
+            return fail_shared(path, "it has its own copy now, so try again", error);
+    }
+    VEC_EACH (name, &names)
+        if (!nofollow_state_of(&arena, *name, &state, error) ||
+            !recording_add(recorder, *name, *name, state, touch, error))
+            return false;
+    return true;
+}
+
+static bool record_path(struct recorder *recorder, const char *path, enum touch touch, bool by_fd,
+                        struct error *error)
+{
+    const bool renames = !touch_is_in_place(touch);
     /* Getting ready can take long enough for a free name to be taken. */
     const bool is_free = touch == TOUCH_MAKE && recorder->peers.counters;
-    if (!get_ready(recorder, error) || !guard_carried(recorder, path, touch, error))
+    if (!recording_start(recorder, error) || !renames_guard(recorder, path, touch, error))
         return false;
     if (!recorder->saver.watchful && is_ours(recorder, key_of_string(path)))
         return !renames || record_parent(recorder, path, error);
     ARENA_SCOPED(arena);
     struct state state = {0};
-    return (is_free || read_state(&arena, path, &state, error)) &&
-           record_seen(recorder, path, state, touch, error) &&
+    if (!is_free && !nofollow_state_of(&arena, path, &state, error))
+        return false;
+    if (!renames && state_is_linkable(&state) && state.links > 1)
+        return record_names(recorder, path, touch, by_fd, error);
+    return recording_add(recorder, path, path, state, touch, error) &&
            ((state.mode && !renames) || record_parent(recorder, path, error));
+}
+
+static bool record(struct recorder *recorder, const char *path, enum touch touch, bool by_fd,
+                   struct error *error)
+{
+    if (!touch_overwrites(touch))
+        return record_path(recorder, path, touch, by_fd, error) && saver_sync(&recorder->saver, false, error);
+    const struct key key = key_of_string(path);
+    for (int tries = 1;; tries++) {
+        const uint64_t start_ms = clock_monotonic_ms();
+        if (!record_path(recorder, path, touch, by_fd, error) || !saver_sync(&recorder->saver, true, error))
+            return false;
+        if (peers_try_pass(&recorder->peers, key, PASSAGE_WRITE, start_ms) || tries == MAX_TRIES)
+            break;
+    }
+    table_put(&recorder->paths, key, table_get(&recorder->paths, key) | MARK_WRITTEN);
+    return true;
 }
 
 /* On a disk too full for even a record, deleting what can be made again is the way out. */
 static bool frees_space(struct recorder *recorder, const char *path, enum touch touch)
 {
     const int cause = errno;
-    struct stat status;
-    const bool frees = touch == TOUCH_NAME && disk_is_full() && lstat(path, &status) == 0 &&
-                       disposable_test(&recorder->disposable, path, status.st_mode, status.st_ctim);
+    ARENA_SCOPED(arena);
+    struct state state;
+    const bool frees = touch == TOUCH_NAME && disk_is_full() && state_read(&arena, AT_FDCWD, path, &state) &&
+                       state.mode &&
+                       (recorder->saver.space.may_lose ||
+                        rebuildable_test(&recorder->rebuildable, path, &state, AUTHOR_UNKNOWN));
     errno = cause;
     return frees;
 }
 
 bool recorder_touch(struct recorder *recorder, const char *path, enum touch touch, struct error *error)
 {
-    return !journal_root_of(recorder->journal, path) || record(recorder, path, touch, error) ||
+    return !journal_root_of(recorder->journal, path) || record(recorder, path, touch, false, error) ||
            frees_space(recorder, path, touch);
 }
 
-struct move {
-    struct recorder *recorder;
-    const char *from, *to;
-    struct nofollow arrival;
-    uint64_t files, bytes; /* Seen so far. */
-    bool carried;
-};
-
-static enum touch touch_for(struct move *move, const char *path, const struct state *state)
+bool recorder_touch_by_fd(struct recorder *recorder, const char *path, enum touch touch, struct error *error)
 {
-    struct recorder *recorder = move->recorder;
-    if (!S_ISREG(state->mode) || !journal_root_of(recorder->journal, move->to))
-        return TOUCH_ALIAS;
-    const bool fits = move->files < MOVE_FILES && move->bytes + state->size <= MOVE_BYTES;
-    if (!fits || disposable_test(&recorder->disposable, path, state->mode, state->ctime)) {
-        move->carried = true;
-        return TOUCH_CARRY;
-    }
-    move->files++;
-    move->bytes += state->size;
-    return TOUCH_ALIAS;
-}
-
-static bool move_one(void *context, const char *path, const struct state *state, struct error *error)
-{
-    struct move *move = context;
-    struct recorder *recorder = move->recorder;
-    if (journal_root_of(recorder->journal, path) &&
-        !record_seen(recorder, path, *state, touch_for(move, path, state), error))
-        return false;
-    ARENA_SCOPED(arena);
-    const char *target = path_join(&arena, move->to, path_below(path, move->from));
-    struct state there;
-    /* Something is there only in an exchange, whose other half records it, or if the rename will fail. */
-    return !journal_root_of(recorder->journal, target) ||
-           (nofollow_state(&move->arrival, &arena, target, &there, error) &&
-            (there.mode || record_seen(recorder, target, there, TOUCH_NAME, error)));
-}
-
-static bool move_contents(struct recorder *recorder, const char *from, const char *to, struct error *error)
-{
-    struct move move = {recorder, from, .to = to};
-    const bool recorded = nofollow_walk(from, true, move_one, &move, error);
-    nofollow_release(&move.arrival);
-    if (move.carried) {
-        recorder->carried_from = arena_string(recorder->arena, from);
-        recorder->carried_to = arena_string(recorder->arena, to);
-    }
-    return recorded;
-}
-
-bool recorder_move(struct recorder *recorder, const char *from, const char *to, bool exchange,
-                   struct error *error)
-{
-    if (!journal_root_of(recorder->journal, from) && !journal_root_of(recorder->journal, to))
-        return true;
-    return get_ready(recorder, error) && recorder_touch(recorder, from, TOUCH_ALIAS, error) &&
-           recorder_touch(recorder, to, exchange ? TOUCH_ALIAS : TOUCH_NAME, error) &&
-           move_contents(recorder, from, to, error) &&
-           (!exchange || move_contents(recorder, to, from, error));
+    return !journal_root_of(recorder->journal, path) || record(recorder, path, touch, true, error);
 }
 
 bool recorder_touch_open(struct recorder *recorder, const char *link, enum touch touch, struct error *error)
@@ -277,26 +327,70 @@ bool recorder_touch_open(struct recorder *recorder, const char *link, enum touch
         return errno == ENOENT || fail_errno(error, "cannot tell which file %s is", link);
     path[length] = '\0';
     if (!ends_with(path, " (deleted)"))
-        return path[0] != '/' || recorder_touch(recorder, path, touch, error);
+        return path[0] != '/' || recorder_touch_by_fd(recorder, path, touch, error);
     struct stat opened, named;
     if (stat(link, &opened) != 0)
         return errno == ENOENT || fail_errno(error, "cannot tell which file %s is", link);
     if (lstat(path, &named) == 0 && named.st_dev == opened.st_dev && named.st_ino == opened.st_ino)
-        return recorder_touch(recorder, path, touch, error);
+        return recorder_touch_by_fd(recorder, path, touch, error);
     const struct state state = state_of(&opened);
+    path[(size_t)length - strlen(" (deleted)")] = '\0';
+    if (table_get(&recorder->separated, key_of_inode(&state)))
+        return fail_shared(path, "it has its own copy now, so try again", error);
     return saver_guard(&recorder->saver, NULL, &state, touch, error);
 }
 
+bool recorder_catch_up(struct recorder *recorder, struct error *error)
+{
+    return !recorder->saver.entry.log ||
+           (renames_expand(recorder, NULL, error) && saver_sync(&recorder->saver, false, error));
+}
+
+static bool append(struct recorder *recorder, const struct record *record, struct error *error)
+{
+    return recording_start(recorder, error) && saver_append(&recorder->saver, record, error);
+}
+
+bool recorder_note(struct recorder *recorder, const struct note *note, struct error *error)
+{
+    return append(recorder,
+                  &(struct record){RECORD_NOTE, note->time_ns ? note->time_ns : clock_epoch_ns(),
+                                   .sample = note->kind, .state = note->state, .path = note->path,
+                                   .text = note->text},
+                  error);
+}
+
+/* What an undo brings back is not its own work. */
 bool recorder_note_undo(struct recorder *recorder, struct error *error)
 {
-    return get_ready(recorder, error) &&
-           saver_append(&recorder->saver, &(struct record){.kind = RECORD_UNDO}, error);
+    const bool noted = append(recorder, &(struct record){.kind = RECORD_UNDO}, error);
+    recorder->rebuildable.start_ns = 0;
+    return noted;
 }
 
 bool recorder_note_undone(struct recorder *recorder, const char *id, struct error *error)
 {
-    return get_ready(recorder, error) &&
-           saver_append(&recorder->saver, &(struct record){.kind = RECORD_UNDONE, .text = id}, error);
+    return append(recorder, &(struct record){.kind = RECORD_UNDONE, .text = id}, error);
+}
+
+bool recorder_suspend(struct recorder *recorder, struct error *error)
+{
+    struct saver *saver = &recorder->saver;
+    return !saver->entry.log ||
+           (append(recorder,
+                   &(struct record){RECORD_SUSPENDED, clock_epoch_ns(), .sample = recorder->peers.tag},
+                   error) &&
+            saver_sync(saver, true, error) && running_suspend(&saver->entry, error));
+}
+
+bool recorder_resume(struct arena *arena, const struct journal *journal, const char *id,
+                     struct recorder **recorder, struct error *error)
+{
+    if (!recorder_open(arena, journal, id, recorder, error))
+        return false;
+    struct recorder *resumed = *recorder;
+    return running_resume(arena, resumed->journal, resumed->id, &resumed->saver.entry, &resumed->peers,
+                          error);
 }
 
 bool recorder_finish(struct recorder *recorder, struct entry_summary *summary, struct error *error)
@@ -307,6 +401,8 @@ bool recorder_finish(struct recorder *recorder, struct entry_summary *summary, s
         return true;
     release_tables(recorder);
     saver->entry.peers = recorder->peers.counters ? &recorder->peers : NULL;
+    saver->entry.rebuildable = &recorder->rebuildable;
+    saver->entry.unsynced = &saver->unsynced;
     bool finished;
     do
         finished = finish_entry(recorder->arena, &saver->entry, false, summary, error);
@@ -315,7 +411,9 @@ bool recorder_finish(struct recorder *recorder, struct entry_summary *summary, s
     fd_close(&saver->entry.log->fd);
     if (recorder->peers.counters)
         peers_leave(&recorder->peers);
+    rebuildable_save(&recorder->rebuildable);
     if (finished)
         space_settle(&saver->space, summary);
+    summary->met_full_journal = saver->space.met_limit;
     return finished;
 }

@@ -8,12 +8,14 @@
 
 enum touch {
     TOUCH_WRITE,    /* The contents may change in any way, or the file may be made. */
+    TOUCH_REWRITE,  /* The same, and the file is emptied first. */
     TOUCH_APPEND,   /* The same, but a file only grows. */
-    TOUCH_METADATA, /* Mode, owner, times or attributes. */
+    TOUCH_METADATA, /* Times, and perhaps what TOUCH_MODE covers. */
+    TOUCH_MODE,     /* Mode, owner or attributes. */
     TOUCH_NAME,     /* The name may be made, removed or replaced; what it led to is not written through it. */
     TOUCH_MAKE,     /* The name was just seen to be free, and the call fails if it is not. */
     TOUCH_ALIAS,    /* It gets another name, as a source of rename or link. */
-    TOUCH_CARRY,    /* It moves with a folder that is too large to copy. Only recorder_move gives this. */
+    TOUCH_CARRY,    /* It moves with a folder. Only recorder_move gives this. */
 };
 
 struct recorder;
@@ -21,24 +23,43 @@ struct recorder;
 /* Cheap: the entry is made at the first touch, which also finishes any that a killed recorder left. */
 MUST_CHECK bool recorder_open(struct arena *arena, const struct journal *journal, const char *id,
                               struct recorder **recorder, struct error *error);
+/* The user has approved a delete that the journal has no room for. Large files then go unsaved. */
+void recorder_allow_loss(struct recorder *recorder);
 
 /* `path` is the host's, with no symlink but perhaps the last name, which is not followed. One that the
  * journal does not cover is passed over. On false the change must not be made, and errno is the answer to
- * give. */
+ * give. A file that is hard-linked to one outside gets its own copy before a change in place, and so a new
+ * inode. */
 MUST_CHECK bool recorder_touch(struct recorder *recorder, const char *path, enum touch touch,
                                struct error *error);
+/* The same for a call that reaches the file through an fd, and so could not reach such a copy. */
+MUST_CHECK bool recorder_touch_by_fd(struct recorder *recorder, const char *path, enum touch touch,
+                                     struct error *error);
+/* The same for an open file, which may have lost its name. `link` is /proc/PID/fd/N. */
+MUST_CHECK bool recorder_touch_open(struct recorder *recorder, const char *link, enum touch touch,
+                                    struct error *error);
 /* Before a rename, of a folder too. */
 MUST_CHECK bool recorder_move(struct recorder *recorder, const char *from, const char *to, bool exchange,
                               struct error *error);
-/* The same for an open file, which may have lost its name. `link` is /proc/PID/fd/N. Needs no path, and so is
- * quick, when the file is one that this request made or saved. */
-MUST_CHECK bool recorder_touch_open(struct recorder *recorder, const char *link, enum touch touch,
-                                    struct error *error);
+/* Before a hard link. */
+MUST_CHECK bool recorder_link(struct recorder *recorder, const char *from, const char *to,
+                              struct error *error);
+/* For a request that runs long, now and then: does what was put off in the hope of an early end. */
+MUST_CHECK bool recorder_catch_up(struct recorder *recorder, struct error *error);
 
+/* A time of 0 is now. The entry is then kept even if no file changed. */
+MUST_CHECK bool recorder_note(struct recorder *recorder, const struct note *note, struct error *error);
 /* For an undo, before its first change. */
 MUST_CHECK bool recorder_note_undo(struct recorder *recorder, struct error *error);
 /* For an undo: names a request that it has taken back in full. */
 MUST_CHECK bool recorder_note_undone(struct recorder *recorder, const char *id, struct error *error);
+
+/* For a change that another program makes after this process has ended. Until its files change, the entry
+ * reads as missing. Once they have, whoever looks at it first finishes it. After a day it is dropped. */
+MUST_CHECK bool recorder_suspend(struct recorder *recorder, struct error *error);
+/* Only to finish it. Fails with errno ENOENT if no entry is suspended under that id. */
+MUST_CHECK bool recorder_resume(struct arena *arena, const struct journal *journal, const char *id,
+                                struct recorder **recorder, struct error *error);
 
 /* Once nothing of the request runs any more. Leaves no entry if nothing changed, not even a folder's mtime.
  * Releasing the arena without this leaves the entry as a kill would. */

@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "base/memory.h"
+#include "base/path.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -22,10 +23,13 @@ static void release(void *object)
     free(records->windows[LOOKING_UP].bytes);
 }
 
-struct records *records_of(struct arena *arena, int fd, const char *name)
+struct records *records_of(struct arena *arena, const struct journal *journal, int fd, const char *name)
 {
     struct records *records = ARENA_NEW(arena, struct records);
-    *records = (struct records){.fd = fd, .name = name, .unwritten = {.arena = arena}};
+    *records =
+        (struct records){journal, .arena = arena, .fd = fd, .name = name, .unwritten = {.arena = arena}};
+    for (size_t i = 0; i < COUNT_OF(records->windows); i++)
+        records->windows[i].path.arena = records->windows[i].text.arena = arena;
     arena_defer(arena, release, records);
     return records;
 }
@@ -52,21 +56,24 @@ bool records_check(struct records *records, struct error *error)
     size_t used;
     const enum parsed parsed = format_parse_header(bytes, (size_t)length, &version, &used);
     if (parsed != PARSED_WHOLE)
-        return damaged(records, parsed == PARSED_PART ? ENODATA : EBADMSG, error);
+        return damaged(records, parsed == PARSED_PART || !bytes[0] ? ENODATA : EBADMSG, error);
     if (version > FORMAT_VERSION) {
         errno = ENOTSUP;
         return fail(error,
                     "%s has journal format %" PRIu64 ", and this safesh reads up to %d: use a newer safesh",
                     records->name, version, FORMAT_VERSION);
     }
+    if (version == 1)
+        records->old_workspace = journal_first_workspace(records->arena, records->journal);
     records->first = used;
     records->end = (uint64_t)status.st_size;
     return true;
 }
 
-struct records *records_open(struct arena *arena, const char *path, struct error *error)
+struct records *records_open(struct arena *arena, const struct journal *journal, const char *path,
+                             struct error *error)
 {
-    struct records *records = records_of(arena, open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK), path);
+    struct records *records = records_of(arena, journal, open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK), path);
     const bool opened = records->fd >= 0 || fail_errno(error, "cannot read %s", path);
     return opened && records_check(records, error) ? records : NULL;
 }
@@ -91,6 +98,26 @@ static enum parsed parse_at(const struct window *window, uint64_t offset, struct
     return format_parse(window->bytes + skip, window->length - skip, record, used);
 }
 
+static const char *make_absolute(const struct records *records, const char *path, struct text *buffer)
+{
+    if (records->old_workspace && path && *path == '/')
+        path = path_from(path, records->old_workspace);
+    if (!path || !*path || *path == '/')
+        return path;
+    buffer->length = 0;
+    text_add(buffer, records->journal->view->workspace);
+    if (!equals(path, ".")) {
+        text_add_char(buffer, '/');
+        text_add(buffer, path);
+    }
+    return text_string(buffer);
+}
+
+static const char *make_relative(const struct records *records, const char *path)
+{
+    return path && *path == '/' ? path_from(path, records->journal->view->workspace) : path;
+}
+
 /* Gives the record's length, or 0 with errno EBADMSG if there is no whole one. */
 static size_t read_at(struct records *records, int which, uint64_t offset, struct record *record,
                       struct error *error)
@@ -103,7 +130,12 @@ static size_t read_at(struct records *records, int which, uint64_t offset, struc
             return fail_errno(error, "cannot read %s", records->name);
         parsed = parse_at(window, offset, record, &used);
     }
-    return parsed == PARSED_WHOLE ? used : records_fail_damaged(records, error);
+    if (parsed != PARSED_WHOLE)
+        return records_fail_damaged(records, error);
+    record->path = make_absolute(records, record->path, &window->path);
+    if (format_text_is_path(record))
+        record->text = make_absolute(records, record->text, &window->text);
+    return used;
 }
 
 bool records_find_end(struct records *records, struct error *error)
@@ -145,7 +177,11 @@ void records_begin(struct records *records)
 
 bool records_add(struct records *records, const struct record *record, struct error *error)
 {
-    format_print(&records->unwritten, record);
+    struct record stored = *record;
+    stored.path = make_relative(records, record->path);
+    if (format_text_is_path(record))
+        stored.text = make_relative(records, record->text);
+    format_print(&records->unwritten, &stored);
     return records->unwritten.length < MAX_UNWRITTEN || records_flush(records, error);
 }
 

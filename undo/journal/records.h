@@ -4,8 +4,12 @@
 
 #include "undo/journal/format.h"
 
-/* A record is known by its offset, which is never 0. */
+/* A record is known by its offset, which is never 0. Paths in the workspace are stored relative to it, so
+ * that the journal follows a rename of the workspace. Records in memory have absolute paths. */
 struct records {
+    const struct journal *journal;
+    const char *old_workspace; /* In version 1, whose paths are absolute: where the workspace then was. */
+    struct arena *arena;
     int fd;
     const char *name;    /* For messages. */
     uint64_t first, end; /* Whole records lie between these offsets. */
@@ -14,16 +18,18 @@ struct records {
         char *bytes;
         uint64_t start;
         size_t length, capacity;
+        struct text path, text; /* Of its last record. */
     } windows[2]; /* One for reading in order and one for looking up, so that neither spoils the other. */
 };
 
 /* Takes over `fd`, until the arena is released. For writing it needs O_APPEND. */
-struct records *records_of(struct arena *arena, int fd, const char *name);
+struct records *records_of(struct arena *arena, const struct journal *journal, int fd, const char *name);
 
 /* Reads the header. Fails with errno ENODATA if it is not all there, ENOTSUP if the format is newer. */
 MUST_CHECK bool records_check(struct records *records, struct error *error);
 /* Both of these, for reading. NULL on failure. */
-MUST_CHECK struct records *records_open(struct arena *arena, const char *path, struct error *error);
+MUST_CHECK struct records *records_open(struct arena *arena, const struct journal *journal, const char *path,
+                                        struct error *error);
 /* Takes `end` back to before a record that a kill or a power cut left unfinished. */
 MUST_CHECK bool records_find_end(struct records *records, struct error *error);
 

@@ -4,12 +4,18 @@
 #include "base/file.h"
 #include "base/path.h"
 #include "undo/journal/finish.h"
+#include "undo/journal/recovery.h"
 #include "undo/journal/space.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <sys/file.h>
 #include <unistd.h>
+
+/* The mode of a log says whether it is suspended. */
+enum { MODE_RUNNING = 0600, MODE_SUSPENDED = 0700 };
+/* A suspended entry is finished once its files have been quiet for this long. */
+enum { QUIET_MS = 100 };
 
 /* The entries recovered under the lock. They are booked after it, since booking may read other entries. */
 struct recovered {
@@ -51,8 +57,8 @@ static void close_folder(void *fd)
 static struct records *open_log(struct arena *arena, const struct journal *journal, const char *id, int flags)
 {
     const char *name = path_join(arena, logs_folder(arena, journal), id);
-    const int fd = open(name, O_RDWR | O_APPEND | O_CLOEXEC | O_NOFOLLOW | flags, 0600);
-    return fd < 0 ? NULL : records_of(arena, fd, name);
+    const int fd = open(name, O_RDWR | O_APPEND | O_CLOEXEC | O_NOFOLLOW | flags, MODE_RUNNING);
+    return fd < 0 ? NULL : records_of(arena, journal, fd, name);
 }
 
 static bool open_folder(struct arena *arena, struct open_entry *entry, struct error *error)
@@ -63,26 +69,56 @@ static bool open_folder(struct arena *arena, struct open_entry *entry, struct er
     return *fd >= 0 || fail_errno(error, "cannot open %s", entry->path);
 }
 
+static bool is_suspended(const struct records *log)
+{
+    struct stat status;
+    return fstat(log->fd, &status) == 0 && (status.st_mode & ALLPERMS) == MODE_SUSPENDED;
+}
+
+/* The program that it waits for may be in the middle of several files. */
+static void wait_until_quiet(uint64_t changed_ns)
+{
+    const uint64_t age_ms = (clock_epoch_ns() - changed_ns) / NS_PER_MS;
+    if (age_ms < QUIET_MS)
+        usleep((useconds_t)(QUIET_MS - age_ms) * 1000);
+}
+
+static bool finish(struct recovered *recovered, struct open_entry entry, bool interrupted,
+                   struct error *error)
+{
+    struct rebuildable rebuildable = rebuildable_of(entry.journal);
+    struct sync_batch unsynced = {0};
+    ARENA_SCOPED(arena);
+    arena_defer(&arena, rebuildable_release, entry.rebuildable = &rebuildable);
+    arena_defer(&arena, sync_release, entry.unsynced = &unsynced);
+    struct entry_summary summary;
+    if (!finish_entry(&recovered->arena, &entry, interrupted, &summary, error))
+        return false;
+    VEC_PUSH(&recovered->arena, &recovered->summaries, summary);
+    return true;
+}
+
 static bool recover(struct recovered *recovered, const char *id, struct records *log, struct error *error)
 {
     ARENA_SCOPED(arena);
     const struct journal *journal = recovered->journal;
     id = arena_string(&recovered->arena, id);
     struct open_entry entry = {journal, id, journal_entry_folder(&arena, journal, id), .log = log};
-    if (!open_folder(&arena, &entry,
-                     error)) /* It was killed before it made the folder, or after it removed it. */
+    /* It may have been killed before it made the folder, or after it removed it. */
+    if (!open_folder(&arena, &entry, error))
         return errno == ENOENT && unlink(log->name) == 0;
-    if (!records_check(log, error))
-        return errno == ENODATA && unlink(log->name) == 0;
-    if (!records_find_end(log, error))
+    if (!recovery_repair(&entry, error))
         return false;
-    if (ftruncate(log->fd, (off_t)log->end) != 0)
-        return fail_errno(error, "cannot write %s", log->name);
-    struct entry_summary summary;
-    if (!finish_entry(&recovered->arena, &entry, true, &summary, error))
+    if (!is_suspended(log) || faccessat(entry.folder, FORMAT_SUMMARY, F_OK, 0) == 0)
+        return finish(recovered, entry, true, error);
+    struct suspension suspension;
+    if (!recovery_examine(&arena, &entry, &(struct peers){0}, &suspension, error))
         return false;
-    VEC_PUSH(&recovered->arena, &recovered->summaries, summary);
-    return true;
+    if (!suspension.changed_ns)
+        return !clock_has_passed((time_t)(suspension.time_ns / NS_PER_SECOND), SECONDS_PER_DAY) ||
+               finish_empty(&entry, error);
+    wait_until_quiet(suspension.changed_ns);
+    return finish(recovered, entry, false, error);
 }
 
 static bool look(struct arena *arena, struct recovered *recovered, const char *id, struct records **living,
@@ -169,4 +205,30 @@ bool running_begin(struct arena *arena, const struct journal *journal, const cha
     entry->log = NULL;
     errno = cause;
     return false;
+}
+
+bool running_suspend(struct open_entry *entry, struct error *error)
+{
+    if (fchmod(entry->log->fd, MODE_SUSPENDED) != 0)
+        return fail_errno(error, "cannot write %s", entry->log->name);
+    fd_close(&entry->log->fd);
+    entry->log = NULL;
+    return true;
+}
+
+bool running_resume(struct arena *arena, const struct journal *journal, const char *id,
+                    struct open_entry *entry, struct peers *peers, struct error *error)
+{
+    FD_SCOPED lock = lock_logs(logs_folder(arena, journal));
+    struct records *log = lock < 0 ? NULL : open_log(arena, journal, id, 0);
+    if (log && (!is_suspended(log) || flock(log->fd, LOCK_EX | LOCK_NB) != 0)) {
+        log = NULL;
+        errno = ENOENT;
+    }
+    if (!log)
+        return fail_errno(error, "cannot resume the journal of request %s", id);
+    *entry = (struct open_entry){journal, id, journal_entry_folder(arena, journal, id), .log = log};
+    return open_folder(arena, entry, error) && recovery_repair(entry, error) &&
+           recovery_examine(arena, entry, peers, &(struct suspension){0}, error) &&
+           (fchmod(log->fd, MODE_RUNNING) == 0 || fail_errno(error, "cannot write %s", log->name));
 }

@@ -2,17 +2,36 @@
 
 #include "base/clock.h"
 #include "base/file.h"
+#include "base/path.h"
+#include "git/disposable.h"
 #include "undo/journal/blob.h"
+#include "undo/journal/blocks.h"
 #include "undo/journal/nofollow.h"
 
 #include <errno.h>
 #include <fcntl.h>
 
 /* An inode's value in the table: the offset of the last record about its contents, above these marks. */
-enum { MARK_SAFE = 1, MARK_MANY_NAMES = 2, MARK_ALTERED = 4, MARK_BITS = 3 };
+enum { MARK_LIVE = 1, MARK_LINKED = 2, MARK_BITS = 2 };
 
-/* Copied at any touch, so that it can be restored whatever happens to it later. */
-enum { SMALL_FILE = 64 << 10 };
+enum {
+    SMALL_FILE = 64 << 10,
+    /* So many small files are copied though they could stay live, which lets a forced undo restore them
+     * whatever happens to them outside safesh. */
+    MAX_SPARE_COPIES = 64,
+    /* So many deletes that no label protects are synced singly. The rest wait for their batch. */
+    MAX_SINGLE_SYNCS = 64,
+};
+
+bool touch_overwrites(enum touch touch)
+{
+    return touch == TOUCH_WRITE || touch == TOUCH_REWRITE;
+}
+
+bool touch_is_in_place(enum touch touch)
+{
+    return touch_overwrites(touch) || touch == TOUCH_APPEND || touch == TOUCH_METADATA || touch == TOUCH_MODE;
+}
 
 bool saver_made_room(struct saver *saver)
 {
@@ -28,12 +47,21 @@ uint64_t saver_append(struct saver *saver, const struct record *record, struct e
     do
         offset = records_append(saver->entry.log, record, error);
     while (!offset && saver_made_room(saver));
+    /* A folder is mostly there for its mtime. */
+    const bool only_a_parent =
+        S_ISDIR(record->state.mode) && record->kind == RECORD_BEFORE && !(record->flags & FLAG_METADATA);
+    if (record->state.mode && !only_a_parent && !(record->flags & (FLAG_DISPOSABLE | FLAG_EXPIRES)))
+        sync_note_record(&saver->unsynced);
     return offset;
 }
 
-static bool is_in_place(enum touch touch)
+bool saver_sync(struct saver *saver, bool before_write, struct error *error)
 {
-    return touch == TOUCH_WRITE || touch == TOUCH_APPEND || touch == TOUCH_METADATA;
+    struct sync_batch *batch = &saver->unsynced;
+    if (!(before_write && batch->has_only_copy) && !sync_is_due(batch))
+        return true;
+    return sync_commit(batch, saver->entry.journal->view->state, saver->entry.log->fd) ||
+           fail_errno(error, "cannot sync %s", saver->entry.log->name);
 }
 
 static uint64_t append_contents(struct saver *saver, const struct record *record, struct error *error)
@@ -41,28 +69,19 @@ static uint64_t append_contents(struct saver *saver, const struct record *record
     const uint64_t offset = saver_append(saver, record, error);
     if (!offset)
         return 0;
-    const struct key key = key_of_inode(&record->state);
-    uint64_t marks = table_get(&saver->inodes, key) & (MARK_MANY_NAMES | MARK_ALTERED);
-    if (record->keeping != KEEPING_LIVE && record->keeping != KEEPING_LINK)
-        marks |= MARK_SAFE;
-    if (record->kind == RECORD_BEFORE && record->state.links > 1)
-        marks |= MARK_MANY_NAMES;
-    saver->watchful |= marks != MARK_SAFE;
-    table_put(&saver->inodes, key, offset << MARK_BITS | marks);
+    const uint64_t marks = record->keeping == KEEPING_LIVE   ? MARK_LIVE
+                           : record->keeping == KEEPING_LINK ? MARK_LINKED
+                                                             : 0;
+    saver->watchful |= marks != 0;
+    table_put(&saver->inodes, key_of_inode(&record->state), offset << MARK_BITS | marks);
+    if (record->keeping == KEEPING_BLOCKS)
+        table_put(&saver->bases, key_of_string(record->path), offset);
     return offset;
 }
 
-/* Has the other names of the inode looked for at the end. */
-static bool note_altered(struct saver *saver, const struct state *state, enum touch touch,
-                         struct error *error)
+bool saver_is_live(const struct saver *saver, const struct state *state)
 {
-    const uint64_t value = table_get(&saver->inodes, key_of_inode(state));
-    if (!is_in_place(touch) || (value & (MARK_MANY_NAMES | MARK_ALTERED)) != MARK_MANY_NAMES)
-        return true;
-    if (!saver_append(saver, &(struct record){.kind = RECORD_ALTERED, .state = *state}, error))
-        return false;
-    table_put(&saver->inodes, key_of_inode(state), value | MARK_ALTERED);
-    return true;
+    return S_ISREG(state->mode) && (table_get(&saver->inodes, key_of_inode(state)) & MARK_LIVE);
 }
 
 /* Opens the file that `state` describes, and brings `state` up to date. */
@@ -71,8 +90,10 @@ static int open_file(const char *path, struct state *state, struct error *error)
     int fd = nofollow_open(path, O_RDONLY | O_NONBLOCK | O_NOCTTY);
     struct stat status;
     if (fd >= 0 && fstat(fd, &status) == 0) {
-        const struct state now = state_of(&status);
+        struct state now = state_of(&status);
         if (S_ISREG(now.mode) && state_same_inode(state, &now)) {
+            now.group = state->group;
+            now.attributes = state->attributes;
             *state = now;
             return fd;
         }
@@ -92,37 +113,169 @@ static bool is_settled(const struct state *state)
     return clock_ns_of(state->ctime) + tick < clock_epoch_ns();
 }
 
+/* The contents of one file, on their way into a blob. */
+struct saving {
+    struct saver *saver;
+    struct record *record;
+    struct arena *arena; /* For the record's label. */
+    struct error *error;
+    const char *place; /* Where the file is. */
+    enum touch touch;
+    int fd; /* Negative only if it is to be linked. */
+    bool has_writers;
+    enum claim claim; /* The last answer. */
+    uint64_t claimed; /* In all. */
+};
+
+static struct space_need need_of(const struct saving *saving, uint64_t bytes, bool copying)
+{
+    const struct record *record = saving->record;
+    return (struct space_need){bytes, record->state.space, record->flags & FLAG_EXPIRES, copying,
+                               journal_is_in_git(saving->saver->entry.journal, record->path)};
+}
+
+static bool claim(struct saving *saving, uint64_t bytes, bool copying)
+{
+    saving->claim = space_claim(&saving->saver->space, need_of(saving, bytes, copying), saving->error);
+    saving->claimed += saving->claim == CLAIM_GRANTED ? bytes : 0;
+    return saving->claim == CLAIM_GRANTED;
+}
+
+static void unclaim(struct saving *saving)
+{
+    space_return(&saving->saver->space, need_of(saving, saving->claimed, false));
+    saving->claimed = 0;
+}
+
+static bool claim_block(void *saving, uint64_t bytes)
+{
+    return claim(saving, bytes, true);
+}
+
+/* The last large blob of the path: this request's, or else an earlier one's. */
+static bool open_base(const struct saving *saving, struct block_reader *base)
+{
+    const struct open_entry *entry = &saving->saver->entry;
+    const uint64_t offset = table_get(&saving->saver->bases, key_of_string(saving->record->path));
+    struct record last;
+    const bool is_own = offset && records_at(entry->log, offset, &last, saving->error) &&
+                        !((last.flags ^ saving->record->flags) & FLAG_EXPIRES);
+    const struct saved_version found = is_own ? blob_version(saving->arena, entry->path, &last)
+                                              : blob_find_base(saving->arena, entry->journal, saving->record);
+    return found.source && blocks_open(base, found.source, found.in_blocks);
+}
+
+static bool store_blocks(struct saving *saving, struct block_reader *base)
+{
+    struct record *record = saving->record;
+    /* A first version needs all its space, so it is refused before the work and not after. */
+    if (!base && !claim(saving, record->state.space, true))
+        return false;
+    unclaim(saving);
+    record->keeping = KEEPING_BLOCKS;
+    const struct blob_name name = blob_name(record);
+    FD_SCOPED folder = blob_open_folder(saving->saver->entry.folder, record);
+    const uint64_t max_age = saving->saver->entry.journal->config->undo.keep_days * SECONDS_PER_DAY;
+    return folder >= 0 &&
+           blocks_save(&(struct block_job){saving->fd, record->state.size, folder, path_name(name.text), base,
+                                           max_age, claim_block, saving});
+}
+
+static bool store_copy(struct saving *saving)
+{
+    struct saver *saver = saving->saver;
+    struct record *record = saving->record;
+    record->keeping = KEEPING_COPY;
+    FD_SCOPED copy =
+        claim(saving, record->state.space, true) ? blob_copy(saver->entry.folder, record, saving->fd) : -1;
+    if (copy >= 0 && ((record->flags & FLAG_EXPIRES) || sync_add(&saver->unsynced, &copy)))
+        return true;
+    blob_remove(saver->entry.folder, record);
+    return false;
+}
+
 /* A link is the file itself, so nothing may be left that can write to it, and undo must be able to read it.
  */
-static bool may_link(const struct record *record, enum touch touch, bool has_writers)
+static bool may_link(const struct saving *saving)
 {
-    return touch == TOUCH_NAME && !has_writers && (record->state.mode & S_IRUSR) &&
+    const struct record *record = saving->record;
+    return saving->touch == TOUCH_NAME && !saving->has_writers && (record->state.mode & S_IRUSR) &&
+           record->state.device == saving->saver->device &&
            (record->state.links == 1 || (record->flags & FLAG_EXPIRES));
 }
 
-/* A disposable file for which there is no room is recorded as a copy that has expired. */
-static bool store(struct saver *saver, struct record *record, int fd, enum touch touch, bool has_writers,
-                  struct error *error)
+static bool store_link(struct saving *saving)
 {
-    const int folder = saver->entry.folder;
-    const bool expires = record->flags & FLAG_EXPIRES;
-    const bool linking = may_link(record, touch, has_writers) && record->state.device == saver->device;
-    const enum claim claim = space_claim(&saver->space, record->state.size, expires, !linking, error);
-    record->keeping = KEEPING_COPY;
-    record->sample = 0;
-    if (claim != CLAIM_GRANTED) {
-        errno = ENOSPC;
-        return claim == CLAIM_SKIP;
-    }
-    if (linking && blob_link(folder, record, fd)) {
-        record->keeping = KEEPING_LINK;
+    struct record *record = saving->record;
+    const struct open_entry *entry = &saving->saver->entry;
+    record->keeping = KEEPING_LINK;
+    record->text =
+        record->flags & FLAG_EXPIRES ? NULL : blob_label(saving->arena, entry->journal, saving->place);
+    if (claim(saving, record->state.space, false) && blob_link(entry->folder, record, saving->place))
         return true;
+    record->text = NULL;
+    return false;
+}
+
+/* A build's output is seldom like its last version, and git replaces its files whole. */
+static bool suits_blocks(const struct saving *saving)
+{
+    const struct record *record = saving->record;
+    return record->state.size > BLOB_MAX_PLAIN &&
+           !journal_is_in_git(saving->saver->entry.journal, record->path) &&
+           (!(record->flags & FLAG_EXPIRES) || saving->touch == TOUCH_WRITE);
+}
+
+static bool try_store(struct saving *saving)
+{
+    BLOCK_READER_SCOPED(reader);
+    struct block_reader *base = suits_blocks(saving) && open_base(saving, &reader) ? &reader : NULL;
+    saving->claim = CLAIM_GRANTED;
+    /* A file that is saved by rename again and again is cheaper as blocks. */
+    if (may_link(saving) && !(base && blocks_resemble(base, saving->fd, saving->record->state.size))) {
+        if (store_link(saving))
+            return true;
+        if (saving->claim != CLAIM_GRANTED || saving->fd < 0)
+            return false;
+        unclaim(saving);
     }
-    if (!has_writers && is_settled(&record->state))
-        record->flags |= FLAG_SETTLED;
-    while (!blob_copy(folder, record, fd) && !(expires && disk_is_full()))
-        if (!saver_made_room(saver))
-            return fail_errno(error, "cannot save a copy of %s", record->path);
+    if (!saving->has_writers && is_settled(&saving->record->state))
+        saving->record->flags |= FLAG_SETTLED;
+    return suits_blocks(saving) ? store_blocks(saving, base) : store_copy(saving);
+}
+
+/* git's own files and a compiler's output are not worth a sync of their own. */
+static void note_only_copy(const struct saving *saving)
+{
+    struct saver *saver = saving->saver;
+    const struct record *record = saving->record;
+    if ((record->flags & FLAG_EXPIRES) || record->text ||
+        journal_is_in_git(saver->entry.journal, record->path) || disposable_is_compiled(record->path))
+        return;
+    saver->unsynced.has_only_copy = true;
+    if (saving->touch == TOUCH_NAME && record->state.links == 1 && saver->single_syncs++ < MAX_SINGLE_SYNCS)
+        saver->unsynced.due_ms = 1;
+}
+
+/* A rebuildable version for which there is no room is recorded as a copy that has expired. */
+static bool store(struct saving *saving)
+{
+    struct record *record = saving->record;
+    const bool expires = record->flags & FLAG_EXPIRES;
+    record->sample = 0;
+    while (!try_store(saving)) {
+        const int cause = errno;
+        unclaim(saving);
+        errno = saving->claim == CLAIM_GRANTED ? cause : ENOSPC;
+        record->keeping = expires ? KEEPING_COPY : KEEPING_LOST;
+        if (saving->claim == CLAIM_SKIP || (expires && disk_is_full()))
+            return true;
+        if (saving->claim == CLAIM_REFUSED)
+            return false;
+        if (!saver_made_room(saving->saver))
+            return fail_errno(saving->error, "cannot save a copy of %s", record->path);
+    }
+    note_only_copy(saving);
     return true;
 }
 
@@ -131,17 +284,21 @@ static bool store(struct saver *saver, struct record *record, int fd, enum touch
 static bool save_live(struct saver *saver, const struct record *live, const char *path, enum touch touch,
                       struct error *error)
 {
+    ARENA_SCOPED(arena);
     struct record saved = {.kind = RECORD_SAVED,
                            .flags = live->flags & FLAG_EXPIRES,
                            .blob = live->blob,
                            .state = live->state,
                            .path = path};
+    saved.state.attributes = NULL;
     FD_SCOPED fd = open_file(path, &saved.state, error);
     if (fd < 0)
         return errno == ESTALE;
     if (!blob_intact(live, fd, &saved.state))
         return true;
-    if (store(saver, &saved, fd, touch, blob_has_writers(fd), error) && append_contents(saver, &saved, error))
+    if (store(&(struct saving){saver, &saved, &arena, error, path, touch, fd,
+                               .has_writers = blob_has_writers(fd)}) &&
+        append_contents(saver, &saved, error))
         return true;
     blob_remove(saver->entry.folder, &saved);
     return false;
@@ -166,81 +323,117 @@ static bool detach_link(struct saver *saver, const struct record *link, struct e
     return append_contents(saver, &saved, error) != 0;
 }
 
+static bool stays_live(const struct record *live, enum touch touch)
+{
+    if (touch == TOUCH_APPEND || touch == TOUCH_METADATA)
+        return live->sample;
+    return touch == TOUCH_MODE || touch == TOUCH_CARRY ||
+           (touch == TOUCH_ALIAS && live->state.size > SMALL_FILE);
+}
+
 bool saver_guard(struct saver *saver, const char *path, const struct state *state, enum touch touch,
                  struct error *error)
 {
-    const uint64_t value = state_is_linkable(state) ? table_get(&saver->inodes, key_of_inode(state)) : 0;
-    if (!value || touch == TOUCH_CARRY)
-        return true;
+    const uint64_t value = S_ISREG(state->mode) ? table_get(&saver->inodes, key_of_inode(state)) : 0;
     struct record last;
-    if (!note_altered(saver, state, touch, error))
-        return false;
-    if ((value & MARK_SAFE) || !S_ISREG(state->mode))
+    if (!(value & (MARK_LIVE | MARK_LINKED)) || touch == TOUCH_CARRY)
         return true;
     if (!records_at(saver->entry.log, value >> MARK_BITS, &last, error))
         return false;
     if (last.keeping == KEEPING_LINK)
         return touch == TOUCH_NAME || detach_link(saver, &last, error);
-    const bool stays_live = last.sample && (touch == TOUCH_APPEND || touch == TOUCH_METADATA);
-    return stays_live || !path || save_live(saver, &last, path, touch, error);
+    return stays_live(&last, touch) || !path || save_live(saver, &last, path, touch, error);
 }
 
 /* Whether the blob of the inode's last record holds what the open file holds now. */
-static bool still_serves(const struct record *last, const struct record *version, int fd, bool has_writers)
+static bool still_serves(const struct saving *saving, const struct record *last)
 {
-    if (last->keeping == KEEPING_LIVE)
-        return blob_intact(last, fd, &version->state);
-    if (last->flags & ~version->flags & FLAG_EXPIRES)
+    const struct record *version = saving->record;
+    if (last->keeping == KEEPING_LOST || last->keeping == KEEPING_NONE ||
+        (last->flags & ~version->flags & FLAG_EXPIRES))
         return false;
-    if (last->keeping == KEEPING_LINK)
-        return blob_intact(last, fd, &version->state);
-    return (last->flags & FLAG_SETTLED) && !has_writers &&
-           time_equal(last->state.ctime, version->state.ctime) && state_equal(&last->state, &version->state);
+    if (last->keeping == KEEPING_LIVE || last->keeping == KEEPING_LINK)
+        return blob_intact(last, saving->fd, &version->state);
+    if (last->state.size != version->state.size || !time_equal(last->state.mtime, version->state.mtime))
+        return false;
+    if ((last->flags & FLAG_SETTLED) && !saving->has_writers &&
+        time_equal(last->state.ctime, version->state.ctime))
+        return true;
+    const struct saved_version saved = blob_version(saving->arena, saving->saver->entry.path, last);
+    return version_matches(&saved, saving->fd);
 }
 
-/* Gives `version` its contents: those of an earlier one if they serve, or else new ones. */
-static bool find_contents(struct saver *saver, struct record *version, enum touch touch, bool first,
-                          struct error *error)
+static void share_blob(const struct saving *saving, const struct record *last)
 {
+    struct record *version = saving->record;
+    version->keeping = last->keeping;
+    version->blob = last->blob;
+    version->text = last->text ? arena_string(saving->arena, last->text) : NULL;
+    version->flags =
+        (version->flags & ~(unsigned)FLAG_EXPIRES) | (last->flags & (FLAG_EXPIRES | FLAG_SETTLED));
+    version->sample = last->sample ? blob_sample(saving->fd, version->state.size) : 0;
+}
+
+/* Whether a touch that leaves the contents and the mtime alone is recorded without even opening the file. A
+ * small source of a rename is copied, which no race can spoil. */
+static bool is_left_alone(struct saver *saver, const struct record *version, enum touch touch)
+{
+    if (version->state.size > SMALL_FILE)
+        return touch == TOUCH_MODE || touch == TOUCH_CARRY || touch == TOUCH_ALIAS;
+    return (touch == TOUCH_MODE || touch == TOUCH_CARRY) &&
+           ((version->flags & FLAG_EXPIRES) || saver->spare_copies++ >= MAX_SPARE_COPIES);
+}
+
+/* The quick ways, for a file that the request meets for the first time. */
+static bool keep_unopened(struct saving *saving)
+{
+    struct record *version = saving->record;
+    if (is_left_alone(saving->saver, version, saving->touch)) {
+        version->keeping = KEEPING_LIVE;
+        return true;
+    }
+    /* A rebuildable link is checked when it is read, by its size and mtime. */
+    return (version->flags & FLAG_EXPIRES) && may_link(saving) && store(saving);
+}
+
+/* Gives the version its contents: those of an earlier one if they serve, or else new ones. */
+static bool find_contents(struct saving *saving, bool first)
+{
+    struct saver *saver = saving->saver;
+    struct record *version = saving->record, last;
     const uint64_t known = table_get(&saver->inodes, key_of_inode(&version->state));
-    struct record last;
-    FD_SCOPED fd = open_file(version->path, &version->state, error);
-    if (fd < 0 || (known && !records_at(saver->entry.log, known >> MARK_BITS, &last, error)))
-        return false;
-    const bool has_writers = blob_has_writers(fd);
-    if (has_writers && first && !known) /* Otherwise the writer may be this request. */
-        version->flags |= FLAG_SHARED;
-    if (version->state.size == 0)
+    version->blob = saver->blobs + 1;
+    if (!known && version->state.size && keep_unopened(saving))
         return true;
-    if (known && still_serves(&last, version, fd, has_writers)) {
-        version->keeping = last.keeping;
-        version->blob = last.blob;
-        version->flags =
-            (version->flags & ~(unsigned)FLAG_EXPIRES) | (last.flags & (FLAG_EXPIRES | FLAG_SETTLED));
-        version->sample = last.sample ? blob_sample(fd, version->state.size) : 0;
+    FD_SCOPED fd = saving->fd = open_file(saving->place, &version->state, saving->error);
+    if (fd < 0 || (known && !records_at(saver->entry.log, known >> MARK_BITS, &last, saving->error)))
+        return false;
+    saving->has_writers = blob_has_writers(fd);
+    if (saving->has_writers && first && !known) /* Otherwise the writer may be this request. */
+        version->flags |= FLAG_SHARED;
+    if (version->state.size == 0) {
+        version->keeping = KEEPING_NONE;
+        version->blob = 0;
         return true;
     }
-    version->blob = saver->blobs + 1;
+    if (known && still_serves(saving, &last)) {
+        share_blob(saving, &last);
+        return true;
+    }
     version->keeping = KEEPING_LIVE;
-    if ((touch == TOUCH_APPEND || touch == TOUCH_METADATA) && version->state.size > SMALL_FILE)
+    if ((saving->touch == TOUCH_APPEND || saving->touch == TOUCH_METADATA) &&
+        version->state.size > SMALL_FILE)
         version->sample = blob_sample(fd, version->state.size);
-    return version->sample || store(saver, version, fd, touch, has_writers, error);
+    return version->sample || store(saving);
 }
 
-uint64_t saver_keep(struct saver *saver, struct record *version, enum touch touch, bool first,
-                    struct error *error)
+uint64_t saver_keep(struct saver *saver, struct record *version, const char *place, enum touch touch,
+                    bool first, struct error *error)
 {
-    /* Another name of the inode may be precious. */
-    if ((version->flags & FLAG_DISPOSABLE) && !(is_in_place(touch) && version->state.links > 1))
-        version->flags |= FLAG_EXPIRES;
-    if (!saver_guard(saver, version->path, &version->state, touch, error))
+    ARENA_SCOPED(arena);
+    if (!saver_guard(saver, place, &version->state, touch, error) ||
+        !find_contents(&(struct saving){saver, version, &arena, error, place, touch, .fd = -1}, first))
         return 0;
-    if (touch == TOUCH_CARRY && !table_get(&saver->inodes, key_of_inode(&version->state))) {
-        version->keeping = version->state.size ? KEEPING_LIVE : KEEPING_NONE;
-        version->blob = version->state.size ? saver->blobs + 1 : 0;
-    } else if (!find_contents(saver, version, touch, first, error)) {
-        return 0;
-    }
     /* After the copy, so that of all requests' versions the earliest was taken before any of them wrote. */
     version->time_ns = clock_epoch_ns();
     const uint64_t offset = append_contents(saver, version, error);
@@ -248,14 +441,6 @@ uint64_t saver_keep(struct saver *saver, struct record *version, enum touch touc
         saver->blobs++;
     else if (version->blob > saver->blobs)
         blob_remove(saver->entry.folder, version);
-    return offset && note_altered(saver, &version->state, touch, error) ? offset : 0;
-}
-
-bool saver_keep_node(struct saver *saver, const struct record *version, enum touch touch, struct error *error)
-{
-    if (!state_is_linkable(&version->state))
-        return saver_append(saver, version, error) != 0;
-    const bool written = version->state.links > 1 ? append_contents(saver, version, error)
-                                                  : saver_append(saver, version, error);
-    return written && note_altered(saver, &version->state, touch, error);
+    version->text = NULL;
+    return offset;
 }

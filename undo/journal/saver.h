@@ -2,9 +2,10 @@
  *
  * Contents are kept in one of three ways, and each has an invariant that saver_guard upholds.
  *
- * COPY  The blob is the journal's own file. Nothing can change it.
+ * COPY  The blob is the journal's own file, plain or in blocks. Nothing can change it.
  * LINK  The blob is a hard link to a file that is losing its name. No descriptor has it open for writing, and
- *       before any later touch could reach the inode, the link is replaced by a copy.
+ *       before any later touch could reach the inode, the link is replaced by a copy. A rebuildable one
+ *       may keep other names, and is believed only while its size and mtime stay.
  * LIVE  There is no blob: the old contents are the start of the file in the workspace, which has only been
  *       moved, appended to, or given another mode or time. Before a touch that could change those bytes or
  *       take the file's last name, they become a COPY or a LINK. After the request has ended, that falls to
@@ -16,29 +17,38 @@
 #include "undo/journal/recorder.h"
 #include "undo/journal/running.h"
 #include "undo/journal/space.h"
+#include "undo/journal/sync.h"
 
 struct saver {
     struct open_entry entry;
     struct space space;
+    struct sync_batch unsynced;
     struct table inodes;
-    uint64_t blobs;
+    struct table bases; /* For each path, the offset of its last record that is in blocks. */
+    uint64_t blobs, spare_copies, single_syncs;
     dev_t device; /* The journal's. */
     /* Some inode is live, linked or has several names, so even a recorded path may need saver_guard. */
     bool watchful;
 };
+
+/* Whether the touch can replace bytes of the file, and whether it changes the file and not its name. */
+bool touch_overwrites(enum touch touch);
+bool touch_is_in_place(enum touch touch);
 
 /* After a failure: whether it was for lack of space, and some is free now. Leaves errno as it was. */
 bool saver_made_room(struct saver *saver);
 /* Writes a record, making room if need be. Gives its offset, or 0. */
 MUST_CHECK uint64_t saver_append(struct saver *saver, const struct record *record, struct error *error);
 
-/* Writes the version of a regular file, with its contents. `first` says that the path has no version yet.
- * Gives the offset, or 0. errno ESTALE then means that the path leads to another file by now. */
-MUST_CHECK uint64_t saver_keep(struct saver *saver, struct record *version, enum touch touch, bool first,
-                               struct error *error);
-/* Writes the version of anything else. A symlink or a pipe can have other names too. */
-MUST_CHECK bool saver_keep_node(struct saver *saver, const struct record *version, enum touch touch,
-                                struct error *error);
+/* Before a call goes on. Syncs if a batch is due, or if a write could destroy what has only an unsynced copy.
+ */
+MUST_CHECK bool saver_sync(struct saver *saver, bool before_write, struct error *error);
+
+/* Writes the version of the regular file at `place`, with its contents. `first` says that the path has no
+ * version yet. Gives the offset, or 0. errno ESTALE then means that `place` leads to another file by now. */
+MUST_CHECK uint64_t saver_keep(struct saver *saver, struct record *version, const char *place,
+                               enum touch touch, bool first, struct error *error);
+bool saver_is_live(const struct saver *saver, const struct state *state);
 /* Saves the contents of earlier versions that `touch` would spoil. `path` is NULL if the file has none. */
 MUST_CHECK bool saver_guard(struct saver *saver, const char *path, const struct state *state,
                             enum touch touch, struct error *error);

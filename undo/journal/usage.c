@@ -1,15 +1,20 @@
 #include "undo/journal/usage.h"
 
 #include "base/file.h"
+#include "base/folder.h"
 #include "base/path.h"
 #include "store/state.h"
+#include "undo/journal/blocks.h"
 #include "undo/journal/entry.h"
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 #include <unistd.h>
 
-enum { USAGE_FORMAT = 1, USAGE_MAX_BYTES = 1 << 20 };
+enum { USAGE_FORMAT = 2, USAGE_MAX_BYTES = 1 << 20 };
+
+#define USAGE_FILE "usage"
 
 /* The file never shrinks, so stale rows may follow the counted ones. */
 static void parse(struct usage *usage, const struct text *file)
@@ -31,7 +36,7 @@ static void parse(struct usage *usage, const struct text *file)
 
 bool usage_open(const struct journal *journal, struct usage *usage, struct error *error)
 {
-    const char *path = path_join(&usage->arena, journal->folder, "usage");
+    const char *path = path_join(&usage->arena, journal->folder, USAGE_FILE);
     struct text file = {.arena = &usage->arena};
     usage->fd = state_open_locked(path, 0, error);
     if (usage->fd < 0)
@@ -40,6 +45,14 @@ bool usage_open(const struct journal *journal, struct usage *usage, struct error
         return fail_errno(error, "cannot read %s", path);
     parse(usage, &file);
     return true;
+}
+
+void usage_peek(const struct journal *journal, struct usage *usage)
+{
+    struct text file = {.arena = &usage->arena};
+    struct error ignored;
+    if (file_read(path_join(&usage->arena, journal->folder, USAGE_FILE), USAGE_MAX_BYTES, &file, &ignored))
+        parse(usage, &file);
 }
 
 bool usage_save(struct usage *usage, struct error *error)
@@ -82,7 +95,7 @@ void usage_remove_row(struct usage *usage, struct usage_row *row)
 
 struct usage_row usage_total(const struct usage *usage)
 {
-    struct usage_row total = {.kept = usage->head.kept};
+    struct usage_row total = {.kept = usage->head.kept, .disposable = usage->head.disposable};
     VEC_EACH (row, &usage->rows) {
         total.kept += row->kept;
         total.disposable += row->disposable;
@@ -90,14 +103,42 @@ struct usage_row usage_total(const struct usage *usage)
     return total;
 }
 
+uint64_t usage_less(uint64_t amount, uint64_t taken)
+{
+    return amount - MIN(amount, taken);
+}
+
 enum { RECOUNT_TRIES = 5 };
 
-/* What the entries themselves say. */
+/* What the files themselves say. */
 struct totals {
-    uint64_t entries, kept;
+    uint64_t entries;
+    struct usage_row bytes;
     VEC(uint64_t) running;
-    VEC(struct usage_row) with_disposable;
 };
+
+/* What entries share counts in equal parts. A rebuildable link counts in full, whatever other names it has.
+ */
+static void measure(const char *folder, struct usage_row *bytes)
+{
+    ARENA_SCOPED(arena);
+    struct strings names = {0};
+    (void)!folder_list(&arena, folder, &names); /* It may just have expired. */
+    uint64_t *sum = equals(path_name(folder), JOURNAL_DISPOSABLE) ? &bytes->disposable : &bytes->kept;
+    VEC_EACH (name, &names) {
+        ARENA_SCOPED(scratch);
+        const char *path = path_join(&scratch, folder, *name);
+        struct stat status;
+        if (lstat(path, &status) != 0)
+            continue;
+        if (S_ISDIR(status.st_mode))
+            measure(path, bytes);
+        else if (sum == &bytes->kept || **name == PREFIX_PACK)
+            *sum += state_of(&status).space / MAX(status.st_nlink, 1);
+        else
+            *sum += state_of(&status).space;
+    }
+}
 
 static bool count_entries(struct arena *arena, const struct journal *journal, struct totals *totals,
                           struct error *error)
@@ -111,15 +152,12 @@ static bool count_entries(struct arena *arena, const struct journal *journal, st
         if (!entry_read_age(&scratch, journal, *id, &summary))
             continue;
         totals->entries++;
-        if (summary.running) {
+        if (summary.running)
             VEC_PUSH(arena, &totals->running, usage_id(*id));
-            continue;
-        }
-        totals->kept += summary.kept_bytes;
-        if (summary.disposable_bytes)
-            VEC_PUSH(arena, &totals->with_disposable,
-                     (struct usage_row){.id = usage_id(*id), .disposable = summary.disposable_bytes});
+        else
+            measure(journal_entry_folder(&scratch, journal, *id), &totals->bytes);
     }
+    measure(path_join(arena, journal->folder, JOURNAL_TRASH), &totals->bytes);
     return true;
 }
 
@@ -131,21 +169,13 @@ static bool is_running(const struct totals *totals, uint64_t id)
     return false;
 }
 
-/* A summary still names disposable files that have been dropped, so a sound account is believed on those. */
 static void adopt(struct usage *usage, const struct totals *totals)
 {
-    for (size_t i = usage->rows.count; i-- > 0;) {
-        struct usage_row *row = &usage->rows.items[i];
-        if (is_running(totals, row->id))
-            continue;
-        row->running = row->kept = 0;
-        if (!row->disposable)
-            usage_remove_row(usage, row);
-    }
-    VEC_EACH (row, &totals->with_disposable)
-        if (!usage->head.counted && !usage_row(usage, row->id))
-            VEC_PUSH(&usage->arena, &usage->rows, *row);
-    usage->head.kept = totals->kept;
+    for (size_t i = usage->rows.count; i-- > 0;)
+        if (!is_running(totals, usage->rows.items[i].id))
+            usage_remove_row(usage, &usage->rows.items[i]);
+    usage->head.kept = totals->bytes.kept;
+    usage->head.disposable = totals->bytes.disposable;
     usage->head.counted = true;
     usage->head.generation++;
 }

@@ -2,6 +2,7 @@
  * the next undo recognises as halfway; and all that was replaced is in the journal. */
 #include "base/file.h"
 #include "base/path.h"
+#include "base/progress.h"
 #include "base/quote.h"
 #include "undo/restore/plan.h"
 
@@ -93,6 +94,19 @@ static void keep_folder_time(const struct restore_plan *plan, struct item *item)
     }
 }
 
+/* Saving gives a file that is hard-linked to one outside a copy of its own, under all its names. */
+static void follow_copy(const struct work *work, struct item *item)
+{
+    if (!S_ISREG(item->present.mode) || item->present.links == 1)
+        return;
+    ARENA_SCOPED(arena);
+    const int folder = scratch_parent(work->plan->scratch, item->path);
+    struct state now;
+    if (folder >= 0 && state_read(&arena, folder, path_name(item->path), &now) &&
+        state_equal(&now, &item->present))
+        item->present.inode = now.inode;
+}
+
 static bool prepare(const struct work *work, struct item *item)
 {
     keep_folder_time(work->plan, item);
@@ -126,9 +140,14 @@ bool plan_prepare(struct restore_plan *plan, struct recorder *recorder, struct e
 {
     const struct work work = work_of(plan, recorder, error);
     find_access(plan);
-    VEC_EACH (slot, &plan->items)
+    PROGRESS_SCOPED progress = {"saving what the undo replaces", .total = plan->items.count};
+    VEC_EACH (slot, &plan->items) {
+        progress_step(&progress);
         if (!prepare(&work, *slot))
             return false;
+    }
+    VEC_EACH (slot, &plan->items)
+        follow_copy(&work, *slot);
     for (size_t i = 0; i < plan->items.count; i++)
         if (needs_copy(plan->items.items[i]) && !copy_source(&work, plan->items.items[i], i))
             return false;
@@ -300,10 +319,12 @@ bool plan_apply(struct restore_plan *plan, struct recorder *recorder, struct err
                   {restore_other, false}, {remove_rest, true},  {close_folder, true}};
     const struct work work = work_of(plan, recorder, error);
     const size_t count = plan->items.count;
+    PROGRESS_SCOPED progress = {"undoing", .total = count * COUNT_OF(passes)};
     for (size_t pass = 0; pass < COUNT_OF(passes); pass++) {
         scratch_forget_parent(plan->scratch);
         for (size_t i = 0; i < count; i++) {
             struct item *item = plan->items.items[passes[pass].deepest_first ? count - 1 - i : i];
+            progress_step(&progress);
             if (!passes[pass].step(&work, item) && !lost_harmless_race(plan, item))
                 return false;
         }

@@ -28,11 +28,10 @@ static struct live_file live_file_of(const struct past *past, const struct saved
 
 static bool take_saved(struct item *item, const struct saved_version *version)
 {
-    struct stat status;
-    if (version->contents != CONTENTS_SAVED || stat(version->source, &status) != 0 ||
-        (uint64_t)status.st_size < item->version->state.size)
+    if (version->state.size < item->version->state.size || !version_is_saved(version))
         return false;
     item->source = version->source;
+    item->saved = version;
     return true;
 }
 
@@ -85,10 +84,12 @@ bool plan_find_source(struct restore_plan *plan, struct item *item, struct error
     return true;
 }
 
-int plan_open_source(const struct restore_plan *plan, const struct item *item)
+/* A later request's version may be longer, if the file was appended to. */
+static struct saved_version saved_part(const struct item *item)
 {
-    return item->source_is_live ? scratch_open_file(plan->scratch, item->source, O_RDONLY)
-                                : open(item->source, O_RDONLY | O_NOFOLLOW | O_CLOEXEC);
+    struct saved_version part = *item->saved;
+    part.state.size = item->version->state.size;
+    return part;
 }
 
 bool plan_source_matches(const struct restore_plan *plan, const struct item *item, const char *path)
@@ -97,15 +98,19 @@ bool plan_source_matches(const struct restore_plan *plan, const struct item *ite
         return true;
     if (!item->source)
         return false;
-    FD_SCOPED source = plan_open_source(plan, item);
     FD_SCOPED file = scratch_open_file(plan->scratch, path, O_RDONLY);
+    if (item->saved) {
+        const struct saved_version part = saved_part(item);
+        return version_matches(&part, file);
+    }
+    FD_SCOPED source = scratch_open_file(plan->scratch, item->source, O_RDONLY);
     return blob_same_bytes(source, file, item->version->state.size);
 }
 
 static bool stamp(int fd, const struct state *desired)
 {
     const struct timespec times[] = {{.tv_nsec = UTIME_OMIT}, desired->mtime};
-    return fchmod(fd, desired->mode & ALLPERMS) == 0 && futimens(fd, times) == 0;
+    return state_write(fd, desired) && futimens(fd, times) == 0;
 }
 
 bool write_time(int folder, const char *name, const struct state *desired)
@@ -118,23 +123,31 @@ static bool fill(const struct restore_plan *plan, const struct item *item, int f
 {
     if (item->desired->size == 0)
         return true;
-    FD_SCOPED source =
-        item->copy ? scratch_open_file(plan->scratch, item->copy, O_RDONLY) : plan_open_source(plan, item);
+    if (item->saved) {
+        const struct saved_version part = saved_part(item);
+        return version_copy(&part, fd);
+    }
+    FD_SCOPED source = scratch_open_file(plan->scratch, item->copy ? item->copy : item->source, O_RDONLY);
     if (source < 0 || !blob_copy_bytes(source, fd, item->desired->size))
         return false;
     errno = ENODATA; /* If the source has shrunk. */
-    return lseek(fd, 0, SEEK_CUR) == (off_t)item->desired->size;
+    return lseek(fd, 0, SEEK_END) == (off_t)item->desired->size;
+}
+
+/* Of anything, even what cannot be opened. */
+static bool write_metadata(int folder, const char *name, const struct state *desired)
+{
+    FD_SCOPED fd = openat(folder, name, O_PATH | O_NOFOLLOW | O_CLOEXEC);
+    return fd >= 0 && write_time(folder, name, desired) && state_write(fd, desired);
 }
 
 bool write_new(const struct restore_plan *plan, const struct item *item, int folder, const char *name)
 {
     const struct state *desired = item->desired;
     if (S_ISLNK(desired->mode))
-        return symlinkat(desired->target, folder, name) == 0 && write_time(folder, name, desired);
+        return symlinkat(desired->target, folder, name) == 0 && write_metadata(folder, name, desired);
     if (!S_ISREG(desired->mode))
-        return mknodat(folder, name, desired->mode & S_IFMT, 0) == 0 &&
-               fchmodat(folder, name, desired->mode & ALLPERMS, AT_SYMLINK_NOFOLLOW) == 0 &&
-               write_time(folder, name, desired);
+        return mknodat(folder, name, desired->mode & S_IFMT, 0) == 0 && write_metadata(folder, name, desired);
     int fd = openat(folder, name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
     if (fd >= 0 && fill(plan, item, fd) && stamp(fd, desired))
         return close(fd) == 0;
@@ -155,6 +168,5 @@ bool write_in_place(const struct restore_plan *plan, const struct item *item)
 bool write_mode_and_time(const struct restore_plan *plan, const struct item *item)
 {
     const int folder = scratch_parent(plan->scratch, item->path);
-    return folder >= 0 && write_time(folder, path_name(item->path), item->desired) &&
-           scratch_chmod(plan->scratch, item->path, item->desired->mode);
+    return folder >= 0 && write_metadata(folder, path_name(item->path), item->desired);
 }

@@ -26,9 +26,10 @@ struct item {
     const struct state *desired;         /* NULL if it is left as it is. */
     struct state present;
     const char *conflict;
-    const char *source;      /* The file that starts with the desired contents. */
-    const char *copy;        /* A finished copy of those, under a temporary name. */
-    struct item *moves_from; /* With TASK_MAKE: what is there is renamed to here. */
+    const char *source;                /* The file that starts with the desired contents. */
+    const struct saved_version *saved; /* Whose source that is, unless it is live. */
+    const char *copy;                  /* A finished copy of those, under a temporary name. */
+    struct item *moves_from;           /* With TASK_MAKE: what is there is renamed to here. */
     enum restore_task task;
     int access; /* What the work below a folder needs of it: X_OK, W_OK. */
     bool chosen, disposable;
@@ -71,7 +72,6 @@ struct item *plan_item(struct restore_plan *plan, const char *path);
 void plan_sort(struct restore_plan *plan);
 /* Sets `source`, which stays NULL if the contents of `version` are gone. */
 MUST_CHECK bool plan_find_source(struct restore_plan *plan, struct item *item, struct error *error);
-MUST_CHECK int plan_open_source(const struct restore_plan *plan, const struct item *item);
 /* Whether the file at `path` starts with the item's desired contents. False too if it cannot be read. */
 bool plan_source_matches(const struct restore_plan *plan, const struct item *item, const char *path);
 /* In a repository that stays: the workspace's, a submodule's or a nested one. */

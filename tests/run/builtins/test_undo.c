@@ -48,7 +48,7 @@ Test(undo_commands, a_deletion_says_how_to_undo_it_and_an_undo_can_be_undone)
 
 Test(undo_commands, moves_and_disposable_files_go_without_a_word)
 {
-    cr_expect_str_eq(ending(0, SAFESH("-c", "rm -r build")).err, "");
+    cr_expect_str_eq(ending(0, SAFESH("-c", "rm -r node_modules")).err, "");
     cr_expect_str_eq(ending(0, SAFESH("-c", "mv a.txt b.txt")).err, "");
     must_run("ls");
     cr_expect_str_eq(status("3"), "none");

@@ -66,10 +66,10 @@ Test(journal_format, refuses_a_newer_version_and_leaves_it_alone)
     const char *const files[][2] = {{"7", "7/summary"}, {"8", "running/8"}};
     for (size_t i = 0; i < COUNT_OF(files); i++) {
         const char *path = format("%s/%s", journal.folder, files[i][1]);
-        fixture_write(path, "safesh journal 2\nanything");
+        fixture_write(path, "safesh journal 3\nanything");
         cr_expect_not(read_entry(files[i][0]));
         cr_expect_not_null(strstr(error.text, "newer safesh"), "%s", error.text);
-        cr_expect_str_eq(fixture_read(path), "safesh journal 2\nanything");
+        cr_expect_str_eq(fixture_read(path), "safesh journal 3\nanything");
     }
 }
 

@@ -1,6 +1,7 @@
 /* The test plays the command: it tells the recorder, then makes the change itself. */
 #include "base/file.h"
 #include "tests/support/fixture.h"
+#include "undo/journal/blob.h"
 #include "undo/journal/recorder.h"
 
 #include <criterion/criterion.h>
@@ -100,7 +101,8 @@ static void expect_version(const struct saved_version *version, enum contents co
 {
     cr_assert_eq(version->contents, contents);
     cr_assert_eq(version->state.size, strlen(text));
-    cr_expect(starts_with(fixture_read(version->source), text));
+    struct text read = {.arena = &fixture.arena};
+    cr_expect(version_read(version, &read) && equals(text_string(&read), text));
 }
 
 static void expect_saved(const char *id, const char *name, const char *text)
@@ -146,21 +148,21 @@ Test(recorder, keeps_the_first_version_and_counts)
     rewrite(recorder, "f", "three");
     rewrite(recorder, "new", "x");
     erase(recorder, odd);
-    erase(recorder, "build/a.o");
+    erase(recorder, "node_modules/x/index.js");
     move(recorder, "a.txt", "b.txt");
     const struct entry_summary summary = finish(recorder);
     cr_expect(summary.made == 2 && summary.changed == 1 && summary.deleted == 3 &&
               summary.deleted_precious == 1);
     expect_saved("1", "f", "one");
     expect_saved("1", odd, "odd");
-    cr_expect(change_of("1", "build/a.o")->disposable);
+    cr_expect(change_of("1", "node_modules/x/index.js")->disposable);
 }
 
 Test(recorder, takes_no_tracked_folder_for_disposable)
 {
-    cr_assert_eq(HOST("git", "add", "-f", "build/a.o").status, 0);
+    cr_assert_eq(HOST("git", "add", "-f", "node_modules/x/index.js").status, 0);
     struct recorder *recorder = start("1");
-    erase(recorder, "build/a.o");
+    erase(recorder, "node_modules/x/index.js");
     cr_expect_eq(finish(recorder).deleted_precious, 1);
 }
 
@@ -277,7 +279,7 @@ Test(recorder, marks_a_file_that_another_has_open_for_writing)
 
 Test(recorder, follows_the_files_of_a_folder_too_large_to_copy)
 {
-    enum { FILES = 2010 };
+    enum { FILES = 120 };
     for (int i = 0; i < FILES; i++)
         fixture_write(format("from/%d", i), format("%d", i));
     struct recorder *recorder = start("1");
@@ -291,7 +293,7 @@ Test(recorder, follows_the_files_of_a_folder_too_large_to_copy)
         if (S_ISREG(version->state.mode))
             cr_assert_str_eq(fixture_read(version->source), strrchr(change->path, '/') + 1);
     }
-    cr_expect_eq(live, FILES - 2000);
+    cr_expect_eq(live, FILES);
 }
 
 Test(recorder, saves_a_carried_file_before_it_is_written)

@@ -1,0 +1,51 @@
+/* undo/journal/recording.h: the inside of a recorder, for the files that make one up. */
+#ifndef SAFESH_UNDO_JOURNAL_RECORDING_H
+#define SAFESH_UNDO_JOURNAL_RECORDING_H
+
+#include "undo/journal/hardlinks.h"
+#include "undo/journal/rebuildable.h"
+#include "undo/journal/saver.h"
+
+struct rename {
+    const char *from, *to;
+    struct state state; /* Of what moves. */
+};
+
+struct recorder {
+    struct arena *arena;
+    struct journal *journal;
+    const char *id;
+    struct saver saver;
+    struct peers peers;
+    struct table paths; /* For each, the log's length after its last version, above some marks. */
+    uint64_t stale_to;  /* The log's length when another request last started or ended. */
+    struct table busy;  /* The folders above those paths. */
+    struct rebuildable rebuildable;
+    struct hardlinks hardlinks;
+    struct table separated;        /* The inodes that it has left to their names outside. */
+    const char *objects;           /* git's, if it has any yet. */
+    VEC(struct rename) unexpanded; /* Folders that moved with no versions of what they hold. */
+    struct rename under_way;       /* The last rename that took live files along, until it is seen done. */
+    bool took_live;                /* The last version that was written is live. */
+};
+
+/* In recorder.c. */
+
+/* Makes the entry, if this is the first touch. */
+MUST_CHECK bool recording_start(struct recorder *recorder, struct error *error);
+/* Gives `path` a version, unless it has one that still serves. `state` was just seen at `place`, which
+ * differs from `path` only if a folder above it has moved. */
+MUST_CHECK bool recording_add(struct recorder *recorder, const char *path, const char *place,
+                              struct state state, enum touch touch, struct error *error);
+/* Whether the request has been let through to write to the path. */
+bool recording_has_written(const struct recorder *recorder, const char *path);
+
+/* In renames.c. */
+
+/* Before any touch. Deals with the renames that bear on `path`. */
+MUST_CHECK bool renames_guard(struct recorder *recorder, const char *path, enum touch touch,
+                              struct error *error);
+/* Gives versions to the contents of the renamed folders that hold `path` or lie in it. With NULL, of all. */
+MUST_CHECK bool renames_expand(struct recorder *recorder, const char *path, struct error *error);
+
+#endif

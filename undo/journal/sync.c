@@ -1,0 +1,58 @@
+#include "undo/journal/sync.h"
+
+#include "base/clock.h"
+#include "base/file.h"
+#include "store/audit.h"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+enum { BATCH_MS = 250 };
+
+void sync_release(void *object)
+{
+    struct sync_batch *batch = object;
+    while (batch->count)
+        fd_close(&batch->files[--batch->count]);
+}
+
+bool sync_write_out(struct sync_batch *batch)
+{
+    const unsigned wait = SYNC_FILE_RANGE_WAIT_BEFORE | SYNC_FILE_RANGE_WRITE | SYNC_FILE_RANGE_WAIT_AFTER;
+    bool written = true;
+    for (size_t i = 0; i < batch->count; i++)
+        written = sync_file_range(batch->files[i], 0, 0, wait) == 0 && written;
+    sync_release(batch);
+    return written;
+}
+
+bool sync_add(struct sync_batch *batch, int *fd)
+{
+    if ((batch->count == SYNC_MAX_FILES && !sync_write_out(batch)) ||
+        sync_file_range(*fd, 0, 0, SYNC_FILE_RANGE_WRITE) != 0)
+        return false;
+    batch->files[batch->count++] = *fd;
+    *fd = -1;
+    return true;
+}
+
+void sync_note_record(struct sync_batch *batch)
+{
+    if (!batch->due_ms)
+        batch->due_ms = clock_monotonic_ms() + BATCH_MS;
+}
+
+bool sync_is_due(const struct sync_batch *batch)
+{
+    return batch->due_ms && clock_monotonic_ms() >= batch->due_ms;
+}
+
+/* The audit log is what tells the user which request did it. */
+bool sync_commit(struct sync_batch *batch, const char *state, int last)
+{
+    FD_SCOPED audit = audit_open(state);
+    if ((audit >= 0 && !sync_add(batch, &audit)) || !sync_write_out(batch) || fsync(last) != 0)
+        return false;
+    *batch = (struct sync_batch){0};
+    return true;
+}
