@@ -111,8 +111,8 @@ static const char *skip_space(const char *at, const char *end)
     return at;
 }
 
-static bool parse_object(struct arena *arena, const char *bytes, size_t length, cJSON **object,
-                         struct error *error)
+static bool parse_value(struct arena *arena, const char *bytes, size_t length, cJSON **object,
+                        struct error *error)
 {
     const char *const end = bytes + length;
     if (skip_space(bytes, end) == end)
@@ -121,15 +121,21 @@ static bool parse_object(struct arena *arena, const char *bytes, size_t length, 
     *object = json_own(arena, cJSON_ParseWithLengthOpts(bytes, length, &stop, false));
     if (!*object || skip_space(stop, end) != end)
         return fail(error, "it is not valid JSON near byte %td", stop - bytes + 1);
-    return cJSON_IsObject(*object) || fail(error, "it is not a JSON object");
+    return true;
+}
+
+cJSON *json_parse(struct arena *arena, const char *bytes, size_t length, struct error *error)
+{
+    cJSON *object = NULL;
+    const bool parsed =
+        check_strings_whole(bytes, length, error) && parse_value(arena, bytes, length, &object, error);
+    return parsed ? object : NULL;
 }
 
 cJSON *json_parse_object(struct arena *arena, const char *bytes, size_t length, struct error *error)
 {
-    cJSON *object = NULL;
-    const bool parsed =
-        check_strings_whole(bytes, length, error) && parse_object(arena, bytes, length, &object, error);
-    return parsed ? object : NULL;
+    cJSON *value = json_parse(arena, bytes, length, error);
+    return value && (cJSON_IsObject(value) || fail(error, "it is not a JSON object")) ? value : NULL;
 }
 
 cJSON *json_member(const cJSON *object, const char *name)

@@ -21,7 +21,9 @@ void json_add_count(cJSON *object, const char *name, uint64_t count);
 /* One line, without a newline. */
 const char *json_print(struct arena *arena, const cJSON *value);
 
-/* Exactly one object, with no NUL in any string; otherwise NULL. A byte order mark is skipped. */
+/* Exactly one value, with no NUL in any string; otherwise NULL. A byte order mark is skipped. */
+MUST_CHECK cJSON *json_parse(struct arena *arena, const char *bytes, size_t length, struct error *error);
+/* The same, for an object. */
 MUST_CHECK cJSON *json_parse_object(struct arena *arena, const char *bytes, size_t length,
                                     struct error *error);
 /* NULL unless `object` is an object that has it. */

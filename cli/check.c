@@ -73,37 +73,69 @@ static enum line_status lines_next(struct lines *lines, const char **line, size_
     }
 }
 
-static void print_verdict(struct arena *arena, const struct verdict *verdict)
+struct judged_call {
+    const struct request *request;
+    struct verdict verdict; /* For a list, that of its first refused step, or else of its last. */
+    cJSON *steps;           /* For a list, each step's verdict. */
+};
+
+/* Every step is judged as things are now, since none runs. */
+static bool judge_call(struct arena *arena, const struct session *session, const struct agent_call *call,
+                       struct judged_call *judged, struct error *error)
 {
-    puts(json_print(arena, verdict_to_json(arena, verdict)));
+    judged->steps = call->is_list ? json_own(arena, cJSON_CreateArray()) : NULL;
+    judged->verdict.finding.decision = DECISION_ALLOW;
+    VEC_EACH (step, &call->results) {
+        struct verdict verdict = {0};
+        const struct request *request = builtin_unwrap_job(arena, &step->step.request);
+        if (!approval_judge(arena, session, request, &verdict, error))
+            return false;
+        if (judged->steps)
+            cJSON_AddItemToArray(judged->steps, cJSON_Duplicate(verdict_to_json(arena, &verdict), true));
+        if (judged->verdict.finding.decision == DECISION_ALLOW)
+            *judged = (struct judged_call){request, verdict, judged->steps};
+    }
+    return true;
+}
+
+static void print_verdict(struct arena *arena, const struct judged_call *judged)
+{
+    cJSON *object = verdict_to_json(arena, &judged->verdict);
+    if (judged->steps)
+        cJSON_AddItemReferenceToObject(object, "steps", judged->steps);
+    puts(json_print(arena, object));
 }
 
 static int check_one(struct arena *arena, const struct session *session, const struct options *options)
 {
-    struct verdict verdict = {0};
+    struct call_input input;
+    struct agent_call call;
+    struct judged_call judged = {0};
     struct error error;
-    const struct request *request = builtin_unwrap_job(arena, &options->request);
-    if (!approval_judge(arena, session, request, &verdict, &error))
+    if (!cli_read_call(arena, options, &input, &error) || !call_open(arena, session, &input, &call, &error) ||
+        !judge_call(arena, session, &call, &judged, &error))
         return cli_fail("%s", error.text);
     if (options->json) {
-        print_verdict(arena, &verdict);
+        print_verdict(arena, &judged);
     } else {
-        const struct strings messages = message_of_verdict(arena, request, &verdict);
+        const struct strings messages = message_of_verdict(arena, judged.request, &judged.verdict);
         cli_say_all(&messages);
     }
-    return verdict.finding.decision == DECISION_ALLOW ? 0 : STATUS_REFUSED;
+    return judged.verdict.finding.decision == DECISION_ALLOW ? 0 : STATUS_REFUSED;
 }
 
 static bool judge_line(struct arena *arena, const struct session *session, const char *line, size_t length,
-                       struct verdict *verdict, struct error *error)
+                       struct judged_call *judged, struct error *error)
 {
     struct error cause;
-    struct request request;
+    struct call_input input;
+    struct agent_call call;
     const cJSON *object = json_parse_object(arena, line, length, &cause);
-    if (object && request_from_json(object, &request, &cause))
-        return approval_judge(arena, session, builtin_unwrap_job(arena, &request), verdict, error);
-    verdict->finding = (struct finding){DECISION_DENY, "syntax.request",
-                                        arena_printf(arena, "the request is malformed: %s", cause.text)};
+    if (object && call_input_from_json(arena, object, &input, &cause) &&
+        call_open(arena, session, &input, &call, &cause))
+        return judge_call(arena, session, &call, judged, error);
+    judged->verdict.finding = (struct finding){
+        DECISION_DENY, "syntax.request", arena_printf(arena, "the request is malformed: %s", cause.text)};
     return true;
 }
 
@@ -123,7 +155,7 @@ static int check_batch(struct arena *arena, struct session *session)
     size_t length;
     for (enum line_status status; (status = lines_next(&lines, &line, &length)) != LINE_END;) {
         ARENA_SCOPED(scratch);
-        struct verdict verdict = {0};
+        struct judged_call judged = {0};
         struct error error;
         if (status == LINE_FAILED) /* `main` names a failure of standard output. */
             return ferror(stdout) ? STATUS_BROKEN
@@ -131,10 +163,10 @@ static int check_batch(struct arena *arena, struct session *session)
         if (lines.fresh)
             facts_forget();
         if (status == LINE_TOO_LONG)
-            verdict.finding = refuse_long_line(&scratch);
-        else if (!judge_line(&scratch, session, line, length, &verdict, &error))
+            judged.verdict.finding = refuse_long_line(&scratch);
+        else if (!judge_line(&scratch, session, line, length, &judged, &error))
             return cli_fail("%s", error.text);
-        print_verdict(&scratch, &verdict);
+        print_verdict(&scratch, &judged);
     }
     return 0;
 }

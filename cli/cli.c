@@ -1,7 +1,9 @@
 #include "cli/cli.h"
 
+#include "base/file.h"
 #include "run/output/messages.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
 #include <unistd.h>
@@ -35,4 +37,23 @@ bool cli_fill_closed_streams(void)
         if (fcntl(fd, F_GETFD) < 0 && open("/dev/null", O_RDWR) != fd)
             return false;
     return true;
+}
+
+bool cli_read_call(struct arena *arena, const struct options *options, struct call_input *input,
+                   struct error *error)
+{
+    enum { STEPS_MAX_MIB = 16 };
+    *input = (struct call_input){.request = options->request};
+    if (!options->steps)
+        return true;
+    struct text text = {.arena = arena};
+    struct error cause;
+    const bool is_stdin = equals(options->steps, "-");
+    const bool loaded = is_stdin ? fd_read_all(STDIN_FILENO, STEPS_MAX_MIB << 20, &text)
+                                 : file_read(options->steps, STEPS_MAX_MIB << 20, &text, &cause);
+    if (!loaded)
+        return errno == EFBIG ? fail(error, "--steps: the list is over %d MiB", STEPS_MAX_MIB)
+                              : fail_errno(error, "--steps: cannot read %s",
+                                           is_stdin ? "standard input" : options->steps);
+    return call_input_from_text(arena, &text, input, &cause) || fail(error, "--steps: %s", cause.text);
 }

@@ -13,7 +13,7 @@
 
 #include "base/wait_status.h"
 #include "gate/request.h"
-#include "run/session.h"
+#include "run/call.h"
 
 #define SAFESH_VERSION "0.1.0"
 
@@ -24,6 +24,8 @@ struct options {
     struct request request;
     struct strings words; /* The whole command line, but the program's name. */
     size_t after_dashes;  /* How many of the operands follow `--`. */
+    const char *steps;    /* A file, or "-". */
+    const char *match;
     const char *since, *html;
     const char *host, *port, *login, *why;
     bool run, everywhere, stat;
@@ -35,6 +37,7 @@ struct options {
 
 /* Each returns safesh's exit status. `main` flushes and checks standard output afterwards. */
 int cli_run(struct arena *arena, const struct options *options);
+int cli_continue(struct arena *arena, const struct options *options);
 int cli_check(struct arena *arena, const struct options *options);
 int cli_builtin(struct arena *arena, const struct options *options);
 int cli_report(struct arena *arena, const struct options *options);
@@ -51,6 +54,10 @@ int cli_config(struct arena *arena, const struct options *options);
 /* For a subcommand that works outside a workspace too. Inside one, the project's settings count as well. */
 MUST_CHECK bool cli_load_settings(struct arena *arena, const struct session_options *options,
                                   struct config *config, struct error *error);
+
+/* What -c or --steps gives, with the options of a request. */
+MUST_CHECK bool cli_read_call(struct arena *arena, const struct options *options, struct call_input *input,
+                              struct error *error);
 
 /* Opens /dev/null on a closed fd 0, 1 or 2, which the next open() would otherwise reuse. */
 bool cli_fill_closed_streams(void);

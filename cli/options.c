@@ -9,9 +9,12 @@
 #include <string.h>
 
 static const struct subcommand subcommands[] = {
-    {"", cli_run, TAKES_REQUEST | TAKES_TAIL, "-c COMMAND", "judge one command, then run it in the sandbox"},
-    {"check", cli_check, TAKES_REQUEST | TAKES_TAIL | TAKES_BATCH, "check -c COMMAND | --batch",
-     "judge only; nothing runs or changes"},
+    {"", cli_run, TAKES_REQUEST | TAKES_TAIL | TAKES_TIMEOUT, "-c COMMAND | --steps FILE",
+     "judge each command, then run it in the sandbox"},
+    {"continue", cli_continue, TAKES_OPERANDS | TAKES_TIMEOUT, "continue ID",
+     "run the steps that a refusal gave"},
+    {"check", cli_check, TAKES_REQUEST | TAKES_TAIL | TAKES_TIMEOUT | TAKES_BATCH,
+     "check -c COMMAND | --batch", "judge only; nothing runs or changes"},
     {"log", cli_builtin, TAKES_COUNT, "log [-n N]", "show this workspace's newest requests"},
     {"show", cli_builtin, TAKES_OPERANDS | TAKES_DIFF | TAKES_ALL | TAKES_TAIL, "show ID [--diff] [PATH...]",
      "list what a request changed, and a job's output"},
@@ -20,6 +23,8 @@ static const struct subcommand subcommands[] = {
     {"report", cli_report, TAKES_SINCE | TAKES_HTML | TAKES_ALL, "report [--html FILE]",
      "sum up what happened, and what needs you"},
     {"jobs", cli_builtin, TAKES_ALL, "jobs [--all]", "list running and recently ended background jobs"},
+    {"wait", cli_builtin, TAKES_OPERANDS | TAKES_WAIT | TAKES_TIMEOUT | TAKES_TAIL, "wait ID [--port N]",
+     "wait until a job ends, or is ready"},
     {"stop", cli_builtin, TAKES_OPERANDS, "stop ID", "end a background job"},
     {"gc", cli_builtin, TAKES_AGE, "gc [--older-than AGE]", "drop old records and saved build output"},
     {"note", cli_as_agent, TAKES_OPERANDS, "note TEXT", "leave the user a message in the report"},
@@ -44,17 +49,21 @@ enum kind { KIND_FLAG, KIND_STRING, KIND_LIST, KIND_COUNT, KIND_SECONDS };
 static const struct spec {
     const char *spelling, *value;
     enum kind kind;
-    unsigned needs; /* enum takes. */
+    unsigned needs; /* enum takes: any of these. */
     size_t offset;
     const char *summary;
 } specs[] = {
     {"-c", "COMMAND", KIND_STRING, TAKES_REQUEST, AT(request.command),
      "the command, as one argument; -lc is the same"},
+    {"--steps", "FILE", KIND_STRING, TAKES_REQUEST, AT(steps),
+     "a JSON list of requests; - is standard input"},
     {"--cwd", "DIR", KIND_STRING, TAKES_REQUEST, AT(request.cwd), "run it in this folder"},
     {"--head", "N", KIND_COUNT, TAKES_REQUEST, AT(request.head), "keep the first N lines of its output"},
     {"--tail", "N", KIND_COUNT, TAKES_TAIL, AT(request.tail),
      "keep the last N lines of its output; show: of a job's"},
-    {"--timeout", "SECONDS", KIND_SECONDS, TAKES_REQUEST, AT(request.timeout), "stop it after this long"},
+    {"--timeout", "SECONDS", KIND_SECONDS, TAKES_TIMEOUT, AT(request.timeout),
+     "stop it after this long; wait: give up"},
+    {"--match", "TEXT", KIND_STRING, TAKES_WAIT, AT(match), "wait: until the job prints TEXT"},
     {"--background", NULL, KIND_FLAG, TAKES_REQUEST, AT(request.background),
      "start it as a job, and print the job's id"},
     {"--batch", NULL, KIND_FLAG, TAKES_BATCH, AT(batch),
@@ -77,7 +86,8 @@ static const struct spec {
      "approve --always: a program, in all workspaces"},
     {"--run", NULL, KIND_FLAG, TAKES_ALWAYS, AT(run), "approve: also run each request now"},
     {"--host", "HOST", KIND_STRING, TAKES_ACCESS, AT(host), "request: a host; or use --read, --write"},
-    {"--port", "N", KIND_STRING, TAKES_ACCESS, AT(port), "request: a port of this machine"},
+    {"--port", "N", KIND_STRING, TAKES_ACCESS | TAKES_WAIT, AT(port),
+     "wait: until it answers; request: a port of this machine"},
     {"--login", "HOST", KIND_STRING, TAKES_ACCESS, AT(login), "request: the user's login to a registry"},
     {"--why", "TEXT", KIND_STRING, TAKES_ACCESS, AT(why), "request: the reason"},
     {"--workspace", "DIR", KIND_STRING, 0, AT(session.workspace),
@@ -213,13 +223,17 @@ static bool check_combination(const struct parse *parse, struct error *error)
     const struct options *options = parse->options;
     const struct subcommand *subcommand = options->subcommand;
     for (size_t i = 0; i < COUNT_OF(specs); i++) {
-        if (parse->given[i] && (specs[i].needs & ~subcommand->takes))
+        if (parse->given[i] && specs[i].needs && !(specs[i].needs & subcommand->takes))
             return fail(error, "%s does not go with `safesh %s`", specs[i].spelling, subcommand->usage);
-        if (parse->given[i] && specs[i].needs & (TAKES_REQUEST | TAKES_TAIL) && options->batch)
+        if (parse->given[i] && specs[i].needs & (TAKES_REQUEST | TAKES_TAIL | TAKES_TIMEOUT) &&
+            options->batch)
             return fail(error, "%s does not go with --batch, where each line is a whole request",
                         specs[i].spelling);
     }
-    if ((subcommand->takes & TAKES_REQUEST) && !options->request.command && !options->batch)
+    if (options->request.command && options->steps)
+        return fail(error, "give -c or --steps, not both");
+    if ((subcommand->takes & TAKES_REQUEST) && !options->request.command && !options->steps &&
+        !options->batch)
         return fail(error, "no command; use `safesh %s`, or see safesh --help", subcommand->usage);
     return true;
 }

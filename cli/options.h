@@ -23,6 +23,8 @@ enum takes {
     TAKES_ACCESS = 1 << 24,
     TAKES_STAT = 1 << 25,
     TAKES_DEFAULTS = 16384,
+    TAKES_TIMEOUT = 32768,
+    TAKES_WAIT = 65536,
 };
 
 struct subcommand {

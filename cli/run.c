@@ -2,7 +2,6 @@
 #include "run/run.h"
 #include "base/quote.h"
 #include "cli/options.h"
-#include "run/job.h"
 #include "run/output/json.h"
 #include "run/output/messages.h"
 
@@ -34,17 +33,13 @@ static bool stream_write(void *context, const char *bytes, size_t length)
     return !stream->failure;
 }
 
-/* `call` is NULL for an agent's request. */
-static bool run_and_warn(struct arena *arena, struct run *run, const struct builtin_call *call)
+static void warn(struct arena *arena, const struct step_result *step)
 {
-    struct error error;
-    const bool worked = call ? run_for_user(arena, run, call, &error) : job_submit(arena, run, &error);
-    if (!worked)
-        cli_say(error.text);
-    const char *warning = message_of_log_failure(arena, run);
+    if (step->failure)
+        cli_say(step->failure);
+    const char *warning = message_of_log_failure(arena, &step->run);
     if (warning)
         cli_say(warning);
-    return worked;
 }
 
 static bool are_one_file(int fd, int other_fd)
@@ -54,40 +49,78 @@ static bool are_one_file(int fd, int other_fd)
            one.st_ino == other.st_ino;
 }
 
-static int run_streaming(struct arena *arena, struct run run, const struct builtin_call *call)
+struct streams {
+    struct stream out, err;
+};
+
+static void attach(struct streams *streams, struct run *run)
 {
-    struct stream out = {.fd = STDOUT_FILENO}, err = {.fd = STDERR_FILENO};
-    run.out = (struct sink){stream_write, &out};
+    *streams = (struct streams){{.fd = STDOUT_FILENO}, {.fd = STDERR_FILENO}};
+    run->out = (struct sink){stream_write, &streams->out};
     /* One sink for both keeps their order. */
-    run.err = are_one_file(out.fd, err.fd) ? run.out : (struct sink){stream_write, &err};
-    if (!run_and_warn(arena, &run, call))
-        return STATUS_BROKEN;
-    if (run.started_job) {
-        const char *line = arena_printf(arena, "%s\n", run.id);
-        stream_write(&out, line, strlen(line));
-        cli_say(arena_printf(arena,
-                             "job %s started: `safesh show %s` gives its output, `safesh stop %s` ends it",
-                             run.id, run.id, run.id));
-    }
-    const struct strings messages = message_of_run(arena, &run);
-    cli_say_all(&messages);
-    if (out.failure && out.failure != EPIPE)
-        return cli_fail("the command ran, but its output is lost: %s", strerror(out.failure));
-    return run_status(&run);
+    run->err =
+        are_one_file(STDOUT_FILENO, STDERR_FILENO) ? run->out : (struct sink){stream_write, &streams->err};
 }
 
-static int run_captured(struct arena *arena, struct run run)
+/* False if the output is lost. */
+static bool tell(struct arena *arena, const struct step_result *step, struct streams *streams)
 {
+    const struct run *run = &step->run;
+    warn(arena, step);
+    if (step->failure)
+        return true;
+    if (run->started_job) {
+        const char *line = arena_printf(arena, "%s\n", run->id);
+        stream_write(&streams->out, line, strlen(line));
+        cli_say(arena_printf(arena,
+                             "job %s started: `safesh wait %s` waits for it, `safesh show %s` gives its "
+                             "output, `safesh stop %s` ends it",
+                             run->id, run->id, run->id, run->id));
+    }
+    const struct strings messages = message_of_run(arena, run);
+    cli_say_all(&messages);
+    if (!streams->out.failure || streams->out.failure == EPIPE)
+        return true;
+    cli_fail("the command ran, but its output is lost: %s", strerror(streams->out.failure));
+    return false;
+}
+
+static int run_streaming(struct agent_call *call, int input_fd)
+{
+    for (struct step_result *step; (step = call_next(call));) {
+        struct streams streams;
+        attach(&streams, &step->run);
+        step->run.input_fd = input_fd;
+        call_submit(call, step);
+        if (!tell(call->arena, step, &streams))
+            return STATUS_BROKEN;
+    }
+    if (call->is_list)
+        cli_say(steps_summary(call->arena, &call->results));
+    return steps_status(&call->results);
+}
+
+static int run_captured(struct agent_call *call, int input_fd)
+{
+    struct arena *arena = call->arena;
     struct capture out, err;
-    run.out = capture_open(arena, &out);
-    run.err = capture_open(arena, &err);
-    if (!run_and_warn(arena, &run, NULL))
+    const struct sink out_sink = capture_open(arena, &out), err_sink = capture_open(arena, &err);
+    for (struct step_result *step; (step = call_next(call));) {
+        step->run.out = out_sink;
+        step->run.err = err_sink;
+        step->run.input_fd = input_fd;
+        call_submit(call, step);
+        warn(arena, step);
+    }
+    if (!call->is_list && call->results.items->failure)
         return STATUS_BROKEN;
-    const char *line = json_print(arena, result_to_json(arena, &run, &out, &err));
+    const char *line =
+        json_print(arena, call->is_list ? steps_result_to_json(arena, &call->results, &out, &err)
+                                        : result_to_json(arena, &call->results.items->run, &out, &err));
     struct stream answer = {.fd = STDOUT_FILENO};
     if (!stream_write(&answer, line, strlen(line)) || !stream_write(&answer, "\n", 1))
         return cli_fail("cannot write to standard output: %s", strerror(answer.failure));
-    return run_status(&run);
+    return steps_status(&call->results);
 }
 
 static bool prepare(struct arena *arena, const struct options *options, struct session *session,
@@ -103,15 +136,24 @@ static bool prepare(struct arena *arena, const struct options *options, struct s
 int cli_run(struct arena *arena, const struct options *options)
 {
     struct session session;
+    struct call_input input;
+    struct agent_call call;
     struct error error;
-    if (!prepare(arena, options, &session, &error))
+    if (!prepare(arena, options, &session, &error) || !cli_read_call(arena, options, &input, &error) ||
+        !call_open(arena, &session, &input, &call, &error))
         return cli_fail("%s", error.text);
-    const struct run run = {
-        .session = &session,
-        .request = &options->request,
-        .input_fd = options->no_input || isatty(STDIN_FILENO) ? -1 : STDIN_FILENO,
-    };
-    return options->json ? run_captured(arena, run) : run_streaming(arena, run, NULL);
+    const int input_fd = options->no_input || isatty(STDIN_FILENO) ? -1 : STDIN_FILENO;
+    return options->json || call.wants_json ? run_captured(&call, input_fd) : run_streaming(&call, input_fd);
+}
+
+int cli_continue(struct arena *arena, const struct options *options)
+{
+    if (options->operands.count != 1)
+        return cli_fail("name one refused request by its id, as in `safesh continue 12`");
+    struct options plain = *options;
+    plain.request.command = arena_printf(arena, "safesh continue %s", quote_words(arena, &options->operands));
+    plain.request.command_length = strlen(plain.request.command);
+    return cli_run(arena, &plain);
 }
 
 static void add_option(struct arena *arena, struct strings *words, const char *option, const char *value)
@@ -160,6 +202,9 @@ int cli_builtin(struct arena *arena, const struct options *options)
         .since = options->since,
         .count = options->count,
         .tail = options->request.tail,
+        .match = options->match,
+        .port = options->port,
+        .timeout = options->request.timeout,
         .json = options->json,
         .all = options->all,
         .diff = options->diff,
@@ -169,5 +214,10 @@ int cli_builtin(struct arena *arena, const struct options *options)
     };
     const char *line = arena_printf(arena, "safesh %s", quote_words(arena, &options->words));
     const struct request request = {.command = line, .command_length = strlen(line)};
-    return run_streaming(arena, (struct run){.session = &session, .request = &request}, &call);
+    struct step_result step = {.run = {.session = &session, .request = &request}};
+    struct streams streams;
+    attach(&streams, &step.run);
+    if (!run_for_user(arena, &step.run, &call, &error))
+        step.failure = error.text;
+    return tell(arena, &step, &streams) && !step.failure ? run_status(&step.run) : STATUS_BROKEN;
 }

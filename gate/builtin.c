@@ -13,10 +13,11 @@ enum { WHY_MAX_BYTES = 500, NOTE_MAX_BYTES = 4000 };
     "`safesh request` takes one of --read PATH, --write PATH, --host HOST, --port N or --login HOST, and " \
     "--why TEXT"
 #define CODE "rule.forbidden"
-#define USAGE                                                                                     \
-    "`log [-n N]`, `show ID [--diff] [--tail N] [PATH...]`, `undo [ID | --since ID] [--dry-run] " \
-    "[PATH...]`, "                                                                                \
-    "`diff`, `note TEXT`, `request`, `pending`, `jobs`, `stop ID` or `--background -c 'COMMAND'`"
+#define USAGE                                                                                             \
+    "`log [-n N]`, `show ID [--diff] [--tail N] [PATH...]`, `undo [ID | --since ID] [--dry-run] "         \
+    "[PATH...]`, "                                                                                        \
+    "`diff`, `note TEXT`, `request`, `pending`, `jobs`, `wait ID [--port N] [--match TEXT]`, `stop ID`, " \
+    "`continue ID` or `--background -c 'COMMAND'`"
 
 static bool is_safesh(const struct judged *command)
 {
@@ -37,7 +38,9 @@ static void read_option(struct check_context *context, const struct argument *ar
         {"--diff", "show", .flag = &call->diff},     {"--all", "show", .flag = &call->all},
         {"--all", "undo", .flag = &call->all},       {"--dry-run", "undo", .flag = &call->dry_run},
         {"--tail", "show", .count = &call->tail},    {"--all", "jobs", .flag = &call->all},
-        {"--since", "undo", .string = &call->since}, {"--since", "diff", .string = &call->since},
+        {"--since", "undo", .string = &call->since}, {"--port", "wait", .string = &call->port},
+        {"--match", "wait", .string = &call->match}, {"--timeout", "wait", .count = &call->timeout},
+        {"--tail", "wait", .count = &call->tail},    {"--since", "diff", .string = &call->since},
         {"--stat", "diff", .flag = &call->stat},     {"--all", "diff", .flag = &call->all},
         {"--all", "pending", .flag = &call->all},    {"--why", "request", .string = &call->why},
     };
@@ -53,7 +56,8 @@ static void read_option(struct check_context *context, const struct argument *ar
             *known[i].flag = true;
         else if (known[i].string)
             *known[i].string = argument->text;
-        else if (!quantity_parse(QUANTITY_COUNT, argument->text, known[i].count, &cause))
+        else if (!quantity_parse(known[i].count == &call->timeout ? QUANTITY_SECONDS : QUANTITY_COUNT,
+                                 argument->text, known[i].count, &cause))
             check_deny(context, CODE, "%s %s", known[i].spelling, cause.text);
         return;
     }
@@ -184,13 +188,39 @@ static size_t read_job_option(const struct word *word, struct request *job)
                : 0;
 }
 
+/* Whether the request is `safesh` and plain words. Most have no `sign`, and are spared a second parse. */
+static bool parse_own_line(struct arena *arena, const struct request *request, const char *sign,
+                           struct command *line)
+{
+    struct syntax_refusal refusal;
+    return memmem(request->command, request->command_length, sign, strlen(sign)) &&
+           parse_command(arena, request->command, request->command_length, line, &refusal) &&
+           equals(line->words.items->text, "safesh") && !line->assignments.count;
+}
+
+/* Models add 2>&1 to everything, and it changes nothing for them. */
+const char *builtin_unwrap_continue(struct arena *arena, const struct request *request, bool *json)
+{
+    struct command line;
+    if (!parse_own_line(arena, request, "continue", &line))
+        return NULL;
+    VEC_EACH (redirection, &line.redirections)
+        if (redirection->kind != REDIRECT_COPY || redirection->fd != 2)
+            return NULL;
+    struct strings words = {0};
+    VEC_EACH (word, &line.words)
+        if (!equals(word->text, "--json"))
+            strings_add(arena, &words, word->text);
+    if (words.count != 3 || !equals(words.items[1], "continue") || words.items[2][0] == '-')
+        return NULL;
+    *json = words.count < line.words.count;
+    return words.items[2];
+}
+
 const struct request *builtin_unwrap_job(struct arena *arena, const struct request *request)
 {
     struct command line;
-    struct syntax_refusal refusal;
-    if (!memmem(request->command, request->command_length, "--background", strlen("--background")) ||
-        !parse_command(arena, request->command, request->command_length, &line, &refusal) ||
-        !equals(line.words.items->text, "safesh") || line.assignments.count || line.redirections.count)
+    if (!parse_own_line(arena, request, "--background", &line) || line.redirections.count)
         return request;
     struct request *job = ARENA_NEW(arena, struct request);
     *job = *request;

@@ -12,7 +12,9 @@ struct builtin_call {
     struct strings operands;
     size_t after_dashes; /* How many of the operands follow `--`. */
     const char *since;
-    struct access access; /* What `request` asks for. */
+    const char *match, *port; /* What `wait` waits for, */
+    uint64_t timeout;         /* and for how many seconds. Or 0. */
+    struct access access;     /* What `request` asks for. */
     const char *why;
     uint64_t count; /* -n, or 0. */
     uint64_t tail;  /* Lines of a job's output, or 0. */
@@ -32,5 +34,7 @@ void builtin_judge(struct check_context *context, const struct judged_commands *
 const struct request *builtin_unwrap_job(struct arena *arena, const struct request *request);
 /* That spelling of `command`. */
 const char *builtin_wrap_job(struct arena *arena, const char *command);
+/* The ID of a plain `safesh continue ID [--json]`, or NULL. */
+const char *builtin_unwrap_continue(struct arena *arena, const struct request *request, bool *json);
 
 #endif

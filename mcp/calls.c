@@ -23,19 +23,31 @@ static void release(struct calls *calls, struct tool_call *call)
     *call = (struct tool_call){0};
 }
 
-static void send_text(struct calls *calls, const struct address *to, const char *text, bool failed)
+static void send_result(struct calls *calls, const struct address *to, const struct worker_report *report)
 {
-    cJSON *result = cJSON_CreateObject(),
-          *content = json_append_object(cJSON_AddArrayToObject(result, "content"));
-    json_add_string(content, "type", "text");
-    json_add_string(content, "text", text);
-    cJSON_AddBoolToObject(result, "isError", failed);
+    cJSON *result = cJSON_CreateObject(), *content = cJSON_AddArrayToObject(result, "content");
+    cJSON *item = json_append_object(content);
+    json_add_string(item, "type", "text");
+    json_add_string(item, "text", report->text);
+    if (report->image) {
+        item = json_append_object(content);
+        json_add_string(item, "type", "image");
+        json_add_string(item, "mimeType", report->image_type);
+        json_add_string(item, "data", report->image);
+    }
+    cJSON_AddBoolToObject(result, "isError", report->failed);
     outbox_result(calls->outbox, to, result);
 }
 
-static void conclude(struct calls *calls, struct tool_call *call, const char *text, bool failed)
+static void send_failure(struct calls *calls, const struct address *to, const char *cause)
 {
-    send_text(calls, &call->address, text, failed);
+    ARENA_SCOPED(arena);
+    send_result(calls, to, &(struct worker_report){tool_failure(&arena, cause).text, .failed = true});
+}
+
+static void conclude(struct calls *calls, struct tool_call *call)
+{
+    send_result(calls, &call->address, &call->report);
     release(calls, call);
 }
 
@@ -99,10 +111,11 @@ static struct tool_call *find_question(struct calls *calls, enum call_stage stag
 static void settle(struct calls *calls, struct tool_call *call, const cJSON *answer)
 {
     if (!is_yes(answer)) {
-        conclude(calls, call, call->report.text, true);
+        conclude(calls, call);
         return;
     }
     call->task.approved = call->report.held;
+    call->task.earlier = call->report.within_list ? call->report.text : NULL;
     call->stage = CALL_READY;
 }
 
@@ -153,8 +166,7 @@ void calls_add(struct calls *calls, const struct address *from, const struct too
                               .arguments = cJSON_IsObject(arguments) ? arguments : json_object(&scratch)};
     struct tool_call *earlier = resumed(calls, &task, params), *call = earlier ? earlier : free_slot(calls);
     if (!call) {
-        send_text(calls, from, tool_failure(&scratch, "too many calls at once; wait for one to end").text,
-                  true);
+        send_failure(calls, from, "too many calls at once; wait for one to end");
         return;
     }
     call->stage = CALL_READY;
@@ -214,8 +226,10 @@ static void start(struct calls *calls, struct tool_call *call)
 {
     struct error error;
     call->stage = CALL_RUNNING;
-    if (!worker_start(&call->task, &call->worker, &error))
-        conclude(calls, call, tool_failure(&call->arena, error.text).text, true);
+    if (!worker_start(&call->task, &call->worker, &error)) {
+        send_failure(calls, &call->address, error.text);
+        release(calls, call);
+    }
 }
 
 static void report_progress(struct calls *calls, struct tool_call *call, uint64_t now)
@@ -258,6 +272,6 @@ void calls_reaped(struct calls *calls, pid_t pid, int status)
         else if (call->report.held && call->can_ask && make_nonce(call))
             ask(calls, call);
         else
-            conclude(calls, call, call->report.text, call->report.failed);
+            conclude(calls, call);
     }
 }

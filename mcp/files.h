@@ -6,8 +6,9 @@
 #include "run/run.h"
 
 enum {
-    FILES_MAX_BYTES = 4 * 1024 * 1024, /* Of a file that is written or edited. */
-    FILES_READ_BYTES = 24 * 1024,      /* Of the lines that one read gives. */
+    FILES_MAX_BYTES = 4 * 1024 * 1024,   /* Of a file that is written or edited. */
+    FILES_IMAGE_BYTES = 3 * 1024 * 1024, /* In base64 that is 4 MiB, and models take about 5. */
+    FILES_READ_BYTES = 24 * 1024,        /* Of the lines that one read gives. */
 };
 
 struct tool_result {
@@ -15,6 +16,7 @@ struct tool_result {
     bool failed;
     /* The last request made, or NULL. If its verdict is `ask`, have that answered and make the call again. */
     struct run *run;
+    const char *image, *image_type; /* In base64, with its media type. Or NULL. */
 };
 
 /* A path is literal, apart from a leading `~/`. Lines count from 1; 0 leaves that end of the range open. */

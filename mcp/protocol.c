@@ -8,8 +8,9 @@
 /* Newest first. */
 static const char *const HANDSHAKE_REVISIONS[] = {"2025-11-25", "2025-06-18", BATCH_REVISION, "2024-11-05"};
 
-static const char INSTRUCTIONS[] = "safesh is the shell here. Use `run` for every command, one per call, and "
-                                   "`read`, `write` and `edit` for files. `undo` takes a mistake back.";
+static const char INSTRUCTIONS[] =
+    "safesh is the shell here. Use `run` for every command, with `steps` for several, and "
+    "`read`, `write` and `edit` for files. `undo` takes a mistake back.";
 
 static void refuse(struct protocol *protocol, const struct address *to, enum rpc_error code, const char *why)
 {

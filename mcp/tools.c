@@ -3,72 +3,16 @@
 #include "base/quote.h"
 #include "mcp/files.h"
 #include "mcp/reader.h"
-#include "run/job.h"
-#include "run/output/json.h"
-#include "run/output/messages.h"
-#include "run/output/overflow.h"
 #include "store/audit.h"
 
 #include <inttypes.h>
 
-struct tool_result tool_failure(struct arena *arena, const char *cause)
-{
-    return (struct tool_result){arena_printf(arena, "safesh: failed: %s", quote_visible(arena, cause)),
-                                .failed = true};
-}
-
-/* Each step is the arguments of a call, where the command line's message has a line for -c. */
-static void add_steps(struct text *text, const struct steps *steps)
-{
-    VEC_EACH (step, steps) {
-        cJSON *arguments = json_object(text->arena);
-        request_add_json(arguments, &step->request);
-        text_printf(text, "%s: %s\n", message_of_step(steps, step), json_print(text->arena, arguments));
-    }
-}
-
-static void add_messages(struct text *text, const struct run *run)
-{
-    struct run stepless = *run;
-    if (run->verdict.next.count) {
-        stepless.verdict.next = (struct steps){0};
-        stepless.verdict.span = (struct span){0};
-    }
-    const struct strings messages = message_of_run_and_log(text->arena, &stepless);
-    VEC_EACH (message, &messages)
-        text_add(text, message_line(text->arena, *message));
-    add_steps(text, &run->verdict.next);
-}
-
-static struct tool_result submit(struct arena *arena, const struct session *session, struct request request)
-{
-    struct request *kept = ARENA_NEW(arena, struct request);
-    *kept = request;
-    struct overflow *output = ARENA_NEW(arena, struct overflow);
-    const struct sink sink = overflow_open(arena, output, session);
-    struct run *run = ARENA_NEW(arena, struct run);
-    *run = (struct run){.session = session, .request = kept, .input_fd = -1, .out = sink, .err = sink};
-    struct error error;
-    if (!job_submit(arena, run, &error))
-        return tool_failure(arena, error.text);
-    struct text text = {.arena = arena};
-    text_add(&text, overflow_text(arena, output));
-    if (text.length && text.bytes[text.length - 1] != '\n')
-        text_add_char(&text, '\n');
-    add_messages(&text, run);
-    if (run->started_job)
-        text_printf(&text, "job %s started: the `jobs` tool gives its output and stops it", run->id);
-    else if (run->ran)
-        text_printf(&text, "exit status %d", run_status(run));
-    return (struct tool_result){text_string(&text), run_status(run) != 0, run};
-}
-
 static struct tool_result tool_run(struct arena *arena, const struct session *session, const cJSON *arguments)
 {
-    struct request request;
+    struct call_input input;
     struct error error;
-    return request_from_json(arguments, &request, &error) ? submit(arena, session, request)
-                                                          : tool_failure(arena, error.text);
+    return call_input_from_json(arena, arguments, &input, &error) ? mcp_run(arena, session, &input)
+                                                                  : tool_failure(arena, error.text);
 }
 
 static struct tool_result tool_read(struct arena *arena, const struct session *session,
@@ -112,8 +56,9 @@ static struct tool_result builtin(struct arena *arena, const struct session *ses
     else if (json_count(id, &number))
         text_printf(&line, " %" PRIu64, number);
     text_add(&line, rest);
-    return submit(arena, session,
-                  (struct request){.command = text_string(&line), .command_length = line.length});
+    return mcp_run(
+        arena, session,
+        &(struct call_input){.request = {.command = text_string(&line), .command_length = line.length}});
 }
 
 static struct tool_result tool_undo(struct arena *arena, const struct session *session,
@@ -130,21 +75,36 @@ static struct tool_result tool_log(struct arena *arena, const struct session *se
     return builtin(arena, session, "log", NULL, count_option(arena, "-n", arguments, "count"));
 }
 
+static const char *wait_options(struct arena *arena, const cJSON *arguments)
+{
+    const char *match = json_string(arguments, "match", "");
+    return arena_printf(arena, "%s%s%s%s%s", count_option(arena, "--port", arguments, "port"),
+                        count_option(arena, "--timeout", arguments, "timeout"),
+                        count_option(arena, "--tail", arguments, "tail"), *match ? " --match " : "",
+                        *match ? quote_word(arena, match) : "");
+}
+
 static struct tool_result tool_jobs(struct arena *arena, const struct session *session,
                                     const cJSON *arguments)
 {
     const cJSON *id = reader_id(arguments, "id");
-    const char *action = json_string(arguments, "action", id ? "output" : "list");
+    const char *action =
+        json_string(arguments, "action",
+                    !id                                                                        ? "list"
+                    : json_count_of(arguments, "port") || *json_string(arguments, "match", "") ? "wait"
+                                                                                               : "output");
     if (equals(action, "list"))
         return builtin(arena, session, "jobs", NULL, "");
     if (id && equals(action, "output"))
         return builtin(arena, session, "show", id, count_option(arena, "--tail", arguments, "tail"));
     if (id && equals(action, "stop"))
         return builtin(arena, session, "stop", id, "");
-    return tool_failure(arena, "`action` is list, or else output or stop with the job's `id`");
+    if (id && equals(action, "wait"))
+        return builtin(arena, session, "wait", id, wait_options(arena, arguments));
+    return tool_failure(arena, "`action` is list, or else output, wait or stop with the job's `id`");
 }
 
-enum kind { KIND_TEXT, KIND_COUNT, KIND_FLAG, KIND_ID, KIND_PATHS };
+enum kind { KIND_TEXT, KIND_COUNT, KIND_FLAG, KIND_ID, KIND_STEPS, KIND_PATHS };
 
 static const struct {
     const char *type, *expected;
@@ -153,6 +113,7 @@ static const struct {
     [KIND_COUNT] = {"integer", "a whole number above 0"},
     [KIND_FLAG] = {"boolean", "true or false"},
     [KIND_ID] = {"string", "an id, as `log` shows it"},
+    [KIND_STEPS] = {"array", "a list, such as [{\"command\": \"make\"}]"},
     [KIND_PATHS] = {"array", "a list of one or more paths"},
 };
 
@@ -169,38 +130,50 @@ struct parameter {
     }
 
 static const char RUN_DESCRIPTION[] =
-    "Run ONE command in the project's sandbox. Gives its output (stdout and stderr together) and exit "
-    "status.\n"
-    "Grammar, on one line: [NAME=value ...] program args [redirections]\n"
-    "Works as in bash: '...', \"...\", $'a\\nb', ~, globs (* ? [a-z] **), <, >, >>, 2>, 2>&1, <<< word.\n"
-    "Refused: | && || ; & $VAR $(...) `...` <<EOF {a,b} (...) if, for, cd, export, source, sh -c, and a "
-    "second line. Instead:\n"
-    "- a && b: one call each\n"
-    "- cd dir && a: set cwd (nothing carries over between calls)\n"
-    "- a | head -20, a | tail -20: set head or tail\n"
-    "- a | b: run `a > /tmp/x`, then `b < /tmp/x` (/tmp lasts between calls)\n"
-    "- a here-document or a long commit message: set stdin, as with `git commit -F -`\n"
-    "- $VAR, $(a): write the value itself; put a literal $ in single quotes\n"
+    "Run commands in the project's sandbox. Gives their output and exit status.\n"
+    "Send one `command`, or several as `steps`, so that a whole task is one call. A step runs if the last "
+    "one succeeded, unless its `when` is failure or always:\n"
+    "{\"steps\":[{\"command\":\"npm ci\",\"cwd\":\"web\"},{\"command\":\"npm "
+    "test\",\"cwd\":\"web\",\"tail\":40},{\"command\":\"git status -s\",\"when\":\"always\"}]}\n"
+    "Each command is ONE program on one line: [NAME=value ...] program args [redirections]\n"
+    "As in bash: '...', \"...\", $'a\\nb', ~, globs (* ? [a-z] **), <, >, >>, 2>, 2>&1, <<< word.\n"
+    "Refused: | && || ; & $VAR $(...) `...` <<EOF {a,b} (...) if, for, cd, export, source, sh -c. Instead:\n"
+    "- a && b, a || b, a; b: steps\n"
+    "- cd dir: cwd (nothing carries over)\n"
+    "- a | head -20, a | tail -20: head or tail\n"
+    "- a | b: the steps `a > /tmp/x` and `b < /tmp/x`\n"
+    "- a here-document or a commit message: stdin, as with `git commit -F -`\n"
+    "- $VAR, $(a): write the value; put a literal $ in single quotes\n"
     "- export X=1: `X=1 program`\n"
-    "- server &: set background, then use the jobs tool\n"
-    "- loops and longer logic: write a script file, then run `bash FILE`\n"
-    "Commands can change the project and /tmp. Secrets are hidden and most of the network is closed, but "
-    "package managers work. Changes to the project are recorded, and the undo tool takes them back.\n"
-    "A refusal says why, and often lists the calls to send instead: send those. If a command is held for the "
-    "user's approval, go on with other work; do not look for a way around it.\n"
-    "Long output keeps its start and end, and names a file in /tmp with all of it.";
+    "- server &: background, then the jobs tool waits for its port\n"
+    "- loops and longer logic: write a script, then `bash FILE` (scripts cannot commit)\n"
+    "A refusal says why. If it offers `safesh continue ID`, send that as the command. If a command is held "
+    "for the user, go on with other work; do not look for a way around it.\n"
+    "Commands can change the project and /tmp, and the undo tool takes changes back. Secrets are hidden and "
+    "most of the network is closed, but package managers work. Long output keeps its start and end, and "
+    "names a file with all of it.";
+
+#define REQUEST_PARAMETERS                                                                                   \
+    {"cwd", "The folder to run it in", KIND_TEXT, false}, {"stdin", "Its standard input", KIND_TEXT, false}, \
+        {"head", "Keep only the first N lines of stdout", KIND_COUNT, false},                                \
+        {"tail", "Keep only the last N lines of stdout", KIND_COUNT, false},                                 \
+        {"timeout", "Stop it after this many seconds", KIND_COUNT, false},                                   \
+    {                                                                                                        \
+        "background", "Start it as a job, and give the job's id at once", KIND_FLAG, false                   \
+    }
+
+static const struct parameter *const step_parameters =
+    PARAMETERS({"command", "One command", KIND_TEXT, true},
+               {"when", "success (the default), failure or always", KIND_TEXT, false}, REQUEST_PARAMETERS);
 
 static const struct tool catalog[] = {
     {"run", tool_run, RUN_DESCRIPTION,
-     PARAMETERS({"command", "One command, with no pipes, && or $", KIND_TEXT, true},
-                {"cwd", "The folder to run it in", KIND_TEXT, false},
-                {"stdin", "Its standard input", KIND_TEXT, false},
-                {"head", "Keep only the first N lines of stdout", KIND_COUNT, false},
-                {"tail", "Keep only the last N lines of stdout", KIND_COUNT, false},
-                {"timeout", "Stop it after this many seconds", KIND_COUNT, false},
-                {"background", "Start it as a job, and give the job's id at once", KIND_FLAG, false}),
+     PARAMETERS({"command", "One command, with no pipes, && or $", KIND_TEXT, false},
+                {"steps", "In place of command: up to 64 commands, run in order", KIND_STEPS, false},
+                REQUEST_PARAMETERS),
      .open_ended = true},
-    {"read", tool_read, "Read a text file, or a range of its lines.",
+    {"read", tool_read,
+     "Read a text file, or a range of its lines. Shows a PNG, JPEG, GIF or WebP image of up to 3 MiB.",
      PARAMETERS(PATH_PARAMETER, {"first", "The first line, counted from 1", KIND_COUNT, false},
                 {"last", "The last line", KIND_COUNT, false}),
      .read_only = true},
@@ -215,10 +188,14 @@ static const struct tool catalog[] = {
                               {"paths", "Only these files and folders", KIND_PATHS, false})},
     {"log", tool_log, "List the newest requests in this project, with their ids and results.",
      PARAMETERS({"count", "How many", KIND_COUNT, false}), .read_only = true},
-    {"jobs", tool_jobs, "List background jobs, give a job's output, or stop a job.",
-     .parameters = PARAMETERS({"action", "list, output or stop", KIND_TEXT, false},
-                              {"id", "The job, for output and stop", KIND_ID, false},
-                              {"tail", "For output: only the last N lines", KIND_COUNT, false})},
+    {"jobs", tool_jobs, "List background jobs, give a job's output, wait for a job, or stop it.",
+     .parameters =
+         PARAMETERS({"action", "list, output, wait or stop", KIND_TEXT, false},
+                    {"id", "The job, for all but list", KIND_ID, false},
+                    {"tail", "Only the last N lines of its output", KIND_COUNT, false},
+                    {"port", "For wait: until this port answers, instead of its end", KIND_COUNT, false},
+                    {"match", "For wait: until it prints this text", KIND_TEXT, false},
+                    {"timeout", "For wait: give up after this many seconds", KIND_COUNT, false})},
 };
 
 const struct tool *tool_find(const char *name)
@@ -229,17 +206,19 @@ const struct tool *tool_find(const char *name)
     return NULL;
 }
 
-static void describe_parameters(const struct tool *tool, cJSON *schema)
+static void describe_parameters(const struct parameter *parameters, cJSON *schema)
 {
     json_add_string(schema, "type", "object");
     cJSON *properties = cJSON_AddObjectToObject(schema, "properties");
     cJSON *required = cJSON_AddArrayToObject(schema, "required");
-    for (const struct parameter *parameter = tool->parameters; parameter->name; parameter++) {
+    for (const struct parameter *parameter = parameters; parameter->name; parameter++) {
         cJSON *property = cJSON_AddObjectToObject(properties, parameter->name);
         json_add_string(property, "type", kinds[parameter->kind].type);
         json_add_string(property, "description", parameter->description);
         if (parameter->kind == KIND_COUNT)
             json_add_count(property, "minimum", 1);
+        if (parameter->kind == KIND_STEPS)
+            describe_parameters(step_parameters, cJSON_AddObjectToObject(property, "items"));
         if (parameter->kind == KIND_PATHS)
             json_add_string(cJSON_AddObjectToObject(property, "items"), "type", "string");
         if (parameter->required)
@@ -254,7 +233,7 @@ void tools_describe(cJSON *tools)
         cJSON *entry = json_append_object(tools);
         json_add_string(entry, "name", tool->name);
         json_add_string(entry, "description", tool->description);
-        describe_parameters(tool, cJSON_AddObjectToObject(entry, "inputSchema"));
+        describe_parameters(tool->parameters, cJSON_AddObjectToObject(entry, "inputSchema"));
         cJSON *hints = cJSON_AddObjectToObject(entry, "annotations");
         cJSON_AddBoolToObject(hints, "readOnlyHint", tool->read_only);
         cJSON_AddBoolToObject(hints, "openWorldHint", tool->open_ended);
@@ -276,6 +255,8 @@ static bool fits(enum kind kind, const cJSON *value)
     uint64_t count;
     if (kind == KIND_TEXT)
         return cJSON_IsString(value);
+    if (kind == KIND_STEPS)
+        return cJSON_IsArray(value);
     if (kind == KIND_PATHS)
         return is_path_list(value);
     if (kind == KIND_FLAG)

@@ -3,14 +3,11 @@
 #define SAFESH_MCP_TOOLS_H
 
 #include "base/json.h"
-#include "mcp/files.h"
+#include "mcp/run.h"
 
 /* The arguments have passed tool_check. */
 typedef struct tool_result tool_action(struct arena *arena, const struct session *session,
                                        const cJSON *arguments);
-
-/* For a call that safesh could not carry out. */
-struct tool_result tool_failure(struct arena *arena, const char *cause);
 
 struct tool {
     const char *name;

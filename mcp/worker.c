@@ -67,6 +67,17 @@ static const char *question_of(struct arena *arena, const struct run *run)
     return text_string(&text);
 }
 
+static struct tool_result resume(struct arena *arena, const struct session *session, const struct task *task)
+{
+    const char *line = arena_printf(arena, "safesh continue %s", task->approved);
+    struct tool_result result =
+        mcp_run(arena, session, &(struct call_input){.request = {line, .command_length = strlen(line)}});
+    result.text =
+        arena_printf(arena, "%s\nsafesh: the user approved, so the list went on from that step:\n%s",
+                     task->earlier, result.text);
+    return result;
+}
+
 static struct tool_result perform(struct arena *arena, const struct task *task)
 {
     struct session *session = ARENA_NEW(arena, struct session);
@@ -77,7 +88,7 @@ static struct tool_result perform(struct arena *arena, const struct task *task)
         (task->approved && !approval_answer(arena, session->view.state, task->approved,
                                             (struct answer){.status = APPROVAL_ONCE}, &answered, &error)))
         return tool_failure(arena, error.text);
-    return task->tool->act(arena, session, task->arguments);
+    return task->earlier ? resume(arena, session, task) : task->tool->act(arena, session, task->arguments);
 }
 
 static void perform_and_report(void *context)
@@ -87,9 +98,12 @@ static void perform_and_report(void *context)
     const struct tool_result result = perform(&arena, work->task);
     cJSON *report = json_object(&arena);
     json_add_string(report, "text", result.text);
+    json_add_string(report, "image", result.image);
+    json_add_string(report, "image_type", result.image_type);
     cJSON_AddBoolToObject(report, "failed", result.failed);
     if (result.run && result.run->held) {
         json_add_string(report, "held", result.run->id);
+        cJSON_AddBoolToObject(report, "within_list", result.run->continuation == CONTINUE_REST);
         json_add_string(report, "question", question_of(&arena, result.run));
     }
     const char *line = json_print(&arena, report);
@@ -127,7 +141,11 @@ struct worker_report worker_finish(struct arena *arena, struct worker *worker, i
     if (report)
         return (struct worker_report){json_string(report, "text", ""),
                                       cJSON_IsTrue(json_member(report, "failed")),
-                                      json_string(report, "held", NULL), json_string(report, "question", "")};
+                                      json_string(report, "held", NULL),
+                                      json_string(report, "question", ""),
+                                      cJSON_IsTrue(json_member(report, "within_list")),
+                                      json_string(report, "image", NULL),
+                                      json_string(report, "image_type", NULL)};
     const char *cause =
         arena_printf(arena, "the call's process ended with status %d; `log` shows whether it ran", status);
     return (struct worker_report){tool_failure(arena, cause).text, .failed = true};

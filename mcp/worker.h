@@ -11,6 +11,8 @@ struct task {
     const struct tool *tool;
     const cJSON *arguments;
     const char *approved; /* The held request that the user has just allowed once, or NULL. */
+    const char
+        *earlier; /* If that was a step of a list: the result up to there. Those steps must not run again. */
 };
 
 struct worker {
@@ -22,6 +24,8 @@ struct worker_report {
     const char *text;
     bool failed;
     const char *held, *question; /* If it waits for approval: the id, and what to ask the user. */
+    bool within_list;
+    const char *image, *image_type;
 };
 
 /* The caller reaps it. If the caller dies, it stops as with worker_stop. */

@@ -2,12 +2,12 @@
 programs: [safesh]
 decision: deny
 reason: >-
-  only `safesh log`, `show ID`, `undo [ID]`, `diff`, `note TEXT`, `request`, `pending`, `jobs`, `stop ID` and, with nothing around it,
+  only `safesh log`, `show ID`, `undo [ID]`, `diff`, `note TEXT`, `request`, `pending`, `jobs`, `wait ID`, `stop ID`, `continue ID` and, with nothing around it,
   `safesh --background -c 'COMMAND'` work here, and the rest is the user's; send the command itself, or tell the
   user what needs approval
 options:
   flag: [--json, --all, --diff, --dry-run, --force]
-  text: [-n, --tail, --since, --workspace, --config, --profile, --read, --write, --host, --port, --login, --why]
+  text: [-n, --match, --timeout, --tail, --since, --workspace, --config, --profile, --read, --write, --host, --port, --login, --why]
 cases:
   - with: [--force]
     decision: deny
@@ -17,7 +17,7 @@ cases:
     reason: the workspace and the configuration are the user's to choose; leave the option out
 subcommands:
   note, request, pending: {decision: allow, operands: text}
-  log, jobs, stop: {decision: allow, operands: text}
+  log, jobs, wait, continue, stop: {decision: allow, operands: text}
   show, undo: {decision: allow, operands: list}
 examples:
   allow:
@@ -28,6 +28,8 @@ examples:
     - safesh show 3 --tail 20
     - safesh jobs --all
     - safesh stop 3
+    - safesh wait 3 --port 8000 --match ready --timeout 2m
+    - safesh continue 3
     - safesh undo
     - safesh undo --since 3 --dry -- src/a.c
     - safesh note 'Time zones are still to do'
@@ -49,6 +51,7 @@ examples:
     - safesh log -c ls
     - safesh log 3
     - safesh jobs 3
+    - safesh stop 3 --port 80
     - safesh stop 3 --all
     - safesh log --diff
     - safesh log > a.txt

@@ -41,7 +41,7 @@ static bool add_grants(struct arena *arena, const struct session_options *option
 bool session_open(struct arena *arena, const struct session_options *options, struct session *session,
                   struct error *error)
 {
-    *session = (struct session){.server = options->server};
+    *session = (struct session){.options = *options, .server = options->server};
     return load(arena, options, &(struct accesses){0}, session, error) &&
            add_grants(arena, options, session, error) &&
            gate_open(arena, &session->config, &session->view, facts_of_host(), &session->gate, error);

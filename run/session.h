@@ -4,12 +4,6 @@
 
 #include "run/types.h"
 
-struct session_options {
-    struct config_options config;
-    const char *workspace; /* NULL to find it. */
-    const char *server;    /* See struct session. */
-};
-
 /* Changes nothing on disk. `arena` must outlive the session. */
 MUST_CHECK bool session_open(struct arena *arena, const struct session_options *options,
                              struct session *session, struct error *error);

@@ -7,8 +7,15 @@
 #include "gate/gate.h"
 #include "secrets/secrets.h"
 
+struct session_options {
+    struct config_options config;
+    const char *workspace; /* NULL to find it. */
+    const char *server;    /* See struct session. */
+};
+
 /* What every request of one invocation shares. `gate` points at the other members, so never copy one. */
 struct session {
+    struct session_options options;
     struct config config;
     struct view view;
     struct gate gate;
@@ -52,6 +59,8 @@ struct run {
     bool held;              /* It waits for `safesh approve` with that id. */
     struct strings notes;   /* More to tell the agent, such as why the sandbox made the command fail. */
     bool by_user;           /* It came through run_for_user. */
+    /* What `safesh continue` with that id runs: the verdict's steps, or a list from this held step on. */
+    enum continuation { CONTINUE_NOTHING, CONTINUE_NEXT, CONTINUE_REST } continuation;
     bool ran;
     bool started_job;             /* It goes on in the background, and so has no outcome yet. */
     struct reviews late_reviews;  /* Of versions that its tool took in place of the reviewed ones. */

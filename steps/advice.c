@@ -126,12 +126,10 @@ static bool are_lines(const struct steps *steps, const struct request *request)
     return true;
 }
 
-/* As lines, the steps may be more than they are as requests. */
-static const char *reason_with_steps(struct arena *arena, const struct attempt *attempt, size_t lines)
+static const char *reason_with_steps(struct arena *arena, const struct attempt *attempt)
 {
-    const char *lead = attempt->steps.count > 1 ? "Send these instead, one per call."
-                       : lines > 1              ? "Send this instead, one step per call."
-                                                : "Send this instead.";
+    const char *lead =
+        attempt->steps.count > 1 ? "These single commands do the same." : "This does the same.";
     if (attempt->worst.decision == DECISION_ALLOW)
         return lead;
     const char *command = attempt->steps.items[attempt->worst_index].request.command;
@@ -185,7 +183,7 @@ static bool add_steps(struct arena *arena, const struct gate *gate, const struct
     verdict->next = attempt.steps;
     verdict->next_lines =
         are_lines(&attempt.steps, request) ? attempt.steps : find_steps(&task, script).steps;
-    verdict->finding.reason = reason_with_steps(arena, &attempt, verdict->next_lines.count);
+    verdict->finding.reason = reason_with_steps(arena, &attempt);
     return true;
 }
 

@@ -179,6 +179,25 @@ int loopback_listen(const struct loopback *loopback, uint16_t *port, struct erro
     return fd;
 }
 
+static bool connects(const struct loopback *loopback, const struct netns_request *request,
+                     const void *address, socklen_t length)
+{
+    FD_SCOPED fd = -1;
+    struct error unheard;
+    return ask(loopback->daemon_fd, request, &fd, &unheard) &&
+           setsockopt(fd, SOL_SOCKET, SO_SNDTIMEO, &(struct timeval){.tv_sec = 1}, sizeof(struct timeval)) ==
+               0 &&
+           connect(fd, address, length) == 0;
+}
+
+bool loopback_answers(const struct loopback *loopback, uint16_t port)
+{
+    const struct sockaddr_in four = {AF_INET, htons(port), .sin_addr = {htonl(INADDR_LOOPBACK)}};
+    const struct sockaddr_in6 six = {AF_INET6, htons(port), .sin6_addr = IN6ADDR_LOOPBACK_INIT};
+    return connects(loopback, &(struct netns_request){.kind = NETNS_SOCKET_INSIDE}, &four, sizeof four) ||
+           connects(loopback, &(struct netns_request){.kind = NETNS_SOCKET6_INSIDE}, &six, sizeof six);
+}
+
 void loopback_end_orphans(const struct loopback *loopback)
 {
     FD_SCOPED none = -1;

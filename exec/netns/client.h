@@ -29,6 +29,8 @@ struct loopback {
 struct loopback loopback_join(struct arena *arena, const struct config *config, const struct view *view);
 /* A non-blocking TCP socket that listens on a free port of the private 127.0.0.1. Negative on failure. */
 MUST_CHECK int loopback_listen(const struct loopback *loopback, uint16_t *port, struct error *error);
+/* Whether a TCP connection to that port of the private 127.0.0.1 or ::1 is accepted at once. */
+bool loopback_answers(const struct loopback *loopback, uint16_t port);
 /* For when the launcher was killed: returns once its orphans are gone. */
 void loopback_end_orphans(const struct loopback *loopback);
 /* For when the command has ended. */

@@ -90,10 +90,10 @@ static void serve_member(struct server *server, struct member *member)
     member->awaits_network = false;
 }
 
-static void send_socket(const struct server *server, const struct member *member)
+static void send_socket(const struct server *server, const struct member *member, int family)
 {
     struct error error = server->trouble;
-    FD_SCOPED fd = server->netns.network < 0 ? -1 : netns_socket(server->netns.network, AF_INET);
+    FD_SCOPED fd = server->netns.network < 0 ? -1 : netns_socket(server->netns.network, family);
     if (fd < 0 && !*error.text)
         error_set(&error, true, "cannot make a socket");
     answer(member, &error, fd);
@@ -106,8 +106,8 @@ static bool read_request(const struct server *server, struct member *member)
     const ssize_t got = recv(member->fd, &request, sizeof request, 0);
     if (got != sizeof request || request.count > NETNS_MAX_PORTS)
         return got < 0 && errno == EAGAIN;
-    if (request.kind == NETNS_SOCKET_INSIDE)
-        send_socket(server, member);
+    if (request.kind == NETNS_SOCKET_INSIDE || request.kind == NETNS_SOCKET6_INSIDE)
+        send_socket(server, member, request.kind == NETNS_SOCKET_INSIDE ? AF_INET : AF_INET6);
     else if (request.kind == NETNS_END_ORPHANS)
         netns_end_orphans(&server->netns, member->fd);
     else

@@ -23,7 +23,8 @@ struct netns_request {
     enum {
         NETNS_JOIN = 1,      /* Asks for the namespaces' folder, and for `ports` until the connection ends. */
         NETNS_SOCKET_INSIDE, /* Asks for an IPv4 TCP socket of that network. */
-        NETNS_END_ORPHANS,   /* Is answered once no process is left of a killed launcher. */
+        NETNS_SOCKET6_INSIDE, /* The same for IPv6. */
+        NETNS_END_ORPHANS,    /* Is answered once no process is left of a killed launcher. */
     } kind;
     unsigned count;
     struct forward_port ports[NETNS_MAX_PORTS];

@@ -1,5 +1,6 @@
 #include "exec/proxy/upstream.h"
 
+#include "base/base64.h"
 #include "base/file.h"
 #include "base/percent.h"
 #include "exec/proxy/dial.h"
@@ -85,25 +86,13 @@ bool upstream_choose(struct arena *arena, const struct proxy_request *request, s
            fail(error, "the user's %s must be http://HOST:PORT or socks5://HOST:PORT", upstream->variable);
 }
 
-static void add_base64(struct text *text, const char *plain)
-{
-    static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-    for (size_t i = 0, length = strlen(plain); i < length; i += 3) {
-        uint32_t group = 0;
-        for (size_t j = i; j < i + 3; j++)
-            group = group << CHAR_BIT | (j < length ? (unsigned char)plain[j] : 0U);
-        for (size_t j = 0; j < 4; j++)
-            text_add_bytes(text, i + j <= length ? &digits[group >> (18 - 6 * j) & 63] : "=", 1);
-    }
-}
-
 const char *upstream_authorization(struct arena *arena, const struct upstream *upstream)
 {
     if (!upstream->user)
         return "";
-    struct text encoded = {.arena = arena};
-    add_base64(&encoded, arena_printf(arena, "%s:%s", upstream->user, upstream->password));
-    return arena_printf(arena, "Proxy-Authorization: Basic %s\r\n", text_string(&encoded));
+    const char *plain = arena_printf(arena, "%s:%s", upstream->user, upstream->password);
+    return arena_printf(arena, "Proxy-Authorization: Basic %s\r\n",
+                        base64_encode(arena, plain, strlen(plain)));
 }
 
 /* Both handshakes give NULL, or what went wrong. */

@@ -2,12 +2,21 @@
 
 #include "base/wait_status.h"
 
+/* A plain `safesh continue ID` never comes here: see run/call.h. */
+static int refuse_continue(const struct reply *reply)
+{
+    reply_say(reply, "send `safesh continue ID` as a call of its own, with one id and no redirection");
+    return STATUS_REFUSED;
+}
+
 static const struct builtin {
     const char *name;
     int (*run)(const struct reply *reply);
     bool changes;
     bool for_agent; /* Whatever a rule says. */
 } builtins[] = {
+    {"continue", refuse_continue, .for_agent = true},
+    {"wait", builtin_wait, .for_agent = true},
     {"gc", builtin_gc, .for_agent = false},
     {"jobs", builtin_jobs, .for_agent = true},
     {"log", builtin_log, .for_agent = true},

@@ -13,6 +13,7 @@
 
 #include "run/builtins/reply.h"
 #include "store/approvals.h"
+#include "store/jobs.h"
 
 /* Whether the call changes the workspace, and so needs an id. */
 bool builtin_changes(const struct builtin_call *call);
@@ -28,6 +29,7 @@ int builtin_request(const struct reply *reply);
 int builtin_show(const struct reply *reply);
 int builtin_stop(const struct reply *reply);
 int builtin_undo(const struct reply *reply);
+int builtin_wait(const struct reply *reply);
 
 /* An entry as `pending` shows it. */
 struct strings pending_lines(struct arena *arena, const struct approval *entry);
@@ -35,9 +37,13 @@ struct strings pending_lines(struct arena *arena, const struct approval *entry);
 /* Expires safesh's temporary files, if that was last done over a day ago. Otherwise it costs one stat. */
 void gc_daily(const struct session *session);
 
-/* For `show`: if request `id` is a job, gives `record` a member `job` with its state and output. */
-MUST_CHECK bool jobs_describe(const struct reply *reply, const char *id, cJSON *record, struct error *error);
+/* The job that the call's one operand names. */
+MUST_CHECK bool jobs_find(const struct reply *reply, struct job *job, struct error *error);
+/* If request `id` is a job, gives `record` a member `job` with its state and output: the last `lines`, unless
+ * the call says how many. */
+MUST_CHECK bool jobs_describe(const struct reply *reply, const char *id, uint64_t lines, cJSON *record,
+                              struct error *error);
 /* Prints that member, if it is there. */
-void jobs_print(const struct reply *reply, const cJSON *record);
+void jobs_print(const struct reply *reply, const cJSON *record, bool output_first);
 
 #endif

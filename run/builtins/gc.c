@@ -6,6 +6,7 @@
 #include "exec/host/decode.h"
 #include "run/builtins/builtin.h"
 #include "store/jobs.h"
+#include "store/steps.h"
 #include "undo/journal/expiry.h"
 
 #include <fcntl.h>
@@ -21,6 +22,7 @@ static const struct {
     const char *folder, *pattern;
 } kinds[] = {
     {"reviews", "*"},
+    {STEPS_FOLDER, "*"},
     {DECODE_FOLDER, "*"},
     {"tmp", "output-" HEX4 HEX4 HEX4 ".txt"},
     {"tmp", "p" HEX4 HEX4 "-[0-9]"},

@@ -18,7 +18,6 @@
 
 enum {
     RECENT_JOBS = 10,
-    DEFAULT_LINES = 200,
     LINE_COMMAND_BYTES = 200,
     FINISH_MS = 60 * 1000, /* For the supervisor to end the command and finish its journal entry. */
 };
@@ -68,7 +67,7 @@ static bool signal_and_await(int supervisor, int number)
            pidfd_await(supervisor, FINISH_MS);
 }
 
-static bool find_running(const struct reply *reply, struct job *job, struct error *error)
+bool jobs_find(const struct reply *reply, struct job *job, struct error *error)
 {
     const struct strings *operands = &reply->call->operands;
     if (operands->count != 1 || !audit_is_id(operands->items[0]))
@@ -76,8 +75,14 @@ static bool find_running(const struct reply *reply, struct job *job, struct erro
     const char *id = operands->items[0];
     if (!jobs_read(reply->arena, reply->session->view.state, id, job, error))
         return errno == ENOENT && fail(error, "this workspace has no job %s; see safesh jobs", id);
-    return job->state == JOB_RUNNING ||
-           fail(error, "job %s is not running (%s)", id, describe_state(reply->arena, job->record));
+    return true;
+}
+
+static bool find_running(const struct reply *reply, struct job *job, struct error *error)
+{
+    return jobs_find(reply, job, error) &&
+           (job->state == JOB_RUNNING ||
+            fail(error, "job %s is not running (%s)", job->id, describe_state(reply->arena, job->record)));
 }
 
 static bool stop(const char *state, const char *id, struct error *error)
@@ -104,7 +109,8 @@ int builtin_stop(const struct reply *reply)
     return 0;
 }
 
-bool jobs_describe(const struct reply *reply, const char *id, cJSON *record, struct error *error)
+bool jobs_describe(const struct reply *reply, const char *id, uint64_t lines, cJSON *record,
+                   struct error *error)
 {
     const char *state = reply->session->view.state;
     struct job job;
@@ -114,9 +120,7 @@ bool jobs_describe(const struct reply *reply, const char *id, cJSON *record, str
     bool cut;
     if (!jobs_read_output(state, id, &output, &cut, error))
         return false;
-    const uint64_t lines = reply->call->tail  ? reply->call->tail
-                           : reply->call->all ? UINT64_MAX
-                                              : DEFAULT_LINES;
+    lines = reply->call->tail ? reply->call->tail : reply->call->all ? UINT64_MAX : lines;
     const char *bytes = text_string(&output);
     const size_t start = output.length ? trim_start_of_last_lines(bytes, output.length, lines) : 0;
     json_add_bytes(job.record, "output", bytes + start, output.length - start);
@@ -125,22 +129,30 @@ bool jobs_describe(const struct reply *reply, const char *id, cJSON *record, str
     return true;
 }
 
-void jobs_print(const struct reply *reply, const cJSON *record)
+static void print_output(const struct reply *reply, const cJSON *job)
+{
+    for (const char *line = json_string(job, "output", ""), *end; *line; line = end + (*end != '\0')) {
+        end = strchrnul(line, '\n');
+        reply_line(reply, "%.*s", (int)(end - line), line);
+    }
+}
+
+void jobs_print(const struct reply *reply, const cJSON *record, bool output_first)
 {
     const cJSON *job = json_member(record, "job");
     if (!job)
         return;
+    if (output_first)
+        print_output(reply, job);
     reply_line(reply, "job: %s", describe_state(reply->arena, job));
     JSON_EACH (note, json_member(job, "notes"))
         if (cJSON_IsString(note))
             reply_line(reply, "note: %s", note->valuestring);
-    const char *line = json_string(job, "output", "");
+    if (output_first)
+        return;
     if (cJSON_IsTrue(json_member(job, "truncated")))
         reply_line(reply, "the end of its output (--tail N or --all shows up to the last MiB):");
     else
-        reply_line(reply, *line ? "output:" : "no output");
-    for (const char *end; *line; line = end + (*end != '\0')) {
-        end = strchrnul(line, '\n');
-        reply_line(reply, "%.*s", (int)(end - line), line);
-    }
+        reply_line(reply, *json_string(job, "output", "") ? "output:" : "no output");
+    print_output(reply, job);
 }

@@ -8,6 +8,8 @@
 
 #include <errno.h>
 
+enum { JOB_LINES = 200 };
+
 struct search {
     struct timeline timeline;
     const char *id;
@@ -58,6 +60,8 @@ static struct listing list_changes(const struct reply *reply, const struct entry
 static void print_text(const struct reply *reply, const cJSON *record, const struct entry *entry,
                        const struct listing *listing)
 {
+    if (reply->call->tail)
+        jobs_print(reply, record, true);
     reply_line(reply, "%s", timeline_line(reply->arena, record));
     static const char *const details[] = {"cwd", "reason", "error", "undone_by"};
     for (size_t i = 0; i < COUNT_OF(details); i++)
@@ -68,7 +72,8 @@ static void print_text(const struct reply *reply, const cJSON *record, const str
     listing_print(reply, listing);
     if (!listing->count)
         reply_line(reply, "the journal holds no change of it%s", entry->changes.count ? " there" : "");
-    jobs_print(reply, record);
+    if (!reply->call->tail)
+        jobs_print(reply, record, false);
 }
 
 static bool find(const struct reply *reply, const char *id, cJSON **record, struct entry *entry,
@@ -100,7 +105,7 @@ int builtin_show(const struct reply *reply)
     struct entry entry = {0};
     struct error error;
     if (!reply_operands(reply, &id, &paths, &error) || !find(reply, id, &record, &entry, &error) ||
-        !jobs_describe(reply, id, record, &error))
+        !jobs_describe(reply, id, JOB_LINES, record, &error))
         return reply_failure(reply, &error);
     const struct listing listing = list_changes(reply, &entry, &paths);
     if (reply->call->json) {

@@ -1,11 +1,9 @@
 #include "run/output/json.h"
 
 #include "run/output/messages.h"
+#include "run/output/steps.h"
 
 #include <string.h>
-
-static const char *const WHEN_NAMES[] = {
-    [WHEN_ALWAYS] = "always", [WHEN_SUCCESS] = "success", [WHEN_FAILURE] = "failure", [WHEN_PIPED] = "piped"};
 
 static bool read_string(const cJSON *field, const char **string, struct error *error)
 {
@@ -56,7 +54,7 @@ static bool read_field(const cJSON *field, struct request *request, struct error
         field->string);
 }
 
-bool request_from_json(const cJSON *object, struct request *request, struct error *error)
+bool request_fields_from_json(const cJSON *object, struct request *request, struct error *error)
 {
     *request = (struct request){0};
     JSON_EACH (field, object) {
@@ -66,11 +64,15 @@ bool request_from_json(const cJSON *object, struct request *request, struct erro
         if (json_member(object, field->string) != field)
             return fail(error, "`%s` is given twice", field->string);
     }
-    if (!request->command)
-        return fail(error, "`command` is missing");
-    request->command_length = strlen(request->command);
+    request->command_length = request->command ? strlen(request->command) : 0;
     request->input_length = request->input ? strlen(request->input) : 0;
     return true;
+}
+
+bool request_from_json(const cJSON *object, struct request *request, struct error *error)
+{
+    return request_fields_from_json(object, request, error) &&
+           (request->command || fail(error, "`command` is missing"));
 }
 
 void request_add_json(cJSON *object, const struct request *request)
@@ -96,12 +98,7 @@ cJSON *verdict_to_json(struct arena *arena, const struct verdict *verdict)
     json_add_string(object, "code", verdict->finding.code);
     json_add_string(object, "reason", message_reason(arena, verdict->finding.reason));
     json_add_strings(object, "argv", &verdict->plan.argv);
-    cJSON *next = cJSON_AddArrayToObject(object, "next");
-    VEC_EACH (step, &verdict->next) {
-        cJSON *item = json_append_object(next);
-        request_add_json(item, &step->request);
-        json_add_string(item, "when", WHEN_NAMES[step->when]);
-    }
+    steps_add_json(object, "next", &verdict->next);
     return object;
 }
 
@@ -134,7 +131,7 @@ cJSON *result_to_json(struct arena *arena, const struct run *run, const struct c
         verdict.finding.reason = run->outcome.limit_reason;
     }
     cJSON *object = verdict_to_json(arena, &verdict);
-    if (verdict.finding.decision != DECISION_DENY)
+    if (verdict.finding.decision != DECISION_DENY || run->continuation)
         json_add_string(object, "id", run->id);
     if (run->notes.count)
         json_add_strings(object, "notes", &run->notes);

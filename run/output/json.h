@@ -8,6 +8,8 @@
 
 /* `request` borrows from `object`. */
 MUST_CHECK bool request_from_json(const cJSON *object, struct request *request, struct error *error);
+/* The same, but `command` may be missing. */
+MUST_CHECK bool request_fields_from_json(const cJSON *object, struct request *request, struct error *error);
 void request_add_json(cJSON *object, const struct request *request);
 cJSON *verdict_to_json(struct arena *arena, const struct verdict *verdict);
 /* What the journal has of the run, as the log and a result both tell it. */

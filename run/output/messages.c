@@ -7,7 +7,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-enum { REASON_MAX_BYTES = 1000, EXCERPT_MAX_BYTES = 60 };
+enum { REASON_MAX_BYTES = 1000, EXCERPT_MAX_BYTES = 60, STEP_MAX_BYTES = 160 };
 
 const char *message_shorten(struct arena *arena, const char *bytes, size_t length, size_t limit)
 {
@@ -50,20 +50,26 @@ const char *message_of_step(const struct steps *steps, const struct step *step)
     return conditions[source->when == WHEN_ALWAYS || source->when == WHEN_PIPED ? WHEN_ALWAYS : step->when];
 }
 
-static void add_steps(struct arena *arena, const struct steps *steps, struct strings *lines)
+const char *message_of_step_text(struct arena *arena, const struct run *run, const char *text)
+{
+    return run && run->continuation ? message_shorten(arena, text, strlen(text), STEP_MAX_BYTES) : text;
+}
+
+static void add_steps(struct arena *arena, const struct steps *steps, const struct run *run,
+                      struct strings *lines)
 {
     VEC_EACH (step, steps)
         strings_add(arena, lines,
-                    arena_printf(arena, "%s: %s", message_of_step(steps, step), step->request.command));
-    if (!steps->count)
-        strings_add(arena, lines,
-                    "these steps need `cwd` or `stdin`, which --json shows; or save the line as a script and "
-                    "run `bash FILE`");
+                    arena_printf(arena, "%s: %s", message_of_step(steps, step),
+                                 message_of_step_text(arena, run, step->request.command)));
+    if (!steps->count && !(run && run->continuation))
+        strings_add(arena, lines, "these steps need `cwd` or `stdin`, which --json shows");
 }
 
 static struct strings refusal_lines(struct arena *arena, const struct request *request,
-                                    const struct verdict *verdict, const char *held_as)
+                                    const struct verdict *verdict, const struct run *run)
 {
+    const char *held_as = run && run->held ? run->id : NULL;
     struct strings lines = {0};
     const struct finding *finding = &verdict->finding;
     if (finding->decision == DECISION_ALLOW)
@@ -71,8 +77,11 @@ static struct strings refusal_lines(struct arena *arena, const struct request *r
     strings_add(
         arena, &lines,
         arena_printf(arena, "refused (%s): %s", finding->code, message_reason(arena, finding->reason)));
+    if (run && run->continuation == CONTINUE_NEXT)
+        strings_add(arena, &lines,
+                    arena_printf(arena, "send `safesh continue %s` to run the steps in one call", run->id));
     if (verdict->next.count)
-        add_steps(arena, &verdict->next_lines, &lines);
+        add_steps(arena, &verdict->next_lines, run, &lines);
     else if (verdict->span.start < verdict->span.end && verdict->span.end <= request->command_length)
         strings_add(arena, &lines, point_at(arena, request->command, verdict->span));
     if (held_as)
@@ -82,6 +91,11 @@ static struct strings refusal_lines(struct arena *arena, const struct request *r
                          held_as));
     else if (finding->decision == DECISION_ASK)
         strings_add(arena, &lines, "only the user can allow this; go on with other work meanwhile");
+    if (run && run->continuation == CONTINUE_REST)
+        strings_add(arena, &lines,
+                    arena_printf(arena,
+                                 "once it is approved, `safesh continue %s` runs it and the steps after it",
+                                 run->id));
     return lines;
 }
 
@@ -117,7 +131,7 @@ static const char *stop_line(struct arena *arena, const struct outcome *outcome)
 
 struct strings message_of_run(struct arena *arena, const struct run *run)
 {
-    struct strings lines = refusal_lines(arena, run->request, &run->verdict, run->held ? run->id : NULL);
+    struct strings lines = refusal_lines(arena, run->request, &run->verdict, run);
     const struct outcome *outcome = &run->outcome;
     if (outcome->limit_code)
         strings_add(arena, &lines, stop_line(arena, outcome));

@@ -24,6 +24,8 @@ const char *message_of_log_failure(struct arena *arena, const struct run *run);
 
 /* When to send one of `steps`: "run", "then", "if ok" and so on. */
 const char *message_of_step(const struct steps *steps, const struct step *step);
+/* A step's command or input, which is cut short if `safesh continue` spares the agent typing it. */
+const char *message_of_step_text(struct arena *arena, const struct run *run, const char *text);
 
 /* A reason may quote a very long word: this leaves out the middle. */
 const char *message_reason(struct arena *arena, const char *reason);

@@ -85,7 +85,7 @@ Test(advice, knows_what_nproc_prints)
 
 Test(advice, its_text_agrees_with_itself)
 {
-    cr_expect(strstr(SAFESH("-c", "make | tail -1").err, "one step per call"));
+    cr_expect(strstr(SAFESH("-c", "make | tail -1").err, "send `safesh continue "));
     cr_expect(strstr(SAFESH("-c", "echo $X").err, "at column 6"));
     cr_expect_not(strstr(SAFESH("-c", "make && echo $?").err, "at column"));
 }
