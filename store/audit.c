@@ -17,7 +17,7 @@
 
 #define AUDIT_FILE "audit.jsonl"
 #define COUNTER_FILE "last-id"
-enum { AUDIT_VERSION = 1, ID_MAX_DIGITS = 18 };
+enum { AUDIT_VERSION = 1, ID_MAX_DIGITS = 18, BOOT_ID_BYTES = 37, IDS_PER_SYNC = 100, MAX_PADDING = 1 << 30 };
 
 struct log {
     const char *path;
@@ -113,23 +113,48 @@ static bool write_record(struct log *log, const char *event, const char *id, con
     return false;
 }
 
-/* The counter outlives a log that is rotated or deleted, and the log a lost counter. NULL on failure. */
+/* The counter's file. It is padded with a hole of one byte for each id: a size is metadata, which a power cut
+ * keeps in order with the damage that a request did, while it may lose these bytes. */
+struct counter {
+    char digits[ID_MAX_DIGITS + 1];
+    char boot[BOOT_ID_BYTES]; /* In which the last id was given. Empty in version 1. */
+};
+
+static uint64_t last_counted(int fd, struct counter *counter)
+{
+    const off_t size = lseek(fd, 0, SEEK_END);
+    if (size < 0 || pread(fd, counter, sizeof *counter, 0) < 0)
+        return UINT64_MAX;
+    counter->digits[ID_MAX_DIGITS] = '\0';
+    const uint64_t counted = audit_is_id(counter->digits) ? strtoull(counter->digits, NULL, 10) : 0;
+    return MAX(counted, MAX((uint64_t)size, sizeof *counter) - sizeof *counter);
+}
+
+/* The counter outlives a log that is rotated or deleted, and the log a lost counter. It is synced at the
+ * first id of each hundred, and a new boot skips the rest of that hundred, so a power cut brings no id back.
+ * NULL on failure. */
 static const char *next_id(struct arena *arena, const char *state, uint64_t newest_logged,
                            struct error *error)
 {
     const char *path = path_join(arena, state, COUNTER_FILE);
     FD_SCOPED fd = state_open_locked(path, 0, error);
+    FD_SCOPED boot = open("/proc/sys/kernel/random/boot_id", O_RDONLY | O_CLOEXEC);
     if (fd < 0)
         return NULL;
-    char digits[ID_MAX_DIGITS + 1] = "";
-    if (pread(fd, digits, ID_MAX_DIGITS, 0) >= 0) {
-        const uint64_t counted = audit_is_id(digits) ? strtoull(digits, NULL, 10) : 0;
-        const uint64_t id = MAX(counted, newest_logged) + 1;
-        if (fd_write_all(fd, arena_printf(arena, "%0*" PRIu64 "\n", ID_MAX_DIGITS, id), ID_MAX_DIGITS + 1))
-            return arena_printf(arena, "%" PRIu64, id);
+    struct counter old = {0}, new = {0};
+    const uint64_t counted = last_counted(fd, &old), last = MAX(counted, newest_logged);
+    if (!fd_read_at(boot, new.boot, sizeof new.boot, 0))
+        memcpy(new.boot, old.boot, sizeof new.boot);
+    const bool same_boot = memcmp(old.boot, new.boot, sizeof new.boot) == 0;
+    const uint64_t id = (same_boot || !old.boot[0] ? last : howmany(last, IDS_PER_SYNC) * IDS_PER_SYNC) + 1;
+    memcpy(new.digits, arena_printf(arena, "%0*" PRIu64 "\n", ID_MAX_DIGITS, id), sizeof new.digits);
+    if (last == UINT64_MAX || !fd_write_at(fd, &new, sizeof new, 0) ||
+        (id < MAX_PADDING && ftruncate(fd, (off_t)(sizeof new + id)) != 0) ||
+        ((!same_boot || id % IDS_PER_SYNC == 1) && fsync(fd) != 0)) {
+        error_set(error, true, "cannot update %s", path);
+        return NULL;
     }
-    error_set(error, true, "cannot update %s", path);
-    return NULL;
+    return arena_printf(arena, "%" PRIu64, id);
 }
 
 /* A NULL `*id` is replaced by the next one. */

@@ -5,6 +5,7 @@
 
 #include <criterion/criterion.h>
 #include <signal.h>
+#include <stdio.h>
 #include <string.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
@@ -146,4 +147,22 @@ Test(audit, concurrent_writers_share_no_id_and_no_line)
     }
     cr_expect_eq(count_records(), (size_t)2 * WRITERS * ROUNDS);
     cr_expect_str_eq(begin("last"), format("%d", WRITERS * ROUNDS + 1));
+}
+
+Test(audit, no_id_returns_after_a_power_cut)
+{
+    begin("one");
+    const char *synced = fixture_read("state/last-id");
+    begin("two");
+    begin("three");
+    /* The size was committed, and the bytes were not. */
+    FILE *counter = fopen("state/last-id", "r+");
+    cr_assert(fputs(synced, counter) >= 0 && fflush(counter) == 0 && unlink(LOG) == 0);
+    cr_expect_str_eq(begin("four"), "4");
+    /* Nothing was committed, and the machine has booted since. */
+    rewind(counter);
+    cr_assert(fprintf(counter, "%.19sanother boot", synced) > 0 && fclose(counter) == 0);
+    cr_assert(truncate("state/last-id", (off_t)strlen(synced) + 1) == 0 && unlink(LOG) == 0);
+    cr_expect_str_eq(begin("five"), "101");
+    cr_expect_str_eq(begin("six"), "102");
 }
