@@ -44,6 +44,8 @@ int cli_report(struct arena *arena, const struct options *options);
 int cli_as_agent(struct arena *arena, const struct options *options);
 int cli_approve(struct arena *arena, const struct options *options);
 int cli_reject(struct arena *arena, const struct options *options);
+int cli_workspaces(struct arena *arena, const struct options *options);
+int cli_gc(struct arena *arena, const struct options *options);
 int cli_vet(struct arena *arena, const struct options *options);
 int cli_init(struct arena *arena, const struct options *options);
 int cli_mcp(struct arena *arena, const struct options *options);

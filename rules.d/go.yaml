@@ -35,7 +35,7 @@ subcommands:
       text: [-go, -module, -require, -droprequire, -replace, -dropreplace, -exclude, -toolchain]
       delete: [-o] # vendor empties it first.
     cases:
-      - {first: download|tidy|vendor|sync|graph|why|verify, check: [go-manifest]}
+      - {first: download|tidy|vendor|sync|graph|why|verify, grants: [turn], check: [go-manifest]}
       - {first: init|edit|tidy, strict: ask} # They change go.mod.
       - {first: download, strict: ask, check: [go-programs]}
   run:

@@ -16,7 +16,7 @@ subcommands:
   metadata, tree, pkgid, generate-lockfile:
     {decision: allow, grants: [workspace, registry], options: {text: [-i --invert, -e --edges, -f --format, --depth, --prune]},
      check: [cargo-manifest]}
-  fetch, update: {decision: allow, strict: ask, grants: [workspace, registry], options: {text: [--precise]}, operands: text, check: [cargo-manifest]}
+  fetch, update: {decision: allow, strict: ask, grants: [workspace, registry, turn], options: {text: [--precise]}, operands: text, check: [cargo-manifest]}
   vendor:
     decision: allow
     strict: ask

@@ -7,6 +7,7 @@
 #include "config/values.h"
 #include "view/workspace.h"
 
+#include <errno.h>
 #include <sys/stat.h>
 
 static const struct {
@@ -55,9 +56,11 @@ static bool overlaps(struct arena *arena, const char *path, const char *other)
 /* A dotfile manager leaves symlinks in the home folder, and keeps ~/.ssh itself under a plain name. */
 static bool overlaps_hidden(struct arena *arena, const char *path, const char *home)
 {
-    const struct strings hidden = folder_matches(arena, home, ".*");
-    VEC_EACH (entry, &hidden)
-        if (overlaps(arena, path, *entry))
+    struct strings names = {0};
+    if (!folder_list(arena, home, &names))
+        return errno != ENOENT;
+    VEC_EACH (name, &names)
+        if (**name == '.' && overlaps(arena, path, path_join(arena, home, *name)))
             return true;
     return false;
 }

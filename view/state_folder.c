@@ -108,7 +108,7 @@ static bool goes_by_path(struct arena *arena, const char *state, const struct bi
 static const char *find_by_path(struct arena *arena, const char *root, const char *folder,
                                 const char *identity)
 {
-    const struct strings states = folder_matches(arena, root, "*-????????????????");
+    const struct strings states = folder_matches(arena, root, STATE_FOLDER_PATTERN);
     VEC_EACH (state, &states) {
         const struct binding binding = read_binding(arena, *state);
         if (binding.identity && goes_by_path(arena, *state, &binding, folder, identity))

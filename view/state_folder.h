@@ -9,6 +9,9 @@
 #include "base/arena.h"
 #include "base/error.h"
 
+/* The names of state folders, for fnmatch. */
+#define STATE_FOLDER_PATTERN "*-????????????????"
+
 /* The state folder, below `root`, of the workspace at `folder`. It need not exist. `*is_bound` is false if
  * state_folder_bind has yet to be called for this path. Changes nothing on disk. */
 const char *state_folder_find(struct arena *arena, const char *root, const char *folder, bool *is_bound);

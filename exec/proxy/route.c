@@ -1,5 +1,6 @@
 #include "exec/proxy/route.h"
 
+#include "base/quote.h"
 #include "exec/proxy/dial.h"
 #include "exec/proxy/endpoint.h"
 
@@ -58,9 +59,10 @@ static void refuse(struct arena *arena, struct endpoint target, const char *why,
 {
     if (is_web_port(target.port))
         target.port = 0;
+    const char *name = endpoint_print(arena, &target);
     route->state = ROUTE_REFUSED;
-    error_set(&route->reason, false, "%s %s: the user can add it to network.hosts in config.yaml",
-              endpoint_print(arena, &target), why);
+    error_set(&route->reason, false, "%s %s: ask the user with `safesh request --host %s --why REASON`", name,
+              why, quote_word(arena, name));
 }
 
 static bool connect_directly(struct arena *arena, const struct proxy_settings *settings,

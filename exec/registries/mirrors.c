@@ -17,7 +17,7 @@
 #define URL_BYTES NAME_BYTES ".~:/@%+=[]"
 
 /* npm writes ${NAME}, and Maven ${env.NAME}. One that is not set stays, and so spoils the URL. */
-static const char *expand(struct arena *arena, const char *url)
+const char *mirrors_expand(struct arena *arena, const char *url)
 {
     struct text out = {.arena = arena};
     for (const char *open, *close; (open = strstr(url, "${")) && (close = strchr(open, '}'));
@@ -34,7 +34,7 @@ static const char *expand(struct arena *arena, const char *url)
 const char *mirrors_grant(const struct net_setup *net_setup, const char *url)
 {
     struct arena *arena = net_setup->arena;
-    url = expand(arena, url ? url : "");
+    url = mirrors_expand(arena, url ? url : "");
     const char *scheme = starts_with(url, "sparse+") ? url + strlen("sparse+") : url;
     const bool secure = starts_with(scheme, "https://");
     if (!secure && !starts_with(scheme, "http://"))
@@ -51,7 +51,11 @@ const char *mirrors_grant(const struct net_setup *net_setup, const char *url)
     if (host.port == 0)
         host.port = secure ? PORT_HTTPS : PORT_HTTP;
     VEC_PUSH(arena, &net_setup->policy->hosts, host);
-    return arena_printf(arena, "%.*s%s", (int)(authority - url), url, place);
+    const char *login = at ? arena_copy(arena, authority, (size_t)(at - authority)) : NULL;
+    if (!login || !has_only(login, URL_BYTES) || !logins_cover(net_setup, scheme))
+        return arena_printf(arena, "%.*s%s", (int)(authority - url), url, place);
+    logins_secret(net_setup, strchr(login, ':') ? strchr(login, ':') + 1 : login);
+    return arena_printf(arena, "%.*s%s@%s", (int)(authority - url), url, login, place);
 }
 
 bool mirrors_is_passed(const struct net_setup *net_setup, const char *name)
@@ -195,6 +199,7 @@ static void add_npm(const struct net_setup *net_setup, const struct ini *npmrc)
         if (url)
             text_printf(&file, "%s=%s\n", entry->name, url);
     }
+    logins_add_npm(net_setup, &file);
     if (file.length > 0) {
         mirrors_supply(net_setup, MIRRORS_FOLDER "/npmrc", text_string(&file));
         mirrors_set(net_setup, "NPM_CONFIG_GLOBALCONFIG", MIRRORS_FOLDER "/npmrc");
@@ -298,6 +303,7 @@ static void add_cargo(const struct net_setup *net_setup)
     if (file.length > 0)
         mirrors_supply(net_setup, "/.cargo/config.toml", text_string(&file));
     carry_urls(net_setup, "CARGO_REGISTRIES_*_INDEX");
+    logins_add_cargo(net_setup, home, &kept);
 }
 
 /* GOPROXY has `,` or `|` between its items, and Go takes an item with no scheme for https. */
@@ -343,6 +349,7 @@ static void add_ruby(const struct net_setup *net_setup)
         mirrors_set(net_setup, "GEMRC", MIRRORS_FOLDER "/gemrc");
     }
     load_yaml(net_setup, ".bundle/config", &entries);
+    logins_add_bundler(net_setup, &entries);
     load_environment(net_setup, "BUNDLE_MIRROR__*", &entries);
     VEC_EACH (entry, &entries)
         if (starts_with(entry->name, "BUNDLE_MIRROR__") && !strpbrk(entry->name, "=@"))
@@ -358,4 +365,5 @@ void mirrors_add(const struct net_setup *net_setup)
     add_cargo(net_setup);
     add_go(net_setup);
     add_ruby(net_setup);
+    logins_add(net_setup);
 }

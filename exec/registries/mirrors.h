@@ -8,7 +8,8 @@
  *   - variables that point each tool at the proxy.
  *
  * No settings file is copied. The few settings that matter are written anew, as variables or read-only files,
- * and a URL loses its user, password and query on the way. A file that a command could write is not read,
+ * and a URL loses its user, password and query on the way. Only an installer gets a login, and only for a
+ * registry in `network.logins` (logins.c). A file that a command could write is not read,
  * since it could otherwise grant that command any host. */
 #ifndef SAFESH_EXEC_REGISTRIES_MIRRORS_H
 #define SAFESH_EXEC_REGISTRIES_MIRRORS_H
@@ -27,6 +28,7 @@ struct net_setup {
     struct net_policy *policy;
     const char *proxy_url;
     struct ini npmrc, pip_conf; /* These name certificates as well as mirrors. */
+    struct strings *secrets;    /* If set, it collects the passwords and tokens that are handed over. */
 };
 
 void mirrors_add(const struct net_setup *net_setup);
@@ -49,5 +51,19 @@ bool mirrors_is_passed(const struct net_setup *net_setup, const char *name);
 /* Sets a variable, unless it is passed or `value` is NULL. */
 void mirrors_set(const struct net_setup *net_setup, const char *name, const char *value);
 void mirrors_supply(const struct net_setup *net_setup, const char *path, const char *contents);
+/* Replaces ${NAME} and ${env.NAME}. */
+const char *mirrors_expand(struct arena *arena, const char *text);
+
+/* Whether this command gets the user's login for the host of a URL, or for a HOST[:PORT]. */
+bool logins_cover(const struct net_setup *net_setup, const char *url);
+/* Notes that `value` is handed over, and returns it. */
+const char *logins_secret(const struct net_setup *net_setup, const char *value);
+/* Grants the registries' hosts, and supplies their entries of .netrc, which pip, uv, Poetry and Go read. */
+void logins_add(const struct net_setup *net_setup);
+void logins_add_npm(const struct net_setup *net_setup, struct text *file);
+void logins_add_cargo(const struct net_setup *net_setup, const char *home, const struct ini *indexes);
+void logins_add_bundler(const struct net_setup *net_setup, const struct ini *settings);
+/* All that an installer would be handed, so that it can be masked. */
+struct strings logins_secrets(struct arena *arena, const struct config *config, const struct view *view);
 
 #endif

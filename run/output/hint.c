@@ -7,6 +7,7 @@
 #include "base/wait_status.h"
 #include "run/output/messages.h"
 #include "store/jobs.h"
+#include "view/access.h"
 #include "view/resolve.h"
 
 #include <fcntl.h>
@@ -20,6 +21,7 @@ enum { SOCKET_TABLE_MAX_BYTES = 4 << 20, FILE_END_BYTES = 8 << 10, JOBS_NAMED = 
 
 struct error_line {
     struct arena *arena;
+    const struct config *config;
     const struct view *view;
     const struct plan *plan;
     const char *text;
@@ -67,9 +69,8 @@ static const char *why_read_only(const struct error_line *line, const struct res
     case PLACE_SYSTEM:
     case PLACE_READ_GRANT:
         return arena_printf(line->arena,
-                            "%s is read-only in the sandbox: write in the workspace or /tmp, or the user can "
-                            "grant its folder with --write",
-                            path);
+                            "%s is read-only in the sandbox: write in the workspace or /tmp, or %s", path,
+                            access_advice(line->arena, line->config, line->view, ACCESS_WRITE, at->path));
     default:
         return NULL;
     }
@@ -114,10 +115,10 @@ static const char *explain_missing(const struct error_line *line)
         struct resolved at;
         const char *original = locate(line, *path, &at) ? hidden_original(line, &at) : NULL;
         if (original)
-            return arena_printf(
-                line->arena, "%s is hidden from the sandbox%s: the user can grant it with --read or --write",
-                quote_word(line->arena, original),
-                path_within(at.path, VIEW_PRIVATE_HOME) ? ", whose ~ is another folder" : "");
+            return arena_printf(line->arena, "%s is hidden from the sandbox%s: %s",
+                                quote_word(line->arena, original),
+                                path_within(at.path, VIEW_PRIVATE_HOME) ? ", whose ~ is another folder" : "",
+                                access_advice(line->arena, line->config, line->view, ACCESS_READ, original));
     }
     return NULL;
 }
@@ -135,7 +136,7 @@ static const char *explain_no_network(const struct error_line *line)
     (void)line;
     return "the sandbox has no network but a proxy (HTTPS_PROXY) to granted hosts, so trying again will not "
            "help: "
-           "use what is on disk, or the user can add the host to network.hosts in config.yaml";
+           "use what is on disk, or ask the user with `safesh request --host HOST --why REASON`";
 }
 
 static bool host_listens_on(struct arena *arena, unsigned long port)
@@ -163,9 +164,9 @@ static const char *explain_refused(const struct error_line *line)
         if (port && host_listens_on(line->arena, port))
             return arena_printf(line->arena,
                                 "the sandbox has its own loopback, so the host's port %lu is out of reach: "
-                                "start the server as a background job, or the user can add the port to "
-                                "network.host_ports in config.yaml",
-                                port);
+                                "start the server as a background job, or ask the user with `safesh request "
+                                "--port %lu --why REASON`",
+                                port, port);
     }
     return NULL;
 }
@@ -194,12 +195,12 @@ static const struct {
     {"Failed to connect to", explain_refused},
 };
 
-const char *hint_find(struct arena *arena, const struct view *view, const struct plan *plan,
+const char *hint_find(struct arena *arena, const struct session *session, const struct plan *plan,
                       const char *output, size_t length)
 {
     const struct strings lines = strings_split(arena, quote_utf8(arena, output, length), "\r\n");
     for (size_t i = lines.count; i > 0; i--) {
-        const struct error_line line = {arena, view, plan, lines.items[i - 1]};
+        const struct error_line line = {arena, &session->config, &session->view, plan, lines.items[i - 1]};
         for (size_t j = 0; j < COUNT_OF(known_errors); j++) {
             const char *hint =
                 strcasestr(line.text, known_errors[j].text) ? known_errors[j].explain(&line) : NULL;
@@ -211,10 +212,10 @@ const char *hint_find(struct arena *arena, const struct view *view, const struct
 }
 
 /* For output that went from `fd` to a file in /tmp, as in the steps that stand for a pipe. */
-static const char *hint_find_redirected(struct arena *arena, const struct view *view, const struct plan *plan,
-                                        int fd)
+static const char *hint_find_redirected(struct arena *arena, const struct session *session,
+                                        const struct plan *plan, int fd)
 {
-    const struct error_line line = {arena, view, plan, NULL};
+    const struct error_line line = {arena, &session->config, &session->view, plan, NULL};
     VEC_EACH (redirection, &plan->redirections) {
         struct resolved at;
         if (redirection->kind != REDIRECT_WRITE || redirection->fd != fd ||
@@ -224,7 +225,7 @@ static const char *hint_find_redirected(struct arena *arena, const struct view *
         const off_t size = file < 0 ? 0 : lseek(file, 0, SEEK_END), length = MIN(size, FILE_END_BYTES);
         char end[FILE_END_BYTES];
         if (length > 0 && fd_read_at(file, end, (size_t)length, size - length))
-            return hint_find(arena, view, plan, end, (size_t)length);
+            return hint_find(arena, session, plan, end, (size_t)length);
     }
     return NULL;
 }
@@ -289,10 +290,10 @@ static bool may_report_on_stdout(const struct plan *plan)
 
 static const char *hint_from(struct arena *arena, const struct run *run, int fd, const struct window *shown)
 {
-    const struct view *view = &run->session->view;
+    const struct session *session = run->session;
     const struct plan *plan = &run->verdict.plan;
-    const char *hint = hint_find(arena, view, plan, window_bytes(shown), window_length(shown));
-    return hint ? hint : hint_find_redirected(arena, view, plan, fd);
+    const char *hint = hint_find(arena, session, plan, window_bytes(shown), window_length(shown));
+    return hint ? hint : hint_find_redirected(arena, session, plan, fd);
 }
 
 const char *hint_for_run(struct arena *arena, const struct run *run, const struct window *out,

@@ -6,7 +6,7 @@
 #include "run/types.h"
 
 /* One line that says why and what would work, or NULL if nothing in `output` points to the sandbox. */
-const char *hint_find(struct arena *arena, const struct view *view, const struct plan *plan,
+const char *hint_find(struct arena *arena, const struct session *session, const struct plan *plan,
                       const char *output, size_t length);
 /* The hint for a finished run, given the ends of its stdout and stderr, or NULL. */
 const char *hint_for_run(struct arena *arena, const struct run *run, const struct window *out,

@@ -1,5 +1,6 @@
 #include "run/output/mask.h"
 
+#include "exec/registries/mirrors.h"
 #include "secrets/file.h"
 
 #include <sys/stat.h>
@@ -73,6 +74,9 @@ static void add_copy(struct arena *arena, struct secrets *secrets, const struct 
 
 void mask_files(struct arena *arena, const struct run *run, struct plan *plan)
 {
+    const struct strings logins = logins_secrets(arena, &run->session->config, &run->session->view);
+    VEC_EACH (login, &logins)
+        secrets_add_value(run->secrets, *login);
     if (run->unmasked)
         return;
     VEC_EACH (use, &run->verdict.masked.files)

@@ -51,7 +51,8 @@ Test(proxy_commands, a_refusal_is_one_line_that_names_the_setting)
     const struct wire_server other = wire_listen();
     const struct result result = script_run(format("%s%s", curl("-p", other.port), curl("-p", other.port)));
     const char *line = strstr(result.err, format("safesh: 127.0.0.1:%u ", other.port));
-    cr_expect(line && strstr(line, "network.hosts") && !strstr(line + 1, "safesh: "), "%s", result.err);
+    cr_expect(line && strstr(line, "safesh request --host") && !strstr(line + 1, "safesh: "), "%s",
+              result.err);
     cr_expect(result.status != 0 && !wire_has_visitor(other));
     expect_part(audit_log(), format("\"hosts_refused\":[\"127.0.0.1:%u\"]", other.port));
 }
@@ -98,5 +99,5 @@ Test(proxy_commands, a_command_without_hosts_has_no_proxy)
     fixture_configure("{}\n");
     const struct result result = script_run(format("env | grep -i _proxy=\n%s", curl("", server.port)));
     cr_expect_str_empty(result.out);
-    expect_part(result.err, "network.host_ports");
+    expect_part(result.err, "safesh request --port");
 }

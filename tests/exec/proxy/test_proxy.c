@@ -114,7 +114,8 @@ Test(proxy, other_hosts_and_ports_are_refused)
                                         "xwild.test", "127.0.0.1",   "web.test"};
     for (size_t i = 0; i < COUNT_OF(names); i++)
         expect_answer(ask_tunnel(names[i]), "403", "not among this command's hosts");
-    expect_answer(ask(format("GET http://mine.test:%u/ HTTP/1.1" END, front.port)), "403", "network.hosts");
+    expect_answer(ask(format("GET http://mine.test:%u/ HTTP/1.1" END, front.port)), "403",
+                  "safesh request --host");
     cr_expect(!wire_has_visitor(server));
     const struct proxy_report report = proxy_stop(&fixture.arena, &proxy);
     cr_expect(report.refused.count == 6 && report.reached.count == 0);

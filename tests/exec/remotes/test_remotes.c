@@ -171,7 +171,7 @@ Test(remotes, that_the_agent_adds_open_no_private_host_and_no_folder)
     must_run(format("git remote add disk %s", origin));
     must_run("git remote remove origin");
     must_run("git remote rename disk origin");
-    expect_failure("git fetch near", "network.hosts");
+    expect_failure("git fetch near", "safesh request --host");
     expect_failure("git fetch origin", "does not appear to be a git repository");
     expect_failure("git push origin topic", "does not appear to be a git repository");
     user(format("git remote add mine %s/", origin));
