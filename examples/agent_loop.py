@@ -4,7 +4,7 @@
     agent_loop.py TASK MODEL [ARGUMENT...]
 
 MODEL is any program, such as a script that calls an LLM. Each turn it reads the transcript as JSON, and
-prints either a request, {"command": "make test", "tail": 20}, or its last word, {"answer": "..."}.
+prints a request, {"command": "make test", "tail": 20}, several, {"steps": [...]}, or its last word, {"answer": "..."}.
 """
 
 import json
@@ -16,36 +16,21 @@ Json = dict[str, Any]
 MAX_TURNS = 50
 
 
-def send(request: Json) -> Json:
-    """Makes one call. Only a request's own fields become options, so the model cannot widen the sandbox."""
-    argv = ["safesh", "--json", "-c", request["command"]]
-    argv += [f"--{name}={request[name]}" for name in ("cwd", "head", "tail", "timeout") if request.get(name)]
-    if request.get("background"):
-        argv.append("--background")
+def send(steps: list[Json]) -> Json:
+    """Makes one call. No field of a step can widen the sandbox, so the model's own go as they are."""
     done = subprocess.run(
-        argv, input=request.get("stdin") or "", capture_output=True, encoding="utf-8", errors="replace"
+        ["safesh", "--json", "--steps", "-"], input=json.dumps(steps), capture_output=True, encoding="utf-8"
     )
-    # When safesh itself cannot work, the cause is text on standard error.
-    result = json.loads(done.stdout) if done.stdout else {"error": done.stderr}
-    return {"request": request, **result}
+    # When safesh itself cannot work, or a step is malformed, the cause is text on standard error.
+    return json.loads(done.stdout) if done.stdout else {"error": done.stderr}
 
 
-def perform(request: Json) -> list[Json]:
-    """Sends a request. If it is refused for its spelling, as `a && b` is, follows the steps offered."""
-    first = send(request)
-    if not first.get("next"):
-        return [first]
-    results = []
-    ok = ran = True
-    for step in first["next"]:
-        ran = {"always": True, "success": ok, "failure": not ok, "piped": ran}[step["when"]]
-        if not ran:
-            continue
-        results.append(send(step))
-        if "exit" not in results[-1]:
-            break  # The step was refused or held, so what comes next is for the model to decide.
-        ok = results[-1]["exit"] == 0
-    return results
+def perform(request: Json) -> Json:
+    """Sends a request. If it is refused for its spelling, as `a && b` is, sends the steps offered."""
+    if "steps" in request:
+        return send(request["steps"])
+    result = send([request])
+    return send(result["next"]) if result.get("next") and result["code"].startswith("syntax.") else result
 
 
 def ask(model: list[str], transcript: Json) -> Json:
@@ -64,7 +49,7 @@ def main(arguments: list[str]) -> int:
         if "answer" in reply:
             print(reply["answer"])
             return 0
-        turns.append({"request": reply, "results": perform(reply)})
+        turns.append({"request": reply, "result": perform(reply)})
     print(f"no answer after {MAX_TURNS} turns", file=sys.stderr)
     return 1
 

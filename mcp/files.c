@@ -1,5 +1,6 @@
 #include "mcp/files.h"
 
+#include "base/base64.h"
 #include "base/direct.h"
 #include "base/file.h"
 #include "base/path.h"
@@ -167,6 +168,40 @@ static const char *show_lines(struct arena *arena, const struct prefix *lines, u
                         first + count);
 }
 
+/* By its first bytes, since a screenshot's name may say anything. */
+static const char *image_type(const struct prefix *start)
+{
+    static const struct {
+        const char *type, *signature;
+        size_t at;
+    } formats[] = {{"image/png", "\x89PNG\r\n\x1a\n", 0},
+                   {"image/jpeg", "\xff\xd8\xff", 0},
+                   {"image/gif", "GIF87a", 0},
+                   {"image/gif", "GIF89a", 0},
+                   {"image/webp", "WEBPVP8", 8}};
+    for (size_t i = 0; i < COUNT_OF(formats) && strlen(start->bytes) < start->length; i++)
+        if (start->length > formats[i].at && starts_with(start->bytes + formats[i].at, formats[i].signature))
+            return formats[i].type;
+    return NULL;
+}
+
+static void read_image(struct file_call *call, const char *type)
+{
+    struct prefix *whole = prefix_open(call->arena, FILES_IMAGE_BYTES + 1);
+    if (!submit(call, arena_printf(call->arena, "head -c %zu %s", whole->size, call->word), NULL, whole))
+        return;
+    if (whole->length > FILES_IMAGE_BYTES) {
+        refuse(call,
+               "%s is an image of over %d MiB; make a smaller copy, as with `convert %s -resize 1600x1600 "
+               "/tmp/small.jpg`",
+               call->word, FILES_IMAGE_BYTES >> 20, call->word);
+        return;
+    }
+    call->result.image = base64_encode(call->arena, whole->bytes, whole->length);
+    call->result.image_type = type;
+    succeed(call, arena_printf(call->arena, "[safesh: %s, %zu bytes]", type, whole->length));
+}
+
 static void read_lines(struct file_call *call, uint64_t first, uint64_t last)
 {
     /* A line and a byte more than are shown tell whether the file goes on. */
@@ -174,7 +209,12 @@ static void read_lines(struct file_call *call, uint64_t first, uint64_t last)
     struct prefix *lines = prefix_open(call->arena, FILES_READ_BYTES + 1);
     const char *command = arena_printf(call->arena, "sed -n '%" PRIu64 ",%" PRIu64 "p;%" PRIu64 "q' %s",
                                        first, end, end, call->word);
-    if (submit(call, command, NULL, lines) && require_text(call, lines))
+    if (!submit(call, command, NULL, lines))
+        return;
+    const char *type = first == 1 ? image_type(lines) : NULL;
+    if (type)
+        read_image(call, type);
+    else if (require_text(call, lines))
         succeed(call, show_lines(call->arena, lines, first));
 }
 

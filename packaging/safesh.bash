@@ -2,12 +2,14 @@
 # bash completion for safesh. It does not need the bash-completion package.
 
 _safesh_options() {
-    local request='-c --cwd --head --tail --timeout --background'
+    local request='-c --steps --cwd --head --tail --timeout --background'
     case $1 in
     '') echo "$request" ;;
     check) echo "$request --batch" ;;
     log) printf '%s\n' -n ;;
     show) echo '--diff --all --tail' ;;
+    continue) echo '--timeout' ;;
+    wait) echo '--port --match --timeout --tail' ;;
     undo) echo '--since --dry-run --force --all' ;;
     jobs | pending) echo '--all' ;;
     config) echo '--defaults' ;;
@@ -22,6 +24,7 @@ _safesh_options() {
 _safesh_takes_value() {
     case $1 in
     -c | -lc | -n | --cwd | --head | --tail | --timeout | --since | --older-than | --html) ;;
+    --steps | --match) ;;
     --workspace | --profile | --config | --read | --write) ;;
     *) return 1 ;;
     esac
@@ -55,7 +58,7 @@ _safesh() {
     case $option in
     --profile) _safesh_offer -W 'standard strict container' ;;
     --workspace | --cwd) _safesh_offer_paths -d ;;
-    --config | --read | --write | --html) _safesh_offer_paths -f ;;
+    --config | --read | --write | --html | --steps) _safesh_offer_paths -f ;;
     '') _safesh_word "${operands[@]}" ;;
     esac
 }
@@ -67,7 +70,7 @@ _safesh_word() {
         return
     fi
     case $#:${1-} in
-    0:) _safesh_offer -W 'check log show undo jobs stop gc pending approve reject vet rules config mcp init report doctor' ;;
+    0:) _safesh_offer -W 'check log show undo continue jobs wait stop gc pending approve reject vet rules config mcp init report doctor' ;;
     1:init) _safesh_offer -W 'claude codex gemini opencode cursor' ;;
     1:rules) _safesh_offer -W 'list test explain' ;;
     1:vet)

@@ -10,6 +10,8 @@ subcommands=(
     'show:list what a request changed'
     'undo:take a request back'
     'jobs:list background jobs'
+    'continue:run the steps that a refusal gave'
+    'wait:wait until a job ends, or is ready'
     'stop:end a background job'
     'gc:drop old records and saved build output'
     'pending:show the requests that wait for approval'
@@ -35,6 +37,7 @@ common=(
 )
 request=(
     '-c+[the command, as one argument]:command:_cmdstring'
+    '--steps=[a JSON list of requests]:file:_files'
     '--cwd=[run it in this folder]:folder:_files -/'
     '--head=[keep the first lines of its output]:lines'
     '--tail=[keep the last lines of its output]:lines'
@@ -60,6 +63,11 @@ show)
 undo)
     own=('--since=[that request and every later one]:id' '--dry-run[only tell what would happen]'
         '--force[take conflicts too]' '--all[leave nothing out]' '*:id or path:_files')
+    ;;
+continue) own=('--timeout=[stop each step after this long]:seconds' '1:id') ;;
+wait)
+    own=('--port=[until this port answers]:port' '--match=[until the job prints this]:text'
+        '--timeout=[give up after this long]:seconds' '--tail=[the last lines of its output]:lines' '1:id')
     ;;
 jobs) own=('--all[leave nothing out]') ;;
 pending) own=('--all[show answers too]') ;;

@@ -79,6 +79,9 @@ static const struct step_result *last_tried(const struct step_results *results)
 int steps_status(const struct step_results *results)
 {
     const struct step_result *last = last_tried(results);
+    /* A command may take a signal with status 0, but the list is not done. */
+    if (last && last->run.outcome.signalled && !status_of(last) && last + 1 < results->items + results->count)
+        return STATUS_SIGNALLED + SIGTERM;
     return last ? status_of(last) : 0;
 }
 

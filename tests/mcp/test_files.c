@@ -207,3 +207,23 @@ Test(files, edit_reports_a_change_that_it_overwrote)
     must_run(format("safesh undo %s", result.run->id));
     expect_text(fixture_read("f"), "theirs\n");
 }
+
+Test(files, read_gives_an_image_by_its_contents)
+{
+    static const char *const rows[][3] = {
+        {"\\211PNG\\r\\n\\032\\n\\0", "image/png", "iVBORw0KGgoA"},
+        {"\\377\\330\\377\\340\\0", "image/jpeg", "/9j/4AA="},
+        {"GIF89a\\0", "image/gif", "R0lGODlhAA=="},
+        {"RIFF\\0\\0\\0\\0WEBPVP8 ", "image/webp", "UklGRgAAAABXRUJQVlA4IA=="},
+    };
+    for (size_t i = 0; i < COUNT_OF(rows); i++) {
+        cr_assert_eq(HOST("sh", "-c", "printf \"$0\" >shot", rows[i][0]).status, 0);
+        const struct tool_result result = READ("shot", 0, 0);
+        expect_text(result.image_type, rows[i][1]);
+        expect_text(result.image, rows[i][2]);
+    }
+    cr_assert_eq(truncate("shot", FILES_IMAGE_BYTES + 1), 0);
+    expect_failure(READ("shot", 0, 0), "an image of over 3 MiB");
+    fixture_write("notes.txt", "GIF89a is a format\n");
+    expect_text(worked(READ("notes.txt", 0, 0)), "GIF89a is a format\n");
+}

@@ -427,6 +427,39 @@ Test(mcp_server, asks_the_user_and_takes_only_a_yes_and_only_once)
     finish();
 }
 
+Test(mcp_server, a_list_goes_on_after_a_yes_and_repeats_nothing)
+{
+    start();
+    greet("2025-06-18", "{'elicitation':{}}");
+    request(1, "tools/call",
+            "'name':'run','arguments':{'steps':[{'command':'tee -a count','stdin':'once'},"
+            "{'command':'cp .env copy'},{'command':'echo end'}]}");
+    say(format("{'jsonrpc':'2.0','id':%s,'result':" YES "}", shown(json_member(hear(), "id"))));
+    const char *text = text_of(json_member(hear(), "result"), false);
+    EXPECT_IN(text, "[1] tee -a count\nonce\n");
+    EXPECT_IN(text, "echo end\nend\n");
+    cr_expect(fixture_exists("copy"));
+    cr_expect_str_eq(fixture_read("count"), "once");
+    EXPECT_IN(call("run", "'command':'ls','steps':[{'command':'ls'}]", true), "not both");
+    finish();
+}
+
+Test(mcp_server, continues_a_refusal_and_waits_for_a_job)
+{
+    start();
+    greet("2025-06-18", "{}");
+    const char *refusal = call("run", format("'command':'cat <<E >long\\n%02000d\\nE'", 7), true);
+    EXPECT_IN(refusal, "`safesh continue 1`");
+    cr_expect_lt(strlen(refusal), 500);
+    call("run", "'command':'safesh continue 1'", false);
+    EXPECT_IN(call("run", "'command':'tail -f long','background':true", false), "job 3 started");
+    EXPECT_IN(call("jobs", "'action':'wait','id':'3','match':'007'", false), "job: running");
+    call("jobs", "'action':'stop','id':'3'", false);
+    const cJSON *run = json_member(exchange("tools/list", ""), "tools")->child;
+    cr_expect_lt(strlen(json_string(run, "description", "")), 2000);
+    finish();
+}
+
 static const cJSON *repeat(const char *params, const char *state, const char *answer)
 {
     return exchange("tools/call", format("%s,'requestState':'%s','inputResponses':{'approval':%s},%s", params,

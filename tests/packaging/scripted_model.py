@@ -8,12 +8,12 @@ requests = sys.argv[1:]
 
 
 def outcome(result):
-    if "exit" in result:
-        return f"{result['exit']}:{result['stdout'].strip()}"
+    if result.get("decision") == "allow":
+        return f"{result['exit']}:{' '.join(result['stdout'].split())}"
     return result.get("decision", "error")
 
 
 if len(turns) < len(requests):
     print(requests[len(turns)])
 else:
-    print(json.dumps({"answer": " | ".join(" ".join(map(outcome, turn["results"])) for turn in turns)}))
+    print(json.dumps({"answer": " | ".join(outcome(turn["result"]) for turn in turns)}))

@@ -29,7 +29,7 @@ Test(agent_loop, follows_each_kind_of_step)
     expect_answer(LOOP(COMMAND("ls a.txt && echo yes || echo no"),
                        COMMAND("ls missing && echo yes || echo no; echo end"),
                        COMMAND("ls a.txt && ls src | wc -l"), COMMAND("ls missing && ls src | wc -l")),
-                  "0:a.txt 0:yes | 2: 0:no 0:end | 0:a.txt 0: 0:2 | 2:");
+                  "0:a.txt yes | 0:no end | 0:a.txt 2 | 2:");
 }
 
 Test(agent_loop, passes_a_request_s_fields_and_no_others)
@@ -38,11 +38,17 @@ Test(agent_loop, passes_a_request_s_fields_and_no_others)
                        "{\"command\": \"cat\", \"stdin\": \"text\"}",
                        "{\"command\": \"touch out/new\", \"write\": \"out\"}",
                        "{\"command\": \"ls\", \"head\": \"many\"}"),
-                  "0:b.c | 0:text | deny | error");
+                  "0:b.c | 0:text | error | error");
+}
+
+Test(agent_loop, sends_the_models_own_steps)
+{
+    expect_answer(LOOP("{\"steps\": [{\"command\": \"ls a.txt\"}, {\"command\": \"echo yes\"}]}"),
+                  "0:a.txt yes");
 }
 
 Test(agent_loop, stops_at_a_step_that_is_held)
 {
-    expect_answer(LOOP(COMMAND("ls a.txt; cat id_rsa; touch after")), "0:a.txt ask");
+    expect_answer(LOOP(COMMAND("ls a.txt; cat id_rsa; touch after")), "ask");
     cr_expect_not(fixture_exists("after"));
 }

@@ -154,6 +154,22 @@ static const char *follow_text(const char *message)
     return strstr(message, labels[0][0]) ? take_effects(agent.output) : NULL;
 }
 
+static const char *follow_list(const cJSON *steps)
+{
+    return take_effects(
+        child_finish(child_start(ARGV(fixture.program, "--steps", "-"), json_print(&fixture.arena, steps)))
+            .out);
+}
+
+static const char *follow_continue(const char *line)
+{
+    const struct result refused = SAFESH("--json", "-c", line);
+    struct error error;
+    const char *id =
+        json_string(json_parse_object(&fixture.arena, refused.out, refused.out_length, &error), "id", "");
+    return take_effects(SAFESH("-c", format("safesh continue %s", id)).out);
+}
+
 static unsigned from_environment(const char *name, unsigned fallback)
 {
     const char *value = getenv(name);
@@ -189,6 +205,10 @@ Test(advice_bash, steps_do_what_bash_does)
             continue;
         const char *want = take_effects(HOST("bash", "-c", line).out), *got = follow_json(steps);
         cr_expect(equals(got, want), "%s\n%s\nbash:\n%s\nsteps:\n%s", line, json.out, want, got);
+        got = follow_list(steps);
+        cr_expect(equals(got, want), "%s\n%s\nbash:\n%s\n--steps:\n%s", line, json.out, want, got);
+        got = follow_continue(line);
+        cr_expect(equals(got, want), "%s\n%s\nbash:\n%s\ncontinue:\n%s", line, json.out, want, got);
         const char *message = SAFESH("check", "-c", line).err;
         got = follow_text(message);
         cr_expect(!got || equals(got, want), "%s\n%s\nbash:\n%s\nlines:\n%s", line, message, want, got);

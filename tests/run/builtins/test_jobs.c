@@ -58,7 +58,7 @@ Test(jobs, outlives_its_caller_until_stopped_and_can_be_undone)
     fixture_write("s.sh", "rm a.txt; echo first; echo second >&2; sleep 60\n");
     const char *id = start("sh s.sh");
     expect_in(await_shown(id, "second"), "job: running\noutput:\nfirst\nsecond\n");
-    cr_expect(ends_with(must_run(format("safesh show %s --tail 1", id)), ":\nsecond\n"));
+    cr_expect(starts_with(must_run(format("safesh show %s --tail 1", id)), "second\n"));
     expect_in(must_run("safesh jobs"), "running");
     expect_in(must_run(format("safesh stop %s", id)), "stopped, exit 143");
     cr_expect_eq(SAFESH("undo", id).status, 0);

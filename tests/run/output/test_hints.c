@@ -107,7 +107,7 @@ Test(hints, a_job_that_other_commands_cannot_see)
     static const char taken[] = "echo 'Error: listen EADDRINUSE: address already in use :::3000' >&2; false";
     cr_assert_eq(SAFESH("--background", "-c", "sleep 60").status, 0);
     expect_hint(taken, "a job may hold that port: `safesh stop 1` ends `sleep 60`");
-    cr_expect(strstr(SAFESH("-c", "nice pkill sleep").err, "hidden from other commands: `safesh stop 1`"));
+    cr_expect(strstr(SAFESH("-c", "nice lsof -i :3000").err, "hidden from other commands: `safesh stop 1`"));
     expect_hint("false", NULL);
     must_run("safesh stop 1");
     expect_hint(taken, NULL);
