@@ -9,7 +9,7 @@ enum decision { DECISION_DENY, DECISION_ASK, DECISION_ALLOW };
 
 struct finding {
     enum decision decision;
-    const char *code; /* Stable, and listed in docs/verdicts.md. */
+    const char *code; /* Stable, and listed in docs/reference/verdicts.md. */
     const char *reason;
 };
 

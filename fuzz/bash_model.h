@@ -22,7 +22,7 @@ struct bash_command {
 };
 
 /* False if bash may do more with `line` than remove quotes, put `home` for `~`, glob, redirect and run one
- * program. As in docs/grammar.md, `time` is a program. */
+ * program. As in docs/reference/grammar.md, `time` is a program. */
 bool bash_read(struct arena *arena, const char *line, const char *home, struct bash_command *command);
 
 #endif

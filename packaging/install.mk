@@ -1,4 +1,4 @@
-# Installing and packaging, for the Makefile. docs/install.md describes the targets.
+# Installing and packaging, for the Makefile. docs/reference/platforms.md describes the targets.
 PREFIX ?= /usr/local
 # Debian's zsh looks in vendor-completions when the prefix is /usr.
 ZSH_COMPLETIONS ?= share/zsh/site-functions

@@ -1,4 +1,4 @@
-/* run/queue.h: one command's place among all of the user's. docs/queue.md has the rules. */
+/* run/queue.h: one command's place among all of the user's. docs/reference/limits.md has the rules. */
 #ifndef SAFESH_RUN_QUEUE_H
 #define SAFESH_RUN_QUEUE_H
 

@@ -1,4 +1,5 @@
-/* store/approvals.h: the questions put to the user, and the answers. docs/approvals.md has the format. */
+/* store/approvals.h: the questions put to the user, and the answers. docs/reference/formats.md has the
+ * format. */
 #ifndef SAFESH_STORE_APPROVALS_H
 #define SAFESH_STORE_APPROVALS_H
 

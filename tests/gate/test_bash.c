@@ -94,7 +94,7 @@ static const char *generate(struct arena *arena)
     return text_string(&line);
 }
 
-/* Whether the line lets `p` print, and avoids the differences that docs/grammar.md names. */
+/* Whether the line lets `p` print, and avoids the differences that docs/reference/grammar.md names. */
 static bool is_comparable(const struct command *command, bool links)
 {
     VEC_EACH (word, &command->words)

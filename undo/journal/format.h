@@ -1,4 +1,4 @@
-/* undo/journal/format.h: the journal's records as bytes. No I/O. docs/journal.md describes them. */
+/* undo/journal/format.h: the journal's records as bytes. No I/O. docs/reference/journal.md describes them. */
 #ifndef SAFESH_UNDO_JOURNAL_FORMAT_H
 #define SAFESH_UNDO_JOURNAL_FORMAT_H
 
