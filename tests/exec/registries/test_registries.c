@@ -154,7 +154,7 @@ Test(registries, files_that_a_command_can_write_grant_nothing)
 Test(registries, a_passed_variable_keeps_its_password)
 {
     setenv("PIP_INDEX_URL", "https://u:" SECRET "@pip.test/", true);
-    fixture_configure("env: {pass: [PIP_INDEX_URL]}\n");
+    fixture_configure("env: {pass: [PIP_INDEX_URL]}\nsecrets: {mask: false}\n");
     expect_in(access_for("make", GRANT_REGISTRY), "host pip.test 443 configured\n");
     expect_in(make_prints("env"), "PIP_INDEX_URL=https://u:" SECRET "@pip.test/\n");
 }

@@ -152,7 +152,7 @@ Test(undo_commands, the_agent_is_not_shown_secrets)
     must_run("rm .env");
     EXPECT_LACKS(must_run("safesh show 1 --diff"), "hunter2");
     EXPECT_LACKS(must_run("safesh show 1 --diff --json --all .env"), "hunter2");
-    EXPECT_HAS(SAFESH("show", "1", "--diff").out, "-TOKEN=hunter2");
+    EXPECT_HAS(SAFESH("show", "1", "--diff").out, "-TOKEN=[secret:");
     must_run("safesh undo 1");
     cr_expect_str_eq(fixture_read(".env"), "TOKEN=hunter2\n");
 }
