@@ -66,3 +66,13 @@ const char *path_from(const char *path, const char *folder)
         return path;
     return *below ? below : ".";
 }
+
+const char *path_tidy(struct arena *arena, const char *path)
+{
+    const char *done = "/";
+    const struct strings names = strings_split(arena, path, "/");
+    VEC_EACH (name, &names)
+        if (!equals(*name, "."))
+            done = equals(*name, "..") ? path_parent(arena, done) : path_join(arena, done, *name);
+    return done;
+}

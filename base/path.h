@@ -20,5 +20,8 @@ bool path_within(const char *path, const char *folder);
 bool path_within_any(const char *path, const struct strings *folders);
 /* `path` as it is named from `folder`: what lies below that, `.`, or else the whole path. */
 const char *path_from(const char *path, const char *folder);
+/* The absolute `path` with no `.`, `..` or spare slash. Where `..` follows a symlink, that is another file.
+ */
+const char *path_tidy(struct arena *arena, const char *path);
 
 #endif

@@ -85,9 +85,9 @@ int subprocess_run(const struct subprocess *subprocess, struct text *output)
     if (!subprocess->program || (text && input < 0) || pipe2(ends, O_CLOEXEC) != 0)
         return -1;
     FD_SCOPED pipe = ends[0];
-    const pid_t child = subprocess_start(subprocess->program, subprocess->argv,
-                                         subprocess->environment ? subprocess->environment : empty,
-                                         (struct subprocess_streams){input, ends[1], -1});
+    const pid_t child = subprocess_start(
+        subprocess->program, subprocess->argv, subprocess->environment ? subprocess->environment : empty,
+        (struct subprocess_streams){input, ends[1], subprocess->errors ? *subprocess->errors : -1});
     fd_close(&ends[1]);
     if (child < 0)
         return -1;

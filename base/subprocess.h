@@ -27,9 +27,10 @@ struct subprocess {
     const char *input;              /* Its stdin, or NULL. */
     uint64_t seconds;               /* 0 is SUBPROCESS_SECONDS. */
     size_t max_bytes;               /* Of stdout. 0 is SUBPROCESS_MAX_BYTES. */
+    const int *errors;              /* The fd for its stderr. NULL drops that, since it may show a secret. */
 };
 
-/* Runs it to its end and adds its stdout to `output`. Its stderr is dropped, since that may show a secret.
+/* Runs it to its end and adds its stdout to `output`.
  * Returns the exit status. Returns -1 if it cannot start, is killed by a signal, or passes a limit; errno is
  * then ETIMEDOUT or EFBIG for the limits. */
 MUST_CHECK int subprocess_run(const struct subprocess *subprocess, struct text *output);

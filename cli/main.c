@@ -1,6 +1,7 @@
 /* cli/main.c: the one entry and the one exit. */
 #include "base/memory.h"
 #include "cli/options.h"
+#include "exec/git/protocol.h"
 #include "exec/netns/daemon.h"
 #include "exec/remotes/remote.h"
 #include "exec/sandbox/protocol.h"
@@ -44,6 +45,10 @@ static const struct {
 static void work(void *context)
 {
     struct program *program = context;
+    if (git_shim_is_wanted()) {
+        program->status = git_shim_main(program->argc, program->argv);
+        return;
+    }
     for (size_t i = 0; program->argc > 1 && i < COUNT_OF(internal_commands); i++) {
         if (equals(program->argv[1], internal_commands[i].argument)) {
             program->status = internal_commands[i].main(program->argc, program->argv);

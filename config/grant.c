@@ -2,4 +2,5 @@
 
 #include <stddef.h>
 
-const char *const grant_names[] = {"workspace", "git", "registry", "remote", "turn", "swap", "connect", NULL};
+const char *const grant_names[] = {"workspace", "git",   "registry", "remote", "turn",
+                                   "swap",      "hooks", "connect",  NULL};

@@ -11,6 +11,7 @@ enum grant {
     GRANT_SWAP = 1 << 5,      /* The files that it deletes are in git, so nobody is urged to undo it. */
     GRANT_CONNECT =
         1 << 6, /* It may connect to a socket file, so its calls are trapped though it only reads. */
+    GRANT_HOOKS = 1 << 6, /* It may set up git's hooks and change any setting of a repository. */
     /* These go only to programs from read-only folders that read no settings the agent can write. */
     GRANTS_TRUSTED = GRANT_GIT | GRANT_REMOTE,
 };

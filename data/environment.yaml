@@ -18,4 +18,3 @@ forced_git_settings:
   - {grants: !c GRANTS_TRUSTED, key: gc.autoDetach, value: "false"}
   - {grants: !c GRANTS_TRUSTED, key: maintenance.autoDetach, value: "false"}
   - {grants: !c GRANTS_TRUSTED, key: core.fsmonitor, value: ""}
-  - {grants: !c GRANT_REMOTE, key: core.hooksPath, value: /dev/null}

@@ -13,7 +13,9 @@ harmless: !words
    diff.colorMoved*, diff.submodule, diff.ignoreSubmodules, diff.indentHeuristic, diff.interHunkContext,
    diff.relative, diff.wordRegex, diff.wsErrorHighlight, merge.ff, merge.conflictStyle, merge.renames,
    merge.renameLimit, merge.autoStash, merge.directoryRenames, merge.log, merge.renormalize, merge.stat,
-   merge.verbosity, pull.ff, pull.rebase, rebase.*, rerere.*, stash.show*, fetch.prune, push.autoSetupRemote]
+   merge.verbosity, pull.ff, pull.rebase, rebase.*, rerere.*, stash.show*, fetch.prune, fetch.pruneTags, fetch.all,
+   push.autoSetupRemote, push.useForceIfIncludes, core.commentString, init.defaultObjectFormat, init.defaultRefFormat,
+   clone.defaultRemoteName, am.threeWay, revert.reference, pull.autoStash]
 
 # May be set too, but the user's global ones are for a terminal, or name a file that the sandbox lacks.
 for-one-repository: !words
@@ -35,6 +37,57 @@ for-a-rebase: !words [sequence.editor, core.editor]
 # commit the large files themselves.
 from-the-user: !words [push.default, filter.lfs.*]
 
+# Only a git command gets the user's global ones. The repositories that a test suite makes are better off without.
+for-git-itself: !words
+  [core.hooksPath, hook.*, alias.*, commit.gpgSign, tag.gpgSign, tag.forceSignAnnotated, push.gpgSign, user.signingKey,
+   gpg.*, merge.verifySignatures, filter.*, merge.*.driver, merge.*.recursive, diff.*.textconv, diff.*.xfuncname,
+   diff.*.binary, remote.pushDefault, remotes.*, push.followTags, push.recurseSubmodules, submodule.recurse,
+   fetch.recurseSubmodules, fetch.fsckObjects, transfer.fsckObjects, lfs.fetch*]
+
+# What git, git-lfs and gh write into a repository's settings as they work. A command may leave these there too.
+written-by-git: !words
+  [core.repositoryFormatVersion, core.bare, core.logAllRefUpdates, core.worktree, core.symlinks, core.sharedRepository,
+   extensions.*, index.sparse, receive.denyNonFastForwards, remote.*.fetch, remote.*.tagOpt, remote.*.promisor,
+   remote.*.partialCloneFilter, remote.*.mirror, remote.*.followRemoteHEAD, remote.*.gh-resolved, remote.pushDefault,
+   branch.*.remote, branch.*.merge, branch.*.pushRemote, branch.*.gh-merge-base, submodule.active, submodule.*.active,
+   submodule.*.branch, submodule.*.gitdir, submodule.*.update=checkout, submodule.*.update=rebase,
+   submodule.*.update=merge, submodule.*.update=none, submodule.alternate*, lfs.repositoryFormatVersion, lfs.*.access,
+   lfs.*.locksVerify, log.excludeDecoration, fetch.bundle*]
+# The same, but safesh remembers that a command added them: they open no private host and no folder.
+places: !words [remote.*.url, remote.*.pushurl, submodule.*.url]
+
+hooks: !words
+  [applypatch-msg, pre-applypatch, post-applypatch, pre-commit, pre-merge-commit, prepare-commit-msg, commit-msg,
+   post-commit, pre-rebase, post-checkout, post-merge, pre-push, pre-receive, update, proc-receive, post-receive,
+   post-update, reference-transaction, push-to-checkout, pre-auto-gc, post-rewrite, sendemail-validate,
+   fsmonitor-watchman, post-index-change]
+submodule-hooks: !words [post-checkout, post-merge, post-rewrite, pre-rebase]
+# What git tells a hook in its environment.
+hook-variables: !words
+  [GIT_DIR, GIT_WORK_TREE, GIT_INDEX_FILE, GIT_PREFIX, GIT_EDITOR, GIT_EXEC_PATH, GIT_REFLOG_ACTION, GIT_AUTHOR_*, GITHEAD_*]
+
+# The command that sets up the hooks of a project with this file. Each has a rule that asks the user.
+hook-installers:
+  - {file: .husky, command: npx husky}
+  - {file: node_modules/.bin/lefthook, command: npx lefthook install}
+  - {file: lefthook.yml, command: lefthook install}
+  - {file: lefthook.yaml, command: lefthook install}
+  - {file: .lefthook.yml, command: lefthook install}
+  - {file: node_modules/.bin/simple-git-hooks, command: npx simple-git-hooks}
+  - {file: .pre-commit-config.yaml, command: pre-commit install}
+  - {file: .githooks, command: git config core.hooksPath .githooks}
+
+# Subcommands that editors and pagers keep running.
+taking-no-lock: !words [cat-file, check-ignore, check-attr, log, show, blame, grep, fsmonitor--daemon, credential-cache--daemon]
+
+lfs-places: !words [lfs.url, lfs.pushurl, remote.*.lfsurl, remote.*.lfspushurl]
+# Where a forge keeps its LFS objects, beyond its own subdomains.
+lfs-stores:
+  - {forge: github.com, hosts: [github-cloud.s3.amazonaws.com, "*.githubusercontent.com"]}
+  - {forge: gitlab.com, hosts: [storage.googleapis.com]}
+  - {forge: bitbucket.org, hosts: [api.media.atlassian.com]}
+  - {forge: huggingface.co, hosts: ["*.hf.co", "*.s3.us-east-1.amazonaws.com", "*.s3-accelerate.amazonaws.com"]}
+
 # The rest is for commands that have credentials, and is in lower case, as `git config --list` prints names.
 
 forced-with-credentials:
@@ -44,19 +97,21 @@ forced-with-credentials:
   - {name: protocol.ext.allow, value: never}
   - {name: protocol.git.allow, value: never}
   - {name: diff.ignoreSubmodules, value: dirty}
+  # Its control socket would lie in /tmp, where a hook could use the login.
+  - {name: lfs.ssh.automultiplex, value: "false"}
 
 # Programs that a checkout or a merge cannot do without, and the other settings that name a program.
 drivers: !words [filter.*.clean, filter.*.smudge, filter.*.process, merge.*.driver]
 other-programs: !words
-  [diff.*.textconv, diff.*.command, diff.external, gpg.program, gpg.*.program, gpg.ssh.defaultkeycommand,
-   lfs.customtransfer.*.path, lfs.extension.*.clean, lfs.extension.*.smudge, hook.*.command, gc.recentobjectshook]
+  [diff.*.textconv, diff.*.command, diff.external,
+   lfs.customtransfer.*.path, lfs.extension.*.clean, lfs.extension.*.smudge, gc.recentobjectshook]
 
 # Values of those that take no code from the workspace.
 known-programs:
   [git-lfs clean -- %f, git-lfs smudge -- %f, git-lfs filter-process, git-lfs smudge --skip -- %f,
-   git-lfs filter-process --skip, '"git-crypt" clean', '"git-crypt" smudge', "true", cat, gpg, ssh-keygen, ""]
+   git-lfs filter-process --skip, '"git-crypt" clean', '"git-crypt" smudge', "true", cat, ""]
 
-# These redirect a connection. The gate lets no command write them, so one that did went round it.
+# These redirect a connection. No command can write them, but under an earlier release a hook could.
 steering: !words
   [remote.*.uploadpack, remote.*.receivepack, remote.*.vcs, remote.*.proxy, url.*, http.*proxy*, http.*ssl*,
    http.*cookie*, http.*curlopt*, include*]

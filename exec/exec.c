@@ -2,10 +2,10 @@
 
 #include "base/file.h"
 #include "base/memfile.h"
+#include "exec/git/broker.h"
 #include "exec/netns/client.h"
 #include "exec/proxy/proxy.h"
 #include "exec/registries/policy.h"
-#include "exec/remotes/config_origin.h"
 #include "exec/remotes/remote.h"
 #include "exec/sandbox/environment.h"
 #include "exec/sandbox/gitconfig.h"
@@ -21,7 +21,7 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
-/* What a command has of the network. `policy` is empty unless the proxy runs. */
+/* What a command has of the network. `policy` also holds what git needs in its sandbox. */
 struct network {
     struct loopback loopback;
     struct net_policy policy;
@@ -94,7 +94,7 @@ static bool start(const struct execution *execution, const struct network *netwo
     /* sandbox_start adds the namespaces that the command does not share. */
     BWRAP_ADD(&bwrap, "--unshare-user", "--unshare-uts", "--unshare-cgroup-try", "--cap-drop", "ALL",
               "--new-session", "--die-with-parent", "--chdir", "/");
-    if (!gitconfig_add(&bwrap, execution->view, error) ||
+    if (!gitconfig_add(&bwrap, execution->view, execution->plan->git.program, error) ||
         !mounts_add(&bwrap, execution->view, execution->plan, error))
         return false;
     add_files(&bwrap, &network->policy);
@@ -189,10 +189,11 @@ bool exec_run(struct arena *arena, const struct execution *execution, struct out
                               .err = -1,
                               .signals = divert_signals(&mask_before),
                               .stdin_pipe = STDIN_PIPE_NONE};
-    const bool ran = config_origin_begin(execution, error) &&
-                     open_network(arena, execution, &network, error) &&
-                     run(arena, execution, &network, &sandbox, outcome, error);
-    config_origin_end(execution);
+    struct execution watched = *execution;
+    const bool ran = open_network(arena, execution, &network, error) &&
+                     broker_open(arena, &watched, exec_run, &network.policy, &sandbox.broker, error) &&
+                     run(arena, &watched, &network, &sandbox, outcome, error);
+    broker_close(sandbox.broker, arena, outcome);
     close_network(arena, execution, &network, outcome);
     fd_close(&sandbox.control);
     fd_close(&sandbox.out);

@@ -44,6 +44,10 @@ struct consumption {
     uint64_t peak_memory, cpu_ms, written;
 };
 
+struct pushed_ref {
+    const char *remote, *ref, *commit;
+};
+
 struct outcome {
     int status; /* The command's own, 128+N for a signal, 124 for a limit, 127 for no such program. */
     const char *limit_code; /* Set, with the reason, if a limit stopped it. */
@@ -57,6 +61,8 @@ struct outcome {
     bool unrecorded; /* It had a recorder, but the kernel had no listener and `undo.required` is off. */
     struct strings hosts, hosts_refused; /* What the proxy was asked for: NAME:PORT, each once. */
     const char *network_refusal;         /* One `safesh:` line on the refused hosts, or NULL. */
+    VEC(struct pushed_ref) pushed;
+    const char *pull_request; /* The address of the one that it opened, or NULL. */
 };
 
 #endif

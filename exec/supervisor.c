@@ -202,6 +202,11 @@ static void on_control(struct supervisor *supervisor)
     }
 }
 
+static void on_git_call(struct supervisor *supervisor)
+{
+    broker_serve(supervisor->sandbox->broker);
+}
+
 /* Waits for one round of events and handles them. False if none came. */
 static bool poll_once(struct supervisor *supervisor, uint64_t wait_ms)
 {
@@ -215,6 +220,7 @@ static bool poll_once(struct supervisor *supervisor, uint64_t wait_ms)
         {sandbox->stdin_pipe.writer, POLLOUT, on_stdin},
         {sandbox->signals, POLLIN, on_signal},
         {sandbox->control, POLLIN, on_control},
+        {sandbox->control < 0 ? -1 : broker_fd(sandbox->broker), POLLIN, on_git_call},
     };
     struct pollfd watched[COUNT_OF(sources)];
     for (size_t i = 0; i < COUNT_OF(sources); i++)

@@ -4,6 +4,7 @@
 #define SAFESH_EXEC_SUPERVISOR_H
 
 #include "exec/execution.h"
+#include "exec/git/broker.h"
 #include "exec/netns/client.h"
 #include "exec/streams.h"
 
@@ -17,6 +18,7 @@ struct sandbox {
     int out, err; /* `err` is -1 when both streams share a pipe. */
     int signals;  /* A signalfd. */
     struct stdin_pipe stdin_pipe;
+    struct broker *broker; /* Or NULL. */
 };
 
 /* Returns once every process of the command is gone. False if the command was never started, and

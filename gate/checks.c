@@ -16,6 +16,7 @@ static const struct {
     {"empties-outputs", outputs_emptied_check},
     {"file-urls", file_urls_check},
     {"find-delete", find_delete_check},
+    {"gh-pull-request", git_pull_request_check},
     {"git", git_check},
     {"git-config", git_config_check},
     {"git-lists", git_lists_check},

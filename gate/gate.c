@@ -4,10 +4,10 @@
 #include "gate/checks.h"
 #include "gate/databases.h"
 #include "gate/expand.h"
+#include "gate/git.h"
 #include "gate/packages.h"
 #include "gate/profile.h"
 #include "gate/secrets.h"
-#include "validators/git/checks.h"
 #include "validators/paths.h"
 
 #include <limits.h>
@@ -61,8 +61,8 @@ static void plan_redirections(struct check_context *context, const struct comman
     }
 }
 
-static const struct args *plan_words(struct check_context *context, const struct command *command,
-                                     struct verdict *verdict)
+static struct args *plan_words(struct check_context *context, const struct command *command,
+                               struct verdict *verdict)
 {
     struct arena *arena = context->arena;
     struct plan *plan = &verdict->plan;
@@ -93,44 +93,48 @@ static uint64_t plan_timeout(const struct limits *limits, const struct request *
     return request->timeout < limits->max_timeout ? request->timeout : limits->max_timeout;
 }
 
-static struct plan_remote plan_remote(struct check_context context, const struct judged_commands *commands)
-{
-    VEC_EACH (command, commands) {
-        if (!(command->match.grants & context.grants & GRANT_REMOTE))
-            continue;
-        const struct invocation *invocation = &command->match.parsed.invocation;
-        const struct argument *repo = invocation_option(invocation, "--repo");
-        context.cwd = command->cwd;
-        return (struct plan_remote){.program = equals(invocation->program, "git")  ? REMOTE_GIT
-                                               : equals(invocation->program, "gh") ? REMOTE_GH
-                                                                                   : REMOTE_NONE,
-                                    .subcommand = strings_join(context.arena, &invocation->subcommands, "/"),
-                                    .operands = invocation_operands(context.arena, invocation),
-                                    .repo = repo ? repo->text : NULL,
-                                    .all_remotes = invocation_option(invocation, "--all") ||
-                                                   invocation_option(invocation, "--multiple"),
-                                    .cwd = command->cwd,
-                                    .git_folder = git_guarded_folder(&context, invocation)};
-    }
-    return (struct plan_remote){0};
-}
-
-/* git is sealed behind plain wrappers too, but not behind a runner, which needs the project's PATH itself. */
 static void plan_programs(struct arena *arena, const struct judged_commands *commands, struct plan *plan)
 {
-    bool only_wrappers = true;
     plan->sealed = plan->grants & GRANTS_TRUSTED;
     VEC_EACH (command, commands) {
         const char *program = command->match.parsed.invocation.program;
         if (!program)
             continue;
-        plan->sealed |= only_wrappers && !command->project_code && equals(program, "git");
         plan->shell_builtin |= command->depth == 0 && (equals(plan->argv.items[0], "command") ||
                                                        equals(plan->argv.items[0], "type"));
         if (command->match.grants & GRANT_REGISTRY)
             strings_add(arena, &plan->installers, program);
-        only_wrappers &= !command->match.grants;
     }
+}
+
+/* One of git's aliases is replaced by what it stands for, and the line judged again. */
+static bool judge_commands(struct check_context *context, const struct gate *gate, struct args *args,
+                           struct verdict *verdict, struct error *error)
+{
+    enum { MAX_ALIASES = 10 };
+    const struct check_context before = *context;
+    for (unsigned aliases = 0;; aliases++) {
+        if (!commands_judge(context, gate->rulebook, args, &verdict->plan.assignments, &verdict->commands,
+                            error))
+            return false;
+        if (!git_expand_alias(context, &verdict->commands, args))
+            break;
+        *context = before;
+        verdict->commands.count = 0;
+        verdict->plan.argv = (struct strings){0};
+        VEC_EACH (arg, args)
+            strings_add(context->arena, &verdict->plan.argv, arg->text);
+        if (aliases == MAX_ALIASES) {
+            check_deny(context, "limit.wrappers", "git's aliases nest more than %d deep, or loop",
+                       MAX_ALIASES);
+            break;
+        }
+    }
+    if (context->finding.decision == DECISION_DENY && git_removes_stale_locks(context, &verdict->commands)) {
+        context->finding = before.finding;
+        context->grants |= GRANT_GIT;
+    }
+    return true;
 }
 
 struct check_context gate_context(struct arena *arena, const struct gate *gate)
@@ -168,10 +172,9 @@ bool gate_judge(struct arena *arena, const struct gate *gate, const struct reque
     plan->cwd = context.cwd;
     plan->is_job = request->background;
     plan->timeout = plan_timeout(&gate->config->limits, request);
-    const struct args *args = plan_words(&context, &command, verdict);
+    struct args *args = plan_words(&context, &command, verdict);
     plan_redirections(&context, &command, plan);
-    if (context.finding.decision != DECISION_DENY &&
-        !commands_judge(&context, gate->rulebook, args, &plan->assignments, &verdict->commands, error))
+    if (context.finding.decision != DECISION_DENY && !judge_commands(&context, gate, args, verdict, error))
         return false;
     builtin_judge(&context, &verdict->commands, plan, &verdict->builtin);
     packages_judge(&context, verdict);
@@ -180,8 +183,8 @@ bool gate_judge(struct arena *arena, const struct gate *gate, const struct reque
     profile_confine(&context, &verdict->commands, plan);
     plan->grants = context.grants;
     plan_programs(arena, &verdict->commands, plan);
-    plan->remote = plan_remote(context, &verdict->commands);
-    plan->takes_turn = commands_take_turn(&verdict->commands);
+    git_plan(&context, &verdict->commands, plan);
+    plan->takes_turn = (plan->grants & GRANT_GIT) || commands_take_turn(&verdict->commands);
     verdict->finding = context.finding;
     return true;
 }

@@ -20,15 +20,29 @@ struct plan_file {
     const char *path, *contents;
 };
 
-/* The program that has GRANT_REMOTE: what decides its hosts and credentials. */
-struct plan_remote {
-    enum remote_program { REMOTE_NONE, REMOTE_GIT, REMOTE_GH } program;
-    const char *subcommand; /* With its own subcommands after slashes: "remote/update". */
+/* A change to a remote's ref that the guard on pushes would refuse, but that the user was asked about. */
+struct push_permit {
+    const char *ref; /* Perhaps abbreviated. */
+    const char *commit;
+};
+
+struct push_permits {
+    VEC_FIELDS(struct push_permit);
+};
+
+/* git, or gh with GRANT_REMOTE, behind nothing but plain wrappers. */
+struct plan_git {
+    enum plan_git_program { PLAN_NOT_GIT, PLAN_GIT, PLAN_GH } program;
+    struct strings wrappers; /* Their names. */
+    const char *subcommand;  /* With its own subcommands after slashes: "remote/update". */
     struct strings operands;
-    const char *repo;       /* The value of --repo, or NULL. */
-    bool all_remotes;       /* It has --all or --multiple. */
-    const char *cwd;        /* After its own `-C`. */
-    const char *git_folder; /* Of its repository, or NULL. */
+    const char *repo;   /* The value of --repo, or NULL. */
+    const char *cwd;    /* After its own `-C`. */
+    const char *folder; /* Its repository's git folder, if the settings there can be trusted. Or NULL. */
+    struct push_permits permits;
+    bool all_remotes;    /* It has --all or --multiple. */
+    bool skips_pre_push; /* It had --no-verify, which `argv` no longer has. */
+    bool dry_run;
 };
 
 struct plan {
@@ -40,7 +54,8 @@ struct plan {
     struct strings hidden; /* Paths in the workspace that this command must not see. */
     VEC(struct plan_file) files;
     VEC(struct plan_file) covers; /* Shown in place of files that exist. */
-    struct plan_remote remote;
+    struct plan_git git;
+    const char *meaning; /* What it would do now, where `argv` leaves that open. Safe to show. Or NULL. */
     struct strings installers; /* Its programs that have GRANT_REGISTRY. Some have further hosts. */
     uint64_t timeout;          /* Seconds. */
     bool is_job;        /* It lasts while any of its processes does. Otherwise it ends with the first. */

@@ -1,9 +1,17 @@
 #include "git/config_file.h"
 
+#include "base/file.h"
+#include "base/path.h"
 #include "base/utf8.h"
+#include "data/git.h"
 
 #include <ctype.h>
+#include <errno.h>
+#include <fnmatch.h>
+#include <stdlib.h>
 #include <string.h>
+
+enum { MAX_FILE_BYTES = 16 << 20 };
 
 static bool accept(struct git_config_file *file, const char *expected)
 {
@@ -129,4 +137,73 @@ void git_config_file_write(struct text *text, const struct git_setting *setting)
     text_printf(text, "]\n\t%s = ", setting->key);
     write_quoted(text, setting->value);
     text_add_char(text, '\n');
+}
+
+bool git_config_file_read(struct arena *arena, const char *path, struct git_variables *settings)
+{
+    struct text text = {.arena = arena};
+    struct error ignored;
+    if (!file_read(path, MAX_FILE_BYTES, &text, &ignored))
+        return errno == ENOENT || errno == ENOTDIR;
+    struct git_config_file file = {.arena = arena, .next = text_string(&text)};
+    while (git_config_file_next(&file))
+        VEC_PUSH(arena, settings,
+                 (struct git_variable){git_config_file_name(arena, &file.setting), file.setting.value, path});
+    return file.next == text_string(&text) + text.length;
+}
+
+const char *git_user_folder(struct arena *arena, const char *home)
+{
+    const char *xdg = getenv("XDG_CONFIG_HOME");
+    return xdg && *xdg == '/' ? path_join(arena, xdg, "git") : path_join(arena, home, ".config/git");
+}
+
+struct strings git_user_files(struct arena *arena, const char *home)
+{
+    struct strings files = {0};
+    const char *only = getenv("GIT_CONFIG_GLOBAL");
+    if (!only || *only != '/')
+        strings_add(arena, &files, path_join(arena, git_user_folder(arena, home), "config"));
+    strings_add(arena, &files, files.count ? path_join(arena, home, ".gitconfig") : only);
+    return files;
+}
+
+const char *git_common_dir(struct arena *arena, const char *git_dir)
+{
+    struct text text = {.arena = arena};
+    struct error ignored;
+    if (!file_read(path_join(arena, git_dir, "commondir"), PATH_MAX, &text, &ignored))
+        return git_dir;
+    const char *line = arena_copy(arena, text_string(&text), strcspn(text_string(&text), "\r\n"));
+    return path_tidy(arena, path_join(arena, git_dir, line));
+}
+
+bool git_setting_among(const char *name, const char *value, const char *patterns)
+{
+    for (size_t length; *patterns; patterns += length + (patterns[length] == ' ')) {
+        length = strcspn(patterns, " ");
+        /* Every command's start compares the user's settings, and few get past the first letter. */
+        if (tolower((unsigned char)*patterns) != tolower((unsigned char)*name))
+            continue;
+        ARENA_SCOPED(arena);
+        char *only = arena_copy(&arena, patterns, length);
+        const char *pattern = strsep(&only, "=");
+        if (fnmatch(pattern, name, FNM_CASEFOLD) == 0 && (!only || (value && equals(only, value))))
+            return true;
+    }
+    return false;
+}
+
+bool git_setting_is_inert(const struct git_variable *setting)
+{
+    /* TRANSPORT::ADDRESS runs a program named after the transport. */
+    if (git_setting_among(setting->name, NULL, DATA_PLACES))
+        return !starts_with(setting->value + strcspn(setting->value, ":/[ "), "::");
+    return git_setting_among(setting->name, setting->value,
+                             DATA_HARMLESS " " DATA_FOR_ONE_REPOSITORY " " DATA_WRITTEN_BY_GIT);
+}
+
+bool git_is_null_id(const char *id)
+{
+    return !id[strspn(id, "0")];
 }

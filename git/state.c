@@ -1,9 +1,9 @@
 #include "git/state.h"
 
 #include "base/path.h"
+#include "data/git.h"
+#include "git/provenance.h"
 
-#include <ctype.h>
-#include <fnmatch.h>
 #include <string.h>
 #include <strings.h>
 
@@ -14,6 +14,42 @@ static bool query(git_asker *ask, const struct view *view, const char *folder, c
     return ask && ask(view, folder, &arguments, output);
 }
 
+const char *git_answer(struct arena *arena, git_asker *ask, const struct view *view, const char *folder,
+                       const char *words)
+{
+    struct text output = {.arena = arena};
+    if (!query(ask, view, folder, words, &output))
+        return NULL;
+    return arena_copy(arena, text_string(&output), output.length ? output.length - 1 : 0);
+}
+
+const char *git_commit_of(struct arena *arena, git_asker *ask, const struct view *view, const char *folder,
+                          const char *revision)
+{
+    return git_answer(arena, ask, view, folder,
+                      arena_printf(arena, "--git-dir=. rev-parse -q --verify --end-of-options %s", revision));
+}
+
+const char *git_tracked_commit(struct arena *arena, git_asker *ask, const struct view *view,
+                               const char *folder, const char *remote, const char *ref)
+{
+    if (!starts_with(ref, GIT_BRANCHES))
+        return NULL;
+    return git_commit_of(arena, ask, view, folder,
+                         arena_printf(arena, "refs/remotes/%s/%s", remote, ref + strlen(GIT_BRANCHES)));
+}
+
+/* No mount protects a nested repository's own files, but exec/intercept/repositories.c does. */
+static bool is_exposed(struct arena *arena, const struct view *view, const char *folder, const char *file)
+{
+    if (view_writer(view, file) != WRITER_ANY)
+        return false;
+    file = path_tidy(arena, file);
+    return !(equals(file, path_join(arena, git_common_dir(arena, folder), "config")) ||
+             equals(file, path_join(arena, folder, "config.worktree"))) ||
+           !provenance_trusts_settings(view, folder);
+}
+
 static const char *next_field(const char **at, const char *end)
 {
     const char *field = *at;
@@ -21,8 +57,7 @@ static const char *next_field(const char **at, const char *end)
     return field < end ? field : "";
 }
 
-/* Each is SCOPE, a NUL, file:PATH, a NUL, NAME, a newline, VALUE and a NUL. A name alone means true. Of the
- * user's global settings that bear on a push, the sandbox's git is given only push.default. */
+/* Each is SCOPE, a NUL, file:PATH, a NUL, NAME, a newline, VALUE and a NUL. A name alone means true. */
 bool git_state_read_settings(struct git_state *state, git_asker *ask, const struct view *view,
                              const char *folder)
 {
@@ -38,29 +73,35 @@ bool git_state_read_settings(struct git_state *state, git_asker *ask, const stru
         const struct git_variable variable = {arena_copy(state->arena, entry, (size_t)(end - entry)),
                                               *end ? end + 1 : "true",
                                               path_join(state->arena, folder, origin + strlen("file:"))};
-        exposed = equals(variable.file, known) ? exposed : view_writer(view, variable.file) == WRITER_ANY;
+        exposed =
+            equals(variable.file, known) ? exposed : is_exposed(state->arena, view, folder, variable.file);
         known = variable.file;
         if (exposed)
             continue;
         if (equals(scope, "global") || equals(scope, "system"))
             VEC_PUSH(state->arena, &state->global, variable);
-        if (!equals(scope, "global") || equals(variable.name, "push.default"))
+        if (!equals(scope, "global") ||
+            git_setting_among(variable.name, variable.value,
+                              DATA_HARMLESS " " DATA_FROM_THE_USER " " DATA_FOR_GIT_ITSELF))
             VEC_PUSH(state->arena, &state->settings, variable);
     }
     return true;
 }
 
-/* Each line is `*` for the current branch or a space, then NAME:TARGET. */
+/* Each line is `*` for the current branch or a space, then NAME:ID:TARGET. */
 bool git_state_read_refs(struct git_state *state, git_asker *ask, const struct view *view, const char *folder)
 {
     struct text list = {.arena = state->arena};
-    if (!query(ask, view, folder, "--git-dir=. for-each-ref --format=%(HEAD)%(refname):%(symref)", &list))
+    if (!query(ask, view, folder,
+               "--git-dir=. for-each-ref --format=%(HEAD)%(refname):%(objectname):%(symref) refs/heads "
+               "refs/tags refs/remotes/*/HEAD",
+               &list))
         return false;
     char *rest = list.bytes;
     for (char *line; list.length && (line = strsep(&rest, "\n")) && *line;) {
         char *target = line + 1;
-        const char *name = strsep(&target, ":");
-        struct git_ref ref = {name, target && *target ? target : name};
+        const char *name = strsep(&target, ":"), *id = strsep(&target, ":");
+        struct git_named_ref ref = {name, id ? id : "", target && *target ? target : name};
         VEC_PUSH(state->arena, &state->refs, ref);
         if (*line == '*' && starts_with(name, GIT_BRANCHES))
             state->branch = name + strlen(GIT_BRANCHES);
@@ -71,9 +112,8 @@ bool git_state_read_refs(struct git_state *state, git_asker *ask, const struct v
 void git_state_read_branch(struct git_state *state, git_asker *ask, const struct view *view,
                            const char *folder)
 {
-    struct text name = {.arena = state->arena};
-    if (query(ask, view, folder, "--git-dir=. branch --show-current", &name) && name.length > 1)
-        state->branch = arena_copy(state->arena, name.bytes, name.length - 1);
+    const char *name = git_answer(state->arena, ask, view, folder, "--git-dir=. branch --show-current");
+    state->branch = name && *name ? name : NULL;
 }
 
 struct strings git_values(const struct git_state *state, const char *section, const char *subsection,
@@ -93,22 +133,6 @@ const char *git_value(const struct git_state *state, const char *section, const 
 {
     struct strings values = git_values(state, section, subsection, key);
     return values.count ? values.items[values.count - 1] : NULL;
-}
-
-bool git_setting_among(const char *name, const char *value, const char *patterns)
-{
-    for (size_t length; *patterns; patterns += length + (patterns[length] == ' ')) {
-        length = strcspn(patterns, " ");
-        /* Every command's start compares the user's settings, and few get past the first letter. */
-        if (tolower((unsigned char)*patterns) != tolower((unsigned char)*name))
-            continue;
-        ARENA_SCOPED(arena);
-        char *only = arena_copy(&arena, patterns, length);
-        const char *pattern = strsep(&only, "=");
-        if (fnmatch(pattern, name, FNM_CASEFOLD) == 0 && (!only || (value && equals(only, value))))
-            return true;
-    }
-    return false;
 }
 
 bool git_is_on(const char *value)
@@ -147,6 +171,49 @@ const char *git_default_remote(const struct git_state *state, bool pushes)
         remote = git_value(state, "branch", state->branch, "remote");
     const struct strings all = git_named_urls(state, "remote");
     return remote ? remote : all.count == 1 ? all.items[0] : "origin";
+}
+
+const char *git_base_remote(const struct git_state *state)
+{
+    static const char *const preferred[] = {"upstream", "github", "origin"};
+    const struct strings all = git_named_urls(state, "remote");
+    VEC_EACH (name, &all)
+        if (git_value(state, "remote", *name, "gh-resolved"))
+            return *name;
+    for (size_t i = 0; i < COUNT_OF(preferred); i++)
+        if (strings_contain(&all, preferred[i]))
+            return preferred[i];
+    return all.count == 1 ? all.items[0] : "origin";
+}
+
+const char *git_push_url(const struct git_state *state, const char *remote)
+{
+    struct strings urls = git_values(state, "remote", remote, "pushurl");
+    if (!urls.count)
+        urls = git_values(state, "remote", remote, "url");
+    return urls.count ? strings_join(state->arena, &urls, " ") : remote;
+}
+
+const char *git_default_branch(const struct git_state *state, const char *remote)
+{
+    const char *prefix = arena_printf(state->arena, "refs/remotes/%s/", remote);
+    VEC_EACH (ref, &state->refs)
+        if (starts_with(ref->name, prefix) && equals(ref->name + strlen(prefix), "HEAD") &&
+            starts_with(ref->target, prefix))
+            return arena_printf(state->arena, GIT_BRANCHES "%s", ref->target + strlen(prefix));
+    return "";
+}
+
+const char *git_url_without_login(struct arena *arena, const char *url)
+{
+    struct strings urls = strings_split(arena, url, " ");
+    VEC_EACH (one, &urls) {
+        const char *scheme_end = strstr(*one, "://"), *login = scheme_end ? scheme_end + strlen("://") : "";
+        const char *at = memrchr(login, '@', strcspn(login, "/"));
+        if (at)
+            *one = arena_printf(arena, "%.*s%s", (int)(login - *one), *one, at + 1);
+    }
+    return strings_join(arena, &urls, " ");
 }
 
 bool git_abbreviates(const char *name, const char *full)

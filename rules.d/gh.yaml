@@ -30,7 +30,24 @@ subcommands:
         options: {text: [--worktree]}
         operands: text
         cases: [{with: [--worktree], decision: deny, code: rule.git_worktree, reason: "use git worktree add, then gh pr checkout there"}]
-      create new, merge, close: {decision: ask, grants: [workspace, git], check: git, operands: text}
+      create new:
+        decision: allow
+        strict: ask
+        grants: [workspace, git]
+        check: [git, gh-pull-request]
+        options: {text: [-H --head, -a --assignee, -r --reviewer, -m --milestone, -p --project, --recover], flag: [-h --help]}
+        operands: text
+      edit, comment:
+        decision: allow
+        strict: ask
+        check: gh-pull-request
+        options:
+          text: [--add-label, --remove-label, --add-assignee, --remove-assignee, --add-reviewer, --remove-reviewer,
+                 --add-project, --remove-project, -m --milestone]
+          flag: [--delete-last, --edit-last, -h --help]
+        operands: text
+        cases: [{with: [--delete-last, --edit-last], decision: ask, reason: the last comment may be the user's own}]
+      merge, close: {decision: ask, grants: [workspace, git], check: git, operands: text}
   co: {decision: deny, reason: it is an alias. Write gh pr checkout}
   issue, discussion:
     decision: ask

@@ -309,7 +309,8 @@ subcommands:
       text: [--repo, --receive-pack --exec, -o --push-option, --recurse-submodules]
       text?: [--force-with-lease, --signed]
       flag: [-f --force, --force-if-includes, -d --delete, -n --dry-run, --all --branches, --atomic, --mirror, --prune, --porcelain,
-             --progress, --tags, --thin, --follow-tags, --no-follow-tags, --no-recurse-submodules, -h --help]
+             --progress, --tags, --thin, --follow-tags, --no-follow-tags, --no-recurse-submodules, --verify, --no-verify,
+             -h --help]
     operands: [any, text...]
     cases:
       - {with: [--receive-pack], decision: deny, code: rule.git_program, reason: --receive-pack runs a program with the user's credentials}
@@ -361,13 +362,18 @@ subcommands:
     subcommands:
       ls-files, status, env, version: allow
       track, untrack, checkout: {decision: allow, strict: ask}
-      fetch, pull: {decision: allow, strict: ask, grants: [remote]}
+      fetch, pull, push: {decision: allow, strict: ask, grants: [remote], operands: text}
+      install, update:
+        decision: ask
+        reason: it sets up hooks and filters, which the user's own git will run
+        grants: [hooks]
+        options: {flag: [--local, --worktree]}
   send-pack, http-push, receive-pack, remote-http, remote-https, remote-ftp, remote-ftps, remote-ext, remote-fd:
     {decision: deny, grants: [remote], reason: use git push or git fetch}
   credential, credential-store, credential-cache: {decision: deny, reason: "credentials are the user's: git fetch and git push get them by themselves"}
   "*":
     decision: ask
-    reason: safesh does not know this git command. If it is an alias, write out what it stands for
+    reason: safesh does not know this git command, and it is no alias
     grants: [workspace, git]
 examples:
   allow:
@@ -401,6 +407,8 @@ examples:
     - git gc --prune=now
     - git reflog expire --expire=now --all
     - git co main
+    - git config core.hooksPath .githooks
+    - git lfs install --local
     - git clean -ffdx
     - git clean --force -d -f
     - git diff --no-index .env a.txt
@@ -409,7 +417,7 @@ examples:
     - git push -uf origin HEAD:fix
     - git send-pack origin main
     - git -c alias.p=push p
-    - git config core.hooksPath /tmp/hooks
+    - git config core.fsmonitor ./x
     - git config --global user.name Test
     - git fetch --upload-pack=./x
     - GIT_SSH_COMMAND=./x git fetch

@@ -147,12 +147,13 @@ cases:
   - {first: run|install-hooks|autoupdate, grants: [registry], strict: ask}
   - {first: try-repo, grants: [registry], decision: ask, code: package.unsupported,
      reason: it downloads hooks that nobody has reviewed}
-  - {first: install|uninstall|init-templatedir, decision: deny,
-     reason: git's hooks cannot be changed; use `pre-commit run`}
+  - {first: install|uninstall, grants: [hooks, registry], decision: ask,
+     reason: "the user's own git will run these hooks, outside the sandbox. `pre-commit run` needs no approval"}
+  - {first: init-templatedir, decision: deny, reason: the template for new repositories is the user's}
 examples:
   allow: [pre-commit run --all-files]
-  ask: [pre-commit try-repo https://example.com/hooks]
-  deny: [pre-commit install]
+  ask: [pre-commit try-repo https://example.com/hooks, pre-commit install]
+  deny: [pre-commit init-templatedir t]
 ---
 programs: [sphinx-build]
 decision: allow

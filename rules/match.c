@@ -115,7 +115,7 @@ static bool container_overrules(const struct rule_match *match)
 {
     return !starts_with(match->finding.code, "syntax.") && !starts_with(match->finding.code, "package.") &&
            !starts_with(match->finding.code, "limit.") &&
-           !(match->grants & (GRANTS_TRUSTED | GRANT_REGISTRY));
+           !(match->grants & (GRANTS_TRUSTED | GRANT_REGISTRY | GRANT_HOOKS));
 }
 
 void rule_match(struct arena *arena, const struct rule *rule, const struct args *args, enum profile profile,

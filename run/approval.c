@@ -37,6 +37,7 @@ static struct approval subject_of(struct arena *arena, const struct request *req
         .cwd = cwd,
         .input = request->input_length ? bytes_text(arena, request->input, request->input_length) : NULL,
         .packages = packages_text(arena, &verdict->packages),
+        .meaning = plan->meaning,
     };
 }
 

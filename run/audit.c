@@ -59,6 +59,22 @@ bool log_request(struct arena *arena, struct run *run, struct error *error)
     return run->id != NULL;
 }
 
+static void add_deliveries(struct arena *arena, cJSON *fields, const struct outcome *outcome)
+{
+    cJSON *list = outcome->pushed.count ? cJSON_AddArrayToObject(fields, "pushed") : NULL;
+    VEC_EACH (pushed, &outcome->pushed) {
+        cJSON *item = json_append_object(list);
+        json_add_string(item, "remote", pushed->remote);
+        json_add_string(item, "ref", pushed->ref);
+        json_add_string(item, "commit", pushed->commit);
+    }
+    struct strings addresses = {0};
+    if (outcome->pull_request) {
+        strings_add(arena, &addresses, outcome->pull_request);
+        json_add_strings(fields, "pull_requests", &addresses);
+    }
+}
+
 static bool log_outcome(const struct run *run, const char *failure, struct error *error)
 {
     ARENA_SCOPED(scratch);
@@ -73,6 +89,7 @@ static bool log_outcome(const struct run *run, const char *failure, struct error
         json_add_strings(fields, "hosts", &run->outcome.hosts);
     if (run->outcome.hosts_refused.count)
         json_add_strings(fields, "hosts_refused", &run->outcome.hosts_refused);
+    add_deliveries(&scratch, fields, &run->outcome);
     add_reviews(fields, "packages_taken", &run->late_reviews);
     json_add_string(fields, "error", failure);
     changes_add_json(fields, run);

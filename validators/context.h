@@ -19,6 +19,7 @@
 
 #include "base/finding.h"
 #include "base/text.h"
+#include "gate/plan.h"
 #include "rules/invocation.h"
 #include "validators/package_ref.h"
 #include "view/resolve.h"
@@ -61,6 +62,8 @@ struct check_context {
     struct secret_uses *secrets;
     unsigned grants; /* enum grant: what the command turned out to need. */
     struct package_refs package_refs;
+    struct push_permits permits; /* These two are for the plan. */
+    const char *meaning;
 };
 
 /* resolve_path, from the context's folder or from `cwd`. False, with no finding, for a loop or too long a

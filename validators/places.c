@@ -114,10 +114,10 @@ void place_write(struct check_context *context, const char *typed, const struct 
         return;
     const char *shown = describe(context->arena, typed, at);
     if (place == PLACE_GIT && ends_with(at->path, ".lock"))
-        check_deny(context, "path.protected",
-                   "%s belongs to git. If a killed command left it, find that request with `safesh log`, "
-                   "and `safesh undo ID` removes it",
-                   shown);
+        check_deny(
+            context, "path.protected",
+            "%s is a lock of git's. Once no git is running here, a plain `rm` of only such files is allowed",
+            shown);
     else if (place == PLACE_GIT)
         check_deny(context, "path.protected", "%s belongs to git: change it with a git command", shown);
     else if (place == PLACE_PROTECTED)

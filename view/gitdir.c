@@ -143,6 +143,27 @@ static bool follow_pointer(struct view_builder *builder, const char *top, mode_t
     return workspace_spares_own(builder, "git folder", common);
 }
 
+/* A shared clone borrows objects from other repositories, which may borrow in turn. No command can change the
+ * list (exec/intercept/repositories.c). */
+static void show_borrowed_objects(struct view_builder *builder, const char *objects, unsigned depth)
+{
+    enum { MAX_DEPTH = 5 }; /* As in git. */
+    const struct strings lines =
+        strings_split(builder->arena, contents(builder, objects, "info/alternates"), "\r\n");
+    VEC_EACH (line, &lines) {
+        const char *real = follow(builder, objects, *line);
+        if (!real || depth > MAX_DEPTH || !equals(path_name(real), "objects") ||
+            !*contents(builder, path_parent(builder->arena, real), "HEAD") ||
+            view_writer(builder->view, real) != WRITER_NONE)
+            continue;
+        regions_add(builder, real, PLACE_SYSTEM);
+        const char *spelling = host_spelling(builder, *line);
+        if (spelling && !equals(spelling, real))
+            regions_alias(builder, spelling, real);
+        show_borrowed_objects(builder, real, depth + 1);
+    }
+}
+
 static bool add_repository(struct view_builder *builder, const char *top, mode_t mode)
 {
     struct view *view = builder->view;
@@ -155,6 +176,7 @@ static bool add_repository(struct view_builder *builder, const char *top, mode_t
         regions_add(builder, dot_git, PLACE_PROTECTED);
     regions_add(builder, view->git_common_dir, PLACE_GIT);
     regions_add(builder, path_join(builder->arena, view->git_common_dir, "hooks"), PLACE_PROTECTED);
+    show_borrowed_objects(builder, path_join(builder->arena, view->git_common_dir, "objects"), 0);
     return true;
 }
 

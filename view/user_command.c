@@ -86,9 +86,10 @@ bool user_command_run(const struct config *config, struct user_command command, 
         return fail(error,
                     "its command uses a file that commands can change; move that out of the workspace");
     const struct strings environment = environment_for(&arena, config, &folders);
-    const int status = subprocess_run(&(struct subprocess){program, command.words->items, environment.items,
-                                                           input, command.seconds, ANSWER_MAX_BYTES},
-                                      answer);
+    const int status =
+        subprocess_run(&(struct subprocess){program, command.words->items, environment.items, input,
+                                            command.seconds, .max_bytes = ANSWER_MAX_BYTES},
+                       answer);
     if (status < 0 && errno == ETIMEDOUT)
         return fail(error, "its command outran %s.timeout", command.section);
     if (status < 0 && errno == EFBIG)

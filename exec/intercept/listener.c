@@ -35,6 +35,7 @@ struct trap {
     struct arena *scratch; /* Released after the call. */
     const struct execution *execution;
     struct lookup *lookup;
+    struct repositories *repositories;
     int listener_fd;
     const struct seccomp_notif *notice;
     struct error *error; /* Stays empty if errno says enough, as when the kernel would fail the call too. */
@@ -104,8 +105,11 @@ static bool find_name(const struct trap *trap, struct call_operand operand, stru
 
 static struct requester requester_of(const struct trap *trap)
 {
-    const struct execution *execution = trap->execution;
-    return (struct requester){trap->scratch, execution->view, execution->plan->grants, thread_of(trap)};
+    const struct plan *plan = trap->execution->plan;
+    const bool deletes_trees =
+        plan->git.program ? is_among(plan->git.subcommand, "clean worktree/remove") : plan->takes_turn;
+    return (struct requester){trap->scratch, trap->execution->view, plan->grants, thread_of(trap),
+                              deletes_trees};
 }
 
 /* Fails with EROFS, as a read-only mount would, and adds a message where no mount protects the name. */
@@ -124,7 +128,25 @@ static bool is_unprotected(const struct trap *trap, const struct region *region,
 static bool may_change(const struct trap *trap, const char *path, bool makes_folder)
 {
     const struct requester requester = requester_of(trap);
-    return is_unprotected(trap, protected_change(&requester, path, makes_folder), false);
+    const struct region *region = protected_change(&requester, path, makes_folder);
+    if (region)
+        repositories_explain(trap->repositories, &requester, path, trap->error);
+    return is_unprotected(trap, region, false);
+}
+
+static bool spares_repositories(const struct trap *trap, enum repository_change_kind kind, const char *path,
+                                const char *from)
+{
+    const struct requester requester = requester_of(trap);
+    return repositories_allow(trap->repositories, &requester, (struct repository_change){kind, path, from},
+                              trap->error);
+}
+
+static enum repository_change_kind kind_of(enum touch touch)
+{
+    if (touch == TOUCH_METADATA || touch == TOUCH_MODE || touch == TOUCH_ALIAS)
+        return REPOSITORY_METADATA;
+    return touch == TOUCH_NAME ? REPOSITORY_REMOVE : REPOSITORY_WRITE;
 }
 
 static bool may_arrive(const struct trap *trap, const char *from, const char *path)
@@ -152,6 +174,7 @@ static bool record_target(const struct trap *trap, const struct target *target, 
         return recorder_touch_open(recorder, target->link, touch, trap->error);
     return !is_journaled(trap, target) ||
            (may_change(trap, target->path, false) &&
+            spares_repositories(trap, kind_of(touch), target->path, NULL) &&
             (by_fd ? recorder_touch_by_fd : recorder_touch)(recorder, target->path, touch, trap->error));
 }
 
@@ -264,7 +287,10 @@ static bool on_name(const struct trap *trap, const struct call *call)
 {
     struct target target;
     return find_name(trap, call->first, &target) &&
-           (call->kind != CALL_SYMLINK || !target.path || may_arrive(trap, NULL, target.path)) &&
+           (call->kind != CALL_SYMLINK || !target.path ||
+            (may_arrive(trap, NULL, target.path) &&
+             (!is_journaled(trap, &target) ||
+              spares_repositories(trap, REPOSITORY_WRITE, target.path, NULL)))) &&
            record(trap, &target, TOUCH_NAME);
 }
 
@@ -280,6 +306,7 @@ static bool on_mkdir(const struct trap *trap, const struct call *call)
     if (lstat(target.path, &status) == 0)
         return answer(EEXIST);
     return may_change(trap, target.path, true) &&
+           spares_repositories(trap, REPOSITORY_MKDIR, target.path, NULL) &&
            recorder_touch(trap->execution->recorder, target.path, TOUCH_NAME, trap->error);
 }
 
@@ -297,6 +324,8 @@ static bool on_link(const struct trap *trap, const struct call *call)
     const struct requester requester = requester_of(trap);
     if (from.path && (!is_journaled(trap, &from) || protected_change(&requester, from.path, false)))
         return answer(EXDEV);
+    if (!spares_repositories(trap, REPOSITORY_WRITE, to.path, NULL))
+        return false;
     if (!from.path)
         return record(trap, &to, TOUCH_NAME) && record(trap, &from, TOUCH_ALIAS);
     return may_arrive(trap, from.path, to.path) && may_change(trap, to.path, false) &&
@@ -319,6 +348,8 @@ static bool on_rename(const struct trap *trap, const struct call *call)
         return answer(EEXIST);
     return may_change(trap, from.path, false) && may_change(trap, to.path, false) &&
            may_arrive(trap, from.path, to.path) && (!exchange || may_arrive(trap, to.path, from.path)) &&
+           spares_repositories(trap, exchange ? REPOSITORY_WRITE : REPOSITORY_REMOVE, from.path, NULL) &&
+           spares_repositories(trap, REPOSITORY_RENAME, to.path, from.path) &&
            recorder_move(trap->execution->recorder, from.path, to.path, exchange, trap->error);
 }
 
@@ -387,11 +418,28 @@ static bool (*const handlers[])(const struct trap *, const struct call *) = {
     [CALL_MOUNT] = on_mount,
 };
 
+/* A hook's sandbox has a listener of its own, which shares the recorder with git's. */
+static pthread_mutex_t recorder_lock = PTHREAD_MUTEX_INITIALIZER;
+static _Thread_local bool holds_recorder;
+
+static void release_recorder(void)
+{
+    if (holds_recorder)
+        pthread_mutex_unlock(&recorder_lock);
+    holds_recorder = false;
+}
+
 /* False if the call must not go on, and errno is then its answer. */
 static bool handle_call(const struct trap *trap)
 {
     const struct call *call = calls_find(trap->notice->data.arch, trap->notice->data.nr);
-    return call ? handlers[call->kind](trap, call) : answer(ENOSYS);
+    if (!call)
+        return answer(ENOSYS);
+    pthread_mutex_lock(&recorder_lock);
+    holds_recorder = true;
+    const bool goes_on = handlers[call->kind](trap, call);
+    release_recorder();
+    return goes_on;
 }
 
 /* The first caller is the launcher. */
@@ -412,8 +460,9 @@ static void serve(struct listener *listener)
     ARENA_SCOPED(scratch);
     struct error error;
     error.text[0] = '\0';
-    const struct trap trap = {&scratch, listener->execution, &listener->lookup, listener->fd, &notice,
-                              &error};
+    const struct trap trap = {
+        &scratch, listener->execution, &listener->lookup, &listener->repositories, listener->fd, &notice,
+        &error};
     struct seccomp_notif_resp response = {.id = notice.id};
     if (know_root(&listener->lookup, (pid_t)notice.pid, &error) && handle_call(&trap))
         response.flags = SECCOMP_USER_NOTIF_FLAG_CONTINUE;
@@ -445,6 +494,7 @@ static void *run_thread(void *context)
     sigaddset(&wake, SIGNAL_WAKE);
     pthread_sigmask(SIG_UNBLOCK, &wake, NULL);
     listener->out_of_memory = !memory_guard(serve_all, listener);
+    release_recorder();
     fd_close(&listener->fd);
     fd_close(&listener->lookup.root);
     return NULL;
@@ -454,6 +504,7 @@ bool listener_start(struct listener *listener, struct arena *arena, const struct
 {
     listener->execution = execution;
     listener->lookup = (struct lookup){.arena = arena, .view = execution->view, .root = -1};
+    listener->repositories.arena = arena;
     listener->fd = fd;
     /* Caller and supervisor then take turns on one processor. An older kernel is only slower. */
     (void)ioctl(fd, SECCOMP_IOCTL_NOTIF_SET_FLAGS, SECCOMP_USER_NOTIF_FD_SYNC_WAKE_UP);

@@ -27,6 +27,11 @@ static bool is_git_running(const struct requester *requester, const char *comman
     return false;
 }
 
+bool protected_is_checking_out(const struct requester *requester)
+{
+    return is_git_running(requester, CHECKOUT_COMMANDS);
+}
+
 static bool is_in_git_folder(const struct view *view, const char *path)
 {
     VEC_EACH (region, &view->regions)
@@ -37,6 +42,8 @@ static bool is_in_git_folder(const struct view *view, const char *path)
 
 static bool is_closed_to(const struct requester *requester, const struct region *region)
 {
+    if (mounts_open_to_installer(requester->view, requester->grants, region->path))
+        return false;
     if (!(requester->grants & GRANT_GIT))
         return region->place == PLACE_GIT || region->place == PLACE_PROTECTED;
     if (region->place != PLACE_PROTECTED)
@@ -45,7 +52,7 @@ static bool is_closed_to(const struct requester *requester, const struct region 
         return false;
     if (is_in_git_folder(requester->view, region->path) || equals(path_name(region->path), ".git"))
         return true;
-    return !is_git_running(requester, CHECKOUT_COMMANDS) &&
+    return !protected_is_checking_out(requester) &&
            !mounts_leave_to_git(requester->arena, requester->view, region->path);
 }
 

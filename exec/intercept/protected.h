@@ -11,12 +11,15 @@ struct requester {
     struct arena *arena;
     const struct view *view;
     unsigned grants;
-    pid_t thread; /* The one that asks. */
+    pid_t thread;       /* The one that asks. */
+    bool deletes_trees; /* The gate has judged the command as one that does. */
 };
 
 /* Each gives the region that forbids the change, or NULL. */
 const struct region *protected_change(const struct requester *requester, const char *path, bool makes_folder);
 /* For what lies below `path`, which becomes a symlink if `from` is NULL, else the new name of `from`. */
 const struct region *protected_arrival(const struct requester *requester, const char *from, const char *path);
+/* Whether git itself asks, to write a commit's files. */
+bool protected_is_checking_out(const struct requester *requester);
 
 #endif

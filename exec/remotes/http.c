@@ -28,7 +28,7 @@ static void add_numbered(struct arena *arena, struct strings *environment, size_
 static const char *ask_helpers(const struct remote *remote, const struct remote_url *url)
 {
     struct arena *arena = remote->arena;
-    struct strings environment = remote_host_environment(remote);
+    struct strings environment = remote_host_environment(remote->arena, remote->view);
     size_t count = 0;
     add_numbered(arena, &environment, &count, "credential.helper", "");
     VEC_EACH (setting, &remote->users) {
@@ -130,7 +130,7 @@ static const char *ask_gh(const struct remote *remote, const char *question, con
     struct strings argv = strings_split(remote->arena, arena_printf(remote->arena, "gh %s", question), " ");
     strings_add(remote->arena, &argv, host);
     struct text answer = {.arena = remote->arena};
-    const struct strings environment = remote_host_environment(remote);
+    const struct strings environment = remote_host_environment(remote->arena, remote->view);
     if (!remote_ask_host(remote, argv.items, &environment, NULL, &answer) || answer.length < 2)
         return NULL;
     return arena_copy(remote->arena, answer.bytes, strcspn(text_string(&answer), "\n"));

@@ -12,7 +12,7 @@
 struct remote {
     struct arena *arena;
     const struct view *view;
-    const struct plan_remote *command;
+    const struct plan_git *command;
     struct net_policy_proxy proxy;
     struct net_policy *policy;
     struct error *error;
@@ -22,7 +22,6 @@ struct remote {
     struct git_variables users; /* The settings that no command made: global ones, then the repository's. */
     struct strings urls;        /* Those that the command may use, before insteadOf. */
     struct strings served;      /* The sites and ssh hosts that have their credentials. */
-    struct text forced;         /* For GIT_CONFIG_PARAMETERS. */
     struct text ssh_config;
 };
 
@@ -33,15 +32,12 @@ bool remote_runs(const struct remote *remote, const char *names);
 bool remote_matches(const struct remote *remote, const char *name, const char *patterns);
 void remote_allow(struct remote *remote, const char *host, unsigned port, bool configured);
 void remote_set(struct remote *remote, const char *name, const char *value);
-/* Outranks every file of git's settings. */
 void remote_force(struct remote *remote, const char *name, const char *value);
 void remote_add_file(struct remote *remote, const char *path, const char *contents);
 /* Shows a file of the user's, which may start with `~/`. Gives its place in the sandbox, or NULL if it is
  * missing or commands can write it. */
 const char *remote_show(struct remote *remote, const char *path);
-/* The user's environment for one of their programs on the host, with nothing that prompts. */
-struct strings remote_host_environment(const struct remote *remote);
-/* Runs one of those programs, from the trusted PATH. True if it succeeded. */
+/* Runs one of the user's programs on the host, from the trusted PATH. True if it succeeded. */
 MUST_CHECK bool remote_ask_host(const struct remote *remote, const char *const *argv,
                                 const struct strings *environment, const char *input, struct text *answer);
 

@@ -2,8 +2,10 @@
 #include "base/file.h"
 #include "base/path.h"
 #include "base/subprocess.h"
+#include "data/git.h"
 #include "exec/remotes/internal.h"
 #include "git/config_file.h"
+#include "view/gitdir.h"
 #include "view/programs.h"
 
 #include <fnmatch.h>
@@ -39,16 +41,29 @@ void remote_set(struct remote *remote, const char *name, const char *value)
     net_policy_set(remote->arena, remote->policy, name, value);
 }
 
+void remote_force_setting(struct arena *arena, struct net_policy *policy, const char *name, const char *value)
+{
+    static const char variable[] = "GIT_CONFIG_PARAMETERS=";
+    struct text forced = {.arena = arena};
+    text_add_char(&forced, '\'');
+    for (const char *at = arena_printf(arena, "%s\n%s", name, value); *at; at++) {
+        if (*at == '\n' || *at == '\'')
+            text_add(&forced, *at == '\n' ? "'='" : "'\\''");
+        else
+            text_add_char(&forced, *at);
+    }
+    VEC_EACH (earlier, &policy->variables) {
+        if (starts_with(*earlier, variable)) {
+            *earlier = arena_printf(arena, "%s %s'", *earlier, text_string(&forced));
+            return;
+        }
+    }
+    strings_add(arena, &policy->variables, arena_printf(arena, "%s%s'", variable, text_string(&forced)));
+}
+
 void remote_force(struct remote *remote, const char *name, const char *value)
 {
-    text_add(&remote->forced, remote->forced.length ? " '" : "'");
-    for (const char *at = arena_printf(remote->arena, "%s\n%s", name, value); *at; at++) {
-        if (*at == '\n' || *at == '\'')
-            text_add(&remote->forced, *at == '\n' ? "'='" : "'\\''");
-        else
-            text_add_char(&remote->forced, *at);
-    }
-    text_add_char(&remote->forced, '\'');
+    remote_force_setting(remote->arena, remote->policy, name, value);
 }
 
 void remote_add_file(struct remote *remote, const char *path, const char *contents)
@@ -83,16 +98,15 @@ bool remote_ask_host(const struct remote *remote, const char *const *argv, const
     return subprocess_run(&program, answer) == 0;
 }
 
-struct strings remote_host_environment(const struct remote *remote)
+struct strings remote_host_environment(struct arena *arena, const struct view *view)
 {
-    struct arena *arena = remote->arena;
     struct strings variables = strings_split(
         arena, "GIT_TERMINAL_PROMPT=0 GIT_ASKPASS= GCM_INTERACTIVE=never GH_PROMPT_DISABLED=1", " ");
-    strings_add(arena, &variables, view_trusted_path_variable(arena, remote->view));
+    strings_add(arena, &variables, view_trusted_path_variable(arena, view));
     for (char **variable = environ; *variable; variable++)
         if (starts_with(*variable, "GIT_CONFIG_GLOBAL=") ||
-            !remote_matches(remote, *variable,
-                            "PATH=* GIT_* GCM_INTERACTIVE=* SSH_ASKPASS* DISPLAY=* WAYLAND_DISPLAY=*"))
+            !matches_extended("@(PATH|GIT_*|GCM_INTERACTIVE|SSH_ASKPASS*|GPG_TTY|DISPLAY|WAYLAND_DISPLAY)=*",
+                              *variable, 0))
             strings_add(arena, &variables, *variable);
     return variables;
 }
@@ -140,7 +154,7 @@ static bool is_same_place(const struct remote_url *left, struct remote_url right
 static bool is_configured(const struct remote *remote, const struct remote_url *url)
 {
     VEC_EACH (setting, &remote->users) {
-        if (remote_matches(remote, setting->name, "remote.*.url remote.*.pushurl submodule.*.url") &&
+        if (remote_matches(remote, setting->name, DATA_PLACES " " DATA_LFS_PLACES) &&
             (is_same_place(url, resolve(remote, setting->value, "url.*.insteadof")) ||
              is_same_place(url, resolve(remote, setting->value, "url.*.pushinsteadof"))))
             return true;
@@ -155,7 +169,8 @@ static bool is_configured(const struct remote *remote, const struct remote_url *
 /* Where git looks for a folder: a relative one starts at the top of the work tree. */
 static const char *locate_folder(const struct remote *remote, const char *path)
 {
-    const char *folder = remote->view->workspace;
+    const char *top = gitdir_work_tree(remote->arena, remote->command->cwd);
+    const char *folder = top && !remote_runs(remote, "clone") ? top : remote->command->cwd;
     for (; starts_with(path, "../"); path += strlen("../"))
         folder = path_parent(remote->arena, folder);
     size_t length = strlen(path);
@@ -192,6 +207,23 @@ static bool add_folder(struct remote *remote, const struct remote_url *url)
     return false;
 }
 
+/* git-lfs speaks HTTPS even for an SSH remote, and the forge sends it on to a store. */
+static void allow_lfs_hosts(struct remote *remote, const struct remote_url *url, bool configured)
+{
+    const struct {
+        const char *forge, *const *hosts;
+    } stores[] = DATA_LFS_STORES;
+    if (!git_value(&remote->git, "filter", "lfs", "process"))
+        return;
+    if (url->transport == TRANSPORT_SSH)
+        remote_allow(remote, url->host, 0, configured);
+    remote_allow(remote, arena_printf(remote->arena, "*.%s", url->host), 0, false);
+    for (size_t i = 0; i < COUNT_OF(stores); i++)
+        for (const char *const *host = stores[i].hosts; *host && strcasecmp(url->host, stores[i].forge) == 0;
+             host++)
+            remote_allow(remote, *host, 0, false);
+}
+
 static void add_urls(struct remote *remote)
 {
     VEC(struct remote_url) urls = {0};
@@ -214,6 +246,8 @@ static void add_urls(struct remote *remote)
             remote_http_add(remote, url, configured);
         if (url->transport == TRANSPORT_SSH)
             remote_ssh_add(remote, url, configured);
+        if (url->host)
+            allow_lfs_hosts(remote, url, configured);
     }
     remote_http_add_settings(remote, all_configured);
 }
@@ -221,26 +255,24 @@ static void add_urls(struct remote *remote)
 bool remote_add(struct arena *arena, const struct execution *execution, struct net_policy_proxy proxy,
                 struct net_policy *policy, struct error *error)
 {
-    if (execution->plan->remote.program == REMOTE_NONE)
+    if (execution->plan->git.program == PLAN_NOT_GIT || !(execution->plan->grants & GRANT_REMOTE))
         return true;
     struct remote remote = {.arena = arena,
                             .view = execution->view,
-                            .command = &execution->plan->remote,
+                            .command = &execution->plan->git,
                             .proxy = proxy,
                             .policy = policy,
                             .error = error,
                             .git.arena = arena,
-                            .forced.arena = arena,
                             .ssh_config.arena = arena};
     remote.pushes = remote_runs(&remote, "push subtree/push");
     if (!remote_survey(&remote))
         return false;
-    if (remote.command->program == REMOTE_GH)
+    if (remote.command->program == PLAN_GH)
         remote_gh_add(&remote);
     add_urls(&remote);
     remote_add_file(&remote, REMOTE_FOLDER "/ssh_config", text_string(&remote.ssh_config));
     remote_set(&remote, "GIT_SSH_COMMAND", "ssh -F " REMOTE_FOLDER "/ssh_config");
-    remote_set(&remote, "GIT_CONFIG_PARAMETERS", text_string(&remote.forced));
     /* The usual one is in the private home folder, where project code could plant or read an answer. */
     remote_set(&remote, "XDG_CACHE_HOME", "/dev/shm");
     return true;

@@ -1,11 +1,13 @@
 /* Which URLs a command may use, and what in the repository must not run while it has credentials. */
+#include "base/ascii.h"
 #include "base/file.h"
 #include "base/path.h"
 #include "base/quote.h"
 #include "data/git.h"
-#include "exec/remotes/config_origin.h"
 #include "exec/remotes/internal.h"
+#include "exec/sandbox/gitconfig.h"
 #include "git/config_file.h"
+#include "git/provenance.h"
 #include "git/query.h"
 #include "view/gitdir.h"
 
@@ -51,12 +53,26 @@ static bool disarm_include(struct remote *remote, const struct git_variable *set
     return true;
 }
 
+/* The shim has the hook run in a sandbox with no credentials. */
+static void redirect_hook(struct remote *remote, const struct git_variable *setting)
+{
+    const char *name = git_config_file_setting(remote->arena, setting->name, "").subsection;
+    if (ends_with(setting->name, ".command"))
+        remote_force(
+            remote, setting->name,
+            arena_printf(remote->arena, GITCONFIG_SETTING_HOOK " %s", quote_word(remote->arena, name)));
+    else if (remote->command->skips_pre_push && equals(setting->value, "pre-push"))
+        remote_force(remote, arena_printf(remote->arena, "hook.%s.enabled", name), "false");
+}
+
 static bool disarm(struct remote *remote, const struct git_variable *setting)
 {
     if (remote_matches(remote, setting->name, "include.path includeif.*.path"))
         return disarm_include(remote, setting);
     if (remote_matches(remote, setting->name, "submodule.*.update") && *setting->value == '!')
         remote_force(remote, setting->name, "checkout");
+    if (remote_matches(remote, setting->name, "hook.*.command hook.*.event"))
+        redirect_hook(remote, setting);
     if (is_known_program(setting->value))
         return true;
     const bool is_driver = remote_matches(remote, setting->name, DATA_DRIVERS);
@@ -88,6 +104,18 @@ static void add_remote(struct remote *remote, const struct git_state *state, con
     strings_extend(remote->arena, &remote->urls, &urls);
 }
 
+/* `name` may be a group's. */
+static void add_remotes(struct remote *remote, const char *name)
+{
+    const struct strings lines = git_values(&remote->git, "remotes", NULL, lower_case(remote->arena, name));
+    const struct strings members =
+        strings_split(remote->arena, strings_join(remote->arena, &lines, " "), " \t");
+    VEC_EACH (member, &members)
+        add_remote(remote, &remote->git, *member);
+    if (!members.count || git_value(&remote->git, "remote", name, "url"))
+        add_remote(remote, &remote->git, name);
+}
+
 static void add_every_remote(struct remote *remote, const struct git_state *state)
 {
     const struct strings names = git_named_urls(state, "remote");
@@ -106,11 +134,11 @@ static bool survey_submodule(struct remote *remote, const char *folder, unsigned
         return true;
     char real[PATH_MAX];
     const char *target = S_ISREG(status.st_mode) ? gitdir_read_pointer(remote->arena, git) : NULL;
-    if (!target || !file_real_path(path_join(remote->arena, folder, target), real) ||
-        view_region(remote->view, real)->place != PLACE_GIT || depth == MAX_SUBMODULE_DEPTH)
+    if (!file_real_path(target ? path_join(remote->arena, folder, target) : git, real) ||
+        !provenance_trusts_settings(remote->view, real) || depth == MAX_SUBMODULE_DEPTH)
         return fail(remote->error,
-                    "project code can write the settings of the submodule %s, so git gets no credentials: "
-                    "run git submodule absorbgitdirs",
+                    "project code has chosen the settings of the submodule %s, so git gets no credentials: "
+                    "remove that folder, and run git submodule update",
                     quote_word(remote->arena, folder));
     struct git_state state = {.arena = remote->arena};
     if (!read_state(remote, real, &state))
@@ -145,7 +173,7 @@ static void choose_urls(struct remote *remote)
 {
     const struct strings operands = remote->command->operands;
     const char *repo = remote->command->repo;
-    if (remote->command->program == REMOTE_GH) {
+    if (remote->command->program == PLAN_GH) {
         if (remote_runs(remote, "pr/checkout pr/create pr/merge pr/close issue/develop repo/sync repo/fork"))
             add_every_remote(remote, &remote->git);
     } else if (remote_runs(remote, "remote/update lfs/* submodule/*") ||
@@ -161,34 +189,65 @@ static void choose_urls(struct remote *remote)
         VEC_EACH (operand, &operands)
             add_remote(remote, &remote->git, *operand);
     } else {
-        add_remote(remote, &remote->git,
-                   operands.count ? operands.items[0]
-                   : repo         ? repo
-                                  : git_default_remote(&remote->git, remote->pushes));
+        add_remotes(remote, operands.count ? operands.items[0]
+                            : repo         ? repo
+                                           : git_default_remote(&remote->git, remote->pushes));
     }
+}
+
+/* Adds the settings in a repository's own file that no command put there. */
+static bool add_users_settings(struct remote *remote, const char *git_dir)
+{
+    struct git_variables settings = {0};
+    const char *file = path_join(remote->arena, git_common_dir(remote->arena, git_dir), "config");
+    if (provenance_made_repository(remote->view, git_dir) ||
+        !git_config_file_read(remote->arena, file, &settings))
+        return true;
+    VEC_EACH (setting, &settings) {
+        if (!remote_matches(remote, setting->name,
+                            "remote.* url.* submodule.* credential.* http.* include* lfs.* core.sshcommand"))
+            continue;
+        if (!provenance_added_setting(remote->view, setting))
+            VEC_PUSH(remote->arena, &remote->users, *setting);
+        else if (remote_matches(remote, setting->name, DATA_STEERING))
+            return fail(
+                remote->error,
+                "a command put %s into .git/config, so git gets no credentials until the user removes it",
+                quote_word(remote->arena, setting->name));
+    }
+    return true;
+}
+
+/* An LFS server of its own, in the settings or in the project's .lfsconfig. */
+static void add_lfs_urls(struct remote *remote, const char *top)
+{
+    struct git_variables project = {0};
+    if (top && !git_config_file_read(remote->arena, path_join(remote->arena, top, ".lfsconfig"), &project))
+        return;
+    const struct git_variables *lists[] = {&remote->git.settings, &project};
+    for (size_t i = 0; i < COUNT_OF(lists); i++)
+        VEC_EACH (setting, lists[i])
+            if (remote_matches(remote, setting->name, DATA_LFS_PLACES))
+                strings_add(remote->arena, &remote->urls, setting->value);
 }
 
 bool remote_survey(struct remote *remote)
 {
-    const char *folder = remote_runs(remote, "clone repo/clone") ? NULL : remote->command->git_folder;
+    const char *folder = remote_runs(remote, "clone repo/clone") ? NULL : remote->command->folder;
+    const char *own = remote->view->git_dir;
     for (size_t i = 0; i < COUNT_OF(always_forced); i++)
         remote_force(remote, always_forced[i].name, always_forced[i].value);
     if (!read_state(remote, folder ? folder : "/", &remote->git))
         return false;
     VEC_EACH (setting, &remote->git.global)
         VEC_PUSH(remote->arena, &remote->users, *setting);
-    struct git_variables by_commands = {0};
-    if (!config_origin_sort(remote->arena, remote->view, &remote->users, &by_commands, remote->error))
+    if ((own && !add_users_settings(remote, own)) ||
+        (folder && !(own && equals(folder, own)) && !add_users_settings(remote, folder)))
         return false;
-    VEC_EACH (setting, &by_commands)
-        if (remote_matches(remote, setting->name, DATA_STEERING))
-            return fail(
-                remote->error,
-                "a command put %s into .git/config, so git gets no credentials until the user removes it",
-                quote_word(remote->arena, setting->name));
     if (folder)
         git_state_read_branch(&remote->git, git_query, remote->view, folder);
     choose_urls(remote);
     const char *top = folder ? gitdir_work_tree(remote->arena, remote->command->cwd) : NULL;
+    add_lfs_urls(remote, top);
     return !top || survey_submodules(remote, top, 0);
 }

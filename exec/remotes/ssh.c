@@ -45,7 +45,7 @@ static struct strings ask_ssh(const struct remote *remote, const struct remote_u
     if (url->user)
         text_printf(&line, " -l %s", url->user);
     text_printf(&line, " %s", url->host);
-    const struct strings environment = remote_host_environment(remote);
+    const struct strings environment = remote_host_environment(remote->arena, remote->view);
     if (!remote_ask_host(remote, (const char *const[]){"sh", "-c", text_string(&line), NULL}, &environment,
                          NULL, &answer))
         return (struct strings){0};

@@ -34,6 +34,8 @@ static void add_places(struct arena *arena, struct strings *variables, const str
 {
     const bool sealed = execution->plan->sealed;
     struct strings path = {0};
+    if (!sealed && execution->plan->git.program)
+        strings_add(arena, &path, GITCONFIG_PROGRAMS);
     if (!sealed)
         strings_extend(arena, &path, &execution->view->project_path);
     strings_extend(arena, &path, &execution->view->trusted_path);
@@ -50,12 +52,15 @@ static void add_places(struct arena *arena, struct strings *variables, const str
 static void add_git_settings(struct arena *arena, struct strings *variables, const struct plan *plan)
 {
     /* Project code has the user's settings one level down, which leaves `git config --global` to it. */
-    const bool is_project_code = !plan->sealed && (plan->grants & GRANT_WORKSPACE);
+    const bool is_project_code = !plan->sealed && !plan->git.program && (plan->grants & GRANT_WORKSPACE);
     strings_add(arena, variables,
                 is_project_code ? "GIT_CONFIG_SYSTEM=" GITCONFIG_FILE : "GIT_CONFIG_GLOBAL=" GITCONFIG_FILE);
+    /* In a nested repository git has no grant of its own. */
+    const unsigned grants =
+        plan->grants | (plan->git.program && (plan->grants & GRANT_WORKSPACE) ? GRANT_GIT : 0);
     size_t count = 0;
     for (size_t i = 0; i < COUNT_OF(forced_on_git); i++) {
-        if (!(plan->grants & forced_on_git[i].grants))
+        if (!(grants & forced_on_git[i].grants))
             continue;
         strings_add(arena, variables,
                     arena_printf(arena, "GIT_CONFIG_KEY_%zu=%s", count, forced_on_git[i].key));
@@ -65,8 +70,6 @@ static void add_git_settings(struct arena *arena, struct strings *variables, con
     if (count == 0)
         return;
     strings_add(arena, variables, arena_printf(arena, "GIT_CONFIG_COUNT=%zu", count));
-    /* The view turns husky off for the sake of installs, but a commit must run the project's hooks. */
-    strings_add(arena, variables, "HUSKY=1");
 }
 
 struct strings environment_build(struct arena *arena, const struct execution *execution,

@@ -5,7 +5,6 @@
 #include "base/path.h"
 #include "data/git.h"
 #include "git/config_file.h"
-#include "git/state.h"
 
 #include <limits.h>
 #include <stdlib.h>
@@ -24,6 +23,7 @@ struct copier {
     const struct view *view;
     struct error *error;
     unsigned copies, depth;
+    bool for_git;
 };
 
 static bool add_settings(struct copier *copier, const char *path, struct text *out);
@@ -87,6 +87,19 @@ static bool add_include(struct copier *copier, const char *file_path, struct git
     return copied && refer_to_copy(copier, setting, &included, out);
 }
 
+/* `~` is another folder in the sandbox. */
+static bool add_gits_own(struct copier *copier, const char *file_path, struct git_setting setting,
+                         struct text *out)
+{
+    struct text contents = {.arena = copier->arena};
+    if (is_among(setting.key, "allowedsignersfile revocationfile") && strchr("/~", *setting.value))
+        return !read_trusted(copier, locate(copier, file_path, setting.value), &contents) ||
+               refer_to_copy(copier, setting, &contents, out);
+    setting.value = path_expand_home(copier->arena, copier->view->home, setting.value);
+    git_config_file_write(out, &setting);
+    return true;
+}
+
 static bool add_setting(struct copier *copier, const char *file_path, const struct git_setting *setting,
                         struct text *out)
 {
@@ -97,6 +110,8 @@ static bool add_setting(struct copier *copier, const char *file_path, const stru
         if (equals(section, "core") && equals(key, pattern_files[i].key))
             return add_pattern_file(copier, key, locate(copier, file_path, setting->value), out);
     const char *name = git_config_file_name(copier->arena, setting);
+    if (copier->for_git && git_setting_among(name, NULL, DATA_FOR_GIT_ITSELF))
+        return add_gits_own(copier, file_path, *setting, out);
     if (git_setting_among(name, setting->value, DATA_HARMLESS " " DATA_FROM_THE_USER))
         git_config_file_write(out, setting);
     return true;
@@ -117,23 +132,22 @@ static bool add_settings(struct copier *copier, const char *path, struct text *o
 static bool add_user_files(struct copier *copier, struct text *out)
 {
     struct arena *arena = copier->arena;
-    const char *home = copier->view->home, *xdg = getenv("XDG_CONFIG_HOME"),
-               *only = getenv("GIT_CONFIG_GLOBAL");
-    const char *folder =
-        xdg && *xdg == '/' ? path_join(arena, xdg, "git") : path_join(arena, home, ".config/git");
+    const char *folder = git_user_folder(arena, copier->view->home);
     for (size_t i = 0; i < COUNT_OF(pattern_files); i++)
         if (!add_pattern_file(copier, pattern_files[i].key,
                               path_join(arena, folder, pattern_files[i].usual_name), out))
             return false;
-    if (only && *only == '/')
-        return add_settings(copier, only, out);
-    return add_settings(copier, path_join(arena, folder, "config"), out) &&
-           add_settings(copier, path_join(arena, home, ".gitconfig"), out);
+    const struct strings files = git_user_files(arena, copier->view->home);
+    VEC_EACH (file, &files)
+        if (!add_settings(copier, *file, out))
+            return false;
+    return true;
 }
 
-bool gitconfig_add(struct bwrap *bwrap, const struct view *view, struct error *error)
+bool gitconfig_add(struct bwrap *bwrap, const struct view *view, bool for_git, struct error *error)
 {
-    struct copier copier = {.bwrap = bwrap, .arena = bwrap->arena, .view = view, .error = error};
+    struct copier copier = {
+        .bwrap = bwrap, .arena = bwrap->arena, .view = view, .error = error, .for_git = for_git};
     struct text settings = {.arena = bwrap->arena};
     /* The file stands in for the system's own where project code runs. Every other user's files have one
      * owner in the sandbox, so git's check of ownership tells nothing there. */

@@ -1,5 +1,5 @@
-/* exec/sandbox/gitconfig.h: gives the sandbox a copy of the user's git settings, less all that run a program
- * or may hold a secret. */
+/* exec/sandbox/gitconfig.h: gives the sandbox a copy of the user's git settings, less all that may hold a
+ * secret. */
 #ifndef SAFESH_EXEC_SANDBOX_GITCONFIG_H
 #define SAFESH_EXEC_SANDBOX_GITCONFIG_H
 
@@ -8,7 +8,12 @@
 /* In the sandbox, and read-only. */
 #define GITCONFIG_FOLDER "/safesh/git"
 #define GITCONFIG_FILE GITCONFIG_FOLDER "/config"
+/* These two exist only for a git command: see exec/git/setup.c. */
+#define GITCONFIG_PROGRAMS GITCONFIG_FOLDER "/bin"
+#define GITCONFIG_SETTING_HOOK GITCONFIG_FOLDER "/setting-hook"
 
-MUST_CHECK bool gitconfig_add(struct bwrap *bwrap, const struct view *view, struct error *error);
+/* A git command also gets the user's hooks, aliases, filters and signing. */
+MUST_CHECK bool gitconfig_add(struct bwrap *bwrap, const struct view *view, bool for_git,
+                              struct error *error);
 
 #endif

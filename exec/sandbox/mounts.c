@@ -155,6 +155,11 @@ static bool is_left_to_git(struct layout *layout, const char *path)
     return any_within(&layout->tracked, path);
 }
 
+bool mounts_open_to_installer(const struct view *view, unsigned grants, const char *path)
+{
+    return (grants & GRANT_HOOKS) && view->git_common_dir && path_within(path, view->git_common_dir);
+}
+
 /* Nothing can be mounted on a symlink; what it leads to has a region of its own. */
 static bool can_mount_on(const char *path)
 {
@@ -164,6 +169,8 @@ static bool can_mount_on(const char *path)
 
 static void protect(struct layout *layout, const char *path)
 {
+    if (mounts_open_to_installer(layout->view, layout->grants, path))
+        return;
     if (mount_at(layout, path).access == ACCESS_WRITE && can_mount_on(path) && !is_left_to_git(layout, path))
         add_bind(layout, path, path, ACCESS_READ);
 }
@@ -216,7 +223,7 @@ static bool add_region(struct layout *layout, const struct region *region, struc
         break;
     case PLACE_GIT:
         if (can_mount_on(region->path))
-            show(layout, region->path, layout->grants & GRANT_GIT);
+            show(layout, region->path, layout->grants & (GRANT_GIT | GRANT_HOOKS));
         break;
     case PLACE_PROTECTED:
         /* git could not remove a worktree with mount points in it. The interception still guards these. */

@@ -12,5 +12,7 @@ MUST_CHECK bool mounts_add(struct bwrap *bwrap, const struct view *view, const s
 
 /* Checkout, merge and the like must be able to update a protected name that the repository tracks. */
 bool mounts_leave_to_git(struct arena *arena, const struct view *view, const char *path);
+/* Whether it is in the git folder, and the command may set up hooks. */
+bool mounts_open_to_installer(const struct view *view, unsigned grants, const char *path);
 
 #endif

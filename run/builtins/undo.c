@@ -186,6 +186,39 @@ static void print_json(const struct reply *reply, const struct restore_result *r
     reply_json(reply, object);
 }
 
+struct push_search {
+    const struct reply *reply;
+    const struct restore_options *order;
+    const char *id; /* The oldest request that was chosen. */
+};
+
+static void say_if_pushed(void *context, const cJSON *record)
+{
+    const struct push_search *search = context;
+    const char *id = json_string(record, "id", "");
+    const cJSON *pushed = json_member(record, "pushed");
+    if (!pushed || !(search->order->since || equals(id, search->id)))
+        return;
+    const int more = cJSON_GetArraySize(pushed) - 1;
+    reply_say(search->reply,
+              "request %s pushed %s%s to %s. That stays on the remote: undo cannot take it back", id,
+              json_string(pushed->child, "ref", "?"),
+              more ? arena_printf(search->reply->arena, " and %d more", more) : "",
+              json_string(pushed->child, "remote", "?"));
+}
+
+/* Also where the push changed no file, and so there is nothing to undo. */
+static void say_what_stays(const struct reply *reply, const struct restore_options *order,
+                           const struct restore_result *result)
+{
+    struct push_search search = {reply, order,
+                                 order->id || !result->ids.count ? order->id : result->ids.items[0]};
+    struct error error;
+    if (search.id && !order->paths.count &&
+        !audit_back_to(reply->session->view.state, search.id, say_if_pushed, &search, &error))
+        reply_say(reply, "cannot tell whether anything was pushed: %s", error.text);
+}
+
 int builtin_undo(const struct reply *reply)
 {
     struct restore_options order;
@@ -194,7 +227,9 @@ int builtin_undo(const struct reply *reply)
     if (!read_order(reply, &order, &error))
         return reply_failure(reply, &error);
     order.veto = reply->for_agent ? bar_agent : NULL;
-    if (!restore(reply->arena, &reply->journal, &order, &result, &error))
+    const bool restored = restore(reply->arena, &reply->journal, &order, &result, &error);
+    say_what_stays(reply, &order, &result);
+    if (!restored)
         return reply_failure(reply, &error);
     if (reply->call->json)
         print_json(reply, &result);

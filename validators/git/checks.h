@@ -2,6 +2,7 @@
 #ifndef SAFESH_VALIDATORS_GIT_CHECKS_H
 #define SAFESH_VALIDATORS_GIT_CHECKS_H
 
+#include "git/state.h"
 #include "validators/context.h"
 
 /* For every git command: its `-c` settings, and whether its repository may have the grants. */
@@ -18,7 +19,15 @@ check_function git_worktree_check;
 /* Refuses each `-c NAME=VALUE` that is not known to be harmless. */
 check_function git_overrides_check;
 
-/* The git folder that the command will use, if only git can write there. Otherwise NULL. */
-const char *git_guarded_folder(const struct check_context *context, const struct invocation *invocation);
+/* For gh's commands that open or change a pull request. */
+check_function git_pull_request_check;
+
+/* The git folder that the command will use, if project code cannot have chosen its settings. Or NULL. */
+const char *git_trusted_folder(const struct check_context *context, const struct invocation *invocation);
+
+static inline git_asker *git_asker_of(const struct check_context *context)
+{
+    return context->facts ? context->facts->git : NULL;
+}
 
 #endif

@@ -41,10 +41,15 @@ void git_config_check(struct check_context *context, const struct invocation *in
         struct strings operands = invocation_operands(arena, invocation);
         size_t at = operands.count > 1 && !strchr(operands.items[0], '.'); /* After `set` or `unset`. */
         const char *name = operands.count ? operands.items[at] : "";
-        if (!git_setting_among(name, NULL, DATA_HARMLESS " " DATA_FOR_ONE_REPOSITORY))
+        if (git_setting_among(name, NULL, "core.hooksPath")) {
+            context->grants |= GRANT_HOOKS;
+            check_ask(context, "rule.git_config",
+                      "the user's own git will run the hooks in that folder, outside the sandbox");
+        } else if (!git_setting_among(name, NULL, DATA_HARMLESS " " DATA_FOR_ONE_REPOSITORY)) {
             check_deny(context, "rule.git_config",
                        "the user's own git reads this file later, and %s is not among the settings known "
                        "to be harmless: use a command's own option, or leave it to the user",
                        quote_word(arena, name));
+        }
     }
 }

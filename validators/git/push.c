@@ -1,17 +1,28 @@
-/* Works out which of the remote's refs a push would change, by git's own steps, and judges each. */
+/* Predicts which of the remote's refs a push would change, so that it is refused early and the user is asked
+ * about the right thing. What this misses, the guard in exec/git/push.c refuses. */
 #include "base/quote.h"
 #include "config/grant.h"
+#include "git/provenance.h"
 #include "git/state.h"
 #include "validators/git/checks.h"
 
 #include <fnmatch.h>
+#include <inttypes.h>
 #include <string.h>
+
+enum { NAMED_TARGETS = 5 };
+
+struct target {
+    const char *source, *ref;
+};
 
 struct push {
     struct check_context *context;
     struct arena *arena;
     struct git_state git;
-    const char *remote;
+    const char *folder, *remote;
+    bool has_lease;
+    VEC(struct target) targets;
 };
 
 struct refspec {
@@ -33,8 +44,6 @@ static const struct {
     {"--mirror", DECISION_DENY, "rule.push_delete", delete_reason},
     {"--delete", DECISION_DENY, "rule.push_delete", delete_reason},
     {"--prune", DECISION_DENY, "rule.push_delete", delete_reason},
-    {"--force-with-lease", DECISION_ASK, "rule.push_forced",
-     "it replaces commits on the remote. Pushing to a new branch needs no approval"},
     {"--tags", DECISION_ASK, "rule.push_tags", tags_reason},
     {"--follow-tags", DECISION_ASK, "rule.push_tags", tags_reason},
 };
@@ -62,14 +71,38 @@ static const char *map_ref(struct arena *arena, struct refspec spec, const char 
                         ref + before, to_star + 1);
 }
 
-static void judge_branch(struct check_context *context, const char *branch)
+static const char *tracked_commit(const struct push *push, const char *ref)
 {
-    VEC_EACH (pattern, &context->config->protected_branches)
-        if (fnmatch(*pattern, branch, 0) == 0)
-            check_deny(context, "rule.push_protected",
-                       "this would push to %s, a protected branch. Push to a working branch instead: "
-                       "git push -u origin HEAD:refs/heads/NAME",
-                       quote_word(context->arena, branch));
+    return git_tracked_commit(push->arena, git_asker_of(push->context), push->context->view, push->folder,
+                              push->remote, ref);
+}
+
+static bool is_protected(const struct push *push, const char *ref)
+{
+    VEC_EACH (pattern, &push->context->config->protected_branches)
+        if (fnmatch(*pattern, ref + strlen(GIT_BRANCHES), 0) == 0 ||
+            equals(ref, git_default_branch(&push->git, push->remote)))
+            return true;
+    return false;
+}
+
+static void judge_branch(struct push *push, const char *branch)
+{
+    const char *ref = arena_printf(push->arena, GIT_BRANCHES "%s", branch);
+    if (is_protected(push, ref))
+        check_deny(push->context, "rule.push_protected",
+                   "this would push to %s, a protected branch. Push to a working branch instead: "
+                   "git push -u origin HEAD:refs/heads/NAME",
+                   quote_word(push->arena, branch));
+    if (!push->has_lease)
+        return;
+    const char *replaced = tracked_commit(push, ref);
+    if (!replaced ||
+        !provenance_owns_branch(push->context->view, git_push_url(&push->git, push->remote), ref, replaced))
+        check_ask(
+            push->context, "rule.push_forced",
+            "--force-with-lease: it replaces commits on the remote, on a branch that is not the agent's "
+            "alone. Pushing to a new branch needs no approval");
 }
 
 static bool names_tag(const struct push *push, const char *name)
@@ -81,18 +114,19 @@ static bool names_tag(const struct push *push, const char *name)
 }
 
 /* The remote completes a short name from the refs that it has, so each reading counts. */
-static void judge_destination(struct push *push, const char *name)
+static void judge_destination(struct push *push, const char *source, const char *name)
 {
+    VEC_PUSH(push->arena, &push->targets, (struct target){source, name});
     const char *rest = starts_with(name, "refs/") ? name + strlen("refs/") : name;
     if (starts_with(rest, "heads/"))
-        judge_branch(push->context, rest + strlen("heads/"));
+        judge_branch(push, rest + strlen("heads/"));
     else if (starts_with(rest, "tags/") || names_tag(push, name))
         check_ask(push->context, "rule.push_tags", "%s", tags_reason);
     else if (rest != name || equals(name, "HEAD"))
         check_ask(push->context, "rule.push_unknown", "%s is not a branch, so its effect is unknown",
                   quote_word(push->arena, name));
     if (rest == name)
-        judge_branch(push->context, name);
+        judge_branch(push, name);
 }
 
 static void judge_pattern(struct push *push, struct refspec spec)
@@ -100,7 +134,7 @@ static void judge_pattern(struct push *push, struct refspec spec)
     VEC_EACH (ref, &push->git.refs) {
         const char *destination = map_ref(push->arena, spec, ref->name);
         if (destination)
-            judge_destination(push, destination);
+            judge_destination(push, ref->name, destination);
     }
 }
 
@@ -112,7 +146,7 @@ static void judge_all_branches(struct push *push)
 static void judge_current_branch(struct push *push)
 {
     if (push->git.branch)
-        judge_branch(push->context, push->git.branch);
+        judge_destination(push, "HEAD", arena_printf(push->arena, GIT_BRANCHES "%s", push->git.branch));
     else
         check_deny(push->context, "rule.push_unknown",
                    "HEAD is not on a branch with commits, so name the target: "
@@ -125,10 +159,12 @@ static void judge_same_name(struct push *push, const char *source)
         judge_current_branch(push);
         return;
     }
+    const size_t before = push->targets.count;
     VEC_EACH (ref, &push->git.refs)
         if (git_abbreviates(source, ref->name))
-            judge_destination(push, ref->target);
-    judge_destination(push, source);
+            judge_destination(push, ref->name, ref->target);
+    if (push->targets.count == before)
+        judge_destination(push, source, source);
 }
 
 static void judge_refspec(struct push *push, struct refspec spec)
@@ -146,7 +182,7 @@ static void judge_refspec(struct push *push, struct refspec spec)
     } else if (!spec.source[strspn(spec.source, "0")] && (!*spec.source || strlen(spec.source) >= 40)) {
         check_deny(push->context, "rule.push_delete", "%s", delete_reason); /* Nothing, or the null ID. */
     } else {
-        judge_destination(push, spec.destination);
+        judge_destination(push, spec.source, spec.destination);
         if (!starts_with(spec.destination, "refs/") && names_tag(push, spec.source))
             check_ask(push->context, "rule.push_tags", "%s", tags_reason);
     }
@@ -212,7 +248,7 @@ static void judge_bare_push(struct push *push)
     if (default_is(push, "matching"))
         judge_all_branches(push);
     else if (upstream && follows_upstream)
-        judge_destination(push, upstream);
+        judge_destination(push, "HEAD", upstream);
     else
         judge_current_branch(push);
 }
@@ -232,13 +268,58 @@ static void judge_settings(struct push *push, const struct invocation *invocatio
 {
     if (git_is_on(git_value(&push->git, "remote", push->remote, "mirror")))
         check_deny(push->context, "rule.push_delete", "the remote is set up as a mirror: %s", delete_reason);
-    if (git_is_on(git_value(&push->git, "push", NULL, "followtags")) &&
-        !invocation_option(invocation, "--no-follow-tags"))
-        check_ask(push->context, "rule.push_tags",
-                  "push.followTags would push tags too: add --no-follow-tags");
     if (pushes_submodules(push, invocation))
         check_ask(push->context, "rule.push_unknown",
                   "it would push submodules too: add --no-recurse-submodules, and push each by itself");
+}
+
+static const char *commit_of(const struct push *push, const char *source)
+{
+    const char *id =
+        git_commit_of(push->arena, git_asker_of(push->context), push->context->view, push->folder, source);
+    return id ? id : "";
+}
+
+static void add_permits(struct push *push, bool all_tags)
+{
+    struct push_permits *permits = &push->context->permits;
+    VEC_EACH (target, &push->targets) {
+        const char *id = NULL;
+        VEC_EACH (ref, &push->git.refs)
+            id = equals(ref->name, target->source) ? ref->id : id;
+        VEC_PUSH(push->arena, permits,
+                 (struct push_permit){target->ref, id ? id : commit_of(push, target->source)});
+    }
+    VEC_EACH (ref, &push->git.refs)
+        if (all_tags && starts_with(ref->name, GIT_TAGS))
+            VEC_PUSH(push->arena, permits, (struct push_permit){ref->name, ref->id});
+}
+
+/* An approval is for these commits, refs and remote, and for replacing what the remote has now. */
+static void describe_question(struct push *push, bool all_tags)
+{
+    if (push->context->finding.decision != DECISION_ASK)
+        return;
+    add_permits(push, all_tags);
+    struct text named = {.arena = push->arena}, rest = {.arena = push->arena};
+    size_t count = 0;
+    VEC_EACH (permit, &push->context->permits) {
+        struct text *text = count++ < NAMED_TARGETS ? &named : &rest;
+        const char *ref = starts_with(permit->ref, "refs/")
+                              ? permit->ref
+                              : arena_printf(push->arena, GIT_BRANCHES "%s", permit->ref);
+        const char *replaced = push->has_lease ? tracked_commit(push, ref) : NULL;
+        text_printf(text, "%s %.16s as %s", count > 1 ? "," : "", permit->commit,
+                    quote_word(push->arena, permit->ref));
+        if (replaced)
+            text_printf(text, " in place of %.16s", replaced);
+    }
+    if (rest.length)
+        text_printf(&named, ", and %zu more (%016" PRIx64 ")", count - NAMED_TARGETS,
+                    stable_hash(text_string(&rest)));
+    const char *url = git_url_without_login(push->arena, git_push_url(&push->git, push->remote));
+    push->context->meaning = arena_printf(push->arena, "push to %s:%s", quote_word(push->arena, url),
+                                          count ? text_string(&named) : " nothing");
 }
 
 /* False if there is nothing more to judge. `remote` is NULL for the default. */
@@ -248,10 +329,11 @@ static bool push_open(struct push *push, struct check_context *context, const st
     *push = (struct push){.context = context, .arena = context->arena, .git.arena = context->arena};
     if (context->finding.decision == DECISION_DENY)
         return false;
-    const char *folder = git_guarded_folder(context, invocation);
-    git_asker *ask = context->facts ? context->facts->git : NULL;
-    if (!folder || !git_state_read_settings(&push->git, ask, context->view, folder) ||
-        !git_state_read_refs(&push->git, ask, context->view, folder)) {
+    push->folder = git_trusted_folder(context, invocation);
+    push->has_lease = invocation_option(invocation, "--force-with-lease") != NULL;
+    if (!push->folder ||
+        !git_state_read_settings(&push->git, git_asker_of(context), context->view, push->folder) ||
+        !git_state_read_refs(&push->git, git_asker_of(context), context->view, push->folder)) {
         check_deny(context, "rule.push_unknown",
                    "git could not say where this push would go: check that `git status` works here");
         return false;
@@ -288,6 +370,8 @@ void git_push_check(struct check_context *context, const struct invocation *invo
         else
             judge_operand(&push, operands.items[i]);
     }
+    describe_question(&push, invocation_option(invocation, "--tags") ||
+                                 invocation_option(invocation, "--follow-tags"));
 }
 
 /* git subtree push REMOTE [+][COMMIT:]BRANCH */
@@ -303,4 +387,5 @@ void git_subtree_push_check(struct check_context *context, const struct invocati
             spec.destination = spec.source;
         judge_refspec(&push, spec);
     }
+    describe_question(&push, false);
 }

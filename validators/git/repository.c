@@ -1,8 +1,9 @@
-/* Which repository a git command works in. One that project code can write has settings and hooks that
- * run programs, so it gets neither the workspace's .git nor credentials. */
+/* Which repository a git command works in. Only the workspace's own gets the workspace's .git, and only one
+ * whose settings project code has not chosen gets credentials. */
 #include "base/path.h"
 #include "base/quote.h"
 #include "config/grant.h"
+#include "git/provenance.h"
 #include "validators/git/checks.h"
 #include "validators/paths.h"
 #include "view/gitdir.h"
@@ -62,15 +63,20 @@ static struct resolved find_git_folder(const struct check_context *context,
     }
 }
 
-static bool is_guarded(struct resolved git)
+static bool is_workspaces_own(struct resolved git)
 {
     return S_ISDIR(git.mode) && git.region->place == PLACE_GIT;
 }
 
-const char *git_guarded_folder(const struct check_context *context, const struct invocation *invocation)
+static bool is_trusted(const struct check_context *context, struct resolved git)
+{
+    return S_ISDIR(git.mode) && provenance_trusts_settings(context->view, git.path);
+}
+
+const char *git_trusted_folder(const struct check_context *context, const struct invocation *invocation)
 {
     struct resolved git = find_git_folder(context, invocation);
-    return is_guarded(git) ? git.host : NULL;
+    return is_trusted(context, git) ? git.host : NULL;
 }
 
 /* TRANSPORT::ADDRESS makes git run a program named after the transport. */
@@ -88,14 +94,15 @@ static void check_urls(struct check_context *context, const struct invocation *i
 static void check_grants(struct check_context *context, const struct invocation *invocation)
 {
     struct resolved git = find_git_folder(context, invocation);
-    if (!git.mode || is_guarded(git))
+    if (!git.mode || is_workspaces_own(git))
         return;
-    if (context->grants & GRANT_REMOTE)
-        check_deny(context, "rule.git_repository",
-                   "only the workspace's own repository can reach remotes, and %s is another. "
-                   "For newer commits, clone it again",
-                   quote_word(context->arena, git.path));
-    context->grants &= ~(unsigned)GRANTS_TRUSTED;
+    if ((context->grants & GRANT_REMOTE) && !is_trusted(context, git))
+        check_deny(
+            context, "rule.git_repository",
+            "%s gets no credentials, since it is read-only, lies in /tmp, or has settings that project code "
+            "wrote. For newer commits, clone it again",
+            quote_word(context->arena, git.path));
+    context->grants &= ~(unsigned)GRANT_GIT;
 }
 
 /* git's own "not a git repository" would invite a second `git init`. */
@@ -155,14 +162,14 @@ static void check_worktree_place(struct check_context *context, const char *type
 /* The paths are judged here, and last, since the usual advice to use /tmp or a grant is wrong for them. */
 void git_worktree_check(struct check_context *context, const struct invocation *invocation)
 {
-    const bool guarded = git_guarded_folder(context, invocation) != NULL;
+    const bool is_own = is_workspaces_own(find_git_folder(context, invocation));
     const bool adds = strings_contain(&invocation->subcommands, "add");
     size_t seen = 0;
     VEC_EACH (argument, &invocation->arguments) {
         if (argument->option || ++seen > (adds ? 1 : 2))
             continue;
         const bool goes_away = !adds && seen == 1;
-        if (guarded)
+        if (is_own)
             check_worktree_place(context, argument->text, goes_away);
         paths_check_as(context, argument, goes_away ? ROLE_MOVE : ROLE_WRITE);
     }

@@ -1,12 +1,14 @@
 """Serves the repositories in ROOT on loopback until its parent ends, and prints its port.
 
-git_server.py http ROOT: git http-backend, for the user `ada` with the password `open-sesame`.
+git_server.py http ROOT: git http-backend and LFS, for the user `ada` with the password `open-sesame`.
 git_server.py https ROOT: the same, with the key and certificate in ROOT/tls.pem.
-git_server.py ssh ROOT: sshd with ROOT/host_key, for the user `git` with ROOT/authorized_keys.
+git_server.py ssh ROOT: sshd with ROOT/host_key, for the user `git` with ROOT/authorized_keys and ROOT on PATH.
 """
 import base64
 import http.server
+import json
 import os
+import pathlib
 import socketserver
 import ssl
 import subprocess
@@ -22,6 +24,9 @@ class Http(http.server.BaseHTTPRequestHandler):
             self.wfile.write(b"HTTP/1.0 401 No\r\nWWW-Authenticate: Basic\r\nContent-Length: 0\r\n\r\n")
             return
         path, _, query = self.path.partition("?")
+        if "/info/lfs/" in path:
+            self.serve_lfs(*path.split("/info/lfs/"), body)
+            return
         variables = dict(os.environ, GIT_PROJECT_ROOT=ROOT, GIT_HTTP_EXPORT_ALL="1", REMOTE_USER="ada",
                          PATH_INFO=path, QUERY_STRING=query, REQUEST_METHOD=self.command,
                          CONTENT_TYPE=self.headers.get("Content-Type", ""))
@@ -30,7 +35,29 @@ class Http(http.server.BaseHTTPRequestHandler):
         head = head if b"Content-Length" in head else head + b"\r\nContent-Length: %d" % len(content)
         self.wfile.write(b"HTTP/1.0 200 OK\r\n" + head + b"\r\n\r\n" + content)
 
-    do_GET = do_POST = serve
+    def serve_lfs(self, repository, name, body):
+        def stored(oid):
+            return pathlib.Path(ROOT + repository, "lfs/objects", oid[:2], oid[2:4], oid)
+
+        status, content = 200, b""
+        if name == "objects/batch":
+            batch = json.loads(body)
+            for item in batch["objects"]:
+                href = f"{MODE}://{self.headers['Host']}{repository}/info/lfs/{item['oid']}"
+                header = {"Authorization": self.headers["Authorization"]}
+                item["actions"] = {batch["operation"]: {"href": href, "header": header}}
+            content = json.dumps({"objects": batch["objects"]}).encode()
+        elif self.command == "PUT":
+            stored(name).parent.mkdir(parents=True, exist_ok=True)
+            stored(name).write_bytes(body)
+        elif self.command == "GET" and stored(name).is_file():
+            content = stored(name).read_bytes()
+        else:
+            status = 404
+        self.wfile.write(b"HTTP/1.0 %d -\r\nContent-Type: application/vnd.git-lfs+json\r\n"
+                         b"Content-Length: %d\r\n\r\n" % (status, len(content)) + content)
+
+    do_GET = do_POST = do_PUT = serve
 
 
 class Ssh(socketserver.BaseRequestHandler):
@@ -39,7 +66,8 @@ class Ssh(socketserver.BaseRequestHandler):
         subprocess.run(["bwrap", "--dev-bind", "/", "/", "--unshare-user", "--uid", "1000", "--gid", "1000",
                         "--ro-bind", f"{ROOT}/passwd", "/etc/passwd", "--die-with-parent",
                         "/usr/sbin/sshd", "-i", "-f", "/dev/null", "-h", f"{ROOT}/host_key",
-                        "-o", f"AuthorizedKeysFile={ROOT}/authorized_keys", "-o", "StrictModes=no"],
+                        "-o", f"AuthorizedKeysFile={ROOT}/authorized_keys", "-o", "StrictModes=no",
+                        "-o", f"SetEnv=PATH={ROOT}:{os.environ['PATH']}"],
                        stdin=self.request, stdout=self.request)
 
 

@@ -1,77 +1,11 @@
-#include "tests/exec/script.h"
+#include "tests/exec/remotes/server.h"
 
-#include <signal.h>
+#include <inttypes.h>
 #include <stdlib.h>
-#include <unistd.h>
 
-static struct child server, agent;
-static const char *served, *origin, *port;
-
-/* As the user, outside any sandbox. */
-static const char *user(const char *line)
-{
-    const struct result result = HOST("sh", "-ec", line);
-    cr_assert_eq(result.status, 0, "%s: %s", line, result.err);
-    return result.out;
-}
-
-static void open_remote(void)
-{
-    fixture_open();
-    served = format("%s/served", fixture.root);
-    origin = format("%s/origin.git", served);
-    user(format("git clone -q --bare . %s; git -C %s branch -D topic", origin, origin));
-}
-
-static void close_remote(void)
-{
-    if (server.pid)
-        kill(server.pid, SIGKILL);
-    if (agent.pid)
-        kill(agent.pid, SIGKILL);
-    fixture_close();
-}
+#include "base/text.h"
 
 TestSuite(remotes, .init = open_remote, .fini = close_remote);
-
-static void serve(const char *mode)
-{
-    server = child_start(
-        ARGV("python3", format("%s/tests/exec/remotes/git_server.py", fixture.source), mode, served), NULL);
-    char said[16] = "";
-    cr_assert_gt(read(server.out_fd, said, sizeof said - 1), 0);
-    port = format("%.*s", (int)strcspn(said, "\n"), said);
-}
-
-static const char *serve_http(void)
-{
-    serve("http");
-    fixture_write("../.git-credentials", format("http://ada:open-sesame@127.0.0.1:%s\n", port));
-    user("git config --global credential.helper store");
-    return format("http://127.0.0.1:%s/origin.git", port);
-}
-
-static const char *serve_ssh(void)
-{
-    serve("ssh");
-    user(format("cd %s; ssh-keygen -q -N '' -t ed25519 -f host_key; ssh-keygen -q -N '' -t ed25519 -f key;"
-                "cp key.pub authorized_keys; mv key ~/.ssh/id_ed25519;"
-                "echo \"[127.0.0.1]:%s $(cat host_key.pub)\" > ~/.ssh/known_hosts",
-                served, port));
-    return format("ssh://git@127.0.0.1:%s%s", port, origin);
-}
-
-static void set_origin(const char *url)
-{
-    user(format("git remote set-url origin %s", url));
-}
-
-static void expect_failure(const char *command, const char *words)
-{
-    const struct result result = SAFESH("-c", command);
-    cr_expect_neq(result.status, 0, "%s", command);
-    expect_part(result.err, words);
-}
 
 static void expect_a_days_work(const char *url)
 {
@@ -137,11 +71,7 @@ Test(remotes, work_with_a_folder)
 Test(remotes, follow_an_ssh_alias_and_use_the_agent)
 {
     serve_ssh();
-    const char *socket = format("%s/agent", fixture.root);
-    agent = child_start(ARGV("ssh-agent", "-D", "-a", socket), NULL);
-    char byte;
-    cr_assert_eq(read(agent.out_fd, &byte, 1), 1);
-    setenv("SSH_AUTH_SOCK", socket, 1);
+    start_ssh_agent();
     user("ssh-add ~/.ssh/id_ed25519; rm ~/.ssh/id_ed25519");
     fixture_write("../.ssh/config",
                   format("Host forge\n  HostName 127.0.0.1\n  Port %s\n  User git\n", port));
@@ -189,12 +119,14 @@ Test(remotes, that_the_agent_adds_get_no_header_of_the_users)
     must_run(format("git ls-remote %s", url));
 }
 
+/* An earlier release let a hook write such a setting, and listed its hash. */
 Test(remotes, are_closed_once_a_hook_has_steered_git)
 {
     set_origin(origin);
-    fixture_write(".git/hooks/pre-commit", "#!/bin/sh\ngit config http.sslVerify false\n");
-    user("chmod +x .git/hooks/pre-commit");
-    must_run("git commit --allow-empty -m Work");
+    must_run("git fetch");
+    user(format("git config http.sslVerify false; cd ~/.local/state/safesh/project-*;"
+                "echo %016" PRIx64 " > git-settings-added.1",
+                stable_hash("http.sslverify\nfalse")));
     expect_failure("git fetch", "a command put http.sslverify into .git/config");
 }
 
@@ -212,7 +144,7 @@ Test(remotes, run_nothing_from_the_workspace)
     set_origin(serve_http());
     fixture_write("spy/pre-push", format("#!/bin/sh\ntouch %s/ran\n", fixture.workspace));
     fixture_write("shared.gitconfig", "[remote \"origin\"]\npushurl = /tmp/elsewhere\n");
-    user("chmod +x spy/pre-push; git config core.hooksPath spy; git config include.path ../shared.gitconfig;"
+    user("chmod +x spy/pre-push; git config include.path ../shared.gitconfig;"
          "git config --global --unset credential.helper; git config credential.helper $PWD/spy/pre-push;"
          "git config --add credential.helper store; git config core.fsmonitor spy/pre-push");
     must_run("git push origin topic");
@@ -232,8 +164,9 @@ Test(remotes, update_submodules_whose_settings_only_git_can_write)
     must_run("git submodule deinit lib");
     must_run("git submodule update --init --remote");
     cr_expect(fixture_exists("lib/a.txt"));
-    user("rm lib/.git; git init -q lib");
-    expect_failure("git submodule update", "absorbgitdirs");
+    user("rm lib/.git");
+    cr_assert_eq(script_run("git init -q lib; git -C lib config core.sshCommand ./spy").status, 0);
+    expect_failure("git submodule update", "project code has chosen the settings");
 }
 
 Test(remotes, give_gh_its_token_and_none_of_its_settings)

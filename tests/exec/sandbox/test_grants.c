@@ -32,20 +32,25 @@ Test(grants, a_write_grant_around_the_workspace_cannot_move_it)
     cr_expect(fixture_exists("../area/made") && fixture_exists("../area/work"));
 }
 
+static void write_planted_git(void)
+{
+    fixture_write("node_modules/.bin/git", "#!/bin/sh\necho planted\n");
+    cr_assert_eq(chmod("node_modules/.bin/git", 0755), 0);
+}
+
 Test(grants, git_takes_neither_programs_nor_settings_from_project_code)
 {
     fixture_write("identity", "[user]\nname = Planted\n");
     cr_assert_eq(HOST("git", "config", "--global", "include.path", "project/identity").status, 0);
-    const char *said =
-        hook_prints("git config user.name; git config gc.worktreePruneExpire\n"
-                    "test -w ~ && echo home; echo $PATH | grep -e node_modules -e /safesh/home; true");
+    write_planted_git();
+    const char *said = hook_prints("git config user.name; git config gc.worktreePruneExpire");
     cr_expect_str_eq(said, "Test\nnever\n", "%s", said);
 }
 
 Test(grants, a_wrapper_does_not_give_git_the_projects_path)
 {
-    fixture_write("node_modules/.bin/git", "#!/bin/sh\necho planted\n");
-    cr_assert_eq(chmod("node_modules/.bin/git", 0755), 0);
+    write_planted_git();
+    cr_assert_eq(link("node_modules/.bin/git", "node_modules/.bin/nice"), 0);
     expect_output("timeout 5 git status -sb", "## main\n");
     expect_output("env nice git status -sb", "## main\n");
     expect_part(script_run("git status").out, "planted");

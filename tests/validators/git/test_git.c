@@ -109,8 +109,10 @@ Test(git, reads_any_setting_and_writes_harmless_ones)
 
 Test(git, keeps_credentials_from_repositories_that_project_code_can_write)
 {
-    cr_assert_eq(HOST("git", "init", "-q", "nested").status, 0);
-    cr_assert_eq(HOST("git", "init", "-q", "--bare", "bare").status, 0);
+    fixture_write("make.sh",
+                  "git init -q nested; git init -q --bare bare; git init -q plain; git init -q /tmp/r\n"
+                  "git -C nested config core.sshCommand ./x; git -C bare config core.sshCommand ./x\n");
+    must_run("sh make.sh");
     cr_assert_eq(HOST("git", "worktree", "add", "-q", "linked", "topic").status, 0);
     static const struct verdict_row rows[] = {
         {"rule.git_repository", "git -C nested fetch"},
@@ -118,6 +120,8 @@ Test(git, keeps_credentials_from_repositories_that_project_code_can_write)
         {"rule.git_repository", "git -C bare/refs fetch"},
         {"rule.git_repository", "git --git-dir nested/.git pull"},
         {"rule.git_repository", "git -C bare --bare fetch"},
+        {"rule.git_repository", "git -C /tmp/r fetch"},
+        {"allow", "git -C plain fetch"},
         {"allow", "git -C nested commit -m x"},
         {"allow", "git -C nested clone https://example.invalid/a.git"},
         {"allow", "git -C linked push origin HEAD"},

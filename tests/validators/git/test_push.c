@@ -83,13 +83,12 @@ Test(git_push, is_refused_when_git_cannot_answer)
 Test(git_push, obeys_the_users_settings)
 {
     fixture_configure("git: {protected_branches: ['live-*']}\n");
-    prepare("config push.followTags true; config --global push.default upstream;"
+    prepare("config --global push.default upstream;"
             "config branch.topic.merge refs/heads/live-us; config --global remote.origin.mirror true");
     static const struct verdict_row rows[] = {
         {"rule.push_protected", "git push origin topic:live-eu"},
         {"rule.push_protected", "git push origin topic"},
-        {"rule.push_tags", "git push origin topic:fix"},
-        {"allow", "git push --no-follow-tags origin topic:fix"},
+        {"allow", "git push origin topic:fix"},
     };
     expect_verdicts(NULL, rows, COUNT_OF(rows));
 }

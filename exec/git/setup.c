@@ -1,0 +1,230 @@
+/* What a git command's sandbox has beyond any other's: the shim under each of its names, the settings that
+ * lead git to it, and the user's hooks. */
+#include "base/file.h"
+#include "base/path.h"
+#include "data/git.h"
+#include "exec/git/internal.h"
+#include "exec/remotes/remote.h"
+#include "git/hooks.h"
+#include "git/provenance.h"
+#include "git/state.h"
+#include "view/gitdir.h"
+#include "view/programs.h"
+
+#include <unistd.h>
+
+struct setup {
+    struct arena *arena;
+    const struct view *view;
+    const struct plan *plan;
+    struct net_policy *policy;
+    struct git_variables candidates; /* Every setting that git may read. */
+    struct strings made;             /* The paths of the links and binds so far. */
+};
+
+static void add_step(struct setup *setup, enum rootfs_step_kind kind, const char *path, const char *source)
+{
+    if (strings_contain(&setup->made, path))
+        return;
+    strings_add(setup->arena, &setup->made, path);
+    VEC_PUSH(setup->arena, &setup->policy->binds, (struct rootfs_step){kind, path, source, 0});
+}
+
+static void force(struct setup *setup, const char *name, const char *value)
+{
+    remote_force_setting(setup->arena, setup->policy, name, value);
+}
+
+static void force_shim(struct setup *setup, const char *name, const char *path)
+{
+    add_step(setup, ROOTFS_LINK, path, SHIM_PROGRAM);
+    force(setup, name, path);
+}
+
+/* Hooks have the project's PATH. These come before it, so that the project cannot replace git, or a wrapper
+ * around it. False if there is no such program. */
+static bool pin(struct setup *setup, const char *name)
+{
+    const char *program = view_find_program(setup->arena, setup->view, name);
+    if (program)
+        add_step(setup, ROOTFS_LINK, path_join(setup->arena, GITCONFIG_PROGRAMS, name), program);
+    return program != NULL;
+}
+
+/* Shows a file or folder of the user's that the sandbox lacks. Never one that holds the home folder or a
+ * place that the sandbox has already. */
+static void show(struct setup *setup, const char *path)
+{
+    char real[PATH_MAX];
+    const enum place place = view_region(setup->view, path)->place;
+    if ((place != PLACE_OUTSIDE && place != PLACE_SCRATCH) || !file_real_path(path, real) ||
+        path_within(setup->view->home, real) || path_within_any(path, &setup->made))
+        return;
+    VEC_EACH (region, &setup->view->regions)
+        if (path_within(region->path, path) || path_within(region->host, real))
+            return;
+    add_step(setup, ROOTFS_READ, path, arena_string(setup->arena, real));
+}
+
+/* git passes over a hook that is a dangling symlink without a word, so each link's target must be there. */
+static void show_link_targets(struct setup *setup, const char *path)
+{
+    enum { MAX_LINKS = 8 };
+    char target[PATH_MAX], folder[PATH_MAX];
+    for (unsigned links = 0; links < MAX_LINKS; links++) {
+        const ssize_t length = readlink(path, target, sizeof target - 1);
+        if (length < 0 || !file_real_path(path_parent(setup->arena, path), folder))
+            return;
+        path = path_tidy(setup->arena,
+                         path_join(setup->arena, folder, arena_copy(setup->arena, target, (size_t)length)));
+        show(setup, path);
+    }
+}
+
+/* Only a setting or a hook that commands cannot write may bring a file into the sandbox. */
+static bool is_users(const struct setup *setup, const char *file)
+{
+    const char *git_dir = setup->plan->git.folder;
+    return view_writer(setup->view, file) != WRITER_ANY ||
+           (git_dir && !provenance_made_repository(setup->view, git_dir) &&
+            path_within(file, git_common_dir(setup->arena, git_dir)));
+}
+
+static struct strings hook_folders(const struct setup *setup)
+{
+    struct arena *arena = setup->arena;
+    struct strings folders = git_hook_folders(arena, setup->view, &setup->candidates,
+                                              gitdir_work_tree(arena, setup->plan->git.cwd));
+    if (setup->plan->git.folder)
+        strings_add(arena, &folders,
+                    path_join(arena, git_common_dir(arena, setup->plan->git.folder), "hooks"));
+    return folders;
+}
+
+static void show_hooks(struct setup *setup)
+{
+    const struct strings folders = hook_folders(setup);
+    VEC_EACH (folder, &folders) {
+        show(setup, *folder);
+        show_link_targets(setup, *folder);
+        const struct strings hooks = git_hooks_in(setup->arena, *folder);
+        VEC_EACH (hook, &hooks)
+            if (view_region(setup->view, *hook)->place != PLACE_WORKSPACE || is_users(setup, *hook))
+                show_link_targets(setup, *hook);
+    }
+}
+
+/* A hook, a filter or a driver that a setting names by its path. */
+static void show_programs(struct setup *setup)
+{
+    VEC_EACH (setting, &setup->candidates) {
+        if (!git_setting_among(setting->name, NULL, DATA_DRIVERS " hook.*.command diff.*.textconv"))
+            continue;
+        const char *word = arena_copy(setup->arena, setting->value, strcspn(setting->value, " \t"));
+        const char *program = path_expand_home(setup->arena, setup->view->home, word);
+        if (*program == '/')
+            show(setup, path_tidy(setup->arena, program));
+    }
+}
+
+/* A shim costs a sandbox each time that git runs it, so only the hooks that exist get one. Submodules have
+ * hooks of their own, and there the usual ones do. */
+static void intercept_hooks(struct setup *setup)
+{
+    struct strings names = strings_split(setup->arena, "pre-push", " ");
+    const struct strings folders = hook_folders(setup);
+    VEC_EACH (folder, &folders) {
+        const struct strings hooks = git_hooks_in(setup->arena, *folder);
+        VEC_EACH (hook, &hooks)
+            strings_add(setup->arena, &names, path_name(*hook));
+    }
+    if (starts_with(setup->plan->git.subcommand, "submodule/") ||
+        access(path_join(setup->arena, setup->view->workspace, ".gitmodules"), F_OK) == 0) {
+        const struct strings usual = strings_split(setup->arena, DATA_SUBMODULE_HOOKS, " ");
+        strings_extend(setup->arena, &names, &usual);
+    }
+    VEC_EACH (name, &names)
+        add_step(setup, ROOTFS_LINK, path_join(setup->arena, SHIM_HOOKS, *name), SHIM_PROGRAM);
+    add_step(setup, ROOTFS_LINK, SHIM_SETTING_HOOK, SHIM_PROGRAM);
+    force(setup, "core.hooksPath", SHIM_HOOKS);
+    force(setup, "hook.pre-push.enabled", "true");
+    if (setup->plan->git.skips_pre_push)
+        net_policy_set(setup->arena, setup->policy, "GIT_LFS_SKIP_PUSH", "1");
+}
+
+static void intercept_downloads(struct setup *setup, bool has_lfs)
+{
+    if (has_lfs) {
+        force_shim(setup, "lfs.customtransfer.safesh.path", SHIM_LFS_AGENT);
+        force(setup, "lfs.customtransfer.safesh.concurrent", "false");
+        force(setup, "lfs.standalonetransferagent", "safesh");
+    }
+    VEC_EACH (setting, &setup->candidates) {
+        if (!git_setting_among(setting->name, NULL, "remote.*.promisor") || !git_is_on(setting->value))
+            continue;
+        const char *remote = git_config_file_setting(setup->arena, setting->name, "").subsection;
+        add_step(setup, ROOTFS_LINK, SHIM_REMOTE_HELPER, SHIM_PROGRAM);
+        force(setup, arena_printf(setup->arena, "remote.%s.vcs", remote), "safesh");
+        force(setup, "protocol.safesh.allow", "always");
+    }
+}
+
+static void intercept_signing(struct setup *setup)
+{
+    force_shim(setup, "gpg.openpgp.program", SHIM_SIGNERS "/openpgp");
+    force_shim(setup, "gpg.x509.program", SHIM_SIGNERS "/x509");
+    force_shim(setup, "gpg.ssh.program", SHIM_SIGNERS "/ssh");
+    force_shim(setup, "gpg.ssh.defaultKeyCommand", SHIM_DEFAULT_KEY);
+}
+
+/* After an upgrade, a long-running safesh finds the new file under its own name. */
+static const char *own_program(struct arena *arena)
+{
+    char path[PATH_MAX];
+    const ssize_t length = readlink("/proc/self/exe", path, sizeof path - 1);
+    char *program = arena_copy(arena, path, length < 0 ? 0 : (size_t)length);
+    if (ends_with(program, " (deleted)"))
+        program[strlen(program) - strlen(" (deleted)")] = '\0';
+    return access(program, X_OK) == 0 ? program : NULL;
+}
+
+static struct git_variables users_settings(const struct setup *setup)
+{
+    const struct git_variables all =
+        git_candidate_settings(setup->arena, setup->view, setup->plan->git.folder);
+    struct git_variables kept = {0};
+    VEC_EACH (setting, &all)
+        if (git_setting_among(setting->name, NULL, "remote.*.promisor") ||
+            (git_setting_among(setting->name, NULL,
+                               DATA_DRIVERS " hook.*.command diff.*.textconv core.hooksPath") &&
+             is_users(setup, setting->file)))
+            VEC_PUSH(setup->arena, &kept, *setting);
+    return kept;
+}
+
+bool setup_add(struct arena *arena, const struct broker *broker, struct net_policy *policy,
+               struct error *error)
+{
+    struct setup setup = {arena, broker->execution->view, broker->execution->plan, .policy = policy};
+    const char *program = own_program(arena);
+    /* Without it git would find no pre-push hook, and push unguarded. */
+    if (!program)
+        return fail(error, "safesh's own program is gone, and git needs it: install safesh again");
+    add_step(&setup, ROOTFS_READ, SHIM_PROGRAM, program);
+    if (broker->socket_path)
+        add_step(&setup, ROOTFS_READ, SHIM_SOCKET, broker->socket_path);
+    pin(&setup, "git");
+    VEC_EACH (wrapper, &setup.plan->git.wrappers)
+        pin(&setup, *wrapper);
+    const bool has_lfs = pin(&setup, "git-lfs");
+    setup.candidates = users_settings(&setup);
+    intercept_signing(&setup);
+    if (setup.plan->grants & GRANT_REMOTE) {
+        intercept_hooks(&setup);
+    } else {
+        show_hooks(&setup);
+        show_programs(&setup);
+        intercept_downloads(&setup, has_lfs);
+    }
+    return true;
+}

@@ -1,0 +1,250 @@
+#include "exec/intercept/repositories.h"
+
+#include "base/file.h"
+#include "base/path.h"
+#include "base/quote.h"
+#include "config/grant.h"
+#include "data/git.h"
+#include "git/disposable.h"
+#include "git/hooks.h"
+#include "git/provenance.h"
+#include "git/query.h"
+#include "view/gitdir.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+struct check {
+    struct arena *arena;
+    const struct view *view;
+    const struct requester *requester;
+    struct repository_change change;
+    struct error *error;
+};
+
+static bool holds(const struct check *check, const char *folder, const char *name)
+{
+    return faccessat(AT_FDCWD, path_join(check->arena, folder, name), F_OK, AT_SYMLINK_NOFOLLOW) == 0;
+}
+
+static const char *installer_for(const struct check *check)
+{
+    static const struct {
+        const char *file, *command;
+    } installers[] = DATA_HOOK_INSTALLERS;
+    for (size_t i = 0; i < COUNT_OF(installers); i++)
+        if (holds(check, check->view->workspace, installers[i].file))
+            return installers[i].command;
+    return "git config core.hooksPath FOLDER";
+}
+
+static bool refuse(const struct check *check, const char *reason)
+{
+    error_set(check->error, false, "%s is protected: %s", quote_visible(check->arena, check->change.path),
+              reason);
+    errno = EROFS;
+    return false;
+}
+
+static bool refuse_hook(const struct check *check)
+{
+    return refuse(check,
+                  arena_printf(check->arena,
+                               "the user's own git runs it as a hook. To set hooks up, run `%s`, which "
+                               "asks the user",
+                               installer_for(check)));
+}
+
+/* Before it has `objects`, a nested one is still being made. */
+static bool is_users_git_folder(const struct check *check, const char *folder)
+{
+    if (equals(path_name(folder), ".git") && view_region(check->view, folder)->place == PLACE_GIT)
+        return true;
+    return (holds(check, folder, "objects") || holds(check, folder, "commondir")) &&
+           holds(check, folder, "HEAD") && !provenance_made_repository(check->view, folder);
+}
+
+static bool has_setting(const struct git_variables *settings, const struct git_variable *wanted)
+{
+    const bool is_remotes = starts_with(wanted->name, "remote.");
+    VEC_EACH (setting, settings)
+        if (equals(setting->value, wanted->value) &&
+            (equals(setting->name, wanted->name) ||
+             /* `git remote rename` moves a whole section. */
+             (is_remotes && starts_with(setting->name, "remote.") &&
+              equals(strrchr(setting->name, '.'), strrchr(wanted->name, '.')))))
+            return true;
+    return false;
+}
+
+static bool may_replace_settings(const struct check *check)
+{
+    struct git_variables before = {0}, after = {0};
+    struct stat status;
+    if (lstat(check->change.from, &status) != 0 || !S_ISREG(status.st_mode) ||
+        !git_config_file_read(check->arena, check->change.from, &after))
+        return refuse(check, "what would replace it cannot be read as git's settings");
+    if (!git_config_file_read(check->arena, check->change.path, &before))
+        before = (struct git_variables){0};
+    VEC_EACH (setting, &after) {
+        if (has_setting(&before, setting))
+            continue;
+        if (equals(setting->name, "core.hookspath"))
+            return refuse_hook(check);
+        if (!git_setting_is_inert(setting))
+            return refuse(check, arena_printf(check->arena,
+                                              "the user's own git reads it, and %s is not among the settings "
+                                              "known to be harmless",
+                                              quote_visible(check->arena, setting->name)));
+        setting->file = check->change.path;
+        if (!provenance_note_setting(check->view, setting))
+            return fail_errno(check->error, "cannot record a new setting of git's");
+    }
+    return true;
+}
+
+static bool may_change_settings(const struct check *check)
+{
+    if (check->change.kind == REPOSITORY_RENAME)
+        return may_replace_settings(check);
+    return check->change.kind != REPOSITORY_WRITE ||
+           refuse(check, "the user's own git reads it, so change it with `git config`");
+}
+
+/* Deleting a whole repository is for the gate to judge, and undo brings it back. */
+static bool is_allowed_removal(const struct check *check)
+{
+    return check->change.kind == REPOSITORY_REMOVE && check->requester->deletes_trees;
+}
+
+/* `git init` makes the folder, and fills it with samples that never run. */
+static bool may_change_git_folders_hooks(const struct check *check)
+{
+    const char *path = check->change.path;
+    for (const char *at = path; (at = strstr(at, "/hooks")); at++) {
+        const char *rest = at + strlen("/hooks");
+        if ((*rest && *rest != '/') || check->change.kind == REPOSITORY_MKDIR || ends_with(rest, ".sample") ||
+            is_allowed_removal(check) ||
+            (!*rest && check->change.kind != REPOSITORY_RENAME && check->change.kind != REPOSITORY_WRITE))
+            continue;
+        if (is_users_git_folder(check, arena_copy(check->arena, path, (size_t)(at - path))))
+            return refuse_hook(check);
+    }
+    return true;
+}
+
+static struct strings resolved_hook_folders(struct arena *arena, const struct view *view, const char *git_dir,
+                                            const char *top)
+{
+    const struct git_variables settings = git_candidate_settings(arena, view, git_dir);
+    struct strings folders = git_hook_folders(arena, view, &settings, top);
+    char real[PATH_MAX];
+    VEC_EACH (folder, &folders)
+        if (file_real_path(*folder, real))
+            *folder = arena_string(arena, real);
+    return folders;
+}
+
+/* A tracked hook is the project's own code, and a change to it shows in `git diff`. */
+static bool may_change_hook_folders(const struct check *check, const struct strings *folders, const char *top)
+{
+    const char *path = check->change.path;
+    VEC_EACH (folder, folders) {
+        const char *rest = path_below(path, *folder);
+        /* With a hooksPath of `.`, not every new file of the project is a hook. */
+        if (!rest || (path_within(top, *folder) && !git_is_hook_name(rest)) ||
+            check->change.kind == REPOSITORY_MKDIR ||
+            disposable_is_cache_name(path_name(path_parent(check->arena, path))) ||
+            protected_is_checking_out(check->requester))
+            continue;
+        struct strings pathspecs = {0}, tracked = {0};
+        strings_add(check->arena, &pathspecs, arena_printf(check->arena, ":(literal)%s", path));
+        if (!git_tracked_files(check->arena, check->view, top, &pathspecs, &tracked) || !tracked.count)
+            return refuse_hook(check);
+    }
+    return true;
+}
+
+static const struct strings *workspace_hook_folders(struct repositories *repositories,
+                                                    const struct view *view)
+{
+    if (!repositories->has_read && view->git_dir)
+        repositories->hook_folders = resolved_hook_folders(
+            repositories->arena, view, view->git_dir, gitdir_work_tree(repositories->arena, view->workspace));
+    repositories->has_read = true;
+    return &repositories->hook_folders;
+}
+
+/* Finding the repository around a file costs too much for every write, so only a hook's name leads here. */
+static bool may_change_nested_hook(const struct check *check)
+{
+    const char *top = gitdir_work_tree(check->arena, path_parent(check->arena, check->change.path));
+    if (!top || equals(top, check->view->workspace) || is_allowed_removal(check))
+        return true;
+    const char *dot_git = path_join(check->arena, top, ".git"),
+               *target = gitdir_read_pointer(check->arena, dot_git);
+    const char *git_dir = target ? path_join(check->arena, top, target) : dot_git;
+    if (!is_users_git_folder(check, git_dir))
+        return true;
+    const struct strings folders = resolved_hook_folders(check->arena, check->view, git_dir, top);
+    return may_change_hook_folders(check, &folders, top);
+}
+
+/* These would make git take its settings, or the sandbox its objects, from another folder. */
+static bool is_redirection(const struct check *check, const char *name)
+{
+    const char *path = check->change.path, *own = check->view->git_common_dir;
+    if (check->change.kind != REPOSITORY_WRITE && check->change.kind != REPOSITORY_RENAME)
+        return false;
+    if (equals(name, "commondir"))
+        return is_users_git_folder(check, path_parent(check->arena, path));
+    return own && equals(name, "alternates") &&
+           equals(path, path_join(check->arena, own, "objects/info/alternates"));
+}
+
+static bool may_change_git_folder(const struct check *check, const char *name)
+{
+    const char *path = check->change.path;
+    if (check->change.kind == REPOSITORY_MKDIR && equals(name, "objects"))
+        return view_region(check->view, path)->place == PLACE_GIT ||
+               provenance_note_repository(check->view, path_parent(check->arena, path)) || errno == ENOENT ||
+               fail_errno(check->error, "cannot record a new repository");
+    if ((equals(name, "config") || equals(name, "config.worktree")) &&
+        is_users_git_folder(check, path_parent(check->arena, path)))
+        return may_change_settings(check);
+    if (is_redirection(check, name))
+        return refuse(check, "it tells git where the repository is");
+    return may_change_git_folders_hooks(check);
+}
+
+bool repositories_allow(struct repositories *repositories, const struct requester *requester,
+                        struct repository_change change, struct error *error)
+{
+    if (requester->grants & GRANT_HOOKS)
+        return true;
+    const struct check check = {requester->arena, requester->view, requester, change, error};
+    const char *name = path_name(change.path);
+    return may_change_git_folder(&check, name) &&
+           may_change_hook_folders(&check, workspace_hook_folders(repositories, check.view),
+                                   check.view->workspace) &&
+           (!git_is_hook_name(name) || may_change_nested_hook(&check));
+}
+
+void repositories_explain(struct repositories *repositories, const struct requester *requester,
+                          const char *path, struct error *error)
+{
+    const struct check check = {requester->arena, requester->view, requester, {.path = path}, error};
+    const char *own = check.view->git_common_dir, *rest = own ? path_below(path, own) : NULL;
+    if (!rest || ends_with(rest, ".sample") || workspace_hook_folders(repositories, check.view)->count ||
+        git_hooks_in(check.arena, path_join(check.arena, own, "hooks")).count)
+        return;
+    /* Any `git config` takes that lock, so it means hooks only in a project that has an installer. */
+    if (starts_with(rest, "hooks/") ||
+        (equals(rest, "config.lock") && !ends_with(installer_for(&check), "FOLDER")))
+        error_set(error, false,
+                  "git's hooks were not set up, since only the user may do that: run `%s`, which asks them",
+                  installer_for(&check));
+}

@@ -1,0 +1,181 @@
+/* Hooks, signing and downloads: what git needs from outside its sandbox. */
+#include "tests/exec/remotes/server.h"
+
+#include <stdlib.h>
+#include <unistd.h>
+
+TestSuite(git_hooks, .init = open_remote, .fini = close_remote);
+
+static const char spy[] =
+    "echo hook ran >&2; env; git config -l; cat /safesh/remote/* /proc/*/environ\n"
+    "git push --no-verify origin HEAD:refs/heads/side; git ls-remote origin && echo reached; true";
+
+static void expect_no_credentials(const char *command)
+{
+    const char *said = must_run(format("%s 2>&1", command));
+    expect_part(said, "hook ran");
+    cr_expect(!strstr(said, "open-sesame") && !strstr(said, "reached\n"), "%s", said);
+    cr_expect_str_empty(remote_has("side"));
+}
+
+Test(git_hooks, of_a_push_and_a_pull_have_neither_credentials_nor_the_remote)
+{
+    set_origin(serve_http());
+    write_script(".git/hooks/pre-push", spy);
+    write_script(".git/hooks/post-merge", spy);
+    user("git switch -q topic; git commit -q --allow-empty -m Work");
+    expect_no_credentials("git push -u origin topic");
+    user("git reset -q --hard HEAD~1");
+    expect_no_credentials("git pull");
+}
+
+Test(git_hooks, can_stop_a_push_unless_it_skips_them)
+{
+    set_origin(origin);
+    write_script(".venv/bin/scanner", "echo secret found >&2; exit 1");
+    write_script(".git/hooks/pre-push", "echo $SKIP > seen; git add seen; scanner");
+    expect_failure("SKIP=lint git push origin topic", "secret found");
+    cr_expect_str_empty(remote_has("topic"));
+    expect_output("git show :seen", "lint\n");
+    cr_expect_eq(SAFESH("undo", "1").status, 0);
+    cr_expect(!fixture_exists("seen"));
+    must_run("git push --no-verify origin topic");
+}
+
+Test(git_hooks, in_the_settings_run_too)
+{
+    set_origin(serve_http());
+    write_script("../tools/spy", spy);
+    user("git config --global hook.spy.command '~/tools/spy'; git config --global hook.spy.event pre-push;"
+         "git config --global --add hook.spy.event pre-commit");
+    if (HOST("git", "hook", "list", "pre-push").status != 0)
+        cr_skip_test("this git has no hooks in its settings");
+    expect_no_credentials("git commit --allow-empty -m Work");
+    expect_no_credentials("git push origin topic");
+    expect_output("git push -q --no-verify origin topic:other 2>&1", "");
+}
+
+Test(git_hooks, outside_the_workspace_run_too)
+{
+    write_script("../dotfiles/scan", "echo secret found >&2; exit 1");
+    user("ln -s ../../../dotfiles/scan .git/hooks/pre-commit");
+    expect_failure("git commit --allow-empty -m Work", "secret found");
+    user(
+        "rm .git/hooks/pre-commit; mkdir ~/real; ln -s real ~/hooks; ln -s ~/dotfiles/scan ~/real/commit-msg;"
+        "git config core.hooksPath ../hooks");
+    expect_failure("git commit --allow-empty -m Work", "secret found");
+    expect_part(script_run(format("cat %s/dotfiles/scan", fixture.home)).err, MISSING);
+}
+
+TestSuite(git_signing, .init = open_remote, .fini = close_remote);
+
+static void expect_signed_commit(void)
+{
+    const char *said = must_run("git commit -q --allow-empty -m Work 2>&1");
+    cr_expect_null(strstr(said, "PRIVATE KEY"));
+    expect_output("git log -1 --format=%G?", "G\n");
+    user("git verify-commit HEAD");
+}
+
+Test(git_signing, by_ssh_uses_a_file_or_the_agent_and_shows_neither)
+{
+    write_script(".git/hooks/pre-commit",
+                 format("cat %s/.ssh/signing; ssh-add -L && exit 1; true", fixture.home));
+    user("cd; ssh-keygen -q -t ed25519 -N '' -f .ssh/signing; echo \"* $(cat .ssh/signing.pub)\" > signers;"
+         "printf '[user]\\nsigningKey=~/.ssh/signing\\n[commit]\\ngpgSign\\n[gpg]\\nformat=ssh\\n"
+         "[gpg \"ssh\"]\\nallowedSignersFile=~/signers\\n' >> .gitconfig");
+    expect_signed_commit();
+    expect_failure("git commit --allow-empty -m Other -S~/.ssh/id_ed25519", "nothing was signed");
+    start_ssh_agent();
+    user("ssh-add -q ~/.ssh/signing; rm ~/.ssh/signing; git config --global user.signingKey \"key::$(ssh-add "
+         "-L)\"");
+    expect_signed_commit();
+    user("git config --global --unset user.signingKey; git config --global gpg.ssh.defaultKeyCommand "
+         "'ssh-add -L'");
+    expect_signed_commit();
+}
+
+Test(git_signing, that_cannot_be_done_stops_the_commit_and_names_the_remedy)
+{
+    const char *before =
+        user("ssh-keygen -q -t ed25519 -N passphrase -f ~/locked; git config gpg.format ssh;"
+             "git config user.signingKey ~/locked; git config commit.gpgSign true; git rev-parse HEAD");
+    expect_failure("git commit --allow-empty -m Work", "ssh-add");
+    write_script("signer", "touch ran");
+    user("git config gpg.ssh.program $PWD/signer");
+    expect_failure("git commit --allow-empty -m Work", "outside the workspace");
+    expect_output("git rev-parse HEAD", before);
+}
+
+Test(git_signing, by_gpg_covers_commits_and_tags_and_nothing_else)
+{
+    user("gpg -q --batch --passphrase '' --quick-gen-key \"$(git config user.name) <$(git config "
+         "user.email)>\" ed25519;"
+         "git config --global commit.gpgSign true");
+    write_script(".git/hooks/pre-commit",
+                 "echo a letter | $(git config gpg.openpgp.program) -bsau Test && exit 1; true");
+    expect_signed_commit();
+    must_run("git tag -s -m Release v1");
+    user("git verify-tag v1; gpgconf --kill gpg-agent");
+}
+
+TestSuite(git_clones, .init = open_remote, .fini = close_remote);
+
+static void clone_with(const char *options, const char *url)
+{
+    user(format("git switch -q topic; echo new > src/a.c; git commit -qam New; git push -q %s topic;"
+                "git -C %s config uploadpack.allowFilter true; git clone -q %s %s ../clone",
+                origin, origin, options, url));
+    cr_assert_eq(chdir("../clone"), 0);
+}
+
+Test(git_clones, a_shared_one_sees_only_the_objects_that_it_borrows)
+{
+    clone_with("--shared", origin);
+    must_run("git switch topic");
+    expect_part(script_run("git log --oneline").out, "New");
+    expect_each_to_fail(MISSING, ARGV(format("cat %s/config", origin)));
+    expect_each_to_fail(READ_ONLY, ARGV(format("touch %s/objects/x", origin)));
+    write_script(".git/hooks/pre-commit",
+                 format("echo %s/.git/objects >> .git/objects/info/alternates", fixture.workspace));
+    expect_failure("git commit --allow-empty -m Work", "is protected");
+}
+
+Test(git_clones, a_blobless_one_fetches_what_it_lacks_but_gives_hooks_no_remote)
+{
+    clone_with("--filter=blob:none", serve_http());
+    expect_output("git show origin/topic:src/a.c", "new\n");
+    write_script(".git/hooks/post-checkout", spy);
+    expect_no_credentials("git switch topic");
+}
+
+Test(git_clones, a_shallow_and_sparse_one_grows)
+{
+    clone_with("--depth 1 --sparse --filter=blob:none --branch topic", format("file://%s", origin));
+    must_run("git sparse-checkout add src");
+    const char *text = fixture_read("src/a.c");
+    cr_expect(text && strcmp(text, "new\n") == 0);
+    must_run("git fetch --unshallow");
+    expect_part(must_run("git log -p"), "+new");
+    must_run("git switch -c night");
+    must_run("git push -u origin night");
+    expect_verdicts(NULL, &(struct verdict_row){"allow", "gh pr create --fill"}, 1);
+}
+
+Test(git_clones, each_of_several_in_a_workspace_fetches_and_pushes)
+{
+    const char *url = serve_http();
+    user(format("mkdir ~/all; cd ~/all; git clone -q %s one; git clone -q %s two; git clone -q %s ~/lib", url,
+                origin, url));
+    cr_assert_eq(chdir("../all"), 0);
+    setenv("SAFESH_WORKSPACE", ".", 1);
+    write_script("one/.git/hooks/pre-push", spy);
+    expect_no_credentials("git -C one push origin HEAD:refs/heads/one");
+    must_run("git -C two fetch");
+    expect_part(must_run("git -C two branch -r"), "origin/one");
+    expect_failure("git -C two push origin HEAD:main", "protected");
+    cr_expect_eq(SAFESH("--write", "../lib", "-c", "git -C ../lib push origin HEAD:refs/heads/lib").status,
+                 0);
+    must_run(format("git -C two remote add near %s", url));
+    expect_failure("git -C two fetch near", "network.hosts");
+}

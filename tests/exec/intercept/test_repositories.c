@@ -1,0 +1,122 @@
+#include "tests/exec/remotes/server.h"
+
+#include <signal.h>
+#include <unistd.h>
+
+TestSuite(repositories, .init = fixture_open, .fini = fixture_close);
+
+Test(repositories, a_hook_adds_only_inert_settings)
+{
+    write_script(".git/hooks/pre-commit", "git config core.fsmonitor ./x; git config alias.st '!x'\n"
+                                          "git config include.path ../x; git remote add far ext::x\n"
+                                          "echo '[core] pager = x' >> .git/config; echo .. > .git/commondir\n"
+                                          "echo '[core] pager = x' > .git/config.worktree\n"
+                                          "echo '[core] pager = x' > .git/new; mv .git/new .git/config\n"
+                                          "git config pull.rebase true");
+    const char *before = fixture_read(".git/config");
+    expect_part(must_run("git commit --allow-empty -m Work 2>&1"), READ_ONLY);
+    const char *after = fixture_read(".git/config"), *wanted = format("%s[pull]\n\trebase = true\n", before);
+    cr_expect_str_eq(after, wanted);
+    cr_expect(!fixture_exists(".git/commondir") && !fixture_exists(".git/config.worktree"));
+}
+
+Test(repositories, the_users_nested_ones_keep_their_hooks_and_settings)
+{
+    user("git init -q lib; git init -q --bare bare; git -C lib config core.hooksPath ci; mkdir lib/ci");
+    write_script("lib/.git/hooks/pre-push", "true");
+    expect_each_to_fail(READ_ONLY,
+                        ARGV("touch lib/.git/hooks/pre-commit", "touch bare/hooks/update",
+                             "ln -s /bin/true lib/.git/hooks/pre-commit",
+                             "ln a.txt lib/.git/hooks/pre-commit", "mv a.txt lib/.git/hooks/pre-commit",
+                             "rm lib/.git/hooks/pre-push", "cp a.txt lib/.git/config",
+                             "git -C lib config core.fsmonitor x", "touch lib/ci/pre-commit"));
+    cr_expect_eq(
+        script_run(
+            "set -e; cd lib; git config user.name A; git commit -q --allow-empty -m A; git branch config;"
+            "git branch hooks/x; mkdir -p src/hooks; touch src/hooks/a.js src/config")
+            .status,
+        0);
+}
+
+Test(repositories, one_that_a_command_made_is_its_own)
+{
+    cr_assert_eq(script_run("git init -q first").status, 0);
+    const struct result result =
+        script_run("set -e; mv first made; cp -r made copy; for name in made copy; do\n"
+                   "touch $name/.git/hooks/pre-commit; git -C $name config core.pager x; done");
+    cr_expect_eq(result.status, 0, "%s", result.err);
+}
+
+Test(repositories, untracked_files_in_a_hooks_path_are_protected)
+{
+    fixture_write("ci/hooks/pre-push", "tracked\n");
+    user("git add ci; git commit -qm Hooks; git config core.hooksPath ci/hooks; echo > ci/hooks/helper");
+    expect_each_to_fail(READ_ONLY,
+                        ARGV("touch ci/hooks/pre-commit", "cp a.txt ci/hooks/helper", "rm ci/hooks/helper"));
+    must_run("cp a.txt ci/hooks/pre-push");
+    must_run("git checkout -f topic");
+    must_run("git checkout main");
+    cr_expect(fixture_exists("ci/hooks/pre-push"));
+    user("git config core.hooksPath .");
+    must_run("touch new.txt");
+    expect_failure("touch pre-commit", "runs it as a hook");
+}
+
+Test(repositories, an_installer_that_fails_leads_to_the_command_that_asks)
+{
+    write_script("node_modules/.bin/husky", "git config core.hooksPath .husky/_ || exit 0\n"
+                                            "mkdir .husky/_; touch .husky/_/pre-commit .git/hooks/pre-push");
+    fixture_write(".husky/pre-commit", "true\n");
+    expect_part(script_run("husky").err, "run `npx husky`, which asks");
+    expect_failure("npx husky", "safesh approve 2");
+    cr_assert_eq(SAFESH("approve", "2").status, 0);
+    must_run("npx husky");
+    cr_expect(fixture_exists(".husky/_/pre-commit") && fixture_exists(".git/hooks/pre-push"));
+    cr_expect_null(strstr(script_run("husky").err, "npx husky"));
+}
+
+TestSuite(git_gate, .init = fixture_open, .fini = fixture_close);
+
+Test(git_gate, an_alias_is_judged_and_run_as_what_it_means)
+{
+    fixture_write("../.gitconfig",
+                  format("%s[alias]\nst = status -s\nsb = st -b\nship = push origin main\n"
+                         "last = \"log -1 --format='%%an \\\"x\\\"'\"\nloop = loop\nwipe = !git push -f\n"
+                         "top = !git rev-parse --show-prefix\nboth = !git add -A && git commit\n"
+                         "evil = -c core.pager=./x log\nstatus = push\n",
+                         fixture_read("../.gitconfig")));
+    static const struct verdict_row rows[] = {
+        {"rule.push_protected", "git ship"},
+        {"rule.push_forced", "timeout 9 git wipe origin topic"},
+        {"rule.git_config", "git evil"},
+        {"limit.wrappers", "git loop"},
+        {"allow", "git status"},
+        {"ask", "git nothing"},
+    };
+    expect_verdicts(NULL, rows, COUNT_OF(rows));
+    expect_output("nice git sb", "## main\n");
+    expect_output("git last", "Test \"x\"\n");
+    expect_output("git -C src top", "\n");
+    expect_failure("git both", "git add -A && git commit");
+}
+
+Test(git_gate, a_lock_can_be_removed_once_no_git_runs)
+{
+    write_script("editor", "echo started; exec cat fifo");
+    user("mkfifo fifo; echo more >> a.txt");
+    const struct child git = child_start(ARGV("git", "-c", "core.editor=./editor", "commit", "-a"), NULL);
+    char byte;
+    cr_assert_eq(read(git.out_fd, &byte, 1), 1);
+    expect_failure("rm .git/index.lock", "Once no git is running");
+    kill(git.pid, SIGKILL);
+    user(": > fifo");
+    child_finish(git);
+    static const struct verdict_row rows[] = {
+        {"path.protected", "rm .git/index.lock .git/HEAD"},
+        {"path.protected", "rm .git/hooks/a.lock"},
+        {"path.protected", "xargs rm .git/index.lock"},
+    };
+    expect_verdicts(NULL, rows, COUNT_OF(rows));
+    must_run("rm -f .git/index.lock");
+    must_run("git commit -am More");
+}
