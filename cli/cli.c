@@ -6,6 +6,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <unistd.h>
 
 void cli_say(const char *message)
@@ -56,4 +57,10 @@ bool cli_read_call(struct arena *arena, const struct options *options, struct ca
                               : fail_errno(error, "--steps: cannot read %s",
                                            is_stdin ? "standard input" : options->steps);
     return call_input_from_text(arena, &text, input, &cause) || fail(error, "--steps: %s", cause.text);
+}
+
+bool cli_has_colour(void)
+{
+    const char *no_colour = getenv("NO_COLOR"), *term = getenv("TERM");
+    return !(no_colour && *no_colour) && !(term && equals(term, "dumb")) && isatty(STDOUT_FILENO);
 }

@@ -64,6 +64,9 @@ MUST_CHECK bool cli_read_call(struct arena *arena, const struct options *options
 /* Opens /dev/null on a closed fd 0, 1 or 2, which the next open() would otherwise reuse. */
 bool cli_fill_closed_streams(void);
 
+/* Whether stdout is a terminal that wants colour. */
+bool cli_has_colour(void);
+
 /* Writes one `safesh:` line to standard error, with control characters escaped. */
 void cli_say(const char *message);
 void cli_say_all(const struct strings *messages);

@@ -189,6 +189,12 @@ int cli_as_agent(struct arena *arena, const struct options *options)
     return cli_run(arena, &agent);
 }
 
+static bool is_file(int fd)
+{
+    struct stat status;
+    return fstat(fd, &status) == 0 && S_ISREG(status.st_mode);
+}
+
 int cli_builtin(struct arena *arena, const struct options *options)
 {
     struct session session;
@@ -208,6 +214,11 @@ int cli_builtin(struct arena *arena, const struct options *options)
         .json = options->json,
         .all = options->all,
         .diff = options->diff,
+        .stat = options->stat,
+        .output = isatty(STDOUT_FILENO)    ? OUTPUT_TERMINAL
+                  : is_file(STDOUT_FILENO) ? OUTPUT_FILE
+                                           : OUTPUT_PIPE,
+        .colour = cli_has_colour(),
         .dry_run = options->dry_run,
         .force = options->force,
         .older_than = options->older_than,

@@ -41,8 +41,8 @@ static void read_option(struct check_context *context, const struct argument *ar
         {"--since", "undo", .string = &call->since}, {"--port", "wait", .string = &call->port},
         {"--match", "wait", .string = &call->match}, {"--timeout", "wait", .count = &call->timeout},
         {"--tail", "wait", .count = &call->tail},    {"--since", "diff", .string = &call->since},
-        {"--stat", "diff", .flag = &call->stat},     {"--all", "diff", .flag = &call->all},
-        {"--all", "pending", .flag = &call->all},    {"--why", "request", .string = &call->why},
+        {"--stat", "diff", .flag = &call->stat},     {"--all", "pending", .flag = &call->all},
+        {"--why", "request", .string = &call->why},
     };
     for (size_t i = 0; i < COUNT_OF(known); i++) {
         if (!argument_is(argument, known[i].spelling) ||
@@ -137,7 +137,7 @@ static void read_call(struct check_context *context, const struct invocation *in
         judge_request(context, call);
     if (equals(call->name, "note"))
         judge_note(context, call);
-    if (call->operands.count && is_among(call->name, "log jobs pending"))
+    if (call->operands.count && is_among(call->name, "jobs pending"))
         check_deny(context, CODE, "`safesh %s` takes no operand; for one request use `safesh show ID`",
                    call->name);
     if (context->config->profile == PROFILE_STRICT && equals(call->name, "undo") && !call->dry_run)

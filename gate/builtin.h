@@ -20,7 +20,7 @@ struct builtin_call {
     uint64_t tail;  /* Lines of a job's output, or 0. */
     bool json, all, diff, stat, dry_run;
     /* The gate never sets these. */
-    bool force;
+    bool force, colour;
     enum { OUTPUT_PIPE, OUTPUT_TERMINAL, OUTPUT_FILE } output; /* What the user's stdout is. */
     uint64_t older_than;                                       /* Seconds, or 0. */
 };

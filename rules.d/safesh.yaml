@@ -6,7 +6,7 @@ reason: >-
   `safesh --background -c 'COMMAND'` work here, and the rest is the user's; send the command itself, or tell the
   user what needs approval
 options:
-  flag: [--json, --all, --diff, --dry-run, --force]
+  flag: [--json, --all, --diff, --stat, --dry-run, --force]
   text: [-n, --match, --timeout, --tail, --since, --workspace, --config, --profile, --read, --write, --host, --port, --login, --why]
 cases:
   - with: [--force]
@@ -17,8 +17,8 @@ cases:
     reason: the workspace and the configuration are the user's to choose; leave the option out
 subcommands:
   note, request, pending: {decision: allow, operands: text}
-  log, jobs, wait, continue, stop: {decision: allow, operands: text}
-  show, undo: {decision: allow, operands: list}
+  jobs, wait, continue, stop: {decision: allow, operands: text}
+  log, diff, show, undo: {decision: allow, operands: list}
 examples:
   allow:
     - safesh log -n 5
@@ -27,6 +27,8 @@ examples:
     - safesh show 3 --diff src .env
     - safesh show 3 --tail 20
     - safesh jobs --all
+    - safesh log src/a.c
+    - safesh diff --since 2h --stat src
     - safesh stop 3
     - safesh wait 3 --port 8000 --match ready --timeout 2m
     - safesh continue 3
@@ -49,7 +51,6 @@ examples:
     - safesh gc
     - safesh -c ls
     - safesh log -c ls
-    - safesh log 3
     - safesh jobs 3
     - safesh stop 3 --port 80
     - safesh stop 3 --all

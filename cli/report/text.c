@@ -45,10 +45,8 @@ const char *report_left_out(struct arena *arena, const struct report_section *se
 /* `style` is a terminal's code for it. */
 static const char *paint(struct arena *arena, const char *style, const char *string)
 {
-    const char *visible = quote_visible(arena, string), *no_colour = getenv("NO_COLOR"),
-               *term = getenv("TERM");
-    const bool plain = (no_colour && *no_colour) || (term && equals(term, "dumb")) || !isatty(STDOUT_FILENO);
-    return plain ? visible : arena_printf(arena, "\033[%sm%s\033[0m", style, visible);
+    const char *visible = quote_visible(arena, string);
+    return cli_has_colour() ? arena_printf(arena, "\033[%sm%s\033[0m", style, visible) : visible;
 }
 
 static void print_row(const struct report_row *row)

@@ -26,6 +26,7 @@ static const struct builtin {
     {"note", builtin_note, .for_agent = true},
     {"request", builtin_request, .for_agent = true},
     {"pending", builtin_pending, .for_agent = true},
+    {"diff", builtin_diff, .for_agent = true},
 };
 
 static const struct builtin *builtin_named(const char *name)

@@ -20,6 +20,7 @@ bool builtin_changes(const struct builtin_call *call);
 /* Carries out `reply->call`. It and the commands return an exit status. */
 int builtin_run(const struct reply *reply);
 
+int builtin_diff(const struct reply *reply);
 int builtin_gc(const struct reply *reply);
 int builtin_jobs(const struct reply *reply);
 int builtin_log(const struct reply *reply);
