@@ -60,6 +60,7 @@ bool saver_sync(struct saver *saver, bool before_write, struct error *error)
     struct sync_batch *batch = &saver->unsynced;
     if (!(before_write && batch->has_only_copy) && !sync_is_due(batch))
         return true;
+    saver->synced_to = saver->entry.log->end;
     return sync_commit(batch, saver->entry.journal->view->state, saver->entry.log->fd) ||
            fail_errno(error, "cannot sync %s", saver->entry.log->name);
 }
@@ -253,8 +254,9 @@ static void note_only_copy(const struct saving *saving)
         journal_is_in_git(saver->entry.journal, record->path) || disposable_is_compiled(record->path))
         return;
     saver->unsynced.has_only_copy = true;
+    saver->watchful |= !touch_overwrites(saving->touch);
     if (saving->touch == TOUCH_NAME && record->state.links == 1 && saver->single_syncs++ < MAX_SINGLE_SYNCS)
-        saver->unsynced.due_ms = 1;
+        sync_make_due(&saver->unsynced);
 }
 
 /* A rebuildable version for which there is no room is recorded as a copy that has expired. */
@@ -336,6 +338,10 @@ bool saver_guard(struct saver *saver, const char *path, const struct state *stat
 {
     const uint64_t value = S_ISREG(state->mode) ? table_get(&saver->inodes, key_of_inode(state)) : 0;
     struct record last;
+    /* A delete leaves no labelled link if the file was copied earlier, so that copy must be on disk. */
+    if (touch == TOUCH_NAME && saver->unsynced.has_only_copy && !(value & (MARK_LIVE | MARK_LINKED)) &&
+        value && value >> MARK_BITS >= saver->synced_to)
+        sync_make_due(&saver->unsynced);
     if (!(value & (MARK_LIVE | MARK_LINKED)) || touch == TOUCH_CARRY)
         return true;
     if (!records_at(saver->entry.log, value >> MARK_BITS, &last, error))

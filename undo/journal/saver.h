@@ -26,8 +26,10 @@ struct saver {
     struct table inodes;
     struct table bases; /* For each path, the offset of its last record that is in blocks. */
     uint64_t blobs, spare_copies, single_syncs;
-    dev_t device; /* The journal's. */
-    /* Some inode is live, linked or has several names, so even a recorded path may need saver_guard. */
+    uint64_t synced_to; /* The log's length at the last sync. */
+    dev_t device;       /* The journal's. */
+    /* Some inode is live, linked, not synced or has several names, so even a recorded path may need
+     * saver_guard. */
     bool watchful;
 };
 

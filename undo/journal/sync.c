@@ -42,6 +42,11 @@ void sync_note_record(struct sync_batch *batch)
         batch->due_ms = clock_monotonic_ms() + BATCH_MS;
 }
 
+void sync_make_due(struct sync_batch *batch)
+{
+    batch->due_ms = 1;
+}
+
 bool sync_is_due(const struct sync_batch *batch)
 {
     return batch->due_ms && clock_monotonic_ms() >= batch->due_ms;

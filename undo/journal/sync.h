@@ -27,6 +27,7 @@ struct sync_batch {
 MUST_CHECK bool sync_add(struct sync_batch *batch, int *fd);
 /* A record of something precious has been appended. */
 void sync_note_record(struct sync_batch *batch);
+void sync_make_due(struct sync_batch *batch);
 bool sync_is_due(const struct sync_batch *batch);
 /* Writes out the batch and the audit log in `state`, and then flushes `last` and the disk's cache. */
 MUST_CHECK bool sync_commit(struct sync_batch *batch, const char *state, int last);

@@ -1,4 +1,5 @@
 /* The test plays the command: it tells the recorder, then makes the change itself. */
+#include "base/clock.h"
 #include "base/file.h"
 #include "tests/support/fixture.h"
 #include "undo/journal/blob.h"
@@ -353,4 +354,58 @@ Test(recorder, refuses_to_destroy_what_it_cannot_keep)
         cr_expect(!recorder_touch(recorder, at("f"), TOUCH_NAME, &error) && errno == ENOSPC);
     rewrite(recorder, "new", "x");
     cr_expect_eq(finish(recorder).made, 1);
+}
+
+static void suspend(const char *id, const char *name)
+{
+    ARENA_SCOPED(arena);
+    struct recorder *recorder = start_in(&arena, id);
+    tell(recorder, name, TOUCH_REWRITE);
+    cr_assert(recorder_suspend(recorder, &error), "%s", error.text);
+}
+
+static bool has_entry(const char *id)
+{
+    return entry_read_summary(&fixture.arena, &journal, id, &(struct entry_summary){0}, &error);
+}
+
+Test(recorder, keeps_a_suspended_entry_while_other_requests_come_and_go)
+{
+    fixture_write("f", "one");
+    suspend("1", "f");
+    struct recorder *other = start("2"), *resumed;
+    rewrite(other, "elsewhere", "x");
+    finish(other);
+    cr_expect_not(has_entry("1"));
+    put("f", O_TRUNC, "by the client");
+    cr_assert(recorder_resume(&fixture.arena, &journal, "1", &resumed, &error), "%s", error.text);
+    cr_expect_eq(finish(resumed).changed, 1);
+    expect_saved("1", "f", "one");
+    cr_expect(!recorder_resume(&fixture.arena, &journal, "1", &resumed, &error) && errno == ENOENT);
+}
+
+Test(recorder, finishes_a_suspended_entry_for_its_own_change_alone)
+{
+    fixture_write("f", "one");
+    fixture_write("g", "one");
+    suspend("1", "f");
+    suspend("2", "g");
+    struct recorder *other = start("3");
+    rewrite(other, "g", "by another request");
+    finish(other);
+    put("f", O_TRUNC, "by the client");
+    expect_saved("1", "f", "one");
+    cr_expect_not(has_entry("2"));
+}
+
+/* The other request has looked at the path, and its write may come after the rename. */
+Test(recorder, holds_a_large_rename_back_from_another_requests_write)
+{
+    make_large("large");
+    struct recorder *mover = start("1"), *writer = start("2");
+    tell(mover, "elsewhere", TOUCH_NAME);
+    const uint64_t start_ms = clock_monotonic_ms();
+    tell(writer, "target", TOUCH_REWRITE);
+    cr_assert(recorder_move(mover, at("large"), at("target"), false, &error), "%s", error.text);
+    cr_expect_geq(clock_monotonic_ms() - start_ms, 90);
 }

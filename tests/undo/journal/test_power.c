@@ -1,0 +1,43 @@
+/* A power cut keeps the record of whatever damage it keeps. */
+#include "tests/undo/trial.h"
+
+#include <signal.h>
+#include <unistd.h>
+
+TestSuite(undo_power, .init = fixture_open, .fini = fixture_close);
+
+/* SAFESH_TEST_CUTS says how many. */
+Test(undo_power, cuts_on_a_real_filesystem_lose_nothing)
+{
+    if (geteuid() != 0 || access("/dev/loop-control", W_OK) != 0)
+        cr_skip_test("only root can mount a loop device");
+    cr_assert_eq(chdir(fixture.root), 0);
+    const struct result result =
+        HOST("unshare", "--mount", "/usr/bin/python3", format("%s/tests/undo/power_cuts.py", fixture.source),
+             fixture.program, format("%lu", number_from_environment("SAFESH_TEST_CUTS", 5)));
+    cr_expect_eq(result.status, 0, "%s%s", result.out, result.err);
+}
+
+static void lose_the_log(const char *how)
+{
+    as_user("mkdir -p deep/er; echo one >'deep/er/a file'; echo two >deep/b; chmod 750 deep/b\n"
+            "echo 'rm -r deep; touch done; exec sleep 100' >job.sh");
+    const struct child job = trial_start("sh job.sh");
+    while (!fixture_exists("done"))
+        usleep(1000);
+    kill(job.pid, SIGKILL);
+    child_finish(job);
+    as_user(format("log=$(echo ~/.local/state/safesh/*/journal/running/*); test -s $log; %s", how));
+    cr_expect_eq(SAFESH("undo").status, 0);
+    as_user("test \"$(cat deep/er/a* deep/b | xargs)\" = 'one two'; test $(stat -c %a deep/b) = 750");
+}
+
+Test(undo_power, deleted_files_come_back_from_an_empty_log)
+{
+    lose_the_log(": >$log");
+}
+
+Test(undo_power, deleted_files_come_back_from_a_log_of_zeros)
+{
+    lose_the_log("head -c 500 /dev/zero >$log");
+}

@@ -1,0 +1,124 @@
+"""Usage: power_cuts.py SAFESH ROUNDS [FILESYSTEM]    as root, in a mount namespace of its own and an empty folder
+
+Cuts the power of a loop device while a command destroys files, and checks that an undo then loses none of them.
+The cut is the filesystem's shutdown ioctl, which drops what is not on disk. Half the cuts first commit the
+metadata, the worst case: all the damage is kept, and none of the data that was not synced.
+"""
+import fcntl
+import os
+import random
+import struct
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+SHUTDOWN, COMMIT_FIRST, AT_ONCE = 0x8004587D, 1, 2
+
+DESTROY = """
+import os, random, shutil, sys
+random.seed(sys.argv[1])
+for folder in sorted(os.listdir('tree')):
+    paths = [f'tree/{folder}/{name}' for name in sorted(os.listdir(f'tree/{folder}'))]
+    kind = random.choice(['delete', 'delete', 'empty', 'overwrite', 'replace', 'rename and delete'])
+    if kind == 'delete':
+        shutil.rmtree(f'tree/{folder}')
+        continue
+    for path in paths:
+        if kind == 'rename and delete':
+            os.rename(path, path + '~')
+            os.unlink(path + '~')
+        elif kind == 'replace':
+            open(path + '~', 'w').write('new')
+            os.rename(path + '~', path)
+        else:
+            with open(path, 'w' if kind == 'empty' else 'r+') as file:
+                file.write('new')
+                file.flush()
+                if kind == 'overwrite':
+                    os.fdatasync(file)
+"""
+
+
+def run(*argv, **options):
+    return subprocess.run(argv, check=True, capture_output=True, **options)
+
+
+def contents(project):
+    return {path: path.read_bytes() for path in (project / "tree").rglob("*") if path.is_file()}
+
+
+def plant(project):
+    for folder in range(12):
+        (project / f"tree/{folder}").mkdir(parents=True)
+        for name in range(10):
+            size = random.choice([10, 10, 3000, 3000, 70_000, 300_000])
+            (project / f"tree/{folder}/{name}").write_bytes(random.randbytes(size))
+    (project / "destroy.py").write_text(DESTROY)
+
+
+def start(safesh, project, *arguments):
+    """In a process namespace of its own, so that nothing outlives it and keeps the disk busy."""
+    argv = ["unshare", "--pid", "--kill-child", "--mount-proc", safesh, "--workspace", project, *arguments]
+    env = {"HOME": str(project.parent), "PATH": os.environ["PATH"]}
+    return subprocess.Popen(argv, cwd=project, env=env, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
+
+
+def cut_power(disk, project, command):
+    """The delay starts at the first damage, so that cuts land in the work on a machine of any speed."""
+    first, root = project / "tree/0/0", os.open(disk, os.O_RDONLY)
+    before = first.stat()
+    try:
+        while command.poll() is None and first.stat().st_ctime_ns == before.st_ctime_ns:
+            time.sleep(0.0005)
+    except FileNotFoundError:
+        pass
+    time.sleep(random.random() * 2 ** random.randrange(9) / 1000)
+    fcntl.ioctl(root, SHUTDOWN, struct.pack("I", random.choice([COMMIT_FIRST, AT_ONCE])))
+    os.close(root)
+    command.kill()
+    command.communicate()
+
+
+def remount(disk):
+    while subprocess.run(["umount", disk], capture_output=True).returncode:
+        time.sleep(0.01)
+    # The sandbox's own mounts take a moment to go.
+    while run("/usr/sbin/losetup", "--associated", "image").stdout:
+        time.sleep(0.01)
+    run("mount", "-o", "loop", "image", disk)
+
+
+def play(safesh, disk, seed):
+    """Gives whether the cut kept any damage."""
+    random.seed(seed)
+    project = disk / f"home{seed}/project"
+    plant(project)
+    start(safesh, project, "-c", "touch first").communicate()
+    before = contents(project)
+    run("sync", "-f", disk)
+    cut_power(disk, project, start(safesh, project, "-c", f"/usr/bin/python3 -S destroy.py {seed}"))
+    remount(disk)
+    damaged = contents(project) != before
+    said = start(safesh, project, "undo", "--since", "2").communicate()[0]
+    # A rename whose record was lost has destroyed nothing: the file is there under its other name.
+    after = set(contents(project).values())
+    lost = [str(path) for path, data in before.items() if data not in after]
+    assert not lost, f"seed {seed} lost {lost[:5]}:\n{said[-1500:]}"
+    run("rm", "-r", project.parent)
+    return damaged
+
+
+def main(safesh, rounds, filesystem="ext4"):
+    disk = Path("disk").resolve()
+    disk.mkdir()
+    run("truncate", "-s", "400M", "image")
+    run(f"/usr/sbin/mkfs.{filesystem}", "-q", "image")
+    run("mount", "-o", "loop", "image", disk)
+    first = int(os.environ.get("SAFESH_TEST_SEED", 1))
+    damaged = sum(play(safesh, disk, seed) for seed in range(first, first + int(rounds)))
+    print(f"{rounds} cuts, of which {damaged} kept damage")
+    assert damaged
+
+
+main(*sys.argv[1:])
