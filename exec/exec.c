@@ -26,6 +26,7 @@ struct network {
     struct loopback loopback;
     struct net_policy policy;
     struct proxy proxy;
+    VEC(struct proxy) direct; /* One for each port of the host's loopback that a direct client may reach. */
 };
 
 static int duplicate(int fd)
@@ -114,6 +115,25 @@ static bool fail_to_start(struct arena *arena, int bwrap_stderr, int status, str
                 said ? said : arena_printf(arena, "status %d", status));
 }
 
+/* A port that is taken is passed over: network.host_ports may forward it already. */
+static bool start_direct_proxies(struct arena *arena, struct network *network, struct proxy_settings settings,
+                                 struct error *error)
+{
+    VEC_EACH (host, &network->policy.hosts) {
+        if (!network->policy.has_direct_client || !host->configured || !host->port ||
+            !net_policy_is_loopback(host->name))
+            continue;
+        struct error taken;
+        FD_SCOPED listener = loopback_listen(&network->loopback, &(uint16_t){(uint16_t)host->port}, &taken);
+        struct proxy proxy = {0};
+        settings.only_host = host;
+        if (listener >= 0 && !proxy_start(&proxy, listener, &settings, error))
+            return false;
+        VEC_PUSH(arena, &network->direct, proxy);
+    }
+    return true;
+}
+
 /* Without the shared loopback a proxy has nowhere to listen. The command runs anyway: it may need none. */
 static bool open_network(struct arena *arena, const struct execution *execution, struct network *network,
                          struct error *error)
@@ -124,16 +144,19 @@ static bool open_network(struct arena *arena, const struct execution *execution,
     uint16_t port = 0;
     FD_SCOPED listener = loopback_listen(&network->loopback, &port, error);
     const struct proxy_settings settings = {&network->policy, getaddrinfo, PROXY_PATIENCE_MS,
-                                            PROXY_MAX_CONNECTIONS};
+                                            PROXY_MAX_CONNECTIONS, NULL};
     const struct net_policy_proxy proxy = {"127.0.0.1", port};
     return listener >= 0 && net_policy_build(arena, execution, proxy, &network->policy, error) &&
            remote_add(arena, execution, proxy, &network->policy, error) &&
-           proxy_start(&network->proxy, listener, &settings, error);
+           proxy_start(&network->proxy, listener, &settings, error) &&
+           start_direct_proxies(arena, network, settings, error);
 }
 
 static void close_network(struct arena *arena, const struct execution *execution, struct network *network,
                           struct outcome *outcome)
 {
+    VEC_EACH (proxy, &network->direct)
+        proxy_stop(arena, proxy);
     const struct proxy_report report = proxy_stop(arena, &network->proxy);
     const char *trouble = network->loopback.trouble, *failure = report.failure;
     if (trouble && net_policy_wanted(execution))
@@ -155,6 +178,8 @@ static bool run(struct arena *arena, const struct execution *execution, const st
     if (!start(execution, network, bwrap_stderr, sandbox, error))
         return false;
     proxy_admit(&network->proxy, sandbox->bwrap);
+    VEC_EACH (proxy, &network->direct)
+        proxy_admit(proxy, sandbox->bwrap);
     error->text[0] = '\0';
     return supervise(arena, execution, sandbox, outcome, error) ||
            (!*error->text && fail_to_start(arena, bwrap_stderr, outcome->status, error));

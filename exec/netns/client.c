@@ -168,9 +168,10 @@ int loopback_listen(const struct loopback *loopback, uint16_t *port, struct erro
     int fd = -1;
     if (!ask(loopback->daemon_fd, &(struct netns_request){.kind = NETNS_SOCKET_INSIDE}, &fd, error) || fd < 0)
         return -1;
-    struct sockaddr_in address = {.sin_family = AF_INET, .sin_addr = {htonl(INADDR_LOOPBACK)}};
-    if (fcntl(fd, F_SETFL, O_NONBLOCK) != 0 || bind(fd, (struct sockaddr *)&address, sizeof address) != 0 ||
-        listen(fd, SOMAXCONN) != 0 ||
+    struct sockaddr_in address = {AF_INET, htons(*port), .sin_addr = {htonl(INADDR_LOOPBACK)}};
+    if (fcntl(fd, F_SETFL, O_NONBLOCK) != 0 ||
+        (*port && setsockopt(fd, SOL_SOCKET, SO_REUSEADDR, &(int){1}, sizeof(int)) != 0) ||
+        bind(fd, (struct sockaddr *)&address, sizeof address) != 0 || listen(fd, SOMAXCONN) != 0 ||
         getsockname(fd, (struct sockaddr *)&address, &(socklen_t){sizeof address}) != 0) {
         error_set(error, true, "cannot listen on the private loopback");
         fd_close(&fd);

@@ -112,9 +112,14 @@ static void serve_request(struct arena *arena, int client, const struct proxy_se
                   [ROUTE_FAILED] = {STATS_FAILED, HTTP_BAD_GATEWAY},
                   [ROUTE_TIMED_OUT] = {STATS_FAILED, HTTP_GATEWAY_TIMEOUT},
                   [ROUTE_OPEN] = {STATS_REACHED, NULL}};
-    struct proxy_request request;
-    if (!read_request(arena, client, settings->patience_ms, &request))
+    const struct net_policy_host *only = settings->only_host;
+    struct proxy_request request = {.tunnel = true};
+    if (only) {
+        (void)snprintf(request.target.name, sizeof request.target.name, "%s", only->name);
+        request.target.port = (uint16_t)only->port;
+    } else if (!read_request(arena, client, settings->patience_ms, &request)) {
         return;
+    }
     struct proxy_route route;
     route_open(arena, settings, &request, &route);
     proxy_stats_add(stats, states[route.state].which, &request.target, &route.reason);
@@ -123,7 +128,7 @@ static void serve_request(struct arena *arena, int client, const struct proxy_se
     else if (!request.tunnel)
         forward(client, route.server, head_for_server(arena, &request, &route.upstream), &request.body,
                 settings->patience_ms * SILENCE_FACTOR);
-    else if (fd_write_all(client, established, strlen(established)))
+    else if (only || fd_write_all(client, established, strlen(established)))
         splice_both_ways(client, route.server, -1);
     fd_close(&route.server);
 }

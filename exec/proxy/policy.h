@@ -17,6 +17,7 @@ struct net_policy {
     struct strings variables;      /* NAME=value. They outrank all but the command's own assignments. */
     VEC(struct plan_file) files;   /* For bwrap_add_file. */
     VEC(struct rootfs_step) binds; /* After all other mounts. */
+    bool has_direct_client;        /* git-lfs, which like all Go programs uses no proxy for the loopback. */
 };
 
 /* Where the proxy listens, in the sandbox. */

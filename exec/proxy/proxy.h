@@ -27,6 +27,9 @@ struct proxy_settings {
     int (*resolve)(const char *name, const char *port, const struct addrinfo *hints, struct addrinfo **found);
     int patience_ms; /* For each of: a request's head, a lookup, a connection, an upstream proxy's answer. */
     int max_connections;
+    /* If set, clients send no request: the proxy listens on this host's own port, and each connection is a
+     * tunnel to it. */
+    const struct net_policy_host *only_host;
 };
 
 /* Zeroed, it is a proxy that never started. */
@@ -40,7 +43,7 @@ struct proxy_report {
     const char *refusal, *failure;   /* The first of each, for a `safesh:` line. Or NULL. */
 };
 
-/* The caller must have one thread, and may close `listener` afterwards. */
+/* No other thread of the caller may be resolving a name. It may close `listener` afterwards. */
 MUST_CHECK bool proxy_start(struct proxy *proxy, int listener, const struct proxy_settings *settings,
                             struct error *error);
 /* Only `root` and its descendants are served, and nobody before this call. `root` is on the listener's

@@ -121,12 +121,18 @@ Test(git_signing, by_gpg_covers_commits_and_tags_and_nothing_else)
 
 TestSuite(git_clones, .init = open_remote, .fini = close_remote);
 
+static void enter(const char *name)
+{
+    fixture.workspace = format("%s/%s", fixture.home, name);
+    cr_assert_eq(chdir(fixture.workspace), 0);
+}
+
 static void clone_with(const char *options, const char *url)
 {
     user(format("git switch -q topic; echo new > src/a.c; git commit -qam New; git push -q %s topic;"
                 "git -C %s config uploadpack.allowFilter true; git clone -q %s %s ../clone",
                 origin, origin, options, url));
-    cr_assert_eq(chdir("../clone"), 0);
+    enter("clone");
 }
 
 Test(git_clones, a_shared_one_sees_only_the_objects_that_it_borrows)
@@ -137,7 +143,7 @@ Test(git_clones, a_shared_one_sees_only_the_objects_that_it_borrows)
     expect_each_to_fail(MISSING, ARGV(format("cat %s/config", origin)));
     expect_each_to_fail(READ_ONLY, ARGV(format("touch %s/objects/x", origin)));
     write_script(".git/hooks/pre-commit",
-                 format("echo %s/.git/objects >> .git/objects/info/alternates", fixture.workspace));
+                 format("echo %s/project/.git/objects >> .git/objects/info/alternates", fixture.home));
     expect_failure("git commit --allow-empty -m Work", "is protected");
 }
 
@@ -167,7 +173,7 @@ Test(git_clones, each_of_several_in_a_workspace_fetches_and_pushes)
     const char *url = serve_http();
     user(format("mkdir ~/all; cd ~/all; git clone -q %s one; git clone -q %s two; git clone -q %s ~/lib", url,
                 origin, url));
-    cr_assert_eq(chdir("../all"), 0);
+    enter("all");
     setenv("SAFESH_WORKSPACE", ".", 1);
     write_script("one/.git/hooks/pre-push", spy);
     expect_no_credentials("git -C one push origin HEAD:refs/heads/one");

@@ -35,7 +35,7 @@ static void set_up(void)
     fixture_open();
     front = wire_listen();
     server = wire_listen();
-    settings = (struct proxy_settings){&granted, resolve, PROXY_PATIENCE_MS, PROXY_MAX_CONNECTIONS};
+    settings = (struct proxy_settings){&granted, resolve, PROXY_PATIENCE_MS, PROXY_MAX_CONNECTIONS, NULL};
     grant("mine.test", server.port, true);
 }
 

@@ -29,7 +29,8 @@ class Http(http.server.BaseHTTPRequestHandler):
             return
         variables = dict(os.environ, GIT_PROJECT_ROOT=ROOT, GIT_HTTP_EXPORT_ALL="1", REMOTE_USER="ada",
                          PATH_INFO=path, QUERY_STRING=query, REQUEST_METHOD=self.command,
-                         CONTENT_TYPE=self.headers.get("Content-Type", ""))
+                         CONTENT_TYPE=self.headers.get("Content-Type", ""),
+                         GIT_PROTOCOL=self.headers.get("Git-Protocol", ""))
         answer = subprocess.run(["git", "http-backend"], input=body, env=variables, capture_output=True)
         head, _, content = answer.stdout.partition(b"\r\n\r\n")
         head = head if b"Content-Length" in head else head + b"\r\nContent-Length: %d" % len(content)
