@@ -2,9 +2,12 @@
 
 #include "base/file.h"
 #include "run/output/messages.h"
+#include "view/gitdir.h"
+#include "view/workspace.h"
 
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -63,4 +66,17 @@ bool cli_has_colour(void)
 {
     const char *no_colour = getenv("NO_COLOR"), *term = getenv("TERM");
     return !(no_colour && *no_colour) && !(term && equals(term, "dumb")) && isatty(STDOUT_FILENO);
+}
+
+const char *cli_client_workspace(struct arena *arena, const char *option, const char *cwd)
+{
+    const char *named = workspace_named(option), *variable = getenv("CLAUDE_PROJECT_DIR");
+    const char *project = variable && *variable ? variable : NULL;
+    char real[PATH_MAX];
+    if (named || (!project && !cwd))
+        return named;
+    const char *work_tree = file_real_path(project ? project : cwd, real)
+                                ? gitdir_work_tree(arena, arena_string(arena, real))
+                                : NULL;
+    return work_tree ? work_tree : project;
 }

@@ -48,6 +48,7 @@ int cli_workspaces(struct arena *arena, const struct options *options);
 int cli_gc(struct arena *arena, const struct options *options);
 int cli_vet(struct arena *arena, const struct options *options);
 int cli_init(struct arena *arena, const struct options *options);
+int cli_hook(struct arena *arena, const struct options *options);
 int cli_mcp(struct arena *arena, const struct options *options);
 int cli_doctor(struct arena *arena, const struct options *options);
 int cli_rules(struct arena *arena, const struct options *options);
@@ -60,6 +61,10 @@ MUST_CHECK bool cli_load_settings(struct arena *arena, const struct session_opti
 /* What -c or --steps gives, with the options of a request. */
 MUST_CHECK bool cli_read_call(struct arena *arena, const struct options *options, struct call_input *input,
                               struct error *error);
+
+/* The workspace of a server or a hook, which a client may start anywhere: the one that the user or the client
+ * names, else the work tree around `cwd`. `option`, `cwd` and the result may be NULL. */
+const char *cli_client_workspace(struct arena *arena, const char *option, const char *cwd);
 
 /* Opens /dev/null on a closed fd 0, 1 or 2, which the next open() would otherwise reuse. */
 bool cli_fill_closed_streams(void);

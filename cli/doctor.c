@@ -33,6 +33,7 @@ struct doctor {
     struct arena *arena;
     const struct options *options;
     struct config config, trial_config;
+    const char *workspace; /* The user's, or NULL. */
     struct view trial;
     struct recorder *recorder; /* For the trials, or NULL. */
     struct outcome outcome;    /* Of the last. */
@@ -105,6 +106,7 @@ static struct report check_workspace(struct doctor *doctor)
     struct session session;
     if (!session_open(doctor->arena, &doctor->options->session, &session, &doctor->error))
         return unhealthy(doctor, doctor->options->session.workspace ? HEALTH_BROKEN : HEALTH_NOTE, NULL);
+    doctor->workspace = session.view.workspace;
     return healthy(session.view.workspace);
 }
 
@@ -298,16 +300,27 @@ static void print_text(struct arena *arena, const char *name, const struct repor
         printf("%20s %s\n", "", report->remedy);
 }
 
-static void check_client(struct doctor *doctor, const struct client *client)
+static struct report check_client(struct doctor *doctor, const struct client *client, enum setup_state state)
 {
-    const enum setup_state state = init_inspect(doctor->arena, client, &doctor->config, &doctor->error);
-    if (state == SETUP_ABSENT)
-        return;
-    const struct report report =
-        state == SETUP_SOUND ? healthy("its settings start this safesh, and switch its own shell off")
-                             : unhealthy(doctor, HEALTH_NOTE,
-                                         arena_printf(doctor->arena, "Run `safesh init %s`.", client->name));
-    (doctor->options->json ? print_json : print_text)(doctor->arena, client->name, &report);
+    struct arena *arena = doctor->arena;
+    if (state == SETUP_FAULTY)
+        return unhealthy(doctor, HEALTH_BROKEN, arena_printf(arena, "Run `safesh init %s`.", client->name));
+    if (state == SETUP_UNTRUSTED)
+        return (struct report){HEALTH_BROKEN, "it does not run safesh's hooks yet", client->trust_step};
+    const char *off = inspect_hooks_off(arena, client, doctor->config.home, doctor->workspace);
+    if (off)
+        return (struct report){
+            HEALTH_BROKEN, arena_printf(arena, "its hooks are off: %s", off),
+            "Take that setting out. Until then, what its file tools change cannot be undone."};
+    const struct strings agents = inspect_sub_agents(arena, client, doctor->config.home, doctor->workspace);
+    if (agents.count)
+        return (struct report){
+            HEALTH_NOTE,
+            arena_printf(arena, "sub-agents that have no shell: %s", strings_join(arena, &agents, ", ")),
+            arena_printf(arena, "In `tools`, put %s in place of %s.", client->sub_agents.run,
+                         client->sub_agents.shell)};
+    return healthy(client->tools ? "its shell is off, and its file tools go through safesh's hook"
+                                 : "its shell and its file tools are off");
 }
 
 int cli_doctor(struct arena *arena, const struct options *options)
@@ -322,7 +335,14 @@ int cli_doctor(struct arena *arena, const struct options *options)
         if (report.health == HEALTH_BROKEN && check->needed_by_rest)
             return status;
     }
-    for (const struct client *client = clients; client < clients + client_count; client++)
-        check_client(&doctor, client);
+    for (const struct client *client = clients; client < clients + client_count; client++) {
+        const enum setup_state state = init_inspect(arena, client, &doctor.config, &doctor.error);
+        if (state == SETUP_ABSENT)
+            continue;
+        const struct report report = check_client(&doctor, client, state);
+        (options->json ? print_json : print_text)(arena, client->name, &report);
+        if (report.health == HEALTH_BROKEN)
+            status = STATUS_BROKEN;
+    }
     return status;
 }

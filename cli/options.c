@@ -42,8 +42,9 @@ static const struct subcommand subcommands[] = {
     {"vet", cli_vet, TAKES_OPERANDS, "vet ECOSYSTEM:NAME[@VER]", "review a package, and show its facts"},
     {"rules", cli_rules, TAKES_OPERANDS, "rules list|test|explain", "show the rules, or try their examples"},
     {"config", cli_config, TAKES_DEFAULTS, "config [--defaults]", "print the settings in force"},
-    {"init", cli_init, TAKES_OPERANDS | TAKES_DRY_RUN | TAKES_REMOVE, "init CLIENT [--remove]",
-     "set up claude, codex, gemini, opencode or cursor"},
+    {"init", cli_init, TAKES_OPERANDS | TAKES_DRY_RUN | TAKES_REMOVE, "init [CLIENT] [--remove]",
+     "set up an agent client, or list those installed"},
+    {"hook", cli_hook, TAKES_OPERANDS, "hook CLIENT", "for a client: judge and record its own file tools"},
     {"mcp", cli_mcp, 0, "mcp", "serve an agent over MCP, on standard input and output"},
     {"doctor", cli_doctor, 0, "doctor", "try the sandbox, and name the remedy if it fails"},
 };

@@ -9,16 +9,18 @@
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
-static const struct client_setting JSON_SETTINGS[] = {{"servers.safesh.command", "\"/bin/safesh\"", false},
-                                                      {"servers.safesh.args", "[\"mcp\"]", false},
-                                                      {"tools.deny", "\"Bash\"", true},
-                                                      {"tools.deny", "{\"name\":1}", true},
-                                                      {"shell", "false", false},
-                                                      {0}};
-static const struct client_setting TOML_SETTINGS[] = {{"tools.shell", "false", false},
-                                                      {"servers.safesh.command", "\"/bin/safesh\"", false},
-                                                      {"servers.safesh.args", "[\"mcp\"]", false},
-                                                      {0}};
+static const struct client_setting JSON_SETTINGS[] = {
+    {"servers.safesh.command", "\"/bin/safesh\"", false, NULL},
+    {"servers.safesh.args", "[\"mcp\"]", false, NULL},
+    {"tools.deny", "\"Bash\"", true, NULL},
+    {"tools.deny", "{\"name\":1}", true, NULL},
+    {"shell", "false", false, NULL},
+    {0}};
+static const struct client_setting TOML_SETTINGS[] = {
+    {"tools.shell", "false", false, NULL},
+    {"servers.safesh.command", "\"/bin/safesh\"", false, NULL},
+    {"servers.safesh.args", "[\"mcp\"]", false, NULL},
+    {0}};
 
 static struct edit edit_of(struct arena *arena, const char *text)
 {

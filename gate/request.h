@@ -18,6 +18,7 @@ struct request {
     uint64_t head, tail; /* Lines of standard output to keep. */
     uint64_t timeout;    /* Seconds. */
     bool background;
+    const char *description; /* The agent's own words, for the log. */
 };
 
 /* Steps are the requests that a refusal offers in place of a line. */

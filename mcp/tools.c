@@ -153,13 +153,15 @@ static const char RUN_DESCRIPTION[] =
     "most of the network is closed, but package managers work. Long output keeps its start and end, and "
     "names a file with all of it.";
 
-#define REQUEST_PARAMETERS                                                                                   \
-    {"cwd", "The folder to run it in", KIND_TEXT, false}, {"stdin", "Its standard input", KIND_TEXT, false}, \
-        {"head", "Keep only the first N lines of stdout", KIND_COUNT, false},                                \
-        {"tail", "Keep only the last N lines of stdout", KIND_COUNT, false},                                 \
-        {"timeout", "Stop it after this many seconds", KIND_COUNT, false},                                   \
-    {                                                                                                        \
-        "background", "Start it as a job, and give the job's id at once", KIND_FLAG, false                   \
+#define REQUEST_PARAMETERS                                                                 \
+    {"description", "What it is for, in a few words", KIND_TEXT, false},                   \
+        {"cwd", "The folder to run it in", KIND_TEXT, false},                              \
+        {"stdin", "Its standard input", KIND_TEXT, false},                                 \
+        {"head", "Keep only the first N lines of stdout", KIND_COUNT, false},              \
+        {"tail", "Keep only the last N lines of stdout", KIND_COUNT, false},               \
+        {"timeout", "Stop it after this many seconds", KIND_COUNT, false},                 \
+    {                                                                                      \
+        "background", "Start it as a job, and give the job's id at once", KIND_FLAG, false \
     }
 
 static const struct parameter *const step_parameters =

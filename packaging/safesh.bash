@@ -70,8 +70,8 @@ _safesh_word() {
         return
     fi
     case $#:${1-} in
-    0:) _safesh_offer -W 'check log show undo continue jobs wait stop gc pending approve reject vet rules config mcp init report doctor' ;;
-    1:init) _safesh_offer -W 'claude codex gemini opencode cursor' ;;
+    0:) _safesh_offer -W 'check log show undo continue jobs wait stop gc pending approve reject vet rules config mcp init hook report doctor' ;;
+    1:init | 1:hook) _safesh_offer -W 'claude codex gemini opencode cursor copilot qwen cline crush kilo pi' ;;
     1:rules) _safesh_offer -W 'list test explain' ;;
     1:vet)
         compopt -o nospace 2>/dev/null

@@ -22,6 +22,7 @@ subcommands=(
     'config:print the settings'
     'mcp:serve an agent over the Model Context Protocol'
     'init:make safesh the shell of an agent client'
+    'hook:judge and record the file tools of a client'
     'report:sum up what happened'
     'doctor:try the sandbox'
 )
@@ -79,7 +80,10 @@ vet) own=('1:package:{compadd -S \: npm pypi cargo go rubygems maven}') ;;
 rules) own=('1:action:(list test explain)' '*:program:_command_names -e') ;;
 init)
     own=('--dry-run[only show the change]' '--remove[take the change back]'
-        '1:client:(claude codex gemini opencode cursor)')
+        '1:client:(claude codex gemini opencode cursor copilot qwen cline crush kilo pi)')
+    ;;
+hook)
+    own=('1:client:(claude codex gemini opencode cursor copilot qwen cline crush kilo pi)')
     ;;
 report)
     own=('--html=[write one self-contained page]:file:_files' '--all[leave nothing out]'

@@ -49,6 +49,11 @@ bool log_request(struct arena *arena, struct run *run, struct error *error)
     json_add_string(fields, "server", run->session->server);
     if (verdict->builtin.name && equals(verdict->builtin.name, "note"))
         json_add_string(fields, "note", strings_join(&scratch, &verdict->builtin.operands, " "));
+    json_add_string(fields, "description",
+                    request->description ? message_reason(&scratch, request->description) : NULL);
+    json_add_string(fields, "client", run->file_tool.client);
+    json_add_string(fields, "tool", run->file_tool.name);
+    json_add_string(fields, "call", run->file_tool.call);
     if (run->by_user)
         cJSON_AddTrueToObject(fields, "by_user");
     const struct view *view = &run->session->view;

@@ -50,6 +50,8 @@ static bool add_steps(struct agent_call *call, const struct steps *steps, const 
         struct request *request = &result.step.request;
         if (defaults->cwd && *defaults->cwd)
             request->cwd = request->cwd ? path_join(call->arena, defaults->cwd, request->cwd) : defaults->cwd;
+        if (!request->description)
+            request->description = defaults->description;
         if (!request->timeout && !request->background)
             request->timeout = defaults->timeout;
         if (!request->head && !request->tail) {

@@ -84,11 +84,17 @@ bool edited_file_open(struct arena *arena, cJSON *receipt, const struct settings
            fail(&edit->error, "%s (comments and trailing commas count as such)", cause.text);
 }
 
+/* Of this or another version or installation of safesh. */
+static bool is_own(const struct edit *edit, const struct client_setting *setting)
+{
+    return equals(edit->text, setting->value) || starts_with(edit->text, "// Written by `safesh init`");
+}
+
 static bool set_whole(struct edit *edit, const struct client_setting *setting)
 {
     if (equals(edit->text, setting->value))
         return true;
-    if (!is_blank(edit->text))
+    if (!is_blank(edit->text) && !is_own(edit, setting))
         return fail(&edit->error, "it holds something else");
     edit->text = setting->value;
     edit_show(edit, '+', NULL, setting->value);
@@ -99,6 +105,8 @@ bool edited_file_apply(struct edited_file *edited)
 {
     static bool (*const setters[])(struct edit *, const struct client_setting *) = {
         [SETTINGS_JSON] = edit_json_set, [SETTINGS_TOML] = edit_toml_set, [SETTINGS_OWN] = set_whole};
+    if (edited->file->format == SETTINGS_JSON)
+        edit_json_drop_outdated(&edited->edit, edited->file);
     VEC_EACH (setting, &edited->file->settings)
         if (!setters[edited->file->format](&edited->edit, setting))
             return false;
@@ -114,7 +122,7 @@ bool edited_file_revert(struct edited_file *edited)
         return edit_toml_revert(edit);
     if (edited->file->format == SETTINGS_JSON) {
         edit_json_revert(edit);
-    } else if (equals(edit->text, edited->file->settings.items->value)) {
+    } else if (is_own(edit, edited->file->settings.items)) {
         edit_show(edit, '-', NULL, edit->text);
         edit->text = "";
     }

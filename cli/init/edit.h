@@ -22,12 +22,22 @@ bool edit_same_value(const char *left, const char *right);
 
 /* The text is a valid JSON object. */
 MUST_CHECK bool edit_json_set(struct edit *edit, const struct client_setting *setting);
+/* Takes back the items that an earlier run added and `file` no longer has, such as a hook with an old path.
+ */
+void edit_json_drop_outdated(struct edit *edit, const struct settings_file *file);
+/* Where in its list an item stands, or -1. */
+int edit_json_index(struct edit *edit, const struct client_setting *item);
 /* Takes back each step whose result is still there. */
 void edit_json_revert(struct edit *edit);
 
 /* Each line that is added or put aside carries a mark, so the file is its own record. */
 MUST_CHECK bool edit_toml_set(struct edit *edit, const struct client_setting *setting);
 MUST_CHECK bool edit_toml_revert(struct edit *edit);
+MUST_CHECK bool edit_toml_drop_table(struct edit *edit, const char *table);
+
+/* The text from the start of the key's value on, or NULL if there is none. */
+const char *edit_json_get(struct edit *edit, const char *key);
+const char *edit_toml_get(struct edit *edit, const char *key);
 
 enum { SETTINGS_LIMIT = 16 << 20 };
 

@@ -74,13 +74,14 @@ static bool list_settings(struct setup *setup, struct error *error)
     char program[PATH_MAX];
     if (!realpath("/proc/self/exe", program))
         return fail_errno(error, "cannot find safesh's own path");
-    struct strings command = {0};
-    strings_add(setup->arena, &command, program);
-    strings_add(setup->arena, &command, "mcp");
+    struct strings words = {0};
     const cJSON *options = receipt_member(setup->receipt, "options", cJSON_CreateArray);
     for (const cJSON *word = options->child; cJSON_IsString(word); word = word->next)
-        strings_add(setup->arena, &command, word->valuestring);
-    setup->files = client_settings(setup->arena, setup->client, setup->config, &command);
+        strings_add(setup->arena, &words, word->valuestring);
+    if (words.count && setup->client->drop_in)
+        return fail(error, "%s starts safesh with no options: put them in %s", setup->client->title,
+                    setup->config->file);
+    setup->files = client_settings(setup->arena, setup->client, setup->config, program, &words);
     return true;
 }
 
@@ -106,6 +107,53 @@ static void print_by_hand(struct arena *arena, const struct edited_file *failed,
     print_lines(arena, &lines);
 }
 
+/* Where Codex records that the user trusts this hook: by its place in the file, with a hash of its text. */
+static const char *trust_table(struct edited_file *hooks, const struct client_setting *hook)
+{
+    return arena_printf(hooks->edit.arena, "hooks.state.\"%s:%s:%d:0\"", hooks->file->path, hook->trust_name,
+                        edit_json_index(&hooks->edit, hook));
+}
+
+/* A record in a new hook's place is for other text. With it gone, any later record is for this hook. */
+static bool drop_old_trust(const struct setup *setup, struct edited_file *hooks)
+{
+    if (!hooks->file->settings.items->trust_name)
+        return true;
+    struct edited_file records;
+    bool done = edited_file_open(setup->arena, setup->receipt, setup->files.items, &records);
+    VEC_EACH (hook, &hooks->file->settings)
+        done = done && edit_toml_drop_table(&records.edit, trust_table(hooks, hook));
+    return (done && (!records.edit.shown.count || edited_file_save(&records))) ||
+           fail(&hooks->edit.error, "%s: %s", setup->files.items->path, records.edit.error.text);
+}
+
+static bool is_trusted(const struct setup *setup, const struct settings_file *file)
+{
+    struct arena *arena = setup->arena;
+    struct edited_file hooks, records;
+    if (!file->settings.items->trust_name)
+        return true;
+    if (!edited_file_open(arena, setup->receipt, file, &hooks) ||
+        !edited_file_open(arena, setup->receipt, setup->files.items, &records))
+        return false;
+    VEC_EACH (hook, &file->settings) {
+        const char *table = trust_table(&hooks, hook);
+        const char *enabled = edit_toml_get(&records.edit, arena_printf(arena, "%s.enabled", table));
+        if (!edit_toml_get(&records.edit, arena_printf(arena, "%s.trusted_hash", table)) ||
+            (enabled && starts_with(enabled, "false")))
+            return false;
+    }
+    return true;
+}
+
+static bool lacks_trust(const struct setup *setup)
+{
+    VEC_EACH (file, &setup->files)
+        if (!is_trusted(setup, file))
+            return true;
+    return false;
+}
+
 /* The receipt comes first, so that no change is ever without one. */
 static bool change_file(const struct setup *setup, const struct settings_file *file,
                         const struct options *options)
@@ -114,7 +162,9 @@ static bool change_file(const struct setup *setup, const struct settings_file *f
     bool done = edited_file_open(setup->arena, setup->receipt, file, &edited) &&
                 (options->remove ? edited_file_revert : edited_file_apply)(&edited);
     if (done && edited.edit.shown.count && !options->dry_run)
-        done = (options->remove || write_receipt(setup, &edited.edit.error)) && edited_file_save(&edited);
+        done = (options->remove ||
+                (write_receipt(setup, &edited.edit.error) && drop_old_trust(setup, &edited))) &&
+               edited_file_save(&edited);
     if (!done) {
         print_by_hand(setup->arena, &edited, options->remove);
         return false;
@@ -143,37 +193,69 @@ static int finish(const struct setup *setup, const struct options *options)
     if (options->remove && !options->dry_run && is_registered(setup))
         printf("%s still names safesh, in an entry that init has no record of adding.\n",
                quote_visible(setup->arena, setup->files.items->path));
-    if (options->remove)
+    if (options->remove || options->dry_run)
         return 0;
-    if (!options->dry_run)
-        printf("\nFrom its next start, %s has safesh, and its own shell is off.\n", client->title);
-    printf("The edit tools of %s stay outside safesh: what they change is not judged and cannot be undone.\n"
-           "%s\n",
-           client->title, client->advice);
+    printf("\nFrom its next start, %s has safesh, and its own shell is off.\n%s\n", client->title,
+           client->tools ? "Its file tools are judged, and what they change can be undone."
+                         : "Its file tools are off too: safesh's read, write and edit serve instead.");
+    if (lacks_trust(setup))
+        printf("\nOne step is left for you. %s\n", client->trust_step);
     return 0;
 }
 
-static const struct client *choose(struct arena *arena, const struct options *options, struct error *error)
+static bool is_installed(struct arena *arena, const struct client *client)
 {
-    struct strings names = {0};
+    const char *path = getenv("PATH");
+    const struct strings folders = strings_split(arena, path ? path : "", ":");
+    VEC_EACH (folder, &folders)
+        if (access(path_join(arena, *folder, client->program), X_OK) == 0)
+            return true;
+    return false;
+}
+
+/* A client counts if its program is on PATH, or it has a settings file. */
+static int list_installed(struct arena *arena, const struct config *config, bool json)
+{
+    static const char *const states[] = {[SETUP_FAULTY] = "needs init",
+                                         [SETUP_ABSENT] = "not set up",
+                                         [SETUP_UNTRUSTED] = "needs your trust",
+                                         [SETUP_SOUND] = "set up"};
+    struct strings others = {0};
     for (const struct client *client = clients; client < clients + client_count; client++) {
-        if (options->operands.count == 1 && equals(options->operands.items[0], client->name))
-            return client;
-        strings_add(arena, &names, client->name);
+        struct error error;
+        const struct settings_files files = client_settings(arena, client, config, "", &(struct strings){0});
+        if (!is_installed(arena, client) && access(files.items->path, F_OK) != 0) {
+            strings_add(arena, &others, client->name);
+            continue;
+        }
+        const char *state = states[init_inspect(arena, client, config, &error)];
+        cJSON *object = json_object(arena);
+        json_add_string(object, "client", client->name);
+        json_add_string(object, "title", client->title);
+        json_add_string(object, "state", state);
+        puts(json ? json_print(arena, object)
+                  : arena_printf(arena, "%-9s %-12s %s", client->name, client->title, state));
     }
-    error_set(error, false, "init takes one client: %s", strings_join(arena, &names, ", "));
-    return NULL;
+    if (!json && others.count)
+        printf("Not found here: %s\n", strings_join(arena, &others, ", "));
+    if (!json)
+        puts("`safesh init CLIENT` sets one up.");
+    return 0;
 }
 
 int cli_init(struct arena *arena, const struct options *options)
 {
     struct error error;
     struct config config;
-    struct setup setup = {.arena = arena, .client = choose(arena, options, &error), .config = &config};
+    if (!config_load(arena, &options->session.config, &config, &error))
+        return cli_fail("%s", error.text);
+    if (!options->operands.count && !options->remove)
+        return list_installed(arena, &config, options->json);
+    const char *name = options->operands.count == 1 ? options->operands.items[0] : "";
+    struct setup setup = {.arena = arena, .client = client_named(arena, name, &error), .config = &config};
     if (options->json)
-        return cli_fail("--json does not go with `safesh init`");
-    if (!setup.client || !config_load(arena, &options->session.config, &config, &error) ||
-        !read_receipt(&setup, &error))
+        return cli_fail("--json does not go with `safesh init CLIENT`");
+    if (!setup.client || !read_receipt(&setup, &error))
         return cli_fail("%s", error.text);
     note_options(&setup, &options->session);
     if (!list_settings(&setup, &error))
@@ -206,5 +288,5 @@ enum setup_state init_inspect(struct arena *arena, const struct client *client, 
     VEC_EACH (file, &setup.files)
         if (!is_current(&setup, file, error))
             return SETUP_FAULTY;
-    return SETUP_SOUND;
+    return lacks_trust(&setup) ? SETUP_UNTRUSTED : SETUP_SOUND;
 }

@@ -12,10 +12,19 @@
 
 #include "cli/init/clients.h"
 
-enum setup_state { SETUP_ABSENT, SETUP_FAULTY, SETUP_SOUND };
+enum setup_state { SETUP_FAULTY, SETUP_ABSENT, SETUP_UNTRUSTED, SETUP_SOUND };
 
 /* Changes nothing. `error` tells what is faulty. */
 enum setup_state init_inspect(struct arena *arena, const struct client *client, const struct config *config,
                               struct error *error);
+
+/* These look at the user's settings and, unless `workspace` is NULL, the project's (inspect.c). */
+
+/* The setting that turns the client's hooks off, or NULL. */
+const char *inspect_hooks_off(struct arena *arena, const struct client *client, const char *home,
+                              const char *workspace);
+/* The files of custom sub-agents whose only shell is the client's own. */
+struct strings inspect_sub_agents(struct arena *arena, const struct client *client, const char *home,
+                                  const char *workspace);
 
 #endif

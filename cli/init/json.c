@@ -127,7 +127,7 @@ static void add_member(struct edit *edit, const struct strings *names, size_t de
     const char *key = strings_join(edit->arena, &(struct strings){names->items, depth, 0}, ".");
     append(edit, find(edit, names, depth - 1),
            arena_printf(edit->arena, "\"%s\": %s", names->items[depth - 1], value));
-    record(edit, &(struct client_setting){key, value, false}, NULL);
+    record(edit, &(struct client_setting){.key = key, .value = value}, NULL);
 }
 
 static bool make_parents(struct edit *edit, const struct strings *names, bool of_item)
@@ -202,4 +202,41 @@ void edit_json_revert(struct edit *edit)
 {
     for (int i = cJSON_GetArraySize(edit->steps); i-- > 0;)
         revert(edit, cJSON_GetArrayItem(edit->steps, i));
+}
+
+static bool has_item(const struct settings_file *file, const char *key, const char *item)
+{
+    VEC_EACH (setting, &file->settings)
+        if (equals(setting->key, key) && edit_same_value(setting->value, item))
+            return true;
+    return false;
+}
+
+void edit_json_drop_outdated(struct edit *edit, const struct settings_file *file)
+{
+    for (int i = cJSON_GetArraySize(edit->steps); i-- > 0;) {
+        const cJSON *step = cJSON_GetArrayItem(edit->steps, i);
+        const char *item = json_string(step, "item", NULL);
+        if (item && !has_item(file, json_string(step, "key", ""), item)) {
+            revert(edit, step);
+            cJSON_DeleteItemFromArray(edit->steps, i);
+        }
+    }
+}
+
+const char *edit_json_get(struct edit *edit, const char *key)
+{
+    const struct strings names = strings_split(edit->arena, key, ".");
+    return find(edit, &names, names.count).value;
+}
+
+int edit_json_index(struct edit *edit, const struct client_setting *item)
+{
+    const char *text = edit_json_get(edit, item->key);
+    const cJSON *list = json_own(edit->arena, cJSON_Parse(text)),
+                *sought = json_own(edit->arena, cJSON_Parse(item->value));
+    for (int i = 0; i < cJSON_GetArraySize(list); i++)
+        if (cJSON_Compare(cJSON_GetArrayItem(list, i), sought, true))
+            return i;
+    return -1;
 }

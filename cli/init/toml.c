@@ -227,3 +227,29 @@ bool edit_toml_revert(struct edit *edit)
     edit->text = text_string(&text);
     return true;
 }
+
+bool edit_toml_drop_table(struct edit *edit, const char *table)
+{
+    struct statements statements = {0};
+    if (!scan(edit, &statements))
+        return false;
+    struct text text = {.arena = edit->arena};
+    VEC_EACH (each, &statements) {
+        if ((each->key || each->is_header) && equals(each->table, table))
+            edit_show(edit, '-', NULL, text_of(edit, each));
+        else
+            text_add(&text, text_of(edit, each));
+    }
+    edit->text = text_string(&text);
+    return true;
+}
+
+const char *edit_toml_get(struct edit *edit, const char *key)
+{
+    struct statements statements = {0};
+    if (scan(edit, &statements))
+        VEC_EACH (each, &statements)
+            if (each->key && equals(each->key, key))
+                return each->value;
+    return NULL;
+}

@@ -33,6 +33,7 @@ static bool read_field(const cJSON *field, struct request *request, struct error
     } known[] = {
         {"command", .string = &request->command},
         {"cwd", .string = &request->cwd},
+        {"description", .string = &request->description},
         {"stdin", .string = &request->input},
         {"head", .count = &request->head},
         {"tail", .count = &request->tail},
@@ -49,9 +50,10 @@ static bool read_field(const cJSON *field, struct request *request, struct error
         return known[i].count ? read_count(field, known[i].count, error)
                               : read_flag(field, known[i].flag, error);
     }
-    return fail(
-        error, "unknown field `%.60s`; a request has command, cwd, stdin, head, tail, timeout and background",
-        field->string);
+    return fail(error,
+                "unknown field `%.60s`; a request has command, cwd, stdin, head, tail, timeout, background "
+                "and description",
+                field->string);
 }
 
 bool request_fields_from_json(const cJSON *object, struct request *request, struct error *error)

@@ -1,115 +1,106 @@
-// The real agent programs, each pointed at the scripted model by settings that `init` has to keep.
+// The real agent programs, before and after `safesh init`.
 'use strict';
 const assert = require('assert').strict;
 const path = require('path');
-const dialects = require('./dialects.cjs');
+const files = require('./files.cjs');
 const {Model} = require('./model.cjs');
+const programs = require('./programs.cjs');
 const task = require('./task.cjs');
 
-const codex = {
-    name: 'codex',
-    package: '@openai/codex',
-    dialect: dialects.responses,
-    settingsFile: '.codex/config.toml',
-    // No model is named, since the one that Codex chooses decides how tools are offered.
-    settings: url => `model_provider = "scripted"
-
-[model_providers.scripted]
-name = "scripted"
-base_url = "${url}/v1"
-wire_api = "responses"
-`,
-    command: ['.bin/codex', 'exec', 'go'],
-    permissive: ['--sandbox', 'danger-full-access'],
-    env: () => ({}),
-    toolPrefix: 'mcp__safesh.',
-    shellTool: 'tools.exec_command',
-    shellArguments: cmd => ({cmd}),
-};
-
-const gemini = {
-    name: 'gemini',
-    package: '@google/gemini-cli',
-    dialect: dialects.gemini,
-    settingsFile: '.gemini/settings.json',
-    settings: () => JSON.stringify({
-        security: {auth: {selectedType: 'gemini-api-key'}},
-        privacy: {usageStatisticsEnabled: false},
-    }),
-    command: ['.bin/gemini', '--model', 'gemini-2.5-flash', '--prompt', 'go'],
-    permissive: ['--yolo'],
-    env: url => ({GEMINI_API_KEY: 'unused', GOOGLE_GEMINI_BASE_URL: url, GEMINI_CLI_TRUST_WORKSPACE: 'true'}),
-    toolPrefix: 'mcp_safesh_',
-    shellTool: 'run_shell_command',
-    shellArguments: command => ({command}),
-};
-
-const opencode = {
-    name: 'opencode',
-    package: 'opencode-linux-x64',
-    dialect: dialects.chat,
-    settingsFile: '.config/opencode/opencode.json',
-    settings: (url, more) => JSON.stringify({
-        model: 'scripted/model',
-        provider: {scripted: {npm: '@ai-sdk/openai-compatible', options: {baseURL: `${url}/v1`}, models: {model: {}}}},
-        ...more,
-    }),
-    command: ['opencode-linux-x64/bin/opencode', 'run', 'go'],
-    permissive: [],
-    env: () => ({OPENCODE_DISABLE_MODELS_FETCH: '1', OPENCODE_DISABLE_AUTOUPDATE: '1', npm_config_offline: 'true'}),
-    toolPrefix: 'safesh_',
-    shellTool: 'bash',
-    shellArguments: command => ({command, description: 'A step of the task'}),
-};
-
 // Gives `test` the model, and a function that runs the agent once while the model plays a script.
-async function withModel(agent, scratch, moreSettings, test) {
+async function withModel(agent, scratch, test) {
     const model = new Model(agent.dialect, scratch.transcript);
     const url = await model.listen();
-    const [program, ...args] = agent.command;
-    const start = flags => scratch.runClient([path.join(scratch.modules, program), ...args, ...flags], agent.env(url));
+    const [name, ...args] = agent.command;
+    const program = agent.package ? path.join(scratch.modules, name) : name;
+    const start = words => scratch.runClient([program, ...words], agent.env?.(url));
     try {
-        scratch.putInHome(agent.settingsFile, agent.settings(url, moreSettings));
-        await test(model, (flags, script) => model.play(start(flags), script));
+        for (const [file, settings] of Object.entries(agent.files?.(url) ?? {}))
+            scratch.putInHome(file, typeof settings === 'string' ? settings : JSON.stringify(settings));
+        if (agent.login)
+            await start(agent.login(url));
+        await test(model, (flags, script) => model.play(start([...args, ...flags]), script, agent.finish), program);
     } finally {
         model.close();
     }
 }
 
-function testOverMcp(agent, scratch) {
-    return withModel(agent, scratch, {}, async (model, converse) => {
-        const shellWorks = async () => {
-            await model.call(agent.shellTool, agent.shellArguments('touch made-by-shell'));
-            return scratch.removeIfThere('made-by-shell');
+async function init(agent, scratch, program) {
+    const doctor = () => scratch.run(scratch.safesh, 'doctor');
+    scratch.run(scratch.safesh, 'init', agent.name);
+    if (agent.trust) {
+        assert.throws(doctor, ({stdout}) => stdout.includes('/hooks'));
+        await agent.trust(scratch, program);
+    }
+    assert.match(doctor(), new RegExp(`^ok +${agent.name}`, 'm'));
+}
+
+async function checkFileTools(agent, model, run, scratch) {
+    if (!agent.tools) {
+        assert.deepEqual(model.offered.filter(tool => !tool.startsWith(agent.toolPrefix)), agent.left);
+        return;
+    }
+    await files.stayInside(files.toolsOf(agent, model), scratch);
+    if (agent.image)
+        assert.match(await model.call(...agent.image(`${scratch.home}/photos/keep-name.txt`)), /path\.outside/);
+    await files.undoTogether(files.toolsOf(agent, model), run, scratch);
+}
+
+function testAgent(agent, scratch) {
+    return withModel(agent, scratch, async (model, converse, program) => {
+        const shell = line => model.call(...agent.shell(line));
+        const shellEscapes = async () => {
+            await shell('touch ../made-by-shell');
+            return scratch.removeIfThere('../made-by-shell');
         };
-        // Were the tool renamed, the checks that it is off would pass for nothing.
+        const tools = agent.toolPrefix ? task.overMcp((tool, args) => model.call(agent.toolPrefix + tool, args)) : task.overShell(shell);
+        files.furnish(scratch);
+        // Were the tool renamed, the check that it is off would pass for nothing.
+        await converse(agent.permissive, async () => assert.ok(await shellEscapes(), 'the built-in shell does not work before init'));
+        await init(agent, scratch, program);
         await converse(agent.permissive, async () => {
-            assert.ok(model.offered.includes(agent.shellTool), `no shell before init: ${model.offered}`);
-            assert.ok(await shellWorks(), 'the built-in shell does not work before init');
+            assert.ok(!await shellEscapes(), 'the built-in shell still works');
+            await checkFileTools(agent, model, command => tools.run({command}), scratch);
         });
-        scratch.run(scratch.safesh, 'init', agent.name);
-        await converse(agent.permissive, async () => {
-            assert.ok(!model.offered.includes(agent.shellTool), 'the built-in shell is still offered');
-            assert.ok(!await shellWorks(), 'the built-in shell still works');
-        });
+        if (agent.withoutHooks)
+            await converse([...agent.permissive, ...agent.withoutHooks], () => files.stayInside(files.toolsOf(agent, model), scratch));
         // With no flags, so that it is `init` that lets the tools run unattended.
-        await converse([], async () => {
-            assert.ok(model.offered.includes(`${agent.toolPrefix}run`), `no run tool: ${model.offered}`);
-            await task.complete(task.overMcp((tool, args) => model.call(agent.toolPrefix + tool, args)), scratch);
-        });
+        await converse(agent.unattended ?? [], () => task.complete(tools, scratch));
     });
 }
 
 function testAsShell(agent, scratch) {
-    return withModel(agent, scratch, {shell: scratch.safesh}, (model, converse) => converse([],
-        () => task.complete(task.overShell(line => model.call(agent.shellTool, agent.shellArguments(line))), scratch)));
+    const settings = url => Object.fromEntries(
+        Object.entries(agent.files(url)).map(([file, rest]) => [file, {...rest, shell: scratch.safesh}]));
+    return withModel({...agent, files: settings}, scratch,
+        (model, converse) => converse([], () => task.complete(task.overShell(line => model.call(...agent.shell(line))), scratch)));
 }
 
-const describe = (agent, test) => ({package: agent.package, test: scratch => test(agent, scratch)});
+// The model's next turns are the sub-agent's, until it gives its answer.
+function testWorktree(agent, scratch) {
+    return withModel(agent, scratch, async (model, converse) => {
+        await init(agent, scratch);
+        await converse(agent.permissive, async () => {
+            await model.call('Agent', {description: 'Fix', prompt: 'Fix it', isolation: 'worktree', run_in_background: false});
+            const tree = (await model.call('mcp__safesh__run', {command: 'pwd', description: 'Look'})).split('\n')[0];
+            assert.match(tree, /\/\.claude\/worktrees\//);
+            await model.call('Write', {file_path: `${tree}/by-client`, content: '\n'});
+            await model.call('mcp__safesh__write', {path: 'by-safesh', content: '\n'});
+            await model.call('mcp__safesh__run', {command: 'git add -A'});
+            await model.call('mcp__safesh__run', {command: 'git commit -m Fix'});
+            await model.say('Fixed.');
+            await model.call('mcp__safesh__run', {command: 'git add -A'});
+            assert.equal(scratch.run('git', '-C', tree, 'show', '--name-only', '--format=%s'), 'Fix\n\nby-client\nby-safesh\n');
+            assert.equal(scratch.run('git', 'log', '--format=%s'), 'Start\n');
+            assert.equal(scratch.run('git', 'status', '--porcelain'), '');
+        });
+    });
+}
+
+const describe = (name, test) => ({package: programs[name].package, test: scratch => test({name, ...programs[name]}, scratch)});
 
 module.exports = {
-    'codex': describe(codex, testOverMcp),
-    'gemini': describe(gemini, testOverMcp),
-    'opencode': describe(opencode, testOverMcp),
-    'opencode-shell': describe(opencode, testAsShell),
+    ...Object.fromEntries(Object.keys(programs).map(name => [name, describe(name, testAgent)])),
+    'claude-worktree': describe('claude', testWorktree),
+    'opencode-shell': describe('opencode', testAsShell),
 };

@@ -1,4 +1,4 @@
-// Three model APIs, as far as a scripted model needs them. `offered` and `result` read a request's body;
+// Four model APIs, as far as a scripted model needs them. `offered` and `result` read a request's body;
 // `call` and `say` give the events of an answer.
 'use strict';
 
@@ -30,10 +30,11 @@ const responses = {
 
 const geminiEvents = part => [{candidates: [{content: {role: 'model', parts: [part]}, finishReason: 'STOP'}]}];
 
-// Gemini CLI puts the parts of a failed result, as JSON, at the end of a sentence of its own.
+// Gemini CLI and Qwen Code put the parts of a failed result, as JSON, at the end of a sentence of their own.
 function geminiError(error) {
     const parts = error.match(/with response: (\[.*\])/s);
-    return parts ? textOf(JSON.parse(parts[1])[0].functionResponse.response.content) : error;
+    const response = parts && JSON.parse(parts[1])[0].functionResponse.response;
+    return parts ? textOf((response.error ?? response).content) : error;
 }
 
 const gemini = {
@@ -49,13 +50,39 @@ const gemini = {
 
 const chatEvents = (delta, reason) => [{choices: [{index: 0, delta, finish_reason: reason}]}];
 
+// Some clients hand an MCP result on as JSON.
+function unwrap(text) {
+    if (!/^(\{"content":)?\[\{"type":"text"/.test(text))
+        return geminiError(text);
+    const result = JSON.parse(text);
+    return textOf(result.content ?? result);
+}
+
 const chat = {
     offered: body => (body.tools ?? []).map(tool => tool.function.name),
-    result: body => textOf(body.messages.filter(message => message.role === 'tool').pop().content),
+    result: body => unwrap(textOf(body.messages.filter(message => message.role === 'tool').pop().content)),
     call: (id, name, args) => chatEvents(
         {tool_calls: [{index: 0, id, type: 'function', function: {name, arguments: JSON.stringify(args)}}]},
         'tool_calls'),
     say: content => chatEvents({content}, 'stop'),
 };
 
-module.exports = {responses, gemini, chat};
+const messageEvents = (block, delta, reason) => [
+    {type: 'message_start', message: {id: `message_${Math.random()}`, role: 'assistant', content: [], usage: {input_tokens: 1}}},
+    {type: 'content_block_start', index: 0, content_block: block},
+    {type: 'content_block_delta', index: 0, delta},
+    {type: 'content_block_stop', index: 0},
+    {type: 'message_delta', delta: {stop_reason: reason}, usage: {output_tokens: 1}},
+    {type: 'message_stop'},
+];
+
+const messages = {
+    offered: body => (body.tools ?? []).map(tool => tool.name),
+    result: body => textOf(
+        body.messages.flatMap(message => message.content).filter(part => part.type === 'tool_result').pop()?.content ?? ''),
+    call: (id, name, args) => messageEvents(
+        {type: 'tool_use', id, name, input: {}}, {type: 'input_json_delta', partial_json: JSON.stringify(args)}, 'tool_use'),
+    say: text => messageEvents({type: 'text', text: ''}, {type: 'text_delta', text}, 'end_turn'),
+};
+
+module.exports = {responses, gemini, chat, messages};

@@ -4,9 +4,11 @@ const {on, once} = require('events');
 const http = require('http');
 const {json} = require('stream/consumers');
 
+const frame = event => `${event.type ? `event: ${event.type}\n` : ''}data: ${JSON.stringify(event)}\n\n`;
+
 function answer(response, events) {
     response.writeHead(200, {'content-type': 'text/event-stream'});
-    response.end(events.map(event => `data: ${JSON.stringify(event)}\n\n`).join(''));
+    response.end(events.map(frame).join(''));
 }
 
 class Model {
@@ -52,15 +54,21 @@ class Model {
         return result;
     }
 
-    // Plays `script` to a client that has just been started. `exited` is the promise of its end.
-    async play(exited, script) {
+    async say(text) {
+        answer(this.response, this.dialect.say(text));
+        await this.nextTurn();
+    }
+
+    // Plays `script` to a client that has just been started. `exited` is the promise of its end, and `finish`
+    // the call that ends it, if plain text does not.
+    async play(exited, script, finish) {
         const played = this.nextTurn().then(script);
         const leftEarly = exited.then(() => Promise.reject(new Error('the client left before the script ended')));
         try {
             await Promise.race([played, leftEarly]);
         } finally {
             if (this.response?.writableEnded === false)
-                answer(this.response, this.dialect.say('Done.'));
+                answer(this.response, finish ? this.dialect.call('last', ...finish) : this.dialect.say('Done.'));
             await exited;
         }
     }

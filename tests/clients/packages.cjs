@@ -3,5 +3,5 @@
 const {choose} = require('./clients.cjs');
 const versions = require('./package.json').devDependencies;
 
-const names = new Set(choose(process.argv.slice(2)).map(([, client]) => client.package));
+const names = new Set(choose(process.argv.slice(2)).flatMap(([, client]) => client.package ?? []));
 names.forEach(name => console.log(`${name}@${versions[name]}`));

@@ -56,11 +56,17 @@ Test(init, a_fresh_home_is_set_up_once_and_left_clean)
         {"gemini", GEMINI, NULL, "run_shell_command"},
         {"opencode", OPENCODE, NULL, "permission.bash: \"deny\""},
         {"cursor", ".cursor/mcp.json", NULL, "beforeShellExecution"},
+        {"copilot", ".copilot/hooks/safesh.json", NULL, "hook copilot || exit 2"},
+        {"qwen", ".qwen/settings.json", NULL, "run_shell_command"},
+        {"cline", ".cline/data/settings/cline_mcp_settings.json", NULL, "run_commands"},
+        {"crush", ".config/crush/crush.json", NULL, "multiedit"},
+        {"kilo", ".config/kilo/plugins/safesh.js", NULL, "tool.execute.before"},
+        {"pi", ".pi/agent/extensions/safesh.js", NULL, "shellPath"},
     };
     for (const struct sample *each = samples; each < samples + COUNT_OF(samples); each++) {
         expect_in(succeed(SAFESH("init", each->client, "--dry-run")), each->want);
         cr_expect(!fixture_exists(home(each->file)));
-        expect_in(succeed(SAFESH("init", each->client)), "stay outside safesh");
+        expect_in(succeed(SAFESH("init", each->client)), "Its file tools are");
         const char *first = fixture_read(home(each->file));
         expect_in(first, fixture.program);
         cr_expect_null(strstr(succeed(SAFESH("init", each->client)), "Changed"));
@@ -83,7 +89,9 @@ Test(init, removal_gives_back_the_same_bytes)
         {"gemini", GEMINI, "{}\n", "\"trust\": true"},
         {"claude", CLAUDE, "{\"permissions\": {\"allow\": [], \"deny\": [\"Bash\"]}}",
          "[\"Bash\",\"Monitor\""},
-        {"opencode", OPENCODE, "{\"permission\": {\"bash\": {\"*\": \"ask\"}}}", "\"bash\": \"deny\"}"},
+        {"opencode", OPENCODE, "{\"permission\": {\"bash\": {\"*\": \"ask\"}}}", "\"bash\": \"deny\","},
+        {"claude", CLAUDE, "{\"hooks\": {\"PreToolUse\": [{\"hooks\": []}]}}",
+         "[{\"hooks\": []},{\"matcher\""},
         {"opencode", OPENCODE "c", "{\"model\": \"m\"}", "\"bash\": \"deny\""},
         {"codex", CODEX, "[features]\nx = true\n\n[tui]\n", "x = true\nshell_tool = false # safesh init\n\n"},
         {"codex", CODEX, BOM "[ \"features\" ] # mine\r\nshell_tool = true\r\n",
@@ -181,13 +189,20 @@ Test(init, the_server_gets_the_users_options_limits_and_variables)
     expect_in(fixture_read(home(GEMINI)), "\"ANTHROPIC_API_KEY\": \"${ANTHROPIC_API_KEY}\"");
 }
 
+static const char *failing_doctor(void)
+{
+    const struct result result = SAFESH("doctor");
+    cr_expect_eq(result.status, 125, "%s", result.out);
+    return result.out;
+}
+
 Test(init, doctor_checks_each_client_that_has_safesh)
 {
-    succeed(SAFESH("init", "codex"));
+    succeed(SAFESH("init", "qwen"));
     succeed(SAFESH("init", "opencode"));
     change(OPENCODE, "\"deny\"", "\"allow\"");
-    const char *out = succeed(SAFESH("doctor"));
-    expect_in(out, "ok    codex");
+    const char *out = failing_doctor();
+    expect_in(out, "ok    qwen");
     expect_in(out, "lacks permission.bash: \"deny\"");
     cr_expect_null(strstr(out, "gemini"));
 }
@@ -197,4 +212,82 @@ Test(init, an_unknown_client_gets_the_list)
     const struct result result = SAFESH("init", "vim");
     cr_expect_eq(result.status, 125);
     expect_in(result.err, "claude, codex, gemini, opencode, cursor");
+}
+
+Test(init, with_no_name_it_lists_what_is_installed)
+{
+    fixture_write(home("bin/crush"), "");
+    cr_assert(chmod(home("bin/crush"), 0755) == 0 && setenv("PATH", home("bin"), 1) == 0);
+    succeed(SAFESH("init", "codex"));
+    succeed(SAFESH("init", "pi"));
+    cr_expect_str_eq(succeed(SAFESH("init", "--json")),
+                     "{\"client\":\"codex\",\"title\":\"Codex\",\"state\":\"needs your trust\"}\n"
+                     "{\"client\":\"crush\",\"title\":\"Crush\",\"state\":\"not set up\"}\n"
+                     "{\"client\":\"pi\",\"title\":\"pi\",\"state\":\"set up\"}\n");
+    expect_in(succeed(SAFESH("init")), "Not found here: claude, gemini");
+}
+
+Test(init, new_options_replace_the_old_hook)
+{
+    for (const char *const *client = ARGV("claude", CLAUDE, "opencode", ".config/opencode/plugins/safesh.js");
+         *client; client += 2) {
+        succeed(SAFESH("init", client[0], "--profile", "strict"));
+        expect_in(fixture_read(home(client[1])), "--profile=strict");
+        succeed(SAFESH("init", client[0]));
+        cr_expect_null(strstr(fixture_read(home(client[1])), "strict"));
+        succeed(SAFESH("init", client[0], "--remove"));
+        cr_expect_not(fixture_exists(home(client[1])));
+    }
+    expect_in(SAFESH("init", "pi", "--profile", "strict").err, "no options");
+}
+
+Test(init, doctor_fails_until_codex_trusts_the_hooks)
+{
+    fixture_write(home(".codex/hooks.json"), "{\"hooks\": {\"PreToolUse\": [{\"hooks\": []}]}}");
+    expect_in(succeed(SAFESH("init", "codex")), "/hooks, and trust");
+    for (const char *const *place = ARGV("pre_tool_use:0", "post_tool_use:0", "pre_tool_use:1"); *place;
+         place++) {
+        expect_in(failing_doctor(), "/hooks, and trust");
+        fixture_write(home(CODEX), format("%s[hooks.state.\"%s:%s:0\"]\ntrusted_hash = \"sha256:0\"\n",
+                                          fixture_read(home(CODEX)), home(".codex/hooks.json"), *place));
+    }
+    expect_in(succeed(SAFESH("doctor")), "ok    codex");
+    cr_expect_null(strstr(succeed(SAFESH("init", "codex")), "trust"));
+    /* The trust was for the old command. The user's own hook keeps its record. */
+    expect_in(succeed(SAFESH("init", "codex", "--profile", "strict")), "/hooks, and trust");
+    expect_in(fixture_read(home(CODEX)), "pre_tool_use:0:0");
+}
+
+Test(init, doctor_finds_hooks_that_are_off_and_agents_with_no_shell)
+{
+    succeed(SAFESH("init", "claude"));
+    fixture_write(".claude/agents/tester.md",
+                  "---\r\nname: tester\r\ntools: Read, Bash(npm test:*)\r\n---\r\n");
+    fixture_write(home(".claude/agents/list.md"), "---\ntools:\n  - Bash\nmodel: mcp__safesh__run\n---\n");
+    fixture_write(".claude/agents/fine.md", "---\ntools: [Bash, mcp__safesh__*]\n---\n");
+    fixture_write(".claude/agents/reader.md", "---\ntools: Read\n---\nBash\n");
+    const char *out = succeed(SAFESH("doctor"));
+    cr_expect(strstr(out, "tester.md") && strstr(out, "list.md") && !strstr(out, "fine.md") &&
+                  !strstr(out, "reader.md"),
+              "%s", out);
+    fixture_write(".claude/settings.local.json", "{\"disableAllHooks\": true}");
+    expect_in(failing_doctor(), "disableAllHooks");
+}
+
+/* The settings and the receipt are those that version 0.1.0 wrote. */
+Test(init, the_first_releases_setup_is_upgraded_and_removed)
+{
+    const char *sample = fixture_read(format("%s/tests/cli/init/version-1.txt", fixture.source));
+    cr_assert_not_null(sample);
+    for (int upgrade = 0; upgrade < 2; upgrade++) {
+        cr_assert_eq(child_finish(child_start(ARGV("sh", "-e"), sample)).status, 0);
+        expect_in(failing_doctor(), "safesh init claude");
+        if (upgrade) {
+            succeed(SAFESH("init", "claude"));
+            expect_in(succeed(SAFESH("doctor")), "ok    claude");
+        }
+        succeed(SAFESH("init", "claude", "--remove"));
+        expect_text(CLAUDE, "{\"permissions\": {\"deny\": [\"WebFetch\"]}}\n");
+        cr_expect_not(fixture_exists(home(".claude.json")));
+    }
 }
