@@ -1,6 +1,7 @@
 # Programs that never end by themselves, so a file cannot stand in for the pipe that they feed
 # (steps/programs.c). A row matches if all that it has holds:
 #   programs  the program is one of these
+#   except    it is none of these
 #   word      an argument is exactly this
 #   with      one of these short options is given, or this long one
 #   without   none of these is
@@ -13,7 +14,7 @@ endless:
   - {programs: dmesg, with: {letters: wW, name: --follow}}
   - {programs: inotifywait, with: {letters: m, name: --monitor}}
   - {programs: watch}
-  - {word: --watch}
+  - {word: --watch, except: gh} # gh watches until the checks are done.
   - {programs: 'yes', floods: true}
   - {programs: seq, word: inf, floods: true}
   - {programs: shuf, with: {letters: r, name: --repeat}, without: {letters: n, name: --head-count}, floods: true}

@@ -6,9 +6,10 @@ passed_variables:
    CXXFLAGS, CPPFLAGS, LDFLAGS, SOURCE_DATE_EPOCH]
 
 # Nobody is there to page, edit or answer. An editor that changes nothing accepts git's own message.
+# TMPDIR is for the scripts and lines that take it for granted, as on macOS.
 unattended_variables:
   [TERM=dumb, SHELL=/bin/sh, PAGER=cat, GIT_PAGER=cat, MANPAGER=cat, EDITOR=true, VISUAL=true, GIT_EDITOR=true,
-   GIT_SEQUENCE_EDITOR=true, GIT_TERMINAL_PROMPT=0, PIP_NO_INPUT=1]
+   GIT_SEQUENCE_EDITOR=true, GIT_TERMINAL_PROMPT=0, PIP_NO_INPUT=1, TMPDIR=/tmp]
 
 # For a command with one of `grants`, these outrank the repository's own configuration.
 forced_git_settings:

@@ -24,6 +24,8 @@ struct gate {
     const struct view *view;
     struct rulebook *rulebook;
     struct facts facts;
+    /* The NAME=value that project code starts with, for a refusal's steps. May be NULL. */
+    struct strings (*environment)(struct arena *arena, const struct gate *gate);
     const char *cwd; /* safesh's own folder if that is in the workspace, else the workspace. */
 };
 

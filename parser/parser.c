@@ -79,7 +79,7 @@ static bool parse_word(struct parser *parser, const struct token *token)
     if (first && !token->quoted && quote_is_keyword(token->word.text))
         return refuse(
             parser, token->span, "syntax.keyword",
-            "Shell keywords are not run. Send one plain command, or write a script file and run that.");
+            "Shell keywords are not run. Send one plain command, or save a script and run `bash FILE`.");
     VEC_PUSH(parser->arena, &parser->command->words, token->word);
     return check_marks(parser, token, false);
 }

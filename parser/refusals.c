@@ -4,9 +4,9 @@
     {                                                                                                    \
         "syntax.pipe", "Pipes are not run. Use head or tail, or pass the output through a file in /tmp." \
     }
-#define LIST                                                                                    \
-    {                                                                                           \
-        "syntax.list", "One command per call: send each on its own. As an argument, write \\;." \
+#define LIST                                                                                   \
+    {                                                                                          \
+        "syntax.list", "One command at a time: send them as steps. As an argument, write \\;." \
     }
 #define GROUP                                                                                           \
     {                                                                                                   \
@@ -23,8 +23,9 @@ static const struct cause OPERATORS[TOKEN_KINDS] = {
                        "One line per call. For a line break inside an argument, write $'one\\ntwo'."},
     [TOKEN_PIPE] = PIPE,
     [TOKEN_PIPE_BOTH] = PIPE,
-    [TOKEN_AND] = {"syntax.and", "One command per call: send the next one if this one succeeds."},
-    [TOKEN_OR] = {"syntax.or", "One command per call: send the next one if this one fails."},
+    [TOKEN_AND] = {"syntax.and", "One command at a time: send them as steps."},
+    [TOKEN_OR] = {"syntax.or",
+                  "One command at a time: send them as steps, the next with `when` set to failure."},
     [TOKEN_SEMICOLON] = LIST,
     [TOKEN_CASE_END] = LIST,
     [TOKEN_BACKGROUND] = {"syntax.background",

@@ -320,3 +320,37 @@ options:
 examples:
   allow: [ctags -R --exclude=.env ., cscope -Rb, cscope -d -L -1main]
   deny: [ctags -f /usr/tags src/a.c, cscope -b -s ~/photos]
+---
+programs: [cpack]
+decision: allow
+grants: [workspace]
+syntax: [exact]
+options:
+  write: [-B]
+  read: [--config]
+  text: [-G, -C, -D, -P, -R, --vendor, --preset]
+examples:
+  allow: [cpack, cpack -G TGZ -B /tmp/out --config build/CPackConfig.cmake]
+  deny: [cpack -B ~/photos]
+---
+programs: [libtool]
+decision: allow
+grants: [workspace]
+syntax: [ordered, exact]
+options:
+  text: [--mode, --tag]
+operands: [tool]
+examples:
+  allow: [libtool --version, libtool --mode=execute gdb ./a]
+  deny: [libtool --mode=clean rm -rf .]
+---
+programs: [rr]
+decision: deny
+reason: rr needs the CPU's counters, which the sandbox does not give; use gdb's `record full` and `reverse-continue`
+options:
+  flag: [--version]
+subcommands:
+  help, ls, ps, dump, traceinfo, buildid, sources: {decision: allow}
+examples:
+  allow: [rr help, rr ps build/trace]
+  deny: [rr record ./a.out, rr replay]

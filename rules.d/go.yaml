@@ -149,3 +149,51 @@ cases:
 examples:
   allow: [sqlc generate, sqlc -f src/sqlc.yaml vet]
   ask: [sqlc push]
+---
+programs: [dlv]
+decision: allow
+syntax: [exact]
+options:
+  write: [--output, --log-dest]
+  read: [--init]
+  list: [--wd]
+  text: [--api-version, --backend, --build-flags, -l --listen, --log-output, -r --redirect, --tty]
+subcommands:
+  debug, test, trace, dap: {decision: allow, grants: [workspace, registry], check: [go-manifest]}
+  exec, core, connect: {decision: allow, grants: [workspace]}
+  attach: {decision: deny, reason: one command cannot trace another; start the program with `dlv exec --headless` as a job and use `dlv connect`}
+  "*": {decision: allow, operands: text}
+examples:
+  allow: [dlv version, dlv test --init a.txt ./src -- -test.run A, "dlv exec --headless -l :2345 ./a"]
+  deny: [dlv debug --output ~/photos/keep.jpg, dlv attach 12]
+---
+programs: [gopls]
+decision: allow
+grants: [workspace, registry]
+check: [go-manifest]
+syntax: [words]
+options:
+  write: [-logfile, -profile.cpu, -profile.mem, -profile.trace]
+  text: [-debug, -listen, -remote, -port, -mode]
+examples:
+  allow: [gopls check a.go, "gopls rename -w a.go:3:6 Name", gopls version]
+  deny: [gopls -logfile ~/photos/keep.jpg check a.go]
+---
+programs: [goreleaser]
+decision: ask
+reason: it publishes a release, which undo cannot take back. `goreleaser build` and `check` are allowed
+syntax: [exact]
+options:
+  read: [-f --config]
+  flag: [--snapshot]
+subcommands:
+  check, healthcheck, init, jsonschema, help: {decision: allow, grants: [workspace]}
+  build: {decision: allow, grants: [workspace, registry], check: [go-manifest], options: {write: [-o --output]}}
+  release:
+    decision: allow
+    grants: [workspace, registry]
+    check: [go-manifest]
+    cases: [{without: [--snapshot], decision: ask, reason: "it publishes, which undo cannot take back. --snapshot is allowed"}]
+examples:
+  allow: [goreleaser check, goreleaser build --snapshot --clean, goreleaser release --snapshot]
+  ask: [goreleaser, goreleaser release --clean]

@@ -90,7 +90,7 @@ examples:
   ask: [dart pub publish, flutter pub add http, dart pub global activate a]
   deny: [dart compile exe a.dart -o ~/photos/keep.jpg]
 ---
-programs: [lua, "lua5.[0-9]", luajit, elixir]
+programs: [lua, "lua5.[0-9]", luajit, tclsh, "tclsh[0-9].[0-9]", guile, racket]
 decision: allow
 grants: [workspace]
 syntax: [ordered]
@@ -98,7 +98,7 @@ options:
   text: [-e, -l]
 operands: [read, any...]
 examples:
-  allow: [lua tool.lua -x a.txt, lua5.4 -e 'print(1)', elixir tool.exs]
+  allow: [lua tool.lua -x a.txt, lua5.4 -e 'print(1)', tclsh a.tcl]
   deny: [lua ~/photos/keep.jpg]
 ---
 programs: [protoc]
@@ -128,3 +128,64 @@ examples:
   allow: [buf lint, buf generate, buf format -w src]
   ask: [buf --timeout 1m push]
   deny: [buf build -o ~/photos/keep.jpg, buf format -w /usr/include]
+---
+programs: [elixir, elixirc, iex, erl, erlc, escript]
+decision: allow
+grants: [workspace]
+syntax: [words]
+options:
+  write: [-o]
+  list: [-pa, -pz, -I]
+  text: [-e --eval, -eval, -r, -pr, -S, --erl, --name, --sname, --cookie]
+examples:
+  allow: [elixir tool.exs, elixirc -o /tmp/beam lib/a.ex, iex -S mix, "erl -noshell -eval 'halt().'"]
+  deny: [erlc -o ~/photos a.erl, elixir ~/photos/keep.jpg]
+---
+# Compilers whose output is where -o says, or beside the source.
+programs: [ghc, runghc, ocaml, ocamlc, ocamlopt, ocamlfind, nim, ldc2, gdc, dmd, fpc, gnatmake, cobc, valac, mcs, mono]
+decision: allow
+grants: [workspace]
+syntax: [words]
+options:
+  write: [-o]
+  text: [-e]
+examples:
+  allow: [ghc -O2 -o /tmp/a a.hs, ocamlfind ocamlopt -package str a.ml, nim c -r a.nim, gnatmake a.adb]
+  deny: [ghc -o ~/photos/keep.jpg a.hs]
+---
+programs: [cabal, stack, dune]
+decision: allow
+grants: [workspace, registry]
+syntax: [exact]
+options:
+  write: [--builddir --build-dir]
+cases:
+  - {first: upload|report, decision: ask, reason: "it acts on the registry, which undo cannot take back"}
+  - {first: (v2-|new-)?install|get|unpack, decision: ask, code: package.unsupported, reason: it installs a package that has not been reviewed}
+examples:
+  allow: [cabal test all, stack build --fast, dune runtest]
+  ask: [cabal upload a.tar.gz, stack install pandoc]
+  deny: [cabal build --builddir ~/photos]
+---
+programs: [opam]
+decision: ask
+reason: the toolchains are the user's, and read-only here
+subcommands:
+  list, show, env, var, lint: {decision: allow, operands: text}
+  exec: {decision: allow, grants: [workspace], operands: [command]}
+examples:
+  allow: [opam list, opam exec -- dune build]
+  ask: [opam install dune]
+  deny: [opam exec -- rm -rf .]
+---
+# A Swift project's usual tools. Those of macOS then exit 127 at once, where an approval would wait for nothing.
+programs: [swiftlint, swiftformat, swift-format, xcodegen, xcodebuild]
+decision: allow
+grants: [workspace]
+syntax: [words]
+options:
+  write: [-derivedDataPath, -resultBundlePath, -archivePath, -exportPath, --output]
+  text: [-scheme, -target, -configuration, -destination, -sdk]
+examples:
+  allow: [swiftlint lint --strict, swift-format -i -r src, xcodebuild test -scheme A -destination platform=macOS]
+  deny: [swiftformat ~/photos, xcodebuild -derivedDataPath ~/photos build]

@@ -24,3 +24,11 @@ decision: deny
 reason: its server would end with this call; start a command that must keep running with `safesh --background -c 'COMMAND'`
 examples:
   deny: [tmux new -d make, screen -dmS build make]
+---
+# The kernel's settings and tables are read-only in the sandbox.
+programs: [sysctl, arp, route, ifconfig]
+decision: allow
+syntax: [none]
+operands: text
+examples:
+  allow: [sysctl kernel.pid_max, arp -an, ifconfig lo]

@@ -85,3 +85,34 @@ examples:
   allow: [pyenv versions, pyenv local 3.12, rbenv exec ruby -v, asdf current]
   ask: [pyenv install 3.12, rbenv global 3.3.0]
   deny: [pyenv exec rm -rf .]
+---
+# .envrc is a protected name, so what it runs is the user's. `allow` is remembered in the private home folder alone.
+programs: [direnv]
+decision: allow
+operands: text
+subcommands:
+  exec: {decision: allow, grants: [workspace], operands: [list, command]}
+  export, reload: {decision: allow, grants: [workspace], operands: text}
+  edit: {decision: deny, reason: only the user can change .envrc}
+  "*": {decision: allow, operands: text}
+examples:
+  allow: [direnv allow, direnv exec . make test, direnv status]
+  deny: [direnv exec . rm -rf ., direnv exec ~/photos ls, direnv edit]
+---
+programs: [shellspec, shunit2, prove]
+decision: allow
+grants: [workspace]
+syntax: [exact]
+examples:
+  allow: [shellspec spec/a_spec.sh, prove -lr t]
+  deny: [prove ~/photos]
+---
+# As a program of its own it would not get git's guards, so only what reads is allowed.
+programs: [git-lfs]
+decision: deny
+reason: write it as `git lfs`, with a space
+subcommands:
+  ls-files, status, env, version, help, pointer: {decision: allow}
+examples:
+  allow: [git-lfs ls-files, git-lfs version]
+  deny: [git-lfs pull, git-lfs install]

@@ -196,3 +196,24 @@ operands: text
 examples:
   allow: [hyperfine -N --warmup 3 './tool a.txt' --export-json /tmp/times.json]
   deny: [hyperfine ls --export-csv ~/photos/keep.jpg, hyperfine ls --output ~/photos/keep.jpg]
+---
+# For a program that needs a terminal. A shell reads -c, so that may only name a program or a script.
+programs: [script]
+decision: allow
+grants: [workspace]
+options:
+  write: [-I --log-in, -O --log-out, -B --log-io, -T --log-timing]
+  write?: [-t --timing]
+  text: [-c --command, -m --logging-format, -E --echo, -o --output-limit]
+  flag: [-h --help, -V --version]
+operands: [write, command]
+cases:
+  - with: [-c]
+    value: '(?s)(?!(bash )?[\w./-]+$).*'
+    decision: deny
+    code: syntax.shell
+    reason: &why a shell would read that text; put it in a file, and send `script -qec 'bash FILE' /dev/null`
+  - {without: [-c, -h, -V], decision: deny, code: syntax.shell, reason: *why}
+examples:
+  allow: [script -qc true /dev/null, script -qec 'bash t.sh' /tmp/typescript]
+  deny: [script, script -qc 'rm -rf .' /dev/null, script -qc 'ls|wc' /dev/null, script -c true ~/photos/keep.jpg]

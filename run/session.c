@@ -1,5 +1,6 @@
 #include "run/session.h"
 
+#include "exec/sandbox/environment.h"
 #include "run/git_queries.h"
 #include "store/approvals.h"
 #include "view/access.h"
@@ -38,11 +39,21 @@ static bool add_grants(struct arena *arena, const struct session_options *option
     return true;
 }
 
+static struct strings environment_of(struct arena *arena, const struct gate *gate)
+{
+    const struct plan plan = {.cwd = gate->cwd, .grants = GRANT_WORKSPACE};
+    return environment_build(arena, &(struct execution){gate->config, gate->view, .plan = &plan},
+                             &(struct strings){0});
+}
+
 bool session_open(struct arena *arena, const struct session_options *options, struct session *session,
                   struct error *error)
 {
     *session = (struct session){.options = *options, .server = options->server};
-    return load(arena, options, &(struct accesses){0}, session, error) &&
-           add_grants(arena, options, session, error) &&
-           gate_open(arena, &session->config, &session->view, facts_of_host(), &session->gate, error);
+    const bool opened =
+        load(arena, options, &(struct accesses){0}, session, error) &&
+        add_grants(arena, options, session, error) &&
+        gate_open(arena, &session->config, &session->view, facts_of_host(), &session->gate, error);
+    session->gate.environment = environment_of;
+    return opened;
 }

@@ -12,8 +12,8 @@ struct attempt {
     struct finding worst;
     size_t worst_index;
     bool read_only;
-    size_t steps_before_glob; /* These two are the adviser's. */
-    bool loops_over_all;
+    size_t steps_before_glob; /* These are the adviser's. */
+    bool loops_over_all, dropped_status, rewrote_find;
 };
 
 static bool is_about_spelling(const struct finding *finding)
@@ -40,7 +40,9 @@ static struct attempt find_steps(const struct advice_task *task, const struct sc
                             .worst.decision = DECISION_ALLOW,
                             .read_only = true,
                             .steps_before_glob = adviser.steps_before_glob,
-                            .loops_over_all = adviser.loops_over_all};
+                            .loops_over_all = adviser.loops_over_all,
+                            .dropped_status = adviser.dropped_status,
+                            .rewrote_find = adviser.rewrote_find};
 }
 
 /* A folded `| tail` hides the pipeline's status, which a later step may need. */
@@ -130,6 +132,8 @@ static const char *reason_with_steps(struct arena *arena, const struct attempt *
 {
     const char *lead =
         attempt->steps.count > 1 ? "These single commands do the same." : "This does the same.";
+    if (attempt->dropped_status)
+        lead = arena_printf(arena, "%s The result has the status, so the echo of $? is left out.", lead);
     if (attempt->worst.decision == DECISION_ALLOW)
         return lead;
     const char *command = attempt->steps.items[attempt->worst_index].request.command;
@@ -139,43 +143,81 @@ static const char *reason_with_steps(struct arena *arena, const struct attempt *
 }
 
 /* The reasons for these codes say to send the parts one by one, which is just what has proved impossible. */
-static const char *reason_without_steps(const struct finding *finding, const char *obstacle)
+static const char *reason_without_steps(const struct advice_task *task, const struct finding *finding,
+                                        const char *obstacle)
 {
-    static const char *const joints[] = {"syntax.and",     "syntax.or",    "syntax.list",   "syntax.pipe",
-                                         "syntax.newline", "syntax.group", "syntax.heredoc"};
-    for (size_t i = 0; i < COUNT_OF(joints) && !obstacle; i++)
-        if (equals(finding->code, joints[i]))
-            return "No list of single commands means the same. " ADVICE_SCRIPT;
-    return obstacle ? obstacle : finding->reason;
+    static const char joints[] =
+        "syntax.and syntax.or syntax.list syntax.pipe syntax.newline syntax.group syntax.heredoc";
+    const char *reason = obstacle ? obstacle
+                         : is_among(finding->code, joints)
+                             ? "No list of single commands means the same. " ADVICE_SCRIPT
+                             : finding->reason;
+    const char *title = strstr(reason, "bash FILE") ? advice_beyond_scripts(task) : NULL;
+    if (!title)
+        return reason;
+    return arena_printf(
+        task->arena,
+        "No list of single commands means the same, and `%s` works only as a command of its own. "
+        "Send the parts as separate commands, with each value written out.",
+        title);
+}
+
+/* bash itself would reject `cat app/(auth)/page.tsx`, but what it means is plain. */
+static const struct script_node *read_line(struct arena *arena, const struct request *request, bool *requoted)
+{
+    const struct script_node *script = script_read(arena, request->command, request->command_length);
+    if (script)
+        return script;
+    const struct text quoted = advice_quote_parentheses(arena, request->command, request->command_length);
+    *requoted = quoted.length > request->command_length;
+    return *requoted ? script_read(arena, text_string(&quoted), quoted.length) : NULL;
+}
+
+/* Paths with `..` show only in a first attempt's verdicts. */
+static bool try_steps(struct advice_task *task, const struct script_node *script, struct attempt *attempt,
+                      struct error *error)
+{
+    *attempt = find_shortest_steps(*task, script);
+    if (!judge_steps(task, attempt, error))
+        return false;
+    if (!task->dotted.count)
+        return true;
+    *attempt = find_shortest_steps(*task, script);
+    return judge_steps(task, attempt, error);
 }
 
 static bool add_steps(struct arena *arena, const struct gate *gate, const struct request *request,
                       struct verdict *verdict, struct error *error)
 {
-    if (!is_about_spelling(&verdict->finding))
+    const bool deletes_unseen = equals(verdict->finding.code, "path.unseen");
+    if (!is_about_spelling(&verdict->finding) && !deletes_unseen)
         return true;
-    const struct script_node *script = script_read(arena, request->command, request->command_length);
     struct check_context context = gate_context(arena, gate);
     gate_enter(&context, request);
-    if (!script)
-        verdict->finding.reason = reason_without_steps(&verdict->finding, NULL);
-    if (!script || context.finding.decision == DECISION_DENY)
+    if (context.finding.decision == DECISION_DENY)
         return true;
-    struct advice_task task = {arena, gate, request, context.cwd,
-                               .pipe_stem = arena_printf(arena, "/tmp/p%08x-", arc4random())};
-    struct attempt attempt = find_shortest_steps(task, script);
-    if (!judge_steps(&task, &attempt, error))
+    struct advice_task task = {arena,
+                               gate,
+                               request,
+                               context.cwd,
+                               .pipe_stem = arena_printf(arena, "/tmp/p%08x-", arc4random()),
+                               .environment =
+                                   gate->environment ? gate->environment(arena, gate) : (struct strings){0}};
+    bool requoted = false;
+    const struct script_node *script = read_line(arena, request, &requoted);
+    struct attempt attempt = {0};
+    if (script && !try_steps(&task, script, &attempt, error))
         return false;
-    if (task.dotted.count) {
-        attempt = find_shortest_steps(task, script);
-        if (!judge_steps(&task, &attempt, error))
-            return false;
-    }
+    if (deletes_unseen && !(attempt.rewrote_find && attempt.steps.count))
+        return true;
+    if (requoted && !attempt.steps.count && !attempt.obstacle &&
+        (script || equals(verdict->finding.code, "syntax.group")))
+        attempt.obstacle = "A parenthesis in an argument needs quotes, as in 'app/(auth)/page.tsx'.";
     if (!attempt.steps.count || is_about_spelling(&attempt.worst)) {
         const char *obstacle = attempt.steps.count ? attempt.worst.reason : attempt.obstacle;
         if (obstacle && !equals(obstacle, verdict->finding.reason))
             verdict->span = (struct span){0}; /* It marks the first fault, and the reason is about another. */
-        verdict->finding.reason = reason_without_steps(&verdict->finding, obstacle);
+        verdict->finding.reason = reason_without_steps(&task, &verdict->finding, obstacle);
         return true;
     }
     task.as_lines = true;

@@ -3,7 +3,6 @@
 #include "base/path.h"
 #include "steps/internal.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 static struct strings arguments_of(struct arena *arena, const struct simple *simple)
@@ -23,9 +22,11 @@ void advice_assign(struct adviser *adviser, const char *assignment, bool exporte
     {
         const struct binding *old = binding_find(branch->state, name);
         const char *value = assignment[length] ? assignment + length + 1 : binding_value(old, name);
-        branch->state = branches_bind(
-            &adviser->branches,
-            (struct binding){name, value, exported || (old && old->exported) || getenv(name), branch->state});
+        branch->state =
+            branches_bind(&adviser->branches, (struct binding){name, value,
+                                                               exported || (old && old->exported) ||
+                                                                   advice_inherited(adviser, name),
+                                                               branch->state});
     }
 }
 
@@ -92,10 +93,7 @@ static bool take_source(struct adviser *adviser, const struct strings *arguments
     branches_set_status(&adviser->branches, true);
     if (below && (equals(below, ".venv/bin/activate") || equals(below, "venv/bin/activate")))
         return true;
-    return advice_blocked(adviser, ends_with(path, "/bin/activate")
-                                       ? "Only the workspace's .venv and venv are on PATH. Run this one's "
-                                         "programs by path, as in DIR/bin/python."
-                                       : NULL);
+    return advice_take_sourced(adviser, path);
 }
 
 /* -u changes nothing, since an unknown variable gets no steps; -x only adds a trace. */
@@ -146,7 +144,7 @@ static bool take_disown(struct adviser *adviser, const struct strings *arguments
            adviser->steps.items[adviser->steps.count - 1].request.background;
 }
 
-static bool is_shell(const char *program)
+bool advice_is_shell(const char *program)
 {
     const char *name =
         starts_with(program, "/bin/") || starts_with(program, "/usr/bin/") ? path_name(program) : program;
@@ -210,6 +208,33 @@ static bool is_bare(const struct simple *simple)
     return true;
 }
 
+static bool reads_status(const struct script_node *node)
+{
+    VEC_EACH (word, &node->words)
+        VEC_EACH (mark, &word->token.marks)
+            if (mark->kind == MARK_VARIABLE && starts_with(word->source + mark->span.start, "$?"))
+                return true;
+    return false;
+}
+
+/* A closing `echo "exit: $?"` tells what the result does, so it is left out if nothing but the agent reads
+ * it. */
+static bool take_status_echo(struct adviser *adviser, const struct script_node *node,
+                             const struct scope *scope)
+{
+    struct simple simple;
+    branches_set(&adviser->branches, "?", "0");
+    const bool expanded = advice_expand_live(adviser, node, scope->posix, &simple);
+    branches_set(&adviser->branches, "?", NULL);
+    branches_set_status(&adviser->branches, true);
+    adviser->dropped_status = true;
+    if (!expanded)
+        return false;
+    return (adviser->steps.count && is_bare(&simple) && !scope->redirects.count && !scope->feeds_pipe &&
+            !scope->background) ||
+           advice_blocked(adviser, ADVICE_STATUS);
+}
+
 bool advice_command(struct adviser *adviser, const struct script_node *node, struct scope scope)
 {
     static const struct {
@@ -217,6 +242,11 @@ bool advice_command(struct adviser *adviser, const struct script_node *node, str
         bool (*take)(struct adviser *, const struct strings *, const struct scope *);
     } builtins[] = {{"cd", take_cd},   {"export", take_export}, {"source", take_source}, {".", take_source},
                     {"set", take_set}, {"exit", take_exit},     {"disown", take_disown}};
+    const char *first = node->words.count ? node->words.items->shape : "";
+    if (is_among(first, "echo printf") && reads_status(node))
+        return take_status_echo(adviser, node, &scope);
+    if (equals(first, "eval"))
+        return advice_take_eval(adviser, node);
     struct simple simple;
     if (!advice_expand_live(adviser, node, scope.posix, &simple))
         return false;
@@ -233,5 +263,7 @@ bool advice_command(struct adviser *adviser, const struct script_node *node, str
         const struct strings arguments = arguments_of(adviser->arena, &simple);
         return is_bare(&simple) && !simple.assignments.count && builtins[i].take(adviser, &arguments, &scope);
     }
-    return is_shell(program) ? take_shell(adviser, simple, scope) : advice_step(adviser, &simple, &scope);
+    advice_rewrite_exec_rm(adviser, &simple);
+    return advice_is_shell(program) ? take_shell(adviser, simple, scope)
+                                    : advice_step(adviser, &simple, &scope);
 }

@@ -1,4 +1,5 @@
 /* Expands a command's words and redirections in the state that the shell would be in. */
+#include "base/ascii.h"
 #include "steps/internal.h"
 
 #include <sched.h>
@@ -6,25 +7,63 @@
 
 enum { MAX_ASSIGNMENTS = 64 };
 
-static const char *lookup(const void *state, const char *name)
+struct shell {
+    const struct adviser *adviser;
+    const struct binding *state;
+};
+
+const char *advice_inherited(const struct adviser *adviser, const char *name)
 {
-    return name[0] == '-' || name[strcspn(name, "(|")] ? NULL : binding_value(state, name);
+    const struct strings *environment = &adviser->task.environment;
+    const size_t length = strlen(name);
+    for (size_t i = environment->count; i-- > 0;)
+        if (starts_with(environment->items[i], name) && environment->items[i][length] == '=')
+            return environment->items[i] + length + 1;
+    return NULL;
+}
+
+/* bash sets these itself. */
+static bool is_special(const char *name)
+{
+    return !is_one_of(*name, LETTERS "_") || starts_with(name, "BASH") ||
+           is_among(name,
+                    "IFS OLDPWD RANDOM SECONDS LINENO UID EUID PPID GROUPS SHELLOPTS SHLVL HOSTNAME HOSTTYPE "
+                    "OSTYPE MACHTYPE PIPESTATUS EPOCHSECONDS EPOCHREALTIME SRANDOM OPTIND OPTERR PS4 _");
+}
+
+static const char *lookup(const void *context, const char *name, bool may_be_unset)
+{
+    const struct shell *shell = context;
+    if (name[0] == '-' || name[strcspn(name, "(|")])
+        return NULL;
+    const struct binding *binding = binding_find(shell->state, name);
+    if (binding)
+        return binding->value;
+    /* An activation may have set any variable. */
+    if (is_special(name) || binding_value(shell->state, ADVICE_WRAPPER))
+        return NULL;
+    /* What `env.pass` hands to commands may be a secret, which no step should spell out. */
+    const char *value = advice_inherited(shell->adviser, name);
+    if (value)
+        return strings_contain(&shell->adviser->task.gate->config->env_pass, name) ? NULL : value;
+    return may_be_unset ? "" : NULL;
 }
 
 /* Commands inherit safesh's processors. nproc would rather believe OpenMP's variables. */
-static int count_processors(const void *state)
+static int count_processors(const void *context)
 {
+    const struct binding *state = ((const struct shell *)context)->state;
     cpu_set_t allowed;
     if (binding_value(state, "OMP_NUM_THREADS") || binding_value(state, "OMP_THREAD_LIMIT"))
         return 0;
     return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 0;
 }
 
-static struct expander new_expander(struct adviser *adviser, const struct binding *state, bool posix)
+static struct expander new_expander(struct adviser *adviser, const struct shell *shell, bool posix)
 {
     return (struct expander){.arena = adviser->arena,
                              .lookup = lookup,
-                             .context = state,
+                             .context = shell,
                              .home = adviser->task.gate->config->home,
                              .bytes_left = &adviser->value_bytes_left,
                              .count_processors = count_processors,
@@ -95,7 +134,9 @@ static bool expand_script_word(struct expander *expander, const struct script_no
         if (word->token.marks.count &&
             strstr(strchr(word->bytes, '='), arena_copy(expander->arena, *earlier, strcspn(*earlier, "="))))
             return false;
+    expander->assigning = arena_copy(expander->arena, word->bytes, strcspn(word->bytes, "="));
     const char *text = fields_text(expander, word);
+    expander->assigning = NULL;
     if (text && leads)
         strings_add(expander->arena, &simple->assignments, text);
     else if (text)
@@ -106,7 +147,8 @@ static bool expand_script_word(struct expander *expander, const struct script_no
 static bool expand_in_state(struct adviser *adviser, const struct script_node *node,
                             const struct binding *state, bool posix, struct simple *simple)
 {
-    struct expander expander = new_expander(adviser, state, posix);
+    const struct shell shell = {adviser, state};
+    struct expander expander = new_expander(adviser, &shell, posix);
     *simple = (struct simple){0};
     size_t size = 0, counted = 0;
     VEC_EACH (word, &node->words) {

@@ -43,23 +43,23 @@ static bool add_value(struct draft *draft, const char *value, bool whole)
     return true;
 }
 
-static const struct script_node *only_command(const struct script_node *list)
+/* An unset variable is mostly a mistake, and `rm -r $DIR/x` must not become `rm -r /x`. But a line that
+ * extends one, as in `X=a:$X`, or gives it a default, expects that it may be unset. */
+static const char *variable(const struct expander *expander, const char *name, bool may_be_unset)
 {
-    const struct script_node *pipeline = list && list->parts.count == 1 ? list->parts.items[0] : NULL;
-    const struct script_node *command =
-        pipeline && pipeline->parts.count == 1 ? pipeline->parts.items[0] : NULL;
-    return command && command->kind == NODE_COMMAND && command->words.count == 1 ? command : NULL;
+    may_be_unset |= expander->assigning && equals(name, expander->assigning);
+    return expander->lookup(expander->context, name, may_be_unset);
 }
 
 /* Only `pwd`, `nproc` and `cat <<EOF` have an output that is known beforehand. */
 static const char *output_of(struct expander *expander, const char *source, size_t length)
 {
-    const struct script_node *command = only_command(script_read(expander->arena, source, length));
-    if (!command || expander->depth >= SCRIPT_MAX_DEPTH)
+    const struct script_node *command = script_only_command(script_read(expander->arena, source, length));
+    if (!command || command->words.count != 1 || expander->depth >= SCRIPT_MAX_DEPTH)
         return NULL;
     const char *program = command->words.items->shape;
     if (equals(program, "pwd") && !command->redirections.count)
-        return expander->lookup(expander->context, "PWD");
+        return variable(expander, "PWD", false);
     if (equals(program, "nproc") && !command->redirections.count) {
         const int count = expander->count_processors(expander->context);
         return count ? arena_printf(expander->arena, "%d", count) : NULL;
@@ -77,6 +77,27 @@ static const char *output_of(struct expander *expander, const char *source, size
     return body ? arena_copy(expander->arena, body, end) : NULL;
 }
 
+/* What is between `${` and `}`: a name, and perhaps `:-`, `%` or `#` with plain text. */
+static const char *braced(struct expander *expander, const char *inside)
+{
+    const size_t length = strspn(inside, NAME_CHARACTERS);
+    const bool has_default = starts_with(inside + length, ":-");
+    const char *value = variable(expander, arena_copy(expander->arena, inside, length), has_default);
+    if (!value || !inside[length])
+        return value;
+    const char *text = inside + length + 1 + has_default;
+    if (text[strspn(text, NAME_CHARACTERS "./-")])
+        return NULL;
+    if (has_default)
+        return *value ? value : text;
+    if (inside[length] == '#')
+        return starts_with(value, text) ? value + strlen(text) : value;
+    if (inside[length] == '%')
+        return ends_with(value, text) ? arena_copy(expander->arena, value, strlen(value) - strlen(text))
+                                      : value;
+    return NULL;
+}
+
 static const char *value_of(struct expander *expander, const struct script_word *word,
                             const struct word_mark *mark)
 {
@@ -85,16 +106,16 @@ static const char *value_of(struct expander *expander, const struct script_word 
     const size_t length = strlen(typed);
     const char *value = NULL;
     if (mark->kind == MARK_VARIABLE && typed[1] != '{')
-        value = expander->lookup(expander->context, typed + 1);
+        value = variable(expander, typed + 1, false);
     else if (mark->kind == MARK_VARIABLE && ends_with(typed, "}") && is_one_of(typed[2], LETTERS "_"))
-        value = expander->lookup(expander->context, arena_copy(expander->arena, typed + 2, length - 3));
+        value = braced(expander, arena_copy(expander->arena, typed + 2, length - 3));
     else if (equals(typed, "`pwd`"))
-        value = expander->lookup(expander->context, "PWD");
+        value = variable(expander, "PWD", false);
     else if (mark->kind == MARK_SUBSTITUTION && typed[0] == '$' && ends_with(typed, ")"))
         value = output_of(expander, typed + 2, length - 3);
     if (!value)
         expander->obstacle =
-            equals(typed, "$?") ? "Each call reports its exit status: leave out the $?."
+            equals(typed, "$?") ? ADVICE_STATUS
             : equals(typed, "$!")
                 ? "A job's id is printed when it starts, and `safesh stop ID` ends it: leave out the $!."
                 : cause_of_mark(mark->kind).reason;
@@ -149,7 +170,7 @@ static bool substitute(struct expander *expander, const struct script_word *word
                 return false;
         } else if (!opens && tildes < token->word.tilde_count && token->word.tildes[tildes] == offset) {
             tildes++;
-            if ((braces && i) || !add_value(draft, expander->lookup(expander->context, "HOME"), true))
+            if ((braces && i) || !add_value(draft, variable(expander, "HOME", false), true))
                 return false;
         } else if (braces && word->shape[i] == '~') {
             return false;
@@ -311,7 +332,7 @@ static bool stands_as_typed(const struct expander *expander, const struct token 
     if (!equals(quote_visible(expander->arena, typed), typed))
         return false;
     return !token->marks.count && !token->word.whole_from &&
-           (!token->word.tilde_count || equals(expander->lookup(expander->context, "HOME"), expander->home));
+           (!token->word.tilde_count || equals(variable(expander, "HOME", false), expander->home));
 }
 
 bool fields_expand(struct expander *expander, const struct script_word *word, struct fields *fields)

@@ -5,6 +5,8 @@
 
 #include "steps/script.h"
 
+#define ADVICE_STATUS "Each call reports its exit status: leave out the $?."
+
 enum { FIELDS_MAX = 256 }; /* From one word. */
 
 struct field {
@@ -19,13 +21,15 @@ struct fields {
 
 struct expander {
     struct arena *arena;
-    const char *(*lookup)(const void *context, const char *name); /* NULL if the value is unknown. */
-    int (*count_processors)(const void *context);                 /* What `nproc` prints, or 0. */
+    /* NULL if the value is unknown. An unset variable is empty if `may_be_unset`, and otherwise unknown. */
+    const char *(*lookup)(const void *context, const char *name, bool may_be_unset);
+    int (*count_processors)(const void *context); /* What `nproc` prints, or 0. */
     const void *context;
-    const char *home;     /* What the gate takes `~` for. */
-    bool posix;           /* The shell may not be bash. */
-    const char *obstacle; /* After a failure: what to tell the agent, if there is anything particular. */
-    size_t *bytes_left;   /* For values, over all words: a short line can name a long value many times. */
+    const char *assigning; /* The variable whose new value this is, or NULL. */
+    const char *home;      /* What the gate takes `~` for. */
+    bool posix;            /* The shell may not be bash. */
+    const char *obstacle;  /* After a failure: what to tell the agent, if there is anything particular. */
+    size_t *bytes_left;    /* For values, over all words: a short line can name a long value many times. */
     unsigned depth;
 };
 

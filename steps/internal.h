@@ -8,6 +8,9 @@
 
 #define ADVICE_SCRIPT "Save it as a script and run `bash FILE`."
 
+/* The binding for a command that goes before each later one, such as `mise exec --`. */
+#define ADVICE_WRAPPER "|wrapper"
+
 enum { ADVICE_OUTER_SHELL = 1 }; /* The first construct. Each later one has a higher number. */
 
 /* What stays the same over every attempt at one line. */
@@ -15,12 +18,13 @@ struct advice_task {
     struct arena *arena;
     const struct gate *gate;
     const struct request *request;
-    const char *cwd;       /* The request's, resolved. */
-    const char *pipe_stem; /* Of the names of files that stand for pipes. */
-    struct strings dotted; /* Paths to be written without `name/..`. */
-    bool folds;            /* `| head` and `| tail` become fields of the request. */
-    bool as_lines;         /* A step is a command and nothing else. */
-    bool read_only;        /* No step changes what a later step's glob matches. */
+    const char *cwd;            /* The request's, resolved. */
+    const char *pipe_stem;      /* Of the names of files that stand for pipes. */
+    struct strings environment; /* NAME=value, as in the sandbox. */
+    struct strings dotted;      /* Paths to be written without `name/..`. */
+    bool folds;                 /* `| head` and `| tail` become fields of the request. */
+    bool as_lines;              /* A step is a command and nothing else. */
+    bool read_only;             /* No step changes what a later step's glob matches. */
 };
 
 /* One redirection. `file` is absent from a copy, such as 2>&1. */
@@ -63,6 +67,8 @@ struct adviser {
     size_t steps_before_glob; /* Before the last loop over a glob. They must not change what it matches. */
     bool loops_over_all;      /* Some loop's glob picks by no name. */
     bool input_taken;
+    bool dropped_status; /* An `echo $?` was left out, so no step may follow. */
+    bool rewrote_find;
     const char *obstacle; /* What to tell the agent if there are no steps. */
 };
 
@@ -87,13 +93,31 @@ bool advice_share_redirects(struct adviser *adviser, const struct simple *simple
  * live branch agrees on them. */
 bool advice_expand_live(struct adviser *adviser, const struct script_node *node, bool posix,
                         struct simple *simple);
+/* A variable's value in the sandbox, or NULL if it has none. */
+const char *advice_inherited(const struct adviser *adviser, const char *name);
 /* The folder that every live branch is in, or NULL. */
 const char *advice_cwd(const struct adviser *adviser);
 
 /* builtins.c: takes a simple command of any kind. */
 bool advice_command(struct adviser *adviser, const struct script_node *node, struct scope scope);
+bool advice_is_shell(const char *program);
 bool advice_set_options(struct adviser *adviser, const struct strings *options);
 void advice_assign(struct adviser *adviser, const char *assignment, bool exported);
+
+/* activation.c */
+bool advice_take_eval(struct adviser *adviser, const struct script_node *node);
+bool advice_take_sourced(struct adviser *adviser, const char *path);
+
+/* find.c: each leaves `find` as it is unless -delete does the same. */
+void advice_rewrite_exec_rm(struct adviser *adviser, struct simple *find);
+bool advice_rewrite_xargs_rm(struct adviser *adviser, struct simple *find, const struct simple *xargs);
+
+/* tokens.c */
+/* The line with a backslash before each parenthesis among a command's arguments, where bash would take none.
+ */
+struct text advice_quote_parentheses(struct arena *arena, const char *line, size_t length);
+/* A command in the line that would not work in a script, such as `git commit`. Or NULL. */
+const char *advice_beyond_scripts(const struct advice_task *task);
 
 /* step.c */
 bool advice_step(struct adviser *adviser, const struct simple *simple, const struct scope *scope);

@@ -13,7 +13,7 @@ struct option_names {
 
 /* See data/endless.yaml. */
 struct usage {
-    const char *programs, *word;
+    const char *programs, *except, *word;
     struct option_names with, without;
     bool floods;
 };
@@ -39,6 +39,7 @@ static bool has_word(const struct field *word, const char *text)
 static bool is_usage(const struct usage *usage, const struct field *program)
 {
     return (!usage->programs || is_among(path_name(program->text), usage->programs)) &&
+           (!usage->except || !is_among(path_name(program->text), usage->except)) &&
            (!usage->word || has_word(program, usage->word)) &&
            (!usage->with.name || has_option(program, usage->with)) &&
            (!usage->without.name || !has_option(program, usage->without));

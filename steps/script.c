@@ -311,3 +311,11 @@ const struct script_node *script_read(struct arena *arena, const char *source, s
     const struct script_node *list = read_list(&reader);
     return !reader.failed && sees(&reader, TOKEN_END) && !reader.awaited.count ? list : NULL;
 }
+
+const struct script_node *script_only_command(const struct script_node *list)
+{
+    const struct script_node *pipeline = list && list->parts.count == 1 ? list->parts.items[0] : NULL;
+    const struct script_node *command =
+        pipeline && pipeline->parts.count == 1 ? pipeline->parts.items[0] : NULL;
+    return command && command->kind == NODE_COMMAND ? command : NULL;
+}

@@ -46,5 +46,7 @@ struct script_node {
 /* A list, which borrows `source`. NULL for bad syntax, a NUL, too deep a nesting, and all that a node cannot
  * hold: `while`, `case`, functions. */
 const struct script_node *script_read(struct arena *arena, const char *source, size_t length);
+/* The simple command that is all of `list`, or NULL. */
+const struct script_node *script_only_command(const struct script_node *list);
 
 #endif

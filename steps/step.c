@@ -66,6 +66,23 @@ static bool add_matches(struct writer *writer, const struct field *glob)
     return matches.count <= MAX_MATCHES_SPELLED;
 }
 
+/* git takes nothing from the project's PATH, and gets its grants only with no such program around it. */
+static bool add_wrapper(struct writer *writer, const struct simple *simple)
+{
+    const char *wrapper = NULL;
+    BRANCHES_EACH_LIVE(branch, &writer->adviser->branches)
+    {
+        const char *own = binding_value(branch->state, ADVICE_WRAPPER);
+        if (wrapper && !equals(wrapper, own ? own : ""))
+            return false;
+        wrapper = own ? own : "";
+    }
+    if (wrapper && *wrapper && !advice_is_inert(simple) &&
+        !is_among(simple->words.items->text, "git gh safesh"))
+        add(writer, wrapper);
+    return true;
+}
+
 static bool add_words(struct writer *writer, const struct simple *simple)
 {
     VEC_EACH (assignment, &simple->assignments) {
@@ -73,7 +90,8 @@ static bool add_words(struct writer *writer, const struct simple *simple)
         add_assignment(writer->arena, &writer->line, *assignment, length, *assignment + length + 1);
     }
     /* Once expanded, a program's name could be taken for an assignment or a keyword. */
-    if (strchr(simple->words.items->text, '=') || quote_is_keyword(simple->words.items->text))
+    if (strchr(simple->words.items->text, '=') || quote_is_keyword(simple->words.items->text) ||
+        !add_wrapper(writer, simple))
         return false;
     VEC_EACH (word, &simple->words) {
         if (!writer->by_env || !word->glob || word->text[0] == '/')
@@ -257,6 +275,8 @@ bool advice_step(struct adviser *adviser, const struct simple *simple, const str
         return advice_blocked(
             adviser,
             "The command before the pipe never ends, so no file can stand for the pipe. " ADVICE_SCRIPT);
+    if (adviser->dropped_status)
+        return advice_blocked(adviser, ADVICE_STATUS);
     if (adviser->steps.count == STEPS_MAX || advice_needs_builtin(simple, scope->posix))
         return false;
     writer.by_env = adviser->task.as_lines && !equals(writer.cwd, adviser->task.cwd);

@@ -136,9 +136,25 @@ static bool walk_part(struct adviser *adviser, const struct script_node *part, s
     return true;
 }
 
+/* Whether the pipeline is `find | xargs rm`, and `find` then does it all. */
+static bool is_find_and_rm(struct adviser *adviser, const struct script_node *pipeline,
+                           const struct scope *scope, struct simple *find)
+{
+    const struct script_node *first = pipeline->parts.items[0], *last = pipeline->parts.items[1];
+    struct simple xargs;
+    return pipeline->parts.count == 2 && first->kind == NODE_COMMAND && last->kind == NODE_COMMAND &&
+           last->words.count && equals(last->words.items->shape, "xargs") &&
+           advice_expand_live(adviser, first, scope->posix, find) &&
+           advice_expand_live(adviser, last, scope->posix, &xargs) &&
+           advice_rewrite_xargs_rm(adviser, find, &xargs);
+}
+
 static bool walk_pipes(struct adviser *adviser, const struct script_node *pipeline, struct scope scope)
 {
     struct branches *branches = &adviser->branches;
+    struct simple find;
+    if (is_find_and_rm(adviser, pipeline, &scope, &find))
+        return advice_step(adviser, &find, &scope);
     struct scope last = scope;
     const bool folded = fold_last_part(adviser, pipeline, &last);
     const size_t count = pipeline->parts.count - folded;
@@ -184,6 +200,15 @@ static bool is_conditional(const struct script_node *pipeline)
     return pipeline->joint == TOKEN_AND || pipeline->joint == TOKEN_OR;
 }
 
+/* `a || true` does what `a; true` does, and that needs no condition of its own. */
+static bool forgives(const struct script_node *pipeline)
+{
+    const struct script_node *command = pipeline->parts.items[0];
+    return pipeline->joint == TOKEN_OR && !pipeline->negated && pipeline->parts.count == 1 &&
+           command->kind == NODE_COMMAND && command->words.count == 1 && !command->redirections.count &&
+           is_among(command->words.items->shape, "true :");
+}
+
 static bool walk_list(struct adviser *adviser, const struct script_node *list, struct scope scope)
 {
     for (size_t i = 0; i < list->parts.count; i++) {
@@ -192,7 +217,7 @@ static bool walk_list(struct adviser *adviser, const struct script_node *list, s
         struct scope own = scope;
         own.tested = scope.tested || (i + 1 < list->parts.count && is_conditional(list->parts.items[i + 1]));
         own.when = WHEN_ALWAYS;
-        if (is_conditional(part))
+        if (is_conditional(part) && !forgives(part))
             branches_pause(&adviser->branches, part->joint == TOKEN_OR, construct);
         if (!advice_walk(adviser, part, own))
             return false;

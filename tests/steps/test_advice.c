@@ -4,6 +4,7 @@
 #include "tests/support/fixture.h"
 
 #include <criterion/criterion.h>
+#include <stdlib.h>
 #include <string.h>
 
 TestSuite(advice, .init = fixture_open, .fini = fixture_close);
@@ -66,6 +67,24 @@ Test(advice, gives_steps_that_mean_the_same)
         {"cat \"src\"/'a.c'", "[cat src/a.c always]"},
         {"cat src/../a.txt", "[cat a.txt always]"},
         {"ls > src/../list", "[ls > list always]"},
+        {"make test; echo \"exit: $?\"", "[make test always]"},
+        {"make && ls || echo failed $? >&2", "[make always][ls success]"},
+        {"PYTHONPATH=src:$PYTHONPATH python3 t.py", "[PYTHONPATH=src: python3 t.py always]"},
+        {"ls $TMPDIR/x ${OUT:-build} \"$PAGER\"", "[ls /tmp/x build cat always]"},
+        {"for f in src/a.c; do cp $f ${f%.c}.o ${f#src/}; done", "[cp src/a.c src/a.o a.c always]"},
+        {"eval \"$(direnv hook bash)\" && make", "[make always]"},
+        {"set -e; make; ls || true; pwd || :; date",
+         "[make always][ls success][true piped][pwd success][true piped][date success]"},
+        {"find . -name '*.o' -exec rm -f {} +", "[find . -name '*.o' '!' -type d -delete always]"},
+        {"find src -type f -name 'x*' -print0 | xargs -0 rm -rf",
+         "[find src -type f -name 'x*' -delete always]"},
+        {"find . -name a -o -name b | xargs rm",
+         "[find . '(' -name a -o -name b ')' '!' -type d -delete always]"},
+        {"find . -name __pycache__ -type d -prune -exec rm -rf {} \\;",
+         "[find . '(' -path '*/__pycache__/*' -o -name __pycache__ -type d ')' -delete always]"},
+        {"cat app/(auth)/page.tsx", "[cat app/\\(auth\\)/page.tsx always]"},
+        {"(cd src && ls a(b)) && cat >f(1) <<E\nx (y)\nE",
+         "[ls a\\(b\\) cwd=src always][cat > f\\(1\\) stdin=x (y)\n success]"},
         {"touch {a..c}", "[touch a b c always]"},
         {"ping -c 1 a.invalid | tail -1", "[ping -c 1 a.invalid tail=1 always]"},
         {"od -N 4 /dev/urandom | wc", "[od -N 4 /dev/urandom > P1 always][wc < P1 piped]"},
@@ -73,6 +92,51 @@ Test(advice, gives_steps_that_mean_the_same)
     for (size_t i = 0; i < COUNT_OF(rows); i++) {
         const char *steps = steps_of(judge(rows[i][0], ""));
         cr_expect(equals(steps, rows[i][1]), "%s\ngave %s", rows[i][0], steps);
+    }
+}
+
+Test(advice, takes_variables_from_the_sandbox_but_spells_out_none_that_is_passed)
+{
+    const char *path = must_run("printenv PATH");
+    SAFESH("-c", "PATH=$PWD/bin:$PATH printenv PATH");
+    cr_expect_str_eq(must_run("safesh continue 2"), format("%s/bin:%s", fixture.workspace, path));
+    fixture_configure("env: {pass: [API_KEY]}\n");
+    cr_assert_eq(setenv("API_KEY", "hunter2", 1), 0);
+    cr_expect_str_empty(steps_of(judge("API_KEY=$API_KEY make", "")));
+}
+
+Test(advice, an_activation_wraps_later_commands_unless_it_is_active)
+{
+    static const char line[] = "eval \"$(mise activate bash)\" && make && git add -A";
+    const char *path = format("%s", getenv("PATH"));
+    fixture_write("../tools/bin/mise", "");
+    fixture_write("../.local/share/mise/shims/node", "");
+    cr_assert_eq(HOST("chmod", "+x", "../tools/bin/mise").status, 0);
+    cr_assert_eq(setenv("PATH", format("%s/tools/bin:%s", fixture.home, path), 1), 0);
+    cr_expect_str_eq(steps_of(judge(line, "")), "[mise exec -- make always][git add -A success]");
+    cr_assert_eq(
+        setenv("PATH", format("%s/.local/share/mise/shims:%s/tools/bin:%s", fixture.home, fixture.home, path),
+               1),
+        0);
+    cr_expect_str_eq(steps_of(judge(line, "")), "[make always][git add -A success]");
+}
+
+Test(advice, find_deletes_what_rm_would)
+{
+    static const char make[] = "rm -rf t; mkdir -p t/c/d/c t/e.o t/s; touch t/a.o t/c/x t/c/d/c/y t/s/c "
+                               "t/s/b.o t/s/k; ln -s s t/l.o";
+    for (const char *const *line =
+             ARGV("find t -name '*.o' -exec rm {} +", "find t -name '*.o' -o -name k | xargs rm -f",
+                  "find t -name k -o -name '*.o' -print0 | xargs -0 rm", "find t -name c -exec rm -rf {} +",
+                  "find t -type d -name c | xargs rm -rf", "find t -type f -name c -exec rm -r {} \\;");
+         *line; line++) {
+        const char *want = HOST("bash", "-c", format("%s; %s; find t | sort", make, *line)).out;
+        HOST("sh", "-c", make);
+        const struct result refused = SAFESH("-c", *line);
+        const char *advice = strstr(refused.err, "safesh continue ");
+        cr_assert_not_null(advice, "%s: %s", *line, refused.err);
+        must_run(format("%.*s", (int)strcspn(advice, "`"), advice));
+        cr_expect_str_eq(HOST("sh", "-c", "find t | sort").out, want, "%s", *line);
     }
 }
 
@@ -87,7 +151,7 @@ Test(advice, its_text_agrees_with_itself)
 {
     cr_expect(strstr(SAFESH("-c", "make | tail -1").err, "send `safesh continue "));
     cr_expect(strstr(SAFESH("-c", "echo $X").err, "at column 6"));
-    cr_expect_not(strstr(SAFESH("-c", "make && echo $?").err, "at column"));
+    cr_expect_not(strstr(SAFESH("-c", "make && ls $?").err, "at column"));
 }
 
 Test(advice, gives_none_that_mean_something_else)
@@ -107,7 +171,21 @@ Test(advice, gives_none_that_mean_something_else)
         {"make && (ls || pwd)", "script"},
         {"make & kill $!", "safesh stop ID"},
         {"export OMP_NUM_THREADS=1; make -j$(nproc)", "substitution"},
-        {"make; echo $?", "exit status"},
+        {"make; echo $? > status", "exit status"},
+        {"make; echo $?; ls", "exit status"},
+        {"make; echo $? $(touch x)", "substitution"},
+        {"rm -r $BUILD/x", "Variables"},
+        {"X=$RANDOM ls ${RANDOM:-1}", "Variables"},
+        {"eval \"$(ssh-agent -s)\" && ls", "eval is not run"},
+        {". ~/.asdf/asdf.sh && make", "not on PATH"},
+        {"find . -name 'b*' -exec rm -r {} +", "cannot be seen"},
+        {"find . -path ./src -prune -o -name a -exec rm {} +", "cannot be seen"},
+        {"git add -A && (git commit -m x || ls) && pwd || (ls && pwd)",
+         "`git add` works only as a command of its own"},
+        {"while read f; do git commit -m x \"$f\"; done < a.txt", "`git commit` works only"},
+        {"bash -c 'until npm ci; do sleep 1; done'", "`npm ci` works only"},
+        {"while git status; do make; done", "bash FILE"},
+        {"cat app/(auth)/page.tsx )", "parenthesis"},
         {"ls && cat <<E\n$(date)\nE", "substitution"},
         {"X=1; sh -c 'echo $X'", "Variables"},
         {"umask 077; touch f", "script"},

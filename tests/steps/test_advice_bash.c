@@ -34,7 +34,7 @@ static const char *some_program(void)
     default:
         return PICK("true", "false", "cat f1", "cat f1 none 2>&1", "grep 2 f1", "grep -c zz f1", "printenv W",
                     "seq 12", "test -f o1", "cat o1", "cp f1 o2", "cat ./f1 > o1", "cat <<< \"$V\"",
-                    "W=2 printenv W");
+                    "W=2 printenv W", "W=a:$W printenv W", "echo ${V#v} ${N:-none}");
     }
 }
 
@@ -52,7 +52,7 @@ static const char *some_command(unsigned depth)
     switch (below(depth ? 9 : 13)) {
     case 0:
         return PICK("cd d", "cd d", "cd none", "V=new", "export W='w w'", "set -e", "set -o pipefail",
-                    "exit 1", ":");
+                    "exit 1", ":", "false || true", "cat none || :");
     case 1:
     case 2:
         return format("%s %s %s", some_program(), PICK("|", "|&", "|\n"),
