@@ -9,3 +9,6 @@ root_secrets:
    /etc/pki/tls/private, /etc/krb5.keytab, /etc/letsencrypt, /etc/wireguard,
    /etc/NetworkManager/system-connections, /etc/apt/auth.conf, /etc/apt/auth.conf.d/*, /etc/security/opasswd,
    /etc/ssh/ssh_host_*_key]
+
+# Folders of the home folder that no toolchain shows whole, whatever PATH or another search path says.
+personal_folders: [.local, .local/share, .local/state, .cache, .config, .ssh, .gnupg, .aws]

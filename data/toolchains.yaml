@@ -1,12 +1,12 @@
-# What view/toolchains.c shows of the user's toolchains, and how it lets them find themselves.
+# What view/toolchains.c and view/installations.c show of the user's toolchains, and how they find themselves.
 
 # Version managers. A folder of PATH within a manager's root brings in what the programs there need.
 #   name      how the root's path usually ends
 #   variable  names a root that lies elsewhere
 #   shown     the parts to show. Without it the whole root is shown, and `variable` is set to it
 #   hidden    a part of a whole root to leave out
-#   setting   one more NAME=value
-#   versions  the file beside the root that names the default versions
+#   setting   a variable to set to 1
+#   versions  the file in the home folder that names the default versions
 version_managers:
   # The hook makes pip rewrite the shims after an install, and fail when it cannot.
   - {name: /.pyenv, variable: PYENV_ROOT, hidden: pyenv.d/exec}
@@ -16,8 +16,8 @@ version_managers:
   - {name: /.jenv, variable: JENV_ROOT}
   - {name: /.rustup, variable: RUSTUP_HOME}
   - {name: /.volta, variable: VOLTA_HOME}
-  - {name: /.asdf, variable: ASDF_DATA_DIR, setting: ASDF_SKIP_RESHIM=1, versions: .tool-versions}
-  - {name: /.local/share/mise, variable: MISE_DATA_DIR}
+  - {name: /.asdf, variable: ASDF_DATA_DIR, setting: ASDF_SKIP_RESHIM, versions: .tool-versions}
+  - {name: /.local/share/mise, variable: MISE_DATA_DIR, versions: .tool-versions}
   - {name: /.linuxbrew, variable: HOMEBREW_PREFIX}
   - {name: /.nvm, variable: NVM_DIR, shown: [versions]}
   - {name: /.fnm, variable: FNM_DIR, shown: [node-versions]}
@@ -34,18 +34,31 @@ installations:
   - {marker: bin/m2.conf, shown: [.]} # Maven
   - {marker: lib/node_modules, shown: [lib, include/node]} # Node, or a prefix of npm's
 
-toolchains:
+# A place is `~/rest` or `$VARIABLE/rest`.
+toolchain_places:
+  # What any other prefix shows. Its etc and var may hold logins and data.
+  libraries: [lib, lib64, libexec, include, share]
+  conda_environments: [$CONDA_ENVS_PATH, $MAMBA_ROOT_PREFIX/envs, ~/.conda/envs, ~/micromamba/envs, ~/.local/share/mamba/envs]
+  mise_config: [$MISE_GLOBAL_CONFIG_FILE, $MISE_CONFIG_DIR/config.toml, $XDG_CONFIG_HOME/mise/config.toml,
+                ~/.config/mise/config.toml]
+  mise_data: [$MISE_DATA_DIR, $XDG_DATA_HOME/mise, ~/.local/share/mise]
+  mise_tables: !words [tools, settings, alias, tool_alias]
   # Where the links and scripts in ~/.local/bin lead. The rest of ~/.local is the user's data.
   local_tools: [share/uv/tools, share/uv/python, share/pipx/venvs, share/pipx/shared, pipx/venvs, pipx/shared,
                 share/pypoetry/venv, lib/node_modules]
+
+toolchains:
+  # How the file name of a virtualenv's base interpreter starts.
+  pythons: [python, pypy, graalpy]
   # What project code has first on its PATH, from the workspace and from the private home folder.
   workspace_programs: [.venv/bin, venv/bin, node_modules/.bin]
   home_programs: [.local/bin, .cargo/bin, go/bin, .gem/bin, .bun/bin, .deno/bin, .local/share/pnpm]
   # These choose a version.
-  version_variables: [PYENV_VERSION, RBENV_VERSION, NODENV_VERSION, GOENV_VERSION, RUSTUP_TOOLCHAIN]
+  version_variables: [PYENV_VERSION, RBENV_VERSION, NODENV_VERSION, GOENV_VERSION, RUSTUP_TOOLCHAIN, MISE_ENV]
   # These name a folder, and pass if it is visible.
   folder_variables: [JAVA_HOME, GOROOT, MAVEN_HOME, M2_HOME, GRADLE_HOME, CUDA_HOME, CONDA_PREFIX]
   settings:
+    - TMPDIR=/tmp
     # These would install beside the toolchain. The other installers choose HOME by themselves.
     - NPM_CONFIG_PREFIX=/safesh/home/.local
     - GEM_HOME=/safesh/home/.gem

@@ -19,6 +19,7 @@ void check_upstream(const struct fuzz_input *input);
 void check_address(const struct fuzz_input *input);
 void check_wildcard(const struct fuzz_input *input);
 void check_utf8(const struct fuzz_input *input);
+void check_variables(const struct fuzz_input *input);
 
 /* readers_files.c */
 void check_mirrors(const struct fuzz_input *input);

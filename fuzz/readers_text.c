@@ -10,6 +10,7 @@
 #include "gate/wildcard.h"
 #include "git/config_file.h"
 #include "parser/parser.h"
+#include "view/variables.h"
 
 #include <arpa/inet.h>
 #include <assert.h>
@@ -188,4 +189,12 @@ void check_utf8(const struct fuzz_input *input)
     assert(is_utf8(arena, input->text, input->length, 1) == equals(json, input->text));
     assert(is_utf8(arena, shown, strlen(shown), ' ') && !strchr(shown, 0x7f) && !strstr(shown, "\xc2\x9b"));
     assert(equals(quote_visible(arena, shown), shown));
+}
+
+/* A note of direnv or mise never names a variable that it does not spell. */
+void check_variables(const struct fuzz_input *input)
+{
+    const struct text note = variables_unpack(input->arena, input->rest);
+    assert(!variables_noted(&note, input->first) ||
+           memmem(note.bytes, note.length, input->first, strlen(input->first)));
 }

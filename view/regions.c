@@ -3,11 +3,17 @@
 #include "base/file.h"
 #include "base/path.h"
 #include "base/text.h"
+#include "base/utf8.h"
+#include "data/system.h"
 
+#include <fcntl.h>
 #include <limits.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
+
+enum { TEXT_MAX_BYTES = 4 << 20 };
 
 const struct region *view_region(const struct view *view, const char *path)
 {
@@ -24,17 +30,21 @@ const struct region *view_region(const struct view *view, const char *path)
     return &outside;
 }
 
+bool region_is_private(const struct region *region)
+{
+    return region->place == PLACE_SCRATCH || region->place == PLACE_CACHE;
+}
+
 const char *view_host_path(struct arena *arena, const struct view *view, const char *path)
 {
     const struct region *region = view_region(view, path);
-    return region->place == PLACE_SCRATCH ? path_join(arena, region->host, path_below(path, region->path))
-                                          : path;
+    return region_is_private(region) ? path_join(arena, region->host, path_below(path, region->path)) : path;
 }
 
 enum file_writer region_writer(const struct region *region)
 {
     const enum place place = region->place;
-    if (place == PLACE_SCRATCH || place == PLACE_WRITE_GRANT || place == PLACE_WORKSPACE)
+    if (region_is_private(region) || place == PLACE_WRITE_GRANT || place == PLACE_WORKSPACE)
         return WRITER_ANY;
     return place == PLACE_GIT || place == PLACE_PROTECTED ? WRITER_GIT : WRITER_NONE;
 }
@@ -169,5 +179,82 @@ bool regions_read_only(const struct view *view, const char *path)
 bool regions_writable(const struct view *view, const char *path)
 {
     const struct region *region = view_region(view, path);
-    return region->place != PLACE_SCRATCH && region_writer(region) != WRITER_NONE;
+    return !region_is_private(region) && region_writer(region) != WRITER_NONE;
+}
+
+bool regions_may_show(const struct view_builder *builder, const char *real)
+{
+    static const char *const personal[] = DATA_PERSONAL_FOLDERS;
+    const struct view *view = builder->view;
+    if (path_within(view->home, real) || regions_writable(view, real) ||
+        view_region(view, real)->place == PLACE_KERNEL || equals(real, "/run") ||
+        path_within(real, builder->state_folder))
+        return false;
+    const char *in_home = path_below(real, view->home);
+    for (size_t i = 0; in_home && i < COUNT_OF(personal); i++)
+        if (equals(in_home, personal[i]))
+            return false;
+    VEC_EACH (region, &view->regions)
+        if (region->place == PLACE_SCRATCH && path_within(region->path, real))
+            return false;
+    return true;
+}
+
+const char *regions_show(struct view_builder *builder, const char *path)
+{
+    /* Project code could turn a folder of its own into a link to anywhere. */
+    const char *spelling = host_spelling(builder, path);
+    if (!spelling || regions_writable(builder->view, spelling) || access(path, F_OK) != 0)
+        return NULL;
+    const char *real = host_real(builder, path);
+    if (!real || !regions_may_show(builder, real) ||
+        (!equals(real, spelling) && view_writer(builder->view, path) != WRITER_NONE))
+        return NULL;
+    if (!regions_read_only(builder->view, real))
+        regions_add(builder, real, PLACE_SYSTEM);
+    regions_alias(builder, path, real);
+    return real;
+}
+
+const char *host_place(const struct view_builder *builder, const char *place)
+{
+    if (place[0] != '$')
+        return path_expand_home(builder->arena, builder->view->home, place);
+    const char *rest = strchrnul(place, '/');
+    const char *value = getenv(arena_copy(builder->arena, place + 1, (size_t)(rest - place - 1)));
+    return value && *value ? host_spelling(builder, arena_printf(builder->arena, "%s%s", value, rest)) : NULL;
+}
+
+const char *host_first_place(const struct view_builder *builder, const char *const *places)
+{
+    const char *path = NULL;
+    while (!path && *places)
+        path = host_place(builder, *places++);
+    return path;
+}
+
+void builder_set(struct view_builder *builder, const char *name, const char *value)
+{
+    const char *setting = arena_printf(builder->arena, "%s=%s", name, value);
+    VEC_EACH (old, &builder->view->toolchain_env)
+        if (strncmp(*old, setting, strlen(name) + 1) == 0)
+            return;
+    strings_add(builder->arena, &builder->view->toolchain_env, setting);
+}
+
+void builder_add_file(struct view_builder *builder, const char *path, const char *contents)
+{
+    VEC_EACH (old, &builder->view->files)
+        if (equals(old->path, path))
+            return;
+    VEC_PUSH(builder->arena, &builder->view->files, (struct view_file){path, contents});
+}
+
+const char *host_text(const struct view_builder *builder, const char *path)
+{
+    FD_SCOPED fd = path ? open(path, O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC) : -1;
+    struct text text = {.arena = builder->arena};
+    struct stat status;
+    const bool is_file = fd >= 0 && fstat(fd, &status) == 0 && S_ISREG(status.st_mode);
+    return is_file && fd_read_all(fd, TEXT_MAX_BYTES, &text) ? utf8_skip_bom(text_string(&text)) : "";
 }

@@ -21,12 +21,26 @@ const char *host_real_or_missing(const struct view_builder *builder, const char 
 /* An absolute path without `.` or spare slashes, and with the home folder under its real name.
  * NULL if it is relative or has `..`, which only the file system can resolve. */
 const char *host_spelling(const struct view_builder *builder, const char *path);
+/* A place as data/ writes it: `~/rest` or `$VARIABLE/rest`. NULL unless the variable is an absolute path. */
+const char *host_place(const struct view_builder *builder, const char *place);
+/* The first of `places`, which end in NULL, for which that gives a path. */
+const char *host_first_place(const struct view_builder *builder, const char *const *places);
+/* The contents of a regular file, or "". `path` may be NULL. */
+const char *host_text(const struct view_builder *builder, const char *path);
+
+/* Adds to toolchain_env. The first value given for a name stands, as the first folder on PATH does. */
+void builder_set(struct view_builder *builder, const char *name, const char *value);
+void builder_add_file(struct view_builder *builder, const char *path, const char *contents);
 
 /* Takes the place of a region with the same path. */
 void regions_put(struct view_builder *builder, struct region region);
 void regions_add(struct view_builder *builder, const char *path, enum place place);
 /* Makes `spelling`, which leads to `real` on the host, do so in the sandbox too. */
 void regions_alias(struct view_builder *builder, const char *spelling, const char *real);
+/* False for what would show too much, such as the home folder, or would cover a writable place. */
+bool regions_may_show(const struct view_builder *builder, const char *real);
+/* Shows `path` if it may be shown. Gives the real path if it is now visible and read-only, else NULL. */
+const char *regions_show(struct view_builder *builder, const char *path);
 /* Hides `path` if it exists in a read-only folder of the host. */
 void regions_hide(struct view_builder *builder, const char *path);
 /* Drops the read-only folders that an outer one already shows, since each costs a mount. */

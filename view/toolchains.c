@@ -1,161 +1,27 @@
 #include "view/toolchains.h"
 
+#include "base/file.h"
+#include "base/folder.h"
 #include "base/path.h"
-#include "base/text.h"
+#include "base/quote.h"
 #include "data/toolchains.h"
+#include "view/installations.h"
 
+#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #define DEFAULT_PATH "/usr/local/bin:/usr/bin:/bin"
+#define STUB_FOLDER "/safesh/hidden"
 
-/* data/toolchains.yaml says what the fields mean. */
-static const struct manager {
-    const char *name, *variable, *const *shown, *hidden, *setting, *versions;
-} managers[] = DATA_VERSION_MANAGERS;
-
-static const struct installation {
-    const char *marker, *const *shown, *const *hidden;
-} installations[] = DATA_INSTALLATIONS;
+enum { SHEBANG_BYTES = 256 };
 
 static const struct {
-    const char *const *local_tools, *const *workspace_programs, *const *home_programs;
+    const char *const *workspace_programs, *const *home_programs, *const *pythons;
     const char *const *version_variables, *const *folder_variables, *const *settings;
 } lists = DATA_TOOLCHAINS;
-
-/* The first value given for a name stands, as the first folder on PATH does. */
-static void set(struct view_builder *builder, const char *setting)
-{
-    VEC_EACH (old, &builder->view->toolchain_env)
-        if (strncmp(*old, setting, strcspn(setting, "=") + 1) == 0)
-            return;
-    strings_add(builder->arena, &builder->view->toolchain_env, setting);
-}
-
-static void set_variable(struct view_builder *builder, const char *name, const char *value)
-{
-    set(builder, arena_printf(builder->arena, "%s=%s", name, value));
-}
-
-static bool may_show(const struct view_builder *builder, const char *real)
-{
-    const struct region *around = view_region(builder->view, real);
-    if (path_within(builder->view->home, real) || regions_writable(builder->view, real) ||
-        around->place == PLACE_KERNEL || equals(real, "/run") || path_within(real, builder->state_folder))
-        return false;
-    VEC_EACH (region, &builder->view->regions)
-        if (region->place == PLACE_SCRATCH && path_within(region->path, real))
-            return false;
-    return true;
-}
-
-/* Gives the real path if it is now visible and read-only, else NULL. */
-static const char *show(struct view_builder *builder, const char *path)
-{
-    /* Project code could turn a folder of its own into a link to anywhere. */
-    const char *spelling = host_spelling(builder, path);
-    if (!spelling || regions_writable(builder->view, spelling))
-        return NULL;
-    const char *real = host_real(builder, path);
-    if (!real || !may_show(builder, real))
-        return NULL;
-    if (!regions_read_only(builder->view, real))
-        regions_add(builder, real, PLACE_SYSTEM);
-    regions_alias(builder, path, real);
-    return real;
-}
-
-static void show_each(struct view_builder *builder, const char *root, const char *const *list)
-{
-    for (const char *const *part = list; *part; part++)
-        show(builder, path_join(builder->arena, root, *part));
-}
-
-static const char *named_root(const struct view_builder *builder, const char *variable)
-{
-    const char *value = variable ? getenv(variable) : NULL;
-    return value ? host_spelling(builder, value) : NULL;
-}
-
-static const char *root_around(const struct view_builder *builder, const struct manager *manager,
-                               const char *folder)
-{
-    const char *named = named_root(builder, manager->variable);
-    if (named && path_within(folder, named))
-        return named;
-    const size_t length = strlen(manager->name);
-    for (const char *at = folder; (at = strstr(at, manager->name)); at++)
-        if (at[length] == '/' || !at[length])
-            return arena_copy(builder->arena, folder, (size_t)(at - folder) + length);
-    return NULL;
-}
-
-static void show_manager(struct view_builder *builder, const struct manager *manager, const char *root)
-{
-    if (manager->shown) {
-        show_each(builder, root, manager->shown);
-        return;
-    }
-    const char *real = show(builder, root);
-    if (real)
-        set_variable(builder, manager->variable, real);
-    if (real && manager->hidden)
-        regions_hide(builder, path_join(builder->arena, real, manager->hidden));
-    if (real && manager->setting)
-        set(builder, manager->setting);
-    if (real && manager->versions)
-        show(builder, path_join(builder->arena, path_parent(builder->arena, root), manager->versions));
-}
-
-static bool show_managed(struct view_builder *builder, const char *folder)
-{
-    for (size_t i = 0; i < COUNT_OF(managers); i++) {
-        const char *root = root_around(builder, &managers[i], folder);
-        if (root) {
-            show_manager(builder, &managers[i], root);
-            return true;
-        }
-    }
-    return false;
-}
-
-/* cargo's own folder holds its credentials and downloads, so the private home has another. */
-static void show_rustup(struct view_builder *builder, const char *cargo_home)
-{
-    const char *named = named_root(builder, "RUSTUP_HOME");
-    const char *beside = path_join(builder->arena, path_parent(builder->arena, cargo_home), ".rustup");
-    const char *real = show(builder, named ? named : beside);
-    if (real)
-        set_variable(builder, "RUSTUP_HOME", real);
-}
-
-static void show_installation(struct view_builder *builder, const char *prefix)
-{
-    for (size_t i = 0; i < COUNT_OF(installations); i++) {
-        if (access(path_join(builder->arena, prefix, installations[i].marker), F_OK) != 0)
-            continue;
-        show_each(builder, prefix, installations[i].shown);
-        for (const char *const *file = installations[i].hidden; file && *file; file++)
-            regions_hide(builder, path_join(builder->arena, prefix, *file));
-        return;
-    }
-}
-
-/* Shows what the programs in a PATH folder need around them. */
-static void show_surroundings(struct view_builder *builder, const char *folder, const char *real)
-{
-    if (show_managed(builder, folder) || (!equals(folder, real) && show_managed(builder, real)))
-        return;
-    const char *prefix = path_parent(builder->arena, folder);
-    const char *cargo_home = named_root(builder, "CARGO_HOME");
-    if (ends_with(folder, "/.cargo/bin") || (cargo_home && equals(prefix, cargo_home)))
-        show_rustup(builder, prefix);
-    else if (ends_with(folder, "/.local/bin"))
-        show_each(builder, prefix, lists.local_tools);
-    else if (!regions_read_only(builder->view, real) && !path_within(builder->view->home, prefix))
-        show_installation(builder, path_parent(builder->arena, real));
-}
 
 static void add_once(struct view_builder *builder, struct strings *list, const char *folder)
 {
@@ -164,57 +30,222 @@ static void add_once(struct view_builder *builder, struct strings *list, const c
         strings_add(builder->arena, list, folder);
 }
 
-static void add_path_folder(struct view_builder *builder, const char *entry)
+static bool is_in_any(const struct view_builder *builder, const struct strings *folders, const char *name)
+{
+    VEC_EACH (folder, folders)
+        if (access(path_join(builder->arena, *folder, name), X_OK) == 0)
+            return true;
+    return false;
+}
+
+/* A search of PATH passes over what it cannot run, and would find another program of the same name. So a stub
+ * that fails comes first, unless an earlier folder has that name anyway. */
+static void add_stub(struct view_builder *builder, const char *program, const char *why)
+{
+    struct arena *arena = builder->arena;
+    struct view *view = builder->view;
+    const char *name = path_name(program);
+    if (is_in_any(builder, &view->project_path, name) || is_in_any(builder, &view->trusted_path, name))
+        return;
+    const char *message = quote_visible(arena, arena_printf(arena, "safesh: %s %s", program, why));
+    builder_add_file(
+        builder, path_join(arena, STUB_FOLDER, name),
+        arena_printf(arena, "#!/bin/sh\nprintf '%%s\\n' %s >&2\nexit 127\n", quote_word(arena, message)));
+    strings_add(arena, &view->hidden_programs, program);
+}
+
+static void stub_if_runnable(struct view_builder *builder, const char *program)
+{
+    struct stat status;
+    if (stat(program, &status) == 0 && S_ISREG(status.st_mode) && access(program, X_OK) == 0)
+        add_stub(builder, program,
+                 "cannot be shown in the sandbox: the user can move it to a folder of programs, such as "
+                 "~/.local/bin");
+}
+
+/* Where the symlink at `path` leads in one step, or NULL. Its folder has no symlink in it. */
+static const char *link_target(const struct view_builder *builder, const char *path)
+{
+    char bytes[PATH_MAX];
+    const ssize_t length = readlink(path, bytes, sizeof bytes);
+    if (length <= 0)
+        return NULL;
+    const char *folder = path_parent(builder->arena, path),
+               *target = arena_copy(builder->arena, bytes, (size_t)length);
+    for (; starts_with(target, "../"); target += strlen("../"))
+        folder = path_parent(builder->arena, folder);
+    return path_join(builder->arena, folder, target);
+}
+
+static void show_interpreter(struct view_builder *builder, const char *script)
+{
+    char line[SHEBANG_BYTES] = "";
+    FD_SCOPED fd = open(script, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+    if (fd < 0 || read(fd, line, sizeof line - 1) < 0 || !starts_with(line, "#!"))
+        return;
+    const char *start = line + strspn(line, "#! \t");
+    const char *interpreter = arena_copy(builder->arena, start, strcspn(start, " \t\r\n"));
+    if (*interpreter != '/' || view_region(builder->view, interpreter)->place != PLACE_OUTSIDE)
+        return;
+    /* A virtualenv's python is a symlink, so its own folder would not come with the file. */
+    const char *folder = path_parent(builder->arena, interpreter);
+    if (equals(path_name(folder), "bin") && view_writer(builder->view, folder) == WRITER_NONE) {
+        installation_show_around(builder, folder, folder);
+        regions_show(builder, folder);
+    }
+    installation_show_program(builder, interpreter);
+}
+
+static void show_link(struct view_builder *builder, const char *link)
+{
+    const char *target = link_target(builder, link);
+    /* A link within a visible folder is the installation's own business. */
+    if (!target || view_region(builder->view, target)->place == PLACE_SYSTEM)
+        return;
+    if (installation_show_program(builder, target))
+        show_interpreter(builder, target);
+    else
+        stub_if_runnable(builder, link);
+}
+
+/* A manager's shims all lead to the same program, so one is enough. */
+static void show_targets(struct view_builder *builder, const char *folder, bool is_managed, bool has_scripts)
+{
+    DIR *listing = folder_open(folder);
+    if (!listing)
+        return;
+    for (const struct dirent *entry; (entry = readdir(listing));) {
+        if (entry->d_name[0] == '.')
+            continue;
+        const char *path = path_join(builder->arena, folder, entry->d_name);
+        if (entry->d_type == DT_LNK || entry->d_type == DT_UNKNOWN)
+            show_link(builder, path);
+        if (is_managed)
+            break;
+        if (has_scripts && entry->d_type != DT_LNK)
+            show_interpreter(builder, path);
+    }
+    closedir(listing);
+}
+
+/* Project code can write a virtualenv, so what that names is shown only if it is a Python. */
+static bool show_python(struct view_builder *builder, const char *path)
+{
+    const char *real = path ? host_real(builder, path) : NULL;
+    for (const char *const *name = lists.pythons; real && *name; name++)
+        if (starts_with(path_name(real), *name))
+            return installation_show_program(builder, path);
+    return false;
+}
+
+static const char *base_folder(const struct view_builder *builder, const char *settings)
+{
+    const struct strings lines = strings_split(builder->arena, settings, "\r\n");
+    VEC_EACH (line, &lines)
+        if (starts_with(*line, "home") && strchr(*line, '/'))
+            return strchr(*line, '/');
+    return NULL;
+}
+
+static void show_base_interpreter(struct view_builder *builder, const char *folder)
+{
+    struct arena *arena = builder->arena;
+    const char *settings = host_text(builder, path_join(arena, path_parent(arena, folder), "pyvenv.cfg"));
+    const char *base = base_folder(builder, settings);
+    if (!base)
+        return;
+    /* A virtualenv with copies has no link, but still reads the base's library. */
+    show_python(builder, path_join(arena, base, "python3"));
+    for (const char *const *name = (const char *const[]){"python", "python3", NULL}; *name; name++) {
+        const char *link = path_join(arena, folder, *name), *target = link;
+        for (int hops = 0; target && equals(path_parent(arena, target), folder) && hops < 4; hops++)
+            target = link_target(builder, target);
+        if (target && !show_python(builder, target))
+            add_stub(builder, link,
+                     "leads to no Python that the sandbox can show: make the virtualenv again");
+    }
+}
+
+static void add_project_folder(struct view_builder *builder, const char *folder)
+{
+    if (strings_contain(&builder->view->project_path, folder))
+        return;
+    show_base_interpreter(builder, folder);
+    add_once(builder, &builder->view->project_path, folder);
+}
+
+static void add_hidden_folder(struct view_builder *builder, const char *folder)
+{
+    const struct strings programs = folder_matches(builder->arena, folder, "*");
+    VEC_EACH (program, &programs)
+        stub_if_runnable(builder, *program);
+}
+
+static void add_trusted_folder(struct view_builder *builder, const char *folder, const char *real)
 {
     struct view *view = builder->view;
-    if (entry[0] != '/' || strings_contain(&view->trusted_path, entry))
-        return;
-    const char *folder = host_spelling(builder, entry);
-    if (folder && regions_writable(view, folder)) {
-        add_once(builder, &view->project_path, folder);
-        return;
-    }
-    const char *real = host_real(builder, entry);
-    if (real && regions_writable(view, real))
-        add_once(builder, &view->project_path, real);
-    if (!real || !may_show(builder, real))
-        return;
-    show_surroundings(builder, folder ? folder : real, real);
-    if (!regions_read_only(view, real))
+    const bool was_shown = regions_read_only(view, real),
+               is_managed = installation_show_around(builder, folder, real);
+    /* The links and scripts of a whole installation stay within it, and the system's within the system. */
+    const bool is_loose = !regions_read_only(view, real);
+    if (is_loose)
         regions_add(builder, real, PLACE_SYSTEM);
+    if (is_loose || is_managed || equals(real, "/usr/local/bin"))
+        show_targets(builder, real, is_managed, is_loose);
+    if (!was_shown)
+        show_base_interpreter(builder, real);
     add_once(builder, &view->trusted_path, real);
 }
 
-static void add_project_folders(struct view_builder *builder, const char *root, const char *const *list)
+static void add_path_folder(struct view_builder *builder, const char *entry)
 {
-    for (const char *const *folder = list; *folder; folder++)
-        add_once(builder, &builder->view->project_path, path_join(builder->arena, root, *folder));
+    struct view *view = builder->view;
+    /* Project folders come first in the sandbox, so a relative one counts only where it comes first. */
+    if (strings_contain(&view->trusted_path, entry) || (entry[0] != '/' && view->trusted_path.count))
+        return;
+    const char *path = path_join(builder->arena, view->workspace, entry),
+               *folder = host_spelling(builder, path);
+    const char *real = folder && regions_writable(view, folder) ? folder : host_real(builder, path);
+    if (!real || strings_contain(&view->trusted_path, real))
+        return;
+    if (regions_writable(view, real))
+        add_project_folder(builder, real);
+    else if (entry[0] == '/' && regions_may_show(builder, real))
+        add_trusted_folder(builder, folder ? folder : real, real);
+    else
+        add_hidden_folder(builder, real);
 }
 
 static void carry_variables(struct view_builder *builder)
 {
-    for (const char *const *selector = lists.version_variables; *selector; selector++) {
-        const char *value = getenv(*selector);
+    for (const char *const *name = lists.version_variables; *name; name++) {
+        const char *value = getenv(*name);
         if (value)
-            set_variable(builder, *selector, value);
+            builder_set(builder, *name, value);
     }
-    for (const char *const *location = lists.folder_variables; *location; location++) {
-        const char *named = named_root(builder, *location);
-        const char *real = named ? host_real(builder, named) : NULL;
+    for (const char *const *name = lists.folder_variables; *name; name++) {
+        const char *value = getenv(*name), *real = value && *value == '/' ? host_real(builder, value) : NULL;
         if (real && regions_read_only(builder->view, real))
-            set_variable(builder, *location, real);
+            builder_set(builder, *name, real);
     }
+    for (const char *const *setting = lists.settings; *setting; setting++)
+        strings_add(builder->arena, &builder->view->toolchain_env, *setting);
 }
 
 void toolchains_add(struct view_builder *builder)
 {
+    struct arena *arena = builder->arena;
+    struct view *view = builder->view;
     const char *path = getenv("PATH");
-    const struct strings entries = strings_split(builder->arena, path && *path ? path : DEFAULT_PATH, ":");
-    add_project_folders(builder, builder->view->workspace, lists.workspace_programs);
+    const struct strings entries = strings_split(arena, path && *path ? path : DEFAULT_PATH, ":");
+    for (const char *const *folder = lists.workspace_programs; *folder; folder++)
+        add_project_folder(builder, path_join(arena, view->workspace, *folder));
     VEC_EACH (entry, &entries)
         add_path_folder(builder, *entry);
-    add_project_folders(builder, VIEW_PRIVATE_HOME, lists.home_programs);
+    for (const char *const *folder = lists.home_programs; *folder; folder++)
+        add_once(builder, &view->project_path, path_join(arena, VIEW_PRIVATE_HOME, *folder));
+    if (view->hidden_programs.count)
+        add_once(builder, &view->project_path, STUB_FOLDER);
+    installation_show_settings(builder);
     carry_variables(builder);
-    for (const char *const *setting = lists.settings; *setting; setting++)
-        set(builder, *setting);
 }

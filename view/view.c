@@ -4,15 +4,19 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "data/system.h"
+#include "view/caches.h"
 #include "view/clients.h"
 #include "view/devices.h"
 #include "view/gitdir.h"
 #include "view/protect.h"
 #include "view/toolchains.h"
+#include "view/variables.h"
 #include "view/workspace.h"
 
 #include <errno.h>
+#include <grp.h>
 #include <limits.h>
+#include <pwd.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -166,6 +170,38 @@ static void hide_own(struct view_builder *builder)
             regions_hide(builder, host_real_or_missing(builder, *path));
 }
 
+/* The file, if none of its lines has `id` as its third field. Otherwise NULL. */
+static const char *accounts_lacking(const struct view_builder *builder, const char *file, unsigned id)
+{
+    const char *text = host_text(builder, file), *field = arena_printf(builder->arena, ":%u:", id);
+    for (const char *line = text; *line; line = strchrnul(line, '\n'), line += *line != '\0') {
+        const char *name_end = strchr(line, ':'), *password_end = name_end ? strchr(name_end + 1, ':') : NULL;
+        if (password_end && starts_with(password_end, field))
+            return NULL;
+    }
+    return *text ? arena_printf(builder->arena, "%s%s", text, ends_with(text, "\n") ? "" : "\n") : NULL;
+}
+
+/* LDAP, SSSD and systemd-homed answer on sockets that the sandbox hides, so it gets their answer in a file.
+ */
+static void name_user(struct view_builder *builder)
+{
+    const char *users = accounts_lacking(builder, "/etc/passwd", geteuid());
+    const struct passwd *user = users ? getpwuid(geteuid()) : NULL;
+    if (!user)
+        return;
+    builder_add_file(builder, "/etc/passwd",
+                     arena_printf(builder->arena, "%s%s:x:%u:%u:%s:%s:/bin/sh\n", users, user->pw_name,
+                                  user->pw_uid, user->pw_gid,
+                                  strip_all(builder->arena, user->pw_gecos ? user->pw_gecos : "", ":\n"),
+                                  VIEW_PRIVATE_HOME));
+    const char *groups = accounts_lacking(builder, "/etc/group", getegid());
+    const struct group *group = groups ? getgrgid(getegid()) : NULL;
+    if (group)
+        builder_add_file(builder, "/etc/group",
+                         arena_printf(builder->arena, "%s%s:x:%u:\n", groups, group->gr_name, group->gr_gid));
+}
+
 struct view view_of_writable(struct arena *arena, const struct config *config)
 {
     struct view view = {0};
@@ -202,6 +238,9 @@ bool view_build(struct arena *arena, struct config *config, const char *workspac
     protect_add(&builder);
     toolchains_add(&builder);
     clients_add_skills(&builder);
+    variables_add(&builder);
+    caches_add(&builder);
+    name_user(&builder);
     add_aliases(&builder, named);
     if (!devices_add(&builder))
         return false;

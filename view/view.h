@@ -1,15 +1,17 @@
 /* view/view.h: what the sandbox sees. One table serves the gate's path checks and the mounts alike.
  *
  * The table has a region for each folder or file whose treatment differs from what surrounds it. The
- * innermost region decides, and a path in none is hidden. view_build adds, in this order: the system folders,
- * read-only, and a private /tmp, /var/tmp and home folder; the workspace (workspace.c) and the user's grants;
- *   the git folders (gitdir.c) and the protected names (protect.c);
- *   the toolchains that PATH leads to (toolchains.c), and granted devices and sockets (devices.c).
+ * innermost region decides, and a path in none is hidden. view_build adds, in this order:
+ *   1. the system folders, read-only, and a private /tmp, /var/tmp and home folder;
+ *   2. the workspace (workspace.c) and the user's grants;
+ *   3. the git folders (gitdir.c) and the protected names (protect.c);
+ *   4. what the user's shell would give the project: toolchains.c, variables.c and caches.c;
+ *   5. granted devices and sockets (devices.c).
  * Last, it hides safesh's own state and configuration. resolve.c follows a path through the result.
  *
  * Why that is safe: the view is an allowlist, so the home folder is hidden by being left out. What a command
- * can write never widens it: a .git file needs a pointer back, and a folder of PATH in the workspace shows
- * nothing. No writable region may hold safesh's state or configuration. */
+ * can write widens it only with evidence from elsewhere: a .git file needs a pointer back, and a virtualenv
+ * shows only a real Python. No writable region may hold safesh's state or configuration. */
 #ifndef SAFESH_VIEW_VIEW_H
 #define SAFESH_VIEW_VIEW_H
 
@@ -25,6 +27,7 @@ enum place {
     PLACE_READ_GRANT,
     PLACE_DEVICE, /* Granted, or a folder in /dev whose devices have regions of their own. */
     PLACE_SOCKET,
+    PLACE_CACHE,   /* One of the user's download caches. Commands write to a private layer over it. */
     PLACE_SCRATCH, /* The private /tmp, /var/tmp and home folder. */
     PLACE_WRITE_GRANT,
     PLACE_WORKSPACE,
@@ -34,10 +37,15 @@ enum place {
 
 struct region {
     const char *path; /* In the sandbox. */
-    const char *host; /* The same, but for PLACE_SCRATCH. */
+    const char *host; /* The same, unless region_is_private. */
     const char *link; /* If not NULL the region is only a symlink with this target, like /bin. */
     enum place place;
     bool of_worktree; /* Protected in a linked worktree, which git may move or remove whole. */
+};
+
+/* A read-only file that safesh supplies. */
+struct view_file {
+    const char *path, *contents;
 };
 
 struct view {
@@ -52,6 +60,10 @@ struct view {
     struct strings trusted_path;  /* The visible, read-only folders of the user's PATH. */
     struct strings project_path;  /* What project code has before those: .venv/bin and the like. */
     struct strings toolchain_env; /* NAME=value, so that toolchains find themselves from the private home. */
+    struct strings project_env;   /* NAME=value: what the user's shell has set up for this project. */
+    struct strings withheld_env;  /* The names that it leaves out, since they look like secrets. */
+    struct strings hidden_programs; /* On PATH, but not to be shown. A stub that fails stands in for each. */
+    VEC(struct view_file) files;
 };
 
 /* `workspace` is what the user named, or NULL to find it. Its .safesh.yaml tightens `config`, before that
@@ -64,6 +76,8 @@ struct view view_of_writable(struct arena *arena, const struct config *config);
 
 /* The innermost region around a resolved path. Never NULL: the last resort is PLACE_OUTSIDE. */
 const struct region *view_region(const struct view *view, const char *path);
+/* Whether commands write there without changing the user's files. */
+bool region_is_private(const struct region *region);
 /* Where the host keeps what the sandbox sees at a resolved path. */
 const char *view_host_path(struct arena *arena, const struct view *view, const char *path);
 

@@ -45,12 +45,15 @@ static bool add_step(struct bwrap *bwrap, const struct rootfs_step *step)
 {
     /* With -try, what is missing is left out, and no mount point is made for it. */
     static const char *const options[] = {
-        [ROOTFS_READ] = "--ro-bind-try",    [ROOTFS_WRITE] = "--bind-try", [ROOTFS_EMPTY_FOLDER] = "--tmpfs",
-        [ROOTFS_COVER] = "--ro-bind-data",  [ROOTFS_LINK] = "--symlink",   [ROOTFS_FILE] = "--file",
-        [ROOTFS_DEVICE] = "--dev-bind-try",
+        [ROOTFS_READ] = "--ro-bind-try",   [ROOTFS_WRITE] = "--bind-try",
+        [ROOTFS_EMPTY_FOLDER] = "--tmpfs", [ROOTFS_COVER] = "--ro-bind-data",
+        [ROOTFS_LINK] = "--symlink",       [ROOTFS_FILE] = "--file",
+        [ROOTFS_SCRIPT] = "--file",        [ROOTFS_DEVICE] = "--dev-bind-try",
     };
     const char *source = step->source;
-    if (step->kind == ROOTFS_FILE || step->kind == ROOTFS_COVER) {
+    if (step->kind == ROOTFS_SCRIPT)
+        BWRAP_ADD(bwrap, "--perms", "0555");
+    if (step->kind == ROOTFS_FILE || step->kind == ROOTFS_SCRIPT || step->kind == ROOTFS_COVER) {
         source = arena_printf(bwrap->arena, "%zu", bwrap->descriptors.count);
         if (!bwrap_hand(bwrap, memfile_open(step->source, step->length)))
             return false;

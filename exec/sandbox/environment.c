@@ -30,6 +30,17 @@ static void carry_over(struct arena *arena, struct strings *variables, const cha
             strings_add(arena, variables, *variable);
 }
 
+/* Hooks are the project's code and need them. But they must not choose the libraries of git itself, nor steer
+ * a program that has credentials. */
+static void add_project_variables(struct arena *arena, struct strings *variables,
+                                  const struct execution *execution)
+{
+    const struct plan *plan = execution->plan;
+    VEC_EACH (variable, &execution->view->project_env)
+        if (!(plan->grants & GRANT_REMOTE) && !(plan->sealed && starts_with(*variable, "LD_")))
+            strings_add(arena, variables, *variable);
+}
+
 static void add_places(struct arena *arena, struct strings *variables, const struct execution *execution)
 {
     const bool sealed = execution->plan->sealed;
@@ -84,6 +95,7 @@ struct strings environment_build(struct arena *arena, const struct execution *ex
         strings_add(arena, &variables, "TAR_OPTIONS=--no-same-owner");
     carry_over(arena, &variables, carried_over, COUNT_OF(carried_over));
     strings_extend(arena, &variables, &execution->view->toolchain_env);
+    add_project_variables(arena, &variables, execution);
     carry_over(arena, &variables, passed->items, passed->count);
     add_places(arena, &variables, execution);
     add_git_settings(arena, &variables, execution->plan);

@@ -6,6 +6,7 @@
 #include "base/fdpass.h"
 #include "base/file.h"
 #include "base/memfile.h"
+#include "base/path.h"
 #include "base/quote.h"
 #include "base/wait_status.h"
 #include "exec/limits/segments.h"
@@ -26,6 +27,7 @@
 #include <sys/resource.h>
 #include <sys/signalfd.h>
 #include <sys/socket.h>
+#include <sys/stat.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -74,6 +76,20 @@ static int explain_failed_exec(struct arena *arena, const char *program)
     return complain(arena, STATUS_NO_PROGRAM, program, "no such program");
 }
 
+/* execvp's own search would pass over a script whose interpreter is missing, and run another of that name. */
+static const char *find_program(struct arena *arena, const char *name)
+{
+    const char *path = strchr(name, '/') ? NULL : getenv("PATH");
+    const struct strings folders = strings_split(arena, path ? path : "", ":");
+    VEC_EACH (folder, &folders) {
+        const char *program = path_join(arena, *folder, name);
+        struct stat status;
+        if (stat(program, &status) == 0 && S_ISREG(status.st_mode) && access(program, X_OK) == 0)
+            return program;
+    }
+    return name;
+}
+
 /* Does what a shell would. Returns only on failure, having said why, with the status to exit with. */
 static int command_become(struct arena *arena, const struct launch_spec *spec)
 {
@@ -85,9 +101,10 @@ static int command_become(struct arena *arena, const struct launch_spec *spec)
         if (source < 0 || dup2(source, redirection->fd) < 0)
             return complain(arena, STATUS_FAILED, redirection->text, strerror(errno));
     }
-    /* execvp searches the command's own PATH, and gives a script with no #! line to sh. */
-    execvp(spec->argv.items[0], (char *const *)spec->argv.items);
-    return explain_failed_exec(arena, spec->argv.items[0]);
+    /* execvp gives a script with no #! line to sh. */
+    const char *program = find_program(arena, spec->argv.items[0]);
+    execvp(program, (char *const *)spec->argv.items);
+    return explain_failed_exec(arena, program);
 }
 
 enum { LOWEST_IO_LEVEL = 7 };
@@ -143,7 +160,7 @@ static _Noreturn void run_child(struct arena *arena, const struct launch_spec *s
 
 /* Much cheaper than fork, but only for a plain start: run_child opens redirections, which may block, and
  * explains a missing folder or a program that cannot be executed. */
-static bool spawn_child(const struct launch_spec *spec, pid_t *command)
+static bool spawn_child(struct arena *arena, const struct launch_spec *spec, pid_t *command)
 {
     sigset_t none;
     sigemptyset(&none);
@@ -154,10 +171,11 @@ static bool spawn_child(const struct launch_spec *spec, pid_t *command)
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
     char *const *argv = (char *const *)spec->argv.items;
-    const bool spawned = posix_spawn_file_actions_addchdir_np(&actions, spec->cwd) == 0 &&
-                         posix_spawn_file_actions_adddup2(&actions, LAUNCHER_FD_ERR, STDERR_FILENO) == 0 &&
-                         posix_spawn_file_actions_addclosefrom_np(&actions, STDERR_FILENO + 1) == 0 &&
-                         posix_spawnp(command, argv[0], &actions, &attributes, argv, environ) == 0;
+    const bool spawned =
+        posix_spawn_file_actions_addchdir_np(&actions, spec->cwd) == 0 &&
+        posix_spawn_file_actions_adddup2(&actions, LAUNCHER_FD_ERR, STDERR_FILENO) == 0 &&
+        posix_spawn_file_actions_addclosefrom_np(&actions, STDERR_FILENO + 1) == 0 &&
+        posix_spawnp(command, find_program(arena, argv[0]), &actions, &attributes, argv, environ) == 0;
     posix_spawn_file_actions_destroy(&actions);
     posix_spawnattr_destroy(&attributes);
     return spawned;
@@ -169,7 +187,7 @@ static bool start_command(struct arena *arena, const struct launch_spec *spec, p
     VEC_EACH (variable, &spec->environment)
         if (putenv((char *)*variable) != 0)
             return fail_errno(error, "the launcher cannot set the environment");
-    if (spec->redirections.count > 0 || !spawn_child(spec, command))
+    if (spec->redirections.count > 0 || !spawn_child(arena, spec, command))
         *command = fork();
     if (*command == 0)
         run_child(arena, spec);

@@ -194,6 +194,27 @@ static void add_link(struct layout *layout, const struct region *region)
         add_step(layout, ROOTFS_LINK, region->path, region->link);
 }
 
+static bool add_cache(struct layout *layout, const struct region *region, struct error *error)
+{
+    struct bwrap *bwrap = layout->bwrap;
+    const char *merged =
+        overlays_add(bwrap->arena, &bwrap->rootfs.overlays, layout->view->state, region->host, error);
+    if (merged)
+        add_bind(layout, region->path, merged, ACCESS_PRIVATE);
+    return merged;
+}
+
+static void add_file(struct layout *layout, const struct view_file *file)
+{
+    const bool covers = mount_at(layout, file->path).access != ACCESS_HIDDEN;
+    const enum rootfs_step_kind kind = covers                              ? ROOTFS_COVER
+                                       : starts_with(file->contents, "#!") ? ROOTFS_SCRIPT
+                                                                           : ROOTFS_FILE;
+    clear_way(layout, file->path);
+    VEC_PUSH(layout->bwrap->arena, &layout->bwrap->rootfs.steps,
+             (struct rootfs_step){kind, file->path, file->contents, strlen(file->contents)});
+}
+
 static bool add_region(struct layout *layout, const struct region *region, struct error *error)
 {
     switch (region->place) {
@@ -212,6 +233,8 @@ static bool add_region(struct layout *layout, const struct region *region, struc
     case PLACE_SOCKET:
         show(layout, region->path, false);
         break;
+    case PLACE_CACHE:
+        return add_cache(layout, region, error);
     case PLACE_SCRATCH:
         add_bind(layout, region->path, region->host, ACCESS_PRIVATE);
         return folder_make(region->host, error);
@@ -258,6 +281,8 @@ bool mounts_add(struct bwrap *bwrap, const struct view *view, const struct plan 
         else if (!add_region(&layout, region, error))
             return false;
     }
+    VEC_EACH (file, &view->files)
+        add_file(&layout, file);
     VEC_EACH (path, &plan->hidden)
         hide_from_command(&layout, *path);
     VEC_EACH (file, &plan->covers)

@@ -96,7 +96,8 @@ static bool make_file(const struct builder *builder, const struct rootfs_step *s
     if (!make(builder, path_parent(builder->arena, step->path), true))
         return false;
     FD_SCOPED fd = open_within(builder, step->path, O_WRONLY | O_CREAT | O_EXCL);
-    return fd >= 0 && fd_write_all(fd, step->source, step->length);
+    return fd >= 0 && fd_write_all(fd, step->source, step->length) &&
+           (step->kind != ROOTFS_SCRIPT || fchmod(fd, 0555) == 0);
 }
 
 /* Only adds restrictions. */
@@ -172,6 +173,7 @@ static bool take_step(struct builder *builder, const struct rootfs_step *step)
         return cover(builder, step);
     case ROOTFS_LINK:
         return make_link(builder, step->path, step->source);
+    case ROOTFS_SCRIPT:
     case ROOTFS_FILE:
         return make_file(builder, step);
     }

@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "base/vec.h"
+#include "exec/sandbox/overlays.h"
 
 /* Each makes the folders on the way to its path, and covers what earlier steps put there. */
 enum rootfs_step_kind {
@@ -13,6 +14,7 @@ enum rootfs_step_kind {
     ROOTFS_EMPTY_FOLDER, /* Read-only, like the root, once all steps are done. */
     ROOTFS_COVER,        /* Shows the `length` bytes at `source`, read-only, in place of a file. */
     ROOTFS_LINK,         /* A symlink to `source`. */
+    ROOTFS_SCRIPT,       /* A ROOTFS_FILE that can be run. */
     ROOTFS_FILE,         /* Holds the `length` bytes at `source`. Lies outside every mount. */
 };
 
@@ -25,6 +27,7 @@ struct rootfs_step {
 /* It starts as an empty root with a /dev, and ends with a /proc of its own. */
 struct rootfs {
     VEC(struct rootfs_step) steps;
+    struct overlays overlays; /* To mount first, since steps bind them. */
 };
 
 /* Where rootfs_assemble puts it: a folder that every system has, and that no step shows. */

@@ -123,6 +123,7 @@ static enum start_result enter_namespaces(const struct mount_helper *helper, str
         return !shares_processes || namespace_enter(helper->shared->folder, "mnt") ? START_DONE
                                                                                    : START_FAILED;
     if ((shares_network ? unshare(CLONE_NEWNS) == 0 : rootfs_unshare(helper->bwrap->arena)) &&
+        (!shares_network || overlays_mount(&helper->bwrap->rootfs.overlays, helper->shared->folder)) &&
         (!shares_processes || mount_proc()))
         return START_DONE;
     return errno == ENOMEM || errno == EAGAIN ? START_FAILED : START_CANNOT_MOUNT;

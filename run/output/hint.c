@@ -1,10 +1,12 @@
 #include "run/output/hint.h"
 
+#include "base/ascii.h"
 #include "base/direct.h"
 #include "base/file.h"
 #include "base/path.h"
 #include "base/quote.h"
 #include "base/wait_status.h"
+#include "exec/sandbox/environment.h"
 #include "run/output/messages.h"
 #include "store/jobs.h"
 #include "view/access.h"
@@ -15,6 +17,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 enum { SOCKET_TABLE_MAX_BYTES = 4 << 20, FILE_END_BYTES = 8 << 10, JOBS_NAMED = 3, COMMAND_BYTES = 60 };
@@ -31,7 +34,7 @@ struct error_line {
 static struct strings paths_named(const struct error_line *line)
 {
     struct strings paths = {0};
-    for (const char *at = line->text; (at = strpbrk(at, "'\"")); at++) {
+    for (const char *at = line->text; (at = strpbrk(at, "'\"`")); at++) {
         const char *end = strchr(at + 1, *at);
         if (end && (at == line->text || strchr(" (", at[-1]))) {
             strings_add(line->arena, &paths, arena_copy(line->arena, at + 1, (size_t)(end - at - 1)));
@@ -114,6 +117,13 @@ static const char *explain_missing(const struct error_line *line)
     VEC_EACH (path, &paths) {
         struct resolved at;
         const char *original = locate(line, *path, &at) ? hidden_original(line, &at) : NULL;
+        struct stat status;
+        if (original && stat(original, &status) == 0 && S_ISSOCK(status.st_mode))
+            return arena_printf(
+                line->arena,
+                "the host's server at %s is out of reach: start your own in the sandbox as a "
+                "background job, or the user can add its socket to paths.sockets in config.yaml",
+                quote_word(line->arena, original));
         if (original)
             return arena_printf(line->arena, "%s is hidden from the sandbox%s: %s",
                                 quote_word(line->arena, original),
@@ -121,6 +131,56 @@ static const char *explain_missing(const struct error_line *line)
                                 access_advice(line->arena, line->config, line->view, ACCESS_READ, original));
     }
     return NULL;
+}
+
+/* A dependency on a sibling folder is a symlink in node_modules, which the message does not name. */
+static const char *explain_missing_module(const struct error_line *line)
+{
+    const char *hint = explain_missing(line);
+    const struct strings names = paths_named(line);
+    if (hint || names.count == 0)
+        return hint;
+    struct error_line linked = *line;
+    linked.text = arena_printf(line->arena, "'node_modules/%s'", names.items[0]);
+    return explain_missing(&linked);
+}
+
+static bool was_passed(const struct error_line *line, const char *name)
+{
+    const struct execution execution = {.config = line->config, .view = line->view, .plan = line->plan};
+    const struct strings variables = environment_build(line->arena, &execution, &(struct strings){0});
+    VEC_EACH (variable, &variables)
+        if (starts_with(*variable, name) && (*variable)[strlen(name)] == '=')
+            return true;
+    return false;
+}
+
+static const char *explain_unset_variable(const struct error_line *line)
+{
+    const struct strings words = strings_split(line->arena, line->text, " \t:;,.'\"`()[]{}$");
+    VEC_EACH (word, &words)
+        if (strlen(*word) > 2 && has_only(*word, "ABCDEFGHIJKLMNOPQRSTUVWXYZ_" DIGITS) && getenv(*word) &&
+            !was_passed(line, *word))
+            return arena_printf(line->arena,
+                                "%s is set for the user but stays out of the sandbox: the user can add it to "
+                                "env.pass in config.yaml",
+                                *word);
+    return NULL;
+}
+
+static const char *explain_no_login(const struct error_line *line)
+{
+    (void)line;
+    return "the user's registry logins stay out of the sandbox: the user can put a token in a variable and "
+           "add "
+           "its name to env.pass in config.yaml. npm then needs //HOST/:_authToken=${NAME} "
+           "in " VIEW_PRIVATE_HOME "/.npmrc";
+}
+
+static const char *explain_no_counters(const struct error_line *line)
+{
+    (void)line;
+    return "the sandbox has no performance counters: profile with `valgrind --tool=callgrind` or gprof";
 }
 
 static const char *explain_hidden_repository(const struct error_line *line)
@@ -164,7 +224,8 @@ static const char *explain_refused(const struct error_line *line)
         if (port && host_listens_on(line->arena, port))
             return arena_printf(line->arena,
                                 "the sandbox has its own loopback, so the host's port %lu is out of reach: "
-                                "start the server as a background job, or ask the user with `safesh request "
+                                "start your own server in the sandbox as a background job, or ask the user "
+                                "with `safesh request "
                                 "--port %lu --why REASON`",
                                 port, port);
     }
@@ -179,7 +240,30 @@ static const struct {
     {"Read-only file system", explain_read_only},
     {"Directory nonexistent", explain_missing},
     {"No such file", explain_missing},
-    {"Cannot find module", explain_missing},
+    {"does not exist", explain_missing},
+    {"not an existing directory", explain_missing},
+    {"can't cd to", explain_missing},
+    {"failed to read", explain_missing},
+    {"could not resolve \"", explain_missing},
+    {"No rule to make target", explain_missing},
+    {"Cannot find module", explain_missing_module},
+    {"Cannot find package", explain_missing_module},
+    {"KeyError", explain_unset_variable},
+    {"variable", explain_unset_variable},
+    {"not set", explain_unset_variable},
+    {"be set", explain_unset_variable},
+    {"missing", explain_unset_variable},
+    {"required", explain_unset_variable},
+    {"code E401", explain_no_login},
+    {"ERR_PNPM_FETCH_401", explain_no_login},
+    {"YN0041", explain_no_login},
+    {"401 Error, Credentials not correct", explain_no_login},
+    {"valid authentication credentials (401", explain_no_login},
+    {"no token found for", explain_no_login},
+    {"status code: 401, reason phrase", explain_no_login},
+    {"perf_event_paranoid", explain_no_counters},
+    {"sys_perf_event_open", explain_no_counters},
+    {"No permission to enable", explain_no_counters},
     {"not a git repository", explain_hidden_repository},
     {"Could not resolve host", explain_no_network},
     {"Temporary failure in name resolution", explain_no_network},

@@ -5,6 +5,7 @@
 
 #include <arpa/inet.h>
 #include <criterion/criterion.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -129,4 +130,46 @@ Test(hints, a_lock_that_a_killed_git_left_goes_by_undo)
     cr_expect(strstr(refusal, "`safesh undo ID` removes it"), "%s", refusal);
     must_run("safesh undo 1");
     cr_expect(!fixture_exists(".git/index.lock"));
+}
+
+Test(hints, a_hidden_sibling_works_once_it_is_granted)
+{
+    fixture_write("../sibling/index.js", "");
+    cr_assert_eq(symlink("../../sibling", "node_modules/sibling"), 0);
+    static const char *const scripts[] = {"node -e 'require(\"sibling\")'", "cd ../sibling"};
+    for (size_t i = 0; i < COUNT_OF(scripts); i++) {
+        expect_hint(scripts[i], format("%s/sibling is hidden", fixture.home));
+        cr_expect_eq(SAFESH("--read", "../sibling", "-c", "sh s.sh").status, 0);
+    }
+}
+
+Test(hints, a_variable_that_stays_out_works_once_it_is_passed)
+{
+    setenv("DEPLOY_TARGET", "north", 1);
+    expect_hint("python3 -c 'import os; os.environ[\"NOBODYS\"]'", NULL);
+    expect_hint("python3 -c 'import os; os.environ[\"DEPLOY_TARGET\"]'", "DEPLOY_TARGET is set for the user");
+    fixture_configure("env: {pass: [DEPLOY_TARGET]}");
+    must_run("sh s.sh");
+}
+
+Test(hints, a_private_registry_answers_once_the_token_is_passed)
+{
+    fixture_write("view.js",
+                  "const server = require('http').createServer((request, reply) => {\n"
+                  "  reply.statusCode = request.headers.authorization == 'Bearer open' ? 200 : 401\n"
+                  "  reply.end('{\"username\": \"me\"}')\n"
+                  "}).listen(4873, () => require('child_process')\n"
+                  "  .spawn('npm', ['ping', '--registry=http://localhost:4873'], {stdio: 'inherit'})\n"
+                  "  .on('exit', process.exit))\n");
+    expect_hint("node view.js", "_authToken=${NAME} in /safesh/home/.npmrc");
+    setenv("NAME", "open", 1);
+    fixture_configure("env: {pass: [NAME]}");
+    must_run("echo '//localhost:4873/:_authToken=${NAME}' > /safesh/home/.npmrc");
+    must_run("sh s.sh");
+}
+
+Test(hints, what_perf_says_without_counters)
+{
+    expect_hint("echo 'No permission to enable task-clock event.' >&2; exit 255",
+                "valgrind --tool=callgrind");
 }

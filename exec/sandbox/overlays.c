@@ -1,0 +1,82 @@
+#include "exec/sandbox/overlays.h"
+
+#include "base/file.h"
+#include "base/path.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <linux/magic.h>
+#include <linux/mount.h>
+#include <sched.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <sys/syscall.h>
+#include <sys/vfs.h>
+#include <unistd.h>
+
+/* Relative names need no escaping, whatever commas and colons the real paths have. */
+#define LAYERS "lowerdir=lower,upperdir=upper,workdir=work,userxattr"
+
+const char *overlays_add(struct arena *arena, struct overlays *overlays, const char *state, const char *lower,
+                         struct error *error)
+{
+    /* An overlay holds on to the folder that it was mounted on, so one that the user has made anew gets
+     * another. */
+    struct stat status = {0};
+    const bool exists = stat(lower, &status) == 0;
+    overlays->parent = path_join(arena, state, "caches");
+    const char *folder = arena_printf(arena, "%s/%016" PRIx64 "-%" PRIx64, overlays->parent,
+                                      stable_hash(lower), (uint64_t)status.st_ino);
+    const char *merged = path_join(arena, folder, "merged");
+    if (exists)
+        strings_add(arena, &overlays->folders, folder);
+    if (access(merged, F_OK) == 0)
+        return merged;
+    const bool made = folder_make(path_join(arena, folder, "upper"), error) &&
+                      folder_make(path_join(arena, folder, "work"), error) &&
+                      (symlink(lower, path_join(arena, folder, "lower")) == 0 || errno == EEXIST ||
+                       fail_errno(error, "cannot write in %s", folder)) &&
+                      folder_make(merged, error);
+    return made ? merged : NULL;
+}
+
+static bool is_mounted(void)
+{
+    struct statfs system;
+    return statfs("merged", &system) == 0 && system.f_type == OVERLAYFS_SUPER_MAGIC;
+}
+
+static void mount_once(const char *folder)
+{
+    if (chdir(folder) != 0)
+        return;
+    /* A remount drops the cached lookups, so that what the user has downloaded since then shows. */
+    if (is_mounted()) {
+        syscall(SYS_mount, NULL, "merged", NULL, MS_REMOUNT | MS_NOSUID | MS_NODEV, NULL);
+        return;
+    }
+    FD_SCOPED lock = open(".", O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    /* The kernel leaves work/work with no permissions, which would trip whoever removes the state. */
+    if (flock(lock, LOCK_EX) == 0 && !is_mounted() &&
+        syscall(SYS_mount, "overlay", "merged", "overlay", MS_NOSUID | MS_NODEV, LAYERS) == 0)
+        chmod("work/work", S_IRWXU);
+}
+
+bool overlays_mount(const struct overlays *overlays, int namespaces)
+{
+    if (overlays->folders.count == 0)
+        return true;
+    FD_SCOPED own = open("/proc/self/ns/mnt", O_RDONLY | O_CLOEXEC);
+    FD_SCOPED shared = openat(namespaces, "mnt", O_RDONLY | O_CLOEXEC);
+    if (own < 0 || setns(shared, CLONE_NEWNS) != 0)
+        return true;
+    VEC_EACH (folder, &overlays->folders)
+        mount_once(*folder);
+    FD_SCOPED copy = (int)syscall(SYS_open_tree, AT_FDCWD, overlays->parent,
+                                  OPEN_TREE_CLONE | OPEN_TREE_CLOEXEC | AT_RECURSIVE);
+    if (setns(own, CLONE_NEWNS) != 0)
+        return false;
+    syscall(SYS_move_mount, copy, "", AT_FDCWD, overlays->parent, MOVE_MOUNT_F_EMPTY_PATH);
+    return true;
+}
