@@ -1,7 +1,8 @@
-"""Usage: operations.py SEED COUNT THREADS [PEERS]
+"""Usage: operations.py SEED COUNT THREADS [PEERS [STAYS]]
 
 Makes COUNT random changes below tree/ in each of THREADS threads. With PEERS, it first waits for that many
-commands to be running. It imports little, since it starts thousands of times.
+commands to be running. With STAYS it then closes its files and runs on, as a job does; one with no threads
+waits for that. It imports little, since it starts thousands of times.
 """
 import _random
 import _thread
@@ -14,6 +15,7 @@ import time
 
 NAMES = [b"a", b"b", b"c", b"d", b"new\nline", b"\xff\xfe"]
 MODES = [0o755, 0o755, 0o700, 0o644, 0o600, 0o555, 0o444, 0]
+FAR = 900_000
 AT_FDCWD, RENAME_EXCHANGE = -100, 2
 
 
@@ -70,6 +72,15 @@ class Script:
 
     def do_overwrite(self):
         os.pwrite(self.open(os.O_RDWR), self.data(), self.below(8))
+
+    def do_write_far(self):
+        os.pwrite(self.open(os.O_RDWR | os.O_CREAT), self.data(), self.below(FAR))
+
+    def do_truncate_far(self):
+        os.truncate(self.path(20), self.below(FAR))
+
+    def do_move_large_folder(self):
+        os.rename(self.choose([b"tree/d", b"tree/d/d"]), self.new_path())
 
     def do_append(self):
         os.write(self.open(os.O_WRONLY | os.O_CREAT | os.O_APPEND), self.data())
@@ -168,7 +179,21 @@ def meet(peers):
             time.sleep(0.0005)
 
 
-def main(seed, count, threads, peers=1):
+def stay():
+    os.closerange(3, 1000)
+    os.mkdir("/tmp/idle")
+    time.sleep(600)
+
+
+def await_idle():
+    while not os.path.isdir("/tmp/idle"):
+        time.sleep(0.002)
+    os.rmdir("/tmp/idle")
+
+
+def main(seed, count, threads, peers=1, stays=0):
+    if not threads:
+        return await_idle()
     meet(peers)
     locks = [_thread.allocate_lock() for _ in range(threads)]
     for number, lock in enumerate(locks):
@@ -176,6 +201,8 @@ def main(seed, count, threads, peers=1):
         _thread.start_new_thread(Script(seed * 8 + number).run, (count, lock))
     for lock in locks:
         lock.acquire()
+    if stays:
+        stay()
 
 
 main(*map(int, sys.argv[1:]))

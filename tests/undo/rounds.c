@@ -10,6 +10,8 @@
 #include <unistd.h>
 
 enum { TREE_DEPTH = 3, ROUNDS_PER_JOURNAL = 50, ROUNDS_PER_REPORT = 250 };
+/* Past the sizes from which the journal stores blocks, and records a rename as one move. */
+enum { BIG_FILE = 400000, LARGE_FOLDER = 130 };
 
 unsigned random_below(unsigned limit)
 {
@@ -21,13 +23,24 @@ const char *random_script(unsigned operations, unsigned threads, unsigned peers)
     return format(PYTHON " operations.py %ld %u %u %u", random(), operations, threads, peers);
 }
 
+/* Random bytes, perhaps with a hole in the middle. */
+static bool fill_big(int fd)
+{
+    static long words[BIG_FILE / 2 / sizeof(long)];
+    for (size_t i = 0; i < COUNT_OF(words); i++)
+        words[i] = random();
+    return write(fd, words, sizeof words) == sizeof words &&
+           pwrite(fd, words + 1, sizeof words - 100, sizeof words + random_below(2) * BIG_FILE) > 0;
+}
+
 static bool plant_file(const char *path)
 {
-    static const int sizes[] = {0, 8, 8, 30, 5000, 70000};
+    static const int sizes[] = {0, 8, 8, 30, 5000, 70000, BIG_FILE};
     static const mode_t modes[] = {0644, 0644, 0644, 0755, 0600, 0444};
     const int size = sizes[random_below(COUNT_OF(sizes))];
     const int fd = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, modes[random_below(COUNT_OF(modes))]);
-    const bool written = fd >= 0 && (size == 0 || dprintf(fd, "%-*ld", size, random()) > 0);
+    const bool written =
+        fd >= 0 && (size == BIG_FILE ? fill_big(fd) : size == 0 || dprintf(fd, "%-*ld", size, random()) > 0);
     return close(fd) == 0 && written;
 }
 
@@ -51,14 +64,39 @@ static bool plant(struct arena *arena, const char *folder, unsigned depth, const
     return planted;
 }
 
+/* Under a name that the scripts use and `plant` does not. */
+static bool plant_large_folder(struct arena *arena)
+{
+    const char *last_file = NULL;
+    bool planted = plant(arena, "tree/d", 1, &last_file) && mkdir("tree/d/d", 0755) == 0;
+    for (unsigned i = 0; planted && i < LARGE_FOLDER; i++) {
+        const int fd = open(arena_printf(arena, "tree/d/d/%u", i), O_WRONLY | O_CREAT | O_CLOEXEC, 0644);
+        planted = dprintf(fd, "%u", i) > 0 && close(fd) == 0;
+    }
+    return planted;
+}
+
+struct snapshot round_snapshot(struct round *round)
+{
+    return snapshot_take(&round->arena, "tree");
+}
+
 static bool play_round(unsigned long seed, bool (*play)(struct round *))
 {
     struct round round = {.seed = seed};
     const char *last_file = NULL;
     srandom((unsigned)seed);
     cr_assert(scratch_remove("tree") && plant(&round.arena, "tree", TREE_DEPTH, &last_file));
-    round.before = snapshot_take(&round.arena, fixture.workspace);
+    if (random_below(4) == 0)
+        cr_assert(plant_large_folder(&round.arena));
+    cr_assert(scratch_remove("../backup") && mkdir("../backup", 0755) == 0);
+    if (last_file && random_below(3) == 0)
+        cr_assert_eq(link(last_file, "../backup/file"), 0);
+    const struct snapshot backup = snapshot_take(&round.arena, "../backup");
+    round.before = round_snapshot(&round);
     const bool outcome = play(&round);
+    const char *difference = snapshot_difference(&round.arena, &backup);
+    cr_expect(!*difference, "SAFESH_TEST_SEED=%lu: a file outside changed:\n%s", seed, difference);
     arena_release(&round.arena);
     return outcome;
 }
@@ -83,7 +121,9 @@ void rounds_play(const char *variable, unsigned long otherwise, bool (*play)(str
 
 void round_expect(struct round *round, const struct snapshot *snapshot, struct result cause)
 {
-    const char *difference = snapshot_difference(&round->arena, snapshot);
+    const char *difference = cause.status == UNDO_REFUSED
+                                 ? snapshot_difference(&round->arena, snapshot)
+                                 : snapshot_difference_after_undo(&round->arena, snapshot);
     cr_expect(!*difference, "SAFESH_TEST_SEED=%lu: safesh exited with %d:\n%.600s%.600s%s", round->seed,
               cause.status, cause.out, cause.err, difference);
 }

@@ -18,6 +18,7 @@ void rounds_play(const char *variable, unsigned long otherwise, bool (*play)(str
 unsigned random_below(unsigned limit);
 /* A command for operations.py. */
 const char *random_script(unsigned operations, unsigned threads, unsigned peers);
+struct snapshot round_snapshot(struct round *round);
 /* `cause` is the safesh that should have left the tree as in `snapshot`. */
 void round_expect(struct round *round, const struct snapshot *snapshot, struct result cause);
 

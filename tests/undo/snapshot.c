@@ -1,8 +1,10 @@
 #include "tests/undo/snapshot.h"
 
+#include "base/clock.h"
 #include "base/file.h"
 #include "base/path.h"
 #include "base/quote.h"
+#include "tests/support/fixture.h"
 
 #include <criterion/criterion.h>
 #include <dirent.h>
@@ -27,15 +29,24 @@ static bool is_git_object(const char *path)
     return strstr(path, "/.git/objects/") || ends_with(path, "/.git/objects");
 }
 
+/* git is asked for the refs, since it may store the same ones in other ways. */
+static bool stores_refs(const char *path)
+{
+    return matches_extended("*/.git/?(*/)@(HEAD|refs|logs|packed-refs|reftable)", path, 0);
+}
+
 static struct snapshot_item read_item(struct arena *arena, const char *path, const struct stat *status)
 {
-    const struct timespec mtime = is_git_object(path) ? (struct timespec){0} : status->st_mtim;
-    struct snapshot_item item = {
-        .path = path,
-        .metadata =
-            arena_printf(arena, "mode %o, mtime %ld.%09ld", status->st_mode, mtime.tv_sec, mtime.tv_nsec),
-        .contents = {.arena = arena},
-    };
+    const bool is_git_folder = S_ISDIR(status->st_mode) && matches_extended("*/.git?(/*)", path, 0);
+    struct snapshot_item item = {path, status->st_mode, .contents = {.arena = arena}};
+    if (!is_git_folder && !is_git_object(path))
+        item.mtime = status->st_mtim;
+    if (is_git_folder && access(path_join(arena, path, "HEAD"), F_OK) == 0)
+        text_add(&item.contents, HOST("sh", "-c",
+                                      "export GIT_DIR=$0; git for-each-ref; git symbolic-ref -q HEAD || git "
+                                      "rev-parse HEAD; git log -g --format='%H %gs' refs/stash",
+                                      path)
+                                     .out);
     if (S_ISREG(status->st_mode)) {
         struct error error;
         require(file_read(path, SIZE_MAX, &item.contents, &error), path);
@@ -67,6 +78,8 @@ static void add_children(struct arena *arena, const char *path, struct snapshot 
 static void add_tree(struct arena *arena, const char *path, struct snapshot *snapshot)
 {
     struct stat status;
+    if (stores_refs(path))
+        return;
     require(lstat(path, &status) == 0, path);
     const mode_t mode = status.st_mode & ALLPERMS;
     const mode_t open_mode = mode | S_IRUSR | (S_ISDIR(status.st_mode) ? S_IXUSR : 0);
@@ -85,6 +98,7 @@ static int by_path(const void *left, const void *right)
 struct snapshot snapshot_take(struct arena *arena, const char *root)
 {
     struct snapshot snapshot = {.root = root};
+    clock_gettime(CLOCK_REALTIME, &snapshot.taken);
     add_tree(arena, root, &snapshot);
     qsort(snapshot.items.items, snapshot.items.count, sizeof *snapshot.items.items, by_path);
     return snapshot;
@@ -95,9 +109,12 @@ static const struct snapshot_item *find(const struct snapshot *snapshot, const s
     return bsearch(item, snapshot->items.items, snapshot->items.count, sizeof *item, by_path);
 }
 
-static bool same(const struct snapshot_item *was, const struct snapshot_item *is)
+static bool same(const struct snapshot_item *was, const struct snapshot_item *is, uint64_t new_from_ns)
 {
-    return is && equals(was->metadata, is->metadata) && was->contents.length == is->contents.length &&
+    return is && was->mode == is->mode &&
+           (clock_ns_of(was->mtime) == clock_ns_of(is->mtime) ||
+            (S_ISREG(is->mode) && clock_ns_of(is->mtime) >= new_from_ns)) &&
+           was->contents.length == is->contents.length &&
            memcmp(text_string(&was->contents), text_string(&is->contents), is->contents.length) == 0;
 }
 
@@ -106,8 +123,8 @@ static const char *describe(struct arena *arena, const struct snapshot_item *ite
     if (!item)
         return "absent";
     const char *start = arena_printf(arena, "%.*s", MAX_SHOWN_BYTES, text_string(&item->contents));
-    return arena_printf(arena, "%s, %zu bytes %s", item->metadata, item->contents.length,
-                        quote_word(arena, start));
+    return arena_printf(arena, "mode %o, mtime %ld.%09ld, %zu bytes %s", item->mode, item->mtime.tv_sec,
+                        item->mtime.tv_nsec, item->contents.length, quote_word(arena, start));
 }
 
 static void report(struct text *lines, const char *path, const struct snapshot_item *was,
@@ -119,15 +136,25 @@ static void report(struct text *lines, const char *path, const struct snapshot_i
                     describe(arena, is));
 }
 
-const char *snapshot_difference(struct arena *arena, const struct snapshot *snapshot)
+static const char *compare(struct arena *arena, const struct snapshot *snapshot, uint64_t new_from_ns)
 {
     const struct snapshot now = snapshot_take(arena, snapshot->root);
     struct text lines = {.arena = arena};
     VEC_EACH (was, &snapshot->items)
-        if (!same(was, find(&now, was)))
+        if (!same(was, find(&now, was), new_from_ns))
             report(&lines, was->path, was, find(&now, was));
     VEC_EACH (is, &now.items)
         if (!find(snapshot, is) && !is_git_object(is->path))
             report(&lines, is->path, NULL, is);
     return text_string(&lines);
+}
+
+const char *snapshot_difference(struct arena *arena, const struct snapshot *snapshot)
+{
+    return compare(arena, snapshot, UINT64_MAX);
+}
+
+const char *snapshot_difference_after_undo(struct arena *arena, const struct snapshot *snapshot)
+{
+    return compare(arena, snapshot, clock_ns_of(snapshot->taken));
 }

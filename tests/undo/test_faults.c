@@ -56,7 +56,7 @@ static bool says(struct result result, const char *words)
 
 static const char *difference(const struct snapshot *snapshot)
 {
-    const char *lines = snapshot_difference(&fixture.arena, snapshot);
+    const char *lines = snapshot_difference_after_undo(&fixture.arena, snapshot);
     return *lines ? lines : NULL;
 }
 

@@ -55,7 +55,7 @@ static bool kill_an_undo(struct round *round)
 /* A round is played again until its kill lands. */
 static bool until_killed(struct round *round, bool (*play)(struct round *))
 {
-    for (int i = 0; i < MAX_TRIES && !*snapshot_difference(&round->arena, &round->before); i++)
+    for (int i = 0; i < MAX_TRIES && !*snapshot_difference_after_undo(&round->arena, &round->before); i++)
         if (play(round))
             return true;
     return false;

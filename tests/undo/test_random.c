@@ -8,11 +8,6 @@ TestSuite(undo_random, .fini = fixture_close);
 
 enum { MAX_OPERATIONS = 40, MAX_COMMANDS = 3 };
 
-static struct snapshot snapshot_now(struct round *round)
-{
-    return snapshot_take(&round->arena, fixture.workspace);
-}
-
 static const char *run_serial_script(void)
 {
     return trial_run(random_script(1 + random_below(MAX_OPERATIONS), 1, 1));
@@ -22,7 +17,7 @@ static const char *run_serial_script(void)
 static bool undo_exactly(struct round *round, const struct snapshot *wanted, const char *option,
                          const char *id)
 {
-    const bool changed = *snapshot_difference(&round->arena, wanted);
+    const bool changed = *snapshot_difference_after_undo(&round->arena, wanted);
     const struct result undo = option ? SAFESH("undo", option, id) : SAFESH("undo", id);
     round_expect(round, wanted, undo);
     cr_expect(undo.status == 0 || !changed, "SAFESH_TEST_SEED=%lu: %s", round->seed, undo.err);
@@ -31,7 +26,7 @@ static bool undo_exactly(struct round *round, const struct snapshot *wanted, con
 
 static bool undo_one_by_one(struct round *round, unsigned commands)
 {
-    const struct snapshot before = snapshot_now(round);
+    const struct snapshot before = round_snapshot(round);
     const char *id = run_serial_script();
     const bool later = commands > 1 && undo_one_by_one(round, commands - 1);
     return undo_exactly(round, &before, NULL, id) || later;
@@ -50,7 +45,7 @@ static bool undo_the_undo(struct round *round)
     const char *id = run_serial_script();
     if (!*snapshot_difference(&round->arena, &round->before))
         return false;
-    const struct snapshot after = snapshot_now(round);
+    const struct snapshot after = round_snapshot(round);
     id = trial_undo(id);
     round_expect(round, &round->before, (struct result){.out = "", .err = ""});
     return undo_exactly(round, &after, NULL, id);
@@ -72,7 +67,7 @@ static bool play_serial(struct round *round)
 
 static bool undo_or_refuse(struct round *round, const char *first)
 {
-    const struct snapshot after = snapshot_now(round);
+    const struct snapshot after = round_snapshot(round);
     const struct result undo = SAFESH("undo", "--since", first);
     const bool answered = undo.status == 0 || undo.status == UNDO_REFUSED;
     cr_expect(answered || !*snapshot_difference(&round->arena, &round->before), "SAFESH_TEST_SEED=%lu: %s",
@@ -95,6 +90,44 @@ static bool play_overlap(struct round *round)
     return undo_or_refuse(round, in_order ? one_id : other_id);
 }
 
+static const char *start_job(unsigned peers)
+{
+    const char *script = random_script(1 + random_below(MAX_OPERATIONS), 1, peers);
+    return trial_finish(
+        child_start(ARGV(fixture.program, "--json", "--background", "-c", format("%s 1", script)), NULL));
+}
+
+/* Waits until the job has made its changes. It then runs on, with no file open. */
+static void await_job(void)
+{
+    must_run(PYTHON " operations.py 0 0 0");
+}
+
+static void stop_job(const char *job)
+{
+    cr_assert_eq(SAFESH("stop", job).status, 0);
+}
+
+/* What a job wrote earlier blocks no undo. The job's own undo may meet the times that the others left. */
+static bool play_after_job(struct round *round)
+{
+    const char *job = start_job(1);
+    await_job();
+    const bool restored = undo_one_by_one(round, 1 + random_below(2));
+    stop_job(job);
+    undo_or_refuse(round, job);
+    return restored;
+}
+
+static bool play_beside_job(struct round *round)
+{
+    const char *job = start_job(2);
+    trial_run(random_script(1 + random_below(MAX_OPERATIONS), 1, 2));
+    await_job();
+    stop_job(job);
+    return undo_or_refuse(round, job);
+}
+
 Test(undo_random, serial_scripts)
 {
     rounds_play("SAFESH_TEST_SERIAL", 40, play_serial, "restored");
@@ -108,4 +141,14 @@ Test(undo_random, racing_threads)
 Test(undo_random, overlapping_commands)
 {
     rounds_play("SAFESH_TEST_RACES", 10, play_overlap, "restored");
+}
+
+Test(undo_random, after_a_running_job)
+{
+    rounds_play("SAFESH_TEST_RACES", 10, play_after_job, "restored");
+}
+
+Test(undo_random, beside_a_running_job)
+{
+    rounds_play("SAFESH_TEST_RACES", 10, play_beside_job, "restored");
 }

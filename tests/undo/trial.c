@@ -44,7 +44,7 @@ const char *trial_undo(const char *id)
 
 void expect_as_before(const struct snapshot *snapshot)
 {
-    const char *difference = snapshot_difference(&fixture.arena, snapshot);
+    const char *difference = snapshot_difference_after_undo(&fixture.arena, snapshot);
     cr_expect(!*difference, "the tree is not as it was:\n%s", difference);
 }
 
@@ -70,5 +70,5 @@ void expect_undo_refused(const char *id, const char *words)
     const char *said = format("%s%s", result.out, result.err);
     cr_expect(result.status == UNDO_REFUSED && strstr(said, words), "wanted a refusal with `%s`, got %d:\n%s",
               words, result.status, said);
-    expect_as_before(&before);
+    cr_expect_str_empty(snapshot_difference(&fixture.arena, &before));
 }

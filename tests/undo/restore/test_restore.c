@@ -316,7 +316,7 @@ Test(restore, force_takes_conflicts_and_saves_what_it_replaces)
     const char *undo = UNDO(.id = id, .force = true);
     cr_expect(!fixture_exists(format("%s/src/a.c", fixture.home)));
     cr_expect(fixture_exists("src/a.c") && !fixture_exists("new"));
-    cr_expect(!strstr(snapshot_difference(&fixture.arena, &before), "a.txt"));
+    cr_expect(!strstr(snapshot_difference_after_undo(&fixture.arena, &before), "a.txt"));
     UNDO(.id = undo);
     expect_as_before(&users);
 }
@@ -455,7 +455,7 @@ Test(restore, is_finished_by_a_second_run_wherever_it_is_killed)
             cr_assert(!result.refused, "after %u stops: %s", stops, conflicts());
         else
             cr_assert(strstr(error.text, "already undone"), "after %u stops: %s", stops, error.text);
-        const char *difference = snapshot_difference(&fixture.arena, &before);
+        const char *difference = snapshot_difference_after_undo(&fixture.arena, &before);
         cr_assert_str_empty(difference, "after %u stops: %s", stops, difference);
     }
 }
