@@ -14,6 +14,7 @@
 #include <linux/audit.h>
 #include <linux/net.h>
 #include <linux/openat2.h>
+#include <poll.h>
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
@@ -166,16 +167,21 @@ static bool is_journaled(const struct trap *trap, const struct target *target)
     return place == PLACE_GIT || place == PLACE_PROTECTED;
 }
 
+static const char *on_host(const struct trap *trap, const struct target *target)
+{
+    return recorder_host_path(trap->scratch, trap->execution->recorder, target->path);
+}
+
 /* `by_fd` says that the call reaches the file through an fd, whatever its name leads to by then. */
 static bool record_target(const struct trap *trap, const struct target *target, enum touch touch, bool by_fd)
 {
     struct recorder *recorder = trap->execution->recorder;
     if (target->link)
         return recorder_touch_open(recorder, target->link, touch, trap->error);
-    return !is_journaled(trap, target) ||
-           (may_change(trap, target->path, false) &&
-            spares_repositories(trap, kind_of(touch), target->path, NULL) &&
-            (by_fd ? recorder_touch_by_fd : recorder_touch)(recorder, target->path, touch, trap->error));
+    return !is_journaled(trap, target) || (may_change(trap, target->path, false) &&
+                                           spares_repositories(trap, kind_of(touch), target->path, NULL) &&
+                                           (by_fd ? recorder_touch_by_fd : recorder_touch)(
+                                               recorder, on_host(trap, target), touch, trap->error));
 }
 
 static bool record(const struct trap *trap, const struct target *target, enum touch touch)
@@ -303,11 +309,11 @@ static bool on_mkdir(const struct trap *trap, const struct call *call)
         return false;
     if (!is_journaled(trap, &target))
         return true;
-    if (lstat(target.path, &status) == 0)
+    if (lstat(on_host(trap, &target), &status) == 0)
         return answer(EEXIST);
     return may_change(trap, target.path, true) &&
            spares_repositories(trap, REPOSITORY_MKDIR, target.path, NULL) &&
-           recorder_touch(trap->execution->recorder, target.path, TOUCH_NAME, trap->error);
+           recorder_touch(trap->execution->recorder, on_host(trap, &target), TOUCH_NAME, trap->error);
 }
 
 static bool on_link(const struct trap *trap, const struct call *call)
@@ -329,7 +335,7 @@ static bool on_link(const struct trap *trap, const struct call *call)
     if (!from.path)
         return record(trap, &to, TOUCH_NAME) && record(trap, &from, TOUCH_ALIAS);
     return may_arrive(trap, from.path, to.path) && may_change(trap, to.path, false) &&
-           recorder_link(trap->execution->recorder, from.path, to.path, trap->error);
+           recorder_link(trap->execution->recorder, on_host(trap, &from), on_host(trap, &to), trap->error);
 }
 
 static bool on_rename(const struct trap *trap, const struct call *call)
@@ -343,14 +349,15 @@ static bool on_rename(const struct trap *trap, const struct call *call)
         return true;
     /* mv tries this first, also for a move into a folder. */
     struct stat status;
-    if (argument(trap, call->flags) == RENAME_NOREPLACE && lstat(to.path, &status) == 0 &&
-        lstat(from.path, &status) == 0)
+    if (argument(trap, call->flags) == RENAME_NOREPLACE && lstat(on_host(trap, &to), &status) == 0 &&
+        lstat(on_host(trap, &from), &status) == 0)
         return answer(EEXIST);
     return may_change(trap, from.path, false) && may_change(trap, to.path, false) &&
            may_arrive(trap, from.path, to.path) && (!exchange || may_arrive(trap, to.path, from.path)) &&
            spares_repositories(trap, exchange ? REPOSITORY_WRITE : REPOSITORY_REMOVE, from.path, NULL) &&
            spares_repositories(trap, REPOSITORY_RENAME, to.path, from.path) &&
-           recorder_move(trap->execution->recorder, from.path, to.path, exchange, trap->error);
+           recorder_move(trap->execution->recorder, on_host(trap, &from), on_host(trap, &to), exchange,
+                         trap->error);
 }
 
 static bool connect_to(const struct trap *trap, const struct path_arg *arg)
@@ -474,11 +481,33 @@ static void serve(struct listener *listener)
         listener->refusal = arena_string(listener->lookup.arena, error.text);
 }
 
+/* Whether a call comes before the time is up. */
+static bool await_call(const struct listener *listener, uint64_t wait_ms)
+{
+    return poll(&(struct pollfd){.fd = listener->fd, .events = POLLIN}, 1, (int)wait_ms) > 0;
+}
+
+/* The wait has a time limit only while the recorder has paths to seal. */
 static void serve_all(void *context)
 {
     struct listener *listener = context;
-    while (!listener->stopping)
-        serve(listener);
+    struct recorder *recorder = listener->execution->recorder;
+    uint64_t seal_ms = 0;
+    while (!listener->stopping) {
+        if (!recorder_has_open_paths(recorder)) {
+            serve(listener);
+            seal_ms = clock_monotonic_ms() + RECORDER_SEAL_MS;
+            continue;
+        }
+        const uint64_t now = clock_monotonic_ms();
+        if (now >= seal_ms) {
+            if (rename_order_drain(&listener->rename_order))
+                recorder_seal(recorder);
+            seal_ms = clock_monotonic_ms() + RECORDER_SEAL_MS;
+        } else if (await_call(listener, seal_ms - now)) {
+            serve(listener);
+        }
+    }
 }
 
 static void on_wake(int number)

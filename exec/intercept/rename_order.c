@@ -42,16 +42,18 @@ static bool may_be_in_call(const struct pending_call *pending)
     return starts_with(call.text, "running") || strtol(call.text, NULL, 10) == pending->number;
 }
 
-static void wait_for(const struct pending_call *pending)
+/* False if the time ran out. */
+static bool wait_for(const struct pending_call *pending)
 {
     if (!may_be_in_call(pending))
-        return;
+        return true;
     const uint64_t enough = cpu_time_of(pending->thread) + WORK_NS,
                    deadline = clock_monotonic_ms() + TIMEOUT_MS;
     do
         nanosleep(&(struct timespec){.tv_nsec = PAUSE_NS}, NULL);
     while (may_be_in_call(pending) && cpu_time_of(pending->thread) < enough &&
            clock_monotonic_ms() < deadline);
+    return clock_monotonic_ms() < deadline;
 }
 
 static bool reroutes(const struct seccomp_data *data)
@@ -75,4 +77,11 @@ void rename_order_wait(struct rename_order *rename_order, const struct seccomp_n
     }
     rename_order->items[kept] = next;
     rename_order->count = kept + 1;
+}
+
+bool rename_order_drain(struct rename_order *rename_order)
+{
+    while (rename_order->count && wait_for(&rename_order->items[rename_order->count - 1]))
+        rename_order->count--;
+    return rename_order->count == 0;
 }

@@ -2,6 +2,8 @@
 #include "base/path.h"
 #include "base/quote.h"
 #include "base/wait_status.h"
+#include "git/layout.h"
+#include "git/refs.h"
 #include "run/builtins/builtin.h"
 #include "run/builtins/listing.h"
 #include "store/audit.h"
@@ -9,7 +11,9 @@
 
 #include <sys/stat.h>
 
-enum { NAMED_MAX_CONFLICTS = 10, NAMED_MAX_IDS = 5, OFFERED_MAX_PATHS = 20 };
+enum { NAMED_MAX_CONFLICTS = 10, NAMED_MAX_IDS = 5, OFFERED_MAX_PATHS = 20, SHOWN_ID_DIGITS = 10 };
+
+static const char ONLY_ALL_OF_GIT[] = "only the user can undo a part of git's folder";
 
 static const char *const ACTION_NAMES[] = {
     [RESTORE_CONFLICT] = "conflict", [RESTORE_EXPIRED] = "expired", [RESTORE_SKIPPED] = "skipped",
@@ -50,7 +54,7 @@ static bool removes_repository(const struct view *view, const struct restore_res
 }
 
 /* An undo writes from outside the sandbox, so what the mounts would stop is stopped here. */
-static void bar_agent(const struct view *view, const struct restore_options *order,
+static void bar_agent(struct arena *arena, const struct view *view, const struct restore_options *order,
                       struct restore_result *result)
 {
     const bool picks_from_git = names_git_path(view, &order->paths);
@@ -63,8 +67,14 @@ static void bar_agent(const struct view *view, const struct restore_options *ord
         if (place == PLACE_WORKSPACE || place == PLACE_WRITE_GRANT || (place == PLACE_GIT && !picks_from_git))
             continue;
         step->action = RESTORE_CONFLICT;
-        step->why = place == PLACE_GIT ? "only the user can undo a part of git's folder"
-                                       : "it is protected, so only the user can undo this";
+        step->why = place == PLACE_GIT ? ONLY_ALL_OF_GIT : "it is protected, so only the user can undo this";
+        result->refused = true;
+    }
+    VEC_EACH (move, &result->refs) {
+        if (!picks_from_git)
+            break;
+        VEC_PUSH(arena, &result->steps,
+                 (struct restore_step){RESTORE_CONFLICT, move->path, .why = ONLY_ALL_OF_GIT});
         result->refused = true;
     }
 }
@@ -84,7 +94,7 @@ static struct listing list_steps(const struct reply *reply, const struct restore
         if (!result->refused || step->action == RESTORE_CONFLICT)
             VEC_PUSH(reply->arena, &listing,
                      (struct row){ACTION_NAMES[step->action], step->path, step->why,
-                                  .minor = step->action != RESTORE_CONFLICT &&
+                                  .minor = step->action != RESTORE_CONFLICT && !step->is_ref &&
                                            listing_is_minor(reply, step->path, step->disposable)});
     return listing;
 }
@@ -145,6 +155,37 @@ static size_t count_steps(const struct restore_result *result, enum restore_acti
     return count;
 }
 
+static const char *describe_value(struct arena *arena, const struct ref_move *move, const char *value)
+{
+    if (!value)
+        return "none";
+    if (equals(move->name, GIT_STASH))
+        return arena_printf(arena, "%zu stashed", strings_split(arena, value, "\n").count);
+    return git_ref_target(value) ? quote_visible(arena, git_ref_target(value))
+                                 : arena_printf(arena, "%.*s", SHOWN_ID_DIGITS, value);
+}
+
+/* Every branch is named, however many there are. */
+static void print_refs(const struct reply *reply, const struct restore_result *result)
+{
+    struct arena *arena = reply->arena;
+    const struct view *view = &reply->session->view;
+    size_t others = 0;
+    VEC_EACH (move, &result->refs) {
+        const char *branch = path_below(move->name, "refs/heads");
+        if (!branch && ++others > listing_limit(reply))
+            continue;
+        const char *git_dir = git_file_of(arena, view, move->path).git_dir;
+        const bool is_own = !git_dir || (view->git_dir && equals(git_dir, view->git_dir));
+        reply_line(reply, "%-8s %s: %s -> %s%s%s", branch ? "branch" : "ref",
+                   quote_visible(arena, branch ? branch : move->name),
+                   describe_value(arena, move, move->from), describe_value(arena, move, move->to),
+                   is_own ? "" : " in ", is_own ? "" : quote_word(arena, reply_path(reply, git_dir)));
+    }
+    if (others > listing_limit(reply))
+        reply_line(reply, "%zu more refs; --all lists them", others - listing_limit(reply));
+}
+
 static void print_text(const struct reply *reply, const struct restore_options *order,
                        const struct restore_result *result)
 {
@@ -156,6 +197,7 @@ static void print_text(const struct reply *reply, const struct restore_options *
         return;
     }
     listing_print(reply, &listing);
+    print_refs(reply, result);
     const size_t expired = count_steps(result, RESTORE_EXPIRED),
                  skipped = count_steps(result, RESTORE_SKIPPED),
                  stuck = count_steps(result, RESTORE_CONFLICT);
@@ -168,7 +210,7 @@ static void print_text(const struct reply *reply, const struct restore_options *
         reply_line(reply, "rebuildable paths that changed since, and stay as they are: %zu", skipped);
     if (order->dry_run)
         reply_line(reply, "this would undo %s%s; nothing was changed", part, requests);
-    else if (expired + skipped + stuck == listing.count)
+    else if (expired + skipped + stuck == listing.count && result->refs.count == 0)
         reply_line(reply, "no file of %s was changed", requests);
     else
         reply_line(reply, "undid %s%s; `safesh undo %s` takes this back", part, requests, reply->id);
@@ -183,6 +225,15 @@ static void print_json(const struct reply *reply, const struct restore_result *r
     cJSON_AddBoolToObject(object, "dry_run", reply->call->dry_run);
     cJSON_AddBoolToObject(object, "refused", result->refused);
     listing_add_json(reply, &listing, object, "paths");
+    cJSON *refs = cJSON_AddArrayToObject(object, "refs");
+    for (size_t i = 0; !result->refused && i < result->refs.count; i++) {
+        const struct ref_move *move = &result->refs.items[i];
+        cJSON *ref = json_append_object(refs);
+        json_add_string(ref, "name", move->name);
+        json_add_string(ref, "path", move->path);
+        json_add_string(ref, "from", move->from);
+        json_add_string(ref, "to", move->to);
+    }
     reply_json(reply, object);
 }
 

@@ -151,7 +151,7 @@ Test(faults, what_is_held_stays_refused)
 {
     fixture_write("vendor/lib/.git/HEAD", "ref: refs/heads/main\n");
     sweep_refusal("vendor/lib", "rm -r vendor");
-    sweep_refusal("path.secret", "cat .e*v");
+    sweep_refusal("path.secret", "cp .e*v copy");
 }
 
 Test(faults, what_the_user_tightened_stays_refused)

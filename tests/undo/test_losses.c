@@ -266,7 +266,8 @@ Test(undo_losses, an_earlier_git_add_is_undone)
 
 Test(undo_losses, the_user_commits_before_the_undo)
 {
-    const char *id = trial_run("git branch -D topic");
-    as_user("git commit --allow-empty -m Mine");
-    expect_undo_refused(id, "refs");
+    as_user("echo new >new.txt");
+    const char *id = trial_run("git add new.txt");
+    as_user("git commit -m Mine");
+    expect_undo_refused(id, "git's HEAD has moved since");
 }

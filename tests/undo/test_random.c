@@ -81,18 +81,23 @@ static bool play_threads(struct round *round)
     return undo_or_refuse(round, trial_run(random_script(MAX_OPERATIONS, 2 + random_below(3), 1)));
 }
 
+/* Two long scripts nearly always meet at some path, and are then refused. So most are short. */
+static const char *overlapping_script(void)
+{
+    return random_script(1 + random_below(random_below(3) ? 4 : MAX_OPERATIONS), 1, 2);
+}
+
 static bool play_overlap(struct round *round)
 {
-    const struct child one = trial_start(random_script(1 + random_below(MAX_OPERATIONS), 1, 2));
-    const char *other_id = trial_run(random_script(1 + random_below(MAX_OPERATIONS), 1, 2));
+    const struct child one = trial_start(overlapping_script());
+    const char *other_id = trial_run(overlapping_script());
     const char *one_id = trial_finish(one);
     const bool in_order = strtoul(one_id, NULL, 10) < strtoul(other_id, NULL, 10);
     return undo_or_refuse(round, in_order ? one_id : other_id);
 }
 
-static const char *start_job(unsigned peers)
+static const char *start_job(const char *script)
 {
-    const char *script = random_script(1 + random_below(MAX_OPERATIONS), 1, peers);
     return trial_finish(
         child_start(ARGV(fixture.program, "--json", "--background", "-c", format("%s 1", script)), NULL));
 }
@@ -111,7 +116,7 @@ static void stop_job(const char *job)
 /* What a job wrote earlier blocks no undo. The job's own undo may meet the times that the others left. */
 static bool play_after_job(struct round *round)
 {
-    const char *job = start_job(1);
+    const char *job = start_job(random_script(1 + random_below(MAX_OPERATIONS), 1, 1));
     await_job();
     const bool restored = undo_one_by_one(round, 1 + random_below(2));
     stop_job(job);
@@ -121,8 +126,8 @@ static bool play_after_job(struct round *round)
 
 static bool play_beside_job(struct round *round)
 {
-    const char *job = start_job(2);
-    trial_run(random_script(1 + random_below(MAX_OPERATIONS), 1, 2));
+    const char *job = start_job(overlapping_script());
+    trial_run(overlapping_script());
     await_job();
     stop_job(job);
     return undo_or_refuse(round, job);

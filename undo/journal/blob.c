@@ -240,13 +240,18 @@ bool blob_same_bytes(int left, int right, uint64_t size)
     return true;
 }
 
-bool blob_has_writers(int fd)
+bool blob_is_closed(int fd)
 {
     /* An open during the lease sends a signal. SIGIO would end this process, while SIGURG is ignored. */
     if (fcntl(fd, F_SETSIG, SIGURG) != 0 || fcntl(fd, F_SETLEASE, F_RDLCK) != 0)
-        return errno == EAGAIN;
+        return false;
     fcntl(fd, F_SETLEASE, F_UNLCK);
-    return false;
+    return true;
+}
+
+bool blob_has_writers(int fd)
+{
+    return !blob_is_closed(fd) && errno == EAGAIN;
 }
 
 /* A link may have another name, through which someone has changed it since. */

@@ -3,8 +3,8 @@
 
 #include "base/file.h"
 #include "base/path.h"
+#include "git/layout.h"
 #include "git/query.h"
-#include "git/refs.h"
 #include "undo/journal/blob.h"
 #include "undo/journal/blocks.h"
 #include "undo/journal/nofollow.h"
@@ -33,10 +33,11 @@ struct comparison {
     struct table paths;
     struct table places; /* For each inode now at a recorded path, a version of that path. */
     struct table moves;  /* For each renamed folder whose contents have no versions, its record. */
+    struct table seals;  /* For each path, its last seal or reopening. */
     struct table packs;  /* Those that are booked. */
     VEC(struct blob) blobs;
     struct nofollow nofollow, elsewhere;
-    bool had_files, changed_git, worth_keeping;
+    bool had_files, worth_keeping;
 };
 
 static bool index_blob(struct comparison *comparison, const struct record *record, uint64_t offset,
@@ -61,7 +62,10 @@ static bool index_record(void *context, const struct record *record, uint64_t of
         strings_add(comparison->arena, &comparison->summary->undoes,
                     arena_string(comparison->arena, record->text));
     comparison->summary->is_undo |= record->kind == RECORD_UNDO;
-    comparison->worth_keeping |= record->kind == RECORD_UNDONE || record->kind == RECORD_NOTE;
+    comparison->worth_keeping |=
+        record->kind == RECORD_UNDONE || (record->kind == RECORD_NOTE && record->sample != NOTE_HEAD);
+    if (record->kind == RECORD_SEAL || record->kind == RECORD_REOPEN)
+        table_put(&comparison->seals, key_of_string(record->path), offset);
     if (record->kind == RECORD_MOVE)
         table_put(&comparison->moves, key_of_string(record->path), offset);
     if (record->kind == RECORD_BEFORE) {
@@ -118,6 +122,13 @@ static bool same_contents(const struct comparison *comparison, const struct reco
     return version_matches(&saved, present);
 }
 
+/* `git branch -d` writes it anew even if nothing in it changes. */
+static bool is_git_config(const struct view *view, const char *path)
+{
+    ARENA_SCOPED(arena);
+    return ends_with(path, "/config") && git_file_of(&arena, view, path).kind == GIT_FILE_CONFIG;
+}
+
 static bool differs(const struct comparison *comparison, const struct record *version,
                     const struct state *now)
 {
@@ -129,7 +140,10 @@ static bool differs(const struct comparison *comparison, const struct record *ve
     if (S_ISDIR(now->mode) && !state_same_inode(&version->state, now) &&
         table_get(&comparison->moves, key_of_string(version->path)))
         return true;
-    return !state_equal(&version->state, now) || (version->blob && !same_contents(comparison, version, now));
+    struct state before = version->state;
+    if (is_git_config(comparison->entry->journal->view, version->path))
+        before.mtime = now->mtime;
+    return !state_equal(&before, now) || (version->blob && !same_contents(comparison, version, now));
 }
 
 static bool is_git_index(const struct view *view, const char *path)
@@ -174,6 +188,29 @@ static uint64_t marks_of(const struct comparison *comparison, const struct recor
     return (rebuildable ? MADE_REBUILDABLE : 0) | (only_mode ? ONLY_MODE : 0);
 }
 
+/* If the path is sealed, notes when in `after`. If someone else has changed it since, the sealed state takes
+ * the place of the present one, and `*replaced` is set. */
+static bool apply_seal(const struct comparison *comparison, struct arena *arena, struct record *after,
+                       bool *replaced, struct error *error)
+{
+    const uint64_t offset = table_get(&comparison->seals, key_of_string(after->path));
+    struct record seal = {0};
+    if (offset && !records_at(comparison->entry->log, offset, &seal, error))
+        return false;
+    after->time_ns = seal.time_ns;
+    *replaced = seal.kind == RECORD_SEAL && !state_equal(&seal.state, &after->state);
+    if (*replaced)
+        after->state = state_copy(arena, &seal.state);
+    return true;
+}
+
+/* The bytes that were sealed may be gone, so the ctime decides. */
+static bool differed_at_seal(const struct state *before, const struct state *sealed)
+{
+    return !state_equal(before, sealed) ||
+           (S_ISREG(before->mode) && !time_equal(before->ctime, sealed->ctime));
+}
+
 static bool compare(void *context, const struct record *version, uint64_t offset, struct error *error)
 {
     struct comparison *comparison = context;
@@ -189,18 +226,22 @@ static bool compare(void *context, const struct record *version, uint64_t offset
     const struct key key = key_of_string(version->path);
     const uint64_t value = table_get(&comparison->paths, key);
     const bool is_earliest = (value & OFFSET) == offset;
+    bool by_seal;
+    if (!apply_seal(comparison, &arena, &after, &by_seal, error))
+        return false;
     const bool retimed = S_ISDIR(after.state.mode) && !time_equal(version->state.mtime, after.state.mtime);
-    const bool changed =
-        differs(comparison, version, &after.state) || (retimed && (version->flags & FLAG_METADATA));
+    const bool changed = (by_seal ? differed_at_seal(&version->state, &after.state)
+                                  : differs(comparison, version, &after.state)) ||
+                         (retimed && (version->flags & FLAG_METADATA));
     if (!changed && !retimed && !is_contested(comparison, version, key, is_earliest, &after.state))
         return true;
     if (changed && is_earliest)
         count(comparison->summary, &version->state, &after.state);
     comparison->worth_keeping = true;
-    comparison->changed_git |= changed && journal_is_in_git(journal, version->path);
     table_put(&comparison->paths, key,
               value | CHANGED |
-                  (marks_of(comparison, version, &after.state) & (is_earliest ? UINT64_MAX : ~ONLY_MODE)));
+                  (marks_of(comparison, version, &after.state) &
+                   (is_earliest && !by_seal ? UINT64_MAX : ~ONLY_MODE)));
     if (value & CHANGED)
         return true;
     if (S_ISREG(after.state.mode) && is_git_index(journal->view, after.path))
@@ -369,7 +410,7 @@ static bool write_version(struct comparison *comparison, struct record version, 
         return false;
     judge_sharing(comparison, &version, &now);
     return (!version.blob || settle_contents(comparison, &arena, &version, &now, error)) &&
-           (now.mode || !is_earliest || count_if_precious(comparison, &arena, &version, error)) &&
+           (!(value & GONE) || !is_earliest || count_if_precious(comparison, &arena, &version, error)) &&
            records_add(comparison->changes, &version, error);
 }
 
@@ -403,6 +444,7 @@ static void release(void *object)
     table_release(&comparison->paths);
     table_release(&comparison->places);
     table_release(&comparison->moves);
+    table_release(&comparison->seals);
     table_release(&comparison->packs);
     nofollow_release(&comparison->nofollow);
     nofollow_release(&comparison->elsewhere);
@@ -418,8 +460,6 @@ bool compare_log(struct arena *arena, const struct open_entry *entry, struct rec
     if (!records_each(entry->log, index_record, comparison, error) ||
         !records_each(entry->log, compare, comparison, error))
         return false;
-    if (comparison->changed_git)
-        summary->git_refs = git_refs_fingerprint(arena, entry->journal->view);
     *worth_keeping = comparison->worth_keeping;
     return !*worth_keeping || records_each(entry->log, write_record, comparison, error);
 }

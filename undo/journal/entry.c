@@ -42,7 +42,6 @@ static bool take_summary(void *context, const struct record *record, uint64_t of
     struct entry_summary *summary = &reading->entry->summary;
     if (record->kind == RECORD_SUMMARY) {
         *summary = record->summary;
-        summary->git_refs = copy(reading->arena, summary->git_refs);
     }
     if (record->kind == RECORD_UNDONE)
         strings_add(reading->arena, &summary->undoes, copy(reading->arena, record->text));
@@ -103,6 +102,7 @@ static struct saved_version version_of(const struct reading *reading, const stru
     }
     version.state = state_copy(reading->arena, &record->state);
     version.shared = record->flags & FLAG_SHARED;
+    version.resumed = record->flags & FLAG_RESUMED;
     return version;
 }
 
@@ -147,6 +147,10 @@ static bool gather(void *context, const struct record *record, uint64_t offset, 
         struct change *change = change_of(reading, record->path);
         change->after = state_copy(arena, &record->state);
         change->staged = record->sample;
+        change->sealed_ns = record->time_ns;
+    } else if (record->kind == RECORD_SEAL || record->kind == RECORD_REOPEN) {
+        if (table_get(&reading->indexes, key_of_string(record->path)))
+            change_of(reading, record->path)->sealed_ns = record->time_ns;
     } else if (record->kind == RECORD_NOTE) {
         VEC_PUSH(arena, &reading->entry->notes,
                  (struct note){record->sample, record->time_ns, copy(arena, record->path),

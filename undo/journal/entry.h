@@ -22,16 +22,24 @@ struct saved_version {
     enum contents contents;
     const char *source;
     bool in_blocks, is_link; /* How the source is stored. */
-    bool shared; /* Another process had it open for writing, so not every change since is this request's. */
+    bool shared;  /* Another process had it open for writing, so not every change since is this request's. */
+    bool resumed; /* Someone else changed the path since the request's previous version. */
 };
 
 struct change {
     const char *path;
     VEC(struct saved_version) before; /* Oldest first, and never empty. */
     struct state after;               /* Unset while the request runs. */
+    uint64_t sealed_ns;    /* When the request had stopped changing it, if that was before its end. */
     uint64_t staged;       /* The git_index_digest of `after`, if it is the workspace's git index. Else 0. */
     bool disposable;       /* Rebuildable: see rebuildable.h. */
     bool deleted_precious; /* It counts in the summary's number of that name. */
+};
+
+enum note_kind {
+    NOTE_REF = 1,   /* See refs.h. */
+    NOTE_HEAD = 2,  /* The same. */
+    NOTE_MTIME = 3, /* An undo gave a file of this size this mtime, in place of the one in `ctime`. */
 };
 
 /* What a part of safesh wants to remember of a request, beside its versions. */
@@ -39,6 +47,10 @@ struct note {
     uint64_t kind, time_ns;
     const char *path, *text; /* The path is absolute or empty. Read back, neither is NULL. */
     struct state state;      /* Without a symlink's target. */
+};
+
+struct notes {
+    VEC_FIELDS(struct note);
 };
 
 struct entry_summary {
@@ -53,7 +65,6 @@ struct entry_summary {
     bool met_full_journal; /* A change was refused for lack of room. Only recorder_finish tells. */
     bool is_undo;          /* Even if it was killed, or took back only some paths. */
     struct strings undoes; /* For an undo, the requests that it took back in full. */
-    const char *git_refs;  /* git_refs_fingerprint at the end, if it changed a git folder. Else NULL. */
 };
 
 struct entry {
@@ -61,7 +72,7 @@ struct entry {
     /* Sorted by path with strcmp. A folder whose names changed is here too, for its mtime. So is all that a
      * renamed folder held, under both names. */
     VEC(struct change) changes;
-    VEC(struct note) notes; /* Oldest first. */
+    struct notes notes; /* Oldest first. */
 };
 
 /* Both first finish an entry whose recorder died. They fail with errno ENOENT if the request left no entry.

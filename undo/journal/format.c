@@ -33,7 +33,7 @@ static struct fields fields_of(const struct record *record)
         return (struct fields){{summary->start_ns, summary->end_ns, summary->interrupted, summary->made,
                                 summary->changed, summary->deleted, summary->deleted_precious,
                                 summary->kept_bytes, summary->disposable_bytes, summary->is_undo},
-                               .text = summary->git_refs};
+                               .text = ""};
     return (struct fields){{record->time_ns, record->flags, record->keeping, state->mode, state->size,
                             state->links, (uint64_t)state->mtime.tv_sec, (uint64_t)state->mtime.tv_nsec,
                             (uint64_t)state->ctime.tv_sec, (uint64_t)state->ctime.tv_nsec, state->device,
@@ -55,8 +55,7 @@ static struct entry_summary summary_of(const struct fields *fields)
                                   .deleted_precious = number[6],
                                   .kept_bytes = number[7],
                                   .disposable_bytes = number[8],
-                                  .is_undo = number[9] != 0,
-                                  .git_refs = *fields->text ? fields->text : NULL};
+                                  .is_undo = number[9] != 0};
 }
 
 static bool fill_record(struct record *record, const struct fields *fields)
@@ -101,6 +100,8 @@ static bool interpret(struct record *record, const struct fields *fields)
         return fill_record(record, fields) && record->text && audit_is_id(record->text);
     case RECORD_SAVED:
     case RECORD_BEFORE:
+    case RECORD_SEAL:
+    case RECORD_REOPEN:
     case RECORD_AFTER:
         return fill_record(record, fields) && *record->path &&
                (record->keeping <= KEEPING_NONE || (S_ISREG(record->state.mode) && record->blob)) &&

@@ -21,6 +21,8 @@ enum record_kind {
     RECORD_MOVE =
         'M', /* A folder is renamed, and what it holds has no versions. With no state: now it has. */
     RECORD_NOTE = 'N',
+    RECORD_SEAL = 'L',   /* The request has stopped changing the path, and left this state. */
+    RECORD_REOPEN = 'O', /* It touches a sealed path again. */
     RECORD_SUSPENDED = 'P',
     RECORD_UNDO = 'R',
     RECORD_UNDONE = 'U',
@@ -40,6 +42,7 @@ enum record_flag {
     FLAG_SIBLING = 32,   /* Only in version 1: it is the path's earliest version, wherever it stands. */
     FLAG_REWRITTEN = 64, /* The touch emptied the file. */
     FLAG_DELETED = 128,  /* It counts in `deleted_precious`. */
+    FLAG_RESUMED = 256,  /* Someone else changed the path while it was sealed. */
 };
 
 struct record {
@@ -55,7 +58,7 @@ struct record {
     const char *path;
     const char
         *text; /* Where live contents or a folder went, a blob's label, a note, or the id that was undone. */
-    struct entry_summary summary; /* For RECORD_SUMMARY: the numbers and `git_refs`. */
+    struct entry_summary summary; /* For RECORD_SUMMARY: the numbers. */
 };
 
 enum parsed { PARSED_DAMAGED, PARSED_PART, PARSED_WHOLE };

@@ -16,8 +16,9 @@
 
 /* How often a path that keeps changing is looked at again. */
 enum { MAX_TRIES = 100 };
-/* The marks of a path: the request was let through to write to it, and its contents are the request's own. */
-enum { MARK_WRITTEN = 1, MARK_REWRITTEN = 2, MARK_BITS = 2 };
+/* The marks of a path: the request was let through to write to it, its contents are the request's own,
+ * someone else has changed it since its seal. */
+enum { MARK_WRITTEN = 1, MARK_REWRITTEN = 2, MARK_RESUMED = 4, MARK_BITS = 3 };
 
 static void release_tables(void *object)
 {
@@ -28,6 +29,8 @@ static void release_tables(void *object)
     table_release(&recorder->saver.inodes);
     table_release(&recorder->saver.bases);
     hardlinks_release(&recorder->hardlinks);
+    seals_release(&recorder->seals);
+    fd_close(&recorder->relocation.fd);
 }
 
 bool recorder_open(struct arena *arena, const struct journal *journal, const char *id,
@@ -39,8 +42,10 @@ bool recorder_open(struct arena *arena, const struct journal *journal, const cha
     *own = *journal;
     id = arena_string(arena, id);
     *recorder = ARENA_NEW(arena, struct recorder);
-    **recorder = (struct recorder){arena, own, id, .saver.space = {.journal = own, .id = id},
-                                   .rebuildable = rebuildable_of(own)};
+    **recorder = (struct recorder){arena, own, id, .saver.space = {.journal = own, .id = id}};
+    relocation_start(*recorder);
+    (*recorder)->rebuildable = rebuildable_of(own);
+    (*recorder)->refs = (struct ref_watch){.arena = arena, .view = own->view};
     arena_defer(arena, release_tables, *recorder);
     arena_defer(arena, rebuildable_release, &(*recorder)->rebuildable);
     arena_defer(arena, sync_release, &(*recorder)->saver.unsynced);
@@ -122,6 +127,8 @@ static unsigned flags_for(struct recorder *recorder, const char *path, const str
                                        : known                ? AUTHOR_POSSIBLE
                                                               : AUTHOR_UNKNOWN;
     unsigned flags = touch == TOUCH_REWRITE ? FLAG_REWRITTEN : 0;
+    if (known & MARK_RESUMED)
+        flags |= FLAG_RESUMED;
     if (touch == TOUCH_METADATA || touch == TOUCH_MODE)
         flags |= FLAG_METADATA;
     /* What is made there is judged at the end. */
@@ -162,16 +169,41 @@ static bool record_parent(struct recorder *recorder, const char *path, struct er
            (!S_ISDIR(state.mode) || write_version(recorder, parent, parent, &state, TOUCH_NAME, error));
 }
 
+/* What someone else wrote since the seal needs a version of its own. */
+static bool open_path(struct recorder *recorder, const char *path, struct error *error)
+{
+    bool is_as_sealed;
+    if (!seals_touch(recorder, path, &is_as_sealed, error))
+        return false;
+    if (!is_as_sealed)
+        table_put(&recorder->paths, key_of_string(path), MARK_RESUMED);
+    return true;
+}
+
+/* A path also looks absent if the workspace has been renamed in this very moment. */
+static bool is_trusted(const struct recorder *recorder, const struct state *state, enum touch touch,
+                       struct error *error)
+{
+    if (state->mode || touch == TOUCH_MAKE || !relocation_is_due(recorder))
+        return true;
+    errno = EAGAIN;
+    return fail(error, "a change was refused, since the workspace was moved or deleted meanwhile");
+}
+
 bool recording_add(struct recorder *recorder, const char *path, const char *place, struct state state,
                    enum touch touch, struct error *error)
 {
     const struct key key = key_of_string(path);
+    if (!is_trusted(recorder, &state, touch, error) || !open_path(recorder, path, error))
+        return false;
     if (is_ours(recorder, key))
         return saver_guard(&recorder->saver, place, &state, touch, error);
     ARENA_SCOPED(arena);
     NOFOLLOW_SCOPED(nofollow);
     for (int tries = 1; !write_version(recorder, path, place, &state, touch, error); tries++) {
-        if (errno != ESTALE || tries == MAX_TRIES || !nofollow_state(&nofollow, &arena, place, &state, error))
+        if (errno != ESTALE || tries == MAX_TRIES ||
+            !nofollow_state(&nofollow, &arena, place, &state, error) ||
+            !is_trusted(recorder, &state, touch, error))
             return false;
         nofollow_release(&nofollow);
     }
@@ -263,8 +295,10 @@ static bool record_path(struct recorder *recorder, const char *path, enum touch 
     const bool renames = !touch_is_in_place(touch);
     /* Getting ready can take long enough for a free name to be taken. */
     const bool is_free = touch == TOUCH_MAKE && recorder->peers.counters;
-    if (!recording_start(recorder, error) || !renames_guard(recorder, path, touch, error))
+    if (!recording_start(recorder, error) || !renames_guard(recorder, path, touch, error) ||
+        !open_path(recorder, path, error))
         return false;
+    ref_watch_touch(&recorder->refs, path, touch == TOUCH_ALIAS);
     if (!recorder->saver.watchful && is_ours(recorder, key_of_string(path)))
         return !renames || record_parent(recorder, path, error);
     ARENA_SCOPED(arena);
@@ -321,11 +355,13 @@ bool recorder_touch_by_fd(struct recorder *recorder, const char *path, enum touc
 
 bool recorder_touch_open(struct recorder *recorder, const char *link, enum touch touch, struct error *error)
 {
-    char path[PATH_MAX + 1];
-    const ssize_t length = readlink(link, path, PATH_MAX);
+    char seen[PATH_MAX + 1];
+    const ssize_t length = readlink(link, seen, PATH_MAX);
     if (length < 0) /* With no such descriptor, the call fails by itself. */
         return errno == ENOENT || fail_errno(error, "cannot tell which file %s is", link);
-    path[length] = '\0';
+    seen[length] = '\0';
+    ARENA_SCOPED(arena);
+    const char *path = recorder_host_path(&arena, recorder, seen);
     if (!ends_with(path, " (deleted)"))
         return path[0] != '/' || recorder_touch_by_fd(recorder, path, touch, error);
     struct stat opened, named;
@@ -334,16 +370,10 @@ bool recorder_touch_open(struct recorder *recorder, const char *link, enum touch
     if (lstat(path, &named) == 0 && named.st_dev == opened.st_dev && named.st_ino == opened.st_ino)
         return recorder_touch_by_fd(recorder, path, touch, error);
     const struct state state = state_of(&opened);
-    path[(size_t)length - strlen(" (deleted)")] = '\0';
+    seen[(size_t)length - strlen(" (deleted)")] = '\0';
     if (table_get(&recorder->separated, key_of_inode(&state)))
-        return fail_shared(path, "it has its own copy now, so try again", error);
+        return fail_shared(seen, "it has its own copy now, so try again", error);
     return saver_guard(&recorder->saver, NULL, &state, touch, error);
-}
-
-bool recorder_catch_up(struct recorder *recorder, struct error *error)
-{
-    return !recorder->saver.entry.log ||
-           (renames_expand(recorder, NULL, error) && saver_sync(&recorder->saver, false, error));
 }
 
 static bool append(struct recorder *recorder, const struct record *record, struct error *error)
@@ -393,12 +423,24 @@ bool recorder_resume(struct arena *arena, const struct journal *journal, const c
                           error);
 }
 
+/* All or none: with no NOTE_HEAD, which comes last, a repository is undone by its files. */
+static void note_refs(struct recorder *recorder)
+{
+    const struct notes notes = ref_watch_finish(&recorder->refs);
+    struct error ignored;
+    VEC_EACH (note, &notes)
+        if (!recorder_note(recorder, note, &ignored))
+            return;
+}
+
 bool recorder_finish(struct recorder *recorder, struct entry_summary *summary, struct error *error)
 {
     struct saver *saver = &recorder->saver;
     *summary = (struct entry_summary){.id = recorder->id};
     if (!saver->entry.log)
         return true;
+    relocation_follow(recorder);
+    note_refs(recorder);
     release_tables(recorder);
     saver->entry.peers = recorder->peers.counters ? &recorder->peers : NULL;
     saver->entry.rebuildable = &recorder->rebuildable;

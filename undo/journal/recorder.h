@@ -44,8 +44,16 @@ MUST_CHECK bool recorder_move(struct recorder *recorder, const char *from, const
 /* Before a hard link. */
 MUST_CHECK bool recorder_link(struct recorder *recorder, const char *from, const char *to,
                               struct error *error);
-/* For a request that runs long, now and then: does what was put off in the hope of an early end. */
-MUST_CHECK bool recorder_catch_up(struct recorder *recorder, struct error *error);
+/* Where the host has what the sandbox sees at `path`. That differs once the workspace is renamed. */
+const char *recorder_host_path(struct arena *arena, struct recorder *recorder, const char *path);
+
+enum { RECORDER_SEAL_MS = 300 };
+
+/* Whether recorder_seal has anything to do. */
+bool recorder_has_open_paths(const struct recorder *recorder);
+/* Call it every RECORDER_SEAL_MS, once the calls that were let through have taken effect. It gives up the
+ * paths that the request has stopped changing, and does what was put off in the hope of an early end. */
+void recorder_seal(struct recorder *recorder);
 
 /* A time of 0 is now. The entry is then kept even if no file changed. */
 MUST_CHECK bool recorder_note(struct recorder *recorder, const struct note *note, struct error *error);

@@ -4,11 +4,26 @@
 
 #include "undo/journal/hardlinks.h"
 #include "undo/journal/rebuildable.h"
+#include "undo/journal/refs.h"
 #include "undo/journal/saver.h"
 
 struct rename {
     const char *from, *to;
     struct state state; /* Of what moves. */
+};
+
+struct seals {
+    struct table paths;
+    struct arena arena;
+    struct strings open; /* The paths that wait for a seal. */
+};
+
+struct relocation {
+    const char *sandbox_path; /* Where the workspace was at the start. */
+    int fd;                   /* On the workspace. */
+    struct state folder;
+    struct view view; /* The journal's, which follows it. */
+    bool happened;
 };
 
 struct recorder {
@@ -27,6 +42,9 @@ struct recorder {
     VEC(struct rename) unexpanded; /* Folders that moved with no versions of what they hold. */
     struct rename under_way;       /* The last rename that took live files along, until it is seen done. */
     bool took_live;                /* The last version that was written is live. */
+    struct ref_watch refs;
+    struct seals seals;
+    struct relocation relocation;
 };
 
 /* In recorder.c. */
@@ -39,6 +57,20 @@ MUST_CHECK bool recording_add(struct recorder *recorder, const char *path, const
                               struct state state, enum touch touch, struct error *error);
 /* Whether the request has been let through to write to the path. */
 bool recording_has_written(const struct recorder *recorder, const char *path);
+
+/* In seals.c. */
+
+/* Before any touch. `*is_as_sealed` is false if the path was sealed, and someone else has changed it. */
+MUST_CHECK bool seals_touch(struct recorder *recorder, const char *path, bool *is_as_sealed,
+                            struct error *error);
+void seals_release(void *seals);
+
+/* In relocation.c. */
+
+void relocation_start(struct recorder *recorder);
+/* Whether the workspace has left the path that the journal's view has for it. */
+bool relocation_is_due(const struct recorder *recorder);
+void relocation_follow(struct recorder *recorder);
 
 /* In renames.c. */
 

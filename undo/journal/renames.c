@@ -167,7 +167,7 @@ static bool exceeds(const char *folder, size_t *budget)
 static bool may_stay_unexpanded(const struct recorder *recorder, const struct rename *rename)
 {
     const char *root = journal_root_of(recorder->journal, rename->from);
-    return root && root == journal_root_of(recorder->journal, rename->to) &&
+    return root && !recorder->relocation.happened && root == journal_root_of(recorder->journal, rename->to) &&
            recorder->unexpanded.count < MAX_UNEXPANDED &&
            !table_get(&recorder->busy, key_of_string(rename->from)) &&
            !table_get(&recorder->busy, key_of_string(rename->to)) &&

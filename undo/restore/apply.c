@@ -258,6 +258,15 @@ static bool amend_file(const struct work *work, const struct item *item)
                                                  failed(work, "restore", item));
 }
 
+static bool set_new_mtime(const struct work *work, const struct item *item)
+{
+    if (!save(work, item, TOUCH_METADATA))
+        return false;
+    const int folder = scratch_parent(work->plan->scratch, item->path);
+    return (folder >= 0 && write_time(folder, path_name(item->path), item->desired)) ||
+           failed(work, "restore", item);
+}
+
 static bool restore_file(const struct work *work, const struct item *item)
 {
     if (item->task == TASK_NONE || item->task == TASK_REMOVE || S_ISDIR(item->desired->mode))
@@ -265,7 +274,8 @@ static bool restore_file(const struct work *work, const struct item *item)
     if (item->task == TASK_AMEND)
         return amend_file(work, item);
     if (item->moved)
-        return !item->moves_from || move_back(work, item);
+        return (!item->moves_from || move_back(work, item)) &&
+               (item->mtime != MTIME_NEW || set_new_mtime(work, item));
     return item->copy ? rename_to(work, item->copy, item) : make_file(work, item);
 }
 

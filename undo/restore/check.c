@@ -2,7 +2,6 @@
 #include "base/folder.h"
 #include "base/path.h"
 #include "base/text.h"
-#include "git/refs.h"
 #include "undo/restore/plan.h"
 
 #include <errno.h>
@@ -55,7 +54,7 @@ static bool was_left_halfway(const struct restore_plan *plan, const struct item 
             (!change->after.mode || state_same_inode(&change->before.items[0].state, &change->after)))
             left = &change->after;
     }
-    return is_halfway(item) && state_equal(left, &item->present);
+    return is_halfway(item) && plan_states_equal(plan, left, &item->present);
 }
 
 static const char *how_it_changed(const struct item *item)
@@ -83,7 +82,7 @@ static enum restore_task task_for(const struct item *item)
 /* Equal states can hide other bytes: after a write through mmap, or touch -r. */
 static bool is_as_wanted(const struct restore_plan *plan, const struct item *item)
 {
-    if (!state_equal(&item->present, item->desired))
+    if (!plan_states_equal(plan, &item->present, item->desired))
         return false;
     if (!S_ISREG(item->desired->mode))
         return true;
@@ -163,9 +162,9 @@ static bool add_children(struct restore_plan *plan, const struct item *folder, s
 static void skip_if_rebuildable(struct restore_plan *plan, struct item *item)
 {
     if (!item->conflict || (item->task == TASK_NONE && !item->stuck) ||
-        (plan->options->force && !item->stuck) || !plan_may_skip(plan, item))
+        (plan->options->force && !item->stuck && !item->incidental) || !plan_may_skip(plan, item))
         return;
-    item->skipped = true;
+    item->skipped = !item->incidental;
     item->stuck = false;
     item->task = TASK_NONE;
     item->conflict = NULL;
@@ -187,6 +186,8 @@ static bool decide(struct restore_plan *plan, struct item *item, struct error *e
         item->task = TASK_NONE;
     if (!item->parent && (item->task == TASK_REMOVE || item->task == TASK_MAKE))
         item_give_up(item, "is a root of what the journal covers, and is not made or removed");
+    if (item->conflict && plan_is_git_residue(plan, item))
+        item->conflict = NULL;
     skip_if_rebuildable(plan, item);
     /* An unrecorded folder is one conflict. Its contents are listed only if they are to be saved. */
     const bool worth_listing = item->chosen || !item->conflict || plan->options->force;
@@ -257,34 +258,6 @@ struct needs {
     VEC_FIELDS(struct need);
 };
 
-/* As the chosen requests left them, or an undo that went part of the way. */
-static bool refs_are_as_left(const struct restore_plan *plan)
-{
-    const char *now = git_refs_fingerprint(plan->arena, plan->journal->view);
-    bool as_left = true;
-    VEC_EACH (past, &plan->history.requests) {
-        const char *refs = past->entry.summary.git_refs;
-        if (refs && past->chosen)
-            as_left = equals(refs, now);
-        else if (refs && past_is_partial_undo(past))
-            as_left = as_left || equals(refs, now);
-    }
-    return as_left;
-}
-
-static void check_refs(struct restore_plan *plan)
-{
-    const struct view *view = plan->journal->view;
-    VEC_EACH (slot, &plan->items) {
-        const char *path = (*slot)->path;
-        if ((*slot)->task == TASK_NONE || !view->git_common_dir || !path_within(path, view->git_common_dir))
-            continue;
-        if (!refs_are_as_left(plan))
-            item_conflict(plan_item(plan, view->git_common_dir), "git's HEAD or refs have moved since");
-        return;
-    }
-}
-
 static uint64_t bytes_needed(const struct item *item)
 {
     if (item->task == TASK_NONE || item->task == TASK_REMOVE || item->moved || item->keeps_contents)
@@ -304,7 +277,7 @@ static void add_need(struct arena *arena, struct needs *needs, struct item *fold
 }
 
 /* What is replaced moves to the journal, so nothing counts as freed. */
-static bool check_space(struct restore_plan *plan, struct error *error)
+bool plan_check_space(struct restore_plan *plan, struct error *error)
 {
     struct needs needs = {0};
     VEC_EACH (slot, &plan->items) {
@@ -326,10 +299,4 @@ static bool check_space(struct restore_plan *plan, struct error *error)
         plan->lacks_space = true;
     }
     return true;
-}
-
-bool plan_check_whole(struct restore_plan *plan, struct error *error)
-{
-    check_refs(plan);
-    return check_space(plan, error);
 }

@@ -14,12 +14,6 @@ struct live_file {
     const struct state *state;
 };
 
-static bool holds_same_contents(const struct state *left, const struct state *right)
-{
-    return S_ISREG(left->mode) && S_ISREG(right->mode) && left->size == right->size &&
-           time_equal(left->mtime, right->mtime);
-}
-
 static struct live_file live_file_of(const struct past *past, const struct saved_version *version)
 {
     const struct change *change = past_change(past, version->source);
@@ -36,13 +30,14 @@ static bool take_saved(struct item *item, const struct saved_version *version)
 }
 
 /* Follows a live file through one later request, which may have saved or renamed it. True if it saved it. */
-static bool follow(struct item *item, const struct past *past, struct live_file *live_file)
+static bool follow(const struct restore_plan *plan, struct item *item, const struct past *past,
+                   struct live_file *live_file)
 {
     const struct change *change = past_change(past, live_file->path);
     if (!change)
         return false;
     VEC_EACH (version, &change->before) {
-        if (!holds_same_contents(&version->state, live_file->state))
+        if (!plan_same_contents(plan, &version->state, live_file->state))
             continue;
         if (take_saved(item, version))
             return true;
@@ -59,7 +54,7 @@ static void take_live(struct restore_plan *plan, struct item *item, const struct
     const int parent = scratch_parent(plan->scratch, live_file->path);
     struct state state;
     if (parent < 0 || !state_read(plan->arena, parent, path_name(live_file->path), &state) ||
-        !holds_same_contents(&state, live_file->state) || state.size < item->version->state.size)
+        !plan_same_contents(plan, &state, live_file->state) || state.size < item->version->state.size)
         return;
     item->source = live_file->path;
     item->source_is_live = true;
@@ -77,7 +72,7 @@ bool plan_find_source(struct restore_plan *plan, struct item *item, struct error
             continue;
         if (!history_load(&plan->history, past, error))
             return false;
-        if (follow(item, past, &live_file))
+        if (follow(plan, item, past, &live_file))
             return true;
     }
     take_live(plan, item, &live_file);

@@ -46,7 +46,7 @@ static struct slots below(const struct restore_plan *plan, const struct item *fo
 static bool is_same(const struct restore_plan *plan, const struct item *from, const struct item *to)
 {
     if (from->task != TASK_REMOVE || to->task != TASK_MAKE || from->moved || to->moved || to->present.mode ||
-        !to->version || !state_equal(&from->present, to->desired))
+        !to->version || !plan_states_equal(plan, &from->present, to->desired))
         return false;
     if (S_ISDIR(to->desired->mode)) /* A closed one is widened under its present name. */
         return (to->desired->mode & S_IRWXU) == S_IRWXU;

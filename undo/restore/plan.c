@@ -12,11 +12,14 @@
 #include <string.h>
 #include <sys/param.h>
 
+/* A call that was let through this long ago and has changed nothing is taken for done. */
+enum { CALL_NS = 20 * NS_PER_MS };
+
 /* A prompt's or an editor's `git status` rewrites the index all the time, and changes nothing by it. */
 bool item_is_as_left(const struct restore_plan *plan, const struct item *item, const struct state *state,
                      const char *file)
 {
-    return state_equal(state, item->after) ||
+    return plan_states_equal(plan, state, item->after) ||
            (item->index_digest && file && S_ISREG(state->mode) &&
             git_index_digest(plan->journal->view, file) == item->index_digest);
 }
@@ -51,8 +54,10 @@ struct item *item_lasting_parent(const struct item *item)
 bool plan_may_skip(struct restore_plan *plan, const struct item *item)
 {
     const mode_t old = item->version ? item->version->state.mode : 0;
-    if (item->disposable || (old && !S_ISDIR(old)))
-        return item->disposable;
+    if (item->disposable || item->incidental)
+        return true;
+    if (old && !S_ISDIR(old))
+        return false;
     return disposable_test(&plan->disposable, item->path, old ? old : item->present.mode,
                            item->present.ctime) >= DISPOSABLE_OUTPUT;
 }
@@ -65,8 +70,7 @@ bool plan_fail(const struct restore_plan *plan, const char *verb, const char *pa
     return fail_errno(error, "cannot %s %s", verb, shown);
 }
 
-/* NULL if there is none. */
-static struct item *plan_find(const struct restore_plan *plan, const char *path)
+struct item *plan_find(const struct restore_plan *plan, const char *path)
 {
     const uint64_t number = table_get(&plan->by_path, key_of_string(path));
     return number ? plan->added.items[number - 1] : NULL;
@@ -149,13 +153,39 @@ static const struct change *foreign_change(const struct past *past, const char *
     return past->chosen || past_is_partial_undo(past) ? NULL : own_change(past, path);
 }
 
-/* When another request last touched the path before the chosen ones last did. */
+/* When the request stopped changing the path. */
+static uint64_t end_of(const struct past *past, const struct change *change)
+{
+    if (change->sealed_ns)
+        return change->sealed_ns;
+    return past->entry.summary.running ? UINT64_MAX : past->entry.summary.end_ns;
+}
+
+/* Whether a chosen request left the path as `version` found it. */
+static bool follows_chosen(const struct restore_plan *plan, const char *path,
+                           const struct saved_version *version)
+{
+    VEC_EACH (past, &plan->history.requests) {
+        const struct change *change = past->chosen ? past_change(past, path) : NULL;
+        if (change && change->before.items[0].time_ns < version->time_ns && version != last_version(change) &&
+            plan_states_equal(plan, &change->after, &version->state))
+            return true;
+    }
+    return false;
+}
+
+/* When someone else last changed the path before the chosen requests last did. */
 static uint64_t last_break(const struct restore_plan *plan, const char *path)
 {
     uint64_t newest = 0, broken = 0;
     VEC_EACH (past, &plan->history.requests) {
         const struct change *change = past->chosen ? past_change(past, path) : NULL;
-        newest = change ? MAX(newest, last_version(change)->time_ns) : newest;
+        if (!change)
+            continue;
+        newest = MAX(newest, last_version(change)->time_ns);
+        VEC_EACH (version, &change->before)
+            if (version->resumed && !follows_chosen(plan, path, version))
+                broken = MAX(broken, version->time_ns);
     }
     VEC_EACH (past, &plan->history.requests) {
         const struct change *change = foreign_change(past, path);
@@ -166,37 +196,72 @@ static uint64_t last_break(const struct restore_plan *plan, const char *path)
     return broken;
 }
 
-/* Takes the earliest version of the last unbroken run, and gives the chosen request that ended last. */
-static const struct past *pick_version(const struct restore_plan *plan, struct item *item)
+/* What one chosen request did to a path, from its first version after the last break. */
+struct change_span {
+    const struct past *past;
+    const struct change *change;
+    const struct saved_version *version;
+};
+
+static int compare_spans(const void *left, const void *right)
 {
-    const uint64_t broken = last_break(plan, item->path);
-    const struct past *last = NULL;
+    const uint64_t a = ((const struct change_span *)left)->version->time_ns,
+                   b = ((const struct change_span *)right)->version->time_ns;
+    return (a > b) - (a < b);
+}
+
+/* By time, since a job may come to a path after requests with higher ids. */
+static size_t list_spans(struct arena *arena, const struct restore_plan *plan, const char *path,
+                         struct change_span **spans)
+{
+    const uint64_t broken = last_break(plan, path);
+    VEC(struct change_span) list = {0};
     VEC_EACH (past, &plan->history.requests) {
-        const struct change *change = past->chosen ? past_change(past, item->path) : NULL;
+        const struct change *change = past->chosen ? past_change(past, path) : NULL;
         if (!change || last_version(change)->time_ns < broken)
             continue;
         const struct saved_version *version = change->before.items;
         while (version->time_ns < broken)
             version++;
-        if (last && last->entry.summary.end_ns <= past->entry.summary.start_ns &&
-            !item_is_as_left(plan, item, &version->state,
-                             version->contents == CONTENTS_SAVED ? version->source : NULL))
-            item_conflict(item, arena_printf(plan->arena, "was changed between requests %s and %s",
-                                             last->entry.summary.id, past->entry.summary.id));
-        if (!item->version || version->time_ns < item->version->time_ns) {
+        VEC_PUSH(arena, &list, (struct change_span){past, change, version});
+    }
+    if (list.count > 1)
+        qsort(list.items, list.count, sizeof *list.items, compare_spans);
+    *spans = list.items;
+    return list.count;
+}
+
+/* Takes the earliest version of the last unbroken run. Gives the time at which that run ended, or 0 if no
+ * chosen request changed the path. */
+static uint64_t pick_version(const struct restore_plan *plan, struct item *item)
+{
+    ARENA_SCOPED(arena);
+    struct change_span *spans;
+    const size_t count = list_spans(&arena, plan, item->path, &spans);
+    const struct past *last = NULL;
+    uint64_t end_ns = 0;
+    for (const struct change_span *span = spans; count && span < spans + count; span++) {
+        const struct saved_version *version = span->version;
+        if (!last) {
             item->version = version;
-            item->past = past;
-            item->disposable = change->disposable;
+            item->past = span->past;
+            item->disposable = span->change->disposable;
+        } else if (end_ns <= version->time_ns &&
+                   !item_is_as_left(plan, item, &version->state,
+                                    version->contents == CONTENTS_SAVED ? version->source : NULL)) {
+            item_conflict(item, arena_printf(plan->arena, "was changed between requests %s and %s",
+                                             last->entry.summary.id, span->past->entry.summary.id));
         }
-        if (!last || past->entry.summary.end_ns >= last->entry.summary.end_ns) {
-            last = past;
-            item->after = &change->after;
-            item->index_digest = change->staged;
+        if (end_of(span->past, span->change) >= end_ns) {
+            last = span->past;
+            end_ns = end_of(last, span->change);
+            item->after = &span->change->after;
+            item->index_digest = span->change->staged;
         }
         if (version->shared)
             item_conflict(item, "another process had it open for writing");
     }
-    return last;
+    return end_ns;
 }
 
 /* Whether another request's change was complete when the item's version was saved. Its last call had taken
@@ -205,7 +270,8 @@ static bool was_complete(const struct change *change, const struct item *item)
 {
     const struct saved_version *last = last_version(change);
     return last->time_ns < item->past->entry.summary.start_ns && !item->version->shared &&
-           !state_equal(&last->state, &item->version->state);
+           (!state_equal(&last->state, &item->version->state) ||
+            last->time_ns + CALL_NS < item->version->time_ns);
 }
 
 /* A request that came wholly later is no overlap: its change shows in the present state, unless undone. */
@@ -216,9 +282,9 @@ static void check_overlap(const struct restore_plan *plan, struct item *item, ui
         const struct change *change = foreign_change(past, item->path);
         if (!change || was_complete(change, item))
             continue;
-        if (other->running)
+        if (other->running && !change->sealed_ns)
             item_conflict(item, arena_printf(plan->arena, "request %s is still working on it", other->id));
-        else if (change->before.items[0].time_ns < end_ns && other->end_ns > item->version->time_ns)
+        else if (change->before.items[0].time_ns < end_ns && end_of(past, change) > item->version->time_ns)
             item_conflict(item,
                           arena_printf(plan->arena, "request %s changed it at the same time", other->id));
     }
@@ -245,13 +311,16 @@ static void check_race(const struct restore_plan *plan, struct item *item)
         const struct entry_summary *other = &past->entry.summary;
         const bool overlaps = past->chosen && past != item->past && other->start_ns < own->end_ns &&
                               other->end_ns > own->start_ns;
-        if (overlaps && (own_change(past, item->path) || changed_other_link(past, &item->version->state)))
+        const struct change *change = overlaps ? own_change(past, item->path) : NULL;
+        const bool took_turns = change && change->before.items[0].time_ns >
+                                              end_of(item->past, past_change(item->past, item->path));
+        if (overlaps && !took_turns && (change || changed_other_link(past, &item->version->state)))
             item_conflict(item, arena_printf(plan->arena, "requests %s and %s changed it at the same time",
                                              own->id, other->id));
     }
 }
 
-static bool is_chosen(const struct restore_plan *plan, const char *path)
+bool plan_is_chosen(const struct restore_plan *plan, const char *path)
 {
     return plan->options->paths.count == 0 || path_within_any(path, &plan->options->paths);
 }
@@ -265,14 +334,14 @@ void plan_gather(struct restore_plan *plan)
         if (!past->chosen)
             continue;
         VEC_EACH (change, &past->entry.changes)
-            if (is_chosen(plan, change->path))
+            if (plan_is_chosen(plan, change->path))
                 plan_item(plan, change->path)->chosen = true;
     }
     VEC_EACH (slot, &plan->items) {
-        const struct past *last = pick_version(plan, *slot);
-        if (!last)
+        const uint64_t end_ns = pick_version(plan, *slot);
+        if (!end_ns)
             continue;
-        check_overlap(plan, *slot, last->entry.summary.end_ns);
+        check_overlap(plan, *slot, end_ns);
         check_race(plan, *slot);
     }
     plan_sort(plan);

@@ -7,7 +7,8 @@
 static void report_item(const struct restore_plan *plan, const struct item *item,
                         struct restore_result *result)
 {
-    struct restore_step step = {.path = item->path, .disposable = item->disposable || item->skipped};
+    struct restore_step step = {
+        .path = item->path, .disposable = item->disposable || item->skipped, .is_ref = item->is_ref};
     if (item->conflict && (result->refused || item->stuck))
         step.why = item->conflict;
     else if (item->expired)
@@ -33,8 +34,17 @@ static void report(const struct restore_plan *plan, struct restore_result *resul
     result->refused = plan->lacks_space;
     VEC_EACH (slot, &plan->items)
         result->refused = result->refused || ((*slot)->conflict && !plan->options->force);
+    VEC_EACH (move, &plan->ref_moves)
+        result->refused = result->refused || (move->conflict && !plan->options->force);
     VEC_EACH (slot, &plan->items)
         report_item(plan, *slot, result);
+    VEC_EACH (move, &plan->ref_moves) {
+        if (move->conflict && (result->refused || move->stuck))
+            VEC_PUSH(plan->arena, &result->steps,
+                     (struct restore_step){RESTORE_CONFLICT, move->path, move->conflict, .is_ref = true});
+        else
+            VEC_PUSH(plan->arena, &result->refs, *move);
+    }
 }
 
 static bool fail_undone(const struct restore_plan *plan, struct error *error)
@@ -49,13 +59,18 @@ static bool make_plan(struct restore_plan *plan, struct error *error)
         return false;
     if (plan->history.first->undone && !plan->options->since)
         return fail_undone(plan, error);
+    if (!plan_read_mtimes(plan, error))
+        return false;
     plan_gather(plan);
-    if (plan->items.count == 0 && plan->options->paths.count > 0)
+    if (!plan_gather_refs(plan, error))
+        return false;
+    if (plan->items.count + plan->ref_moves.count == 0 && plan->options->paths.count > 0)
         return fail(error, "request %s changed none of those paths", plan->history.first->entry.summary.id);
     bool checked = plan_check(plan, error);
     if (checked) {
         plan_find_moves(plan);
-        checked = plan_check_whole(plan, error);
+        plan_check_refs(plan);
+        checked = plan_check_space(plan, error) && plan_decide_mtimes(plan, error);
     }
     struct error later;
     return scratch_tidy(plan->scratch, checked ? error : &later) && checked;
@@ -93,8 +108,10 @@ static bool execute_plan(struct restore_plan *plan, struct error *error)
                        error))
         return false;
     struct error cause, later;
-    const bool prepared = recorder_note_undo(recorder, &cause) && plan_prepare(plan, recorder, &cause);
+    const bool prepared = recorder_note_undo(recorder, &cause) &&
+                          plan_set_new_mtimes(plan, recorder, &cause) && plan_prepare(plan, recorder, &cause);
     const bool done = prepared && plan_apply(plan, recorder, &cause) &&
+                      plan_apply_refs(plan, recorder, &cause) &&
                       (plan->options->paths.count > 0 || note_undone(plan, recorder, &cause));
     const bool tidied = done || scratch_tidy(plan->scratch, &later);
     struct entry_summary summary;
@@ -122,9 +139,9 @@ bool restore(struct arena *arena, const struct journal *journal, const struct re
     if (!make_plan(plan, error))
         return false;
     report(plan, result);
-    if (plan->history.first->undone && result->steps.count == 0)
+    if (plan->history.first->undone && result->steps.count + result->refs.count == 0)
         return fail_undone(plan, error);
     if (options->veto)
-        options->veto(journal->view, options, result);
+        options->veto(arena, journal->view, options, result);
     return result->refused || options->dry_run || execute_plan(plan, error);
 }

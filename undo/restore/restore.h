@@ -5,7 +5,7 @@
  * 3. check.c compares each item with the disk. A path that changed since is a conflict, and one conflict
  *    refuses the whole undo unless it is forced. contents.c finds the old bytes, and moves.c the files that
  *    only need renaming back.
- * 4. apply.c changes the files.
+ * 4. apply.c changes the files, with the mtimes that mtimes.c decides. refs.c then has git move its refs.
  *
  * An undo loses nothing, even when forced or killed: it is a request like any other, so the recorder saves
  * each path before it is replaced, and a file is written under a temporary name and renamed into place. It
@@ -28,7 +28,7 @@ struct restore_options {
     const char *own_id; /* Under which this undo is recorded. */
     /* Optional. Called with the steps, under the journal's lock, before any is taken. It may set `refused`.
      */
-    void (*veto)(const struct view *view, const struct restore_options *options,
+    void (*veto)(struct arena *arena, const struct view *view, const struct restore_options *options,
                  struct restore_result *result);
 };
 
@@ -46,12 +46,21 @@ struct restore_step {
     const char *path;
     const char *why; /* For a conflict. */
     bool disposable;
+    bool is_ref;
+};
+
+struct ref_move {
+    const char *name, *path; /* The path is where git would keep it as a loose ref. */
+    const char *from, *to;   /* As in struct git_ref. */
+    const char *conflict;
+    bool stuck; /* Force does not overcome the conflict. */
 };
 
 struct restore_result {
     struct strings ids; /* The requests that it is about, newest first. */
     VEC(struct restore_step) steps;
-    bool refused; /* There are conflicts, and nothing was changed. */
+    VEC(struct ref_move) refs; /* Those that move. One with a conflict is a step instead. */
+    bool refused;              /* There are conflicts, and nothing was changed. */
 };
 
 /* False if there is nothing to undo or it cannot be done; `error` then says whether anything was changed. */

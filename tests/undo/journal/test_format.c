@@ -38,7 +38,6 @@ Test(journal_format, opens_a_finished_entry_of_version_1)
     cr_expect(summary->made == 1 && summary->changed == 1 && summary->deleted == 3 &&
               summary->deleted_precious == 2);
     cr_expect(summary->is_undo && strings_contain(&summary->undoes, "5") && !summary->interrupted);
-    cr_expect_str_eq(summary->git_refs, "0123abcd");
     cr_assert_eq(entry.changes.count, 5);
     const struct change *changes = entry.changes.items;
     const struct saved_version *odd = changes[0].before.items, *log = changes[3].before.items;

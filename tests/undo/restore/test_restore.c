@@ -380,15 +380,18 @@ Test(restore, refuses_a_file_that_another_process_was_writing)
     REFUSED("a.txt: another process had it open for writing", .id = id);
 }
 
-Test(restore, refuses_once_refs_have_moved)
+/* As when its recorder was killed. */
+Test(restore, an_entry_that_does_not_know_its_refs_is_undone_by_files)
 {
-    begin();
+    ARENA_SCOPED(killed);
+    MUST(recorder_open(&killed, &journal, format("%u", ++last_id), &recorder, &error));
     erase(".git/refs/heads/topic");
-    end();
-    as_user("git branch later");
-    REFUSED("refs have moved", .id = NULL);
-    as_user("git branch -qD later");
-    UNDO(.id = NULL);
+    arena_release(&killed);
+    UNDO(.id = "1", .dry_run = true);
+    cr_expect(result.steps.count == 1 && result.steps.items[0].is_ref);
+    as_user("git pack-refs --all; touch -d '1 minute' .git/packed-refs");
+    REFUSED("git has packed its refs since", .id = "1");
+    UNDO(.id = "1", .force = true);
     as_user("git rev-parse -q --verify topic");
 }
 
