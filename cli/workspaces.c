@@ -105,7 +105,7 @@ static bool walk(struct workspace_row *row, bool removing)
     bool whole = tree != NULL;
     for (const FTSENT *entry; tree && (entry = fts_read(tree));) {
         if (entry->fts_info == FTS_D && removing)
-            fchmodat(AT_FDCWD, entry->fts_accpath, S_IRWXU, AT_SYMLINK_NOFOLLOW);
+            (void)!fchmodat(AT_FDCWD, entry->fts_accpath, S_IRWXU, AT_SYMLINK_NOFOLLOW);
         if (entry->fts_info == FTS_D || entry->fts_info == FTS_NS)
             continue;
         row->bytes += (uint64_t)entry->fts_statp->st_blocks * S_BLKSIZE;

@@ -142,7 +142,7 @@ const char *accept_argument(const struct key_value *value, const char **item)
 {
     if (starts_with(*item, "~/"))
         *item = config_tidy_path(value->arena, value->config->home, *item);
-    const bool is_program = value->config->packages.reviewer.command.count == 0;
+    const bool is_program = ((const struct strings *)value->field)->count == 0;
     return is_program && **item != '/' && (!**item || strpbrk(*item, "/ "))
                ? "a program's name, or its absolute path"
                : NULL;

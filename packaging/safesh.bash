@@ -14,7 +14,9 @@ _safesh_options() {
     jobs | pending) echo '--all' ;;
     config) echo '--defaults' ;;
     gc) echo '--older-than' ;;
-    approve) echo '--always' ;;
+    approve) echo '--always --everywhere --run' ;;
+    diff) echo '--since --stat' ;;
+    request) echo '--host --port --login --why' ;;
     init) echo '--dry-run --remove' ;;
     report) echo '--html --since --all' ;;
     esac
@@ -24,7 +26,7 @@ _safesh_options() {
 _safesh_takes_value() {
     case $1 in
     -c | -lc | -n | --cwd | --head | --tail | --timeout | --since | --older-than | --html) ;;
-    --steps | --match) ;;
+    --steps | --match | --port | --host | --login | --why) ;;
     --workspace | --profile | --config | --read | --write) ;;
     *) return 1 ;;
     esac
@@ -70,7 +72,7 @@ _safesh_word() {
         return
     fi
     case $#:${1-} in
-    0:) _safesh_offer -W 'check log show undo continue jobs wait stop gc pending approve reject vet rules config mcp init hook report doctor' ;;
+    0:) _safesh_offer -W 'check log show undo continue jobs wait stop gc diff workspaces note request pending approve reject vet rules config mcp init hook report doctor' ;;
     1:init | 1:hook) _safesh_offer -W 'claude codex gemini opencode cursor copilot qwen cline crush kilo pi' ;;
     1:rules) _safesh_offer -W 'list test explain' ;;
     1:vet)
@@ -78,7 +80,7 @@ _safesh_word() {
         _safesh_offer -S : -W 'npm pypi cargo go rubygems maven'
         ;;
     1:show) ;;
-    *:show | *:undo) _safesh_offer_paths -f ;;
+    *:show | *:undo | *:log | *:diff) _safesh_offer_paths -f ;;
     esac
 }
 

@@ -14,6 +14,10 @@ subcommands=(
     'wait:wait until a job ends, or is ready'
     'stop:end a background job'
     'gc:drop old records and saved build output'
+    'diff:show the net change of a period'
+    'workspaces:list all workspaces'
+    'note:leave the user a message'
+    'request:ask the user for a folder, host, port or login'
     'pending:show the requests that wait for approval'
     'approve:let a held request pass'
     'reject:refuse a held request'
@@ -56,13 +60,18 @@ fi
 
 case $words[1] in
 check) own=($request '--batch[judge one JSON request per input line]') ;;
-log) own=('-n+[how many requests to show]:count') ;;
+log) own=('-n+[how many requests to show]:count' '*:path:_files') ;;
+diff) own=('--since=[from that request on, or for that long]:id or age' '--stat[only count lines]' '*:path:_files') ;;
+request)
+    own=('--host=[a host]:host' '--port=[a port of this machine]:port' '--login=[the login to a registry]:host'
+        '--why=[the reason]:text')
+    ;;
 show)
     own=('--diff[show how each text file changed]' '--all[leave nothing out]'
         '--tail=[the last lines of the output of a job]:lines' '1:id' '*:path:_files')
     ;;
 undo)
-    own=('--since=[that request and every later one]:id' '--dry-run[only tell what would happen]'
+    own=('--since=[that request and every later one]:id or age' '--dry-run[only tell what would happen]'
         '--force[take conflicts too]' '--all[leave nothing out]' '*:id or path:_files')
     ;;
 continue) own=('--timeout=[stop each step after this long]:seconds' '1:id') ;;
@@ -72,10 +81,11 @@ wait)
     ;;
 jobs) own=('--all[leave nothing out]') ;;
 pending) own=('--all[show answers too]') ;;
-stop | reject) own=('1:id') ;;
-approve) own=('--always[every time, not once]' '1:id') ;;
+stop) own=('1:id') ;;
+reject) own=('*:id') ;;
+approve) own=('--always[every time, not once]' '--everywhere[in all workspaces]' '--run[also run it]' '*:id') ;;
 config) own=('--defaults[the built-in settings alone]') ;;
-gc) own=('--older-than=[drop what is older]:age') ;;
+gc) own=('--older-than=[drop what is older]:age' '*:project that is gone') ;;
 vet) own=('1:package:{compadd -S \: npm pypi cargo go rubygems maven}') ;;
 rules) own=('1:action:(list test explain)' '*:program:_command_names -e') ;;
 init)

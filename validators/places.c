@@ -4,6 +4,7 @@
 #include "base/quote.h"
 #include "config/grant.h"
 #include "validators/strict.h"
+#include "view/access.h"
 
 #include <fnmatch.h>
 #include <sys/stat.h>
@@ -79,18 +80,20 @@ static bool strict_admits(const struct check_context *context, const struct reso
 }
 
 static void check_visible(struct check_context *context, const char *typed, const struct resolved *at,
-                          const char *grant_option)
+                          enum access_kind needed)
 {
     const enum place place = at->region->place;
+    if (context->finding.decision == DECISION_DENY)
+        return;
     if (context->config->profile == PROFILE_STRICT && !strict_admits(context, at))
         check_deny(context, "path.outside",
                    "%s is outside the workspace and /tmp, all that the strict profile allows",
                    describe(context->arena, typed, at));
     else if (place == PLACE_OUTSIDE)
-        check_deny(
-            context, "path.outside",
-            "%s is outside the workspace: work there or in /tmp, or ask the user to grant it with %s%s",
-            describe(context->arena, typed, at), grant_option, private_home_hint(context, at));
+        check_deny(context, "path.outside", "%s is outside the workspace: work there or in /tmp, or %s%s",
+                   describe(context->arena, typed, at),
+                   access_advice(context->arena, context->config, context->view, needed, at->path),
+                   private_home_hint(context, at));
     else if (place == PLACE_KERNEL && path_within(at->path, "/dev") && !device_at(at))
         check_deny(context, "path.outside",
                    "%s is a device, and the sandbox has only /dev/null and its like, unless the user lists "
@@ -100,12 +103,12 @@ static void check_visible(struct check_context *context, const char *typed, cons
 
 void place_read(struct check_context *context, const char *typed, const struct resolved *at)
 {
-    check_visible(context, typed, at, "--read");
+    check_visible(context, typed, at, ACCESS_READ);
 }
 
 void place_write(struct check_context *context, const char *typed, const struct resolved *at)
 {
-    check_visible(context, typed, at, "--write");
+    check_visible(context, typed, at, ACCESS_WRITE);
     strict_check_write(context, at);
     const enum place place = at->region->place;
     const struct device *device = device_at(at);
@@ -122,6 +125,9 @@ void place_write(struct check_context *context, const char *typed, const struct 
         check_deny(context, "path.protected", "%s belongs to git: change it with a git command", shown);
     else if (place == PLACE_PROTECTED)
         check_deny(context, "path.protected", "%s is protected: only the user can change it", shown);
+    else if (place == PLACE_READ_GRANT)
+        check_deny(context, "path.readonly", "%s is read-only: write in the workspace or /tmp, or %s", shown,
+                   access_advice(context->arena, context->config, context->view, ACCESS_WRITE, at->path));
     else
         check_deny(context, "path.readonly", "%s is read-only: write in the workspace or /tmp", shown);
 }

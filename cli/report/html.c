@@ -3,6 +3,8 @@
 
 #include "base/quote.h"
 #include "base/text.h"
+#include "run/builtins/diff.h"
+#include "run/builtins/patch.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -39,22 +41,40 @@ static const char head[] =
     "footer{display:flex;justify-content:space-between;gap:12px;padding:4px 0}i{font-style:normal}\n"
     "rect,circle{fill:currentColor}.passed{color:var(--good)}.failed{color:var(--bad)}"
     ".refused{color:var(--link)}.deleted{color:var(--warn)}\n"
+    "header p{color:var(--ink)}header .warning{color:var(--bad);font-weight:600;margin-bottom:8px}\n"
+    ".brief article{padding:4px 0}.brief p,details,summary>*{margin:0}.brief "
+    "div>p{display:inline;margin-left:10px}\n"
+    "article>div{min-width:0}summary{cursor:pointer}summary p{display:inline;margin-left:10px}\n"
+    "pre{margin:6px 0 2px;padding:8px 0;border-radius:6px;background:var(--page);font:12.5px/1.4 "
+    "ui-monospace,monospace;"
+    "white-space:pre-wrap;tab-size:4}pre>*{display:block;padding:0 10px;text-decoration:none}\n"
+    "ins{background:#2ea04326}del{background:#f8514926}pre i{color:var(--link)}pre small{font-size:inherit}\n"
     "@media(max-width:640px){article{grid-template-columns:1fr;justify-items:start}}\n</style>\n";
 
 static const char *const mark_names[MARK_COUNT] = {"passed", "failed", "refused", "deleted"};
 static const char *const tone_names[] = {
     [TONE_PLAIN] = "plain", [TONE_ATTENTION] = "attention", [TONE_TROUBLE] = "trouble"};
 
-static const char *escape(struct arena *arena, const char *string)
+static const char *escape_markup(struct arena *arena, const char *string)
 {
     struct text text = {.arena = arena};
-    for (const char *at = quote_visible(arena, string); *at; at++) {
+    for (const char *at = string; *at; at++) {
         if (strchr("&<>\"'", *at))
             text_printf(&text, "&#%d;", *at);
         else
             text_add_char(&text, *at);
     }
     return text_string(&text);
+}
+
+static const char *escape(struct arena *arena, const char *string)
+{
+    return escape_markup(arena, quote_visible(arena, string));
+}
+
+static const char *tone_of(const struct report *report, enum topic topic)
+{
+    return tone_names[report->sections[topic].open ? topic_labels[topic].tone : TONE_PLAIN];
 }
 
 static void add_totals(struct text *page, const struct report *report)
@@ -64,8 +84,8 @@ static void add_totals(struct text *page, const struct report *report)
         const struct topic_label *label = &topic_labels[topic];
         const uint64_t total = report->sections[topic].total;
         if (total)
-            text_printf(page, "<a class=\"%s\" href=\"#%s\">", tone_names[label->tone], label->name);
-        text_printf(page, "%s<b>%" PRIu64 "</b>%s</a>", total ? "" : "<a>", total, label->title);
+            text_printf(page, "<a class=\"%s\" href=\"#%s\"><b>%" PRIu64 "</b>%s</a>", tone_of(report, topic),
+                        label->name, total, label->title);
     }
     text_add(page, "</nav>\n");
 }
@@ -116,43 +136,86 @@ static void add_timeline(struct text *page, const struct chart *chart)
                 report_time(page->arena, chart->last));
 }
 
-static void add_row(struct text *page, const struct report_row *row)
+static void add_lines(struct text *page, const char *text, bool is_patch)
+{
+    static const char *const tags[] = {[PATCH_CONTEXT] = "span",
+                                       [PATCH_HEADER] = "small",
+                                       [PATCH_RANGE] = "i",
+                                       [PATCH_ADDED] = "ins",
+                                       [PATCH_REMOVED] = "del"};
+    ARENA_SCOPED(arena);
+    const struct strings lines = strings_split(&arena, text, "\n");
+    bool in_hunks = false;
+    text_add(page, "<pre>");
+    VEC_EACH (line, &lines) {
+        const char *tag = tags[is_patch ? patch_line_kind(*line, &in_hunks) : PATCH_CONTEXT];
+        const char *shown = arena_copy(&arena, *line, strlen(*line) - ends_with(*line, "\r"));
+        /* The row names the file. */
+        if (!is_patch || in_hunks ||
+            !(starts_with(shown, "diff ") || starts_with(shown, "---") || starts_with(shown, "+++")))
+            text_printf(page, "<%s>%s</%s>", tag, escape_markup(&arena, diff_visible(&arena, shown)), tag);
+    }
+    text_add(page, "</pre>");
+}
+
+static void add_row(struct text *page, const struct report_row *row, enum topic topic)
 {
     ARENA_SCOPED(arena);
-    text_printf(page, "<article%s><small>%s &middot; %s</small><div><code>%s</code><p>",
+    const char *subject = topic == TOPIC_NOTES ? escape_markup(&arena, diff_visible(&arena, row->subject))
+                                               : escape(&arena, row->subject);
+    text_printf(page, "<article%s><small>%s &middot; %s</small><div>%s<code>%s</code><p>",
                 row->settled ? " class=\"settled\"" : "", report_time(&arena, row->time),
-                escape(&arena, row->id), escape(&arena, row->subject));
+                escape(&arena, row->id), row->patch ? "<details><summary>" : "", subject);
     if (row->count > 1)
-        text_printf(page, "<b>%" PRIu64 " times</b>; ", row->count);
-    text_printf(page, "%s</p></div>", escape(&arena, row->detail));
-    if (row->action)
+        text_printf(page, "<b>%" PRIu64 " times</b>%s", row->count, *row->detail ? "; " : "");
+    text_printf(page, "%s</p>", escape(&arena, row->detail));
+    if (row->patch) {
+        text_add(page, "</summary>");
+        add_lines(page, row->patch, true);
+        text_add(page, "</details>");
+    }
+    if (row->output)
+        add_lines(page, row->output, false);
+    text_add(page, "</div>");
+    if (row->action && !row->patch)
         text_printf(page, "<kbd>%s</kbd>", escape(&arena, row->action));
     text_add(page, "</article>\n");
 }
 
-static void add_section(struct text *page, const struct topic_label *label,
-                        const struct report_section *section)
+static void add_section(struct text *page, const struct report *report, enum topic topic)
 {
-    text_printf(page, "<section id=\"%s\" class=\"%s\"><h2>%s <span>%" PRIu64 "</span></h2>\n", label->name,
-                tone_names[label->tone], label->title, section->total);
+    const struct topic_label *label = &topic_labels[topic];
+    const struct report_section *section = &report->sections[topic];
+    text_printf(page, "<section id=\"%s\" class=\"%s%s\"><h2>%s <span>%" PRIu64 "</span></h2>\n", label->name,
+                tone_of(report, topic), label->one ? " brief" : "", label->title, section->total);
     VEC_EACH (row, &section->rows)
-        add_row(page, row);
+        add_row(page, row, topic);
     if (section->left_out)
         text_printf(page, "<footer><small>%s</small></footer>", report_left_out(page->arena, section));
+    if (topic == TOPIC_CHANGED && report->rebuildable)
+        text_printf(page, "<footer><small>Rebuildable files that changed too: %" PRIu64 "</small></footer>",
+                    report->rebuildable);
     text_add(page, "</section>\n");
 }
 
 const char *report_page(struct arena *arena, const struct report *report)
 {
     struct text page = {.arena = arena};
-    text_printf(&page, "%s<h1>%s <span>safesh report</span></h1>\n<p>%s</p>\n", head,
-                escape(arena, basename(report->workspace)), report_period(arena, &report->chart));
+    const struct strings headlines = report_headlines(arena, report);
+    text_printf(&page, "%s<header>", head);
+    VEC_EACH (warning, &report->warnings)
+        text_printf(&page, "<p class=\"warning\">%s</p>\n", escape(arena, *warning));
+    text_printf(&page, "<h1>%s <span>safesh report</span></h1>\n<small>%s</small>\n<p>%s</p></header>\n",
+                escape(arena, basename(report->workspace)), report_period(arena, &report->chart),
+                escape(arena, strip_all(arena, strings_join(arena, &headlines, " "), "`")));
     add_totals(&page, report);
-    if (chart_requests(report->chart.totals))
-        add_timeline(&page, &report->chart);
     for (enum topic topic = 0; topic < TOPIC_COUNT; topic++)
         if (report->sections[topic].total)
-            add_section(&page, &topic_labels[topic], &report->sections[topic]);
+            add_section(&page, report, topic);
+    if (chart_requests(report->chart.totals))
+        add_timeline(&page, &report->chart);
+    if (report->dropped)
+        text_printf(&page, "<p>%s</p>\n", escape(arena, report->dropped));
     text_add(&page, "</html>\n");
     return text_string(&page);
 }

@@ -1,15 +1,21 @@
 #include "cli/report/summary.h"
 
 #include "base/clock.h"
+#include "base/file.h"
+#include "base/path.h"
 #include "base/quote.h"
 #include "base/table.h"
-#include "config/quantity.h"
-#include "run/builtins/listing.h"
+#include "cli/report/delivered.h"
+#include "git/commits.h"
+#include "run/builds.h"
+#include "run/builtins/period.h"
 #include "run/builtins/timeline.h"
+#include "run/notify.h"
 #include "run/output/messages.h"
 #include "store/approvals.h"
 #include "store/audit.h"
 #include "store/jobs.h"
+#include "undo/journal/space.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -19,14 +25,22 @@
 enum { SUBJECT_BYTES = 200, DETAIL_BYTES = 300, NAMED_FILES = 4, REMEMBERED_PASSES = 20000 };
 
 const struct topic_label topic_labels[TOPIC_COUNT] = {
-    [TOPIC_WAITING] = {"waiting", "Waiting for you", TONE_ATTENTION},
-    [TOPIC_DELETED] = {"deleted", "Deletions", TONE_ATTENTION},
-    [TOPIC_JOBS] = {"jobs", "Still running", TONE_PLAIN},
-    [TOPIC_LIMITS] = {"limits", "Limits hit", TONE_TROUBLE},
-    [TOPIC_FAILED] = {"failed", "Failed", TONE_TROUBLE},
-    [TOPIC_REFUSED] = {"refused", "Refused", TONE_PLAIN},
-    [TOPIC_PACKAGES] = {"packages", "New packages", TONE_PLAIN},
-    [TOPIC_HOSTS] = {"hosts", "Hosts", TONE_PLAIN},
+    [TOPIC_WAITING] = {"waiting", "Waiting for you", .tone = TONE_ATTENTION},
+    [TOPIC_LOST] = {"lost", "Lost work", .tone = TONE_TROUBLE},
+    [TOPIC_NOTES] = {"notes", "The agent's notes", TONE_PLAIN, "note", "notes"},
+    [TOPIC_COMMITS] = {"commits", "Commits", TONE_PLAIN, "commit", "commits"},
+    [TOPIC_BRANCHES] = {"branches", "Branches", TONE_PLAIN, "branch", "branches"},
+    [TOPIC_PUSHES] = {"pushes", "Pushes", TONE_PLAIN, "push", "pushes"},
+    [TOPIC_PULL_REQUESTS] = {"pull_requests", "Pull requests", TONE_PLAIN, "pull request", "pull requests"},
+    [TOPIC_CHANGED] = {"changed", "Changed files", TONE_PLAIN, "changed file", "changed files"},
+    [TOPIC_RUNS_OUTSIDE] = {"runs_outside", "Your own tools will run these", .tone = TONE_ATTENTION},
+    [TOPIC_DELETED] = {"deleted", "Deletions", .tone = TONE_PLAIN},
+    [TOPIC_JOBS] = {"jobs", "Still running", .tone = TONE_PLAIN},
+    [TOPIC_LIMITS] = {"limits", "Limits hit", .tone = TONE_TROUBLE},
+    [TOPIC_FAILED] = {"failed", "Still failing", .tone = TONE_TROUBLE},
+    [TOPIC_REFUSED] = {"refused", "Refused", .tone = TONE_PLAIN},
+    [TOPIC_PACKAGES] = {"packages", "New packages", .tone = TONE_PLAIN},
+    [TOPIC_HOSTS] = {"hosts", "Hosts", .tone = TONE_PLAIN},
 };
 
 /* What became of a request, beyond its own record. */
@@ -42,8 +56,9 @@ struct scan {
     struct arena *arena;
     struct report *report;
     struct timeline timeline;
-    time_t since_time;
-    uint64_t since_id;
+    uint64_t first_id;
+    struct ref_moves moves;
+    struct table restored;  /* What later undos brought back: by path and size. */
     struct table groups;    /* A row's number in its section, from 1. */
     struct table followups; /* By id. */
     struct table passes;    /* Commands that have passed, later than the request in hand. */
@@ -103,7 +118,7 @@ uint64_t chart_requests(const uint64_t marks[MARK_COUNT])
 static struct report_row row_of(const cJSON *record)
 {
     return (struct report_row){.id = json_string(record, "id", ""),
-                               .subject = json_string(record, "command", ""),
+                               .subject = json_string(record, "label", json_string(record, "command", "")),
                                .time = clock_read_stamp(json_string(record, "time", ""))};
 }
 
@@ -120,14 +135,17 @@ static void add_row(struct scan *scan, enum topic topic, const char *group, stru
     const struct key key = key_of_string(arena_printf(&scratch, "%d %d %s", topic, row.settled, group));
     const uint64_t number = table_get(&scan->groups, key);
     section->total++;
+    section->open += !row.settled;
     if (number) {
         section->rows.items[number - 1].count++;
     } else if (section->rows.count < REPORT_MAX_ROWS) {
-        const bool whole = topic == TOPIC_WAITING; /* Nobody should approve what they cannot see. */
+        /* Nobody should approve what they cannot see. */
+        const bool whole = topic == TOPIC_WAITING || topic == TOPIC_NOTES;
         row.id = arena_string(scan->arena, row.id);
         row.subject = shorten(scan->arena, row.subject, whole ? SIZE_MAX : SUBJECT_BYTES);
         row.detail = shorten(scan->arena, row.detail, whole ? SIZE_MAX : DETAIL_BYTES);
         row.action = row.action ? arena_string(scan->arena, row.action) : NULL;
+        row.output = row.output ? arena_string(scan->arena, row.output) : NULL;
         row.count = 1;
         VEC_PUSH(scan->arena, &section->rows, row);
         table_put(&scan->groups, key, section->rows.count);
@@ -138,7 +156,9 @@ static const char *describe_question(struct arena *arena, const struct approval 
 {
     struct text text = {.arena = arena};
     text_printf(&text, "%s (%s)", entry->reason, entry->code);
-    if (entry->cwd && !equals(entry->cwd, quote_word(arena, workspace)))
+    if (entry->meaning)
+        text_printf(&text, "; it means: %s", entry->meaning);
+    if (entry->cwd && !entry->grant && !equals(entry->cwd, quote_word(arena, workspace)))
         text_printf(&text, "; in %s", entry->cwd);
     if (entry->input || entry->packages)
         text_printf(&text, "; `safesh pending` shows its %s", entry->input ? "input" : "packages");
@@ -184,8 +204,12 @@ static void add_refusal(struct arena *arena, struct scan *scan, const cJSON *rec
 {
     const enum followup followup = (enum followup)table_get(&scan->followups, key_of_string(row.id));
     const char *code = json_string(record, "code", "");
-    if (followup == FOLLOWUP_WAITING)
+    if (followup == FOLLOWUP_WAITING) {
+        VEC_EACH (waiting, &scan->report->sections[TOPIC_WAITING].rows)
+            if (equals(waiting->id, row.id) && json_member(record, "label"))
+                waiting->subject = arena_string(scan->arena, row.subject);
         return;
+    }
     /* The agent mends its own syntax, and the reason speaks to it, so one example of each code is enough. */
     const bool is_syntax = starts_with(code, "syntax.");
     row.detail = arena_printf(arena, "%s (%s)",
@@ -209,57 +233,211 @@ static const char *describe_failure(struct arena *arena, const cJSON *record)
     return json_string(record, "error", arena_printf(arena, "exit %" PRIu64, json_count_of(record, "exit")));
 }
 
+/* Older records may lack it. */
+static struct strings argv_of(struct arena *arena, const cJSON *record)
+{
+    struct strings argv = {0};
+    JSON_EACH (word, json_member(record, "argv"))
+        if (cJSON_IsString(word))
+            strings_add(arena, &argv, word->valuestring);
+    return argv.count ? argv : strings_split(arena, json_string(record, "command", ""), " ");
+}
+
 static enum mark add_result(struct arena *arena, struct scan *scan, const cJSON *record,
                             struct report_row row)
 {
-    const char *group = arena_printf(arena, "%s\n%s", json_string(record, "cwd", ""), row.subject);
-    const struct key key = key_of_string(group);
-    const bool limited = json_member(record, "limit");
-    if (!limited && json_member(record, "exit") && json_count_of(record, "exit") == 0) {
+    const struct strings argv = argv_of(arena, record), names = builds_names(arena, &argv);
+    const char *cwd = json_string(record, "cwd", ""), *limit = json_string(record, "limit", NULL);
+    const char *group = arena_printf(arena, "%s\n%s", cwd, names.items[0]);
+    const bool ended = json_member(record, "exit");
+    if (!limit && ended && json_count_of(record, "exit") == 0) {
         if (scan->passes.count < REMEMBERED_PASSES)
-            table_put(&scan->passes, key, 1);
+            table_put(&scan->passes, key_of_string(group), 1);
         return MARK_PASSED;
     }
-    if (!limited && table_get(&scan->followups, key_of_string(row.id)) == FOLLOWUP_JOB_WITHOUT_FAULT)
+    /* A client need not say that its file tool has ended. */
+    if (!limit && (table_get(&scan->followups, key_of_string(row.id)) == FOLLOWUP_JOB_WITHOUT_FAULT ||
+                   (!ended && json_member(record, "tool"))))
         return MARK_PASSED;
-    row.settled = table_get(&scan->passes, key);
+    VEC_EACH (name, &names)
+        row.settled |=
+            table_get(&scan->passes, key_of_string(arena_printf(arena, "%s\n%s", cwd, *name))) != 0;
     row.detail =
         arena_printf(arena, "%s%s", describe_failure(arena, record), row.settled ? "; it passed later" : "");
-    add_row(scan, limited ? TOPIC_LIMITS : TOPIC_FAILED,
-            arena_printf(arena, "%s %s", json_string(record, "limit", ""), group), row);
+    row.output = row.settled ? NULL : json_string(record, "output", NULL);
+    if (limit)
+        add_row(scan, TOPIC_LIMITS, arena_printf(arena, "%s %s", limit, group), row);
+    else if (!row.settled && builds_include(&argv))
+        add_row(scan, TOPIC_FAILED, group, row);
     return MARK_FAILED;
 }
 
-/* False if it deleted nothing but build output and git's own files. */
-static bool add_deletion(struct arena *arena, struct scan *scan, const cJSON *logged, struct report_row row)
+static struct key key_of_restored(const char *path, const struct state *state)
 {
-    if (json_member(logged, "exit") && !json_member(logged, "changes"))
-        return false;
-    const cJSON *record = timeline_record(arena, &scan->timeline, logged);
-    struct entry_summary summary;
-    struct error error;
-    const bool recorded = entry_read_summary(arena, &scan->timeline.reply->journal, row.id, &summary, &error);
+    struct key key = key_of_string(path);
+    key.low += S_ISREG(state->mode) ? state->size : 0;
+    return key;
+}
+
+static void note_restored(struct scan *scan, const char *undo_id)
+{
+    ARENA_SCOPED(arena);
+    struct entry entry;
+    struct error unread;
+    if (entry_read(&arena, &scan->timeline.reply->journal, undo_id, &entry, &unread))
+        VEC_EACH (change, &entry.changes)
+            if (!change->disposable && change->after.mode)
+                table_put(&scan->restored, key_of_restored(change->path, &change->after), 1);
+}
+
+static bool lists_path(const cJSON *paths, const char *path)
+{
+    JSON_EACH (item, paths)
+        if (cJSON_IsString(item) && equals(item->valuestring, path))
+            return true;
+    return false;
+}
+
+/* How many of the files that it lost, or with no `lost` deleted, an undo of some paths has brought back. */
+static uint64_t count_restored(const struct scan *scan, const char *id, const cJSON *lost)
+{
+    ARENA_SCOPED(arena);
+    struct entry entry;
+    struct error unread;
+    if (!scan->restored.count || !entry_read(&arena, &scan->timeline.reply->journal, id, &entry, &unread))
+        return 0;
+    const cJSON *paths = json_member(lost, "paths");
+    const bool all_listed = lost && json_count_of(lost, "files") == (uint64_t)cJSON_GetArraySize(paths);
+    uint64_t count = 0;
+    VEC_EACH (change, &entry.changes)
+        count += table_get(&scan->restored, key_of_restored(change->path, &change->before.items->state)) &&
+                 (all_listed ? lists_path(paths, path_from(change->path, scan->report->workspace))
+                  : lost     ? S_ISREG(change->before.items->state.mode)
+                             : change->deleted_precious);
+    return count;
+}
+
+/* Says what has become of it, and offers the undo if that is still of use. */
+static void add_remedy(struct arena *arena, const cJSON *record, uint64_t restored, uint64_t all,
+                       struct report_row *row)
+{
+    const char *undone_by = json_string(record, "undone_by", NULL),
+               *undo = json_string(record, "undo", "gone");
+    row->settled = true;
+    if (undone_by) {
+        row->detail = arena_printf(arena, "%s, brought back by request %s", row->detail, undone_by);
+    } else if (!is_among(undo, "undoable recording")) {
+        row->detail = arena_printf(arena, "%s; no undo, since its record is %s", row->detail, undo);
+    } else if (restored >= all) {
+        row->detail = arena_printf(arena, "%s, brought back since", row->detail);
+    } else {
+        row->settled = false;
+        row->action = arena_printf(arena, "safesh undo %s", row->id);
+        if (restored)
+            row->detail = arena_printf(arena, "%s, of which %" PRIu64 " came back", row->detail, restored);
+    }
+}
+
+/* As when the user has made the branch again. */
+static uint64_t count_reached(const struct scan *scan, const cJSON *commits)
+{
+    const struct view *view = &scan->timeline.reply->session->view;
+    uint64_t count = 0;
+    JSON_EACH (commit, commits) {
+        ARENA_SCOPED(arena);
+        const char *tip = arena_printf(&arena, "%s\n", cJSON_IsString(commit) ? commit->valuestring : "");
+        struct git_commits itself = {0}, unreached = {0};
+        count +=
+            git_commits_list(&arena, view, view->workspace, "--max-count=1 --not --all", tip, &unreached) &&
+            !unreached.count &&
+            git_commits_list(&arena, view, view->workspace, "--max-count=1", tip, &itself) && itself.count;
+    }
+    return count;
+}
+
+static void add_loss(struct arena *arena, struct scan *scan, const cJSON *record, struct report_row row)
+{
+    const cJSON *lost = json_member(record, "lost"), *commits = json_member(lost, "commits");
+    const uint64_t files = json_count_of(lost, "files"), all = files + (uint64_t)cJSON_GetArraySize(commits);
+    const bool is_open =
+        !json_member(record, "undone_by") && equals(json_string(record, "undo", ""), "undoable");
+    row.detail = json_string(lost, "what", "");
+    row.weight = files < all ? UINT32_MAX : json_count_of(lost, "bytes");
+    add_remedy(arena, record,
+               is_open ? MIN(count_restored(scan, row.id, lost), files) + count_reached(scan, commits) : 0,
+               all, &row);
+    add_row(scan, TOPIC_LOST, row.id, row);
+}
+
+/* False if it deleted nothing but build output and git's own files. `summary` is NULL if the entry is gone.
+ */
+static bool add_deletion(struct arena *arena, struct scan *scan, const cJSON *record,
+                         const struct entry_summary *summary, struct report_row row)
+{
     const uint64_t files =
-        recorded ? summary.deleted_precious : json_count_of(json_member(record, "changes"), "deleted");
+        summary ? summary->deleted_precious : json_count_of(json_member(record, "changes"), "deleted");
     if (!files)
         return false;
-    const char *undone_by = json_string(record, "undone_by", NULL);
-    row.files = recorded ? files : 0;
-    const bool in_git = cJSON_IsTrue(json_member(record, "swap"));
-    row.settled = undone_by || in_git || !recorded;
+    row.weight = summary ? files : 0;
     row.detail =
-        arena_printf(arena, "%" PRIu64 " %s%s", files, recorded ? "file" : "path", files == 1 ? "" : "s");
-    if (undone_by)
-        row.detail = arena_printf(arena, "%s, brought back by request %s", row.detail, undone_by);
-    else if (in_git)
+        arena_printf(arena, "%" PRIu64 " %s%s", files, summary ? "file" : "path", files == 1 ? "" : "s");
+    row.settled = cJSON_IsTrue(json_member(record, "swap")) && !json_member(record, "undone_by");
+    if (row.settled)
         row.detail = arena_printf(arena, "%s, which git keeps", row.detail);
-    else if (recorded)
-        row.action = arena_printf(arena, "safesh undo %s", row.id);
     else
-        row.detail = arena_printf(arena, "%s; no undo, since its record is %s", row.detail,
-                                  json_string(record, "undo", "gone"));
+        add_remedy(arena, record, count_restored(scan, row.id, NULL), files, &row);
     add_row(scan, TOPIC_DELETED, row.id, row);
     return true;
+}
+
+static void add_changes(struct arena *arena, struct scan *scan, const cJSON *logged, struct report_row row)
+{
+    if (json_member(logged, "exit") && !json_member(logged, "changes"))
+        return;
+    const cJSON *record = timeline_record(arena, &scan->timeline, logged);
+    struct entry_summary summary;
+    struct error unread;
+    const bool recorded =
+        entry_read_summary(arena, &scan->timeline.reply->journal, row.id, &summary, &unread);
+    if (recorded && summary.is_undo && !json_member(record, "undone_by"))
+        note_restored(scan, row.id);
+    if (json_member(record, "lost"))
+        add_loss(arena, scan, record, row);
+    if (add_deletion(arena, scan, record, recorded ? &summary : NULL, row) || json_member(record, "lost"))
+        chart_add(&scan->report->chart, row.time, MARK_DELETED);
+}
+
+static const char *copy_member(struct arena *arena, const cJSON *object, const char *name)
+{
+    const char *value = json_string(object, name, NULL);
+    return value ? arena_string(arena, value) : NULL;
+}
+
+static void add_deliveries(struct arena *arena, struct scan *scan, const cJSON *record, struct report_row row)
+{
+    JSON_EACH (ref, json_member(record, "refs")) {
+        const struct strings argv = argv_of(arena, record);
+        const struct ref_move move = {
+            copy_member(scan->arena, ref, "git_dir"), copy_member(scan->arena, ref, "ref"),
+            copy_member(scan->arena, ref, "before"),  copy_member(scan->arena, ref, "after"),
+            arena_string(scan->arena, row.id),        row.time,
+            strings_contain(&argv, "commit")};
+        if (move.git_dir && move.name)
+            VEC_PUSH(scan->arena, &scan->moves, move);
+    }
+    JSON_EACH (push, json_member(record, "pushed")) {
+        const char *ref = json_string(push, "ref", ""), *commit = json_string(push, "commit", "");
+        row.subject = arena_printf(arena, "%s %s", json_string(push, "remote", ""),
+                                   starts_with(ref, "refs/heads/") ? ref + strlen("refs/heads/") : ref);
+        row.detail = commit[strspn(commit, "0")] ? arena_printf(arena, "at %.9s", commit) : "deleted there";
+        add_row(scan, TOPIC_PUSHES, row.subject, row);
+    }
+    row.detail = "";
+    JSON_EACH (address, json_member(record, "pull_requests"))
+        if ((row.subject = cJSON_GetStringValue(address)))
+            add_row(scan, TOPIC_PULL_REQUESTS, row.subject, row);
+    if ((row.subject = json_string(record, "note", NULL)))
+        add_row(scan, TOPIC_NOTES, row.subject, row);
 }
 
 static void add_packages(struct arena *arena, struct scan *scan, const cJSON *record, struct report_row row)
@@ -289,8 +467,8 @@ static void add_run(struct arena *arena, struct scan *scan, const cJSON *record,
 {
     const enum mark mark = add_result(arena, scan, record, row);
     chart_add(&scan->report->chart, row.time, mark);
-    if (add_deletion(arena, scan, record, row))
-        chart_add(&scan->report->chart, row.time, MARK_DELETED);
+    add_changes(arena, scan, record, row);
+    add_deliveries(arena, scan, record, row);
     add_packages(arena, scan, record, row);
     add_hosts(arena, scan, json_member(record, "hosts"), "reached by", row);
     add_hosts(arena, scan, json_member(record, "hosts_refused"), "refused to", row);
@@ -302,7 +480,7 @@ static void add_record(void *context, const cJSON *record)
     struct scan *scan = context;
     const struct report_row row = row_of(record);
     const char *answer = json_string(record, "answer", NULL);
-    if (row.time < scan->since_time || strtoull(row.id, NULL, 10) < scan->since_id)
+    if (strtoull(row.id, NULL, 10) < scan->first_id)
         return;
     if (answer) {
         const bool rejected = equals(answer, approval_status_name(APPROVAL_REJECTED));
@@ -322,19 +500,24 @@ static int compare_urgency(const void *left, const void *right)
     const struct report_row *a = left, *b = right;
     if (a->settled != b->settled)
         return a->settled - b->settled;
-    if (a->files + a->count != b->files + b->count)
-        return a->files + a->count > b->files + b->count ? -1 : 1;
+    if (a->weight + a->count != b->weight + b->count)
+        return a->weight + a->count > b->weight + b->count ? -1 : 1;
     return strverscmp(b->id, a->id);
 }
 
-static void keep_most_urgent(struct report_section *section, size_t rows)
+/* The log is masked already, but held requests and commits are not. */
+static void finish_section(const struct reply *reply, struct report_section *section, bool by_urgency,
+                           size_t rows)
 {
-    if (section->rows.count)
+    if (section->rows.count && by_urgency)
         qsort(section->rows.items, section->rows.count, sizeof *section->rows.items, compare_urgency);
     section->rows.count = MIN(section->rows.count, rows);
     section->left_out = section->total;
-    VEC_EACH (row, &section->rows)
+    VEC_EACH (row, &section->rows) {
         section->left_out -= row->count;
+        row->subject = secrets_mask(reply->secrets, reply->arena, row->subject);
+        row->detail = secrets_mask(reply->secrets, reply->arena, row->detail);
+    }
 }
 
 static void name_deleted_files(const struct reply *reply, struct report_row *row)
@@ -343,51 +526,61 @@ static void name_deleted_files(const struct reply *reply, struct report_row *row
     struct entry entry = {0};
     struct error error;
     struct strings names = {0};
-    if (!row->files || !entry_read(&arena, &reply->journal, row->id, &entry, &error))
+    if (!row->weight || !entry_read(&arena, &reply->journal, row->id, &entry, &error))
         return;
     VEC_EACH (change, &entry.changes) {
-        const mode_t before = change->before.items->state.mode;
-        if (names.count < MIN(NAMED_FILES, row->files) && before && !S_ISDIR(before) && !change->after.mode &&
-            !listing_is_minor(reply, change->path, change->disposable))
+        if (names.count < NAMED_FILES && change->deleted_precious)
             strings_add(&arena, &names,
                         shorten(&arena, quote_word(&arena, reply_path(reply, change->path)), SUBJECT_BYTES));
     }
     row->detail = arena_printf(reply->arena, "%s: %s%s", row->detail, strings_join(&arena, &names, ", "),
-                               names.count < row->files ? ", ..." : "");
+                               names.count < row->weight ? ", ..." : "");
 }
 
-static bool read_since(struct scan *scan, const char *since, struct error *error)
+static void add_warnings(const struct reply *reply, struct report *report)
 {
-    uint64_t seconds;
-    const time_t now = time(NULL);
-    if (audit_is_id(since))
-        scan->since_id = strtoull(since, NULL, 10);
-    else if (quantity_parse(QUANTITY_SECONDS, since, &seconds, error))
-        scan->since_time = now - (time_t)MIN(seconds, (uint64_t)now);
-    else
-        return fail(error, "--since needs a request's id, or an age such as 12h");
-    return true;
+    struct arena *arena = reply->arena;
+    const char *full = space_describe_full(arena, &reply->journal);
+    struct text failure = {.arena = arena};
+    struct error unread;
+    if (full)
+        strings_add(arena, &report->warnings, full);
+    if (reply->session->config.notify.command.count &&
+        file_read(path_join(arena, reply->session->view.state, NOTIFY_FAILURE), sizeof unread.text, &failure,
+                  &unread))
+        strings_add(arena, &report->warnings,
+                    arena_printf(arena, "the last notification was not sent: %s", text_string(&failure)));
+    report->dropped = space_describe_dropped(arena, &reply->journal);
 }
 
 bool report_gather(struct arena *arena, const struct session *session, struct report_query query,
                    struct report *report, struct error *error)
 {
-    const char *state = session->view.state;
+    const char *state = session->view.state, *first;
     *report = (struct report){.workspace = session->view.workspace};
     const struct reply reply = {.arena = arena,
                                 .session = session,
                                 .journal = journal_of(arena, &session->config, &session->view),
-                                .cwd = report->workspace};
-    struct scan scan = {arena, report, .timeline = {.reply = &reply}};
-    const char *since = query.since ? query.since : "0";
-    const bool read = read_since(&scan, since, error) && add_waiting(&scan, state, error) &&
-                      add_jobs(&scan, state, error) &&
-                      audit_back_to(state, scan.since_id ? since : "0", add_record, &scan, error);
+                                .cwd = report->workspace,
+                                .secrets = secrets_open(arena, &session->config, &session->view)};
+    if (!period_first_id(arena, state, query.since, &first, error))
+        return false;
+    struct scan scan = {arena, report, .timeline = {.reply = &reply},
+                        .first_id = first ? strtoull(first, NULL, 10) : 0};
+    const bool read = add_waiting(&scan, state, error) && add_jobs(&scan, state, error) &&
+                      (!first || audit_back_to(state, first, add_record, &scan, error)) &&
+                      delivered_add_files(&reply, first, query, report, error);
     table_release(&scan.groups);
     table_release(&scan.followups);
     table_release(&scan.passes);
-    for (enum topic topic = 0; topic < TOPIC_COUNT; topic++)
-        keep_most_urgent(&report->sections[topic], query.rows);
+    table_release(&scan.restored);
+    delivered_add_refs(&reply, &scan.moves, report);
+    add_warnings(&reply, report);
+    for (enum topic topic = 0; topic < TOPIC_COUNT; topic++) {
+        const bool all = topic == TOPIC_RUNS_OUTSIDE || (topic == TOPIC_CHANGED && query.patches);
+        finish_section(&reply, &report->sections[topic], !topic_labels[topic].one,
+                       all ? REPORT_MAX_ROWS : query.rows);
+    }
     VEC_EACH (row, &report->sections[TOPIC_DELETED].rows)
         name_deleted_files(&reply, row);
     return read;

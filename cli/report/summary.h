@@ -1,9 +1,10 @@
 /* cli/report/summary.h: a workspace's log, summarised for the user who was away.
  *
  * report_gather reads the audit log once, newest first, so that it already knows what followed a request when
- * it meets it: an answer, an undo, a later pass. Each event becomes a row under a topic, and like events
- * share one row. Rows are capped, so memory does not grow with the log. The result holds raw strings; text.c
- * shows it in the terminal or as JSON, and html.c as a page. */
+ * it meets it: an answer, an undo, a later pass. delivered.c then asks git and the journal what came of it.
+ * Each event becomes a row under a topic, and like events share one row. Rows are capped, so memory does not
+ * grow with the log. The result holds raw strings; text.c shows it in the terminal or as JSON, and html.c as
+ * a page. */
 #ifndef SAFESH_CLI_REPORT_SUMMARY_H
 #define SAFESH_CLI_REPORT_SUMMARY_H
 
@@ -32,13 +33,21 @@ time_t chart_bar_start(const struct chart *chart, size_t bar);
 /* Of a bar, or of the totals. */
 uint64_t chart_requests(const uint64_t marks[MARK_COUNT]);
 
-/* In the order in which they need the reader. */
+/* What needs the user, what was lost, what was delivered, and the rest. */
 enum topic {
     TOPIC_WAITING,
-    TOPIC_DELETED,
+    TOPIC_LOST,
+    TOPIC_NOTES,
+    TOPIC_COMMITS,
+    TOPIC_BRANCHES,
+    TOPIC_PUSHES,
+    TOPIC_PULL_REQUESTS,
+    TOPIC_CHANGED,
+    TOPIC_RUNS_OUTSIDE,
     TOPIC_JOBS,
     TOPIC_LIMITS,
     TOPIC_FAILED,
+    TOPIC_DELETED,
     TOPIC_REFUSED,
     TOPIC_PACKAGES,
     TOPIC_HOSTS,
@@ -50,25 +59,33 @@ enum tone { TONE_PLAIN, TONE_ATTENTION, TONE_TROUBLE };
 extern const struct topic_label {
     const char *name, *title;
     enum tone tone;
+    const char *one,
+        *many; /* What its events are called, if they were delivered. Such rows keep their order. */
 } topic_labels[TOPIC_COUNT];
 
 /* One event, or the newest of `count` alike. Strings are raw: whoever shows one escapes it. */
 struct report_row {
     const char *id, *subject, *detail;
     const char *action; /* The command that deals with it, or NULL. */
+    const char *output; /* The last lines of a failure's, or NULL. */
+    const char *patch;  /* A changed file's, if the query asks for it. Or NULL. */
     time_t time;
     uint64_t count;
-    uint64_t files; /* How many it deleted. */
-    bool settled;   /* Undone, answered, or passed later. */
+    uint64_t weight; /* How much it deleted or lost. */
+    bool settled;    /* Undone or answered. */
 };
 
 struct report_section {
     VEC(struct report_row) rows; /* The most urgent first. */
+    uint64_t open;               /* Events that are not settled. */
     uint64_t total, left_out;    /* Events, and those that no row stands for. */
 };
 
 struct report {
     const char *workspace;
+    struct strings warnings; /* What needs the user before all else. */
+    const char *dropped;     /* What the journal gave up early, or NULL. */
+    uint64_t rebuildable;    /* Changed files that are only counted. */
     struct chart chart;
     struct report_section sections[TOPIC_COUNT];
 };
@@ -76,6 +93,7 @@ struct report {
 struct report_query {
     const char *since; /* An id, an age, or NULL for the whole log. */
     size_t rows;       /* In each section. */
+    bool patches;
 };
 
 MUST_CHECK bool report_gather(struct arena *arena, const struct session *session, struct report_query query,
@@ -87,6 +105,8 @@ const char *report_page(struct arena *arena, const struct report *report);
 const char *report_time(struct arena *arena, time_t time);
 /* How many requests, and from when to when. */
 const char *report_period(struct arena *arena, const struct chart *chart);
+/* What waits, what was lost and what was delivered, in a sentence each. */
+struct strings report_headlines(struct arena *arena, const struct report *report);
 const char *report_left_out(struct arena *arena, const struct report_section *section);
 
 #endif

@@ -68,7 +68,7 @@ Test(report, a_question_comes_first_until_it_is_answered)
 {
     SAFESH("-c", "false");
     SAFESH("-c", "cp .env copy");
-    cr_expect(strstr(SAFESH("report").out, ".\n\nWaiting for you (1)\n"));
+    cr_expect(strstr(SAFESH("report").out, "it.\n\nWaiting for you (1)\n"));
     cr_expect_str_eq(first("waiting", "action"), "safesh approve 2");
     cr_expect_eq(total(REPORT("--since", "3"), "waiting"), 1);
     cr_expect_eq(total(REPORT("--all"), "refused"), 0);
@@ -79,7 +79,7 @@ Test(report, a_question_comes_first_until_it_is_answered)
 
 Test(report, a_deletion_follows_undo_and_redo)
 {
-    must_run("rm src/a.c src/b.c build/a.o");
+    must_run("rm src/a.c src/b.c");
     must_run("rm -r node_modules");
     cr_expect_eq(total(REPORT("--all"), "deleted"), 1);
     cr_expect_str_eq(first("deleted", "detail"), "2 files: src/a.c, src/b.c");
@@ -113,19 +113,31 @@ Test(report, an_expired_deletion_offers_no_undo)
     cr_expect_str_empty(first("deleted", "action"));
 }
 
-Test(report, repeats_are_grouped_and_mended_failures_come_last)
+Test(report, failures_are_builds_and_tests_that_never_passed_later)
 {
-    SAFESH("-c", "false");
-    SAFESH("-c", "test -f new");
-    SAFESH("-c", "test -f new");
+    fixture_write("Makefile", "all:\n\t@true\nlint:\n\t@false\ntest:\n\t@test -f new\n");
+    fixture_write("bin/pytest", "test -f new\n");
+    static const char *const failing[] = {"false",
+                                          "ls missing",
+                                          "test -f new",
+                                          "grep test a.txt",
+                                          "python3 -c 'exit(1)'",
+                                          "make test",
+                                          "sh bin/pytest -x tests/a.py",
+                                          "make lint",
+                                          "make -j2 lint",
+                                          "ls | wc",
+                                          "ls src | wc"};
+    for (size_t i = 0; i < COUNT_OF(failing); i++)
+        cr_assert_neq(SAFESH("-c", failing[i]).status, 0, "%s", failing[i]);
+    cr_expect_eq(total(REPORT("--all"), "failed"), 4);
     fixture_write("new", "");
-    must_run("test -f new");
-    SAFESH("-c", "ls | wc");
-    SAFESH("-c", "ls src | wc");
+    must_run("make");
+    must_run("make test > /tmp/log");
+    must_run("sh bin/pytest -q");
     const cJSON *report = REPORT("--all");
-    cr_expect_str_eq(first("failed", "subject"), "false");
-    cr_expect_eq(number(row(report, "failed", 1), "count"), 2);
-    cr_expect_str_eq(json_string(row(report, "failed", 1), "detail", ""), "exit 1; it passed later");
+    cr_expect_str_eq(first("failed", "subject"), "make -j2 lint");
+    cr_expect(number(row(report, "failed", 0), "count") == 2 && total(report, "failed") == 2);
     cr_expect_eq(number(row(report, "refused", 0), "count"), 2);
 }
 
@@ -154,8 +166,8 @@ Test(report, lists_are_bounded_and_a_period_is_an_id_or_an_age)
 {
     log_requests(1500, "\"exit\":2");
     SAFESH("-c", "false");
-    cr_expect(strstr(SAFESH("report").out, "1491 more; --all lists them"));
-    cr_expect_eq(number(cJSON_GetObjectItem(REPORT("--all"), "failed"), "left_out"), 501);
+    cr_expect(strstr(SAFESH("report").out, "1490 more; --all lists them"));
+    cr_expect_eq(number(cJSON_GetObjectItem(REPORT("--all"), "failed"), "left_out"), 500);
     cr_expect_eq(number(REPORT("--since", "1492"), "requests"), 10);
     cr_expect_eq(number(REPORT("--since", "12h"), "requests"), 1);
     const struct result bad = SAFESH("report", "--since", "yesterday");

@@ -221,7 +221,7 @@ Test(undo_commands, check_agrees_in_every_profile)
         {"deny", "env safesh log"},
         {"deny", "xargs safesh undo"},
         {"deny", "safesh gc"},
-        {"deny", "safesh pending"},
+        {"deny", "safesh workspaces"},
         {"deny", "safesh approve 1"},
         {"deny", "safesh -c ls"},
     };
