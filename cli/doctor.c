@@ -1,4 +1,6 @@
 /* cli/doctor.c: tries the real sandbox in a throwaway workspace, and names the remedy for what is wrong. */
+#include "cli/doctor.h"
+
 #include "base/file.h"
 #include "base/folder.h"
 #include "base/json.h"
@@ -19,15 +21,9 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { PROBE_SECONDS = 30, PROBE_OUTPUT = 4096 };
+enum { PROBE_OUTPUT = 4096 };
 
-enum health { HEALTH_BROKEN, HEALTH_NOTE, HEALTH_OK };
 static const char *const health_names[] = {"fail", "note", "ok"};
-
-struct report {
-    enum health health;
-    const char *found, *remedy;
-};
 
 struct doctor {
     struct arena *arena;
@@ -40,14 +36,14 @@ struct doctor {
     struct error error;
 };
 
-static struct report healthy(const char *found)
+static struct diagnosis healthy(const char *found)
 {
-    return (struct report){.health = HEALTH_OK, .found = found};
+    return (struct diagnosis){.health = HEALTH_OK, .found = found};
 }
 
-static struct report unhealthy(struct doctor *doctor, enum health health, const char *remedy)
+static struct diagnosis unhealthy(struct doctor *doctor, enum health health, const char *remedy)
 {
-    return (struct report){health, arena_string(doctor->arena, doctor->error.text), remedy};
+    return (struct diagnosis){health, arena_string(doctor->arena, doctor->error.text), remedy};
 }
 
 static bool collect(void *text, const char *bytes, size_t length)
@@ -56,33 +52,35 @@ static bool collect(void *text, const char *bytes, size_t length)
     return true;
 }
 
-/* Runs a script as project code. Gives the first line that it prints, or NULL if it fails. */
-static const char *probe(struct doctor *doctor, const char *script)
+const char *doctor_try(struct arena *arena, struct execution execution, struct outcome *outcome,
+                       struct error *error)
 {
-    struct plan plan = {.cwd = doctor->trial.workspace, .grants = GRANT_WORKSPACE, .timeout = PROBE_SECONDS};
-    const char *const argv[] = {"/bin/sh", "-c", script};
-    for (size_t i = 0; i < COUNT_OF(argv); i++)
-        strings_add(doctor->arena, &plan.argv, argv[i]);
     ARENA_SCOPED(printed);
     struct text output = {.arena = &printed};
-    const struct sink sink = {collect, &output};
-    const struct execution execution = {.config = &doctor->trial_config,
-                                        .view = &doctor->trial,
-                                        .plan = &plan,
-                                        .input_fd = -1,
-                                        .out = sink,
-                                        .err = sink,
-                                        .recorder = doctor->recorder};
-    if (!exec_run(doctor->arena, &execution, &doctor->outcome, &doctor->error))
+    execution.out = execution.err = (struct sink){collect, &output};
+    execution.input_fd = -1;
+    if (!exec_run(arena, &execution, outcome, error))
         return NULL;
-    const char *line = arena_copy(doctor->arena, text_string(&output), strcspn(text_string(&output), "\n"));
-    if (doctor->outcome.status == 0)
+    const char *line = arena_copy(arena, text_string(&output), strcspn(text_string(&output), "\n"));
+    if (outcome->status == 0)
         return line;
-    error_set(&doctor->error, false, "%s", *line ? line : "a trial command failed");
+    error_set(error, false, "%s", *line ? line : "a trial command failed");
     return NULL;
 }
 
-static struct report check_configuration(struct doctor *doctor)
+/* Runs a script as project code. Gives the first line that it prints, or NULL if it fails. */
+static const char *probe(struct doctor *doctor, const char *script)
+{
+    struct plan plan = {.cwd = doctor->trial.workspace, .grants = GRANT_WORKSPACE, .timeout = TRIAL_SECONDS};
+    const char *const argv[] = {"/bin/sh", "-c", script};
+    for (size_t i = 0; i < COUNT_OF(argv); i++)
+        strings_add(doctor->arena, &plan.argv, argv[i]);
+    const struct execution execution = {
+        .config = &doctor->trial_config, .view = &doctor->trial, .plan = &plan, .recorder = doctor->recorder};
+    return doctor_try(doctor->arena, execution, &doctor->outcome, &doctor->error);
+}
+
+static struct diagnosis check_configuration(struct doctor *doctor)
 {
     if (!config_load(doctor->arena, &doctor->options->session.config, &doctor->config, &doctor->error))
         return unhealthy(doctor, HEALTH_BROKEN, NULL);
@@ -90,7 +88,7 @@ static struct report check_configuration(struct doctor *doctor)
 }
 
 /* A command reads only the rules that it needs, so a broken or misnamed one may otherwise go unseen. */
-static struct report check_rules(struct doctor *doctor)
+static struct diagnosis check_rules(struct doctor *doctor)
 {
     struct gate gate;
     size_t count;
@@ -101,7 +99,7 @@ static struct report check_rules(struct doctor *doctor)
     return healthy(arena_printf(doctor->arena, "the built-in ones, and %zu of your own", count));
 }
 
-static struct report check_workspace(struct doctor *doctor)
+static struct diagnosis check_workspace(struct doctor *doctor)
 {
     struct session session;
     if (!session_open(doctor->arena, &doctor->options->session, &session, &doctor->error))
@@ -110,7 +108,7 @@ static struct report check_workspace(struct doctor *doctor)
     return healthy(session.view.workspace);
 }
 
-static struct report check_state(struct doctor *doctor)
+static struct diagnosis check_state(struct doctor *doctor)
 {
     const char *folder = doctor->config.state_folder;
     while (access(folder, F_OK) != 0 && !equals(folder, "/"))
@@ -134,19 +132,19 @@ static bool open_trial(struct doctor *doctor)
            view_build(doctor->arena, &doctor->trial_config, workspace, &doctor->trial, &doctor->error);
 }
 
-static struct report check_bwrap(struct doctor *doctor)
+static struct diagnosis check_bwrap(struct doctor *doctor)
 {
     if (!open_trial(doctor))
         return unhealthy(doctor, HEALTH_BROKEN, NULL);
     const char *program = view_find_program(doctor->arena, &doctor->trial, "bwrap");
     if (program)
         return healthy(program);
-    return (struct report){
+    return (struct diagnosis){
         HEALTH_BROKEN, "not in a read-only folder of PATH",
         "Install the package bubblewrap: `sudo apt install bubblewrap` on Debian and Ubuntu."};
 }
 
-static struct report check_sandbox(struct doctor *doctor)
+static struct diagnosis check_sandbox(struct doctor *doctor)
 {
     if (probe(doctor, ": >written && : >/tmp/written && : >~/written"))
         return healthy("starts, and can write in the workspace, its /tmp and its home folder");
@@ -154,7 +152,7 @@ static struct report check_sandbox(struct doctor *doctor)
 }
 
 /* Only the shell's builtins, since PATH may lead to nothing else. */
-static struct report check_confinement(struct doctor *doctor)
+static struct diagnosis check_confinement(struct doctor *doctor)
 {
     if (probe(
             doctor,
@@ -166,22 +164,23 @@ static struct report check_confinement(struct doctor *doctor)
     return unhealthy(doctor, HEALTH_BROKEN, "Do not rely on this bwrap: install your distribution's own.");
 }
 
-static struct report check_loopback(struct doctor *doctor)
+static struct diagnosis check_loopback(struct doctor *doctor)
 {
     struct loopback loopback = loopback_join(doctor->arena, &(struct config){0}, &doctor->trial);
     loopback_leave(&loopback);
     if (!loopback.trouble)
         return healthy("shared by a workspace's commands");
-    return (struct report){
+    return (struct diagnosis){
         HEALTH_NOTE, loopback.trouble,
         "Until safesh may enter namespaces, each command has a loopback of its own and no other network."};
 }
 
-static struct report check_limits(struct doctor *doctor)
+static struct diagnosis check_limits(struct doctor *doctor)
 {
     if (access("/proc/self/io", R_OK) != 0)
-        return (struct report){HEALTH_NOTE, "the watchdog, but this kernel does not count the bytes written",
-                               "For limits.written, use a kernel built with CONFIG_TASK_IO_ACCOUNTING."};
+        return (struct diagnosis){HEALTH_NOTE,
+                                  "the watchdog, but this kernel does not count the bytes written",
+                                  "For limits.written, use a kernel built with CONFIG_TASK_IO_ACCOUNTING."};
     const char *cgroup = cgroup_find(doctor->arena, "");
     if (!cgroup)
         return healthy("the watchdog, since no cgroup v2 with memory and pids is delegated to this user");
@@ -202,43 +201,43 @@ static bool record_trial(struct doctor *doctor, struct entry_summary *summary)
     return ran && finished;
 }
 
-static struct report check_undo(struct doctor *doctor)
+static struct diagnosis check_undo(struct doctor *doctor)
 {
     struct entry_summary summary;
     if (!record_trial(doctor, &summary))
         return unhealthy(doctor, HEALTH_BROKEN, NULL);
     if (doctor->outcome.unrecorded)
-        return (struct report){
+        return (struct diagnosis){
             HEALTH_NOTE, "off: there is no seccomp listener, and undo.required lets commands run without",
             "Use Linux 5.6 or later, and start safesh outside any other that records."};
     if (summary.made == 0)
-        return (struct report){HEALTH_BROKEN, "a trial's change was not recorded", NULL};
+        return (struct diagnosis){HEALTH_BROKEN, "a trial's change was not recorded", NULL};
     return healthy("changes are recorded");
 }
 
-static struct report check_git(struct doctor *doctor)
+static struct diagnosis check_git(struct doctor *doctor)
 {
     if (!probe(doctor, "GIT_CONFIG_GLOBAL=$GIT_CONFIG_SYSTEM git config --global safe.directory"))
-        return (struct report){HEALTH_NOTE, "missing, or too old to take your settings into the sandbox",
-                               "Install git 2.32 or later."};
+        return (struct diagnosis){HEALTH_NOTE, "missing, or too old to take your settings into the sandbox",
+                                  "Install git 2.32 or later."};
     const char *address = probe(doctor, "git config user.email");
     if (address)
         return healthy(arena_printf(doctor->arena, "commits as %s", address));
-    return (struct report){HEALTH_NOTE, "commits work only in repositories with an identity of their own",
-                           "Set user.name and user.email with `git config --global`."};
+    return (struct diagnosis){HEALTH_NOTE, "commits work only in repositories with an identity of their own",
+                              "Set user.name and user.email with `git config --global`."};
 }
 
-static struct report check_user(struct doctor *doctor)
+static struct diagnosis check_user(struct doctor *doctor)
 {
     if (geteuid() != 0)
         return healthy(arena_printf(doctor->arena, "uid %u", (unsigned)geteuid()));
-    return (struct report){HEALTH_NOTE,
-                           "root: commands have no capabilities, but can read root's files in the system "
-                           "folders, apart from the well-known secrets",
-                           "Run safesh as an ordinary user."};
+    return (struct diagnosis){HEALTH_NOTE,
+                              "root: commands have no capabilities, but can read root's files in the system "
+                              "folders, apart from the well-known secrets",
+                              "Run safesh as an ordinary user."};
 }
 
-static struct report check_packages(struct doctor *doctor)
+static struct diagnosis check_packages(struct doctor *doctor)
 {
     const char *program = vet_process_program(doctor->arena, &doctor->error);
     return program ? healthy(program)
@@ -246,7 +245,7 @@ static struct report check_packages(struct doctor *doctor)
                                "Install it there; until then each new package waits for you.");
 }
 
-static struct report check_reviewer(struct doctor *doctor)
+static struct diagnosis check_reviewer(struct doctor *doctor)
 {
     const struct reviewer_settings *reviewer = &doctor->config.packages.reviewer;
     if (reviewer->command.count)
@@ -256,7 +255,7 @@ static struct report check_reviewer(struct doctor *doctor)
     const char *key = reviewer->key_env ? getenv(reviewer->key_env) : "none is needed";
     if (key && *key)
         return healthy(arena_printf(doctor->arena, "the model %s", reviewer->model));
-    return (struct report){
+    return (struct diagnosis){
         HEALTH_NOTE,
         arena_printf(doctor->arena, "the model %s, but %s is not set", reviewer->model, reviewer->key_env),
         "Set it in the environment that starts safesh."};
@@ -264,7 +263,7 @@ static struct report check_reviewer(struct doctor *doctor)
 
 static const struct check {
     const char *name;
-    struct report (*run)(struct doctor *);
+    struct diagnosis (*run)(struct doctor *);
     bool needed_by_rest;
 } checks[] = {
     {"configuration", check_configuration, true},
@@ -283,7 +282,7 @@ static const struct check {
     {"reviewer", check_reviewer, false},
 };
 
-static void print_json(struct arena *arena, const char *name, const struct report *report)
+static void print_json(struct arena *arena, const char *name, const struct diagnosis *report)
 {
     cJSON *object = json_object(arena);
     json_add_string(object, "check", name);
@@ -293,28 +292,29 @@ static void print_json(struct arena *arena, const char *name, const struct repor
     puts(json_print(arena, object));
 }
 
-static void print_text(struct arena *arena, const char *name, const struct report *report)
+static void print_text(struct arena *arena, const char *name, const struct diagnosis *report)
 {
     printf("%-5s %-14s %s\n", health_names[report->health], name, quote_visible(arena, report->found));
     if (report->remedy)
         printf("%20s %s\n", "", report->remedy);
 }
 
-static struct report check_client(struct doctor *doctor, const struct client *client, enum setup_state state)
+static struct diagnosis check_client(struct doctor *doctor, const struct client *client,
+                                     enum setup_state state)
 {
     struct arena *arena = doctor->arena;
     if (state == SETUP_FAULTY)
         return unhealthy(doctor, HEALTH_BROKEN, arena_printf(arena, "Run `safesh init %s`.", client->name));
     if (state == SETUP_UNTRUSTED)
-        return (struct report){HEALTH_BROKEN, "it does not run safesh's hooks yet", client->trust_step};
+        return (struct diagnosis){HEALTH_BROKEN, "it does not run safesh's hooks yet", client->trust_step};
     const char *off = inspect_hooks_off(arena, client, doctor->config.home, doctor->workspace);
     if (off)
-        return (struct report){
+        return (struct diagnosis){
             HEALTH_BROKEN, arena_printf(arena, "its hooks are off: %s", off),
             "Take that setting out. Until then, what its file tools change cannot be undone."};
     const struct strings agents = inspect_sub_agents(arena, client, doctor->config.home, doctor->workspace);
     if (agents.count)
-        return (struct report){
+        return (struct diagnosis){
             HEALTH_NOTE,
             arena_printf(arena, "sub-agents that have no shell: %s", strings_join(arena, &agents, ", ")),
             arena_printf(arena, "In `tools`, put %s in place of %s.", client->sub_agents.run,
@@ -323,23 +323,42 @@ static struct report check_client(struct doctor *doctor, const struct client *cl
                                  : "its shell and its file tools are off");
 }
 
+/* False if a check fails. */
+static bool check_project(struct doctor *doctor)
+{
+    struct session session;
+    if (!session_open(doctor->arena, &doctor->options->session, &session, &doctor->error))
+        return true;
+    bool sound = true;
+    for (const struct project_check *check = project_checks; check->name; check++) {
+        const struct diagnosis report = check->run(doctor->arena, &session);
+        if (!report.found)
+            continue;
+        (doctor->options->json ? print_json : print_text)(doctor->arena, check->name, &report);
+        sound &= report.health != HEALTH_BROKEN;
+    }
+    return sound;
+}
+
 int cli_doctor(struct arena *arena, const struct options *options)
 {
     struct doctor doctor = {.arena = arena, .options = options};
     int status = 0;
     for (const struct check *check = checks; check < checks + COUNT_OF(checks); check++) {
-        const struct report report = check->run(&doctor);
+        const struct diagnosis report = check->run(&doctor);
         (options->json ? print_json : print_text)(arena, check->name, &report);
         if (report.health == HEALTH_BROKEN)
             status = STATUS_BROKEN;
         if (report.health == HEALTH_BROKEN && check->needed_by_rest)
             return status;
     }
+    if (!check_project(&doctor))
+        status = STATUS_BROKEN;
     for (const struct client *client = clients; client < clients + client_count; client++) {
         const enum setup_state state = init_inspect(arena, client, &doctor.config, &doctor.error);
         if (state == SETUP_ABSENT)
             continue;
-        const struct report report = check_client(&doctor, client, state);
+        const struct diagnosis report = check_client(&doctor, client, state);
         (options->json ? print_json : print_text)(arena, client->name, &report);
         if (report.health == HEALTH_BROKEN)
             status = STATUS_BROKEN;

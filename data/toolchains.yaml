@@ -58,7 +58,6 @@ toolchains:
   # These name a folder, and pass if it is visible.
   folder_variables: [JAVA_HOME, GOROOT, MAVEN_HOME, M2_HOME, GRADLE_HOME, CUDA_HOME, CONDA_PREFIX]
   settings:
-    - TMPDIR=/tmp
     # These would install beside the toolchain. The other installers choose HOME by themselves.
     - NPM_CONFIG_PREFIX=/safesh/home/.local
     - GEM_HOME=/safesh/home/.gem
@@ -68,3 +67,13 @@ toolchains:
     - MAVEN_USER_HOME=/safesh/home/.m2
     - GRADLE_USER_HOME=/safesh/home/.gradle
     - SBT_OPTS=-Duser.home=/safesh/home
+
+# For `safesh doctor`: what a project with one of these files needs to run.
+project_tools:
+  - {markers: [pyproject.toml, setup.py, requirements.txt, .venv, .python-version], command: python3 --version}
+  - {markers: [package.json], command: node --version}
+  - {markers: [Cargo.toml], command: cargo --version}
+  - {markers: [go.mod], command: go version}
+  - {markers: [pom.xml, build.gradle, build.gradle.kts], command: java -version}
+  - {markers: [Gemfile], command: ruby --version}
+  - {markers: [CMakeLists.txt, meson.build, configure.ac], command: cc --version}

@@ -30,14 +30,27 @@ static void carry_over(struct arena *arena, struct strings *variables, const cha
             strings_add(arena, variables, *variable);
 }
 
-/* Hooks are the project's code and need them. But they must not choose the libraries of git itself, nor steer
- * a program that has credentials. */
+/* An empty or relative entry starts at the current folder. */
+static bool loads_project_code(struct arena *arena, const struct view *view, const char *variable)
+{
+    if (!starts_with(variable, "LD_"))
+        return false;
+    for (const char *entry = strchr(variable, '='); *entry; entry = strchrnul(entry + 1, ':'))
+        if (entry[1] != '/' ||
+            view_writer(view, arena_copy(arena, entry + 1, strcspn(entry + 1, ":"))) != WRITER_NONE)
+            return true;
+    return false;
+}
+
+/* git's hooks need them too. But they must not choose git's own libraries, nor steer what has credentials. */
 static void add_project_variables(struct arena *arena, struct strings *variables,
                                   const struct execution *execution)
 {
     const struct plan *plan = execution->plan;
+    const bool is_trusted = plan->sealed || plan->git.program;
     VEC_EACH (variable, &execution->view->project_env)
-        if (!(plan->grants & GRANT_REMOTE) && !(plan->sealed && starts_with(*variable, "LD_")))
+        if (!(plan->grants & GRANT_REMOTE) &&
+            !(is_trusted && loads_project_code(arena, execution->view, *variable)))
             strings_add(arena, variables, *variable);
 }
 

@@ -1,8 +1,13 @@
 /* The developer's own set-up works inside: the right tool, the project's variables and the user's caches. */
+#include "base/wait_status.h"
 #include "tests/exec/script.h"
 #include "tests/view/views.h"
 #include "view/variables.h"
 
+#include <dlfcn.h>
+#include <pwd.h>
+#include <sched.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
@@ -169,4 +174,34 @@ Test(setup, pnpm_is_pointed_at_the_store_that_the_project_was_installed_from)
     fixture_write("node_modules/.modules.yaml",
                   format("{\"storeDir\": \"%s\",\n", in_root("disk/store/v10")));
     cr_expect_str_eq(script_run("ls $pnpm_config_store_dir/files").out, "a\n");
+}
+
+enum { DIRECTORY_USER = 54321 };
+
+/* Stands in for a directory service, in this program only. */
+struct passwd *getpwuid(uid_t uid)
+{
+    static struct passwd user = {"ada", "*", DIRECTORY_USER, 100, "Ada:L", "/home/ada", "/bin/zsh"};
+    struct passwd *(*real)(uid_t) = dlsym(RTLD_NEXT, "getpwuid");
+    return uid == DIRECTORY_USER ? &user : real(uid);
+}
+
+Test(setup, a_user_whom_only_a_directory_knows_gets_a_line_in_passwd)
+{
+    cr_expect_eq(must_view(NULL)->files.count, 0);
+    const char *map = format("%d %d 1", DIRECTORY_USER, geteuid());
+    /* Criterion's worker has threads, which rule out a new user namespace. */
+    const pid_t child = fork();
+    if (child == 0) {
+        FILE *file = unshare(CLONE_NEWUSER) == 0 ? fopen("/proc/self/uid_map", "w") : NULL;
+        if (!file || fputs(map, file) < 0 || fclose(file) != 0)
+            _exit(2);
+        struct config config;
+        struct view view;
+        struct error error;
+        _exit(!config_load(&fixture.arena, &view_options, &config, &error) ||
+              !view_build(&fixture.arena, &config, NULL, &view, &error) || !view.files.count ||
+              !ends_with(view.files.items[0].contents, "\nada:x:54321:100:AdaL:/safesh/home:/bin/sh\n"));
+    }
+    cr_expect_eq(status_await(child), 0);
 }

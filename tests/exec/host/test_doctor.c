@@ -57,3 +57,38 @@ Test(doctor, names_the_remedy_for_each_kind_of_machine)
         expect_part(diagnosis_remedy(&fixture.arena, root, "Permission denied"), machines[i].remedy);
     }
 }
+
+Test(doctor, checks_the_project_and_its_remedies_work)
+{
+    fixture_write("package.json", "{}");
+    fixture_write("../.npm/_cacache/entry", "");
+    fixture_write(".gitattributes", "a.txt filter=lfs\n");
+    fixture_write(".git/hooks/pre-commit", "#!/usr/bin/env linter\n");
+    fixture_write("../tools/linter", "#!/bin/sh\n");
+    cr_assert(chmod(".git/hooks/pre-commit", 0755) == 0 && chmod("../tools/linter", 0755) == 0);
+    HOST("git", "config", "--global", "commit.gpgSign", "true");
+    HOST("git", "config", "--global", "gpg.format", "ssh");
+    HOST("git", "config", "--global", "user.signingKey", "~/key");
+    fixture_write("../old/git-lfs", "#!/bin/sh\nexit 1\n");
+    cr_assert_eq(chmod("../old/git-lfs", 0755), 0);
+    const char *path = format("%s", getenv("PATH"));
+    setenv("PATH", format("%s/old:%s", fixture.home, path), 1);
+    setenv("APP_ENV", "postgres://me:Zr8Tn9fQ2x@db", 1);
+    struct result result = SAFESH("doctor");
+    cr_expect_eq(result.status, 125);
+    static const char *const findings[] = {
+        "ok    interpreters",           "linter is missing", "fail  signing", "fail  lfs",
+        "copy on write: .npm/_cacache", "secrets: APP_ENV"};
+    for (size_t i = 0; i < COUNT_OF(findings); i++)
+        expect_part(result.out, findings[i]);
+
+    setenv("PATH", format("%s/tools:%s", fixture.home, path), 1);
+    HOST("ssh-keygen", "-q", "-t", "ed25519", "-N", "", "-f", "../key");
+    HOST("git", "lfs", "install", "--skip-repo");
+    const char *objects = HOST("git", "count-objects").out;
+    result = SAFESH("doctor");
+    cr_expect_eq(result.status, 0, "%s", result.out);
+    expect_part(result.out, "a trial commit was signed");
+    const char *later = HOST("git", "count-objects").out;
+    cr_expect_str_eq(later, objects);
+}
