@@ -124,6 +124,10 @@ static void judge_note(struct check_context *context, const struct builtin_call 
 static void read_call(struct check_context *context, const struct invocation *invocation,
                       struct builtin_call *call)
 {
+    if (invocation_option(invocation, "--help")) {
+        *call = (struct builtin_call){.name = "help", .operands = invocation->subcommands};
+        return;
+    }
     call->name = invocation->subcommands.items[0];
     VEC_EACH (argument, &invocation->arguments) {
         if (!argument->option) {
@@ -153,7 +157,9 @@ void builtin_judge(struct check_context *context, const struct judged_commands *
         const struct invocation *invocation = &command->match.parsed.invocation;
         if (context->finding.decision == DECISION_DENY || !is_safesh(command))
             continue;
-        if (!invocation->subcommands.count) { /* The container profile overrides the rule's refusal. */
+        /* The container profile overrides the rule's refusal. */
+        if (!invocation->subcommands.count &&
+            !(invocation->arguments.count == 1 && invocation_option(invocation, "--help"))) {
             check_deny(context, CODE, "here safesh takes only " USAGE);
             return;
         }

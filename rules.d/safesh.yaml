@@ -1,12 +1,8 @@
 # What is allowed here runs in safesh itself, not in the sandbox. The gate refuses every other option.
 programs: [safesh]
-decision: deny
-reason: >-
-  only `safesh log`, `show ID`, `undo [ID]`, `diff`, `note TEXT`, `request`, `pending`, `jobs`, `wait ID`, `stop ID`, `continue ID` and, with nothing around it,
-  `safesh --background -c 'COMMAND'` work here, and the rest is the user's; send the command itself, or tell the
-  user what needs approval
+decision: allow
 options:
-  flag: [--json, --all, --diff, --stat, --dry-run, --force]
+  flag: [-h --help, --json, --all, --diff, --stat, --dry-run, --force]
   text: [-n, --match, --timeout, --tail, --since, --workspace, --config, --profile, --read, --write, --host, --port, --login, --why]
 cases:
   - with: [--force]
@@ -19,8 +15,17 @@ subcommands:
   note, request, pending: {decision: allow, operands: text}
   jobs, wait, continue, stop: {decision: allow, operands: text}
   log, diff, show, undo: {decision: allow, operands: list}
+  help: {decision: allow, operands: text}
+  "*":
+    decision: deny
+    reason: >-
+      `safesh --help` lists what works here, and the rest is the user's; send the command itself, or tell the user what
+      needs approval
 examples:
   allow:
+    - safesh --help
+    - safesh undo --help
+    - safesh request -h
     - safesh log -n 5
     - safesh --json log
     - safesh log > /tmp/log.txt 2>&1
@@ -48,6 +53,7 @@ examples:
     - safesh log --read /srv
     - safesh
     - safesh approve 1
+    - safesh approve --help
     - safesh gc
     - safesh -c ls
     - safesh log -c ls

@@ -1,5 +1,6 @@
 /* Lists of steps, and `safesh continue`. */
 #include "base/json.h"
+#include "base/text.h"
 #include "gate/request.h"
 #include "tests/exec/script.h"
 
@@ -198,4 +199,14 @@ Test(call, continue_reads_stored_steps)
     cr_assert_eq(HOST("sh", "-c", "cd ../.local/state/safesh/*/ && mkdir steps && cp ~/1.json steps").status,
                  0);
     expect_output("safesh continue 1", "a.c\n");
+}
+
+Test(call, the_agents_subcommands_explain_themselves)
+{
+    must_run("touch made");
+    cr_expect(starts_with(must_run("safesh undo --help"), "safesh undo [ID"));
+    cr_expect(fixture_exists("made"));
+    expect_output("safesh continue -h", "safesh continue ID\n    Run the steps that refusal ID gave.\n");
+    expect_part(must_run("safesh --help"), "\nsafesh wait ID [--port N]");
+    expect_part(SAFESH("-c", "safesh help gc").err, "no such command");
 }
