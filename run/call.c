@@ -126,9 +126,10 @@ static const struct session *session_for(const struct agent_call *call, struct e
 static struct steps rest_of_list(const struct agent_call *call)
 {
     struct steps steps = {0};
-    for (size_t i = call->next - 1; i < call->results.count; i++)
+    VEC_PUSH(call->arena, &steps,
+             (struct step){call->results.items[call->next - 1].step.request, WHEN_ALWAYS});
+    for (size_t i = call->next; i < call->results.count; i++)
         VEC_PUSH(call->arena, &steps, call->results.items[i].step);
-    steps.items->when = WHEN_ALWAYS;
     return steps;
 }
 

@@ -63,8 +63,9 @@ static bool finds_no_folder(const struct deletion *deletion)
 {
     if (has_test(deletion, "-o -or ! -not ("))
         return false;
-    VEC_EACH (word, &deletion->tests)
-        if (equals(word->text, "-type") && word[1].text && is_among(word[1].text, "f l"))
+    for (size_t i = 1; i < deletion->tests.count; i++)
+        if (equals(deletion->tests.items[i - 1].text, "-type") &&
+            is_among(deletion->tests.items[i].text, "f l"))
             return true;
     return false;
 }
@@ -162,10 +163,11 @@ bool advice_rewrite_xargs_rm(struct adviser *adviser, struct simple *find, const
     const bool prints_nul = equals(end[-1].text, "-print0"),
                prints = prints_nul || equals(end[-1].text, "-print");
     bool reads_nul = false;
-    for (; rm->text && is_among(rm->text, "-0 --null -r --no-run-if-empty -0r -r0"); rm++)
+    const struct field *last = xargs->words.items + xargs->words.count;
+    for (; rm < last && is_among(rm->text, "-0 --null -r --no-run-if-empty -0r -r0"); rm++)
         reads_nul |= strchr(rm->text, '0') || equals(rm->text, "--null");
     struct deletion deletion = {0};
-    return prints_nul == reads_nul && read_rm(rm, xargs->words.items + xargs->words.count, &deletion) &&
+    return prints_nul == reads_nul && read_rm(rm, last, &deletion) &&
            read_find(adviser->arena, find->words.items, end - prints, &deletion) &&
            write_find(adviser, &deletion, !prints, find);
 }

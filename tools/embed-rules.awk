@@ -1,5 +1,6 @@
 # Turns rules.d/*.yaml into the C that rules/embedded.h declares. Run it with LC_ALL=C.
-# A file holds documents divided by `---`. Each names its programs on one line and ends with its examples.
+# A file holds documents divided by `---`. Each names its programs in [...], which may go on after a
+# line that ends in a comma, and ends with its examples.
 
 function literal(text,    out, i, c) {
     for (i = 1; i <= length(text); i++) {
@@ -47,7 +48,7 @@ function finish(    names, count, i, where, is_pattern) {
             insert(is_pattern names[i], "{" store(names[i]) ", " where "},")
         }
     } else if (rule ~ /(^|\n)[a-z]/) {
-        complain("a rule needs `programs: [...]` on one line")
+        complain("a rule needs `programs: [...]`")
     }
     programs = rule = examples = ""
 }
@@ -55,7 +56,7 @@ function finish(    names, count, i, where, is_pattern) {
 BEGIN { print "#include \"rules/embedded.h\"\nconst char builtin_text[] = \"\"" }
 FNR == 1 { finish(); file = FILENAME; first = 1 }
 /^---/ { finish(); first = FNR + 1; next }
-/^programs: *\[.*\]/ { programs = $0 }
+/^programs: *\[/ || programs ~ /,$/ { programs = programs $0 }
 /^examples:/ || examples != "" { examples = examples $0 "\n"; next }
 { rule = rule $0 "\n" }
 END {
