@@ -6,6 +6,7 @@
 #include "git/refs.h"
 #include "run/builtins/builtin.h"
 #include "run/builtins/listing.h"
+#include "run/builtins/period.h"
 #include "store/audit.h"
 #include "undo/restore/restore.h"
 
@@ -31,8 +32,10 @@ static bool read_order(const struct reply *reply, struct restore_options *order,
         return false;
     if (!call->since)
         return true;
-    order->id = call->since;
-    return audit_is_id(call->since) || fail(error, "--since needs a request's id, as `safesh log` shows it");
+    if (!period_first_id(reply->arena, reply->session->view.state, call->since, &order->id, error))
+        return false;
+    return (order->id && !(reply->id && equals(order->id, reply->id))) ||
+           fail(error, "nothing to undo: no request came since %.40s", call->since);
 }
 
 static bool names_git_path(const struct view *view, const struct strings *paths)
