@@ -154,10 +154,10 @@ bool git_refs_are_complete(const struct git_ref_reader *reader, const struct git
             text_printf(&ids, "%.*s\n", (int)strcspn(*line, " "), *line);
     }
     /* A commit-graph may still list commits that were pruned. */
-    return ids.length == 0 || run(reader,
-                                  WORDS("-c", "core.commitGraph=false", "rev-list", "--quiet", "--objects",
-                                        "--missing=allow-promisor", "--stdin", "--not", "--all"),
-                                  ids.bytes);
+    return ids.length == 0 ||
+           run(reader,
+               WORDS("-c", "core.commitGraph=false", "rev-list", "--quiet", "--stdin", "--not", "--all"),
+               ids.bytes);
 }
 
 /* The stashes are the reflog of one ref. The oldest that are right already stay, with their dates. */

@@ -11,6 +11,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <unistd.h>
 
 /* Set in a path's value, beside the offset of its earliest version. They save the last pass a second look. */
 #define CHANGED (UINT64_C(1) << 63)
@@ -18,6 +19,8 @@
 #define ONLY_MODE (UINT64_C(1) << 61) /* That version is live, and still in place. */
 #define MADE_REBUILDABLE (UINT64_C(1) << 60)
 #define OFFSET (MADE_REBUILDABLE - 1)
+
+enum { MAX_COPIED_INDEX = 1 << 20 };
 
 struct blob {
     uint64_t offset; /* Of the record that last said how it is kept. */
@@ -152,6 +155,24 @@ static bool is_git_index(const struct view *view, const char *path)
     return below && equals(below, "index");
 }
 
+/* An undo must tell an index that `git status` has refreshed from one that stages something else. That takes
+ * git, and copying a small index for later costs a commit less than starting git now. */
+static void remember_index(const struct comparison *comparison, struct record *after)
+{
+    const int folder = comparison->entry->folder;
+    const bool is_small = after->state.size <= MAX_COPIED_INDEX;
+    FD_SCOPED index = is_small ? open_now(after->path) : -1;
+    FD_SCOPED copy =
+        index < 0 ? -1 : openat(folder, FORMAT_INDEX, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
+    if (copy >= 0 && blob_copy_bytes(index, copy, after->state.size)) {
+        after->flags = FLAG_INDEX_COPIED;
+        comparison->summary->kept_bytes += after->state.space;
+        return;
+    }
+    unlinkat(folder, FORMAT_INDEX, 0);
+    after->sample = git_index_digest(comparison->entry->journal->view, after->path);
+}
+
 static void count(struct entry_summary *summary, const struct state *before, const struct state *after)
 {
     if (!before->mode)
@@ -245,7 +266,7 @@ static bool compare(void *context, const struct record *version, uint64_t offset
     if (value & CHANGED)
         return true;
     if (S_ISREG(after.state.mode) && is_git_index(journal->view, after.path))
-        after.sample = git_index_digest(journal->view, after.path);
+        remember_index(comparison, &after);
     return records_add(comparison->changes, &after, error);
 }
 

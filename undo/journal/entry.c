@@ -146,7 +146,9 @@ static bool gather(void *context, const struct record *record, uint64_t offset, 
     } else if (record->kind == RECORD_AFTER) {
         struct change *change = change_of(reading, record->path);
         change->after = state_copy(arena, &record->state);
-        change->staged = record->sample;
+        change->index_digest = record->sample;
+        if (record->flags & FLAG_INDEX_COPIED)
+            change->index_copy = path_join(arena, reading->folder, FORMAT_INDEX);
         change->sealed_ns = record->time_ns;
     } else if (record->kind == RECORD_SEAL || record->kind == RECORD_REOPEN) {
         if (table_get(&reading->indexes, key_of_string(record->path)))

@@ -30,8 +30,11 @@ struct change {
     const char *path;
     VEC(struct saved_version) before; /* Oldest first, and never empty. */
     struct state after;               /* Unset while the request runs. */
-    uint64_t sealed_ns;    /* When the request had stopped changing it, if that was before its end. */
-    uint64_t staged;       /* The git_index_digest of `after`, if it is the workspace's git index. Else 0. */
+    uint64_t sealed_ns; /* When the request had stopped changing it, if that was before its end. */
+    /* For the workspace's git index, one of these has `after`: a file of the journal, or its
+     * git_index_digest. */
+    const char *index_copy;
+    uint64_t index_digest;
     bool disposable;       /* Rebuildable: see rebuildable.h. */
     bool deleted_precious; /* It counts in the summary's number of that name. */
 };

@@ -10,6 +10,7 @@ enum { FORMAT_VERSION = 2 };
 
 /* Within an entry's folder. The entry is finished once the summary exists. */
 #define FORMAT_CHANGES "changes"
+#define FORMAT_INDEX "index" /* git's, as the request left it. */
 #define FORMAT_SUMMARY "summary"
 #define FORMAT_SUMMARY_NEW "summary.new"
 
@@ -37,12 +38,13 @@ enum record_flag {
     FLAG_DISPOSABLE = 1, /* The version is rebuildable. */
     FLAG_EXPIRES = 2,    /* The blob lies in JOURNAL_DISPOSABLE. */
     FLAG_SHARED = 4,
-    FLAG_SETTLED = 8,    /* Any later change to the file shows in its ctime. */
-    FLAG_METADATA = 16,  /* The touch was for the mode or the times. */
-    FLAG_SIBLING = 32,   /* Only in version 1: it is the path's earliest version, wherever it stands. */
-    FLAG_REWRITTEN = 64, /* The touch emptied the file. */
-    FLAG_DELETED = 128,  /* It counts in `deleted_precious`. */
-    FLAG_RESUMED = 256,  /* Someone else changed the path while it was sealed. */
+    FLAG_SETTLED = 8,        /* Any later change to the file shows in its ctime. */
+    FLAG_METADATA = 16,      /* The touch was for the mode or the times. */
+    FLAG_SIBLING = 32,       /* Only in version 1: it is the path's earliest version, wherever it stands. */
+    FLAG_REWRITTEN = 64,     /* The touch emptied the file. */
+    FLAG_DELETED = 128,      /* It counts in `deleted_precious`. */
+    FLAG_RESUMED = 256,      /* Someone else changed the path while it was sealed. */
+    FLAG_INDEX_COPIED = 512, /* FORMAT_INDEX has this after-state. */
 };
 
 struct record {

@@ -238,7 +238,8 @@ static bool separate(struct recorder *recorder, const struct strings *names, con
         return false;
     VEC_EACH (name, names) {
         const char *beside = path_join(&arena, path_parent(&arena, *name), temporary);
-        if (!recording_add(recorder, beside, beside, (struct state){0}, TOUCH_MAKE, error))
+        if (!recording_add(recorder, beside, beside, (struct state){0}, TOUCH_MAKE, error) ||
+            !record_parent(recorder, beside, error))
             return false;
     }
     table_put(&recorder->separated, key_of_inode(state), true);

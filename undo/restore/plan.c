@@ -11,6 +11,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
+#include <unistd.h>
 
 /* A call that was let through this long ago and has changed nothing is taken for done. */
 enum { CALL_NS = 20 * NS_PER_MS };
@@ -19,9 +20,16 @@ enum { CALL_NS = 20 * NS_PER_MS };
 bool item_is_as_left(const struct restore_plan *plan, const struct item *item, const struct state *state,
                      const char *file)
 {
-    return plan_states_equal(plan, state, item->after) ||
-           (item->index_digest && file && S_ISREG(state->mode) &&
-            git_index_digest(plan->journal->view, file) == item->index_digest);
+    const struct change *change = item->last_change;
+    if (plan_states_equal(plan, state, item->after))
+        return true;
+    if (!change || !file || !S_ISREG(state->mode))
+        return false;
+    const struct view *view = plan->journal->view;
+    const uint64_t digest = change->index_copy && access(change->index_copy, R_OK) == 0
+                                ? git_index_digest(view, change->index_copy)
+                                : change->index_digest;
+    return digest && git_index_digest(view, file) == digest;
 }
 
 void item_conflict(struct item *item, const char *why)
@@ -256,7 +264,7 @@ static uint64_t pick_version(const struct restore_plan *plan, struct item *item)
             last = span->past;
             end_ns = end_of(last, span->change);
             item->after = &span->change->after;
-            item->index_digest = span->change->staged;
+            item->last_change = span->change;
         }
         if (version->shared)
             item_conflict(item, "another process had it open for writing");

@@ -25,7 +25,7 @@ struct item {
     const struct saved_version *version; /* What it was. NULL if no chosen request changed it. */
     const struct past *past;             /* The request that saved `version`. */
     const struct state *after;           /* What the chosen requests left. */
-    uint64_t index_digest;               /* Of `after`, if it is git's index. */
+    const struct change *last_change;    /* The one that has `after`. */
     const struct state *desired;         /* NULL if it is left as it is. */
     struct state present;
     const char *conflict;
