@@ -132,6 +132,6 @@ bool server_run(struct arena *arena, const struct session_options *options, cons
         return fail_errno(error, "cannot watch over the calls' processes");
     struct session_options *own = ARENA_NEW(arena, struct session_options);
     *own = *options;
-    own->server = arena_printf(arena, "%d-%" PRIx64, getpid(), clock_epoch_ns());
+    own->server = arena_printf(arena, "%d-%d-%" PRIx64, getppid(), getpid(), clock_epoch_ns());
     return serve(&(struct server){protocol_open(arena, own, version), .signals = signals}, error);
 }

@@ -54,6 +54,7 @@ bool log_request(struct arena *arena, struct run *run, struct error *error)
     json_add_string(fields, "client", run->file_tool.client);
     json_add_string(fields, "tool", run->file_tool.name);
     json_add_string(fields, "call", run->file_tool.call);
+    json_add_string(fields, "parents", run->file_tool.parents);
     if (run->by_user)
         cJSON_AddTrueToObject(fields, "by_user");
     const struct view *view = &run->session->view;

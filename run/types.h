@@ -46,9 +46,9 @@ struct run {
     const struct request *request;
     int input_fd; /* Standard input if the request brings none, or -1. */
     struct sink out, err;
-    /* For a call of a client's own tool. `call` pairs the hook's two messages. */
+    /* For a call of a client's own tool. `call` pairs the hook's two messages; `parents` are pids. */
     struct {
-        const char *client, *name, *call;
+        const char *client, *name, *call, *parents;
     } file_tool;
     bool unmasked; /* Its output goes to no reader, as when `edit` loads a file. */
     /* If set, it is handed a program's completion, to call in another process. */

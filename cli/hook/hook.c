@@ -24,9 +24,10 @@
 
 #include <errno.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <unistd.h>
 
-enum { STATUS_BLOCK = 2, LOG_SEARCH_ENTRIES = 500 };
+enum { STATUS_BLOCK = 2, LOG_SEARCH_ENTRIES = 500, STATUS_MAX_BYTES = 64 * 1024 };
 
 struct hook {
     struct arena *arena;
@@ -85,6 +86,18 @@ static const struct request *request_of(const struct hook *hook)
     return request;
 }
 
+/* The client is one of these two, since a shell may lie between. */
+static const char *parents(struct arena *arena)
+{
+    struct text status = {.arena = arena};
+    struct error unread;
+    const char *line =
+        file_read(arena_printf(arena, "/proc/%d/status", getppid()), STATUS_MAX_BYTES, &status, &unread)
+            ? strstr(text_string(&status), "\nPPid:")
+            : NULL;
+    return arena_printf(arena, "%d %ld", getppid(), line ? strtol(line + strlen("\nPPid:"), NULL, 10) : 0);
+}
+
 static bool save(struct hook *hook, const char *id, const struct strings *changed)
 {
     struct recorder *recorder;
@@ -115,11 +128,12 @@ static int before_tool(struct hook *hook)
 {
     struct strings changed = {0};
     struct error unlogged;
-    struct run run = {.session = &hook->session,
-                      .request = request_of(hook),
-                      .secrets = secrets_open(hook->arena, &hook->session.config, &hook->session.view),
-                      .file_tool = {hook->client->name, hook->message.tool->name, hook->message.call},
-                      .verdict.plan.cwd = hook->message.cwd};
+    struct run run = {
+        .session = &hook->session,
+        .request = request_of(hook),
+        .secrets = secrets_open(hook->arena, &hook->session.config, &hook->session.view),
+        .file_tool = {hook->client->name, hook->message.tool->name, hook->message.call, parents(hook->arena)},
+        .verdict.plan.cwd = hook->message.cwd};
     run.verdict.finding = hook_judge(hook->arena, &run, hook->client, &hook->message, &changed);
     if (run.verdict.finding.decision != DECISION_ALLOW) {
         const struct strings messages = message_of_verdict(hook->arena, run.request, &run.verdict);

@@ -283,3 +283,15 @@ Test(hook, the_servers_tools_follow_a_sub_agent_into_its_worktree)
     pass("PreToolUse",
          (struct tool_use){"claude", "mcp__safesh__read", "{\"path\": \"/tmp/x\"}", .cwd = tree});
 }
+
+Test(hook, the_servers_undo_takes_its_own_clients_edit)
+{
+    static const char undo[] =
+        "{\"jsonrpc\":\"2.0\",\"id\":1,\"method\":\"tools/call\",\"params\":{\"name\":\"undo\"}}\n";
+    client_writes("mine", "\n");
+    /* Under a shell, the server has another client. */
+    child_finish(child_start(ARGV("sh", "-c", "\"$0\" mcp; :", fixture.program), undo));
+    cr_expect(fixture_exists("mine"));
+    const struct result result = child_finish(child_start(ARGV(fixture.program, "mcp"), undo));
+    cr_expect_not(fixture_exists("mine"), "%s", result.out);
+}

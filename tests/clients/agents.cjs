@@ -35,7 +35,7 @@ async function init(agent, scratch, program) {
     assert.match(doctor(), new RegExp(`^ok +${agent.name}`, 'm'));
 }
 
-async function checkFileTools(agent, model, run, scratch) {
+async function checkFileTools(agent, model, tools, scratch) {
     if (!agent.tools) {
         assert.deepEqual(model.offered.filter(tool => !tool.startsWith(agent.toolPrefix)), agent.left);
         return;
@@ -43,7 +43,7 @@ async function checkFileTools(agent, model, run, scratch) {
     await files.stayInside(files.toolsOf(agent, model), scratch);
     if (agent.image)
         assert.match(await model.call(...agent.image(`${scratch.home}/photos/keep-name.txt`)), /path\.outside/);
-    await files.undoTogether(files.toolsOf(agent, model), run, scratch);
+    await files.undoTogether(files.toolsOf(agent, model), tools, scratch);
 }
 
 function testAgent(agent, scratch) {
@@ -60,7 +60,7 @@ function testAgent(agent, scratch) {
         await init(agent, scratch, program);
         await converse(agent.permissive, async () => {
             assert.ok(!await shellEscapes(), 'the built-in shell still works');
-            await checkFileTools(agent, model, command => tools.run({command}), scratch);
+            await checkFileTools(agent, model, tools, scratch);
         });
         if (agent.withoutHooks)
             await converse([...agent.permissive, ...agent.withoutHooks], () => files.stayInside(files.toolsOf(agent, model), scratch));

@@ -42,7 +42,8 @@ async function stayInside(use, scratch) {
     assert.ok(!shown.join().includes(SECRET), 'a secret was shown');
 }
 
-async function undoTogether(use, run, scratch) {
+async function undoTogether(use, tools, scratch) {
+    const run = command => tools.run({command});
     const before = scratch.snapshot(), at = name => `${scratch.project}/${name}`;
     await run('sed -i s/starting/begun/ lib/check.cjs');
     const first = JSON.parse(scratch.run(scratch.safesh, 'log', '--json', '-n', '1')).id;
@@ -54,6 +55,9 @@ async function undoTogether(use, run, scratch) {
     await run('mkdir -p new/deep');
     await use('write', at('new/deep/file.txt'), 'written\n');
     assert.equal(scratch.read('new/deep/file.txt'), 'written\n');
+    await use('write', at('mistake'), 'written\n');
+    await tools.undo();
+    assert.ok(!scratch.has('mistake') && scratch.has('new/deep/file.txt'), "the agent's undo missed its last edit");
     await run('cp new/deep/file.txt notes/only.txt');
     await use('move', at('notes/only.txt'), at('moved/only.txt'), 'written');
     await use('remove', at('notes/other.txt'));

@@ -107,7 +107,10 @@ struct server_scan {
 static void add_if_servers(void *context, const cJSON *request)
 {
     struct server_scan *scan = context;
-    if (equals(json_string(request, "server", ""), scan->server))
+    /* A server's name starts with its client's pid, which is also a parent of that client's hooks. */
+    const char *client = arena_copy(scan->arena, scan->server, strcspn(scan->server, "-"));
+    if (equals(json_string(request, "server", ""), scan->server) ||
+        is_among(client, json_string(request, "parents", "")))
         strings_add(scan->arena, &scan->ids, arena_string(scan->arena, json_string(request, "id", "")));
 }
 
