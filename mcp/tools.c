@@ -145,7 +145,7 @@ static const char RUN_DESCRIPTION[] =
     "- a here-document or a commit message: stdin, as with `git commit -F -`\n"
     "- $VAR, $(a): write the value; put a literal $ in single quotes\n"
     "- export X=1: `X=1 program`\n"
-    "- server &: background, then the jobs tool waits for its port\n"
+    "- server &: background, then the step `safesh wait --port N`\n"
     "- loops and longer logic: write a script, then `bash FILE` (scripts cannot commit)\n"
     "A refusal says why. If it offers `safesh continue ID`, send that as the command. If a command is held "
     "for the user, go on with other work; do not look for a way around it.\n"

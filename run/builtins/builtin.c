@@ -29,7 +29,7 @@ static const struct builtin {
      "Take a request back; by default the newest.", .changes = true},
     {"jobs", builtin_jobs, "[--all]",
      .summary = "List the jobs. `safesh --background [--timeout N] -c 'COMMAND'` starts one."},
-    {"wait", builtin_wait, "ID [--port N] [--match TEXT] [--timeout SECONDS] [--tail N]",
+    {"wait", builtin_wait, "[ID] [--port N] [--match TEXT] [--timeout SECONDS] [--tail N]",
      .summary =
          "Wait for a job's end and give its status, or only until the port answers or TEXT is printed."},
     {"stop", builtin_stop, "ID", .summary = "End a job."},

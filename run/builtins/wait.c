@@ -102,6 +102,20 @@ static uint64_t seconds_for(const struct reply *reply)
     return !reply->for_agent ? asked : asked ? MIN(asked, limits->max_timeout) : limits->timeout;
 }
 
+/* A list of steps cannot know the id of a job that it starts, so by default it is the newest. */
+static bool find_job(const struct reply *reply, struct job *job, struct error *error)
+{
+    if (reply->call->operands.count)
+        return jobs_find(reply, job, error);
+    struct jobs jobs = {0};
+    if (!jobs_list(reply->arena, reply->session->view.state, &jobs, error))
+        return false;
+    if (!jobs.count)
+        return fail(error, "this workspace has no job to wait for");
+    *job = jobs.items[jobs.count - 1];
+    return true;
+}
+
 int builtin_wait(const struct reply *reply)
 {
     static const char *const names[] = {[WAIT_ENDED] = "ended",
@@ -117,7 +131,7 @@ int builtin_wait(const struct reply *reply)
         reply_say(reply, "--port must be from 1 to %d", UINT16_MAX);
         return STATUS_BROKEN;
     }
-    if (!jobs_find(reply, &job, &error))
+    if (!find_job(reply, &job, &error))
         return reply_failure(reply, &error);
     struct waiter waiter = {reply, job.id, LOOPBACK_NONE, port, .seconds = seconds_for(reply)};
     waiter.deadline_ms = clock_monotonic_ms() + waiter.seconds * MS_PER_SECOND;

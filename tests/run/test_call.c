@@ -207,6 +207,6 @@ Test(call, the_agents_subcommands_explain_themselves)
     cr_expect(starts_with(must_run("safesh undo --help"), "safesh undo [ID"));
     cr_expect(fixture_exists("made"));
     expect_output("safesh continue -h", "safesh continue ID\n    Run the steps that refusal ID gave.\n");
-    expect_part(must_run("safesh --help"), "\nsafesh wait ID [--port N]");
+    expect_part(must_run("safesh --help"), "\nsafesh wait [ID] [--port N]");
     expect_part(SAFESH("-c", "safesh help gc").err, "no such command");
 }

@@ -40,3 +40,15 @@ Test(wait, fails_if_the_job_ends_first)
     expect_part(SAFESH("wait", "1", "--port", "65536").err, "--port must be from 1 to 65535");
     expect_part(SAFESH("wait", "9").err, "no job 9");
 }
+
+Test(wait, takes_the_newest_job_so_that_one_list_can_use_a_server)
+{
+    expect_part(SAFESH("wait").err, "no job to wait for");
+    start_job("exit 3");
+    fixture_write("../steps.json",
+                  "[{\"command\": \"python3 -m http.server -b 127.0.0.1 8123\", \"background\": true},"
+                  " {\"command\": \"safesh wait --port 8123\"},"
+                  " {\"command\": \"curl -sf http://127.0.0.1:8123/.gitignore\"},"
+                  " {\"command\": \"safesh stop 2\", \"when\": \"always\"}]");
+    expect_part(SAFESH("--steps", "../steps.json").err, "step 1: job 2; steps 2-4: exit 0\n");
+}
