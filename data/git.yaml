@@ -77,6 +77,10 @@ hook-installers:
   - {file: .pre-commit-config.yaml, command: pre-commit install}
   - {file: .githooks, command: git config core.hooksPath .githooks}
 
+# An install gets the variable once core.hooksPath leads to such a folder.
+skipped-installers:
+  - {folder: /.husky, variable: HUSKY=0}
+
 # Subcommands that editors and pagers keep running.
 taking-no-lock: !words [cat-file, check-ignore, check-attr, log, show, blame, grep, fsmonitor--daemon, credential-cache--daemon]
 

@@ -196,6 +196,7 @@ static void on_control(struct supervisor *supervisor)
         fd_close(&supervisor->sandbox->control);
     } else if (got > 0) {
         supervisor->started |= message[0] == LAUNCHER_READY;
+        broker_note_start(supervisor->sandbox->broker);
     } else if (got == 0 || errno != ECONNRESET) {
         /* A reset says only that the launcher left a signal unread, and comes ahead of what it sent. */
         fd_close(&supervisor->sandbox->control);

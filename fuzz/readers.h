@@ -33,6 +33,8 @@ void check_git_pointer(const struct fuzz_input *input);
 /* readers_answers.c */
 extern const struct fuzz_input *answering; /* What a program that is asked prints, or NULL if asking fails. */
 void check_git_answers(const struct fuzz_input *input);
+void check_push_updates(const struct fuzz_input *input);
+void check_git_alias(const struct fuzz_input *input);
 void check_ssh_answer(const struct fuzz_input *input);
 void check_handshake(const struct fuzz_input *input);
 

@@ -1,6 +1,7 @@
 /* The checks of readers.h whose input is what git, ssh or an upstream proxy answers. */
 #undef NDEBUG
 #include "base/file.h"
+#include "exec/git/internal.h"
 #include "exec/proxy/upstream.h"
 #include "exec/remotes/internal.h"
 #include "fuzz/example_gate.h"
@@ -40,6 +41,52 @@ void check_git_answers(const struct fuzz_input *input)
         listed |=
             state.branch && equals(ref->name, arena_printf(input->arena, GIT_BRANCHES "%s", state.branch));
     assert(listed && git_default_remote(&state, true));
+}
+
+/* Whatever git gives its pre-push hook, no update that passes is main's, a tag's or a deletion. */
+void check_push_updates(const struct fuzz_input *input)
+{
+    const struct session *session = fuzz_session();
+    struct broker broker = {
+        .execution = &(struct execution){.config = &session->config, .plan = &(struct plan){.cwd = "/"}}};
+    struct broker_call call = {input->arena,
+                               &broker,
+                               &session->view,
+                               "/",
+                               (const char *const[]){"/", "origin", ""},
+                               3,
+                               .input.arena = input->arena};
+    text_add(&call.input, input->text);
+    answering = &(struct fuzz_input){.text = ""};
+    const bool passed = push_guard(&call) == 0;
+    answering = NULL;
+    assert(passed || !broker.updates.count);
+    VEC_EACH (update, &broker.updates)
+        assert(starts_with(update->ref, GIT_BRANCHES) && !equals(update->ref, GIT_BRANCHES "main") &&
+               !git_is_null_id(update->commit));
+    arena_release(&broker.arena);
+}
+
+static bool answer_with_alias(const struct view *view, const char *folder, const struct strings *arguments,
+                              struct text *output)
+{
+    (void)view, (void)folder;
+    text_printf(output, "%s\n", answering->text);
+    return strings_contain(arguments, "alias.x");
+}
+
+/* An alias that is allowed never reaches git as an alias. */
+void check_git_alias(const struct fuzz_input *input)
+{
+    struct gate gate = fuzz_session()->gate;
+    gate.facts.git = answer_with_alias;
+    struct verdict verdict;
+    struct error error;
+    answering = input;
+    assert(gate_judge(input->arena, &gate, &(struct request){.command = "git x", .command_length = 5},
+                      &verdict, &error));
+    answering = NULL;
+    assert(verdict.finding.decision != DECISION_ALLOW || !equals(verdict.plan.argv.items[1], "x"));
 }
 
 /* Whatever `ssh -G` prints, the only program in the sandbox's settings is safesh's own tunnel. */

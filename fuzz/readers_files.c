@@ -89,8 +89,7 @@ void check_netrc(const struct fuzz_input *input)
 {
     const struct view view = view_of(input);
     struct net_policy policy = {0};
-    struct remote remote = {
-        .arena = input->arena, .view = &view, .policy = &policy, .forced.arena = input->arena};
+    struct remote remote = {.arena = input->arena, .view = &view, .policy = &policy};
     const struct remote_url url = remote_url_parse(input->arena, "https://a.invalid/");
     put(input, ".netrc",
         arena_printf(input->arena, "%s\nmachine b.invalid\nmachine b.invalid password OTHER\n", input->text));

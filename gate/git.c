@@ -187,6 +187,21 @@ static void describe(struct check_context context, const struct judged *command,
     }
 }
 
+/* With no operand, `gh pr merge` and its like are about whichever branch is checked out. */
+static const char *branch_in_question(const struct check_context *context, const struct plan_git *git)
+{
+    if (context->finding.decision != DECISION_ASK || !starts_with(git->subcommand, "pr/") ||
+        git->operands.count || !git->folder)
+        return NULL;
+    struct git_state state = {.arena = context->arena};
+    git_state_read_branch(&state, git_asker_of(context), context->view, git->folder);
+    const char *commit =
+        git_commit_of(context->arena, git_asker_of(context), context->view, git->folder, "HEAD");
+    return arena_printf(context->arena, "the branch %s at %.16s",
+                        quote_word(context->arena, state.branch ? state.branch : "HEAD"),
+                        commit ? commit : "no commit");
+}
+
 static bool sets_gh_repo(const struct strings *words)
 {
     VEC_EACH (word, words)
@@ -213,6 +228,8 @@ void git_plan(struct check_context *context, const struct judged_commands *comma
     if (plan->git.program == PLAN_GH && is_among(plan->git.subcommand, "pr/create pr/edit pr/comment") &&
         (sets_gh_repo(&plan->assignments) || sets_gh_repo(&plan->argv)))
         check_ask(context, "rule.ask", "GH_REPO may name another repository: leave it out");
+    if (plan->git.program == PLAN_GH)
+        plan->meaning = branch_in_question(context, &plan->git);
     /* Without credentials, git has the project's PATH and home folder, for its hooks. */
     if (plan->git.program == PLAN_GIT)
         plan->sealed = plan->grants & GRANT_REMOTE;

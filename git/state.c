@@ -39,7 +39,7 @@ const char *git_tracked_commit(struct arena *arena, git_asker *ask, const struct
                          arena_printf(arena, "refs/remotes/%s/%s", remote, ref + strlen(GIT_BRANCHES)));
 }
 
-/* No mount protects a nested repository's own files, but exec/intercept/repositories.c does. */
+/* No mount protects a nested repository's own files, but git/protection.c does. */
 static bool is_exposed(struct arena *arena, const struct view *view, const char *folder, const char *file)
 {
     if (view_writer(view, file) != WRITER_ANY)

@@ -3,6 +3,7 @@
 #include "base/path.h"
 #include "base/quote.h"
 #include "config/grant.h"
+#include "git/protection.h"
 #include "validators/strict.h"
 #include "view/access.h"
 
@@ -112,6 +113,10 @@ void place_write(struct check_context *context, const char *typed, const struct 
     strict_check_write(context, at);
     const enum place place = at->region->place;
     const struct device *device = device_at(at);
+    struct error reason;
+    if (place_needs_workspace(at->region) &&
+        !git_protection_allows_write(context->view, at->path, S_ISREG(at->mode), &reason))
+        check_deny(context, "path.protected", "%s", reason.text);
     if (place_needs_workspace(at->region) || place == PLACE_SCRATCH || is_granted_device(at->region) ||
         (device && device->writable))
         return;

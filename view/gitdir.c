@@ -144,7 +144,7 @@ static bool follow_pointer(struct view_builder *builder, const char *top, mode_t
 }
 
 /* A shared clone borrows objects from other repositories, which may borrow in turn. No command can change the
- * list (exec/intercept/repositories.c). */
+ * list (git/protection.c). */
 static void show_borrowed_objects(struct view_builder *builder, const char *objects, unsigned depth)
 {
     enum { MAX_DEPTH = 5 }; /* As in git. */

@@ -229,14 +229,20 @@ static bool listen_in_state(struct broker *broker)
     return listen(broker->socket, SOMAXCONN) == 0;
 }
 
+void broker_note_start(struct broker *broker)
+{
+    if (broker && broker->socket_path)
+        unlink(broker->socket_path);
+    if (broker)
+        broker->socket_path = NULL;
+}
+
 static void release(void *object)
 {
     struct broker *broker = object;
     fd_close(&broker->socket);
-    if (broker->socket_path)
-        unlink(broker->socket_path);
+    broker_note_start(broker);
     arena_release(&broker->arena);
-    broker->socket_path = NULL;
 }
 
 static bool keep_end(void *context, const char *bytes, size_t length)
@@ -265,8 +271,10 @@ bool broker_open(struct arena *arena, struct execution *execution, broker_runner
                  struct net_policy *policy, struct broker **broker, struct error *error)
 {
     *broker = NULL;
-    if (execution->plan->git.program == PLAN_NOT_GIT)
+    if (execution->plan->git.program == PLAN_NOT_GIT) {
+        setup_skip_installers(arena, execution, policy);
         return true;
+    }
     *broker = ARENA_NEW(arena, struct broker);
     **broker = (struct broker){.execution = execution,
                                .run = run,
@@ -292,6 +300,8 @@ void broker_close(struct broker *broker, struct arena *arena, struct outcome *ou
 {
     if (!broker)
         return;
+    /* When git fails, its helpers are still on their way out, and are no server to keep. */
+    outcome->left_running = 0;
     push_record(broker, arena, outcome);
     if (broker->refusal)
         outcome->refusal = arena_string(arena, broker->refusal);

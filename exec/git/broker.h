@@ -24,10 +24,12 @@ typedef bool broker_runner(struct arena *arena, const struct execution *executio
 struct broker;
 
 /* Adds to `policy` what git needs in its sandbox. `*broker` is NULL unless the command is git or gh, and is
- * freed with `arena`. It may put a sink of its own before `execution->out`. broker_fd and broker_close take
+ * freed with `arena`. It may put a sink of its own before `execution->out`. All but broker_serve take
  * NULL too. */
 MUST_CHECK bool broker_open(struct arena *arena, struct execution *execution, broker_runner *run,
                             struct net_policy *policy, struct broker **broker, struct error *error);
+/* The sandbox has the socket mounted by now, so its name can go, and no kill leaves that behind. */
+void broker_note_start(struct broker *broker);
 /* Readable when a call waits. Or -1. */
 int broker_fd(const struct broker *broker);
 void broker_serve(struct broker *broker);

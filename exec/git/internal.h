@@ -42,6 +42,8 @@ __attribute__((format(printf, 2, 3))) int broker_refuse(const struct broker_call
 /* setup.c */
 MUST_CHECK bool setup_add(struct arena *arena, const struct broker *broker, struct net_policy *policy,
                           struct error *error);
+/* For an install: turns off the hook installers whose work is done, since they would fail it. */
+void setup_skip_installers(struct arena *arena, const struct execution *execution, struct net_policy *policy);
 
 /* push.c and sign.c. Those that take a call return its exit status. */
 int push_guard(const struct broker_call *call);

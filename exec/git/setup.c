@@ -196,10 +196,47 @@ static struct git_variables users_settings(const struct setup *setup)
     VEC_EACH (setting, &all)
         if (git_setting_among(setting->name, NULL, "remote.*.promisor") ||
             (git_setting_among(setting->name, NULL,
-                               DATA_DRIVERS " hook.*.command diff.*.textconv core.hooksPath") &&
+                               DATA_DRIVERS
+                               " hook.*.command diff.*.textconv core.hooksPath init.templateDir") &&
              is_users(setup, setting->file)))
             VEC_PUSH(setup->arena, &kept, *setting);
     return kept;
+}
+
+/* A new repository gets the user's own hooks and settings. The workspace's cannot, since nothing may add
+ * hooks there. */
+static void show_template(struct setup *setup)
+{
+    const struct plan_git *git = &setup->plan->git;
+    if (!is_among(git->subcommand, "clone init") || !git->operands.count ||
+        equals(path_tidy(setup->arena,
+                         path_join(setup->arena, git->cwd, git->operands.items[git->operands.count - 1])),
+               setup->view->workspace))
+        return;
+    VEC_EACH (setting, &setup->candidates) {
+        const char *folder = path_expand_home(setup->arena, setup->view->home, setting->value);
+        if (equals(setting->name, "init.templatedir") && *folder == '/' &&
+            view_writer(setup->view, folder) == WRITER_NONE) {
+            show(setup, path_tidy(setup->arena, folder));
+            force(setup, setting->name, folder);
+        }
+    }
+}
+
+void setup_skip_installers(struct arena *arena, const struct execution *execution, struct net_policy *policy)
+{
+    static const struct {
+        const char *folder, *variable;
+    } installers[] = DATA_SKIPPED_INSTALLERS;
+    const struct view *view = execution->view;
+    if ((execution->plan->grants & (GRANT_REGISTRY | GRANT_HOOKS)) != GRANT_REGISTRY || !view->git_dir)
+        return;
+    const struct git_variables settings = git_candidate_settings(arena, view, view->git_dir);
+    const struct strings folders = git_hook_folders(arena, view, &settings, view->workspace);
+    VEC_EACH (folder, &folders)
+        for (size_t i = 0; i < COUNT_OF(installers); i++)
+            if (strstr(*folder, installers[i].folder) && access(*folder, F_OK) == 0)
+                strings_add(arena, &policy->variables, installers[i].variable);
 }
 
 bool setup_add(struct arena *arena, const struct broker *broker, struct net_policy *policy,
@@ -219,6 +256,7 @@ bool setup_add(struct arena *arena, const struct broker *broker, struct net_poli
     const bool has_lfs = pin(&setup, "git-lfs");
     setup.candidates = users_settings(&setup);
     intercept_signing(&setup);
+    show_template(&setup);
     if (setup.plan->grants & GRANT_REMOTE) {
         intercept_hooks(&setup);
     } else {

@@ -36,7 +36,7 @@ struct trap {
     struct arena *scratch; /* Released after the call. */
     const struct execution *execution;
     struct lookup *lookup;
-    struct repositories *repositories;
+    struct git_protection *git_protection;
     int listener_fd;
     const struct seccomp_notif *notice;
     struct error *error; /* Stays empty if errno says enough, as when the kernel would fail the call too. */
@@ -106,11 +106,8 @@ static bool find_name(const struct trap *trap, struct call_operand operand, stru
 
 static struct requester requester_of(const struct trap *trap)
 {
-    const struct plan *plan = trap->execution->plan;
-    const bool deletes_trees =
-        plan->git.program ? is_among(plan->git.subcommand, "clean worktree/remove") : plan->takes_turn;
-    return (struct requester){trap->scratch, trap->execution->view, plan->grants, thread_of(trap),
-                              deletes_trees};
+    const struct execution *execution = trap->execution;
+    return (struct requester){trap->scratch, execution->view, execution->plan->grants, thread_of(trap)};
 }
 
 /* Fails with EROFS, as a read-only mount would, and adds a message where no mount protects the name. */
@@ -131,23 +128,28 @@ static bool may_change(const struct trap *trap, const char *path, bool makes_fol
     const struct requester requester = requester_of(trap);
     const struct region *region = protected_change(&requester, path, makes_folder);
     if (region)
-        repositories_explain(trap->repositories, &requester, path, trap->error);
+        git_protection_explain(trap->git_protection, path, trap->error);
     return is_unprotected(trap, region, false);
 }
 
-static bool spares_repositories(const struct trap *trap, enum repository_change_kind kind, const char *path,
-                                const char *from)
+static bool is_checkout(const void *requester)
 {
-    const struct requester requester = requester_of(trap);
-    return repositories_allow(trap->repositories, &requester, (struct repository_change){kind, path, from},
-                              trap->error);
+    return protected_is_checking_out(requester);
 }
 
-static enum repository_change_kind kind_of(enum touch touch)
+static bool spares_git(const struct trap *trap, enum git_change_kind kind, const char *path, const char *from)
+{
+    const struct requester requester = requester_of(trap);
+    return (requester.grants & GRANT_HOOKS) ||
+           git_protection_allows(trap->git_protection,
+                                 (struct git_change){kind, path, from, is_checkout, &requester}, trap->error);
+}
+
+static enum git_change_kind kind_of(enum touch touch)
 {
     if (touch == TOUCH_METADATA || touch == TOUCH_MODE || touch == TOUCH_ALIAS)
-        return REPOSITORY_METADATA;
-    return touch == TOUCH_NAME ? REPOSITORY_REMOVE : REPOSITORY_WRITE;
+        return GIT_CHANGE_METADATA;
+    return touch == TOUCH_NAME ? GIT_CHANGE_REMOVE : GIT_CHANGE_WRITE;
 }
 
 static bool may_arrive(const struct trap *trap, const char *from, const char *path)
@@ -178,10 +180,10 @@ static bool record_target(const struct trap *trap, const struct target *target, 
     struct recorder *recorder = trap->execution->recorder;
     if (target->link)
         return recorder_touch_open(recorder, target->link, touch, trap->error);
-    return !is_journaled(trap, target) || (may_change(trap, target->path, false) &&
-                                           spares_repositories(trap, kind_of(touch), target->path, NULL) &&
-                                           (by_fd ? recorder_touch_by_fd : recorder_touch)(
-                                               recorder, on_host(trap, target), touch, trap->error));
+    return !is_journaled(trap, target) ||
+           (may_change(trap, target->path, false) && spares_git(trap, kind_of(touch), target->path, NULL) &&
+            (by_fd ? recorder_touch_by_fd : recorder_touch)(recorder, on_host(trap, target), touch,
+                                                            trap->error));
 }
 
 static bool record(const struct trap *trap, const struct target *target, enum touch touch)
@@ -292,12 +294,22 @@ static bool on_metadata(const struct trap *trap, const struct call *call)
 static bool on_name(const struct trap *trap, const struct call *call)
 {
     struct target target;
-    return find_name(trap, call->first, &target) &&
-           (call->kind != CALL_SYMLINK || !target.path ||
-            (may_arrive(trap, NULL, target.path) &&
-             (!is_journaled(trap, &target) ||
-              spares_repositories(trap, REPOSITORY_WRITE, target.path, NULL)))) &&
-           record(trap, &target, TOUCH_NAME);
+    struct stat status;
+    if (!find_name(trap, call->first, &target))
+        return false;
+    if (call->kind == CALL_SYMLINK && target.path &&
+        (!may_arrive(trap, NULL, target.path) ||
+         (is_journaled(trap, &target) && !spares_git(trap, GIT_CHANGE_WRITE, target.path, NULL))))
+        return false;
+    if (record(trap, &target, TOUCH_NAME))
+        return true;
+    /* Installers remove files that may not be there, and expect to be told so. */
+    if (errno == EROFS && target.path && (starts_with(call->name, "unlink") || equals(call->name, "rmdir")) &&
+        lstat(target.path, &status) != 0) {
+        trap->error->text[0] = '\0';
+        return answer(ENOENT);
+    }
+    return false;
 }
 
 /* `mkdir -p` tries every folder on its way, protected ones too. */
@@ -311,8 +323,7 @@ static bool on_mkdir(const struct trap *trap, const struct call *call)
         return true;
     if (lstat(on_host(trap, &target), &status) == 0)
         return answer(EEXIST);
-    return may_change(trap, target.path, true) &&
-           spares_repositories(trap, REPOSITORY_MKDIR, target.path, NULL) &&
+    return may_change(trap, target.path, true) && spares_git(trap, GIT_CHANGE_MKDIR, target.path, NULL) &&
            recorder_touch(trap->execution->recorder, on_host(trap, &target), TOUCH_NAME, trap->error);
 }
 
@@ -330,7 +341,7 @@ static bool on_link(const struct trap *trap, const struct call *call)
     const struct requester requester = requester_of(trap);
     if (from.path && (!is_journaled(trap, &from) || protected_change(&requester, from.path, false)))
         return answer(EXDEV);
-    if (!spares_repositories(trap, REPOSITORY_WRITE, to.path, NULL))
+    if (!spares_git(trap, GIT_CHANGE_WRITE, to.path, NULL))
         return false;
     if (!from.path)
         return record(trap, &to, TOUCH_NAME) && record(trap, &from, TOUCH_ALIAS);
@@ -354,8 +365,8 @@ static bool on_rename(const struct trap *trap, const struct call *call)
         return answer(EEXIST);
     return may_change(trap, from.path, false) && may_change(trap, to.path, false) &&
            may_arrive(trap, from.path, to.path) && (!exchange || may_arrive(trap, to.path, from.path)) &&
-           spares_repositories(trap, exchange ? REPOSITORY_WRITE : REPOSITORY_REMOVE, from.path, NULL) &&
-           spares_repositories(trap, REPOSITORY_RENAME, to.path, from.path) &&
+           spares_git(trap, exchange ? GIT_CHANGE_WRITE : GIT_CHANGE_REMOVE, from.path, NULL) &&
+           spares_git(trap, GIT_CHANGE_RENAME, to.path, from.path) &&
            recorder_move(trap->execution->recorder, on_host(trap, &from), on_host(trap, &to), exchange,
                          trap->error);
 }
@@ -468,7 +479,7 @@ static void serve(struct listener *listener)
     struct error error;
     error.text[0] = '\0';
     const struct trap trap = {
-        &scratch, listener->execution, &listener->lookup, &listener->repositories, listener->fd, &notice,
+        &scratch, listener->execution, &listener->lookup, &listener->git_protection, listener->fd, &notice,
         &error};
     struct seccomp_notif_resp response = {.id = notice.id};
     if (know_root(&listener->lookup, (pid_t)notice.pid, &error) && handle_call(&trap))
@@ -533,7 +544,11 @@ bool listener_start(struct listener *listener, struct arena *arena, const struct
 {
     listener->execution = execution;
     listener->lookup = (struct lookup){.arena = arena, .view = execution->view, .root = -1};
-    listener->repositories.arena = arena;
+    const struct plan *plan = execution->plan;
+    listener->git_protection = (struct git_protection){
+        arena, execution->view,
+        .deletes_trees =
+            plan->git.program ? is_among(plan->git.subcommand, "clean worktree/remove") : plan->takes_turn};
     listener->fd = fd;
     /* Caller and supervisor then take turns on one processor. An older kernel is only slower. */
     (void)ioctl(fd, SECCOMP_IOCTL_NOTIF_SET_FLAGS, SECCOMP_USER_NOTIF_FD_SYNC_WAKE_UP);

@@ -6,7 +6,7 @@
  *   2. reads the path from the caller's memory (caller.c), and resolves it as the kernel will (lookup.c,
  * walk.c);
  *   3. refuses the call if it would change a protected name (protected.c), or what the user's git runs
- *      (repositories.c);
+ *      (git/protection.c);
  *   4. has the journal save what would be lost, and only then lets the call continue.
  *
  * Why that is safe: the kernel makes the call itself, with the caller's rights and mounts, so a mistake here
@@ -21,7 +21,7 @@
 #include "exec/execution.h"
 #include "exec/intercept/lookup.h"
 #include "exec/intercept/rename_order.h"
-#include "exec/intercept/repositories.h"
+#include "git/protection.h"
 
 #include <pthread.h>
 #include <stdatomic.h>
@@ -30,7 +30,7 @@ struct listener {
     const struct execution *execution;
     struct lookup lookup;
     struct rename_order rename_order;
-    struct repositories repositories;
+    struct git_protection git_protection;
     bool serving;
     int fd;
     pthread_t thread;

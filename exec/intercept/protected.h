@@ -11,8 +11,7 @@ struct requester {
     struct arena *arena;
     const struct view *view;
     unsigned grants;
-    pid_t thread;       /* The one that asks. */
-    bool deletes_trees; /* The gate has judged the command as one that does. */
+    pid_t thread; /* The one that asks. */
 };
 
 /* Each gives the region that forbids the change, or NULL. */

@@ -17,7 +17,7 @@ Test(git_query, a_push_works_when_git_is_only_on_path)
 {
     const struct result pushed =
         HOST("sh", "-ec",
-             format("mkdir ~/bin; git=$(command -v git); cp $git ~/bin/git; PATH=~/bin:$PATH;"
+             format("mkdir ~/bin; git=/usr/bin/git; cp $git ~/bin/git; PATH=~/bin:$PATH;"
                     "exec bwrap --dev-bind / / --ro-bind /dev/null $git %s -c 'git push origin topic:new'",
                     fixture.program));
     cr_expect_eq(pushed.status, 0, "%s", pushed.err);

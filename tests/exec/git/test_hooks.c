@@ -67,6 +67,15 @@ Test(git_hooks, outside_the_workspace_run_too)
     expect_part(script_run(format("cat %s/dotfiles/scan", fixture.home)).err, MISSING);
 }
 
+Test(git_hooks, from_the_users_template_come_with_a_clone)
+{
+    write_script("../template/hooks/pre-commit", "echo secret found >&2; exit 1");
+    user("git config --global init.templateDir '~/template'");
+    must_run("git clone -q . copy");
+    expect_failure("git -C copy commit --allow-empty -m Work", "secret found");
+    must_run("git init");
+}
+
 TestSuite(git_signing, .init = open_remote, .fini = close_remote);
 
 static void expect_signed_commit(void)
@@ -183,5 +192,5 @@ Test(git_clones, each_of_several_in_a_workspace_fetches_and_pushes)
     cr_expect_eq(SAFESH("--write", "../lib", "-c", "git -C ../lib push origin HEAD:refs/heads/lib").status,
                  0);
     must_run(format("git -C two remote add near %s", url));
-    expect_failure("git -C two fetch near", "network.hosts");
+    expect_failure("git -C two fetch near", "not public");
 }

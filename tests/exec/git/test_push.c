@@ -111,6 +111,11 @@ Test(push_guard, lets_the_agent_open_and_tend_only_its_own_pull_request)
     };
     expect_verdicts(NULL, rows, COUNT_OF(rows));
     expect_verdicts("strict", &(struct verdict_row){"ask", "gh pr create --fill"}, 1);
+    approve("gh pr merge");
+    user("git switch -qc other");
+    expect_failure("gh pr merge", "held");
+    user("git switch -q topic");
+    must_run("gh pr merge");
     user("git remote add upstream https://example.invalid/a.git");
     expect_verdicts(NULL, &(struct verdict_row){"ask", "gh pr create --fill"}, 1);
 }

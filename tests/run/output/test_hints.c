@@ -120,18 +120,6 @@ Test(hints, a_crash_is_named)
     expect_hint("exit 11", NULL);
 }
 
-Test(hints, a_lock_that_a_killed_git_left_goes_by_undo)
-{
-    fixture_write(".git/hooks/pre-commit", "#!/bin/sh\nkill -KILL $PPID\n");
-    HOST("chmod", "+x", ".git/hooks/pre-commit");
-    SAFESH("-c", "git commit -am x");
-    cr_assert(fixture_exists(".git/index.lock"));
-    const char *refusal = SAFESH("-c", "rm .git/index.lock").err;
-    cr_expect(strstr(refusal, "`safesh undo ID` removes it"), "%s", refusal);
-    must_run("safesh undo 1");
-    cr_expect(!fixture_exists(".git/index.lock"));
-}
-
 Test(hints, a_hidden_sibling_works_once_it_is_granted)
 {
     fixture_write("../sibling/index.js", "");

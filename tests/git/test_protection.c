@@ -1,11 +1,12 @@
 #include "tests/exec/remotes/server.h"
 
 #include <signal.h>
+#include <stdlib.h>
 #include <unistd.h>
 
-TestSuite(repositories, .init = fixture_open, .fini = fixture_close);
+TestSuite(git_protection, .init = fixture_open, .fini = fixture_close);
 
-Test(repositories, a_hook_adds_only_inert_settings)
+Test(git_protection, a_hook_adds_only_inert_settings)
 {
     write_script(".git/hooks/pre-commit", "git config core.fsmonitor ./x; git config alias.st '!x'\n"
                                           "git config include.path ../x; git remote add far ext::x\n"
@@ -20,10 +21,15 @@ Test(repositories, a_hook_adds_only_inert_settings)
     cr_expect(!fixture_exists(".git/commondir") && !fixture_exists(".git/config.worktree"));
 }
 
-Test(repositories, the_users_nested_ones_keep_their_hooks_and_settings)
+Test(git_protection, the_users_nested_ones_keep_their_hooks_and_settings)
 {
     user("git init -q lib; git init -q --bare bare; git -C lib config core.hooksPath ci; mkdir lib/ci");
     write_script("lib/.git/hooks/pre-push", "true");
+    static const struct verdict_row rows[] = {{"path.protected", "touch lib/.git/hooks/pre-commit"},
+                                              {"path.protected", "tee -a lib/.git/config"},
+                                              {"path.protected", "touch lib/ci/pre-push"},
+                                              {"allow", "touch lib/config lib/update"}};
+    expect_verdicts(NULL, rows, COUNT_OF(rows));
     expect_each_to_fail(READ_ONLY,
                         ARGV("touch lib/.git/hooks/pre-commit", "touch bare/hooks/update",
                              "ln -s /bin/true lib/.git/hooks/pre-commit",
@@ -38,7 +44,7 @@ Test(repositories, the_users_nested_ones_keep_their_hooks_and_settings)
         0);
 }
 
-Test(repositories, one_that_a_command_made_is_its_own)
+Test(git_protection, one_that_a_command_made_is_its_own)
 {
     cr_assert_eq(script_run("git init -q first").status, 0);
     const struct result result =
@@ -47,7 +53,7 @@ Test(repositories, one_that_a_command_made_is_its_own)
     cr_expect_eq(result.status, 0, "%s", result.err);
 }
 
-Test(repositories, untracked_files_in_a_hooks_path_are_protected)
+Test(git_protection, untracked_files_in_a_hooks_path_are_protected)
 {
     fixture_write("ci/hooks/pre-push", "tracked\n");
     user("git add ci; git commit -qm Hooks; git config core.hooksPath ci/hooks; echo > ci/hooks/helper");
@@ -62,7 +68,7 @@ Test(repositories, untracked_files_in_a_hooks_path_are_protected)
     expect_failure("touch pre-commit", "runs it as a hook");
 }
 
-Test(repositories, an_installer_that_fails_leads_to_the_command_that_asks)
+Test(git_protection, an_installer_that_fails_leads_to_the_command_that_asks)
 {
     write_script("node_modules/.bin/husky", "git config core.hooksPath .husky/_ || exit 0\n"
                                             "mkdir .husky/_; touch .husky/_/pre-commit .git/hooks/pre-push");
@@ -73,6 +79,10 @@ Test(repositories, an_installer_that_fails_leads_to_the_command_that_asks)
     must_run("npx husky");
     cr_expect(fixture_exists(".husky/_/pre-commit") && fixture_exists(".git/hooks/pre-push"));
     cr_expect_null(strstr(script_run("husky").err, "npx husky"));
+    write_script("../bin/cargo", "echo $HUSKY");
+    setenv("PATH", format("%s/bin:%s", fixture.home, getenv("PATH")), 1);
+    expect_output("cargo fetch", "0\n");
+    expect_part(script_run("unlink .envrc").err, MISSING);
 }
 
 TestSuite(git_gate, .init = fixture_open, .fini = fixture_close);

@@ -1,9 +1,8 @@
-#include "exec/intercept/repositories.h"
+#include "git/protection.h"
 
 #include "base/file.h"
 #include "base/path.h"
 #include "base/quote.h"
-#include "config/grant.h"
 #include "data/git.h"
 #include "git/disposable.h"
 #include "git/hooks.h"
@@ -20,8 +19,8 @@
 struct check {
     struct arena *arena;
     const struct view *view;
-    const struct requester *requester;
-    struct repository_change change;
+    bool deletes_trees;
+    struct git_change change;
     struct error *error;
 };
 
@@ -108,16 +107,16 @@ static bool may_replace_settings(const struct check *check)
 
 static bool may_change_settings(const struct check *check)
 {
-    if (check->change.kind == REPOSITORY_RENAME)
+    if (check->change.kind == GIT_CHANGE_RENAME)
         return may_replace_settings(check);
-    return check->change.kind != REPOSITORY_WRITE ||
+    return check->change.kind != GIT_CHANGE_WRITE ||
            refuse(check, "the user's own git reads it, so change it with `git config`");
 }
 
 /* Deleting a whole repository is for the gate to judge, and undo brings it back. */
 static bool is_allowed_removal(const struct check *check)
 {
-    return check->change.kind == REPOSITORY_REMOVE && check->requester->deletes_trees;
+    return check->change.kind == GIT_CHANGE_REMOVE && check->deletes_trees;
 }
 
 /* `git init` makes the folder, and fills it with samples that never run. */
@@ -126,9 +125,9 @@ static bool may_change_git_folders_hooks(const struct check *check)
     const char *path = check->change.path;
     for (const char *at = path; (at = strstr(at, "/hooks")); at++) {
         const char *rest = at + strlen("/hooks");
-        if ((*rest && *rest != '/') || check->change.kind == REPOSITORY_MKDIR || ends_with(rest, ".sample") ||
+        if ((*rest && *rest != '/') || check->change.kind == GIT_CHANGE_MKDIR || ends_with(rest, ".sample") ||
             is_allowed_removal(check) ||
-            (!*rest && check->change.kind != REPOSITORY_RENAME && check->change.kind != REPOSITORY_WRITE))
+            (!*rest && check->change.kind != GIT_CHANGE_RENAME && check->change.kind != GIT_CHANGE_WRITE))
             continue;
         if (is_users_git_folder(check, arena_copy(check->arena, path, (size_t)(at - path))))
             return refuse_hook(check);
@@ -156,9 +155,9 @@ static bool may_change_hook_folders(const struct check *check, const struct stri
         const char *rest = path_below(path, *folder);
         /* With a hooksPath of `.`, not every new file of the project is a hook. */
         if (!rest || (path_within(top, *folder) && !git_is_hook_name(rest)) ||
-            check->change.kind == REPOSITORY_MKDIR ||
+            check->change.kind == GIT_CHANGE_MKDIR ||
             disposable_is_cache_name(path_name(path_parent(check->arena, path))) ||
-            protected_is_checking_out(check->requester))
+            (check->change.is_checkout && check->change.is_checkout(check->change.caller)))
             continue;
         struct strings pathspecs = {0}, tracked = {0};
         strings_add(check->arena, &pathspecs, arena_printf(check->arena, ":(literal)%s", path));
@@ -168,14 +167,14 @@ static bool may_change_hook_folders(const struct check *check, const struct stri
     return true;
 }
 
-static const struct strings *workspace_hook_folders(struct repositories *repositories,
+static const struct strings *workspace_hook_folders(struct git_protection *protection,
                                                     const struct view *view)
 {
-    if (!repositories->has_read && view->git_dir)
-        repositories->hook_folders = resolved_hook_folders(
-            repositories->arena, view, view->git_dir, gitdir_work_tree(repositories->arena, view->workspace));
-    repositories->has_read = true;
-    return &repositories->hook_folders;
+    if (!protection->has_read && view->git_dir)
+        protection->hook_folders = resolved_hook_folders(
+            protection->arena, view, view->git_dir, gitdir_work_tree(protection->arena, view->workspace));
+    protection->has_read = true;
+    return &protection->hook_folders;
 }
 
 /* Finding the repository around a file costs too much for every write, so only a hook's name leads here. */
@@ -197,7 +196,7 @@ static bool may_change_nested_hook(const struct check *check)
 static bool is_redirection(const struct check *check, const char *name)
 {
     const char *path = check->change.path, *own = check->view->git_common_dir;
-    if (check->change.kind != REPOSITORY_WRITE && check->change.kind != REPOSITORY_RENAME)
+    if (check->change.kind != GIT_CHANGE_WRITE && check->change.kind != GIT_CHANGE_RENAME)
         return false;
     if (equals(name, "commondir"))
         return is_users_git_folder(check, path_parent(check->arena, path));
@@ -208,7 +207,7 @@ static bool is_redirection(const struct check *check, const char *name)
 static bool may_change_git_folder(const struct check *check, const char *name)
 {
     const char *path = check->change.path;
-    if (check->change.kind == REPOSITORY_MKDIR && equals(name, "objects"))
+    if (check->change.kind == GIT_CHANGE_MKDIR && equals(name, "objects"))
         return view_region(check->view, path)->place == PLACE_GIT ||
                provenance_note_repository(check->view, path_parent(check->arena, path)) || errno == ENOENT ||
                fail_errno(check->error, "cannot record a new repository");
@@ -220,25 +219,34 @@ static bool may_change_git_folder(const struct check *check, const char *name)
     return may_change_git_folders_hooks(check);
 }
 
-bool repositories_allow(struct repositories *repositories, const struct requester *requester,
-                        struct repository_change change, struct error *error)
+bool git_protection_allows(struct git_protection *protection, struct git_change change, struct error *error)
 {
-    if (requester->grants & GRANT_HOOKS)
-        return true;
-    const struct check check = {requester->arena, requester->view, requester, change, error};
+    ARENA_SCOPED(arena);
+    const struct check check = {&arena, protection->view, protection->deletes_trees, change, error};
     const char *name = path_name(change.path);
     return may_change_git_folder(&check, name) &&
-           may_change_hook_folders(&check, workspace_hook_folders(repositories, check.view),
+           may_change_hook_folders(&check, workspace_hook_folders(protection, check.view),
                                    check.view->workspace) &&
            (!git_is_hook_name(name) || may_change_nested_hook(&check));
 }
 
-void repositories_explain(struct repositories *repositories, const struct requester *requester,
-                          const char *path, struct error *error)
+bool git_protection_allows_write(const struct view *view, const char *path, bool exists, struct error *error)
 {
-    const struct check check = {requester->arena, requester->view, requester, {.path = path}, error};
+    ARENA_SCOPED(arena);
+    const char *name = path_name(path);
+    if (!starts_with(name, "config") && !git_is_hook_name(name) &&
+        !(exists && (strstr(path, "hook") || strstr(path, "husky"))))
+        return true;
+    return git_protection_allows(&(struct git_protection){.arena = &arena, .view = view},
+                                 (struct git_change){GIT_CHANGE_WRITE, .path = path}, error);
+}
+
+void git_protection_explain(struct git_protection *protection, const char *path, struct error *error)
+{
+    ARENA_SCOPED(arena);
+    const struct check check = {&arena, protection->view, false, {.path = path}, error};
     const char *own = check.view->git_common_dir, *rest = own ? path_below(path, own) : NULL;
-    if (!rest || ends_with(rest, ".sample") || workspace_hook_folders(repositories, check.view)->count ||
+    if (!rest || ends_with(rest, ".sample") || workspace_hook_folders(protection, check.view)->count ||
         git_hooks_in(check.arena, path_join(check.arena, own, "hooks")).count)
         return;
     /* Any `git config` takes that lock, so it means hooks only in a project that has an installer. */
