@@ -36,7 +36,7 @@ enum reviewer_api { REVIEWER_NONE, REVIEWER_ANTHROPIC, REVIEWER_OPENAI, REVIEWER
 struct reviewer_settings {
     struct strings command; /* The program is a bare name or an absolute path. */
     enum reviewer_api api;
-    const char *url, *model, *version;
+    const char *url, *model, *version, *workspace_id;
     const char *key_env; /* NULL if the server needs no key. */
     uint64_t timeout;    /* Seconds for one whole review. */
 };

@@ -243,6 +243,7 @@ static const struct config_key KEYS[] = {
     {"packages.reviewer", "model", AT(packages.reviewer.model), read_text, accept_word, NULL},
     {"packages.reviewer", "key_env", AT(packages.reviewer.key_env), read_text, accept_variable, NULL},
     {"packages.reviewer", "version", AT(packages.reviewer.version), read_text, accept_word, NULL},
+    {"packages.reviewer", "workspace_id", AT(packages.reviewer.workspace_id), read_text, accept_word, NULL},
     {"packages.reviewer", "timeout", AT(packages.reviewer.timeout), read_seconds, NULL, NULL},
 };
 

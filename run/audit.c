@@ -23,11 +23,16 @@ static void add_argv(cJSON *fields, struct strings argv)
         json_add_count(fields, "argv_left_out", whole_count - argv.count);
 }
 
-static void add_reviews(cJSON *fields, const char *key, const struct reviews *reviews)
+static void add_reviews(cJSON *fields, const struct reviews *reviews)
 {
-    cJSON *list = reviews->count ? cJSON_AddArrayToObject(fields, key) : NULL;
-    VEC_EACH (review, reviews)
+    cJSON *list = NULL;
+    VEC_EACH (review, reviews) {
+        if (review->not_needed)
+            continue;
+        list = list ? list : cJSON_AddArrayToObject(fields, "packages");
         review_describe(review, json_append_object(list));
+    }
+    json_add_string(fields, "malware_unchecked", reviews->unchecked);
 }
 
 bool log_request(struct arena *arena, struct run *run, struct error *error)
@@ -43,7 +48,7 @@ bool log_request(struct arena *arena, struct run *run, struct error *error)
     if (verdict->finding.decision != DECISION_ALLOW || run->approved)
         json_add_string(fields, "reason", message_reason(&scratch, verdict->finding.reason));
     add_argv(fields, verdict->plan.argv);
-    add_reviews(fields, "packages", &run->reviews);
+    add_reviews(fields, &run->reviews);
     if (request->background)
         cJSON_AddTrueToObject(fields, "background");
     json_add_string(fields, "server", run->session->server);
@@ -96,7 +101,6 @@ static bool log_outcome(const struct run *run, const char *failure, struct error
     if (run->outcome.hosts_refused.count)
         json_add_strings(fields, "hosts_refused", &run->outcome.hosts_refused);
     add_deliveries(&scratch, fields, &run->outcome);
-    add_reviews(fields, "packages_taken", &run->late_reviews);
     json_add_string(fields, "error", failure);
     changes_add_json(fields, run);
     if (run->changes.deleted_precious && run->verdict.plan.grants & GRANT_SWAP)

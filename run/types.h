@@ -30,10 +30,14 @@ struct review {
     const char *use;     /* A better name@version, or NULL. */
     const cJSON *answer; /* All that safesh-vet said, or NULL if that was no verdict. */
     bool by_user;
+    bool not_needed; /* The resolver left it out, so it was not reviewed. */
 };
 
 struct reviews {
     VEC_FIELDS(struct review);
+    struct packages discovered; /* Direct dependencies that the tool would add by itself. */
+    const struct lock *checked; /* All that was checked for malware, or NULL. */
+    const char *unchecked;      /* Why an install goes on without that check, or NULL. */
 };
 
 struct run;

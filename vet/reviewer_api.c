@@ -122,13 +122,14 @@ static const struct api {
     void (*write)(cJSON *body, const char *question);
     const char *(*read)(const cJSON *reply, struct answer *answer); /* Gives why the model stopped. */
     const char *finished, *paused;
+    const char *workspace_header; /* For a key that is not scoped to one workspace. */
 } APIS[] = {
     [REVIEWER_ANTHROPIC] = {"/messages", "x-api-key:", "anthropic-version:", write_messages, read_messages,
-                            "end_turn", "pause_turn"},
+                            "end_turn", "pause_turn", "anthropic-workspace-id:"},
     [REVIEWER_OPENAI] = {"/responses", "Authorization: Bearer", NULL, write_responses, read_responses,
-                         "completed", NULL},
+                         "completed", NULL, NULL},
     [REVIEWER_CHAT] = {"/chat/completions", "Authorization: Bearer", NULL, write_chat, read_chat, "stop",
-                       NULL},
+                       NULL, NULL},
 };
 
 /* Servers' manuals give the address in three ways: the host, the base, or the whole endpoint. */
@@ -150,6 +151,9 @@ static struct http_request request_for(struct arena *arena, const struct reviewe
     if (api->version_header)
         strings_add(arena, &request.headers,
                     arena_printf(arena, "%s %s", api->version_header, settings->version));
+    if (api->workspace_header && settings->workspace_id)
+        strings_add(arena, &request.headers,
+                    arena_printf(arena, "%s %s", api->workspace_header, settings->workspace_id));
     return request;
 }
 

@@ -442,7 +442,11 @@ static void add_deliveries(struct arena *arena, struct scan *scan, const cJSON *
 
 static void add_packages(struct arena *arena, struct scan *scan, const cJSON *record, struct report_row row)
 {
-    const char *command = row.subject;
+    const char *command = row.subject, *unchecked = json_string(record, "malware_unchecked", NULL);
+    if (unchecked) {
+        row.detail = arena_printf(arena, "its packages were not checked for malware: %s", unchecked);
+        add_row(scan, TOPIC_PACKAGES, command, row);
+    }
     JSON_EACH (package, json_member(record, "packages")) {
         const char *version = json_string(package, "version", "");
         row.subject =

@@ -260,3 +260,10 @@ Test(reviewer, runs_nothing_from_the_workspace)
     expect_opinion(ask(format("command: [sh, %s]", script)), OPINION_UNCLEAR, "can change");
     expect_opinion(ask("command: [sh, -c, 'echo REJECT: [$PYTHONPATH]']"), OPINION_REJECT, "[]");
 }
+
+Test(reviewer, names_the_anthropic_workspace)
+{
+    serve();
+    (void)ask(format("api: anthropic, url: '%s', key_env: LANG, workspace_id: wrkspc_1", mock.url));
+    cr_expect(strstr(mock_requests(&mock), "\r\nanthropic-workspace-id: wrkspc_1\r\n"));
+}

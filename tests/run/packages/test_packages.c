@@ -204,7 +204,6 @@ Test(package_gate, another_version_that_the_resolver_takes_is_reviewed_afterward
     const struct result result = SAFESH("-c", "npm install");
     expect_in(result.err, "another version than the reviewed 1.1.0");
     expect_in(result.err, "GHSA-1");
-    expect_in(audit_log(), "\"packages_taken\":[{\"package\":\"npm:popular\",\"version\":\"1.0.0\"");
     expect_refusal("npm install", "package.version");
 }
 
