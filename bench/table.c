@@ -22,6 +22,9 @@ static const char make_noise[] = "head -c 60000000 /dev/urandom >noise";
 #define MAKE_CLEAR "printf '#!/bin/sh\\nrm -r tree\\n' >clear; chmod +x clear\n"
 #define MAKE_ARCHIVE "tar cf tree.tar tree\n"
 
+#define MAKE_LARGE "head -c 200M /dev/urandom >large; sync large\n"
+#define ONE_BYTE "dd if=/dev/urandom of=large bs=1 count=1 seek=1000000 conv=notrunc status=none"
+
 static const char make_c_project[] =
     "for f in $(seq 24); do\n"
     "  printf '#include <%s.h>\\n' stdio stdlib string >src/part$f.c\n"
@@ -184,6 +187,33 @@ const struct benchmark benchmarks[] = {
         .setup = MAKE_TREE(200) MAKE_ARCHIVE MAKE_CLEAR,
         .reset = "rm -r tree",
         .stage = "tar xf tree.tar; \"$0\" -c ./clear 2>/dev/null",
+    },
+    {
+        .name = "journal: rename 200 MB",
+        .measure = measure_ratio,
+        .target = 2.5,
+        .rounds = 51,
+        .subject = ARGV("safesh", "-c", "mv large moved"),
+        .reference = IN_BWRAP("mv", "large", "moved"),
+        .setup = MAKE_LARGE,
+        .reset = "[ -e large ] || mv moved large",
+    },
+    {
+        .name = "journal: another byte in 200 MB",
+        .measure = measure_ratio,
+        .target = 4,
+        .rounds = 15,
+        .subject = ARGV("safesh", "-c", ONE_BYTE),
+        .reference = ARGV("cat", "large"),
+        .setup = MAKE_LARGE,
+    },
+    {
+        .name = "journal: memory, a byte in 200 MB",
+        .measure = measure_memory,
+        .target = 64,
+        .rounds = 2,
+        .subject = ARGV("safesh", "-c", ONE_BYTE),
+        .setup = MAKE_LARGE,
     },
     {
         .name = "journal: memory, 200,000 deleted",
