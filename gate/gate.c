@@ -182,6 +182,8 @@ bool gate_judge(struct arena *arena, const struct gate *gate, const struct reque
     databases_judge(&context, &verdict->commands, plan);
     profile_confine(&context, &verdict->commands, plan);
     plan->grants = context.grants;
+    plan->deleted_worktrees = context.deleted_worktrees;
+    plan->cannot_keep = context.cannot_keep;
     plan_programs(arena, &verdict->commands, plan);
     git_plan(&context, &verdict->commands, plan);
     plan->takes_turn = (plan->grants & GRANT_GIT) || commands_take_turn(&verdict->commands);

@@ -56,8 +56,10 @@ struct plan {
     VEC(struct plan_file) covers; /* Shown in place of files that exist. */
     struct plan_git git;
     const char *meaning; /* What it would do now, where `argv` leaves that open. Safe to show. Or NULL. */
-    struct strings installers; /* Its programs that have GRANT_REGISTRY. Some have further hosts. */
-    uint64_t timeout;          /* Seconds. */
+    struct strings installers;        /* Its programs that have GRANT_REGISTRY. Some have further hosts. */
+    uint64_t timeout;                 /* Seconds. */
+    struct strings deleted_worktrees; /* Their protected paths go with them. The user is always asked. */
+    bool cannot_keep;   /* It deletes more than the journal can save. The user is always asked. */
     bool is_job;        /* It lasts while any of its processes does. Otherwise it ends with the first. */
     bool sealed;        /* Its PATH and HOME hold nothing that a command can write. */
     bool shell_builtin; /* The program exists only inside a shell. */

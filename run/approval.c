@@ -37,7 +37,8 @@ static struct approval subject_of(struct arena *arena, const struct request *req
         .cwd = cwd,
         .input = request->input_length ? bytes_text(arena, request->input, request->input_length) : NULL,
         .packages = packages_text(arena, &verdict->packages),
-        .meaning = plan->meaning,
+        /* So that no earlier yes, given while it could be undone, covers it. */
+        .meaning = plan->cannot_keep ? "a delete that cannot be undone" : plan->meaning,
     };
 }
 

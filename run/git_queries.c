@@ -3,10 +3,19 @@
 #include "base/quote.h"
 #include "exec/host/decode.h"
 #include "git/query.h"
+#include "undo/journal/space.h"
+
+static bool can_keep(const struct config *config, const struct view *view, const struct strings *paths,
+                     uint64_t bytes)
+{
+    ARENA_SCOPED(arena);
+    const struct journal journal = journal_of(&arena, config, view);
+    return space_can_keep(&journal, paths, bytes);
+}
 
 struct facts facts_of_host(void)
 {
-    return (struct facts){.git = git_query, .decode = decode_documents};
+    return (struct facts){.git = git_query, .decode = decode_documents, .can_keep = can_keep};
 }
 
 struct answer {
@@ -44,7 +53,7 @@ static bool ask_git_once(const struct view *view, const char *folder, const stru
 
 struct facts facts_remembered(void)
 {
-    return (struct facts){.git = ask_git_once, .decode = decode_documents};
+    return (struct facts){.git = ask_git_once, .decode = decode_documents, .can_keep = can_keep};
 }
 
 void facts_forget(void)

@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "base/file.h"
 #include "base/memfile.h"
+#include "base/path.h"
 #include "base/wait_status.h"
 #include "run/approval.h"
 #include "run/audit.h"
@@ -27,6 +28,20 @@
 #include <string.h>
 #include <unistd.h>
 
+/* The session's, but for the protection of the worktrees that the user lets it delete. */
+static struct view view_for(struct arena *arena, const struct run *run)
+{
+    struct view view = run->session->view;
+    const struct strings *deleted = &run->verdict.plan.deleted_worktrees;
+    if (!deleted->count)
+        return view;
+    memset(&view.regions, 0, sizeof view.regions);
+    VEC_EACH (region, &run->session->view.regions)
+        if (!region->of_worktree || !path_within_any(region->path, deleted))
+            VEC_PUSH(arena, &view.regions, *region);
+    return view;
+}
+
 static bool run_sandboxed(struct arena *arena, struct run *run, struct sink output,
                           struct queue_ticket *ticket, struct recorder *recorder, struct error *error)
 {
@@ -42,9 +57,10 @@ static bool run_sandboxed(struct arena *arena, struct run *run, struct sink outp
                       masked_out = one_stream ? masked_err : mask_stream_open(arena, run, out_sink);
     struct plan plan = run->verdict.plan;
     mask_files(arena, run, &plan);
+    const struct view view = view_for(arena, run);
     const struct execution execution = {
         .config = &run->session->config,
-        .view = &run->session->view,
+        .view = &view,
         .plan = &plan,
         .input_fd = request->input ? input_fd : run->input_fd,
         .out = masked_out,
@@ -94,6 +110,8 @@ static bool run_program(struct arena *arena, struct run *run, struct sink output
     struct recorder *recorder;
     if (!recorder_open(arena, &journal, run->id, &recorder, error))
         return false;
+    if (run->verdict.plan.cannot_keep)
+        recorder_allow_loss(recorder);
     const bool ran = worktrees_make_folder(run, recorder, error) && worktrees_exclude(run, recorder, error) &&
                      run_sandboxed(arena, run, output, ticket, recorder, error);
     struct error cause;

@@ -32,6 +32,10 @@ struct facts {
                 struct text *output);
     /* For each TOML or XML document, one line of JSON: {"tree": ...} or {"error": ...}. */
     struct strings (*decode)(struct arena *arena, const char *state, const struct strings *documents);
+    /* Whether the undo journal has room for a delete of `paths`, which hold at most `bytes`. NULL says yes.
+     */
+    bool (*can_keep)(const struct config *config, const struct view *view, const struct strings *paths,
+                     uint64_t bytes);
     struct strings approved_programs; /* Those with no rule that the user allows, by program_full_name. */
     /* Whether it was approved. Sets `*version`, which the gate then pins, only if that was for this very
      * request. NULL approves none. */
@@ -62,6 +66,8 @@ struct check_context {
     struct secret_uses *secrets;
     unsigned grants; /* enum grant: what the command turned out to need. */
     struct package_refs package_refs;
+    struct strings deleted_worktrees; /* These two are for the plan. */
+    bool cannot_keep;
     struct push_permits permits; /* These two are for the plan. */
     const char *meaning;
 };

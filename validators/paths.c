@@ -105,7 +105,7 @@ static void check_use(struct check_context *context, const struct use *use)
     check_spelling(context, use);
     if (removes(use->role)) {
         rm_check_spelling(context, use->typed);
-        place_remove(context, use->typed, &use->at);
+        place_remove(context, use->typed, &use->at, use->role);
     } else if (use->role == ROLE_WRITE) {
         place_write(context, use->typed, &use->at);
         if (!use->at.mode)

@@ -137,12 +137,31 @@ void place_write(struct check_context *context, const char *typed, const struct 
         check_deny(context, "path.readonly", "%s is read-only: write in the workspace or /tmp", shown);
 }
 
-static void check_contents(struct check_context *context, const char *typed, const struct resolved *at)
+/* The user may let a whole worktree go, and its protected paths with it. */
+static void ask_for_worktrees(struct check_context *context, const struct resolved *at)
 {
+    VEC_EACH (region, &context->view->regions) {
+        const char *top = path_parent(context->arena, region->path);
+        if (!region->of_worktree || !equals(path_name(region->path), ".git") || !path_within(top, at->path))
+            continue;
+        check_ask(
+            context, "path.nested_repository",
+            "%s is a git worktree, whose changes may exist nowhere else; `git worktree remove` checks that",
+            quote_word(context->arena, top));
+        strings_add(context->arena, &context->deleted_worktrees, top);
+    }
+}
+
+static void check_contents(struct check_context *context, const char *typed, const struct resolved *at,
+                           enum role role)
+{
+    if (role == ROLE_DELETE && S_ISDIR(at->mode) && !(context->grants & GRANT_GIT))
+        ask_for_worktrees(context, at);
     VEC_EACH (region, &context->view->regions) {
         struct stat status;
         if (!path_within(region->path, at->path) || lstat(region->host, &status) != 0 ||
-            (region->of_worktree && context->grants & GRANT_GIT))
+            (region->of_worktree &&
+             (context->grants & GRANT_GIT || path_within_any(region->path, &context->deleted_worktrees))))
             continue;
         check_deny(context, place_is_protected(region) ? "path.protected" : "path.root",
                    "%s holds %s, which must stay: name the other things in it",
@@ -150,7 +169,7 @@ static void check_contents(struct check_context *context, const char *typed, con
     }
 }
 
-void place_remove(struct check_context *context, const char *typed, const struct resolved *at)
+void place_remove(struct check_context *context, const char *typed, const struct resolved *at, enum role role)
 {
     place_write(context, typed, at);
     if (is_granted_device(at->region) ||
@@ -164,6 +183,6 @@ void place_remove(struct check_context *context, const char *typed, const struct
                    : at->region->place == PLACE_SCRATCH ? "a scratch folder"
                                                         : "a grant");
     else
-        check_contents(context, typed, at);
+        check_contents(context, typed, at, role);
     strict_check_removal(context, at);
 }

@@ -9,7 +9,8 @@
 void place_read(struct check_context *context, const char *typed, const struct resolved *at);
 void place_write(struct check_context *context, const char *typed, const struct resolved *at);
 /* Deleting or renaming away, which takes along all that lies below. */
-void place_remove(struct check_context *context, const char *typed, const struct resolved *at);
+void place_remove(struct check_context *context, const char *typed, const struct resolved *at,
+                  enum role role);
 
 /* Whether a change there needs GRANT_WORKSPACE. */
 bool place_needs_workspace(const struct region *region);

@@ -7,19 +7,36 @@
 #include "validators/places.h"
 
 #include <dirent.h>
+#include <fcntl.h>
 #include <string.h>
 #include <sys/stat.h>
 
 enum { MAX_FOLDERS = 10 * RM_MAX_FILES }; /* Bounds the walk of a tree that has few files. */
 
-/* What the deletes of one command add up to. Asking git costs a process, so the first count takes every file
- * for precious. Only if that finds too many does a second one leave out those that are disposable. */
+struct count {
+    size_t files, folders;
+};
+
+/* What the deletes of one command add up to. Asking git costs a process, so the first walk goes by names
+ * alone. Only if the files below disposable names could make them too many does a second walk ask about
+ * those. */
 struct tally {
     struct check_context *context;
-    struct disposable *disposable; /* NULL in the first count. */
+    struct disposable *disposable; /* NULL in the first walk. */
     bool recursive;
-    size_t files, folders;
-    const char *walked; /* The last folder counted: `**` goes on to name what is in it. */
+    struct count precious, named;
+    uint64_t bytes;       /* Of all but the tools' caches. */
+    struct strings paths; /* The operands, on the host. */
+    const char *walked;   /* The last folder counted: `**` goes on to name what is in it. */
+};
+
+struct folder {
+    const char *path;
+    bool named, cache; /* It, or one above it, has a disposable name, or that of a tool's cache. */
+};
+
+struct folders {
+    VEC_FIELDS(struct folder);
 };
 
 void rm_check_spelling(struct check_context *context, const char *typed)
@@ -95,48 +112,77 @@ static void ask_for_repository(struct check_context *context, const char *folder
               quote_word(context->arena, folder));
 }
 
+static bool exceeds_limits(size_t files, size_t folders)
+{
+    return files > RM_MAX_FILES || folders > MAX_FOLDERS;
+}
+
 static bool is_too_many(const struct tally *tally)
 {
-    return tally->files > RM_MAX_FILES || tally->folders > MAX_FOLDERS;
+    return exceeds_limits(tally->precious.files, tally->precious.folders);
+}
+
+static struct folder folder_within(const struct tally *tally, struct folder parent, const char *path)
+{
+    const bool named = strings_contain(&tally->context->config->paths.disposable, path_name(path));
+    return (struct folder){path, parent.named || named,
+                           parent.cache || (named && disposable_is_cache_name(path_name(path)))};
 }
 
 static bool is_disposable(const struct tally *tally, const char *path)
 {
     struct stat status;
-    return tally->disposable && lstat(path, &status) == 0 &&
+    return lstat(path, &status) == 0 &&
            disposable_test(tally->disposable, path, status.st_mode, status.st_ctim) != DISPOSABLE_NO;
 }
 
-/* Counts what is directly in `folder`, and adds its folders to `pending`. */
-static void count_entries(struct tally *tally, struct arena *arena, const char *folder,
-                          struct strings *pending)
+static void count_file(struct tally *tally, struct folder folder, int fd, const char *name)
 {
-    DIR *stream = is_disposable(tally, folder) ? NULL : folder_open(folder);
+    ARENA_SCOPED(arena);
+    struct stat status;
+    if (folder.named && !tally->disposable)
+        tally->named.files++;
+    else
+        tally->precious.files += !folder.named || !is_disposable(tally, path_join(&arena, folder.path, name));
+    if (!tally->disposable && !folder.cache && fstatat(fd, name, &status, AT_SYMLINK_NOFOLLOW) == 0)
+        tally->bytes += (uint64_t)status.st_blocks * S_BLKSIZE;
+}
+
+/* Counts what is directly in `folder`, and adds its folders to `pending`. */
+static void count_entries(struct tally *tally, struct arena *arena, struct folder folder,
+                          struct folders *pending)
+{
+    DIR *stream = tally->disposable && folder.named && is_disposable(tally, folder.path)
+                      ? NULL
+                      : folder_open(folder.path);
     if (!stream)
         return; /* What safesh cannot list, the command cannot either. */
-    tally->folders++;
+    (folder.named && !tally->disposable ? &tally->named : &tally->precious)->folders++;
+    if (folder_is_mount(dirfd(stream), "."))
+        check_ask(tally->context, "path.mount", "%s is a mount, whose files belong to another place",
+                  quote_word(tally->context->arena, folder.path));
     for (const struct dirent *entry; !is_too_many(tally) && (entry = readdir(stream));) {
         const char *name = entry->d_name;
         if (equals(name, ".") || equals(name, ".."))
             continue;
         if (equals(name, ".git"))
-            ask_for_repository(tally->context, folder);
+            ask_for_repository(tally->context, folder.path);
         else if (dirent_is_folder(stream, entry))
-            strings_add(arena, pending, path_join(arena, folder, name));
+            VEC_PUSH(arena, pending, folder_within(tally, folder, path_join(arena, folder.path, name)));
         else
-            tally->files += !tally->disposable || !is_disposable(tally, path_join(arena, folder, name));
+            count_file(tally, folder, dirfd(stream), name);
     }
     closedir(stream);
 }
 
-static void count_tree(struct tally *tally, const char *folder)
+static void count_tree(struct tally *tally, struct folder top)
 {
     ARENA_SCOPED(arena);
-    struct strings pending = {0};
-    strings_add(&arena, &pending, folder);
+    struct folders pending = {0};
+    VEC_PUSH(&arena, &pending, top);
     for (size_t i = 0; i < pending.count && !is_too_many(tally); i++)
         count_entries(tally, &arena, pending.items[i], &pending);
-    tally->walked = folder;
+    tally->walked = top.path;
 }
 
 /* Finds a repository with no walk, so also where a disposable folder is one. */
@@ -163,10 +209,17 @@ static void count_operand(struct tally *tally, const char *typed)
         !place_needs_workspace(at.region) || (tally->walked && path_within(at.host, tally->walked)))
         return;
     check_repository(tally, &at);
-    if (!S_ISDIR(at.mode))
-        tally->files += !is_disposable(tally, at.host);
-    else if (tally->recursive)
-        count_tree(tally, at.host);
+    if (S_ISDIR(at.mode) && !tally->recursive)
+        return;
+    strings_add(context->arena, &tally->paths, at.host);
+    /* Only names below the workspace count: a project may itself lie in a folder called build. */
+    const char *parent = path_parent(context->arena, at.host),
+               *below = path_below(parent, context->view->workspace);
+    const struct folder around = {parent, .named = below && disposable_is_named(context->config, below)};
+    if (S_ISDIR(at.mode))
+        count_tree(tally, folder_within(tally, around, at.host));
+    else
+        count_file(tally, around, AT_FDCWD, at.host);
 }
 
 static struct tally count_deletes(struct check_context *context, const struct invocation *invocation,
@@ -174,10 +227,28 @@ static struct tally count_deletes(struct check_context *context, const struct in
 {
     struct tally tally = {context, disposable, .recursive = invocation->recursive};
     VEC_EACH (argument, &invocation->arguments)
-        if (argument->role == ROLE_DELETE && context->finding.decision != DECISION_DENY &&
-            !is_too_many(&tally))
+        if (argument->role == ROLE_DELETE && context->finding.decision != DECISION_DENY)
             count_operand(&tally, argument->text);
     return tally;
+}
+
+/* This question outweighs any other, since a yes to it gives up the undo. */
+static void check_keepable(const struct tally *tally)
+{
+    struct check_context *context = tally->context;
+    const uint64_t bytes = is_too_many(tally) || equals(context->finding.code, "path.nested_repository")
+                               ? UINT64_MAX
+                               : tally->bytes;
+    if (!bytes || !context->facts || !context->facts->can_keep ||
+        context->finding.decision == DECISION_DENY ||
+        context->facts->can_keep(context->config, context->view, &tally->paths, bytes))
+        return;
+    const char *other = context->finding.decision == DECISION_ASK ? context->finding.reason : NULL;
+    context->finding.decision = DECISION_ALLOW;
+    check_ask(context, "path.unkept",
+              "it deletes more than the undo journal has room for, so it cannot be undone%s%s",
+              other ? "; and " : "", other ? other : "");
+    context->cannot_keep = true;
 }
 
 void rm_check_extent(struct check_context *context, const struct invocation *invocation)
@@ -192,11 +263,13 @@ void rm_check_extent(struct check_context *context, const struct invocation *inv
     }
     DISPOSABLE_SCOPED disposable = {.config = context->config, .view = context->view};
     struct tally tally = count_deletes(context, invocation, NULL);
-    if (is_too_many(&tally))
-        tally = count_deletes(context, invocation, &disposable);
+    if (!is_too_many(&tally) && exceeds_limits(tally.precious.files + tally.named.files,
+                                               tally.precious.folders + tally.named.folders))
+        tally.precious = count_deletes(context, invocation, &disposable).precious;
     if (is_too_many(&tally))
         check_ask(context, "path.many", "it deletes over %d files that no build or install makes again",
                   RM_MAX_FILES);
+    check_keepable(&tally);
 }
 
 bool rm_check_emptied(struct check_context *context, const char *typed)
@@ -207,7 +280,7 @@ bool rm_check_emptied(struct check_context *context, const char *typed)
         return true;
     if (equals(at.path, context->view->workspace))
         return false;
-    place_remove(context, typed, &at);
+    place_remove(context, typed, &at, ROLE_DELETE);
     const struct arg arg = {.text = at.path};
     struct invocation removal = {.recursive = true};
     VEC_PUSH(context->arena, &removal.arguments,

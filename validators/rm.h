@@ -10,7 +10,8 @@ enum { RM_MAX_FILES = 1000 };
 /* Denies spellings that take more than they seem to: `.`, `..`, and `link/`. */
 void rm_check_spelling(struct check_context *context, const char *typed);
 
-/* Judges all ROLE_DELETE arguments together: sweeping globs, nested repositories, and the number of files. */
+/* Judges all ROLE_DELETE arguments together: sweeping globs, nested repositories, mounts, the number of
+ * files, and whether the journal can keep them. */
 void rm_check_extent(struct check_context *context, const struct invocation *invocation);
 
 /* Judges a path that may lose all that it holds. False, with no finding, if that is the whole workspace: only

@@ -149,7 +149,7 @@ Test(queue, says_once_what_it_waits_for_and_keeps_its_whole_timeout)
 {
     const struct child holder = hold_turn();
     const struct child waiter =
-        child_start(ARGV(fixture.program, "--timeout", "2", "-c", "rm -r build"), NULL);
+        child_start(ARGV(fixture.program, "--timeout", "2", "-c", "rm -r node_modules"), NULL);
     cr_assert_eq(poll(&(struct pollfd){.fd = waiter.err_fd, .events = POLLIN}, 1, PATIENCE_MS), 1);
     release("commit", holder);
     const struct result result = child_finish(waiter);

@@ -112,3 +112,66 @@ Test(rm, asks_about_more_folders_than_it_will_search)
         cr_assert_eq(mkdir(format("tree/%d", i), 0755), 0);
     expect_verdicts(NULL, &(struct verdict_row){"path.many", "rm -r tree"}, 1);
 }
+
+Test(rm, counts_tracked_and_unignored_files_below_a_disposable_name)
+{
+    fill("build/ignored", RM_MAX_FILES + 1);
+    fill("src/dist", RM_MAX_FILES + 1);
+    const struct verdict_row before[] = {{"allow", "rm -r build"}, {"path.many", "rm -r src/dist"}};
+    expect_verdicts(NULL, before, COUNT_OF(before));
+    cr_assert_eq(HOST("git", "add", "-f", "build/ignored").status, 0);
+    expect_verdicts(NULL, &(struct verdict_row){"path.many", "rm -r build"}, 1);
+}
+
+Test(rm, finds_a_repository_behind_many_disposable_files)
+{
+    fill("node_modules/big", RM_MAX_FILES + 1);
+    fixture_write("node_modules/big/deep/own/.git/HEAD", "");
+    expect_verdicts(NULL, &(struct verdict_row){"path.nested_repository", "rm -r node_modules"}, 1);
+}
+
+Test(rm, asks_before_it_crosses_a_mount)
+{
+    const struct result result =
+        HOST("unshare", "--map-root-user", "--mount", "sh", "-c",
+             "mkdir build/data; mount --bind ../photos build/data; \"$0\" check -c 'rm -r build'",
+             fixture.program);
+    cr_expect(strstr(result.err, "path.mount"), "%s", result.err);
+}
+
+static void run_approved(const char *command, const char *code)
+{
+    const struct result held = SAFESH("--json", "-c", command);
+    const char *id = strstr(held.out, "\"id\":\"");
+    cr_assert(id && strstr(held.out, code), "%s", held.out);
+    id += strlen("\"id\":\"");
+    const struct result approved = SAFESH("approve", format("%.*s", (int)strcspn(id, "\""), id));
+    cr_assert_eq(approved.status, 0, "%s%s", approved.out, approved.err);
+    const struct result result = SAFESH("-c", command);
+    cr_assert_eq(result.status, 0, "%s", result.err);
+}
+
+Test(rm, a_worktree_goes_only_whole_and_with_approval)
+{
+    cr_assert_eq(HOST("git", "worktree", "add", "-q", "build/wt", "topic").status, 0);
+    static const struct verdict_row rows[] = {
+        {"path.protected", "rm -r build/wt/.git"},
+        {"path.protected", "rm -r build/wt/.claude"},
+        {"path.protected", "mv build moved"},
+    };
+    expect_verdicts(NULL, rows, COUNT_OF(rows));
+    run_approved("rm -r build", "path.nested_repository");
+    cr_expect_not(fixture_exists("build"));
+}
+
+Test(rm, what_the_journal_cannot_keep_goes_only_with_approval)
+{
+    fixture_configure("undo: {keep_size: 1M}");
+    fixture_write("notes/large", format("%02000000d", 7));
+    fixture_write("node_modules/large", format("%02000000d", 7));
+    expect_verdicts(NULL, &(struct verdict_row){"allow", "rm -r node_modules"}, 1);
+    run_approved("rm -r notes", "path.unkept");
+    cr_expect_not(fixture_exists("notes"));
+    SAFESH("undo", "--force");
+    cr_expect(fixture_exists("notes/n.md") && !fixture_exists("notes/large"));
+}
