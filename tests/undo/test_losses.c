@@ -254,6 +254,20 @@ Test(undo_losses, selects_keep_no_copies)
     cr_expect(large.status == 0 && !*large.out, "%s%s", large.out, large.err);
 }
 
+Test(undo_losses, a_file_is_changed_through_an_fd_whose_name_is_gone)
+{
+    as_user("ln a.txt twin; ln ~/photos/keep.jpg photo; chmod 644 photo");
+    fixture_write("change.py",
+                  "import os\n"
+                  "inside, outside = os.open('a.txt', os.O_RDONLY), os.open('photo', os.O_RDONLY)\n"
+                  "os.unlink('a.txt'); os.unlink('photo')\n"
+                  "os.open(f'/proc/self/fd/{inside}', os.O_WRONLY | os.O_TRUNC)\n"
+                  "try: os.fchmod(outside, 0o600)\n"
+                  "except OSError: pass\n");
+    expect_undone_exactly(PYTHON " change.py");
+    as_user("test $(stat -c %a ~/photos/keep.jpg) = 644");
+}
+
 Test(undo_losses, an_earlier_git_add_is_undone)
 {
     as_user("echo new >new.txt");

@@ -80,6 +80,28 @@ static void add_known(const struct hardlinks *hardlinks, const struct view *view
     }
 }
 
+struct name_search {
+    struct arena *arena;
+    const struct state *sought;
+    const char **name;
+};
+
+static bool match_name(void *context, const char *path, const struct state *state, struct error *error)
+{
+    (void)error;
+    const struct name_search *search = context;
+    if (!*search->name && state_same_inode(state, search->sought))
+        *search->name = arena_string(search->arena, path);
+    return true;
+}
+
+bool hardlinks_search(struct arena *arena, const char *root, const struct state *state, const char **name,
+                      struct error *error)
+{
+    *name = NULL;
+    return nofollow_walk(root, false, match_name, &(struct name_search){arena, state, name}, error);
+}
+
 bool hardlinks_find(struct hardlinks *hardlinks, const struct journal *journal, const char *path,
                     const struct state *state, struct arena *arena, struct strings *names,
                     struct error *error)
@@ -107,14 +129,13 @@ static bool copy_file(int from, int to, const struct state *state)
            futimens(to, (struct timespec[]){status.st_atim, status.st_mtim}) == 0 && fsync(to) == 0;
 }
 
-/* The first name gets a new file, which `*copy` then has open. The folder's mtime stays. */
+/* The first name gets a new file, which `*copy` then has open. */
 static bool replace_name(const char *path, const struct state *state, const char *temporary, int *copy)
 {
     ARENA_SCOPED(arena);
     FD_SCOPED folder = nofollow_open(path_parent(&arena, path), O_RDONLY | O_DIRECTORY);
     FD_SCOPED original = folder < 0 ? -1 : nofollow_open(path, O_RDONLY | O_NONBLOCK);
-    struct stat before;
-    if (original < 0 || fstat(folder, &before) != 0)
+    if (original < 0)
         return false;
     const bool is_first = *copy < 0;
     if (is_first)
@@ -127,7 +148,6 @@ static bool replace_name(const char *path, const struct state *state, const char
     const int cause = errno;
     if (!replaced)
         unlinkat(folder, temporary, 0);
-    futimens(folder, (struct timespec[]){{.tv_nsec = UTIME_OMIT}, before.st_mtim});
     errno = cause;
     return replaced;
 }

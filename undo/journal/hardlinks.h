@@ -28,6 +28,10 @@ MUST_CHECK bool hardlinks_find(struct hardlinks *hardlinks, const struct journal
                                const struct state *state, struct arena *arena, struct strings *names,
                                struct error *error);
 
+/* Walks `root` for a name of the file. `*name` is NULL if it has none there. */
+MUST_CHECK bool hardlinks_search(struct arena *arena, const char *root, const struct state *state,
+                                 const char **name, struct error *error);
+
 /* Puts one copy of the file, with the same contents and metadata, under all of `names`. Each arrives by a
  * rename from `temporary` in its folder. On failure errno holds the cause. */
 MUST_CHECK bool hardlinks_separate(const struct strings *names, const struct state *state,

@@ -354,6 +354,27 @@ bool recorder_touch_by_fd(struct recorder *recorder, const char *path, enum touc
     return !journal_root_of(recorder->journal, path) || record(recorder, path, touch, true, error);
 }
 
+/* For a call through an fd whose own name is gone. The file may have others, which the call would change. If
+ * it is open for writing, they were recorded when it was opened. */
+static bool record_other_names(struct recorder *recorder, const char *link, const char *old_path,
+                               enum touch touch, struct error *error)
+{
+    struct stat status;
+    const char *root = journal_root_of(recorder->journal, old_path);
+    if (!root || !touch_is_in_place(touch) || stat(link, &status) != 0 || !S_ISREG(status.st_mode) ||
+        status.st_nlink == 0)
+        return true;
+    FD_SCOPED fd = open(link, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+    if (fd >= 0 && blob_has_writers(fd))
+        return true;
+    ARENA_SCOPED(arena);
+    const struct state state = state_of(&status);
+    const char *name;
+    return hardlinks_search(&arena, root, &state, &name, error) &&
+           (name ? recorder_touch_by_fd(recorder, name, touch, error)
+                 : fail_shared(old_path, "its name in the workspace is gone", error));
+}
+
 bool recorder_touch_open(struct recorder *recorder, const char *link, enum touch touch, struct error *error)
 {
     char seen[PATH_MAX + 1];
@@ -371,10 +392,11 @@ bool recorder_touch_open(struct recorder *recorder, const char *link, enum touch
     if (lstat(path, &named) == 0 && named.st_dev == opened.st_dev && named.st_ino == opened.st_ino)
         return recorder_touch_by_fd(recorder, path, touch, error);
     const struct state state = state_of(&opened);
-    seen[(size_t)length - strlen(" (deleted)")] = '\0';
+    path = arena_copy(&arena, path, strlen(path) - strlen(" (deleted)"));
     if (table_get(&recorder->separated, key_of_inode(&state)))
-        return fail_shared(seen, "it has its own copy now, so try again", error);
-    return saver_guard(&recorder->saver, NULL, &state, touch, error);
+        return fail_shared(path, "it has its own copy now, so try again", error);
+    return saver_guard(&recorder->saver, NULL, &state, touch, error) &&
+           record_other_names(recorder, link, path, touch, error);
 }
 
 static bool append(struct recorder *recorder, const struct record *record, struct error *error)

@@ -148,16 +148,33 @@ static void take_back(struct restore_plan *plan, const struct ref_change *change
     move->to = change->before;
 }
 
-/* A worktree within the workspace is the workspace's own if the chosen requests worked in it. */
-static bool is_own_worktree(const struct restore_plan *plan, const struct repository *repository,
-                            const char *worktree)
+/* Whether the request worked in the worktree that has `branch`, as `git -C` does. */
+static bool worked_on(struct arena *arena, const struct past *past, const struct repository *repository,
+                      const char *branch)
 {
-    const char *folders = path_join(plan->arena, common_dir(repository), "worktrees");
-    if (!path_within(worktree, plan->journal->view->workspace))
-        return false;
-    VEC_EACH (slot, &plan->items)
-        if ((*slot)->chosen && path_within((*slot)->path, folders) && ends_with((*slot)->path, "/index"))
+    const char *position = arena_printf(arena, GIT_SYMBOLIC "%s ", branch);
+    const char *worktrees = path_join(arena, common_dir(repository), "worktrees");
+    VEC_EACH (note, &past->entry.notes)
+        if (note->kind == NOTE_HEAD && path_within(note->path, worktrees) &&
+            starts_with(note->text, position))
             return true;
+    return false;
+}
+
+/* A worktree within the workspace counts as its own where the request that moved the branch did so from
+ * there. */
+static bool is_own_worktree(const struct restore_plan *plan, const struct repository *repository,
+                            const struct git_ref *ref)
+{
+    VEC_EACH (past, &plan->history.requests) {
+        ARENA_SCOPED(arena);
+        if (!past->chosen || !worked_on(&arena, past, repository, ref->name))
+            continue;
+        const struct ref_changes changes = refs_changed_in(&arena, &past->entry);
+        VEC_EACH (change, &changes)
+            if (equals(change->name, ref->name))
+                return path_within(ref->worktree, plan->journal->view->workspace);
+    }
     return false;
 }
 
@@ -177,7 +194,7 @@ static void spare_other_worktrees(const struct restore_plan *plan, const struct 
     /* The worktree that the request added goes too. */
     const struct item *folder = plan_find(plan, ref->worktree);
     const bool goes = folder && folder->chosen && folder->version && !folder->version->state.mode;
-    if (move->conflict || !(goes || is_own_worktree(plan, repository, ref->worktree)))
+    if (move->conflict || !(goes || is_own_worktree(plan, repository, ref)))
         give_up(move,
                 arena_printf(plan->arena, "the worktree %s has %s checked out",
                              quote_word(plan->arena, ref->worktree), quote_visible(plan->arena, branch)));
@@ -270,6 +287,9 @@ bool plan_is_git_residue(struct restore_plan *plan, const struct item *item)
     if (file.kind == GIT_FILE_OTHER)
         return path_within(file.name, "objects");
     const struct repository *repository = repository_of(plan, file.git_dir);
+    /* A reflog has a line for each undo. Any other change shows in a ref too. */
+    if (file.kind == GIT_FILE_REFLOG && !repository->stays)
+        return true;
     const struct git_refs *refs = &repository->present.refs;
     return !repository->stays && !repository->present.failed && refs->count == 1 &&
            git_ref_target(refs->items[0].value);

@@ -1,6 +1,7 @@
 #include "base/text.h"
 #include "tests/exec/sandbox/abi.h"
 #include "tests/exec/script.h"
+#include "tests/undo/trial.h"
 
 #include <signal.h>
 #include <sys/stat.h>
@@ -19,13 +20,6 @@ static const char prelude[] =
     "    return got\n"
     "def spoil(path): open(path, 'w').write('x')\n";
 
-static const char *listing(void)
-{
-    return HOST("sh", "-c",
-                "find t -printf '%p %y %m %T@ %l\\n' | sort; find t -type f -exec cksum {} + | sort")
-        .out;
-}
-
 /* Each line works in a folder of its own, so that a record made for one cannot cover for another. */
 static void expect_undone(const char *const *lines)
 {
@@ -42,16 +36,7 @@ static void expect_undone(const char *const *lines)
         text_printf(&script, "os.chdir(top + '/t/%zu')\n%s\n", i, lines[i]);
     }
     fixture_write("change.py", text_string(&script));
-    const char *before = listing();
-    must_run("python3 change.py");
-    const char *changed = listing();
-    cr_expect_str_neq(changed, before);
-    const struct result undone = SAFESH("undo");
-    cr_assert_eq(undone.status, 0, "%s%s", undone.out, undone.err);
-    fixture_write("../before", before);
-    fixture_write("../after", listing());
-    const struct result difference = HOST("diff", "../before", "../after");
-    cr_expect_eq(difference.status, 0, "%s", difference.out);
+    expect_undone_exactly("python3 change.py");
 }
 
 /* NOLINTBEGIN(bugprone-suspicious-missing-comma): some rows are long */

@@ -150,6 +150,18 @@ Test(undo_refs, worktrees_undo_side_by_side)
     cr_expect_str_eq(refs(), before);
 }
 
+Test(undo_refs, work_in_a_worktree_within_the_workspace_is_undone)
+{
+    const char *before = refs();
+    trial_run("git worktree add -q inner -b side");
+    trial_run("git -C inner commit -q --allow-empty -m Side");
+    must_run("safesh undo");
+    as_user("test $(git rev-parse side) = $(git rev-parse main)");
+    trial_undo("1");
+    cr_expect_str_eq(refs(), before);
+    as_user("test ! -e inner; test $(git worktree list | wc -l) = 1");
+}
+
 Test(undo_refs, a_nested_repository_is_undone_by_its_refs_too)
 {
     as_user("git clone -q . nested; git -C nested branch extra");
