@@ -20,7 +20,7 @@ static void print_entry(const struct approval *entry, bool json)
 
 /* One mistyped id answers none of the others. */
 static bool find_all(struct arena *arena, const char *state, const struct options *options,
-                     struct answer answer, struct approvals *asked, struct error *error)
+                     struct user_answer answer, struct approvals *asked, struct error *error)
 {
     struct strings seen = {0};
     VEC_EACH (id, &options->operands) {
@@ -53,7 +53,7 @@ static int run_again(struct arena *arena, const struct options *options, const s
     return cli_run(arena, &again);
 }
 
-static int give_answer(struct arena *arena, const struct options *options, struct answer answer)
+static int give_answer(struct arena *arena, const struct options *options, struct user_answer answer)
 {
     struct session session;
     struct approvals asked = {0};
@@ -81,10 +81,10 @@ int cli_approve(struct arena *arena, const struct options *options)
         return cli_fail("--everywhere needs --always");
     return give_answer(
         arena, options,
-        (struct answer){options->always ? APPROVAL_ALWAYS : APPROVAL_ONCE, options->everywhere});
+        (struct user_answer){options->always ? APPROVAL_ALWAYS : APPROVAL_ONCE, options->everywhere});
 }
 
 int cli_reject(struct arena *arena, const struct options *options)
 {
-    return give_answer(arena, options, (struct answer){.status = APPROVAL_REJECTED});
+    return give_answer(arena, options, (struct user_answer){.status = APPROVAL_REJECTED});
 }

@@ -26,7 +26,7 @@ enum {
 struct file_call {
     struct arena *arena;
     const struct session *session;
-    const char *path;
+    const char *tool, *path;
     bool unmasked;    /* For the next request. */
     const char *word; /* The path as a command spells it. */
     struct tool_result result;
@@ -67,9 +67,10 @@ __attribute__((format(printf, 2, 3))) static bool refuse(struct file_call *call,
 }
 
 static bool begin(struct file_call *call, struct arena *arena, const struct session *session,
-                  const char *path)
+                  const char *tool, const char *path)
 {
-    *call = (struct file_call){.arena = arena, .session = session, .path = path, .result.failed = true};
+    *call = (struct file_call){
+        .arena = arena, .session = session, .tool = tool, .path = path, .result.failed = true};
     if (!*path || ends_with(path, "/"))
         return refuse(call, "`path` must name a file");
     if (starts_with(path, "~/")) {
@@ -103,6 +104,7 @@ static bool submit(struct file_call *call, const char *command, const char *inpu
     *run = (struct run){.session = call->session,
                         .request = request,
                         .input_fd = -1,
+                        .label = arena_printf(arena, "%s %s", input ? call->tool : "read", call->word),
                         .unmasked = call->unmasked,
                         .out = {prefix_write, output ? output : stderr_text},
                         .err = {prefix_write, stderr_text}};
@@ -222,7 +224,7 @@ struct tool_result files_read(struct arena *arena, const struct session *session
                               uint64_t first, uint64_t last)
 {
     struct file_call call;
-    if (!begin(&call, arena, session, path))
+    if (!begin(&call, arena, session, "read", path))
         return call.result;
     if (last && last < first)
         refuse(&call, "the range ends at line %" PRIu64 ", before it starts", last);
@@ -308,7 +310,7 @@ struct tool_result files_write(struct arena *arena, const struct session *sessio
                                const char *content)
 {
     struct file_call call;
-    FD_SCOPED lock = begin(&call, arena, session, path) ? lock_files(&call) : -1;
+    FD_SCOPED lock = begin(&call, arena, session, "write", path) ? lock_files(&call) : -1;
     if (lock >= 0 && prepare_content(&call, &content) && store(&call, content))
         succeed(&call, arena_printf(arena, "wrote %zu bytes to %s (id %s)", strlen(content), call.word,
                                     call.result.run->id));
@@ -418,7 +420,7 @@ struct tool_result files_edit(struct arena *arena, const struct session *session
                               const char *old, const char *new)
 {
     struct file_call call;
-    FD_SCOPED lock = begin(&call, arena, session, path) ? lock_files(&call) : -1;
+    FD_SCOPED lock = begin(&call, arena, session, "edit", path) ? lock_files(&call) : -1;
     if (lock >= 0)
         edit(&call, old, new);
     return call.result;

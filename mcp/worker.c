@@ -85,8 +85,9 @@ static struct tool_result perform(struct arena *arena, const struct task *task)
     struct error error;
     if (!tool_check(task->tool, task->arguments, &error) ||
         !session_open(arena, task->options, session, &error) ||
-        (task->approved && !approval_answer(arena, session->view.state, task->approved,
-                                            (struct answer){.status = APPROVAL_ONCE}, &answered, &error)))
+        (task->approved &&
+         !approval_answer(arena, session->view.state, task->approved,
+                          (struct user_answer){.status = APPROVAL_ONCE}, &answered, &error)))
         return tool_failure(arena, error.text);
     return task->earlier ? resume(arena, session, task) : task->tool->act(arena, session, task->arguments);
 }

@@ -179,6 +179,7 @@ static bool hold(struct arena *arena, struct run *run, struct approval *entry, s
     const bool just_answered = entry->status > APPROVAL_PENDING;
     if (just_answered || (entry->status == APPROVAL_PENDING && equals(entry->reason, reason))) {
         run->id = entry->id;
+        run->held_before = true;
         return true;
     }
     entry->status = APPROVAL_PENDING;
@@ -216,7 +217,7 @@ bool approval_find(struct arena *arena, const char *state, const char *id, struc
                 "no request is held as `%.40s` in this workspace (a deny never is); see safesh pending", id);
 }
 
-bool approval_check_answer(const struct approval *asked, struct answer answer, struct error *error)
+bool approval_check_answer(const struct approval *asked, struct user_answer answer, struct error *error)
 {
     if (!asked->command && answer.status == APPROVAL_ONCE)
         return fail(error, "%s stands for the program %s, which is approved with --always or not at all",
@@ -235,7 +236,7 @@ static bool answer_everywhere(struct arena *arena, const char *state, struct app
     return entry.scope ? approvals_save(root, &entry, error) : approvals_remove(root, &entry, error);
 }
 
-bool approval_answer(struct arena *arena, const char *state, const char *id, struct answer answer,
+bool approval_answer(struct arena *arena, const char *state, const char *id, struct user_answer answer,
                      struct approval *answered, struct error *error)
 {
     struct approval asked;

@@ -16,7 +16,7 @@ MUST_CHECK bool approval_use(struct arena *arena, struct run *run, struct error 
 /* Logs a request whose verdict is `ask`, and stores it for the user to answer. */
 MUST_CHECK bool approval_hold(struct arena *arena, struct run *run, struct error *error);
 
-struct answer {
+struct user_answer {
     enum approval_status status;
     bool everywhere;
 };
@@ -24,10 +24,10 @@ struct answer {
 MUST_CHECK bool approval_find(struct arena *arena, const char *state, const char *id, struct approval *found,
                               struct error *error);
 /* Whether `asked` can take that answer. */
-MUST_CHECK bool approval_check_answer(const struct approval *asked, struct answer answer,
+MUST_CHECK bool approval_check_answer(const struct approval *asked, struct user_answer answer,
                                       struct error *error);
 /* Logs and stores the user's answer, which replaces any earlier one. `answered` is what it applies to. */
-MUST_CHECK bool approval_answer(struct arena *arena, const char *state, const char *id, struct answer answer,
-                                struct approval *answered, struct error *error);
+MUST_CHECK bool approval_answer(struct arena *arena, const char *state, const char *id,
+                                struct user_answer answer, struct approval *answered, struct error *error);
 
 #endif

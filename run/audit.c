@@ -1,5 +1,6 @@
 #include "run/audit.h"
 
+#include "base/path.h"
 #include "base/wait_status.h"
 #include "run/output/json.h"
 #include "run/output/mask.h"
@@ -60,6 +61,7 @@ bool log_request(struct arena *arena, struct run *run, struct error *error)
     json_add_string(fields, "tool", run->file_tool.name);
     json_add_string(fields, "call", run->file_tool.call);
     json_add_string(fields, "parents", run->file_tool.parents);
+    json_add_string(fields, "label", run->label);
     if (run->by_user)
         cJSON_AddTrueToObject(fields, "by_user");
     const struct view *view = &run->session->view;
@@ -86,6 +88,35 @@ static void add_deliveries(struct arena *arena, cJSON *fields, const struct outc
     }
 }
 
+/* Remote-tracking refs are left out, since a fetch can move thousands. */
+static void add_refs(cJSON *fields, const struct run *run)
+{
+    cJSON *list = NULL;
+    VEC_EACH (ref, &run->refs) {
+        if ((!equals(ref->name, "HEAD") && !starts_with(ref->name, "refs/heads/")) ||
+            cJSON_GetArraySize(list) == RECORD_MAX_WORDS)
+            continue;
+        list = list ? list : cJSON_AddArrayToObject(fields, "refs");
+        cJSON *item = json_append_object(list);
+        json_add_string(item, "git_dir", path_from(ref->git_dir, run->session->view.workspace));
+        json_add_string(item, "ref", ref->name);
+        json_add_string(item, "before", ref->before);
+        json_add_string(item, "after", ref->after);
+    }
+}
+
+static void add_lost(cJSON *fields, const struct lost_work *lost)
+{
+    if (!lost->what)
+        return;
+    cJSON *object = cJSON_AddObjectToObject(fields, "lost");
+    json_add_string(object, "what", lost->what);
+    json_add_count(object, "files", lost->files);
+    json_add_count(object, "bytes", lost->bytes);
+    json_add_strings(object, "paths", &lost->paths);
+    json_add_strings(object, "commits", &lost->commits);
+}
+
 static bool log_outcome(const struct run *run, const char *failure, struct error *error)
 {
     ARENA_SCOPED(scratch);
@@ -102,7 +133,10 @@ static bool log_outcome(const struct run *run, const char *failure, struct error
         json_add_strings(fields, "hosts_refused", &run->outcome.hosts_refused);
     add_deliveries(&scratch, fields, &run->outcome);
     json_add_string(fields, "error", failure);
+    json_add_string(fields, "output", run->output_end);
     changes_add_json(fields, run);
+    add_refs(fields, run);
+    add_lost(fields, &run->lost);
     if (run->changes.deleted_precious && run->verdict.plan.grants & GRANT_SWAP)
         cJSON_AddTrueToObject(fields, "swap");
     mask_record(&scratch, run, fields);

@@ -127,8 +127,12 @@ void notify_of_run(const struct run *run)
     if (!config->notify.command.count || run->by_user)
         return;
     ARENA_SCOPED(arena);
-    const char *command = shorten(&arena, run, run->request->command, run->request->command_length);
-    if (run->held)
+    if (!run->held && !run->lost.what && !run->changes.met_full_journal)
+        return;
+    const char *command = run->label
+                              ? shorten(&arena, run, run->label, strlen(run->label))
+                              : shorten(&arena, run, run->request->command, run->request->command_length);
+    if (run->held && !run->held_before)
         post(
             &arena, run,
             (struct notice){.topic = "held",
@@ -136,4 +140,18 @@ void notify_of_run(const struct run *run)
                             .gathers = true,
                             .text = arena_printf(&arena, "`%s` waits for you; `safesh approve %s` allows it.",
                                                  command, run->id)});
+    if (run->lost.what)
+        post(&arena, run,
+             (struct notice){.topic = "lost",
+                             .interval = config->notify.interval,
+                             .gathers = true,
+                             .text = arena_printf(
+                                 &arena, "`%s` %s; `safesh undo %s` brings that back.", command,
+                                 shorten(&arena, run, run->lost.what, strlen(run->lost.what)), run->id)});
+    if (run->changes.met_full_journal)
+        post(&arena, run,
+             (struct notice){
+                 .topic = "journal",
+                 .interval = JOURNAL_INTERVAL,
+                 .text = "the journal is full, so changes are refused; `safesh report` has the remedy."});
 }

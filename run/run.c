@@ -7,7 +7,9 @@
 #include "base/wait_status.h"
 #include "run/approval.h"
 #include "run/audit.h"
+#include "run/builds.h"
 #include "run/builtins/builtin.h"
+#include "run/lost.h"
 #include "run/notify.h"
 #include "run/output/capture.h"
 #include "run/output/hint.h"
@@ -81,6 +83,8 @@ static bool run_sandboxed(struct arena *arena, struct run *run, struct sink outp
         run->outcome.refusal ? run->outcome.refusal : hint_for_run(arena, run, &out.end, &err.end);
     if (note)
         strings_add(arena, &run->notes, note);
+    if (run->outcome.status && builds_include(&run->verdict.plan.argv))
+        run->output_end = hint_last_lines(arena, run, &out.end, &err.end);
     return true;
 }
 
@@ -227,6 +231,7 @@ static bool log_start(struct arena *arena, struct run *run, struct error *error)
 static bool finish(struct arena *arena, struct run *run, struct queue_ticket *ticket,
                    const struct error *failure)
 {
+    lost_find(arena, run);
     const bool ran = log_end(arena, run, failure);
     queue_leave(ticket);
     notify_of_run(run);

@@ -6,6 +6,7 @@
 #include "exec/exec.h"
 #include "gate/gate.h"
 #include "secrets/secrets.h"
+#include "undo/journal/refs.h"
 
 struct session_options {
     struct config_options config;
@@ -40,6 +41,16 @@ struct reviews {
     const char *unchecked;      /* Why an install goes on without that check, or NULL. */
 };
 
+enum { LOST_MAX_PATHS = 100 };
+
+/* Work that only the journal still has: see lost.h. */
+struct lost_work {
+    const char *what; /* As a phrase. NULL if nothing was lost. */
+    uint64_t files, bytes;
+    struct strings paths;   /* Of the first files, from the workspace. */
+    struct strings commits; /* The newest of each ref, and stashes. */
+};
+
 struct run;
 /* Takes an allowed and logged request to its end. */
 typedef bool run_completion(struct arena *arena, struct run *run, struct error *error);
@@ -50,6 +61,7 @@ struct run {
     const struct request *request;
     int input_fd; /* Standard input if the request brings none, or -1. */
     struct sink out, err;
+    const char *label; /* What to call it, if it stands for a file tool and nobody typed its command. */
     /* For a call of a client's own tool. `call` pairs the hook's two messages; `parents` are pids. */
     struct {
         const char *client, *name, *call, *parents;
@@ -65,6 +77,7 @@ struct run {
     const char *id;         /* In the audit log. If `held`, the id under which it was first asked. */
     bool approved;          /* The gate asked, and the user has said yes. */
     bool held;              /* It waits for `safesh approve` with that id. */
+    bool held_before;       /* The same question was waiting already. */
     struct strings notes;   /* More to tell the agent, such as why the sandbox made the command fail. */
     bool by_user;           /* It came through run_for_user. */
     /* What `safesh continue` with that id runs: the verdict's steps, or a list from this held step on. */
@@ -74,8 +87,11 @@ struct run {
     struct reviews late_reviews;  /* Of versions that its tool took in place of the reviewed ones. */
     struct outcome outcome;       /* If it ran. */
     struct entry_summary changes; /* What the journal recorded of it. */
-    bool tail_cut;                /* The lines that `tail` asked for were too long to keep. */
-    const char *log_failure;      /* Why a refusal or a command's end is missing from the log. */
+    struct ref_changes refs;
+    struct lost_work lost;
+    const char *output_end;  /* The last lines of a build or a test that failed. */
+    bool tail_cut;           /* The lines that `tail` asked for were too long to keep. */
+    const char *log_failure; /* Why a refusal or a command's end is missing from the log. */
 };
 
 #endif

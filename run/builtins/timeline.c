@@ -71,7 +71,8 @@ const char *timeline_time(struct arena *arena, const char *stamp)
 
 const char *timeline_line(struct arena *arena, const cJSON *record)
 {
-    const char *command = json_string(record, "command", json_string(record, "program", ""));
+    const char *command =
+        json_string(record, "label", json_string(record, "command", json_string(record, "program", "")));
     return arena_printf(arena, "%5s  %s  %-22s  %-9s  %s%s", json_string(record, "id", "?"),
                         timeline_time(arena, json_string(record, "time", "?")),
                         describe_result(arena, record), json_string(record, "undo", ""),

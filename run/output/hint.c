@@ -22,6 +22,8 @@
 
 enum { SOCKET_TABLE_MAX_BYTES = 4 << 20, FILE_END_BYTES = 8 << 10, JOBS_NAMED = 3, COMMAND_BYTES = 60 };
 
+enum { LAST_LINES = 10, LAST_LINE_BYTES = 200 };
+
 struct error_line {
     struct arena *arena;
     const struct config *config;
@@ -295,9 +297,9 @@ const char *hint_find(struct arena *arena, const struct session *session, const 
     return NULL;
 }
 
-/* For output that went from `fd` to a file in /tmp, as in the steps that stand for a pipe. */
-static const char *hint_find_redirected(struct arena *arena, const struct session *session,
-                                        const struct plan *plan, int fd)
+/* The end of what went from `fd` to a file in /tmp, as in the steps that stand for a pipe. */
+static const char *redirected_end(struct arena *arena, const struct session *session, const struct plan *plan,
+                                  int fd)
 {
     const struct error_line line = {arena, &session->config, &session->view, plan, NULL};
     VEC_EACH (redirection, &plan->redirections) {
@@ -309,7 +311,7 @@ static const char *hint_find_redirected(struct arena *arena, const struct sessio
         const off_t size = file < 0 ? 0 : lseek(file, 0, SEEK_END), length = MIN(size, FILE_END_BYTES);
         char end[FILE_END_BYTES];
         if (length > 0 && fd_read_at(file, end, (size_t)length, size - length))
-            return hint_find(arena, session, plan, end, (size_t)length);
+            return quote_utf8(arena, end, (size_t)length);
     }
     return NULL;
 }
@@ -377,7 +379,8 @@ static const char *hint_from(struct arena *arena, const struct run *run, int fd,
     const struct session *session = run->session;
     const struct plan *plan = &run->verdict.plan;
     const char *hint = hint_find(arena, session, plan, window_bytes(shown), window_length(shown));
-    return hint ? hint : hint_find_redirected(arena, session, plan, fd);
+    const char *redirected = hint ? NULL : redirected_end(arena, session, plan, fd);
+    return redirected ? hint_find(arena, session, plan, redirected, strlen(redirected)) : hint;
 }
 
 const char *hint_for_run(struct arena *arena, const struct run *run, const struct window *out,
@@ -390,4 +393,32 @@ const char *hint_for_run(struct arena *arena, const struct run *run, const struc
     if (!hint && failed && may_report_on_stdout(&run->verdict.plan))
         hint = hint_from(arena, run, STDOUT_FILENO, out);
     return hint ? hint : name_crash(arena, run->outcome.status);
+}
+
+static const char *last_lines(struct arena *arena, const char *text, uint64_t count)
+{
+    const struct strings lines = strings_split(arena, text, "\r\n");
+    struct text kept = {.arena = arena};
+    for (size_t i = lines.count - MIN(lines.count, count); i < lines.count; i++)
+        text_printf(&kept, "%s\n",
+                    message_shorten(arena, lines.items[i], strlen(lines.items[i]), LAST_LINE_BYTES));
+    return text_string(&kept);
+}
+
+static const char *stream_end(struct arena *arena, const struct run *run, int fd, const struct window *shown)
+{
+    const char *redirected = redirected_end(arena, run->session, &run->verdict.plan, fd);
+    return redirected ? secrets_mask(run->secrets, arena, redirected)
+                      : quote_utf8(arena, window_bytes(shown), window_length(shown));
+}
+
+const char *hint_last_lines(struct arena *arena, const struct run *run, const struct window *out,
+                            const struct window *err)
+{
+    const char *out_end = stream_end(arena, run, STDOUT_FILENO, out),
+               *err_end = stream_end(arena, run, STDERR_FILENO, err);
+    const uint64_t each = *out_end && *err_end ? LAST_LINES / 2 : LAST_LINES;
+    const char *lines =
+        arena_printf(arena, "%s%s", last_lines(arena, out_end, each), last_lines(arena, err_end, each));
+    return *lines ? lines : NULL;
 }

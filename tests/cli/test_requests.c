@@ -7,6 +7,7 @@
 #include <poll.h>
 #include <stdio.h>
 #include <sys/stat.h>
+#include <time.h>
 #include <unistd.h>
 
 TestSuite(requests, .init = fixture_open, .fini = fixture_close, .timeout = 120);
@@ -182,11 +183,45 @@ Test(requests, the_user_is_told_without_delay_to_the_request)
     /* The program ends only after the request has. */
     fixture_write(
         "../bin/tell",
-        format("#!/bin/sh\ncd %s; cat >> told; until [ -e done ]; do sleep 0.1; done\n", fixture.home));
+        format("#!/bin/sh\ncd %s; cat >> told; while [ -e told ]; do sleep 0.1; done\n", fixture.home));
     cr_assert_eq(chmod("../bin/tell", 0755), 0);
-    fixture_configure("notify: {command: [~/bin/tell], timeout: 10m}\n");
+    fixture_configure("notify: {command: [~/bin/tell], timeout: 3m}\n");
     const char *id = hold("frob $'\\e[2J\\n' 'a\342\200\256b'");
     const char *told = await_text("../told", format("safesh approve %s", id));
     cr_expect(!strchr(told, '\033') && !strstr(told, "\342\200\256") && !strchr(told, '\n')[1], "%s", told);
-    fixture_write("../done", "");
+    cr_expect_eq(unlink("../told"), 0);
+}
+
+Test(requests, messages_of_a_kind_are_spaced_and_none_is_dropped)
+{
+    fixture_configure(format("notify: {command: [tee, -a, %s/told], interval: 1}\n", fixture.home));
+    hold("frob 1");
+    await_text("../told", "approve 1`");
+    hold("frob 1");
+    must_run("rm notes/n.md");
+    hold("frob 2");
+    await_text("../told", "deleted the only copy of notes/n.md; `safesh undo 3`");
+    cr_expect_eq(strings_split(&fixture.arena, await_text("../told", "approve 4`"), "\n").count, 3);
+}
+
+Test(requests, a_burst_waits_for_the_interval)
+{
+    fixture_configure(format("notify: {command: [tee, -a, %s/told], interval: 4}\n", fixture.home));
+    const time_t start = time(NULL);
+    hold("frob 1");
+    await_text("../told", "approve 1`");
+    hold("frob 2");
+    await_text("../told", "approve 2`");
+    cr_expect_geq(time(NULL) - start, 3);
+}
+
+Test(requests, a_notifier_that_commands_can_change_does_not_run)
+{
+    fixture_write("tell", format("#!/bin/sh\ncat > %s/told\n", fixture.home));
+    cr_assert_eq(chmod("tell", 0755), 0);
+    fixture_configure(format("notify: {command: [%s/tell]}\n", fixture.workspace));
+    hold("frob");
+    while (!fixture_exists("../told") && !strstr(SAFESH("report").out, "notification was not sent"))
+        poll(NULL, 0, 20);
+    cr_expect_not(fixture_exists("../told"));
 }

@@ -153,7 +153,7 @@ Test(files, one_approval_lets_a_secret_be_edited)
     cr_assert(asked.failed && asked.run->held);
     struct approval answered;
     cr_assert(approval_answer(&fixture.arena, session.view.state, asked.run->id,
-                              (struct answer){.status = APPROVAL_ONCE}, &answered, &error));
+                              (struct user_answer){.status = APPROVAL_ONCE}, &answered, &error));
     worked(EDIT("a.key", "1", "2"));
     expect_text(fixture_read("a.key"), "A=2\n");
 }

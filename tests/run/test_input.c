@@ -52,7 +52,7 @@ Test(input, is_shown_and_approved_with_its_request)
     cr_assert(first.held);
     struct approval answered;
     const bool stored = approval_answer(&fixture.arena, session.view.state, first.id,
-                                        (struct answer){.status = APPROVAL_ONCE}, &answered, &error);
+                                        (struct user_answer){.status = APPROVAL_ONCE}, &answered, &error);
     cr_assert(stored, "%s", error.text);
     cr_expect_str_eq(answered.input, "a\\0$'b\\n'");
     cr_expect(send_request("cat a.key -", "a\0c\n", 4).held);

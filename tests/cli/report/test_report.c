@@ -141,6 +141,55 @@ Test(report, failures_are_builds_and_tests_that_never_passed_later)
     cr_expect_eq(number(row(report, "refused", 0), "count"), 2);
 }
 
+Test(report, a_failure_shows_the_end_of_its_output)
+{
+    fixture_write("Makefile", "test:\n\t@seq 100; echo broken; false\n");
+    SAFESH("-c", "make test > /tmp/log 2>&1");
+    cr_expect(strstr(first("failed", "output"), "100\nbroken\n") &&
+              !strstr(first("failed", "output"), "50\n"));
+    SAFESH("-c", "make test");
+    cr_expect(strstr(SAFESH("report").out, "  | 100\n"));
+}
+
+Test(report, names_what_was_delivered_and_nothing_of_the_users)
+{
+    cr_assert_eq(
+        HOST("sh", "-ec", "git init -q --bare ../remote.git; git remote set-url origin $HOME/remote.git")
+            .status,
+        0);
+    fixture_write("ci.sh", "mkdir -p .github/workflows; echo 'on: push' > .github/workflows/ci.yml");
+    static const char *const commands[] = {"git switch -qc night",
+                                           "echo more >> src/b.c",
+                                           "git commit -qam Draft",
+                                           "git commit -q --amend -m 'Parse dates'",
+                                           "git push -q origin night",
+                                           "git branch brief",
+                                           "git branch -d brief",
+                                           "sh ci.sh",
+                                           "safesh note $'Zones\\nare to do'"};
+    for (size_t i = 0; i < COUNT_OF(commands); i++)
+        must_run(commands[i]);
+    cr_assert_eq(HOST("git", "commit", "-q", "--allow-empty", "-m", "Mine").status, 0);
+    const char *text = SAFESH("report").out;
+    cr_expect(strstr(text, "Delivered: 1 note, 1 commit, 1 branch, 1 push, 2 changed files.\n"), "%s", text);
+    cr_expect_str_eq(first("commits", "subject"), "Parse dates");
+    cr_expect_str_eq(first("pushes", "subject"), "origin night");
+    cr_expect_str_eq(first("notes", "subject"), "Zones\nare to do");
+    cr_expect_str_eq(first("runs_outside", "subject"), ".github/workflows/ci.yml");
+    must_run("safesh undo 8");
+    cr_expect_eq(total(REPORT("--all"), "runs_outside"), 0);
+}
+
+Test(report, a_full_journal_comes_first)
+{
+    fixture_configure("undo: {keep_size: 2M}\n");
+    cr_assert_eq(HOST("sh", "-ec", "for n in 1 2 3; do head -c 1200K /dev/urandom > $n.bin; done").status, 0);
+    for (int i = 1; i <= 3; i++)
+        SAFESH("-c", format("echo > %d.bin", i));
+    const char *text = SAFESH("report").out, *remedy = strstr(text, "keep_size");
+    cr_expect(remedy && remedy < strchr(text, '\n'), "%s", text);
+}
+
 Test(report, a_job_is_no_failure_while_it_runs_or_once_stopped)
 {
     cr_assert_eq(SAFESH("--background", "-c", "sleep 30").status, 0);

@@ -100,7 +100,7 @@ static const char *random_operation(unsigned *seed)
                                              "sed -i \"2s/$/ $N/\" $A",
                                              "printf \"no end $N\" >> $A",
                                              "printf \"$N\\r\\n\\351\\033\\n\" >> $A",
-                                             ": > $A",
+                                             "true > $A",
                                              "rm $A",
                                              "mv $A $B",
                                              "cp $A $B",

@@ -1,0 +1,113 @@
+#include "run/lost_commits.h"
+
+#include "base/path.h"
+#include "base/quote.h"
+#include "git/commits.h"
+#include "run/output/messages.h"
+
+enum { SUBJECT_BYTES = 80, NAMED_STASHES = 3 };
+
+static bool is_commit(const char *value)
+{
+    return value && !starts_with(value, "ref: ");
+}
+
+bool lost_commits_is_tip(const struct ref_change *ref)
+{
+    return is_commit(ref->before) && (equals(ref->name, "HEAD") || starts_with(ref->name, "refs/heads/") ||
+                                      starts_with(ref->name, "refs/tags/"));
+}
+
+static const char *quoted(struct arena *arena, const char *subject)
+{
+    return arena_printf(arena, "\"%s\"", message_shorten(arena, subject, strlen(subject), SUBJECT_BYTES));
+}
+
+/* Amending and rebasing keep a commit's author and date. Each new commit stands for one old one. */
+static bool take_rewrite(struct git_commits *new, const struct git_commit *old)
+{
+    VEC_EACH (commit, new) {
+        if (equals(commit->author, old->author)) {
+            commit->author = "";
+            return true;
+        }
+    }
+    return false;
+}
+
+static void check_tip(struct arena *arena, struct run *run, const struct ref_change *ref,
+                      struct strings *parts)
+{
+    const struct view *view = &run->session->view;
+    struct git_commits dropped = {0}, added = {0};
+    const bool known = git_commits_list(arena, view, ref->git_dir, "--not --exclude=refs/stash --all",
+                                        arena_printf(arena, "%s\n", ref->before), &dropped);
+    if (dropped.count && ref->after)
+        (void)!git_commits_list(
+            arena, view, ref->git_dir, "",
+            arena_printf(arena, "%s\n^%s\n",
+                         is_commit(ref->after) ? ref->after : ref->after + strlen("ref: "), ref->before),
+            &added);
+    const struct git_commit *newest = NULL;
+    size_t count = 0;
+    VEC_EACH (commit, &dropped)
+        if (!strings_contain(&run->lost.commits, commit->id) && !take_rewrite(&added, commit) && !count++)
+            newest = commit;
+    if (known && !newest)
+        return;
+    const char *name = equals(ref->name, "HEAD")
+                           ? "a detached HEAD"
+                           : quote_word(arena, strchr(ref->name + strlen("refs/"), '/') + 1);
+    strings_add(arena, &run->lost.commits, newest ? newest->id : ref->before);
+    strings_add(arena, parts,
+                newest ? arena_printf(arena, "dropped %zu commit%s of %s that no ref reaches: %s%s", count,
+                                      count == 1 ? "" : "s", name, quoted(arena, newest->subject),
+                                      count > 1 ? ", ..." : "")
+                       : arena_printf(arena, "may have dropped commits of %s", name));
+}
+
+static void check_stashes(struct arena *arena, struct run *run, const struct ref_change *ref,
+                          struct strings *parts)
+{
+    const struct strings stashes = strings_split(arena, ref->before ? ref->before : "", "\n");
+    VEC_EACH (stash, &stashes) {
+        const char *id = arena_copy(arena, *stash, strcspn(*stash, " ")), *message = *stash + strlen(id);
+        if (ref->after && strstr(ref->after, id))
+            continue;
+        strings_add(arena, &run->lost.commits, id);
+        if (run->lost.commits.count <= NAMED_STASHES)
+            strings_add(
+                arena, parts,
+                arena_printf(arena, "dropped the stash %s", quoted(arena, message + (*message == ' '))));
+    }
+}
+
+bool lost_ran(const struct run *run, const char *words)
+{
+    ARENA_SCOPED(arena);
+    VEC_EACH (command, &run->verdict.commands) {
+        const struct strings operands = invocation_operands(&arena, &command->match.parsed.invocation);
+        if (equals(command->match.title, words) ||
+            (operands.count &&
+             equals(arena_printf(&arena, "%s %s", command->match.title, operands.items[0]), words)))
+            return true;
+    }
+    return false;
+}
+
+void lost_commits_find(struct arena *arena, struct run *run, struct strings *parts)
+{
+    if (!run->refs.count)
+        return;
+    /* These only add to a branch, amend it, or keep its changes staged. They are frequent, so git is not
+     * asked. */
+    if (lost_ran(run, "git commit") || lost_ran(run, "git merge") ||
+        (lost_ran(run, "git reset") && strings_contain(&run->verdict.plan.argv, "--soft")))
+        return;
+    const bool applies_stash = lost_ran(run, "git stash pop") || lost_ran(run, "git stash branch");
+    VEC_EACH (ref, &run->refs)
+        if (lost_commits_is_tip(ref))
+            check_tip(arena, run, ref, parts);
+        else if (equals(ref->name, "refs/stash") && !applies_stash)
+            check_stashes(arena, run, ref, parts);
+}
