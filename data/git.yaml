@@ -48,7 +48,7 @@ for-git-itself: !words
 written-by-git: !words
   [core.repositoryFormatVersion, core.bare, core.logAllRefUpdates, core.worktree, core.symlinks, core.sharedRepository,
    extensions.*, index.sparse, receive.denyNonFastForwards, remote.*.fetch, remote.*.tagOpt, remote.*.promisor,
-   remote.*.partialCloneFilter, remote.*.mirror, remote.*.followRemoteHEAD, remote.*.gh-resolved, remote.pushDefault,
+   remote.*.partialCloneFilter, remote.*.followRemoteHEAD, remote.*.gh-resolved, remote.pushDefault,
    branch.*.remote, branch.*.merge, branch.*.pushRemote, branch.*.gh-merge-base, submodule.active, submodule.*.active,
    submodule.*.branch, submodule.*.gitdir, submodule.*.update=checkout, submodule.*.update=rebase,
    submodule.*.update=merge, submodule.*.update=none, submodule.alternate*, lfs.repositoryFormatVersion, lfs.*.access,
@@ -106,6 +106,9 @@ forced-with-credentials:
 
 # Programs that a checkout or a merge cannot do without, and the other settings that name a program.
 drivers: !words [filter.*.clean, filter.*.smudge, filter.*.process, merge.*.driver]
+# The letters that git replaces in their command lines, after a %.
+filter-placeholders: f
+merge-placeholders: OABLPSXY
 other-programs: !words
   [diff.*.textconv, diff.*.command, diff.external,
    lfs.customtransfer.*.path, lfs.extension.*.clean, lfs.extension.*.smudge, gc.recentobjectshook]

@@ -6,6 +6,15 @@
 
 enum { MAX_INCLUDE_DEPTH = 8, MAX_SETTINGS = 100 * 1000 };
 
+const char *git_included_file(struct arena *arena, const struct view *view,
+                              const struct git_variable *setting)
+{
+    if (!git_setting_among(setting->name, NULL, "include.path includeIf.*.path"))
+        return NULL;
+    return path_join(arena, path_parent(arena, setting->file),
+                     path_expand_home(arena, view->home, setting->value));
+}
+
 static void add_file(struct arena *arena, const struct view *view, const char *path, unsigned depth,
                      struct git_variables *all)
 {
@@ -15,11 +24,9 @@ static void add_file(struct arena *arena, const struct view *view, const char *p
         return;
     VEC_EACH (setting, &settings) {
         VEC_PUSH(arena, all, *setting);
-        if (git_setting_among(setting->name, NULL, "include.path includeIf.*.path"))
-            add_file(arena, view,
-                     path_join(arena, path_parent(arena, path),
-                               path_expand_home(arena, view->home, setting->value)),
-                     depth + 1, all);
+        const char *included = git_included_file(arena, view, setting);
+        if (included)
+            add_file(arena, view, included, depth + 1, all);
     }
 }
 

@@ -12,6 +12,9 @@
 /* The system's, the user's and, unless it is NULL, `git_dir`'s settings, with all that they include. */
 struct git_variables git_candidate_settings(struct arena *arena, const struct view *view,
                                             const char *git_dir);
+/* The file that `setting` includes, whatever its condition. NULL for any other setting. */
+const char *git_included_file(struct arena *arena, const struct view *view,
+                              const struct git_variable *setting);
 
 /* Each core.hooksPath among `settings`, as an absolute path. A relative one starts at the work tree `top`,
  * and is left out if that is NULL. */

@@ -135,16 +135,24 @@ static bool may_change_git_folders_hooks(const struct check *check)
     return true;
 }
 
-static struct strings resolved_hook_folders(struct arena *arena, const struct view *view, const char *git_dir,
-                                            const char *top)
+static const char *resolved(struct arena *arena, const char *path)
 {
-    const struct git_variables settings = git_candidate_settings(arena, view, git_dir);
-    struct strings folders = git_hook_folders(arena, view, &settings, top);
     char real[PATH_MAX];
+    return file_real_path(path, real) ? arena_string(arena, real) : path_tidy(arena, path);
+}
+
+static struct strings resolved_hook_folders(struct arena *arena, const struct view *view,
+                                            const struct git_variables *settings, const char *top)
+{
+    struct strings folders = git_hook_folders(arena, view, settings, top);
     VEC_EACH (folder, &folders)
-        if (file_real_path(*folder, real))
-            *folder = arena_string(arena, real);
+        *folder = resolved(arena, *folder);
     return folders;
+}
+
+static bool is_checkout(const struct check *check)
+{
+    return check->change.is_checkout && check->change.is_checkout(check->change.caller);
 }
 
 /* A tracked hook is the project's own code, and a change to it shows in `git diff`. */
@@ -156,8 +164,7 @@ static bool may_change_hook_folders(const struct check *check, const struct stri
         /* With a hooksPath of `.`, not every new file of the project is a hook. */
         if (!rest || (path_within(top, *folder) && !git_is_hook_name(rest)) ||
             check->change.kind == GIT_CHANGE_MKDIR ||
-            disposable_is_cache_name(path_name(path_parent(check->arena, path))) ||
-            (check->change.is_checkout && check->change.is_checkout(check->change.caller)))
+            disposable_is_cache_name(path_name(path_parent(check->arena, path))) || is_checkout(check))
             continue;
         struct strings pathspecs = {0}, tracked = {0};
         strings_add(check->arena, &pathspecs, arena_printf(check->arena, ":(literal)%s", path));
@@ -167,14 +174,21 @@ static bool may_change_hook_folders(const struct check *check, const struct stri
     return true;
 }
 
-static const struct strings *workspace_hook_folders(struct git_protection *protection,
-                                                    const struct view *view)
+static void read_settings(struct git_protection *protection)
 {
-    if (!protection->has_read && view->git_dir)
-        protection->hook_folders = resolved_hook_folders(
-            protection->arena, view, view->git_dir, gitdir_work_tree(protection->arena, view->workspace));
+    struct arena *arena = protection->arena;
+    const struct view *view = protection->view;
+    if (protection->has_read || !view->git_dir)
+        return;
     protection->has_read = true;
-    return &protection->hook_folders;
+    const struct git_variables settings = git_candidate_settings(arena, view, view->git_dir);
+    protection->hook_folders =
+        resolved_hook_folders(arena, view, &settings, gitdir_work_tree(arena, view->workspace));
+    VEC_EACH (setting, &settings) {
+        const char *included = git_included_file(arena, view, setting);
+        if (included && path_within(setting->file, view->git_common_dir))
+            strings_add(arena, &protection->included_files, resolved(arena, included));
+    }
 }
 
 /* Finding the repository around a file costs too much for every write, so only a hook's name leads here. */
@@ -188,7 +202,8 @@ static bool may_change_nested_hook(const struct check *check)
     const char *git_dir = target ? path_join(check->arena, top, target) : dot_git;
     if (!is_users_git_folder(check, git_dir))
         return true;
-    const struct strings folders = resolved_hook_folders(check->arena, check->view, git_dir, top);
+    const struct git_variables settings = git_candidate_settings(check->arena, check->view, git_dir);
+    const struct strings folders = resolved_hook_folders(check->arena, check->view, &settings, top);
     return may_change_hook_folders(check, &folders, top);
 }
 
@@ -224,9 +239,11 @@ bool git_protection_allows(struct git_protection *protection, struct git_change 
     ARENA_SCOPED(arena);
     const struct check check = {&arena, protection->view, protection->deletes_trees, change, error};
     const char *name = path_name(change.path);
+    read_settings(protection);
+    if (strings_contain(&protection->included_files, change.path) && !is_checkout(&check))
+        return may_change_settings(&check);
     return may_change_git_folder(&check, name) &&
-           may_change_hook_folders(&check, workspace_hook_folders(protection, check.view),
-                                   check.view->workspace) &&
+           may_change_hook_folders(&check, &protection->hook_folders, check.view->workspace) &&
            (!git_is_hook_name(name) || may_change_nested_hook(&check));
 }
 
@@ -234,7 +251,7 @@ bool git_protection_allows_write(const struct view *view, const char *path, bool
 {
     ARENA_SCOPED(arena);
     const char *name = path_name(path);
-    if (!starts_with(name, "config") && !git_is_hook_name(name) &&
+    if (!starts_with(name, "config") && !ends_with(name, "gitconfig") && !git_is_hook_name(name) &&
         !(exists && (strstr(path, "hook") || strstr(path, "husky"))))
         return true;
     return git_protection_allows(&(struct git_protection){.arena = &arena, .view = view},
@@ -245,8 +262,9 @@ void git_protection_explain(struct git_protection *protection, const char *path,
 {
     ARENA_SCOPED(arena);
     const struct check check = {&arena, protection->view, false, {.path = path}, error};
+    read_settings(protection);
     const char *own = check.view->git_common_dir, *rest = own ? path_below(path, own) : NULL;
-    if (!rest || ends_with(rest, ".sample") || workspace_hook_folders(protection, check.view)->count ||
+    if (!rest || ends_with(rest, ".sample") || protection->hook_folders.count ||
         git_hooks_in(check.arena, path_join(check.arena, own, "hooks")).count)
         return;
     /* Any `git config` takes that lock, so it means hooks only in a project that has an installer. */

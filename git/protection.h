@@ -2,7 +2,8 @@
  *
  * A mount cannot do this: git must be able to rewrite its settings, and repositories can lie anywhere in the
  * workspace and the write grants. So the listener checks each change by its path.
- * - A settings file changes only as git changes it, by a rename, and may gain only inert settings.
+ * - A settings file, or one that it includes, changes only by a rename, as git does it, and may gain only
+ *   inert settings.
  * - A git folder's hooks do not change, nor do the untracked files in a core.hooksPath.
  * - A nested repository that a command made is exempt, as test suites and clones need.
  * The listener does not check a command with GRANT_HOOKS, which the user has approved. */
@@ -15,8 +16,9 @@
 struct git_protection {
     struct arena *arena;
     const struct view *view;
-    bool deletes_trees;          /* The gate has judged the command as one that does. */
-    struct strings hook_folders; /* Of the workspace's repository, resolved. Read at the first change. */
+    bool deletes_trees; /* The gate has judged the command as one that does. */
+    struct strings hook_folders,
+        included_files; /* Of the workspace's repository. Read at the first change. */
     bool has_read;
 };
 

@@ -7,6 +7,7 @@
 #include "data/git.h"
 #include "exec/git/internal.h"
 #include "git/provenance.h"
+#include "git/state.h"
 
 #include <fcntl.h>
 #include <inttypes.h>
@@ -71,27 +72,35 @@ static int run_beside(const struct broker_call *call, struct plan *plan)
     return outcome.status;
 }
 
+/* What follows a hook's name and its variables. */
+static struct strings hook_arguments(const struct broker_call *call)
+{
+    struct strings arguments = {0};
+    const size_t variables = MIN(strtoul(call->words[1], NULL, 10), call->count - 2);
+    for (size_t i = 2 + variables; i < call->count; i++)
+        strings_add(call->arena, &arguments, call->words[i]);
+    return arguments;
+}
+
 static int run_hook(const struct broker_call *call, const char *script)
 {
     const struct plan *outer = call->broker->execution->plan;
-    const size_t variables = strtoul(call->words[1], NULL, 10);
-    if (variables > call->count - 2)
-        return EXIT_FAILURE;
+    const struct strings arguments = hook_arguments(call);
     if (outer->git.skips_pre_push && equals(call->words[0], "pre-push"))
         return EXIT_SUCCESS;
     struct plan plan = {.grants = outer->grants & ~(unsigned)GRANT_REMOTE,
                         .git = {.subcommand = "", .folder = outer->git.folder}};
     strings_extend(call->arena, &plan.assignments, &outer->assignments);
     strings_add(call->arena, &plan.assignments, "GIT_LFS_SKIP_PUSH=1");
-    for (const char *const *variable = call->words + 2; variable < call->words + 2 + variables; variable++)
+    for (const char *const *variable = call->words + 2;
+         variable < call->words + call->count - arguments.count; variable++)
         if (git_setting_among(arena_copy(call->arena, *variable, strcspn(*variable, "=")), NULL,
                               DATA_HOOK_VARIABLES))
             strings_add(call->arena, &plan.assignments, *variable);
     plan.argv = strings_split(call->arena, "/bin/sh -c", " ");
     strings_add(call->arena, &plan.argv, script);
     strings_add(call->arena, &plan.argv, call->words[0]);
-    for (size_t i = 2 + variables; i < call->count; i++)
-        strings_add(call->arena, &plan.argv, call->words[i]);
+    strings_extend(call->arena, &plan.argv, &arguments);
     return run_beside(call, &plan);
 }
 
@@ -103,6 +112,44 @@ static int on_hook(const struct broker_call *call)
 static int on_setting_hook(const struct broker_call *call)
 {
     return run_hook(call, run_setting_hook);
+}
+
+/* quote_word's $'...' is beyond dash. */
+static const char *quote_for_sh(struct arena *arena, const char *word)
+{
+    struct text quoted = {.arena = arena};
+    for (text_add_char(&quoted, '\''); *word; word++)
+        text_add_bytes(&quoted, *word == '\'' ? "'\\''" : word, *word == '\'' ? strlen("'\\''") : 1);
+    text_add_char(&quoted, '\'');
+    return text_string(&quoted);
+}
+
+/* Fills in the placeholders as git would have. */
+static int on_driver(const struct broker_call *call)
+{
+    const struct strings arguments = hook_arguments(call);
+    const char *letters =
+        starts_with(call->words[0], "merge.") ? DATA_MERGE_PLACEHOLDERS : DATA_FILTER_PLACEHOLDERS;
+    struct git_state state = {.arena = call->arena};
+    const char *line = NULL;
+    if (arguments.count == 1 + strlen(letters) &&
+        git_state_read_settings(&state, git_query, call->view,
+                                view_host_path(call->arena, call->view, arguments.items[0])))
+        VEC_EACH (setting, &state.settings)
+            line = equals(setting->name, call->words[0]) ? setting->value : line;
+    if (!line)
+        return EXIT_FAILURE;
+    struct text script = {.arena = call->arena};
+    text_add(&script, "set --; ");
+    for (; *line; line++) {
+        const char *letter = *line == '%' && line[1] ? strchr(letters, line[1]) : NULL;
+        if (letter)
+            text_add(&script, quote_for_sh(call->arena, arguments.items[1 + letter - letters]));
+        else
+            text_add_char(&script, *line);
+        line += letter || starts_with(line, "%%");
+    }
+    return run_hook(call, text_string(&script));
 }
 
 /* Runs git with credentials, in the repository that the call names. It only adds objects. */
@@ -163,6 +210,7 @@ static const struct {
     {"push", 3, WITH_CREDENTIALS, push_guard},   {"sign", 3, ANY_COMMAND, sign_object},
     {"verify", 2, ANY_COMMAND, sign_verify},     {"default-key", 0, ANY_COMMAND, sign_default_key},
     {"fetch", 2, WITHOUT_CREDENTIALS, on_fetch}, {"lfs", 1, WITHOUT_CREDENTIALS, on_lfs},
+    {"driver", 2, WITH_CREDENTIALS, on_driver},
 };
 
 static int dispatch(struct broker_call *call, const char *message, size_t length)

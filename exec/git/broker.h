@@ -4,7 +4,7 @@
  * code. So git's settings are forced to name a shim (shim.c), which calls the supervisor over a socket that
  * only this sandbox has. The supervisor answers one call at a time, while git waits:
  *
- *   git has credentials     its hooks run in a second sandbox, which has none (broker.c)
+ *   git has credentials     its hooks and drivers run in a second sandbox, which has none (broker.c)
  *   git is about to push    its own list of the refs that would change is checked first (push.c)
  *   git has none            an object that a partial clone or LFS lacks is fetched by a second sandbox,
  *                           which has credentials and runs nothing of the project's (broker.c)

@@ -10,6 +10,7 @@
 #define SHIM_SOCKET GITCONFIG_FOLDER "/broker"
 #define SHIM_HOOKS GITCONFIG_FOLDER "/hooks"
 #define SHIM_SETTING_HOOK GITCONFIG_SETTING_HOOK
+#define SHIM_DRIVER GITCONFIG_DRIVER
 #define SHIM_SIGNERS GITCONFIG_FOLDER "/sign"
 #define SHIM_DEFAULT_KEY GITCONFIG_FOLDER "/default-key"
 #define SHIM_LFS_AGENT GITCONFIG_FOLDER "/lfs-agent"
@@ -21,6 +22,8 @@
  *
  *   hook         NAME, a count, that many variables, the hook's arguments
  *   setting-hook the same, for the hook that the setting hook.NAME.command gives
+ *   driver       the setting of a filter or merge driver, then the same, with the git folder and the values
+ *                of its placeholders as arguments
  *   push         git folder, remote, its default branch or DEFAULT_UNKNOWN; the input is pre-push's
  *   sign         format, "path" or "literal", key; the input is the object
  *   verify       format, signature; the input is the object

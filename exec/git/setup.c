@@ -146,6 +146,7 @@ static void intercept_hooks(struct setup *setup)
     VEC_EACH (name, &names)
         add_step(setup, ROOTFS_LINK, path_join(setup->arena, SHIM_HOOKS, *name), SHIM_PROGRAM);
     add_step(setup, ROOTFS_LINK, SHIM_SETTING_HOOK, SHIM_PROGRAM);
+    add_step(setup, ROOTFS_LINK, SHIM_DRIVER, SHIM_PROGRAM);
     force(setup, "core.hooksPath", SHIM_HOOKS);
     force(setup, "hook.pre-push.enabled", "true");
     if (setup->plan->git.skips_pre_push)

@@ -146,6 +146,20 @@ static int as_hook(const struct shim *shim, const char *name)
     return status == 0 ? upload_lfs_objects(shim, git_dir, &input) : status;
 }
 
+/* SETTING VALUE..., as exec/remotes/repository.c has written it. */
+static int as_driver(const struct shim *shim)
+{
+    struct text input = {.arena = shim->arena};
+    if (!shim->count ||
+        (starts_with(shim->arguments[0], "filter.") && !fd_read_all(STDIN_FILENO, CALL_MAX_INPUT, &input)))
+        return complain(
+            "a file over 64 MiB cannot be filtered while git has credentials: run git fetch, then git merge");
+    struct strings arguments = {0};
+    for (size_t i = 0; i < shim->count; i++)
+        strings_add(shim->arena, &arguments, i ? shim->arguments[i] : git_folder(shim));
+    return call_hook(shim, "driver", shim->arguments[0], arguments.items, &input);
+}
+
 static const char *value_after(const struct shim *shim, const char *option)
 {
     for (size_t i = 0; i + 1 < shim->count; i++)
@@ -305,6 +319,8 @@ int git_shim_main(int argc, char **argv)
         return complain("git's folder is gone");
     if (path_within(path, SHIM_HOOKS) || equals(path, SHIM_SETTING_HOOK))
         return as_hook(&shim, name);
+    if (equals(path, SHIM_DRIVER))
+        return as_driver(&shim);
     if (path_within(path, SHIM_SIGNERS))
         return equals(name, "ssh") ? as_ssh_keygen(&shim) : as_gpg(&shim, name);
     if (equals(path, SHIM_DEFAULT_KEY))

@@ -65,6 +65,18 @@ static void redirect_hook(struct remote *remote, const struct git_variable *sett
         remote_force(remote, arena_printf(remote->arena, "hook.%s.enabled", name), "false");
 }
 
+/* The same for a filter or a merge driver, which git starts anew for each file. */
+static void redirect_driver(struct remote *remote, const struct git_variable *setting)
+{
+    struct text line = {.arena = remote->arena};
+    text_printf(&line, GITCONFIG_DRIVER " %s", quote_word(remote->arena, setting->name));
+    for (const char *letter = starts_with(setting->name, "merge.") ? DATA_MERGE_PLACEHOLDERS
+                                                                   : DATA_FILTER_PLACEHOLDERS;
+         *letter; letter++)
+        text_printf(&line, " %%%c", *letter);
+    remote_force(remote, setting->name, text_string(&line));
+}
+
 static bool disarm(struct remote *remote, const struct git_variable *setting)
 {
     if (remote_matches(remote, setting->name, "include.path includeif.*.path"))
@@ -76,6 +88,10 @@ static bool disarm(struct remote *remote, const struct git_variable *setting)
     if (is_known_program(setting->value))
         return true;
     const bool is_driver = remote_matches(remote, setting->name, DATA_DRIVERS);
+    if (is_driver && !ends_with(setting->name, ".process")) {
+        redirect_driver(remote, setting);
+        return true;
+    }
     if (is_driver && checks_out(remote))
         return fail(remote->error, "%s names a program, which must not run with credentials: " TWO_STEPS,
                     quote_word(remote->arena, setting->name));

@@ -8,9 +8,10 @@
 /* In the sandbox, and read-only. */
 #define GITCONFIG_FOLDER "/safesh/git"
 #define GITCONFIG_FILE GITCONFIG_FOLDER "/config"
-/* These two exist only for a git command: see exec/git/setup.c. */
+/* These exist only for a git command: see exec/git/setup.c. */
 #define GITCONFIG_PROGRAMS GITCONFIG_FOLDER "/bin"
 #define GITCONFIG_SETTING_HOOK GITCONFIG_FOLDER "/setting-hook"
+#define GITCONFIG_DRIVER GITCONFIG_FOLDER "/driver"
 
 /* A git command also gets the user's hooks, aliases, filters and signing. */
 MUST_CHECK bool gitconfig_add(struct bwrap *bwrap, const struct view *view, bool for_git,

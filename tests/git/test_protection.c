@@ -21,6 +21,17 @@ Test(git_protection, a_hook_adds_only_inert_settings)
     cr_expect(!fixture_exists(".git/commondir") && !fixture_exists(".git/config.worktree"));
 }
 
+Test(git_protection, an_included_file_gains_only_inert_settings)
+{
+    user("git config include.path ../shared.conf; echo > shared.conf; git add shared.conf; git commit -qm "
+         "Shared");
+    expect_each_to_fail(READ_ONLY,
+                        ARGV("cp a.txt shared.conf", "git config -f shared.conf core.fsmonitor x"));
+    cr_expect_eq(script_run("git config -f shared.conf pull.rebase true").status, 0);
+    must_run("git checkout -f topic");
+    must_run("git checkout main");
+}
+
 Test(git_protection, the_users_nested_ones_keep_their_hooks_and_settings)
 {
     user("git init -q lib; git init -q --bare bare; git -C lib config core.hooksPath ci; mkdir lib/ci");

@@ -52,10 +52,10 @@ Test(builders, no_profile_lets_gh_change_a_branch_unasked)
 
 Test(builders, gh_checks_out_only_in_the_workspaces_repository)
 {
-    cr_assert_eq(HOST("git", "init", "-q", "nested").status, 0);
+    must_run("git init -q /tmp/other");
     static const struct verdict_row rows[] = {
         {"allow", "gh pr checkout 7"},
-        {"rule.git_repository", "env -C nested gh pr checkout 7"},
+        {"rule.git_repository", "env -C /tmp/other gh pr checkout 7"},
         {"path.nested_repository", "git clean -dff"},
     };
     expect_verdicts(NULL, rows, COUNT_OF(rows));

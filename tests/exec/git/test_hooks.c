@@ -29,6 +29,18 @@ Test(git_hooks, of_a_push_and_a_pull_have_neither_credentials_nor_the_remote)
     expect_no_credentials("git pull");
 }
 
+Test(git_hooks, filters_and_merge_drivers_work_in_a_pull_without_credentials)
+{
+    set_origin(origin);
+    fixture_write(".git/info/attributes", "a.txt merge=join\n*.up filter=upper\n");
+    user("git switch -q topic; echo theirs > a.txt; echo new > \"it's.up\"; git add .; git commit -qm Theirs;"
+         "git push -qu origin topic; git reset -q --hard HEAD~1; echo ours > a.txt; git commit -qam Ours;"
+         "git config --global merge.join.driver 'cat %B >> %A; echo %P 100%% >> %A';"
+         "git config filter.upper.smudge 'tr a-z A-Z; echo %f; ls /safesh | grep remote; true'");
+    must_run("git pull --no-rebase");
+    expect_output("cat a.txt \"it's.up\"", "ours\ntheirs\na.txt 100%\nNEW\nit's.up\n");
+}
+
 Test(git_hooks, can_stop_a_push_unless_it_skips_them)
 {
     set_origin(origin);

@@ -149,8 +149,8 @@ Test(remotes, run_nothing_from_the_workspace)
          "git config --add credential.helper store; git config core.fsmonitor spy/pre-push");
     must_run("git push origin topic");
     expect_failure("git pull origin main", "git fetch, then git merge");
-    user("git config --unset include.path; git config filter.tidy.smudge spy/pre-push");
-    expect_failure("git pull origin main", "filter.tidy.smudge");
+    user("git config --unset include.path; git config filter.tidy.process spy/pre-push");
+    expect_failure("git pull origin main", "filter.tidy.process");
     must_run("git fetch");
     cr_expect(!fixture_exists("ran"));
 }
