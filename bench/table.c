@@ -95,6 +95,20 @@ const struct benchmark benchmarks[] = {
         .reference = bare_bwrap,
     },
     {
+        .name = "start: with every cache",
+        .measure = measure_ratio,
+        .target = 1.5,
+        .rounds = 201,
+        .subject = ARGV("safesh", "-c", "true"),
+        .reference = bare_bwrap,
+        .setup =
+            "cd && mkdir -p .cache/ms-playwright .cache/puppeteer .cache/pre-commit .npm/_cacache "
+            ".cache/node/corepack .local/share/pnpm/store .cache/pnpm .cache/yarn .yarn/berry .cache/pip "
+            ".cache/uv "
+            ".local/share/uv/python .cache/pypoetry/virtualenvs .cargo/registry go/pkg/mod .m2/repository "
+            ".gradle/caches/modules-2 .gradle/wrapper/dists",
+    },
+    {
         .name = "peers: safesh with undo on",
         .measure = measure_peers,
         .target = 1,

@@ -36,3 +36,7 @@ caches:
   - {from: [~/.m2/repository], home: .m2/repository}
   - {from: [$GRADLE_USER_HOME/caches/modules-2, ~/.gradle/caches/modules-2], home: .gradle/caches/modules-2}
   - {from: [$GRADLE_USER_HOME/wrapper/dists, ~/.gradle/wrapper/dists], home: .gradle/wrapper/dists}
+
+# These consult their caches even in a command that only reads.
+cache_programs: !words [npm, npx, pnpm, pnpx, yarn, corepack, node, playwright, python, python3, pip, pip3, uv, uvx, poetry,
+                        pre-commit, cargo, go, mvn, gradle]

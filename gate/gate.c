@@ -1,6 +1,7 @@
 #include "gate/gate.h"
 
 #include "base/path.h"
+#include "gate/caches.h"
 #include "gate/checks.h"
 #include "gate/databases.h"
 #include "gate/expand.h"
@@ -182,6 +183,7 @@ bool gate_judge(struct arena *arena, const struct gate *gate, const struct reque
     databases_judge(&context, &verdict->commands, plan);
     profile_confine(&context, &verdict->commands, plan);
     plan->grants = context.grants;
+    plan->skips_caches = !caches_are_needed(&context, &verdict->commands, plan);
     plan->deleted_worktrees = context.deleted_worktrees;
     plan->cannot_keep = context.cannot_keep;
     plan_programs(arena, &verdict->commands, plan);

@@ -62,6 +62,7 @@ struct plan {
     bool cannot_keep;   /* It deletes more than the journal can save. The user is always asked. */
     bool is_job;        /* It lasts while any of its processes does. Otherwise it ends with the first. */
     bool sealed;        /* Its PATH and HOME hold nothing that a command can write. */
+    bool skips_caches;  /* It has no use for the user's caches, so they are not mounted. */
     bool shell_builtin; /* The program exists only inside a shell. */
     bool takes_turn;    /* No other command that does may run in the workspace meanwhile. */
 };

@@ -61,8 +61,9 @@ static void add_cache(struct view_builder *builder, const struct cache *cache)
         !(cache->marker && access(path_join(builder->arena, view->workspace, cache->marker), F_OK) == 0))
         return;
     const char *real = host_real_or_missing(builder, path);
-    /* A cache in the workspace or in a write grant is there to be written. */
-    if (regions_writable(view, real)) {
+    /* One in a writable place is there to be written. One that programs on PATH run from stays read-only. */
+    const struct region *around = view_region(view, real);
+    if (regions_writable(view, real) || (around->place == PLACE_SYSTEM && equals(around->path, real))) {
         point_tool(builder, cache, real);
         return;
     }

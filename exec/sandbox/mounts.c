@@ -276,6 +276,8 @@ bool mounts_add(struct bwrap *bwrap, const struct view *view, const struct plan 
 {
     struct layout layout = {.bwrap = bwrap, .view = view, .grants = plan->grants};
     VEC_EACH (region, &view->regions) {
+        if (region->place == PLACE_CACHE && plan->skips_caches)
+            continue;
         if (region->link)
             add_link(&layout, region);
         else if (!add_region(&layout, region, error))

@@ -153,6 +153,10 @@ Test(setup, caches_serve_copy_on_write)
     cr_expect_not(fixture_exists(in_home(".cache/ms-playwright/own")));
     fixture_write(in_home(".cache/ms-playwright/new"), "later\n");
     cr_expect_str_eq(script_run("cd $PLAYWRIGHT_BROWSERS_PATH; cat old/chrome own new").out, "mine\nlater\n");
+    expect_output("cat ~/.cache/ms-playwright/own", "mine\n");
+    expect_output("grep -rh changed /safesh/home", "changed\n");
+    cr_expect_null(strstr(must_run("cat /proc/self/mounts"), "ms-playwright"),
+                   "a plain command pays for no cache");
 }
 
 Test(setup, caches_are_private_where_nothing_can_be_mounted)
