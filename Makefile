@@ -85,6 +85,7 @@ $(GENERATED): %.o: %.c
 	$(COMPILE)
 
 # Embedded with .incbin, which the compiler does not list as a dependency.
+$(BUILD)/run/packages/resolver.o: run/packages/resolver_hook.py
 $(BUILD)/gate/node.o: $(wildcard gate/*.cjs gate/*.sh)
 
 $(BUILD)/%.o: %.c | $(DATA)

@@ -99,9 +99,15 @@ static void remove_tree(void *root)
 
 const char *folder_make_scratch(struct arena *arena, const char *purpose, struct error *error)
 {
-    char *path = arena_printf(arena, "/tmp/safesh-%s-XXXXXX", purpose);
+    return folder_make_scratch_in(arena, "/tmp", purpose, error);
+}
+
+const char *folder_make_scratch_in(struct arena *arena, const char *parent, const char *purpose,
+                                   struct error *error)
+{
+    char *path = arena_printf(arena, "%s/safesh-%s-XXXXXX", parent, purpose);
     if (!mkdtemp(path)) {
-        error_set(error, true, "cannot make a folder in /tmp");
+        error_set(error, true, "cannot make a folder in %s", parent);
         return NULL;
     }
     arena_defer(arena, remove_tree, path);

@@ -25,5 +25,7 @@ bool folder_is_mount(int parent, const char *name);
 
 /* A new folder in /tmp, which goes with all that it holds when the arena is released. NULL on failure. */
 MUST_CHECK const char *folder_make_scratch(struct arena *arena, const char *purpose, struct error *error);
+MUST_CHECK const char *folder_make_scratch_in(struct arena *arena, const char *parent, const char *purpose,
+                                              struct error *error);
 
 #endif

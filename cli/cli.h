@@ -32,7 +32,7 @@ struct options {
     bool no_input; /* The request does not read safesh's own stdin. */
     uint64_t older_than;
     uint64_t count; /* -n, or 0. */
-    bool json, batch, all, always, defaults, diff, dry_run, force, remove, help, version;
+    bool json, batch, all, always, defaults, diff, dry_run, force, reviewer, remove, help, version;
 };
 
 /* Each returns safesh's exit status. `main` flushes and checks standard output afterwards. */

@@ -8,6 +8,7 @@
 #include "base/quote.h"
 #include "cli/cli.h"
 #include "cli/init/init.h"
+#include "data/popular-packages.h"
 #include "exec/exec.h"
 #include "exec/host/diagnosis.h"
 #include "exec/limits/cgroup.h"
@@ -251,7 +252,7 @@ static struct diagnosis check_reviewer(struct doctor *doctor)
     if (reviewer->command.count)
         return healthy(arena_printf(doctor->arena, "the command %s", reviewer->command.items[0]));
     if (!reviewer->api)
-        return healthy("none: only very popular packages pass without you (see packages.reviewer)");
+        return healthy("none: only established packages pass without you (see packages.reviewer)");
     const char *key = reviewer->key_env ? getenv(reviewer->key_env) : "none is needed";
     if (key && *key)
         return healthy(arena_printf(doctor->arena, "the model %s", reviewer->model));
@@ -259,6 +260,30 @@ static struct diagnosis check_reviewer(struct doctor *doctor)
         HEALTH_NOTE,
         arena_printf(doctor->arena, "the model %s, but %s is not set", reviewer->model, reviewer->key_env),
         "Set it in the environment that starts safesh."};
+}
+
+static bool discard(void *context, const char *bytes, size_t length)
+{
+    (void)context, (void)bytes, (void)length;
+    return true;
+}
+
+/* A rejection shows as well as an approval that the reviewer works. */
+static struct diagnosis try_reviewer(struct doctor *doctor)
+{
+    struct arena *arena = doctor->arena;
+    const struct reviewer_settings *reviewer = &doctor->config.packages.reviewer;
+    struct vet_process process = {
+        &doctor->config, {ECOSYSTEM_NPM, DATA_TRIAL_PACKAGE, NULL}, .progress = {discard, NULL}};
+    if (!reviewer->command.count && !reviewer->api)
+        return (struct diagnosis){HEALTH_BROKEN, "no reviewer is set",
+                                  "Run `safesh init CLIENT`, or set packages.reviewer."};
+    const struct review review = vet_process_run(arena, &process);
+    if (is_among(review.finding.code, "package.approved package.rejected"))
+        return healthy(review.finding.reason);
+    return (struct diagnosis){
+        HEALTH_BROKEN, review.finding.reason,
+        "Until this works, new packages wait for you. Check the network and the reviewer's login."};
 }
 
 static const struct check {
@@ -354,6 +379,11 @@ int cli_doctor(struct arena *arena, const struct options *options)
     }
     if (!check_project(&doctor))
         status = STATUS_BROKEN;
+    if (options->reviewer) {
+        const struct diagnosis report = try_reviewer(&doctor);
+        (options->json ? print_json : print_text)(arena, "review", &report);
+        status = report.health == HEALTH_BROKEN ? STATUS_BROKEN : status;
+    }
     for (const struct client *client = clients; client < clients + client_count; client++) {
         const enum setup_state state = init_inspect(arena, client, &doctor.config, &doctor.error);
         if (state == SETUP_ABSENT)

@@ -46,7 +46,8 @@ static const struct subcommand subcommands[] = {
      "set up an agent client, or list those installed"},
     {"hook", cli_hook, TAKES_OPERANDS, "hook CLIENT", "for a client: judge and record its own file tools"},
     {"mcp", cli_mcp, 0, "mcp", "serve an agent over MCP, on standard input and output"},
-    {"doctor", cli_doctor, 0, "doctor", "try the sandbox, and name the remedy if it fails"},
+    {"doctor", cli_doctor, TAKES_REVIEWER, "doctor [--reviewer]",
+     "try the sandbox, and name the remedy if it fails"},
 };
 
 enum kind { KIND_FLAG, KIND_STRING, KIND_LIST, KIND_COUNT, KIND_SECONDS };
@@ -89,6 +90,8 @@ static const struct spec {
      "gc: such as 12h; default: undo.keep_days"},
     {"--always", NULL, KIND_FLAG, TAKES_ALWAYS, AT(always), "approve: every time, not once"},
     {"--defaults", NULL, KIND_FLAG, TAKES_DEFAULTS, AT(defaults), "config: the built-in settings alone"},
+    {"--reviewer", NULL, KIND_FLAG, TAKES_REVIEWER, AT(reviewer),
+     "doctor: have the reviewer judge one package"},
     {"--everywhere", NULL, KIND_FLAG, TAKES_ALWAYS, AT(everywhere),
      "approve --always: a program, in all workspaces"},
     {"--run", NULL, KIND_FLAG, TAKES_ALWAYS, AT(run), "approve: also run each request now"},

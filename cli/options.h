@@ -22,6 +22,7 @@ enum takes {
     TAKES_HTML = 8192,
     TAKES_ACCESS = 1 << 24,
     TAKES_STAT = 1 << 25,
+    TAKES_REVIEWER = 1 << 28,
     TAKES_DEFAULTS = 16384,
     TAKES_TIMEOUT = 32768,
     TAKES_WAIT = 65536,

@@ -53,3 +53,6 @@ popular-names:
       "org.jetbrains.kotlin:kotlin-stdlib", "org.junit.jupiter:junit-jupiter", "org.mockito:mockito-core",
       "org.postgresql:postgresql", "org.projectlombok:lombok", "org.slf4j:slf4j-api",
       "org.springframework.boot:spring-boot-starter-web", "org.yaml:snakeyaml"]
+
+# What `safesh doctor --reviewer` has reviewed: popular, and seldom released, so that its facts pass on any day.
+trial-package: ms

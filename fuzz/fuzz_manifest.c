@@ -24,9 +24,11 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
                 abort();
     }
     for (const struct lock_format *format = lock_formats; text && format->name; format++) {
-        const struct strings versions = lock_versions(&arena, format, text, &(struct package){.name = "a"});
-        VEC_EACH (version, &versions)
-            if (!package_is_version(*version))
+        struct lock lock;
+        (void)!lock_parse(&arena, format, text, &lock);
+        VEC_EACH (entry, &lock)
+            if (!package_is_version(entry->version) || !package_name(&arena, lock.ecosystem, entry->listed) ||
+                !lock_find(&lock, entry->name).count)
                 abort();
     }
     return 0;

@@ -80,7 +80,8 @@ static void check_release(struct arena *arena, const struct config *config, cons
                           struct release *release)
 {
     struct release_facts facts;
-    facts_of_release(arena, config, package, release, &facts);
+    facts_of_release(arena, config, &(struct package_facts){*package, .import_path = package->name}, release,
+                     &facts);
     assert((facts.has_advisories == FACT_KNOWN && release->published > 0) || facts.gaps.count);
     VEC_EACH (advisory, &facts.advisories)
         assert(*advisory->id && advisory->summary && (advisory->serious || !advisory->malware) &&

@@ -178,7 +178,7 @@ bool gate_judge(struct arena *arena, const struct gate *gate, const struct reque
     if (context.finding.decision != DECISION_DENY && !judge_commands(&context, gate, args, verdict, error))
         return false;
     builtin_judge(&context, &verdict->commands, plan, &verdict->builtin);
-    packages_judge(&context, verdict);
+    packages_judge(&context, &gate->discovered, verdict);
     secrets_judge(&context, request, verdict);
     databases_judge(&context, &verdict->commands, plan);
     profile_confine(&context, &verdict->commands, plan);

@@ -24,6 +24,7 @@ struct gate {
     const struct view *view;
     struct rulebook *rulebook;
     struct facts facts;
+    struct packages discovered; /* What the request's resolver showed that it would add by itself. */
     /* The NAME=value that project code starts with, for a refusal's steps. May be NULL. */
     struct strings (*environment)(struct arena *arena, const struct gate *gate);
     const char *cwd; /* safesh's own folder if that is in the workspace, else the workspace. */

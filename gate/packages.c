@@ -1,6 +1,7 @@
 #include "gate/packages.h"
 
 #include "base/quote.h"
+#include "data/resolvers.h"
 #include "validators/packages/baseline.h"
 #include "validators/packages/locks.h"
 
@@ -103,7 +104,7 @@ static void ask_for_review(struct check_context *context, const struct packages 
 /* Whether the command itself names the package, and so rewrites the manifest's entry. */
 static bool is_replaced(const struct package_refs *all, const struct package_ref *ref)
 {
-    if (ref->replaceable && ref->package_manager)
+    if (ref->replaceable && all->install.manager)
         VEC_EACH (other, all)
             if (other->arg && equals(other->package.name, ref->package.name))
                 return true;
@@ -123,7 +124,7 @@ static void add_unless_replaced(struct arena *arena, struct verdict *verdict, co
 static bool takes_constraint(const struct package_refs *all, const struct package_ref *ref)
 {
     const char *range = ref->package.range;
-    if (!ref->declared || ref->package_manager || ref->package.ecosystem != ECOSYSTEM_PYPI ||
+    if (!ref->declared || all->install.manager || ref->package.ecosystem != ECOSYSTEM_PYPI ||
         (range && starts_with(range, "==") && !strchr(range, '*')))
         return false;
     VEC_EACH (other, all)
@@ -146,12 +147,39 @@ static void supply_constraints(struct arena *arena, const char *constraints, str
     }
 }
 
-void packages_judge(struct check_context *context, struct verdict *verdict)
+/* Behind any other runner than these, the installer cannot be started by itself. */
+static void assign_resolver(struct check_context *context, const struct judged_commands *commands)
+{
+    struct install_command *install = &context->package_refs.install;
+    VEC_EACH (command, commands) {
+        const char *program = command->match.parsed.invocation.program;
+        if (!program || !install->invocation.program)
+            return;
+        const size_t index = (size_t)(command - commands->items);
+        if (program == install->invocation.program) {
+            install->command = index;
+            locks_assign(context->arena, command->match.parsed.args, &context->package_refs);
+            return;
+        }
+        if (!matches_extended(DATA_LAUNCHERS, program, 0)) {
+            install->one_of_several |=
+                command->match.grants || command->project_code || install->first_command != index;
+            install->first_command = index + 1;
+        }
+    }
+}
+
+void packages_judge(struct check_context *context, const struct packages *discovered, struct verdict *verdict)
 {
     struct arena *arena = context->arena;
     struct edits pins = {0};
     struct text constraints = {.arena = arena};
+    assign_resolver(context, &verdict->commands);
+    VEC_EACH (package, discovered)
+        VEC_PUSH(arena, &context->package_refs, (struct package_ref){*package, .declared = true});
     verdict->package_refs = context->package_refs;
+    const struct resolver *resolver = context->package_refs.install.resolver;
+    bool any_reviewed = false;
     if (context->package_refs.count > PACKAGES_MAX)
         check_deny(context, "limit.packages", "it adds more than %d packages at once", PACKAGES_MAX);
     VEC_EACH (ref, &context->package_refs) {
@@ -163,10 +191,10 @@ void packages_judge(struct check_context *context, struct verdict *verdict)
                        package_label(arena, &ref->package));
         else if (!is_recognised(context, ref, &version))
             add_unless_replaced(arena, verdict, ref);
-        else if (version && ref->arg)
+        else if (version && ref->arg && (!resolver || resolver->pins || resolver->locked))
             respell(arena, ref, ref->name, version, &pins);
-        ref->constrained = version && takes_constraint(&context->package_refs, ref);
-        if (ref->constrained)
+        any_reviewed |= version != NULL;
+        if (version && takes_constraint(&context->package_refs, ref))
             text_printf(&constraints, "%s==%s\n", ref->package.name, version);
         if (context->config->profile == PROFILE_STRICT)
             check_ask(context, "rule.strict", "the strict profile leaves installing %s to the user",
@@ -176,6 +204,9 @@ void packages_judge(struct check_context *context, struct verdict *verdict)
         ask_for_review(context, &verdict->packages);
     if (pins.count)
         edit_argv(arena, &pins, &verdict->plan.argv);
+    for (const char *const *variable = any_reviewed && resolver ? resolver->hold : NULL;
+         variable && *variable; variable++)
+        strings_add(arena, &verdict->plan.assignments, *variable);
     if (constraints.length)
         supply_constraints(arena, text_string(&constraints), &verdict->plan);
 }
@@ -220,7 +251,7 @@ static struct steps add_then_repeat(struct arena *arena, const struct request *r
                                     const struct verdict *verdict, const struct package_ref *ref,
                                     const char *version)
 {
-    const struct package_manager *package_manager = ref->package_manager;
+    const struct package_manager *package_manager = verdict->package_refs.install.manager;
     const struct judged *tool = &verdict->commands.items[verdict->commands.count - 1];
     struct steps steps = {0};
     if (!ref->replaceable || !package_manager || !package_manager->add ||

@@ -7,6 +7,7 @@
 enum { PACKAGES_MAX = 5000 };
 
 /* May raise the finding, list the verdict's packages, and change its plan's argv. */
-void packages_judge(struct check_context *context, struct verdict *verdict);
+void packages_judge(struct check_context *context, const struct packages *discovered,
+                    struct verdict *verdict);
 
 #endif

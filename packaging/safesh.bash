@@ -13,6 +13,7 @@ _safesh_options() {
     undo) echo '--since --dry-run --force --all' ;;
     jobs | pending) echo '--all' ;;
     config) echo '--defaults' ;;
+    doctor) echo '--reviewer' ;;
     gc) echo '--older-than' ;;
     approve) echo '--always --everywhere --run' ;;
     diff) echo '--since --stat' ;;

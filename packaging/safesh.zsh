@@ -84,6 +84,7 @@ pending) own=('--all[show answers too]') ;;
 stop) own=('1:id') ;;
 reject) own=('*:id') ;;
 approve) own=('--always[every time, not once]' '--everywhere[in all workspaces]' '--run[also run it]' '*:id') ;;
+doctor) own=('--reviewer[have the reviewer judge one package]') ;;
 config) own=('--defaults[the built-in settings alone]') ;;
 gc) own=('--older-than=[drop what is older]:age' '*:project that is gone') ;;
 vet) own=('1:package:{compadd -S \: npm pypi cargo go rubygems maven}') ;;

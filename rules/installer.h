@@ -21,18 +21,18 @@ enum spelling { SPELLING_USUAL, SPELLING_NPM_INITIALISER, SPELLING_CARGO_PROGRAM
 /* Lists of options have spaces between, or are NULL. */
 struct installer {
     const char *name;
-    enum ecosystem ecosystem;
-    enum installs packages;
-    enum spelling spelling;
     const char *after;        /* A pattern: only the operands after one that matches count. */
-    bool versioned_only;      /* An operand without `@` is the project's own. */
     const char *instead;      /* Options that name the packages in place of the operands. */
     const char *also;         /* Options that name more. */
     const char *requirements; /* Options that name a file of requirements. */
     const char *constraints;  /* The same, but its names are not installed. */
     const char *project;      /* Options that name a manifest or its folder, which is then read instead. */
     const char *version;      /* The option that gives the operands' version. */
+    bool versioned_only;      /* An operand without `@` is the project's own. */
     bool version_apart;       /* Only that option can. */
+    enum ecosystem ecosystem;
+    enum installs packages;
+    enum spelling spelling;
 };
 
 /* One of data/installers.yaml, or NULL. */

@@ -40,9 +40,7 @@ static void gather(struct arena *arena, const struct config *config, struct cand
         candidate->release = releases.count ? releases.items[0] : unlisted_release(arena, package);
     }
     if (candidate->release)
-        facts_of_release(arena, config, &candidate->facts.package, candidate->release,
-                         &candidate->release_facts);
-    candidate->warnings = warnings_find(arena, &candidate->facts, candidate->release);
+        facts_of_release(arena, config, &candidate->facts, candidate->release, &candidate->release_facts);
 }
 
 static const char *safe_version_in(struct arena *arena, const struct config *config,
@@ -58,7 +56,7 @@ static const char *safe_version_in(struct arena *arena, const struct config *con
             strings_contain(tried, release->version))
             continue;
         strings_add(arena, tried, release->version);
-        facts_of_release(arena, config, &candidate->facts.package, release, &facts);
+        facts_of_release(arena, config, &candidate->facts, release, &facts);
         if (policy_release_is_safe(arena, release, &facts, candidate->now))
             return release->version;
     }
@@ -108,17 +106,35 @@ static void consult(struct arena *arena, const struct config *config, const char
     assessment->use = opinion.use;
 }
 
+/* Whether no version would do: none is in the range, or the package is malware through and through. */
+static bool refuses_every_version(const struct assessment *assessment)
+{
+    const char *code = assessment->finding.code;
+    return equals(code, "package.missing") || (equals(code, "package.malware") && !assessment->use);
+}
+
 struct assessment assess(struct arena *arena, const struct config *config, const struct package *package,
-                         const char *project)
+                         enum assessment_scope scope, const char *project)
 {
     const struct package_settings *settings = &config->packages;
     struct assessment assessment = {.candidate = {.package = *package, .now = time(NULL)}};
     struct candidate *candidate = &assessment.candidate;
     if (!package_is_listed(&settings->deny, package))
         gather(arena, config, candidate);
+    if (candidate->facts.exists == FACT_KNOWN)
+        candidate->warnings =
+            warnings_find(arena, &candidate->facts, scope == ASSESS_NAME ? NULL : candidate->release,
+                          policy_age_in_years(candidate));
+    const struct finding of_name = policy_screen_name(arena, settings, candidate);
     assessment.finding = policy_screen(arena, settings, candidate);
-    if (assessment.finding.decision == DECISION_DENY && policy_package_passes(arena, settings, candidate))
+    if (assessment.finding.decision == DECISION_DENY && of_name.decision != DECISION_DENY)
         assessment.use = find_safe_version(arena, config, candidate);
+    if (scope == ASSESS_NAME && of_name.decision == DECISION_ALLOW && !refuses_every_version(&assessment)) {
+        assessment.use = NULL;
+        assessment.finding =
+            reviewer_is_configured(config) ? of_name : policy_without_reviewer(arena, settings, candidate);
+        return assessment;
+    }
     if (assessment.finding.decision != DECISION_ALLOW || !candidate->release)
         return assessment;
     if (reviewer_is_configured(config))

@@ -23,8 +23,14 @@ struct assessment {
     const char *use; /* A name@version to install instead, which needs a review of its own; or NULL. */
 };
 
+enum assessment_scope {
+    ASSESS_RELEASE,
+    ASSESS_NAME, /* Only what holds for every version. The reviewer is not asked, and `allow` installs
+                    nothing. */
+};
+
 /* `project` tells the reviewer what the package is wanted for, and may be NULL. Progress goes to stderr. */
 struct assessment assess(struct arena *arena, const struct config *config, const struct package *package,
-                         const char *project);
+                         enum assessment_scope scope, const char *project);
 
 #endif

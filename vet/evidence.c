@@ -29,6 +29,8 @@ static void add_package(cJSON *object, const struct package_facts *facts)
         json_add_count(object, "stars", facts->stars);
     if (facts->has_downloads == FACT_KNOWN)
         json_add_count(object, "weekly_downloads", facts->weekly_downloads);
+    if (facts->dependents)
+        json_add_count(object, "dependents", facts->dependents);
     add_date(object, "created", facts->created);
     if (facts->releases.count)
         json_add_count(object, "releases", facts->releases.count);

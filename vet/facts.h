@@ -12,7 +12,8 @@ enum knowledge { FACT_UNKNOWN, FACT_NONE, FACT_KNOWN };
 
 struct release {
     const char *version;
-    time_t published; /* 0 until known. */
+    time_t published;    /* 0 until known. */
+    bool date_estimated; /* It may be older. */
     bool yanked, install_script;
     const char *deprecated; /* The publisher's message, or NULL. */
     struct strings tags;    /* Such as npm's `latest`. */
@@ -26,13 +27,16 @@ struct advisory {
 };
 
 struct package_facts {
-    struct package package; /* For Go, the module that holds the path that was asked for. */
+    struct package package;  /* For Go, the module that holds `import_path`. */
+    const char *import_path; /* The name that was asked for. */
     enum knowledge exists;
     const char *description, *repository;
     bool repository_attested, archived, seized;
-    time_t created;                          /* 0 if unknown. */
-    enum knowledge has_stars, has_downloads; /* NONE: it has no repository; its registry keeps no count. */
+    time_t created; /* 0 if unknown. */
+    enum knowledge has_stars,
+        has_downloads; /* NONE: its repository, if any, shows no stars; its registry keeps no count. */
     uint64_t stars, weekly_downloads;
+    uint64_t dependents; /* Packages that depend on its latest version. 0 if unknown. */
     VEC(struct release) releases;
     struct strings gaps; /* Why each unknown fact is unknown, in words. */
 };
@@ -47,7 +51,21 @@ struct release_facts {
 void facts_of_package(struct arena *arena, const struct config *config, const struct package *package,
                       struct package_facts *facts);
 /* Also fills in what the list of releases did not tell, such as a Go version's date. */
-void facts_of_release(struct arena *arena, const struct config *config, const struct package *package,
+void facts_of_release(struct arena *arena, const struct config *config, const struct package_facts *package,
                       struct release *release, struct release_facts *facts);
+
+struct malware {
+    const struct package *package;
+    const char *advisory;
+};
+
+struct malware_facts {
+    VEC(struct malware) found;
+    struct strings gaps; /* Empty only if every package was looked up. */
+};
+
+/* Each package has an exact version as its range. */
+struct malware_facts facts_of_malware(struct arena *arena, const struct config *config,
+                                      const struct packages *packages);
 
 #endif

@@ -1,4 +1,6 @@
-/* vet/main.c: safesh-vet, which reviews one package for safesh and prints the outcome as one line of JSON. */
+/* vet/main.c: safesh-vet, which reviews one package for safesh and prints the outcome as one line of JSON.
+ * With --malware it looks up the ECOSYSTEM:NAME@VERSION on each line of its input instead. */
+#include "base/file.h"
 #include "base/memory.h"
 #include "base/quote.h"
 #include "vet/assess.h"
@@ -6,8 +8,13 @@
 
 #include <getopt.h>
 #include <stdio.h>
+#include <unistd.h>
 
-#define USAGE "usage: safesh-vet [--config FILE] [--workspace DIR] [--project TEXT] ECOSYSTEM:NAME[@RANGE]"
+#define USAGE                                                               \
+    "usage: safesh-vet [--config FILE] [--workspace DIR] [--project TEXT] " \
+    "([--name] ECOSYSTEM:NAME[@RANGE] | --malware)"
+
+enum { INPUT_MAX_BYTES = 16 << 20 };
 
 struct program {
     int argc;
@@ -16,38 +23,71 @@ struct program {
     struct config_options options;
     const char *workspace, *project;
     struct package package;
+    int name_only, malware;
     bool succeeded;
 };
 
 static bool read_arguments(struct program *program, struct error *error)
 {
-    static const struct option known[] = {{"config", required_argument, NULL, 0},
-                                          {"workspace", required_argument, NULL, 0},
-                                          {"project", required_argument, NULL, 0},
-                                          {0}};
+    const struct option known[] = {
+        {"config", required_argument, NULL, 0},         {"workspace", required_argument, NULL, 0},
+        {"project", required_argument, NULL, 0},        {"name", no_argument, &program->name_only, 1},
+        {"malware", no_argument, &program->malware, 1}, {0}};
     const char **values[] = {&program->options.file, &program->workspace, &program->project};
     opterr = 0;
     for (int option, index = 0;
          (option = getopt_long(program->argc, program->argv, "", known, &index)) != -1;) {
         if (option == '?')
             return fail(error, USAGE);
-        *values[index] = optarg;
+        if (known[index].has_arg)
+            *values[index] = optarg;
     }
-    if (optind != program->argc - 1)
+    if (optind != program->argc - !program->malware)
         return fail(error, USAGE);
-    return package_parse(&program->arena, program->argv[optind], &program->package, error);
+    return program->malware ||
+           package_parse(&program->arena, program->argv[optind], &program->package, error);
 }
 
-static bool print_assessment(struct arena *arena, const struct assessment *assessment, struct error *error)
+static void assess_package(struct program *program, const struct config *config, cJSON *answer)
 {
-    cJSON *object = json_object(arena);
-    json_add_string(object, "decision", decision_name(assessment->finding.decision));
-    json_add_string(object, "code", assessment->finding.code);
-    json_add_string(object, "reason", assessment->finding.reason);
-    json_add_string(object, "use", assessment->use);
-    evidence_add(arena, object, &assessment->candidate);
-    return (puts(json_print(arena, object)) >= 0 && fflush(stdout) == 0) ||
-           fail_errno(error, "cannot write to standard output");
+    const struct assessment assessment =
+        assess(&program->arena, config, &program->package, program->name_only ? ASSESS_NAME : ASSESS_RELEASE,
+               program->project);
+    json_add_string(answer, "decision", decision_name(assessment.finding.decision));
+    json_add_string(answer, "code", assessment.finding.code);
+    json_add_string(answer, "reason", assessment.finding.reason);
+    json_add_string(answer, "use", assessment.use);
+    evidence_add(&program->arena, answer, &assessment.candidate);
+}
+
+/* {"malware": [{"package": ..., "advisory": ...}], "unknown": why the list may be incomplete}. */
+static bool find_malware(struct arena *arena, const struct config *config, cJSON *answer, struct error *error)
+{
+    struct text input = {.arena = arena};
+    if (!fd_read_all(STDIN_FILENO, INPUT_MAX_BYTES, &input))
+        return fail_errno(error, "cannot read standard input");
+    const struct strings lines = strings_split(arena, text_string(&input), "\n");
+    struct packages packages = {0};
+    VEC_EACH (line, &lines) {
+        struct package package;
+        if (!package_parse(arena, *line, &package, error))
+            return false;
+        if (!package.range)
+            return fail(error, "`%.200s` has no version", *line);
+        /* OSV knows serde_json only with its underscore. */
+        package.name =
+            arena_copy(arena, strchr(*line, ':') + 1, (size_t)(package.range - strchr(*line, ':')) - 2);
+        VEC_PUSH(arena, &packages, package);
+    }
+    const struct malware_facts facts = facts_of_malware(arena, config, &packages);
+    cJSON *list = cJSON_AddArrayToObject(answer, "malware");
+    VEC_EACH (malware, &facts.found) {
+        cJSON *entry = json_append_object(list);
+        json_add_string(entry, "package", package_with_range(arena, malware->package));
+        json_add_string(entry, "advisory", malware->advisory);
+    }
+    json_add_string(answer, "unknown", facts.gaps.count ? facts.gaps.items[0] : NULL);
+    return true;
 }
 
 static bool vet(struct program *program, struct error *error)
@@ -57,9 +97,13 @@ static bool vet(struct program *program, struct error *error)
         return false;
     if (program->workspace && !config_tighten(&program->arena, program->workspace, &config, error))
         return false;
-    const struct assessment assessment =
-        assess(&program->arena, &config, &program->package, program->project);
-    return print_assessment(&program->arena, &assessment, error);
+    cJSON *answer = json_object(&program->arena);
+    if (!program->malware)
+        assess_package(program, &config, answer);
+    else if (!find_malware(&program->arena, &config, answer, error))
+        return false;
+    return (puts(json_print(&program->arena, answer)) >= 0 && fflush(stdout) == 0) ||
+           fail_errno(error, "cannot write to standard output");
 }
 
 static void work(void *context)

@@ -3,6 +3,7 @@
 #include "base/clock.h"
 
 #include <inttypes.h>
+#include <sys/param.h>
 
 #define DENY(arena, finding, code, ...) finding_raise((arena), (finding), DECISION_DENY, (code), __VA_ARGS__)
 #define ASK(arena, finding, ...) \
@@ -11,7 +12,11 @@
 enum {
     /* Most hijacked releases are found and withdrawn within this time. */
     RELEASE_MIN_AGE = 2 * SECONDS_PER_DAY,
-    UNREVIEWED_STARS_FACTOR = 10,
+    DAYS_PER_YEAR = 365,
+    /* By how much age, wide use, and both together can divide the minimum of stars. */
+    AGE_MAX_DIVISOR = 10,
+    USE_DIVISOR = 10,
+    MAX_DIVISOR = 25,
 };
 
 static struct finding approval(const char *reason)
@@ -26,39 +31,76 @@ static void ask_for_lack(struct arena *arena, struct finding *finding, const cha
         strings_join(arena, gaps, "; "));
 }
 
+/* 0 if it is unknown. */
+static uint64_t age_in_days(const struct candidate *candidate)
+{
+    const time_t created = candidate->facts.created;
+    return created && created < candidate->now ? (uint64_t)(candidate->now - created) / SECONDS_PER_DAY : 0;
+}
+
+uint64_t policy_age_in_years(const struct candidate *candidate)
+{
+    return age_in_days(candidate) / DAYS_PER_YEAR;
+}
+
+/* Each year after the first halves it. */
+static uint64_t stars_needed(const struct package_settings *settings, const struct candidate *candidate)
+{
+    uint64_t divisor = 1;
+    for (uint64_t year = 2; year <= policy_age_in_years(candidate) && divisor < AGE_MAX_DIVISOR; year++)
+        divisor = MIN(2 * divisor, AGE_MAX_DIVISOR);
+    if (package_is_widely_used(&candidate->facts))
+        divisor = MIN(divisor * USE_DIVISOR, MAX_DIVISOR);
+    return (settings->min_stars[candidate->package.ecosystem] + divisor - 1) / divisor;
+}
+
+static bool has_full_stars(const struct package_settings *settings, const struct candidate *candidate)
+{
+    return candidate->facts.has_stars == FACT_KNOWN &&
+           candidate->facts.stars >= settings->min_stars[candidate->package.ecosystem];
+}
+
+/* A newcomer can have stars or a following, but hardly both. */
+static bool is_evidently_old(const struct package_settings *settings, const struct candidate *candidate)
+{
+    return !candidate->facts.created && package_is_well_known(&candidate->facts) &&
+           has_full_stars(settings, candidate);
+}
+
 static void check_age(struct arena *arena, const struct package_settings *settings,
                       const struct candidate *candidate, struct finding *finding)
 {
-    const time_t created = candidate->facts.created;
-    const uint64_t days =
-        created < candidate->now ? (uint64_t)(candidate->now - created) / SECONDS_PER_DAY : 0;
-    if (settings->min_age_days && !created)
+    const uint64_t days = age_in_days(candidate);
+    if (days >= settings->min_age_days || is_evidently_old(settings, candidate))
+        return;
+    if (!candidate->facts.created)
         ask_for_lack(arena, finding, "its age", &candidate->facts.gaps);
-    else if (days < settings->min_age_days)
+    else
         DENY(arena, finding, "package.young", "it is %" PRIu64 " days old, and the minimum is %" PRIu64, days,
              settings->min_age_days);
 }
 
-static void check_stars(struct arena *arena, uint64_t minimum, const struct package_facts *facts,
-                        struct finding *finding)
+/* Good packages live on other hosts too, so having no stars to count is not having few. */
+static void check_stars(struct arena *arena, const struct package_settings *settings,
+                        const struct candidate *candidate, struct finding *finding)
 {
-    /* Good packages live on other hosts too, so having no stars is not having few. */
-    const bool widely_used = facts->has_downloads == FACT_KNOWN && facts->weekly_downloads >= WIDELY_USED;
-    if (!minimum)
-        return;
-    if (facts->has_stars == FACT_UNKNOWN)
+    const struct package_facts *facts = &candidate->facts;
+    const uint64_t needed = stars_needed(settings, candidate);
+    if (needed && facts->has_stars == FACT_UNKNOWN && !package_is_well_known(facts))
         ask_for_lack(arena, finding, "its stars", &facts->gaps);
-    else if (facts->has_stars == FACT_NONE && !widely_used)
-        ASK(arena, finding, "it has no repository on GitHub, and nothing else shows that it is widely used");
-    else if (facts->has_stars == FACT_KNOWN && facts->stars < minimum)
+    else if (facts->has_stars == FACT_KNOWN && facts->stars < needed)
         DENY(arena, finding, "package.unpopular",
-             "its repository has %" PRIu64 " stars, and the minimum is %" PRIu64, facts->stars, minimum);
+             "its repository has %" PRIu64 " stars, and the minimum for its age and use is %" PRIu64,
+             facts->stars, needed);
 }
 
-static void check_downloads(struct arena *arena, uint64_t minimum, const struct package_facts *facts,
-                            struct finding *finding)
+static void check_downloads(struct arena *arena, const struct package_settings *settings,
+                            const struct candidate *candidate, struct finding *finding)
 {
-    if (minimum && facts->has_downloads == FACT_UNKNOWN)
+    const struct package_facts *facts = &candidate->facts;
+    const uint64_t minimum = settings->min_weekly_downloads;
+    if (minimum && facts->has_downloads == FACT_UNKNOWN && !package_is_well_known(facts) &&
+        !has_full_stars(settings, candidate))
         ask_for_lack(arena, finding, "its downloads", &facts->gaps);
     else if (facts->has_downloads == FACT_KNOWN && facts->weekly_downloads < minimum)
         DENY(arena, finding, "package.unpopular",
@@ -81,8 +123,8 @@ static void check_package(struct arena *arena, const struct package_settings *se
         return;
     }
     check_age(arena, settings, candidate, finding);
-    check_stars(arena, settings->min_stars[candidate->package.ecosystem], facts, finding);
-    check_downloads(arena, settings->min_weekly_downloads, facts, finding);
+    check_stars(arena, settings, candidate, finding);
+    check_downloads(arena, settings, candidate, finding);
 }
 
 static bool is_fresh(const struct release *release, time_t now)
@@ -142,12 +184,12 @@ struct finding policy_screen(struct arena *arena, const struct package_settings 
     return finding;
 }
 
-bool policy_package_passes(struct arena *arena, const struct package_settings *settings,
-                           const struct candidate *candidate)
+struct finding policy_screen_name(struct arena *arena, const struct package_settings *settings,
+                                  const struct candidate *candidate)
 {
-    struct finding finding = approval(NULL);
+    struct finding finding = approval("no fact speaks against its name");
     check_package(arena, settings, candidate, &finding);
-    return finding.decision != DECISION_DENY;
+    return finding;
 }
 
 bool policy_excludes_release(const struct release *release, time_t now)
@@ -167,19 +209,14 @@ bool policy_release_is_safe(struct arena *arena, const struct release *release,
 struct finding policy_without_reviewer(struct arena *arena, const struct package_settings *settings,
                                        const struct candidate *candidate)
 {
-    const uint64_t minimum = settings->min_stars[candidate->package.ecosystem];
-    const uint64_t stars = candidate->facts.has_stars == FACT_KNOWN ? candidate->facts.stars : 0;
-    struct finding finding = approval("it has ten times the minimum stars, and no fact speaks against it");
+    struct finding finding = approval("its stars, age and use establish it, and no fact speaks against it");
     VEC_EACH (warning, &candidate->warnings)
         if (warning->needs_judgement)
             ASK(arena, &finding, "%s, and no reviewer is set up", warning->text);
-    if (candidate->facts.has_stars == FACT_UNKNOWN)
+    if (candidate->facts.has_stars == FACT_UNKNOWN && !package_is_well_known(&candidate->facts))
         ask_for_lack(arena, &finding, "its stars", &candidate->facts.gaps);
-    if (stars / UNREVIEWED_STARS_FACTOR < minimum)
-        ASK(arena, &finding,
-            "it has %" PRIu64
-            " stars, and with no reviewer set up it needs ten times the minimum of %" PRIu64,
-            stars, minimum);
+    if (!policy_age_in_years(candidate) && !is_evidently_old(settings, candidate))
+        ASK(arena, &finding, "it is not known to be a year old, and no reviewer is set up");
     return finding;
 }
 

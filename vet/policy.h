@@ -20,9 +20,11 @@ struct candidate {
 /* Allow means only that the facts leave the decision to one of the last two functions. */
 struct finding policy_screen(struct arena *arena, const struct package_settings *settings,
                              const struct candidate *candidate);
-/* Whether the package deserves no refusal as a whole, so that another of its versions may do. */
-bool policy_package_passes(struct arena *arena, const struct package_settings *settings,
-                           const struct candidate *candidate);
+/* The same for the package as a whole, whatever the version. */
+struct finding policy_screen_name(struct arena *arena, const struct package_settings *settings,
+                                  const struct candidate *candidate);
+/* Whole years. 0 if it is unknown. */
+uint64_t policy_age_in_years(const struct candidate *candidate);
 /* Whether the list of releases already rules this one out. */
 bool policy_excludes_release(const struct release *release, time_t now);
 bool policy_release_is_safe(struct arena *arena, const struct release *release,

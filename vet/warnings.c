@@ -1,11 +1,16 @@
 #include "vet/warnings.h"
 
+#include "base/ascii.h"
+#include "base/path.h"
 #include "base/text.h"
 #include "data/popular-packages.h"
 
 #include <string.h>
 
 #define NAME_MARKS "@/:-_."
+
+/* Registries find and remove most impostors long before this age. */
+enum { OLD_YEARS = 3, TELLING_WORD_BYTES = 4 };
 
 static const char generic_words[] =
     "common commons core easy helper helpers kit lib library libs misc simple "
@@ -60,8 +65,33 @@ struct search {
     const struct package_facts *facts;
     struct strings popular;
     bool established; /* Something other than its own claims says that its fame is its own. */
+    bool old;
     struct warnings found;
 };
+
+static const char *popular_names(enum ecosystem ecosystem)
+{
+    static const struct {
+        enum ecosystem ecosystem;
+        const char *names;
+    } popular[] = DATA_POPULAR_NAMES;
+    for (size_t i = 0; i < COUNT_OF(popular); i++)
+        if (popular[i].ecosystem == ecosystem)
+            return popular[i].names;
+    return "";
+}
+
+bool package_is_widely_used(const struct package_facts *facts)
+{
+    return (facts->has_downloads == FACT_KNOWN && facts->weekly_downloads >= WIDELY_USED) ||
+           facts->dependents >= WIDELY_DEPENDED_ON;
+}
+
+bool package_is_well_known(const struct package_facts *facts)
+{
+    return package_is_widely_used(facts) ||
+           is_among(facts->package.name, popular_names(facts->package.ecosystem));
+}
 
 static void warn(struct search *search, bool needs_judgement, const char *text)
 {
@@ -98,7 +128,7 @@ static void check_name(struct search *search)
         warn(search, !search->facts->repository_attested,
              arena_printf(search->arena, "its name is one edit from the popular %s", neighbour));
     if (is_generic(search->arena, name))
-        warn(search, !search->established, "its name is generic, as made-up names often are");
+        warn(search, !search->established && !search->old, "its name is generic, as made-up names often are");
     if (strlen(name) >= 3 && strlen(name) <= 5)
         warn(search, false, "its name is short, and so easily taken for another");
 }
@@ -124,22 +154,44 @@ static bool repository_bears_name(struct arena *arena, const struct package_fact
 {
     const char *artifact = strchr(facts->package.name, ':');
     const struct strings words = strings_split(arena, artifact ? artifact : facts->package.name, NAME_MARKS);
+    const char *repository = strip_all(arena, facts->repository, "-_");
     VEC_EACH (word, &words)
-        if (!strcasestr(facts->repository, *word) && !is_among(*word, language_words))
+        if (!strcasestr(repository, *word) && !is_among(*word, language_words))
             return false;
     return true;
+}
+
+static bool has_word_of(struct arena *arena, const char *text, const char *name)
+{
+    const struct strings words = strings_split(arena, name, NAME_MARKS);
+    VEC_EACH (word, &words)
+        if (strlen(*word) >= TELLING_WORD_BYTES && !is_among(*word, language_words) &&
+            !is_among(*word, generic_words) && strcasestr(text, *word))
+            return true;
+    return false;
+}
+
+/* As grpcio is to grpc/grpc. The repository of a popular package is that package's, whatever links to it. */
+static bool is_credibly_own(const struct search *search)
+{
+    struct arena *arena = search->arena;
+    const char *name = search->facts->package.name, *repository = path_name(search->facts->repository);
+    if (strings_contain(&search->popular, lower_case(arena, repository)))
+        return false;
+    return repository_bears_name(arena, search->facts) ||
+           (search->old && (has_word_of(arena, repository, name) || has_word_of(arena, name, repository)));
 }
 
 static void check_repository(struct search *search)
 {
     const struct package_facts *facts = search->facts;
     if (facts->has_stars == FACT_NONE)
-        warn(search, true, "it has no repository on GitHub");
+        warn(search, !package_is_well_known(facts), "it has no stars to count");
     if (facts->archived)
         warn(search, true, "its repository is archived");
     if (!facts->repository || facts->repository_attested)
         return;
-    if (repository_bears_name(search->arena, facts))
+    if (equals(path_name(facts->repository), facts->package.name) || is_credibly_own(search))
         warn(search, false, "its repository link is only a claim");
     else
         warn(search, !search->established,
@@ -147,25 +199,21 @@ static void check_repository(struct search *search)
 }
 
 struct warnings warnings_find(struct arena *arena, const struct package_facts *facts,
-                              const struct release *release)
+                              const struct release *release, uint64_t years)
 {
-    struct search search = {.arena = arena, .facts = facts};
-    static const struct {
-        enum ecosystem ecosystem;
-        const char *names;
-    } popular[] = DATA_POPULAR_NAMES;
-    for (size_t i = 0; i < COUNT_OF(popular); i++)
-        if (popular[i].ecosystem == facts->package.ecosystem)
-            search.popular = strings_split(arena, popular[i].names, " ");
-    search.established = facts->repository_attested ||
-                         strings_contain(&search.popular, facts->package.name) ||
-                         (facts->has_downloads == FACT_KNOWN && facts->weekly_downloads >= WIDELY_USED);
+    struct search search = {
+        .arena = arena,
+        .facts = facts,
+        .popular = strings_split(arena, popular_names(facts->package.ecosystem), " "),
+        .established = facts->repository_attested || package_is_well_known(facts),
+        .old = years >= OLD_YEARS,
+    };
     check_name(&search);
     check_description(&search);
     check_repository(&search);
     if (release && release->deprecated)
         warn(&search, true, "this version is deprecated");
     if (release && release->install_script)
-        warn(&search, !search.established, "this version runs a script when it is installed");
+        warn(&search, !search.established && !search.old, "this version runs a script when it is installed");
     return search.found;
 }

@@ -4,8 +4,8 @@
 
 #include "vet/facts.h"
 
-/* Weekly downloads that only a package in real use reaches. */
-enum { WIDELY_USED = 50000 };
+/* What only a package in real use reaches: downloads in a week, or dependents. */
+enum { WIDELY_USED = 50000, WIDELY_DEPENDED_ON = 250 };
 
 struct warning {
     const char *text;
@@ -16,7 +16,12 @@ struct warnings {
     VEC_FIELDS(struct warning);
 };
 
+/* `release` may be NULL. `years` is the package's age. */
 struct warnings warnings_find(struct arena *arena, const struct package_facts *facts,
-                              const struct release *release);
+                              const struct release *release, uint64_t years);
+
+bool package_is_widely_used(const struct package_facts *facts);
+/* Widely used, or one of data/popular-packages.yaml. */
+bool package_is_well_known(const struct package_facts *facts);
 
 #endif

@@ -5,6 +5,7 @@
 #include "base/quote.h"
 #include "cli/cli.h"
 #include "cli/init/edit.h"
+#include "cli/init/reviewer.h"
 
 #include <errno.h>
 #include <limits.h>
@@ -185,6 +186,18 @@ static bool is_registered(const struct setup *setup)
             (strstr(text_string(&text), "\"safesh\":") || strstr(text_string(&text), ".safesh]")));
 }
 
+/* Its first place on PATH, or NULL. One in a project's node_modules is the agent's to change. */
+static const char *find_client(struct arena *arena, const struct client *client)
+{
+    const char *path = getenv("PATH");
+    const struct strings folders = strings_split(arena, path ? path : "", ":");
+    VEC_EACH (folder, &folders)
+        if (**folder == '/' && !ends_with(*folder, "/node_modules/.bin") &&
+            access(path_join(arena, *folder, client->program), X_OK) == 0)
+            return path_join(arena, *folder, client->program);
+    return NULL;
+}
+
 static int finish(const struct setup *setup, const struct options *options)
 {
     const struct client *client = setup->client;
@@ -203,16 +216,6 @@ static int finish(const struct setup *setup, const struct options *options)
     return 0;
 }
 
-static bool is_installed(struct arena *arena, const struct client *client)
-{
-    const char *path = getenv("PATH");
-    const struct strings folders = strings_split(arena, path ? path : "", ":");
-    VEC_EACH (folder, &folders)
-        if (access(path_join(arena, *folder, client->program), X_OK) == 0)
-            return true;
-    return false;
-}
-
 /* A client counts if its program is on PATH, or it has a settings file. */
 static int list_installed(struct arena *arena, const struct config *config, bool json)
 {
@@ -224,7 +227,7 @@ static int list_installed(struct arena *arena, const struct config *config, bool
     for (const struct client *client = clients; client < clients + client_count; client++) {
         struct error error;
         const struct settings_files files = client_settings(arena, client, config, "", &(struct strings){0});
-        if (!is_installed(arena, client) && access(files.items->path, F_OK) != 0) {
+        if (!find_client(arena, client) && access(files.items->path, F_OK) != 0) {
             strings_add(arena, &others, client->name);
             continue;
         }
@@ -263,6 +266,8 @@ int cli_init(struct arena *arena, const struct options *options)
     bool done = true;
     VEC_EACH (file, &setup.files)
         done &= change_file(&setup, file, options);
+    if (done)
+        init_reviewer(arena, setup.client, find_client(arena, setup.client), &config, options);
     return done ? finish(&setup, options) : STATUS_BROKEN;
 }
 

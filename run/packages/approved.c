@@ -1,5 +1,6 @@
 #include "run/packages/approved.h"
 
+#include "run/packages/malware.h"
 #include "steps/advice.h"
 #include "store/packages.h"
 
@@ -37,10 +38,11 @@ bool approved_judge(struct arena *arena, const struct session *session, const st
     gate.facts.approved_programs = approved->programs;
     gate.facts.package_approved = is_approved;
     gate.facts.package_context = &known;
+    gate.discovered = approved->reviews.discovered;
     return advice_judge(arena, &gate, request, verdict, error) && !known.failed;
 }
 
-void approved_remember(struct arena *arena, struct run *run, const struct review *review)
+static void remember(struct arena *arena, struct run *run, const struct review *review)
 {
     const struct approved_package package = {package_label(arena, &review->package), review->version,
                                              review->by_user ? APPROVER_USER : APPROVER_REVIEW};
@@ -49,4 +51,60 @@ void approved_remember(struct arena *arena, struct run *run, const struct review
         !packages_add(run->session->view.state, &package, run->id, &error))
         strings_add(arena, &run->notes,
                     arena_printf(arena, "%s will be reviewed again: %s", package.label, error.text));
+}
+
+void approved_begin(struct arena *arena, struct run *run)
+{
+    VEC_EACH (review, &run->reviews)
+        if (review->by_user)
+            remember(arena, run, review);
+}
+
+static bool is_dry_run(const struct run *run)
+{
+    return strings_contain(&run->verdict.plan.argv, "--dry-run");
+}
+
+/* A release that came out during the review can still be taken, by a tool that cannot be held to its choice.
+ */
+static void remember_if_installed(struct arena *arena, struct run *run, const struct review *review,
+                                  const struct lock *lock)
+{
+    const struct resolver *resolver = run->verdict.package_refs.install.resolver;
+    const struct lock held = lock_find(lock, review->package.name);
+    bool is_locked = false;
+    VEC_EACH (entry, &held)
+        is_locked |= equals(entry->version, review->version);
+    if (run->outcome.status == 0 ? is_locked || !held.count : is_locked && resolver && resolver->builds)
+        remember(arena, run, review);
+    else if (run->outcome.status == 0)
+        strings_add(arena, &run->notes,
+                    arena_printf(arena,
+                                 "the lock file has %s %s, not the reviewed %s; the next install reviews it, "
+                                 "and `safesh undo %s` takes it back",
+                                 package_label(arena, &review->package), held.items->version, review->version,
+                                 run->id));
+}
+
+void approved_settle(struct arena *arena, struct run *run)
+{
+    const struct reviews *reviews = &run->reviews;
+    if ((!reviews->count && !reviews->checked && !reviews->unchecked) || is_dry_run(run))
+        return;
+    const struct install_command *install = &run->verdict.package_refs.install;
+    const struct check_context context = gate_context(arena, &run->session->gate);
+    const struct lock_format *format = NULL;
+    const bool writes_lock = !install->resolver || !install->resolver->empty;
+    const char *text = writes_lock ? locks_text(&context, install->manager, install->project, &format) : NULL;
+    struct lock lock;
+    (void)!locks_parse(&context, format, text, &lock);
+    VEC_EACH (review, reviews)
+        if (review->version && !review->by_user)
+            remember_if_installed(arena, run, review, &lock);
+    struct verdict now;
+    struct error ignored;
+    if ((reviews->checked || reviews->unchecked) &&
+        (run->outcome.status == 0 || (install->resolver && install->resolver->builds)) &&
+        gate_judge(arena, &run->session->gate, run->request, &now, &ignored))
+        malware_record(arena, run, &now, &lock);
 }

@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "exec/host/decode.h"
+#include "store/checked.h"
 #include "store/state.h"
 #include "validators/packages/baseline.h"
 
@@ -16,9 +17,14 @@ static bool take(struct arena *arena, const struct session *session, const char 
         return false;
     if (access(path, F_OK) == 0)
         return true;
-    const char *baseline = manifests_baseline(&(struct check_context){
-        .arena = arena, .config = &session->config, .view = &session->view, .facts = &session->gate.facts});
-    return file_replace(path, baseline, strlen(baseline), error);
+    struct strings digests;
+    const char *baseline = manifests_baseline(&(struct check_context){.arena = arena,
+                                                                      .config = &session->config,
+                                                                      .view = &session->view,
+                                                                      .facts = &session->gate.facts},
+                                              &digests);
+    return checked_add(session->view.state, &digests, 0, error) &&
+           file_replace(path, baseline, strlen(baseline), error);
 }
 
 bool baseline_keep(const struct session *session, struct error *error)

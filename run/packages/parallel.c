@@ -58,7 +58,7 @@ static bool take_shared(struct parallel *parallel, struct task *task)
     if (!reviews_read(parallel->arena, task->claim, &shared) || !equals(shared.question, task->question) ||
         epoch_milliseconds() - shared.time_ms > SHARED_FOR_MS)
         return false;
-    const struct review review = review_of_answer(parallel->arena, &task->process.package, shared.answer);
+    const struct review review = review_of_answer(parallel->arena, &task->process, shared.answer);
     if (review.finding.decision == DECISION_ASK && shared.time_ms <= parallel->began_ms)
         return false;
     conclude(parallel, task, review);
@@ -126,7 +126,7 @@ static void poll_tasks(struct parallel *parallel)
 }
 
 struct reviews review_in_parallel(struct arena *arena, const struct session *session,
-                                  const struct packages *packages, struct sink progress)
+                                  const struct packages *packages, bool name_only, struct sink progress)
 {
     struct parallel parallel = {.arena = arena, .session = session, .began_ms = epoch_milliseconds()};
     const char *stamp =
@@ -135,11 +135,13 @@ struct reviews review_in_parallel(struct arena *arena, const struct session *ses
     /* Nothing that the agent wrote, since the reviewer is there to be a second opinion. */
     const char *project = arena_printf(arena, "a project named %s", path_name(session->view.workspace));
     VEC_EACH (package, packages) {
-        const char *subject = package_with_range(arena, package);
+        const char *subject =
+            arena_printf(arena, "%s%s", name_only ? "the name " : "", package_with_range(arena, package));
         const struct task task = {
             .process = {.config = &session->config,
                         .package = *package,
                         .project = project,
+                        .name_only = name_only,
                         .progress = progress},
             .subject = subject,
             .question = arena_printf(arena, "%s %s", subject, stamp),

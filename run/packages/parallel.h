@@ -7,6 +7,6 @@
 
 /* One review for each package, in their order. */
 struct reviews review_in_parallel(struct arena *arena, const struct session *session,
-                                  const struct packages *packages, struct sink progress);
+                                  const struct packages *packages, bool name_only, struct sink progress);
 
 #endif

@@ -1,10 +1,16 @@
 #include "run/packages/review.h"
 
-#include "run/packages/pins.h"
+#include "run/output/messages.h"
+#include "run/packages/approved.h"
+#include "run/packages/baseline.h"
+#include "run/packages/malware.h"
+#include "run/packages/parallel.h"
+#include "run/packages/resolver.h"
+#include "vet/versions/range.h"
 
 #include <string.h>
 
-enum { REVIEW_MAX_PACKAGES = 100, REFUSALS_TOLD = 3 };
+enum { REVIEW_MAX_PACKAGES = 100, REFUSALS_TOLD = 3, MAX_SOURCE_PACKAGES = 20, OUTPUT_TOLD_BYTES = 3000 };
 
 static const struct review *strictest(const struct reviews *reviews)
 {
@@ -50,46 +56,277 @@ static bool is_declared(const struct verdict *verdict, const struct package *pac
     return false;
 }
 
-static void refuse(struct arena *arena, struct run *run, const struct review *cause)
+/* False if any of `reviews` refuses. That then becomes the verdict. */
+static bool all_allow(struct arena *arena, struct run *run, struct reviews reviews)
 {
+    const struct review *cause = strictest(&reviews);
+    if (!cause || cause->finding.decision == DECISION_ALLOW)
+        return true;
+    reviews.discovered = run->reviews.discovered;
+    run->reviews = reviews;
     struct verdict *verdict = &run->verdict;
     verdict->finding = cause->finding;
     verdict->finding.reason = explain(arena, &run->reviews, cause->finding.decision);
     struct package use;
     if (!read_use(arena, cause, &use))
-        return;
+        return false;
     verdict->next = verdict->next_lines =
         gate_steps_with_package(arena, run->request, verdict, &cause->package, &use);
     if (!verdict->next.count && is_declared(verdict, &cause->package))
         verdict->finding.reason =
             arena_printf(arena, "%s; a manifest names it, so write exactly %s there and send this again",
                          verdict->finding.reason, cause->use);
+    return false;
 }
 
-static void leave_to_user(struct run *run, const char *reason)
+static bool leave_to_user(struct run *run, const char *reason)
 {
     run->verdict.finding = (struct finding){DECISION_ASK, "package.uncertain", reason};
+    return false;
+}
+
+static bool needs_review(const struct run *run)
+{
+    return equals(run->verdict.finding.code, "package.unreviewed") && run->verdict.packages.count;
+}
+
+static struct package exactly(struct arena *arena, struct package package, const char *version)
+{
+    static const char *const signs[ECOSYSTEM_COUNT] = {[ECOSYSTEM_PYPI] = "==", [ECOSYSTEM_CARGO] = "="};
+    const char *sign = signs[package.ecosystem];
+    package.range = arena_printf(arena, "%s%s", sign ? sign : "", version);
+    return package;
+}
+
+/* The versions in `lock` that stand for the package, and not for some other package's dependency. A resolver
+ * may read a range more widely than safesh does, so what it chose counts even if it seems to be out of range.
+ */
+static struct strings versions_in(struct arena *arena, const struct lock *lock, const struct package *package,
+                                  bool resolved)
+{
+    const struct lock held = lock_find(lock, package->name);
+    struct strings all = {0}, direct = {0};
+    VEC_EACH (entry, &held) {
+        if (!strings_contain(&all, entry->version))
+            strings_add(arena, &all, entry->version);
+        if (entry->direct && !strings_contain(&direct, entry->version))
+            strings_add(arena, &direct, entry->version);
+    }
+    struct strings admitted = range_filter(arena, package, &direct);
+    if (!admitted.count)
+        admitted = range_filter(arena, package, &all);
+    return admitted.count || !resolved ? admitted : all;
+}
+
+/* Reviews each of the verdict's packages at the versions that were chosen or are locked, or else at the
+ * newest in its range. Each review names the package as the verdict does. */
+static bool review_versions(struct arena *arena, struct run *run, const struct resolution *resolution)
+{
+    const bool resolved = resolution->status == RESOLUTION_DONE;
+    struct packages subjects = {0}, asked = {0};
+    struct reviews *all = &run->reviews;
+    all->count = 0;
+    VEC_EACH (package, &run->verdict.packages) {
+        const bool declared = is_declared(&run->verdict, package);
+        const struct strings versions = resolved || declared
+                                            ? versions_in(arena, &resolution->chosen, package, resolved)
+                                            : (struct strings){0};
+        VEC_EACH (version, &versions)
+            VEC_PUSH(arena, &subjects, exactly(arena, *package, *version));
+        if (!versions.count && resolution->only_changes &&
+            (!declared || !run->verdict.package_refs.install.manager))
+            VEC_PUSH(arena, all,
+                     (struct review){*package,
+                                     {DECISION_ALLOW, "package.approved", "the installer does not need it"},
+                                     .not_needed = true});
+        else if (!versions.count && resolved && !declared)
+            return leave_to_user(
+                run, arena_printf(arena, "the installer did not say which version of %s it would take",
+                                  package_label(arena, package)));
+        else if (!versions.count)
+            VEC_PUSH(arena, &subjects, *package);
+        while (asked.count < subjects.count)
+            VEC_PUSH(arena, &asked, *package);
+    }
+    const struct reviews reviews = review_in_parallel(arena, run->session, &subjects, false, run->err);
+    for (size_t i = 0; i < asked.count; i++) {
+        reviews.items[i].package = asked.items[i];
+        VEC_PUSH(arena, all, reviews.items[i]);
+    }
+    return all_allow(arena, run, *all);
+}
+
+/* Without the check, only what is recognised or approved goes on. */
+static bool go_on_unchecked(struct arena *arena, struct run *run, const char *cause)
+{
+    if (run->verdict.finding.decision != DECISION_ALLOW)
+        return needs_review(run) &&
+               leave_to_user(
+                   run, arena_printf(arena, "its dependencies could not be checked for malware: %s", cause));
+    if (!run->reviews.unchecked)
+        strings_add(arena, &run->notes,
+                    arena_printf(arena, "its packages were not checked for malware: %s", cause));
+    run->reviews.unchecked = cause;
+    return true;
+}
+
+static bool check_malware(struct arena *arena, struct run *run, const struct lock *chosen)
+{
+    const struct finding finding = malware_check(arena, run, chosen);
+    if (finding.decision == DECISION_ALLOW)
+        return true;
+    if (equals(finding.code, "package.uncertain"))
+        return go_on_unchecked(arena, run, finding.reason);
+    run->verdict.finding = finding;
+    return false;
+}
+
+/* Building runs its code, so it first gets what it would get once it was chosen. */
+static bool admit_source(struct arena *arena, struct run *run, const struct package *source)
+{
+    VEC_EACH (package, &run->verdict.packages) {
+        if (!needs_review(run) || !equals(package->name, source->name))
+            continue;
+        struct package subject = exactly(arena, *package, source->range);
+        const struct reviews reviews = review_in_parallel(
+            arena, run->session, &(struct packages){&subject, .count = 1}, false, run->err);
+        reviews.items->package = *package;
+        if (!all_allow(arena, run, reviews))
+            return false;
+    }
+    struct lock_entry entry = {source->name, source->name, source->range, false};
+    return check_malware(arena, run, &(struct lock){arena, source->ecosystem, &entry, .count = 1});
+}
+
+/* False if a source package is refused. */
+static bool resolve(struct arena *arena, struct run *run, struct resolution *resolution)
+{
+    struct strings sources = {0};
+    for (;;) {
+        *resolution = resolver_run(arena, run, &sources);
+        if (resolution->status != RESOLUTION_NEEDS_BUILD)
+            return true;
+        struct package source;
+        struct error ignored;
+        if (sources.count == MAX_SOURCE_PACKAGES || strings_contain(&sources, resolution->source) ||
+            !package_parse(arena, arena_printf(arena, "pypi:%s", resolution->source), &source, &ignored) ||
+            !source.range || !package_is_version(source.range)) {
+            *resolution = (struct resolution){
+                .output = "",
+                .failure = "it has to build too many source packages, or one that does not say what it is"};
+            return true;
+        }
+        if (!admit_source(arena, run, &source))
+            return false;
+        strings_add(arena, &sources, resolution->source);
+    }
+}
+
+static bool read_lock(struct arena *arena, const struct run *run, struct lock *lock)
+{
+    const struct install_command *install = &run->verdict.package_refs.install;
+    const struct check_context context = gate_context(arena, &run->session->gate);
+    const struct lock_format *format = NULL;
+    const char *text = locks_text(&context, install->manager, install->project, &format);
+    return locks_parse(&context, format, text, lock);
+}
+
+/* `go mod tidy` adds whatever the code imports. The gate then treats that as declared. */
+static bool judge_discovered(struct arena *arena, struct run *run, const struct lock *chosen)
+{
+    struct lock before;
+    struct error error;
+    (void)!read_lock(arena, run, &before);
+    VEC_EACH (entry, chosen) {
+        const struct lock known = lock_find(&before, entry->name);
+        if (entry->direct && !(known.count && known.items->direct && equals(known.items->name, entry->name)))
+            VEC_PUSH(arena, &run->reviews.discovered,
+                     (struct package){chosen->ecosystem, entry->name, entry->version});
+    }
+    if (run->reviews.discovered.count &&
+        !approved_judge(arena, run->session, &(struct approved){.reviews = run->reviews}, run->request,
+                        &run->verdict, &error))
+        return leave_to_user(run, arena_string(arena, error.text));
+    return needs_review(run) || run->verdict.finding.decision == DECISION_ALLOW;
+}
+
+static bool explain_failure(struct arena *arena, struct run *run, const struct resolution *resolution)
+{
+    const struct install_command *install = &run->verdict.package_refs.install;
+    const char *cause = arena_printf(arena, "%s could not say what it would install: %s",
+                                     install->invocation.program, resolution->failure);
+    if (!needs_review(run) && (run->approved || !install->resolver->discovers))
+        return go_on_unchecked(arena, run, cause);
+    const char *output =
+        message_shorten(arena, resolution->output, strlen(resolution->output), OUTPUT_TOLD_BYTES);
+    const struct strings lines = strings_split(arena, output, "\n");
+    VEC_EACH (line, &lines)
+        message_say(run->err, *line);
+    return leave_to_user(
+        run,
+        arena_printf(arena, "%s; nothing was installed, so fix what it reports and send this again", cause));
+}
+
+static bool review_resolved(struct arena *arena, struct run *run)
+{
+    const struct resolver *resolver = run->verdict.package_refs.install.resolver;
+    struct resolution resolution = {.status = RESOLUTION_UNSUPPORTED};
+    if (resolver->locked)
+        (void)!read_lock(arena, run, &resolution.chosen);
+    else if ((needs_review(run) &&
+              !all_allow(arena, run,
+                         review_in_parallel(arena, run->session, &run->verdict.packages, true, run->err))) ||
+             !resolve(arena, run, &resolution))
+        return false;
+    if (resolution.status == RESOLUTION_FAILED)
+        return explain_failure(arena, run, &resolution);
+    if (resolver->discovers && !run->approved && !judge_discovered(arena, run, &resolution.chosen))
+        return false;
+    /* Malware outranks a question, which the user might answer with yes. */
+    const bool passed = !needs_review(run) || review_versions(arena, run, &resolution);
+    if (run->verdict.finding.decision == DECISION_DENY || !check_malware(arena, run, &resolution.chosen))
+        return false;
+    if (resolution.status == RESOLUTION_UNSUPPORTED && !resolver->locked) {
+        run->reviews.unchecked = "this version of the installer has no dry run";
+        strings_add(
+            arena, &run->notes,
+            arena_printf(arena, "its dependencies were not checked for malware: %s", run->reviews.unchecked));
+    }
+    if (!run->reviews.unchecked)
+        run->reviews.checked =
+            memcpy(ARENA_NEW(arena, struct lock), &resolution.chosen, sizeof resolution.chosen);
+    return passed;
+}
+
+static bool review_unresolved(struct arena *arena, struct run *run)
+{
+    struct resolution resolution = {.status = RESOLUTION_UNSUPPORTED};
+    if (!run->verdict.package_refs.install.renews)
+        (void)!read_lock(arena, run, &resolution.chosen);
+    return review_versions(arena, run, &resolution);
 }
 
 bool review_request(struct arena *arena, struct run *run)
 {
-    const struct packages *packages = &run->verdict.packages;
-    if (!equals(run->verdict.finding.code, "package.unreviewed") || !packages->count)
+    const struct verdict *verdict = &run->verdict;
+    const bool has_resolver = verdict->package_refs.install.resolver;
+    struct error error;
+    if (!needs_review(run) && (verdict->finding.decision != DECISION_ALLOW || !has_resolver))
         return false;
-    if (packages->count > REVIEW_MAX_PACKAGES) {
-        leave_to_user(run,
-                      arena_printf(arena, "%zu new packages are too many to review at once; add at most %d",
-                                   packages->count, REVIEW_MAX_PACKAGES));
+    if (needs_review(run) && verdict->packages.count > REVIEW_MAX_PACKAGES)
+        return leave_to_user(
+            run, arena_printf(arena, "%zu new packages are too many to review at once; add at most %d",
+                              verdict->packages.count, REVIEW_MAX_PACKAGES));
+    /* In the strict profile not even a resolver runs before the user has said yes. */
+    if (needs_review(run) && run->session->config.profile == PROFILE_STRICT)
+        return review_unresolved(arena, run) &&
+               leave_to_user(run, arena_printf(arena,
+                                               "in the strict profile the user decides; the review says: %s",
+                                               explain(arena, &run->reviews, DECISION_ALLOW)));
+    if (!has_resolver)
+        return review_unresolved(arena, run);
+    /* The command itself reports a baseline that cannot be taken. */
+    if (!baseline_keep(run->session, &error) || (!needs_review(run) && malware_is_settled(arena, run)))
         return false;
-    }
-    run->reviews = pins_review(arena, run);
-    const struct review *cause = strictest(&run->reviews);
-    if (cause->finding.decision != DECISION_ALLOW)
-        refuse(arena, run, cause);
-    else if (run->session->config.profile == PROFILE_STRICT)
-        leave_to_user(run, arena_printf(arena, "in the strict profile the user decides; the review says: %s",
-                                        explain(arena, &run->reviews, DECISION_ALLOW)));
-    else
-        return true;
-    return false;
+    return review_resolved(arena, run) && needs_review(run);
 }

@@ -1,11 +1,22 @@
-/* run/packages/review.h: settles a verdict of package.unreviewed by having the packages reviewed. */
+/* run/packages/review.h: decides on what an install would download, before it runs.
+ *
+ * For a verdict of package.unreviewed:
+ *   1. Each new name is judged by itself (parallel.h, vet_process.h), so a refused one is never downloaded.
+ *   2. The installer's own resolver chooses the versions (resolver.h).
+ *   3. Each new direct package gets the full review, at the chosen version.
+ *   4. All that was chosen, transitive packages too, is checked for known malware (malware.h).
+ *   5. Once the command has installed a package, it is recognised (approved.h).
+ *
+ * An allowed install takes steps 2 and 4 only, and none if its lock file and manifests were checked before.
+ * For a tool with no resolver, step 3 takes the locked version or the newest in range, and the gate pins
+ * that. Whatever fails on the way leaves a new package to the user. */
 #ifndef SAFESH_RUN_PACKAGES_REVIEW_H
 #define SAFESH_RUN_PACKAGES_REVIEW_H
 
 #include "run/types.h"
 
 /* Sets the run's reviews. True if they allow every package, so that the request should be judged again;
- * otherwise their refusal becomes the verdict. Leaves any other verdict alone, and stores no approval. May
+ * otherwise their refusal becomes the verdict. Stores no approval. May
  * take minutes, so call it before entering the queue. */
 MUST_CHECK bool review_request(struct arena *arena, struct run *run);
 

@@ -13,7 +13,6 @@
 #include <unistd.h>
 
 enum {
-    FACTS_SECONDS = 180, /* On top of the reviewer's own time. */
     ANSWER_MAX_BYTES = 1 << 20,
     REASON_BYTES = 400,
     PROGRESS_MAX_LINES = 12,
@@ -37,8 +36,9 @@ static bool read_finding(const cJSON *answer, struct finding *finding)
     return false;
 }
 
-struct review review_of_answer(struct arena *arena, const struct package *package, const char *answer)
+struct review review_of_answer(struct arena *arena, const struct vet_process *process, const char *answer)
 {
+    const struct package *package = &process->package;
     struct error damage;
     struct review review = {.package = *package,
                             .answer = json_parse_object(arena, answer, strlen(answer), &damage)};
@@ -47,7 +47,7 @@ struct review review_of_answer(struct arena *arena, const struct package *packag
     review.use = json_string(review.answer, "use", NULL);
     if (!read_finding(review.answer, &review.finding) ||
         !equals(json_string(review.answer, "package", ""), label) ||
-        (review.finding.decision == DECISION_ALLOW && !review.version))
+        (review.finding.decision == DECISION_ALLOW && !review.version && !process->name_only))
         return review_undecided(arena, package, "safesh-vet gave no verdict");
     const char *reason =
         message_shorten(arena, review.finding.reason, strlen(review.finding.reason), REASON_BYTES);
@@ -72,23 +72,36 @@ const char *vet_process_program(struct arena *arena, struct error *error)
 
 uint64_t vet_process_seconds(const struct config *config)
 {
-    return FACTS_SECONDS + config->packages.reviewer.timeout;
+    return VET_FACTS_SECONDS + config->packages.reviewer.timeout;
 }
 
-static struct strings arguments_for(struct arena *arena, const struct vet_process *process,
-                                    const char *program)
+struct strings vet_process_argv(struct arena *arena, const struct config *config, struct error *error)
 {
     struct strings argv = {0};
+    const char *program = vet_process_program(arena, error);
+    if (!program)
+        return argv;
     strings_add(arena, &argv, program);
     char file[PATH_MAX];
-    if (file_real_path(process->config->file, file)) {
+    if (file_real_path(config->file, file)) {
         strings_add(arena, &argv, "--config");
         strings_add(arena, &argv, arena_string(arena, file));
     }
-    if (process->config->workspace) {
+    if (config->workspace) {
         strings_add(arena, &argv, "--workspace");
-        strings_add(arena, &argv, process->config->workspace);
+        strings_add(arena, &argv, config->workspace);
     }
+    return argv;
+}
+
+static struct strings arguments_for(struct arena *arena, const struct vet_process *process,
+                                    struct error *error)
+{
+    struct strings argv = vet_process_argv(arena, process->config, error);
+    if (!argv.count)
+        return argv;
+    if (process->name_only)
+        strings_add(arena, &argv, "--name");
     if (process->project) {
         strings_add(arena, &argv, "--project");
         strings_add(arena, &argv, process->project);
@@ -109,15 +122,15 @@ static int open_pipe(int *read_end)
 
 static bool spawn(struct arena *arena, struct vet_process *process, struct error *error)
 {
-    const char *program = vet_process_program(arena, error);
-    if (!program)
+    const struct strings argv = arguments_for(arena, process, error);
+    if (!argv.count)
         return false;
-    const struct strings argv = arguments_for(arena, process, program);
     FD_SCOPED out = open_pipe(&process->out_fd);
     FD_SCOPED err = open_pipe(&process->err_fd);
-    process->pid = out < 0 || err < 0 ? -1
-                                      : subprocess_start(program, argv.items, (const char *const *)environ,
-                                                         (struct subprocess_streams){-1, out, err});
+    process->pid = out < 0 || err < 0
+                       ? -1
+                       : subprocess_start(argv.items[0], argv.items, (const char *const *)environ,
+                                          (struct subprocess_streams){-1, out, err});
     return process->pid > 0 || fail_errno(error, "cannot start safesh-vet");
 }
 
@@ -182,7 +195,7 @@ struct review vet_process_finish(struct arena *arena, struct vet_process *proces
     if (process->pid > 0)
         subprocess_end(process->pid, NULL);
     return process->failure ? review_undecided(arena, &process->package, process->failure)
-                            : review_of_answer(arena, &process->package, text_string(&process->out));
+                            : review_of_answer(arena, process, text_string(&process->out));
 }
 
 struct review vet_process_run(struct arena *arena, struct vet_process *process)

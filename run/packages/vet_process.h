@@ -12,13 +12,18 @@
 #include <poll.h>
 #include <sys/types.h>
 
-enum { VET_PROCESS_STREAMS = 2, VET_PROCESS_TICK_MS = 100 };
+enum {
+    VET_PROCESS_STREAMS = 2,
+    VET_PROCESS_TICK_MS = 100,
+    VET_FACTS_SECONDS = 180 /* On top of the reviewer's own time. */
+};
 
 struct vet_process {
     /* The caller sets these. */
     const struct config *config;
     struct package package;
     const char *project; /* What the reviewer is told of the project, or NULL. */
+    bool name_only;      /* Only what holds for every version is judged, and no reviewer is asked. */
     struct sink progress;
 
     pid_t pid;
@@ -31,6 +36,8 @@ struct vet_process {
 
 /* NULL if it is not installed. */
 const char *vet_process_program(struct arena *arena, struct error *error);
+/* The program and the options that give it these settings. Empty if it is not installed. */
+struct strings vet_process_argv(struct arena *arena, const struct config *config, struct error *error);
 /* The longest that one review may take. */
 uint64_t vet_process_seconds(const struct config *config);
 
@@ -45,7 +52,7 @@ struct review vet_process_finish(struct arena *arena, struct vet_process *proces
 struct review vet_process_run(struct arena *arena, struct vet_process *process);
 
 /* What safesh-vet printed counts only if it is a consistent verdict on that very package. */
-struct review review_of_answer(struct arena *arena, const struct package *package, const char *answer);
+struct review review_of_answer(struct arena *arena, const struct vet_process *process, const char *answer);
 struct review review_undecided(struct arena *arena, const struct package *package, const char *cause);
 /* As the audit log has it. */
 void review_describe(const struct review *review, cJSON *object);

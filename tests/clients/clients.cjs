@@ -1,7 +1,7 @@
 // Every client under test, by name. Each has its npm `package`, and a `test` that takes a Scratch.
 'use strict';
 
-const CLIENTS = {...require('./sdk.cjs'), ...require('./agents.cjs'), ...require('./manual.cjs')};
+const CLIENTS = {...require('./sdk.cjs'), ...require('./agents.cjs'), ...require('./reviewers.cjs'), ...require('./manual.cjs')};
 
 // Gives [name, client] for each name, or for all if there is none.
 function choose(names) {

@@ -95,7 +95,7 @@ static void expect_review(const char *answer, const char *code, const char *use)
 
 Test(assess, the_reviewers_alternative_is_passed_on_but_not_approved)
 {
-    SERVICES_LIST(&services, "npm:padding", .stars = 600);
+    SERVICES_LIST(&services, "npm:padding", .age_days = 200);
     expect_answer("npm:padding", "package.uncertain", "");
     fixture_write(at_home("review.sh"), "cd \"${0%/*}\" && cat >prompt && cat answer\n");
     configure(format("reviewer: {command: [sh, %s]}", at_home("review.sh")));

@@ -13,14 +13,14 @@ static struct release release;
 static struct candidate candidate;
 static struct package_facts *const facts = &candidate.facts;
 
-/* An old package with many stars, few downloads and a repository of its own name. */
+/* A year-old package with many stars, few downloads and a repository of its own name. */
 static void describe(const char *name)
 {
     const struct package package = {ECOSYSTEM_NPM, name, NULL};
     settings = (struct package_settings){.min_stars = {500}, .min_age_days = 90, .min_weekly_downloads = 500};
     release = (struct release){.version = "1.0.0", .published = DAYS_AGO(30)};
     candidate = (struct candidate){.package = package, .now = NOW, .range_read = true, .release = &release};
-    *facts = (struct package_facts){.package = package, .created = DAYS_AGO(90), .stars = 5000};
+    *facts = (struct package_facts){.package = package, .created = DAYS_AGO(365), .stars = 5000};
     facts->exists = facts->has_stars = facts->has_downloads = FACT_KNOWN;
     facts->weekly_downloads = 500;
     facts->repository = arena_printf(&arena, "github.com/owner/%s", name);
@@ -36,7 +36,7 @@ TestSuite(policy, .fini = release_arena);
 
 static const char *outcome(void)
 {
-    candidate.warnings = warnings_find(&arena, facts, candidate.release);
+    candidate.warnings = warnings_find(&arena, facts, candidate.release, policy_age_in_years(&candidate));
     const struct finding screened = policy_screen(&arena, &settings, &candidate);
     if (screened.decision != DECISION_ALLOW)
         return screened.code + strlen("package.");
@@ -60,12 +60,13 @@ static void advise(bool malware, bool serious)
 Test(policy, minimums_hold_at_their_edges)
 {
     EXPECT("allow", "left-pad", 0);
-    EXPECT("review", "left-pad", facts->stars = 4999);
-    EXPECT("review", "left-pad", facts->stars = 500);
+    EXPECT("allow", "left-pad", facts->stars = 500);
+    EXPECT("review", "left-pad", facts->created++);
+    EXPECT("review", "left-pad", facts->created = DAYS_AGO(90));
     EXPECT("unpopular", "left-pad", facts->stars = 499);
     EXPECT("unpopular", "left-pad", facts->weekly_downloads = 499);
     EXPECT("allow", "left-pad", facts->weekly_downloads = 0, facts->has_downloads = FACT_NONE);
-    EXPECT("young", "left-pad", facts->created++);
+    EXPECT("young", "left-pad", facts->created = DAYS_AGO(90) + 1);
     EXPECT("young", "left-pad", facts->created = NOW + 1);
     EXPECT("allow", "left-pad", release.published = DAYS_AGO(2));
     EXPECT("version", "left-pad", release.published = DAYS_AGO(2) + 1);
@@ -82,22 +83,59 @@ Test(policy, bad_facts_deny_even_when_others_are_unknown)
     EXPECT("allow", "left-pad", advise(false, false));
 }
 
+Test(policy, age_and_wide_use_make_up_for_fewer_stars)
+{
+    static const struct {
+        unsigned years, downloads, dependents, needed;
+    } rows[] = {{2, 500, 0, 250},
+                {3, 500, 0, 125},
+                {30, 500, 0, 50},
+                {1, WIDELY_USED, 0, 50},
+                {1, 500, WIDELY_DEPENDED_ON, 50},
+                {30, WIDELY_USED, 0, 20}};
+    for (size_t i = 0; i < COUNT_OF(rows); i++) {
+        EXPECT("allow", "left-pad", facts->created = DAYS_AGO(365 * rows[i].years),
+               facts->stars = rows[i].needed, facts->weekly_downloads = rows[i].downloads,
+               facts->dependents = rows[i].dependents);
+        facts->stars--;
+        expect_outcome("unpopular", __LINE__);
+    }
+}
+
 Test(policy, an_unknown_fact_never_reaches_the_reviewer)
 {
     EXPECT("uncertain", "react", facts->exists = FACT_UNKNOWN);
-    EXPECT("uncertain", "react", facts->has_stars = FACT_UNKNOWN);
-    EXPECT("uncertain", "react", facts->has_downloads = FACT_UNKNOWN);
-    EXPECT("uncertain", "react", facts->created = 0);
     EXPECT("uncertain", "react", release.published = 0);
     EXPECT("uncertain", "react", candidate.release_facts.has_advisories = FACT_UNKNOWN);
     EXPECT("uncertain", "react", candidate.release = NULL);
-    EXPECT("review", "react", facts->has_stars = FACT_UNKNOWN, settings.min_stars[ECOSYSTEM_NPM] = 0);
+    EXPECT("uncertain", "left-pad", facts->has_stars = FACT_UNKNOWN);
+    EXPECT("uncertain", "left-pad", facts->created = 0);
+    EXPECT("uncertain", "left-pad", facts->has_downloads = FACT_UNKNOWN, facts->stars = 499,
+           facts->created = DAYS_AGO(999));
+    EXPECT("review", "left-pad", facts->has_stars = FACT_UNKNOWN, settings.min_stars[ECOSYSTEM_NPM] = 0);
 }
 
-Test(policy, downloads_can_stand_in_for_a_repository)
+Test(policy, a_missing_side_fact_holds_no_package_that_the_others_establish)
 {
-    EXPECT("uncertain", "left-pad", facts->has_stars = FACT_NONE);
-    EXPECT("review", "left-pad", facts->has_stars = FACT_NONE, facts->weekly_downloads = WIDELY_USED);
+    EXPECT("allow", "left-pad", facts->has_downloads = FACT_UNKNOWN);
+    EXPECT("allow", "left-pad", facts->has_stars = FACT_UNKNOWN, facts->weekly_downloads = WIDELY_USED);
+    EXPECT("allow", "left-pad", facts->created = 0, facts->weekly_downloads = WIDELY_USED);
+}
+
+Test(policy, a_package_with_no_stars_to_count_goes_to_the_reviewer)
+{
+    EXPECT("review", "left-pad", facts->has_stars = FACT_NONE);
+    EXPECT("allow", "left-pad", facts->has_stars = FACT_NONE, facts->weekly_downloads = WIDELY_USED);
+}
+
+Test(policy, stars_count_only_from_a_repository_that_is_credibly_its_own)
+{
+    EXPECT("review", "grpcio", facts->repository = "github.com/grpc/grpc");
+    EXPECT("allow", "grpcio", facts->repository = "github.com/grpc/grpc", facts->created = DAYS_AGO(1100));
+    EXPECT("review", "left-pad", facts->repository = "github.com/grpc/grpc", facts->created = DAYS_AGO(1100));
+    EXPECT("review", "react-turbo", facts->repository = "github.com/facebook/react",
+           facts->created = DAYS_AGO(1100));
+    EXPECT("review", "node-express", facts->repository = "github.com/expressjs/express");
 }
 
 Test(policy, warning_signs_alone_do_not_sink_a_known_package)

@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "base/path.h"
 #include "base/quote.h"
+#include "validators/packages/locks.h"
 #include "validators/packages/manifest_files.h"
 #include "validators/packages/source.h"
 
@@ -51,7 +52,39 @@ static struct strings local_labels(struct arena *arena, const struct manifest_fi
     return labels;
 }
 
-static struct strings declared_lines(const struct check_context *context, enum ecosystem ecosystem)
+/* Adds the digest of the packages that the file declares, if any. */
+static void add_digest(struct arena *arena, const struct manifest_file *file, struct install_command *install)
+{
+    struct text packages = {.arena = arena};
+    VEC_EACH (declared, &file->manifest.declarations) {
+        if (declared->kind != DECLARED_PACKAGE)
+            continue;
+        const char *range = declared->detail ? declared->detail : "";
+        text_printf(&packages, "%s@%s\n", label(arena, file->format->ecosystem, declared->text), range);
+        install->has_ranges |= !starts_with(range, "==") || strchr(range, '*');
+    }
+    if (packages.length)
+        strings_add(arena, &install->digests, locks_digest(arena, text_string(&packages)));
+}
+
+static void add_lock_digests(const struct check_context *context, const struct manifest_file *file,
+                             struct strings *digests)
+{
+    struct arena *arena = context->arena;
+    for (const struct lock_format *format = lock_formats; format->name && !file->format->only_named;
+         format++) {
+        const char *path = path_join(arena, path_parent(arena, file->path), format->name);
+        const char *text = format->ecosystem == file->format->ecosystem && !format->report
+                               ? locks_file_text(context, path)
+                               : NULL;
+        if (text)
+            strings_add(arena, digests, locks_digest(arena, text));
+    }
+}
+
+/* Also adds the digests of the manifests and lock files to `whole`, unless that is NULL. */
+static struct strings declared_lines(const struct check_context *context, enum ecosystem ecosystem,
+                                     struct install_command *whole)
 {
     struct check_context from_top = *context;
     from_top.cwd = context->view->workspace;
@@ -65,13 +98,19 @@ static struct strings declared_lines(const struct check_context *context, enum e
             if (line)
                 strings_add(context->arena, &lines, line);
         }
+    for (size_t i = 0; whole && i < files.count; i++) {
+        add_digest(context->arena, files.items[i], whole);
+        add_lock_digests(context, files.items[i], &whole->digests);
+    }
     strings_sort(&lines);
     return lines;
 }
 
-const char *manifests_baseline(const struct check_context *context)
+const char *manifests_baseline(const struct check_context *context, struct strings *digests)
 {
-    const struct strings lines = declared_lines(context, ECOSYSTEM_COUNT);
+    struct install_command whole = {0};
+    const struct strings lines = declared_lines(context, ECOSYSTEM_COUNT, &whole);
+    *digests = whole.digests;
     struct text text = {.arena = context->arena};
     text_add(&text, HEADING);
     VEC_EACH (line, &lines)
@@ -89,7 +128,7 @@ static bool has_baseline(const struct check_context *context)
 static struct strings known_lines(const struct check_context *context, enum ecosystem ecosystem)
 {
     if (!has_baseline(context))
-        return declared_lines(context, ecosystem);
+        return declared_lines(context, ecosystem, NULL);
     struct text text = {.arena = context->arena};
     struct error error;
     if (!file_read(manifests_baseline_path(context->arena, context->view), BASELINE_MAX_BYTES, &text,
@@ -136,14 +175,12 @@ static struct strings replaceable_names(const struct check_context *context, con
 }
 
 /* For the packages from `first` on, which `file` declares. */
-static void locate(const struct check_context *context, const struct manifest_file *file, const char *project,
-                   struct package_refs *packages, size_t first)
+static void mark_replaceable(const struct check_context *context, const struct manifest_file *file,
+                             struct package_refs *packages, size_t first)
 {
     const struct strings names = replaceable_names(context, file);
-    for (size_t i = first; i < packages->count; i++) {
-        packages->items[i].project = project;
+    for (size_t i = first; i < packages->count; i++)
         packages->items[i].replaceable = strings_sorted_contain(&names, packages->items[i].package.name);
-    }
 }
 
 static void report(struct check_context *context, const struct manifest_file *file,
@@ -171,16 +208,26 @@ static void report(struct check_context *context, const struct manifest_file *fi
         check_ask(context, "package.manifest", "cannot tell which packages %s declares: %s", path, text);
 }
 
+static void read_for(struct manifest_files *files, struct install_command *install)
+{
+    struct arena *arena = files->context->arena;
+    manifest_files_read(files);
+    VEC_EACH (file, files) {
+        strings_add(arena, &install->manifests, (*file)->path);
+        add_digest(arena, *file, install);
+    }
+    if (files->count)
+        install->last_project = project_of(arena, files);
+}
+
 static void report_new(struct check_context *context, struct manifest_files *files, enum ecosystem ecosystem,
                        struct package_refs *packages)
 {
-    manifest_files_read(files);
     if (!files->count)
         return;
     if (files->partial)
         check_ask(context, "package.manifest", "the project has more than %d manifests", MANIFEST_MAX_FILES);
     const struct strings known = known_lines(context, ecosystem), local = local_labels(context->arena, files);
-    const char *project = project_of(context->arena, files);
     VEC_EACH (file, files) {
         const size_t first = packages->count;
         VEC_EACH (declared, &(*file)->manifest.declarations) {
@@ -189,18 +236,18 @@ static void report_new(struct check_context *context, struct manifest_files *fil
                 report(context, *file, declared, packages);
         }
         if (packages->count > first)
-            locate(context, *file, project, packages, first);
+            mark_replaceable(context, *file, packages, first);
     }
 }
 
 void manifests_new_packages(struct check_context *context, enum ecosystem ecosystem,
                             struct package_refs *packages)
 {
-    if (path_within(context->cwd, context->view->workspace) && !has_baseline(context))
-        return;
     struct manifest_files files = {.context = context};
     manifest_files_add_around(&files, ecosystem, context->cwd);
-    report_new(context, &files, ecosystem, packages);
+    read_for(&files, &packages->install);
+    if (!path_within(context->cwd, context->view->workspace) || has_baseline(context))
+        report_new(context, &files, ecosystem, packages);
 }
 
 void manifests_new_packages_at(struct check_context *context, enum ecosystem ecosystem, const char *path,
@@ -211,6 +258,7 @@ void manifests_new_packages_at(struct check_context *context, enum ecosystem eco
     /* It may be one member of a workspace, whose other members it can name. */
     if (files.count && !files.items[0]->format->only_named)
         manifest_files_add_around(&files, ecosystem, path_parent(context->arena, files.items[0]->path));
+    read_for(&files, &packages->install);
     report_new(context, &files, ecosystem, packages);
 }
 

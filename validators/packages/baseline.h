@@ -19,8 +19,9 @@ void manifests_new_packages_at(struct check_context *context, enum ecosystem eco
 /* Whether the workspace's manifests declared it when safesh first ran there. */
 bool manifests_knew(const struct check_context *context, const struct package *package);
 
-/* Where the baseline is kept, and what it would hold if it were taken now. */
+/* Where the baseline is kept, and what it would hold if it were taken now, with the digests of the manifests
+ * and lock files. */
 const char *manifests_baseline_path(struct arena *arena, const struct view *view);
-const char *manifests_baseline(const struct check_context *context);
+const char *manifests_baseline(const struct check_context *context, struct strings *digests);
 
 #endif

@@ -4,7 +4,6 @@
 #include "base/text.h"
 #include "config/grant.h"
 #include "validators/packages/baseline.h"
-#include "validators/packages/locks.h"
 #include "validators/packages/source.h"
 #include "validators/packages/spec.h"
 #include "view/resolve.h"
@@ -104,6 +103,7 @@ static void add_package(const struct install *install, const struct argument *ar
     if (spec == SPEC_PACKAGE) {
         locate_version(install, argument, text, &ref);
         VEC_PUSH(context->arena, &context->package_refs, ref);
+        context->package_refs.install.names_packages = true;
     }
 }
 
@@ -174,10 +174,21 @@ static void read_arguments(const struct install *install)
         add_maven_artifacts(*install);
 }
 
+/* A wrapper that has nothing to install gives way to the program that it runs. */
+static void begin_install(struct check_context *context, const struct invocation *invocation,
+                          enum ecosystem ecosystem)
+{
+    struct install_command *install = &context->package_refs.install;
+    install_check_options(context, ecosystem, invocation);
+    if (install->invocation.program != invocation->program)
+        *install = (struct install_command){*invocation, context->cwd,
+                                            .one_of_several = context->package_refs.count};
+}
+
 void install_check(struct check_context *context, const struct invocation *invocation,
                    const struct installer *installer)
 {
-    install_check_options(context, installer->ecosystem, invocation);
+    begin_install(context, invocation, installer->ecosystem);
     const struct argument *project = NULL;
     VEC_EACH (argument, &invocation->arguments)
         if (is_value_of(argument, installer->project) && is_seen(context, argument))
@@ -186,10 +197,13 @@ void install_check(struct check_context *context, const struct invocation *invoc
         read_arguments(&(struct install){context, invocation, installer, reader_of(installer)});
         return;
     }
-    const size_t first = context->package_refs.count;
+    struct install_command *install = &context->package_refs.install;
+    const size_t first = install->manifests.count;
     add_declared(context, installer->ecosystem, project ? project->text : NULL);
-    for (size_t i = first; i < context->package_refs.count; i++)
-        locks_assign(invocation, &context->package_refs.items[i]);
+    const bool has_manifest = install->manifests.count > first;
+    install->manifest_folder =
+        has_manifest ? path_parent(context->arena, install->manifests.items[first]) : context->cwd;
+    install->project = has_manifest ? install->last_project : context->cwd;
 }
 
 static bool is_visible(const struct check_context *context, const char *folder, const char *path)
@@ -235,7 +249,7 @@ void node_runner_check(struct check_context *context, const struct invocation *i
         const bool is_package =
             names_packages ? argument_is(argument, "--package") : argument->role == ROLE_TOOL;
         if (is_package && argument->text && !is_installed(context, argument)) {
-            install_check_options(context, ECOSYSTEM_NPM, invocation);
+            begin_install(context, invocation, ECOSYSTEM_NPM);
             add_package(&(struct install){context, invocation, installer_named("npm-download"), spec_npm},
                         argument, argument->text);
         }

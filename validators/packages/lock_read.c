@@ -1,32 +1,30 @@
-/* Tools write these files, always in one layout, so those that are neither JSON nor TOML can be read by the
+/* Tools write these files, always in one layout, so those that have a syntax of their own are read by the
  * line. */
 #include "validators/packages/lock_read.h"
 
 #include "base/json.h"
-#include "base/text.h"
+#include "base/path.h"
+#include "base/yaml_json.h"
 #include "data/package-managers.h"
+#include "validators/packages/manifest_read.h"
 
 #include <stdio.h>
 #include <string.h>
 
-enum { WORD_BYTES = 256, VERSIONS_MAX = 16 };
+enum { WORD_BYTES = 256 };
 
-struct lock_search {
-    struct arena *arena, *scratch;
-    const struct package *package;
-    struct strings versions;
-};
-
-static void found(struct lock_search *search, const char *name, const char *version)
+static void add(struct lock *lock, const char *listed, const char *version, bool direct)
 {
-    const char *spelled = package_name(search->scratch, search->package->ecosystem, name);
-    if (spelled && equals(spelled, search->package->name) && package_is_version(version) &&
-        !strings_contain(&search->versions, version) && search->versions.count < VERSIONS_MAX)
-        strings_add(search->arena, &search->versions, arena_string(search->arena, version));
+    const char *name = package_name(lock->arena, lock->ecosystem, listed);
+    if (name && package_is_version(version))
+        VEC_PUSH(lock->arena, lock,
+                 (struct lock_entry){
+                     name, lock->ecosystem == ECOSYSTEM_PYPI ? name : arena_string(lock->arena, listed),
+                     arena_string(lock->arena, version), direct});
 }
 
 /* Cuts NAME@REST in two, and gives the rest. A scoped name starts with another `@`. */
-static const char *cut_at_sign(char *word)
+static char *cut_at_sign(char *word)
 {
     char *sign = strchrnul(word + (*word == '@'), '@');
     if (*sign)
@@ -34,88 +32,216 @@ static const char *cut_at_sign(char *word)
     return sign;
 }
 
-static const cJSON *parse(const struct lock_search *search, const char *text)
+static const cJSON *parse(const struct lock *lock, const char *text)
 {
     struct error unused;
-    return json_parse_object(search->scratch, text, strlen(text), &unused);
+    return json_parse_object(lock->arena, text, strlen(text), &unused);
 }
 
-static void read_npm(struct lock_search *search, const char *text)
+static void read_npm_version_1(struct lock *lock, const cJSON *parent, bool direct)
 {
-    static const char FOLDER[] = "node_modules/";
-    const cJSON *tree = parse(search, text), *places = json_member(tree, "packages");
-    JSON_EACH (entry, places ? places : json_member(tree, "dependencies")) {
-        const char *name = entry->string ? entry->string : "";
-        if (places && !strstr(name, FOLDER))
-            continue;
-        while (strstr(name, FOLDER))
-            name = strstr(name, FOLDER) + strlen(FOLDER);
-        found(search, json_string(entry, "name", name), json_string(entry, "version", ""));
+    JSON_EACH (entry, json_member(parent, "dependencies")) {
+        add(lock, entry->string ? entry->string : "", json_string(entry, "version", ""), direct);
+        read_npm_version_1(lock, entry, false);
     }
 }
 
-static void read_pipenv(struct lock_search *search, const char *text)
+/* A direct dependency is never nested in another package's node_modules. */
+static bool read_npm(struct lock *lock, const char *text)
 {
-    JSON_EACH (group, parse(search, text))
-        JSON_EACH (entry, group) {
-            const char *version = json_string(entry, "version", "");
-            if (entry->string && starts_with(version, "=="))
-                found(search, entry->string, version + strlen("=="));
+    static const char FOLDER[] = "node_modules/";
+    const cJSON *tree = parse(lock, text), *places = json_member(tree, "packages");
+    if (!places)
+        read_npm_version_1(lock, tree, true);
+    JSON_EACH (entry, places) {
+        const char *name = entry->string ? entry->string : "", *origin = json_string(entry, "resolved", "");
+        size_t depth = 0;
+        for (; strstr(name, FOLDER); depth++)
+            name = strstr(name, FOLDER) + strlen(FOLDER);
+        if (depth && !starts_with(origin, "file:") && !starts_with(origin, "git"))
+            add(lock, json_string(entry, "name", name), json_string(entry, "version", ""), depth == 1);
+    }
+    return tree;
+}
+
+/* [/]NAME@VERSION[(PEERS)], or in an importer just VERSION[(PEERS)] unless it is an alias. */
+static void add_pnpm(struct lock *lock, const char *name, const char *id)
+{
+    char *word = arena_copy(lock->arena, id + (*id == '/'), strcspn(id + (*id == '/'), "("));
+    const char *version = cut_at_sign(word);
+    add(lock, *version || !name ? word : name, *version || !name ? version : word, name);
+}
+
+static bool read_pnpm(struct lock *lock, const char *text)
+{
+    bool is_lock = false;
+    JSON_EACH (tree, yaml_to_json(lock->arena, text)) {
+        is_lock |= json_member(tree, "lockfileVersion") != NULL;
+        JSON_EACH (entry, json_member(tree, "packages"))
+            add_pnpm(lock, NULL, entry->string ? entry->string : "");
+        JSON_EACH (importer, json_member(tree, "importers"))
+            JSON_EACH (kind, importer)
+                JSON_EACH (entry, kind)
+                    add_pnpm(lock, entry->string, json_string(entry, "version", ""));
+    }
+    return is_lock;
+}
+
+/* An entry starts with NAME@RANGE, or ALIAS@npm:NAME@RANGE. */
+static bool read_yarn(struct lock *lock, const char *text)
+{
+    const struct strings lines = strings_split(lock->arena, text, "\n");
+    char word[WORD_BYTES] = "", version[WORD_BYTES], *name = word;
+    VEC_EACH (line, &lines) {
+        if (**line != ' ' && sscanf(*line + (**line == '"'), "%255[^,\"]", word) == 1) {
+            char *range = cut_at_sign(name = word);
+            if (starts_with(range, "npm:") && *cut_at_sign(range + strlen("npm:")))
+                name = range + strlen("npm:");
+            else if (!*range || matches_extended("@(workspace|file|link|portal):*", range, 0))
+                *name = '\0';
+        } else if (starts_with(*line, "  version") &&
+                   sscanf(*line, " version%*[: \"]%255[^\"]", version) == 1) {
+            add(lock, name, version, false);
         }
+    }
+    return strstr(text, "yarn lockfile") || strstr(text, "__metadata:");
 }
 
-static void read_toml(struct lock_search *search, const char *text)
+static bool read_bun(struct lock *lock, const char *text)
 {
-    JSON_EACH (entry, json_member(json_member(parse(search, text), "tree"), "package"))
-        found(search, json_string(entry, "name", ""), json_string(entry, "version", ""));
-}
-
-static void read_yarn(struct lock_search *search, const char *text)
-{
-    const struct strings lines = strings_split(search->scratch, text, "\n");
-    char name[WORD_BYTES] = "", version[WORD_BYTES];
-    VEC_EACH (line, &lines)
-        if (**line != ' ' && sscanf(*line + (**line == '"'), "%255s", name) == 1)
-            cut_at_sign(name);
-        else if (starts_with(*line, "  version") && sscanf(*line, " version%*[: \"]%255[^\"]", version) == 1)
-            found(search, name, version);
-}
-
-static void read_pnpm(struct lock_search *search, const char *text)
-{
-    const struct strings lines = strings_split(search->scratch, text, "\n");
-    char word[WORD_BYTES];
-    VEC_EACH (line, &lines)
-        if (strspn(*line, " ") == 2 && sscanf(*line, "%*[ '/]%255[^(':]", word) == 1)
-            found(search, word, cut_at_sign(word));
-}
-
-static void read_bun(struct lock_search *search, const char *text)
-{
-    const struct strings lines = strings_split(search->scratch, text, "\n");
+    const struct strings lines = strings_split(lock->arena, text, "\n");
     char word[WORD_BYTES];
     VEC_EACH (line, &lines)
         if (sscanf(*line, " \"%*[^\"]\": [\"%255[^\"]", word) == 1)
-            found(search, word, cut_at_sign(word));
+            add(lock, word, cut_at_sign(word), false);
+    return true;
+}
+
+/* The project's own crates have no source. They name a dependency's version only if there are several. */
+static bool read_cargo(struct lock *lock, const char *text)
+{
+    const cJSON *tree = json_member(parse(lock, text), "tree");
+    JSON_EACH (entry, json_member(tree, "package")) {
+        const char *source = json_string(entry, "source", NULL);
+        if (source && !starts_with(source, "git+"))
+            add(lock, json_string(entry, "name", ""), json_string(entry, "version", ""), false);
+        JSON_EACH (dependency, source ? NULL : json_member(entry, "dependencies")) {
+            const struct strings words =
+                strings_split(lock->arena, cJSON_IsString(dependency) ? dependency->valuestring : "", " ");
+            if (words.count > 1)
+                add(lock, words.items[0], words.items[1], true);
+        }
+    }
+    return tree;
+}
+
+/* uv names every package's source. Poetry and PDM name only other ones than the index. */
+static bool read_python(struct lock *lock, const char *text)
+{
+    const cJSON *tree = json_member(parse(lock, text), "tree");
+    JSON_EACH (entry, json_member(tree, "package"))
+        if (!json_member(entry, "source") || manifest_at(entry, "source.registry") ||
+            manifest_at(entry, "source.type"))
+            add(lock, json_string(entry, "name", ""), json_string(entry, "version", ""), false);
+    return tree;
+}
+
+static bool read_pipenv(struct lock *lock, const char *text)
+{
+    const cJSON *tree = parse(lock, text);
+    JSON_EACH (group, tree)
+        JSON_EACH (entry, group) {
+            const char *version = json_string(entry, "version", "");
+            if (entry->string && starts_with(version, "=="))
+                add(lock, entry->string, version + strlen("=="), false);
+        }
+    return tree;
+}
+
+/* `is_direct` means a path or a URL. */
+static bool read_pip_report(struct lock *lock, const char *text)
+{
+    const cJSON *list = json_member(parse(lock, text), "install");
+    JSON_EACH (entry, list) {
+        const cJSON *metadata = json_member(entry, "metadata");
+        const size_t before = lock->count;
+        if (cJSON_IsTrue(json_member(entry, "is_direct")))
+            continue;
+        add(lock, json_string(metadata, "name", ""), json_string(metadata, "version", ""), false);
+        if (lock->count == before)
+            return false;
+    }
+    return cJSON_IsArray(list);
+}
+
+/* What `uv pip install --dry-run` prints. A path or a URL follows its name after ` @ `. */
+static bool read_uv_plan(struct lock *lock, const char *text)
+{
+    const struct strings lines = strings_split(lock->arena, text, "\n");
+    char name[WORD_BYTES], version[WORD_BYTES];
+    bool planned = false, lists_any = false;
+    VEC_EACH (line, &lines) {
+        planned |= starts_with(*line, "Would make no changes") || starts_with(*line, "Would uninstall ");
+        lists_any |= starts_with(*line, " + ");
+        if (sscanf(*line, " + %255[^= ]==%255s", name, version) == 2)
+            add(lock, name, version, false);
+    }
+    return strstr(text, "Would install ") ? lists_any : planned;
+}
+
+static bool read_go(struct lock *lock, const char *text)
+{
+    struct manifest manifest = {.arena = lock->arena, .ecosystem = ECOSYSTEM_GO, .text = text};
+    manifest_read_go(&manifest);
+    struct strings local = {0};
+    VEC_EACH (declared, &manifest.declarations)
+        if (declared->kind == DECLARED_LOCAL)
+            strings_add(lock->arena, &local, declared->text);
+    strings_sort(&local);
+    VEC_EACH (declared, &manifest.declarations)
+        if ((declared->kind == DECLARED_PACKAGE || declared->kind == DECLARED_INDIRECT) && declared->detail &&
+            !strings_sorted_contain(&local, declared->text))
+            add(lock, declared->text, declared->detail, declared->kind == DECLARED_PACKAGE);
+    return local.count;
 }
 
 /* A dash after the version starts the platform. */
-static void read_bundler(struct lock_search *search, const char *text)
+static bool read_bundler(struct lock *lock, const char *text)
 {
-    const struct strings lines = strings_split(search->scratch, text, "\n");
+    const struct strings lines = strings_split(lock->arena, text, "\n");
     char name[WORD_BYTES], version[WORD_BYTES];
     VEC_EACH (line, &lines)
         if (strspn(*line, " ") == 4 && sscanf(*line, "%255s (%255[^-)]", name, version) == 2)
-            found(search, name, version);
+            add(lock, name, version, false);
+    return true;
 }
 
 const struct lock_format lock_formats[] = DATA_LOCK_FILES;
 
-struct strings lock_versions(struct arena *arena, const struct lock_format *format, const char *text,
-                             const struct package *package)
+const struct lock_format *lock_format_named(const char *name)
 {
-    ARENA_SCOPED(scratch);
-    struct lock_search search = {arena, &scratch, .package = package};
-    format->read(&search, text);
-    return search.versions;
+    const struct lock_format *format = lock_formats;
+    while (format->name && !equals(format->name, name))
+        format++;
+    return format->name ? format : NULL;
+}
+
+bool lock_parse(struct arena *arena, const struct lock_format *format, const char *text, struct lock *lock)
+{
+    *lock = (struct lock){.arena = arena, .ecosystem = format->ecosystem};
+    return format->read(lock, text);
+}
+
+struct lock lock_find(const struct lock *lock, const char *name)
+{
+    struct lock found = {.arena = lock->arena, .ecosystem = lock->ecosystem};
+    VEC_EACH (entry, lock) {
+        if (lock->ecosystem == ECOSYSTEM_GO ? !path_within(name, entry->name) : !equals(name, entry->name))
+            continue;
+        if (found.count && strlen(entry->name) > strlen(found.items->name))
+            found.count = 0;
+        if (!found.count || equals(entry->name, found.items->name))
+            VEC_PUSH(lock->arena, &found, *entry);
+    }
+    return found;
 }

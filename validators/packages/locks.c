@@ -1,60 +1,111 @@
 #include "validators/packages/locks.h"
 
+#include "base/direct.h"
 #include "base/file.h"
 #include "base/memory.h"
 #include "base/path.h"
+#include "base/table.h"
 #include "data/package-managers.h"
-#include "validators/packages/lock_read.h"
+#include "data/resolvers.h"
 #include "validators/packages/manifest_files.h"
 
-#include <fcntl.h>
+#include <inttypes.h>
 #include <sys/stat.h>
 
 enum { LOCK_MAX_BYTES = 32 << 20 };
 
 static const struct package_manager managers[] = DATA_PACKAGE_MANAGERS;
+static const struct resolver resolvers[] = DATA_RESOLVERS;
 
 static bool runs_any(const struct invocation *invocation, const char *subcommands)
 {
     return invocation->subcommands.count && is_among(invocation->subcommands.items[0], subcommands);
 }
 
-void locks_assign(const struct invocation *invocation, struct package_ref *ref)
+/* By the words themselves, since a rule lists only the flags that matter to it. */
+static bool has_option(struct arena *arena, const struct args *args, const char *options)
 {
-    for (const struct package_manager *package_manager = managers;
-         package_manager < managers + COUNT_OF(managers); package_manager++)
-        if (is_among(invocation->program, package_manager->programs) &&
-            !runs_any(invocation, package_manager->ignoring)) {
-            ref->package_manager = package_manager;
-            ref->renews_lock = runs_any(invocation, package_manager->renewing);
-        }
+    VEC_EACH (arg, args)
+        if (is_among(arena_copy(arena, arg->text, strcspn(arg->text, "=")), options))
+            return true;
+    return false;
 }
 
-static const char *read_lock(struct arena *arena, const struct check_context *context, const char *path)
+static bool has_subcommands(struct arena *arena, const struct invocation *invocation, const char *pattern)
+{
+    const char *path = strings_join(arena, &invocation->subcommands, " ");
+    const struct strings operands = invocation_operands(arena, invocation);
+    return matches_extended(pattern, path, 0) ||
+           (operands.count &&
+            matches_extended(pattern, arena_printf(arena, "%s %s", path, operands.items[0]), 0));
+}
+
+static const struct resolver *find_resolver(struct arena *arena, const struct args *args,
+                                            const struct package_refs *refs)
+{
+    const struct install_command *install = &refs->install;
+    for (const struct resolver *row = resolvers; row < resolvers + COUNT_OF(resolvers); row++)
+        if (matches_extended(row->programs, install->invocation.program, 0) &&
+            (!row->subcommands || has_subcommands(arena, &install->invocation, row->subcommands)) &&
+            (!row->with || has_option(arena, args, row->with)) && (!row->manifest || install->project) &&
+            (!row->empty || install->names_packages))
+            return row->flags || row->command || row->locked ? row : NULL;
+    return NULL;
+}
+
+void locks_assign(struct arena *arena, const struct args *args, struct package_refs *refs)
+{
+    struct install_command *install = &refs->install;
+    const struct invocation *invocation = &install->invocation;
+    for (const struct package_manager *manager = managers;
+         install->project && manager < managers + COUNT_OF(managers); manager++)
+        if (matches_extended(manager->programs, invocation->program, 0) &&
+            !runs_any(invocation, manager->ignoring)) {
+            install->manager = manager;
+            install->renews = runs_any(invocation, manager->renewing);
+        }
+    install->resolver = install->one_of_several ? NULL : find_resolver(arena, args, refs);
+    install->renews |= install->resolver && install->resolver->renews;
+}
+
+const char *locks_file_text(const struct check_context *context, const char *path)
 {
     struct resolved found;
     if (!check_resolve(context, path, LAST_LINK_FOLLOW, &found) || !S_ISREG(found.mode) ||
         !manifest_may_read(context, &found))
         return NULL;
-    struct text contents = {.arena = arena};
-    FD_SCOPED fd = open(found.host, O_RDONLY | O_NONBLOCK | O_NOFOLLOW | O_NOCTTY | O_CLOEXEC);
+    struct text contents = {.arena = context->arena};
+    FD_SCOPED fd = direct_open_file(found.host, O_RDONLY);
     if (fd >= 0 && fd_read_all(fd, LOCK_MAX_BYTES, &contents))
-        return manifest_text(arena, text_string(&contents), contents.length);
+        return manifest_text(context->arena, text_string(&contents), contents.length);
     memory_check_errno();
     return NULL;
 }
 
-struct strings locks_held(const struct check_context *context, const struct package_ref *ref)
+const char *locks_text(const struct check_context *context, const struct package_manager *manager,
+                       const char *folder, const struct lock_format **format)
 {
-    ARENA_SCOPED(scratch);
-    for (const struct lock_format *format = lock_formats; ref->package_manager && format->name; format++) {
-        if (!is_among(format->name, ref->package_manager->files))
-            continue;
-        const char *text = read_lock(&scratch, context, path_join(&scratch, ref->project, format->name));
-        if (text && format->decoded)
-            text = context->facts->decode(&scratch, NULL, &(struct strings){&text, .count = 1}).items[0];
+    const struct strings names = strings_split(context->arena, manager ? manager->files : "", " ");
+    VEC_EACH (name, &names) {
+        const char *text = locks_file_text(context, path_join(context->arena, folder, *name));
+        *format = lock_format_named(*name);
         if (text)
-            return lock_versions(context->arena, format, text, &ref->package);
+            return text;
     }
-    return (struct strings){0};
+    return NULL;
+}
+
+bool locks_parse(const struct check_context *context, const struct lock_format *format, const char *text,
+                 struct lock *lock)
+{
+    *lock = (struct lock){.arena = context->arena};
+    if (text && format->decoded)
+        text = context->facts->decode(context->arena, NULL, &(struct strings){&text, .count = 1}).items[0];
+    return text && lock_parse(context->arena, format, text, lock);
+}
+
+const char *locks_digest(struct arena *arena, const char *text)
+{
+    const struct key key = key_of_string(text);
+    return arena_printf(arena, "%016" PRIx64 "%016" PRIx64, key.high, key.low);
 }

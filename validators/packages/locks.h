@@ -1,17 +1,35 @@
-/* validators/packages/locks.h: the lock file that a tool goes by, and what it holds. */
+/* validators/packages/locks.h: the lock file that a tool goes by, and how to make it resolve. */
 #ifndef SAFESH_VALIDATORS_PACKAGES_LOCKS_H
 #define SAFESH_VALIDATORS_PACKAGES_LOCKS_H
 
 #include "validators/context.h"
+#include "validators/packages/lock_read.h"
 
 /* A row of data/package-managers.yaml. */
 struct package_manager {
     const char *programs, *files, *ignoring, *renewing, *add, *joint;
 };
 
-/* Sets the `package_manager` and `renews_lock` of a package that a manifest declares. */
-void locks_assign(const struct invocation *invocation, struct package_ref *ref);
-/* The versions that its project's lock file holds now. None if there is no such file that can be read. */
-struct strings locks_held(const struct check_context *context, const struct package_ref *ref);
+/* A row of data/resolvers.yaml. */
+struct resolver {
+    const char *programs, *subcommands, *with, *carry, *script, *result, *unsupported;
+    const char *const *empty, *const *flags, *const *command, *const *environment, *const *hold;
+    bool manifest, in_place, locked, python, renews, discovers, pins, builds;
+};
+
+/* Sets the install's `manager`, `resolver` and `renews`. `args` are its command's words. */
+void locks_assign(struct arena *arena, const struct args *args, struct package_refs *refs);
+
+/* These take a path in the sandbox, and give NULL unless a regular file that is no secret can be read there.
+ */
+const char *locks_file_text(const struct check_context *context, const char *path);
+/* The manager's lock file in `folder`, and its format. */
+const char *locks_text(const struct check_context *context, const struct package_manager *manager,
+                       const char *folder, const struct lock_format **format);
+/* lock_parse, for the text of a file. False if that is NULL. */
+MUST_CHECK bool locks_parse(const struct check_context *context, const struct lock_format *format,
+                            const char *text, struct lock *lock);
+/* Stands for the text, in store/checked.h. */
+const char *locks_digest(struct arena *arena, const char *text);
 
 #endif

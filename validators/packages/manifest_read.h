@@ -11,6 +11,7 @@ enum declared {
     DECLARED_OBSCURE,    /* An entry that names no package for certain. */
     DECLARED_SOURCE,     /* A URL, git source or registry. */
     DECLARED_PACKAGE,    /* The detail is its range, or NULL. */
+    DECLARED_INDIRECT,   /* The same, for a dependency's dependency in go.mod. */
     DECLARED_LOCAL,      /* A name that the project supplies itself. */
     DECLARED_OWN_NAME,   /* The same, but only if this manifest is a workspace's member. */
     DECLARED_INCLUDE,    /* A file or folder that is read too, from the manifest's folder. */

@@ -4,6 +4,7 @@
 #include "base/text.h"
 
 #include <fnmatch.h>
+#include <stdlib.h>
 #include <string.h>
 
 /* Patterns for NAME=value. */
@@ -36,6 +37,21 @@ static bool is_like(const char *text, const char *pattern)
     return matches_extended(pattern, text, FNM_CASEFOLD);
 }
 
+/* `uv add` writes the user's own mirror into pyproject.toml, without its name and password. */
+static bool is_users_index(const char *url)
+{
+    static const char *const variables[] = {"UV_DEFAULT_INDEX", "UV_INDEX_URL"};
+    for (size_t i = 0; i < COUNT_OF(variables); i++) {
+        const char *own = getenv(variables[i]), *place = own ? strstr(own, "://") : NULL,
+                   *other = strstr(url, "://");
+        if (place && other &&
+            equals(other + strlen("://"),
+                   strchr(place, '@') ? strrchr(place, '@') + 1 : place + strlen("://")))
+            return true;
+    }
+    return false;
+}
+
 bool install_source_is_usual(const struct check_context *context, enum ecosystem ecosystem, const char *value)
 {
     const struct package_settings *settings = &context->config->packages;
@@ -44,6 +60,7 @@ bool install_source_is_usual(const struct check_context *context, enum ecosystem
                                                settings->urls.rubygems, settings->urls.maven};
     const char *reviewed = urls[ecosystem];
     return is_like(value, sources[ecosystem].usual) ||
+           (ecosystem == ECOSYSTEM_PYPI && is_users_index(value)) ||
            (starts_with(value, reviewed) && is_like(value + strlen(reviewed), "?(/simple)?(/)"));
 }
 

@@ -4,7 +4,8 @@
 
 #include "validators/context.h"
 
-/* Whether it is the public registry, or the one that the review takes its facts from. */
+/* Whether it is the public registry, the one that the review takes its facts from, or the user's own uv
+ * index. */
 bool install_source_is_usual(const struct check_context *context, enum ecosystem ecosystem,
                              const char *value);
 /* Also notes that the command uses that ecosystem's registry. */

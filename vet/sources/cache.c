@@ -5,6 +5,7 @@
 
 #include <dirent.h>
 #include <fcntl.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>
 #include <sys/stat.h>
@@ -74,6 +75,24 @@ void cache_drop_expired(const struct config *config)
             !is_fresh(&status))
             unlinkat(dirfd(folder), entry->d_name, 0);
     closedir(folder);
+}
+
+/* The entry's body is the time at which the wait ends. */
+void cache_hold_off(const struct config *config, const char *service, uint64_t seconds)
+{
+    ARENA_SCOPED(scratch);
+    const char *until = arena_printf(&scratch, "%lld",
+                                     (long long)time(NULL) +
+                                         (long long)(seconds < CACHE_LIFETIME ? seconds : CACHE_LIFETIME));
+    cache_put(config, &(struct http_call){{.url = service, .json = "wait"},
+                                          {.body = until, .length = strlen(until)}});
+}
+
+bool cache_is_held_off(const struct config *config, const char *service)
+{
+    ARENA_SCOPED(scratch);
+    struct http_call entry = {.request = {.url = service, .json = "wait"}};
+    return cache_get(&scratch, config, &entry) && strtoll(entry.reply.body, NULL, 10) > time(NULL);
 }
 
 /* The file holds the time of the last turn. Without it, a whole second is always enough. */

@@ -14,6 +14,11 @@ bool cache_get(struct arena *arena, const struct config *config, struct http_cal
 void cache_put(const struct config *config, const struct http_call *call);
 void cache_drop_expired(const struct config *config);
 
+/* A service that is past its rate limit is left alone, by all of this user's processes, for at most an hour.
+ */
+void cache_hold_off(const struct config *config, const char *service, uint64_t seconds);
+bool cache_is_held_off(const struct config *config, const char *service);
+
 /* Returns no sooner than a second after it last did, in any of this user's processes. */
 void cache_pace(const struct config *config);
 

@@ -12,6 +12,7 @@ static void read_versions(struct arena *arena, const cJSON *root, struct package
         if (!release)
             continue;
         release->published = member_time(version, "created_at");
+        package_seen_at(facts, release->published);
         release->yanked = cJSON_IsTrue(json_member(version, "yanked"));
         if (folded && equals(folded, facts->package.name))
             release->listed_as = name;
@@ -31,7 +32,7 @@ void cargo_package(struct research *research, struct package_facts *facts)
     release_tag(research->arena, facts, stable ? stable : member_text(crate, "default_version"), "latest");
     facts->description = member_text(crate, "description");
     facts->repository = member_text(crate, "repository");
-    facts->created = member_time(crate, "created_at");
+    package_seen_at(facts, member_time(crate, "created_at"));
     if (!facts->created)
         query_gap(query, "age");
     uint64_t recent = 0;

@@ -1,16 +1,16 @@
 #include "vet/sources/sources.h"
 
-static struct query *ask(struct research *research, enum ecosystem ecosystem, const char *name,
-                         const char *rest)
+static struct query *ask(struct research *research, const char *api, enum ecosystem ecosystem,
+                         const char *name, const char *rest)
 {
     return query_new(research, "deps.dev", research->config->packages.urls.deps_dev,
-                     "v3/systems/%s/packages/%s%s", ecosystem_names[ecosystem],
+                     "%s/systems/%s/packages/%s%s", api, ecosystem_names[ecosystem],
                      http_escape(research->arena, name), rest);
 }
 
 struct query *deps_dev_ask_versions(struct research *research, const struct package *package)
 {
-    return ask(research, package->ecosystem, package->name, "");
+    return ask(research, "v3", package->ecosystem, package->name, "");
 }
 
 static const char *version_of(const cJSON *entry)
@@ -57,6 +57,8 @@ static const struct release *sample_release(const struct package_facts *facts)
 {
     const struct release *newest = facts->releases.items;
     VEC_EACH (release, &facts->releases) {
+        if (release->date_estimated)
+            continue;
         if (release->published && strings_contain(&release->tags, "latest"))
             return release;
         newest = release->published > newest->published ? release : newest;
@@ -67,8 +69,16 @@ static const struct release *sample_release(const struct package_facts *facts)
 struct query *deps_dev_ask_links(struct research *research, const struct package_facts *facts)
 {
     const struct release *release = sample_release(facts);
-    return ask(research, facts->package.ecosystem, release->listed_as,
+    return ask(research, "v3", facts->package.ecosystem, release->listed_as,
                arena_printf(research->arena, "/versions/%s", http_escape(research->arena, release->version)));
+}
+
+struct query *deps_dev_ask_dependents(struct research *research, const struct package_facts *facts)
+{
+    const struct release *release = sample_release(facts);
+    return ask(research, "v3alpha", facts->package.ecosystem, release->listed_as,
+               arena_printf(research->arena, "/versions/%s:dependents",
+                            http_escape(research->arena, release->version)));
 }
 
 static bool is_attested(const cJSON *related)

@@ -14,7 +14,7 @@ static const struct {
 void facts_of_package(struct arena *arena, const struct config *config, const struct package *package,
                       struct package_facts *facts)
 {
-    *facts = (struct package_facts){.package = *package};
+    *facts = (struct package_facts){.package = *package, .import_path = package->name};
     struct research research = {.arena = arena, .config = config, .gaps = &facts->gaps};
     registries[package->ecosystem].package(&research, facts);
     if (facts->exists == FACT_KNOWN)
@@ -22,18 +22,29 @@ void facts_of_package(struct arena *arena, const struct config *config, const st
     research_close(&research);
 }
 
-void facts_of_release(struct arena *arena, const struct config *config, const struct package *package,
+void facts_of_release(struct arena *arena, const struct config *config, const struct package_facts *package,
                       struct release *release, struct release_facts *facts)
 {
     *facts = (struct release_facts){0};
     struct research research = {.arena = arena, .config = config, .gaps = &facts->gaps};
-    const struct package listed = {.ecosystem = package->ecosystem,
-                                   .name = release->listed_as ? release->listed_as : package->name};
-    struct query *advisories = osv_ask(&research, &listed, release->version);
-    if (registries[package->ecosystem].release)
-        registries[package->ecosystem].release(&research, listed.name, release);
+    const struct package listed = {package->package.ecosystem,
+                                   release->listed_as ? release->listed_as : package->package.name,
+                                   release->version};
+    struct query *advisories = osv_ask(&research, &listed);
+    if (registries[listed.ecosystem].release)
+        registries[listed.ecosystem].release(&research, listed.name, release);
     if (!release->published && facts->gaps.count == 0)
         strings_add(arena, &facts->gaps, "no date is listed for the release");
-    osv_read(advisories, facts);
+    osv_read(advisories, &listed, package->import_path, facts);
     research_close(&research);
+}
+
+struct malware_facts facts_of_malware(struct arena *arena, const struct config *config,
+                                      const struct packages *packages)
+{
+    struct malware_facts facts = {0};
+    struct research research = {.arena = arena, .config = config, .gaps = &facts.gaps};
+    osv_find_malware(&research, packages, &facts);
+    research_close(&research);
+    return facts;
 }

@@ -97,6 +97,8 @@ static void read_latest(struct arena *arena, const cJSON *latest, struct package
     /* The proxy itself fetched the code from there. */
     facts->repository =
         repository_project(arena, module) ? module : member_text(json_member(latest, "Origin"), "URL");
+    if (starts_with(module, "golang.org/x/")) /* The Go project mirrors these. */
+        facts->repository = arena_printf(arena, "github.com/golang/%s", module + strlen("golang.org/x/"));
     facts->repository_attested = facts->repository != NULL;
 }
 

@@ -5,9 +5,18 @@
 #include <curl/curl.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 #include <unistd.h>
 
-enum { MAX_ATTEMPTS = 3, MAX_REDIRECTS = 5, MAX_RETRY_AFTER = 10, MAX_TIMEOUT = 86400, PAUSE_MS = 200 };
+enum {
+    MAX_ATTEMPTS = 3,
+    MAX_REDIRECTS = 5,
+    MAX_RETRY_AFTER = 10,
+    MAX_TIMEOUT = 86400,
+    PAUSE_MS = 200,
+    MAX_CONNECTIONS = 8,
+    UNTOLD_WAIT = 60
+};
 
 struct transfer {
     struct http_call *call;
@@ -121,6 +130,7 @@ static void attempt_all(struct transfer *transfers, size_t count)
     CURLM *multi = curl_multi_init();
     if (!multi)
         memory_exhausted();
+    curl_multi_setopt(multi, CURLMOPT_MAX_HOST_CONNECTIONS, (long)MAX_CONNECTIONS);
     for (struct transfer *transfer = transfers; transfer < transfers + count; transfer++) {
         transfer->length = 0;
         transfer->result = CURLE_FAILED_INIT;
@@ -133,6 +143,29 @@ static void attempt_all(struct transfer *transfers, size_t count)
     curl_multi_cleanup(multi);
 }
 
+/* -1 if the reply has no such header. */
+static long long header_number(const struct transfer *transfer, const char *name)
+{
+    struct curl_header *header;
+    return curl_easy_header(transfer->handle, name, 0, CURLH_HEADER, -1, &header) == CURLHE_OK
+               ? strtoll(header->value, NULL, 10)
+               : -1;
+}
+
+/* GitHub answers 403 past its limit, and says when that is reset. npm's counter answers a bare 429. */
+static uint64_t wait_asked(const struct transfer *transfer, long status)
+{
+    curl_off_t asked = 0;
+    if (status != 429 && status != 403)
+        return 0;
+    curl_easy_getinfo(transfer->handle, CURLINFO_RETRY_AFTER, &asked);
+    if (asked <= 0 && header_number(transfer, "x-ratelimit-remaining") == 0)
+        asked = header_number(transfer, "x-ratelimit-reset") - time(NULL);
+    if (asked > 0)
+        return (uint64_t)asked;
+    return status == 429 && transfer->call->request.optional ? UNTOLD_WAIT : 0;
+}
+
 static struct http_reply reply_of(struct arena *arena, const struct transfer *transfer)
 {
     struct http_reply reply = {.body = "", .too_large = transfer->too_large};
@@ -142,6 +175,7 @@ static struct http_reply reply_of(struct arena *arena, const struct transfer *tr
         reply.problem = curl_easy_strerror(transfer->result);
     } else {
         curl_easy_getinfo(transfer->handle, CURLINFO_RESPONSE_CODE, &reply.status);
+        reply.wait = wait_asked(transfer, reply.status);
         reply.length = transfer->length;
         reply.body = reply.length ? arena_copy(arena, transfer->bytes, reply.length) : "";
         reply.problem = reply.status == 200 ? NULL : arena_printf(arena, "HTTP %ld", reply.status);
@@ -164,7 +198,8 @@ static long retry_pause(const struct transfer *transfer, int attempts)
 {
     curl_off_t asked = 0;
     curl_easy_getinfo(transfer->handle, CURLINFO_RETRY_AFTER, &asked);
-    if (attempts == MAX_ATTEMPTS || !may_pass(transfer) || asked > MAX_RETRY_AFTER)
+    if (attempts == MAX_ATTEMPTS || !may_pass(transfer) || asked > MAX_RETRY_AFTER ||
+        transfer->call->reply.wait > MAX_RETRY_AFTER)
         return 0;
     if (asked > 0)
         return (long)asked * 1000;

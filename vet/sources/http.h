@@ -17,6 +17,7 @@ struct http_request {
     struct strings headers;
     uint64_t timeout; /* Seconds for each attempt. At least one is given. */
     bool slowly;      /* Leave a second between attempts. */
+    bool optional;    /* The review can do without it, so a bare 429 means a minute's wait. */
 };
 
 struct http_reply {
@@ -25,6 +26,7 @@ struct http_reply {
     size_t length;
     const char *problem; /* NULL for status 200, else such as "HTTP 503". Never holds a header or a URL. */
     bool too_large;
+    uint64_t wait; /* Seconds for which a rate limit asks for no further request. */
 };
 
 struct http_call {

@@ -22,6 +22,19 @@ static void read_metadata(struct arena *arena, const char *xml, struct package_f
     release_tag(arena, facts, next_element(arena, &xml, "<release>"), "latest");
 }
 
+/* deps.dev learns of a release up to a week late. No release is younger than the list that names it. */
+static void date_the_rest(struct arena *arena, const char *xml, struct package_facts *facts)
+{
+    const char *updated = next_element(arena, &xml, "<lastUpdated>");
+    struct tm parts = {0};
+    if (updated && strptime(updated, "%Y%m%d%H%M%S", &parts))
+        VEC_EACH (release, &facts->releases) {
+            release->date_estimated = !release->published;
+            if (release->date_estimated)
+                release->published = timegm(&parts);
+        }
+}
+
 void maven_package(struct research *research, struct package_facts *facts)
 {
     struct arena *arena = research->arena;
@@ -35,6 +48,8 @@ void maven_package(struct research *research, struct package_facts *facts)
     facts->has_downloads = FACT_NONE;
     if (xml)
         read_metadata(arena, xml, facts);
-    if (package_settle(metadata, facts))
-        deps_dev_read_dates(dates, facts);
+    if (!package_settle(metadata, facts))
+        return;
+    deps_dev_read_dates(dates, facts);
+    date_the_rest(arena, xml, facts);
 }

@@ -39,6 +39,7 @@ static void read_packument(struct query *query, struct package_facts *facts)
             cJSON_IsObject(manifest) ? release_add(arena, facts, manifest->string) : NULL;
         if (release) {
             release->published = member_time(times, release->version);
+            package_seen_at(facts, release->published);
             read_manifest(manifest, release);
         }
     }
@@ -52,7 +53,7 @@ static void read_packument(struct query *query, struct package_facts *facts)
     facts->seized = latest && starts_with(latest, "0.0.1-security");
     read_about(root, facts);
     read_about(json_member(versions, latest), facts);
-    facts->created = member_time(times, "created");
+    package_seen_at(facts, member_time(times, "created"));
     if (!facts->created)
         query_gap(query, "age");
 }
@@ -69,6 +70,7 @@ void npm_package(struct research *research, struct package_facts *facts)
     struct query *packument = ask(research, facts->package.name, NULL);
     struct query *downloads = query_new(research, "npm", research->config->packages.urls.npm_downloads,
                                         "downloads/point/last-week/%s", facts->package.name);
+    downloads->call.request.optional = true;
     if (!query_text(packument) && packument->call.reply.too_large)
         read_in_pieces(research, facts);
     else

@@ -14,6 +14,7 @@ struct query *query_new(struct research *research, const char *source, const cha
     struct query *query = ARENA_NEW(research->arena, struct query);
     query->research = research;
     query->source = source;
+    query->base_url = base_url;
     query->call.request.url =
         arena_printf(research->arena, "%s%s%s", base_url, ends_with(base_url, "/") ? "" : "/", path);
     query->call.request.timeout = research->config->packages.timeout;
@@ -31,6 +32,10 @@ static void send_waiting(struct research *research)
         query->answered = true;
         if (cache_get(research->arena, research->config, &query->call))
             continue;
+        if (cache_is_held_off(research->config, query->base_url)) {
+            query->call.reply = (struct http_reply){.body = "", .problem = "its rate limit is reached"};
+            continue;
+        }
         if (query->call.request.slowly)
             cache_pace(research->config);
         query->fetched = true;
@@ -84,6 +89,8 @@ void research_close(struct research *research)
     VEC_EACH (query, &research->queries)
         if ((*query)->fetched && (*query)->useful)
             cache_put(research->config, &(*query)->call);
+        else if ((*query)->call.reply.wait)
+            cache_hold_off(research->config, (*query)->base_url, (*query)->call.reply.wait);
 }
 
 const char *member_text(const cJSON *object, const char *name)

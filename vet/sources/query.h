@@ -18,6 +18,7 @@ struct research {
 struct query {
     struct research *research;
     const char *source; /* Its name, for messages. */
+    const char *base_url;
     struct http_call call;
     const char *problem;            /* Why the reply is of no use. */
     bool answered, fetched, useful; /* Fetched is not from the cache. */

@@ -58,6 +58,7 @@ static struct query *ask_github(struct research *research, const char *project)
         return NULL;
     struct query *query = query_new(research, "GitHub", research->config->packages.urls.github, "repos%s",
                                     strchr(project, '/'));
+    query->call.request.optional = true;
     const char *token = secret_in(research->arena, research->config->packages.github_token_env);
     if (token)
         strings_add(research->arena, &query->call.request.headers,
@@ -96,6 +97,10 @@ static void find_stars(struct research *research, const char *project, struct qu
                                      "v3/projects/%s", http_escape(research->arena, project));
     if (read_stars(second, "starsCount", facts))
         return;
+    if (!github && query_is_absent(second)) {
+        facts->has_stars = FACT_NONE;
+        return;
+    }
     if (github)
         query_gap(github, "stars");
     query_gap(second, "stars");
@@ -105,18 +110,23 @@ void repository_facts(struct research *research, struct package_facts *facts)
 {
     const char *claimed = repository_project(research->arena, facts->repository);
     struct query *github = ask_github(research, claimed), *links = deps_dev_ask_links(research, facts);
+    /* deps.dev counts no dependents of Go modules or gems. */
+    const enum ecosystem ecosystem = facts->package.ecosystem;
+    struct query *dependents =
+        facts->has_downloads != FACT_KNOWN && ecosystem != ECOSYSTEM_GO && ecosystem != ECOSYSTEM_RUBYGEMS
+            ? deps_dev_ask_dependents(research, facts)
+            : NULL;
     const bool links_known = deps_dev_read_links(links, facts);
     const char *project = repository_project(research->arena, facts->repository);
     if (project) {
         const bool as_claimed = claimed && strcasecmp(claimed, project) == 0;
         facts->repository = arena_printf(research->arena, "https://%s", project);
         find_stars(research, project, as_claimed ? github : ask_github(research, project), facts);
-    } else if (facts->repository) {
-        strings_add(research->arena, research->gaps,
-                    "no stars: the repository is not on GitHub, GitLab or Bitbucket");
-    } else if (!links_known || research->gaps->count > 0) {
+    } else if (!facts->repository && (!links_known || research->gaps->count > 0)) {
         query_gap(links, "repository");
     } else {
         facts->has_stars = FACT_NONE;
     }
+    if (dependents)
+        facts->dependents = json_count_of(query_json(dependents), "dependentCount");
 }

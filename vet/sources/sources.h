@@ -24,6 +24,7 @@ void deps_dev_package(struct research *research, struct package_facts *facts);
 /* Dates the releases that are already listed. */
 void deps_dev_read_dates(struct query *versions, struct package_facts *facts);
 struct query *deps_dev_ask_links(struct research *research, const struct package_facts *facts);
+struct query *deps_dev_ask_dependents(struct research *research, const struct package_facts *facts);
 /* Finds the repository if the registry named none, and whether it is attested. False if it cannot tell. */
 bool deps_dev_read_links(struct query *links, struct package_facts *facts);
 
@@ -32,8 +33,12 @@ const char *repository_project(struct arena *arena, const char *link);
 /* Settles the repository and its stars. */
 void repository_facts(struct research *research, struct package_facts *facts);
 
-struct query *osv_ask(struct research *research, const struct package *package, const char *version);
-void osv_read(struct query *page, struct release_facts *facts);
+/* These take packages with an exact version as their range. */
+struct query *osv_ask(struct research *research, const struct package *package);
+void osv_read(struct query *page, const struct package *package, const char *import_path,
+              struct release_facts *facts);
+void osv_find_malware(struct research *research, const struct packages *packages,
+                      struct malware_facts *facts);
 /* The base score of a CVSS 3 vector. Negative if it is not one. */
 double cvss_score(const char *vector);
 

@@ -19,6 +19,12 @@ static const char *at_home(const char *name)
     return format("%s/%s", fixture.home, name);
 }
 
+/* The check for malware goes to the mirror too, which knows nothing of it. */
+static void configure_for(const struct mock *mirror, const char *more)
+{
+    fixture_configure(format("packages: {urls: {osv: '%s'}}\n%s", mirror->url, more));
+}
+
 static void expect_in(const char *text, const char *part)
 {
     cr_expect(strstr(text, part), "no `%s` in:\n%s", part, text);
@@ -188,6 +194,7 @@ Test(registries, npm_installs_from_the_users_mirrors)
                                             "//127.0.0.1:%u/:_authToken=" SECRET "\n",
                                             mirror.url, scoped.url, mirror.port));
     fixture_write("package.json", "{\"dependencies\":{\"tiny\":\"1\",\"@corp/tool\":\"2\"}}");
+    configure_for(&mirror, "");
     must_run("npm install --fetch-retries=0");
     expect_in(fixture_read("node_modules/tiny/index.js"), "tiny 1.0.0");
     expect_in(fixture_read("node_modules/@corp/tool/index.js"), "@corp/tool 2.0.0");
@@ -200,6 +207,7 @@ Test(registries, pip_installs_from_the_users_mirror)
     mock_pypi_package(&mirror, "tiny", "1.0.0");
     setenv("PIP_INDEX_URL", format("http://me:" SECRET "@127.0.0.1:%u" MOCK_PYPI, mirror.port), true);
     fixture_write("requirements.txt", "tiny\n");
+    configure_for(&mirror, "");
     must_run("python3 -m pip install --target deps -r requirements.txt");
     expect_in(fixture_read("deps/tiny.py"), "tiny 1.0.0");
     expect_not_in(mock_requests(&mirror), "Authorization");
@@ -210,7 +218,7 @@ Test(registries, cargo_fetches_from_the_users_mirror)
 {
     const struct mock mirror = mock_start();
     mock_cargo_package(&mirror, "tiny", "1.0.0");
-    fixture_configure(MOCK_CARGO_SETTINGS);
+    configure_for(&mirror, MOCK_CARGO_SETTINGS);
     /* Beside the workspace's parents, where cargo would not find it by itself. */
     setenv("CARGO_HOME", at_home("elsewhere"), true);
     fixture_write(at_home("elsewhere/config.toml"),

@@ -88,7 +88,7 @@ static void publish_npm(const char *name)
     SERVICES_LIST(&services, format("npm:%s", name));
 }
 
-Test(package_gate, npm_installs_the_reviewed_version_once_reviewed_and_undo_takes_it_back)
+Test(package_gate, npm_installs_a_package_once_reviewed_and_undo_takes_it_back)
 {
     publish_npm("popular");
     cr_expect_eq(SAFESH("check", "-c", "npm install popular").status, 126);
@@ -97,47 +97,44 @@ Test(package_gate, npm_installs_the_reviewed_version_once_reviewed_and_undo_take
     cr_assert_eq(result.status, 0, "%s", result.err);
     expect_in(result.err, "safesh: ");
     expect_in(fixture_read("node_modules/popular/index.js"), "popular 1.0.0");
-    expect_in(audit_log(), "\"argv\":[\"npm\",\"install\",\"popular@1.0.0\"]");
     expect_in(audit_log(), "{\"package\":\"npm:popular\",\"version\":\"1.0.0\",\"decision\":\"allow\"");
     cr_expect_eq(SAFESH("undo").status, 0);
     cr_expect_not(fixture_exists("node_modules/popular"));
     cr_expect_str_eq(fixture_read("package.json"), "{}\n");
 
-    const char *facts = mock_requests(&services), *opinions = mock_requests(&reviewer);
+    const char *opinions = mock_requests(&reviewer);
     cr_expect_eq(SAFESH("check", "-c", "npm install popular").status, 0);
     cr_expect_eq(SAFESH("check", "--profile", "strict", "-c", "npm install popular").status, 126);
     must_run("npm install popular@1");
-    cr_expect_str_eq(mock_requests(&services), facts);
     cr_expect_str_eq(mock_requests(&reviewer), opinions);
 }
 
-static void publish_two_wheels(void)
+/* The reviewer publishes a newer release, as if one had come out during the review. */
+Test(package_gate, pip_is_held_to_the_version_that_it_chose)
 {
-    mock_pypi_package(&registry, "popular", "1.0.0");
-    mock_pypi_package(&registry, "popular", "2.0.0");
-    fixture_write(format("%s" MOCK_PYPI "popular/index.html", registry.folder),
-                  "<!DOCTYPE html><a href='popular-1.0.0-py3-none-any.whl'>1</a>"
-                  "<a href='popular-2.0.0-py3-none-any.whl'>2</a>");
-    SERVICES_LIST(&services, "pypi:popular");
+    static const char *const rows[][2] = {{"named", "named"}, {"declared", "-r requirements.txt"}};
+    fixture_write("requirements.txt", "declared>=1\n");
+    for (size_t i = 0; i < COUNT_OF(rows); i++) {
+        const char *name = rows[i][0], *page = format("%s" MOCK_PYPI "%s/index.html", registry.folder, name);
+        mock_pypi_package(&registry, name, "2.0.0");
+        fixture_write(at_home("newer"), fixture_read(page));
+        mock_pypi_package(&registry, name, "1.0.0");
+        SERVICES_LIST(&services, format("pypi:%s", name));
+        configure(format("{command: [/bin/sh, -c, 'cat %s >>%s; echo APPROVE']}", at_home("newer"), page));
+        must_run(format(PIP "%s", rows[i][1]));
+        expect_in(fixture_read(page), "2.0.0");
+        expect_in(fixture_read(format("deps/%s.py", name)), "1.0.0");
+    }
 }
 
-Test(package_gate, pip_installs_the_reviewed_version_though_the_registry_has_a_newer)
+Test(package_gate, without_a_resolver_the_locked_version_is_reviewed)
 {
-    publish_two_wheels();
-    must_run(PIP "popular");
-    expect_in(fixture_read("deps/popular.py"), "popular 1.0.0");
-    cr_expect_eq(SAFESH("undo").status, 0);
-    cr_expect_not(fixture_exists("deps"));
-}
-
-Test(package_gate, pip_is_held_to_the_reviewed_version_of_a_requirement)
-{
-    publish_two_wheels();
-    fixture_write("requirements.txt", "popular>=1\n");
-    expect_in(SAFESH("-c", (PIP "--no-index -r requirements.txt")).err, "was held to the reviewed 1.0.0");
-    must_run(PIP "-r requirements.txt");
-    expect_in(fixture_read("deps/popular.py"), "popular 1.0.0");
-    cr_expect_eq(SAFESH("check", "-c", "pip install popular").status, 0);
+    SERVICES_LIST(
+        &services, "rubygems:popular",
+        .releases = RELEASES({"1.0.0", .advisories = ADVISORIES({"GHSA-1", "HIGH"})}, {.version = "1.1.0"}));
+    fixture_write("Gemfile", "gem 'popular'\n");
+    fixture_write("Gemfile.lock", "GEM\n  specs:\n    popular (1.0.0)\n");
+    expect_in(expect_refusal("bundle install", "package.version").err, "write exactly popular@1.1.0 there");
 }
 
 static void list_flawed_then_mended(const char *package)
@@ -164,7 +161,7 @@ Test(package_gate, a_locked_version_with_an_advisory_is_refused_and_the_step_rep
     declare_npm("1.0.0");
     expect_in(expect_refusal("npm install", "package.version").err, "run: npm install popular@1.1.0\n");
     expect_in(expect_refusal("npm ci", "package.version").err, "npm ci\n");
-    cr_expect_str_empty(mock_requests(&registry));
+    cr_expect_null(strstr(mock_requests(&registry), ".tgz"));
     must_run("npm install popular@1.1.0");
     expect_in(fixture_read("node_modules/popular/index.js"), "popular 1.1.0");
     cr_expect_not(strstr(fixture_read("package.json"), "\"dependencies\""));
@@ -175,11 +172,10 @@ Test(package_gate, a_safe_locked_version_installs_though_the_newest_is_too_fresh
     mock_npm_package(&registry, "popular", "1.0.0");
     SERVICES_LIST(&services, "npm:popular",
                   .releases = RELEASES({.version = "1.0.0"}, {"1.1.0", .age_hours = 3}));
-    declare_npm("0.9.0");
-    expect_refusal("npm install", "package.version");
+    mock_npm_package(&registry, "popular", "1.1.0");
     declare_npm("1.0.0");
     expect_refusal("npm update", "package.version");
-    expect_refusal("pnpm install", "package.version");
+    mock_npm_package(&registry, "popular", "1.0.0");
     must_run("npm install");
     expect_in(fixture_read("node_modules/popular/index.js"), "popular 1.0.0");
     cr_expect_eq(SAFESH("check", "-c", "npm install").status, 0);
@@ -187,6 +183,7 @@ Test(package_gate, a_safe_locked_version_installs_though_the_newest_is_too_fresh
 
 Test(package_gate, a_member_goes_by_the_lock_of_its_workspace_and_gets_no_step_from_the_top)
 {
+    mock_npm_package(&registry, "popular", "1.0.0");
     list_flawed_then_mended("npm:popular");
     declare_npm("1.0.0");
     fixture_write("app/package.json", fixture_read("package.json"));
@@ -196,20 +193,9 @@ Test(package_gate, a_member_goes_by_the_lock_of_its_workspace_and_gets_no_step_f
     expect_in(expect_refusal("npm install", "package.version").err, "run: npm install popular@1.1.0\n");
 }
 
-Test(package_gate, another_version_that_the_resolver_takes_is_reviewed_afterwards)
-{
-    mock_npm_package(&registry, "popular", "1.0.0");
-    list_flawed_then_mended("npm:popular");
-    declare_npm(NULL);
-    const struct result result = SAFESH("-c", "npm install");
-    expect_in(result.err, "another version than the reviewed 1.1.0");
-    expect_in(result.err, "GHSA-1");
-    expect_refusal("npm install", "package.version");
-}
-
 Test(package_gate, cargo_goes_by_its_lock_and_the_step_moves_it)
 {
-    mock_cargo_package(&registry, "popular", "1.1.0");
+    mock_cargo_package(&registry, "popular", "1.0.0");
     list_flawed_then_mended("cargo:popular");
     fixture_write("Cargo.toml", format("%spopular = \"1\"\n", fixture_read("Cargo.toml")));
     fixture_write("Cargo.lock", "version = 3\n[[package]]\nname = \"popular\"\nversion = \"1.0.0\"\n"
@@ -217,7 +203,8 @@ Test(package_gate, cargo_goes_by_its_lock_and_the_step_moves_it)
     const struct result result = expect_refusal("cargo fetch", "package.version");
     expect_in(result.err, "cargo add popular@=1.1.0");
     expect_in(result.err, "cargo fetch\n");
-    cr_expect_str_empty(mock_requests(&registry));
+    cr_expect_null(strstr(mock_requests(&registry), "/download"));
+    mock_cargo_package(&registry, "popular", "1.1.0");
     must_run("cargo add popular@=1.1.0");
     must_run("cargo fetch");
     expect_in(mock_requests(&registry), "GET /crates/popular/1.1.0/download ");
@@ -237,22 +224,19 @@ Test(package_gate, cargo_fetches_what_was_added_to_the_manifest_after_a_review)
     expect_in(audit_log(), "{\"package\":\"cargo:popular\",\"version\":\"1.0.0\",\"decision\":\"allow\"");
 }
 
-Test(package_gate, no_byte_of_a_bad_package_is_downloaded)
+Test(package_gate, no_byte_of_a_refused_name_is_downloaded)
 {
     static const char *const tools[][2] = {{"npm", "npm install "}, {"pypi", PIP}, {"cargo", "cargo add "}};
-    reviewer_says("REJECT: it is abandoned");
     for (size_t i = 0; i < COUNT_OF(tools); i++) {
         const char *ecosystem = tools[i][0], *install = tools[i][1];
         SERVICES_LIST(&services, format("%s:youngster", ecosystem), .age_days = 10);
         SERVICES_LIST(&services, format("%s:obscure", ecosystem), .stars = 1);
         SERVICES_LIST(&services, format("%s:stealer", ecosystem),
                       .releases = RELEASES({"1.0.0", .advisories = ADVISORIES({.id = "MAL-2026-1"})}));
-        SERVICES_LIST(&services, format("%s:disliked", ecosystem));
         expect_refusal(format("%sinvented", install), "package.missing");
         expect_refusal(format("%syoungster", install), "package.young");
         expect_refusal(format("%sobscure", install), "package.unpopular");
         expect_refusal(format("%sstealer", install), "package.malware");
-        expect_in(expect_refusal(format("%sdisliked", install), "package.rejected").err, "it is abandoned");
     }
     cr_expect_str_empty(mock_requests(&registry));
     expect_in(audit_log(), "\"code\":\"package.malware\"");
@@ -260,6 +244,8 @@ Test(package_gate, no_byte_of_a_bad_package_is_downloaded)
 
 Test(package_gate, a_refusal_offers_the_safe_version_or_the_reviewers_choice)
 {
+    mock_npm_package(&registry, "popular", "1.1.0");
+    mock_npm_package(&registry, "disliked", "1.0.0");
     SERVICES_LIST(&services, "npm:popular",
                   .releases = RELEASES({.version = "1.0.0"}, {"1.1.0", .age_hours = 3}));
     expect_in(expect_refusal("npm install -D popular@1.1.0", "package.version").err,
@@ -356,7 +342,7 @@ Test(package_gate, a_job_is_reviewed_before_it_starts)
     expect_in(refused.err, "refused (package.missing)");
     const struct result started = SAFESH("--background", "-c", "npm install popular");
     cr_assert_eq(started.status, 0, "%s", started.err);
-    expect_in(audit_log(), "\"popular@1.0.0\"");
+    expect_in(audit_log(), "\"npm:popular\",\"version\":\"1.0.0\"");
     SAFESH("stop", arena_copy(&fixture.arena, started.out, strcspn(started.out, "\n")));
 }
 
@@ -383,7 +369,7 @@ static bool has_ended(const char *pid)
 /* It notes its parent in ~/asked, and answers once ~/go exists. */
 static struct child start_slow_review(void)
 {
-    SERVICES_LIST(&services, "npm:disliked");
+    publish_npm("disliked");
     fixture_write(at_home("reviewer.sh"),
                   format("cd %s; cat >/dev/null; echo $PPID >>asked\n"
                          "for i in $(seq 600); do [ -e go ] || [ ! -e asked ] || sleep 0.05; done\n"
@@ -400,9 +386,8 @@ Test(package_gate, two_calls_share_a_review_while_other_commands_go_on)
     const struct child first = start_slow_review();
     const char *asked = fixture_read(at_home("asked"));
     const struct child second = child_start(ARGV(fixture.program, "-c", "npm i -D disliked"), NULL);
-    char said[200] = "";
-    cr_assert_gt(read(second.err_fd, said, sizeof said - 1), 0);
-    expect_in(said, "waiting for another call's review");
+    for (char said[400] = ""; !strstr(said, "waiting for another call's review");)
+        cr_assert_gt(read(second.err_fd, memset(said, 0, sizeof said), sizeof said - 1), 0);
     must_run("touch meanwhile");
     fixture_write(at_home("go"), "");
     expect_in(child_finish(first).err, "too slow");
@@ -437,11 +422,11 @@ Test(package_gate, a_missing_or_broken_safesh_vet_means_ask)
     const char *copy = at_home("bin/safesh"), *vet = at_home("libexec/safesh/safesh-vet");
     cr_assert_eq(HOST("install", "-D", fixture.program, copy).status, 0);
     fixture.program = copy;
-    expect_in(expect_refusal("npm install popular", "package.uncertain").err, "safesh-vet is neither in");
+    expect_in(expect_refusal("bun add popular", "package.uncertain").err, "safesh-vet is neither in");
     for (size_t i = 0; i < COUNT_OF(scripts); i++) {
         fixture_write(vet, format("#!/bin/sh\n%s\n", scripts[i]));
         cr_assert_eq(HOST("chmod", "+x", vet).status, 0);
-        expect_in(expect_refusal("npm install popular", "package.uncertain").err, "not reviewed: safesh-vet");
+        expect_in(expect_refusal("bun add popular", "package.uncertain").err, "not reviewed: safesh-vet");
     }
     cr_expect_str_empty(mock_requests(&registry));
 }

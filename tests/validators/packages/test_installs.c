@@ -54,8 +54,8 @@ Test(installs, names_are_read_and_reviewed_versions_pinned)
     static const struct {
         const char *command, *packages, *pinned;
     } rows[] = {
-        {"npm isntal -D a @s/b@^2", "npm:a npm:@s/b@^2", "npm isntal -D a@9.9.9 @s/b@9.9.9"},
-        {"nice npm i x@npm:y@1", "npm:y@1", "nice npm i x@npm:y@9.9.9"},
+        {"npm isntal -D a @s/b@^2", "npm:a npm:@s/b@^2", "npm isntal -D a @s/b@^2"},
+        {"nice npm i -g x@npm:y@1", "npm:y@1", "nice npm i -g x@npm:y@9.9.9"},
         {"npm create vite@latest app", "npm:create-vite", "npm create vite@9.9.9 app"},
         {"npm init @s", "npm:@s/create", "npm init @s@9.9.9"},
         {"npm exec a --package=b -- -c", "npm:b", "npm exec a --package=b@9.9.9 -- -c"},
@@ -70,7 +70,7 @@ Test(installs, names_are_read_and_reviewed_versions_pinned)
         {"uvx a@1.2", "pypi:a@==1.2", "uvx a==9.9.9"},
         {"pipx inject a b", "pypi:b", "pipx inject a b==9.9.9"},
         {"poetry add a@^1", "pypi:a@^1", "poetry add a==9.9.9"},
-        {"cargo add a_b@1 -F c", "cargo:a-b@1", "cargo add a_b@=9.9.9 -F c"},
+        {"cargo add a_b@1 -F c", "cargo:a-b@1", "cargo add a_b@1 -F c"},
         {"cargo install a --version=1.2.3", "cargo:a@=1.2.3", "cargo install a --version=9.9.9"},
         {"go get -u a.invalid/b/... ./...", "go:a.invalid/b", "go get -u a.invalid/b/...@v9.9.9 ./..."},
         {"go run a.invalid/b@v1 c@d.e", "go:a.invalid/b@v1", "go run a.invalid/b@v9.9.9 c@d.e"},
@@ -80,7 +80,7 @@ Test(installs, names_are_read_and_reviewed_versions_pinned)
         {"bundle add a b", "rubygems:a rubygems:b", "bundle add a b"},
         {"gem exec a b", "rubygems:a", "gem exec a --version=9.9.9 b"},
         {"npm init @s/a", "npm:@s/create-a", "npm init @s/a@9.9.9"},
-        {"npm i a a b@workspace:*", "npm:a", "npm i a@9.9.9 a@9.9.9 b@workspace:*"},
+        {"bun a a a b@workspace:*", "npm:a", "bun a a@9.9.9 a@9.9.9 b@workspace:*"},
         {"mvn dependency:get -Dartifact=a:b:1:pom", "maven:a:b@1",
          "mvn dependency:get -Dartifact=a:b:9.9.9:pom"},
         {"mvn a:b:run", "maven:a:b", "mvn a:b:9.9.9:run"},

@@ -33,7 +33,7 @@ static struct release_facts look_into(const struct package_facts *facts)
 {
     struct release_facts found;
     cr_assert_eq(facts->exists, FACT_KNOWN, "%s", strings_join(&fixture.arena, &facts->gaps, "; "));
-    facts_of_release(&fixture.arena, &config, &facts->package, facts->releases.items, &found);
+    facts_of_release(&fixture.arena, &config, facts, facts->releases.items, &found);
     return found;
 }
 
@@ -223,4 +223,79 @@ Test(facts, repository_links)
                       " ");
     VEC_EACH (link, &none)
         cr_expect_null(repository_project(&fixture.arena, *link), "%s", *link);
+}
+
+static size_t count_requests(const char *start)
+{
+    size_t count = 0;
+    for (const char *at = mock_requests(&services); (at = strstr(at, start)); at++)
+        count++;
+    return count;
+}
+
+Test(facts, a_service_past_its_rate_limit_is_left_alone)
+{
+    SERVICES_LIST(&services, "npm:x", .stars = 12);
+    SERVICES_LIST(&services, "npm:y", .stars = 13);
+    mock_reply(&services, "/npm_downloads/downloads/point/last-week/x", 429, "", "slow down");
+    mock_reply(
+        &services, "/github/repos/mock/x", 403,
+        format("x-ratelimit-remaining: 0\r\nx-ratelimit-reset: %lld\r\n", (long long)time(NULL) + 1800),
+        "{}");
+    cr_expect_eq(look_up("npm:x").stars, 12);
+    const struct package_facts second = look_up("npm:y");
+    cr_expect(second.stars == 13 && second.has_downloads == FACT_UNKNOWN);
+    cr_expect_eq(count_requests("GET /npm_downloads"), 1);
+    cr_expect_eq(count_requests("GET /github"), 1);
+}
+
+Test(facts, side_facts_have_second_sources)
+{
+    SERVICES_LIST(&services, "npm:x");
+    mock_json(&services, "/npm/x",
+              "{\"versions\":{\"1.0.0\":{}},\"time\":{\"1.0.0\":\"2001-09-09T01:46:40Z\"}}");
+    cr_expect_eq(look_up("npm:x").created, 1000000000);
+    SERVICES_LIST(&services, "pypi:x");
+    mock_json(&services, "/deps_dev/v3alpha/systems/pypi/packages/x/versions/1.0.0:dependents",
+              "{\"dependentCount\":321}");
+    cr_expect_eq(look_up("pypi:x").dependents, 321);
+    SERVICES_LIST(&services, "maven:a:x");
+    mock_reply(
+        &services, "/maven/a/x/maven-metadata.xml", 200, "",
+        "<metadata><release>2.0</release><versions><version>2.0</version><version>1.0.0</version></versions>"
+        "<lastUpdated>20010909014640</lastUpdated></metadata>");
+    const struct package_facts maven = look_up("maven:a:x");
+    cr_expect(maven.releases.items[0].published == 1000000000 && maven.has_stars == FACT_KNOWN);
+}
+
+Test(facts, an_advisory_counts_for_the_versions_and_imports_that_it_names)
+{
+#define EVENTS(events) "\"ranges\":[{\"type\":\"SEMVER\",\"events\":[{\"introduced\":\"0\"}" events "]}]"
+#define IMPORTS ",\"ecosystem_specific\":{\"imports\":[{\"path\":\"github.com/a/b/pgp\"}]}"
+    static const struct {
+        const char *path, *affected;
+        size_t count; /* With its twin, which names nothing. */
+    } rows[] = {
+        {"", EVENTS(""), 2},
+        {"", EVENTS(",{\"fixed\":\"1.0.1\"}"), 2},
+        {"", EVENTS(",{\"fixed\":\"1.0.0\"}"), 1},
+        {"", EVENTS(",{\"last_affected\":\"1.0.0\"}"), 2},
+        {"", EVENTS(",{\"last_affected\":\"0.9.0\"}"), 1},
+        {"", EVENTS(",{\"introduced\":\"0.8.0\"},{\"fixed\":\"0.5.0\"}"), 2},
+        {"", EVENTS(",{\"fixed\":\"soon\"}"), 2},
+        {"", "\"versions\":[\"v0.9.0\"]", 1},
+        {"/pgp", EVENTS("") IMPORTS, 2},
+        {"/hash", EVENTS(",{\"fixed\":\"1.0.1\"}") IMPORTS, 0},
+        {"", EVENTS("") IMPORTS, 0},
+        {"", EVENTS(",{\"fixed\":\"1.0.1\"}") IMPORTS, 2},
+    };
+    for (size_t i = 0; i < COUNT_OF(rows); i++) {
+        SERVICES_LIST(&services, "go:github.com/a/b");
+        mock_json(&services, "/osv/v1/query",
+                  format("{\"vulns\":[{\"id\":\"GHSA-1\"},{\"id\":\"GO-1\",\"aliases\":[\"GHSA-1\"],"
+                         "\"affected\":[{\"package\":{\"name\":\"github.com/a/b\"},%s}]}]}",
+                         rows[i].affected));
+        const struct package_facts facts = look_up(format("go:github.com/a/b%s", rows[i].path));
+        cr_expect_eq(look_into(&facts).advisories.count, rows[i].count, "row %zu", i);
+    }
 }

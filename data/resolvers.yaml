@@ -1,0 +1,143 @@
+# How to make an installer choose versions without installing them or running their code. The first row that fits
+# counts. With none, or one that says nothing more, the lock file or the newest version in range is reviewed.
+#
+# Which commands a row fits:
+#   programs, subcommands  extended patterns; `subcommands` may take in the first operand
+#   with                   options, of which the command must have one
+#   manifest               the command reads the project's manifest
+# Where it runs, always with the workspace read-only:
+#   (by default)           in a copy of the project
+#   empty                  in an empty project with this manifest and its contents, for the names that the command gives
+#   in_place               in the project itself; the copy of its lock file is in $SCRATCH
+# What runs:
+#   flags                  the command itself, with these added
+#   command                then this, with the command's names for `{}`, and those of its options that are in `carry`
+#   script                 the shell script that runs either as "$@", if that takes more than `exec`
+#   locked                 nothing, since the tool installs the lock file as it is
+#   python                 under run/packages/resolver_hook.py, which stops it before it builds a source package
+# What follows:
+#   result                 a row of `lock-files` in package-managers.yaml, if not the tool's own lock file
+#   unsupported            what a version of the tool prints that cannot do this
+#   renews                 the choice does not follow from the manifests and the lock file
+#   discovers              and the tool may add direct dependencies by itself
+#   pins                   the command writes no range, so the chosen versions are written into it
+#   hold                   or else these variables make it choose as before
+#   builds                 it goes on to build, so it may fail after it has installed
+resolvers:
+  - programs: npm
+    subcommands: "@(install|update|uninstall|dedupe|audit)"
+    manifest: true
+    flags: &npm-flags [--package-lock-only, --package-lock, --save, --ignore-scripts, --no-audit, --no-fund, --no-dry-run]
+    environment: &no-scripts [npm_config_ignore_scripts=true, npm_config_update_notifier=false]
+    hold: &cached [npm_config_prefer_offline=true]
+  - {programs: npm, subcommands: "@(ci|install-ci-test)", locked: true}
+  - programs: npm
+    subcommands: install-test
+    manifest: true
+    command: &npm-install [npm, install, --package-lock-only, --package-lock, --save, --ignore-scripts, --no-audit, "{}"]
+    environment: *no-scripts
+    hold: *cached
+  - programs: "@(npm|npx)"
+    empty: [package.json, "{}"]
+    command: *npm-install
+    environment: *no-scripts
+    result: package-lock.json
+    pins: true
+
+  - programs: pnpm
+    subcommands: "@(install|add|update|remove|dedupe)"
+    manifest: true
+    flags: [--config.lockfile-only=true, --config.lockfile=true, --config.ignore-scripts=true]
+    environment: *no-scripts
+    hold: *cached
+  - {programs: pnpm, subcommands: "@(ci|fetch|install-test|deploy)", manifest: true, locked: true}
+  - programs: "@(pnpm|pnpx|pnx)"
+    empty: [package.json, "{}"]
+    command: [pnpm, add, --lockfile-only, --ignore-scripts, "{}"]
+    result: pnpm-lock.yaml
+    pins: true
+
+  # Yarn 1 cannot only lock, so it unpacks packages in the copy. Later ones refuse its settings.
+  - {programs: "yarn?(pkg)", with: --frozen-lockfile --immutable --pure-lockfile --no-lockfile, locked: true}
+  - programs: "yarn?(pkg)"
+    subcommands: "?(install|add|upgrade|remove|dedupe)"
+    manifest: true
+    flags: []
+    script: |
+      case $1 in *corepack) version=$("$1" "$2" --version) ;; *) version=$("$1" --version) ;; esac
+      case $version in
+        1.*) YARN_IGNORE_SCRIPTS=true exec "$@" --ignore-scripts ;;
+        *) YARN_ENABLE_SCRIPTS=false exec "$@" --mode=update-lockfile ;;
+      esac
+
+  - programs: "pip*([0-9.])"
+    subcommands: install
+    flags: [--dry-run, --report, $SCRATCH/pip-report.json, --disable-pip-version-check]
+    # The hook lifts this, so it holds only for a Python that does not load the hook.
+    environment: ["PIP_ONLY_BINARY=:all:"]
+    python: true
+    result: pip-report.json
+    unsupported: "no such option: --dry-run"
+    pins: true
+
+  - {programs: uv, subcommands: "pip @(install|sync)", flags: [--dry-run], python: true, result: uv-plan, pins: true}
+  - {programs: uv, subcommands: "@(pip*|build)"}
+  - programs: "uv?(x)"
+    subcommands: "?(run|tool*)"
+    empty: [requirements.txt, ""]
+    command: [uv, pip, install, --dry-run, --target, target, "{}"]
+    carry: &uv-options --python --offline --prerelease --resolution --exclude-newer --find-links --no-index
+    python: true
+    result: uv-plan
+    pins: true
+  - {programs: uv, with: --script}
+  - {programs: uv, with: --frozen, manifest: true, locked: true, builds: true}
+  - {programs: uv, subcommands: "@(add|remove)", flags: [--no-sync], python: true}
+  - programs: uv
+    with: -U --upgrade -P --upgrade-package
+    manifest: true
+    command: [uv, lock]
+    carry: -U --upgrade --upgrade-package --python --offline --prerelease --resolution --exclude-newer --find-links
+    python: true
+    renews: true
+  - {programs: uv, manifest: true, command: [uv, lock], carry: *uv-options, python: true, builds: true}
+
+  - {programs: cargo, with: -n --dry-run}
+  - {programs: cargo, subcommands: "@(tree|pkgid)"}
+  - programs: cargo
+    subcommands: install
+    empty: [Cargo.toml, "[package]\nname = 'safesh-resolver'\nversion = '0.0.0'\n[lib]\npath = 'lib.rs'\n[workspace]\n"]
+    command: [cargo, add, "{}"]
+    script: '"$@" && exec "$1" update --workspace'
+    result: Cargo.lock
+    pins: true
+  - {programs: cargo, subcommands: "@(install|binstall)"}
+  - {programs: cargo, subcommands: "@(update|generate-lockfile)", flags: []}
+  - programs: cargo
+    subcommands: "@(add|remove)"
+    flags: []
+    command: &cargo-lock [cargo, update, --workspace]
+    carry: &cargo-options --offline --config
+  - {programs: cargo, with: --locked --frozen, manifest: true, locked: true, builds: true}
+  - {programs: cargo, manifest: true, command: *cargo-lock, carry: *cargo-options, builds: true}
+
+  # go.mod is its own lock file. `./...` follows no symlink, so Go cannot work in the copy.
+  - {programs: &go "go?(1.*)", with: -modfile}
+  - programs: *go
+    subcommands: get
+    in_place: true
+    flags: []
+    environment: &go-copy [GOFLAGS=-modfile=$SCRATCH/go.mod, GOWORK=off]
+    pins: true
+  - {programs: *go, subcommands: mod tidy, in_place: true, flags: [], environment: *go-copy, renews: true, discovers: true}
+  - {programs: *go, subcommands: "mod @(why|graph)"}
+  - programs: *go
+    empty: [go.mod, "module safesh.invalid/resolver\ngo 1.17\n"]
+    command: [go, get, "{}"]
+    environment: [GOFLAGS=, GOWORK=off]
+    result: go.mod
+    pins: true
+  - {programs: *go, manifest: true, locked: true, builds: true}
+
+# Programs that only start an installer, and so start its resolver too.
+launchers: "@(python*|pypy*|corepack)"

@@ -1,0 +1,264 @@
+#include "run/packages/resolver.h"
+
+#include "base/embed.h"
+#include "base/path.h"
+#include "run/output/capture.h"
+#include "run/output/mask.h"
+#include "run/packages/project_copy.h"
+
+#include <sys/param.h>
+
+EMBED(resolver_hook, "run/packages/resolver_hook.py");
+
+#define HOOK_FOLDER "/safesh/resolver"
+
+struct resolver_call {
+    struct arena *arena;
+    const struct run *run;
+    const struct install_command *install;
+    const struct judged *installer;
+    const struct judged *first; /* The installer, or the `python -m` or corepack that starts it. */
+    struct project_copy copy;
+    struct plan plan;
+};
+
+static const char *expand(const struct resolver_call *call, const char *word)
+{
+    static const char VARIABLE[] = "$SCRATCH";
+    const char *at = strstr(word, VARIABLE);
+    return at ? arena_printf(call->arena, "%.*s%s%s", (int)(at - word), word, call->copy.path,
+                             at + strlen(VARIABLE))
+              : word;
+}
+
+static void add_words(const struct resolver_call *call, struct strings *list, const char *const *words)
+{
+    for (; words && *words; words++)
+        strings_add(call->arena, list, expand(call, *words));
+}
+
+static void set(struct resolver_call *call, const char *name, const char *value)
+{
+    strings_add(call->arena, &call->plan.assignments, arena_printf(call->arena, "%s=%s", name, value));
+}
+
+/* Wrappers such as `env` and `timeout` are left out, but their assignments stay. */
+static void make_plan(struct resolver_call *call, const struct strings *sources)
+{
+    struct arena *arena = call->arena;
+    const struct verdict *verdict = &call->run->verdict;
+    struct plan *plan = &call->plan;
+    *plan = verdict->plan;
+    plan->assignments.capacity = plan->files.capacity = plan->redirections.count = 0;
+    plan->grants = GRANT_REGISTRY;
+    plan->timeout =
+        MIN(plan->timeout, MAX(call->run->request->timeout, call->run->session->config.limits.timeout));
+    VEC_EACH (command, &verdict->commands)
+        VEC_EACH (argument, &command->match.parsed.invocation.arguments)
+            if (command < call->first && argument->role == ROLE_ASSIGNMENT)
+                strings_add(arena, &plan->assignments, argument->text);
+    add_words(call, &plan->assignments, call->install->resolver->environment);
+    if (!call->install->resolver->python)
+        return;
+    VEC_PUSH(arena, &plan->files, (struct plan_file){HOOK_FOLDER "/sitecustomize.py", resolver_hook});
+    set(call, "PYTHONPATH", HOOK_FOLDER);
+    set(call, "SAFESH_SCRATCH", call->copy.path);
+    set(call, "SAFESH_WORKSPACE", call->run->session->view.workspace);
+    set(call, "SAFESH_SOURCES", strings_join(arena, sources, " "));
+}
+
+static const char *starting_folder(const struct resolver_call *call)
+{
+    const struct verdict *verdict = &call->run->verdict;
+    for (const struct judged *outer = call->first; outer-- > verdict->commands.items;)
+        if (outer->depth < call->first->depth)
+            return outer->cwd;
+    return verdict->plan.cwd;
+}
+
+/* The program as it was typed, but found from any folder. */
+static const char *program_word(const struct resolver_call *call)
+{
+    const char *word = call->first->match.parsed.args->items->text;
+    return strchr(word, '/') ? path_join(call->arena, starting_folder(call), word) : word;
+}
+
+/* A path into the workspace, as a whole word or an option's value, must lead into the copy. */
+static const char *in_copy(const struct resolver_call *call, const char *word)
+{
+    const char *path = *word == '-' && strchr(word, '=') ? strchr(word, '=') + 1 : word;
+    if (call->install->resolver->in_place || !path_within(path, call->run->session->view.workspace))
+        return word;
+    return arena_printf(call->arena, "%.*s%s", (int)(path - word), word, project_copy_of(&call->copy, path));
+}
+
+/* The added flags come last, so that they outrank the command's own. A quiet uv would print no plan. */
+static struct strings own_command(const struct resolver_call *call)
+{
+    const struct args *args = call->first->match.parsed.args;
+    const char *const *flags = call->install->resolver->flags;
+    struct strings argv = {0};
+    strings_add(call->arena, &argv, program_word(call));
+    for (const struct arg *arg = args->items + 1; arg < args->items + args->count; arg++) {
+        if (equals(arg->text, "--")) {
+            add_words(call, &argv, flags);
+            flags = NULL;
+        }
+        if (!is_among(arg->text, "-q -qq --quiet"))
+            strings_add(call->arena, &argv, in_copy(call, arg->text));
+    }
+    add_words(call, &argv, flags);
+    return argv;
+}
+
+static const char *requirement_of(struct arena *arena, const struct package_ref *ref)
+{
+    const struct package *package = &ref->package;
+    if (package->ecosystem == ECOSYSTEM_PYPI)
+        return arena_printf(arena, "%s%.*s%s", package->name, (int)strcspn(ref->joint, "="), ref->joint,
+                            package->range ? package->range : "");
+    return package->range ? arena_printf(arena, "%s@%s", package->name, package->range) : package->name;
+}
+
+static void add_carried(const struct resolver_call *call, struct strings *argv)
+{
+    const char *carry = call->install->resolver->carry;
+    const struct parsed_args *parsed = &call->installer->match.parsed;
+    struct strings valued = {0};
+    VEC_EACH (argument, &parsed->invocation.arguments)
+        if (carry && argument->text && argument_is_any(argument, carry)) {
+            strings_extend(call->arena, &valued, argument->option);
+            strings_add(call->arena, argv,
+                        arena_printf(call->arena, "%s=%s",
+                                     argument->option->items[argument->option->count - 1], argument->text));
+        }
+    /* What follows is the inner command's. */
+    const char *inner = parsed->inner.count ? parsed->inner.items->args.items->text : NULL;
+    for (const struct arg *arg = parsed->args->items;
+         carry && arg->text && arg->text != inner && !equals(arg->text, "--"); arg++)
+        if (is_among(arg->text, carry) && !strings_contain(&valued, arg->text))
+            strings_add(call->arena, argv, arg->text);
+}
+
+static struct strings listed_command(const struct resolver_call *call)
+{
+    struct strings argv = {0};
+    for (const char *const *word = call->install->resolver->command; *word; word++) {
+        if (!argv.count && call->first == call->installer && equals(*word, call->install->invocation.program))
+            strings_add(call->arena, &argv, program_word(call));
+        else if (!equals(*word, "{}"))
+            strings_add(call->arena, &argv, *word);
+        VEC_EACH (ref, &call->run->verdict.package_refs)
+            if (equals(*word, "{}") && !ref->declared)
+                strings_add(call->arena, &argv, requirement_of(call->arena, ref));
+    }
+    add_carried(call, &argv);
+    return argv;
+}
+
+/* The plan keeps its own folder, which is what the project's toolchains are found from. */
+static bool execute(struct resolver_call *call, const char *folder, const struct strings *argv,
+                    struct resolution *resolution)
+{
+    struct arena *arena = call->arena;
+    const char *script = call->install->resolver->script ? call->install->resolver->script : "exec \"$@\"";
+    call->plan.argv = strings_split(arena, "/bin/sh -c", " ");
+    strings_add(arena, &call->plan.argv, arena_printf(arena, "cd \"$1\" && shift || exit\n%s", script));
+    strings_add(arena, &call->plan.argv, "sh");
+    strings_add(arena, &call->plan.argv, folder);
+    strings_extend(arena, &call->plan.argv, argv);
+    struct capture capture;
+    const struct sink sink = mask_stream_open(arena, call->run, capture_open(arena, &capture));
+    const struct session *session = call->run->session;
+    const struct execution execution = {.config = &session->config,
+                                        .view = &session->view,
+                                        .plan = &call->plan,
+                                        .input_fd = -1,
+                                        .out = sink,
+                                        .err = sink};
+    struct outcome outcome;
+    struct error error;
+    const bool ran = exec_run(arena, &execution, &outcome, &error);
+    mask_stream_finish(sink);
+    const struct text output = capture_text(arena, &capture);
+    resolution->output = capture_truncated(&capture) && ran && !outcome.status ? "" : text_string(&output);
+    if (!ran)
+        resolution->failure = arena_string(arena, error.text);
+    else if (outcome.limit_reason || outcome.network_refusal)
+        resolution->failure = outcome.limit_reason ? outcome.limit_reason : outcome.network_refusal;
+    else
+        resolution->failure = arena_printf(arena, "it ended with status %d", outcome.status);
+    return ran && outcome.status == 0;
+}
+
+static const char *working_folder(const struct resolver_call *call, const char *folder)
+{
+    const struct resolver *resolver = call->install->resolver;
+    return resolver->empty      ? call->copy.path
+           : resolver->in_place ? folder
+                                : project_copy_of(&call->copy, folder);
+}
+
+static bool execute_all(struct resolver_call *call, struct resolution *resolution)
+{
+    const struct resolver *resolver = call->install->resolver;
+    if (resolver->flags) {
+        const struct strings argv = own_command(call);
+        if (!execute(call, working_folder(call, starting_folder(call)), &argv, resolution))
+            return false;
+    }
+    if (!resolver->command)
+        return true;
+    const struct strings argv = listed_command(call);
+    return execute(call, working_folder(call, call->install->manifest_folder), &argv, resolution);
+}
+
+static bool read_choice(const struct resolver_call *call, struct resolution *resolution)
+{
+    const struct check_context *context = call->copy.context;
+    const struct resolver *resolver = call->install->resolver;
+    const struct lock_format *format = resolver->result ? lock_format_named(resolver->result) : NULL;
+    const char *text;
+    if (!format)
+        text = locks_text(context, call->install->manager,
+                          resolver->in_place ? call->copy.path
+                                             : project_copy_of(&call->copy, call->install->project),
+                          &format);
+    else if (format->printed)
+        text = resolution->output;
+    else
+        text = locks_file_text(context, path_join(call->arena, call->copy.path, format->name));
+    resolution->only_changes = text && format->report;
+    struct check_context lasting = *context;
+    lasting.arena = call->arena;
+    resolution->failure = "it left no list of packages that can be read";
+    return locks_parse(&lasting, format, text, &resolution->chosen);
+}
+
+struct resolution resolver_run(struct arena *arena, const struct run *run, const struct strings *sources)
+{
+    ARENA_SCOPED(scratch);
+    const struct check_context context = gate_context(&scratch, &run->session->gate);
+    const struct install_command *install = &run->verdict.package_refs.install;
+    const struct judged *commands = run->verdict.commands.items;
+    struct resolver_call call = {arena, run, install, commands + install->command,
+                                 .first = commands + install->first_command};
+    struct resolution resolution = {.output = ""};
+    struct error error;
+    if (!project_copy_make(&context, install, starting_folder(&call), &call.copy, &error)) {
+        resolution.failure = arena_string(arena, error.text);
+        return resolution;
+    }
+    make_plan(&call, sources);
+    const bool ended_well = execute_all(&call, &resolution);
+    const char *source = locks_file_text(&context, path_join(arena, call.copy.path, "source"));
+    if (source) {
+        resolution.source = arena_string(arena, source);
+        resolution.status = RESOLUTION_NEEDS_BUILD;
+    } else if (ended_well && read_choice(&call, &resolution)) {
+        resolution.status = RESOLUTION_DONE;
+    } else if (install->resolver->unsupported && strstr(resolution.output, install->resolver->unsupported)) {
+        resolution.status = RESOLUTION_UNSUPPORTED;
+    }
+    return resolution;
+}

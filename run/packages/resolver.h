@@ -1,0 +1,28 @@
+/* run/packages/resolver.h: has the installer itself say which versions it would install.
+ *
+ * It runs in the sandbox as data/resolvers.yaml describes, with the registry grant alone. So the workspace is
+ * read-only, and what it writes goes to a scratch copy (project_copy.h). No package's code runs. */
+#ifndef SAFESH_RUN_PACKAGES_RESOLVER_H
+#define SAFESH_RUN_PACKAGES_RESOLVER_H
+
+#include "run/types.h"
+#include "validators/packages/locks.h"
+
+struct resolution {
+    enum {
+        RESOLUTION_FAILED,
+        RESOLUTION_UNSUPPORTED, /* This version of the tool cannot tell. */
+        RESOLUTION_NEEDS_BUILD, /* It stopped before it built `source`. */
+        RESOLUTION_DONE,
+    } status;
+    struct lock chosen;
+    bool only_changes;   /* `chosen` leaves out what is installed already. */
+    const char *source;  /* NAME@VERSION, as the package itself claims. */
+    const char *failure; /* Why it is not done. */
+    const char *output;  /* What the tool printed, if it failed. */
+};
+
+/* For a verdict whose install has a resolver. It may build the source packages in `sources`. */
+struct resolution resolver_run(struct arena *arena, const struct run *run, const struct strings *sources);
+
+#endif

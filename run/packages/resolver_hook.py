@@ -1,0 +1,50 @@
+"""Stops pip or uv before it builds a source package that has not been reviewed. Python loads it as sitecustomize.
+
+Building runs the package's code, and both tools build to learn a package's dependencies. Allowing only wheels would
+instead make them fall back to older versions. pip starts each build in the unpacked folder, and uv starts a Python
+there. The package is written to $SAFESH_SCRATCH/source, for safesh to review before it tries again.
+"""
+import os
+import re
+import sys
+from typing import Any
+
+
+def canonical(name: str) -> str:
+    return re.sub(r"[-_.]+", "-", name).lower()
+
+
+def package_in(folder: str) -> str:
+    """NAME@VERSION, or nothing if the folder does not say, or is not named after what it says."""
+    try:
+        with open(os.path.join(folder, "PKG-INFO"), errors="replace") as metadata:
+            fields = dict(re.findall(r"(?m)^(Name|Version): *(\S+)", metadata.read().split("\n\n")[0]))
+        name = canonical(fields["Name"])
+        return name + "@" + fields["Version"] if name in canonical(folder) else ""
+    except (OSError, KeyError):
+        return ""
+
+
+def guard(folder: str) -> None:
+    folder, scratch = os.path.realpath(folder), os.environ["SAFESH_SCRATCH"]
+    is_own = any((folder + "/").startswith(top + "/") for top in (scratch, os.environ["SAFESH_WORKSPACE"]))
+    if is_own or not any(os.path.exists(os.path.join(folder, name)) for name in ("setup.py", "pyproject.toml")):
+        return
+    package = package_in(folder)
+    if package in os.environ["SAFESH_SOURCES"].split():
+        return
+    try:
+        with open(scratch + "/source", "w") as source:
+            source.write(package)
+    finally:
+        os._exit(1)
+
+
+def audit(event: str, arguments: "tuple[Any, ...]") -> None:
+    if event == "subprocess.Popen" and arguments[2]:
+        guard(os.fsdecode(arguments[2]))
+
+
+guard(os.getcwd())
+sys.addaudithook(audit)
+os.environ.pop("PIP_ONLY_BINARY", None)

@@ -1,0 +1,326 @@
+/* Real resolvers, against the registries of publish.py. Debian has no pnpm, Yarn or uv, so their tests run
+ * only where PATH has them. */
+#include "base/text.h"
+#include "tests/support/services.h"
+
+#include <criterion/criterion.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#define PIP "python3 -m pip install --target deps "
+#define GO "github.com/mock/"
+
+static struct mock registry, services;
+
+static const char *at_home(const char *name)
+{
+    return format("%s/%s", fixture.home, name);
+}
+
+static void configure(const char *more)
+{
+    fixture_configure(format(MOCK_CARGO_SETTINGS "network: {host_ports: [%u]}\npackages:\n  %s\n%s\n",
+                             registry.port, services_urls(&services), more));
+}
+
+static void set_up(void)
+{
+    fixture_open();
+    registry = mock_start();
+    services = services_start();
+    cr_assert_eq(HOST("python3", format("%s/tests/run/packages/publish.py", fixture.source), registry.folder,
+                      registry.url)
+                     .status,
+                 0);
+    configure("");
+    const char *const variables[][2] = {
+        {"PIP_INDEX_URL", format("%s/simple/", registry.url)},
+        {"UV_DEFAULT_INDEX", format("%s/simple/", registry.url)},
+        {"GOPROXY", format("%s/go", registry.url)},
+        {"GOSUMDB", "off"},
+        {"CARGO_HOME", at_home("cargo")},
+        {"RUSTC_BOOTSTRAP", "1"},
+        {"CARGO_UNSTABLE_SPARSE_REGISTRY", "true"},
+        {"YARN_REGISTRY", format("%s/npm/", registry.url)},
+    };
+    for (size_t i = 0; i < COUNT_OF(variables); i++)
+        setenv(variables[i][0], variables[i][1], true);
+    fixture_write(at_home(".npmrc"), format("registry=%s/npm/\n", registry.url));
+    fixture_write(
+        at_home("cargo/config.toml"),
+        format("[source.crates-io]\nreplace-with = 'ours'\n[source.ours]\nregistry = 'sparse+%s/cargo/'\n",
+               registry.url));
+    fixture_write("package.json", "{\"name\":\"app\"}\n");
+    fixture_write("pyproject.toml",
+                  "[project]\nname = 'app'\nversion = '1'\nrequires-python = '>=3.9'\ndependencies = []\n");
+    fixture_write("Cargo.toml", "[package]\nname = \"app\"\nversion = \"0.1.0\"\n[dependencies]\n");
+    fixture_write("src/lib.rs", "");
+    fixture_write("go.mod", "module app.test/app\n\ngo 1.17\n");
+}
+
+TestSuite(resolvers, .init = set_up, .fini = fixture_close);
+
+static void need(const char *program)
+{
+    if (HOST("sh", "-c", "command -v \"$0\"", program).status != 0)
+        cr_skip_test("%s is not on PATH", program);
+}
+
+static void expect_in(const char *text, const char *part)
+{
+    cr_expect(text && strstr(text, part), "no `%s` in:\n%s", part, text ? text : "(no file)");
+}
+
+static struct result expect_refusal(const char *command, const char *code)
+{
+    const struct result result = SAFESH("-c", command);
+    cr_expect_eq(result.status, 126, "%s: %s", command, result.err);
+    expect_in(result.err, format("refused (%s)", code));
+    return result;
+}
+
+static void list(const char *prefix)
+{
+    const char *v = starts_with(prefix, "go:") ? "v" : "", *first = format("%s1.0.0", v),
+               *second = format("%s1.1.0", v);
+    SERVICES_LIST(&services, format("%sleader", prefix),
+                  .releases =
+                      RELEASES({.version = first}, {.version = second}, {.version = *v ? NULL : "2.0.0"}));
+    SERVICES_LIST(&services, format("%scarrier", prefix));
+    SERVICES_LIST(&services, format("%shijacked", prefix),
+                  .releases = RELEASES({first, .advisories = ADVISORIES({.id = "MAL-1"})}));
+}
+
+static void expect_no_code_ran(void)
+{
+    cr_expect_null(strstr(must_run("ls /tmp"), "ran-"));
+}
+
+static void expect_reviewed(const char *package, const char *version)
+{
+    expect_in(SAFESH("log", "--json").out,
+              format("\"packages\":[{\"package\":\"%s\",\"version\":\"%s\",\"decision\":\"allow\"", package,
+                     version));
+}
+
+/* `add` and a name must leave the manifest and the lock file as they do without safesh, and must not get as
+ * far as that if a dependency is malware. `again` then needs no review, and no check. */
+static void expect_same_install(const char *prefix, const char *add, const char *files, const char *version,
+                                const char *again)
+{
+    const char *path = strchr(prefix, ':') + 1, *command = format("%s %sleader", add, path);
+    const char *show = format("cat %s", files), *twin = at_home("twin/project");
+    list(prefix);
+    cr_assert_eq(HOST("sh", "-c", "mkdir -p \"$0\" && cp -R . \"$0\"", twin).status, 0);
+    const char *before = HOST("git", "status", "--short").out;
+    expect_in(expect_refusal(format("%s %scarrier", add, path), "package.malware").err, "hijacked@");
+    cr_expect_str_eq(HOST("git", "status", "--short").out, before);
+    expect_no_code_ran();
+
+    must_run(command);
+    expect_reviewed(format("%sleader", prefix), version);
+    const struct result plain =
+        HOST("sh", "-c", format("cd %s && GOFLAGS=-modcacherw %s >&2 && %s", twin, command, show));
+    cr_assert_eq(plain.status, 0, "%s", plain.err);
+    cr_expect_str_eq(must_run(show), plain.out);
+
+    cr_assert_eq(HOST("rm", "-r", at_home(".local/state/safesh/facts")).status, 0);
+    const char *requests = mock_requests(&services);
+    must_run(again);
+    cr_expect_str_eq(mock_requests(&services), requests);
+    cr_expect_null(strstr(must_run("ls /tmp"), "resolver"));
+}
+
+Test(resolvers, npm)
+{
+    expect_same_install("npm:", "npm install --no-audit", "package.json package-lock.json", "1.1.0",
+                        "npm ci --no-audit");
+}
+
+Test(resolvers, pnpm)
+{
+    need("pnpm");
+    expect_same_install("npm:", "pnpm add", "package.json pnpm-lock.yaml", "2.0.0", "pnpm install");
+}
+
+Test(resolvers, yarn)
+{
+    need("yarn");
+    fixture_write(".yarnrc", "--ignore-engines true\n");
+    expect_same_install("npm:", "yarn add", "package.json yarn.lock", "2.0.0", "yarn");
+}
+
+Test(resolvers, pip)
+{
+    expect_same_install("pypi:", PIP, "deps/leader.py deps/follower.py", "1.1.0", PIP "leader");
+}
+
+Test(resolvers, uv_in_a_project)
+{
+    need("uv");
+    expect_same_install("pypi:", "uv add", "pyproject.toml uv.lock", "1.1.0", "uv sync");
+}
+
+Test(resolvers, uv_as_pip)
+{
+    need("uv");
+    expect_same_install("pypi:", "uv pip install -q --target deps", "deps/leader.py deps/follower.py",
+                        "1.1.0", "uv pip install --target deps leader");
+}
+
+Test(resolvers, cargo)
+{
+    setenv("PATH", "/usr/bin:/bin", true); /* rustup finds no toolchain from the fixture's home. */
+    expect_same_install("cargo:", "cargo add", "Cargo.toml", "2.0.0", "cargo add leader");
+}
+
+Test(resolvers, go)
+{
+    expect_same_install("go:" GO, "go get", "go.mod go.sum", "v1.1.0", "go mod download");
+}
+
+Test(resolvers, a_name_in_a_manifest_is_reviewed_at_the_version_that_cargo_takes)
+{
+    list("cargo:");
+    must_run("true");
+    const char *manifest = fixture_read("Cargo.toml");
+    fixture_write("Cargo.toml", format("%scarrier = \"1\"\n", manifest));
+    expect_refusal("timeout 60 cargo fetch", "package.malware");
+    cr_expect(!fixture_exists("Cargo.lock") && !strstr(mock_requests(&registry), "/download"));
+    fixture_write("Cargo.toml", format("%sleader = \"1\"\n", manifest));
+    must_run(format("cargo fetch --manifest-path %s/Cargo.toml", fixture.workspace));
+    expect_reviewed("cargo:leader", "1.1.0");
+    expect_in(fixture_read("Cargo.lock"), "name = \"follower\"\nversion = \"1.2.0\"");
+    expect_refusal("cargo install carrier", "package.malware");
+}
+
+Test(resolvers, what_go_mod_tidy_would_add_is_reviewed)
+{
+    list("go:" GO);
+    fixture_write("cmd/a.go", "package a\nimport _ \"" GO "wrapper\"\n");
+    expect_refusal("go mod tidy", "package.missing");
+    cr_expect_null(strstr(fixture_read("go.mod"), "wrapper"));
+    fixture_write("cmd/a.go", "package a\nimport _ \"" GO "leader\"\n");
+    must_run("go mod tidy");
+    expect_reviewed("go:" GO "leader", "v1.1.0");
+    expect_verdicts(NULL, &(struct verdict_row){"allow", "go build ./..."}, 1);
+    expect_refusal("go install " GO "carrier@latest", "package.malware");
+}
+
+Test(resolvers, a_program_that_npx_downloads_is_resolved_by_itself)
+{
+    list("npm:");
+    expect_refusal("npx -y carrier", "package.malware");
+    expect_no_code_ran();
+    cr_expect_str_eq(must_run("npx -y leader"), "leader 1.1.0\n");
+    expect_reviewed("npm:leader", "1.1.0");
+}
+
+static void expect_sources_reviewed_first(const char *install)
+{
+    const struct listed_release *releases =
+        RELEASES({.version = "1.0.0"}, {"1.1.0", .advisories = ADVISORIES({"GHSA-1", "HIGH"})});
+    SERVICES_LIST(&services, "pypi:sourced", .releases = releases);
+    SERVICES_LIST(&services, "pypi:wrapper");
+    expect_in(expect_refusal(format("%ssourced", install), "package.version").err, "sourced==1.0.0");
+    expect_no_code_ran();
+    /* As a dependency's dependency it only has to be no malware, and the older wheel is no substitute. */
+    must_run(format("%swrapper", install));
+    expect_in(fixture_read("deps/sourced.py"), "sourced 1.1.0");
+}
+
+Test(resolvers, pip_builds_no_source_package_before_its_review)
+{
+    expect_sources_reviewed_first(PIP);
+}
+
+Test(resolvers, uv_builds_no_source_package_before_its_review)
+{
+    need("uv");
+    expect_sources_reviewed_first("uv pip install --target deps ");
+}
+
+Test(resolvers, a_python_that_does_not_load_the_hook_builds_nothing)
+{
+    list("pypi:");
+    expect_refusal("python3 -E -m pip install --target deps carrier", "package.uncertain");
+    expect_no_code_ran();
+}
+
+Test(resolvers, a_changed_lock_file_is_checked_in_one_batch)
+{
+    fixture_write("package.json", "{\"dependencies\":{\"carrier\":\"1\"}}");
+    must_run("true");
+    cr_assert_eq(HOST("npm", "install", "--package-lock-only", "--no-audit").status, 0);
+    mock_json(&services, "/osv/v1/querybatch",
+              "{\"results\":[{\"vulns\":[{\"id\":\"GHSA-1\"}]},{\"vulns\":[{\"id\":\"GHSA-2\"}]}]}");
+    mock_json(&services, "/osv/v1/vulns/GHSA-1",
+              "{\"id\":\"GHSA-1\",\"database_specific\":{\"severity\":\"CRITICAL\"}}");
+    mock_json(&services, "/osv/v1/vulns/GHSA-2",
+              "{\"id\":\"GHSA-2\",\"database_specific\":{\"cwe_ids\":[\"CWE-506\"]}}");
+    expect_in(expect_refusal("npm ci", "package.malware").err, "malware: npm:hijacked@1.0.0 (GHSA-2);");
+    cr_expect_null(strstr(mock_requests(&services), "/v1/query "));
+    configure("  allow: [npm:hijacked]");
+    expect_in(expect_refusal("npm ci", "package.malware").err, "safesh approve");
+    expect_no_code_ran();
+}
+
+Test(resolvers, without_the_check_only_recognised_packages_go_on)
+{
+    list("npm:");
+    fixture_write("package.json", "{\"dependencies\":{\"follower\":\"1\"}}");
+    mock_json(&services, "/osv/v1/querybatch", "{\"results\":[]}");
+    const struct result result = SAFESH("-c", "npm install --no-audit");
+    cr_expect_eq(result.status, 0, "%s", result.err);
+    expect_in(result.err, "not checked for malware");
+    expect_in(SAFESH("report").out, "not checked for malware");
+    expect_refusal("npm install leader", "package.uncertain");
+}
+
+/* The project's own npm comes first on PATH. It leaves `installed` unless it is asked to resolve. */
+static void fake_npm(const char *when_resolving)
+{
+    fixture_write("node_modules/.bin/npm",
+                  format("#!/bin/sh\ncase $* in *--package-lock-only*) %s;; *) touch installed;; esac\n",
+                         when_resolving));
+    cr_assert_eq(HOST("chmod", "+x", "node_modules/.bin/npm").status, 0);
+}
+
+Test(resolvers, a_broken_resolver_installs_nothing)
+{
+    static const char *const rows[][2] = {
+        {"echo no such version; exit 1", "no such version"},
+        {"echo nonsense", "no list of packages"},
+        {"echo nonsense >package-lock.json", "no list of packages"},
+        {"echo {} >package-lock.json", "did not say which version"},
+        {"touch \"$SAFESH_TEST\"/installed", "Read-only"},
+    };
+    list("npm:");
+    for (size_t i = 0; i < COUNT_OF(rows); i++) {
+        fake_npm(rows[i][0]);
+        expect_in(expect_refusal(format("SAFESH_TEST=%s npm install leader", fixture.workspace),
+                                 "package.uncertain")
+                      .err,
+                  rows[i][1]);
+    }
+    fake_npm("sleep 600");
+    expect_in(SAFESH("--timeout", "1", "-c", "npm install leader").err, "package.uncertain");
+    cr_expect_not(fixture_exists("installed"));
+}
+
+Test(resolvers, a_package_is_recognised_only_at_the_version_that_was_installed)
+{
+    static const char lock[] = "{\"packages\":{\"node_modules/leader\":{\"version\":\"%s\"}}}";
+    list("npm:");
+    fake_npm(format("printf '%s' 1.1.0 >package-lock.json", lock));
+    fixture_write("package-lock.json", "{\"packages\":{\"node_modules/leader\":{\"version\":\"1.0.0\"}}}");
+    expect_in(SAFESH("-c", "npm install leader").err, "not the reviewed 1.1.0");
+    cr_assert(unlink("package-lock.json") == 0 && unlink("installed") == 0 &&
+              symlink("/none/x", "installed") == 0);
+    cr_expect_eq(SAFESH("-c", "npm install leader").status, 1);
+    expect_verdicts(NULL, &(struct verdict_row){"package.unreviewed", "npm install leader"}, 1);
+    cr_assert_eq(unlink("installed"), 0);
+    must_run("npm install leader");
+    expect_verdicts(NULL, &(struct verdict_row){"allow", "npm install leader"}, 1);
+}
