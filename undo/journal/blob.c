@@ -23,7 +23,7 @@ enum { CHUNK = 32 << 10, MAX_LABEL = NAME_MAX - 21 };
 
 #define BASES "bases"
 /* Stands for a slash in a label. */
-#define LABEL_SLASH '\\'
+#define LABEL_SLASH '^'
 
 static const char *blob_folder_of(const struct record *record)
 {

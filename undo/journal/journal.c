@@ -1,13 +1,13 @@
 #include "undo/journal/journal.h"
 
 #include "base/clock.h"
-#include "base/file.h"
 #include "base/folder.h"
 #include "base/path.h"
 #include "store/audit.h"
 #include "undo/journal/format.h"
 
 #include <errno.h>
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -28,16 +28,14 @@ const char *journal_root_of(const struct journal *journal, const char *path)
     return NULL;
 }
 
-const char *journal_first_workspace(struct arena *arena, const struct journal *journal)
+/* The state folder never moves, and its name ends in a hash of that place. */
+const char *journal_old_workspace(struct arena *arena, const struct journal *journal, const char *path)
 {
-    const char *note = path_join(arena, journal->folder, "first-workspace"),
-               *present = journal->view->workspace;
-    struct text first = {.arena = arena};
-    struct error ignored;
-    if (file_read(note, PATH_MAX, &first, &ignored) && first.length && first.bytes[0] == '/')
-        return text_string(&first);
-    (void)!file_replace(note, present, strlen(present), &ignored); /* Or the next reader tries again. */
-    return present;
+    ARENA_SCOPED(scratch);
+    for (; !equals(path, "/"); path = path_parent(&scratch, path))
+        if (ends_with(journal->view->state, arena_printf(&scratch, "-%016" PRIx64, stable_hash(path))))
+            return arena_string(arena, path);
+    return NULL;
 }
 
 bool journal_is_in_git(const struct journal *journal, const char *path)

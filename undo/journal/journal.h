@@ -34,9 +34,8 @@ struct journal journal_of(struct arena *arena, const struct config *config, cons
  */
 const char *journal_root_of(const struct journal *journal, const char *path);
 
-/* Where the workspace was when a safesh that follows renames first saw it. Version 1 stored absolute paths.
- */
-const char *journal_first_workspace(struct arena *arena, const struct journal *journal);
+/* Where the workspace was when version 1 stored the absolute `path`. NULL if that lay outside it. */
+const char *journal_old_workspace(struct arena *arena, const struct journal *journal, const char *path);
 /* Whether a path lies in one of git's folders. */
 bool journal_is_in_git(const struct journal *journal, const char *path);
 

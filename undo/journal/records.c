@@ -63,8 +63,7 @@ bool records_check(struct records *records, struct error *error)
                     "%s has journal format %" PRIu64 ", and this safesh reads up to %d: use a newer safesh",
                     records->name, version, FORMAT_VERSION);
     }
-    if (version == 1)
-        records->old_workspace = journal_first_workspace(records->arena, records->journal);
+    records->is_version_1 = version == 1;
     records->first = used;
     records->end = (uint64_t)status.st_size;
     return true;
@@ -98,8 +97,10 @@ static enum parsed parse_at(const struct window *window, uint64_t offset, struct
     return format_parse(window->bytes + skip, window->length - skip, record, used);
 }
 
-static const char *make_absolute(const struct records *records, const char *path, struct text *buffer)
+static const char *make_absolute(struct records *records, const char *path, struct text *buffer)
 {
+    if (records->is_version_1 && !records->old_workspace && path && *path == '/')
+        records->old_workspace = journal_old_workspace(records->arena, records->journal, path);
     if (records->old_workspace && path && *path == '/')
         path = path_from(path, records->old_workspace);
     if (!path || !*path || *path == '/')

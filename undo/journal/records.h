@@ -8,7 +8,8 @@
  * that the journal follows a rename of the workspace. Records in memory have absolute paths. */
 struct records {
     const struct journal *journal;
-    const char *old_workspace; /* In version 1, whose paths are absolute: where the workspace then was. */
+    bool is_version_1;         /* Its paths are absolute. */
+    const char *old_workspace; /* Where the workspace then was, once a path has shown that. */
     struct arena *arena;
     int fd;
     const char *name;    /* For messages. */

@@ -1,9 +1,11 @@
-/* journal-v1 is a stored sample that every later release must open. Never rewrite it. */
+/* journal-v1 and journal-v2 are stored samples that every later release must open. Never rewrite them. */
 #include "tests/support/fixture.h"
+#include "undo/journal/blob.h"
 #include "undo/journal/format.h"
 
 #include <criterion/criterion.h>
 #include <errno.h>
+#include <inttypes.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -58,6 +60,53 @@ Test(journal_format, recovers_a_torn_log_of_version_1)
     cr_expect(entry.summary.interrupted && entry.summary.is_undo && entry.summary.deleted == 1);
     cr_assert_eq(entry.changes.count, 1);
     cr_expect_str_eq(fixture_read(entry.changes.items->before.items->source), "killed\n");
+}
+
+Test(journal_format, version_1_follows_a_renamed_workspace)
+{
+    view.state = format("%s/project-%016" PRIx64, fixture.root, stable_hash("/project"));
+    view.workspace = "/renamed";
+    cr_assert(read_entry("7"), "%s", error.text);
+    cr_expect_str_eq(entry.changes.items[0].path, "/renamed/a\n\xff.txt");
+    cr_expect_str_eq(entry.changes.items[3].before.items->source, "/renamed/log");
+}
+
+static const struct change *change_of(const char *id, const char *name)
+{
+    cr_assert(read_entry(id), "%s", error.text);
+    VEC_EACH (change, &entry.changes)
+        if (equals(change->path, format("%s/%s", view.workspace, name)))
+            return change;
+    cr_assert_fail("request %s has no %s", id, name);
+    return NULL;
+}
+
+static struct text contents_of(const char *id, const char *name)
+{
+    struct text text = {.arena = &fixture.arena};
+    cr_assert(version_read(change_of(id, name)->before.items, &text), "%s: %s", name, strerror(errno));
+    return text;
+}
+
+Test(journal_format, opens_version_2)
+{
+    view.workspace = fixture.workspace;
+    journal.folder = format("%s/tests/undo/journal-v2", fixture.source);
+    for (int request = 1; request <= 2; request++) {
+        const struct text database = contents_of(format("%d", request), "db");
+        cr_expect(database.length == 140004 && equals(database.bytes + 140000, "end\n"));
+        cr_expect_str_eq(database.bytes, request == 1 ? "" : "one");
+    }
+    cr_expect_str_eq(contents_of("3", "notes/tagged").bytes, "old\n");
+    const struct change *tagged = change_of("3", "notes/tagged");
+    cr_expect(tagged->deleted_precious && tagged->before.items->state.group == 35 + 1);
+    cr_expect_str_eq(tagged->before.items->state.attributes, "757365722e746167=726564 ");
+    cr_expect(change_of("3", "node_modules/x.js")->disposable);
+    fixture_write("moved/file", "live\n");
+    cr_expect_str_eq(contents_of("4", "tree/file").bytes, "live\n");
+    cr_assert(read_entry("5"), "%s", error.text);
+    cr_expect(entry.notes.items->kind == NOTE_REF &&
+              starts_with(entry.notes.items->text, "refs/heads/topic\t"));
 }
 
 Test(journal_format, refuses_a_newer_version_and_leaves_it_alone)
