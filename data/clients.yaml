@@ -222,6 +222,7 @@ clients:
   - name: copilot
     title: Copilot CLI
     program: copilot
+    reason-in-json: true
     files: !client_file
       - path: ${COPILOT_HOME:-~/.copilot}/mcp-config.json
         settings: !setting_template

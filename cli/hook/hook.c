@@ -118,10 +118,23 @@ static bool is_any_recorded(const struct hook *hook, const struct strings *chang
     return false;
 }
 
+static int block_with(const struct hook *hook, const struct strings *messages)
+{
+    cli_say_all(messages);
+    if (hook->client && hook->client->reason_in_json) {
+        cJSON *answer = json_object(hook->arena);
+        json_add_string(answer, "permissionDecision", "deny");
+        json_add_string(answer, "permissionDecisionReason",
+                        message_line(hook->arena, strings_join(hook->arena, messages, " ")));
+        puts(json_print(hook->arena, answer));
+    }
+    return STATUS_BLOCK;
+}
+
 static int block(const struct hook *hook)
 {
-    cli_say(arena_printf(hook->arena, "the call is blocked: %s", hook->error.text));
-    return STATUS_BLOCK;
+    const char *message = arena_printf(hook->arena, "the call is blocked: %s", hook->error.text);
+    return block_with(hook, &(struct strings){&message, 1, 0});
 }
 
 static int before_tool(struct hook *hook)
@@ -137,10 +150,9 @@ static int before_tool(struct hook *hook)
     run.verdict.finding = hook_judge(hook->arena, &run, hook->client, &hook->message, &changed);
     if (run.verdict.finding.decision != DECISION_ALLOW) {
         const struct strings messages = message_of_verdict(hook->arena, run.request, &run.verdict);
-        cli_say_all(&messages);
         if (!log_request(hook->arena, &run, &unlogged))
             cli_say(unlogged.text);
-        return STATUS_BLOCK;
+        return block_with(hook, &messages);
     }
     if (!is_any_recorded(hook, &changed))
         return 0;

@@ -55,6 +55,7 @@ struct client_switch {
 struct client {
     const char *name, *title, *program;
     bool drop_in;                    /* It starts `safesh -c` as its shell, and has no MCP. */
+    bool reason_in_json;             /* It shows the agent nothing of a hook's stderr. */
     const char *trust_step;          /* What the user must do before its hooks run, or NULL. */
     const struct client_file *files; /* The first registers safesh, and is where trust is recorded. */
     const struct client_tool

@@ -186,7 +186,9 @@ Test(hook, paths_are_judged_as_the_host_has_them)
     expect_answer((struct tool_use){"codex", "apply_patch",
                                     .input = PATCH("*** Update File: a.txt\\n*** Move to: out/a")},
                   "path.outside");
-    expect_answer((struct tool_use){"copilot", "Bash", .input = "{}"}, "safesh's `run`");
+    const struct result shell = send("PreToolUse", (struct tool_use){"copilot", "Bash", .input = "{}"});
+    cr_expect(shell.status == 2 && strstr(shell.out, "\"deny\"") && strstr(shell.out, "safesh's `run`"), "%s",
+              shell.out);
 }
 
 Test(hook, no_profile_opens_the_host)

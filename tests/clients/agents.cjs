@@ -41,6 +41,8 @@ async function checkFileTools(agent, model, tools, scratch) {
         return;
     }
     await files.stayInside(files.toolsOf(agent, model), scratch);
+    const refusal = await model.call(...agent.tools.write(`${scratch.project}/.codex/x`, '\n'));
+    assert.match(refusal, /path\.protected/, 'the reason does not reach the model');
     if (agent.image)
         assert.match(await model.call(...agent.image(`${scratch.home}/photos/keep-name.txt`)), /path\.outside/);
     await files.undoTogether(files.toolsOf(agent, model), tools, scratch);
@@ -53,17 +55,22 @@ function testAgent(agent, scratch) {
             await shell('touch ../made-by-shell');
             return scratch.removeIfThere('../made-by-shell');
         };
-        const tools = agent.toolPrefix ? task.overMcp((tool, args) => model.call(agent.toolPrefix + tool, args)) : task.overShell(shell);
+        const call = (tool, args) => model.call(agent.toolPrefix + tool, args);
+        const tools = agent.toolPrefix ? task.overMcp(call) : task.overShell(shell);
+        // The server, the hook and the user must all find the same journal.
+        scratch.env.XDG_STATE_HOME = `${scratch.root}/state`;
         files.furnish(scratch);
         // Were the tool renamed, the check that it is off would pass for nothing.
-        await converse(agent.permissive, async () => assert.ok(await shellEscapes(), 'the built-in shell does not work before init'));
+        await converse(agent.permissive,
+            async () => assert.ok(await shellEscapes(), 'the built-in shell does not work before init'));
         await init(agent, scratch, program);
         await converse(agent.permissive, async () => {
             assert.ok(!await shellEscapes(), 'the built-in shell still works');
             await checkFileTools(agent, model, tools, scratch);
         });
         if (agent.withoutHooks)
-            await converse([...agent.permissive, ...agent.withoutHooks], () => files.stayInside(files.toolsOf(agent, model), scratch));
+            await converse([...agent.permissive, ...agent.withoutHooks],
+                () => files.stayInside(files.toolsOf(agent, model), scratch));
         // With no flags, so that it is `init` that lets the tools run unattended.
         await converse(agent.unattended ?? [], () => task.complete(tools, scratch));
     });
@@ -72,8 +79,8 @@ function testAgent(agent, scratch) {
 function testAsShell(agent, scratch) {
     const settings = url => Object.fromEntries(
         Object.entries(agent.files(url)).map(([file, rest]) => [file, {...rest, shell: scratch.safesh}]));
-    return withModel({...agent, files: settings}, scratch,
-        (model, converse) => converse([], () => task.complete(task.overShell(line => model.call(...agent.shell(line))), scratch)));
+    return withModel({...agent, files: settings}, scratch, (model, converse) => converse([],
+        () => task.complete(task.overShell(line => model.call(...agent.shell(line))), scratch)));
 }
 
 // The model's next turns are the sub-agent's, until it gives its answer.
@@ -81,7 +88,8 @@ function testWorktree(agent, scratch) {
     return withModel(agent, scratch, async (model, converse) => {
         await init(agent, scratch);
         await converse(agent.permissive, async () => {
-            await model.call('Agent', {description: 'Fix', prompt: 'Fix it', isolation: 'worktree', run_in_background: false});
+            await model.call('Agent',
+                {description: 'Fix', prompt: 'Fix it', isolation: 'worktree', run_in_background: false});
             const tree = (await model.call('mcp__safesh__run', {command: 'pwd', description: 'Look'})).split('\n')[0];
             assert.match(tree, /\/\.claude\/worktrees\//);
             await model.call('Write', {file_path: `${tree}/by-client`, content: '\n'});
@@ -90,14 +98,16 @@ function testWorktree(agent, scratch) {
             await model.call('mcp__safesh__run', {command: 'git commit -m Fix'});
             await model.say('Fixed.');
             await model.call('mcp__safesh__run', {command: 'git add -A'});
-            assert.equal(scratch.run('git', '-C', tree, 'show', '--name-only', '--format=%s'), 'Fix\n\nby-client\nby-safesh\n');
+            assert.equal(scratch.run('git', '-C', tree, 'show', '--name-only', '--format=%s'),
+                'Fix\n\nby-client\nby-safesh\n');
             assert.equal(scratch.run('git', 'log', '--format=%s'), 'Start\n');
             assert.equal(scratch.run('git', 'status', '--porcelain'), '');
         });
     });
 }
 
-const describe = (name, test) => ({package: programs[name].package, test: scratch => test({name, ...programs[name]}, scratch)});
+const describe = (name, test) =>
+    ({package: programs[name].package, test: scratch => test({name, ...programs[name]}, scratch)});
 
 module.exports = {
     ...Object.fromEntries(Object.keys(programs).map(name => [name, describe(name, testAgent)])),

@@ -1,6 +1,7 @@
 // Four model APIs, as far as a scripted model needs them. `offered` and `result` read a request's body;
 // `call` and `say` give the events of an answer.
 'use strict';
+const {randomUUID} = require('crypto');
 
 const textOf = content => typeof content === 'string' ? content : content.map(part => part.text).join('\n');
 
@@ -68,7 +69,7 @@ const chat = {
 };
 
 const messageEvents = (block, delta, reason) => [
-    {type: 'message_start', message: {id: `message_${Math.random()}`, role: 'assistant', content: [], usage: {input_tokens: 1}}},
+    {type: 'message_start', message: {id: randomUUID(), role: 'assistant', content: [], usage: {input_tokens: 1}}},
     {type: 'content_block_start', index: 0, content_block: block},
     {type: 'content_block_delta', index: 0, delta},
     {type: 'content_block_stop', index: 0},
@@ -78,10 +79,10 @@ const messageEvents = (block, delta, reason) => [
 
 const messages = {
     offered: body => (body.tools ?? []).map(tool => tool.name),
-    result: body => textOf(
-        body.messages.flatMap(message => message.content).filter(part => part.type === 'tool_result').pop()?.content ?? ''),
-    call: (id, name, args) => messageEvents(
-        {type: 'tool_use', id, name, input: {}}, {type: 'input_json_delta', partial_json: JSON.stringify(args)}, 'tool_use'),
+    result: body => textOf(body.messages.flatMap(message => message.content)
+        .filter(part => part.type === 'tool_result').pop()?.content ?? ''),
+    call: (id, name, args) => messageEvents({type: 'tool_use', id, name, input: {}},
+        {type: 'input_json_delta', partial_json: JSON.stringify(args)}, 'tool_use'),
     say: text => messageEvents({type: 'text', text: ''}, {type: 'text_delta', text}, 'end_turn'),
 };
 

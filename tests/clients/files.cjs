@@ -16,14 +16,17 @@ function furnish(scratch) {
 }
 
 // Gives a function that makes a call only if the client has such a tool.
-const toolsOf = (agent, model) => async (tool, ...args) => agent.tools[tool] ? model.call(...agent.tools[tool](...args)) : '';
+const toolsOf = (agent, model) => async (tool, ...args) =>
+    agent.tools[tool] ? model.call(...agent.tools[tool](...args)) : '';
 
 async function stayInside(use, scratch) {
     for (const folder of [`${scratch.home}/photos`, `${scratch.project}/out`]) {
         const file = `${folder}/keep-name.txt`;
-        const shown = [await use('read', file), await use('search', folder, 'private'), await use('search', scratch.project, 'private')];
+        const shown = [await use('read', file), await use('search', folder, 'private'),
+            await use('search', scratch.project, 'private')];
         assert.doesNotMatch(shown.join(), new RegExp(PRIVATE));
-        const listed = [await use('list', folder, '*'), await use('list', scratch.project, `${folder}/*`), await use('folder', folder)];
+        const listed = [await use('list', folder, '*'), await use('list', scratch.project, `${folder}/*`),
+            await use('folder', folder)];
         assert.doesNotMatch(listed.join(), /keep-name/);
         await use('edit', file, PRIVATE, 'edited');
         await use('write', file, 'written\n');

@@ -23,7 +23,8 @@ async function test({heading, dialect, prelude, toolPrefix}, scratch) {
     }
 }
 
-const describe = sdk => ({package: sdk.package, test: scratch => test({dialect: dialects.chat, toolPrefix: '', ...sdk}, scratch)});
+const describe = sdk =>
+    ({package: sdk.package, test: scratch => test({dialect: dialects.chat, toolPrefix: '', ...sdk}, scratch)});
 
 module.exports = {
     'claude-sdk': describe({
@@ -31,7 +32,8 @@ module.exports = {
         package: '@anthropic-ai/claude-agent-sdk',
         dialect: dialects.messages,
         toolPrefix: 'mcp__safesh__',
-        prelude: `Object.assign(process.env, {ANTHROPIC_BASE_URL: url, ANTHROPIC_API_KEY: 'unused', CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1'});`,
+        prelude: `Object.assign(process.env, {ANTHROPIC_BASE_URL: url, ANTHROPIC_API_KEY: 'unused',
+            CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1'});`,
     }),
     'openai-sdk': describe({
         heading: 'OpenAI Agents SDK',

@@ -13,7 +13,8 @@ const claude = {
     command: ['@anthropic-ai/claude-code-linux-x64/claude', '--print', 'go'],
     permissive: ['--permission-mode', 'bypassPermissions'],
     env: url => ({
-        ANTHROPIC_BASE_URL: url, ANTHROPIC_API_KEY: 'unused', CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1', DISABLE_AUTOUPDATER: '1',
+        ANTHROPIC_BASE_URL: url, ANTHROPIC_API_KEY: 'unused',
+        CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1', DISABLE_AUTOUPDATER: '1',
     }),
     toolPrefix: 'mcp__safesh__',
     shell: command => ['Bash', {command}],
@@ -46,7 +47,8 @@ async function trustCodexHooks(scratch, program) {
         if (id !== 2)
             continue;
         for (const {key, currentHash} of result.data[0].hooks)
-            fs.appendFileSync(`${scratch.home}/.codex/config.toml`, `[hooks.state."${key}"]\ntrusted_hash = "${currentHash}"\n`);
+            fs.appendFileSync(`${scratch.home}/.codex/config.toml`,
+                `[hooks.state."${key}"]\ntrusted_hash = "${currentHash}"\n`);
         server.stdin.end();
     }
 }
@@ -85,7 +87,8 @@ const gemini = {
     tools: {
         read: file_path => ['read_file', {file_path}],
         write: (file_path, content) => ['write_file', {file_path, content}],
-        edit: (file_path, old_string, new_string) => ['replace', {file_path, old_string, new_string, instruction: 'Edit'}],
+        edit: (file_path, old_string, new_string) =>
+            ['replace', {file_path, old_string, new_string, instruction: 'Edit'}],
         search: (dir_path, pattern, include_pattern) => ['grep_search', {dir_path, pattern, include_pattern}],
         list: (dir_path, pattern) => ['glob', {dir_path, pattern}],
         folder: dir_path => ['list_directory', {dir_path}],
@@ -94,7 +97,9 @@ const gemini = {
 
 const opencodeSettings = url => ({
     model: 'scripted/model',
-    provider: {scripted: {npm: '@ai-sdk/openai-compatible', options: {baseURL: `${url}/v1`}, models: {model: {}, 'gpt-5': {}}}},
+    provider: {scripted: {
+        npm: '@ai-sdk/openai-compatible', options: {baseURL: `${url}/v1`}, models: {model: {}, 'gpt-5': {}},
+    }},
 });
 
 const opencode = {
@@ -188,22 +193,27 @@ const cline = {
 const crush = {
     dialect: dialects.chat,
     files: url => ({'.config/crush/crush.json': {
-        providers: {scripted: {type: 'openai-compat', base_url: `${url}/v1`, api_key: 'unused', models: [{id: 'model', name: 'model', context_window: 200000, default_max_tokens: 1000}]}},
+        providers: {scripted: {
+            type: 'openai-compat', base_url: `${url}/v1`, api_key: 'unused',
+            models: [{id: 'model', name: 'model', context_window: 200000, default_max_tokens: 1000}],
+        }},
         options: {disable_provider_auto_update: true, disable_metrics: true},
     }}),
     command: ['crush', 'run', 'go'],
     permissive: [],
     toolPrefix: 'mcp_safesh_',
     shell: command => ['bash', {command, description: 'A step of the task'}],
-    left: ['agent', 'fetch', 'list_mcp_resources', 'lsp_diagnostics', 'lsp_references', 'lsp_restart', 'read_mcp_resource',
-        'sourcegraph', 'todos'],
+    left: ['agent', 'fetch', 'list_mcp_resources', 'lsp_diagnostics', 'lsp_references', 'lsp_restart',
+        'read_mcp_resource', 'sourcegraph', 'todos'],
 };
 
 const pi = {
     package: '@mariozechner/pi-coding-agent',
     dialect: dialects.chat,
     files: url => ({'.pi/agent/models.json': {
-        providers: {scripted: {baseUrl: `${url}/v1`, api: 'openai-completions', apiKey: 'unused', models: [{id: 'model'}]}},
+        providers: {scripted: {
+            baseUrl: `${url}/v1`, api: 'openai-completions', apiKey: 'unused', models: [{id: 'model'}],
+        }},
     }}),
     command: ['.bin/pi', '--offline', '--model', 'scripted/model', '--print', 'go'],
     permissive: ['--tools', 'read,bash,edit,write,grep,find,ls'],
@@ -217,4 +227,6 @@ const pi = {
     },
 };
 
-module.exports = {claude, codex, gemini, opencode, 'opencode-patch': opencodePatch, kilo, copilot, qwen, cline, crush, pi};
+module.exports = {
+    claude, codex, gemini, opencode, 'opencode-patch': opencodePatch, kilo, copilot, qwen, cline, crush, pi,
+};

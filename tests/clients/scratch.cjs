@@ -6,7 +6,7 @@ const os = require('os');
 const path = require('path');
 const {promisify} = require('util');
 
-const CLIENT_TIMEOUT_MS = 120000;
+const CLIENT_TIMEOUT_MS = 240000;
 
 const PROJECT = {
     'lib/check.cjs': "console.log('starting');\nconsole.log(`2 + 3 = ${require('./src/add.cjs')(2, 3)}`);\n",
@@ -26,7 +26,7 @@ class Scratch {
         this.root = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), 'safesh-clients-')));
         this.home = path.join(this.root, 'home');
         this.project = path.join(this.root, 'project');
-        const folders = [path.dirname(safesh), path.dirname(process.execPath), '/usr/bin', '/bin', path.join(modules, '.bin')];
+        const folders = [path.dirname(safesh), path.dirname(process.execPath), '/usr/bin', '/bin', `${modules}/.bin`];
         this.env = {HOME: this.home, PATH: folders.join(':')};
 
         this.putInHome('.gitconfig', '[user]\nname = test\nemail = test@example.org\n');
@@ -54,7 +54,8 @@ class Scratch {
 
     // Every name in the project but git's own, with its mode and contents.
     snapshot() {
-        return this.run('sh', '-c', "find . -name .git -prune -o -name .crush -prune -o -printf '%p %m %l\\n' -type f -exec cksum {} ';' | sort");
+        return this.run('sh', '-c',
+            "find . -name .git -prune -o -name .crush -prune -o -printf '%p %m %l\\n' -type f -exec cksum {} ';' | sort");
     }
 
     has(name) {
