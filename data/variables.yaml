@@ -1,5 +1,7 @@
 # What passes of the user's environment for the project's sake, for view/variables.c.
 project_variables:
+  # These tell what else was set up.
+  notes: [DIRENV_DIR, DIRENV_DIFF, __MISE_DIFF, CONDA_PREFIX]
   # These pass however they were set, since they choose how a project builds or runs.
   usual: [APP_ENV, NODE_ENV, RAILS_ENV, RACK_ENV, MIX_ENV, FLASK_ENV, FLASK_APP, DJANGO_SETTINGS_MODULE,
           ASPNETCORE_ENVIRONMENT, SPRING_PROFILES_ACTIVE, VIRTUAL_ENV, CONDA_DEFAULT_ENV, RUSTFLAGS, GOFLAGS,

@@ -1,6 +1,7 @@
 #include "view/variables.h"
 
 #include "base/folder.h"
+#include "base/json.h"
 #include "base/memory.h"
 #include "base/path.h"
 #include "data/variables.h"
@@ -18,8 +19,9 @@ enum { MSGPACK_SHORT_STRING = 0xa0, MSGPACK_SHORT_MAX = 31, MSGPACK_STRING = 0xd
 
 /* data/variables.yaml says what the fields mean. */
 static const struct {
-    const char *const *usual, *const *search_paths, *const *prefix_paths, *const *flags, *const *reserved,
-                                                                                             *const *homes;
+    const char *const *notes, *const *usual, *const *search_paths, *const *prefix_paths,
+                                                                       *const *flags, *const *reserved,
+                                                                                          *const *homes;
 } lists = DATA_PROJECT_VARIABLES;
 
 /* In either alphabet. */
@@ -122,10 +124,24 @@ static void pass(struct view_builder *builder, const char *name, const char *val
         strings_add(builder->arena, &view->withheld_env, name);
 }
 
+/* Some clients give their servers only the variables that they were told of, but direnv's note has the
+ * values. */
+static void pass_stripped(struct view_builder *builder, const struct text *direnv)
+{
+    struct error unread;
+    const cJSON *note =
+        direnv->length ? json_parse_object(builder->arena, direnv->bytes, direnv->length, &unread) : NULL;
+    JSON_EACH (variable, json_member(note, "n"))
+        if (variable->string && cJSON_IsString(variable) && !getenv(variable->string) &&
+            !matches_any(lists.reserved, variable->string))
+            pass(builder, variable->string, variable->valuestring);
+}
+
 static void pass_set_up(struct view_builder *builder)
 {
     struct arena *arena = builder->arena;
     const struct text direnv = direnv_note(builder), mise = variables_unpack(arena, getenv("__MISE_DIFF"));
+    pass_stripped(builder, &direnv);
     const char *prefix = host_place(builder, "$CONDA_PREFIX"),
                *conda = prefix ? conda_sources(builder, prefix) : "";
     for (char **variable = environ; (direnv.length || mise.length || prefix) && *variable; variable++) {
@@ -192,4 +208,13 @@ void variables_add(struct view_builder *builder)
     pass_paths(builder, lists.prefix_paths, installation_show_libraries);
     for (const char *const *name = lists.flags; *name; name++)
         show_flag_folders(builder, getenv(*name));
+}
+
+void variables_list_read(struct arena *arena, struct strings *names)
+{
+    const char *const *const all[] = {lists.notes, lists.usual, lists.search_paths, lists.prefix_paths,
+                                      lists.flags};
+    for (size_t i = 0; i < COUNT_OF(all); i++)
+        for (const char *const *name = all[i]; *name; name++)
+            strings_add(arena, names, *name);
 }

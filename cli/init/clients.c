@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "data/clients.h"
 #include "view/clients.h"
+#include "view/variables.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -46,8 +47,10 @@ static struct strings variables(const struct installation *install, enum variabl
     for (size_t i = 0; i < COUNT_OF(passed_on); i++)
         if (which == VARIABLES_ALL || (which == VARIABLES_SET && getenv(passed_on[i])))
             strings_add(install->arena, &names, passed_on[i]);
-    if (which == VARIABLES_ALL)
+    if (which == VARIABLES_ALL) {
         strings_add(install->arena, &names, "SAFESH_WORKSPACE");
+        variables_list_read(install->arena, &names);
+    }
     const struct package_settings *packages = &install->config->packages;
     if (packages->reviewer.key_env)
         strings_add(install->arena, &names, packages->reviewer.key_env);

@@ -173,10 +173,10 @@ static const char *explain_unset_variable(const struct error_line *line)
 static const char *explain_no_login(const struct error_line *line)
 {
     (void)line;
-    return "the user's registry logins stay out of the sandbox: the user can put a token in a variable and "
-           "add "
-           "its name to env.pass in config.yaml. npm then needs //HOST/:_authToken=${NAME} "
-           "in " VIEW_PRIVATE_HOME "/.npmrc";
+    return "the user's registry logins stay out of the sandbox: ask for one with `safesh request --login "
+           "HOST`, "
+           "which serves installs. For a build, the user can add a token's variable to env.pass in "
+           "config.yaml; npm then needs //HOST/:_authToken=${NAME} in " VIEW_PRIVATE_HOME "/.npmrc";
 }
 
 static const char *explain_no_counters(const struct error_line *line)

@@ -100,6 +100,9 @@ Test(setup, direnvs_variables_pass_unless_they_are_secret_or_of_another_project)
     cr_assert_eq(HOST("direnv", "allow").status, 0);
     cr_expect_str_eq(HOST("direnv", "exec", ".", fixture.program, "-c", "sh show.sh").out, "test /tmp\n");
     cr_expect_str_eq(
+        HOST("direnv", "exec", ".", "env", "-u", "STAGE", fixture.program, "-c", "sh show.sh").out,
+        "test /tmp\n");
+    cr_expect_str_eq(
         HOST("direnv", "exec", ".", "env", "DIRENV_DIR=-/usr", fixture.program, "-c", "sh show.sh").out,
         "/tmp\n");
 }
