@@ -28,11 +28,13 @@ void check_audit(const struct fuzz_input *input);
 void check_records(const struct fuzz_input *input);
 void check_queue_file(const struct fuzz_input *input);
 void check_proc(const struct fuzz_input *input);
+void check_state_binding(const struct fuzz_input *input);
 void check_git_pointer(const struct fuzz_input *input);
 
 /* readers_answers.c */
 extern const struct fuzz_input *answering; /* What a program that is asked prints, or NULL if asking fails. */
 void check_git_answers(const struct fuzz_input *input);
+void check_git_refs(const struct fuzz_input *input);
 void check_push_updates(const struct fuzz_input *input);
 void check_git_alias(const struct fuzz_input *input);
 void check_ssh_answer(const struct fuzz_input *input);

@@ -6,6 +6,8 @@
 #include "exec/remotes/internal.h"
 #include "fuzz/example_gate.h"
 #include "fuzz/readers.h"
+#include "git/layout.h"
+#include "git/refs.h"
 
 #include <assert.h>
 #include <string.h>
@@ -132,4 +134,21 @@ void check_handshake(const struct fuzz_input *input)
         assert(input->length >= 9 && input->text[1] == 0 && input->text[3] == 0);
     if (opens_tunnel(input, &(struct upstream){UPSTREAM_SOCKS, "", .user = "a", .password = "b"}))
         assert(input->length >= 9 && input->text[3] == 0);
+}
+
+/* The input is git's list of refs, and its first line also a path in a git folder. */
+void check_git_refs(const struct fuzz_input *input)
+{
+    const struct view *view = &fuzz_session()->view;
+    const char *path = arena_printf(input->arena, "/other/.git/%s", input->first);
+    const struct git_file file = git_file_of(input->arena, view, path);
+    assert(starts_with(path, arena_printf(input->arena, "%s/%s", file.git_dir, file.name)));
+
+    struct git_ref_reader reader = git_ref_reader_of(input->arena, view, view->git_dir);
+    answering = input;
+    git_ref_reader_load(&reader);
+    answering = NULL;
+    assert(!reader.failed && equals(reader.refs.items[0].name, "HEAD"));
+    VEC_EACH (ref, &reader.refs)
+        assert(ref->value && !strpbrk(ref->name, "\t\n"));
 }

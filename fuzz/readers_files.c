@@ -15,6 +15,7 @@
 #include "store/queue_file.h"
 #include "store/reverse_lines.h"
 #include "store/reviews.h"
+#include "view/state_folder.h"
 
 #include <assert.h>
 #include <fcntl.h>
@@ -235,4 +236,18 @@ void check_git_pointer(const struct fuzz_input *input)
     struct error error;
     if (view_build(input->arena, &config, path_join(input->arena, input->folder, "tree"), &view, &error))
         assert(!ends_with(view.git_dir, "/other/.git") || strstr(input->rest, "worktree = "));
+}
+
+/* Whatever a state folder says of its workspace, a folder gets a state in the root, and keeps it once bound.
+ */
+void check_state_binding(const struct fuzz_input *input)
+{
+    const char *root = path_join(input->arena, input->folder, "states");
+    put(input, "states/other-0123456789abcdef/workspace", input->text);
+    bool is_bound;
+    struct error error;
+    const char *state = state_folder_find(input->arena, root, input->folder, &is_bound);
+    assert(equals(path_parent(input->arena, state), root));
+    assert(is_bound || state_folder_bind(state, input->folder, &error));
+    assert(equals(state_folder_find(input->arena, root, input->folder, &is_bound), state) && is_bound);
 }

@@ -7,25 +7,31 @@
 #include "git/query.h"
 
 #include <stdlib.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 enum { LOOSE_MAX_BYTES = 4096, SHA1_DIGITS = 40 };
 
 #define WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
 
-/* git's stdout less the last newline, or NULL. With --git-dir, git cannot mistake a repository further up for
- * a damaged one. */
+/* With --git-dir, git cannot mistake a repository further up for a damaged one. */
+static bool run_into(const struct git_ref_reader *reader, const char *const *words, const char *input,
+                     struct text *output)
+{
+    struct strings arguments = {0};
+    strings_add(reader->arena, &arguments, arena_printf(reader->arena, "--git-dir=%s", reader->git_dir));
+    while (*words)
+        strings_add(reader->arena, &arguments, *words++);
+    return git_run(reader->view, "/", &arguments, input, output) == 0;
+}
+
+/* git's stdout less the last newline, or NULL. */
 static char *run(const struct git_ref_reader *reader, const char *const *words, const char *input)
 {
-    struct arena *arena = reader->arena;
-    struct strings arguments = {0};
-    strings_add(arena, &arguments, arena_printf(arena, "--git-dir=%s", reader->git_dir));
-    while (*words)
-        strings_add(arena, &arguments, *words++);
-    struct text output = {.arena = arena};
-    if (git_run(reader->view, "/", &arguments, input, &output) != 0)
+    struct text output = {.arena = reader->arena};
+    if (!run_into(reader, words, input, &output))
         return NULL;
-    return arena_copy(arena, text_string(&output), output.length ? output.length - 1 : 0);
+    return arena_copy(reader->arena, text_string(&output), output.length ? output.length - 1 : 0);
 }
 
 static const char *symbolic(struct arena *arena, const char *target)
@@ -143,21 +149,58 @@ bool git_ref_is_fetched(const char *name)
     return path_within(name, "refs/remotes") || path_within(name, "refs/prefetch");
 }
 
-bool git_refs_are_complete(const struct git_ref_reader *reader, const struct git_refs *refs)
+/* One object id a line. */
+static struct text ids_of(struct arena *arena, const struct git_refs *refs)
 {
-    struct text ids = {.arena = reader->arena};
+    struct text ids = {.arena = arena};
     VEC_EACH (ref, refs) {
         if (!ref->value || git_ref_target(ref->value))
             continue;
-        const struct strings lines = strings_split(reader->arena, ref->value, "\n");
+        const struct strings lines = strings_split(arena, ref->value, "\n");
         VEC_EACH (line, &lines)
             text_printf(&ids, "%.*s\n", (int)strcspn(*line, " "), *line);
     }
+    return ids;
+}
+
+bool git_refs_are_complete(const struct git_ref_reader *reader, const struct git_refs *refs)
+{
+    const struct text ids = ids_of(reader->arena, refs);
     /* A commit-graph may still list commits that were pruned. */
     return ids.length == 0 ||
            run(reader,
                WORDS("-c", "core.commitGraph=false", "rev-list", "--quiet", "--stdin", "--not", "--all"),
                ids.bytes);
+}
+
+bool git_refs_pack_orphans(struct git_ref_reader *reader, const struct git_refs *gone, uint64_t max_bytes,
+                           struct text *pack)
+{
+    struct text ids = ids_of(reader->arena, gone);
+    const char *size =
+        ids.length ? run(reader, WORDS("rev-list", "--objects", "--disk-usage", "--stdin", "--not", "--all"),
+                         ids.bytes)
+                   : NULL;
+    const uint64_t bytes = size ? strtoull(size, NULL, 10) : 0;
+    if (bytes == 0 || bytes > max_bytes)
+        return false;
+    git_ref_reader_load(reader);
+    const struct text kept = ids_of(reader->arena, &reader->refs);
+    text_printf(&ids, "--not\n%s", text_string(&kept));
+    return run_into(reader, WORDS("pack-objects", "--quiet", "--revs", "--stdout"), ids.bytes, pack);
+}
+
+bool git_refs_add_pack(const struct git_ref_reader *reader, const struct text *pack)
+{
+    /* A pack ends with its checksum, which git names it by. */
+    struct text path = {.arena = reader->arena};
+    text_printf(&path, "%s/objects/pack/pack-", git_common_dir_of(reader->view, reader->git_dir));
+    for (size_t left = SHA1_DIGITS / 2; left > 0 && left <= pack->length; left--)
+        text_printf(&path, "%02x", (unsigned char)pack->bytes[pack->length - left]);
+    text_add(&path, ".pack");
+    struct error ignored;
+    return file_replace(path.bytes, pack->bytes, pack->length, &ignored) && chmod(path.bytes, 0444) == 0 &&
+           run(reader, WORDS("index-pack", path.bytes), NULL);
 }
 
 /* The stashes are the reflog of one ref. The oldest that are right already stay, with their dates. */

@@ -2,6 +2,7 @@
 #ifndef SAFESH_GIT_REFS_H
 #define SAFESH_GIT_REFS_H
 
+#include "base/text.h"
 #include "view/view.h"
 
 #define GIT_STASH "refs/stash"
@@ -43,8 +44,13 @@ const char *git_ref_target(const char *value);
 /* Whether it is a copy of a remote's ref, which a fetch in the background may move. */
 bool git_ref_is_fetched(const char *name);
 
-/* Whether the repository has all the objects that these values reach. */
+/* Whether the repository has all the commits that these values reach. */
 bool git_refs_are_complete(const struct git_ref_reader *reader, const struct git_refs *refs);
+/* Packs the objects that only the `gone` values reach. False if there are none, or they take over
+ * `max_bytes`. */
+MUST_CHECK bool git_refs_pack_orphans(struct git_ref_reader *reader, const struct git_refs *gone,
+                                      uint64_t max_bytes, struct text *pack);
+MUST_CHECK bool git_refs_add_pack(const struct git_ref_reader *reader, const struct text *pack);
 /* Gives each ref its value. Branches and tags move in one transaction, and only from the values that the
  * loaded `reader` has. */
 MUST_CHECK bool git_refs_write(const struct git_ref_reader *reader, const struct git_refs *refs,

@@ -1,6 +1,7 @@
 /* A job owns a file only while it is changing it, and goes on being recorded if the workspace is renamed. */
 #include "tests/undo/trial.h"
 
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -89,6 +90,27 @@ Test(undo_jobs, a_file_that_is_still_open_is_not_sealed)
     await_seal("a.txt", 1);
     trial_undo(job_end(job));
     cr_expect_str_eq(fixture_read("a.txt"), text);
+}
+
+Test(undo_jobs, an_editor_replaces_a_file_that_the_job_keeps_open)
+{
+    const struct child job = job_start();
+    job_do("exec 7>a.txt; : >last");
+    await_seal("last", 1);
+    as_user("echo mine >saved; mv saved a.txt");
+    await_seal("a.txt", 1);
+    expect_undo_refused(job_end(job), "a.txt: was changed since");
+}
+
+Test(undo_jobs, a_seal_outlives_a_killed_recorder)
+{
+    const struct child job = job_start();
+    job_do("echo job >a.txt");
+    await_seal("a.txt", 1);
+    kill(job.pid, SIGKILL);
+    child_finish(job);
+    fixture_write("a.txt", "mine, after a reboot");
+    expect_undo_refused("1", "a.txt: was changed since");
 }
 
 Test(undo_jobs, requests_that_took_turns_with_a_job_are_undone_with_it)

@@ -67,6 +67,8 @@ static bool index_record(void *context, const struct record *record, uint64_t of
     comparison->summary->is_undo |= record->kind == RECORD_UNDO;
     comparison->worth_keeping |=
         record->kind == RECORD_UNDONE || (record->kind == RECORD_NOTE && record->sample != NOTE_HEAD);
+    if (record->kind == RECORD_NOTE && record->sample == NOTE_PACK)
+        comparison->summary->kept_bytes += record->state.size;
     if (record->kind == RECORD_SEAL || record->kind == RECORD_REOPEN)
         table_put(&comparison->seals, key_of_string(record->path), offset);
     if (record->kind == RECORD_MOVE)

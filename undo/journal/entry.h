@@ -43,6 +43,7 @@ enum note_kind {
     NOTE_REF = 1,   /* See refs.h. */
     NOTE_HEAD = 2,  /* The same. */
     NOTE_MTIME = 3, /* An undo gave a file of this size this mtime, in place of the one in `ctime`. */
+    NOTE_PACK = 4,  /* The entry's file `text`, of this size, has the objects of the refs that it deleted. */
 };
 
 /* What a part of safesh wants to remember of a request, beside its versions. */

@@ -449,7 +449,7 @@ bool recorder_resume(struct arena *arena, const struct journal *journal, const c
 /* All or none: with no NOTE_HEAD, which comes last, a repository is undone by its files. */
 static void note_refs(struct recorder *recorder)
 {
-    const struct notes notes = ref_watch_finish(&recorder->refs);
+    const struct notes notes = ref_watch_finish(&recorder->refs, &recorder->saver);
     struct error ignored;
     VEC_EACH (note, &notes)
         if (!recorder_note(recorder, note, &ignored))

@@ -15,7 +15,7 @@ struct rename {
 struct seals {
     struct table paths;
     struct arena arena;
-    struct strings open; /* The paths that wait for a seal. */
+    VEC(struct open_path) open; /* Those that wait for a seal. */
 };
 
 struct relocation {

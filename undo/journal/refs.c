@@ -1,8 +1,11 @@
 #include "undo/journal/refs.h"
 
+#include "base/file.h"
+#include "base/path.h"
 #include "base/text.h"
 #include "git/layout.h"
 #include "git/refs.h"
+#include "undo/journal/saver.h"
 
 #include <errno.h>
 #include <sys/stat.h>
@@ -89,7 +92,37 @@ static bool is_another_worktrees(const struct watched_repository *repository, co
     return repository->touched_table && ref && ref->worktree;
 }
 
-static void add_notes(struct ref_watch *watch, struct watched_repository *repository, struct notes *notes)
+/* What a change took away with its reflog: a whole ref, or some stashes. */
+static void add_gone(struct arena *arena, const struct git_ref *before, const char *now,
+                     struct git_refs *gone)
+{
+    if (!before->value || (now && !equals(before->name, GIT_STASH)))
+        return;
+    const struct strings lines = strings_split(arena, before->value, "\n");
+    VEC_EACH (line, &lines)
+        if (!now || !strstr(now, *line))
+            VEC_PUSH(arena, gone, (struct git_ref){.name = before->name, .value = *line});
+}
+
+/* No reflog keeps those commits, so the next `git gc` may prune them, also one that safesh does not see. */
+static void save_orphans(struct saver *saver, struct git_ref_reader *after, const struct git_refs *gone,
+                         struct notes *notes)
+{
+    ARENA_SCOPED(scratch);
+    struct text pack = {.arena = &scratch};
+    struct error ignored;
+    const char *name = arena_printf(after->arena, "objects-%zu.pack", notes->count);
+    if (git_refs_pack_orphans(after, gone, REFS_MAX_PACK / 2, &pack) &&
+        space_claim(&saver->space,
+                    (struct space_need){pack.length, pack.length, .copying = true, .in_git = true},
+                    &ignored) == CLAIM_GRANTED &&
+        file_replace(path_join(&scratch, saver->entry.path, name), pack.bytes, pack.length, &ignored))
+        VEC_PUSH(after->arena, notes,
+                 (struct note){NOTE_PACK, .path = after->git_dir, .text = name, .state.size = pack.length});
+}
+
+static void add_notes(struct ref_watch *watch, struct watched_repository *repository, struct saver *saver,
+                      struct notes *notes)
 {
     struct arena *arena = watch->arena;
     struct git_ref_reader after = git_ref_reader_of(arena, watch->view, repository->git_dir);
@@ -98,25 +131,30 @@ static void add_notes(struct ref_watch *watch, struct watched_repository *reposi
     if (repository->compares_all)
         watch_all(arena, repository, &after);
     const size_t earlier = notes->count;
+    struct git_refs gone = {0};
     VEC_EACH (ref, &repository->touched) {
         const char *now = git_ref_value(&after, ref->name);
-        if (!git_ref_values_equal(ref->value, now) && !is_another_worktrees(repository, ref->name))
-            VEC_PUSH(arena, notes,
-                     (struct note){NOTE_REF, .path = repository->git_dir,
-                                   .text = arena_printf(arena, "%s\t%s\t%s", ref->name,
-                                                        ref->value ? ref->value : "", now ? now : "")});
+        if (git_ref_values_equal(ref->value, now) || is_another_worktrees(repository, ref->name))
+            continue;
+        const char *text =
+            arena_printf(arena, "%s\t%s\t%s", ref->name, ref->value ? ref->value : "", now ? now : "");
+        VEC_PUSH(arena, notes, (struct note){NOTE_REF, .path = repository->git_dir, .text = text});
+        add_gone(arena, ref, now, &gone);
     }
-    VEC_PUSH(arena, notes,
-             (struct note){NOTE_HEAD, .path = repository->git_dir, .text = git_head_position(&after)});
-    if (after.failed)
+    const char *head = git_head_position(&after);
+    if (after.failed) {
         notes->count = earlier;
+        return;
+    }
+    save_orphans(saver, &after, &gone, notes);
+    VEC_PUSH(arena, notes, (struct note){NOTE_HEAD, .path = repository->git_dir, .text = head});
 }
 
-struct notes ref_watch_finish(struct ref_watch *watch)
+struct notes ref_watch_finish(struct ref_watch *watch, struct saver *saver)
 {
     struct notes notes = {0};
     VEC_EACH (slot, &watch->repositories)
-        add_notes(watch, *slot, &notes);
+        add_notes(watch, *slot, saver, &notes);
     return notes;
 }
 

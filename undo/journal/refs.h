@@ -9,6 +9,10 @@
 
 #include "undo/journal/entry.h"
 
+enum { REFS_MAX_PACK = 32 << 20 };
+
+struct saver;
+
 struct ref_change {
     const char *git_dir, *name;
     const char *before, *after; /* As in struct git_ref. NULL if there was no such ref. */
@@ -29,7 +33,7 @@ struct ref_watch {
 void ref_watch_touch(struct ref_watch *watch, const char *path, bool moves);
 /* At the request's end: a NOTE_HEAD for each repository whose refs are known, and a NOTE_REF for each ref
  * that moved. A repository that git cannot read gets neither, and is undone by its files. */
-struct notes ref_watch_finish(struct ref_watch *watch);
+struct notes ref_watch_finish(struct ref_watch *watch, struct saver *saver);
 
 /* Of an entry that was read with its notes. */
 struct ref_changes refs_changed_in(struct arena *arena, const struct entry *entry);

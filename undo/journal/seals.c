@@ -16,6 +16,11 @@
 /* A path's value is one of these, or else the offset of its seal. */
 enum { OPEN_TOUCHED = 1, OPEN_QUIET = 2 };
 
+struct open_path {
+    const char *name;
+    struct state held; /* What was there at the last round, if that was open for writing. */
+};
+
 /* From the workspace, which may be renamed. */
 static const char *name_of(const struct recorder *recorder, const char *path)
 {
@@ -27,7 +32,7 @@ void seals_release(void *object)
     struct seals *seals = object;
     table_release(&seals->paths);
     arena_release(&seals->arena);
-    seals->open = (struct strings){0};
+    *seals = (struct seals){0};
 }
 
 static bool reopen(struct recorder *recorder, const char *path, uint64_t offset, bool *is_as_sealed,
@@ -55,7 +60,7 @@ bool seals_touch(struct recorder *recorder, const char *path, bool *is_as_sealed
     if (value > OPEN_QUIET && !reopen(recorder, path, value, is_as_sealed, error))
         return false;
     if (value != OPEN_QUIET)
-        strings_add(&seals->arena, &seals->open, arena_string(&seals->arena, name));
+        VEC_PUSH(&seals->arena, &seals->open, (struct open_path){.name = arena_string(&seals->arena, name)});
     table_put(&seals->paths, key, OPEN_TOUCHED);
     return true;
 }
@@ -68,24 +73,31 @@ static bool is_exempt(struct recorder *recorder, const char *path)
                DISPOSABLE_CACHE;
 }
 
+static bool is_closed(const char *path)
+{
+    FD_SCOPED fd = nofollow_open(path, O_RDONLY | O_NONBLOCK | O_NOCTTY);
+    return fd >= 0 && blob_is_closed(fd);
+}
+
 /* The offset of the seal, or 0 if the path has to stay open. Without a seal the entry is only less exact, so
  * a failure is no error. */
-static uint64_t seal(struct recorder *recorder, const char *path)
+static uint64_t seal(struct recorder *recorder, struct arena *arena, const char *path, struct state *held)
 {
-    ARENA_SCOPED(arena);
     struct error ignored;
     struct record record = {RECORD_SEAL, clock_epoch_ns(), .path = path};
     struct stat status;
-    if (lstat(path, &status) == 0 && S_ISREG(status.st_mode)) {
-        FD_SCOPED fd = nofollow_open(path, O_RDONLY | O_NONBLOCK | O_NOCTTY);
-        if (fd < 0 || !blob_is_closed(fd))
-            return 0;
-    }
-    if (!nofollow_state_of(&arena, path, &record.state, &ignored) || relocation_is_due(recorder))
+    const bool is_open = lstat(path, &status) == 0 && S_ISREG(status.st_mode) && !is_closed(path);
+    if (!nofollow_state_of(arena, path, &record.state, &ignored) || relocation_is_due(recorder))
         return 0;
-    /* This lists a build's output as such, so that other requests know it before this one ends. */
-    if (S_ISREG(record.state.mode))
+    if (held->mode && !state_same_inode(held, &record.state)) {
+        record.state = *held; /* An editor has saved by a rename, and the request writes to the old file. */
+    } else if (is_open) {
+        *held = record.state;
+        return 0;
+    } else if (S_ISREG(record.state.mode)) {
+        /* This lists a build's output as such, so that other requests know it before this one ends. */
         rebuildable_test(&recorder->rebuildable, path, &record.state, AUTHOR_POSSIBLE);
+    }
     return records_append(recorder->saver.entry.log, &record, &ignored);
 }
 
@@ -101,21 +113,24 @@ void recorder_seal(struct recorder *recorder)
     relocation_follow(recorder);
     if (!renames_expand(recorder, NULL, &ignored) || !saver_sync(&recorder->saver, false, &ignored))
         return;
-    ARENA_SCOPED(old);
-    const struct strings names = seals->open;
-    old = seals->arena;
-    seals->arena = (struct arena){0};
-    seals->open = (struct strings){0};
-    VEC_EACH (name, &names) {
+    struct seals last = *seals;
+    *seals = (struct seals){.paths = last.paths};
+    ARENA_SCOPED(arena);
+    arena = last.arena;
+    VEC_EACH (open, &last.open) {
         const char *workspace = recorder->journal->view->workspace;
-        const char *path = equals(*name, ".") ? workspace : path_join(&old, workspace, *name);
-        const struct key key = key_of_string(*name);
+        const char *path = equals(open->name, ".") ? workspace : path_join(&arena, workspace, open->name);
+        const struct key key = key_of_string(open->name);
         if (is_exempt(recorder, path))
             continue;
-        const uint64_t offset = table_get(&seals->paths, key) == OPEN_QUIET ? seal(recorder, path) : 0;
+        const bool is_quiet = table_get(&seals->paths, key) == OPEN_QUIET;
+        struct state held = is_quiet ? open->held : (struct state){0};
+        const uint64_t offset = is_quiet ? seal(recorder, &arena, path, &held) : 0;
         table_put(&seals->paths, key, offset ? offset : OPEN_QUIET);
         if (!offset)
-            strings_add(&seals->arena, &seals->open, arena_string(&seals->arena, *name));
+            VEC_PUSH(&seals->arena, &seals->open,
+                     (struct open_path){arena_string(&seals->arena, open->name),
+                                        state_copy(&seals->arena, &held)});
     }
     rebuildable_save(&recorder->rebuildable);
 }

@@ -3,6 +3,7 @@
  * repository, or for an entry that does not know its refs, such as one whose recorder was killed. */
 #include "undo/journal/refs.h"
 #include "base/clock.h"
+#include "base/file.h"
 #include "base/path.h"
 #include "base/quote.h"
 #include "base/text.h"
@@ -16,6 +17,7 @@ struct repository {
     bool stays;   /* The chosen requests neither made nor removed it. */
     bool by_refs; /* Otherwise by its files. */
     VEC(struct ref_move) moves;
+    struct strings packs; /* Of the journal, with commits that git may have pruned. */
     struct table by_name; /* Counts in `moves`, from 1. */
 };
 
@@ -209,9 +211,19 @@ static struct git_refs desired_refs(struct arena *arena, const struct repository
     return refs;
 }
 
-/* `git gc` may have pruned a deleted branch's commits since. The journal has the files that it removed, and
- * bringing back an object harms nothing. `*found` is false if it has none. */
-static bool add_pruned_objects(struct restore_plan *plan, const struct repository *repository, bool *found,
+static void add_packs(const struct restore_plan *plan, const struct past *past, struct repository *repository)
+{
+    const char *folder = journal_entry_folder(plan->arena, plan->journal, past->entry.summary.id);
+    VEC_EACH (note, &past->entry.notes)
+        if (note->kind == NOTE_PACK && equals(note->path, repository->present.git_dir) &&
+            !strchr(note->text, '/'))
+            strings_add(plan->arena, &repository->packs, path_join(plan->arena, folder, note->text));
+}
+
+/* `git gc` may have pruned a deleted branch's commits since. The journal has the packs that it made of
+ * deleted refs, and the files that a request removed, and bringing back an object harms nothing. `*found` is
+ * false if it has none. */
+static bool add_pruned_objects(struct restore_plan *plan, struct repository *repository, bool *found,
                                struct error *error)
 {
     const char *objects = path_join(plan->arena, common_dir(repository), "objects");
@@ -220,6 +232,8 @@ static bool add_pruned_objects(struct restore_plan *plan, const struct repositor
             continue;
         if (!history_load(&plan->history, past, error))
             return false;
+        add_packs(plan, past, repository);
+        *found |= repository->packs.count > 0;
         VEC_EACH (change, &past->entry.changes) {
             const char *name = path_below(change->path, objects);
             if (!name || change->after.mode || !change->before.items[0].state.mode ||
@@ -392,6 +406,19 @@ static bool save_ref_files(struct recorder *recorder, const struct repository *r
            (!deletes || save_file(recorder, repository, "packed-refs", error));
 }
 
+/* A pack that cannot be added matters only if the commits are still missing. */
+static bool complete_with_packs(const struct repository *repository, const struct git_refs *refs)
+{
+    VEC_EACH (path, &repository->packs) {
+        ARENA_SCOPED(arena);
+        struct text pack = {.arena = &arena};
+        struct error ignored;
+        (void)!(file_read(*path, REFS_MAX_PACK, &pack, &ignored) &&
+                git_refs_add_pack(&repository->present, &pack));
+    }
+    return git_refs_are_complete(&repository->present, refs);
+}
+
 bool plan_apply_refs(struct restore_plan *plan, struct recorder *recorder, struct error *error)
 {
     const char *reason = arena_printf(plan->arena, "safesh: undo, as request %s", plan->options->own_id);
@@ -401,7 +428,7 @@ bool plan_apply_refs(struct restore_plan *plan, struct recorder *recorder, struc
         const char *shown = quote_visible(plan->arena, present->git_dir);
         if (refs.count == 0)
             continue;
-        if (!git_refs_are_complete(present, &refs))
+        if (!complete_with_packs(*slot, &refs))
             return fail(error, "git has pruned commits that the old refs of %s need", shown);
         if (!save_ref_files(recorder, *slot, &refs, error))
             return false;

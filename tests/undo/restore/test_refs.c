@@ -76,21 +76,35 @@ Test(undo_refs, the_same_in_a_reftable)
     undo_each_command();
 }
 
-Test(undo_refs, a_branch_comes_back_after_its_commits_were_pruned)
+#define PRUNE "git reflog expire --expire-unreachable=now --all; git gc -q --prune=now"
+
+Test(undo_refs, a_deleted_branch_or_stash_comes_back_after_a_prune_outside)
 {
-    as_user(UNMERGED_TOPIC "git gc -q; git reflog expire --expire=now --all; git config gc.pruneExpire now");
-    const char *id = trial_run("git branch -D topic");
+    as_user(UNMERGED_TOPIC "echo stashed >a.txt; git stash -q; git gc -q");
+    const char *first = trial_run("git branch -D topic"), *only = ask("git rev-parse stash");
+    trial_run("git stash drop");
+    as_user(format(PRUNE "; if git cat-file -e %s then exit 1; fi", only));
+    expect_said(SAFESH("undo", "--since", first), 0, "topic: none -> ");
+    as_user(
+        "git gc -q; git fsck; test $(git show topic:only) = only; test $(git show stash:a.txt) = stashed");
+}
+
+Test(undo_refs, commits_that_a_later_request_pruned_come_back)
+{
+    as_user(UNMERGED_TOPIC "git gc -q; git config gc.pruneExpire now");
+    const char *id = trial_run("git branch -f topic main"), *only = ask("git rev-parse topic@{1}");
+    as_user("git reflog expire --expire=now --all");
     trial_run("git gc -q");
-    as_user("! git fsck --unreachable | grep commit");
+    as_user(format("if git cat-file -e %s then exit 1; fi", only));
     trial_undo(id);
     as_user("test $(git show topic:only) = only; git fsck");
 }
 
-Test(undo_refs, says_so_if_the_commits_were_pruned_outside)
+Test(undo_refs, says_so_if_the_commits_are_gone)
 {
     as_user(UNMERGED_TOPIC);
-    const char *id = trial_run("git branch -D topic");
-    as_user("git reflog expire --expire=now --all; git gc -q --prune=now");
+    const char *id = trial_run("git branch -f topic main");
+    as_user(PRUNE);
     expect_undo_refused(id, "git has pruned its commits");
 }
 
