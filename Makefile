@@ -167,6 +167,16 @@ ifndef CLIENT_MODULES
 endif
 	tests/clients/run $(BUILD)/safesh $(or $(CLIENT_MODULES),$(BUILD)/clients/node_modules) $(CLIENTS)
 
+# Debian's own kernel and systemd, under emulation. SYSTEM_TESTS chooses the tests. The image takes root to build.
+
+SYSTEM_TESTS ?= @(confinement|limits|undo_commands)/*
+
+test-systems: all $(BUILD)/safesh-tests $(BUILD)/systems/disk FORCE
+	tests/systems/run $(BUILD) '$(SYSTEM_TESTS)'
+
+$(BUILD)/systems/disk: tests/systems/image
+	$< $(@D)
+
 # Fuzzing. FUZZERS chooses the targets: NAME stands for fuzz/fuzz_NAME.c.
 
 FUZZERS ?= $(patsubst fuzz/fuzz_%.c,%,$(wildcard fuzz/fuzz_*.c))
