@@ -63,7 +63,7 @@ bool recording_has_written(const struct recorder *recorder, const char *path);
 /* Before any touch. `*is_as_sealed` is false if the path was sealed, and someone else has changed it. */
 MUST_CHECK bool seals_touch(struct recorder *recorder, const char *path, bool *is_as_sealed,
                             struct error *error);
-void seals_release(void *seals);
+void seals_release(void *object);
 
 /* In relocation.c. */
 
