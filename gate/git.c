@@ -29,7 +29,7 @@ static bool split_alias(struct arena *arena, const char *line, struct args *word
         char quote = '\0';
         for (; *line && (quote || !isspace((unsigned char)*line)); line++) {
             if (quote ? *line == quote : *line == '\'' || *line == '"')
-                quote = quote ? '\0' : *line;
+                quote = (char)(quote ? '\0' : *line);
             else if (*line == '\\' && quote != '\'' && line[1])
                 text_add_char(&word, *++line);
             else

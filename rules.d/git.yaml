@@ -407,7 +407,7 @@ examples:
     - git gc --prune=now
     - git reflog expire --expire=now --all
     - git co main
-    - git config core.hooksPath .githooks
+    - git config core.hooksPath src
     - git lfs install --local
     - git clean -ffdx
     - git clean --force -d -f
@@ -418,6 +418,7 @@ examples:
     - git send-pack origin main
     - git -c alias.p=push p
     - git config core.fsmonitor ./x
+    - git config core.hooksPath /tmp/hooks
     - git config --global user.name Test
     - git fetch --upload-pack=./x
     - GIT_SSH_COMMAND=./x git fetch

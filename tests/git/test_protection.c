@@ -79,6 +79,16 @@ Test(git_protection, untracked_files_in_a_hooks_path_are_protected)
     expect_failure("touch pre-commit", "runs it as a hook");
 }
 
+Test(git_protection, a_hooks_path_is_set_once_the_user_approves)
+{
+    write_script(".githooks/pre-commit", "echo hook ran >&2; exit 1");
+    expect_failure("git config core.hooksPath /dev/null", "rule.git_config");
+    expect_failure("git config core.hooksPath .githooks", "safesh approve 2");
+    cr_assert_eq(SAFESH("approve", "2").status, 0);
+    must_run("git config core.hooksPath .githooks");
+    expect_failure("git commit --allow-empty -m Work", "hook ran");
+}
+
 Test(git_protection, an_installer_that_fails_leads_to_the_command_that_asks)
 {
     write_script("node_modules/.bin/husky", "git config core.hooksPath .husky/_ || exit 0\n"

@@ -7,6 +7,7 @@
 #include "validators/paths.h"
 
 #include <string.h>
+#include <sys/stat.h>
 
 void git_overrides_check(struct check_context *context, const struct invocation *invocation)
 {
@@ -27,6 +28,14 @@ void git_overrides_check(struct check_context *context, const struct invocation 
     }
 }
 
+/* Any other core.hooksPath would only turn the user's hooks off. */
+static bool is_project_folder(const struct check_context *context, const char *path)
+{
+    struct resolved at;
+    return check_resolve(context, path, LAST_LINK_FOLLOW, &at) && S_ISDIR(at.mode) &&
+           at.region->place == PLACE_WORKSPACE;
+}
+
 /* The rule calls this only for the forms that write. */
 void git_config_check(struct check_context *context, const struct invocation *invocation)
 {
@@ -41,7 +50,8 @@ void git_config_check(struct check_context *context, const struct invocation *in
         struct strings operands = invocation_operands(arena, invocation);
         size_t at = operands.count > 1 && !strchr(operands.items[0], '.'); /* After `set` or `unset`. */
         const char *name = operands.count ? operands.items[at] : "";
-        if (git_setting_among(name, NULL, "core.hooksPath")) {
+        if (git_setting_among(name, NULL, "core.hooksPath") && operands.count == at + 2 &&
+            is_project_folder(context, operands.items[at + 1])) {
             context->grants |= GRANT_HOOKS;
             check_ask(context, "rule.git_config",
                       "the user's own git will run the hooks in that folder, outside the sandbox");
