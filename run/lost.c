@@ -106,8 +106,18 @@ static bool is_replaced(const struct saved_version *old, const struct saved_vers
     if (old->state.size > READ_MAX_BYTES || new->state.size > READ_MAX_BYTES || !version_read(old, &before) ||
         !version_read(new, &after))
         return new->state.size < old->state.size / 2;
-    /* A program is linked anew whole. */
-    return !starts_with(text_string(&before), "\177ELF") && !keeps_most(&before, &after);
+    return !keeps_most(&before, &after);
+}
+
+/* A program, an object or a library, which a build makes again. */
+static bool is_compiled(const char *path, struct saved_version version)
+{
+    ARENA_SCOPED(arena);
+    struct text start = {.arena = &arena};
+    version.state.size = MIN(version.state.size, strlen("!<arch>\n"));
+    return disposable_is_compiled(path) ||
+           (version_read(&version, &start) &&
+            (starts_with(text_string(&start), "\177ELF") || equals(text_string(&start), "!<arch>\n")));
 }
 
 /* The number of entries that had started by `time_ns`. Ids are in the order of starting. */
@@ -210,7 +220,8 @@ static void consider(struct loss_search *search, const struct change *change, bo
     else if (change->after.mode && discarding)
         suspect.loss = LOSS_DISCARDED;
     else if (change->after.mode && !is_git && is_replaced(&suspect.version, &now) &&
-             !disposable_is_compiled(change->path) && trace_to_user(search, change->path, &suspect.version))
+             !is_compiled(change->path, suspect.version) &&
+             trace_to_user(search, change->path, &suspect.version))
         suspect.loss = LOSS_REPLACED;
     else
         return;
@@ -324,6 +335,20 @@ static void drop_held(struct loss_search *search)
     search->suspects.count = kept;
 }
 
+/* What a build deletes of the agent's own making is its output too. */
+static void drop_output(struct loss_search *search)
+{
+    size_t kept = 0;
+    VEC_EACH (suspect, &search->suspects) {
+        struct saved_version version = suspect->version;
+        if (suspect->loss != LOSS_DELETED ||
+            !(is_compiled(suspect->path, version) ||
+              (search->is_build && !trace_to_user(search, suspect->path, &version))))
+            search->suspects.items[kept++] = *suspect;
+    }
+    search->suspects.count = kept;
+}
+
 static bool is_scratch(struct loss_search *search)
 {
     uint64_t bytes = 0;
@@ -396,8 +421,14 @@ static void find_files(struct loss_search *search, const struct ref_changes *ref
         search->revisions = other_revisions(search);
         drop_held(search);
     }
+    drop_output(search);
     if (is_scratch(search))
         search->suspects.count = 0;
+}
+
+const char *lost_note(struct arena *arena, const struct run *run)
+{
+    return arena_printf(arena, "%s; `safesh undo %s` brings that back", run->lost.what, run->id);
 }
 
 void lost_find(struct arena *arena, struct run *run)
@@ -433,6 +464,5 @@ void lost_find(struct arena *arena, struct run *run)
     run->lost.what = arena_string(arena, strings_join(&scratch, &parts, "; "));
     /* A deletion has its own note. */
     if (deleted < search.suspects.count || run->lost.commits.count)
-        strings_add(arena, &run->notes,
-                    arena_printf(arena, "%s; `safesh undo %s` brings that back", run->lost.what, run->id));
+        strings_add(arena, &run->notes, lost_note(arena, run));
 }

@@ -13,5 +13,7 @@
 /* For a request that has ended, and whose record is finished. Sets its `refs` and `lost`, and adds the note
  * that names it. Asks git only if the record has something that may be lost. */
 void lost_find(struct arena *arena, struct run *run);
+/* That note, for a run that lost something. */
+const char *lost_note(struct arena *arena, const struct run *run);
 
 #endif

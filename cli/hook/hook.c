@@ -14,6 +14,8 @@
 #include "cli/cli.h"
 #include "cli/hook/judge.h"
 #include "run/audit.h"
+#include "run/lost.h"
+#include "run/notify.h"
 #include "run/output/messages.h"
 #include "run/packages/baseline.h"
 #include "secrets/search.h"
@@ -190,6 +192,16 @@ static bool finish_entry_of(struct hook *hook, struct run *run)
     return true;
 }
 
+static void tell_agent(const struct hook *hook, const struct run *run)
+{
+    if (!run->lost.what || hook->message.event != HOOK_AFTER)
+        return;
+    cJSON *answer = json_object(hook->arena), *output = cJSON_AddObjectToObject(answer, "hookSpecificOutput");
+    json_add_string(output, "hookEventName", "PostToolUse");
+    json_add_string(output, "additionalContext", message_line(hook->arena, lost_note(hook->arena, run)));
+    puts(json_print(hook->arena, answer));
+}
+
 static bool after_tool(struct hook *hook)
 {
     const char *state = hook->session.view.state;
@@ -210,6 +222,9 @@ static bool after_tool(struct hook *hook)
         return false;
     if (run.changes.made)
         search_expire(&hook->session.view);
+    lost_find(hook->arena, &run);
+    tell_agent(hook, &run);
+    notify_of_run(&run);
     return log_end(hook->arena, &run, NULL) &&
            (!run.log_failure || fail(&hook->error, "%s", run.log_failure));
 }

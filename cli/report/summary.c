@@ -22,7 +22,13 @@
 #include <string.h>
 #include <sys/param.h>
 
-enum { SUBJECT_BYTES = 200, DETAIL_BYTES = 300, NAMED_FILES = 4, REMEMBERED_PASSES = 20000 };
+enum {
+    SUBJECT_BYTES = 200,
+    DETAIL_BYTES = 300,
+    NAMED_FILES = 4,
+    OFFERED_PATHS = 20,
+    REMEMBERED_PASSES = 20000
+};
 
 const struct topic_label topic_labels[TOPIC_COUNT] = {
     [TOPIC_WAITING] = {"waiting", "Waiting for you", .tone = TONE_ATTENTION},
@@ -57,6 +63,7 @@ struct scan {
     struct report *report;
     struct timeline timeline;
     uint64_t first_id;
+    bool changed_later; /* Than the request in hand. */
     struct ref_moves moves;
     struct table restored;  /* What later undos brought back: by path and size. */
     struct table groups;    /* A row's number in its section, from 1. */
@@ -355,6 +362,29 @@ static uint64_t count_reached(const struct scan *scan, const cJSON *commits)
     return count;
 }
 
+/* Later work stands in the way of undoing all that a git command did, but not of bringing its losses back. */
+static void narrow_remedy(struct arena *arena, const struct scan *scan, const cJSON *lost,
+                          struct report_row *row)
+{
+    const cJSON *paths = json_member(lost, "paths");
+    const char *commit = cJSON_GetStringValue(cJSON_GetArrayItem(json_member(lost, "commits"), 0));
+    if (commit) {
+        row->detail =
+            arena_printf(arena, "%s; `git branch rescued %.12s` also keeps it", row->detail, commit);
+        return;
+    }
+    if (json_count_of(lost, "files") > OFFERED_PATHS)
+        return;
+    row->action = arena_printf(arena, "%s --", row->action);
+    JSON_EACH (path, paths) {
+        const char *whole =
+            path_join(arena, scan->report->workspace, cJSON_IsString(path) ? path->valuestring : "");
+        row->action =
+            arena_printf(arena, "%s %s", row->action,
+                         quote_word(arena, path_from(whole, scan->timeline.reply->session->gate.cwd)));
+    }
+}
+
 static void add_loss(struct arena *arena, struct scan *scan, const cJSON *record, struct report_row row)
 {
     const cJSON *lost = json_member(record, "lost"), *commits = json_member(lost, "commits");
@@ -366,6 +396,9 @@ static void add_loss(struct arena *arena, struct scan *scan, const cJSON *record
     add_remedy(arena, record,
                is_open ? MIN(count_restored(scan, row.id, lost), files) + count_reached(scan, commits) : 0,
                all, &row);
+    const struct strings argv = argv_of(arena, record);
+    if (row.action && scan->changed_later && strings_contain(&argv, "git"))
+        narrow_remedy(arena, scan, lost, &row);
     add_row(scan, TOPIC_LOST, row.id, row);
 }
 
@@ -386,7 +419,8 @@ static bool add_deletion(struct arena *arena, struct scan *scan, const cJSON *re
         row.detail = arena_printf(arena, "%s, which git keeps", row.detail);
     else
         add_remedy(arena, record, count_restored(scan, row.id, NULL), files, &row);
-    add_row(scan, TOPIC_DELETED, row.id, row);
+    add_row(scan, TOPIC_DELETED,
+            arena_printf(arena, "%s\n%s\n%s", json_string(record, "cwd", ""), row.subject, row.detail), row);
     return true;
 }
 
@@ -405,6 +439,7 @@ static void add_changes(struct arena *arena, struct scan *scan, const cJSON *log
         add_loss(arena, scan, record, row);
     if (add_deletion(arena, scan, record, recorded ? &summary : NULL, row) || json_member(record, "lost"))
         chart_add(&scan->report->chart, row.time, MARK_DELETED);
+    scan->changed_later = true;
 }
 
 static const char *copy_member(struct arena *arena, const cJSON *object, const char *name)

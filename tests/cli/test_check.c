@@ -40,7 +40,7 @@ Test(check, names_the_cause_of_a_usage_error)
         {ARGV(fixture.program, "--background", "log"), "does not go with"},
         {ARGV(fixture.program, "--batch"), "--batch does not go with"},
         {ARGV(fixture.program, "check", "--batch", "--cwd", "src"), "--cwd does not go with"},
-        {ARGV(fixture.program, "log", "extra"), "unexpected argument `extra`"},
+        {ARGV(fixture.program, "jobs", "extra"), "unexpected argument `extra`"},
         {ARGV(fixture.program, "--\x1b[2J"), "unknown option --\\x1b[2J"},
     };
     for (size_t i = 0; i < COUNT_OF(rows); i++) {

@@ -32,8 +32,8 @@ static struct result send(const char *event, struct tool_use use)
 static void pass(const char *event, struct tool_use use)
 {
     const struct result result = send(event, use);
-    cr_assert(result.status == 0 && !*result.err && !*result.out, "%s %s: %s", use.tool, use.input,
-              result.err);
+    cr_assert(result.status == 0 && !*result.err && (!*result.out || strstr(result.out, "brings that back")),
+              "%s %s: %s", use.tool, use.input, result.err);
 }
 
 /* `cause` is NULL for a call that must pass. */
@@ -296,4 +296,14 @@ Test(hook, the_servers_undo_takes_its_own_clients_edit)
     cr_expect(fixture_exists("mine"));
     const struct result result = child_finish(child_start(ARGV(fixture.program, "mcp"), undo));
     cr_expect_not(fixture_exists("mine"), "%s", result.out);
+}
+
+Test(hook, a_write_over_an_only_copy_is_lost_work)
+{
+    pass("PreToolUse", claude("Write", "notes/n.md"));
+    fixture_write("notes/n.md", "something else\n");
+    cr_expect(strstr(send("PostToolUse", claude("Write", "notes/n.md")).out, "`safesh undo 1`"));
+    client_writes("notes/n.md", "and again\n");
+    const char *report = SAFESH("report").out;
+    cr_expect(strstr(report, "Lost work (1)") && strstr(report, "Write notes/n.md"), "%s", report);
 }

@@ -101,11 +101,11 @@ Test(lost, dropped_commits_and_stashes_are_named)
 
 Test(lost, routine_edits_raise_no_alarm)
 {
-    fixture_write("Makefile", "all:\n\techo other > build/a.o\n\trm -r build\n");
+    fixture_write("Makefile", "all:\n\techo other > build/a.o\n\trm -r build app.log\n");
     expect_routine(ARGV("sed -i s/cat/dog/ a.txt", "seq 9 > a.txt", "echo 1 > new.txt", "echo 2 > new.txt",
                         "rm new.txt", "echo more >> notes/n.md", "sed -i 's/^/    /' notes/n.md",
-                        "mv notes/n.md notes/m.md", "rm -r src", "rm -r node_modules", "make",
-                        "git restore src"));
+                        "mv notes/n.md notes/m.md", "rm -r src", "rm -r node_modules", "seq 5000 > app.log",
+                        "make", "cp /bin/sh app", "rm app", "git restore src"));
 }
 
 Test(lost, routine_git_raises_no_alarm)
@@ -117,6 +117,17 @@ Test(lost, routine_git_raises_no_alarm)
         "git checkout -q main -- a.txt", "git reset -q --hard", "git reset -q --soft HEAD~1",
         "git commit -qm Again", "git branch merged", "git reset -q --hard HEAD~1", "git merge -q merged",
         "git branch -d merged", "git worktree add -q tree", "git worktree remove tree"));
+}
+
+Test(lost, the_remedy_works_after_later_commits)
+{
+    user_does("seq 500 >> a.txt");
+    must_run("git reset --hard");
+    must_run("git rm -q src/b.c");
+    must_run("git commit -qm Later");
+    must_run(json_string(row_of("git reset --hard"), "action", "none"));
+    cr_expect(strstr(fixture_read("a.txt"), "\n500\n") && !fixture_exists("src/b.c"));
+    cr_expect_null(json_member(row_of("git reset --hard"), "action"));
 }
 
 Test(lost, an_undo_of_each_path_or_a_new_ref_settles_it)
