@@ -64,7 +64,9 @@ static int run_beside(const struct broker_call *call, struct plan *plan)
     struct error error = {"out of memory"};
     if (input < 0 || !broker->run(call->arena, &execution, &outcome, &error))
         return broker_refuse(call, "%s", error.text);
-    const char *refusals[] = {outcome.limit_reason, outcome.refusal,
+    /* The first sandbox runs out of time too, and says so itself. */
+    const bool timed_out = outcome.limit_code && equals(outcome.limit_code, "limit.timeout");
+    const char *refusals[] = {timed_out ? NULL : outcome.limit_reason, outcome.refusal,
                               outcome.status ? outcome.network_refusal : NULL};
     for (size_t i = 0; i < COUNT_OF(refusals); i++)
         if (refusals[i])
