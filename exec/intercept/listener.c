@@ -94,8 +94,11 @@ static bool find(const struct trap *trap, const struct path_arg *arg, struct tar
         return fail(trap->error, "%s was not changed: the journal cannot tell what is mounted there",
                     quote_visible(trap->scratch, arg->path));
     }
-    /* Had the thread died, its number could be another's by now. */
-    return ioctl(trap->listener_fd, SECCOMP_IOCTL_NOTIF_ID_VALID, &trap->notice->id) == 0;
+    /* Had the thread died, its number could be another's by now. Nothing is done about a scratch file's name.
+     */
+    return (arg->end == WALK_NAME && target->path &&
+            view_region(trap->execution->view, target->path)->place == PLACE_SCRATCH) ||
+           ioctl(trap->listener_fd, SECCOMP_IOCTL_NOTIF_ID_VALID, &trap->notice->id) == 0;
 }
 
 static bool find_name(const struct trap *trap, struct call_operand operand, struct target *target)

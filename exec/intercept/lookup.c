@@ -53,6 +53,13 @@ static const char *spell_plain(struct arena *scratch, const struct path_arg *arg
     return is_plain(path) ? path : NULL;
 }
 
+/* No symlink can take the place of a mount point, so a name directly in /tmp needs no look. */
+static bool is_top_of_scratch(const struct view *view, const char *path)
+{
+    const struct region *region = view_region(view, path);
+    return region->place == PLACE_SCRATCH && !region->link && !strchr(path_below(path, region->path), '/');
+}
+
 /* Nearly every path has no symlink and no `..`, and is then its own answer. Nothing is remembered between
  * calls, since the user or another command may rename a folder at any time. */
 static bool find_plain(struct arena *scratch, const struct lookup *lookup, const struct path_arg *arg,
@@ -61,7 +68,8 @@ static bool find_plain(struct arena *scratch, const struct lookup *lookup, const
     const char *path = lookup->rearranged ? NULL : spell_plain(scratch, arg);
     if (!path)
         return false;
-    const bool is_one_name = arg->end == WALK_NAME && !strchr(arg->path, '/');
+    const bool is_one_name =
+        arg->end == WALK_NAME && (!strchr(arg->path, '/') || is_top_of_scratch(lookup->view, path));
     const bool is_there = is_one_name || is_in_view(lookup, path, arg->end == WALK_FOLLOW ? 0 : O_NOFOLLOW);
     /* A symlink on the way gives ELOOP first. If it is a folder that is missing, the call fails by itself. */
     if (!is_there && (errno != ENOENT || !(arg->end == WALK_NAME || arg->may_be_missing)))

@@ -68,6 +68,7 @@ static bool begin(struct recorder *recorder, struct error *error)
     if (fstat(saver->entry.folder, &status) != 0)
         return fail_errno(error, "cannot look at %s", saver->entry.path);
     saver->device = status.st_dev;
+    saver->keeps_order = sync_keeps_order(saver->entry.folder);
     const char *git = recorder->journal->view->git_common_dir;
     const char *objects = git ? path_join(recorder->arena, git, "objects") : NULL;
     recorder->objects = objects && access(objects, F_OK) == 0 ? objects : NULL;
@@ -316,11 +317,11 @@ static bool record(struct recorder *recorder, const char *path, enum touch touch
                    struct error *error)
 {
     if (!touch_overwrites(touch))
-        return record_path(recorder, path, touch, by_fd, error) && saver_sync(&recorder->saver, false, error);
+        return record_path(recorder, path, touch, by_fd, error) && saver_sync(&recorder->saver, touch, error);
     const struct key key = key_of_string(path);
     for (int tries = 1;; tries++) {
         const uint64_t start_ms = clock_monotonic_ms();
-        if (!record_path(recorder, path, touch, by_fd, error) || !saver_sync(&recorder->saver, true, error))
+        if (!record_path(recorder, path, touch, by_fd, error) || !saver_sync(&recorder->saver, touch, error))
             return false;
         if (peers_try_pass(&recorder->peers, key, PASSAGE_WRITE, start_ms) || tries == MAX_TRIES)
             break;
@@ -433,7 +434,7 @@ bool recorder_suspend(struct recorder *recorder, struct error *error)
            (append(recorder,
                    &(struct record){RECORD_SUSPENDED, clock_epoch_ns(), .sample = recorder->peers.tag},
                    error) &&
-            saver_sync(saver, true, error) && running_suspend(&saver->entry, error));
+            saver_sync(saver, TOUCH_WRITE, error) && running_suspend(&saver->entry, error));
 }
 
 bool recorder_resume(struct arena *arena, const struct journal *journal, const char *id,

@@ -18,8 +18,8 @@ enum {
     SMALL_FILE = 64 << 10,
     /* So many small files are copied though they could stay live, which lets a forced undo restore them
      * whatever happens to them outside safesh. */
-    MAX_SPARE_COPIES = 64,
-    /* So many deletes that no label protects are synced singly. The rest wait for their batch. */
+    MAX_SPARE_COPIES = 16,
+    /* So many deletes that no label protects are synced singly. The rest are synced this many at a time. */
     MAX_SINGLE_SYNCS = 64,
 };
 
@@ -50,16 +50,20 @@ uint64_t saver_append(struct saver *saver, const struct record *record, struct e
     /* A folder is mostly there for its mtime. */
     const bool only_a_parent =
         S_ISDIR(record->state.mode) && record->kind == RECORD_BEFORE && !(record->flags & FLAG_METADATA);
-    if (record->state.mode && !only_a_parent && !(record->flags & (FLAG_DISPOSABLE | FLAG_EXPIRES)))
+    if (record->state.mode && !only_a_parent && !(record->flags & (FLAG_DISPOSABLE | FLAG_EXPIRES))) {
         sync_note_record(&saver->unsynced);
+        saver->unsynced.needs_flush |= !saver->keeps_order || record->state.device != saver->device;
+    }
     return offset;
 }
 
-bool saver_sync(struct saver *saver, bool before_write, struct error *error)
+bool saver_sync(struct saver *saver, enum touch touch, struct error *error)
 {
     struct sync_batch *batch = &saver->unsynced;
-    if (!(before_write && batch->has_only_copy) && !sync_is_due(batch))
+    const bool reuses_blocks = touch == TOUCH_WRITE && (batch->has_only_copy || batch->awaits_flush);
+    if (!reuses_blocks && !(touch == TOUCH_REWRITE && batch->has_only_copy) && !sync_is_due(batch))
         return true;
+    batch->needs_flush |= reuses_blocks;
     saver->synced_to = saver->entry.log->end;
     return sync_commit(batch, saver->entry.journal->view->state, saver->entry.log->fd) ||
            fail_errno(error, "cannot sync %s", saver->entry.log->name);
@@ -254,8 +258,10 @@ static void note_only_copy(const struct saving *saving)
         journal_is_in_git(saver->entry.journal, record->path) || disposable_is_compiled(record->path))
         return;
     saver->unsynced.has_only_copy = true;
+    saver->unsynced.syncs_each = !saver->keeps_order;
     saver->watchful |= !touch_overwrites(saving->touch);
-    if (saving->touch == TOUCH_NAME && record->state.links == 1 && saver->single_syncs++ < MAX_SINGLE_SYNCS)
+    if (saving->touch == TOUCH_NAME && record->state.links == 1 &&
+        (++saver->single_syncs <= MAX_SINGLE_SYNCS || saver->single_syncs % MAX_SINGLE_SYNCS == 0))
         sync_make_due(&saver->unsynced);
 }
 

@@ -28,6 +28,7 @@ struct saver {
     uint64_t blobs, spare_copies, single_syncs;
     uint64_t synced_to; /* The log's length at the last sync. */
     dev_t device;       /* The journal's. */
+    bool keeps_order;   /* Its filesystem does: see sync.h. */
     /* Some inode is live, linked, not synced or has several names, so even a recorded path may need
      * saver_guard. */
     bool watchful;
@@ -44,7 +45,7 @@ MUST_CHECK uint64_t saver_append(struct saver *saver, const struct record *recor
 
 /* Before a call goes on. Syncs if a batch is due, or if a write could destroy what has only an unsynced copy.
  */
-MUST_CHECK bool saver_sync(struct saver *saver, bool before_write, struct error *error);
+MUST_CHECK bool saver_sync(struct saver *saver, enum touch touch, struct error *error);
 
 /* Writes the version of the regular file at `place`, with its contents. `first` says that the path has no
  * version yet. Gives the offset, or 0. errno ESTALE then means that `place` leads to another file by now. */

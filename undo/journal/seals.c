@@ -111,7 +111,7 @@ void recorder_seal(struct recorder *recorder)
     struct seals *seals = &recorder->seals;
     struct error ignored;
     relocation_follow(recorder);
-    if (!renames_expand(recorder, NULL, &ignored) || !saver_sync(&recorder->saver, false, &ignored))
+    if (!renames_expand(recorder, NULL, &ignored) || !saver_sync(&recorder->saver, TOUCH_NAME, &ignored))
         return;
     struct seals last = *seals;
     *seals = (struct seals){.paths = last.paths};

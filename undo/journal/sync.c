@@ -5,9 +5,19 @@
 #include "store/audit.h"
 
 #include <fcntl.h>
+#include <linux/magic.h>
+#include <sys/statfs.h>
 #include <unistd.h>
 
 enum { BATCH_MS = 250 };
+enum { WRITE_AND_WAIT = SYNC_FILE_RANGE_WAIT_BEFORE | SYNC_FILE_RANGE_WRITE | SYNC_FILE_RANGE_WAIT_AFTER };
+
+bool sync_keeps_order(int folder)
+{
+    struct statfs status;
+    return fstatfs(folder, &status) == 0 &&
+           (status.f_type == EXT4_SUPER_MAGIC || status.f_type == XFS_SUPER_MAGIC);
+}
 
 void sync_release(void *object)
 {
@@ -18,10 +28,10 @@ void sync_release(void *object)
 
 bool sync_write_out(struct sync_batch *batch)
 {
-    const unsigned wait = SYNC_FILE_RANGE_WAIT_BEFORE | SYNC_FILE_RANGE_WRITE | SYNC_FILE_RANGE_WAIT_AFTER;
     bool written = true;
     for (size_t i = 0; i < batch->count; i++)
-        written = sync_file_range(batch->files[i], 0, 0, wait) == 0 && written;
+        written &= (batch->syncs_each ? fsync(batch->files[i])
+                                      : sync_file_range(batch->files[i], 0, 0, WRITE_AND_WAIT)) == 0;
     sync_release(batch);
     return written;
 }
@@ -56,8 +66,11 @@ bool sync_is_due(const struct sync_batch *batch)
 bool sync_commit(struct sync_batch *batch, const char *state, int last)
 {
     FD_SCOPED audit = audit_open(state);
-    if ((audit >= 0 && !sync_add(batch, &audit)) || !sync_write_out(batch) || fsync(last) != 0)
+    if ((audit >= 0 && !sync_add(batch, &audit)) || sync_file_range(last, 0, 0, SYNC_FILE_RANGE_WRITE) != 0 ||
+        !sync_write_out(batch) ||
+        (batch->needs_flush ? fsync(last) : sync_file_range(last, 0, 0, WRITE_AND_WAIT)) != 0)
         return false;
-    *batch = (struct sync_batch){0};
+    *batch = (struct sync_batch){.awaits_flush =
+                                     !batch->needs_flush && (batch->has_only_copy || batch->awaits_flush)};
     return true;
 }

@@ -210,5 +210,5 @@ Test(undo_large, a_chmod_of_many_files_is_undone_without_copies)
 {
     make_tree("tree");
     expect_undone_exactly("chmod -R o-r tree");
-    as_user("test $(find ~/.local/state/safesh/*/journal/1/kept -type f | wc -l) -le 64");
+    as_user("test $(find ~/.local/state/safesh/*/journal/1/kept -type f | wc -l) -le 16");
 }
