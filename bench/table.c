@@ -85,6 +85,14 @@ const struct benchmark benchmarks[] = {
     RECOGNISED("npm install",
                "echo \"{\\\"dependencies\\\": {$(seq -s, -f '\"p%g\": \"1\"' 200)}}\" >package.json"),
     RECOGNISED("cargo build", "{ echo '[dependencies]'; seq -f 'p%g = \"1\"' 200; } >Cargo.toml"),
+    {.name = "run: ten steps over ten calls",
+     .measure = measure_ratio,
+     .target = 1,
+     .rounds = 51,
+     .subject = ARGV("safesh", "--steps", "../steps.json"),
+     .reference = ARGV("sh", "../calls.sh"),
+     .setup = "for n in $(seq 10); do echo \"'$0' -c true\"; done >../calls.sh\n"
+              "echo \"[$(yes '{\"command\": \"true\"}' | head | paste -sd,)]\" >../steps.json\n"},
     {.name = "check --batch", .measure = measure_batch, .target = 20000, .at_least = true, .rounds = 5},
     {
         .name = "run: true",
