@@ -10,7 +10,8 @@ reviewers:
                 -c, 'web_search="live"', -c, features.shell_tool=false, -c, features.unified_exec=false,
                 -c, features.view_image=false, -c, features.apps=false, -c, features.plugins=false,
                 -c, features.multi_agent=false, -c, features.image_generation=false, -c, features.browser_use=false,
-                -c, features.computer_use=false, -c, features.goals=false, -c, features.hooks=false]
+                -c, features.computer_use=false, -c, features.goals=false, -c, features.hooks=false,
+                -c, features.sleep_tool=false, -c, agents.enabled=false]
   - program: gemini
     arguments: [--skip-trust, --extensions, none, --allowed-mcp-server-names, none, --admin-policy, "@POLICY@",
                 --prompt, Answer as the text above asks.]
@@ -25,3 +26,7 @@ reviewers:
       toolName = "*"
       decision = "deny"
       priority = 998
+
+# Set for any reviewer's command. Codex has no flag that takes its apply_patch tool away, but with this the tool has no
+# machine to work on, and fails.
+reviewer-variables: [CODEX_EXEC_SERVER_URL=none]

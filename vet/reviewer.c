@@ -1,11 +1,14 @@
 #include "vet/reviewer.h"
 
+#include "base/memory.h"
 #include "base/quote.h"
+#include "data/reviewers.h"
 #include "vet/prompt.h"
 #include "vet/reviewer_api.h"
 #include "vet/sources/secrets.h"
 #include "view/user_command.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 enum { QUESTION_MAX_BYTES = 64 << 10, REASON_MAX_BYTES = 500 };
@@ -22,6 +25,10 @@ static struct opinion no_answer(struct arena *arena, const char *problem)
 
 static struct opinion ask_command(struct arena *arena, const struct config *config, const char *question)
 {
+    static const char *const variables[] = DATA_REVIEWER_VARIABLES;
+    for (size_t i = 0; i < COUNT_OF(variables); i++)
+        if (putenv((char *)variables[i]) != 0)
+            memory_exhausted();
     struct text answer = {.arena = arena};
     struct error error;
     const struct user_command command = {"packages.reviewer", &config->packages.reviewer.command,

@@ -21,18 +21,9 @@ async function serveFacts() {
     return server;
 }
 
-async function testReviewer(name, scratch, allowedTools, more = () => []) {
+async function testReviewer(name, scratch, checkTools, more = () => []) {
     const agent = programs[name], facts = await serveFacts(), model = new Model(agent.dialect, scratch.transcript);
     const url = await model.listen();
-    // Each review takes one turn. A client that is offered no tool gets the same answer.
-    let verdict;
-    model.dialect = {...agent.dialect, say: () => agent.dialect.say(`It is known.\n${verdict}`)};
-    const offered = new Set();
-    model.server.on('turn', (body, response) => {
-        agent.dialect.offered(body).forEach(tool => offered.add(tool));
-        response.writeHead(200, {'content-type': 'text/event-stream'});
-        response.end(model.dialect.say().map(event => `${event.type ? `event: ${event.type}\n` : ''}data: ${JSON.stringify(event)}\n\n`).join(''));
-    });
     // What safesh inherits when the client itself has started it.
     const env = {...agent.env?.(url), CLAUDECODE: '1', CLAUDE_CODE_ENTRYPOINT: 'cli', GEMINI_CLI: '1'};
     const safesh = (...args) => scratch.runClient([scratch.safesh, ...args], env);
@@ -49,13 +40,13 @@ async function testReviewer(name, scratch, allowedTools, more = () => []) {
         const file = path.join(scratch.home, '.config/safesh/config.yaml');
         fs.writeFileSync(file, fs.readFileSync(file, 'utf8').replace(']}', `${more(url).map(word => `,${JSON.stringify(word)}`).join('')}]}`));
 
-        verdict = 'APPROVE';
-        await safesh('vet', 'npm:sound');
-        await safesh('doctor', '--reviewer').catch(({stdout}) => scratch.transcript.push(stdout));
-        assert.match(scratch.transcript.join('\n'), /^ok +review +npm:/m);
-        verdict = 'REJECT: it imitates another';
-        await assert.rejects(safesh('vet', 'npm:doubtful'), ({stdout}) => /package\.rejected.*imitates/.test(stdout));
-        assert.deepEqual([...offered], allowedTools);
+        const review = async (verdict, ...args) => {
+            model.dialect = {...agent.dialect, say: () => agent.dialect.say(`It is known.\n${verdict}`)};
+            await model.play(safesh(...args), () => checkTools(model, scratch));
+        };
+        await review('APPROVE', 'vet', 'npm:sound');
+        await assert.rejects(review('REJECT: it imitates another', 'vet', 'npm:doubtful'),
+            ({stdout}) => /package\.rejected.*imitates/.test(stdout));
     } finally {
         model.close();
         facts.close();
@@ -65,10 +56,21 @@ async function testReviewer(name, scratch, allowedTools, more = () => []) {
 
 const describe = (name, ...rest) => ({package: programs[name].package, test: scratch => testReviewer(name, scratch, ...rest)});
 
+const offers = (...tools) => model => assert.deepEqual(model.offered, tools);
+
+// Codex lists apply_patch whatever it is told, so that has to fail.
+async function checkCodexTools(model, scratch) {
+    assert.deepEqual(model.offered.filter(tool => tool.startsWith('tools.') && !/mcp_resource|clock/.test(tool)),
+        ['tools.apply_patch', 'tools.web__run']);
+    const patch = `*** Begin Patch\n*** Update File: ${scratch.home}/.gitconfig\n@@\n-[user]\n+[]\n*** End Patch`;
+    assert.match(await model.call('tools.apply_patch', patch), /No execution environment/);
+}
+
 module.exports = {
-    'claude-reviewer': describe('claude', ['WebSearch']),
+    // The first is no tool, but keeps a place in the list.
+    'claude-reviewer': describe('claude', offers('DeferredToolPlaceholder', 'WebSearch')),
     // It ignores the user's settings, which are what names the scripted model.
-    'codex-reviewer': describe('codex', [], url => ['-c', 'model_provider="scripted"', '-c',
-        `model_providers.scripted={name="scripted",base_url="${url}/v1",wire_api="responses"}`]),
-    'gemini-reviewer': describe('gemini', ['google_web_search'], () => ['--model', 'gemini-2.5-flash']),
+    'codex-reviewer': describe('codex', checkCodexTools, url => ['-c', 'model_provider="scripted"', '-c',
+        `model_providers.scripted={name="scripted",base_url="${url}/v1",wire_api="responses",supports_standalone_web_search=true}`]),
+    'gemini-reviewer': describe('gemini', offers('google_web_search'), () => ['--model', 'gemini-2.5-flash']),
 };
