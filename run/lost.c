@@ -29,6 +29,7 @@ enum {
     CONCURRENT_ENTRIES = 8,
     SCRATCH_MAX_BYTES = 4096, /* The most that the agent can delete of its own without an alarm. */
     NAMED_FILES = 3,
+    ENTRY_MAX_CHANGES = 30000, /* A larger entry would take too much memory to read. */
     MAX_REVISIONS = 8,
     TRACED_MAX_CHANGES = 2000, /* A larger entry is an install's or a build's. */
     CLOCK_TICK_NS = 10 * NS_PER_MS,
@@ -188,12 +189,11 @@ static bool trace_to_user(struct loss_search *search, const char *path, struct s
 }
 
 /* A switch of branches stops rather than overwrite anything, but `git checkout PATH` has the same rule. */
-static bool discards(const struct run *run, const struct entry *entry)
+static bool discards(const struct run *run)
 {
     static const char *const titles[] = DATA_DISCARDING;
-    VEC_EACH (change, &entry->changes)
-        if (run->verdict.plan.grants & GRANT_SWAP && equals(path_name(change->path), "HEAD") &&
-            !ends_with(change->path, "/logs/HEAD"))
+    VEC_EACH (ref, &run->refs)
+        if (run->verdict.plan.grants & GRANT_SWAP && equals(ref->name, "HEAD"))
             return false;
     for (size_t i = 0; i < COUNT_OF(titles); i++)
         if (lost_ran(run, titles[i]))
@@ -397,23 +397,19 @@ static struct strings other_revisions(const struct loss_search *search)
                          "\n");
 }
 
-static void find_files(struct loss_search *search, const struct ref_changes *refs)
+static void find_files(struct loss_search *search, bool discarding)
 {
     const struct run *run = search->run;
     struct arena *arena = search->arena;
     struct entry entry;
     struct error unread;
-    if ((!run->changes.changed && !run->changes.deleted_precious) ||
-        !entry_read(arena, search->journal, run->id, &entry, &unread))
+    if (!entry_read(arena, search->journal, run->id, &entry, &unread))
         return;
     search->is_build = builds_include(&run->verdict.plan.argv);
-    const bool discarding = discards(run, &entry);
-    if (run->verdict.plan.grants & GRANT_SWAP && !discarding)
-        return;
     VEC_EACH (change, &entry.changes)
         consider(search, change, discarding);
     search->revisions = strings_split(arena, ":0 HEAD", " ");
-    VEC_EACH (ref, refs)
+    VEC_EACH (ref, &run->refs)
         if (lost_commits_is_tip(ref) && search->revisions.count < MAX_REVISIONS)
             strings_add(arena, &search->revisions, ref->before);
     drop_held(search);
@@ -424,6 +420,37 @@ static void find_files(struct loss_search *search, const struct ref_changes *ref
     drop_output(search);
     if (is_scratch(search))
         search->suspects.count = 0;
+}
+
+/* True if more was lost than the note of a deletion tells. */
+static bool add_files(struct arena *arena, struct run *run, struct loss_search *search, struct strings *parts)
+{
+    const struct entry_summary *summary = &run->changes;
+    const unsigned grants = run->verdict.plan.grants;
+    const bool discarding = discards(run),
+               deleted_any = summary->deleted_precious && (discarding || !(grants & GRANT_SWAP));
+    if (summary->made + summary->changed + summary->deleted > ENTRY_MAX_CHANGES) {
+        run->lost.files = (deleted_any ? summary->deleted_precious : 0) + (discarding ? summary->changed : 0);
+        run->lost.bytes = summary->kept_bytes;
+        if (run->lost.files)
+            strings_add(search->arena, parts,
+                        arena_printf(search->arena,
+                                     "deleted or discarded %" PRIu64 " files, too many to compare with git's",
+                                     run->lost.files));
+    } else if (deleted_any || (summary->changed && (discarding || !(grants & GRANT_GIT)))) {
+        find_files(search, discarding);
+    }
+    for (enum loss loss = 0; loss < LOSS_COUNT; loss++)
+        describe_files(search, loss, parts);
+    size_t deleted = 0;
+    VEC_EACH (suspect, &search->suspects) {
+        deleted += suspect->loss == LOSS_DELETED;
+        run->lost.bytes += suspect->version.state.size;
+        if (run->lost.files++ < LOST_MAX_PATHS)
+            strings_add(arena, &run->lost.paths,
+                        arena_string(arena, path_from(suspect->path, search->journal->view->workspace)));
+    }
+    return search->suspects.count ? deleted < search->suspects.count : discarding && run->lost.files;
 }
 
 const char *lost_note(struct arena *arena, const struct run *run)
@@ -447,22 +474,12 @@ void lost_find(struct arena *arena, struct run *run)
         return;
     struct loss_search search = {&scratch, run, &journal, .by_hash = lost_ran(run, "git worktree remove")};
     struct strings parts = {0};
-    find_files(&search, &run->refs);
-    for (enum loss loss = 0; loss < LOSS_COUNT; loss++)
-        describe_files(&search, loss, &parts);
-    size_t deleted = 0;
-    VEC_EACH (suspect, &search.suspects) {
-        deleted += suspect->loss == LOSS_DELETED;
-        run->lost.bytes += suspect->version.state.size;
-        if (run->lost.files++ < LOST_MAX_PATHS)
-            strings_add(arena, &run->lost.paths,
-                        arena_string(arena, path_from(suspect->path, journal.view->workspace)));
-    }
+    const bool beyond_deletion = add_files(arena, run, &search, &parts);
     lost_commits_find(arena, run, &parts);
     if (!parts.count)
         return;
     run->lost.what = arena_string(arena, strings_join(&scratch, &parts, "; "));
     /* A deletion has its own note. */
-    if (deleted < search.suspects.count || run->lost.commits.count)
+    if (beyond_deletion || run->lost.commits.count)
         strings_add(arena, &run->notes, lost_note(arena, run));
 }
