@@ -74,6 +74,8 @@ MUST_CHECK bool measure_mcp_growth(const struct benchmark *benchmark, struct fig
 
 /* A setup: the workspaces ../10000 and ../100000, with that many requests logged. */
 extern const char make_long_logs[];
+/* A setup: the workspaces ../100 and ../1000, in which that many edits and commits have run. */
+extern const char make_long_nights[];
 
 /* Sorts `values`. */
 double measure_median(double *values, size_t count);

@@ -1,4 +1,4 @@
-/* Long audit logs for `safesh report` to read. */
+/* Long audit logs and journals for `safesh report` and `diff` to read. */
 #include "bench/bench.h"
 
 /* Every command differs. A fifth fail, and a tenth are refused. */
@@ -15,3 +15,15 @@ const char make_long_logs[] =
     "  } }' | tr '`' '\"' >\"$log\"\n"
     "  \"$0\" --workspace ../$n report | grep -q \"^$n requests\"\n"
     "done\n";
+
+/* Each file is edited twice, and every tenth request is a commit. */
+const char make_long_nights[] =
+    "for n in 100 1000; do (\n"
+    "  git init -q ../$n; cd ../$n\n"
+    "  for f in $(seq $((n / 2))); do seq 200 >$f.txt; done; git add -A; git commit -qm Start\n"
+    "  for i in $(seq $n); do\n"
+    "    if [ $((i % 10)) = 0 ]; then \"$0\" -c \"git commit -qam 'Step $i'\"\n"
+    "    else \"$0\" -c \"sed -i '$((i % 200))s/$/x/' $(((i + 1) / 2)).txt\"; fi\n"
+    "  done\n"
+    "  \"$0\" report | grep -q \"$((n / 10)) commits\"\n"
+    "); done\n";

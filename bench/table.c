@@ -63,6 +63,13 @@ static const char make_wide_workspaces[] =
         .setup = make_wide_workspaces                                                                      \
     }
 
+#define GROWTH_WITH_NIGHT(command)                                                                    \
+    {                                                                                                 \
+        .name = command ": ten times the night", .measure = measure_ratio, .target = 11, .rounds = 9, \
+        .subject = ARGV("safesh", "--workspace", "../1000", command),                                 \
+        .reference = ARGV("safesh", "--workspace", "../100", command), .setup = make_long_nights      \
+    }
+
 #define CHECK(command)                                                                   \
     {                                                                                    \
         .name = "check: " command, .measure = measure_ratio, .target = 3, .rounds = 501, \
@@ -177,6 +184,8 @@ const struct benchmark benchmarks[] = {
         .reference = ARGV("safesh", "--workspace", "../10000", "report"),
         .setup = make_long_logs,
     },
+    GROWTH_WITH_NIGHT("report"),
+    GROWTH_WITH_NIGHT("diff"),
     TOUCH("1,000", 10),
     TOUCH("100,000", 1000),
     {

@@ -5,6 +5,7 @@
 #include "base/quote.h"
 #include "data/report.h"
 #include "git/commits.h"
+#include "git/hooks.h"
 #include "run/builtins/patch.h"
 #include "view/patterns.h"
 
@@ -153,8 +154,10 @@ static const struct {
 } outside_kinds[] = DATA_RUNS_OUTSIDE;
 
 /* Why the user should look at a changed file before their own tools do, or NULL. */
-static const char *runs_outside(const char *path)
+static const char *runs_outside(const char *path, bool is_hook)
 {
+    if (is_hook)
+        return "git runs it as a hook";
     for (size_t i = 0; i < COUNT_OF(outside_kinds); i++) {
         struct strings patterns = {.items = (const char **)outside_kinds[i].patterns};
         while (patterns.items[patterns.count])
@@ -190,11 +193,16 @@ bool delivered_add_files(const struct reply *reply, const char *first, struct re
     if (!period_changes(arena, &reply->journal, first, &(struct strings){0}, &changes, error))
         return false;
     report->rebuildable = changes.rebuildable;
+    const struct view *view = &reply->session->view;
+    const struct git_variables settings = git_candidate_settings(arena, view, view->git_common_dir);
+    const struct strings hooks = git_hook_folders(arena, view, &settings, view->workspace);
     size_t room = PATCHES_MAX_BYTES;
     VEC_EACH (change, &changes) {
         struct report_row row = {change->id, path_from(change->path, report->workspace), patch_action(change),
                                  .time = (time_t)(change->time_ns / NS_PER_SECOND)};
-        const char *why = change->now.state.mode ? runs_outside(path_join(arena, "/", row.subject)) : NULL;
+        const char *why = change->now.state.mode ? runs_outside(path_join(arena, "/", row.subject),
+                                                                path_within_any(change->path, &hooks))
+                                                 : NULL;
         if (query.patches && (why || report->sections[TOPIC_CHANGED].total < REPORT_MAX_ROWS))
             add_patch(reply, change, &room, &row);
         delivered_add_row(arena, report, TOPIC_CHANGED, row);

@@ -30,6 +30,7 @@ struct error_line {
     const struct view *view;
     const struct plan *plan;
     const char *text;
+    struct strings all; /* The lines of the output that it is one of. */
 };
 
 /* Programs put a path in quotes, or else write it as a word with a slash. */
@@ -170,13 +171,26 @@ static const char *explain_unset_variable(const struct error_line *line)
     return NULL;
 }
 
+/* Of the first URL in `text`, with its port. NULL if there is none. */
+static const char *url_host(struct arena *arena, const char *text)
+{
+    const char *url = strstr(text, "://");
+    const char *authority = url ? arena_copy(arena, url + 3, strcspn(url + 3, "/ '\"`)")) : "";
+    const char *host = strchr(authority, '@') ? strrchr(authority, '@') + 1 : authority;
+    return *host && has_only(host, NAME_CHARACTERS "-.:") ? host : NULL;
+}
+
 static const char *explain_no_login(const struct error_line *line)
 {
-    (void)line;
-    return "the user's registry logins stay out of the sandbox: ask for one with `safesh request --login "
-           "HOST`, "
-           "which serves installs. For a build, the user can add a token's variable to env.pass in "
-           "config.yaml; npm then needs //HOST/:_authToken=${NAME} in " VIEW_PRIVATE_HOME "/.npmrc";
+    const char *host = url_host(line->arena, line->text);
+    VEC_EACH (other, &line->all)
+        host = !host && strstr(*other, "401") ? url_host(line->arena, *other) : host;
+    return arena_printf(
+        line->arena,
+        "the user's registry logins stay out of the sandbox: ask for one with `safesh request --login %s`, "
+        "which serves installs. For a build, the user can add a token's variable to env.pass in "
+        "config.yaml; npm then needs //HOST/:_authToken=${NAME} in " VIEW_PRIVATE_HOME "/.npmrc",
+        host ? host : "HOST");
 }
 
 static const char *explain_no_counters(const struct error_line *line)
@@ -193,12 +207,29 @@ static const char *explain_hidden_repository(const struct error_line *line)
     return NULL;
 }
 
+/* Programs name the host after one of these. */
+static const char *unreached_host(const struct error_line *line)
+{
+    static const char *const before_host[] = {"resolve host: ",  "host address ", "EAI_AGAIN ", "ENOTFOUND ",
+                                              "HostException: ", "lookup ",       "host="};
+    for (size_t i = 0; i < COUNT_OF(before_host); i++) {
+        const char *found = strstr(line->text, before_host[i]),
+                   *name = found ? found + strlen(before_host[i]) : "";
+        name += strspn(name, "'\"\u2018");
+        const size_t length = strspn(name, NAME_CHARACTERS "-.");
+        if (length)
+            return arena_copy(line->arena, name, length);
+    }
+    return "HOST";
+}
+
 static const char *explain_no_network(const struct error_line *line)
 {
-    (void)line;
-    return "the sandbox has no network but a proxy (HTTPS_PROXY) to granted hosts, so trying again will not "
-           "help: "
-           "use what is on disk, or ask the user with `safesh request --host HOST --why REASON`";
+    return arena_printf(
+        line->arena,
+        "the sandbox has no network but a proxy (HTTPS_PROXY) to granted hosts, so trying again will not "
+        "help: use what is on disk, or ask the user with `safesh request --host %s --why REASON`",
+        unreached_host(line));
 }
 
 static bool host_listens_on(struct arena *arena, unsigned long port)
@@ -286,7 +317,8 @@ const char *hint_find(struct arena *arena, const struct session *session, const 
 {
     const struct strings lines = strings_split(arena, quote_utf8(arena, output, length), "\r\n");
     for (size_t i = lines.count; i > 0; i--) {
-        const struct error_line line = {arena, &session->config, &session->view, plan, lines.items[i - 1]};
+        const struct error_line line = {arena, &session->config,   &session->view,
+                                        plan,  lines.items[i - 1], lines};
         for (size_t j = 0; j < COUNT_OF(known_errors); j++) {
             const char *hint =
                 strcasestr(line.text, known_errors[j].text) ? known_errors[j].explain(&line) : NULL;
@@ -301,7 +333,7 @@ const char *hint_find(struct arena *arena, const struct session *session, const 
 static const char *redirected_end(struct arena *arena, const struct session *session, const struct plan *plan,
                                   int fd)
 {
-    const struct error_line line = {arena, &session->config, &session->view, plan, NULL};
+    const struct error_line line = {arena, &session->config, &session->view, plan, .text = NULL};
     VEC_EACH (redirection, &plan->redirections) {
         struct resolved at;
         if (redirection->kind != REDIRECT_WRITE || redirection->fd != fd ||

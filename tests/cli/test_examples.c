@@ -128,7 +128,7 @@ Test(examples, getting_started_works_from_top_to_bottom)
             continue;
         if (equals(line->fence, "sh")) {
             text_printf(&commands, "{ %s\n} >~/said 2>&1 || { echo failed:; cat ~/said; }\n", line->text);
-        } else {
+        } else if (equals(line->fence, "console")) {
             add_session(&commands, line->text);
             text_printf(&shown, "%s\n", line->text);
         }

@@ -6,6 +6,7 @@
 #include "git/provenance.h"
 #include "validators/git/checks.h"
 #include "validators/paths.h"
+#include "view/access.h"
 #include "view/gitdir.h"
 
 #include <string.h>
@@ -111,9 +112,9 @@ static void check_in_sight(struct check_context *context, const struct invocatio
     const char *above = context->view->repository_above;
     if (above && !find_git_folder(context, invocation).mode && !invocation_option(invocation, "--no-index"))
         check_deny(context, "rule.git_repository",
-                   "the repository is at %s, above the workspace: the user can pass it to --read, "
-                   "or make it the workspace",
-                   quote_word(context->arena, above));
+                   "the repository is at %s, above the workspace: %s, or to make it the workspace",
+                   quote_word(context->arena, above),
+                   access_advice(context->arena, context->config, context->view, ACCESS_READ, above));
 }
 
 /* A second -f makes git clean remove nested repositories too. */

@@ -86,7 +86,9 @@ Test(hints, a_server_on_the_host)
 Test(hints, messages_that_need_a_network_or_a_wrong_rule)
 {
     static const char *const rows[][2] = {
-        {"curl: (6) Could not resolve host: a.invalid\n", "no network"},
+        {"curl: (6) Could not resolve host: a.invalid\n", "`safesh request --host a.invalid "},
+        {"npm error code E401\nnpm error 401 Unauthorized - GET https://npm.test:8443/x\n",
+         "--login npm.test:8443`"},
         {"socket.gaierror: [Errno -3] Temporary failure in name resolution\n", "no network"},
         {"Error: getaddrinfo EAI_AGAIN a.invalid\r\n    at lookup\r\n", "no network"},
         {"tool: cannot write 'src/a.c': Read-only file system", "workspace is read-only"},
