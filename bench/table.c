@@ -84,6 +84,13 @@ static const char make_wide_workspaces[] =
         .reference = ARGV("safesh", "check", "-c", "true"), .setup = write_manifest "\n\"$0\" -c true"     \
     }
 
+static const char make_hook_messages[] =
+    "ln -s \"$0\" ../safesh; touch f\n"
+    "for event in Pre Post; do\n"
+    "  printf '{\"hook_event_name\": \"%sToolUse\", \"cwd\": \"%s\", \"tool_use_id\": \"1\",'"
+    "'\"tool_name\": \"Write\", \"tool_input\": {\"file_path\": \"f\"}}' $event \"$PWD\" >../$event\n"
+    "done\n";
+
 const struct benchmark benchmarks[] = {
     CHECK("true"),
     CHECK("grep -rn main src"),
@@ -166,6 +173,16 @@ const struct benchmark benchmarks[] = {
         .rounds = 3,
         .subject = ARGV("safesh", "--json", "-c", "cat noise"),
         .setup = make_noise,
+    },
+    {
+        .name = "hook: before and after an edit",
+        .measure = measure_ratio,
+        .target = 1,
+        .rounds = 201,
+        .subject =
+            ARGV("sh", "-ec", "../safesh hook claude <../Pre; echo $$ >f; ../safesh hook claude <../Post"),
+        .reference = ARGV("sh", "-ec", "../safesh -c 'touch f'; :"),
+        .setup = make_hook_messages,
     },
     {
         .name = "mcp: run true",
