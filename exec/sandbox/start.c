@@ -126,7 +126,11 @@ static enum start_result enter_namespaces(const struct mount_helper *helper, str
         (!shares_network || overlays_mount(&helper->bwrap->rootfs.overlays, helper->shared->folder)) &&
         (!shares_processes || mount_proc()))
         return START_DONE;
-    return errno == ENOMEM || errno == EAGAIN ? START_FAILED : START_CANNOT_MOUNT;
+    /* ENOSPC and EINVAL are from a kernel with user namespaces turned off or left out. */
+    if (errno == EPERM || errno == EACCES || errno == ENOSYS || errno == ENOSPC || errno == EINVAL)
+        return START_CANNOT_MOUNT;
+    error_set(error, true, "cannot prepare the sandbox's mounts");
+    return START_FAILED;
 }
 
 static enum start_result start_bwrap(const struct mount_helper *helper, pid_t *pid, struct error *error)
