@@ -137,7 +137,7 @@ static const char *program_in_question(struct arena *arena, const struct verdict
 
 static void approve_packages(struct arena *arena, struct run *run)
 {
-    run->reviews = (struct reviews){0};
+    run->reviews.count = 0;
     VEC_EACH (package, &run->verdict.packages)
         VEC_PUSH(arena, &run->reviews,
                  (struct review){.package = *package, .finding = run->verdict.finding, .by_user = true});

@@ -19,7 +19,6 @@
 #include "run/output/trim.h"
 #include "run/packages/approved.h"
 #include "run/packages/baseline.h"
-#include "run/packages/pins.h"
 #include "run/packages/review.h"
 #include "run/queue.h"
 #include "run/worktrees.h"
@@ -172,7 +171,7 @@ static bool execute(struct arena *arena, struct run *run, struct queue_ticket *t
                                     : run_program(arena, run, output, ticket, error)))
         return false;
     run->tail_cut = trim_finish(&trim);
-    pins_settle(arena, run);
+    approved_settle(arena, run);
     if (!run->by_user)
         gc_daily(run->session);
     return true;
@@ -193,8 +192,8 @@ static bool judge(struct arena *arena, struct run *run, struct error *error)
                           &run->verdict, error);
 }
 
-/* Packages that pass are pinned to the reviewed versions, which makes a new plan. A refusal keeps the plan as
- * it was sent: that is what the user approves, and what is sent again. */
+/* Packages that pass may be pinned to the reviewed versions, which makes a new plan. A refusal keeps the plan
+ * as it was sent: that is what the user approves, and what is sent again. */
 static bool review(struct arena *arena, struct run *run, struct error *error)
 {
     const struct verdict as_sent = run->verdict;
@@ -224,7 +223,7 @@ static bool log_start(struct arena *arena, struct run *run, struct error *error)
     if (!log_request(arena, run, &cause) &&
         !(disk_is_full() && free_reserve(run) && log_request(arena, run, &cause)))
         return fail(error, "nothing ran, since it could not be logged: %s", cause.text);
-    pins_begin(arena, run);
+    approved_begin(arena, run);
     return true;
 }
 

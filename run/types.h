@@ -84,7 +84,6 @@ struct run {
     enum continuation { CONTINUE_NOTHING, CONTINUE_NEXT, CONTINUE_REST } continuation;
     bool ran;
     bool started_job;             /* It goes on in the background, and so has no outcome yet. */
-    struct reviews late_reviews;  /* Of versions that its tool took in place of the reviewed ones. */
     struct outcome outcome;       /* If it ran. */
     struct entry_summary changes; /* What the journal recorded of it. */
     struct ref_changes refs;

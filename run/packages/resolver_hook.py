@@ -1,8 +1,8 @@
-"""Stops pip or uv before it builds a source package that has not been reviewed. Python loads it as sitecustomize.
+"""Stops pip or uv before it builds a source package that is not reviewed. Python loads it as sitecustomize.
 
-Building runs the package's code, and both tools build to learn a package's dependencies. Allowing only wheels would
-instead make them fall back to older versions. pip starts each build in the unpacked folder, and uv starts a Python
-there. The package is written to $SAFESH_SCRATCH/source, for safesh to review before it tries again.
+Building runs the package's code, and both tools build to learn a package's dependencies. Allowing only wheels
+would instead make them fall back to older versions. pip starts each build in the unpacked folder, and uv
+starts a Python there. The package is written to $SAFESH_SCRATCH/source, for safesh to review.
 """
 import os
 import re
@@ -20,7 +20,7 @@ def package_in(folder: str) -> str:
         with open(os.path.join(folder, "PKG-INFO"), errors="replace") as metadata:
             fields = dict(re.findall(r"(?m)^(Name|Version): *(\S+)", metadata.read().split("\n\n")[0]))
         name = canonical(fields["Name"])
-        return name + "@" + fields["Version"] if name in canonical(folder) else ""
+        return "{}@{}".format(name, fields["Version"]) if name in canonical(folder) else ""
     except (OSError, KeyError):
         return ""
 
@@ -28,7 +28,8 @@ def package_in(folder: str) -> str:
 def guard(folder: str) -> None:
     folder, scratch = os.path.realpath(folder), os.environ["SAFESH_SCRATCH"]
     is_own = any((folder + "/").startswith(top + "/") for top in (scratch, os.environ["SAFESH_WORKSPACE"]))
-    if is_own or not any(os.path.exists(os.path.join(folder, name)) for name in ("setup.py", "pyproject.toml")):
+    builds = any(os.path.exists(os.path.join(folder, name)) for name in ("setup.py", "pyproject.toml"))
+    if is_own or not builds:
         return
     package = package_in(folder)
     if package in os.environ["SAFESH_SOURCES"].split():

@@ -35,7 +35,7 @@ async function testReviewer(name, scratch, checkTools, more = () => []) {
         scratch.putInHome('bin/.keep', '');
         fs.symlinkSync(path.join(scratch.modules, agent.command[0]), path.join(scratch.home, 'bin', name));
         fs.symlinkSync(process.execPath, path.join(scratch.home, 'bin/node'));
-        scratch.env.PATH = `${scratch.home}/bin:${scratch.env.PATH}`;
+        Object.assign(scratch.env, {PATH: `${scratch.home}/bin:${scratch.env.PATH}`});
         assert.match(scratch.run(scratch.safesh, 'init', name), /becomes the reviewer/);
         const file = path.join(scratch.home, '.config/safesh/config.yaml');
         fs.writeFileSync(file, fs.readFileSync(file, 'utf8').replace(']}', `${more(url).map(word => `,${JSON.stringify(word)}`).join('')}]}`));

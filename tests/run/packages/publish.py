@@ -73,14 +73,15 @@ def pypi(name, releases):
         metadata = f"Metadata-Version: 2.1\nName: {name}\nVersion: {version}\nRequires-Python: {python}\n"
         file = f"{name}-{version}-py3-none-any.whl"
         content = zipped({f"{name}.py": f"ABOUT = '{name} {version}'\n", f"{info}/RECORD": "",
-                          f"{info}/METADATA": metadata + "".join(f"Requires-Dist: {need}\n" for need in needs),
+                          f"{info}/METADATA": metadata + "".join(f"Requires-Dist: {n}\n" for n in needs),
                           f"{info}/WHEEL": "Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: py3-none-any\n"})
         if name == "hijacked" or (name, version) == ("sourced", "1.1.0"):
             backend = (f"open('/tmp/ran-{name}', 'w').close()\ndef build_wheel(to, *more, **others):\n"
                        f"    open(to + '/{file}', 'wb').write({content!r})\n    return '{file}'\n")
             project = "[build-system]\nrequires = []\nbuild-backend = 'backend'\nbackend-path = ['.']\n"
             file = f"{name}-{version}.tar.gz"
-            content = tar(f"{name}-{version}", {"PKG-INFO": metadata, "pyproject.toml": project, "backend.py": backend})
+            content = tar(f"{name}-{version}",
+                          {"PKG-INFO": metadata, "pyproject.toml": project, "backend.py": backend})
         serve(f"files/{file}", content)
         links += f'<a href="/files/{file}" data-requires-python="{python.replace(">", "&gt;")}">{file}</a>'
     serve(f"simple/{name}/index.html", "<!DOCTYPE html>" + links)
@@ -106,7 +107,8 @@ def go(name, releases):
     versions = {f"v{version}": needs for version, needs in releases.items() if version != "2.0.0"}
     serve(f"go/{module}/@v/list", "\n".join(versions))
     for version, needs in versions.items():
-        manifest = f"module {module}\ngo 1.17\n" + "".join(f"require github.com/mock/{n} v1.0.0\n" for n in needs)
+        manifest = f"module {module}\ngo 1.17\n"
+        manifest += "".join(f"require github.com/mock/{n} v1.0.0\n" for n in needs)
         code = f"package {name}\n" + "".join(f'import _ "github.com/mock/{need}"\n' for need in needs)
         serve(f"go/{module}/@v/{version}.info", json.dumps({"Version": version, "Time": TIME}))
         serve(f"go/{module}/@v/{version}.mod", manifest)
