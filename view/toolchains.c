@@ -147,6 +147,13 @@ static const char *base_folder(const struct view_builder *builder, const char *s
     return NULL;
 }
 
+static bool is_made_inside(const struct view *view, const char *path)
+{
+    ARENA_SCOPED(arena);
+    return region_is_private(view_region(view, path)) &&
+           access(view_host_path(&arena, view, path), F_OK) == 0;
+}
+
 static void show_base_interpreter(struct view_builder *builder, const char *folder)
 {
     struct arena *arena = builder->arena;
@@ -160,9 +167,10 @@ static void show_base_interpreter(struct view_builder *builder, const char *fold
         const char *link = path_join(arena, folder, *name), *target = link;
         for (int hops = 0; target && equals(path_parent(arena, target), folder) && hops < 4; hops++)
             target = link_target(builder, target);
-        if (target && !show_python(builder, target))
-            add_stub(builder, link,
-                     "leads to no Python that the sandbox can show: make the virtualenv again");
+        if (target && !show_python(builder, target) && !is_made_inside(builder->view, target))
+            add_stub(
+                builder, link,
+                "leads to no Python that the sandbox can show: remove the virtualenv, and make it again");
     }
 }
 
@@ -190,8 +198,11 @@ static void add_trusted_folder(struct view_builder *builder, const char *folder,
     const bool is_loose = !regions_read_only(view, real);
     if (is_loose)
         regions_add(builder, real, PLACE_SYSTEM);
-    if (is_loose || is_managed || equals(real, "/usr/local/bin"))
-        show_targets(builder, real, is_managed, is_loose);
+    /* WSL puts Windows' folders on PATH, which are huge and slow to read. */
+    const bool is_users = is_loose && path_within(real, view->home);
+    if (is_users || is_managed || (is_loose && equals(path_name(real), "bin")) ||
+        equals(real, "/usr/local/bin"))
+        show_targets(builder, real, is_managed, is_users);
     if (!was_shown)
         show_base_interpreter(builder, real);
     add_once(builder, &view->trusted_path, real);

@@ -51,7 +51,9 @@ Test(setup, a_virtualenv_shows_nothing_but_a_python_and_never_falls_through)
     expect_place(must_view(NULL), in_home("private/bin/deploy"), PLACE_OUTSIDE);
     const struct result result = script_run("env python3 -V");
     cr_expect_eq(result.status, 127);
-    expect_part(result.err, "make the virtualenv again");
+    expect_part(result.err, "remove the virtualenv");
+    must_run("rm -rf .venv");
+    must_run("python3 -V");
 }
 
 Test(setup, a_script_without_its_interpreter_does_not_fall_through)
