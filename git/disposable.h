@@ -33,7 +33,7 @@ struct disposable {
 
 #define DISPOSABLE_SCOPED __attribute__((cleanup(disposable_release))) struct disposable
 /* Suits arena_defer. */
-void disposable_release(void *disposable);
+void disposable_release(void *object);
 
 /* `path` is the host's, and resolved. `mode` and `ctime` are those of what is there, or zero. */
 enum disposable_kind disposable_test(struct disposable *disposable, const char *path, mode_t mode,

@@ -1,8 +1,9 @@
-"""Usage: power_cuts.py SAFESH ROUNDS [FILESYSTEM]    as root, in a mount namespace of its own and an empty folder
+"""Usage: power_cuts.py SAFESH ROUNDS [FILESYSTEM]
 
-Cuts the power of a loop device while a command destroys files, and checks that an undo then loses none of them.
-The cut is the filesystem's shutdown ioctl, which drops what is not on disk. Half the cuts first commit the
-metadata, the worst case: all the damage is kept, and none of the data that was not synced.
+Run it as root, in an empty folder and a mount namespace of its own. It cuts the power of a loop device while
+a command destroys files, and checks that an undo then loses none of them. The cut is the filesystem's
+shutdown ioctl, which drops what is not on disk. Half the cuts first commit the metadata, the worst case: all
+the damage is kept, and none of the data that was not synced.
 """
 import fcntl
 import os
@@ -61,7 +62,8 @@ def start(safesh, project, *arguments):
     """In a process namespace of its own, so that nothing outlives it and keeps the disk busy."""
     argv = ["unshare", "--pid", "--kill-child", "--mount-proc", safesh, "--workspace", project, *arguments]
     env = {"HOME": str(project.parent), "PATH": os.environ["PATH"]}
-    return subprocess.Popen(argv, cwd=project, env=env, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
+    return subprocess.Popen(argv, cwd=project, env=env, stdout=subprocess.PIPE,
+                            stderr=subprocess.STDOUT, text=True)
 
 
 def cut_power(disk, project, command):

@@ -17,7 +17,7 @@ struct hardlinks {
 };
 
 /* Suits arena_defer, and leaves the index empty. */
-void hardlinks_release(void *hardlinks);
+void hardlinks_release(void *object);
 /* `path` may be about to become one of several names. */
 void hardlinks_note(struct hardlinks *hardlinks, const char *path);
 

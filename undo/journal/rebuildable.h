@@ -23,7 +23,7 @@ struct rebuildable {
 
 struct rebuildable rebuildable_of(const struct journal *journal);
 /* Suits arena_defer. */
-void rebuildable_release(void *rebuildable);
+void rebuildable_release(void *object);
 
 enum authorship {
     AUTHOR_UNKNOWN,   /* The request has not touched the path. */

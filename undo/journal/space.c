@@ -24,7 +24,8 @@ enum {
     DROP_SHARE = 50,           /* A drop frees this part of keep_size beyond the need, so that it is rare. */
     SMALL_FILE_SHARE = 1000,   /* A small change has no file over this part of keep_size, but for git's, */
     SMALL_REQUEST_SHARE = 100, /* and takes at most this part from the last tenth. */
-    MIN_SMALL = 64 << 10,
+    MIN_SMALL_FILE = 64 << 10,
+    MIN_SMALL_REQUEST = 256 << 10,
     RESERVE_BYTES = 256 << 10,
 };
 
@@ -113,8 +114,9 @@ static enum claim grant_disposable(struct space *space, struct usage *usage, str
 static bool is_small(const struct space *space, struct space_need need)
 {
     const uint64_t size = keep_size(space->journal);
-    return (need.in_git || MAX(need.bytes, need.file_bytes) <= MAX(size / SMALL_FILE_SHARE, MIN_SMALL)) &&
-           space->from_last_tenth + need.bytes <= MAX(size / SMALL_REQUEST_SHARE, 4 * MIN_SMALL);
+    return (need.in_git ||
+            MAX(need.bytes, need.file_bytes) <= MAX(size / SMALL_FILE_SHARE, MIN_SMALL_FILE)) &&
+           space->from_last_tenth + need.bytes <= MAX(size / SMALL_REQUEST_SHARE, MIN_SMALL_REQUEST);
 }
 
 static enum claim refuse_over_limit(struct space *space, struct usage *usage, struct space_need need,

@@ -44,6 +44,6 @@ MUST_CHECK bool sync_commit(struct sync_batch *batch, const char *state, int las
 /* Waits until the files' data has reached the disk, so that no later change of a name can overtake it. */
 MUST_CHECK bool sync_write_out(struct sync_batch *batch);
 /* Suits arena_defer. */
-void sync_release(void *batch);
+void sync_release(void *object);
 
 #endif

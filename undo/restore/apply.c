@@ -73,7 +73,9 @@ static void find_access(const struct restore_plan *plan)
 {
     for (size_t left = plan->items.count; left > 0; left--) {
         struct item *item = plan->items.items[left - 1];
-        const bool renames = item->task == TASK_REMOVE || item->task == TASK_MAKE;
+        /* A hard-linked file that is amended may first get a copy of its own. */
+        const bool renames = item->task == TASK_AMEND ? S_ISREG(item->present.mode) && item->present.links > 1
+                                                      : item->task != TASK_NONE;
         if (item->parent)
             item->parent->access |= renames || needs_copy(item) ? W_OK | X_OK : X_OK;
     }
