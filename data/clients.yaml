@@ -197,6 +197,11 @@ clients:
       - {name: lsp, use: !c USE_READ, path: filePath}
       - {name: multiedit}
       - {name: patch}
+      # Kilo has these in some of its modes.
+      - {name: notebook_read}
+      - {name: notebook_edit}
+      - {name: notebook_execute}
+      - {name: send_file}
     writes: ['${XDG_DATA_HOME:-~/.local/share}/opencode/plans', .opencode/plans]
     reads: ['${XDG_DATA_HOME:-~/.local/share}/opencode/tool-output']
 

@@ -145,8 +145,10 @@ static const char *read_word(const char *at, struct text *word)
         if (*at == '$' && at[1] == '(' && quote != '\'' && strchr(at, ')')) {
             text_add_char(word, '$');
             at = strchr(at, ')');
-        } else if (*at == quote || (!quote && strchr("'\"", *at))) {
-            quote = quote ? '\0' : *at;
+        } else if (*at == quote) {
+            quote = '\0';
+        } else if (!quote && strchr("'\"", *at)) {
+            quote = *at;
         } else {
             at += *at == '\\' && at[1] && quote != '\'';
             text_add_char(word, *at);
@@ -218,9 +220,12 @@ void clients_scan_settings(struct arena *arena, const char *home, const char *te
         scan_toml(&scan, text);
         return;
     }
-    /* Some clients allow comments. */
+    /* Some clients allow comments and trailing commas. */
     char *plain = arena_string(arena, text);
     cJSON_Minify(plain);
+    for (char *comma = plain; (comma = strchr(comma, ',')); comma++)
+        if (comma[1] == '}' || comma[1] == ']')
+            *comma = ' ';
     const cJSON *settings = json_own(arena, cJSON_Parse(plain));
     JSON_EACH (section, settings)
         if (section->string && is_among(section->string, DATA_HOOK_SECTIONS))

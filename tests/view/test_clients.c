@@ -62,9 +62,10 @@ Test(client_view, only_what_a_hook_runs_is_its_script)
         cr_expect_str_eq(found, rows[i][1], "%s: %s", rows[i][0], found);
     }
     cr_expect_str_eq(
-        scripts_of("\xef\xbb\xbf{ // mine\r\n\"statusLine\": {\"command\": \"node\", \"args\": [\"a b.js\"]},"
-                   "\"mcpServers\": {\"x\": {\"command\": \"./server\"}}}",
-                   false),
+        scripts_of(
+            "\xef\xbb\xbf{ // mine\r\n\"statusLine\": {\"command\": \"node\", \"args\": [\"a b.js\",]},"
+            "\"mcpServers\": {\"x\": {\"command\": \"./server\"}}}",
+            false),
         "a b.js");
     cr_expect_str_eq(
         scripts_of("[mcp_servers.x]\ncommand = './server'\n[[hooks.Stop.hooks]]\r\ncommand = 'sh a.sh'\r\n"
