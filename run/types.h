@@ -30,8 +30,7 @@ struct review {
     const char *version; /* Set if it allows, unless the user decided. */
     const char *use;     /* A better name@version, or NULL. */
     const cJSON *answer; /* All that safesh-vet said, or NULL if that was no verdict. */
-    bool by_user;
-    bool not_needed; /* The resolver left it out, so it was not reviewed. */
+    bool not_needed;     /* The resolver left it out, so it was not reviewed. */
 };
 
 struct reviews {
@@ -59,14 +58,14 @@ struct run {
     /* The caller sets these. */
     const struct session *session;
     const struct request *request;
-    int input_fd; /* Standard input if the request brings none, or -1. */
+    int input_fd;  /* Standard input if the request brings none, or -1. */
+    bool unmasked; /* Its output goes to no reader, as when `edit` loads a file. */
     struct sink out, err;
     const char *label; /* What to call it, if it stands for a file tool and nobody typed its command. */
     /* For a call of a client's own tool. `call` pairs the hook's two messages; `parents` are pids. */
     struct {
         const char *client, *name, *call, *parents;
     } file_tool;
-    bool unmasked; /* Its output goes to no reader, as when `edit` loads a file. */
     /* If set, it is handed a program's completion, to call in another process. */
     bool (*detach)(struct arena *arena, struct run *run, run_completion *complete, struct error *error);
 
@@ -78,18 +77,19 @@ struct run {
     bool approved;          /* The gate asked, and the user has said yes. */
     bool held;              /* It waits for `safesh approve` with that id. */
     bool held_before;       /* The same question was waiting already. */
-    struct strings notes;   /* More to tell the agent, such as why the sandbox made the command fail. */
-    bool by_user;           /* It came through run_for_user. */
+    bool by_user;
+    bool ran;
+    bool started_job;     /* It goes on in the background, and so has no outcome yet. */
+    bool tail_cut;        /* The lines that `tail` asked for were too long to keep. */
+    struct strings notes; /* More to tell the agent, such as why the sandbox made the command fail. */
+    bool by_user;         /* It came through run_for_user. */
     /* What `safesh continue` with that id runs: the verdict's steps, or a list from this held step on. */
     enum continuation { CONTINUE_NOTHING, CONTINUE_NEXT, CONTINUE_REST } continuation;
-    bool ran;
-    bool started_job;             /* It goes on in the background, and so has no outcome yet. */
     struct outcome outcome;       /* If it ran. */
     struct entry_summary changes; /* What the journal recorded of it. */
     struct ref_changes refs;
     struct lost_work lost;
     const char *output_end;  /* The last lines of a build or a test that failed. */
-    bool tail_cut;           /* The lines that `tail` asked for were too long to keep. */
     const char *log_failure; /* Why a refusal or a command's end is missing from the log. */
 };
 

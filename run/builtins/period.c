@@ -77,7 +77,7 @@ static void take_source(struct period *period, struct touched *touched, const st
     touched->change.before = *version;
     touched->change.before.state = state;
     touched->change.before.source = version->source ? arena_string(period->arena, version->source) : NULL;
-    if (version->contents != CONTENTS_LIVE)
+    if (version->contents != CONTENTS_LIVE || !version->source)
         return;
     const struct change *at_source =
         bsearch(version->source, entry->changes.items, entry->changes.count, sizeof *at_source, compare_path);
@@ -107,11 +107,12 @@ static uint64_t note_change(struct period *period, const struct entry *entry, co
 {
     const struct key key = key_of_string(change->path);
     const struct saved_version *version = change->before.items;
-    uint64_t place = table_get(&period->by_path, key);
-    if (!place) {
+    const uint64_t known = table_get(&period->by_path, key),
+                   place = known ? known : period->touched.count + 1;
+    if (!known || !period->touched.items) {
         VEC_PUSH(period->arena, &period->touched,
                  (struct touched){.change.path = arena_string(period->arena, change->path)});
-        table_put(&period->by_path, key, place = period->touched.count);
+        table_put(&period->by_path, key, place);
     }
     struct touched *touched = &period->touched.items[place - 1];
     touched->change.id = id;
@@ -180,7 +181,7 @@ static bool differs(const struct net_change *change, bool by_contents)
     if ((before->mode ^ now->mode) & (S_IFMT | S_IXUSR) || before->size != now->size)
         return true;
     if (!S_ISREG(now->mode))
-        return now->mode && !equals(before->target, now->target);
+        return before->target && now->target && !equals(before->target, now->target);
     if (!now->size)
         return false;
     if (!by_contents || change->before.contents == CONTENTS_LOST)
