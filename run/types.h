@@ -30,7 +30,8 @@ struct review {
     const char *version; /* Set if it allows, unless the user decided. */
     const char *use;     /* A better name@version, or NULL. */
     const cJSON *answer; /* All that safesh-vet said, or NULL if that was no verdict. */
-    bool not_needed;     /* The resolver left it out, so it was not reviewed. */
+    bool by_user;
+    bool not_needed; /* The resolver left it out, so it was not reviewed. */
 };
 
 struct reviews {
@@ -77,12 +78,11 @@ struct run {
     bool approved;          /* The gate asked, and the user has said yes. */
     bool held;              /* It waits for `safesh approve` with that id. */
     bool held_before;       /* The same question was waiting already. */
-    bool by_user;
+    bool by_user;           /* It came through run_for_user. */
     bool ran;
     bool started_job;     /* It goes on in the background, and so has no outcome yet. */
     bool tail_cut;        /* The lines that `tail` asked for were too long to keep. */
     struct strings notes; /* More to tell the agent, such as why the sandbox made the command fail. */
-    bool by_user;         /* It came through run_for_user. */
     /* What `safesh continue` with that id runs: the verdict's steps, or a list from this held step on. */
     enum continuation { CONTINUE_NOTHING, CONTINUE_NEXT, CONTINUE_REST } continuation;
     struct outcome outcome;       /* If it ran. */

@@ -137,6 +137,34 @@ Test(requests, a_login_goes_only_to_installers_and_only_for_its_registry)
     cr_expect(strstr(fixture_read("seen"), "registry=") && !strstr(fixture_read("seen"), "Granted"));
 }
 
+Test(requests, a_login_is_found_where_pip_cargo_and_bundler_keep_it)
+{
+    const struct mock registry = mock_start();
+    mock_pypi_package(&registry, "tiny", "1.0.0");
+    fixture_configure(format("network: {logins: ['127.0.0.1:%u', gems.my-host.test]}\n", registry.port));
+    fixture_write(
+        "../.config/pip/pip.conf",
+        format("[global]\nindex-url = http://me:Url55secret@127.0.0.1:%u" MOCK_PYPI "\n", registry.port));
+    fixture_write("../.cargo/config.toml",
+                  format("[registries.our-own]\nindex = 'sparse+%s/'\n[registries.other]\nindex = "
+                         "'sparse+https://other.test/'\n",
+                         registry.url));
+    fixture_write(
+        "../.cargo/credentials.toml",
+        "[registries.our-own]\ntoken = 'Cargo66token'\n[registries.other]\ntoken = 'Other77token'\n");
+    fixture_write("../.bundle/config",
+                  "BUNDLE_GEMS__MY___HOST__TEST: me:Gem88secret\nBUNDLE_OTHER__TEST: me:Other99secret\n");
+    fixture_write("package.json", "{\"scripts\": {\"postinstall\": \"env > seen\"}}");
+    must_run("pip index versions --disable-pip-version-check tiny");
+    cr_expect(strstr(mock_requests(&registry), "Basic bWU6VXJsNTVzZWNyZXQ="), "%s", mock_requests(&registry));
+    must_run("npm install --no-audit");
+    const char *seen = fixture_read("seen"), *shown = must_run("cat seen");
+    cr_expect(strstr(seen, "CARGO_REGISTRIES_OUR_OWN_TOKEN=Cargo66token") &&
+                  strstr(seen, "=me:Gem88secret") && !strstr(seen, "Other"),
+              "%s", seen);
+    cr_expect(!strstr(shown, "Url55") && !strstr(shown, "Cargo66") && !strstr(shown, "Gem88"), "%s", shown);
+}
+
 Test(requests, approve_runs_several_each_judged_afresh)
 {
     const char *first = hold("cp .env one"), *second = hold("cp .env two*"),

@@ -227,3 +227,10 @@ Test(files, read_gives_an_image_by_its_contents)
     fixture_write("notes.txt", "GIF89a is a format\n");
     expect_text(worked(READ("notes.txt", 0, 0)), "GIF89a is a format\n");
 }
+
+Test(files, appear_in_the_report_as_edits)
+{
+    worked(WRITE("notes/n.md", "something else\n"));
+    const char *report = SAFESH("report").out;
+    cr_expect(strstr(report, "write notes/n.md") && !strstr(report, "cat >"), "%s", report);
+}
