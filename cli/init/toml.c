@@ -200,7 +200,7 @@ static const char *added_server(const struct statements *statements)
     VEC_EACH (each, statements)
         if (each->is_header && each->is_added && ends_with(each->table, ".safesh"))
             return each->table;
-    return NULL;
+    return "";
 }
 
 bool edit_toml_revert(struct edit *edit)
@@ -212,7 +212,7 @@ bool edit_toml_revert(struct edit *edit)
     struct text text = {.arena = edit->arena};
     VEC_EACH (each, &statements) {
         const char *lines = text_of(edit, each);
-        const bool of_server = server && (each->key || each->is_header) && is_within(each->table, server);
+        const bool of_server = *server && (each->key || each->is_header) && is_within(each->table, server);
         if (!of_server && each->is_added && each->is_header && holds_users_keys(&statements, each->table)) {
             text_printf(&text, "[%s]%s", each->table, edit->newline);
         } else if (of_server || each->is_added) {
