@@ -114,7 +114,7 @@ static void save_orphans(struct saver *saver, struct git_ref_reader *after, cons
     const char *name = arena_printf(after->arena, "objects-%zu.pack", notes->count);
     if (git_refs_pack_orphans(after, gone, REFS_MAX_PACK / 2, &pack) &&
         space_claim(&saver->space,
-                    (struct space_need){pack.length, pack.length, .copying = true, .in_git = true},
+                    (struct space_need){pack.length, pack.length, .copying = true, .may_be_small = true},
                     &ignored) == CLAIM_GRANTED &&
         file_replace(path_join(&scratch, saver->entry.path, name), pack.bytes, pack.length, &ignored))
         VEC_PUSH(after->arena, notes,

@@ -127,7 +127,7 @@ struct saving {
     const char *place; /* Where the file is. */
     enum touch touch;
     int fd; /* Negative only if it is to be linked. */
-    bool has_writers;
+    bool has_writers, has_base;
     enum claim claim; /* The last answer. */
     uint64_t claimed; /* In all. */
 };
@@ -136,7 +136,8 @@ static struct space_need need_of(const struct saving *saving, uint64_t bytes, bo
 {
     const struct record *record = saving->record;
     return (struct space_need){bytes, record->state.space, record->flags & FLAG_EXPIRES, copying,
-                               journal_is_in_git(saving->saver->entry.journal, record->path)};
+                               saving->has_base ||
+                                   journal_is_in_git(saving->saver->entry.journal, record->path)};
 }
 
 static bool claim(struct saving *saving, uint64_t bytes, bool copying)
@@ -178,6 +179,7 @@ static bool store_blocks(struct saving *saving, struct block_reader *base)
         return false;
     unclaim(saving);
     record->keeping = KEEPING_BLOCKS;
+    saving->has_base = base;
     const struct blob_name name = blob_name(record);
     FD_SCOPED folder = blob_open_folder(saving->saver->entry.folder, record);
     const uint64_t max_age = saving->saver->entry.journal->config->undo.keep_days * SECONDS_PER_DAY;

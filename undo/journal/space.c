@@ -22,7 +22,7 @@ enum {
     GRANT_BYTES = 16 << 20,    /* The most that is reserved ahead of need. */
     GRANT_SHARE = 16,          /* Nor more than this part of what is left, so that others are not starved. */
     DROP_SHARE = 50,           /* A drop frees this part of keep_size beyond the need, so that it is rare. */
-    SMALL_FILE_SHARE = 1000,   /* A small change has no file over this part of keep_size, but for git's, */
+    SMALL_FILE_SHARE = 1000,   /* A small change has no file over this part of keep_size, */
     SMALL_REQUEST_SHARE = 100, /* and takes at most this part from the last tenth. */
     MIN_SMALL_FILE = 64 << 10,
     MIN_SMALL_REQUEST = 256 << 10,
@@ -39,7 +39,7 @@ struct disk {
 static struct disk disk_of(const struct journal *journal)
 {
     struct statvfs status;
-    if (statvfs(journal->folder, &status) != 0 || status.f_blocks == 0)
+    if (statvfs(journal->view->state, &status) != 0 || status.f_blocks == 0)
         return (struct disk){.spare = UINT64_MAX / 4, .plenty = UINT64_MAX / 4};
     const uint64_t size = status.f_blocks * status.f_frsize, available = status.f_bavail * status.f_frsize;
     const uint64_t low = MIN(size / 10, 1024 * MIB);
@@ -114,7 +114,7 @@ static enum claim grant_disposable(struct space *space, struct usage *usage, str
 static bool is_small(const struct space *space, struct space_need need)
 {
     const uint64_t size = keep_size(space->journal);
-    return (need.in_git ||
+    return (need.may_be_small ||
             MAX(need.bytes, need.file_bytes) <= MAX(size / SMALL_FILE_SHARE, MIN_SMALL_FILE)) &&
            space->from_last_tenth + need.bytes <= MAX(size / SMALL_REQUEST_SHARE, MIN_SMALL_REQUEST);
 }
@@ -320,15 +320,24 @@ static bool add_if_precious(void *context, const char *path, const struct state 
     return precious->bytes <= precious->room;
 }
 
-bool space_can_keep(const struct journal *journal, const struct strings *paths, uint64_t bytes)
+/* On another filesystem than the workspace, the journal keeps copies and not links. */
+static uint64_t room_for_delete(const struct journal *journal, uint64_t bytes)
 {
     USAGE_SCOPED(usage);
     usage_peek(journal, &usage);
-    const uint64_t kept = usage_total(&usage).kept;
-    const struct space_need need = {.bytes = bytes};
-    const uint64_t limit =
-        is_small(&(struct space){.journal = journal}, need) ? keep_size(journal) : usual_limit(journal);
-    struct precious precious = {rebuildable_of(journal), .room = usage_less(limit, kept)};
+    const struct usage_row total = usage_total(&usage);
+    const bool small = is_small(&(struct space){.journal = journal}, (struct space_need){.bytes = bytes});
+    const uint64_t room = usage_less(small ? keep_size(journal) : usual_limit(journal), total.kept);
+    struct stat state, workspace;
+    if (small || stat(journal->view->state, &state) != 0 || stat(journal->view->workspace, &workspace) != 0 ||
+        state.st_dev == workspace.st_dev)
+        return room;
+    return MIN(room, disk_of(journal).spare + total.disposable);
+}
+
+bool space_can_keep(const struct journal *journal, const struct strings *paths, uint64_t bytes)
+{
+    struct precious precious = {rebuildable_of(journal), .room = room_for_delete(journal, bytes)};
     ARENA_SCOPED(arena);
     arena_defer(&arena, rebuildable_release, &precious.rebuildable);
     for (size_t i = 0; bytes > precious.room && i < paths->count; i++) {

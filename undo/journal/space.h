@@ -26,8 +26,8 @@ struct space_need {
     uint64_t bytes;
     uint64_t file_bytes; /* Of the whole file, if `bytes` is a part. */
     bool rebuildable;
-    bool copying; /* Or else by a hard link, which takes nothing from the disk. */
-    bool in_git;
+    bool copying;      /* Or else by a hard link, which takes nothing from the disk. */
+    bool may_be_small; /* Though the file is not: it is git's, or only its changed blocks are saved. */
 };
 
 enum claim {

@@ -162,12 +162,16 @@ Test(undo_space, rebuildable_versions_give_way_and_large_ones_last)
 Test(undo_space, the_last_tenth_is_kept_for_edits_and_commits)
 {
     fixture_configure("undo: {keep_size: 4M}");
-    make_and_delete("notes/first", 3660);
+    static const char edit_block[] = "dd if=a.txt of=notes/db conv=notrunc";
+    make_file("notes/db", 992);
+    must_run(edit_block);
+    make_and_delete("notes/first", 2660);
     make_file("notes/second", 100);
     cr_expect(says(SAFESH("-c", "echo > notes/second"), "undo.keep_size"));
-    for (int i = 0; i < 3; i++) {
+    for (int i = 0; i < 2; i++) {
         must_run(format("echo %d > a.txt", i));
         must_run("git commit -qam Work");
+        must_run(edit_block);
     }
     cr_expect_gt(booked().kept, 4 * KIB * KIB * 9 / 10);
     const struct journal journal = open_journal();
@@ -397,4 +401,10 @@ Test(undo_space, gc_works_on_a_full_disk)
 {
     on_a_small_disk(
         "\"$0\" -c 'rm data'; fill; sleep 1; \"$0\" gc --older-than 1s; test $(free_kib) -gt 1000\n");
+}
+
+Test(undo_space, a_delete_is_asked_about_if_the_journals_own_disk_is_too_small)
+{
+    on_a_small_disk("cd $HOME/project; head -c 17M /dev/zero >large; \"$0\" -c true\n"
+                    "\"$0\" check -c 'rm large' 2>&1 | grep path.unkept; \"$0\" check -c 'rm a.txt'\n");
 }
