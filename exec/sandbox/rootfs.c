@@ -8,7 +8,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <inttypes.h>
 #include <linux/mount.h>
 #include <sched.h>
 #include <string.h>
@@ -16,7 +15,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-#define COVERS "/safesh/covers"
+#define COVER "/cover"
 
 enum {
     FOR_DEVICES = MOUNT_ATTR_NOSUID,
@@ -149,13 +148,13 @@ static int new_empty_folder(struct builder *builder)
     return mount;
 }
 
+/* The bind keeps the file, so its name serves the next one too. */
 static bool cover(const struct builder *builder, const struct rootfs_step *step)
 {
     struct rootfs_step file = *step;
-    file.path = arena_printf(builder->arena, COVERS "/%" PRIx64, stable_hash(step->path));
-    return (make_file(builder, &file) || errno == EEXIST) &&
-           bind_path(builder, arena_printf(builder->arena, ROOTFS_PLACE "%s", file.path), step->path,
-                     FOR_READING);
+    file.path = COVER;
+    return make_file(builder, &file) && bind_path(builder, ROOTFS_PLACE COVER, step->path, FOR_READING) &&
+           unlink(ROOTFS_PLACE COVER) == 0;
 }
 
 static bool take_step(struct builder *builder, const struct rootfs_step *step)
