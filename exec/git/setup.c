@@ -60,10 +60,24 @@ static void show(struct setup *setup, const char *path)
     if ((place != PLACE_OUTSIDE && place != PLACE_SCRATCH) || !file_real_path(path, real) ||
         path_within(setup->view->home, real) || path_within_any(path, &setup->made))
         return;
+    /* Where a command can choose what the path leads to, it becomes a symlink, which shows nothing new. */
+    const bool is_fixed = view_writer(setup->view, path) == WRITER_NONE;
     VEC_EACH (region, &setup->view->regions)
-        if (path_within(region->path, path) || path_within(region->host, real))
+        if (path_within(region->path, path) || (is_fixed && path_within(region->host, real)))
             return;
-    add_step(setup, ROOTFS_READ, path, arena_string(setup->arena, real));
+    if (is_fixed || place == PLACE_OUTSIDE)
+        add_step(setup, is_fixed ? ROOTFS_READ : ROOTFS_LINK, path, arena_string(setup->arena, real));
+}
+
+/* Only a setting or a symlink that commands cannot write may bring a file into the sandbox. `file` has no
+ * symlink before its last name. */
+static bool is_users(const struct setup *setup, const char *file)
+{
+    const char *git_dir = setup->plan->git.folder;
+    const enum place place = view_region(setup->view, file)->place;
+    return (place != PLACE_WORKSPACE && place != PLACE_WRITE_GRANT) ||
+           (git_dir && !provenance_made_repository(setup->view, git_dir) &&
+            path_within(file, git_common_dir(setup->arena, git_dir)));
 }
 
 /* git passes over a hook that is a dangling symlink without a word, so each link's target must be there. */
@@ -73,21 +87,13 @@ static void show_link_targets(struct setup *setup, const char *path)
     char target[PATH_MAX], folder[PATH_MAX];
     for (unsigned links = 0; links < MAX_LINKS; links++) {
         const ssize_t length = readlink(path, target, sizeof target - 1);
-        if (length < 0 || !file_real_path(path_parent(setup->arena, path), folder))
+        if (length < 0 || !file_real_path(path_parent(setup->arena, path), folder) ||
+            !is_users(setup, path_join(setup->arena, folder, path_name(path))))
             return;
         path = path_tidy(setup->arena,
                          path_join(setup->arena, folder, arena_copy(setup->arena, target, (size_t)length)));
         show(setup, path);
     }
-}
-
-/* Only a setting or a hook that commands cannot write may bring a file into the sandbox. */
-static bool is_users(const struct setup *setup, const char *file)
-{
-    const char *git_dir = setup->plan->git.folder;
-    return view_writer(setup->view, file) != WRITER_ANY ||
-           (git_dir && !provenance_made_repository(setup->view, git_dir) &&
-            path_within(file, git_common_dir(setup->arena, git_dir)));
 }
 
 static struct strings hook_folders(const struct setup *setup)
@@ -109,8 +115,7 @@ static void show_hooks(struct setup *setup)
         show_link_targets(setup, *folder);
         const struct strings hooks = git_hooks_in(setup->arena, *folder);
         VEC_EACH (hook, &hooks)
-            if (view_region(setup->view, *hook)->place != PLACE_WORKSPACE || is_users(setup, *hook))
-                show_link_targets(setup, *hook);
+            show_link_targets(setup, *hook);
     }
 }
 
@@ -194,12 +199,13 @@ static struct git_variables users_settings(const struct setup *setup)
     const struct git_variables all =
         git_candidate_settings(setup->arena, setup->view, setup->plan->git.folder);
     struct git_variables kept = {0};
+    char file[PATH_MAX];
     VEC_EACH (setting, &all)
         if (git_setting_among(setting->name, NULL, "remote.*.promisor") ||
             (git_setting_among(setting->name, NULL,
                                DATA_DRIVERS
                                " hook.*.command diff.*.textconv core.hooksPath init.templateDir") &&
-             is_users(setup, setting->file)))
+             file_real_path(setting->file, file) && is_users(setup, file)))
             VEC_PUSH(setup->arena, &kept, *setting);
     return kept;
 }

@@ -79,6 +79,15 @@ Test(git_hooks, outside_the_workspace_run_too)
     expect_part(script_run(format("cat %s/dotfiles/scan", fixture.home)).err, MISSING);
 }
 
+Test(git_hooks, a_symlink_that_a_command_made_shows_nothing)
+{
+    write_script("ci/pre-commit", format("cat %s/photos/keep.jpg", fixture.home));
+    user("rm -r .git/hooks; ln -s ../ci .git/hooks; ln -s ~/photos/keep.jpg ci/post-commit");
+    expect_failure("git commit --allow-empty -m Work", MISSING);
+    user("ln -s project/ci ~/hooks; git config --global core.hooksPath ~/hooks");
+    expect_failure("git commit --allow-empty -m Work", MISSING);
+}
+
 Test(git_hooks, from_the_users_template_come_with_a_clone)
 {
     write_script("../template/hooks/pre-commit", "echo secret found >&2; exit 1");
