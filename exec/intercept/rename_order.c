@@ -81,7 +81,8 @@ void rename_order_wait(struct rename_order *rename_order, const struct seccomp_n
 
 bool rename_order_drain(struct rename_order *rename_order)
 {
-    while (rename_order->count && wait_for(&rename_order->items[rename_order->count - 1]))
-        rename_order->count--;
-    return rename_order->count == 0;
+    while (rename_order->count)
+        if (!wait_for(&rename_order->items[--rename_order->count]))
+            return false;
+    return true;
 }

@@ -23,7 +23,7 @@ struct rename_order {
 
 /* Before a call is examined: waits for the calls that it could race with, and adds it to the list. */
 void rename_order_wait(struct rename_order *rename_order, const struct seccomp_notif *notice);
-/* Waits for all of them. False if one may still be under way. */
+/* Waits for all of them. False if one takes too long; that one is not waited for again. */
 bool rename_order_drain(struct rename_order *rename_order);
 
 #endif

@@ -20,11 +20,14 @@ void relocation_start(struct recorder *recorder)
         relocation->folder = state_of(&status);
 }
 
+/* A FUSE or network filesystem may renumber a folder, so a mismatch is checked against the fd. */
 static bool is_workspace(const struct relocation *relocation, const char *path)
 {
-    struct stat status;
-    return lstat(path, &status) == 0 && status.st_dev == relocation->folder.device &&
-           status.st_ino == relocation->folder.inode;
+    struct stat named, held;
+    return lstat(path, &named) == 0 &&
+           ((named.st_dev == relocation->folder.device && named.st_ino == relocation->folder.inode) ||
+            (fstat(relocation->fd, &held) == 0 && named.st_dev == held.st_dev &&
+             named.st_ino == held.st_ino));
 }
 
 bool relocation_is_due(const struct recorder *recorder)
