@@ -71,6 +71,9 @@ MUST_CHECK bool server_run(struct server *server, const char *command, double *m
 /* The server's resident memory after all its calls over that after the first hundredth. */
 MUST_CHECK bool measure_mcp_growth(const struct benchmark *benchmark, struct figure *figure,
                                    struct error *error);
+/* Resolver runs and requests for facts, over one install of a new package and two of recognised ones. */
+MUST_CHECK bool measure_install(const struct benchmark *benchmark, struct figure *figure,
+                                struct error *error);
 
 /* A setup: the workspaces ../10000 and ../100000, with that many requests logged. */
 extern const char make_long_logs[];

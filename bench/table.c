@@ -191,6 +191,7 @@ const struct benchmark benchmarks[] = {
         .rounds = 201,
         .reference = ARGV("safesh", "-c", "true"),
     },
+    {.name = "packages: resolver runs", .measure = measure_install, .target = 1},
     {.name = "mcp: memory over 10,000 calls", .measure = measure_mcp_growth, .target = 1.05, .rounds = 10000},
     {
         .name = "report: ten times the log",

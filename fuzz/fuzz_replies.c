@@ -76,6 +76,17 @@ void cache_pace(const struct config *config)
     (void)config;
 }
 
+void cache_hold_off(const struct config *config, const char *service, uint64_t seconds)
+{
+    (void)config, (void)service, (void)seconds;
+}
+
+bool cache_is_held_off(const struct config *config, const char *service)
+{
+    (void)config, (void)service;
+    return false;
+}
+
 static void check_release(struct arena *arena, const struct config *config, const struct package *package,
                           struct release *release)
 {
@@ -107,6 +118,11 @@ static void check_package(struct arena *arena, enum ecosystem ecosystem)
     assert(facts.releases.count &&
            ((facts.created > 0 && facts.has_stars && facts.has_downloads) || facts.gaps.count));
     check_release(arena, &config, &facts.package, facts.releases.items);
+    struct package chosen = {ecosystem, facts.package.name, facts.releases.items->version};
+    const struct malware_facts malware =
+        facts_of_malware(arena, &config, &(struct packages){&chosen, .count = 1});
+    VEC_EACH (found, &malware.found)
+        assert(found->package == &chosen && *found->advisory);
 }
 
 static void check_reviewer(struct arena *arena, enum reviewer_api api)

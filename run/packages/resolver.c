@@ -188,7 +188,8 @@ static bool execute(struct resolver_call *call, const char *folder, const struct
         resolution->failure = outcome.limit_reason ? outcome.limit_reason : outcome.network_refusal;
     else
         resolution->failure = arena_printf(arena, "it ended with status %d", outcome.status);
-    return ran && outcome.status == 0;
+    resolution->interrupted = outcome.signalled;
+    return ran && outcome.status == 0 && !outcome.signalled;
 }
 
 static const char *working_folder(const struct resolver_call *call, const char *folder)

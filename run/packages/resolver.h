@@ -16,6 +16,7 @@ struct resolution {
         RESOLUTION_DONE,
     } status;
     struct lock chosen;
+    bool interrupted;    /* safesh was told to end meanwhile. */
     bool only_changes;   /* `chosen` leaves out what is installed already. */
     const char *source;  /* NAME@VERSION, as the package itself claims. */
     const char *failure; /* Why it is not done. */

@@ -198,12 +198,18 @@ static bool admit_source(struct arena *arena, struct run *run, const struct pack
     return check_malware(arena, run, &(struct lock){arena, source->ecosystem, &entry, .count = 1});
 }
 
-/* False if a source package is refused. */
+/* False if it is interrupted, or a source package is refused. */
 static bool resolve(struct arena *arena, struct run *run, struct resolution *resolution)
 {
     struct strings sources = {0};
     for (;;) {
         *resolution = resolver_run(arena, run, &sources);
+        if (resolution->interrupted) {
+            run->outcome.signalled = true;
+            run->verdict.finding = (struct finding){DECISION_DENY, "package.uncertain",
+                                                    "it was interrupted before it installed anything"};
+            return false;
+        }
         if (resolution->status != RESOLUTION_NEEDS_BUILD)
             return true;
         struct package source;

@@ -4,8 +4,10 @@
 #include "tests/support/services.h"
 
 #include <criterion/criterion.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #define PIP "python3 -m pip install --target deps "
@@ -148,6 +150,10 @@ Test(resolvers, yarn)
 {
     need("yarn");
     fixture_write(".yarnrc", "--ignore-engines true\n");
+    fixture_write(
+        ".yarnrc.yml",
+        format("npmRegistryServer: %s/npm\nunsafeHttpWhitelist: [127.0.0.1]\nenableTelemetry: false\n",
+               registry.url));
     expect_same_install("npm:", "yarn add", "package.json yarn.lock", "2.0.0", "yarn");
 }
 
@@ -306,6 +312,18 @@ Test(resolvers, a_broken_resolver_installs_nothing)
     }
     fake_npm("sleep 600");
     expect_in(SAFESH("--timeout", "1", "-c", "npm install leader").err, "package.uncertain");
+    cr_expect_not(fixture_exists("installed"));
+}
+
+Test(resolvers, an_interrupted_resolver_ends_the_request)
+{
+    fixture_write("package.json", "{\"dependencies\":{\"follower\":\"1\"}}");
+    fake_npm(format("curl -s %s/resolving; sleep 600", registry.url));
+    const struct child child = child_start(ARGV(fixture.program, "-c", "npm install"), NULL);
+    while (!strstr(mock_requests(&registry), "/resolving"))
+        cr_assert(usleep(10000) == 0 && waitpid(child.pid, NULL, WNOHANG) == 0);
+    kill(child.pid, SIGTERM);
+    expect_in(child_finish(child).err, "interrupted");
     cr_expect_not(fixture_exists("installed"));
 }
 
