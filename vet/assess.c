@@ -30,7 +30,6 @@ static void gather(struct arena *arena, const struct config *config, struct cand
 {
     const struct package *package = &candidate->package;
     struct range range;
-    report_progress(arena, package, "fetching the facts");
     facts_of_package(arena, config, package, &candidate->facts);
     if (candidate->facts.exists != FACT_KNOWN)
         return;
@@ -119,8 +118,10 @@ struct assessment assess(struct arena *arena, const struct config *config, const
     const struct package_settings *settings = &config->packages;
     struct assessment assessment = {.candidate = {.package = *package, .now = time(NULL)}};
     struct candidate *candidate = &assessment.candidate;
-    if (!package_is_listed(&settings->deny, package))
+    if (!package_is_listed(&settings->deny, package)) {
+        report_progress(arena, package, scope == ASSESS_NAME ? "judging the name" : "fetching the facts");
         gather(arena, config, candidate);
+    }
     if (candidate->facts.exists == FACT_KNOWN)
         candidate->warnings =
             warnings_find(arena, &candidate->facts, scope == ASSESS_NAME ? NULL : candidate->release,
