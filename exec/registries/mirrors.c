@@ -3,7 +3,7 @@
 
 #include "base/ascii.h"
 #include "base/path.h"
-#include "base/yaml_json.h"
+#include "config/yaml_json.h"
 #include "exec/host/decode.h"
 #include "exec/proxy/endpoint.h"
 

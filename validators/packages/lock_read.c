@@ -4,7 +4,7 @@
 
 #include "base/json.h"
 #include "base/path.h"
-#include "base/yaml_json.h"
+#include "config/yaml_json.h"
 #include "data/package-managers.h"
 #include "validators/packages/manifest_read.h"
 

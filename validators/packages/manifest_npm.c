@@ -1,7 +1,7 @@
 /* package.json, pnpm-workspace.yaml, and the registries in the settings beside them. */
 #include "validators/packages/manifest_read.h"
 
-#include "base/yaml_json.h"
+#include "config/yaml_json.h"
 
 #include <string.h>
 

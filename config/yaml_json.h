@@ -1,6 +1,6 @@
-/* base/yaml_json.h: another tool's YAML file, as JSON. config/yaml.h reads safesh's own. */
-#ifndef SAFESH_BASE_YAML_JSON_H
-#define SAFESH_BASE_YAML_JSON_H
+/* config/yaml_json.h: another tool's YAML file, as JSON. config/yaml.h reads safesh's own. */
+#ifndef SAFESH_CONFIG_YAML_JSON_H
+#define SAFESH_CONFIG_YAML_JSON_H
 
 #include "base/json.h"
 

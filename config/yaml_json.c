@@ -1,4 +1,4 @@
-#include "base/yaml_json.h"
+#include "config/yaml_json.h"
 
 #include "base/memory.h"
 
