@@ -1,6 +1,6 @@
 # Usage: awk -f tools/check-includes.awk tools/layers.txt FILE...
 # Fails unless every quoted include is written from the root and names the file's own layer or a lower one,
-# and every header's include guard spells its path, so that no two are alike.
+# every header's include guard spells its path, so that no two are alike, and no two headers define one tag.
 
 function complain(message) {
     print FILENAME ":" FNR ": " message > "/dev/stderr"
@@ -40,6 +40,12 @@ NR == FNR {
     gsub(/[^A-Z0-9]/, "_", guard)
     if ($0 !~ " " guard "$")
         complain("name the include guard " guard)
+}
+
+FILENAME ~ /\.h$/ && /^(struct|enum|union) [a-z_]+ \{/ {
+    if ($2 in defined_in)
+        complain($2 " is also defined in " defined_in[$2])
+    defined_in[$2] = FILENAME
 }
 
 END { exit failed }

@@ -28,7 +28,7 @@ static bool is_commit(const char *value)
     return value && !starts_with(value, "ref: ");
 }
 
-static bool holds_work(const struct ref_move *move, const char *git_dir)
+static bool holds_work(const struct logged_move *move, const char *git_dir)
 {
     return equals(move->git_dir, git_dir) &&
            (equals(move->name, "HEAD") || starts_with(move->name, "refs/heads/"));
@@ -38,12 +38,12 @@ static bool holds_work(const struct ref_move *move, const char *git_dir)
 struct commit_graph {
     struct arena *arena;
     struct git_commits commits;
-    struct table places;           /* In `commits`, from 1. */
-    const struct ref_move **moves; /* For each commit, the first that led to it. */
-    bool *made;                    /* Whether that one's request made it. */
+    struct table places;              /* In `commits`, from 1. */
+    const struct logged_move **moves; /* For each commit, the first that led to it. */
+    bool *made;                       /* Whether that one's request made it. */
 };
 
-static void claim_ancestors(struct commit_graph *graph, const char *tip, const struct ref_move *move,
+static void claim_ancestors(struct commit_graph *graph, const char *tip, const struct logged_move *move,
                             bool makes)
 {
     struct strings stack = {0};
@@ -84,7 +84,7 @@ static void add_commits(const struct reply *reply, const struct ref_moves *moves
     for (size_t i = 0; i < graph.commits.count; i++)
         table_put(&graph.places, key_of_string(graph.commits.items[i].id), i + 1);
     for (size_t i = moves->count; i > 0; i--) {
-        const struct ref_move *move = &moves->items[i - 1];
+        const struct logged_move *move = &moves->items[i - 1];
         if (holds_work(move, git_dir)) {
             claim_ancestors(&graph, move->before, move, false);
             claim_ancestors(&graph, move->after, move, is_commit(move->before) || move->commits);
@@ -92,7 +92,7 @@ static void add_commits(const struct reply *reply, const struct ref_moves *moves
     }
     VEC_EACH (commit, &kept) {
         const uint64_t place = table_get(&graph.places, key_of_string(commit->id));
-        const struct ref_move *move = place && graph.made[place - 1] ? graph.moves[place - 1] : NULL;
+        const struct logged_move *move = place && graph.made[place - 1] ? graph.moves[place - 1] : NULL;
         if (move)
             delivered_add_row(
                 reply->arena, report, TOPIC_COMMITS,
@@ -106,7 +106,7 @@ static void add_commits(const struct reply *reply, const struct ref_moves *moves
     table_release(&graph.places);
 }
 
-static struct key key_of_ref(const struct ref_move *move)
+static struct key key_of_ref(const struct logged_move *move)
 {
     ARENA_SCOPED(arena);
     return key_of_string(arena_printf(&arena, "%s\n%s", move->git_dir, move->name));

@@ -7,7 +7,7 @@
 #include "run/builtins/reply.h"
 
 /* One of the `refs` of a logged request. `before` and `after` may be NULL. */
-struct ref_move {
+struct logged_move {
     const char *git_dir, *name, *before, *after;
     const char *id;
     time_t time;  /* When the request started. */
@@ -15,7 +15,7 @@ struct ref_move {
 };
 
 struct ref_moves {
-    VEC_FIELDS(struct ref_move); /* Newest first. */
+    VEC_FIELDS(struct logged_move); /* Newest first. */
 };
 
 /* Counts a row, and keeps it if there is room. Its strings must last. */

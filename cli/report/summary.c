@@ -452,7 +452,7 @@ static void add_deliveries(struct arena *arena, struct scan *scan, const cJSON *
 {
     JSON_EACH (ref, json_member(record, "refs")) {
         const struct strings argv = argv_of(arena, record);
-        const struct ref_move move = {
+        const struct logged_move move = {
             copy_member(scan->arena, ref, "git_dir"), copy_member(scan->arena, ref, "ref"),
             copy_member(scan->arena, ref, "before"),  copy_member(scan->arena, ref, "after"),
             arena_string(scan->arena, row.id),        row.time,
