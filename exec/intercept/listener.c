@@ -443,6 +443,12 @@ static bool (*const handlers[])(const struct trap *, const struct call *) = {
 static pthread_mutex_t recorder_lock = PTHREAD_MUTEX_INITIALIZER;
 static _Thread_local bool holds_recorder;
 
+static void take_recorder(void)
+{
+    pthread_mutex_lock(&recorder_lock);
+    holds_recorder = true;
+}
+
 static void release_recorder(void)
 {
     if (holds_recorder)
@@ -456,8 +462,7 @@ static bool handle_call(const struct trap *trap)
     const struct call *call = calls_find(trap->notice->data.arch, trap->notice->data.nr);
     if (!call)
         return answer(ENOSYS);
-    pthread_mutex_lock(&recorder_lock);
-    holds_recorder = true;
+    take_recorder();
     const bool goes_on = handlers[call->kind](trap, call);
     release_recorder();
     return goes_on;
@@ -508,15 +513,20 @@ static void serve_all(void *context)
     struct recorder *recorder = listener->execution->recorder;
     uint64_t seal_ms = 0;
     while (!listener->stopping) {
-        if (!recorder_has_open_paths(recorder)) {
+        take_recorder();
+        const bool has_open_paths = recorder_has_open_paths(recorder);
+        release_recorder();
+        if (!has_open_paths) {
             serve(listener);
             seal_ms = clock_monotonic_ms() + RECORDER_SEAL_MS;
             continue;
         }
         const uint64_t now = clock_monotonic_ms();
         if (now >= seal_ms) {
+            take_recorder();
             if (rename_order_drain(&listener->rename_order))
                 recorder_seal(recorder);
+            release_recorder();
             seal_ms = clock_monotonic_ms() + RECORDER_SEAL_MS;
         } else if (await_call(listener, seal_ms - now)) {
             serve(listener);
