@@ -101,7 +101,7 @@ Test(manuals, bash_completes_by_context)
     static const char *const rows[][2] = {
         {"--workspace log un", "undo\n"},
         {"--profile = st", "standard\nstrict\n"},
-        {"--profile = strict init co", "codex\n"},
+        {"--profile = strict init cod", "codex\n"},
         {"undo --d", "--dry-run\n"},
         {"show --d", "--diff\n"},
         {"--cwd my", "my docs\n"},

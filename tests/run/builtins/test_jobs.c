@@ -179,11 +179,11 @@ Test(jobs, the_inner_command_is_judged_as_a_request)
         {"deny", "safesh --background -c ls > a.txt"},
         {"deny", "X=1 safesh --background -c ls"},
         {"deny", "safesh --background"},
-        {"deny", "safesh log 3"},
+        {"deny", "safesh jobs 3"},
     };
     expect_verdicts(NULL, rows, COUNT_OF(rows));
     expect_verdicts("container",
-                    (const struct verdict_row[]){{"deny", "safesh log 3"}, {"allow", "safesh jobs"}}, 2);
+                    (const struct verdict_row[]){{"deny", "safesh jobs 3"}, {"allow", "safesh jobs"}}, 2);
     expect_verdicts("strict",
                     (const struct verdict_row[]){{"ask", "safesh undo"}, {"allow", "safesh undo --dry-run"}},
                     2);
