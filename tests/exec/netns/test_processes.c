@@ -98,7 +98,9 @@ Test(processes, what_a_foreground_command_leaves_is_ended_and_told)
 Test(processes, killing_the_launcher_frees_no_process)
 {
     const struct result result =
-        script_run("setsid sleep 100 >/dev/null 2>&1 & printf $!; kill -9 $PPID; wait");
+        script_run("setsid sleep 100 >/dev/null 2>&1 & printf $!\n"
+                   "until grep -q '^State:.S' /proc/$PPID/status; do :; done # It has reported the start.\n"
+                   "kill -9 $PPID; wait");
     cr_expect_eq(result.status, 128 + SIGKILL);
     cr_expect(!is_running(result.out));
 }
