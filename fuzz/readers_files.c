@@ -193,7 +193,7 @@ void check_records(const struct fuzz_input *input)
     assert(!reviews_read(input->arena, claim, &review) || (review.question && review.answer));
 }
 
-/* Whatever the queue's file holds, no seat is taken unless a process holds its lock. */
+/* Whatever the queue's file holds, no entry is taken unless a process holds its lock. */
 void check_queue_file(const struct fuzz_input *input)
 {
     struct queue_file *queue_file = ARENA_NEW(input->arena, struct queue_file);

@@ -5,7 +5,7 @@
 #include "run/types.h"
 
 struct queue_ticket {
-    struct queue_file *queue_file; /* NULL unless it has a seat. */
+    struct queue_file *queue_file; /* NULL unless it has an entry. */
     const struct limits *limits;
     bool waited;
     const char *refusal; /* Why it gave up waiting, or NULL. */

@@ -7,7 +7,7 @@
 #include "view/resolve.h"
 
 /* Judges one argument by its role, and passes over those that are not paths. ROLE_CHDIR moves
- * `inquiry->cwd`; a change in the workspace or a write grant adds GRANT_WORKSPACE. */
+ * `context->cwd`; a change in the workspace or a write grant adds GRANT_WORKSPACE. */
 void paths_check(struct check_context *context, const struct argument *argument);
 
 /* The same, in `role` and not its own. */

@@ -200,8 +200,9 @@ static void run_daemon(const char *bwrap, int idle_ms)
         serve(&server);
 }
 
-/* `--holder -- BWRAP IDLE_MS STATE` is the daemon; the state folder is only there for `ps` to show. Alone,
- * `--holder` is process 1, inside bwrap. */
+/* `--namespaces -- BWRAP IDLE_MS STATE` is the daemon; the state folder is only there for `ps` to show.
+ * Alone,
+ * `--namespaces` is process 1, inside bwrap. */
 int netns_daemon_main(int argc, char **argv)
 {
     if (argc == 2 && netns_init())

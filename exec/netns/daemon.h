@@ -5,7 +5,7 @@
 #include "exec/netns/forward.h"
 
 /* safesh starts itself with this first argument; `main` then calls netns_daemon_main. */
-#define NETNS_ARGUMENT "--holder"
+#define NETNS_ARGUMENT "--namespaces"
 int netns_daemon_main(int argc, char **argv);
 
 /* What it inherits after the standard three: its listening socket, and that socket's file. */

@@ -118,7 +118,7 @@ static bool receive_spec(struct arena *arena, struct launch_spec *spec, struct e
         return fail(error, "%s is only for safesh's own use", LAUNCHER_ARGUMENT);
     struct text bytes = {.arena = arena};
     if (!fd_read_all(LAUNCHER_FD_SPEC, SIZE_MAX, &bytes) || !launch_spec_decode(arena, &bytes, spec))
-        return fail(error, "the launcher cannot read its launch_spec");
+        return fail(error, "the launcher cannot read what to run");
     return true;
 }
 

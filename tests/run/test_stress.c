@@ -116,7 +116,7 @@ static void send_all(void)
         finish_any(calls);
 }
 
-/* Every orphan becomes this process's child. The network's holder is the last to leave. */
+/* Every orphan becomes this process's child. The namespace daemon is the last to leave. */
 static void expect_no_process(void)
 {
     pid_t ended;
@@ -124,7 +124,7 @@ static void expect_no_process(void)
         cr_assert_lt(waited, PATIENCE_MS, "processes are left: %s",
                      fixture_read(format("/proc/self/task/%d/children", getpid())));
         if (!ended) {
-            fixture_dismiss_holders();
+            fixture_dismiss_daemons();
             poll(NULL, 0, NAP_MS);
             waited += NAP_MS;
         }

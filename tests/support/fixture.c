@@ -156,7 +156,7 @@ void fixture_open(void)
     make_repository();
 }
 
-void fixture_dismiss_holders(void)
+void fixture_dismiss_daemons(void)
 {
     glob_t sockets = {0};
     glob(format("%s/.local/state/safesh/*/" NETNS_SOCKET, fixture.home), 0, NULL, &sockets);

@@ -23,8 +23,8 @@ extern struct fixture {
 /* Also enters the workspace and leaves only HOME, PATH, LANG and sanitizer options in the environment. */
 void fixture_open(void);
 void fixture_close(void);
-/* The holder of a workspace's network outlives the commands. This makes it leave soon. */
-void fixture_dismiss_holders(void);
+/* A workspace's namespace daemon outlives the commands. This makes it leave soon. */
+void fixture_dismiss_daemons(void);
 
 /* Paths are absolute or from the workspace. Writing makes parent folders. Reading a missing file gives NULL.
  */

@@ -29,9 +29,9 @@ static bool start_and_kill(const char *const *argv)
     kill(child.pid, SIGKILL);
     close(changes);
     const bool killed = child_finish(child).status == KILLED;
-    /* The sandbox takes a moment to follow, and may write until then. A holder may be only just starting. */
+    /* The sandbox takes a moment to follow, and may write until then. A daemon may be only just starting. */
     do {
-        fixture_dismiss_holders();
+        fixture_dismiss_daemons();
         usleep(1000);
     } while (waitpid(-1, NULL, WNOHANG) >= 0);
     return killed;

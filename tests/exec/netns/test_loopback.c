@@ -255,14 +255,15 @@ Test(loopback, the_daemon_keeps_nothing_of_its_caller)
 /* Starts one as safesh does, but with little patience. Its standard output closes only when it ends. */
 Test(loopback, the_daemon_leaves_when_idle)
 {
-    fixture_write("hold.py",
-                  "import os, shutil, socket, sys\n"
-                  "door = socket.socket(socket.AF_UNIX, socket.SOCK_SEQPACKET | socket.SOCK_NONBLOCK)\n"
-                  "door.bind('door'); door.listen()\n"
-                  "file = os.open('door', os.O_PATH)\n"
-                  "assert (door.fileno(), file) == (3, 4)\n"
-                  "os.set_inheritable(3, True); os.set_inheritable(4, True)\n"
-                  "os.execv(sys.argv[1], ['safesh', '--holder', '--', shutil.which('bwrap'), '50', '.'])\n");
+    fixture_write(
+        "hold.py",
+        "import os, shutil, socket, sys\n"
+        "door = socket.socket(socket.AF_UNIX, socket.SOCK_SEQPACKET | socket.SOCK_NONBLOCK)\n"
+        "door.bind('door'); door.listen()\n"
+        "file = os.open('door', os.O_PATH)\n"
+        "assert (door.fileno(), file) == (3, 4)\n"
+        "os.set_inheritable(3, True); os.set_inheritable(4, True)\n"
+        "os.execv(sys.argv[1], ['safesh', '--namespaces', '--', shutil.which('bwrap'), '50', '.'])\n");
     const struct result result =
         HOST("timeout", "30", "sh", "-c", "(python3 hold.py \"$0\" && echo started) | cat", fixture.program);
     cr_expect(result.status == 0 && equals(result.out, "started\n"), "%d %s", result.status, result.err);
