@@ -67,7 +67,8 @@ resolvers:
       case $1 in *corepack) version=$("$1" "$2" --version) ;; *) version=$("$1" --version) ;; esac
       case $version in
         1.*) YARN_IGNORE_SCRIPTS=true exec "$@" --ignore-scripts ;;
-        *) YARN_ENABLE_SCRIPTS=false exec "$@" --mode=update-lockfile ;;
+        *) YARN_ENABLE_SCRIPTS=false YARN_ENABLE_GLOBAL_CACHE=true YARN_INSTALL_STATE_PATH=$PWD/install-state.gz \
+             exec "$@" --mode=update-lockfile ;;
       esac
 
   - programs: "pip*([0-9.])"

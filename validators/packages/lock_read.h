@@ -22,8 +22,8 @@ struct lock {
 /* A row of data/package-managers.yaml. */
 struct lock_format {
     const char *name;
-    enum ecosystem ecosystem;
     bool (*read)(struct lock *lock, const char *text);
+    enum ecosystem ecosystem;
     bool decoded; /* TOML: the reader takes what `facts->decode` makes of it. */
     bool report;  /* It lists only what would be installed, and no project keeps one. */
     bool printed; /* It is the tool's output, and no file. */

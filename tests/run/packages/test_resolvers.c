@@ -155,6 +155,7 @@ Test(resolvers, yarn)
         format("npmRegistryServer: %s/npm\nunsafeHttpWhitelist: [127.0.0.1]\nenableTelemetry: false\n",
                registry.url));
     expect_same_install("npm:", "yarn add", "package.json yarn.lock", "2.0.0", "yarn");
+    expect_refusal("yarn add carrier", "package.malware"); /* Now with what an install leaves behind. */
 }
 
 Test(resolvers, pip)
