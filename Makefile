@@ -167,9 +167,10 @@ ifndef CLIENT_MODULES
 endif
 	tests/clients/run $(BUILD)/safesh $(or $(CLIENT_MODULES),$(BUILD)/clients/node_modules) $(CLIENTS)
 
-# Debian's own kernel and systemd, under emulation. SYSTEM_TESTS chooses the tests. The image takes root to build.
+# Debian's own kernel and systemd, under emulation. SYSTEM_TESTS chooses the tests. The image takes root to build,
+# and has no JDK or node.
 
-SYSTEM_TESTS ?= @(confinement|limits|undo_commands)/*
+SYSTEM_TESTS ?= @(confinement|limits|undo_commands)/!(runtimes_*)
 
 test-systems: all $(BUILD)/safesh-tests $(BUILD)/systems/disk FORCE
 	tests/systems/run $(BUILD) '$(SYSTEM_TESTS)'
