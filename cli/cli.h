@@ -15,7 +15,7 @@
 #include "gate/request.h"
 #include "run/call.h"
 
-#define SAFESH_VERSION "0.1.0"
+#define SAFESH_VERSION "0.2.0"
 
 struct options {
     const struct subcommand *subcommand;

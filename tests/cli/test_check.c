@@ -54,7 +54,7 @@ Test(check, names_the_cause_of_a_usage_error)
 Test(check, help_and_version_need_no_workspace)
 {
     cr_assert_eq(chdir("/"), 0);
-    cr_expect_str_eq(SAFESH("--version").out, "safesh 0.1.0\n");
+    cr_expect_str_eq(SAFESH("--version").out, "safesh 0.2.0\n");
     cr_expect_not_null(strstr(SAFESH("log", "--help").out, "--workspace DIR"));
 }
 
