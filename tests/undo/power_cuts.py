@@ -66,17 +66,20 @@ def start(safesh, project, *arguments):
                             stderr=subprocess.STDOUT, text=True)
 
 
-def cut_power(disk, project, command):
-    """The delay starts at the first damage, so that cuts land in the work on a machine of any speed."""
-    first, root = project / "tree/0/0", os.open(disk, os.O_RDONLY)
-    before = first.stat()
+def is_intact(path, original):
     try:
-        while command.poll() is None and first.stat().st_ctime_ns == before.st_ctime_ns:
-            time.sleep(0.0005)
+        return path.read_bytes() == original
     except FileNotFoundError:
-        pass
+        return False
+
+
+def cut_power(disk, first, original, command, how):
+    """The delay starts at the first damage, so that cuts land in the work on a machine of any speed."""
+    root = os.open(disk, os.O_RDONLY)
+    while command.poll() is None and is_intact(first, original):
+        time.sleep(0.0005)
     time.sleep(random.random() * 2 ** random.randrange(9) / 1000)
-    fcntl.ioctl(root, SHUTDOWN, struct.pack("I", random.choice([COMMIT_FIRST, AT_ONCE])))
+    fcntl.ioctl(root, SHUTDOWN, struct.pack("I", how))
     os.close(root)
     command.kill()
     command.communicate()
@@ -99,11 +102,12 @@ def play(safesh, disk, seed):
     start(safesh, project, "-c", "touch first").communicate()
     before = contents(project)
     run("sync", "-f", disk)
-    cut_power(disk, project, start(safesh, project, "-c", f"/usr/bin/python3 -S destroy.py {seed}"))
+    first, command = project / "tree/0/0", start(safesh, project, "-c", f"/usr/bin/python3 destroy.py {seed}")
+    cut_power(disk, first, before[first], command, COMMIT_FIRST if seed % 2 else AT_ONCE)
     remount(disk)
     damaged = contents(project) != before
-    said = start(safesh, project, "undo", "--since", "2").communicate()[0]
-    # A rename whose record was lost has destroyed nothing: the file is there under its other name.
+    said = start(safesh, project, "undo", "--force", "--since", "2").communicate()[0]
+    # A rename whose record was lost, or half lost and so a conflict, leaves the file under its other name.
     after = set(contents(project).values())
     lost = [str(path) for path, data in before.items() if data not in after]
     assert not lost, f"seed {seed} lost {lost[:5]}:\n{said[-1500:]}"

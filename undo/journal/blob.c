@@ -115,7 +115,7 @@ void blob_remove(int folder, const struct record *record)
 int blob_copy(int folder, const struct record *record, int fd)
 {
     int copy;
-    while ((copy = openat(folder, blob_name(record).text, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600)) < 0)
+    while ((copy = openat(folder, blob_name(record).text, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0600)) < 0)
         if (!made_blob_folder(folder, record))
             return -1;
     if (!blob_copy_bytes(fd, copy, record->state.size)) {

@@ -296,6 +296,7 @@ static bool locate_live(struct comparison *comparison, struct arena *arena, stru
         return false;
     FD_SCOPED fd = path && version->sample ? open_now(path) : -1;
     if (path && blob_intact(version, fd, &now)) {
+        version->keeping = KEEPING_LIVE;
         version->text = path;
         return true;
     }

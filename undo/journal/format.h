@@ -53,8 +53,8 @@ struct record {
     unsigned flags;
     enum keeping keeping;
     uint64_t blob;   /* Numbers the contents, from 1 up, whether or not they are saved yet. */
-    uint64_t sample; /* blob_sample of live contents. With 0, size and mtime vouch for them. In the
-                        after-state of git's index, its git_index_digest. A note's kind. A suspended
+    uint64_t sample; /* blob_sample of a copy, or of live contents. With 0, size and mtime vouch for them. In
+                        the after-state of git's index, its git_index_digest. A note's kind. A suspended
                         recorder's tag. */
     struct state state;
     const char *path;

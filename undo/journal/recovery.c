@@ -1,6 +1,7 @@
 #include "undo/journal/recovery.h"
 
 #include "base/clock.h"
+#include "base/file.h"
 #include "base/folder.h"
 #include "base/path.h"
 #include "undo/journal/blob.h"
@@ -103,6 +104,25 @@ static bool add_unrecorded_links(const struct open_entry *entry, struct error *e
     return true;
 }
 
+/* A record can reach the disk before its copy, which then reads as zeros. Its call had not been let through,
+ * or left the contents in the file, so they count as live. */
+static bool check_copy(void *context, const struct record *record, uint64_t offset, struct error *error)
+{
+    (void)offset;
+    const struct open_entry *entry = context;
+    if (record->keeping != KEEPING_COPY || !record->sample)
+        return true;
+    FD_SCOPED fd = blob_open(entry->folder, record);
+    if (fd < 0 && errno != ENOENT)
+        return fail_errno(error, "cannot read the saved version of %s", record->path);
+    if (fd >= 0 && blob_sample(fd, record->state.size) == record->sample)
+        return true;
+    struct record live = *record;
+    live.kind = RECORD_SAVED;
+    live.keeping = KEEPING_LIVE;
+    return records_append(entry->log, &live, error);
+}
+
 static bool cut_to(struct records *log, uint64_t end, struct error *error)
 {
     log->end = end;
@@ -125,7 +145,7 @@ bool recovery_repair(const struct open_entry *entry, struct error *error)
     struct records *log = entry->log;
     if (records_check(log, error))
         return records_find_end(log, error) && cut_to(log, log->end, error) &&
-               add_unrecorded_links(entry, error);
+               records_each(log, check_copy, (void *)entry, error) && add_unrecorded_links(entry, error);
     return errno == ENODATA && start_afresh(entry, error) && add_unrecorded_links(entry, error);
 }
 

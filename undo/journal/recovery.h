@@ -4,8 +4,8 @@
 
 #include "undo/journal/running.h"
 
-/* After a kill or a power cut. Cuts off a torn record, and gives a record again to each deleted file that has
- * only its labelled link left (blob.h). */
+/* After a kill or a power cut. Cuts off a torn record, disowns copies that did not reach the disk, and gives
+ * a record again to each deleted file that has only its labelled link left (blob.h). */
 MUST_CHECK bool recovery_repair(const struct open_entry *entry, struct error *error);
 
 struct suspension {

@@ -195,8 +195,10 @@ static bool store_copy(struct saving *saving)
     record->keeping = KEEPING_COPY;
     FD_SCOPED copy =
         claim(saving, record->state.space, true) ? blob_copy(saver->entry.folder, record, saving->fd) : -1;
+    record->sample = copy >= 0 ? blob_sample(copy, record->state.size) : 0;
     if (copy >= 0 && ((record->flags & FLAG_EXPIRES) || sync_add(&saver->unsynced, &copy)))
         return true;
+    record->sample = 0;
     blob_remove(saver->entry.folder, record);
     return false;
 }

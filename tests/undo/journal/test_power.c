@@ -18,15 +18,20 @@ Test(undo_power, cuts_on_a_real_filesystem_lose_nothing)
     cr_expect_eq(result.status, 0, "%s%s", result.out, result.err);
 }
 
-static void lose_the_log(const char *how)
+static void kill_job_when_done(void)
 {
-    as_user("mkdir -p deep/er; echo one >'deep/er/a file'; echo two >deep/b; chmod 750 deep/b\n"
-            "echo 'rm -r deep; touch done; exec sleep 100' >job.sh");
     const struct child job = trial_start("sh job.sh");
     while (!fixture_exists("done"))
         usleep(1000);
     kill(job.pid, SIGKILL);
     child_finish(job);
+}
+
+static void lose_the_log(const char *how)
+{
+    as_user("mkdir -p deep/er; echo one >'deep/er/a file'; echo two >deep/b; chmod 750 deep/b\n"
+            "echo 'rm -r deep; touch done; exec sleep 100' >job.sh");
+    kill_job_when_done();
     as_user(format("log=$(echo ~/.local/state/safesh/*/journal/running/*); test -s $log; %s", how));
     cr_expect_eq(SAFESH("undo").status, 0);
     as_user("test \"$(cat deep/er/a* deep/b | xargs)\" = 'one two'; test $(stat -c %a deep/b) = 750");
@@ -40,4 +45,15 @@ Test(undo_power, deleted_files_come_back_from_an_empty_log)
 Test(undo_power, deleted_files_come_back_from_a_log_of_zeros)
 {
     lose_the_log("head -c 500 /dev/zero >$log");
+}
+
+Test(undo_power, a_copy_that_did_not_reach_the_disk_is_never_restored)
+{
+    as_user("cp -a a.txt src/a.c src/b.c ..\n"
+            "echo ': 3<>a.txt; echo more >>src/a.c; mv src/b.c moved; touch done; exec sleep 100' >job.sh");
+    kill_job_when_done();
+    as_user("for f in ~/.local/state/safesh/*/journal/1/kept/*; do s=$(stat -c %s $f); : >$f; truncate -s $s "
+            "$f; done");
+    cr_expect_eq(SAFESH("undo").status, 0);
+    as_user("cmp a.txt ../a.txt; cmp src/a.c ../a.c; cmp src/b.c ../b.c");
 }
