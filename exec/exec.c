@@ -15,6 +15,7 @@
 #include "exec/supervisor.h"
 #include "view/programs.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
 #include <sys/signalfd.h>
@@ -115,21 +116,40 @@ static bool fail_to_start(struct arena *arena, int bwrap_stderr, int status, str
                 said ? said : arena_printf(arena, "status %d", status));
 }
 
-/* A port that is taken is passed over: network.host_ports may forward it already. */
-static bool start_direct_proxies(struct arena *arena, struct network *network, struct proxy_settings settings,
-                                 struct error *error)
+/* The daemon holds such a port, and leads it to the same server. A warning may mean that it could not. */
+static bool is_forwarded(const struct config *config, const struct loopback *loopback, const char *port)
 {
+    return !loopback->warning && strings_contain(&config->network.host_ports, port);
+}
+
+/* Whatever else listens on one of these ports would be sent the server's credentials. */
+static bool start_direct_proxies(struct arena *arena, const struct config *config, struct network *network,
+                                 struct proxy_settings settings, struct error *error)
+{
+    struct strings served = {0};
     VEC_EACH (host, &network->policy.hosts) {
         if (!network->policy.has_direct_client || !host->configured || !host->port ||
             !net_policy_is_loopback(host->name))
             continue;
-        struct error taken;
-        FD_SCOPED listener = loopback_listen(&network->loopback, &(uint16_t){(uint16_t)host->port}, &taken);
+        const char *name = arena_printf(arena, "%u", host->port);
+        if (strings_contain(&served, name) || is_forwarded(config, &network->loopback, name))
+            continue;
+        uint16_t port = (uint16_t)host->port;
+        /* The bind alone would miss a server on ::1, where `localhost` also leads. */
+        if (loopback_answers(&network->loopback, port))
+            return fail(error,
+                        "another command in this workspace listens on port %s, and git-lfs would send it the "
+                        "credentials for %s:%s: stop that job or wait for it, then try again",
+                        name, host->name, name);
+        FD_SCOPED listener = loopback_listen(&network->loopback, &port, error);
+        if (listener < 0 && errno == EACCES)
+            continue; /* A privileged port, which no command can take either. */
         struct proxy proxy = {0};
         settings.only_host = host;
-        if (listener >= 0 && !proxy_start(&proxy, listener, &settings, error))
+        if (listener < 0 || !proxy_start(&proxy, listener, &settings, error))
             return false;
         VEC_PUSH(arena, &network->direct, proxy);
+        strings_add(arena, &served, name);
     }
     return true;
 }
@@ -149,7 +169,7 @@ static bool open_network(struct arena *arena, const struct execution *execution,
     return listener >= 0 && net_policy_build(arena, execution, proxy, &network->policy, error) &&
            remote_add(arena, execution, proxy, &network->policy, error) &&
            proxy_start(&network->proxy, listener, &settings, error) &&
-           start_direct_proxies(arena, network, settings, error);
+           start_direct_proxies(arena, execution->config, network, settings, error);
 }
 
 static void close_network(struct arena *arena, const struct execution *execution, struct network *network,

@@ -215,7 +215,7 @@ static void allow_lfs_hosts(struct remote *remote, const struct remote_url *url,
     } stores[] = DATA_LFS_STORES;
     if (!git_value(&remote->git, "filter", "lfs", "process"))
         return;
-    remote->policy->has_direct_client = true;
+    remote->policy->has_direct_client = !remote_runs(remote, "fetch ls-remote remote/* objects");
     if (url->transport == TRANSPORT_SSH)
         remote_allow(remote, url->host, 0, configured);
     remote_allow(remote, arena_printf(remote->arena, "*.%s", url->host), 0, false);

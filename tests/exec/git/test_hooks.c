@@ -1,6 +1,7 @@
 /* Hooks, signing and downloads: what git needs from outside its sandbox. */
 #include "tests/exec/remotes/server.h"
 
+#include <signal.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -214,4 +215,23 @@ Test(git_clones, each_of_several_in_a_workspace_fetches_and_pushes)
                  0);
     must_run(format("git -C two remote add near %s", url));
     expect_failure("git -C two fetch near", "not public");
+}
+
+Test(git_clones, lfs_gets_no_credentials_while_a_job_holds_the_servers_port)
+{
+    set_origin(serve_http());
+    user("git lfs install --skip-repo; git remote add twin $(git remote get-url origin)");
+    const struct child job = script_start(format("exec python3 -c \"import signal, socket\n"
+                                                 "held = socket.create_server(('127.0.0.1', %s))\n"
+                                                 "print(flush=True); signal.pause()\"",
+                                                 port));
+    char byte;
+    cr_assert_eq(read(job.out_fd, &byte, 1), 1);
+    expect_failure("git lfs fetch origin", format("listens on port %s", port));
+    must_run("git fetch");
+    kill(job.pid, SIGTERM);
+    child_finish(job);
+    must_run("git lfs fetch origin");
+    fixture_configure(format("network: {host_ports: [%s]}\n", port));
+    must_run("git lfs fetch origin");
 }
