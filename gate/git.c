@@ -5,6 +5,7 @@
 #include "base/path.h"
 #include "base/quote.h"
 #include "data/git.h"
+#include "git/hooks.h"
 #include "git/state.h"
 #include "validators/git/checks.h"
 #include "view/gitdir.h"
@@ -168,6 +169,42 @@ static bool take_no_verify(const struct invocation *invocation, struct plan *pla
     return skips;
 }
 
+/* Options that keep `git clean` out of `folder`. With -X it deletes what the patterns match. */
+static void add_exclusion(struct arena *arena, const char *folder, bool only_ignored, struct strings *words)
+{
+    struct text option = {.arena = arena};
+    text_add(&option, only_ignored ? "--exclude=!/" : "--exclude=/");
+    for (; *folder; folder++)
+        text_printf(&option, "%s%c", strchr("\\*?[ ", *folder) ? "\\" : "", *folder);
+    strings_add(arena, words, text_string(&option));
+    strings_add(arena, words, arena_printf(arena, "%s/**", text_string(&option)));
+}
+
+/* The untracked files in a core.hooksPath are protected, so `git clean` would fail on them. */
+static void spare_hooks(const struct check_context *context, const struct invocation *invocation,
+                        struct plan *plan)
+{
+    struct arena *arena = context->arena;
+    const char *top = gitdir_work_tree(arena, plan->git.cwd), *first_option = NULL;
+    if (!top || !plan->git.folder)
+        return;
+    VEC_EACH (argument, &invocation->arguments)
+        if (argument->depth && argument->option && !argument->text && !first_option)
+            first_option = argument->arg->text;
+    const struct git_variables settings = git_candidate_settings(arena, context->view, plan->git.folder);
+    const struct strings folders = git_hook_folders(arena, context->view, &settings, top);
+    struct strings exclusions = {0}, argv = {0};
+    VEC_EACH (folder, &folders)
+        if (path_within(*folder, top) && !equals(*folder, top))
+            add_exclusion(arena, path_below(*folder, top), invocation_option(invocation, "-X"), &exclusions);
+    VEC_EACH (word, &plan->argv) {
+        if (*word == first_option)
+            strings_extend(arena, &argv, &exclusions);
+        strings_add(arena, &argv, *word);
+    }
+    plan->argv = argv;
+}
+
 static void describe(struct check_context context, const struct judged *command, struct plan *plan)
 {
     const struct invocation *invocation = &command->match.parsed.invocation;
@@ -185,6 +222,8 @@ static void describe(struct check_context context, const struct judged *command,
         git->skips_pre_push = take_no_verify(invocation, plan);
         git->dry_run = invocation_option(invocation, "--dry-run") != NULL;
     }
+    if (equals(git->subcommand, "clean"))
+        spare_hooks(&context, invocation, plan);
 }
 
 /* With no operand, `gh pr merge` and its like are about whichever branch is checked out. */

@@ -137,7 +137,7 @@ subcommands:
   mv: {decision: allow, strict: ask, grants: [workspace, git], operands: [move..., write]}
   clean:
     decision: allow
-    options: {text: [-e --exclude], flag: [-n --dry-run, -f --force]}
+    options: {text: [-e --exclude], flag: [-n --dry-run, -f --force, -X]}
     operands: text
     check: git-lists
     cases: [{without: [-n], grants: [workspace, turn], strict: ask}]

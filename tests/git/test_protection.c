@@ -79,6 +79,19 @@ Test(git_protection, untracked_files_in_a_hooks_path_are_protected)
     expect_failure("touch pre-commit", "runs it as a hook");
 }
 
+Test(git_protection, clean_passes_over_a_hooks_path)
+{
+    fixture_write(".husky/_/.gitignore", "*\n");
+    write_script(".husky/_/pre-commit", "true");
+    user("git config core.hooksPath .husky/_; echo '*.o' >> .git/info/exclude");
+    const char *const *cleans = ARGV("git clean -fdx", "git clean -Xdf", "nice git -C src clean -fdx -- ..");
+    for (; *cleans; cleans++) {
+        fixture_write(".husky/junk.o", "");
+        must_run(*cleans);
+        cr_expect(fixture_exists(".husky/_/pre-commit") && !fixture_exists(".husky/junk.o"), "%s", *cleans);
+    }
+}
+
 Test(git_protection, a_hooks_path_is_set_once_the_user_approves)
 {
     write_script(".githooks/pre-commit", "echo hook ran >&2; exit 1");
