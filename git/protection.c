@@ -12,6 +12,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -174,37 +175,74 @@ static bool may_change_hook_folders(const struct check *check, const struct stri
     return true;
 }
 
-static void read_settings(struct git_protection *protection)
+static struct protected_repository read_repository(struct arena *arena, const struct view *view,
+                                                   const char *git_dir, const char *top)
 {
-    struct arena *arena = protection->arena;
-    const struct view *view = protection->view;
-    if (protection->has_read || !view->git_dir)
-        return;
-    protection->has_read = true;
-    const struct git_variables settings = git_candidate_settings(arena, view, view->git_dir);
-    protection->hook_folders =
-        resolved_hook_folders(arena, view, &settings, gitdir_work_tree(arena, view->workspace));
+    const struct git_variables settings = git_candidate_settings(arena, view, git_dir);
+    const char *common = git_common_dir(arena, git_dir);
+    struct protected_repository repository = {top, .hook_folders =
+                                                       resolved_hook_folders(arena, view, &settings, top)};
     VEC_EACH (setting, &settings) {
         const char *included = git_included_file(arena, view, setting);
-        if (included && path_within(setting->file, view->git_common_dir))
-            strings_add(arena, &protection->included_files, resolved(arena, included));
+        if (included && (path_within(setting->file, common) ||
+                         strings_contain(&repository.included_files, resolved(arena, setting->file))))
+            strings_add(arena, &repository.included_files, resolved(arena, included));
     }
+    return repository;
 }
 
-/* Finding the repository around a file costs too much for every write, so only a hook's name leads here. */
-static bool may_change_nested_hook(const struct check *check)
+static void read_own(struct git_protection *protection)
 {
-    const char *top = gitdir_work_tree(check->arena, path_parent(check->arena, check->change.path));
-    if (!top || equals(top, check->view->workspace) || is_allowed_removal(check))
-        return true;
+    const struct view *view = protection->view;
+    if (protection->own.top || !view->git_dir)
+        return;
+    protection->own = read_repository(protection->arena, view, view->git_dir,
+                                      gitdir_work_tree(protection->arena, view->workspace));
+    protection->own.top = view->workspace;
+}
+
+/* One that a command made has nothing to protect. */
+static const struct protected_repository *nested_at(struct git_protection *protection,
+                                                    const struct check *check, const char *top)
+{
+    VEC_EACH (known, &protection->nested)
+        if (equals(known->top, top))
+            return known;
     const char *dot_git = path_join(check->arena, top, ".git"),
                *target = gitdir_read_pointer(check->arena, dot_git);
-    const char *git_dir = target ? path_join(check->arena, top, target) : dot_git;
-    if (!is_users_git_folder(check, git_dir))
+    const char *git_dir = resolved(check->arena, target ? path_join(check->arena, top, target) : dot_git);
+    struct protected_repository repository = {.top = arena_string(protection->arena, top)};
+    if (is_users_git_folder(check, git_dir))
+        repository = read_repository(protection->arena, check->view, git_dir, repository.top);
+    VEC_PUSH(protection->arena, &protection->nested, repository);
+    return &protection->nested.items[protection->nested.count - 1];
+}
+
+static bool may_change_named_files(const struct check *check, const struct protected_repository *repository)
+{
+    if (strings_contain(&repository->included_files, check->change.path) && !is_checkout(check))
+        return may_change_settings(check);
+    return may_change_hook_folders(check, &repository->hook_folders, repository->top);
+}
+
+/* Asks each repository around the file. Changes come in runs, so a folder with none is remembered. */
+static bool may_change_nested(struct git_protection *protection, const struct check *check)
+{
+    const char *parent = path_parent(check->arena, check->change.path);
+    if (is_allowed_removal(check) || equals(parent, protection->plain_folder))
         return true;
-    const struct git_variables settings = git_candidate_settings(check->arena, check->view, git_dir);
-    const struct strings folders = resolved_hook_folders(check->arena, check->view, &settings, top);
-    return may_change_hook_folders(check, &folders, top);
+    bool is_plain = true;
+    for (const char *top = parent; !equals(top, check->view->workspace) && !equals(top, "/");
+         top = path_parent(check->arena, top)) {
+        if (!holds(check, top, ".git"))
+            continue;
+        is_plain = false;
+        if (!may_change_named_files(check, nested_at(protection, check, top)))
+            return false;
+    }
+    if (is_plain)
+        snprintf(protection->plain_folder, sizeof protection->plain_folder, "%s", parent);
+    return true;
 }
 
 /* These would make git take its settings, or the sandbox its objects, from another folder. */
@@ -239,12 +277,9 @@ bool git_protection_allows(struct git_protection *protection, struct git_change 
     ARENA_SCOPED(arena);
     const struct check check = {&arena, protection->view, protection->deletes_trees, change, error};
     const char *name = path_name(change.path);
-    read_settings(protection);
-    if (strings_contain(&protection->included_files, change.path) && !is_checkout(&check))
-        return may_change_settings(&check);
-    return may_change_git_folder(&check, name) &&
-           may_change_hook_folders(&check, &protection->hook_folders, check.view->workspace) &&
-           (!git_is_hook_name(name) || may_change_nested_hook(&check));
+    read_own(protection);
+    return may_change_git_folder(&check, name) && may_change_named_files(&check, &protection->own) &&
+           may_change_nested(protection, &check);
 }
 
 bool git_protection_allows_write(const struct view *view, const char *path, bool exists, struct error *error)
@@ -262,9 +297,9 @@ void git_protection_explain(struct git_protection *protection, const char *path,
 {
     ARENA_SCOPED(arena);
     const struct check check = {&arena, protection->view, false, {.path = path}, error};
-    read_settings(protection);
+    read_own(protection);
     const char *own = check.view->git_common_dir, *rest = own ? path_below(path, own) : NULL;
-    if (!rest || ends_with(rest, ".sample") || protection->hook_folders.count ||
+    if (!rest || ends_with(rest, ".sample") || protection->own.hook_folders.count ||
         git_hooks_in(check.arena, path_join(check.arena, own, "hooks")).count)
         return;
     /* Any `git config` takes that lock, so it means hooks only in a project that has an installer. */

@@ -12,14 +12,22 @@
 
 #include "view/view.h"
 
+#include <limits.h>
+
+/* What a repository's settings name. */
+struct protected_repository {
+    const char *top; /* Of its work tree. */
+    struct strings hook_folders, included_files;
+};
+
 /* Lasts for one command. Start with the first three fields. */
 struct git_protection {
     struct arena *arena;
     const struct view *view;
-    bool deletes_trees; /* The gate has judged the command as one that does. */
-    struct strings hook_folders,
-        included_files; /* Of the workspace's repository. Read at the first change. */
-    bool has_read;
+    bool deletes_trees;                      /* The gate has judged the command as one that does. */
+    struct protected_repository own;         /* Read at the first change. */
+    VEC(struct protected_repository) nested; /* Each is read at the first change in its work tree. */
+    char plain_folder[PATH_MAX];             /* The last folder that lay in none of those. */
 };
 
 enum git_change_kind {

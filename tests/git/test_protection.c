@@ -55,6 +55,24 @@ Test(git_protection, the_users_nested_ones_keep_their_hooks_and_settings)
         0);
 }
 
+Test(git_protection, nested_and_granted_ones_keep_included_files_and_all_of_a_hooks_path)
+{
+    user("for top in lib ../granted; do (git init -q $top; cd $top; mkdir -p ci/sub; touch ci/sub/helper "
+         "ci/own;"
+         "git add ci/own; git config core.hooksPath ci; git config include.path ../first;"
+         "git config -f first include.path second) done");
+    fixture_configure(format("paths: {write: [%s/granted]}\n", fixture.home));
+    for (const char *const *top = ARGV("lib", format("%s/granted", fixture.home)); *top; top++) {
+        expect_each_to_fail(READ_ONLY,
+                            ARGV(format("cp a.txt %s/first", *top), format("cp a.txt %s/second", *top),
+                                 format("git config -f %s/first core.fsmonitor x", *top),
+                                 format("cp a.txt %s/ci/sub/helper", *top), format("touch %s/ci/new", *top)));
+        const struct result result = script_run(
+            format("set -e; cd %s; echo > ci/own; touch new; git config -f first pull.rebase true", *top));
+        cr_expect_eq(result.status, 0, "%s", result.err);
+    }
+}
+
 Test(git_protection, one_that_a_command_made_is_its_own)
 {
     cr_assert_eq(script_run("git init -q first").status, 0);
