@@ -10,6 +10,7 @@
 #include "exec/sandbox/protocol.h"
 #include "exec/sandbox/seccomp.h"
 #include "exec/streams.h"
+#include "git/provenance.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -35,6 +36,7 @@ struct supervisor {
     struct outcome *outcome;
     struct error *error;
     struct listener listener;
+    int git_snapshot; /* Only where there is no listener. */
     struct output_copier copier;
     bool started, done, copied;
     bool impatient; /* A signal has come. */
@@ -165,6 +167,11 @@ static bool go_unrecorded(struct supervisor *supervisor, int cause)
                                           "the kernel gives no seccomp listener (%s; it takes Linux 5.6)",
                                           strerror(cause)));
     supervisor->outcome->unrecorded = true;
+    const struct view *view = supervisor->execution->view;
+    const bool writes_git =
+        !view->git_dir || (supervisor->execution->plan->grants & (GRANT_GIT | GRANT_HOOKS));
+    if (!provenance_begin_unwatched(view, writes_git, &supervisor->git_snapshot))
+        return fail_errno(supervisor->error, "cannot record git's settings, so nothing ran");
     return filter_send(supervisor->sandbox->control, false, supervisor->error);
 }
 
@@ -308,6 +315,7 @@ bool supervise(struct arena *arena, const struct execution *execution, struct sa
                                     .sandbox = sandbox,
                                     .outcome = outcome,
                                     .error = error,
+                                    .git_snapshot = -1,
                                     .copier = {&sandbox->out, &sandbox->err, .execution = execution},
                                     .deadline_ms = start_ms + execution->plan->timeout * MS_PER_SECOND};
     if (!filter_send(sandbox->control, execution->recorder, error) ||
@@ -323,6 +331,9 @@ bool supervise(struct arena *arena, const struct execution *execution, struct sa
     listener_stop(&supervisor.listener);
     const int status = collect_status(&supervisor);
     close_watchdog(&supervisor);
+    fd_close(&supervisor.git_snapshot);
+    if (outcome->unrecorded && !provenance_note_unwatched(execution->view))
+        supervisor.listener.refusal = "git's new settings could not be recorded yet";
     await_reader(&supervisor);
     if (!had_memory || supervisor.listener.out_of_memory)
         memory_exhausted();

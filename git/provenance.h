@@ -13,6 +13,8 @@
 /* A repository is known by its git folder's inode, so it stays the agent's when it is moved. */
 MUST_CHECK bool provenance_note_repository(const struct view *view, const char *git_dir);
 bool provenance_made_repository(const struct view *view, const char *git_dir);
+/* Once a command has run with no listener, only the workspace's own is known to be. */
+bool provenance_is_users_repository(const struct view *view, const char *git_dir);
 /* Whether git may obey the settings in `git_dir` while it has credentials: either commands cannot put a
  * program there, or none has. */
 bool provenance_trusts_settings(const struct view *view, const char *git_dir);
@@ -20,6 +22,16 @@ bool provenance_trusts_settings(const struct view *view, const char *git_dir);
 /* A setting that a command added to a repository of the user's. */
 MUST_CHECK bool provenance_note_setting(const struct view *view, const struct git_variable *setting);
 bool provenance_added_setting(const struct view *view, const struct git_variable *setting);
+
+/* The settings that open a remote or steer its credentials. */
+#define PROVENANCE_SETTINGS "remote.* url.* submodule.* credential.* http.* include* lfs.* core.sshcommand"
+
+/* With no listener nothing reports a new setting, so the workspace's are compared with a snapshot. Keep
+ * `*snapshot` open while the command runs. */
+MUST_CHECK bool provenance_begin_unwatched(const struct view *view, bool changes_settings, int *snapshot);
+/* Notes what is new since the snapshot. Call it after such a command, and before provenance_added_setting,
+ * since one may still run or have been killed. */
+MUST_CHECK bool provenance_note_unwatched(const struct view *view);
 
 /* Note a push only if it made the branch, or the branch was the agent's own until then. It then stays so for
  * as long as the remote has it at a noted commit. */

@@ -76,7 +76,7 @@ static bool is_users(const struct setup *setup, const char *file)
     const char *git_dir = setup->plan->git.folder;
     const enum place place = view_region(setup->view, file)->place;
     return (place != PLACE_WORKSPACE && place != PLACE_WRITE_GRANT) ||
-           (git_dir && !provenance_made_repository(setup->view, git_dir) &&
+           (git_dir && provenance_is_users_repository(setup->view, git_dir) &&
             path_within(file, git_common_dir(setup->arena, git_dir)));
 }
 

@@ -216,12 +216,11 @@ static bool add_users_settings(struct remote *remote, const char *git_dir)
 {
     struct git_variables settings = {0};
     const char *file = path_join(remote->arena, git_common_dir(remote->arena, git_dir), "config");
-    if (provenance_made_repository(remote->view, git_dir) ||
+    if (!provenance_is_users_repository(remote->view, git_dir) ||
         !git_config_file_read(remote->arena, file, &settings))
         return true;
     VEC_EACH (setting, &settings) {
-        if (!remote_matches(remote, setting->name,
-                            "remote.* url.* submodule.* credential.* http.* include* lfs.* core.sshcommand"))
+        if (!remote_matches(remote, setting->name, PROVENANCE_SETTINGS))
             continue;
         if (!provenance_added_setting(remote->view, setting))
             VEC_PUSH(remote->arena, &remote->users, *setting);
@@ -257,6 +256,8 @@ bool remote_survey(struct remote *remote)
         return false;
     VEC_EACH (setting, &remote->git.global)
         VEC_PUSH(remote->arena, &remote->users, *setting);
+    if (!provenance_note_unwatched(remote->view))
+        return fail_errno(remote->error, "cannot record git's new settings");
     if ((own && !add_users_settings(remote, own)) ||
         (folder && !(own && equals(folder, own)) && !add_users_settings(remote, folder)))
         return false;

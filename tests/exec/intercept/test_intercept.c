@@ -277,7 +277,7 @@ Test(traps, git_makes_the_hooks_folder_but_no_hook)
 /* Runs safesh under a filter that traps nothing, but has the one listener. */
 #define WITHOUT_LISTENER(...) HOST("python3", "../hold.py", fixture.program, __VA_ARGS__)
 
-Test(traps, without_a_listener_writing_stops_unless_the_user_says_otherwise)
+static void write_listener_holder(void)
 {
     fixture_write("../hold.py",
                   format("%simport sys\n"
@@ -286,6 +286,28 @@ Test(traps, without_a_listener_writing_stops_unless_the_user_says_otherwise)
                          "held = call(%d, 1, 8, struct.pack('HP', 1, ctypes.addressof(code)))\n"
                          "sys.exit(subprocess.call(sys.argv[1:]))\n",
                          prelude, SYS_seccomp));
+}
+
+Test(traps, without_a_listener_a_remote_that_a_command_adds_is_not_the_users)
+{
+    write_listener_holder();
+    fixture_configure("undo: {required: false}\n");
+    const char *other = format("%s/other.git", fixture.home), *later = format("%s/later.git", fixture.home);
+    cr_assert_eq(HOST("git", "clone", "-q", "--bare", ".", other).status, 0);
+    cr_assert_eq(HOST("git", "clone", "-q", "--bare", ".", later).status, 0);
+    cr_assert_eq(WITHOUT_LISTENER("-c", "git init -q made").status, 0);
+    for (const char *const *git = ARGV("git", "git -C made"); *git; git++) {
+        cr_assert_eq(WITHOUT_LISTENER("-c", format("%s remote add other %s", *git, other)).status, 0);
+        expect_part(WITHOUT_LISTENER("-c", format("%s fetch other", *git)).err,
+                    "not appear to be a git repo");
+    }
+    cr_assert_eq(HOST("git", "remote", "add", "later", later).status, 0);
+    cr_expect_eq(WITHOUT_LISTENER("-c", "git fetch later").status, 0);
+}
+
+Test(traps, without_a_listener_writing_stops_unless_the_user_says_otherwise)
+{
+    write_listener_holder();
     const struct result stopped = WITHOUT_LISTENER("-c", "touch made");
     cr_expect_eq(stopped.status, 125);
     expect_part(stopped.err, "undo: {required: false}");
