@@ -253,8 +253,10 @@ static bool is_redirection(const struct check *check, const char *name)
         return false;
     if (equals(name, "commondir"))
         return is_users_git_folder(check, path_parent(check->arena, path));
-    return own && equals(name, "alternates") &&
-           equals(path, path_join(check->arena, own, "objects/info/alternates"));
+    return equals(name, "alternates") &&
+           equals(path,
+                  path_join(check->arena, own ? own : path_join(check->arena, check->view->workspace, ".git"),
+                            "objects/info/alternates"));
 }
 
 static bool may_change_git_folder(const struct check *check, const char *name)

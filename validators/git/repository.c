@@ -128,6 +128,18 @@ static void check_clean(struct check_context *context, const struct invocation *
                   "a second -f also deletes nested repositories, with their history. One -f is allowed");
 }
 
+/* Like `git init`, a clone may make the workspace's first repository. The listener checks its settings. */
+static void grant_first_clone(struct check_context *context, const struct invocation *invocation)
+{
+    const struct strings operands = invocation_operands(context->arena, invocation);
+    if (operands.count != 2 || context->view->git_dir || context->view->repository_above ||
+        invocation_option(invocation, "--separate-git-dir"))
+        return;
+    const struct resolved target = look_at(context, context->cwd, operands.items[1]);
+    if (target.mode && equals(target.path, context->view->workspace))
+        context->grants |= GRANT_GIT;
+}
+
 void git_check(struct check_context *context, const struct invocation *invocation)
 {
     const char *subcommand = invocation->subcommands.count ? invocation->subcommands.items[0] : "";
@@ -136,8 +148,10 @@ void git_check(struct check_context *context, const struct invocation *invocatio
         check_urls(context, invocation);
     if (equals(subcommand, "clean"))
         check_clean(context, invocation);
-    if (equals(subcommand, "clone"))
+    if (equals(subcommand, "clone")) {
+        grant_first_clone(context, invocation);
         return; /* It reads no repository's settings. */
+    }
     if (*subcommand && !equals(subcommand, "init"))
         check_in_sight(context, invocation);
     if (context->grants & GRANTS_TRUSTED)

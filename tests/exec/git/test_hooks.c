@@ -199,6 +199,21 @@ Test(git_clones, a_shallow_and_sparse_one_grows)
     expect_verdicts(NULL, &(struct verdict_row){"allow", "gh pr create --fill"}, 1);
 }
 
+Test(git_clones, one_can_fill_an_empty_workspace)
+{
+    const char *url = serve_http();
+    fixture_configure(format("network: {hosts: ['127.0.0.1:%s']}\n", port));
+    user("mkdir ~/empty");
+    enter("empty");
+    setenv("SAFESH_WORKSPACE", ".", 1);
+    expect_failure(format("git clone --separate-git-dir /tmp/git %s .", url), "is protected");
+    must_run(format("git clone %s .", url));
+    cr_expect(fixture_exists("a.txt"));
+    must_run("git pull");
+    must_run("git commit --allow-empty -m Work");
+    expect_each_to_fail(READ_ONLY, ARGV("touch .git/hooks/pre-commit"));
+}
+
 Test(git_clones, each_of_several_in_a_workspace_fetches_and_pushes)
 {
     const char *url = serve_http();
