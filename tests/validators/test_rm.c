@@ -158,6 +158,7 @@ Test(rm, a_worktree_goes_only_whole_and_with_approval)
         {"path.protected", "rm -r build/wt/.git"},
         {"path.protected", "rm -r build/wt/.claude"},
         {"path.protected", "mv build moved"},
+        {"allow", "rm -r build/wt/src src"},
     };
     expect_verdicts(NULL, rows, COUNT_OF(rows));
     run_approved("rm -r build", "path.nested_repository");
