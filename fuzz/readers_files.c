@@ -57,7 +57,8 @@ static const char *supplied_for(const struct fuzz_input *input, const char *name
 {
     const struct view view = view_of(input);
     struct net_policy policy = {0};
-    const struct execution execution = {.config = &(struct config){0}, .view = &view};
+    const struct execution execution = {
+        .config = &(struct config){0}, .view = &view, .plan = &(struct plan){.cwd = "/"}};
     struct net_setup net_setup = {
         .arena = input->arena, .execution = &execution, .policy = &policy, .proxy_url = ""};
     put(input, name, text);

@@ -66,7 +66,8 @@ static void check_remote_url(const struct fuzz_input *input)
 static void check_mirror_url(const struct fuzz_input *input)
 {
     struct net_policy policy = {0};
-    const struct net_setup net_setup = {.arena = input->arena, .policy = &policy};
+    const struct execution execution = {.plan = &(struct plan){.cwd = "/"}};
+    const struct net_setup net_setup = {.arena = input->arena, .execution = &execution, .policy = &policy};
     const char *url = mirrors_grant(&net_setup, input->text);
     assert(policy.hosts.count == (url != NULL));
     if (!url)
