@@ -13,8 +13,8 @@ enum { MASK_BYTES = sizeof "[secret:123abc]" - 1 };
 struct masker;
 
 struct masker *masker_open(struct arena *arena);
-/* Copies `value`, which has at least VALUE_MIN_BYTES. */
-void masker_add(struct masker *masker, const char *value);
+/* Copies a value of at least VALUE_MIN_BYTES. */
+void masker_add(struct masker *masker, const char *bytes);
 
 /* Adds the masked form of `bytes` to `out`, and returns how many of them that covers. Unless they are the
  * `last` of their stream, it stops before an end that may be the start of a value. */

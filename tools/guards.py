@@ -1,7 +1,7 @@
 """Switches off each guard listed in tests/guards/ in turn, and fails unless its test notices.
 
 Usage: python3 tools/guards.py FOLDER [TEXT|...]   tries those whose names hold a TEXT, in a copy in FOLDER
-       python3 tools/guards.py FOLDER COUNT        tries that many, at random, with the commit as the seed
+       python3 tools/guards.py FOLDER COUNT        tries that many, at random, seeded by the commit's tree
        python3 tools/guards.py --check             only checks that the list still fits the sources
 """
 import random
@@ -104,8 +104,8 @@ def try_all(copy: Path, guards: list[Guard]) -> bool:
 
 def choose(guards: list[Guard], wanted: str) -> list[Guard]:
     if wanted.isdigit():
-        commit = subprocess.check_output(["git", "rev-parse", "HEAD"])
-        return random.Random(commit).sample(guards, int(wanted))
+        tree = subprocess.check_output(["git", "rev-parse", "HEAD^{tree}"])
+        return random.Random(tree).sample(guards, int(wanted))
     return [guard for guard in guards if any(text in guard.name for text in wanted.split("|"))]
 
 

@@ -2,7 +2,8 @@
 
 git_server.py http ROOT: git http-backend and LFS, for the user `ada` with the password `open-sesame`.
 git_server.py https ROOT: the same, with the key and certificate in ROOT/tls.pem.
-git_server.py ssh ROOT: sshd with ROOT/host_key, for the user `git` with ROOT/authorized_keys and ROOT on PATH.
+git_server.py ssh ROOT: sshd with ROOT/host_key, for the user `git` with ROOT/authorized_keys and ROOT on
+PATH.
 """
 import base64
 import http.server
