@@ -37,8 +37,8 @@ struct server;
 
 struct side {
     const char *const *argv;
-    bool piped;            /* Its output is read from a pipe. */
     struct server *server; /* If set, `argv` is `safesh -c COMMAND`, and this runs the command. */
+    bool piped;            /* Its output is read from a pipe. */
     bool offline;          /* Gets a network of its own, in case it would call home. */
     double median;
 };

@@ -52,7 +52,7 @@ bool mirrors_is_passed(const struct net_setup *net_setup, const char *name);
 void mirrors_set(const struct net_setup *net_setup, const char *name, const char *value);
 void mirrors_supply(const struct net_setup *net_setup, const char *path, const char *contents);
 /* Replaces ${NAME} and ${env.NAME}. */
-const char *mirrors_expand(struct arena *arena, const char *text);
+const char *mirrors_expand(struct arena *arena, const char *url);
 
 /* Whether this command gets the user's login for the host of a URL, or for a HOST[:PORT]. */
 bool logins_cover(const struct net_setup *net_setup, const char *url);

@@ -13,7 +13,7 @@ MUST_CHECK bool request_fields_from_json(const cJSON *object, struct request *re
 void request_add_json(cJSON *object, const struct request *request);
 cJSON *verdict_to_json(struct arena *arena, const struct verdict *verdict);
 /* What the journal has of the run, as the log and a result both tell it. */
-void changes_add_json(cJSON *object, const struct run *run);
+void changes_add_json(cJSON *fields, const struct run *run);
 cJSON *result_to_json(struct arena *arena, const struct run *run, const struct capture *out,
                       const struct capture *err);
 

@@ -67,8 +67,9 @@ static void add_copy(struct arena *arena, struct secrets *secrets, const struct 
     const struct secret_file file = secret_file_read(arena, use->named_as, use->at.host);
     if (named && file.text)
         secrets_add_text(secrets, use->named_as, file.text);
-    const char *masked = file.maskable ? secrets_mask(secrets, arena, file.text) : "";
-    if (S_ISREG(use->at.mode) && (file.maskable ? !equals(masked, file.text) : named))
+    const char *text = file.maskable ? file.text : NULL,
+               *masked = text ? secrets_mask(secrets, arena, text) : "";
+    if (S_ISREG(use->at.mode) && (text ? !equals(masked, text) : named))
         VEC_PUSH(arena, &plan->covers, (struct plan_file){use->at.path, masked});
 }
 

@@ -30,7 +30,8 @@ static bool fill_big(int fd)
     for (size_t i = 0; i < COUNT_OF(words); i++)
         words[i] = random();
     return write(fd, words, sizeof words) == sizeof words &&
-           pwrite(fd, words + 1, sizeof words - 100, sizeof words + random_below(2) * BIG_FILE) > 0;
+           pwrite(fd, words + 1, sizeof words - 100,
+                  (off_t)sizeof words + (off_t)random_below(2) * BIG_FILE) > 0;
 }
 
 static bool plant_file(const char *path)

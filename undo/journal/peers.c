@@ -93,7 +93,8 @@ bool peers_try_pass(struct peers *peers, struct key path, enum passage passage, 
     last[passage] = now << TAG_BITS | (uint16_t)peers->tag;
     const uint64_t other = last[!passage], done_ms = (other >> TAG_BITS) + PASSAGE_MS;
     /* A time in the future is from before a reboot. */
-    if ((uint16_t)other == (uint16_t)peers->tag || done_ms <= since_ms || done_ms > now + 2 * PASSAGE_MS)
+    if ((uint16_t)other == (uint16_t)peers->tag || done_ms <= since_ms ||
+        done_ms > now + 2 * (uint64_t)PASSAGE_MS)
         return true;
     if (done_ms > now)
         usleep((useconds_t)(done_ms - now) * 1000);

@@ -51,5 +51,6 @@ void maven_package(struct research *research, struct package_facts *facts)
     if (!package_settle(metadata, facts))
         return;
     deps_dev_read_dates(dates, facts);
-    date_the_rest(arena, xml, facts);
+    if (xml)
+        date_the_rest(arena, xml, facts);
 }
