@@ -143,14 +143,15 @@ test-guards: FORCE
 
 # Line coverage of the programs under the suite. COVERED/missed.txt then lists the lines that never ran.
 
-COVERAGE_FLOORS := lexer=95 parser=95 config=95 rules=95 view=95 validators=95 gate=95 steps=95 all=85
+COVERAGE_FLOORS := lexer=95 parser=95 config=95 rules=95 view=95 validators=95 gate=95 steps=95 \
+	secrets=95 undo=90 exec=75 all=90
 COVERED := $(BUILD)/coverage
 
 # It starts afresh, since gcovr would also count what a source that is gone left behind.
 coverage: $(COVERED)/counts.o FORCE
 	$(RM) -r $(addprefix $(COVERED)/,$(FOLDERS) *.gcda)
 	$(MAKE) BUILD=$(COVERED) CFLAGS='-O0 -fprofile-arcs -ftest-coverage -fprofile-update=atomic' \
-		TEST_CFLAGS='-fno-profile-arcs -fno-test-coverage' LDFLAGS='$< -Wl,--wrap=_exit,--wrap=__gcov_exit' suite
+		TEST_CFLAGS='-fno-profile-arcs -fno-test-coverage' LDFLAGS='--coverage $< -Wl,--wrap=_exit,--wrap=__gcov_exit' suite
 	gcovr $(FOLDERS:%=--filter %/) --txt $(COVERED)/missed.txt --csv $(COVERED)/lines.csv $(COVERED)
 	awk -v layers='$(FOLDERS)' -v floors='$(COVERAGE_FLOORS)' -f tools/coverage.awk $(COVERED)/lines.csv
 

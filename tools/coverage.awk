@@ -2,7 +2,7 @@
 # Usage: awk -v layers='NAME...' -v floors='NAME=PERCENT...' -f tools/coverage.awk FILE. The whole is named `all`.
 BEGIN {
     FS = ","
-    count = split(floors, words, /[ =]/)
+    count = split(floors, words, /[ =]+/)
     for (i = 1; i < count; i += 2)
         floor[words[i]] = words[i + 1]
 }
