@@ -55,18 +55,7 @@ Test(undo_losses, a_rename_races_a_truncating_open)
 {
     as_user(
         "mkdir from to; cd from; seq 1000 | split -l 1 -a 3; cd ..; for f in from/xaa*; do cp $f to/; done");
-    fixture_write("race.py",
-                  "import os, threading\n"
-                  "names, both = sorted(os.listdir('from')), threading.Barrier(2)\n"
-                  "def truncate():\n"
-                  "    for name in names:\n"
-                  "        both.wait()\n"
-                  "        os.close(os.open('to/' + name, os.O_WRONLY | os.O_CREAT | os.O_TRUNC))\n"
-                  "threading.Thread(target=truncate).start()\n"
-                  "for name in names:\n"
-                  "    both.wait()\n"
-                  "    os.rename('from/' + name, 'to/' + name)\n");
-    expect_undone_exactly(PYTHON " race.py");
+    expect_racing_renames_undone();
 }
 
 Test(undo_losses, a_jobs_folder_holds_another_commands_files)

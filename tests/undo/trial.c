@@ -72,3 +72,19 @@ void expect_undo_refused(const char *id, const char *words)
               words, result.status, said);
     cr_expect_str_empty(snapshot_difference(&fixture.arena, &before));
 }
+
+void expect_racing_renames_undone(void)
+{
+    fixture_write("race.py",
+                  "import os, threading\n"
+                  "names, both = sorted(os.listdir('from')), threading.Barrier(2)\n"
+                  "def truncate():\n"
+                  "    for name in names:\n"
+                  "        both.wait()\n"
+                  "        os.close(os.open('to/' + name, os.O_WRONLY | os.O_CREAT | os.O_TRUNC))\n"
+                  "threading.Thread(target=truncate).start()\n"
+                  "for name in names:\n"
+                  "    both.wait()\n"
+                  "    os.rename('from/' + name, 'to/' + name)\n");
+    expect_undone_exactly(PYTHON " race.py");
+}

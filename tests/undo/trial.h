@@ -30,5 +30,7 @@ void expect_changed_since(const struct snapshot *snapshot);
 void expect_undone_exactly(const char *command);
 /* The undo must fail, say `words` and leave the workspace alone. */
 void expect_undo_refused(const char *id, const char *words);
+/* Moves each file of from/ into to/, while another thread truncates that name. */
+void expect_racing_renames_undone(void);
 
 #endif

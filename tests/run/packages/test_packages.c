@@ -1,6 +1,7 @@
 /* The package gate from end to end: real installers, and registries, facts and a reviewer on loopback. */
 #include "base/text.h"
 #include "tests/support/services.h"
+#include "tests/run/packages/expect.h"
 
 #include <criterion/criterion.h>
 #include <signal.h>
@@ -55,19 +56,6 @@ static void set_up(void)
 }
 
 TestSuite(package_gate, .init = set_up, .fini = fixture_close);
-
-static void expect_in(const char *text, const char *part)
-{
-    cr_expect(text && strstr(text, part), "no `%s` in:\n%s", part, text ? text : "(no file)");
-}
-
-static struct result expect_refusal(const char *command, const char *code)
-{
-    const struct result result = SAFESH("-c", command);
-    cr_expect_eq(result.status, 126, "%s: %s", command, result.err);
-    expect_in(result.err, format("refused (%s)", code));
-    return result;
-}
 
 static const char *audit_log(void)
 {

@@ -2,6 +2,7 @@
  * only where PATH has them. */
 #include "base/text.h"
 #include "tests/support/services.h"
+#include "tests/run/packages/expect.h"
 
 #include <criterion/criterion.h>
 #include <signal.h>
@@ -67,19 +68,6 @@ static void need(const char *program)
 {
     if (HOST("sh", "-c", "command -v \"$0\"", program).status != 0)
         cr_skip_test("%s is not on PATH", program);
-}
-
-static void expect_in(const char *text, const char *part)
-{
-    cr_expect(text && strstr(text, part), "no `%s` in:\n%s", part, text ? text : "(no file)");
-}
-
-static struct result expect_refusal(const char *command, const char *code)
-{
-    const struct result result = SAFESH("-c", command);
-    cr_expect_eq(result.status, 126, "%s: %s", command, result.err);
-    expect_in(result.err, format("refused (%s)", code));
-    return result;
 }
 
 static void list(const char *prefix)

@@ -192,18 +192,7 @@ Test(undo_large, a_folder_that_was_taken_away_outside_is_not_brought_back_empty)
 Test(undo_large, a_large_rename_races_a_truncating_open)
 {
     as_user("mkdir from to; for n in $(seq 30); do head -c 70K /dev/urandom >from/$n; done");
-    fixture_write("race.py",
-                  "import os, threading\n"
-                  "names, both = sorted(os.listdir('from')), threading.Barrier(2)\n"
-                  "def truncate():\n"
-                  "    for name in names:\n"
-                  "        both.wait()\n"
-                  "        os.close(os.open('to/' + name, os.O_WRONLY | os.O_CREAT | os.O_TRUNC))\n"
-                  "threading.Thread(target=truncate).start()\n"
-                  "for name in names:\n"
-                  "    both.wait()\n"
-                  "    os.rename('from/' + name, 'to/' + name)\n");
-    expect_undone_exactly(PYTHON " race.py");
+    expect_racing_renames_undone();
 }
 
 Test(undo_large, a_chmod_of_many_files_is_undone_without_copies)
