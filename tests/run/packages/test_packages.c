@@ -1,7 +1,7 @@
 /* The package gate from end to end: real installers, and registries, facts and a reviewer on loopback. */
 #include "base/text.h"
-#include "tests/support/services.h"
 #include "tests/run/packages/expect.h"
+#include "tests/support/services.h"
 
 #include <criterion/criterion.h>
 #include <signal.h>

@@ -1,8 +1,8 @@
 /* Real resolvers, against the registries of publish.py. Debian has no pnpm, Yarn or uv, so their tests run
  * only where PATH has them. */
 #include "base/text.h"
-#include "tests/support/services.h"
 #include "tests/run/packages/expect.h"
+#include "tests/support/services.h"
 
 #include <criterion/criterion.h>
 #include <signal.h>
