@@ -2,5 +2,4 @@
 
 #include <stddef.h>
 
-const char *const grant_names[] = {"workspace", "git",   "registry", "remote", "turn",
-                                   "swap",      "hooks", "connect",  NULL};
+const char *const grant_names[] = {"workspace", "git", "registry", "remote", "turn", "swap", "hooks", NULL};

@@ -10,7 +10,6 @@ enum grant {
     GRANT_TURN = 1 << 4,      /* It has the workspace's turn, as with GRANT_GIT: see docs/queue.md. */
     GRANT_SWAP = 1 << 5,      /* The files that it deletes are in git, so nobody is urged to undo it. */
     GRANT_HOOKS = 1 << 6,     /* It may set up git's hooks and change any setting of a repository. */
-    GRANT_CONNECT = 1 << 7,   /* Its calls are trapped though it only reads: it may connect to a socket. */
     /* These go only to programs from read-only folders that read no settings the agent can write. */
     GRANTS_TRUSTED = GRANT_GIT | GRANT_REMOTE,
 };

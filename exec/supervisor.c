@@ -36,7 +36,8 @@ struct supervisor {
     struct outcome *outcome;
     struct error *error;
     struct listener listener;
-    int git_snapshot; /* Only where there is no listener. */
+    int idle_listener; /* Of a reading command, until it first calls connect. */
+    int git_snapshot;  /* Only where there is no listener. */
     struct output_copier copier;
     bool started, done, copied;
     bool impatient; /* A signal has come. */
@@ -172,17 +173,34 @@ static bool go_unrecorded(struct supervisor *supervisor, int cause)
         !view->git_dir || (supervisor->execution->plan->grants & (GRANT_GIT | GRANT_HOOKS));
     if (!provenance_begin_unwatched(view, writes_git, &supervisor->git_snapshot))
         return fail_errno(supervisor->error, "cannot record git's settings, so nothing ran");
-    return filter_send(supervisor->sandbox->control, false, supervisor->error);
+    return filter_send(supervisor->sandbox->control, TRAP_NOTHING, supervisor->error);
+}
+
+static bool start_listener(struct supervisor *supervisor, int listener)
+{
+    return listener_start(&supervisor->listener, supervisor->arena, supervisor->execution, listener) ||
+           fail_errno(supervisor->error, "cannot start a thread");
 }
 
 static bool on_listener(struct supervisor *supervisor, int listener, int cause)
 {
+    const bool records = supervisor->execution->recorder;
     if (cause)
-        return go_unrecorded(supervisor, cause);
+        return records ? go_unrecorded(supervisor, cause)
+                       : filter_send(supervisor->sandbox->control, TRAP_NOTHING, supervisor->error);
     if (listener < 0)
         return fail(supervisor->error, "cannot receive the seccomp listener: too many open files");
-    return listener_start(&supervisor->listener, supervisor->arena, supervisor->execution, listener) ||
-           fail_errno(supervisor->error, "cannot start a thread");
+    if (records)
+        return start_listener(supervisor, listener);
+    supervisor->idle_listener = listener;
+    return true;
+}
+
+static void on_first_connect(struct supervisor *supervisor)
+{
+    if (!start_listener(supervisor, supervisor->idle_listener))
+        fd_close(&supervisor->sandbox->control);
+    supervisor->idle_listener = -1;
 }
 
 static void on_control(struct supervisor *supervisor)
@@ -228,6 +246,7 @@ static bool poll_once(struct supervisor *supervisor, uint64_t wait_ms)
         {sandbox->stdin_pipe.writer, POLLOUT, on_stdin},
         {sandbox->signals, POLLIN, on_signal},
         {sandbox->control, POLLIN, on_control},
+        {supervisor->idle_listener, POLLIN, on_first_connect},
         {sandbox->control < 0 ? -1 : broker_fd(sandbox->broker), POLLIN, on_git_call},
     };
     struct pollfd watched[COUNT_OF(sources)];
@@ -315,10 +334,11 @@ bool supervise(struct arena *arena, const struct execution *execution, struct sa
                                     .sandbox = sandbox,
                                     .outcome = outcome,
                                     .error = error,
+                                    .idle_listener = -1,
                                     .git_snapshot = -1,
                                     .copier = {&sandbox->out, &sandbox->err, .execution = execution},
                                     .deadline_ms = start_ms + execution->plan->timeout * MS_PER_SECOND};
-    if (!filter_send(sandbox->control, execution->recorder, error) ||
+    if (!filter_send(sandbox->control, execution->recorder ? TRAP_CHANGES : TRAP_CONNECT, error) ||
         !(output_copier_start(&supervisor.copier) || fail_errno(error, "cannot start a thread"))) {
         kill(sandbox->bwrap, SIGKILL);
         status_await(sandbox->bwrap);
@@ -328,6 +348,7 @@ bool supervise(struct arena *arena, const struct execution *execution, struct sa
     /* The threads must not outlive this frame, even if memory runs out. */
     const bool had_memory = memory_guard(await_command, &supervisor);
     fd_close(&sandbox->control);
+    fd_close(&supervisor.idle_listener);
     listener_stop(&supervisor.listener);
     const int status = collect_status(&supervisor);
     close_watchdog(&supervisor);

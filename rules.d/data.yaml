@@ -70,7 +70,6 @@ examples:
 # Database clients reach only the workspace's private loopback, and the host ports that the user lets in.
 programs: [psql]
 decision: allow
-grants: [connect]
 options:
   read: [-f --file]
   write: [-o --output, -L --log-file]
@@ -83,7 +82,6 @@ examples:
 ---
 programs: [pg_dump, pg_dumpall]
 decision: allow
-grants: [connect]
 options:
   write: [-f --file]
   text: [-d --dbname, -h --host, -p --port, -U --username, -F --format, -t --table, -n --schema]
@@ -94,7 +92,6 @@ examples:
 ---
 programs: [mysql, mariadb, mysqldump, mysqladmin, redis-cli, valkey-cli, mongosh, pg_isready, createdb, dropdb]
 decision: allow
-grants: [connect]
 syntax: [none]
 operands: text
 examples:

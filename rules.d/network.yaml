@@ -18,7 +18,6 @@ options:
 operands: text
 cases:
   - {with: [-O, -K], grants: [workspace]}
-  - {with: [--unix-socket], grants: [connect]}
   - {operand: &elsewhere '(?is)(?!(\w+://)?(localhost|127(\.\d+){3}|0\.0\.0\.0|\[::1\])(:\d+)?([/?#]|$)).*', strict: ask}
   - {with: [--url], value: *elsewhere, strict: ask}
   - {with: [-K], strict: ask}
@@ -57,7 +56,6 @@ options:
   flag: [-U --unixsock]
 operands: text
 cases:
-  - {with: [-U], grants: [connect]}
   - {with: [-c, -e], decision: deny, code: syntax.shell, reason: it would hand the connection to a command; use a script}
 examples:
   allow: [nc -zv localhost 3000, nc -w 1 localhost 80 < a.txt]

@@ -107,7 +107,7 @@ static bool run_program(struct arena *arena, struct run *run, struct sink output
 {
     if (!baseline_keep(run->session, error))
         return false;
-    if (!(run->verdict.plan.grants & (GRANT_WORKSPACE | GRANT_GIT | GRANT_CONNECT)))
+    if (!(run->verdict.plan.grants & (GRANT_WORKSPACE | GRANT_GIT)))
         return run_sandboxed(arena, run, output, ticket, NULL, error);
     const struct journal journal = journal_of(arena, &run->session->config, &run->session->view);
     struct recorder *recorder;

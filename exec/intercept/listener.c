@@ -468,7 +468,7 @@ static bool handle_call(const struct trap *trap)
     return goes_on;
 }
 
-/* The first caller is the launcher. */
+/* Where changes are recorded, the first caller is the launcher. */
 static bool know_root(struct lookup *lookup, pid_t thread, struct error *error)
 {
     if (lookup->root < 0)
@@ -514,7 +514,7 @@ static void serve_all(void *context)
     uint64_t seal_ms = 0;
     while (!listener->stopping) {
         take_recorder();
-        const bool has_open_paths = recorder_has_open_paths(recorder);
+        const bool has_open_paths = recorder && recorder_has_open_paths(recorder);
         release_recorder();
         if (!has_open_paths) {
             serve(listener);

@@ -7,7 +7,7 @@
 #include "gate/plan.h"
 
 /* The launcher's descriptors. Its 0 and 1 are already the command's; its 2 collects why a start failed.
- * Over the control socket go, one message each: the seccomp filter in, LAUNCHER_LISTENER out if that traps
+ * Over the control socket go, one message each: the choice of filter in, LAUNCHER_LISTENER out if that traps
  * calls, LAUNCHER_READY out, signals in, a byte each, LAUNCHER_PROBE out with each probe, and a
  * launcher_report out. When the socket closes, the launcher ends the command. */
 enum { LAUNCHER_FD_ERR = 3, LAUNCHER_FD_CONTROL, LAUNCHER_FD_SPEC, LAUNCHER_FD_PROGRAM };

@@ -98,12 +98,13 @@ static int trap(scmp_filter_ctx filter, const struct call *call)
     return result;
 }
 
-/* libseccomp's rule for bind covers socketcall. */
-static int add_traps(scmp_filter_ctx filter)
+/* libseccomp's rule for bind or connect covers socketcall. */
+static int add_traps(scmp_filter_ctx filter, enum trapping trapping)
 {
     int result = 0;
     for (const struct call *call = calls; call < calls + calls_count && !result; call++)
-        if (!call->number && call->kind != CALL_SOCKETCALL)
+        if (trapping == TRAP_CONNECT ? call->kind == CALL_CONNECT
+                                     : !call->number && call->kind != CALL_SOCKETCALL)
             result = trap(filter, call);
     return result;
 }
@@ -142,7 +143,7 @@ static int export_to(struct filter_program *program, scmp_filter_ctx filter)
     return 0;
 }
 
-bool filter_compile(struct filter_program *program, bool trapping)
+bool filter_compile(struct filter_program *program, enum trapping trapping)
 {
     program->length = 0;
     /* The filter must not depend on the kernel under which safesh is built. */
@@ -151,10 +152,10 @@ bool filter_compile(struct filter_program *program, bool trapping)
     int result = filter ? seccomp_attr_set(filter, SCMP_FLTATR_API_SYSRAWRC, 1) : -ENOMEM;
     if (!result)
         result = add_rules(filter);
-    if (!result && trapping) {
+    if (trapping == TRAP_CHANGES)
         add_numbered_traps(program);
-        result = add_traps(filter);
-    }
+    if (!result && trapping != TRAP_NOTHING)
+        result = add_traps(filter, trapping);
     if (!result)
         result = export_to(program, filter);
     seccomp_release(filter);

@@ -1,5 +1,5 @@
 /* exec/sandbox/seccomp.h: the seccomp filter. It is compiled when safesh is built, since libseccomp can crash
- * or loop when memory is short. The supervisor chooses one of its two forms, and the launcher loads that. */
+ * or loop when memory is short. The supervisor chooses one of its forms, and the launcher loads that. */
 #ifndef SAFESH_EXEC_SANDBOX_SECCOMP_H
 #define SAFESH_EXEC_SANDBOX_SECCOMP_H
 
@@ -7,20 +7,23 @@
 
 #include <linux/filter.h>
 
+/* Which calls of exec/sandbox/syscalls.h wait for a listener. */
+enum trapping { TRAP_CHANGES, TRAP_CONNECT, TRAP_NOTHING, TRAPPING_COUNT };
+
 struct filter_program {
     struct sock_filter code[BPF_MAXINSNS];
     unsigned short length;
 };
 
 /* On failure errno holds the cause. */
-MUST_CHECK bool filter_compile(struct filter_program *program, bool trapping);
+MUST_CHECK bool filter_compile(struct filter_program *program, enum trapping trapping);
 /* What it gave at build time. */
-extern const struct sock_fprog filter_plain, filter_trapping;
+extern const struct sock_fprog filters[TRAPPING_COUNT];
 
-/* `socket` must keep messages whole. A peer that is already gone is no failure. With `trapping`, the calls of
- * exec/sandbox/syscalls.h wait for a listener, and the launcher answers with LAUNCHER_LISTENER: either the
- * descriptor comes with it, or an errno follows it and the launcher waits for another filter. */
-MUST_CHECK bool filter_send(int socket, bool trapping, struct error *error);
+/* `socket` must keep messages whole. A peer that is already gone is no failure. If calls are trapped, the
+ * launcher answers with LAUNCHER_LISTENER: either the descriptor comes with it, or an errno follows it and
+ * the launcher waits for another choice. */
+MUST_CHECK bool filter_send(int socket, enum trapping trapping, struct error *error);
 /* Puts this process and all its descendants under the filter. */
 MUST_CHECK bool filter_receive(int socket, struct error *error);
 

@@ -1,4 +1,4 @@
-/* The filter's way from the supervisor to the launcher, and into the kernel. */
+/* The supervisor's choice of filter, on its way to the launcher and into the kernel. */
 #include "exec/sandbox/seccomp.h"
 
 #include "base/fdpass.h"
@@ -13,28 +13,18 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-bool filter_send(int socket, bool trapping, struct error *error)
+bool filter_send(int socket, enum trapping trapping, struct error *error)
 {
-    const struct sock_fprog *program = trapping ? &filter_trapping : &filter_plain;
-    return fdpass_send(socket, program->filter, program->len * sizeof *program->filter, -1) ||
-           errno == EPIPE || errno == ECONNRESET || fail_errno(error, "cannot send the seccomp filter");
+    return fdpass_send(socket, &trapping, sizeof trapping, -1) || errno == EPIPE || errno == ECONNRESET ||
+           fail_errno(error, "cannot send the seccomp filter");
 }
 
-static bool traps_calls(const struct filter_program *program)
+static int load(const struct sock_fprog *program, unsigned long flags)
 {
-    for (size_t i = 0; i < program->length; i++)
-        if (program->code[i].code == (BPF_RET | BPF_K) && program->code[i].k == SECCOMP_RET_USER_NOTIF)
-            return true;
-    return false;
+    return (int)syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER, flags, program);
 }
 
-static int load(struct filter_program *program, unsigned long flags)
-{
-    return (int)syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER, flags,
-                        &(struct sock_fprog){.len = program->length, .filter = program->code});
-}
-
-static int load_with_listener(struct filter_program *program)
+static int load_with_listener(const struct sock_fprog *program)
 {
     /* The supervisor needs openat2, of Linux 5.6, and by then a trapped call can be told to go on. */
     if (syscall(SYS_openat2, -1, "", NULL, 0) < 0 && errno == ENOSYS)
@@ -64,19 +54,18 @@ bool filter_receive(int socket, struct error *error)
 {
     if (prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) != 0)
         return fail_errno(error, "cannot give up new privileges");
-    struct filter_program program;
-    for (ssize_t size; (size = read(socket, program.code, sizeof program.code)) > 0;) {
-        program.length = (unsigned short)((size_t)size / sizeof *program.code);
-        if (!traps_calls(&program))
-            return load(&program, 0) == 0 || fail_errno(error, "cannot load the seccomp filter");
-        FD_SCOPED listener = load_with_listener(&program);
+    for (enum trapping trapping; read(socket, &trapping, sizeof trapping) == sizeof trapping;) {
+        if (trapping == TRAP_NOTHING)
+            return load(&filters[trapping], 0) == 0 || fail_errno(error, "cannot load the seccomp filter");
+        FD_SCOPED listener = load_with_listener(&filters[trapping]);
         const unsigned char message[] = {LAUNCHER_LISTENER, listener < 0 ? (unsigned char)errno : 0};
         if (!fdpass_send(socket, message, sizeof message, listener))
             return fail_errno(error, "cannot pass the seccomp listener on");
         if (listener < 0)
             continue;
         fd_close(&listener);
-        return (show_root() && stop_core_dumps()) || fail_errno(error, "cannot prepare for recording");
+        return trapping == TRAP_CONNECT || (show_root() && stop_core_dumps()) ||
+               fail_errno(error, "cannot prepare for recording");
     }
     return fail(error, "the launcher got no seccomp filter");
 }

@@ -75,7 +75,7 @@ static void *try_each(void *context)
     cr_assert_eq(prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0), 0);
     if (trial->fenced)
         load_fence();
-    close(load(&filter_trapping, SECCOMP_FILTER_FLAG_NEW_LISTENER));
+    close(load(&filters[TRAP_CHANGES], SECCOMP_FILTER_FLAG_NEW_LISTENER));
     for (enum abi abi = ABI_NATIVE; abi < ABI_COUNT; abi++)
         for (size_t i = 0; i < trial->count; i++)
             expect_answer(abi, &trial->probes[i], trial->fenced);
