@@ -32,7 +32,9 @@ static bool start_bwrap(const char *program, int bwrap_stderr, int *channel, pid
         !bwrap_hand(&bwrap, open("/proc/self/exe", O_PATH | O_CLOEXEC)))
         return fail_errno(error, "cannot prepare bwrap");
     BWRAP_ADD(&bwrap, "--unshare-user", "--unshare-net", "--unshare-ipc", "--unshare-pid", "--as-pid-1",
-              "--die-with-parent", "--dev-bind", "/", "/", "--proc", "/proc");
+              "--die-with-parent", "--dev-bind", "/", "/");
+    /* Commands get a copy of this /proc. */
+    bwrap_add(&bwrap, bwrap_proc_arguments(&arena).items);
     strings_add(&arena, &bwrap.command,
                 arena_printf(&arena, "/proc/self/fd/%zu", bwrap.descriptors.count - 1));
     strings_add(&arena, &bwrap.command, NETNS_ARGUMENT);

@@ -8,7 +8,6 @@
 #include <inttypes.h>
 #include <linux/magic.h>
 #include <linux/mount.h>
-#include <sched.h>
 #include <sys/file.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
@@ -63,20 +62,9 @@ static void mount_once(const char *folder)
         chmod("work/work", S_IRWXU);
 }
 
-bool overlays_mount(const struct overlays *overlays, int namespaces)
+bool overlays_mount(const struct overlays *overlays)
 {
-    if (overlays->folders.count == 0)
-        return true;
-    FD_SCOPED own = open("/proc/self/ns/mnt", O_RDONLY | O_CLOEXEC);
-    FD_SCOPED shared = openat(namespaces, "mnt", O_RDONLY | O_CLOEXEC);
-    if (own < 0 || setns(shared, CLONE_NEWNS) != 0)
-        return true;
     VEC_EACH (folder, &overlays->folders)
         mount_once(*folder);
-    FD_SCOPED copy = (int)syscall(SYS_open_tree, AT_FDCWD, overlays->parent,
-                                  OPEN_TREE_CLONE | OPEN_TREE_CLOEXEC | AT_RECURSIVE);
-    if (setns(own, CLONE_NEWNS) != 0)
-        return false;
-    syscall(SYS_move_mount, copy, "", AT_FDCWD, overlays->parent, MOVE_MOUNT_F_EMPTY_PATH);
-    return true;
+    return overlays->folders.count > 0;
 }

@@ -21,8 +21,7 @@ struct overlays {
 /* Prepares an overlay on the host's folder `lower`, which may be missing. Gives its mount point, or NULL. */
 MUST_CHECK const char *overlays_add(struct arena *arena, struct overlays *overlays, const char *state,
                                     const char *lower, struct error *error);
-/* Brings them into this process's own mount namespace from the daemon's, whose /proc/PID/ns is `namespaces`.
- * False only if it cannot return from there. */
-MUST_CHECK bool overlays_mount(const struct overlays *overlays, int namespaces);
+/* Mounts those that are not mounted yet. Call it in the daemon's mount namespace. False if there are none. */
+bool overlays_mount(const struct overlays *overlays);
 
 #endif

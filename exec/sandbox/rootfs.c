@@ -117,11 +117,20 @@ static bool attach(const struct builder *builder, int mount, const char *path)
                                  MOVE_MOUNT_F_EMPTY_PATH | MOVE_MOUNT_T_EMPTY_PATH) == 0;
 }
 
+int rootfs_copy_mounts(const char *path)
+{
+    return (int)syscall(SYS_open_tree, AT_FDCWD, path, OPEN_TREE_CLONE | OPEN_TREE_CLOEXEC | AT_RECURSIVE);
+}
+
+bool rootfs_place_mounts(int mounts, const char *path)
+{
+    return syscall(SYS_move_mount, mounts, "", AT_FDCWD, path, MOVE_MOUNT_F_EMPTY_PATH) == 0;
+}
+
 static bool bind_path(const struct builder *builder, const char *source, const char *path,
                       unsigned attributes)
 {
-    FD_SCOPED mount =
-        (int)syscall(SYS_open_tree, AT_FDCWD, source, OPEN_TREE_CLONE | OPEN_TREE_CLOEXEC | AT_RECURSIVE);
+    FD_SCOPED mount = rootfs_copy_mounts(source);
     if (mount < 0)
         return errno == ENOENT;
     return restrict_mount(mount, attributes, AT_RECURSIVE) && attach(builder, mount, path);
@@ -203,11 +212,10 @@ bool rootfs_assemble(struct arena *arena, const struct rootfs *rootfs, struct er
 {
     struct builder builder = {.arena = arena};
     builder.root = new_empty_folder(&builder);
-    bool made =
-        (builder.root >= 0 &&
-         syscall(SYS_move_mount, builder.root, "", AT_FDCWD, ROOTFS_PLACE, MOVE_MOUNT_F_EMPTY_PATH) == 0 &&
-         make_dev(&builder) && make(&builder, "/proc", true)) ||
-        fail_errno(error, "cannot make the sandbox's root");
+    bool made = (builder.root >= 0 && rootfs_place_mounts(builder.root, ROOTFS_PLACE) && make_dev(&builder) &&
+                 (rootfs->shows_proc ? bind_path(&builder, "/proc", "/proc", FOR_WRITING)
+                                     : make(&builder, "/proc", true))) ||
+                fail_errno(error, "cannot make the sandbox's root");
     VEC_EACH (step, &rootfs->steps)
         made = made && (take_step(&builder, step) || fail_errno(error, "cannot put %s into the sandbox",
                                                                 quote_visible(arena, step->path)));

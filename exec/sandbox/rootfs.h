@@ -24,10 +24,11 @@ struct rootfs_step {
     size_t length;
 };
 
-/* It starts as an empty root with a /dev, and ends with a /proc of its own. */
+/* It starts as an empty root with a /dev, and a /proc. */
 struct rootfs {
     VEC(struct rootfs_step) steps;
     struct overlays overlays; /* To mount first, since steps bind them. */
+    bool shows_proc;          /* The mount helper's /proc is the command's. Otherwise it is left to bwrap. */
 };
 
 /* Where rootfs_assemble puts it: a folder that every system has, and that no step shows. */
@@ -35,7 +36,10 @@ struct rootfs {
 
 /* Moves this process, which must have one thread, into new user and mount namespaces, under its own ids. */
 MUST_CHECK bool rootfs_unshare(struct arena *arena);
-/* Makes the tree in those namespaces, with /proc left empty. */
+/* A copy of the mounts at and below `path`, attached nowhere, or -1. */
+int rootfs_copy_mounts(const char *path);
+bool rootfs_place_mounts(int mounts, const char *path);
+/* Makes the tree in those namespaces. */
 MUST_CHECK bool rootfs_assemble(struct arena *arena, const struct rootfs *rootfs, struct error *error);
 /* False if the kernel lacks the mount calls, before Linux 5.12, or a security policy denies them. */
 bool rootfs_can_assemble(void);

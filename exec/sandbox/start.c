@@ -23,7 +23,6 @@
 #include <sched.h>
 #include <signal.h>
 #include <string.h>
-#include <sys/mount.h>
 #include <sys/prctl.h>
 #include <unistd.h>
 
@@ -43,12 +42,13 @@ struct mount_helper {
     int status;
 };
 
-static bool send_last_arguments(struct arena *arena, int fd)
+static bool send_last_arguments(const struct bwrap *bwrap, int fd)
 {
     static const char root[] = "--dev-bind\0" ROOTFS_PLACE "\0/";
-    struct text text = {.arena = arena};
+    struct text text = {.arena = bwrap->arena};
     text_add_bytes(&text, root, sizeof root);
-    const struct strings proc = bwrap_proc_arguments(arena);
+    const struct strings proc =
+        bwrap->rootfs.shows_proc ? (struct strings){0} : bwrap_proc_arguments(bwrap->arena);
     VEC_EACH (argument, &proc)
         text_add_bytes(&text, *argument, strlen(*argument) + 1);
     return fd_write_all(fd, text.bytes, text.length);
@@ -66,7 +66,7 @@ static enum start_result start_assembled(const struct mount_helper *helper, pid_
     BWRAP_ADD(bwrap, "--args", arena_printf(bwrap->arena, "%zu", bwrap->descriptors.count));
     if (!bwrap_hand(bwrap, ends[0]) || !bwrap_spawn(bwrap, helper->program, pid, error))
         return START_FAILED;
-    if (rootfs_assemble(bwrap->arena, &bwrap->rootfs, error) && send_last_arguments(bwrap->arena, arguments))
+    if (rootfs_assemble(bwrap->arena, &bwrap->rootfs, error) && send_last_arguments(bwrap, arguments))
         return START_DONE;
     kill(*pid, SIGKILL);
     status_await(*pid);
@@ -92,18 +92,19 @@ static bool join_shared(const struct shared_namespaces *shared, bool *shares_pro
     return *shares_processes ? namespace_enter(shared->folder, "ipc") : errno == EINVAL;
 }
 
-/* bwrap needs the /proc of the pid namespace that it runs in, and shows that to the command. Only a process
- * in the namespace can mount it, and only the helper's children are. */
-static bool mount_proc(void)
+/* Process 1's mount namespace has the overlays, and the /proc of its pid namespace, which bwrap needs too. */
+static bool copy_shared_mounts(const struct overlays *overlays, int namespaces, bool shares_processes)
 {
-    /* NOLINTBEGIN(clang-analyzer-security.insecureAPI.vfork,clang-analyzer-unix.Vfork): one system call. */
-    const pid_t child = vfork();
-    if (child == 0)
-        _exit(mount("proc", "/proc", "proc", MS_NOSUID | MS_NODEV | MS_NOEXEC, NULL) == 0 ? 0 : errno);
-    /* NOLINTEND(clang-analyzer-security.insecureAPI.vfork,clang-analyzer-unix.Vfork) */
-    if (child > 0)
-        errno = status_await(child);
-    return child > 0 && errno == 0;
+    FD_SCOPED own = open("/proc/self/ns/mnt", O_RDONLY | O_CLOEXEC);
+    if (own < 0 || !namespace_enter(namespaces, "mnt"))
+        return false;
+    FD_SCOPED caches = overlays_mount(overlays) ? rootfs_copy_mounts(overlays->parent) : -1;
+    FD_SCOPED proc = rootfs_copy_mounts("/proc");
+    if (proc < 0 || setns(own, CLONE_NEWNS) != 0)
+        return false;
+    if (caches >= 0)
+        rootfs_place_mounts(caches, overlays->parent);
+    return !shares_processes || rootfs_place_mounts(proc, "/proc");
 }
 
 static enum start_result enter_namespaces(const struct mount_helper *helper, struct error *error)
@@ -122,9 +123,11 @@ static enum start_result enter_namespaces(const struct mount_helper *helper, str
     if (!helper->assembles)
         return !shares_processes || namespace_enter(helper->shared->folder, "mnt") ? START_DONE
                                                                                    : START_FAILED;
-    if ((shares_network ? unshare(CLONE_NEWNS) == 0 : rootfs_unshare(helper->bwrap->arena)) &&
-        (!shares_network || overlays_mount(&helper->bwrap->rootfs.overlays, helper->shared->folder)) &&
-        (!shares_processes || mount_proc()))
+    helper->bwrap->rootfs.shows_proc = shares_processes;
+    if (shares_network
+            ? unshare(CLONE_NEWNS) == 0 && copy_shared_mounts(&helper->bwrap->rootfs.overlays,
+                                                              helper->shared->folder, shares_processes)
+            : rootfs_unshare(helper->bwrap->arena))
         return START_DONE;
     /* ENOSPC and EINVAL are from a kernel with user namespaces turned off or left out. */
     if (errno == EPERM || errno == EACCES || errno == ENOSYS || errno == ENOSPC || errno == EINVAL)
