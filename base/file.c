@@ -19,6 +19,18 @@ void fd_close(int *fd)
     errno = cause;
 }
 
+static void close_held(void *fd)
+{
+    fd_close(fd);
+}
+
+void fd_hold(struct arena *arena, int fd)
+{
+    int *held = ARENA_NEW(arena, int);
+    *held = fd;
+    arena_defer(arena, close_held, held);
+}
+
 bool fd_read_all(int fd, size_t limit, struct text *out)
 {
     char chunk[8192];

@@ -13,6 +13,8 @@
 #define FD_SCOPED __attribute__((cleanup(fd_close))) int
 /* Leaves -1 behind, and errno as it was. */
 void fd_close(int *fd);
+/* Closes `fd` with the arena. */
+void fd_hold(struct arena *arena, int fd);
 
 /* Both add to `out`, and fail with EFBIG past `limit` bytes. */
 MUST_CHECK bool fd_read_all(int fd, size_t limit, struct text *out);

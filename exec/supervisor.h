@@ -12,7 +12,7 @@
 
 /* The supervisor's ends. It closes each that it is done with, and leaves -1. */
 struct sandbox {
-    pid_t bwrap; /* Or the mount helper. */
+    pid_t bwrap;
     const struct loopback *loopback;
     int control;
     int out, err; /* `err` is -1 when both streams share a pipe. */

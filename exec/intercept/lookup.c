@@ -113,11 +113,6 @@ static bool shares_device_with_journaled(const struct view *view, const struct s
     return false;
 }
 
-static void close_held(void *fd)
-{
-    fd_close(fd);
-}
-
 static bool name_open_file(struct arena *scratch, const struct lookup *lookup, int fd, struct target *target)
 {
     const char *link = arena_printf(scratch, "/proc/self/fd/%d", fd), *seen = read_link(scratch, link);
@@ -143,12 +138,11 @@ bool lookup_find(struct arena *scratch, const struct lookup *lookup, const struc
     if (find_plain(scratch, lookup, arg, target))
         return true;
     const char *name;
-    int *fd = ARENA_NEW(scratch, int);
-    *fd = walk(scratch, arg, &name);
-    if (*fd < 0)
+    const int fd = walk(scratch, arg, &name);
+    if (fd < 0)
         return false;
-    arena_defer(scratch, close_held, fd);
-    if (!name_open_file(scratch, lookup, *fd, target))
+    fd_hold(scratch, fd);
+    if (!name_open_file(scratch, lookup, fd, target))
         return false;
     /* The kernel makes, removes and renames nothing that is spelled `.` or `..`. */
     if (!name && arg->end == WALK_NAME)

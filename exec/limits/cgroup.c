@@ -15,8 +15,8 @@
 
 #define PREFIX "safesh-"
 
-/* The mount helper, bwrap and the launcher. */
-enum { OWN_PROCESSES = 3, LOW_CPU_WEIGHT = 33, MOST_PIDS = 1 << 22 };
+/* bwrap and the launcher. */
+enum { OWN_PROCESSES = 2, LOW_CPU_WEIGHT = 33, MOST_PIDS = 1 << 22 };
 
 /* Owning a cgroup is not enough: a desktop user owns app.slice, but systemd manages it. systemd marks a
  * cgroup that it has delegated. The mark on user@N.service is for the user's own systemd, whose init.scope

@@ -2,15 +2,17 @@
 
 #include "base/file.h"
 #include "base/memfile.h"
+#include "base/memory.h"
 #include "base/path.h"
 #include "base/quote.h"
+#include "base/wait_status.h"
 
 #include <errno.h>
-#include <limits.h>
+#include <sched.h>
 #include <signal.h>
-#include <spawn.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 #include <unistd.h>
 
 void bwrap_add(struct bwrap *bwrap, const char *const *arguments)
@@ -19,18 +21,11 @@ void bwrap_add(struct bwrap *bwrap, const char *const *arguments)
         strings_add(bwrap->arena, &bwrap->arguments, *arguments);
 }
 
-static void close_held(void *fd)
-{
-    fd_close(fd);
-}
-
 bool bwrap_hand(struct bwrap *bwrap, int fd)
 {
     if (fd < 0)
         return false;
-    int *held = ARENA_NEW(bwrap->arena, int);
-    *held = fd;
-    arena_defer(bwrap->arena, close_held, held);
+    fd_hold(bwrap->arena, fd);
     VEC_PUSH(bwrap->arena, &bwrap->descriptors, fd);
     return true;
 }
@@ -93,50 +88,69 @@ bool bwrap_add_tree(struct bwrap *bwrap, struct error *error)
     return true;
 }
 
+/* Shared with the child until it calls exec. */
+struct spawn {
+    const struct bwrap *bwrap;
+    const char *const *argv;
+    int cause;
+};
+
 /* Goes by way of unused numbers, so that no descriptor is overwritten before its turn. */
-static int arrange_descriptors(const struct bwrap *bwrap, posix_spawn_file_actions_t *actions)
+static bool arrange_descriptors(const struct bwrap *bwrap)
 {
     const int count = (int)bwrap->descriptors.count;
-    int spare = count, cause = 0;
+    int spare = count;
     VEC_EACH (fd, &bwrap->descriptors)
-        spare = *fd >= spare ? *fd + 1 : spare;
-    for (int i = 0; i < count && !cause; i++)
-        cause = posix_spawn_file_actions_adddup2(actions, bwrap->descriptors.items[i], spare + i);
-    for (int i = 0; i < count && !cause; i++)
-        cause = posix_spawn_file_actions_adddup2(actions, spare + i, i);
-    return cause ? cause : posix_spawn_file_actions_addclosefrom_np(actions, count);
+        spare = MAX(spare, *fd + 1);
+    for (int i = 0; i < count; i++)
+        if (dup2(bwrap->descriptors.items[i], spare + i) < 0)
+            return false;
+    for (int i = 0; i < count; i++)
+        if (dup2(spare + i, i) < 0)
+            return false;
+    closefrom(count);
+    return true;
 }
 
 /* In a session of its own, bwrap has no terminal and is not killed by a Ctrl-C meant for the command. */
-static void detach(posix_spawnattr_t *attributes)
+static bool detach(void)
 {
-    sigset_t none, all;
+    sigset_t none;
     sigemptyset(&none);
-    sigfillset(&all);
-    posix_spawnattr_setsigmask(attributes, &none);
-    posix_spawnattr_setsigdefault(attributes, &all);
-    posix_spawnattr_setflags(attributes, POSIX_SPAWN_SETSID | POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF);
+    for (int number = 1; number < NSIG; number++)
+        signal(number, SIG_DFL);
+    return setsid() > 0 && sigprocmask(SIG_SETMASK, &none, NULL) == 0;
 }
 
+static int become(void *context)
+{
+    struct spawn *spawn = context;
+    if (detach() && arrange_descriptors(spawn->bwrap))
+        execve(spawn->argv[0], (char *const *)spawn->argv, (char *[]){NULL});
+    spawn->cause = errno;
+    return EXIT_FAILURE;
+}
+
+/* This is posix_spawn, which lacks CLONE_PARENT. */
 bool bwrap_spawn(const struct bwrap *bwrap, const char *program, pid_t *pid, struct error *error)
 {
+    enum { STACK_BYTES = 64 << 10 };
     struct strings argv = {0};
     strings_add(bwrap->arena, &argv, program);
     strings_extend(bwrap->arena, &argv, &bwrap->arguments);
     strings_add(bwrap->arena, &argv, "--");
     strings_extend(bwrap->arena, &argv, &bwrap->command);
-    posix_spawn_file_actions_t actions;
-    posix_spawnattr_t attributes;
-    posix_spawn_file_actions_init(&actions);
-    posix_spawnattr_init(&attributes);
-    detach(&attributes);
-    int cause = arrange_descriptors(bwrap, &actions);
-    if (!cause)
-        cause = posix_spawn(pid, program, &actions, &attributes, (char *const *)argv.items, (char *[]){NULL});
-    posix_spawnattr_destroy(&attributes);
-    posix_spawn_file_actions_destroy(&actions);
-    errno = cause;
-    return !cause || fail_errno(error, "cannot start %s", program);
+    struct spawn spawn = {bwrap, argv.items, 0};
+    char *stack = memory_resize(NULL, STACK_BYTES);
+    *pid = clone(become, stack + STACK_BYTES,
+                 CLONE_VM | CLONE_VFORK | SIGCHLD | (bwrap->as_sibling ? CLONE_PARENT : 0), &spawn);
+    free(stack);
+    if (*pid > 0 && !spawn.cause)
+        return true;
+    if (*pid > 0 && !bwrap->as_sibling)
+        status_await(*pid);
+    errno = *pid > 0 ? spawn.cause : errno;
+    return fail_errno(error, "cannot start %s", program);
 }
 
 const char *bwrap_first_error(struct arena *arena, int stderr_file)

@@ -14,6 +14,7 @@ struct bwrap {
     struct strings arguments, command;
     struct rootfs rootfs;
     VEC(int) descriptors; /* bwrap gets each under its index here, and no others. */
+    bool as_sibling; /* It becomes a child of the caller's parent, which must reap it even if exec fails. */
 };
 
 #define BWRAP_ADD(bwrap, ...) bwrap_add((bwrap), (const char *const[]){__VA_ARGS__, NULL})

@@ -1,5 +1,5 @@
 /* The mount helper is a child process that assembles the file tree in a mount namespace of its own, starts
- * bwrap there, and waits for it.
+ * bwrap there as another child of the supervisor, and exits.
  *
  * bwrap is given that tree as one recursive bind, with no restriction of its own, and yet the command cannot
  * make any of it writable. The helper has set each mount's flags (read-only, nosuid, nodev) in a user
@@ -7,8 +7,8 @@
  * one. When the kernel copies mounts into a less privileged namespace it locks them (mount_namespaces(7)):
  * their flags cannot be cleared, and none can be unmounted or moved to uncover what lies beneath, whatever
  * capabilities a command gains in further namespaces of its own. bwrap pivots into the tree and detaches the
- * host's, so no path leads out. And the helper is outside the command's pid namespace, so its own view of the
- * host cannot be had through /proc.
+ * host's, so no path leads out. The process that bwrap leaves outside is in the user namespace above, so its
+ * view of the host cannot be had through /proc.
  *
  * Commands of one workspace see each other there, but their user namespaces are siblings. The kernel
  * therefore refuses one the other's memory, environment, fds and root folder, and so its grants. */
@@ -23,23 +23,20 @@
 #include <sched.h>
 #include <signal.h>
 #include <string.h>
-#include <sys/prctl.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
-/* The helper's one message. A helper that dies sends none, which reads as START_FAILED. */
-struct start_report {
-    enum start_result { START_FAILED, START_CANNOT_MOUNT, START_DONE } result;
-    struct error error;
-};
+enum start_result { START_FAILED, START_CANNOT_MOUNT, START_DONE };
 
+/* The helper shares the supervisor's memory, but has descriptors of its own. */
 struct mount_helper {
     struct bwrap *bwrap;
     const char *program;
     const struct shared_namespaces *shared;
     bool assembles; /* Otherwise bwrap has the arguments with which to make the tree. */
-    pid_t supervisor;
-    int report; /* A pipe, for a start_report. */
-    int status;
+    enum start_result result;
+    pid_t pid; /* bwrap's. */
+    struct error *error;
 };
 
 static bool send_last_arguments(const struct bwrap *bwrap, int fd)
@@ -56,7 +53,7 @@ static bool send_last_arguments(const struct bwrap *bwrap, int fd)
 
 /* bwrap loads while the tree is assembled, and then waits for the end of its arguments. Without them it
  * has no files to run. */
-static enum start_result start_assembled(const struct mount_helper *helper, pid_t *pid, struct error *error)
+static enum start_result start_assembled(struct mount_helper *helper)
 {
     struct bwrap *bwrap = helper->bwrap;
     int ends[2];
@@ -64,12 +61,10 @@ static enum start_result start_assembled(const struct mount_helper *helper, pid_
         return START_FAILED;
     FD_SCOPED arguments = ends[1];
     BWRAP_ADD(bwrap, "--args", arena_printf(bwrap->arena, "%zu", bwrap->descriptors.count));
-    if (!bwrap_hand(bwrap, ends[0]) || !bwrap_spawn(bwrap, helper->program, pid, error))
+    if (!bwrap_hand(bwrap, ends[0]) || !bwrap_spawn(bwrap, helper->program, &helper->pid, helper->error))
         return START_FAILED;
-    if (rootfs_assemble(bwrap->arena, &bwrap->rootfs, error) && send_last_arguments(bwrap, arguments))
+    if (rootfs_assemble(bwrap->arena, &bwrap->rootfs, helper->error) && send_last_arguments(bwrap, arguments))
         return START_DONE;
-    kill(*pid, SIGKILL);
-    status_await(*pid);
     return rootfs_can_assemble() ? START_FAILED : START_CANNOT_MOUNT;
 }
 
@@ -107,12 +102,12 @@ static bool copy_shared_mounts(const struct overlays *overlays, int namespaces, 
     return !shares_processes || rootfs_place_mounts(proc, "/proc");
 }
 
-static enum start_result enter_namespaces(const struct mount_helper *helper, struct error *error)
+static enum start_result enter_namespaces(const struct mount_helper *helper)
 {
     const bool shares_network = helper->shared->folder >= 0;
     bool shares_processes = false;
     if (shares_network && !join_shared(helper->shared, &shares_processes)) {
-        error_set(error, true, "cannot enter the workspace's namespaces");
+        error_set(helper->error, true, "cannot enter the workspace's namespaces");
         return START_FAILED;
     }
     if (!shares_network)
@@ -132,56 +127,59 @@ static enum start_result enter_namespaces(const struct mount_helper *helper, str
     /* ENOSPC and EINVAL are from a kernel with user namespaces turned off or left out. */
     if (errno == EPERM || errno == EACCES || errno == ENOSYS || errno == ENOSPC || errno == EINVAL)
         return START_CANNOT_MOUNT;
-    error_set(error, true, "cannot prepare the sandbox's mounts");
+    error_set(helper->error, true, "cannot prepare the sandbox's mounts");
     return START_FAILED;
 }
 
-static enum start_result start_bwrap(const struct mount_helper *helper, pid_t *pid, struct error *error)
+static enum start_result start_bwrap(struct mount_helper *helper)
 {
-    const enum start_result entered = setsid() < 0 ? START_FAILED : enter_namespaces(helper, error);
+    const enum start_result entered = enter_namespaces(helper);
     if (entered != START_DONE)
         return entered;
-    /* A change of user namespace clears this setting, so it comes last. */
-    if (prctl(PR_SET_PDEATHSIG, SIGKILL) != 0 || getppid() != helper->supervisor)
-        return START_FAILED;
     if (helper->assembles)
-        return start_assembled(helper, pid, error);
-    return bwrap_spawn(helper->bwrap, helper->program, pid, error) ? START_DONE : START_FAILED;
+        return start_assembled(helper);
+    return bwrap_spawn(helper->bwrap, helper->program, &helper->pid, helper->error) ? START_DONE
+                                                                                    : START_FAILED;
 }
 
-/* No command starts unreported, since the launcher waits for the supervisor's filter. */
+/* What it adds to the call of bwrap goes into a copy, so that a second helper starts afresh. */
 static void run_helper(void *context)
 {
     struct mount_helper *helper = context;
-    struct start_report report = {.error = {"cannot start bwrap"}};
-    pid_t bwrap = 0;
-    report.result = start_bwrap(helper, &bwrap, &report.error);
-    if (!fd_write_all(helper->report, &report, sizeof report) || report.result != START_DONE)
-        return;
-    closefrom(0);
-    helper->status = status_await(bwrap);
+    ARENA_SCOPED(arena);
+    struct bwrap *original = helper->bwrap, copy = *original;
+    copy.arena = &arena;
+    copy.as_sibling = true;
+    helper->bwrap = &copy;
+    helper->result = start_bwrap(helper);
+    helper->bwrap = original;
 }
 
-static enum start_result start_helper(struct mount_helper helper, pid_t *pid, struct error *error)
+/* With fork, the copy of the page tables and the faults after it would be a fifteenth of a start. */
+static pid_t vfork_helper(struct mount_helper *helper)
 {
-    int ends[2];
-    if (pipe2(ends, O_CLOEXEC) != 0) {
-        error_set(error, true, "cannot prepare the sandbox");
-        return START_FAILED;
+    /* NOLINTBEGIN(clang-analyzer-security.insecureAPI.vfork,clang-analyzer-unix.Vfork): it never returns. */
+    const pid_t child = vfork();
+    if (child == 0)
+        syscall(SYS_exit_group, !memory_guard(run_helper, helper));
+    /* NOLINTEND(clang-analyzer-security.insecureAPI.vfork,clang-analyzer-unix.Vfork) */
+    return child;
+}
+
+static enum start_result start_helper(struct mount_helper helper, pid_t *pid)
+{
+    error_set(helper.error, false, "cannot start bwrap");
+    const pid_t child = vfork_helper(&helper);
+    if (child < 0)
+        error_set(helper.error, true, "cannot start a process for the sandbox");
+    else
+        status_await(child);
+    *pid = helper.pid;
+    if (helper.result != START_DONE && helper.pid > 0) {
+        kill(helper.pid, SIGKILL);
+        status_await(helper.pid);
     }
-    helper.report = ends[1];
-    *pid = fork();
-    if (*pid == 0)
-        _exit(memory_guard(run_helper, &helper) ? helper.status : STATUS_KILLED);
-    close(ends[1]);
-    struct start_report report;
-    if (TEMP_FAILURE_RETRY(read(ends[0], &report, sizeof report)) != sizeof report)
-        report = (struct start_report){.error = {"cannot start a process for the sandbox"}};
-    close(ends[0]);
-    if (report.result != START_DONE && *pid > 0)
-        status_await(*pid);
-    *error = report.error;
-    return report.result;
+    return helper.result;
 }
 
 /* bwrap makes the tree itself only on a machine where the helper cannot mount at all: before Linux 5.12, or
@@ -190,11 +188,10 @@ static enum start_result start_helper(struct mount_helper helper, pid_t *pid, st
 bool sandbox_start(struct bwrap *bwrap, const char *program, const struct shared_namespaces *shared,
                    pid_t *pid, struct error *error)
 {
-    struct mount_helper helper = {
-        bwrap, program, shared, .assembles = true, .supervisor = getpid(), .status = STATUS_KILLED};
-    const enum start_result result = start_helper(helper, pid, error);
+    struct mount_helper helper = {bwrap, program, shared, .assembles = true, .error = error};
+    const enum start_result result = start_helper(helper, pid);
     if (result != START_CANNOT_MOUNT)
         return result == START_DONE;
     helper.assembles = false;
-    return bwrap_add_tree(bwrap, error) && start_helper(helper, pid, error) == START_DONE;
+    return bwrap_add_tree(bwrap, error) && start_helper(helper, pid) == START_DONE;
 }

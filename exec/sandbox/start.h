@@ -25,7 +25,7 @@ struct shared_namespaces {
 /* Moves this process, which must have one thread, into the one called `name` in that folder. */
 MUST_CHECK bool namespace_enter(int folder, const char *name);
 
-/* `pid` is a child that ends with bwrap's status, and whose death kills bwrap. The caller's own namespaces
+/* `pid` is bwrap's, a child of the calling thread. The caller's own namespaces
  * stay as they are. */
 MUST_CHECK bool sandbox_start(struct bwrap *bwrap, const char *program,
                               const struct shared_namespaces *shared, pid_t *pid, struct error *error);

@@ -228,7 +228,7 @@ Test(limits, a_mock_cgroup_gets_the_limits_and_the_tree)
     cr_assert_not_null(folder);
     cr_expect(!fixture_exists(abandoned));
     static const char *const files[][2] = {
-        {"memory.max", "4096\n"}, {"pids.max", "43\n"}, {"cgroup.procs", "10\n11\n13\n14\n"}};
+        {"memory.max", "4096\n"}, {"pids.max", "42\n"}, {"cgroup.procs", "10\n11\n13\n14\n"}};
     for (size_t i = 0; i < COUNT_OF(files); i++)
         cr_expect_str_eq(fixture_read(format("%s/safesh-10/%s", slice, files[i][0])), files[i][1]);
 
