@@ -168,6 +168,20 @@ ifndef CLIENT_MODULES
 endif
 	tests/clients/run $(BUILD)/safesh $(or $(CLIENT_MODULES),$(BUILD)/clients/node_modules) $(CLIENTS)
 
+# The installers that Debian lacks, for their tests. uv comes from conda-forge.
+
+INSTALLER_pnpm := pnpm@10
+INSTALLER_yarn1 := yarn@1
+INSTALLER_yarn4 := @yarnpkg/cli-dist@4
+
+installers: $(addprefix build/installers/,pnpm yarn1 yarn4 uv)
+
+build/installers/uv:
+	micromamba create --quiet --yes --channel conda-forge --prefix '$(abspath $@)' uv
+
+build/installers/%:
+	npm install --global --silent --ignore-scripts --prefix $@ $(INSTALLER_$*)
+
 # Debian's own kernel and systemd, under emulation. SYSTEM_TESTS chooses the tests. The image takes root to build,
 # and has no JDK or node.
 
@@ -265,7 +279,7 @@ clean:
 include packaging/install.mk
 
 .PHONY: all test test-programs suite unit replay fuzz bench lint lint-format lint-includes lint-guards lint-scripts \
-	test-guards coverage clean FORCE
+	test-guards installers coverage clean FORCE
 .DELETE_ON_ERROR:
 .PRECIOUS: $(BUILD)/%.o $(BUILD)/replay_% $(BUILD)/fuzz_%
 MAKEFLAGS += --no-builtin-rules --no-print-directory
