@@ -2,9 +2,10 @@
 # counts. With none, or one that says nothing more, the lock file or the newest version in range is reviewed.
 #
 # Which commands a row fits:
-#   programs, subcommands  extended patterns; `subcommands` may take in the first operand
-#   with                   options, of which the command must have one
+#   programs, subcommands  extended patterns; `subcommands` may take in two operands
+#   with                   an extended pattern for options, of which the command must have one
 #   manifest               the command reads the project's manifest
+#   unnamed                the command names no package
 # Where it runs, always with the workspace read-only:
 #   (by default)           in a copy of the project
 #   empty                  in an empty project with this manifest and its contents, for the names that the command gives
@@ -13,16 +14,19 @@
 #   flags                  the command itself, with these added
 #   command                then this, with the command's names for `{}`, and those of its options that are in `carry`
 #   script                 the shell script that runs either as "$@", if that takes more than `exec`
+#   imports                the tool adds what the code imports. This script lists that first, with no network
 #   locked                 nothing, since the tool installs the lock file as it is
 #   python                 under run/packages/resolver_hook.py, which stops it before it builds a source package
 # What follows:
 #   result                 a row of `lock-files` in package-managers.yaml, if not the tool's own lock file
 #   unsupported            what a version of the tool prints that cannot do this
 #   renews                 the choice does not follow from the manifests and the lock file
-#   discovers              and the tool may add direct dependencies by itself
-#   pins                   the command writes no range, so the chosen versions are written into it
-#   hold                   or else these variables make it choose as before
 #   builds                 it goes on to build, so it may fail after it has installed
+# What holds the command to the choice that was reviewed:
+#   pins                   it writes no range, so the chosen versions are written into it
+#   writes                 it writes a range from the newest version, so the resolver's is written into it, after this
+#   seeds                  the project gets the resolver's lock file first
+#   hold                   these variables make it choose as before
 resolvers:
   - programs: npm
     subcommands: "@(install|update|uninstall|dedupe|audit)"
@@ -58,18 +62,24 @@ resolvers:
     pins: true
 
   # Yarn 1 cannot only lock, so it unpacks packages in the copy. Later ones refuse its settings.
-  - {programs: "yarn?(pkg)", with: --frozen-lockfile --immutable --pure-lockfile --no-lockfile, locked: true}
+  - {programs: "yarn?(pkg)", with: "--@(frozen-lockfile|immutable|pure-lockfile|no-lockfile)", locked: true}
   - programs: "yarn?(pkg)"
-    subcommands: "?(install|add|upgrade|remove|dedupe)"
+    subcommands: "?(?(workspace +([! ]) )install)"
     manifest: true
     flags: []
-    script: |
-      case $1 in *corepack) version=$("$1" "$2" --version) ;; *) version=$("$1" --version) ;; esac
-      case $version in
-        1.*) YARN_IGNORE_SCRIPTS=true exec "$@" --ignore-scripts ;;
-        *) YARN_ENABLE_SCRIPTS=false YARN_ENABLE_GLOBAL_CACHE=true YARN_INSTALL_STATE_PATH=$PWD/install-state.gz \
-             exec "$@" --mode=update-lockfile ;;
-      esac
+    script: &yarn |
+      case $1 in *corepack) yarn=$2 ;; *) yarn= ;; esac
+      case $("$1" $yarn --version) in 1.*) YARN_IGNORE_SCRIPTS=true exec "$@" --ignore-scripts ;; esac
+      # This mode would update a lock file that the install itself may not.
+      [ -n "$ONLY_INSTALLS" ] && [ -s yarn.lock ] && [ "$("$1" $yarn config get enableImmutableInstalls)" = true ] && exit
+      YARN_ENABLE_SCRIPTS=false YARN_ENABLE_GLOBAL_CACHE=true YARN_INSTALL_STATE_PATH=$PWD/install-state.gz \
+        exec "$@" --mode=update-lockfile
+    environment: [ONLY_INSTALLS=1]
+    seeds: true
+  - {programs: "yarn?(pkg)", subcommands: "?(workspace +([! ]) )add", manifest: true, flags: [], script: *yarn, writes: "@",
+     seeds: true}
+  - {programs: "yarn?(pkg)", subcommands: "?(workspace +([! ]) )@(up|upgrade|remove|dedupe)", manifest: true, flags: [],
+     script: *yarn}
 
   - programs: "pip*([0-9.])"
     subcommands: install
@@ -93,17 +103,18 @@ resolvers:
     pins: true
   - {programs: uv, with: --script}
   - {programs: uv, with: --frozen, manifest: true, locked: true, builds: true}
-  - {programs: uv, subcommands: "@(add|remove)", flags: [--no-sync], python: true}
+  - {programs: uv, subcommands: "@(add|remove)", flags: [--no-sync], python: true, seeds: true}
   - programs: uv
-    with: -U --upgrade -P --upgrade-package
+    with: "@(-U|--upgrade|-P|--upgrade-package)"
     manifest: true
     command: [uv, lock]
     carry: -U --upgrade --upgrade-package --python --offline --prerelease --resolution --exclude-newer --find-links
     python: true
     renews: true
-  - {programs: uv, manifest: true, command: [uv, lock], carry: *uv-options, python: true, builds: true}
+  - {programs: uv, subcommands: version, manifest: true, command: [uv, lock], carry: *uv-options, python: true}
+  - {programs: uv, manifest: true, command: [uv, lock], carry: *uv-options, python: true, seeds: true, builds: true}
 
-  - {programs: cargo, with: -n --dry-run}
+  - {programs: cargo, with: "@(-n|--dry-run)"}
   - {programs: cargo, subcommands: "@(tree|pkgid)"}
   - programs: cargo
     subcommands: install
@@ -119,18 +130,28 @@ resolvers:
     flags: []
     command: &cargo-lock [cargo, update, --workspace]
     carry: &cargo-options --offline --config
-  - {programs: cargo, with: --locked --frozen, manifest: true, locked: true, builds: true}
-  - {programs: cargo, manifest: true, command: *cargo-lock, carry: *cargo-options, builds: true}
+    writes: "@"
+    seeds: true
+  - {programs: cargo, with: "--@(locked|frozen)", manifest: true, locked: true, builds: true}
+  - {programs: cargo, manifest: true, command: *cargo-lock, carry: *cargo-options, seeds: true, builds: true}
 
   # go.mod is its own lock file. `./...` follows no symlink, so Go cannot work in the copy.
   - {programs: &go "go?(1.*)", with: -modfile}
   - programs: *go
-    subcommands: get
+    with: -diff
+    subcommands: mod tidy
     in_place: true
-    flags: []
+    # With no requirement and no proxy, go reports each import from outside the module, whatever its build tags.
+    imports: &go-imports |
+      mkdir "$SCRATCH/bare" && sed '/^require *(/,/^)/d; /^require/d' "$SCRATCH/go.mod" >"$SCRATCH/bare/go.mod" &&
+        GOFLAGS=-modfile=$SCRATCH/bare/go.mod GOPROXY=off GONOPROXY=none "$1" mod tidy -e 2>&1 |
+        sed -n 's/^go: finding module for package //p'
+    command: [go, mod, tidy]
     environment: &go-copy [GOFLAGS=-modfile=$SCRATCH/go.mod, GOWORK=off]
-    pins: true
-  - {programs: *go, subcommands: mod tidy, in_place: true, flags: [], environment: *go-copy, renews: true, discovers: true}
+    renews: true
+  - {programs: *go, subcommands: "@(get|mod tidy)", unnamed: true, in_place: true, imports: *go-imports, flags: [],
+     environment: *go-copy, renews: true, seeds: true}
+  - {programs: *go, subcommands: get, in_place: true, flags: [], environment: *go-copy, pins: true}
   - {programs: *go, subcommands: "mod @(why|graph)"}
   - programs: *go
     empty: [go.mod, "module safesh.invalid/resolver\ngo 1.17\n"]
@@ -139,6 +160,10 @@ resolvers:
     result: go.mod
     pins: true
   - {programs: *go, manifest: true, locked: true, builds: true}
+
+# A command with such an option gets no lock file from its resolver: it would write none, or only checks the
+# project's, or resolves in a way that the resolver was not told of.
+never-seeded: "@(--dry-run|--check*|--locked|--no-sync|--isolated|--no-sources*|--ignore-rust-version|--lockfile-path|-Z*|+*)"
 
 # Programs that only start an installer, and so start its resolver too.
 launchers: "@(python*|pypy*|corepack)"

@@ -4,6 +4,7 @@
 #include "data/resolvers.h"
 #include "validators/packages/baseline.h"
 #include "validators/packages/locks.h"
+#include "validators/packages/spec.h"
 
 #include <string.h>
 
@@ -55,6 +56,15 @@ static void respell(struct arena *arena, const struct package_ref *ref, const ch
     }
 }
 
+static void pin(struct arena *arena, const struct resolver *resolver, struct package_ref ref,
+                const char *version, struct edits *edits)
+{
+    if (resolver && resolver->writes)
+        ref.joint = resolver->writes;
+    if (!resolver || resolver->pins || resolver->writes || resolver->locked)
+        respell(arena, &ref, ref.name, version, edits);
+}
+
 static void edit_argv(struct arena *arena, const struct edits *edits, struct strings *argv)
 {
     struct strings edited = {0};
@@ -68,16 +78,12 @@ static void edit_argv(struct arena *arena, const struct edits *edits, struct str
     *argv = edited;
 }
 
-/* To Go, a module's name also stands for the packages in its folders. */
 static bool was_declared(const struct check_context *context, struct package package)
 {
-    while (!manifests_knew(context, &package)) {
-        const char *slash = package.ecosystem == ECOSYSTEM_GO ? strrchr(package.name, '/') : NULL;
-        if (!slash)
-            return false;
-        package.name = arena_copy(context->arena, package.name, (size_t)(slash - package.name));
-    }
-    return true;
+    for (; package.name; package.name = spec_parent(context->arena, &package))
+        if (manifests_knew(context, &package))
+            return true;
+    return false;
 }
 
 static bool is_recognised(const struct check_context *context, const struct package_ref *ref,
@@ -158,7 +164,7 @@ static void assign_resolver(struct check_context *context, const struct judged_c
         const size_t index = (size_t)(command - commands->items);
         if (program == install->invocation.program) {
             install->command = index;
-            locks_assign(context->arena, command->match.parsed.args, &context->package_refs);
+            locks_assign(context->arena, &command->match.parsed, &context->package_refs);
             return;
         }
         if (!matches_extended(DATA_LAUNCHERS, program, 0)) {
@@ -191,8 +197,8 @@ void packages_judge(struct check_context *context, const struct packages *discov
                        package_label(arena, &ref->package));
         else if (!is_recognised(context, ref, &version))
             add_unless_replaced(arena, verdict, ref);
-        else if (version && ref->arg && (!resolver || resolver->pins || resolver->locked))
-            respell(arena, ref, ref->name, version, &pins);
+        else if (version && ref->arg)
+            pin(arena, resolver, *ref, version, &pins);
         any_reviewed |= version != NULL;
         if (version && takes_constraint(&context->package_refs, ref))
             text_printf(&constraints, "%s==%s\n", ref->package.name, version);

@@ -20,6 +20,7 @@
 #include "run/packages/approved.h"
 #include "run/packages/baseline.h"
 #include "run/packages/review.h"
+#include "run/packages/seed.h"
 #include "run/queue.h"
 #include "run/worktrees.h"
 #include "secrets/search.h"
@@ -115,8 +116,12 @@ static bool run_program(struct arena *arena, struct run *run, struct sink output
         return false;
     if (run->verdict.plan.cannot_keep)
         recorder_allow_loss(recorder);
+    struct seeded seeded = {0};
     const bool ran = worktrees_make_folder(run, recorder, error) && worktrees_exclude(run, recorder, error) &&
+                     seed_write(arena, run, recorder, &seeded, error) &&
                      run_sandboxed(arena, run, output, ticket, recorder, error);
+    if (!ran || run->outcome.status)
+        seed_take_back(arena, run, recorder, &seeded);
     struct error cause;
     if (ran && !worktrees_exclude(run, recorder, &cause))
         strings_add(arena, &run->notes, arena_string(arena, cause.text));
@@ -196,6 +201,8 @@ static bool judge(struct arena *arena, struct run *run, struct error *error)
  * as it was sent: that is what the user approves, and what is sent again. */
 static bool review(struct arena *arena, struct run *run, struct error *error)
 {
+    if (review_imports(arena, run) && (!judge(arena, run, error) || !approval_apply(arena, run, error)))
+        return false;
     const struct verdict as_sent = run->verdict;
     if (!review_request(arena, run))
         return approval_apply(arena, run, error);
@@ -220,11 +227,9 @@ static bool enqueue(struct arena *arena, const struct run *run, struct queue_tic
 static bool log_start(struct arena *arena, struct run *run, struct error *error)
 {
     struct error cause;
-    if (!log_request(arena, run, &cause) &&
-        !(disk_is_full() && free_reserve(run) && log_request(arena, run, &cause)))
-        return fail(error, "nothing ran, since it could not be logged: %s", cause.text);
-    approved_begin(arena, run);
-    return true;
+    return log_request(arena, run, &cause) ||
+           (disk_is_full() && free_reserve(run) && log_request(arena, run, &cause)) ||
+           fail(error, "nothing ran, since it could not be logged: %s", cause.text);
 }
 
 static bool finish(struct arena *arena, struct run *run, struct queue_ticket *ticket,

@@ -28,6 +28,7 @@ struct review {
     struct package package;
     struct finding finding;
     const char *version; /* Set if it allows, unless the user decided. */
+    const char *pin;     /* The version or range that the gate may write into the command, or NULL. */
     const char *use;     /* A better name@version, or NULL. */
     const cJSON *answer; /* All that safesh-vet said, or NULL if that was no verdict. */
     bool by_user;
@@ -38,6 +39,7 @@ struct reviews {
     VEC_FIELDS(struct review);
     struct packages discovered; /* Direct dependencies that the tool would add by itself. */
     const struct lock *checked; /* All that was checked for malware, or NULL. */
+    const struct seed *seed;    /* The lock file that holds the command to what was reviewed, or NULL. */
     const char *unchecked;      /* Why an install goes on without that check, or NULL. */
 };
 

@@ -3,6 +3,7 @@
 #include "run/packages/malware.h"
 #include "steps/advice.h"
 #include "store/packages.h"
+#include "validators/packages/spec.h"
 
 struct approved_lookup {
     struct arena *arena;
@@ -18,7 +19,7 @@ static bool is_approved(void *context, const struct package *package, const char
     struct approved_lookup *known = context;
     VEC_EACH (review, known->reviews) {
         if (review->finding.decision == DECISION_ALLOW && package_equals(&review->package, package)) {
-            *version = review->version;
+            *version = review->pin;
             return true;
         }
     }
@@ -26,8 +27,11 @@ static bool is_approved(void *context, const struct package *package, const char
         known->stored = packages_load(known->arena, known->session->view.state, known->error);
     known->failed = !known->stored;
     const bool strict = known->session->config.profile == PROFILE_STRICT;
-    return packages_approver(known->stored, package_label(known->arena, package)) >=
-           (strict ? APPROVER_USER : APPROVER_REVIEW);
+    for (struct package holder = *package; holder.name; holder.name = spec_parent(known->arena, &holder))
+        if (packages_approver(known->stored, package_label(known->arena, &holder)) >=
+            (strict ? APPROVER_USER : APPROVER_REVIEW))
+            return true;
+    return false;
 }
 
 bool approved_judge(struct arena *arena, const struct session *session, const struct approved *approved,
@@ -42,31 +46,26 @@ bool approved_judge(struct arena *arena, const struct session *session, const st
     return advice_judge(arena, &gate, request, verdict, error) && !known.failed;
 }
 
-static void remember(struct arena *arena, struct run *run, const struct review *review)
+/* `name` is the lock file's, which for a Go package is that of its module. */
+static void remember(struct arena *arena, struct run *run, const struct review *review, const char *name)
 {
-    const struct approved_package package = {package_label(arena, &review->package), review->version,
-                                             review->by_user ? APPROVER_USER : APPROVER_REVIEW};
+    const struct approved_package package = {
+        package_label(arena, &(struct package){review->package.ecosystem, name, NULL}), review->version,
+        review->by_user ? APPROVER_USER : APPROVER_REVIEW};
     struct error error;
-    if (review->finding.decision == DECISION_ALLOW &&
-        !packages_add(run->session->view.state, &package, run->id, &error))
+    if (!packages_add(run->session->view.state, &package, run->id, &error))
         strings_add(arena, &run->notes,
                     arena_printf(arena, "%s will be reviewed again: %s", package.label, error.text));
 }
 
-void approved_begin(struct arena *arena, struct run *run)
+static bool is_dry_run(struct arena *arena, const struct run *run)
 {
-    VEC_EACH (review, &run->reviews)
-        if (review->by_user)
-            remember(arena, run, review);
+    const struct judged *installer = run->verdict.commands.items + run->verdict.package_refs.install.command;
+    return locks_has_word(arena, &installer->match.parsed, "--dry-run");
 }
 
-static bool is_dry_run(const struct run *run)
-{
-    return strings_contain(&run->verdict.plan.argv, "--dry-run");
-}
-
-/* A release that came out during the review can still be taken, by a tool that cannot be held to its choice.
- */
+/* The user's yes is for any version. A command that upgrades is not held to its resolver's choice, so it can
+ * take a release that came out during the review. */
 static void remember_if_installed(struct arena *arena, struct run *run, const struct review *review,
                                   const struct lock *lock)
 {
@@ -74,9 +73,9 @@ static void remember_if_installed(struct arena *arena, struct run *run, const st
     const struct lock held = lock_find(lock, review->package.name);
     bool is_locked = false;
     VEC_EACH (entry, &held)
-        is_locked |= equals(entry->version, review->version);
+        is_locked |= review->by_user || equals(entry->version, review->version);
     if (run->outcome.status == 0 ? is_locked || !held.count : is_locked && resolver && resolver->builds)
-        remember(arena, run, review);
+        remember(arena, run, review, is_locked ? held.items->name : review->package.name);
     else if (run->outcome.status == 0)
         strings_add(arena, &run->notes,
                     arena_printf(arena,
@@ -89,7 +88,7 @@ static void remember_if_installed(struct arena *arena, struct run *run, const st
 void approved_settle(struct arena *arena, struct run *run)
 {
     const struct reviews *reviews = &run->reviews;
-    if ((!reviews->count && !reviews->checked && !reviews->unchecked) || is_dry_run(run))
+    if ((!reviews->count && !reviews->checked && !reviews->unchecked) || is_dry_run(arena, run))
         return;
     const struct install_command *install = &run->verdict.package_refs.install;
     const struct check_context context = gate_context(arena, &run->session->gate);
@@ -99,7 +98,7 @@ void approved_settle(struct arena *arena, struct run *run)
     struct lock lock;
     (void)!locks_parse(&context, format, text, &lock);
     VEC_EACH (review, reviews)
-        if (review->version && !review->by_user)
+        if (review->finding.decision == DECISION_ALLOW && !review->not_needed)
             remember_if_installed(arena, run, review, &lock);
     struct verdict now;
     struct error ignored;

@@ -14,9 +14,7 @@ struct approved {
 MUST_CHECK bool approved_judge(struct arena *arena, const struct session *session,
                                const struct approved *approved, const struct request *request,
                                struct verdict *verdict, struct error *error);
-/* For an allowed and logged request: remembers the packages that the user approved. */
-void approved_begin(struct arena *arena, struct run *run);
-/* After the command: remembers the reviewed packages that it installed, and the lock file that it left. */
+/* After the command: remembers the approved packages that it installed, and the lock file that it left. */
 void approved_settle(struct arena *arena, struct run *run);
 
 #endif

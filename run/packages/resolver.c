@@ -2,9 +2,11 @@
 
 #include "base/embed.h"
 #include "base/path.h"
+#include "data/resolvers.h"
 #include "run/output/capture.h"
 #include "run/output/mask.h"
 #include "run/packages/project_copy.h"
+#include "validators/packages/manifest_files.h"
 
 #include <sys/param.h>
 
@@ -20,6 +22,7 @@ struct resolver_call {
     const struct judged *first; /* The installer, or the `python -m` or corepack that starts it. */
     struct project_copy copy;
     struct plan plan;
+    const char *script; /* It runs each command as "$@". */
 };
 
 static const char *expand(const struct resolver_call *call, const char *word)
@@ -58,11 +61,11 @@ static void make_plan(struct resolver_call *call, const struct strings *sources)
             if (command < call->first && argument->role == ROLE_ASSIGNMENT)
                 strings_add(arena, &plan->assignments, argument->text);
     add_words(call, &plan->assignments, call->install->resolver->environment);
+    set(call, "SCRATCH", call->copy.path);
     if (!call->install->resolver->python)
         return;
     VEC_PUSH(arena, &plan->files, (struct plan_file){HOOK_FOLDER "/sitecustomize.py", resolver_hook});
     set(call, "PYTHONPATH", HOOK_FOLDER);
-    set(call, "SAFESH_SCRATCH", call->copy.path);
     set(call, "SAFESH_WORKSPACE", call->run->session->view.workspace);
     set(call, "SAFESH_SOURCES", strings_join(arena, sources, " "));
 }
@@ -132,12 +135,10 @@ static void add_carried(const struct resolver_call *call, struct strings *argv)
                         arena_printf(call->arena, "%s=%s",
                                      argument->option->items[argument->option->count - 1], argument->text));
         }
-    /* What follows is the inner command's. */
-    const char *inner = parsed->inner.count ? parsed->inner.items->args.items->text : NULL;
-    for (const struct arg *arg = parsed->args->items;
-         carry && arg->text && arg->text != inner && !equals(arg->text, "--"); arg++)
-        if (is_among(arg->text, carry) && !strings_contain(&valued, arg->text))
-            strings_add(call->arena, argv, arg->text);
+    const struct strings words = locks_own_words(call->arena, parsed);
+    VEC_EACH (word, &words)
+        if (carry && is_among(*word, carry) && !strings_contain(&valued, *word))
+            strings_add(call->arena, argv, *word);
 }
 
 static struct strings listed_command(const struct resolver_call *call)
@@ -161,7 +162,7 @@ static bool execute(struct resolver_call *call, const char *folder, const struct
                     struct resolution *resolution)
 {
     struct arena *arena = call->arena;
-    const char *script = call->install->resolver->script ? call->install->resolver->script : "exec \"$@\"";
+    const char *script = call->script ? call->script : "exec \"$@\"";
     call->plan.argv = strings_split(arena, "/bin/sh -c", " ");
     strings_add(arena, &call->plan.argv, arena_printf(arena, "cd \"$1\" && shift || exit\n%s", script));
     strings_add(arena, &call->plan.argv, "sh");
@@ -200,18 +201,91 @@ static const char *working_folder(const struct resolver_call *call, const char *
                                 : project_copy_of(&call->copy, folder);
 }
 
+/* The folder that holds the copy of the lock file. */
+static const char *lock_folder(const struct resolver_call *call)
+{
+    return call->install->resolver->in_place ? call->copy.path
+                                             : project_copy_of(&call->copy, call->install->project);
+}
+
+/* The tools that take a seed have one name for their lock file. */
+static const char *lock_in_copy(const struct resolver_call *call)
+{
+    const char *path = path_join(call->arena, lock_folder(call), call->install->manager->files);
+    const char *text = locks_file_text(call->copy.context, path);
+    return text ? arena_string(call->arena, text) : NULL;
+}
+
+/* Whether the command, sent as it is, would leave the lock file that its resolver leaves. */
+static bool takes_seed(const struct resolver_call *call)
+{
+    return call->install->resolver->seeds && call->install->manager &&
+           !locks_has_word(call->arena, &call->installer->match.parsed, DATA_NEVER_SEEDED);
+}
+
+static const struct seed *seed_since(const struct resolver_call *call, const char *before)
+{
+    struct seed *seed = ARENA_NEW(call->arena, struct seed);
+    *seed = (struct seed){path_join(call->arena, call->install->project, call->install->manager->files),
+                          before, lock_in_copy(call)};
+    return seed->after && !(before && equals(before, seed->after)) ? seed : NULL;
+}
+
+static bool execute_listed(struct resolver_call *call, struct resolution *resolution)
+{
+    const struct strings argv = listed_command(call);
+    return execute(call, working_folder(call, call->install->manifest_folder), &argv, resolution);
+}
+
+static bool execute_own(struct resolver_call *call, struct resolution *resolution)
+{
+    const struct strings argv = own_command(call);
+    return execute(call, working_folder(call, starting_folder(call)), &argv, resolution);
+}
+
+/* The seed is what the first step leaves: an old `cargo add` locks nothing, and only the second step does. */
 static bool execute_all(struct resolver_call *call, struct resolution *resolution)
 {
     const struct resolver *resolver = call->install->resolver;
-    if (resolver->flags) {
-        const struct strings argv = own_command(call);
-        if (!execute(call, working_folder(call, starting_folder(call)), &argv, resolution))
-            return false;
+    const bool seeds = takes_seed(call);
+    const char *before = seeds ? lock_in_copy(call) : NULL;
+    if (!(resolver->flags ? execute_own(call, resolution) : execute_listed(call, resolution)))
+        return false;
+    resolution->seed = seeds ? seed_since(call, before) : NULL;
+    return !resolver->flags || !resolver->command || execute_listed(call, resolution);
+}
+
+/* What the copy's manifests require now. */
+static struct packages requirements_in_copy(const struct resolver_call *call)
+{
+    const enum ecosystem ecosystem = lock_format_named(call->install->manager->files)->ecosystem;
+    struct manifest_files files = {.context = call->copy.context};
+    struct packages found = {0};
+    VEC_EACH (path, &call->install->manifests)
+        manifest_files_add(&files, ecosystem, project_copy_of(&call->copy, *path));
+    manifest_files_read(&files);
+    VEC_EACH (file, &files)
+        VEC_EACH (declared, &(*file)->manifest.declarations)
+            if (declared->kind == DECLARED_PACKAGE && declared->detail)
+                VEC_PUSH(call->arena, &found,
+                         (struct package){ecosystem, package_name(call->arena, ecosystem, declared->text),
+                                          arena_string(call->arena, declared->detail)});
+    return found;
+}
+
+/* Only those that the command names can be new, and the gate has listed what was required of them before. */
+static struct packages written_requirements(const struct resolver_call *call)
+{
+    const struct packages now = requirements_in_copy(call);
+    struct packages written = {0};
+    VEC_EACH (package, &now) {
+        bool is_new = package->name;
+        VEC_EACH (ref, &call->run->verdict.package_refs)
+            is_new = is_new && !(ref->declared && package_equals(&ref->package, package));
+        if (is_new)
+            VEC_PUSH(call->arena, &written, *package);
     }
-    if (!resolver->command)
-        return true;
-    const struct strings argv = listed_command(call);
-    return execute(call, working_folder(call, call->install->manifest_folder), &argv, resolution);
+    return written;
 }
 
 static bool read_choice(const struct resolver_call *call, struct resolution *resolution)
@@ -221,10 +295,7 @@ static bool read_choice(const struct resolver_call *call, struct resolution *res
     const struct lock_format *format = resolver->result ? lock_format_named(resolver->result) : NULL;
     const char *text;
     if (!format)
-        text = locks_text(context, call->install->manager,
-                          resolver->in_place ? call->copy.path
-                                             : project_copy_of(&call->copy, call->install->project),
-                          &format);
+        text = locks_text(context, call->install->manager, lock_folder(call), &format);
     else if (format->printed)
         text = resolution->output;
     else
@@ -236,21 +307,36 @@ static bool read_choice(const struct resolver_call *call, struct resolution *res
     return locks_parse(&lasting, format, text, &resolution->chosen);
 }
 
+/* The copy goes with the context's arena. */
+static bool prepare(struct arena *arena, const struct run *run, const struct check_context *context,
+                    const struct strings *sources, struct resolver_call *call, struct error *error)
+{
+    const struct install_command *install = &run->verdict.package_refs.install;
+    const struct judged *commands = run->verdict.commands.items;
+    *call = (struct resolver_call){arena,
+                                   run,
+                                   install,
+                                   commands + install->command,
+                                   commands + install->first_command,
+                                   .script = install->resolver->script};
+    if (!project_copy_make(context, install, starting_folder(call), &call->copy, error))
+        return false;
+    make_plan(call, sources);
+    return true;
+}
+
 struct resolution resolver_run(struct arena *arena, const struct run *run, const struct strings *sources)
 {
     ARENA_SCOPED(scratch);
     const struct check_context context = gate_context(&scratch, &run->session->gate);
-    const struct install_command *install = &run->verdict.package_refs.install;
-    const struct judged *commands = run->verdict.commands.items;
-    struct resolver_call call = {arena, run, install, commands + install->command,
-                                 .first = commands + install->first_command};
+    struct resolver_call call;
     struct resolution resolution = {.output = ""};
     struct error error;
-    if (!project_copy_make(&context, install, starting_folder(&call), &call.copy, &error)) {
+    if (!prepare(arena, run, &context, sources, &call, &error)) {
         resolution.failure = arena_string(arena, error.text);
         return resolution;
     }
-    make_plan(&call, sources);
+    const struct resolver *resolver = call.install->resolver;
     const bool ended_well = execute_all(&call, &resolution);
     const char *source = locks_file_text(&context, path_join(arena, call.copy.path, "source"));
     if (source) {
@@ -258,8 +344,25 @@ struct resolution resolver_run(struct arena *arena, const struct run *run, const
         resolution.status = RESOLUTION_NEEDS_BUILD;
     } else if (ended_well && read_choice(&call, &resolution)) {
         resolution.status = RESOLUTION_DONE;
-    } else if (install->resolver->unsupported && strstr(resolution.output, install->resolver->unsupported)) {
+        if (resolver->writes && call.install->manager)
+            resolution.written = written_requirements(&call);
+    } else if (resolver->unsupported && strstr(resolution.output, resolver->unsupported)) {
         resolution.status = RESOLUTION_UNSUPPORTED;
     }
+    return resolution;
+}
+
+struct resolution resolver_imports(struct arena *arena, const struct run *run)
+{
+    ARENA_SCOPED(scratch);
+    const struct check_context context = gate_context(&scratch, &run->session->gate);
+    struct resolver_call call;
+    struct resolution resolution = {.output = ""};
+    struct error unused;
+    if (!prepare(arena, run, &context, &(struct strings){0}, &call, &unused))
+        return resolution;
+    call.script = call.install->resolver->imports;
+    call.plan.grants = 0;
+    resolution.status = execute_own(&call, &resolution) ? RESOLUTION_DONE : RESOLUTION_FAILED;
     return resolution;
 }

@@ -5,6 +5,7 @@
 #ifndef SAFESH_RUN_PACKAGES_RESOLVER_H
 #define SAFESH_RUN_PACKAGES_RESOLVER_H
 
+#include "run/packages/seed.h"
 #include "run/types.h"
 #include "validators/packages/locks.h"
 
@@ -16,14 +17,18 @@ struct resolution {
         RESOLUTION_DONE,
     } status;
     struct lock chosen;
-    bool interrupted;    /* safesh was told to end meanwhile. */
-    bool only_changes;   /* `chosen` leaves out what is installed already. */
-    const char *source;  /* NAME@VERSION, as the package itself claims. */
-    const char *failure; /* Why it is not done. */
-    const char *output;  /* What the tool printed, if it failed. */
+    struct packages written; /* The requirements that it added to the manifests, if its row has `writes`. */
+    const struct seed *seed; /* NULL unless its row has `seeds`, and it changed the lock file. */
+    bool interrupted;        /* safesh was told to end meanwhile. */
+    bool only_changes;       /* `chosen` leaves out what is installed already. */
+    const char *source;      /* NAME@VERSION, as the package itself claims. */
+    const char *failure;     /* Why it is not done. */
+    const char *output;      /* What the tool printed, if it failed. */
 };
 
 /* For a verdict whose install has a resolver. It may build the source packages in `sources`. */
 struct resolution resolver_run(struct arena *arena, const struct run *run, const struct strings *sources);
+/* If its row has `imports`: the `output` lists the paths that the project's code imports. */
+struct resolution resolver_imports(struct arena *arena, const struct run *run);
 
 #endif

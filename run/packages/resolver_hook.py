@@ -2,7 +2,7 @@
 
 Building runs the package's code, and both tools build to learn a package's dependencies. Allowing only wheels
 would instead make them fall back to older versions. pip starts each build in the unpacked folder, and uv
-starts a Python there. The package is written to $SAFESH_SCRATCH/source, for safesh to review.
+starts a Python there. The package is written to $SCRATCH/source, for safesh to review.
 """
 import os
 import re
@@ -26,7 +26,7 @@ def package_in(folder: str) -> str:
 
 
 def guard(folder: str) -> None:
-    folder, scratch = os.path.realpath(folder), os.environ["SAFESH_SCRATCH"]
+    folder, scratch = os.path.realpath(folder), os.environ["SCRATCH"]
     is_own = any((folder + "/").startswith(top + "/") for top in (scratch, os.environ["SAFESH_WORKSPACE"]))
     builds = any(os.path.exists(os.path.join(folder, name)) for name in ("setup.py", "pyproject.toml"))
     if is_own or not builds:

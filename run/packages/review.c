@@ -1,5 +1,6 @@
 #include "run/packages/review.h"
 
+#include "base/path.h"
 #include "run/output/messages.h"
 #include "run/packages/approved.h"
 #include "run/packages/baseline.h"
@@ -118,6 +119,19 @@ static struct strings versions_in(struct arena *arena, const struct lock *lock, 
     return admitted.count || !resolved ? admitted : all;
 }
 
+/* What the gate is to write into the command for a package that passed, or NULL. */
+static const char *pin_of(const struct run *run, const struct resolution *resolution,
+                          const struct review *review)
+{
+    const struct resolver *resolver = run->verdict.package_refs.install.resolver;
+    if (!resolver || !resolver->writes)
+        return review->version;
+    VEC_EACH (written, &resolution->written)
+        if (equals(written->name, review->package.name))
+            return written->range;
+    return NULL;
+}
+
 /* Reviews each of the verdict's packages at the versions that were chosen or are locked, or else at the
  * newest in its range. Each review names the package as the verdict does. */
 static bool review_versions(struct arena *arena, struct run *run, const struct resolution *resolution)
@@ -151,6 +165,7 @@ static bool review_versions(struct arena *arena, struct run *run, const struct r
     const struct reviews reviews = review_in_parallel(arena, run->session, &subjects, false, run->err);
     for (size_t i = 0; i < asked.count; i++) {
         reviews.items[i].package = asked.items[i];
+        reviews.items[i].pin = pin_of(run, resolution, &reviews.items[i]);
         VEC_PUSH(arena, all, reviews.items[i]);
     }
     return all_allow(arena, run, *all);
@@ -198,18 +213,22 @@ static bool admit_source(struct arena *arena, struct run *run, const struct pack
     return check_malware(arena, run, &(struct lock){arena, source->ecosystem, &entry, .count = 1});
 }
 
+static bool give_up(struct run *run)
+{
+    run->outcome.signalled = true;
+    run->verdict.finding = (struct finding){DECISION_DENY, "package.uncertain",
+                                            "it was interrupted before it installed anything"};
+    return false;
+}
+
 /* False if it is interrupted, or a source package is refused. */
 static bool resolve(struct arena *arena, struct run *run, struct resolution *resolution)
 {
     struct strings sources = {0};
     for (;;) {
         *resolution = resolver_run(arena, run, &sources);
-        if (resolution->interrupted) {
-            run->outcome.signalled = true;
-            run->verdict.finding = (struct finding){DECISION_DENY, "package.uncertain",
-                                                    "it was interrupted before it installed anything"};
-            return false;
-        }
+        if (resolution->interrupted)
+            return give_up(run);
         if (resolution->status != RESOLUTION_NEEDS_BUILD)
             return true;
         struct package source;
@@ -237,23 +256,54 @@ static bool read_lock(struct arena *arena, const struct run *run, struct lock *l
     return locks_parse(&context, format, text, lock);
 }
 
-/* `go mod tidy` adds whatever the code imports. The gate then treats that as declared. */
+/* Whether go.mod required the module that holds this path directly, before the command. */
+static bool was_direct(const struct lock *before, const char *path, bool as_module)
+{
+    const struct lock known = lock_find(before, path);
+    return known.count && known.items->direct && (!as_module || equals(known.items->name, path));
+}
+
+/* The imports gave only paths. This puts in their place the modules that the resolver found for them, which
+ * includes any that lies in the folder of a required one. */
 static bool judge_discovered(struct arena *arena, struct run *run, const struct lock *chosen)
 {
     struct lock before;
     struct error error;
     (void)!read_lock(arena, run, &before);
-    VEC_EACH (entry, chosen) {
-        const struct lock known = lock_find(&before, entry->name);
-        if (entry->direct && !(known.count && known.items->direct && equals(known.items->name, entry->name)))
+    const bool had_any = run->reviews.discovered.count;
+    run->reviews.discovered = (struct packages){0};
+    VEC_EACH (entry, chosen)
+        if (entry->direct && !was_direct(&before, entry->name, true))
             VEC_PUSH(arena, &run->reviews.discovered,
                      (struct package){chosen->ecosystem, entry->name, entry->version});
-    }
-    if (run->reviews.discovered.count &&
+    if ((had_any || run->reviews.discovered.count) &&
         !approved_judge(arena, run->session, &(struct approved){.reviews = run->reviews}, run->request,
                         &run->verdict, &error))
         return leave_to_user(run, arena_string(arena, error.text));
     return needs_review(run) || run->verdict.finding.decision == DECISION_ALLOW;
+}
+
+bool review_imports(struct arena *arena, struct run *run)
+{
+    const struct resolver *resolver = run->verdict.package_refs.install.resolver;
+    struct lock before;
+    struct error ignored;
+    if (!resolver || !resolver->imports || run->session->config.profile == PROFILE_STRICT ||
+        (!needs_review(run) && run->verdict.finding.decision != DECISION_ALLOW) ||
+        !baseline_keep(run->session, &ignored) || !read_lock(arena, run, &before))
+        return false;
+    const struct resolution listing = resolver_imports(arena, run);
+    if (listing.interrupted)
+        return give_up(run);
+    struct strings paths =
+        strings_split(arena, listing.status == RESOLUTION_DONE ? listing.output : "", "\n");
+    strings_sort(&paths);
+    VEC_EACH (path, &paths) {
+        const char *name = package_name(arena, before.ecosystem, *path);
+        if (name && !was_direct(&before, name, false) && !path_within_any(name, &before.own))
+            VEC_PUSH(arena, &run->reviews.discovered, (struct package){before.ecosystem, name, NULL});
+    }
+    return run->reviews.discovered.count;
 }
 
 static bool explain_failure(struct arena *arena, struct run *run, const struct resolution *resolution)
@@ -261,7 +311,7 @@ static bool explain_failure(struct arena *arena, struct run *run, const struct r
     const struct install_command *install = &run->verdict.package_refs.install;
     const char *cause = arena_printf(arena, "%s could not say what it would install: %s",
                                      install->invocation.program, resolution->failure);
-    if (!needs_review(run) && (run->approved || !install->resolver->discovers))
+    if (!needs_review(run) && (run->approved || !install->resolver->imports))
         return go_on_unchecked(arena, run, cause);
     const char *output =
         message_shorten(arena, resolution->output, strlen(resolution->output), OUTPUT_TOLD_BYTES);
@@ -286,7 +336,7 @@ static bool review_resolved(struct arena *arena, struct run *run)
         return false;
     if (resolution.status == RESOLUTION_FAILED)
         return explain_failure(arena, run, &resolution);
-    if (resolver->discovers && !run->approved && !judge_discovered(arena, run, &resolution.chosen))
+    if (resolver->imports && !run->approved && !judge_discovered(arena, run, &resolution.chosen))
         return false;
     /* Malware outranks a question, which the user might answer with yes. */
     const bool passed = !needs_review(run) || review_versions(arena, run, &resolution);
@@ -298,6 +348,7 @@ static bool review_resolved(struct arena *arena, struct run *run)
             arena, &run->notes,
             arena_printf(arena, "its dependencies were not checked for malware: %s", run->reviews.unchecked));
     }
+    run->reviews.seed = passed && needs_review(run) ? resolution.seed : NULL;
     if (!run->reviews.unchecked)
         run->reviews.checked =
             memcpy(ARENA_NEW(arena, struct lock), &resolution.chosen, sizeof resolution.chosen);

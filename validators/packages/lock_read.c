@@ -193,16 +193,15 @@ static bool read_go(struct lock *lock, const char *text)
 {
     struct manifest manifest = {.arena = lock->arena, .ecosystem = ECOSYSTEM_GO, .text = text};
     manifest_read_go(&manifest);
-    struct strings local = {0};
     VEC_EACH (declared, &manifest.declarations)
         if (declared->kind == DECLARED_LOCAL)
-            strings_add(lock->arena, &local, declared->text);
-    strings_sort(&local);
+            strings_add(lock->arena, &lock->own, declared->text);
+    strings_sort(&lock->own);
     VEC_EACH (declared, &manifest.declarations)
         if ((declared->kind == DECLARED_PACKAGE || declared->kind == DECLARED_INDIRECT) && declared->detail &&
-            !strings_sorted_contain(&local, declared->text))
+            !strings_sorted_contain(&lock->own, declared->text))
             add(lock, declared->text, declared->detail, declared->kind == DECLARED_PACKAGE);
-    return local.count;
+    return lock->own.count;
 }
 
 /* A dash after the version starts the platform. */

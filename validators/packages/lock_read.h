@@ -17,6 +17,7 @@ struct lock {
     struct arena *arena;
     enum ecosystem ecosystem;
     VEC_FIELDS(struct lock_entry);
+    struct strings own; /* In go.mod: the module itself, and those that it replaces. */
 };
 
 /* A row of data/package-managers.yaml. */

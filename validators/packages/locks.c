@@ -12,8 +12,6 @@
 #include <inttypes.h>
 #include <sys/stat.h>
 
-enum { LOCK_MAX_BYTES = 32 << 20 };
-
 static const struct package_manager managers[] = DATA_PACKAGE_MANAGERS;
 static const struct resolver resolvers[] = DATA_RESOLVERS;
 
@@ -22,38 +20,54 @@ static bool runs_any(const struct invocation *invocation, const char *subcommand
     return invocation->subcommands.count && is_among(invocation->subcommands.items[0], subcommands);
 }
 
-/* By the words themselves, since a rule lists only the flags that matter to it. */
-static bool has_option(struct arena *arena, const struct args *args, const char *options)
+struct strings locks_own_words(struct arena *arena, const struct parsed_args *parsed)
 {
-    VEC_EACH (arg, args)
-        if (is_among(arena_copy(arena, arg->text, strcspn(arg->text, "=")), options))
+    const char *inner = parsed->inner.count ? parsed->inner.items->args.items->text : NULL;
+    struct strings words = {0};
+    VEC_EACH (arg, parsed->args) {
+        if (arg->text == inner || equals(arg->text, "--"))
+            break;
+        strings_add(arena, &words, arg->text);
+    }
+    return words;
+}
+
+bool locks_has_word(struct arena *arena, const struct parsed_args *parsed, const char *pattern)
+{
+    const struct strings words = locks_own_words(arena, parsed);
+    VEC_EACH (word, &words)
+        if (matches_extended(pattern, arena_copy(arena, *word, strcspn(*word, "=")), 0))
             return true;
     return false;
 }
 
 static bool has_subcommands(struct arena *arena, const struct invocation *invocation, const char *pattern)
 {
+    enum { OPERANDS_TAKEN = 2 };
     const char *path = strings_join(arena, &invocation->subcommands, " ");
     const struct strings operands = invocation_operands(arena, invocation);
-    return matches_extended(pattern, path, 0) ||
-           (operands.count &&
-            matches_extended(pattern, arena_printf(arena, "%s %s", path, operands.items[0]), 0));
+    for (size_t i = 0; !matches_extended(pattern, path, 0); i++) {
+        if (i == operands.count || i == OPERANDS_TAKEN)
+            return false;
+        path = arena_printf(arena, "%s %s", path, operands.items[i]);
+    }
+    return true;
 }
 
-static const struct resolver *find_resolver(struct arena *arena, const struct args *args,
+static const struct resolver *find_resolver(struct arena *arena, const struct parsed_args *parsed,
                                             const struct package_refs *refs)
 {
     const struct install_command *install = &refs->install;
     for (const struct resolver *row = resolvers; row < resolvers + COUNT_OF(resolvers); row++)
         if (matches_extended(row->programs, install->invocation.program, 0) &&
             (!row->subcommands || has_subcommands(arena, &install->invocation, row->subcommands)) &&
-            (!row->with || has_option(arena, args, row->with)) && (!row->manifest || install->project) &&
-            (!row->empty || install->names_packages))
+            (!row->with || locks_has_word(arena, parsed, row->with)) &&
+            (!row->manifest || install->project) && (install->names_packages ? !row->unnamed : !row->empty))
             return row->flags || row->command || row->locked ? row : NULL;
     return NULL;
 }
 
-void locks_assign(struct arena *arena, const struct args *args, struct package_refs *refs)
+void locks_assign(struct arena *arena, const struct parsed_args *parsed, struct package_refs *refs)
 {
     struct install_command *install = &refs->install;
     const struct invocation *invocation = &install->invocation;
@@ -64,7 +78,7 @@ void locks_assign(struct arena *arena, const struct args *args, struct package_r
             install->manager = manager;
             install->renews = runs_any(invocation, manager->renewing);
         }
-    install->resolver = install->one_of_several ? NULL : find_resolver(arena, args, refs);
+    install->resolver = install->one_of_several ? NULL : find_resolver(arena, parsed, refs);
     install->renews |= install->resolver && install->resolver->renews;
 }
 

@@ -2,8 +2,11 @@
 #ifndef SAFESH_VALIDATORS_PACKAGES_LOCKS_H
 #define SAFESH_VALIDATORS_PACKAGES_LOCKS_H
 
+#include "rules/options.h"
 #include "validators/context.h"
 #include "validators/packages/lock_read.h"
+
+enum { LOCK_MAX_BYTES = 32 << 20 };
 
 /* A row of data/package-managers.yaml. */
 struct package_manager {
@@ -12,13 +15,18 @@ struct package_manager {
 
 /* A row of data/resolvers.yaml. */
 struct resolver {
-    const char *programs, *subcommands, *with, *carry, *script, *result, *unsupported;
+    const char *programs, *subcommands, *with, *carry, *script, *imports, *result, *unsupported, *writes;
     const char *const *empty, *const *flags, *const *command, *const *environment, *const *hold;
-    bool manifest, in_place, locked, python, renews, discovers, pins, builds;
+    bool manifest, unnamed, in_place, locked, python, renews, pins, seeds, builds;
 };
 
-/* Sets the install's `manager`, `resolver` and `renews`. `args` are its command's words. */
-void locks_assign(struct arena *arena, const struct args *args, struct package_refs *refs);
+/* The words that the installer reads itself: those before `--` or the command that it runs. */
+struct strings locks_own_words(struct arena *arena, const struct parsed_args *parsed);
+/* Whether one of those, less any `=VALUE`, matches the extended pattern. A rule lists only the flags that
+ * matter to it, so this goes by the words themselves. */
+bool locks_has_word(struct arena *arena, const struct parsed_args *parsed, const char *pattern);
+/* Sets the install's `manager`, `resolver` and `renews`. */
+void locks_assign(struct arena *arena, const struct parsed_args *parsed, struct package_refs *refs);
 
 /* These take a path in the sandbox, and give NULL unless a regular file that is no secret can be read there.
  */

@@ -195,3 +195,9 @@ enum spec spec_maven_goal(struct arena *arena, const char *text, struct package_
     ref->after = goal;
     return spec;
 }
+
+const char *spec_parent(struct arena *arena, const struct package *package)
+{
+    const char *slash = package->ecosystem == ECOSYSTEM_GO ? strrchr(package->name, '/') : NULL;
+    return slash ? arena_copy(arena, package->name, (size_t)(slash - package->name)) : NULL;
+}

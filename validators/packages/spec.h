@@ -30,4 +30,8 @@ enum spec spec_npm_dependency(struct arena *arena, const char *name, const char 
 /* As pip tells a URL from a path. */
 bool spec_is_url(const char *location);
 
+/* To Go, a module's name also stands for the packages in its folders. This gives the name one folder up, or
+ * NULL. */
+const char *spec_parent(struct arena *arena, const struct package *package);
+
 #endif

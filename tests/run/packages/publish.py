@@ -1,4 +1,4 @@
-"""publish.py FOLDER URL: writes small registries of npm, PyPI, cargo and Go for a mock server.
+"""publish.py FOLDER URL [NAME...]: writes small registries of npm, PyPI, cargo and Go for a mock server.
 
 leader    1.0.0 and 1.1.0, which need `follower`, and 2.0.0, which fits no Node or Python
 follower  1.0.0 and 1.2.0
@@ -6,7 +6,10 @@ carrier   needs `hijacked`
 hijacked  leaves /tmp/ran-hijacked when it is installed or built
 sourced   on PyPI 1.0.0 as a wheel, and 1.1.0 only as source, whose build leaves /tmp/ran-sourced
 wrapper   needs `sourced`
+
+Each NAME gets later releases too. What was published before keeps its checksum.
 """
+import gzip
 import hashlib
 import io
 import json
@@ -24,6 +27,8 @@ PACKAGES = {
     "sourced": {"1.0.0": [], "1.1.0": []},
     "wrapper": {"1.0.0": ["sourced"]},
 }
+for name in sys.argv[3:]:
+    PACKAGES[name] |= {"1.9.0": []} | ({"2.9.0": []} if "2.0.0" in PACKAGES[name] else {})
 TIME = "2020-01-01T00:00:00Z"
 
 
@@ -35,19 +40,19 @@ def serve(path, content):
 
 def tar(top, files):
     packed = io.BytesIO()
-    with tarfile.open(fileobj=packed, mode="w:gz") as archive:
+    with tarfile.open(fileobj=packed, mode="w") as archive:
         for name, text in files.items():
             entry = tarfile.TarInfo(f"{top}/{name}")
             entry.size, entry.mode = len(text), 0o755
             archive.addfile(entry, io.BytesIO(text.encode()))
-    return packed.getvalue()
+    return gzip.compress(packed.getvalue(), mtime=0)
 
 
 def zipped(files):
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w") as archive:
         for name, text in files.items():
-            archive.writestr(name, text)
+            archive.writestr(zipfile.ZipInfo(name), text)
     return packed.getvalue()
 
 
@@ -104,7 +109,7 @@ def cargo(name, releases):
 
 def go(name, releases):
     module = f"github.com/mock/{name}"
-    versions = {f"v{version}": needs for version, needs in releases.items() if version != "2.0.0"}
+    versions = {f"v{version}": needs for version, needs in releases.items() if version < "2"}
     serve(f"go/{module}/@v/list", "\n".join(versions))
     for version, needs in versions.items():
         manifest = f"module {module}\ngo 1.17\n"

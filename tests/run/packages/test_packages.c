@@ -294,6 +294,15 @@ Test(package_gate, an_unclear_review_is_held_and_the_users_approval_skips_it)
     cr_expect_eq(SAFESH("check", "-c", "npm i doubtful@1").status, 0);
 }
 
+Test(package_gate, a_package_that_the_user_approves_is_recognised_only_once_installed)
+{
+    SERVICES_LIST(&services, "npm:absent");
+    cr_assert_eq(SAFESH("approve", held_id(expect_refusal("npm install absent", "package.uncertain"))).status,
+                 0);
+    cr_expect_eq(SAFESH("-c", "npm install absent").status, 1);
+    expect_verdicts(NULL, &(struct verdict_row){"package.unreviewed", "npm install absent@1"}, 1);
+}
+
 Test(package_gate, an_approval_does_not_cover_what_the_manifest_gains_later)
 {
     publish_npm("doubtful");

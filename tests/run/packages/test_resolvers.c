@@ -1,5 +1,5 @@
 /* Real resolvers, against the registries of publish.py. Debian has no pnpm, Yarn or uv, so their tests run
- * only where PATH has them. */
+ * only after `make installers`. */
 #include "base/text.h"
 #include "tests/run/packages/expect.h"
 #include "tests/support/services.h"
@@ -15,6 +15,7 @@
 #define GO "github.com/mock/"
 
 static struct mock registry, services;
+static const char *publish;
 
 static const char *at_home(const char *name)
 {
@@ -32,10 +33,9 @@ static void set_up(void)
     fixture_open();
     registry = mock_start();
     services = services_start();
-    cr_assert_eq(HOST("python3", format("%s/tests/run/packages/publish.py", fixture.source), registry.folder,
-                      registry.url)
-                     .status,
-                 0);
+    publish = format("python3 %s/tests/run/packages/publish.py %s %s", fixture.source, registry.folder,
+                     registry.url);
+    cr_assert_eq(HOST("sh", "-c", publish).status, 0);
     configure("");
     const char *const variables[][2] = {
         {"PIP_INDEX_URL", format("%s/simple/", registry.url)},
@@ -64,10 +64,12 @@ static void set_up(void)
 
 TestSuite(resolvers, .init = set_up, .fini = fixture_close);
 
-static void need(const char *program)
+static void need(const char *installer)
 {
-    if (HOST("sh", "-c", "command -v \"$0\"", program).status != 0)
-        cr_skip_test("%s is not on PATH", program);
+    const char *folder = format("%s/build/installers/%s/bin", fixture.source, installer);
+    if (!fixture_exists(folder))
+        cr_skip_test("run `make installers` for %s", installer);
+    setenv("PATH", format("%s:%s", folder, getenv("PATH")), true);
 }
 
 static void list(const char *prefix)
@@ -94,110 +96,171 @@ static void expect_reviewed(const char *package, const char *version)
                      version));
 }
 
-/* `add` and a name must leave the manifest and the lock file as they do without safesh, and must not get as
- * far as that if a dependency is malware. `again` then needs no review, and no check. */
-static void expect_same_install(const char *prefix, const char *add, const char *files, const char *version,
-                                const char *again)
+/* The command must leave `files` as it does without safesh, though the packages in `moving` get newer
+ * releases while the reviewer thinks. */
+static void expect_same_files(const char *command, const char *files, const char *moving)
 {
-    const char *path = strchr(prefix, ':') + 1, *command = format("%s %sleader", add, path);
-    const char *show = format("cat %s", files), *twin = at_home("twin/project");
-    list(prefix);
-    cr_assert_eq(HOST("sh", "-c", "mkdir -p \"$0\" && cp -R . \"$0\"", twin).status, 0);
+    const char *show = format("cat %s", files);
+    const struct result plain =
+        HOST("sh", "-c",
+             format("mkdir -p %1$s && cp -R . %1$s && cd %1$s && GOFLAGS=-modcacherw %2$s >&2 && %3$s",
+                    at_home("twin/project"), command, show));
+    cr_assert_eq(plain.status, 0, "%s", plain.err);
+    configure(format("  reviewer: {command: [/bin/sh, -c, '%s %s && echo APPROVE']}", publish, moving));
+    must_run(command);
+    cr_expect(fixture_exists(format("%s/files/leader-1.9.0.tgz", registry.folder)));
+    cr_expect_str_eq(must_run(show), plain.out);
+}
+
+struct install_row {
+    const char *prefix; /* Of the packages' labels. */
+    const char *add;    /* It takes a name. */
+    const char *files, *version;
+    const char *again; /* It needs no review afterwards, and no check. */
+    bool pins_direct_only;
+};
+
+static void expect_same_install(struct install_row row)
+{
+    const char *path = strchr(row.prefix, ':') + 1;
+    list(row.prefix);
     const char *before = HOST("git", "status", "--short").out;
-    expect_in(expect_refusal(format("%s %scarrier", add, path), "package.malware").err, "hijacked@");
+    expect_in(expect_refusal(format("%s %scarrier", row.add, path), "package.malware").err, "hijacked@");
     cr_expect_str_eq(HOST("git", "status", "--short").out, before);
     expect_no_code_ran();
 
-    must_run(command);
-    expect_reviewed(format("%sleader", prefix), version);
-    const struct result plain =
-        HOST("sh", "-c", format("cd %s && GOFLAGS=-modcacherw %s >&2 && %s", twin, command, show));
-    cr_assert_eq(plain.status, 0, "%s", plain.err);
-    cr_expect_str_eq(must_run(show), plain.out);
+    expect_same_files(format("%s %sleader", row.add, path), row.files,
+                      row.pins_direct_only ? "leader" : "leader follower");
+    expect_reviewed(format("%sleader", row.prefix), row.version);
 
     cr_assert_eq(HOST("rm", "-r", at_home(".local/state/safesh/facts")).status, 0);
     const char *requests = mock_requests(&services);
-    must_run(again);
+    must_run(row.again);
     cr_expect_str_eq(mock_requests(&services), requests);
     cr_expect_null(strstr(must_run("ls /tmp"), "resolver"));
 }
 
+#define SAME_INSTALL(...) expect_same_install((struct install_row){.prefix = __VA_ARGS__})
+
 Test(resolvers, npm)
 {
-    expect_same_install("npm:", "npm install --no-audit", "package.json package-lock.json", "1.1.0",
-                        "npm ci --no-audit");
+    SAME_INSTALL("npm:", "npm install --no-audit", "package.json package-lock.json", "1.1.0",
+                 "npm ci --no-audit");
 }
 
 Test(resolvers, pnpm)
 {
     need("pnpm");
-    expect_same_install("npm:", "pnpm add", "package.json pnpm-lock.yaml", "2.0.0", "pnpm install");
+    SAME_INSTALL("npm:", "pnpm add", "package.json pnpm-lock.yaml", "2.0.0", "pnpm install");
 }
 
-Test(resolvers, yarn)
+static void need_yarn(const char *installer)
 {
-    need("yarn");
+    need(installer);
     fixture_write(".yarnrc", "--ignore-engines true\n");
     fixture_write(
         ".yarnrc.yml",
         format("npmRegistryServer: %s/npm\nunsafeHttpWhitelist: [127.0.0.1]\nenableTelemetry: false\n",
                registry.url));
-    expect_same_install("npm:", "yarn add", "package.json yarn.lock", "2.0.0", "yarn");
+}
+
+Test(resolvers, yarn_1_in_a_workspace)
+{
+    need_yarn("yarn1");
+    fixture_write("package.json", "{\"private\":true,\"workspaces\":[\"web\"]}\n");
+    fixture_write("web/package.json", "{\"name\":\"web\",\"version\":\"1.0.0\"}\n");
+    SAME_INSTALL("npm:", "yarn workspace web add", "web/package.json yarn.lock", "2.0.0", "yarn");
+}
+
+Test(resolvers, yarn_4)
+{
+    need_yarn("yarn4");
+    unsetenv("YARN_REGISTRY");
+    unsetenv("CI");
+    SAME_INSTALL("npm:", "yarn add", "package.json yarn.lock", "2.0.0", "yarn");
     expect_refusal("yarn add carrier", "package.malware"); /* Now with what an install leaves behind. */
 }
 
 Test(resolvers, pip)
 {
-    expect_same_install("pypi:", PIP, "deps/leader.py deps/follower.py", "1.1.0", PIP "leader");
+    SAME_INSTALL("pypi:", PIP, "deps/leader.py deps/follower.py", "1.1.0", PIP "leader", true);
 }
 
 Test(resolvers, uv_in_a_project)
 {
     need("uv");
-    expect_same_install("pypi:", "uv add", "pyproject.toml uv.lock", "1.1.0", "uv sync");
+    SAME_INSTALL("pypi:", "uv add", "pyproject.toml uv.lock", "1.1.0", "uv sync");
 }
 
 Test(resolvers, uv_as_pip)
 {
     need("uv");
-    expect_same_install("pypi:", "uv pip install -q --target deps", "deps/leader.py deps/follower.py",
-                        "1.1.0", "uv pip install --target deps leader");
+    SAME_INSTALL("pypi:", "uv pip install -q --target deps", "deps/leader.py deps/follower.py", "1.1.0",
+                 "uv pip install --target deps leader", true);
+}
+
+/* rustup finds no toolchain from the fixture's home. */
+static void use_system_cargo(void)
+{
+    setenv("PATH", "/usr/bin:/bin", true);
 }
 
 Test(resolvers, cargo)
 {
-    setenv("PATH", "/usr/bin:/bin", true); /* rustup finds no toolchain from the fixture's home. */
-    expect_same_install("cargo:", "cargo add", "Cargo.toml", "2.0.0", "cargo add leader");
+    use_system_cargo();
+    SAME_INSTALL("cargo:", "cargo add", "Cargo.*", "2.0.0", "cargo add leader");
 }
 
 Test(resolvers, go)
 {
-    expect_same_install("go:" GO, "go get", "go.mod go.sum", "v1.1.0", "go mod download");
+    SAME_INSTALL("go:" GO, "go get", "go.mod go.sum", "v1.1.0", "go mod download");
 }
 
 Test(resolvers, a_name_in_a_manifest_is_reviewed_at_the_version_that_cargo_takes)
 {
+    use_system_cargo();
     list("cargo:");
     must_run("true");
     const char *manifest = fixture_read("Cargo.toml");
     fixture_write("Cargo.toml", format("%scarrier = \"1\"\n", manifest));
     expect_refusal("timeout 60 cargo fetch", "package.malware");
+    expect_refusal("cargo test -- --locked", "package.malware");
     cr_expect(!fixture_exists("Cargo.lock") && !strstr(mock_requests(&registry), "/download"));
     fixture_write("Cargo.toml", format("%sleader = \"1\"\n", manifest));
-    must_run(format("cargo fetch --manifest-path %s/Cargo.toml", fixture.workspace));
+    expect_same_files("cargo fetch", "Cargo.lock", "leader follower");
     expect_reviewed("cargo:leader", "1.1.0");
-    expect_in(fixture_read("Cargo.lock"), "name = \"follower\"\nversion = \"1.2.0\"");
+    cr_expect(SAFESH("undo").status == 0 && !fixture_exists("Cargo.lock"));
+    must_run(format("cargo fetch --manifest-path %s/Cargo.toml", fixture.workspace));
     expect_refusal("cargo install carrier", "package.malware");
 }
 
-Test(resolvers, what_go_mod_tidy_would_add_is_reviewed)
+Test(resolvers, the_resolvers_lock_file_changes_no_check_and_outlasts_no_failure)
+{
+    need("uv");
+    list("pypi:");
+    SERVICES_LIST(&services, "pypi:follower", .releases = RELEASES({.version = "1.2.0"}));
+    must_run("uv lock");
+    const char *manifest = fixture_read("pyproject.toml"), *lock = fixture_read("uv.lock");
+    fixture_write("pyproject.toml", format("%.*s'leader']\n", (int)strlen(manifest) - 2, manifest));
+    cr_expect_eq(SAFESH("-c", "uv lock --check").status, 1);
+    cr_expect_str_eq(fixture_read("uv.lock"), lock);
+    fixture_write("pyproject.toml", manifest);
+    configure(format("  reviewer: {command: [/bin/sh, -c, 'rm %s/files/follower*; echo APPROVE']}",
+                     registry.folder));
+    expect_in(SAFESH("-c", "uv add --no-cache follower").err, "follower-1.2.0");
+    cr_expect_str_eq(fixture_read("uv.lock"), lock);
+}
+
+Test(resolvers, what_the_code_imports_is_judged_before_go_downloads_it)
 {
     list("go:" GO);
-    fixture_write("cmd/a.go", "package a\nimport _ \"" GO "wrapper\"\n");
+    fixture_write("cmd/a.go", "//go:build windows\npackage a\nimport _ \"" GO "wrapper\"\n");
     expect_refusal("go mod tidy", "package.missing");
-    cr_expect_null(strstr(fixture_read("go.mod"), "wrapper"));
-    fixture_write("cmd/a.go", "package a\nimport _ \"" GO "leader\"\n");
-    must_run("go mod tidy");
+    expect_refusal("go get ./...", "package.missing");
+    cr_expect_str_empty(mock_requests(&registry));
+    fixture_write("own/b.go", "package b\n");
+    fixture_write("cmd/a.go", "package a\nimport (_ \"" GO "leader\"; _ \"app.test/app/own\"; _ \"os\")\n");
+    expect_same_files("go mod tidy", "go.mod go.sum", "leader follower");
     expect_reviewed("go:" GO "leader", "v1.1.0");
     expect_verdicts(NULL, &(struct verdict_row){"allow", "go build ./..."}, 1);
     expect_refusal("go install " GO "carrier@latest", "package.malware");

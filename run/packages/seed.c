@@ -1,0 +1,80 @@
+#include "run/packages/seed.h"
+
+#include "base/direct.h"
+#include "base/file.h"
+#include "base/path.h"
+#include "validators/packages/locks.h"
+
+#include <string.h>
+#include <unistd.h>
+
+static const char *manifests_digest(const struct check_context *context, const struct run *run)
+{
+    struct text all = {.arena = context->arena};
+    VEC_EACH (path, &run->verdict.package_refs.install.manifests) {
+        const char *text = locks_file_text(context, *path);
+        text_add(&all, text ? text : "");
+    }
+    return locks_digest(context->arena, text_string(&all));
+}
+
+/* The resolver's copy had none, and the installers keep the line endings that they find. */
+static const char *with_carriage_returns(struct arena *arena, const char *text)
+{
+    struct text converted = {.arena = arena};
+    for (; *text; text++) {
+        if (*text == '\n')
+            text_add_char(&converted, '\r');
+        text_add_char(&converted, *text);
+    }
+    return text_string(&converted);
+}
+
+/* A NULL `text` removes the file. */
+static bool replace(struct arena *arena, struct recorder *recorder, const char *host, const char *text,
+                    struct error *error)
+{
+    if (!recorder_touch(recorder, host, text ? TOUCH_REWRITE : TOUCH_NAME, error))
+        return false;
+    FD_SCOPED fd = text ? direct_open_file(host, O_WRONLY | O_CREAT | O_TRUNC)
+                        : direct_open(AT_FDCWD, path_parent(arena, host), O_PATH | O_DIRECTORY, 0);
+    return (fd >= 0 &&
+            (text ? fd_write_all(fd, text, strlen(text)) : unlinkat(fd, path_name(host), 0) == 0)) ||
+           fail_errno(error, "cannot write %s", host);
+}
+
+bool seed_write(struct arena *arena, const struct run *run, struct recorder *recorder, struct seeded *seeded,
+                struct error *error)
+{
+    const struct seed *seed = run->reviews.seed;
+    *seeded = (struct seeded){0};
+    if (!seed || !(run->verdict.plan.grants & GRANT_WORKSPACE))
+        return true;
+    const struct check_context context = gate_context(arena, &run->session->gate);
+    const char *now = locks_file_text(&context, seed->path);
+    struct resolved at;
+    if (!check_resolve(&context, seed->path, LAST_LINK_FOLLOW, &at) ||
+        region_writer(at.region) != WRITER_ANY ||
+        (at.mode ? !now || !seed->before || !equals(now, seed->before) : seed->before != NULL))
+        return true;
+    struct text old = {.arena = arena};
+    FD_SCOPED reader = at.mode ? direct_open_file(at.host, O_RDONLY) : -1;
+    if (at.mode && (reader < 0 || !fd_read_all(reader, LOCK_MAX_BYTES, &old)))
+        return fail_errno(error, "cannot read %s", at.host);
+    *seeded = (struct seeded){at.host, at.mode ? text_string(&old) : NULL, manifests_digest(&context, run)};
+    return replace(
+        arena, recorder, at.host,
+        strstr(text_string(&old), "\r\n") ? with_carriage_returns(arena, seed->after) : seed->after, error);
+}
+
+void seed_take_back(struct arena *arena, struct run *run, struct recorder *recorder,
+                    const struct seeded *seeded)
+{
+    if (!seeded->host || !run->verdict.package_refs.install.names_packages)
+        return;
+    const struct check_context context = gate_context(arena, &run->session->gate);
+    struct error error;
+    if (equals(manifests_digest(&context, run), seeded->manifests) &&
+        !replace(arena, recorder, seeded->host, seeded->replaced, &error))
+        strings_add(arena, &run->notes, arena_string(arena, error.text));
+}
