@@ -70,7 +70,7 @@ Test(installs, names_are_read_and_reviewed_versions_pinned)
         {"uvx a@1.2", "pypi:a@==1.2", "uvx a==9.9.9"},
         {"pipx inject a b", "pypi:b", "pipx inject a b==9.9.9"},
         {"poetry add a@^1", "pypi:a@^1", "poetry add a==9.9.9"},
-        {"cargo add a_b@1 -F c", "cargo:a-b@1", "cargo add a_b@1 -F c"},
+        {"cargo add a_b@1 -F c", "cargo:a-b@1", "cargo add a_b@9.9.9 -F c"},
         {"cargo install a --version=1.2.3", "cargo:a@=1.2.3", "cargo install a --version=9.9.9"},
         {"go get -u a.invalid/b/... ./...", "go:a.invalid/b", "go get -u a.invalid/b/...@v9.9.9 ./..."},
         {"go run a.invalid/b@v1 c@d.e", "go:a.invalid/b@v1", "go run a.invalid/b@v9.9.9 c@d.e"},
