@@ -4,6 +4,7 @@
 #include "run/approval.h"
 #include "run/builtins/builtin.h"
 #include "run/output/json.h"
+#include "run/output/mask.h"
 
 #include <stdio.h>
 
@@ -39,13 +40,15 @@ static bool find_all(struct arena *arena, const char *state, const struct option
 }
 
 /* As if the agent had sent it again, so it is judged afresh, queued, logged and journaled. */
-static int run_again(struct arena *arena, const struct options *options, const struct approval *entry)
+static int run_again(struct arena *arena, const struct options *options, const struct session *session,
+                     const struct approval *entry)
 {
     struct options again = {.session = options->session, .json = options->json, .no_input = true};
     struct error error;
-    const cJSON *stored = json_parse_object(arena, entry->request, strlen(entry->request), &error);
-    if (!stored || !request_from_json(stored, &again.request, &error))
-        return cli_fail("cannot read request %s: %s", entry->id, error.text);
+    cJSON *stored = json_parse_object(arena, entry->request, strlen(entry->request), &error);
+    if (!stored || !mask_unseal(arena, session, stored, &error) ||
+        !request_from_json(stored, &again.request, &error))
+        return cli_fail("cannot run request %s: %s", entry->id, error.text);
     if (fflush(stdout) != 0)
         return STATUS_BROKEN;
     if (!options->json)
@@ -69,7 +72,7 @@ static int give_answer(struct arena *arena, const struct options *options, struc
     }
     int status = 0;
     VEC_EACH (entry, &asked) {
-        const int ran = options->run && entry->request ? run_again(arena, options, entry) : 0;
+        const int ran = options->run && entry->request ? run_again(arena, options, &session, entry) : 0;
         status = ran ? ran : status;
     }
     return status;

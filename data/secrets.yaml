@@ -1,15 +1,17 @@
 # How a secret value is told from other settings. Names are split into words at `_`, `-`, `.` and capitals.
 
 # A name with one of these words, or a word that ends in one of the endings, names a secret.
-secret_words: !words [key, keys, pass, pwd, pw, auth, salt, pepper, dsn, pat, private, signature, cookie, webhook,
+secret_words: !words [keys, pw, auth, creds, salt, pepper, dsn, pat, private, signature, cookie, webhook,
                       credential, credentials, authorization, extraheader, secrets, tokens, passwords]
-secret_endings: [secret, token, password, passwd, passphrase, apikey, accesskey, privatekey]
+secret_endings: [secret, token, password, passwd, passphrase, pass, pwd, key]
 # Unless its last word says that it only describes one, or is no secret however random it looks.
 describing_words: !words [file, path, dir, folder, url, uri, endpoint, host, hostname, domain, port, name, user, username,
                           email, id, ids, arn, type, kind, mode, method, provider, backend, driver, algorithm, alg, format,
                           header, prefix, scope, audience, issuer, region, version, ttl, expiry, expiration, timeout, length,
                           enabled, hash, sha, sha256, digest, commit, etag, lineage, fingerprint, checksum]
 public_words: !words [public, publishable, pub]
+# How the tokens of well-known services start. Such a value of 16 bytes or more is secret whatever its name.
+token_prefixes: [sk-, sk_, rk_, whsec_, ghp_, gho_, ghs_, ghu_, github_pat_, glpat-, xoxb-, xoxp-, xapp-, AIza, pypi-, hf_, SG.]
 # These take their meaning from the name before them, as in Terraform's outputs.
 inheriting_names: !words [value, default]
 

@@ -70,7 +70,9 @@ static const char *messages_of(struct arena *arena, const struct step_result *st
 static const char *heading_of(struct arena *arena, const struct agent_call *call,
                               const struct request *request)
 {
-    const char *command = message_shorten(arena, request->command, request->command_length, HEADING_BYTES);
+    struct secrets *secrets = secrets_open(arena, &call->session->config, &call->session->view);
+    const char *masked = secrets_mask(secrets, arena, request->command);
+    const char *command = message_shorten(arena, masked, strlen(masked), HEADING_BYTES);
     return arena_printf(arena, "[%zu] %s\n", call->next, quote_visible(arena, command));
 }
 

@@ -7,6 +7,7 @@
 #include "gate/program.h"
 #include "run/audit.h"
 #include "run/output/json.h"
+#include "run/output/mask.h"
 #include "run/output/messages.h"
 #include "run/output/plan_text.h"
 #include "run/packages/approved.h"
@@ -84,15 +85,32 @@ static bool apply_program_approvals(struct arena *arena, struct run *run, struct
     return true;
 }
 
+static struct approval sealed_subject(struct arena *arena, const struct session *session,
+                                      struct approval subject)
+{
+    struct secrets *secrets = secrets_open(arena, &session->config, &session->view);
+    const char **const parts[] = {&subject.command, &subject.input, &subject.packages, &subject.meaning};
+    for (size_t i = 0; i < COUNT_OF(parts); i++)
+        *parts[i] = secrets_seal(secrets, arena, *parts[i]);
+    return subject;
+}
+
 /* `entry` is what is stored about the request. If nothing is, it is a new entry with no status. */
 static bool find_entry(struct arena *arena, const struct run *run, struct approval *entry,
                        struct error *error)
 {
-    const struct approval subject = subject_of(arena, run->request, &run->verdict);
-    if (!approvals_find(arena, run->session->view.state, &subject, entry, error))
+    const char *state = run->session->view.state;
+    const struct approval plain = subject_of(arena, run->request, &run->verdict),
+                          sealed =
+                              approvals_exist(state) ? sealed_subject(arena, run->session, plain) : plain;
+    if (!approvals_find(arena, state, &sealed, entry, error))
+        return false;
+    /* An entry from before a value was known has it in the clear. */
+    const bool has_mask = mask_find(plain.command) || (plain.input && mask_find(plain.input));
+    if (!entry->status && !has_mask && !approvals_find(arena, state, &plain, entry, error))
         return false;
     if (!entry->status)
-        *entry = subject;
+        *entry = sealed;
     return true;
 }
 
@@ -166,6 +184,7 @@ static const char *request_as_sent(struct arena *arena, const struct run *run)
     request.cwd = run->verdict.plan.cwd;
     cJSON *object = json_object(arena);
     request_add_json(object, &request);
+    mask_seal(arena, run->session, object);
     return json_print(arena, object);
 }
 
@@ -173,7 +192,8 @@ static const char *request_as_sent(struct arena *arena, const struct run *run)
 static bool hold(struct arena *arena, struct run *run, struct approval *entry, struct error *error)
 {
     const struct finding *finding = &run->verdict.finding;
-    const char *reason = quote_visible(arena, message_reason(arena, finding->reason));
+    const char *reason =
+        quote_visible(arena, message_reason(arena, secrets_mask(run->secrets, arena, finding->reason)));
     if (!log_request(arena, run, error))
         return false;
     const bool just_answered = entry->status > APPROVAL_PENDING;
@@ -196,6 +216,7 @@ bool approval_hold(struct arena *arena, struct run *run, struct error *error)
 {
     struct approval entry;
     struct error cause;
+    secrets_refresh(run->secrets);
     FD_SCOPED lock = approvals_lock(run->session->view.state, &cause);
     run->held = lock >= 0 && find_entry(arena, run, &entry, &cause) && hold(arena, run, &entry, &cause);
     return run->held || fail(error, "it needs the user's approval, but could not be held: %s", cause.text);

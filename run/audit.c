@@ -36,18 +36,27 @@ static void add_reviews(cJSON *fields, const struct reviews *reviews)
     json_add_string(fields, "malware_unchecked", reviews->unchecked);
 }
 
+/* Masked first, since the cut could fall within a value. */
+static const char *shortened(struct arena *arena, const struct run *run, const char *text)
+{
+    return text ? message_reason(arena, secrets_mask(run->secrets, arena, text)) : NULL;
+}
+
 bool log_request(struct arena *arena, struct run *run, struct error *error)
 {
     ARENA_SCOPED(scratch);
     const struct request *request = run->request;
     const struct verdict *verdict = &run->verdict;
+    /* A command that runs does not wait for this. */
+    if (verdict->finding.decision != DECISION_ALLOW)
+        secrets_refresh(run->secrets);
     cJSON *fields = json_object(&scratch);
     json_add_bytes(fields, "command", request->command, MIN(request->command_length, COMMAND_MAX_BYTES));
     json_add_string(fields, "cwd", verdict->plan.cwd ? verdict->plan.cwd : request->cwd);
     json_add_string(fields, "decision", decision_name(verdict->finding.decision));
     json_add_string(fields, "code", verdict->finding.code);
     if (verdict->finding.decision != DECISION_ALLOW || run->approved)
-        json_add_string(fields, "reason", message_reason(&scratch, verdict->finding.reason));
+        json_add_string(fields, "reason", shortened(&scratch, run, verdict->finding.reason));
     add_argv(fields, verdict->plan.argv);
     add_reviews(fields, &run->reviews);
     if (request->background)
@@ -55,8 +64,7 @@ bool log_request(struct arena *arena, struct run *run, struct error *error)
     json_add_string(fields, "server", run->session->server);
     if (verdict->builtin.name && equals(verdict->builtin.name, "note"))
         json_add_string(fields, "note", strings_join(&scratch, &verdict->builtin.operands, " "));
-    json_add_string(fields, "description",
-                    request->description ? message_reason(&scratch, request->description) : NULL);
+    json_add_string(fields, "description", shortened(&scratch, run, request->description));
     json_add_string(fields, "client", run->file_tool.client);
     json_add_string(fields, "tool", run->file_tool.name);
     json_add_string(fields, "call", run->file_tool.call);

@@ -3,6 +3,7 @@
 #include "base/path.h"
 #include "run/job.h"
 #include "run/output/json.h"
+#include "run/output/mask.h"
 #include "store/steps.h"
 
 #include <string.h>
@@ -67,11 +68,13 @@ static bool add_steps(struct agent_call *call, const struct steps *steps, const 
 static bool add_stored_steps(struct agent_call *call, const char *id, struct request defaults,
                              struct error *error)
 {
-    const cJSON *record = steps_load(call->arena, call->session->view.state, id, error);
+    cJSON *record = steps_load(call->arena, call->session->view.state, id, error);
+    if (!record || !mask_unseal(call->arena, call->session, record, error))
+        return false;
     struct steps steps;
     call->cwd = json_string(record, "cwd", call->cwd);
     defaults.cwd = NULL;
-    return record && steps_from_json(call->arena, json_member(record, "steps"), &steps, error) &&
+    return steps_from_json(call->arena, json_member(record, "steps"), &steps, error) &&
            add_steps(call, &steps, &defaults, error);
 }
 
@@ -142,6 +145,7 @@ static void store_steps(const struct agent_call *call, struct run *run)
     cJSON *record = json_object(call->arena);
     json_add_string(record, "cwd", call->cwd);
     steps_add_json(record, "steps", &steps);
+    mask_seal(call->arena, call->session, record);
     struct error error;
     if (steps_store(call->session->view.state, run->id, record, &error))
         run->continuation = kind;
@@ -160,6 +164,10 @@ void call_submit(struct agent_call *call, struct step_result *step)
         step->failure = arena_string(call->arena, error.text);
     else if (!run->ran)
         store_steps(call, run);
+    if (run->secrets) {
+        step->failure = secrets_mask(run->secrets, call->arena, step->failure);
+        mask_messages(call->arena, run);
+    }
     call->failed = run_status(run) != 0;
     call->over = step->state == STEP_BROKEN || !run->ran || run->outcome.signalled;
 }

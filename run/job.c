@@ -77,6 +77,7 @@ static void describe_end(const struct supervision *job, const char *failure, cJS
     json_add_string(record, "limit", run->outcome.limit_code);
     json_add_string(record, "error", failure);
     json_add_strings(record, "notes", &notes);
+    mask_record(arena, run, record);
 }
 
 /* Reports a NUL once the job is on record, or else why it is not. */

@@ -32,8 +32,10 @@ static struct queue_entry entry_for(struct arena *arena, const struct run *run)
         return entry;
     entry.turn = stable_hash(run->session->view.state) | 1;
     snprintf(entry.id, sizeof entry.id, "%s", run->id ? run->id : "");
+    const char *command =
+        secrets_mask(run->secrets, arena, arena_copy(arena, request->command, request->command_length));
     snprintf(entry.command, sizeof entry.command, "%s",
-             message_shorten(arena, request->command, request->command_length, sizeof entry.command - 12));
+             message_shorten(arena, command, strlen(command), sizeof entry.command - 12));
     return entry;
 }
 

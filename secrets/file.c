@@ -5,11 +5,12 @@
 #include "base/path.h"
 #include "base/utf8.h"
 #include "data/secrets.h"
-#include "secrets/values.h"
+#include "secrets/settings.h"
 #include "view/patterns.h"
 
 #include <errno.h>
 #include <fcntl.h>
+#include <iconv.h>
 
 static const char *settings_files[] = DATA_SETTINGS_FILES, *key_files[] = DATA_KEY_FILES,
                   *often_public_files[] = DATA_OFTEN_PUBLIC_FILES;
@@ -20,13 +21,27 @@ struct secret_file secret_file_of_text(struct arena *arena, const char *path, co
 {
     const bool is_settings = IS_NAMED(path, settings_files),
                is_key = !is_settings && IS_NAMED(path, key_files);
-    const enum values_scope scope = equals(path_name(path), ".netrc") ? VALUES_NETRC
-                                    : is_settings || is_key           ? VALUES_LIKELY
-                                                                      : VALUES_ALL;
+    const enum settings_scope scope = equals(path_name(path), ".netrc") ? SETTINGS_NETRC
+                                      : is_settings || is_key           ? SETTINGS_LIKELY
+                                                                        : SETTINGS_ALL;
     struct secret_file file = {.text = text};
-    const bool all_settings = values_find(arena, utf8_skip_bom(text), scope, &file.values);
+    const bool all_settings = settings_scan(arena, utf8_skip_bom(text), scope, &file.values);
     file.maskable = is_settings || (all_settings && !is_key);
     return file;
+}
+
+/* PowerShell writes UTF-16, and some searchers print it as UTF-8. No masked copy is made of such a file. */
+static struct strings values_in_utf16(struct arena *arena, const char *path, struct text text)
+{
+    size_t room = 2 * text.length;
+    char *utf8 = arena_alloc(arena, room + 1, 1), *end = utf8;
+    iconv_t decoder = iconv_open("UTF-8", "UTF-16");
+    if ((intptr_t)decoder != -1) {
+        iconv(decoder, &text.bytes, &text.length, &end, &room);
+        iconv_close(decoder);
+    }
+    *end = '\0';
+    return secret_file_of_text(arena, path, utf8).values;
 }
 
 struct secret_file secret_file_read(struct arena *arena, const char *path, const char *host)
@@ -34,6 +49,8 @@ struct secret_file secret_file_read(struct arena *arena, const char *path, const
     struct text text = {.arena = arena};
     FD_SCOPED fd = direct_open_file(host, O_RDONLY);
     const bool is_read = fd < 0 ? errno == ENOENT : fd_read_all(fd, SECRET_FILE_MAX_BYTES, &text);
+    if (is_read && starts_with(text_string(&text), "\xff\xfe"))
+        return (struct secret_file){.values = values_in_utf16(arena, path, text)};
     if (!is_read || strlen(text_string(&text)) != text.length)
         return (struct secret_file){0};
     return secret_file_of_text(arena, path, text_string(&text));

@@ -9,8 +9,6 @@
 #include <stdio.h>
 #include <sys/param.h>
 
-#define MASK_PREFIX "[secret:"
-
 enum {
     PIECE_BYTES = sizeof(uint32_t),
     STRIDE_MAX = 12,

@@ -8,7 +8,8 @@
 #include "base/text.h"
 #include "base/vec.h"
 
-enum { MASK_BYTES = sizeof "[secret:123abc]" - 1 };
+#define MASK_PREFIX "[secret:"
+enum { MASK_BYTES = sizeof MASK_PREFIX "123abc]" - 1 };
 
 struct masker;
 

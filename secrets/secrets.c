@@ -1,5 +1,6 @@
 #include "secrets/secrets.h"
 
+#include "base/ascii.h"
 #include "base/clock.h"
 #include "base/file.h"
 #include "base/path.h"
@@ -8,12 +9,15 @@
 #include "git/query.h"
 #include "secrets/file.h"
 #include "secrets/search.h"
+#include "secrets/settings.h"
 #include "secrets/values.h"
 #include "view/resolve.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 #include <sys/stat.h>
+
+#define URL_CHARACTERS NAME_CHARACTERS "-.~"
 
 /* Refreshing takes at most this share of a talkative command's time. */
 enum { REFRESH_SHARE = 20 };
@@ -43,10 +47,42 @@ struct secrets *secrets_open(struct arena *arena, const struct config *config, c
     return secrets;
 }
 
+/* With `prefix` before each of `special`. */
+static const char *escaped(struct arena *arena, const char *value, const char *special, const char *prefix)
+{
+    struct text text = {.arena = arena};
+    for (const char *at = value; *at; at++)
+        text_printf(&text, "%s%c", is_one_of(*at, special) ? prefix : "", *at);
+    return text_string(&text);
+}
+
+static const char *percent_encoded(struct arena *arena, const char *value)
+{
+    struct text text = {.arena = arena};
+    for (const char *at = value; *at; at++)
+        text_printf(&text, is_one_of(*at, URL_CHARACTERS) ? "%c" : "%%%02X", (unsigned char)*at);
+    return text_string(&text);
+}
+
+/* Also as it is spelled in JSON, in the strings of most languages, in a shell's trace and in a URL. */
+static void add_value(struct secrets *secrets, const char *value)
+{
+    masker_add(secrets->masker, value);
+    if (has_only(value, URL_CHARACTERS))
+        return;
+    ARENA_SCOPED(arena);
+    masker_add(secrets->masker, percent_encoded(&arena, value));
+    if (!strpbrk(value, "\\\"'"))
+        return;
+    masker_add(secrets->masker, escaped(&arena, value, "\\\"", "\\"));
+    masker_add(secrets->masker, escaped(&arena, value, "\\'", "\\"));
+    masker_add(secrets->masker, escaped(&arena, value, "'", "'\\'"));
+}
+
 static void add_all(struct secrets *secrets, const struct strings *values)
 {
     VEC_EACH (value, values)
-        masker_add(secrets->masker, *value);
+        add_value(secrets, *value);
 }
 
 /* The committed text, since a command may have copied secrets into the file. git is asked once for each
@@ -97,7 +133,7 @@ static void add_file_values(struct secrets *secrets, const char *path, const str
         values->count ? public_values(&arena, secrets->view, path) : (struct strings){0};
     VEC_EACH (value, values)
         if (!strings_contain(&public, *value))
-            masker_add(secrets->masker, *value);
+            add_value(secrets, *value);
 }
 
 static void add_file(struct secrets *secrets, const char *path)
@@ -139,7 +175,7 @@ static void add_git_logins(struct secrets *secrets)
     struct error ignored;
     struct strings values = {0};
     if (path && file_read(path, SECRET_FILE_MAX_BYTES, &text, &ignored))
-        values_find(&arena, text_string(&text), VALUES_LOGINS, &values);
+        settings_scan(&arena, text_string(&text), SETTINGS_LOGINS, &values);
     add_all(secrets, &values);
 }
 
@@ -185,7 +221,7 @@ struct strings secrets_files(struct secrets *secrets)
 void secrets_add_value(struct secrets *secrets, const char *value)
 {
     if (load(secrets) && strlen(value) >= VALUE_MIN_BYTES)
-        masker_add(secrets->masker, value);
+        add_value(secrets, value);
 }
 
 void secrets_add_text(struct secrets *secrets, const char *path, const char *text)
@@ -204,9 +240,36 @@ const struct masker *secrets_masker(struct secrets *secrets)
 
 const char *secrets_mask(struct secrets *secrets, struct arena *arena, const char *string)
 {
-    if (!string)
-        return NULL;
+    if (!string || masker_passes(secrets_masker(secrets), string, strlen(string)))
+        return string;
     struct text masked = {.arena = arena};
     masker_apply(secrets_masker(secrets), string, strlen(string), true, &masked);
     return text_string(&masked);
+}
+
+/* A mask that the text had already gets a second colon, so that unsealing does not turn it into a value. */
+const char *secrets_seal(struct secrets *secrets, struct arena *arena, const char *string)
+{
+    if (!string)
+        return NULL;
+    struct text text = {.arena = arena};
+    for (const char *at; (at = strstr(string, MASK_PREFIX)); string = at + strlen(MASK_PREFIX))
+        text_printf(&text, "%.*s" MASK_PREFIX ":", (int)(at - string), string);
+    text_add(&text, string);
+    return secrets_mask(secrets, arena, text_string(&text));
+}
+
+const char *secrets_unseal(struct secrets *secrets, struct arena *arena, const char *sealed)
+{
+    struct text text = {.arena = arena};
+    for (const char *at; (at = strstr(sealed, MASK_PREFIX));) {
+        const bool is_mask = mask_find(at) == at;
+        const char *value = is_mask ? masker_value(secrets_masker(secrets), at) : MASK_PREFIX;
+        if (!value)
+            return NULL;
+        text_printf(&text, "%.*s%s", (int)(at - sealed), sealed, value);
+        sealed = at + (is_mask ? MASK_BYTES : strlen(MASK_PREFIX) + (at[strlen(MASK_PREFIX)] == ':'));
+    }
+    text_add(&text, sealed);
+    return text_string(&text);
 }

@@ -3,7 +3,7 @@
  *
  * Programs get the real values. Only text on its way to a reader changes:
  *   search.h  finds the files that have a secret's name, without a walk for each command
- *   file.h    reads one, and values.h picks the values that are secret
+ *   file.h    reads one, settings.h finds its names and values, and values.h picks those that are secret
  *   mask.h    replaces them, in text and in streams
  * Values also come from the variables that commands are passed, and from the logins in the repository's
  * settings. One that a tracked template such as .env.example shows is known to all, and is left alone.
@@ -34,7 +34,12 @@ void secrets_add_value(struct secrets *secrets, const char *value);
 void secrets_add_text(struct secrets *secrets, const char *path, const char *text);
 
 const struct masker *secrets_masker(struct secrets *secrets);
-/* NULL for NULL. */
+/* NULL for NULL. The result may be `string` itself. */
 const char *secrets_mask(struct secrets *secrets, struct arena *arena, const char *string);
+
+/* For text that is stored to be run later: masks it in a way that secrets_unseal can take back. */
+const char *secrets_seal(struct secrets *secrets, struct arena *arena, const char *string);
+/* NULL if a value is no longer known. */
+const char *secrets_unseal(struct secrets *secrets, struct arena *arena, const char *sealed);
 
 #endif

@@ -95,6 +95,12 @@ static bool load(struct arena *arena, const char *path, struct approval *approva
     return true;
 }
 
+bool approvals_exist(const char *state)
+{
+    ARENA_SCOPED(arena);
+    return access(path_join(&arena, state, APPROVALS_FOLDER), F_OK) == 0;
+}
+
 bool approvals_find(struct arena *arena, const char *state, const struct approval *subject,
                     struct approval *found, struct error *error)
 {

@@ -32,6 +32,8 @@ cJSON *approval_json(struct arena *arena, const struct approval *approval);
 /* `state` is the workspace's state folder. Its parent holds the programs that are approved everywhere, in the
  * same way. Reading needs no lock. */
 
+/* False if nothing was ever asked. */
+bool approvals_exist(const char *state);
 /* What is stored about the same request or program as `subject`, or APPROVAL_NONE. Reads one file. */
 MUST_CHECK bool approvals_find(struct arena *arena, const char *state, const struct approval *subject,
                                struct approval *found, struct error *error);

@@ -35,7 +35,7 @@ static bool is_fresh(const char *path, const char *id, struct error *error)
            fail(error, "the steps of request %s expired after a day; send the command again", id);
 }
 
-const cJSON *steps_load(struct arena *arena, const char *state, const char *id, struct error *error)
+cJSON *steps_load(struct arena *arena, const char *state, const char *id, struct error *error)
 {
     if (!audit_is_id(id)) {
         error_set(error, false, "`%.60s` is no id; use the one that the refusal gave", id);

@@ -9,7 +9,6 @@
 /* Adds its version to `record`. `state` is the workspace's state folder. */
 MUST_CHECK bool steps_store(const char *state, const char *id, cJSON *record, struct error *error);
 /* NULL, with a message for the agent, if the id has no steps or they have expired. */
-MUST_CHECK const cJSON *steps_load(struct arena *arena, const char *state, const char *id,
-                                   struct error *error);
+MUST_CHECK cJSON *steps_load(struct arena *arena, const char *state, const char *id, struct error *error);
 
 #endif

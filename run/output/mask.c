@@ -94,13 +94,20 @@ void mask_files(struct arena *arena, const struct run *run, struct plan *plan)
     }
 }
 
-static void mask_strings(struct arena *arena, struct secrets *secrets, cJSON *value)
+/* Gives NULL to fail. */
+typedef const char *string_change(struct secrets *secrets, struct arena *arena, const char *string);
+
+static bool change_strings(struct arena *arena, struct secrets *secrets, cJSON *value, string_change *change)
 {
-    const char *masked = secrets_mask(secrets, arena, cJSON_GetStringValue(value));
-    if (masked && !equals(masked, value->valuestring))
-        cJSON_SetValuestring(value, masked);
+    const char *changed = cJSON_IsString(value) ? change(secrets, arena, value->valuestring) : "";
+    if (!changed)
+        return false;
+    if (cJSON_IsString(value) && !equals(changed, value->valuestring))
+        cJSON_SetValuestring(value, changed);
     for (cJSON *member = value->child; member; member = member->next)
-        mask_strings(arena, secrets, member);
+        if (!change_strings(arena, secrets, member, change))
+            return false;
+    return true;
 }
 
 void mask_record(struct arena *arena, const struct run *run, cJSON *record)
@@ -115,7 +122,55 @@ void mask_record(struct arena *arena, const struct run *run, cJSON *record)
                 strings_add(arena, &lines, redirection->text);
         secrets_add_text(run->secrets, written, strings_join(arena, &lines, "\n"));
     }
-    mask_strings(arena, run->secrets, record);
+    change_strings(arena, run->secrets, record, secrets_mask);
+}
+
+/* Not a run's own, which may have learned a value that no file holds yet, and that none could give back. */
+static struct secrets *secrets_on_disk(struct arena *arena, const struct session *session)
+{
+    struct secrets *secrets = secrets_open(arena, &session->config, &session->view);
+    secrets_refresh(secrets);
+    return secrets;
+}
+
+void mask_seal(struct arena *arena, const struct session *session, cJSON *record)
+{
+    change_strings(arena, secrets_on_disk(arena, session), record, secrets_seal);
+}
+
+bool mask_unseal(struct arena *arena, const struct session *session, cJSON *record, struct error *error)
+{
+    return change_strings(arena, secrets_on_disk(arena, session), record, secrets_unseal) ||
+           fail(error, "it held a secret value that has changed since; send the command again");
+}
+
+static struct strings masked_list(struct arena *arena, struct secrets *secrets, const struct strings *list)
+{
+    struct strings masked = {0};
+    VEC_EACH (string, list)
+        strings_add(arena, &masked, secrets_mask(secrets, arena, *string));
+    return masked;
+}
+
+static bool holds_secret(struct arena *arena, const struct run *run, const char *text, size_t length)
+{
+    const char *string = text ? arena_copy(arena, text, length) : "";
+    return !equals(secrets_mask(run->secrets, arena, string), string);
+}
+
+void mask_messages(struct arena *arena, struct run *run)
+{
+    struct verdict *verdict = &run->verdict;
+    const struct request *request = run->request;
+    verdict->finding.reason = secrets_mask(run->secrets, arena, verdict->finding.reason);
+    verdict->plan.argv = masked_list(arena, run->secrets, &verdict->plan.argv);
+    run->notes = masked_list(arena, run->secrets, &run->notes);
+    /* A step with a mask would be another command, so these are left to `safesh continue`. */
+    if (!run->ran && (holds_secret(arena, run, request->command, request->command_length) ||
+                      holds_secret(arena, run, request->input, request->input_length))) {
+        verdict->next = (struct steps){0};
+        verdict->span = (struct span){0};
+    }
 }
 
 bool mask_restore(struct arena *arena, struct secrets *secrets, const char *present, const char **text,

@@ -1,5 +1,5 @@
-/* run/output/mask.h: keeps secret values out of what a command shows: its streams, and the files that it
- * reads. */
+/* run/output/mask.h: keeps secret values out of what a command shows: its streams, the files that it
+ * reads, and the messages and records about it. */
 #ifndef SAFESH_RUN_OUTPUT_MASK_H
 #define SAFESH_RUN_OUTPUT_MASK_H
 
@@ -15,6 +15,13 @@ void mask_files(struct arena *arena, const struct run *run, struct plan *plan);
 
 /* Masks every string in a record of the run that is about to be stored. */
 void mask_record(struct arena *arena, const struct run *run, cJSON *record);
+/* Masks what safesh itself will say of a run that is over, or was refused. */
+void mask_messages(struct arena *arena, struct run *run);
+
+/* The same for requests that are stored to be run later, and the way back. */
+void mask_seal(struct arena *arena, const struct session *session, cJSON *record);
+MUST_CHECK bool mask_unseal(struct arena *arena, const struct session *session, cJSON *record,
+                            struct error *error);
 
 /* For a file tool: turns each mask in `*text` into its value, which the file's `present` text must hold. So a
  * value is neither lost nor moved to another file. */

@@ -54,6 +54,36 @@ Test(secrets, are_masked_in_jobs_diffs_and_the_log)
     expect_never_stored("brand-new-1");
 }
 
+Test(secrets, are_stored_masked_and_still_run)
+{
+    fixture_write("count.sh", "echo ${#1} ${#2}");
+    const char *mask = must_run("cut -sd= -f2 .env") + strlen("3000\n");
+    const struct result refused =
+        SAFESH("--json", "-c", format("sh count.sh " SECRET " '%.*s' && true", MASK_BYTES, mask));
+    cr_expect_null(strstr(refused.out, SECRET), "%s", refused.out);
+    expect_output("safesh continue 2", "19 15\n");
+
+    expect_masked(SAFESH("--json", "-c", "cp .env " SECRET).out);
+    expect_masked(SAFESH("pending", "--json").out);
+    expect_never_stored(SECRET);
+    expect_masked(SAFESH("approve", "--run", "5").out);
+    cr_expect(fixture_exists(SECRET));
+
+    fixture_write(".env", "API_KEY=" OTHER "\n");
+    expect_part(SAFESH("continue", "2").err, "has changed since");
+}
+
+Test(secrets, are_masked_as_programs_spell_them)
+{
+    fixture_write(".env", "PASSWORD=L7pVb\"a'b\\c@\n");
+    fixture_write("show.py", "import json, urllib.parse\n"
+                             "v = open('.env').read().strip()[9:]\n"
+                             "print(json.dumps(v), repr(v), urllib.parse.quote_plus(v))");
+    expect_masked(must_run("python3 show.py"));
+    cr_assert_eq(HOST("sh", "-c", "echo TOKEN=" OTHER " | iconv -t UTF-16 >src/.env").status, 0);
+    expect_masked(script_run("iconv -f UTF-16 src/.env").out);
+}
+
 Test(secrets, are_found_at_any_depth_as_soon_as_they_exist)
 {
     fixture_write("a/b/c/d/keep", "");
