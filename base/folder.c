@@ -7,13 +7,11 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <fnmatch.h>
-#include <ftw.h>
+#include <fts.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
-
-enum { OPEN_FOLDERS = 16 };
 
 bool folder_list_fd(struct arena *arena, int fd, struct strings *names)
 {
@@ -86,15 +84,37 @@ bool dirent_is_folder(DIR *stream, const struct dirent *entry)
            S_ISDIR(status.st_mode);
 }
 
-static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *position)
+/* Go's module cache and overlayfs leave folders that their owner may not enter or change. */
+static bool walk_tree(const char *root, bool removing, uint64_t *bytes)
 {
-    (void)status, (void)kind, (void)position;
-    return remove(path);
+    FTS *tree = fts_open((char *[]){(char *)root, NULL}, FTS_PHYSICAL | FTS_NOCHDIR | FTS_XDEV, NULL);
+    bool whole = tree != NULL;
+    for (const FTSENT *entry; tree && (entry = fts_read(tree));) {
+        if (entry->fts_info == FTS_D && removing && (entry->fts_statp->st_mode & S_IRWXU) != S_IRWXU)
+            (void)!fchmodat(AT_FDCWD, entry->fts_accpath, S_IRWXU, AT_SYMLINK_NOFOLLOW);
+        if (entry->fts_info == FTS_D || entry->fts_info == FTS_NS)
+            continue;
+        *bytes += (uint64_t)entry->fts_statp->st_blocks * S_BLKSIZE;
+        whole = (!removing || remove(entry->fts_accpath) == 0) && whole;
+    }
+    return tree && fts_close(tree) == 0 && whole;
+}
+
+uint64_t folder_space(const char *root)
+{
+    uint64_t bytes = 0;
+    walk_tree(root, false, &bytes);
+    return bytes;
+}
+
+bool folder_remove(const char *root, uint64_t *bytes)
+{
+    return walk_tree(root, true, bytes);
 }
 
 static void remove_tree(void *root)
 {
-    nftw(root, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS | FTW_MOUNT);
+    walk_tree(root, true, &(uint64_t){0});
 }
 
 const char *folder_make_scratch(struct arena *arena, const char *purpose, struct error *error)

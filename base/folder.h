@@ -6,6 +6,7 @@
 #include "base/vec.h"
 
 #include <dirent.h>
+#include <stdint.h>
 
 /* Both add the names, in no order, but for `.` and `..`. On failure errno holds the cause. */
 MUST_CHECK bool folder_list(struct arena *arena, const char *path, struct strings *names);
@@ -22,6 +23,11 @@ struct strings folder_matches(struct arena *arena, const char *folder, const cha
 bool dirent_is_folder(DIR *stream, const struct dirent *entry);
 /* Whether `name`, as for openat, is the root of a mount. */
 bool folder_is_mount(int parent, const char *name);
+
+/* The bytes that a tree takes on its disk. */
+uint64_t folder_space(const char *root);
+/* Removes a tree, and adds its space to `*bytes`. False if some of it stays. */
+bool folder_remove(const char *root, uint64_t *bytes);
 
 /* A new folder in /tmp, which goes with all that it holds when the arena is released. NULL on failure. */
 MUST_CHECK const char *folder_make_scratch(struct arena *arena, const char *purpose, struct error *error);

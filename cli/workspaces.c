@@ -12,8 +12,6 @@
 #include "view/state_folder.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <fts.h>
 #include <inttypes.h>
 #include <limits.h>
 #include <stdio.h>
@@ -97,23 +95,6 @@ static struct workspace_rows list_rows(struct arena *arena, const struct config 
     return rows;
 }
 
-/* Adds up the space of a tree, and perhaps removes it. Go's module cache and overlayfs leave folders that
- * their owner may not enter or change. */
-static bool walk(struct workspace_row *row, bool removing)
-{
-    FTS *tree = fts_open((char *[]){(char *)row->state, NULL}, FTS_PHYSICAL | FTS_XDEV, NULL);
-    bool whole = tree != NULL;
-    for (const FTSENT *entry; tree && (entry = fts_read(tree));) {
-        if (entry->fts_info == FTS_D && removing)
-            (void)!fchmodat(AT_FDCWD, entry->fts_accpath, S_IRWXU, AT_SYMLINK_NOFOLLOW);
-        if (entry->fts_info == FTS_D || entry->fts_info == FTS_NS)
-            continue;
-        row->bytes += (uint64_t)entry->fts_statp->st_blocks * S_BLKSIZE;
-        whole = (!removing || remove(entry->fts_accpath) == 0) && whole;
-    }
-    return tree && fts_close(tree) == 0 && whole;
-}
-
 static void print_json(struct arena *arena, const struct workspace_row *row, bool dropped)
 {
     cJSON *object = json_object(arena);
@@ -152,7 +133,7 @@ int cli_workspaces(struct arena *arena, const struct options *options)
         puts(rows.count ? "LAST ACTIVITY        WAITING  JOBS        SPACE  WORKSPACE"
                         : "No workspace has been used yet.");
     VEC_EACH (row, &rows) {
-        walk(row, false);
+        row->bytes = folder_space(row->state);
         any_gone = any_gone || row->gone;
         if (options->json)
             print_json(arena, row, false);
@@ -208,7 +189,7 @@ int cli_gc(struct arena *arena, const struct options *options)
         if (!choose_gone(arena, &config, &rows, *typed, &chosen, &error))
             return cli_fail("%s", error.text);
     VEC_EACH (row, &chosen) {
-        if (!walk(row, true))
+        if (!folder_remove(row->state, &row->bytes))
             status = cli_fail("cannot remove all of %s", row->state);
         else if (options->json)
             print_json(arena, row, true);

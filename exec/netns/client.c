@@ -81,13 +81,19 @@ static bool start_daemon(const struct view *view, struct error *error)
     return true;
 }
 
-/* The lock makes one of several first calls start the daemon, and the others find it. */
-static int connect_daemon(struct arena *arena, const struct view *view, struct error *error)
+/* It makes one of several first calls start the daemon, and the others find it. */
+static int lock_start(const char *state, struct error *error)
+{
+    ARENA_SCOPED(arena);
+    return state_open_locked(path_join(&arena, state, "loopback.lock"), 0, error);
+}
+
+static int connect_daemon(const struct view *view, struct error *error)
 {
     int fd = try_connect(view->state);
     if (fd >= 0)
         return fd;
-    FD_SCOPED lock = state_open_locked(path_join(arena, view->state, "loopback.lock"), 0, error);
+    FD_SCOPED lock = lock_start(view->state, error);
     if (lock < 0 || (fd = try_connect(view->state)) >= 0 || !start_daemon(view, error))
         return fd;
     fd = try_connect(view->state);
@@ -119,12 +125,12 @@ static bool add_ports(struct netns_request *request, const struct strings *numbe
 }
 
 /* A daemon may leave, or be killed, just as it is reached. */
-static void join(struct arena *arena, const struct view *view, const struct netns_request *request,
-                 struct loopback *loopback, struct error *said)
+static void join(const struct view *view, const struct netns_request *request, struct loopback *loopback,
+                 struct error *said)
 {
     for (int attempt = 0; attempt < JOIN_ATTEMPTS; attempt++) {
         fd_close(&loopback->daemon_fd);
-        loopback->daemon_fd = connect_daemon(arena, view, said);
+        loopback->daemon_fd = connect_daemon(view, said);
         if (loopback->daemon_fd < 0 || ask(loopback->daemon_fd, request, &loopback->namespaces, said) ||
             errno == EAGAIN)
             return;
@@ -138,7 +144,7 @@ struct loopback loopback_join(struct arena *arena, const struct config *config, 
                       add_ports(&request, &config->network.publish_ports, FORWARD_PUBLISH_PORT);
     struct loopback loopback = LOOPBACK_NONE;
     struct error said = {""};
-    join(arena, view, &request, &loopback, &said);
+    join(view, &request, &loopback, &said);
     FD_SCOPED user = openat(loopback.namespaces, "user", O_RDONLY | O_CLOEXEC);
     if (loopback.namespaces >= 0 && user < 0)
         error_set(&said, true, "the daemon's namespaces are out of reach");
@@ -205,6 +211,18 @@ void loopback_end_orphans(const struct loopback *loopback)
     struct error unheard; /* If the daemon is gone, so are they. */
     if (loopback->namespaces >= 0)
         ask(loopback->daemon_fd, &(struct netns_request){.kind = NETNS_END_ORPHANS}, &none, &unheard);
+}
+
+int loopback_lock_out(const char *state)
+{
+    struct error unheard;
+    int lock = lock_start(state, &unheard);
+    FD_SCOPED daemon_fd = try_connect(state);
+    FD_SCOPED none = -1;
+    if (daemon_fd >= 0 &&
+        (ask(daemon_fd, &(struct netns_request){.kind = NETNS_LEAVE}, &none, &unheard) || errno == EAGAIN))
+        fd_close(&lock);
+    return lock;
 }
 
 /* The shutdown reaches the daemon even if a child of this process still has the descriptor. */

@@ -34,6 +34,8 @@ MUST_CHECK int loopback_listen(const struct loopback *loopback, uint16_t *port, 
 bool loopback_answers(const struct loopback *loopback, uint16_t port);
 /* For when the launcher was killed: returns once its orphans are gone. */
 void loopback_end_orphans(const struct loopback *loopback);
+/* Ends the daemon, and gives a lock that keeps another from starting. Negative while a command runs. */
+MUST_CHECK int loopback_lock_out(const char *state);
 /* For when the command has ended. */
 void loopback_leave(struct loopback *loopback);
 

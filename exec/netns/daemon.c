@@ -110,6 +110,10 @@ static bool read_request(const struct server *server, struct member *member)
         send_socket(server, member, request.kind == NETNS_SOCKET_INSIDE ? AF_INET : AF_INET6);
     else if (request.kind == NETNS_END_ORPHANS)
         netns_end_orphans(&server->netns, member->fd);
+    else if (request.kind == NETNS_LEAVE && server->members.count == 1)
+        _exit(EXIT_SUCCESS);
+    else if (request.kind == NETNS_LEAVE)
+        answer(member, &(struct error){""}, -1);
     else
         *member = (struct member){member->fd, request, .awaits_network = true};
     return true;

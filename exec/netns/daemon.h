@@ -25,6 +25,7 @@ struct netns_request {
         NETNS_SOCKET_INSIDE, /* Asks for an IPv4 TCP socket of that network. */
         NETNS_SOCKET6_INSIDE, /* The same for IPv6. */
         NETNS_END_ORPHANS,    /* Is answered once no process is left of a killed launcher. */
+        NETNS_LEAVE,          /* Ends the daemon. It is answered only if a command still needs that. */
     } kind;
     unsigned count;
     struct forward_port ports[NETNS_MAX_PORTS];

@@ -1,6 +1,8 @@
 #include "exec/sandbox/overlays.h"
 
+#include "base/clock.h"
 #include "base/file.h"
+#include "base/folder.h"
 #include "base/path.h"
 
 #include <errno.h>
@@ -14,6 +16,7 @@
 #include <sys/vfs.h>
 #include <unistd.h>
 
+#define OVERLAYS_FOLDER "caches"
 /* Relative names need no escaping, whatever commas and colons the real paths have. */
 #define LAYERS "lowerdir=lower,upperdir=upper,workdir=work,userxattr"
 
@@ -24,13 +27,14 @@ const char *overlays_add(struct arena *arena, struct overlays *overlays, const c
      * another. */
     struct stat status = {0};
     const bool exists = stat(lower, &status) == 0;
-    overlays->parent = path_join(arena, state, "caches");
+    overlays->parent = path_join(arena, state, OVERLAYS_FOLDER);
     const char *folder = arena_printf(arena, "%s/%016" PRIx64 "-%" PRIx64, overlays->parent,
                                       stable_hash(lower), (uint64_t)status.st_ino);
     const char *merged = path_join(arena, folder, "merged");
     if (exists)
         strings_add(arena, &overlays->folders, folder);
-    if (access(merged, F_OK) == 0)
+    /* Its time is that of the last use. */
+    if (utimensat(AT_FDCWD, merged, NULL, 0) == 0)
         return merged;
     const bool made = folder_make(path_join(arena, folder, "upper"), error) &&
                       folder_make(path_join(arena, folder, "work"), error) &&
@@ -38,6 +42,19 @@ const char *overlays_add(struct arena *arena, struct overlays *overlays, const c
                        fail_errno(error, "cannot write in %s", folder)) &&
                       folder_make(merged, error);
     return made ? merged : NULL;
+}
+
+struct strings overlays_unused(struct arena *arena, const char *state, uint64_t seconds)
+{
+    const struct strings all = folder_matches(arena, path_join(arena, state, OVERLAYS_FOLDER), "*");
+    struct strings unused = {0};
+    VEC_EACH (folder, &all) {
+        struct stat status;
+        if (stat(path_join(arena, *folder, "merged"), &status) != 0 ||
+            clock_has_passed(status.st_mtime, seconds))
+            strings_add(arena, &unused, *folder);
+    }
+    return unused;
 }
 
 static bool is_mounted(void)

@@ -12,6 +12,8 @@
 #include "base/error.h"
 #include "base/vec.h"
 
+#include <stdint.h>
+
 /* A zeroed one is empty and ready. */
 struct overlays {
     const char *parent;
@@ -21,6 +23,8 @@ struct overlays {
 /* Prepares an overlay on the host's folder `lower`, which may be missing. Gives its mount point, or NULL. */
 MUST_CHECK const char *overlays_add(struct arena *arena, struct overlays *overlays, const char *state,
                                     const char *lower, struct error *error);
+/* The folders of those that no command has had for so long. They may still be mounted. */
+struct strings overlays_unused(struct arena *arena, const char *state, uint64_t seconds);
 /* Mounts those that are not mounted yet. Call it in the daemon's mount namespace. False if there are none. */
 bool overlays_mount(const struct overlays *overlays);
 

@@ -4,6 +4,8 @@
 #include "base/folder.h"
 #include "base/path.h"
 #include "exec/host/decode.h"
+#include "exec/netns/client.h"
+#include "exec/sandbox/overlays.h"
 #include "run/builtins/builtin.h"
 #include "store/jobs.h"
 #include "store/steps.h"
@@ -69,6 +71,24 @@ void gc_daily(const struct session *session)
     expire_temp_files(session->view.state, session->config.undo.keep_days * SECONDS_PER_DAY);
 }
 
+/* What commands have added to the caches. False if a running command may have one mounted. */
+static bool expire_caches(const char *state, uint64_t seconds, uint64_t *freed)
+{
+    ARENA_SCOPED(arena);
+    if (!overlays_unused(&arena, state, seconds).count)
+        return true;
+    FD_SCOPED lock = loopback_lock_out(state);
+    if (lock < 0)
+        return false;
+    /* The mount point goes first, so that the next command completes a folder that is half gone. */
+    const struct strings unused = overlays_unused(&arena, state, seconds);
+    VEC_EACH (folder, &unused) {
+        folder_remove(path_join(&arena, *folder, "merged"), freed);
+        folder_remove(*folder, freed);
+    }
+    return true;
+}
+
 static double mebibytes(uint64_t bytes)
 {
     return (double)bytes / (1 << 20);
@@ -84,6 +104,8 @@ int builtin_gc(const struct reply *reply)
     const uint64_t age = reply->call->older_than ? reply->call->older_than
                                                  : reply->session->config.undo.keep_days * SECONDS_PER_DAY;
     const uint64_t jobs = jobs_expire(state, age), temp_files = expire_temp_files(state, age);
+    uint64_t cache_bytes = 0;
+    const bool is_idle = expire_caches(state, age, &cache_bytes);
     if (!reply->call->json) {
         reply_line(reply, "requests removed: %" PRIu64 ", %.1f MiB freed", report.removed,
                    mebibytes(report.freed_bytes));
@@ -93,6 +115,10 @@ int builtin_gc(const struct reply *reply)
             reply_line(reply, "ended jobs removed: %" PRIu64, jobs);
         if (temp_files)
             reply_line(reply, "cached files and saved outputs removed: %" PRIu64, temp_files);
+        if (cache_bytes)
+            reply_line(reply, "unused downloads removed: %.1f MiB", mebibytes(cache_bytes));
+        if (!is_idle)
+            reply_line(reply, "unused downloads stay while a command or a job runs");
         return 0;
     }
     cJSON *object = json_object(reply->arena);
@@ -102,6 +128,7 @@ int builtin_gc(const struct reply *reply)
     json_add_count(object, "remaining_bytes", report.remaining_bytes);
     json_add_count(object, "jobs_removed", jobs);
     json_add_count(object, "leftovers_removed", temp_files);
+    json_add_count(object, "cache_bytes_freed", cache_bytes);
     reply_json(reply, object);
     return 0;
 }

@@ -164,6 +164,21 @@ Test(setup, caches_serve_copy_on_write)
                    "a plain command pays for no cache");
 }
 
+Test(setup, gc_removes_what_was_added_to_an_unused_cache)
+{
+    fixture_write(in_home("go/pkg/mod/users"), "");
+    cr_assert_eq(script_run("cd $GOMODCACHE; mkdir own; touch own/a; chmod 500 own").status, 0);
+    cr_expect_null(strstr(SAFESH("gc").out, "downloads"));
+    fixture_write("job.sh", "echo up; exec sleep 100");
+    cr_assert_eq(SAFESH("--background", "-c", "sh job.sh").status, 0);
+    cr_assert_eq(SAFESH("wait", "2", "--match", "up").status, 0);
+    cr_assert_eq(HOST("sh", "-c", "touch -d 2020-01-01 ~/.local/state/safesh/*/caches/*/merged").status, 0);
+    expect_part(SAFESH("gc").out, "stay while");
+    cr_assert_eq(SAFESH("stop", "2").status, 0);
+    expect_part(SAFESH("gc").out, "unused downloads removed");
+    cr_expect_str_eq(script_run("ls $GOMODCACHE").out, "users\n");
+}
+
 Test(setup, caches_are_private_where_nothing_can_be_mounted)
 {
     fixture_write(in_home(".cache/uv/wheel"), "");
