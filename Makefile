@@ -188,9 +188,10 @@ build/installers/%:
 SYSTEM_TESTS ?= @(confinement|limits|undo_commands)/!(runtimes_*)
 
 test-systems: all $(BUILD)/safesh-tests $(BUILD)/systems/disk FORCE
+	$(MAKE) install PREFIX=/usr/local DESTDIR=$(abspath $(BUILD))/systems/installed >/dev/null
 	tests/systems/run $(BUILD) '$(SYSTEM_TESTS)'
 
-$(BUILD)/systems/disk: tests/systems/image
+$(BUILD)/systems/disk: tests/systems/image packaging/Containerfile
 	$< $(@D)
 
 # Fuzzing. FUZZERS chooses the targets: NAME stands for fuzz/fuzz_NAME.c.
