@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "base/memfile.h"
+#include "base/wait_status.h"
 #include "exec/git/broker.h"
 #include "exec/netns/client.h"
 #include "exec/proxy/proxy.h"
@@ -186,6 +187,10 @@ static void close_network(struct arena *arena, const struct execution *execution
     outcome->network_refusal = report.refusal || outcome->status == 0 ? report.refusal : failure;
     if (!outcome->network_refusal)
         outcome->network_refusal = network->loopback.warning;
+    if (outcome->status == STATUS_KILLED && loopback_is_lost(&network->loopback))
+        outcome->refusal =
+            "it was killed along with safesh-loopback, which this workspace's commands share and "
+            "which ends with the terminal or session that started it; send it again";
     loopback_leave(&network->loopback);
 }
 

@@ -11,6 +11,7 @@
 
 #include <fcntl.h>
 #include <netinet/in.h>
+#include <poll.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/un.h>
@@ -203,6 +204,11 @@ bool loopback_answers(const struct loopback *loopback, uint16_t port)
     const struct sockaddr_in6 six = {AF_INET6, htons(port), .sin6_addr = IN6ADDR_LOOPBACK_INIT};
     return connects(loopback, &(struct netns_request){.kind = NETNS_SOCKET_INSIDE}, &four, sizeof four) ||
            connects(loopback, &(struct netns_request){.kind = NETNS_SOCKET6_INSIDE}, &six, sizeof six);
+}
+
+bool loopback_is_lost(const struct loopback *loopback)
+{
+    return poll(&(struct pollfd){.fd = loopback->daemon_fd}, 1, 0) > 0;
 }
 
 void loopback_end_orphans(const struct loopback *loopback)

@@ -32,6 +32,8 @@ struct loopback loopback_join(struct arena *arena, const struct config *config, 
 MUST_CHECK int loopback_listen(const struct loopback *loopback, uint16_t *port, struct error *error);
 /* Whether a TCP connection to that port of the private 127.0.0.1 or ::1 is accepted at once. */
 bool loopback_answers(const struct loopback *loopback, uint16_t port);
+/* Whether the daemon has died since it was joined. */
+bool loopback_is_lost(const struct loopback *loopback);
 /* For when the launcher was killed: returns once its orphans are gone. */
 void loopback_end_orphans(const struct loopback *loopback);
 /* Ends the daemon, and gives a lock that keeps another from starting. Negative while a command runs. */
