@@ -1,10 +1,12 @@
 #include "base/table.h"
 
 #include "base/memory.h"
-#include "base/text.h"
 
 #include <stdlib.h>
 #include <string.h>
+
+#define XXH_INLINE_ALL
+#include <xxhash.h>
 
 enum { FIRST_CAPACITY = 64 };
 
@@ -21,10 +23,8 @@ static uint64_t mix(uint64_t value)
 
 struct key key_of_string(const char *string)
 {
-    uint64_t second = 1;
-    for (const char *at = string; *at; at++)
-        second = mix(second + (unsigned char)*at);
-    return (struct key){stable_hash(string), second};
+    const XXH128_hash_t hash = XXH3_128bits(string, strlen(string));
+    return (struct key){hash.high64, hash.low64};
 }
 
 uint64_t key_hash(struct key key)

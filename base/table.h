@@ -15,7 +15,7 @@ struct table {
     size_t count, capacity;
 };
 
-/* Two independent 64-bit hashes, so that no two strings meet by accident. */
+/* A 128-bit hash, so that no two strings meet by accident. */
 struct key key_of_string(const char *string);
 uint64_t key_hash(struct key key);
 

@@ -102,6 +102,11 @@ static const char *const online_bwrap[] = {
         "  /usr/bin/python3 -m zipfile -c p$n-1-py3-none-any.whl p$n $info) done\n"                         \
         "seq -f 'p%g==1' $N >requirements.txt; /usr/bin/python3 -m venv .venv\n" IGNORED(".venv")
 
+#define DOWNLOAD                                                                           \
+    SERVE "head -c ${N}M /dev/urandom >~/registry/file\n"                                  \
+          "echo \"network: {hosts: ['${url#http://}']}\" >>~/.config/safesh/config.yaml\n" \
+          "printf '#!/bin/sh\\nexec curl -fsS -o /dev/null %s/file\\n' $url >download; chmod +x download\n"
+
 const struct benchmark everyday_work[] = {
     WORK("git status", 1000, 10000, 1.5, "git status --short", .setup = PROJECT),
     WORK("git commit", 1000, 10000, 1.5, "git commit -qam Edit", .setup = PROJECT,
@@ -131,6 +136,7 @@ const struct benchmark everyday_work[] = {
     WORK("Rust rebuild, modules", 10, 100, 1.1, "cargo build -q", .setup = RUST_CRATE,
          .reset = "echo \"pub fn g$(date +%s%N)() {}\" >>src/m1.rs"),
     WORK("TypeScript rebuild, modules", 20, 200, 1.1, "tsc", .setup = TYPESCRIPT),
+    INSTALL("proxy, MB", 20, 200, 1.5, "./download", .setup = DOWNLOAD),
     INSTALL("npm ci, packages", 10, 100, 1.5, "npm ci --silent --cache cache", .setup = NPM_PACKAGES,
             .reset = "rm -rf node_modules cache"),
     INSTALL("pip install, packages", 10, 100, 1.5,
