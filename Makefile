@@ -1,4 +1,5 @@
-# `make` builds build/safesh and its helper programs, and installs nothing. docs/development.md has the other targets.
+# `make` builds build/safesh and its helper programs, and installs nothing.
+# docs/internals/development.md has the other targets.
 BUILD ?= build
 CFLAGS ?= -O2 -g
 CXXFLAGS ?= $(filter -O% -g,$(CFLAGS))

@@ -1,4 +1,4 @@
-# docs/git.md explains this rule. Whatever is not listed as reading asks. The subcommands that run git
+# docs/reference/git.md explains this rule. Whatever is not listed as reading asks. The subcommands that run git
 # in the current repository have its check too.
 programs: [gh]
 decision: ask

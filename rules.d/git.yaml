@@ -1,4 +1,4 @@
-# docs/git.md explains this rule. A revision or a pathspec is not a plain path, so most operands are
+# docs/reference/git.md explains this rule. A revision or a pathspec is not a plain path, so most operands are
 # `text`, and the checks git-reads and git-lists judge those that name files.
 programs: [git]
 decision: allow

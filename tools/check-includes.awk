@@ -1,6 +1,7 @@
 # Usage: awk -f tools/check-includes.awk tools/layers.txt FILE...
 # Fails unless every quoted include is written from the root and names the file's own layer or a lower one,
-# every header's include guard spells its path, so that no two are alike, and no two headers define one tag.
+# every header's include guard spells its path, so that no two are alike, no two headers define one tag, and no folder
+# has over 50 files.
 
 function complain(message) {
     print FILENAME ":" FNR ": " message > "/dev/stderr"
@@ -22,6 +23,13 @@ NR == FNR {
         core[$1] = $2 == "core"
     }
     next
+}
+
+FNR == 1 {
+    folder = FILENAME
+    sub(/\/[^\/]*$/, "", folder)
+    if (++files[folder] == 51)
+        complain(folder " has over 50 files")
 }
 
 /^[ \t]*#[ \t]*include[ \t]*"/ {

@@ -1,4 +1,14 @@
-/* exec/remotes/remote.h: the hosts, folders and credentials of a command that holds GRANT_REMOTE. */
+/* exec/remotes/remote.h: the hosts, folders and credentials of a command that holds GRANT_REMOTE.
+ *
+ * 1. repository.c lists the URLs that the command may use, and overrides each setting of the repository that
+ *    would run a program while git has credentials.
+ * 2. remote.c rewrites each URL as git would, and grants its host. A remote that is a folder is mounted
+ *    instead, with its hooks and settings read-only.
+ * 3. Credentials go only to a host that the user's own settings name. For HTTP, the user's helpers run
+ *    outside, and the sandbox gets their answers (http.c). For SSH it gets the user's settings for that host,
+ *    without those that run a program (ssh.c), and tunnel.c takes the connection through the proxy.
+ *
+ * All of it is added to the command's network policy, so nothing is left on disk when the command ends. */
 #ifndef SAFESH_EXEC_REMOTES_REMOTE_H
 #define SAFESH_EXEC_REMOTES_REMOTE_H
 

@@ -2,10 +2,13 @@
  *
  * A command's output flows through sinks (a function and its context), which this folder stacks: trim.h
  * applies `head` and `tail`, and capture.h or overflow.h keeps what a JSON or an MCP result has room for.
- * Memory is fixed, however much the command prints.
+ * Memory is fixed, however much the command prints. mask.h comes first in that stack, so nothing after it
+ * holds a secret value, and hints are made from masked text.
  *
  * To that output safesh adds its own lines: the refusal and its steps, the limit that stopped the command,
- * and a hint if the sandbox made it fail (hint.h). They are made here as text, and by json.h as fields. */
+ * and a hint if the sandbox made it fail (hint.h). They are made here as text, and by json.h as fields.
+ *
+ * steps.h does the same for a list of steps, and plan_text.h writes a plan back as one line. */
 #ifndef SAFESH_RUN_OUTPUT_MESSAGES_H
 #define SAFESH_RUN_OUTPUT_MESSAGES_H
 

@@ -1,4 +1,14 @@
-/* validators/git/checks.h: what git's rule cannot say. docs/git.md has the policy. */
+/* validators/git/checks.h: what git's rule cannot say. docs/reference/git.md has the policy.
+ *
+ * rules.d/git.yaml names these checks, and the gate calls them once the arguments are matched. repository.c
+ * finds the repository as git would, and takes the grants away from one that project code could have set up.
+ * config.c admits only the settings that data/git.yaml lists as harmless. pathspec.c judges the operands that
+ * may name files.
+ *
+ * push.c predicts which refs a push would change, so that the refusal comes early and an approval covers the
+ * right commit. It need not be exact: exec/git/push.c checks git's own list before anything is sent.
+ * pull_request.c lets gh work on the agent's own branches. Facts come from git itself (git/state.h), and
+ * one that cannot be had takes the safe answer. */
 #ifndef SAFESH_VALIDATORS_GIT_CHECKS_H
 #define SAFESH_VALIDATORS_GIT_CHECKS_H
 

@@ -1,4 +1,15 @@
-/* vet/sources/sources.h: the sources of facts, one file each, and what they share. */
+/* vet/sources/sources.h: the sources of facts, one file each, and what they share.
+ *
+ * gather.c is the way in. For a package it asks the ecosystem's registry, which lists the releases and may
+ * name a repository, and then repository.c for the stars and whether that repository is the package's own.
+ * For a release it asks osv.c for the advisories. deps_dev.c supplies what a registry lacks.
+ *
+ * A source makes its requests through query.h, which sends those that are made together at the same time
+ * (http.h) and keeps the replies for a while (cache.h). A source decides nothing: it fills in vet/facts.h,
+ * and vet/policy.c judges that.
+ *
+ * Replies are untrusted. One that is missing or malformed leaves its fact unknown, and adds a gap that says
+ * why. */
 #ifndef SAFESH_VET_SOURCES_SOURCES_H
 #define SAFESH_VET_SOURCES_SOURCES_H
 

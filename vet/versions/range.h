@@ -1,5 +1,14 @@
 /* vet/versions/range.h: the versions that a requirement admits, and the one that its package manager would
- * take. */
+ * take.
+ *
+ * Each ecosystem spells and orders its versions in its own way. version.h reads them all into one form, a
+ * list of numbers and a suffix, so that one comparison serves. range.c reads each ecosystem's requirements
+ * into one form too: alternatives, each a list of bounds. A caret, a tilde or a wildcard becomes such bounds.
+ *
+ * select.c orders the releases in a range as the package manager would. Where an installer's own resolver has
+ * chosen, the range is that one version. The selection serves the other installers, and `safesh vet`.
+ *
+ * Nothing here does I/O. */
 #ifndef SAFESH_VET_VERSIONS_RANGE_H
 #define SAFESH_VET_VERSIONS_RANGE_H
 
