@@ -70,8 +70,9 @@ static bool undo_or_refuse(struct round *round, const char *first)
     const struct snapshot after = round_snapshot(round);
     const struct result undo = SAFESH("undo", "--since", first);
     const bool answered = undo.status == 0 || undo.status == UNDO_REFUSED;
-    cr_expect(answered || !*snapshot_difference(&round->arena, &round->before), "SAFESH_TEST_SEED=%lu: %s",
-              round->seed, undo.err);
+    /* Scripts that changed nothing leave nothing to undo. */
+    cr_expect(answered || !*snapshot_difference_after_undo(&round->arena, &round->before),
+              "SAFESH_TEST_SEED=%lu: %s", round->seed, undo.err);
     round_expect(round, undo.status == 0 ? &round->before : &after, undo);
     return undo.status == 0;
 }
