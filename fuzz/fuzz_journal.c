@@ -3,10 +3,8 @@
 #undef NDEBUG
 #include "base/file.h"
 #include "base/memfile.h"
-#include "undo/journal/attributes.h"
 #include "undo/journal/blocks.h"
 #include "undo/journal/format.h"
-#include "undo/journal/nofollow.h"
 
 #include <assert.h>
 #include <stdlib.h>
@@ -34,7 +32,7 @@ static void check_attributes(const char *attributes)
 {
     FD_SCOPED fd = memfile_open("", 0);
     assert(fd >= 0);
-    (void)!attributes_write(nofollow_fd_name(fd).text, attributes);
+    (void)!state_write(fd, &(struct state){S_IFREG | 0600, .group = getgid() + 1, .attributes = attributes});
 }
 
 /* With no packs beside it, a map can only be one of zeros, and then matches what it writes. */

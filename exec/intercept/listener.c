@@ -19,6 +19,7 @@
 #include <stdio.h>
 #include <string.h>
 #include <sys/ioctl.h>
+#include <sys/param.h>
 #include <sys/socket.h>
 #include <sys/un.h>
 #include <time.h>
@@ -304,6 +305,9 @@ static bool on_name(const struct trap *trap, const struct call *call)
         (!may_arrive(trap, NULL, target.path) ||
          (is_journaled(trap, &target) && !spares_git(trap, GIT_CHANGE_WRITE, target.path, NULL))))
         return false;
+    if (call->kind == CALL_SYMLINK && is_journaled(trap, &target))
+        return may_change(trap, target.path, false) &&
+               recorder_link(trap->execution->recorder, NULL, on_host(trap, &target), trap->error);
     if (record(trap, &target, TOUCH_NAME))
         return true;
     /* Installers remove files that may not be there, and expect to be told so. */
@@ -463,6 +467,8 @@ static bool handle_call(const struct trap *trap)
     if (!call)
         return answer(ENOSYS);
     take_recorder();
+    if (trap->execution->recorder)
+        recorder_set_thread(trap->execution->recorder, thread_of(trap));
     const bool goes_on = handlers[call->kind](trap, call);
     release_recorder();
     return goes_on;
@@ -511,10 +517,12 @@ static void serve_all(void *context)
 {
     struct listener *listener = context;
     struct recorder *recorder = listener->execution->recorder;
-    uint64_t seal_ms = 0;
+    uint64_t seal_ms = 0, look_ms = 0;
     while (!listener->stopping) {
         take_recorder();
         const bool has_open_paths = recorder && recorder_has_open_paths(recorder);
+        const bool looks =
+            has_open_paths && listener->execution->plan->is_job && recorder_has_fresh_paths(recorder);
         release_recorder();
         if (!has_open_paths) {
             serve(listener);
@@ -528,7 +536,13 @@ static void serve_all(void *context)
                 recorder_seal(recorder);
             release_recorder();
             seal_ms = clock_monotonic_ms() + RECORDER_SEAL_MS;
-        } else if (await_call(listener, seal_ms - now)) {
+        } else if (looks && now >= look_ms) {
+            take_recorder();
+            if (rename_order_is_idle(&listener->rename_order))
+                recorder_look(recorder);
+            release_recorder();
+            look_ms = clock_monotonic_ms() + RECORDER_LOOK_MS;
+        } else if (await_call(listener, (looks ? MIN(look_ms, seal_ms) : seal_ms) - now)) {
             serve(listener);
         }
     }

@@ -31,12 +31,12 @@ static uint64_t cpu_time_of(pid_t thread)
 }
 
 /* An answer wakes its thread at once. So one that sleeps has moved on, unless it waits for a disk or a lock
- * in that very call. */
-static bool may_be_in_call(const struct pending_call *pending)
+ * in that very call. `waits` has the states in which it may: D, and S for a FIFO, a lease or FUSE. */
+static bool may_be_in_call(const struct pending_call *pending, const char *waits)
 {
     const struct line status = read_entry(pending->thread, "stat");
     const char *name_end = strrchr(status.text, ')');
-    if (!name_end || name_end[2] != 'D')
+    if (!name_end || !strchr(waits, name_end[2]))
         return name_end && name_end[2] == 'R';
     const struct line call = read_entry(pending->thread, "syscall");
     return starts_with(call.text, "running") || strtol(call.text, NULL, 10) == pending->number;
@@ -45,13 +45,13 @@ static bool may_be_in_call(const struct pending_call *pending)
 /* False if the time ran out. */
 static bool wait_for(const struct pending_call *pending)
 {
-    if (!may_be_in_call(pending))
+    if (!may_be_in_call(pending, "D"))
         return true;
     const uint64_t enough = cpu_time_of(pending->thread) + WORK_NS,
                    deadline = clock_monotonic_ms() + TIMEOUT_MS;
     do
         nanosleep(&(struct timespec){.tv_nsec = PAUSE_NS}, NULL);
-    while (may_be_in_call(pending) && cpu_time_of(pending->thread) < enough &&
+    while (may_be_in_call(pending, "D") && cpu_time_of(pending->thread) < enough &&
            clock_monotonic_ms() < deadline);
     return clock_monotonic_ms() < deadline;
 }
@@ -85,4 +85,11 @@ bool rename_order_drain(struct rename_order *rename_order)
         if (!wait_for(&rename_order->items[--rename_order->count]))
             return false;
     return true;
+}
+
+bool rename_order_is_idle(struct rename_order *rename_order)
+{
+    while (rename_order->count && !may_be_in_call(&rename_order->items[rename_order->count - 1], "DS"))
+        rename_order->count--;
+    return !rename_order->count;
 }

@@ -25,5 +25,7 @@ struct rename_order {
 void rename_order_wait(struct rename_order *rename_order, const struct seccomp_notif *notice);
 /* Waits for all of them. False if one takes too long; that one is not waited for again. */
 bool rename_order_drain(struct rename_order *rename_order);
+/* Whether it is certain, with no wait, that all of them are done. */
+bool rename_order_is_idle(struct rename_order *rename_order);
 
 #endif

@@ -1,8 +1,8 @@
 """Usage: operations.py SEED COUNT THREADS [PEERS [STAYS]]
 
 Makes COUNT random changes below tree/ in each of THREADS threads. With PEERS, it first waits for that many
-commands to be running. With STAYS it then closes its files and runs on, as a job does; one with no threads
-waits for that. It imports little, since it starts thousands of times.
+commands to be running. With STAYS it pauses at times, and at the end closes its files and runs on, as a job
+does; one with no threads waits for that. It imports little, since it starts so often.
 """
 import _random
 import _thread
@@ -34,8 +34,9 @@ def remove_tree(path):
 class Script:
     """Each method whose name starts with `do_` is one operation."""
 
-    def __init__(self, seed):
+    def __init__(self, seed, pauses):
         self.random = _random.Random(seed)
+        self.pauses = pauses
         self.held = []
 
     def below(self, limit):
@@ -80,7 +81,10 @@ class Script:
         os.truncate(self.path(20), self.below(FAR))
 
     def do_move_large_folder(self):
-        os.rename(self.choose([b"tree/d", b"tree/d/d"]), self.new_path())
+        """To a name that is surely free, or to any."""
+        places = [path for path in (b"tree/d", b"tree/d/d", b"tree/e", b"tree/f") if os.path.isdir(path)]
+        if places:
+            os.rename(self.choose(places), self.choose([b"tree/e", b"tree/f", self.new_path()]))
 
     def do_append(self):
         os.write(self.open(os.O_WRONLY | os.O_CREAT | os.O_APPEND), self.data())
@@ -160,11 +164,15 @@ class Script:
     def run(self, count, finished):
         operations = [getattr(self, name) for name in dir(self) if name.startswith("do_")]
         try:
-            for _ in range(count):
+            for number in range(count):
+                # A folder in which nothing was touched yet moves as one record.
+                moves_first = not number and not self.below(3)
                 try:
-                    self.choose(operations)()
+                    (self.do_move_large_folder if moves_first else self.choose(operations))()
                 except (OSError, ValueError):
                     pass
+                if self.pauses and not self.below(4):
+                    time.sleep(0.008)
         except BaseException:
             sys.excepthook(*sys.exc_info())
             os._exit(1)
@@ -198,7 +206,7 @@ def main(seed, count, threads, peers=1, stays=0):
     locks = [_thread.allocate_lock() for _ in range(threads)]
     for number, lock in enumerate(locks):
         lock.acquire()
-        _thread.start_new_thread(Script(seed * 8 + number).run, (count, lock))
+        _thread.start_new_thread(Script(seed * 8 + number, stays).run, (count, lock))
     for lock in locks:
         lock.acquire()
     if stays:

@@ -1,9 +1,10 @@
-"""Usage: power_cuts.py SAFESH ROUNDS [FILESYSTEM]
+"""Usage: power_cuts.py SAFESH ROUNDS [FILESYSTEM [JOURNAL_FILESYSTEM]]
 
 Run it as root, in an empty folder and a mount namespace of its own. It cuts the power of a loop device while
 a command destroys files, and checks that an undo then loses none of them. The cut is the filesystem's
 shutdown ioctl, which drops what is not on disk. Half the cuts first commit the metadata, the worst case: all
-the damage is kept, and none of the data that was not synced.
+the damage is kept, and none of the data that was not synced. With JOURNAL_FILESYSTEM the journal lies on a
+second device, which commits nothing at the cut.
 """
 import fcntl
 import os
@@ -15,6 +16,7 @@ import time
 from pathlib import Path
 
 SHUTDOWN, COMMIT_FIRST, AT_ONCE = 0x8004587D, 1, 2
+DISKS = []  # The project's, and then perhaps the journal's.
 
 DESTROY = """
 import os, random, shutil, sys
@@ -49,11 +51,11 @@ def contents(project):
     return {path: path.read_bytes() for path in (project / "tree").rglob("*") if path.is_file()}
 
 
-def plant(project):
+def plant(project, files):
     for folder in range(12):
         (project / f"tree/{folder}").mkdir(parents=True)
-        for name in range(10):
-            size = random.choice([10, 10, 3000, 3000, 70_000, 300_000])
+        for name in range(files):
+            size = random.choice([10, 3000] * (files // 5) + [70_000, 300_000])
             (project / f"tree/{folder}/{name}").write_bytes(random.randbytes(size))
     (project / "destroy.py").write_text(DESTROY)
 
@@ -61,7 +63,8 @@ def plant(project):
 def start(safesh, project, *arguments):
     """In a process namespace of its own, so that nothing outlives it and keeps the disk busy."""
     argv = ["unshare", "--pid", "--kill-child", "--mount-proc", safesh, "--workspace", project, *arguments]
-    env = {"HOME": str(project.parent), "PATH": os.environ["PATH"]}
+    state = DISKS[-1] / f"{project.parent.name}-state"
+    env = {"HOME": str(project.parent), "XDG_STATE_HOME": str(state), "PATH": os.environ["PATH"]}
     return subprocess.Popen(argv, cwd=project, env=env, stdout=subprocess.PIPE,
                             stderr=subprocess.STDOUT, text=True)
 
@@ -73,14 +76,15 @@ def is_intact(path, original):
         return False
 
 
-def cut_power(disk, first, original, command, how):
+def cut_power(first, original, command, how):
     """The delay starts at the first damage, so that cuts land in the work on a machine of any speed."""
-    root = os.open(disk, os.O_RDONLY)
+    roots = [os.open(disk, os.O_RDONLY) for disk in DISKS]
     while command.poll() is None and is_intact(first, original):
         time.sleep(0.0005)
     time.sleep(random.random() * 2 ** random.randrange(9) / 1000)
-    fcntl.ioctl(root, SHUTDOWN, struct.pack("I", how))
-    os.close(root)
+    for root in reversed(roots):
+        fcntl.ioctl(root, SHUTDOWN, struct.pack("I", how if root == roots[0] else AT_ONCE))
+        os.close(root)
     command.kill()
     command.communicate()
 
@@ -89,40 +93,43 @@ def remount(disk):
     while subprocess.run(["umount", disk], capture_output=True).returncode:
         time.sleep(0.01)
     # The sandbox's own mounts take a moment to go.
-    while run("/usr/sbin/losetup", "--associated", "image").stdout:
+    while run("/usr/sbin/losetup", "--associated", f"{disk}.image").stdout:
         time.sleep(0.01)
-    run("mount", "-o", "loop", "image", disk)
+    run("mount", "-o", "loop", f"{disk}.image", disk)
 
 
-def play(safesh, disk, seed):
+def play(safesh, seed):
     """Gives whether the cut kept any damage."""
     random.seed(seed)
-    project = disk / f"home{seed}/project"
-    plant(project)
+    project = DISKS[0] / f"home{seed}/project"
+    plant(project, 10 if len(DISKS) == 1 else 40)
     start(safesh, project, "-c", "touch first").communicate()
     before = contents(project)
-    run("sync", "-f", disk)
+    run("sync", "-f", *DISKS)
     first, command = project / "tree/0/0", start(safesh, project, "-c", f"/usr/bin/python3 destroy.py {seed}")
-    cut_power(disk, first, before[first], command, COMMIT_FIRST if seed % 2 else AT_ONCE)
-    remount(disk)
+    cut_power(first, before[first], command, COMMIT_FIRST if seed % 2 else AT_ONCE)
+    for disk in DISKS:
+        remount(disk)
     damaged = contents(project) != before
     said = start(safesh, project, "undo", "--force", "--since", "2").communicate()[0]
     # A rename whose record was lost, or half lost and so a conflict, leaves the file under its other name.
     after = set(contents(project).values())
     lost = [str(path) for path, data in before.items() if data not in after]
     assert not lost, f"seed {seed} lost {lost[:5]}:\n{said[-1500:]}"
-    run("rm", "-r", project.parent)
+    run("rm", "-r", project.parent, DISKS[-1] / f"home{seed}-state")
     return damaged
 
 
-def main(safesh, rounds, filesystem="ext4"):
-    disk = Path("disk").resolve()
-    disk.mkdir()
-    run("truncate", "-s", "400M", "image")
-    run(f"/usr/sbin/mkfs.{filesystem}", "-q", "image")
-    run("mount", "-o", "loop", "image", disk)
+def main(safesh, rounds, *filesystems):
+    for number, filesystem in enumerate(filesystems or ["ext4"]):
+        disk = Path(f"disk{number}").resolve()
+        disk.mkdir()
+        run("truncate", "-s", "400M", f"{disk}.image")
+        run(f"/usr/sbin/mkfs.{filesystem}", "-q", f"{disk}.image")
+        run("mount", "-o", "loop", f"{disk}.image", disk)
+        DISKS.append(disk)
     first = int(os.environ.get("SAFESH_TEST_SEED", 1))
-    damaged = sum(play(safesh, disk, seed) for seed in range(first, first + int(rounds)))
+    damaged = sum(play(safesh, seed) for seed in range(first, first + int(rounds)))
     print(f"{rounds} cuts, of which {damaged} kept damage")
     assert damaged
 

@@ -13,6 +13,8 @@ enum { TREE_DEPTH = 3, ROUNDS_PER_JOURNAL = 50, ROUNDS_PER_REPORT = 250 };
 /* Past the sizes from which the journal stores blocks, and records a rename as one move. */
 enum { BIG_FILE = 400000, LARGE_FOLDER = 130 };
 
+static struct round_counts counts;
+
 unsigned random_below(unsigned limit)
 {
     return (unsigned)random() % limit;
@@ -20,6 +22,7 @@ unsigned random_below(unsigned limit)
 
 const char *random_script(unsigned operations, unsigned threads, unsigned peers)
 {
+    counts.scripts++;
     return format(PYTHON " operations.py %ld %u %u %u", random(), operations, threads, peers);
 }
 
@@ -88,7 +91,7 @@ static bool play_round(unsigned long seed, bool (*play)(struct round *))
     const char *last_file = NULL;
     srandom((unsigned)seed);
     cr_assert(scratch_remove("tree") && plant(&round.arena, "tree", TREE_DEPTH, &last_file));
-    if (random_below(4) == 0)
+    if (random_below(3) == 0)
         cr_assert(plant_large_folder(&round.arena));
     cr_assert(scratch_remove("../backup") && mkdir("../backup", 0755) == 0);
     if (last_file && random_below(3) == 0)
@@ -102,22 +105,43 @@ static bool play_round(unsigned long seed, bool (*play)(struct round *))
     return outcome;
 }
 
-void rounds_play(const char *variable, unsigned long otherwise, bool (*play)(struct round *),
-                 const char *outcome)
+static unsigned long count_records(const char *condition)
+{
+    static const char script[] =
+        "cat ~/.local/state/safesh/*/journal/*/changes | tr '\\0' ' ' | awk \"$0\" | wc -l";
+    return strtoul(HOST("sh", "-c", script, condition).out, NULL, 10);
+}
+
+static void count_and_clear_journal(void)
+{
+    counts.in_blocks += count_records("$1 == \"B\" && $4 == 5");
+    counts.hard_linked += count_records("$1 == \"B\" && int($5 / 4096) == 8 && $7 > 1");
+    counts.folder_moves += count_records("$1 == \"M\"");
+    cr_assert(scratch_remove(format("%s/.local/state", fixture.home)));
+}
+
+struct round_counts rounds_play(const char *variable, unsigned long otherwise, bool (*play)(struct round *),
+                                const char *outcome)
 {
     const unsigned long count = number_from_environment(variable, otherwise);
     const unsigned long first = number_from_environment("SAFESH_TEST_SEED", 1);
     fixture_open();
     fixture_write("operations.py", fixture_read(format("%s/tests/undo/operations.py", fixture.source)));
     unsigned long tally = 0;
-    for (unsigned long played = 1; played <= count; played++) {
-        tally += play_round(first + played - 1, play);
-        if (played % ROUNDS_PER_JOURNAL == 0)
-            cr_assert(scratch_remove(format("%s/.local/state", fixture.home)));
-        if (count > otherwise && (played % ROUNDS_PER_REPORT == 0 || played == count))
-            fprintf(stderr, "%s: %lu rounds, %lu %s\n", criterion_current_test->name, played, tally, outcome);
+    while (counts.rounds < count) {
+        tally += play_round(first + counts.rounds++, play);
+        const bool is_last = counts.rounds == count;
+        if (counts.rounds % ROUNDS_PER_JOURNAL == 0 || is_last)
+            count_and_clear_journal();
+        if (count > otherwise && (counts.rounds % ROUNDS_PER_REPORT == 0 || is_last))
+            fprintf(stderr,
+                    "%s: %lu rounds, %lu %s, %lu scripts, %lu versions in blocks, %lu hard-linked, %lu "
+                    "folder moves\n",
+                    criterion_current_test->name, counts.rounds, tally, outcome, counts.scripts,
+                    counts.in_blocks, counts.hard_linked, counts.folder_moves);
     }
     cr_expect(tally > 0 || count < otherwise, "no round was %s", outcome);
+    return counts;
 }
 
 void round_expect(struct round *round, const struct snapshot *snapshot, struct result cause)

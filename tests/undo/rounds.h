@@ -11,9 +11,15 @@ struct round {
     struct snapshot before;
 };
 
+struct round_counts {
+    unsigned long rounds, scripts;
+    /* What the journal had of them: large files, files with several names, and folders that moved whole. */
+    unsigned long in_blocks, hard_linked, folder_moves;
+};
+
 /* Opens the fixture, and plays as many rounds as the variable says. Says how many gave true, as `outcome`. */
-void rounds_play(const char *variable, unsigned long otherwise, bool (*play)(struct round *),
-                 const char *outcome);
+struct round_counts rounds_play(const char *variable, unsigned long otherwise, bool (*play)(struct round *),
+                                const char *outcome);
 
 unsigned random_below(unsigned limit);
 /* A command for operations.py. */

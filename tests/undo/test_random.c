@@ -6,11 +6,17 @@
 
 TestSuite(undo_random, .fini = fixture_close);
 
-enum { MAX_OPERATIONS = 40, MAX_COMMANDS = 3 };
+enum { MAX_OPERATIONS = 40, MAX_COMMANDS = 3, ROUNDS = 40 };
+
+/* A long script touches nearly everything, and so takes none of the recorder's short cuts. */
+static const char *serial_script(void)
+{
+    return random_script(1 + random_below(random_below(3) ? MAX_OPERATIONS : 4), 1, 1);
+}
 
 static const char *run_serial_script(void)
 {
-    return trial_run(random_script(1 + random_below(MAX_OPERATIONS), 1, 1));
+    return trial_run(serial_script());
 }
 
 /* A script that happened to change nothing leaves nothing to undo. */
@@ -117,7 +123,7 @@ static void stop_job(const char *job)
 /* What a job wrote earlier blocks no undo. The job's own undo may meet the times that the others left. */
 static bool play_after_job(struct round *round)
 {
-    const char *job = start_job(random_script(1 + random_below(MAX_OPERATIONS), 1, 1));
+    const char *job = start_job(serial_script());
     await_job();
     const bool restored = undo_one_by_one(round, 1 + random_below(2));
     stop_job(job);
@@ -136,7 +142,9 @@ static bool play_beside_job(struct round *round)
 
 Test(undo_random, serial_scripts)
 {
-    rounds_play("SAFESH_TEST_SERIAL", 40, play_serial, "restored");
+    const struct round_counts counts = rounds_play("SAFESH_TEST_SERIAL", ROUNDS, play_serial, "restored");
+    cr_expect(counts.rounds < ROUNDS || (counts.in_blocks && counts.hard_linked && counts.folder_moves),
+              "the scripts miss a kind of change");
 }
 
 Test(undo_random, racing_threads)

@@ -1,5 +1,5 @@
 /* Three passes over the log, which is never held in memory: index, compare, and write the versions. */
-#include "undo/journal/compare.h"
+#include "undo/journal/running.h"
 
 #include "base/file.h"
 #include "base/path.h"

@@ -17,10 +17,12 @@ struct state {
     struct timespec mtime, ctime;
     dev_t device;
     ino_t inode;
-    uint64_t space;         /* What it takes on disk, in whole blocks and without holes. Not stored. */
-    uint64_t group;         /* The group's id plus 1. With 0, the group and the attributes are not known. */
-    const char *attributes; /* See attributes.h. */
-    const char *target;     /* A symlink's. */
+    uint64_t space; /* What it takes on disk, in whole blocks and without holes. Not stored. */
+    uint64_t group; /* The group's id plus 1. With 0, the group and the attributes are not known. */
+    /* Extended attributes and ACLs: `NAME=VALUE ` for each, in hex and sorted, or NULL. Not those that only
+     * the system sets, such as an SELinux label. */
+    const char *attributes;
+    const char *target; /* A symlink's. */
 };
 
 /* Leaves `target` and `attributes` unset. */

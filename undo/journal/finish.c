@@ -1,4 +1,5 @@
-#include "undo/journal/finish.h"
+/* Turns the log of an entry into its changes and summary. It needs nothing but the log. */
+#include "undo/journal/running.h"
 
 #include "base/clock.h"
 #include "base/file.h"
@@ -6,7 +7,6 @@
 #include "base/table.h"
 #include "undo/journal/blob.h"
 #include "undo/journal/blocks.h"
-#include "undo/journal/compare.h"
 
 #include <dirent.h>
 #include <fcntl.h>

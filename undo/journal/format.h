@@ -17,7 +17,7 @@ enum { FORMAT_VERSION = 2 };
 enum record_kind {
     RECORD_START = 'T',
     RECORD_BEFORE = 'B',
-    RECORD_SAVED = 'S',   /* A blob that was left live has been saved after all. */
+    RECORD_SAVED = 'S',   /* A blob that was left live has been saved after all, or one is saved ahead. */
     RECORD_ALTERED = 'H', /* Only in version 1. */
     RECORD_MOVE =
         'M', /* A folder is renamed, and what it holds has no versions. With no state: now it has. */
@@ -45,6 +45,7 @@ enum record_flag {
     FLAG_DELETED = 128,      /* It counts in `deleted_precious`. */
     FLAG_RESUMED = 256,      /* Someone else changed the path while it was sealed. */
     FLAG_INDEX_COPIED = 512, /* FORMAT_INDEX has this after-state. */
+    FLAG_AHEAD = 1024,       /* The copy was made before any touch: see saver.h. */
 };
 
 struct record {

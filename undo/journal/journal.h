@@ -3,7 +3,7 @@
  * The journal has an entry for each request that changed something. While the request runs, each system call
  * that would change a file waits until the recorder (recorder.h) has appended the path's old version to the
  * entry's log, and the saver (saver.h) has secured its contents. When the request ends, the log is compared
- * with what is there now (compare.h), and only the paths that differ are kept (finish.h). entry.h reads that
+ * with what is there now (compare.c), and only the paths that differ are kept (finish.c). entry.h reads that
  * back. space.h keeps the whole within its limit, and expiry.h removes what is old.
  *
  * Why that is safe:

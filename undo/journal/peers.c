@@ -7,28 +7,41 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <stdatomic.h>
+#include <string.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-/* By then a call that was let through has been made. */
-enum { PASSAGE_MS = 100, TAG_BITS = 16 };
+/* A lock's offset is a hash of each of the path's first names, and then some bits of the thread's number. */
+enum { LEVELS = 5, LEVEL_BITS = 11 };
+/* An idle request gives its locks up at its next round of seals. */
+enum { ARRIVAL_WAIT_MS = 700, LOCK_WAIT_MS = 10000, RETRY_US = 2000 };
+/* After so many, a request locks all paths at once and so needs no system call, until an arrival has to wait.
+ */
+enum { SINGLE_LOCKS = 8 };
 
 struct counters {
     _Atomic uint32_t events;
     _Atomic uint32_t claims[4095];
-    _Atomic uint64_t passages[1024][2]; /* The time of the last of each kind, above the low bits of a tag. */
+    _Atomic uint32_t waits; /* How often an arrival has met another request's lock. */
 };
 
-static void unmap(void *counters)
+struct mapping {
+    int fd;
+    struct counters *counters;
+};
+
+static void release(void *object)
 {
-    munmap(counters, sizeof(struct counters));
+    struct mapping *mapping = object;
+    if (mapping->counters != MAP_FAILED)
+        munmap(mapping->counters, sizeof(struct counters));
+    fd_close(&mapping->fd);
 }
 
 /* The blocks are allocated first: on a full disk, a store into a hole would raise SIGBUS. */
-static void *map(const char *path)
+static void *map(int fd)
 {
-    FD_SCOPED fd = open(path, O_RDWR | O_CREAT | O_CLOEXEC | O_NOFOLLOW, 0600);
     struct stat status;
     if (fd < 0 || fstat(fd, &status) != 0)
         return MAP_FAILED;
@@ -42,11 +55,15 @@ bool peers_rejoin(struct arena *arena, const struct journal *journal, uint32_t t
                   struct error *error)
 {
     const char *path = path_join(arena, journal->folder, "peers");
-    struct counters *counters = map(path);
-    if (counters == MAP_FAILED)
+    struct mapping *mapping = ARENA_NEW(arena, struct mapping);
+    *mapping = (struct mapping){-1, MAP_FAILED};
+    arena_defer(arena, release, mapping);
+    mapping->fd = open(path, O_RDWR | O_CREAT | O_CLOEXEC | O_NOFOLLOW, 0600);
+    mapping->counters = map(mapping->fd);
+    if (mapping->counters == MAP_FAILED)
         return fail_errno(error, "cannot use %s", path);
-    arena_defer(arena, unmap, counters);
-    *peers = (struct peers){.counters = counters, .tag = tag, .events = tag};
+    *peers = (struct peers){mapping->counters, .tag = tag, .events = tag, .fd = mapping->fd,
+                            .waits = mapping->counters->waits};
     return true;
 }
 
@@ -60,7 +77,14 @@ bool peers_join(struct arena *arena, const struct journal *journal, struct peers
 
 void peers_leave(struct peers *peers)
 {
+    peers_unlock(peers);
     peers->counters->events++;
+}
+
+void peers_announce(struct peers *peers)
+{
+    if (peers->counters->events++ == peers->events)
+        peers->events++;
 }
 
 bool peers_changed(struct peers *peers)
@@ -85,18 +109,83 @@ void peers_claim(struct peers *peers, struct key path)
     *claim_of(peers, path) = peers->tag;
 }
 
-/* Each side stores its own time before it loads the other's, so at least one of them sees both. */
-bool peers_try_pass(struct peers *peers, struct key path, enum passage passage, uint64_t since_ms)
+static struct flock range_of(const char *name, short type)
 {
-    _Atomic uint64_t *last = peers->counters->passages[key_hash(path) % COUNT_OF(peers->counters->passages)];
-    const uint64_t now = clock_monotonic_ms();
-    last[passage] = now << TAG_BITS | (uint16_t)peers->tag;
-    const uint64_t other = last[!passage], done_ms = (other >> TAG_BITS) + PASSAGE_MS;
-    /* A time in the future is from before a reboot. */
-    if ((uint16_t)other == (uint16_t)peers->tag || done_ms <= since_ms ||
-        done_ms > now + 2 * (uint64_t)PASSAGE_MS)
+    unsigned bits = LEVELS * LEVEL_BITS + PEERS_THREAD_BITS;
+    uint64_t start = UINT64_C(1) << bits; /* So that 0 is no lock. */
+    while (*name && bits > PEERS_THREAD_BITS) {
+        struct key key = {0};
+        for (name += *name == '/'; *name && *name != '/'; name++)
+            key.low = key.low * 257 + (unsigned char)*name;
+        bits -= LEVEL_BITS;
+        start |= key_hash(key) % (1U << LEVEL_BITS) << bits;
+    }
+    return (struct flock){.l_type = type, .l_start = (off_t)start, .l_len = (off_t)(UINT64_C(1) << bits)};
+}
+
+static bool try_lock(struct peers *peers, struct flock range)
+{
+    const bool locked = fcntl(peers->fd, F_OFD_SETLK, &range) == 0;
+    peers->has_locks |= locked;
+    return locked;
+}
+
+static bool lock_within(struct peers *peers, struct flock range, uint64_t wait_ms)
+{
+    for (const uint64_t deadline = clock_monotonic_ms() + wait_ms; !try_lock(peers, range); usleep(RETRY_US))
+        if (errno != EAGAIN || clock_monotonic_ms() >= deadline)
+            return false;
+    return true;
+}
+
+/* A length of 0 is all that follows. */
+static void unlock(const struct peers *peers, off_t start, off_t length)
+{
+    fcntl(peers->fd, F_OFD_SETLK, &(struct flock){.l_type = F_UNLCK, .l_start = start, .l_len = length});
+}
+
+bool peers_lock(struct peers *peers, pid_t thread, const char *name)
+{
+    /* No call is examined while a rename of the same request is under way. */
+    if (peers->has_arrival)
+        peers_unlock(peers);
+    if (!peers->has_all && ++peers->lock_count > SINGLE_LOCKS && peers->waits == peers->counters->waits)
+        peers->has_all = try_lock(peers, (struct flock){.l_type = F_RDLCK});
+    if (peers->has_all)
         return true;
-    if (done_ms > now)
-        usleep((useconds_t)(done_ms - now) * 1000);
-    return false;
+    const size_t slot = (size_t)thread % COUNT_OF(peers->locks);
+    struct thread_lock *last = &peers->locks[slot];
+    const off_t offset = range_of(name, F_RDLCK).l_start + (off_t)slot;
+    if (last->offset != offset) {
+        if (!lock_within(peers, (struct flock){.l_type = F_RDLCK, .l_start = offset, .l_len = 1},
+                         LOCK_WAIT_MS))
+            return false;
+        if (last->offset && last->thread == thread)
+            unlock(peers, last->offset, 1);
+    }
+    *last = (struct thread_lock){thread, offset};
+    return true;
+}
+
+bool peers_lock_arrival(struct peers *peers, const char *name)
+{
+    const struct flock range = range_of(name, F_WRLCK);
+    peers->has_arrival = true;
+    if (try_lock(peers, range))
+        return true;
+    peers->counters->waits++;
+    /* The other may be waiting for this one. */
+    if (peers->has_all) {
+        unlock(peers, 0, range.l_start);
+        unlock(peers, range.l_start + range.l_len, 0);
+    }
+    return lock_within(peers, range, ARRIVAL_WAIT_MS);
+}
+
+void peers_unlock(struct peers *peers)
+{
+    if (peers->has_locks)
+        unlock(peers, 0, 0);
+    peers->has_locks = peers->has_all = peers->has_arrival = false;
+    memset(peers->locks, 0, sizeof peers->locks);
 }

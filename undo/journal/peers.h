@@ -1,4 +1,5 @@
-/* undo/journal/peers.h: how recorders that run at the same time learn of each other, without a system call.
+/* undo/journal/peers.h: how recorders that run at the same time learn of each other, and keep their calls
+ * apart.
  */
 #ifndef SAFESH_UNDO_JOURNAL_PEERS_H
 #define SAFESH_UNDO_JOURNAL_PEERS_H
@@ -6,10 +7,22 @@
 #include "base/table.h"
 #include "undo/journal/journal.h"
 
+#include <sys/types.h>
+
+enum { PEERS_THREAD_BITS = 6 };
+
 struct peers {
     struct counters *counters; /* Mapped from a file of the journal. */
     uint32_t tag;              /* This recorder's. */
     uint32_t events;           /* The starts and ends that it knows of. */
+    int fd;                    /* On that file, for its locks. */
+    bool has_locks, has_all, has_arrival;
+    uint32_t waits; /* The shared count at its start. */
+    uint64_t lock_count;
+    struct thread_lock {
+        pid_t thread;
+        off_t offset;
+    } locks[1 << PEERS_THREAD_BITS]; /* The last of each thread. One that is crowded out stays locked. */
 };
 
 /* Counts as a start. The mapping lasts until the arena is released. */
@@ -19,19 +32,25 @@ MUST_CHECK bool peers_join(struct arena *arena, const struct journal *journal, s
 MUST_CHECK bool peers_rejoin(struct arena *arena, const struct journal *journal, uint32_t tag,
                              struct peers *peers, struct error *error);
 void peers_leave(struct peers *peers);
-/* Whether another request has started or ended since the last call. */
+/* Makes the others save their paths afresh, as a start or an end does. */
+void peers_announce(struct peers *peers);
+/* Whether another request has done one of these since the last call. */
 bool peers_changed(struct peers *peers);
 
 /* Whether nobody has claimed a path since this recorder did. Paths share places, so a no can be mistaken. */
 bool peers_holds(const struct peers *peers, struct key path);
 void peers_claim(struct peers *peers, struct key path);
 
-/* A large file is renamed without a copy, so it must not arrive between another request's look at a path and
- * its write there. The kernel does not tell when a call is done, so the two are kept apart in time. */
-enum passage { PASSAGE_WRITE, PASSAGE_ARRIVAL };
+/* What is renamed without a copy must not arrive between another request's look at a path and its call there,
+ * which would destroy it unsaved. So both hold a lock until their call is known to be done: an OFD lock on a
+ * range that stands for the path and all below it. `name` is the path from the workspace. */
 
-/* Says that such a call is about to go on. If another request's call of the other kind came too close to
- * `since_ms`, a monotonic time, it waits for that and is false: look again. */
-bool peers_try_pass(struct peers *peers, struct key path, enum passage passage, uint64_t since_ms);
+/* Before the look. It ends the thread's last call, and any rename. False, with errno, if it takes too long.
+ */
+MUST_CHECK bool peers_lock(struct peers *peers, pid_t thread, const char *name);
+/* Before a rename to `name`. False if another request's call stays in the way: copy what moves instead. */
+bool peers_lock_arrival(struct peers *peers, const char *name);
+/* Once every call that was let through is done. */
+void peers_unlock(struct peers *peers);
 
 #endif

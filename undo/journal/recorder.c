@@ -6,7 +6,6 @@
 #include "base/quote.h"
 #include "store/audit.h"
 #include "undo/journal/blob.h"
-#include "undo/journal/finish.h"
 #include "undo/journal/nofollow.h"
 
 #include <errno.h>
@@ -313,20 +312,34 @@ static bool record_path(struct recorder *recorder, const char *path, enum touch 
            ((state.mode && !renames) || record_parent(recorder, path, error));
 }
 
+const char *recording_name(const struct recorder *recorder, const char *path)
+{
+    return path_from(path, recorder->journal->view->workspace);
+}
+
+bool recording_lock(struct recorder *recorder, pid_t thread, const char *path, struct error *error)
+{
+    return recording_start(recorder, error) &&
+           (peers_lock(&recorder->peers, thread, recording_name(recorder, path)) ||
+            fail_errno(error, "a change was refused, since another request's rename does not end"));
+}
+
+void recorder_set_thread(struct recorder *recorder, pid_t thread)
+{
+    recorder->thread = thread;
+}
+
 static bool record(struct recorder *recorder, const char *path, enum touch touch, bool by_fd,
                    struct error *error)
 {
-    if (!touch_overwrites(touch))
-        return record_path(recorder, path, touch, by_fd, error) && saver_sync(&recorder->saver, touch, error);
-    const struct key key = key_of_string(path);
-    for (int tries = 1;; tries++) {
-        const uint64_t start_ms = clock_monotonic_ms();
-        if (!record_path(recorder, path, touch, by_fd, error) || !saver_sync(&recorder->saver, touch, error))
-            return false;
-        if (peers_try_pass(&recorder->peers, key, PASSAGE_WRITE, start_ms) || tries == MAX_TRIES)
-            break;
+    const bool destroys = touch_overwrites(touch) || touch == TOUCH_NAME;
+    if ((destroys && !recording_lock(recorder, recorder->thread, path, error)) ||
+        !record_path(recorder, path, touch, by_fd, error) || !saver_sync(&recorder->saver, touch, error))
+        return false;
+    if (touch_overwrites(touch)) {
+        const struct key key = key_of_string(path);
+        table_put(&recorder->paths, key, table_get(&recorder->paths, key) | MARK_WRITTEN);
     }
-    table_put(&recorder->paths, key, table_get(&recorder->paths, key) | MARK_WRITTEN);
     return true;
 }
 
@@ -465,6 +478,7 @@ bool recorder_finish(struct recorder *recorder, struct entry_summary *summary, s
         return true;
     relocation_follow(recorder);
     note_refs(recorder);
+    seals_finish(recorder);
     release_tables(recorder);
     saver->entry.peers = recorder->peers.counters ? &recorder->peers : NULL;
     saver->entry.rebuildable = &recorder->rebuildable;

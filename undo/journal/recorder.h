@@ -6,6 +6,8 @@
 
 #include "undo/journal/entry.h"
 
+#include <sys/types.h>
+
 enum touch {
     TOUCH_WRITE,    /* The contents may change in any way, or the file may be made. */
     TOUCH_REWRITE,  /* The same, and the file is emptied first. */
@@ -26,6 +28,8 @@ MUST_CHECK bool recorder_open(struct arena *arena, const struct journal *journal
 /* The user has approved a delete that the journal has no room for. Large files then go unsaved. */
 void recorder_allow_loss(struct recorder *recorder);
 
+/* Says whose calls follow. A thread's next call shows that its last one is done. */
+void recorder_set_thread(struct recorder *recorder, pid_t thread);
 /* `path` is the host's, with no symlink but perhaps the last name, which is not followed. One that the
  * journal does not cover is passed over. On false the change must not be made, and errno is the answer to
  * give. A file that is hard-linked to one outside gets its own copy before a change in place, and so a new
@@ -38,22 +42,27 @@ MUST_CHECK bool recorder_touch_by_fd(struct recorder *recorder, const char *path
 /* The same for an open file, which may have lost its name. `link` is /proc/PID/fd/N. */
 MUST_CHECK bool recorder_touch_open(struct recorder *recorder, const char *link, enum touch touch,
                                     struct error *error);
-/* Before a rename, of a folder too. */
+/* Just before a rename, of a folder too. It must be done before the next touch. */
 MUST_CHECK bool recorder_move(struct recorder *recorder, const char *from, const char *to, bool exchange,
                               struct error *error);
-/* Before a hard link. */
+/* The same before a hard link, or with no `from` a symlink. */
 MUST_CHECK bool recorder_link(struct recorder *recorder, const char *from, const char *to,
                               struct error *error);
 /* Where the host has what the sandbox sees at `path`. That differs once the workspace is renamed. */
 const char *recorder_host_path(struct arena *arena, struct recorder *recorder, const char *path);
 
-enum { RECORDER_SEAL_MS = 300 };
+enum { RECORDER_SEAL_MS = 300, RECORDER_LOOK_MS = 5 };
 
 /* Whether recorder_seal has anything to do. */
 bool recorder_has_open_paths(const struct recorder *recorder);
 /* Call it every RECORDER_SEAL_MS, once the calls that were let through have taken effect. It gives up the
  * paths that the request has stopped changing, and does what was put off in the hope of an early end. */
 void recorder_seal(struct recorder *recorder);
+/* Whether recorder_look has anything to do. */
+bool recorder_has_fresh_paths(const struct recorder *recorder);
+/* For a job: call it every RECORDER_LOOK_MS, if it is certain that all calls are done. It notes the state of
+ * each file that was just closed, for its seal. */
+void recorder_look(struct recorder *recorder);
 
 /* A time of 0 is now. The entry is then kept even if no file changed. */
 MUST_CHECK bool recorder_note(struct recorder *recorder, const struct note *note, struct error *error);

@@ -10,12 +10,14 @@
 struct rename {
     const char *from, *to;
     struct state state; /* Of what moves. */
+    bool is_contested;  /* Another request's call may be about to destroy what arrives. */
 };
 
 struct seals {
     struct table paths;
     struct arena arena;
     VEC(struct open_path) open; /* Those that wait for a seal. */
+    bool has_fresh;
 };
 
 struct relocation {
@@ -32,6 +34,7 @@ struct recorder {
     const char *id;
     struct saver saver;
     struct peers peers;
+    pid_t thread;
     struct table paths; /* For each, the log's length after its last version, above some marks. */
     uint64_t stale_to;  /* The log's length when another request last started or ended. */
     struct table busy;  /* The folders above those paths. */
@@ -51,10 +54,15 @@ struct recorder {
 
 /* Makes the entry, if this is the first touch. */
 MUST_CHECK bool recording_start(struct recorder *recorder, struct error *error);
+/* The same, and then peers_lock. */
+MUST_CHECK bool recording_lock(struct recorder *recorder, pid_t thread, const char *path,
+                               struct error *error);
 /* Gives `path` a version, unless it has one that still serves. `state` was just seen at `place`, which
  * differs from `path` only if a folder above it has moved. */
 MUST_CHECK bool recording_add(struct recorder *recorder, const char *path, const char *place,
                               struct state state, enum touch touch, struct error *error);
+/* The path from the workspace, which stays the same if that is renamed. */
+const char *recording_name(const struct recorder *recorder, const char *path);
 /* Whether the request has been let through to write to the path. */
 bool recording_has_written(const struct recorder *recorder, const char *path);
 
@@ -63,6 +71,8 @@ bool recording_has_written(const struct recorder *recorder, const char *path);
 /* Before any touch. `*is_as_sealed` is false if the path was sealed, and someone else has changed it. */
 MUST_CHECK bool seals_touch(struct recorder *recorder, const char *path, bool *is_as_sealed,
                             struct error *error);
+/* At the request's end: logs the states that were noted for a seal. */
+void seals_finish(struct recorder *recorder);
 void seals_release(void *object);
 
 /* In relocation.c. */

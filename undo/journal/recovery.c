@@ -1,4 +1,5 @@
-#include "undo/journal/recovery.h"
+/* Repairs the log of a request that was killed, cut off by a power cut, or suspended. */
+#include "undo/journal/running.h"
 
 #include "base/clock.h"
 #include "base/file.h"
@@ -6,6 +7,7 @@
 #include "base/path.h"
 #include "undo/journal/blob.h"
 #include "undo/journal/nofollow.h"
+#include "undo/journal/saver.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -79,12 +81,34 @@ static bool add_link(struct repair *repair, const char *name, struct error *erro
            add_folders(repair, link.path, &link, error) && records_append(entry->log, &link, error);
 }
 
+/* A file that was saved ahead, and whose version the cut may have taken. A later edit is someone else's. */
+static bool add_if_ahead(void *context, const struct record *record, uint64_t offset, struct error *error)
+{
+    (void)offset;
+    struct repair *repair = context;
+    if (!(record->flags & FLAG_AHEAD) || table_get(&repair->paths, key_of_string(record->path)))
+        return true;
+    ARENA_SCOPED(arena);
+    NOFOLLOW_SCOPED(nofollow);
+    struct state now;
+    struct record version = *record;
+    version.kind = RECORD_BEFORE;
+    version.flags = 0;
+    if (!nofollow_state(&nofollow, &arena, record->path, &now, error))
+        return false;
+    if (clock_ns_of(now.ctime) > record->time_ns + (uint64_t)NS_PER_SECOND * SAVER_AHEAD_SECONDS * 2)
+        return true;
+    table_put(&repair->paths, key_of_string(record->path), true);
+    return add_folders(repair, record->path, &version, error) &&
+           records_append(repair->entry->log, &version, error);
+}
+
 static int compare_names(const void *left, const void *right)
 {
     return strverscmp(*(const char *const *)left, *(const char *const *)right);
 }
 
-static bool add_unrecorded_links(const struct open_entry *entry, struct error *error)
+static bool add_lost_versions(const struct open_entry *entry, struct error *error)
 {
     struct repair repair = {.entry = entry};
     ARENA_SCOPED(arena);
@@ -94,7 +118,8 @@ static bool add_unrecorded_links(const struct open_entry *entry, struct error *e
     struct strings names = {0};
     if (!folder_list(&arena, path_join(&arena, entry->path, JOURNAL_KEPT), &names))
         return errno == ENOENT || fail_errno(error, "cannot read %s", entry->path);
-    if (!records_each(entry->log, index_record, &repair, error))
+    if (!records_each(entry->log, index_record, &repair, error) ||
+        !records_each(entry->log, add_if_ahead, &repair, error))
         return false;
     if (names.count)
         qsort(names.items, names.count, sizeof *names.items, compare_names);
@@ -145,8 +170,8 @@ bool recovery_repair(const struct open_entry *entry, struct error *error)
     struct records *log = entry->log;
     if (records_check(log, error))
         return records_find_end(log, error) && cut_to(log, log->end, error) &&
-               records_each(log, check_copy, (void *)entry, error) && add_unrecorded_links(entry, error);
-    return errno == ENODATA && start_afresh(entry, error) && add_unrecorded_links(entry, error);
+               records_each(log, check_copy, (void *)entry, error) && add_lost_versions(entry, error);
+    return errno == ENODATA && start_afresh(entry, error) && add_lost_versions(entry, error);
 }
 
 struct examination {

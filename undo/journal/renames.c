@@ -11,7 +11,9 @@
 #include <fcntl.h>
 #include <unistd.h>
 
-enum { MAX_WALKED = 100, MAX_UNEXPANDED = 256, MAX_WAITS = 3 };
+enum { MAX_WALKED = 100, MAX_UNEXPANDED = 256 };
+/* Stands for a thread, so that a rename can lock both its paths. */
+enum { RENAME_SOURCE = -1 };
 
 struct walk {
     struct recorder *recorder;
@@ -29,10 +31,12 @@ static bool is_at(const char *path, const struct state *state)
 
 /* A write to the destination that was let through may not have happened yet, and would then hit what arrives.
  */
-static enum touch touch_for(const struct recorder *recorder, const char *to, enum touch otherwise)
+static enum touch touch_for(const struct recorder *recorder, const struct rename *rename, const char *to)
 {
-    return !journal_root_of(recorder->journal, to) || recording_has_written(recorder, to) ? TOUCH_WRITE
-                                                                                          : otherwise;
+    return rename->is_contested || !journal_root_of(recorder->journal, to) ||
+                   recording_has_written(recorder, to)
+               ? TOUCH_WRITE
+               : TOUCH_CARRY;
 }
 
 static bool add_member(void *context, const char *place, const struct state *state, struct error *error)
@@ -45,7 +49,7 @@ static bool add_member(void *context, const char *place, const struct state *sta
                *to = path_join(&arena, walk->rename->to, name);
     recorder->took_live = false;
     if (journal_root_of(recorder->journal, from) &&
-        !recording_add(recorder, from, place, *state, touch_for(recorder, to, TOUCH_CARRY), error))
+        !recording_add(recorder, from, place, *state, touch_for(recorder, walk->rename, to), error))
         return false;
     walk->took_live |= recorder->took_live;
     if (state_is_linkable(state) && state->links > 1)
@@ -60,7 +64,7 @@ static bool add_member(void *context, const char *place, const struct state *sta
 static void note_under_way(struct recorder *recorder, const struct rename *rename)
 {
     recorder->under_way = (struct rename){arena_string(recorder->arena, rename->from),
-                                          arena_string(recorder->arena, rename->to), rename->state};
+                                          arena_string(recorder->arena, rename->to), .state = rename->state};
 }
 
 static bool add_members(struct recorder *recorder, const struct rename *rename, const char *place,
@@ -167,7 +171,8 @@ static bool exceeds(const char *folder, size_t *budget)
 static bool may_stay_unexpanded(const struct recorder *recorder, const struct rename *rename)
 {
     const char *root = journal_root_of(recorder->journal, rename->from);
-    return root && !recorder->relocation.happened && root == journal_root_of(recorder->journal, rename->to) &&
+    return root && !rename->is_contested && !recorder->relocation.happened &&
+           root == journal_root_of(recorder->journal, rename->to) &&
            recorder->unexpanded.count < MAX_UNEXPANDED &&
            !table_get(&recorder->busy, key_of_string(rename->from)) &&
            !table_get(&recorder->busy, key_of_string(rename->to)) &&
@@ -183,7 +188,8 @@ static bool move_folder(struct recorder *recorder, const struct rename *rename, 
         return false;
     VEC_PUSH(recorder->arena, &recorder->unexpanded,
              (struct rename){arena_string(recorder->arena, rename->from),
-                             arena_string(recorder->arena, rename->to), rename->state});
+                             arena_string(recorder->arena, rename->to), .state = rename->state});
+    peers_announce(&recorder->peers); /* Nothing else tells them that those paths have changed. */
     hardlinks_release(&recorder->hardlinks);
     return true;
 }
@@ -194,13 +200,16 @@ static bool move_file(struct recorder *recorder, const struct rename *rename, st
         hardlinks_note(&recorder->hardlinks, rename->to);
     if (!saver_is_live(&recorder->saver, &rename->state))
         return true;
-    const struct key to = key_of_string(rename->to);
-    bool passed = false;
-    for (int waits = 0; !passed && waits < MAX_WAITS; waits++)
-        passed = peers_try_pass(&recorder->peers, to, PASSAGE_ARRIVAL, clock_monotonic_ms());
     note_under_way(recorder, rename);
     return saver_guard(&recorder->saver, rename->from, &rename->state,
-                       passed ? touch_for(recorder, rename->to, TOUCH_CARRY) : TOUCH_WRITE, error);
+                       touch_for(recorder, rename, rename->to), error);
+}
+
+/* A file that has a copy is safe anyway. A symlink would lead the other request's call to another file. */
+static void lock_arrival(struct recorder *recorder, struct rename *rename)
+{
+    if (!S_ISREG(rename->state.mode) || saver_is_live(&recorder->saver, &rename->state))
+        rename->is_contested = !peers_lock_arrival(&recorder->peers, recording_name(recorder, rename->to));
 }
 
 static bool move(struct recorder *recorder, const char *from, const char *to, struct error *error)
@@ -210,6 +219,7 @@ static bool move(struct recorder *recorder, const char *from, const char *to, st
     if (!nofollow_state_of(&arena, from, &rename.state, error))
         return false;
     rename.state.attributes = rename.state.target = NULL;
+    lock_arrival(recorder, &rename);
     return S_ISDIR(rename.state.mode) ? move_folder(recorder, &rename, error)
                                       : move_file(recorder, &rename, error);
 }
@@ -219,18 +229,26 @@ bool recorder_move(struct recorder *recorder, const char *from, const char *to, 
 {
     if (!journal_root_of(recorder->journal, from) && !journal_root_of(recorder->journal, to))
         return true;
-    return recording_start(recorder, error) && recorder_touch(recorder, from, TOUCH_ALIAS, error) &&
+    return recording_lock(recorder, RENAME_SOURCE, from, error) &&
+           recorder_touch(recorder, from, TOUCH_ALIAS, error) &&
            recorder_touch(recorder, to, exchange ? TOUCH_ALIAS : TOUCH_NAME, error) &&
            move(recorder, from, to, error) && (!exchange || move(recorder, to, from, error));
 }
 
 bool recorder_link(struct recorder *recorder, const char *from, const char *to, struct error *error)
 {
+    ARENA_SCOPED(arena);
+    struct rename link = {from, .to = to};
     if (!recorder_touch(recorder, to, TOUCH_NAME, error) ||
-        !recorder_touch(recorder, from, TOUCH_ALIAS, error))
+        (from && (!recorder_touch(recorder, from, TOUCH_ALIAS, error) ||
+                  !nofollow_state_of(&arena, from, &link.state, error))))
         return false;
+    if (recorder->peers.counters)
+        lock_arrival(recorder, &link);
+    if (!from)
+        return true;
     hardlinks_note(&recorder->hardlinks, from);
     hardlinks_note(&recorder->hardlinks, to);
     recorder->saver.watchful = true;
-    return true;
+    return !link.is_contested || saver_guard(&recorder->saver, from, &link.state, TOUCH_WRITE, error);
 }

@@ -3,8 +3,6 @@
 #include "base/clock.h"
 #include "base/file.h"
 #include "base/path.h"
-#include "undo/journal/finish.h"
-#include "undo/journal/recovery.h"
 #include "undo/journal/space.h"
 
 #include <errno.h>

@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "base/file.h"
+#include "base/folder.h"
 #include "base/path.h"
 #include "git/disposable.h"
 #include "undo/journal/blob.h"
@@ -10,6 +11,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <sys/param.h>
 
 /* An inode's value in the table: the offset of the last record about its contents, above these marks. */
 enum { MARK_LIVE = 1, MARK_LINKED = 2, MARK_BITS = 2 };
@@ -19,8 +21,12 @@ enum {
     /* So many small files are copied though they could stay live, which lets a forced undo restore them
      * whatever happens to them outside safesh. */
     MAX_SPARE_COPIES = 16,
-    /* So many deletes that no label protects are synced singly. The rest are synced this many at a time. */
-    MAX_SINGLE_SYNCS = 64,
+    /* After so many deletes with a sync each, files are saved ahead: a few for each sync, and more as they
+     * are used. So a request that deletes one file in each folder wastes little. */
+    SINGLE_SYNCS = 16,
+    AHEAD_PER_SYNC = 8,
+    AHEAD_PER_USE = 2,
+    MAX_AHEAD = 1024,
 };
 
 bool touch_overwrites(enum touch touch)
@@ -264,9 +270,10 @@ static void note_only_copy(const struct saving *saving)
     saver->unsynced.has_only_copy = true;
     saver->unsynced.syncs_each = !saver->keeps_order;
     saver->watchful |= !touch_overwrites(saving->touch);
-    if (saving->touch == TOUCH_NAME && record->state.links == 1 &&
-        (++saver->single_syncs <= MAX_SINGLE_SYNCS || saver->single_syncs % MAX_SINGLE_SYNCS == 0))
+    if (saving->touch == TOUCH_NAME && record->state.links == 1) {
         sync_make_due(&saver->unsynced);
+        saver->synced_deletes++;
+    }
 }
 
 /* A rebuildable version for which there is no room is recorded as a copy that has expired. */
@@ -388,6 +395,11 @@ static void share_blob(const struct saving *saving, const struct record *last)
     version->flags =
         (version->flags & ~(unsigned)FLAG_EXPIRES) | (last->flags & (FLAG_EXPIRES | FLAG_SETTLED));
     version->sample = last->sample ? blob_sample(saving->fd, version->state.size) : 0;
+    if (!(last->flags & FLAG_AHEAD))
+        return;
+    saving->saver->ahead_credit += AHEAD_PER_USE;
+    if (clock_epoch_ns() - last->time_ns > SAVER_AHEAD_SECONDS * (uint64_t)NS_PER_SECOND)
+        note_only_copy(saving); /* The version itself has to be on disk. */
 }
 
 /* Whether a touch that leaves the contents and the mtime alone is recorded without even opening the file. A
@@ -443,10 +455,50 @@ static bool find_contents(struct saving *saving, bool first)
     return version->sample || store(saving);
 }
 
+/* Only from the room that is reserved already, so that a guess never fills the journal. A failure only costs
+ * the file's delete a sync. */
+static void save_ahead(struct saver *saver, const char *path)
+{
+    ARENA_SCOPED(arena);
+    struct error ignored;
+    struct record ahead = {RECORD_SAVED, clock_epoch_ns(), FLAG_AHEAD, .blob = saver->blobs + 1,
+                           .path = path};
+    const struct state *state = &ahead.state;
+    if (!nofollow_state_of(&arena, path, &ahead.state, &ignored) || !S_ISREG(state->mode) || !state->size)
+        return;
+    FD_SCOPED fd = open_file(path, &ahead.state, &ignored);
+    if (fd < 0 || state->size > BLOB_MAX_PLAIN || state->space > saver->space.granted_kept ||
+        table_get(&saver->inodes, key_of_inode(state)) || blob_has_writers(fd))
+        return;
+    if (store(&(struct saving){saver, &ahead, &arena, &ignored, path, TOUCH_ALIAS, .fd = fd}) &&
+        append_contents(saver, &ahead, &ignored))
+        saver->blobs++;
+    else
+        blob_remove(saver->entry.folder, &ahead);
+}
+
+static void save_folder_ahead(struct saver *saver, const char *place, dev_t device)
+{
+    ARENA_SCOPED(arena);
+    const char *folder = path_parent(&arena, place);
+    DIR *stream = journal_root_of(saver->entry.journal, folder) ? folder_open(folder) : NULL;
+    if (!stream)
+        return;
+    saver->ahead_credit = MIN(saver->ahead_credit + AHEAD_PER_SYNC, MAX_AHEAD);
+    for (const struct dirent *item; saver->ahead_credit && (item = readdir(stream));) {
+        if (item->d_type == DT_DIR || table_get(&saver->inodes, (struct key){device, item->d_ino}))
+            continue;
+        saver->ahead_credit--;
+        save_ahead(saver, path_join(&arena, folder, item->d_name));
+    }
+    closedir(stream);
+}
+
 uint64_t saver_keep(struct saver *saver, struct record *version, const char *place, enum touch touch,
                     bool first, struct error *error)
 {
     ARENA_SCOPED(arena);
+    const uint64_t synced_deletes = saver->synced_deletes;
     if (!saver_guard(saver, place, &version->state, touch, error) ||
         !find_contents(&(struct saving){saver, version, &arena, error, place, touch, .fd = -1}, first))
         return 0;
@@ -458,5 +510,7 @@ uint64_t saver_keep(struct saver *saver, struct record *version, const char *pla
     else if (version->blob > saver->blobs)
         blob_remove(saver->entry.folder, version);
     version->text = NULL;
+    if (offset && saver->synced_deletes > MAX(synced_deletes, SINGLE_SYNCS))
+        save_folder_ahead(saver, place, version->state.device);
     return offset;
 }

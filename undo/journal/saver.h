@@ -9,7 +9,12 @@
  * LIVE  There is no blob: the old contents are the start of the file in the workspace, which has only been
  *       moved, appended to, or given another mode or time. Before a touch that could change those bytes or
  *       take the file's last name, they become a COPY or a LINK. After the request has ended, that falls to
- *       whichever request touches the file next, whose own version an undo then finds. */
+ *       whichever request touches the file next, whose own version an undo then finds.
+ *
+ * Where no link can be made, as across filesystems, a delete waits until its copy is on disk. So that a large
+ * delete does not flush for each file, the folder's other files are then saved ahead, under the same sync.
+ * Such a copy stands in for a version that a power cut takes, if the touch comes within SAVER_AHEAD_SECONDS.
+ */
 #ifndef SAFESH_UNDO_JOURNAL_SAVER_H
 #define SAFESH_UNDO_JOURNAL_SAVER_H
 
@@ -19,16 +24,20 @@
 #include "undo/journal/space.h"
 #include "undo/journal/sync.h"
 
+enum { SAVER_AHEAD_SECONDS = 2 };
+
 struct saver {
     struct open_entry entry;
     struct space space;
     struct sync_batch unsynced;
     struct table inodes;
     struct table bases; /* For each path, the offset of its last record that is in blocks. */
-    uint64_t blobs, spare_copies, single_syncs;
-    uint64_t synced_to; /* The log's length at the last sync. */
-    dev_t device;       /* The journal's. */
-    bool keeps_order;   /* Its filesystem does: see sync.h. */
+    uint64_t blobs, spare_copies;
+    uint64_t synced_deletes; /* Those that took a sync of their own. */
+    uint64_t ahead_credit;   /* How many files may be saved ahead. */
+    uint64_t synced_to;      /* The log's length at the last sync. */
+    dev_t device;            /* The journal's. */
+    bool keeps_order;        /* Its filesystem does: see sync.h. */
     /* Some inode is live, linked, not synced or has several names, so even a recorded path may need
      * saver_guard. */
     bool watchful;

@@ -1,9 +1,12 @@
 /* Ends a request's claim on a path once it has stopped changing it.
  *
  * An entry's after-states are read when its request ends, which for a job may be hours after its last write.
- * An edit made in between would be booked to the job, and undone with it. So a path that has been quiet for
- * one round, and that no process has open for writing, is sealed: its state goes into the log, and stands for
- * its after-state. Every later change by the request needs a trapped call, which reopens the path first. */
+ * An edit made in between would be booked to the job, and undone with it. So the recorder looks at a path
+ * once no process has it open for writing, and that state stands for its after-state. Every later change by
+ * the request needs a trapped call, which reopens the path first.
+ *
+ * A job's paths are looked at within milliseconds. The state goes into the log, as a seal, only when the path
+ * has been quiet for a round, so that a file which is written all night does not fill the log. */
 #include "base/clock.h"
 #include "base/file.h"
 #include "base/path.h"
@@ -13,19 +16,18 @@
 
 #include <fcntl.h>
 
-/* A path's value is one of these, or else the offset of its seal. */
-enum { OPEN_TOUCHED = 1, OPEN_QUIET = 2 };
+/* A path's value is one of these, below its index in `open` or the offset of its seal. */
+enum { PATH_OPEN = 1, PATH_SEALED = 2, PATH_EXEMPT = 3, PATH_BITS = 2 };
+/* A file that is still held after so many rounds is looked at only once a round. */
+enum { FRESH_ROUNDS = 2 };
 
 struct open_path {
     const char *name;
-    struct state held; /* What was there at the last round, if that was open for writing. */
+    enum { SEEN_NOTHING, SEEN_HELD, SEEN_CLOSED, SEEN_EXEMPT } seen; /* At the last look since its touch. */
+    unsigned rounds;                                                 /* Since its touch. */
+    uint64_t seen_ns;
+    struct state state;
 };
-
-/* From the workspace, which may be renamed. */
-static const char *name_of(const struct recorder *recorder, const char *path)
-{
-    return path_from(path, recorder->journal->view->workspace);
-}
 
 void seals_release(void *object)
 {
@@ -35,33 +37,47 @@ void seals_release(void *object)
     *seals = (struct seals){0};
 }
 
-static bool reopen(struct recorder *recorder, const char *path, uint64_t offset, bool *is_as_sealed,
-                   struct error *error)
+static void add_open(struct seals *seals, struct open_path open)
+{
+    table_put(&seals->paths, key_of_string(open.name), seals->open.count << PATH_BITS | PATH_OPEN);
+    open.name = arena_string(&seals->arena, open.name);
+    open.state = state_copy(&seals->arena, &open.state);
+    VEC_PUSH(&seals->arena, &seals->open, open);
+}
+
+static bool compare_now(const char *path, const struct state *left, bool *is_equal, struct error *error)
 {
     ARENA_SCOPED(arena);
-    struct record seal;
     struct state now;
-    if (!nofollow_state_of(&arena, path, &now, error) ||
-        !records_at(recorder->saver.entry.log, offset, &seal, error))
+    if (!nofollow_state_of(&arena, path, &now, error))
         return false;
-    *is_as_sealed = state_equal(&seal.state, &now);
-    return saver_append(&recorder->saver, &(struct record){.kind = RECORD_REOPEN, .path = path}, error) != 0;
+    *is_equal = state_equal(left, &now);
+    return true;
 }
 
 bool seals_touch(struct recorder *recorder, const char *path, bool *is_as_sealed, struct error *error)
 {
     struct seals *seals = &recorder->seals;
-    const char *name = name_of(recorder, path);
-    const struct key key = key_of_string(name);
-    const uint64_t value = table_get(&seals->paths, key);
+    const char *name = recording_name(recorder, path);
+    const uint64_t value = table_get(&seals->paths, key_of_string(name)), kind = value % (1 << PATH_BITS);
     *is_as_sealed = true;
-    if (value == OPEN_TOUCHED)
+    if (kind == PATH_EXEMPT)
         return true;
-    if (value > OPEN_QUIET && !reopen(recorder, path, value, is_as_sealed, error))
+    seals->has_fresh = true;
+    if (kind == PATH_OPEN) {
+        struct open_path *open = &seals->open.items[value >> PATH_BITS];
+        if (open->seen == SEEN_CLOSED && !compare_now(path, &open->state, is_as_sealed, error))
+            return false;
+        *open = (struct open_path){.name = open->name};
+        return true;
+    }
+    struct record seal;
+    if (kind == PATH_SEALED &&
+        (!records_at(recorder->saver.entry.log, value >> PATH_BITS, &seal, error) ||
+         !compare_now(path, &seal.state, is_as_sealed, error) ||
+         !saver_append(&recorder->saver, &(struct record){.kind = RECORD_REOPEN, .path = path}, error)))
         return false;
-    if (value != OPEN_QUIET)
-        VEC_PUSH(&seals->arena, &seals->open, (struct open_path){.name = arena_string(&seals->arena, name)});
-    table_put(&seals->paths, key, OPEN_TOUCHED);
+    add_open(seals, (struct open_path){.name = name});
     return true;
 }
 
@@ -79,31 +95,74 @@ static bool is_closed(const char *path)
     return fd >= 0 && blob_is_closed(fd);
 }
 
-/* The offset of the seal, or 0 if the path has to stay open. Without a seal the entry is only less exact, so
- * a failure is no error. */
-static uint64_t seal(struct recorder *recorder, struct arena *arena, const char *path, struct state *held)
+static const char *path_of(struct arena *arena, const struct recorder *recorder, const struct open_path *open)
 {
+    const char *workspace = recorder->journal->view->workspace;
+    return equals(open->name, ".") ? workspace : path_join(arena, workspace, open->name);
+}
+
+/* Without a seal the entry is only less exact, so a failure here or below is no error. */
+static void look(struct recorder *recorder, struct open_path *open)
+{
+    ARENA_SCOPED(arena);
+    const char *path = path_of(&arena, recorder, open);
+    if (open->seen == SEEN_NOTHING && is_exempt(recorder, path))
+        open->seen = SEEN_EXEMPT;
+    if (open->seen == SEEN_CLOSED || open->seen == SEEN_EXEMPT)
+        return;
     struct error ignored;
-    struct record record = {RECORD_SEAL, clock_epoch_ns(), .path = path};
     struct stat status;
-    const bool is_open = lstat(path, &status) == 0 && S_ISREG(status.st_mode) && !is_closed(path);
-    if (!nofollow_state_of(arena, path, &record.state, &ignored) || relocation_is_due(recorder))
-        return 0;
-    if (held->mode && !state_same_inode(held, &record.state)) {
-        record.state = *held; /* An editor has saved by a rename, and the request writes to the old file. */
-    } else if (is_open) {
-        *held = record.state;
-        return 0;
-    } else if (S_ISREG(record.state.mode)) {
-        /* This lists a build's output as such, so that other requests know it before this one ends. */
-        rebuildable_test(&recorder->rebuildable, path, &record.state, AUTHOR_POSSIBLE);
+    struct state now;
+    open->seen_ns = clock_epoch_ns();
+    const bool is_held = lstat(path, &status) == 0 && S_ISREG(status.st_mode) && !is_closed(path);
+    if (!nofollow_state_of(&arena, path, &now, &ignored) || relocation_is_due(recorder))
+        return;
+    /* An editor may have saved by a rename, while the request writes to the old file. */
+    const bool was_replaced = open->seen == SEEN_HELD && !state_same_inode(&open->state, &now);
+    if (!was_replaced)
+        open->state = state_copy(&recorder->seals.arena, &now);
+    open->seen = is_held && !was_replaced ? SEEN_HELD : SEEN_CLOSED;
+}
+
+bool recorder_has_fresh_paths(const struct recorder *recorder)
+{
+    return recorder->seals.has_fresh;
+}
+
+void recorder_look(struct recorder *recorder)
+{
+    struct seals *seals = &recorder->seals;
+    relocation_follow(recorder);
+    peers_unlock(&recorder->peers);
+    seals->has_fresh = false;
+    VEC_EACH (open, &seals->open) {
+        if (open->rounds >= FRESH_ROUNDS)
+            continue;
+        look(recorder, open);
+        seals->has_fresh |= open->seen == SEEN_HELD;
     }
+}
+
+/* The offset of the seal, or 0 if the path has to stay open. */
+static uint64_t seal(struct recorder *recorder, const struct open_path *open)
+{
+    if (open->seen != SEEN_CLOSED)
+        return 0;
+    ARENA_SCOPED(arena);
+    struct error ignored;
+    const struct record record = {RECORD_SEAL, open->seen_ns, .state = open->state,
+                                  .path = path_of(&arena, recorder, open)};
+    /* This lists a build's output as such, so that other requests know it before this one ends. */
+    struct state now;
+    if (S_ISREG(record.state.mode) && nofollow_state_of(&arena, record.path, &now, &ignored) &&
+        state_equal(&record.state, &now))
+        rebuildable_test(&recorder->rebuildable, record.path, &now, AUTHOR_POSSIBLE);
     return records_append(recorder->saver.entry.log, &record, &ignored);
 }
 
 bool recorder_has_open_paths(const struct recorder *recorder)
 {
-    return recorder->seals.open.count > 0;
+    return recorder->seals.open.count > 0 || recorder->peers.has_locks;
 }
 
 void recorder_seal(struct recorder *recorder)
@@ -111,26 +170,28 @@ void recorder_seal(struct recorder *recorder)
     struct seals *seals = &recorder->seals;
     struct error ignored;
     relocation_follow(recorder);
+    peers_unlock(&recorder->peers);
     if (!renames_expand(recorder, NULL, &ignored) || !saver_sync(&recorder->saver, TOUCH_NAME, &ignored))
         return;
     struct seals last = *seals;
-    *seals = (struct seals){.paths = last.paths};
-    ARENA_SCOPED(arena);
-    arena = last.arena;
+    *seals = (struct seals){.paths = last.paths, .has_fresh = last.has_fresh};
     VEC_EACH (open, &last.open) {
-        const char *workspace = recorder->journal->view->workspace;
-        const char *path = equals(open->name, ".") ? workspace : path_join(&arena, workspace, open->name);
-        const struct key key = key_of_string(open->name);
-        if (is_exempt(recorder, path))
-            continue;
-        const bool is_quiet = table_get(&seals->paths, key) == OPEN_QUIET;
-        struct state held = is_quiet ? open->held : (struct state){0};
-        const uint64_t offset = is_quiet ? seal(recorder, &arena, path, &held) : 0;
-        table_put(&seals->paths, key, offset ? offset : OPEN_QUIET);
-        if (!offset)
-            VEC_PUSH(&seals->arena, &seals->open,
-                     (struct open_path){arena_string(&seals->arena, open->name),
-                                        state_copy(&seals->arena, &held)});
+        const bool is_quiet = open->rounds++ > 0;
+        if (is_quiet)
+            look(recorder, open);
+        const uint64_t offset = is_quiet ? seal(recorder, open) : 0;
+        if (offset || open->seen == SEEN_EXEMPT)
+            table_put(&seals->paths, key_of_string(open->name),
+                      offset ? offset << PATH_BITS | PATH_SEALED : PATH_EXEMPT);
+        else
+            add_open(seals, *open);
     }
+    arena_release(&last.arena);
     rebuildable_save(&recorder->rebuildable);
+}
+
+void seals_finish(struct recorder *recorder)
+{
+    VEC_EACH (open, &recorder->seals.open)
+        seal(recorder, open);
 }

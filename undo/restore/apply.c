@@ -209,14 +209,15 @@ static bool rename_to(const struct work *work, const char *from, const struct it
     if (origin < 0)
         return failed(work, "bring back", item);
     const int folder = save_and_recheck(work, item);
-    return folder >= 0 && (renameat(origin, path_name(from), folder, path_name(item->path)) == 0 ||
-                           failed(work, "bring back", item));
+    return folder >= 0 &&
+           (!item->moved || recorder_move(work->recorder, from, item->path, false, work->error)) &&
+           (renameat(origin, path_name(from), folder, path_name(item->path)) == 0 ||
+            failed(work, "bring back", item));
 }
 
 static bool move_back(const struct work *work, const struct item *item)
 {
-    const char *from = item->moves_from->path;
-    return recorder_move(work->recorder, from, item->path, false, work->error) && rename_to(work, from, item);
+    return rename_to(work, item->moves_from->path, item);
 }
 
 /* With mode 0700, until close_folder. */

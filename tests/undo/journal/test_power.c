@@ -5,17 +5,30 @@
 #include <unistd.h>
 
 TestSuite(undo_power, .init = fixture_open, .fini = fixture_close);
+TestSuite(undo_cuts, .fini = fixture_close);
 
 /* SAFESH_TEST_CUTS says how many. */
-Test(undo_power, cuts_on_a_real_filesystem_lose_nothing)
+static void cut_power(unsigned long cuts, const char *journal_filesystem)
 {
     if (geteuid() != 0 || access("/dev/loop-control", W_OK) != 0)
         cr_skip_test("only root can mount a loop device");
+    cuts = number_from_environment("SAFESH_TEST_CUTS", cuts);
+    fixture_open();
     cr_assert_eq(chdir(fixture.root), 0);
     const struct result result =
         HOST("unshare", "--mount", "/usr/bin/python3", format("%s/tests/undo/power_cuts.py", fixture.source),
-             fixture.program, format("%lu", number_from_environment("SAFESH_TEST_CUTS", 5)));
+             fixture.program, format("%lu", cuts), "ext4", journal_filesystem);
     cr_expect_eq(result.status, 0, "%s%s", result.out, result.err);
+}
+
+Test(undo_cuts, on_a_real_filesystem_lose_nothing)
+{
+    cut_power(5, NULL);
+}
+
+Test(undo_cuts, with_the_journal_on_another_filesystem_lose_nothing)
+{
+    cut_power(2, "ext4");
 }
 
 static void kill_job_when_done(void)
@@ -56,4 +69,18 @@ Test(undo_power, a_copy_that_did_not_reach_the_disk_is_never_restored)
             "$f; done");
     cr_expect_eq(SAFESH("undo").status, 0);
     as_user("cmp a.txt ../a.txt; cmp src/a.c ../a.c; cmp src/b.c ../b.c");
+}
+
+/* A name with a caret gets no labelled link, as if the journal lay on another filesystem. The cut takes the
+ * log from the first version that a copy made ahead stands in for. */
+Test(undo_power, files_that_were_saved_ahead_come_back_without_their_versions)
+{
+    as_user("mkdir many; for n in $(seq 20); do echo $n >many/^$n; done; cp -a many ..\n"
+            "echo 'rm -r many; touch done; exec sleep 100' >job.sh");
+    kill_job_when_done();
+    as_user("log=$(echo ~/.local/state/safesh/*/journal/running/*)\n"
+            "test $(grep -ac '^S [0-9]* 10[23][0-9] ' $log) = 3\n"
+            "head -n $(grep -an ^S $log | tail -1 | cut -d: -f1) $log >../cut; cat ../cut >$log");
+    cr_expect_eq(SAFESH("undo").status, 0);
+    as_user("diff -r many ../many");
 }

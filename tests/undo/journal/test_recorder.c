@@ -1,5 +1,4 @@
 /* The test plays the command: it tells the recorder, then makes the change itself. */
-#include "base/clock.h"
 #include "base/file.h"
 #include "tests/support/fixture.h"
 #include "undo/journal/blob.h"
@@ -8,6 +7,7 @@
 #include <criterion/criterion.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <pthread.h>
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
@@ -398,14 +398,91 @@ Test(recorder, finishes_a_suspended_entry_for_its_own_change_alone)
     cr_expect_not(has_entry("2"));
 }
 
-/* The other request has looked at the path, and its write may come after the rename. */
-Test(recorder, holds_a_large_rename_back_from_another_requests_write)
+/* The other request has looked at the path, and its call may come after the rename, however much later. */
+static void expect_arrival_survives(const char *from, const char *to, const char *file, const char *target,
+                                    enum touch touch)
+{
+    struct recorder *mover = start("1"), *other = start("2");
+    tell(other, target, touch);
+    move(mover, from, to);
+    if (touch == TOUCH_NAME)
+        cr_assert_eq(unlink(target), 0);
+    else
+        put(target, O_TRUNC, "new");
+    finish(other);
+    finish(mover);
+    cr_expect(version_is_saved(change_of("1", file)->before.items));
+}
+
+Test(recorder, copies_what_arrives_before_another_requests_write)
+{
+    make_large("large");
+    expect_arrival_survives("large", "target", "large", "target", TOUCH_REWRITE);
+}
+
+Test(recorder, copies_what_arrives_before_another_requests_delete)
+{
+    make_large("large");
+    expect_arrival_survives("large", "a.txt", "large", "a.txt", TOUCH_NAME);
+}
+
+Test(recorder, copies_a_folder_that_arrives_before_another_requests_write)
+{
+    make_large("notes/large");
+    expect_arrival_survives("notes", "new", "notes/large", "new/large", TOUCH_REWRITE);
+}
+
+Test(recorder, copies_nothing_for_calls_that_are_done_or_elsewhere)
 {
     make_large("large");
     struct recorder *mover = start("1"), *writer = start("2");
-    tell(mover, "elsewhere", TOUCH_NAME);
-    const uint64_t start_ms = clock_monotonic_ms();
-    tell(writer, "target", TOUCH_REWRITE);
+    rewrite(writer, "target", "done");
+    rewrite(writer, "elsewhere", "under way");
+    move(mover, "large", "target");
+    finish(mover);
+    cr_expect_eq(change_of("1", "large")->before.items->contents, CONTENTS_LIVE);
+}
+
+static void *finish_later(void *mover)
+{
+    usleep(50000);
+    return rename("large", "target") == 0 &&
+                   recorder_finish(mover, &(struct entry_summary){0}, &(struct error){0})
+               ? mover
+               : NULL;
+}
+
+Test(recorder, a_write_waits_for_another_requests_rename)
+{
+    make_large("large");
+    struct recorder *mover = start("1");
+    ARENA_SCOPED(arena);
+    struct recorder *writer = start_in(&arena, "2");
     cr_assert(recorder_move(mover, at("large"), at("target"), false, &error), "%s", error.text);
-    cr_expect_geq(clock_monotonic_ms() - start_ms, 90);
+    const char *target = at("target");
+    pthread_t thread;
+    void *done;
+    cr_assert_eq(pthread_create(&thread, NULL, finish_later, mover), 0);
+    const bool told = recorder_touch(writer, target, TOUCH_REWRITE, &error);
+    cr_assert(pthread_join(thread, &done) == 0 && done && told, "%s", error.text);
+    put("target", O_TRUNC, "new");
+    finish(writer);
+    cr_expect(version_is_saved(change_of("2", "target")->before.items));
+}
+
+/* No round of seals has come yet, so only the look tells whose each change is. */
+Test(recorder, an_edit_just_after_a_look_is_not_the_requests)
+{
+    struct recorder *job = start("1");
+    rewrite(job, "a.txt", "the job's");
+    rewrite(job, "Makefile", "the job's");
+    recorder_look(job);
+    put("a.txt", O_TRUNC, "mine");
+    put("Makefile", O_TRUNC, "mine");
+    rewrite(job, "Makefile", "the job's again");
+    finish(job);
+    cr_expect_eq(change_of("1", "a.txt")->after.size, strlen("the job's"));
+    const struct change *twice = change_of("1", "Makefile");
+    cr_assert(twice->before.count == 2 && twice->before.items[1].resumed);
+    expect_version(&twice->before.items[1], CONTENTS_SAVED, "mine");
 }
