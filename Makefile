@@ -26,7 +26,7 @@ LANGUAGE := -I. -I$(BUILD) -D_GNU_SOURCE -std=c11
 CXX_LANGUAGE := -std=c++17
 COMPILE = $(CC) $(LANGUAGE) $(FORTIFY) $(CPPFLAGS) $(WARNINGS) $(HARDENING) $(SANITIZE) $(CFLAGS) \
 	-ffunction-sections -fdata-sections -MMD -MP -c -o $@ $<
-LINK = $(CC) $(SANITIZE) $(CFLAGS) -pie -pthread -Wl,-z,relro,-z,now,-z,noexecstack,-z,pack-relative-relocs,--as-needed,--gc-sections \
+LINK = $(CC) $(SANITIZE) $(CFLAGS) -pie -pthread -Wl,-z,relro,-z,now,-z,noexecstack,--as-needed,--gc-sections \
 	$(LDFLAGS) -o $@ $(filter %.o %.a,$^) $(LIBS)
 ARCHIVES := $(wildcard $(foreach name,$(STATIC),$(shell $(CC) -print-file-name=lib$(name).a)))
 LIBS := $(ARCHIVES) $(shell pkg-config --libs $(PACKAGES)) -lm
