@@ -1,7 +1,12 @@
 # What the morning's report knows of tools.
 
+# A command is named by its rule, and perhaps one more word: its first operand, or an option.
 # Commands that put git's version in place of a file's, whatever the file held.
 discarding: [git reset, git restore, git checkout, git switch, git read-tree, git checkout-index, git rm, git clean, git submodule update]
+# These only add to a branch, amend it, or leave its changes staged, so git is not asked whether commits were dropped.
+keeping_commits: [git commit, git merge, git reset --soft]
+# These drop a stash once its changes are in the work tree.
+applying_stash: [git stash pop, git stash branch]
 
 # A failure is reported if it is a build's or a test's: if the command starts one of these programs, ...
 builders: !words

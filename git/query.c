@@ -23,8 +23,8 @@ static struct strings environment_for(struct arena *arena, const struct view *vi
     return environment;
 }
 
-static int run(const struct view *view, const char *folder, const struct strings *arguments,
-               const char *input, const char *index, struct text *output)
+int git_run_on_index(const struct view *view, const char *folder, const struct strings *arguments,
+                     const char *input, const char *index, struct text *output)
 {
     ARENA_SCOPED(arena);
     struct strings argv = strings_split(
@@ -47,7 +47,7 @@ static int run(const struct view *view, const char *folder, const struct strings
 int git_run(const struct view *view, const char *folder, const struct strings *arguments, const char *input,
             struct text *output)
 {
-    return run(view, folder, arguments, input, NULL, output);
+    return git_run_on_index(view, folder, arguments, input, NULL, output);
 }
 
 bool git_query(const struct view *view, const char *folder, const struct strings *arguments,
@@ -74,7 +74,7 @@ uint64_t git_index_digest(const struct view *view, const char *index)
     ARENA_SCOPED(arena);
     const struct strings arguments = strings_split(&arena, "ls-files --stage -v --sparse", " ");
     struct text output = {.arena = &arena};
-    return run(view, view->workspace, &arguments, NULL, index, &output) == 0
+    return git_run_on_index(view, view->workspace, &arguments, NULL, index, &output) == 0
                ? stable_hash(text_string(&output)) | 1
                : 0;
 }

@@ -18,6 +18,9 @@
  * Returns git's exit status, or -1 if it is missing, was killed or took too long. */
 MUST_CHECK int git_run(const struct view *view, const char *folder, const struct strings *arguments,
                        const char *input, struct text *output);
+/* The same with the file `index`, unless that is NULL, in place of the repository's own. */
+MUST_CHECK int git_run_on_index(const struct view *view, const char *folder, const struct strings *arguments,
+                                const char *input, const char *index, struct text *output);
 /* The same with no input. True if the status is 0. */
 MUST_CHECK bool git_query(const struct view *view, const char *folder, const struct strings *arguments,
                           struct text *output);

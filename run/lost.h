@@ -4,7 +4,8 @@
  *   - contents that git does not hold, and that were deleted, or discarded by a command such as `git reset`;
  *   - the user's own contents, which git does not hold, and that were emptied or mostly replaced;
  *   - commits that no ref reaches any more, but not those that were amended or rebased; and dropped stashes.
- * A few lines that the agent wrote and then deleted are not. What git cannot confirm counts as lost. */
+ * A few lines that the agent wrote and then deleted by name are not. What git cannot confirm counts as lost.
+ */
 #ifndef SAFESH_RUN_LOST_H
 #define SAFESH_RUN_LOST_H
 

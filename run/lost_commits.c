@@ -1,7 +1,9 @@
-#include "run/lost_commits.h"
+/* Finds the commits and stashes that a request left with no ref. */
+#include "run/lost_search.h"
 
 #include "base/path.h"
 #include "base/quote.h"
+#include "data/report.h"
 #include "git/commits.h"
 #include "run/output/messages.h"
 
@@ -82,32 +84,35 @@ static void check_stashes(struct arena *arena, struct run *run, const struct ref
     }
 }
 
-bool lost_ran(const struct run *run, const char *words)
+static bool is_command(const struct run *run, const struct judged *command, const char *name)
 {
+    if (!starts_with(name, command->match.title))
+        return false;
+    const char *rest = name + strlen(command->match.title);
+    if (!*rest || starts_with(rest, " -"))
+        return !*rest || strings_contain(&run->verdict.plan.argv, rest + 1);
     ARENA_SCOPED(arena);
-    VEC_EACH (command, &run->verdict.commands) {
-        const struct strings operands = invocation_operands(&arena, &command->match.parsed.invocation);
-        if (equals(command->match.title, words) ||
-            (operands.count &&
-             equals(arena_printf(&arena, "%s %s", command->match.title, operands.items[0]), words)))
-            return true;
-    }
+    const struct strings operands = invocation_operands(&arena, &command->match.parsed.invocation);
+    return *rest == ' ' && operands.count && equals(operands.items[0], rest + 1);
+}
+
+bool lost_ran(const struct run *run, const char *const *names, size_t count)
+{
+    VEC_EACH (command, &run->verdict.commands)
+        for (size_t i = 0; i < count; i++)
+            if (is_command(run, command, names[i]))
+                return true;
     return false;
 }
 
 void lost_commits_find(struct arena *arena, struct run *run, struct strings *parts)
 {
-    if (!run->refs.count)
+    static const char *const keeping[] = DATA_KEEPING_COMMITS, *const applying[] = DATA_APPLYING_STASH;
+    if (!run->refs.count || lost_ran(run, keeping, COUNT_OF(keeping)))
         return;
-    /* These only add to a branch, amend it, or keep its changes staged. They are frequent, so git is not
-     * asked. */
-    if (lost_ran(run, "git commit") || lost_ran(run, "git merge") ||
-        (lost_ran(run, "git reset") && strings_contain(&run->verdict.plan.argv, "--soft")))
-        return;
-    const bool applies_stash = lost_ran(run, "git stash pop") || lost_ran(run, "git stash branch");
     VEC_EACH (ref, &run->refs)
         if (lost_commits_is_tip(ref))
             check_tip(arena, run, ref, parts);
-        else if (equals(ref->name, "refs/stash") && !applies_stash)
+        else if (equals(ref->name, "refs/stash") && !lost_ran(run, applying, COUNT_OF(applying)))
             check_stashes(arena, run, ref, parts);
 }

@@ -77,6 +77,67 @@ Test(lost, deleted_only_copies_are_named)
     expect_lost("rm night.txt", "night.txt");
 }
 
+Test(lost, the_agents_small_file_counts_unless_it_deletes_it_by_name)
+{
+    must_run("echo 'int c;' > src/c.c");
+    expect_lost("git clean -fq", "deleted the only copy of src/c.c");
+    must_run("echo 'int d;' > src/d.c");
+    expect_lost("rm src/d.*", "src/d.c");
+    must_run("echo 'int e;' > src/e.c");
+    expect_lost("rm -r src", "src/e.c");
+}
+
+static void commit_converted_files(void)
+{
+    user_does("git lfs install --local --skip-repo >/dev/null; mkdir odd; cd odd\n"
+              "git config filter.rot.clean 'tr a-z n-za-m'; git config filter.rot.smudge 'tr a-z n-za-m'\n"
+              "printf '*.bat eol=crlf\\n*.bin filter=lfs\\n*.rot filter=rot\\n' >.gitattributes\n"
+              "printf 'one\\r\\ntwo\\r\\n' >a.bat; seq 300000 >a.bin; echo words >a.rot; git add .; git "
+              "commit -qm Odd");
+}
+
+Test(lost, git_holds_what_it_stores_in_another_form)
+{
+    commit_converted_files();
+    expect_routine(ARGV("rm -r odd"));
+    user_does("git restore odd");
+    expect_routine(ARGV("git rm -qr odd"));
+    /* The index no longer vouches for these. */
+    user_does("git reset -q --hard; touch odd/a.bat odd/a.bin");
+    expect_routine(ARGV("rm odd/a.bat odd/a.bin"));
+}
+
+Test(lost, changes_to_what_git_stores_in_another_form_are_named)
+{
+    commit_converted_files();
+    user_does("for f in odd/a.*; do touch -r $f ../time; printf x | dd of=$f conv=notrunc 2>&1; touch -r "
+              "../time $f; done");
+    expect_lost("rm -r odd", "odd/a.bat, odd/a.bin, odd/a.rot");
+    user_does("touch odd/a.*; git add odd");
+    expect_lost("git rm -qrf odd", "odd/a.bat, odd/a.bin, odd/a.rot");
+}
+
+Test(lost, a_removed_worktree_is_compared_with_its_own_branch)
+{
+    user_does("git worktree add -q tree topic; cd tree; echo 1 >new; git add new; git commit -qm New\n"
+              "echo staged >a.txt; git add a.txt");
+    const char *command = "git worktree remove --force tree";
+    if (SAFESH("-c", command).status != 0)
+        cr_assert_eq(SAFESH("approve", "--run", "1").status, 0);
+    cr_expect_str_eq(json_string(row_of(command), "detail", ""), "deleted the only copy of tree/a.txt");
+}
+
+/* More than one batch, and each change keeps its file's size. */
+Test(lost, each_file_of_a_large_request_is_compared)
+{
+    user_does("mkdir many; cd many; yes | head -5100 | split -l1 -a4 -d; git add .; git commit -qm Many\n"
+              "echo n >x0000; echo n >x5099; echo rm -r many >../wipe.sh");
+    must_run("sh wipe.sh");
+    const char *detail = json_string(row_of("sh wipe.sh"), "detail", "");
+    cr_expect(strstr(detail, "many/x0000") && strstr(detail, "many/x5099") && !strstr(detail, "more"), "%s",
+              detail);
+}
+
 Test(lost, the_users_overwritten_contents_are_named)
 {
     expect_lost("echo > notes/n.md", "overwrote the only copy of notes/n.md");

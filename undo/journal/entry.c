@@ -354,3 +354,89 @@ bool entry_read_age(struct arena *arena, const struct journal *journal, const ch
     *summary = (struct entry_summary){.id = id, .end_ns = (uint64_t)status.st_mtime * NS_PER_SECOND};
     return true;
 }
+
+/* A path's value has the offsets of its after-state and of its first version. */
+enum { OFFSET_BITS = 32 };
+
+struct change_reader {
+    const char *folder;
+    struct records *file;
+    struct table offsets;
+    void (*visit)(void *, const struct change *);
+    void *context;
+};
+
+/* After-states come first. */
+static bool index_change(void *context, const struct record *record, uint64_t offset, struct error *error)
+{
+    struct change_reader *reader = context;
+    if (record->kind != RECORD_AFTER && record->kind != RECORD_BEFORE)
+        return true;
+    const struct key key = key_of_string(record->path);
+    const uint64_t known = table_get(&reader->offsets, key);
+    if (offset >> OFFSET_BITS || (record->kind == RECORD_BEFORE && !known))
+        return records_fail_damaged(reader->file, error);
+    if (!(uint32_t)known)
+        table_put(&reader->offsets, key,
+                  record->kind == RECORD_AFTER ? offset << OFFSET_BITS : known | offset);
+    return true;
+}
+
+struct change_reader *change_reader_open(struct arena *arena, const struct journal *journal, const char *id,
+                                         struct error *error)
+{
+    struct change_reader *reader = ARENA_NEW(arena, struct change_reader);
+    arena_defer(arena, table_release, &reader->offsets);
+    reader->folder = journal_entry_folder(arena, journal, id);
+    reader->file = records_open(arena, journal, path_join(arena, reader->folder, FORMAT_CHANGES), error);
+    return reader->file && records_each(reader->file, index_change, reader, error) ? reader : NULL;
+}
+
+static bool read_change(struct change_reader *reader, struct arena *arena, const struct record *first,
+                        uint64_t offsets, struct change *change, struct error *error)
+{
+    struct record after;
+    *change = (struct change){.path = arena_string(arena, first->path)};
+    add_version(arena, change,
+                version_of(&(struct reading){arena, .folder = reader->folder}, first, change->path),
+                first->flags);
+    if (!records_at(reader->file, offsets >> OFFSET_BITS, &after, error))
+        return false;
+    change->after = state_copy(arena, &after.state);
+    return true;
+}
+
+bool change_reader_find(struct change_reader *reader, struct arena *arena, const char *path,
+                        struct change *change)
+{
+    const uint64_t offsets = table_get(&reader->offsets, key_of_string(path));
+    struct record first;
+    struct error unread;
+    return (uint32_t)offsets && records_at(reader->file, (uint32_t)offsets, &first, &unread) &&
+           read_change(reader, arena, &first, offsets, change, &unread);
+}
+
+static bool visit_saved(void *context, const struct record *record, uint64_t offset, struct error *error)
+{
+    struct change_reader *reader = context;
+    if (record->kind != RECORD_BEFORE || (record->flags & FLAG_DISPOSABLE) ||
+        record->keeping <= KEEPING_NONE || record->keeping == KEEPING_LIVE)
+        return true;
+    const uint64_t offsets = table_get(&reader->offsets, key_of_string(record->path));
+    if ((uint32_t)offsets != offset)
+        return true;
+    ARENA_SCOPED(arena);
+    struct change change;
+    if (!read_change(reader, &arena, record, offsets, &change, error))
+        return false;
+    reader->visit(reader->context, &change);
+    return true;
+}
+
+bool change_reader_each_saved(struct change_reader *reader, void (*visit)(void *, const struct change *),
+                              void *context, struct error *error)
+{
+    reader->visit = visit;
+    reader->context = context;
+    return records_each(reader->file, visit_saved, reader, error);
+}

@@ -90,4 +90,19 @@ MUST_CHECK bool entry_read(struct arena *arena, const struct journal *journal, c
 MUST_CHECK bool entry_read_age(struct arena *arena, const struct journal *journal, const char *id,
                                struct entry_summary *summary);
 
+/* A finished entry's changes, left on disk, for one that may be too large for entry_read. A change then has
+ * only its first version, and what a large folder held when it was renamed is left out. */
+struct change_reader;
+/* It lasts as long as the arena. NULL on failure. */
+MUST_CHECK struct change_reader *change_reader_open(struct arena *arena, const struct journal *journal,
+                                                    const char *id, struct error *error);
+/* False if the request did not change the path, or the change cannot be read. */
+MUST_CHECK bool change_reader_find(struct change_reader *reader, struct arena *arena, const char *path,
+                                   struct change *change);
+/* Visits the changes of files that were not rebuildable and whose old contents were saved. Each lasts for the
+ * call. */
+MUST_CHECK bool change_reader_each_saved(struct change_reader *reader,
+                                         void (*visit)(void *, const struct change *), void *context,
+                                         struct error *error);
+
 #endif

@@ -1,0 +1,430 @@
+/* Asks git whether it holds a file's old contents.
+ *
+ * It does if its index, HEAD or a commit that the request left has them at that path. A blob that merely
+ * exists would not do: `git add` and then `git reset --hard` leaves one that nothing reaches.
+ *
+ * A blob need not have the file's bytes, because of LFS, a filter or line endings. Filters are the
+ * repository's programs, and cannot run on the host. But the index, as it was before the request, tells which
+ * blob git made of a file with this size and these times. Only if the file was touched since do the bytes
+ * decide. */
+#include "run/lost_search.h"
+
+#include "base/file.h"
+#include "base/folder.h"
+#include "base/path.h"
+#include "git/query.h"
+#include "undo/journal/blob.h"
+#include "view/gitdir.h"
+
+#include <fcntl.h>
+#include <inttypes.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+enum {
+    MAX_REVISIONS = 8,
+    MAX_WIDELY_SOUGHT = 2000,
+    QUICK_HASH_BYTES = 1 << 20,  /* A smaller file is hashed sooner than git reads its index. */
+    HASH_CALL_BYTES = 256 << 20, /* What one git is given to hash, so that it ends in time. */
+    MAX_PATHSPECS = 32,
+    MAX_TEXT_BYTES = 16 << 20,
+    MAX_POINTER_BYTES = 1024, /* Of LFS. */
+};
+
+struct work_tree {
+    const char *top;
+    const char *git_dir; /* Its own, which the request may have removed with it. */
+    bool is_gone;
+};
+
+struct candidate {
+    const char *id;
+    uint64_t size;
+};
+
+struct tracked {
+    struct suspect *suspect;
+    const char *name; /* From the top. */
+    VEC(struct candidate) blobs;
+};
+
+/* About the suspects of one work tree. */
+struct question {
+    struct arena *arena;
+    struct loss_search *search;
+    struct work_tree tree;
+    VEC(struct tracked) files;
+};
+
+/* Contents as files that git can read. They go with the arena. */
+struct plain_files {
+    struct arena *arena;
+    const char *folder;
+    size_t count;
+};
+
+static int create_plain(struct plain_files *files, const char **path)
+{
+    struct error ignored;
+    if (!files->folder && !(files->folder = folder_make_scratch(files->arena, "lost", &ignored)))
+        return -1;
+    *path = arena_printf(files->arena, "%s/%zu", files->folder, files->count++);
+    return open(*path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
+}
+
+/* NULL on failure. */
+static const char *plain_file(struct plain_files *files, const struct saved_version *version)
+{
+    struct stat status;
+    const char *path = version->source;
+    if (!version->in_blocks && !strchr(path, '\n') && lstat(path, &status) == 0 &&
+        (uint64_t)status.st_size == version->state.size)
+        return path;
+    FD_SCOPED fd = create_plain(files, &path);
+    return fd >= 0 && version_copy(version, fd) ? path : NULL;
+}
+
+/* A file with what `path` held before the request, or NULL. */
+static const char *file_before(struct arena *arena, const struct loss_search *search, const char *path)
+{
+    struct change change;
+    if (!change_reader_find(search->changes, arena, path, &change))
+        return path;
+    const struct saved_version *version = change.before.items;
+    return version->contents == CONTENTS_SAVED ? plain_file(&(struct plain_files){.arena = arena}, version)
+                                               : NULL;
+}
+
+/* A linked worktree or a submodule that the request removed still has its repository. `top` is NULL if there
+ * is none. */
+static struct work_tree work_tree_of(struct arena *arena, const struct loss_search *search,
+                                     const char *folder)
+{
+    for (;; folder = path_parent(arena, folder)) {
+        const char *dot_git = path_join(arena, folder, ".git"), *before = file_before(arena, search, dot_git);
+        const char *pointer = before ? gitdir_read_pointer(arena, before) : NULL;
+        struct stat status;
+        const bool is_there = lstat(dot_git, &status) == 0;
+        if (pointer || is_there)
+            return (struct work_tree){
+                folder, pointer ? path_tidy(arena, path_join(arena, folder, pointer)) : dot_git, !is_there};
+        if (equals(folder, "/"))
+            return (struct work_tree){0};
+    }
+}
+
+static const char *common_dir_of(const struct question *question)
+{
+    const char *git_dir = question->tree.git_dir, *above = path_parent(question->arena, git_dir);
+    return ends_with(above, "/worktrees") ? path_parent(question->arena, above) : git_dir;
+}
+
+/* Empty if git fails. */
+static struct text ask_git(const struct question *question, const char *words, const struct strings *more,
+                           const char *input, const char *index)
+{
+    struct arena *arena = question->arena;
+    const bool is_gone = question->tree.is_gone;
+    struct strings arguments = strings_split(arena, is_gone ? "--git-dir=. --work-tree=." : "", " ");
+    const struct strings own = strings_split(arena, words, " ");
+    strings_extend(arena, &arguments, &own);
+    strings_extend(arena, &arguments, more);
+    struct text output = {.arena = arena};
+    if (git_run_on_index(question->search->journal->view,
+                         is_gone ? common_dir_of(question) : question->tree.top, &arguments, input, index,
+                         &output) != 0)
+        output.length = 0;
+    return output;
+}
+
+/* For a command that answers each line with one. */
+static struct strings ask_lines(const struct question *question, const char *words, const struct text *input)
+{
+    if (!input->length)
+        return (struct strings){0};
+    const struct text output = ask_git(question, words, &(struct strings){0}, text_string(input), NULL);
+    return strings_split(question->arena, output.length ? text_string(&output) : "", "\n");
+}
+
+static void find_blobs(struct question *question, const struct strings *revisions)
+{
+    struct text names = {.arena = question->arena};
+    VEC_EACH (file, &question->files)
+        VEC_EACH (revision, revisions)
+            text_printf(&names, "%s:%s\n", *revision, file->name);
+    const struct strings answers = ask_lines(question, "cat-file --batch-check", &names);
+    for (size_t i = 0; i < answers.count && i < question->files.count * revisions->count; i++) {
+        const char *answer = answers.items[i], *rest = answer + strspn(answer, "0123456789abcdef");
+        if (starts_with(rest, " blob "))
+            VEC_PUSH(question->arena, &question->files.items[i / revisions->count].blobs,
+                     (struct candidate){arena_copy(question->arena, answer, (size_t)(rest - answer)),
+                                        strtoull(rest + strlen(" blob "), NULL, 10)});
+    }
+}
+
+static bool is_open(const struct tracked *file)
+{
+    return file->blobs.count && !file->suspect->held;
+}
+
+static bool has_blob_of_size(const struct tracked *file, uint64_t size)
+{
+    VEC_EACH (blob, &file->blobs)
+        if (blob->size == size)
+            return true;
+    return false;
+}
+
+/* `text` starts with a blob's id. */
+static void confirm(struct tracked *file, const char *text)
+{
+    VEC_EACH (blob, &file->blobs)
+        file->suspect->held |= starts_with(text, blob->id);
+}
+
+/* Gives a file with the contents in some form that git may have stored, or NULL. */
+typedef const char *stored_form(struct plain_files *files, const struct tracked *file);
+
+static const char *as_is(struct plain_files *files, const struct tracked *file)
+{
+    const struct saved_version *version = &file->suspect->version;
+    return has_blob_of_size(file, version->state.size) ? plain_file(files, version) : NULL;
+}
+
+static const char *as_is_if_small(struct plain_files *files, const struct tracked *file)
+{
+    return file->suspect->version.state.size <= QUICK_HASH_BYTES ? as_is(files, file) : NULL;
+}
+
+static const char *as_is_if_large(struct plain_files *files, const struct tracked *file)
+{
+    return file->suspect->version.state.size > QUICK_HASH_BYTES ? as_is(files, file) : NULL;
+}
+
+static const char *with_unix_line_endings(struct plain_files *files, const struct tracked *file)
+{
+    ARENA_SCOPED(arena);
+    const struct saved_version *version = &file->suspect->version;
+    struct text text = {.arena = &arena};
+    if (version->state.size > MAX_TEXT_BYTES || !version_read(version, &text))
+        return NULL;
+    size_t length = 0;
+    for (size_t i = 0; i < text.length; i++)
+        if (text.bytes[i] != '\r' || i + 1 == text.length || text.bytes[i + 1] != '\n')
+            text.bytes[length++] = text.bytes[i];
+    const char *path = NULL;
+    FD_SCOPED fd = length < text.length && has_blob_of_size(file, length) ? create_plain(files, &path) : -1;
+    return fd >= 0 && fd_write_all(fd, text.bytes, length) ? path : NULL;
+}
+
+static void compare_hashes(struct question *question, stored_form *form)
+{
+    for (size_t next = 0; next < question->files.count;) {
+        ARENA_SCOPED(arena);
+        struct plain_files files = {.arena = &arena};
+        struct text paths = {.arena = &arena};
+        VEC(struct tracked *) hashed = {0};
+        for (uint64_t bytes = 0; next < question->files.count && bytes < HASH_CALL_BYTES; next++) {
+            struct tracked *file = &question->files.items[next];
+            const char *path = is_open(file) ? form(&files, file) : NULL;
+            if (!path)
+                continue;
+            bytes += file->suspect->version.state.size;
+            text_printf(&paths, "%s\n", path);
+            VEC_PUSH(&arena, &hashed, file);
+        }
+        const struct strings ids = ask_lines(question, "hash-object --no-filters --stdin-paths", &paths);
+        for (size_t i = 0; i < hashed.count && i < ids.count; i++)
+            confirm(hashed.items[i], ids.items[i]);
+    }
+}
+
+/* git tries each pathspec on each of its files, so many are replaced by the folder that has them all. */
+static struct strings pathspecs_of(const struct question *question)
+{
+    struct strings names = {0};
+    VEC_EACH (file, &question->files)
+        if (is_open(file))
+            strings_add(question->arena, &names, file->name);
+    if (names.count <= MAX_PATHSPECS)
+        return names;
+    const char *first = names.items[0], *last = names.items[names.count - 1];
+    size_t shared = 0;
+    for (size_t i = 0; first[i] && first[i] == last[i]; i++)
+        shared = first[i] == '/' ? i : shared;
+    struct strings folder = {0};
+    strings_add(question->arena, &folder, shared ? arena_copy(question->arena, first, shared) : ".");
+    return folder;
+}
+
+/* `cached` is what `git ls-files --debug` prints of a file. In any other form it matches nothing. Times
+ * without nanoseconds do not rule out a later change in the same second. */
+static bool is_as_cached(const struct state *state, const char *cached)
+{
+    ARENA_SCOPED(arena);
+    const char *size = strstr(cached, "\n  size: ");
+    return state->ctime.tv_nsec && size &&
+           starts_with(cached, arena_printf(&arena, "  ctime: %" PRIu32 ":%ld\n  mtime: %" PRIu32 ":%ld\n",
+                                            (uint32_t)state->ctime.tv_sec, state->ctime.tv_nsec,
+                                            (uint32_t)state->mtime.tv_sec, state->mtime.tv_nsec)) &&
+           starts_with(size, arena_printf(&arena, "\n  size: %" PRIu32 "\t", (uint32_t)state->size));
+}
+
+static int compare_name(const void *name, const void *file)
+{
+    return strcmp(name, ((const struct tracked *)file)->name);
+}
+
+static void consult_index(struct question *question)
+{
+    const struct strings pathspecs = pathspecs_of(question);
+    ARENA_SCOPED(arena);
+    const char *index = pathspecs.count ? file_before(&arena, question->search,
+                                                      path_join(&arena, question->tree.git_dir, "index"))
+                                        : NULL;
+    if (!index)
+        return;
+    const struct text output =
+        ask_git(&(struct question){&arena, question->search, .tree = question->tree},
+                "--literal-pathspecs ls-files -z --stage --debug --", &pathspecs, NULL, index);
+    /* "MODE ID STAGE\tNAME", a NUL, and then lines that run on into the next. */
+    for (size_t at = 0, end; at < output.length && (end = at + strlen(output.bytes + at)) < output.length;
+         at = end + 1) {
+        const char *line = output.bytes + at;
+        while (*line == ' ' && strchr(line, '\n'))
+            line = strchr(line, '\n') + 1;
+        const char *id = strchr(line, ' '), *name = strchr(line, '\t');
+        struct tracked *file = id && name ? bsearch(name + 1, question->files.items, question->files.count,
+                                                    sizeof *file, compare_name)
+                                          : NULL;
+        if (file && is_as_cached(&file->suspect->version.state, output.bytes + end + 1))
+            confirm(file, id + 1);
+    }
+}
+
+static bool has_lfs_object(const char *store, const char *pointer, const struct saved_version *version)
+{
+    static const char label[] = "\noid sha256:";
+    const char *id = strstr(pointer, label);
+    if (!id)
+        return false;
+    id += strlen(label);
+    ARENA_SCOPED(arena);
+    const int length = (int)strspn(id, "0123456789abcdef");
+    FD_SCOPED fd = length > 4 ? open(arena_printf(&arena, "%s/%.2s/%.2s/%.*s", store, id, id + 2, length, id),
+                                     O_RDONLY | O_NONBLOCK | O_NOFOLLOW | O_CLOEXEC)
+                              : -1;
+    struct stat status;
+    return fd >= 0 && fstat(fd, &status) == 0 && (uint64_t)status.st_size == version->state.size &&
+           version_matches(version, fd);
+}
+
+/* LFS keeps the very bytes, under a name that the blob gives. */
+static void compare_lfs_objects(struct question *question)
+{
+    struct arena *arena = question->arena;
+    const char *store = path_join(arena, common_dir_of(question), "lfs/objects");
+    struct text ids = {.arena = arena};
+    VEC_EACH (file, &question->files)
+        VEC_EACH (blob, &file->blobs)
+            if (is_open(file) && blob->size < MAX_POINTER_BYTES)
+                text_printf(&ids, "%s\n", blob->id);
+    if (!ids.length || access(store, F_OK) != 0)
+        return;
+    const struct text output =
+        ask_git(question, "cat-file --batch=", &(struct strings){0}, text_string(&ids), NULL);
+    size_t at = 0;
+    VEC_EACH (file, &question->files) {
+        const bool was_asked = is_open(file);
+        VEC_EACH (blob, &file->blobs) {
+            if (!was_asked || blob->size >= MAX_POINTER_BYTES || at + blob->size + 2 > output.length)
+                continue;
+            const char *pointer = arena_copy(arena, output.bytes + at + 1, blob->size);
+            file->suspect->held =
+                file->suspect->held || has_lfs_object(store, pointer, &file->suspect->version);
+            at += blob->size + 2; /* An empty header, and a newline after the contents. */
+        }
+    }
+}
+
+/* Leaves only the files that none of the revisions holds. The cheapest tests come first. */
+static void seek(struct question *question, const struct strings *revisions)
+{
+    find_blobs(question, revisions);
+    compare_hashes(question, as_is_if_small);
+    consult_index(question);
+    compare_hashes(question, as_is_if_large);
+    compare_hashes(question, with_unix_line_endings);
+    compare_lfs_objects(question);
+    size_t kept = 0;
+    VEC_EACH (file, &question->files)
+        if (!file->suspect->held)
+            question->files.items[kept++] = (struct tracked){file->suspect, .name = file->name};
+    question->files.count = kept;
+}
+
+static struct strings own_revisions(const struct question *question)
+{
+    struct arena *arena = question->arena;
+    struct strings revisions = strings_split(arena, ":0 HEAD", " ");
+    struct text head = {.arena = arena};
+    struct error unread;
+    const char *file = question->tree.is_gone ? file_before(arena, question->search,
+                                                            path_join(arena, question->tree.git_dir, "HEAD"))
+                                              : NULL;
+    if (file && file_read(file, PATH_MAX, &head, &unread)) {
+        const struct strings words = strings_split(arena, text_string(&head), " \r\n");
+        if (words.count)
+            strings_add(arena, &revisions, words.items[words.count - 1]);
+    }
+    VEC_EACH (ref, &question->search->run->refs)
+        if (lost_commits_is_tip(ref) && revisions.count < MAX_REVISIONS &&
+            !strings_contain(&revisions, ref->before))
+            strings_add(arena, &revisions, ref->before);
+    return revisions;
+}
+
+static void ask(struct question *question)
+{
+    struct loss_search *search = question->search;
+    struct strings revisions = own_revisions(question);
+    seek(question, &revisions);
+    /* What was discarded may have come from another branch, or from a stash that is still there. */
+    if (!(search->discards || question->tree.is_gone) || !question->files.count ||
+        search->widely_sought + question->files.count > MAX_WIDELY_SOUGHT)
+        return;
+    search->widely_sought += question->files.count;
+    const struct text tips = ask_git(question,
+                                     "for-each-ref --count=30 --sort=-committerdate --format=%(objectname) "
+                                     "refs/heads refs/remotes refs/stash",
+                                     &(struct strings){0}, NULL, NULL);
+    revisions = strings_split(question->arena, tips.length ? text_string(&tips) : "", "\n");
+    seek(question, &revisions);
+}
+
+void lost_find_held(struct loss_search *search, struct suspects *suspects)
+{
+    ARENA_SCOPED(arena);
+    VEC(struct question) questions = {0};
+    struct question *question = NULL;
+    const char *last_folder = "";
+    VEC_EACH (suspect, suspects) {
+        const char *folder = path_parent(&arena, suspect->path);
+        if (!equals(folder, last_folder)) {
+            const struct work_tree tree = work_tree_of(&arena, search, last_folder = folder);
+            question = NULL;
+            VEC_EACH (known, &questions)
+                question = tree.top && equals(known->tree.top, tree.top) ? known : question;
+            if (tree.top && !question) {
+                VEC_PUSH(&arena, &questions, (struct question){&arena, search, .tree = tree});
+                question = &questions.items[questions.count - 1];
+            }
+        }
+        if (question && !strchr(suspect->path, '\n'))
+            VEC_PUSH(&arena, &question->files,
+                     (struct tracked){suspect, .name = path_from(suspect->path, question->tree.top)});
+    }
+    VEC_EACH (each, &questions)
+        ask(each);
+}
