@@ -1,4 +1,5 @@
-#include "cli/report/delivered.h"
+/* The part of the report on what was delivered: notes, commits, branches, pushes, pull requests and files. */
+#include "cli/report/scan.h"
 
 #include "base/clock.h"
 #include "base/path.h"
@@ -13,7 +14,42 @@
 
 enum { SHORT_ID = 9, PATCH_MAX_BYTES = 64 << 10, PATCHES_MAX_BYTES = 8 << 20 };
 
-void delivered_add_row(struct arena *arena, struct report *report, enum topic topic, struct report_row row)
+static const char *copy_member(struct arena *arena, const cJSON *object, const char *name)
+{
+    const char *value = json_string(object, name, NULL);
+    return value ? arena_string(arena, value) : NULL;
+}
+
+void delivered_add_logged(struct arena *arena, struct report_scan *scan, const cJSON *record,
+                          struct report_row row)
+{
+    JSON_EACH (ref, json_member(record, "refs")) {
+        const struct strings argv = scan_argv_of(arena, record);
+        const struct logged_move move = {
+            copy_member(scan->arena, ref, "git_dir"), copy_member(scan->arena, ref, "ref"),
+            copy_member(scan->arena, ref, "before"),  copy_member(scan->arena, ref, "after"),
+            arena_string(scan->arena, row.id),        row.time,
+            strings_contain(&argv, "commit")};
+        if (move.git_dir && move.name)
+            VEC_PUSH(scan->arena, &scan->moves, move);
+    }
+    JSON_EACH (push, json_member(record, "pushed")) {
+        const char *ref = json_string(push, "ref", ""), *commit = json_string(push, "commit", "");
+        row.subject = arena_printf(arena, "%s %s", json_string(push, "remote", ""),
+                                   starts_with(ref, "refs/heads/") ? ref + strlen("refs/heads/") : ref);
+        row.detail = commit[strspn(commit, "0")] ? arena_printf(arena, "at %.9s", commit) : "deleted there";
+        scan_add_row(scan, TOPIC_PUSHES, row.subject, row);
+    }
+    row.detail = "";
+    JSON_EACH (address, json_member(record, "pull_requests"))
+        if ((row.subject = cJSON_GetStringValue(address)))
+            scan_add_row(scan, TOPIC_PULL_REQUESTS, row.subject, row);
+    if ((row.subject = json_string(record, "note", NULL)))
+        scan_add_row(scan, TOPIC_NOTES, row.subject, row);
+}
+
+/* Counts a row, and keeps it if there is room. Its strings must last. */
+static void keep_row(struct arena *arena, struct report *report, enum topic topic, struct report_row row)
 {
     struct report_section *section = &report->sections[topic];
     row.count = 1;
@@ -94,14 +130,13 @@ static void add_commits(const struct reply *reply, const struct ref_moves *moves
         const uint64_t place = table_get(&graph.places, key_of_string(commit->id));
         const struct logged_move *move = place && graph.made[place - 1] ? graph.moves[place - 1] : NULL;
         if (move)
-            delivered_add_row(
-                reply->arena, report, TOPIC_COMMITS,
-                (struct report_row){move->id, arena_string(reply->arena, commit->subject),
-                                    arena_printf(reply->arena, "%.*s on %s", SHORT_ID, commit->id,
-                                                 equals(move->name, "HEAD")
-                                                     ? "a detached HEAD"
-                                                     : move->name + strlen("refs/heads/")),
-                                    .time = commit->time});
+            keep_row(reply->arena, report, TOPIC_COMMITS,
+                     (struct report_row){move->id, arena_string(reply->arena, commit->subject),
+                                         arena_printf(reply->arena, "%.*s on %s", SHORT_ID, commit->id,
+                                                      equals(move->name, "HEAD")
+                                                          ? "a detached HEAD"
+                                                          : move->name + strlen("refs/heads/")),
+                                         .time = commit->time});
     }
     table_release(&graph.places);
 }
@@ -129,7 +164,7 @@ static void add_branches(const struct reply *reply, const struct ref_moves *move
                              : before ? arena_printf(reply->arena, "moved from %.*s to %.*s", SHORT_ID,
                                                      before, SHORT_ID, after)
                                       : arena_printf(reply->arena, "new, at %.*s", SHORT_ID, after);
-        delivered_add_row(
+        keep_row(
             reply->arena, report, TOPIC_BRANCHES,
             (struct report_row){move->id, move->name + strlen("refs/heads/"), detail, .time = move->time});
     }
@@ -205,11 +240,11 @@ bool delivered_add_files(const struct reply *reply, const char *first, struct re
                                                  : NULL;
         if (query.patches && (why || report->sections[TOPIC_CHANGED].total < REPORT_MAX_ROWS))
             add_patch(reply, change, &room, &row);
-        delivered_add_row(arena, report, TOPIC_CHANGED, row);
+        keep_row(arena, report, TOPIC_CHANGED, row);
         if (why) {
             row.detail = arena_printf(arena, "%s; %s", row.detail, why);
             row.action = arena_printf(arena, "safesh diff -- %s", quote_word(arena, row.subject));
-            delivered_add_row(arena, report, TOPIC_RUNS_OUTSIDE, row);
+            keep_row(arena, report, TOPIC_RUNS_OUTSIDE, row);
         }
     }
     return true;

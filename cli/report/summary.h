@@ -1,10 +1,10 @@
 /* cli/report/summary.h: a workspace's log, summarised for the user who was away.
  *
  * report_gather reads the audit log once, newest first, so that it already knows what followed a request when
- * it meets it: an answer, an undo, a later pass. delivered.c then asks git and the journal what came of it.
- * Each event becomes a row under a topic, and like events share one row. Rows are capped, so memory does not
- * grow with the log. The result holds raw strings; text.c shows it in the terminal or as JSON, and html.c as
- * a page. */
+ * it meets it: an answer, an undo, a later pass. losses.c tells what became of each loss, and delivered.c
+ * then asks git and the journal what was delivered. Each event becomes a row under a topic, and like events
+ * share one row. Rows are capped, so memory does not grow with the log. The result holds raw strings; text.c
+ * shows it in the terminal or as JSON, and html.c as a page. */
 #ifndef SAFESH_CLI_REPORT_SUMMARY_H
 #define SAFESH_CLI_REPORT_SUMMARY_H
 
