@@ -1,7 +1,9 @@
 # The host's own folders, for view/.
 
 # Every command sees these, read-only.
-system_folders: [/usr, /etc, /opt, /nix, /gnu, /sys, /bin, /sbin, /lib, /lib32, /lib64, /libx32]
+system_folders: [/usr, /etc, /opt, /nix, /gnu, /sys, /bin, /sbin, /lib, /lib32, /lib64, /libx32,
+                 # Debian keeps parts of these toolchains here: formats, and installed packages.
+                 /var/lib/texmf, /var/lib/ghc, /var/lib/gems]
 
 # Started by root, the sandbox is root to the host's files, and their modes do not keep it out of these.
 root_secrets:
