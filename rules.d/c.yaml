@@ -348,9 +348,9 @@ programs: [rr]
 decision: deny
 reason: rr needs the CPU's counters, which the sandbox does not give; use gdb's `record full` and `reverse-continue`
 options:
-  flag: [--version]
+  text: [-A --microarch, --log, --resource-path]
 subcommands:
-  help, ls, ps, dump, traceinfo, buildid, sources: {decision: allow}
+  help, ls, ps, dump, traceinfo, buildid, sources, filename, gdbinit: {decision: allow}
 examples:
   allow: [rr help, rr ps build/trace]
   deny: [rr record ./a.out, rr replay]

@@ -12,11 +12,24 @@ reason: commands cannot gain privileges; run it without, on files in the workspa
 examples:
   deny: [sudo ls, su -c ls, doas make install]
 ---
-programs: [mount, umount, swapon, swapoff, losetup]
+programs: [mount]
+decision: allow
+options:
+  text: [-t --types]
+  flag: [-a --all]
+operands: text
+cases:
+  - {operand: '(?s).*', decision: deny, reason: &mounts "it changes the machine's file systems; `mount` alone lists them"}
+  - {with: [-a], decision: deny, reason: *mounts}
+examples:
+  allow: [mount, mount -l -t tmpfs]
+  deny: [mount /dev/sda1 /mnt, mount -a, "mount -o remount,rw /"]
+---
+programs: [umount, swapon, swapoff, losetup]
 decision: deny
 reason: it changes the machine's file systems; `df` lists them
 examples:
-  deny: [mount /dev/sda1 /mnt, umount /home]
+  deny: [umount /home]
 ---
 programs: [shutdown, reboot, poweroff, halt, init, telinit, kexec]
 decision: deny
@@ -122,3 +135,16 @@ cases:
 examples:
   allow: [pacman -Qi bash, pacman -Ss zlib]
   deny: [pacman -Syu, pacman -S bc, pacman -Rs bc]
+---
+# An approval would not help with these, so they do not wait for one.
+programs: [xcodebuild, xcrun, otool, osascript, plutil, networksetup, ipconfig, dns-sd, pbcopy, pbpaste]
+decision: deny
+reason: it is a program of macOS, and this is Linux
+examples:
+  deny: [xcodebuild test -scheme A, otool -L a.out]
+---
+programs: [open, xdg-open, sensible-browser]
+decision: deny
+reason: commands have no desktop; fetch the page with curl, or take a screenshot with a headless browser and read that
+examples:
+  deny: ["open http://localhost:5173", xdg-open index.html]

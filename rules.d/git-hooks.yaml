@@ -22,3 +22,17 @@ examples:
   allow: [lefthook run pre-commit, lefthook validate]
   ask: [lefthook install]
   deny: [lefthook self-update]
+---
+programs: [hk]
+decision: allow
+grants: [workspace]
+options:
+  chdir: [--cd]
+  read: [--hkrc]
+  text: [--format, -j --jobs, -p --profile]
+cases:
+  - {first: install|uninstall, grants: [hooks], decision: ask,
+     reason: "the user's own git will run these hooks, outside the sandbox. `hk check` needs no approval"}
+examples:
+  allow: [hk check --all, hk fix -S prettier, hk run pre-commit]
+  ask: [hk install]

@@ -155,9 +155,10 @@ decision: allow
 syntax: [exact]
 options:
   write: [--output, --log-dest]
-  read: [--init]
+  read: [--init, -e --exec]
   list: [--wd]
-  text: [--api-version, --backend, --build-flags, -l --listen, --log-output, -r --redirect, --tty]
+  text: [--api-version, --backend, --build-flags, -l --listen, --log-output, -r --redirect, --tty, --client-addr,
+         -p --pid, -s --stack, --follow-calls]
 subcommands:
   debug, test, trace, dap: {decision: allow, grants: [workspace, registry], check: [go-manifest]}
   exec, core, connect: {decision: allow, grants: [workspace]}
@@ -173,8 +174,8 @@ grants: [workspace, registry]
 check: [go-manifest]
 syntax: [words]
 options:
-  write: [-logfile, -profile.cpu, -profile.mem, -profile.trace]
-  text: [-debug, -listen, -remote, -port, -mode]
+  write: [-logfile, -remote.logfile, -profile.alloc, -profile.block, -profile.cpu, -profile.mem, -profile.trace]
+  text: [-debug, -listen, -listen.timeout, -mcp.listen, -mode, -port, -remote, -remote.debug, -remote.listen.timeout]
 examples:
   allow: [gopls check a.go, "gopls rename -w a.go:3:6 Name", gopls version]
   deny: [gopls -logfile ~/photos/keep.jpg check a.go]
@@ -187,7 +188,7 @@ options:
   read: [-f --config]
   flag: [--snapshot]
 subcommands:
-  check, healthcheck, init, jsonschema, help: {decision: allow, grants: [workspace]}
+  check, healthcheck, init, jsonschema, completion, help: {decision: allow, grants: [workspace]}
   build: {decision: allow, grants: [workspace, registry], check: [go-manifest], options: {write: [-o --output]}}
   release:
     decision: allow

@@ -4,9 +4,12 @@ decision: allow
 grants: [workspace, registry]
 syntax: [words]
 options:
-  write: [-o --output, --results-directory, --artifacts-path, --packages]
-  any: [--project]
-  text: [-c --configuration, -f --framework, -r --runtime, -v --verbosity --version, -n --name, -s --source, -l --logger, -p --property, --filter]
+  write: [-o --output, --results-directory, --artifacts-path, --packages, --diag, --lock-file-path, --report, --binarylog]
+  read: [--configfile, --settings, --file, --manifest]
+  any: [--project, --test-adapter-path]
+  text: [-c --configuration, -f --framework, -r --runtime, -a --arch, --os, -v --verbosity, --version, --version-suffix,
+         -n --name, -s --source, -l --logger, -p --property, -e --environment, -lp --launch-profile, --filter, --collect,
+         --blame-hang-timeout, --blame-hang-dump-type, --blame-crash-dump-type, --diagnostics, --exclude-diagnostics, --severity]
 subcommands:
   add:
     decision: allow
@@ -14,15 +17,19 @@ subcommands:
   package, tool, workload, new:
     decision: allow
     syntax: [words]
-    cases: [{first: add|install|update|exec, decision: ask, code: package.unsupported, reason: it installs a package that has not been reviewed}]
+    cases:
+      - {first: add|install|update|download|exec|execute, decision: ask, code: package.unsupported,
+         reason: it installs a package that has not been reviewed}
+  dnx: {decision: ask, code: package.unsupported, reason: it runs a package that has not been reviewed}
   nuget:
     decision: allow
     cases: [{first: push|delete, decision: ask, reason: "it acts on the registry, which undo cannot take back"}]
   "*": {decision: allow, syntax: [words]}
 examples:
   allow: [dotnet build -c Release, dotnet test --filter Name~A, dotnet publish -o out, dotnet new console -n a, dotnet tool restore, dotnet --info]
-  ask: [dotnet add src package Serilog, dotnet package add Serilog, dotnet tool install -g a, dotnet nuget push a.nupkg]
-  deny: [dotnet publish -o ~/photos]
+  ask: [dotnet add src package Serilog, dotnet package add Serilog, dotnet tool install -g a, dotnet nuget push a.nupkg,
+        dotnet dnx a, dotnet package download a]
+  deny: [dotnet publish -o ~/photos, dotnet format --report ~/photos]
 ---
 programs: [swift, swiftc]
 decision: allow
@@ -30,11 +37,13 @@ grants: [workspace, registry]
 syntax: [words]
 options:
   list: [--package-path]
-  write: [-o, --scratch-path --build-path, --cache-path, --xunit-output]
-  text: [-c --configuration, -j --jobs, --product, --target, --filter, --skip, -Xswiftc, -Xcc, -Xlinker]
+  read: [--netrc-file, --toolset]
+  write: [-o, --scratch-path --build-path, --cache-path, --config-path, --security-path, --xunit-output, --attachments-path]
+  text: [-c --configuration, -j --jobs, --product, --target, --filter, --skip, --num-workers, --traits, --sanitize, --triple,
+         --swift-sdk, --build-system, -Xswiftc, -Xcc, -Xcxx, -Xlinker]
 cases:
   - {first: package-registry, operand: publish|login, decision: ask, reason: "it acts on the registry, which undo cannot take back"}
-  - {first: package, operand: add-dependency, decision: ask, code: package.unsupported, reason: it adds a package that has not been reviewed}
+  - {first: package|sdk, operand: add-dependency|install, decision: ask, code: package.unsupported, reason: it adds a package that has not been reviewed}
 examples:
   allow: [swift build -c release, swift test --filter A/b, swiftc -o /tmp/a a.swift]
   ask: [swift package-registry publish a.b 1.0.0, "swift package add-dependency https://example.invalid/a"]
@@ -60,14 +69,17 @@ programs: [mix, rebar3]
 decision: allow
 grants: [workspace, registry]
 options:
-  text: [-e --eval, --only, --exclude, --include, --seed]
+  write: [--path, --output]
+  read: [--dot-formatter]
+  text: [-e --eval, -n --name-pattern, --only, --exclude, --include, --seed, --formatter, --max-cases, --max-failures,
+         --partitions, --repeat-until-failure, --slowest, --timeout, --exit-status, --export-coverage, --format, --label]
 cases:
   - {operand: 'hex\.(publish|retire|owner|user|organization)|publish', decision: ask, reason: "it acts on the registry, which undo cannot take back"}
   - {operand: '(archive|escript|igniter)\.install', decision: ask, code: package.unsupported, reason: it installs a package that has not been reviewed}
 examples:
   allow: ["mix test test/a_test.exs:12", mix deps.get, mix release, rebar3 eunit]
   ask: [mix hex.publish, mix archive.install hex phx_new, rebar3 hex publish]
-  deny: [mix format ~/photos/keep.jpg]
+  deny: [mix format ~/photos/keep.jpg, mix release --overwrite --path ~/photos]
 ---
 programs: [dart, flutter]
 decision: allow
@@ -82,13 +94,14 @@ subcommands:
     options: {flag: [-n --dry-run]}
     cases:
       - {first: publish|lish, without: [-n], decision: ask, reason: a published package cannot be taken back. --dry-run is allowed}
-      - {operand: add|activate, decision: ask, code: package.unsupported, reason: it installs a package that has not been reviewed}
-  compile: {decision: allow, options: {write: [-o --output]}}
+      - {operand: add|activate|unpack, decision: ask, code: package.unsupported, reason: it installs a package that has not been reviewed}
+  compile, build, doc: {decision: allow, options: {write: [-o --output, --depfile, -S --save-debugging-info]}}
+  install: {decision: ask, code: package.unsupported, reason: it installs a package that has not been reviewed}
   "*": allow
 examples:
   allow: [dart test, dart format ., flutter pub get, flutter build web, dart pub publish --dry-run]
-  ask: [dart pub publish, flutter pub add http, dart pub global activate a]
-  deny: [dart compile exe a.dart -o ~/photos/keep.jpg]
+  ask: [dart pub publish, flutter pub add http, dart pub global activate a, dart install a]
+  deny: [dart compile exe a.dart -o ~/photos/keep.jpg, dart doc -o ~/photos]
 ---
 programs: [lua, "lua5.[0-9]", luajit, tclsh, "tclsh[0-9].[0-9]", guile, racket]
 decision: allow
@@ -134,9 +147,11 @@ decision: allow
 grants: [workspace]
 syntax: [words]
 options:
-  write: [-o]
+  write: [-o, -MF]
+  read: [--erl-config, --vm-args, --boot]
   list: [-pa, -pz, -I]
-  text: [-e --eval, -eval, -r, -pr, -S, --erl, --name, --sname, --cookie]
+  text: [-e --eval, -eval, -r, -pr, -S, --erl, --name, --sname, --cookie, --profile, -MT, -MQ, -enable-feature, -disable-feature]
+  text text: [--rpc-eval, --boot-var]
 examples:
   allow: [elixir tool.exs, elixirc -o /tmp/beam lib/a.ex, iex -S mix, "erl -noshell -eval 'halt().'"]
   deny: [erlc -o ~/photos a.erl, elixir ~/photos/keep.jpg]
@@ -178,14 +193,12 @@ examples:
   ask: [opam install dune]
   deny: [opam exec -- rm -rf .]
 ---
-# A Swift project's usual tools. Those of macOS then exit 127 at once, where an approval would wait for nothing.
-programs: [swiftlint, swiftformat, swift-format, xcodegen, xcodebuild]
+programs: [swiftlint, swiftformat, swift-format]
 decision: allow
 grants: [workspace]
 syntax: [words]
 options:
-  write: [-derivedDataPath, -resultBundlePath, -archivePath, -exportPath, --output]
-  text: [-scheme, -target, -configuration, -destination, -sdk]
+  write: [--output]
 examples:
-  allow: [swiftlint lint --strict, swift-format -i -r src, xcodebuild test -scheme A -destination platform=macOS]
-  deny: [swiftformat ~/photos, xcodebuild -derivedDataPath ~/photos build]
+  allow: [swiftlint lint --strict, swift-format -i -r src]
+  deny: [swiftformat ~/photos]

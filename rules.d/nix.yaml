@@ -4,15 +4,21 @@ decision: ask
 reason: it changes the store, a profile or settings that all of the user's projects share
 syntax: [exact]
 options:
-  read: [-f --file]
+  read: [-f --file, --reference-lock-file]
   write: [-o --out-link, --profile, --write-to, --output-lock-file]
-  text: [--expr, --apply, -I --include, --inputs-from, --update-input, --eval-store, --store, --system, --phase, -k --keep,
-         -u --unset, -j --max-jobs, --cores, --log-format, --experimental-features, --extra-experimental-features, -t --template]
-  text text: [--arg, --argstr, --option, --override-input, --override-flake]
+  text: [--expr, --apply, -I --include, --inputs-from, --update-input, --eval-store, --store, --system, --phase,
+         -k --keep-env-var --keep, -u --unset-env-var --unset, -B --bundler, -e --exclude, --arg-from-stdin, -j --max-jobs,
+         --cores, --log-format, --experimental-features, --extra-experimental-features, -t --template]
+  text text: [--arg, --argstr, --option, --override-input, --override-flake, -s --set-env-var, --redirect]
+  text read: [--arg-from-file]
 subcommands:
-  build, bundle, fmt, print-dev-env: {decision: allow, grants: [workspace], operands: text}
+  build, bundle, fmt, formatter, print-dev-env: {decision: allow, grants: [workspace], operands: text}
+  config, derivation:
+    decision: allow
+    operands: text
+    cases: [{first: add, decision: ask, reason: it changes the store}]
   eval: {decision: allow, grants: [workspace], operands: text} # It may write flake.lock.
-  log, search, path-info, why-depends, show-derivation, show-config, doctor, help: {decision: allow, operands: text}
+  log, search, path-info, why-depends, show-derivation, show-config, doctor, help, help-stores: {decision: allow, operands: text}
   hash: {decision: allow, operands: [text, any...]}
   run, shell, develop:
     decision: allow
@@ -28,7 +34,7 @@ subcommands:
     cases: [{first: clone|archive, decision: ask, reason: it copies a flake from or to another machine}]
 examples:
   allow: ["nix build .#default -o /tmp/out", nix flake check --no-build, nix fmt -- a.nix, "nix run .#tool -- --version",
-          "nix eval --raw --expr '1 + 1'", nix develop -c make test, nix --version]
+          "nix eval --raw --expr '1 + 1'", nix develop -c make test, nix --version, nix config show, nix derivation show .]
   ask: ["nix run nixpkgs#hello", "nix profile install nixpkgs#hello", nix store gc, nix copy --to ssh://host .]
   deny: [nix develop -c rm -rf ., nix build -o ~/photos/keep.jpg]
 ---

@@ -18,7 +18,7 @@ syntax: [ordered]
 options:
   read: [-L --load, -J --sysimage, --machine-file]
   list?: [--project]
-  text: [-e --eval, -E --print, -t --threads, -p --procs, -C --cpu-target, -H --home]
+  text: [-e --eval, -E --print, -m --module, -t --threads, -p --procs, -C --cpu-target, -H --home]
 operands: [read, any...]
 examples:
   allow: [julia a.jl -x, "julia --project=. -t 2 -e 'using Pkg; Pkg.test()'", julia --project test/runtests.jl]
@@ -43,12 +43,16 @@ options:
   list: [-m --manifest-path]
   read: [--auth-file]
   text: [-e --environment, -w --workspace, --color, --concurrent-downloads, --concurrent-solves, --pinning-strategy,
-         --pypi-keyring-provider, --tls-root-certs]
+         --pypi-keyring-provider, --tls-root-certs, -p --platform, --skip, --skip-with-deps, --only, --fields, --sort-by]
 subcommands:
   # The word after `run` is a task or a program, and the environment is installed first.
   run r: {decision: allow, grants: [workspace, registry], syntax: [ordered, exact], operands: [tool]}
   install i, reinstall, lock: {decision: allow, grants: [workspace, registry, turn], operands: text}
-  list ls, tree t, search, shell-hook, build: {decision: allow, grants: [workspace, registry], operands: text}
+  build:
+    decision: allow
+    grants: [workspace, registry]
+    options: {write: [-o --output-dir, -b --build-dir], list: [--path], text: [-t --target-platform, --build-platform]}
+  list ls, tree t, search, shell-hook: {decision: allow, grants: [workspace, registry], operands: text}
   init, task, workspace, clean, remove rm: {decision: allow, strict: ask, grants: [workspace, registry]}
   info, help, completion: {decision: allow, operands: text}
   add a, exec x, global g, import, update, upgrade:
@@ -57,7 +61,7 @@ subcommands:
 examples:
   allow: [pixi run test, pixi run -e dev pytest -x, pixi run test -k slow, pixi install --locked, pixi list, pixi task list]
   ask: [pixi add numpy, pixi exec cowsay, pixi upload prefix a.conda, pixi run twine upload dist/a.whl]
-  deny: [pixi shell, pixi run rm -rf ., pixi run -m ~/photos test]
+  deny: [pixi shell, pixi run rm -rf ., pixi run -m ~/photos test, pixi build -o ~/photos]
 ---
 programs: [tex, pdftex, xetex, luatex, latex, pdflatex, xelatex, lualatex, latexmk]
 decision: allow
@@ -66,7 +70,7 @@ syntax: [words]
 options:
   write: [-output-directory --output-directory -outdir, -aux-directory -auxdir, -deps-out]
   read: [-r]
-  text: [-e, -jobname --jobname, -interaction --interaction, -output-format --output-format]
+  text: [-e, -jobname --jobname, -interaction --interaction, -output-format --output-format, -bm, -bi, -bs, -dF, -pF]
   flag: [-recorder, -rules, -etex, -enc, -emulate-aux-dir]
 examples:
   allow: [pdflatex -interaction=nonstopmode paper.tex, latexmk -pdf -outdir=build paper.tex, latexmk -C, pdflatex -recorder paper]
@@ -76,7 +80,7 @@ programs: [bibtex, bibtex8, biber, makeindex, makeglossaries, dvips, dvipdfmx, d
 decision: allow
 grants: [workspace]
 options:
-  write: [-o --outdir --output]
+  write: [-o --outdir --output, --makefile-rules]
 examples:
   allow: [bibtex paper, dvips -o /tmp/a.ps paper.dvi, typst compile a.typ, kpsewhich article.cls]
   deny: [dvips -o ~/photos/keep.jpg paper.dvi]

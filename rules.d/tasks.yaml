@@ -112,7 +112,19 @@ programs: [git-lfs]
 decision: deny
 reason: write it as `git lfs`, with a space
 subcommands:
-  ls-files, status, env, version, help, pointer: {decision: allow}
+  ls-files, status, env, version, help, pointer, ext, completion: {decision: allow}
 examples:
   allow: [git-lfs ls-files, git-lfs version]
   deny: [git-lfs pull, git-lfs install]
+---
+# An issue tracker that keeps its database in the project. Its ties to other trackers get no network.
+programs: [bd]
+decision: allow
+grants: [workspace]
+options:
+  write: [--db]
+  text: [--actor, --dolt-auto-commit]
+operands: text
+examples:
+  allow: [bd ready --json, bd update a-1 --status=in_progress, bd create '/api fails']
+  deny: [bd --db ~/photos/keep.jpg list]
