@@ -27,6 +27,7 @@ cases:
   - {with: [-e, -f], operands: read}
   - {with: [-i], operands: write}
   - {with: [-i], without: [-e, -f], operands: [text, write...]}
+  - {with: [-i], first: '', decision: deny, code: syntax.bsd, reason: "this is GNU sed, whose -i takes no '' after it"}
   # The script may write files itself, with the command or the flag `w`. A false match costs only the grant.
   - {without: [-e, -f], first: &writes '(?s)(.*[^[:alpha:]\\])?[gpiImMe]*[wW].+', grants: [workspace]}
   - {with: [-e], value: *writes, grants: [workspace]}
@@ -36,7 +37,7 @@ examples:
           sed -n 1p /etc/os-release, "sed -n 'w copy.txt' a.txt"]
   ask: [sed -n p .env]
   deny: [sed -i s/a/b/ ~/photos/keep.jpg, sed s/a/b/ /etc/hosts --in-pl, sed -e s/a/b/ -i /etc/hosts,
-         sed -f ~/photos/keep.jpg a.txt]
+         sed -f ~/photos/keep.jpg a.txt, "sed -i '' s/a/b/ a.txt"]
 ---
 programs: [awk, gawk, mawk, nawk]
 decision: allow

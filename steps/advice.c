@@ -10,10 +10,11 @@ struct attempt {
     struct steps steps;
     const char *obstacle;
     struct finding worst;
-    size_t worst_index;
+    const char *worst_program;
     bool read_only;
     size_t steps_before_glob; /* These are the adviser's. */
-    bool loops_over_all, dropped_status, rewrote_find;
+    const char *remark;
+    bool loops_over_all, rewrote_find;
 };
 
 static bool is_about_spelling(const struct finding *finding)
@@ -41,7 +42,7 @@ static struct attempt find_steps(const struct advice_task *task, const struct sc
                             .read_only = true,
                             .steps_before_glob = adviser.steps_before_glob,
                             .loops_over_all = adviser.loops_over_all,
-                            .dropped_status = adviser.dropped_status,
+                            .remark = adviser.remark,
                             .rewrote_find = adviser.rewrote_find};
 }
 
@@ -111,7 +112,7 @@ static bool judge_steps(struct advice_task *task, struct attempt *attempt, struc
             note_dotted_paths(task, &verdict);
         if (verdict.finding.decision < attempt->worst.decision || is_about_spelling(&verdict.finding)) {
             attempt->worst = verdict.finding;
-            attempt->worst_index = i;
+            attempt->worst_program = verdict.plan.argv.count ? verdict.plan.argv.items[0] : request->command;
         }
         if (i + 1 < attempt->steps.count && verdict.plan.grants & GRANT_WORKSPACE)
             attempt->read_only = false;
@@ -132,11 +133,11 @@ static const char *reason_with_steps(struct arena *arena, const struct attempt *
 {
     const char *lead =
         attempt->steps.count > 1 ? "These single commands do the same." : "This does the same.";
-    if (attempt->dropped_status)
-        lead = arena_printf(arena, "%s The result has the status, so the echo of $? is left out.", lead);
+    if (attempt->remark)
+        lead = arena_printf(arena, "%s %s", lead, attempt->remark);
     if (attempt->worst.decision == DECISION_ALLOW)
         return lead;
-    const char *command = attempt->steps.items[attempt->worst_index].request.command;
+    const char *command = attempt->worst_program;
     return arena_printf(arena, "%s But `%.*s` %s (%s): %s", lead, (int)strcspn(command, " "), command,
                         attempt->worst.decision == DECISION_ASK ? "needs approval" : "would be refused",
                         attempt->worst.code, attempt->worst.reason);

@@ -208,31 +208,35 @@ static bool is_bare(const struct simple *simple)
     return true;
 }
 
-static bool reads_status(const struct script_node *node)
+static bool reads_parameter(const struct script_node *node, const char *parameter)
 {
     VEC_EACH (word, &node->words)
         VEC_EACH (mark, &word->token.marks)
-            if (mark->kind == MARK_VARIABLE && starts_with(word->source + mark->span.start, "$?"))
+            if (mark->kind == MARK_VARIABLE && starts_with(word->source + mark->span.start, parameter))
                 return true;
     return false;
 }
 
-/* A closing `echo "exit: $?"` tells what the result does, so it is left out if nothing but the agent reads
- * it. */
-static bool take_status_echo(struct adviser *adviser, const struct script_node *node,
-                             const struct scope *scope)
+/* A closing `echo "exit: $?"` or `echo "pid: $!"` tells what the result does, so it is left out if nothing
+ * but the agent reads it. */
+static bool take_closing_echo(struct adviser *adviser, const struct script_node *node,
+                              const struct scope *scope, const char *parameter)
 {
+    const bool is_status = equals(parameter, "$?");
     struct simple simple;
-    branches_set(&adviser->branches, "?", "0");
+    branches_set(&adviser->branches, parameter + 1, "0");
     const bool expanded = advice_expand_live(adviser, node, scope->posix, &simple);
-    branches_set(&adviser->branches, "?", NULL);
+    branches_set(&adviser->branches, parameter + 1, NULL);
     branches_set_status(&adviser->branches, true);
-    adviser->dropped_status = true;
+    adviser->no_more_steps = is_status ? ADVICE_STATUS : ADVICE_JOB;
+    adviser->remark = is_status ? "The result has the status, so the echo of $? is left out."
+                                : "The result has the job's id, so the echo of $! is left out.";
     if (!expanded)
         return false;
-    return (adviser->steps.count && is_bare(&simple) && !scope->redirects.count && !scope->feeds_pipe &&
-            !scope->background) ||
-           advice_blocked(adviser, ADVICE_STATUS);
+    const struct step *last = adviser->steps.count ? &adviser->steps.items[adviser->steps.count - 1] : NULL;
+    return (last && (is_status || last->request.background) && is_bare(&simple) && !scope->redirects.count &&
+            !scope->feeds_pipe && !scope->background) ||
+           advice_blocked(adviser, adviser->no_more_steps);
 }
 
 bool advice_command(struct adviser *adviser, const struct script_node *node, struct scope scope)
@@ -243,8 +247,9 @@ bool advice_command(struct adviser *adviser, const struct script_node *node, str
     } builtins[] = {{"cd", take_cd},   {"export", take_export}, {"source", take_source}, {".", take_source},
                     {"set", take_set}, {"exit", take_exit},     {"disown", take_disown}};
     const char *first = node->words.count ? node->words.items->shape : "";
-    if (is_among(first, "echo printf") && reads_status(node))
-        return take_status_echo(adviser, node, &scope);
+    const char *echoed = reads_parameter(node, "$?") ? "$?" : reads_parameter(node, "$!") ? "$!" : NULL;
+    if (echoed && is_among(first, "echo printf"))
+        return take_closing_echo(adviser, node, &scope, echoed);
     if (equals(first, "eval"))
         return advice_take_eval(adviser, node);
     struct simple simple;
@@ -264,6 +269,7 @@ bool advice_command(struct adviser *adviser, const struct script_node *node, str
         return is_bare(&simple) && !simple.assignments.count && builtins[i].take(adviser, &arguments, &scope);
     }
     advice_rewrite_exec_rm(adviser, &simple);
+    advice_rewrite_bsd_sed(adviser, &simple);
     return advice_is_shell(program) ? take_shell(adviser, simple, scope)
                                     : advice_step(adviser, &simple, &scope);
 }

@@ -114,11 +114,9 @@ static const char *value_of(struct expander *expander, const struct script_word 
     else if (mark->kind == MARK_SUBSTITUTION && typed[0] == '$' && ends_with(typed, ")"))
         value = output_of(expander, typed + 2, length - 3);
     if (!value)
-        expander->obstacle =
-            equals(typed, "$?") ? ADVICE_STATUS
-            : equals(typed, "$!")
-                ? "A job's id is printed when it starts, and `safesh stop ID` ends it: leave out the $!."
-                : cause_of_mark(mark->kind).reason;
+        expander->obstacle = equals(typed, "$?")   ? ADVICE_STATUS
+                             : equals(typed, "$!") ? ADVICE_JOB
+                                                   : cause_of_mark(mark->kind).reason;
     if (!value || strlen(value) > *expander->bytes_left)
         return NULL;
     *expander->bytes_left -= strlen(value);

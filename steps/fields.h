@@ -5,6 +5,7 @@
 
 #include "steps/script.h"
 
+#define ADVICE_JOB "A job's id is printed when it starts, and `safesh stop ID` ends it: leave out the $!."
 #define ADVICE_STATUS "Each call reports its exit status: leave out the $?."
 
 enum { FIELDS_MAX = 256 }; /* From one word. */

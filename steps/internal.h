@@ -67,7 +67,8 @@ struct adviser {
     size_t steps_before_glob; /* Before the last loop over a glob. They must not change what it matches. */
     bool loops_over_all;      /* Some loop's glob picks by no name. */
     bool input_taken;
-    bool dropped_status; /* An `echo $?` was left out, so no step may follow. */
+    const char *remark;        /* Where the steps differ from the line, for the agent. Or NULL. */
+    const char *no_more_steps; /* After a closing echo was left out: the obstacle to any further step. */
     bool rewrote_find;
     const char *obstacle; /* What to tell the agent if there are no steps. */
 };
@@ -144,5 +145,7 @@ bool advice_is_trim(const struct simple *simple, struct scope *scope);
 bool advice_is_inert(const struct simple *simple);
 /* The program would not do what the shell's builtin of that name does. */
 bool advice_needs_builtin(const struct simple *simple, bool posix);
+/* Turns macOS's `sed -i ''`, which fails here, into what it means there. */
+void advice_rewrite_bsd_sed(struct adviser *adviser, struct simple *simple);
 
 #endif

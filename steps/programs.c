@@ -125,3 +125,16 @@ bool advice_needs_builtin(const struct simple *simple, bool posix)
     return is_among(program, "break continue") || (equals(program, "printf") && equals(first, "-v")) ||
            (equals(program, "time") && strchr(first, '='));
 }
+
+void advice_rewrite_bsd_sed(struct adviser *adviser, struct simple *simple)
+{
+    struct field *words = simple->words.items;
+    for (size_t i = 1; equals(words[0].text, "sed") && i + 3 < simple->words.count && *words[i].text == '-';
+         i++) {
+        if (!equals(words[i].text, "-i") || *words[i + 1].text)
+            continue;
+        memmove(&words[i + 1], &words[i + 2], (--simple->words.count - i - 1) * sizeof *words);
+        adviser->remark = "This is GNU sed, whose -i takes no '' after it.";
+        return;
+    }
+}

@@ -275,8 +275,8 @@ bool advice_step(struct adviser *adviser, const struct simple *simple, const str
         return advice_blocked(
             adviser,
             "The command before the pipe never ends, so no file can stand for the pipe. " ADVICE_SCRIPT);
-    if (adviser->dropped_status)
-        return advice_blocked(adviser, ADVICE_STATUS);
+    if (adviser->no_more_steps)
+        return advice_blocked(adviser, adviser->no_more_steps);
     if (adviser->steps.count == STEPS_MAX || advice_needs_builtin(simple, scope->posix))
         return false;
     writer.by_env = adviser->task.as_lines && !equals(writer.cwd, adviser->task.cwd);
