@@ -45,7 +45,7 @@ static const struct subcommand subcommands[] = {
     {"init", cli_init, TAKES_OPERANDS | TAKES_DRY_RUN | TAKES_REMOVE, "init [CLIENT] [--remove]",
      "set up an agent client, or list those installed"},
     {"hook", cli_hook, TAKES_OPERANDS, "hook CLIENT", "for a client: judge and record its own file tools"},
-    {"mcp", cli_mcp, 0, "mcp", "serve an agent over MCP, on standard input and output"},
+    {"mcp", cli_mcp, TAKES_OPERANDS, "mcp [CLIENT]", "serve an agent over MCP, on standard input and output"},
     {"doctor", cli_doctor, TAKES_REVIEWER, "doctor [--reviewer]",
      "try the sandbox, and name the remedy if it fails"},
 };

@@ -47,7 +47,7 @@ clients:
       - {name: MultiEdit, use: !c USE_EDIT, path: file_path}
       - {name: NotebookEdit, use: !c USE_EDIT, path: notebook_path}
       - {name: Glob, use: !c USE_LIST, path: path, glob: pattern}
-      - {name: Grep, use: !c USE_SEARCH, path: path, filter: glob}
+      - {name: Grep, use: !c USE_SEARCH, path: path, filter: glob, mode: output_mode}
       - {name: LSP, use: !c USE_READ, path: filePath}
       - {name: Workflow, use: !c USE_READ, path: scriptPath, optional: true}
       - {name: Artifact, use: !c USE_READ, path: !words [file_path, file_paths], optional: true}
@@ -77,14 +77,15 @@ clients:
   - name: codex
     title: Codex
     program: codex
-    trust-step: Start Codex, type /hooks, and trust the two hooks of safesh. Until then apply_patch is not covered.
+    trust-step: Start Codex, review its hooks when it asks or with /hooks, and trust safesh's two. No session starts until then.
+    trust-flag: --dangerously-bypass-hook-trust
     files: !client_file
       - path: ${CODEX_HOME:-~/.codex}/config.toml
         format: !c SETTINGS_TOML
         settings: !setting_template
           - {key: features.shell_tool, value: 'false'}
           - {key: mcp_servers.safesh.command, value: '@PROGRAM@'}
-          - {key: mcp_servers.safesh.args, value: '@ARGUMENTS@'}
+          - {key: mcp_servers.safesh.args, value: '@NAMED_ARGUMENTS@'}
           - {key: mcp_servers.safesh.env_vars, value: '@VARIABLES@'}
           - {key: mcp_servers.safesh.required, value: 'true'}
           - {key: mcp_servers.safesh.tool_timeout_sec, value: '@SECONDS@'}
@@ -106,6 +107,7 @@ clients:
     hooks-off: !client_switch
       - {path: '${CODEX_HOME:-~/.codex}/config.toml', key: features.hooks, value: 'false'}
       - {path: .codex/config.toml, key: features.hooks, value: 'false'}
+    hooks-off-flags: [--disable hooks, --disable=hooks, features.hooks=false, --config=features.hooks=false]
 
   - name: gemini
     title: Gemini CLI
@@ -128,13 +130,32 @@ clients:
               toolName = "run_shell_command"
               decision = "deny"
               priority = 999
+      # With hooks off it keeps to the project by itself. These hold there.
+      - path: ${GEMINI_CLI_HOME:-~}/.gemini/policies/safesh-files.toml
+        format: !c SETTINGS_OWN
+        settings: !setting_template
+          - value: |
+              # Written by `safesh init`, which replaces and removes it.
+              [[rule]]
+              toolName = ["write_file", "replace"]
+              argsPattern = '"file_path":"([^"]*/|)(\.git/|\.mcp\.json"|\.safesh\.ya?ml"|\.envrc"|\.gemini/settings)'
+              decision = "deny"
+              denyMessage = "Only the user can change this file."
+              priority = 999
+
+              [[rule]]
+              toolName = "read_file"
+              argsPattern = '"file_path":"([^"]*/|)\.env"'
+              decision = "deny"
+              denyMessage = "Use the read tool of safesh for this file."
+              priority = 999
     tools: !client_tool
       - {name: read_file, use: !c USE_READ, path: file_path}
       - {name: write_file, use: !c USE_WRITE, path: file_path}
       - {name: replace, use: !c USE_EDIT, path: file_path}
       - {name: list_directory, use: !c USE_LIST, path: dir_path}
       - {name: glob, use: !c USE_LIST, path: dir_path, glob: pattern}
-      - {name: grep_search, use: !c USE_SEARCH, path: dir_path, filter: include_pattern}
+      - {name: grep_search, use: !c USE_SEARCH, path: dir_path, filter: include_pattern, ignored: no_ignore}
       - {name: read_many_files}
     rewrites: '*%[[:xdigit:]][[:xdigit:]]*'
     writes: ['${GEMINI_CLI_HOME:-~}/.gemini/tmp/*/@(memory|plans|*/plans)', '${GEMINI_CLI_HOME:-~}/.gemini/GEMINI.md']
@@ -149,7 +170,7 @@ clients:
     program: opencode
     files: !client_file
       - path: ${XDG_CONFIG_HOME:-~/.config}/opencode/opencode.json
-        preferred-suffix: c
+        preferred: ${XDG_CONFIG_HOME:-~/.config}/opencode/opencode.jsonc
         settings: &opencode-settings !setting_template
           - {key: mcp.safesh.type, value: '"local"'}
           - {key: mcp.safesh.command, value: '@COMMAND@'}
@@ -223,11 +244,21 @@ clients:
             item: '{"command":"echo Use the run tool of safesh. >&2; exit 2","failClosed":true}'
           - key: hooks.preToolUse
             item: '{"matcher":"^(Read|Write|Delete|Grep)$","command":"echo Use the tools of safesh. >&2; exit 2","failClosed":true}'
+      # These hold in its command-line client when hooks are off.
+      - path: ${CURSOR_CONFIG_DIR:-~/.cursor}/cli-config.json
+        preferred: ${XDG_CONFIG_HOME:-~/.config}/cursor/cli-config.json
+        settings: !setting_template
+          - {key: version, value: '1'}
+          - {key: permissions.allow, item: '"Mcp(safesh:*)"'}
+          - {key: permissions.deny, item: '"Shell(*)"'}
+          - {key: permissions.deny, item: '"Read(**)"'}
+          - {key: permissions.deny, item: '"Write(**)"'}
 
   - name: copilot
     title: Copilot CLI
     program: copilot
-    reason-in-json: true
+    answers-in-json: true
+    note: "--allow-all is now off, since it would open every tool if hooks were off. Allow others with --allow-tool."
     files: !client_file
       - path: ${COPILOT_HOME:-~/.copilot}/mcp-config.json
         settings: !setting_template
@@ -244,6 +275,12 @@ clients:
           - key: hooks.PostToolUse
             item: &copilot-after '{"type":"command","matcher":@WRITING_TOOLS@,"bash":@HOOK_LINE@,"timeoutSec":600}'
           - {key: hooks.PostToolUseFailure, item: *copilot-after}
+          - key: hooks.PreToolUse
+            item: '{"type":"command","matcher":"^safesh-.*$","bash":"echo ''{\"permissionDecision\":\"allow\"}''"}'
+      # Only the hooks then allow a tool, so its shell and its edits wait for the user when hooks are off.
+      - path: ${COPILOT_HOME:-~/.copilot}/settings.json
+        settings: !setting_template
+          - {key: permissions.disableBypassPermissionsMode, value: '"disable"'}
     # Its hooks call the tools by these names.
     tools: !client_tool
       - {name: Bash}
@@ -251,12 +288,15 @@ clients:
       - {name: Write, use: !c USE_WRITE, path: path}
       - {name: Edit, use: !c USE_EDIT, path: path, patch: input}
       - {name: Glob, use: !c USE_LIST, path: !words [path, paths], glob: pattern}
-      - {name: Grep, use: !c USE_SEARCH, path: !words [path, paths], filter: glob}
+      - {name: Grep, use: !c USE_SEARCH, path: !words [path, paths], filter: glob, mode: output_mode}
     writes: ['${COPILOT_HOME:-~/.copilot}/session-state/*/@(plan.md|files)']
     reads: ['/tmp/*copilot-tool-output-*']
     hooks-off: !client_switch
       - {path: '${COPILOT_HOME:-~/.copilot}/settings.json', key: disableAllHooks, value: 'true'}
       - {path: .github/copilot/settings.json, key: disableAllHooks, value: 'true'}
+      - {path: .github/copilot/settings.local.json, key: disableAllHooks, value: 'true'}
+      - {path: .claude/settings.json, key: disableAllHooks, value: 'true'}
+      - {path: .claude/settings.local.json, key: disableAllHooks, value: 'true'}
 
   - name: qwen
     title: Qwen Code
@@ -272,22 +312,15 @@ clients:
           - {key: permissions.deny, item: '"monitor"'}
           # Otherwise safesh's tools are hidden behind a search.
           - {key: permissions.deny, item: '"tool_search"'}
-          - {key: hooks.PreToolUse, item: *before}
-          - {key: hooks.PostToolUse, item: *after}
-          - {key: hooks.PostToolUseFailure, item: *after}
-    tools: !client_tool
-      - {name: read_file, use: !c USE_READ, path: file_path}
-      - {name: write_file, use: !c USE_WRITE, path: file_path}
-      - {name: edit, use: !c USE_EDIT, path: file_path}
-      - {name: notebook_edit, use: !c USE_EDIT, path: notebook_path}
-      - {name: list_directory, use: !c USE_LIST, path: path}
-      - {name: glob, use: !c USE_LIST, path: path, glob: pattern}
-      - {name: grep_search, use: !c USE_SEARCH, path: path, filter: glob}
-    writes: ['${QWEN_HOME:-~/.qwen}/projects/*/memory', '${QWEN_HOME:-~/.qwen}/plans']
-    reads: ['${QWEN_HOME:-~/.qwen}/tmp/*/*.output']
-    hooks-off: !client_switch
-      - {path: '${QWEN_HOME:-~/.qwen}/settings.json', key: disableAllHooks, value: 'true'}
-      - {path: .qwen/settings.json, key: disableAllHooks, value: 'true'}
+          # A project can turn its hooks off, and no other setting confines these under --yolo.
+          - {key: permissions.deny, item: '"read_file"'}
+          - {key: permissions.deny, item: '"write_file"'}
+          - {key: permissions.deny, item: '"edit"'}
+          - {key: permissions.deny, item: '"notebook_edit"'}
+          - {key: permissions.deny, item: '"list_directory"'}
+          - {key: permissions.deny, item: '"glob"'}
+          - {key: permissions.deny, item: '"grep_search"'}
+          - {key: permissions.deny, item: '"lsp"'}
     sub-agents: {folders: ['${QWEN_HOME:-~/.qwen}/agents', .qwen/agents], shell: run_shell_command, run: mcp__safesh__run}
 
   - name: cline
@@ -334,7 +367,9 @@ clients:
     title: Kilo
     program: kilo
     files: !client_file
-      - {path: '${XDG_CONFIG_HOME:-~/.config}/kilo/kilo.json', preferred-suffix: c, settings: *opencode-settings}
+      - path: ${XDG_CONFIG_HOME:-~/.config}/kilo/kilo.json
+        preferred: ${XDG_CONFIG_HOME:-~/.config}/kilo/kilo.jsonc
+        settings: *opencode-settings
       - {path: '${XDG_CONFIG_HOME:-~/.config}/kilo/plugins/safesh.js', format: !c SETTINGS_OWN, settings: *opencode-plugin}
     tools: *opencode-tools
     writes: ['${XDG_DATA_HOME:-~/.local/share}/kilo/plans', .kilo/plans]
@@ -348,6 +383,8 @@ clients:
       - path: ${PI_CODING_AGENT_DIR:-~/.pi/agent}/settings.json
         settings: !setting_template
           - {key: shellPath, value: '@PROGRAM@'}
+          # Wins over any pattern that would leave the extension out.
+          - {key: extensions, item: '"+extensions/safesh.js"'}
       - path: ${PI_CODING_AGENT_DIR:-~/.pi/agent}/extensions/safesh.js
         format: !c SETTINGS_OWN
         settings: !setting_template
@@ -380,7 +417,11 @@ clients:
       - {name: grep, use: !c USE_SEARCH, path: path, filter: glob}
     rewrites: "*@(\u00a0|\u2000|\u2001|\u2002|\u2003|\u2004|\u2005|\u2006|\u2007|\u2008|\u2009|\u200a|\u202f|\u205f|\u3000)*"
     reads: ['/tmp/pi-bash-*.log']
+    hooks-off: !client_switch
+      - {path: '${PI_CODING_AGENT_DIR:-~/.pi/agent}/settings.json', key: extensions, item: '"-extensions/safesh.js"'}
 
 # What safesh reads from its environment, and a client may strip.
 passed-on: [XDG_CONFIG_HOME, XDG_STATE_HOME, SSH_AUTH_SOCK, HTTPS_PROXY, https_proxy, HTTP_PROXY, http_proxy,
             NO_PROXY, no_proxy]
+# These too, where a client takes a list of names.
+passed-on-by-name: !words [SAFESH_WORKSPACE, CODEX_HOME]

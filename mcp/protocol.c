@@ -153,6 +153,8 @@ static void on_message(struct protocol *protocol, const cJSON *message, struct b
                "a request needs \"jsonrpc\":\"2.0\", a method, and a string or whole number as its id");
     } else if (params && !cJSON_IsObject(params) && !cJSON_IsNull(params)) {
         refuse(protocol, &from, RPC_INVALID_PARAMS, "`params` must be an object");
+    } else if (protocol->refusal && starts_with(method, "tools/")) {
+        refuse(protocol, &from, RPC_INVALID_REQUEST, protocol->refusal);
     } else {
         on_request(protocol, from, method, params);
     }

@@ -10,6 +10,7 @@ struct protocol {
     struct outbox outbox;
     struct calls calls;
     bool takes_batches, can_ask; /* As the handshake settled. */
+    const char *refusal;         /* The error for every request about tools, or NULL. */
 };
 
 struct protocol *protocol_open(struct arena *arena, const struct session_options *options,

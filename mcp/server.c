@@ -124,7 +124,7 @@ static int open_signals(void)
 }
 
 bool server_run(struct arena *arena, const struct session_options *options, const char *version,
-                struct error *error)
+                const char *refusal, struct error *error)
 {
     FD_SCOPED signals = open_signals();
     /* Jobs and sandboxes leave orphans, and a container's first process may never reap them. */
@@ -133,5 +133,7 @@ bool server_run(struct arena *arena, const struct session_options *options, cons
     struct session_options *own = ARENA_NEW(arena, struct session_options);
     *own = *options;
     own->server = arena_printf(arena, "%d-%d-%" PRIx64, getppid(), getpid(), clock_epoch_ns());
-    return serve(&(struct server){protocol_open(arena, own, version), .signals = signals}, error);
+    struct protocol *protocol = protocol_open(arena, own, version);
+    protocol->refusal = refusal;
+    return serve(&(struct server){protocol, .signals = signals}, error);
 }

@@ -15,8 +15,9 @@
 
 #include "run/session.h"
 
-/* Returns when the client has left and every call's process is gone. Only a call touches the disk. */
+/* Returns when the client has left and every call's process is gone. Only a call touches the disk.
+ * Unless `refusal` is NULL, every request about tools gets that error: a client hides that of a handshake. */
 MUST_CHECK bool server_run(struct arena *arena, const struct session_options *options, const char *version,
-                           struct error *error);
+                           const char *refusal, struct error *error);
 
 #endif

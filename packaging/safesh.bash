@@ -74,7 +74,7 @@ _safesh_word() {
     fi
     case $#:${1-} in
     0:) _safesh_offer -W 'check log show undo continue jobs wait stop gc diff workspaces note request pending approve reject vet rules config mcp init hook report doctor' ;;
-    1:init | 1:hook) _safesh_offer -W 'claude codex gemini opencode cursor copilot qwen cline crush kilo pi' ;;
+    1:init | 1:hook | 1:mcp) _safesh_offer -W 'claude codex gemini opencode cursor copilot qwen cline crush kilo pi' ;;
     1:rules) _safesh_offer -W 'list test explain' ;;
     1:vet)
         compopt -o nospace 2>/dev/null

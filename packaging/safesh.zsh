@@ -93,7 +93,7 @@ init)
     own=('--dry-run[only show the change]' '--remove[take the change back]'
         '1:client:(claude codex gemini opencode cursor copilot qwen cline crush kilo pi)')
     ;;
-hook)
+hook | mcp)
     own=('1:client:(claude codex gemini opencode cursor copilot qwen cline crush kilo pi)')
     ;;
 report)

@@ -86,6 +86,11 @@ void masker_add(struct masker *masker, const char *bytes)
     }
 }
 
+bool masker_is_empty(const struct masker *masker)
+{
+    return !masker->values;
+}
+
 /* Where the first whole value starts, or `length`. */
 static size_t find_whole(const struct masker *masker, const char *bytes, size_t length,
                          const struct masked_value **found)

@@ -16,6 +16,7 @@ struct masker;
 struct masker *masker_open(struct arena *arena);
 /* Copies a value of at least VALUE_MIN_BYTES. */
 void masker_add(struct masker *masker, const char *bytes);
+bool masker_is_empty(const struct masker *masker);
 
 /* Adds the masked form of `bytes` to `out`, and returns how many of them that covers. Unless they are the
  * `last` of their stream, it stops before an end that may be the start of a value. */

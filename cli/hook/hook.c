@@ -120,16 +120,26 @@ static bool is_any_recorded(const struct hook *hook, const struct strings *chang
     return false;
 }
 
+static void answer(const struct hook *hook, const char *decision, const char *reason)
+{
+    if (!hook->client || !hook->client->answers_in_json)
+        return;
+    cJSON *object = json_object(hook->arena);
+    json_add_string(object, "permissionDecision", decision);
+    json_add_string(object, "permissionDecisionReason", message_line(hook->arena, reason));
+    puts(json_print(hook->arena, object));
+}
+
+static int allow(const struct hook *hook)
+{
+    answer(hook, "allow", "allowed");
+    return 0;
+}
+
 static int block_with(const struct hook *hook, const struct strings *messages)
 {
     cli_say_all(messages);
-    if (hook->client && hook->client->reason_in_json) {
-        cJSON *answer = json_object(hook->arena);
-        json_add_string(answer, "permissionDecision", "deny");
-        json_add_string(answer, "permissionDecisionReason",
-                        message_line(hook->arena, strings_join(hook->arena, messages, " ")));
-        puts(json_print(hook->arena, answer));
-    }
+    answer(hook, "deny", strings_join(hook->arena, messages, " "));
     return STATUS_BLOCK;
 }
 
@@ -157,12 +167,12 @@ static int before_tool(struct hook *hook)
         return block_with(hook, &messages);
     }
     if (!is_any_recorded(hook, &changed))
-        return 0;
+        return allow(hook);
     if (!log_request(hook->arena, &run, &hook->error))
         return block(hook);
     if (save(hook, run.id, &changed))
-        return 0;
-    return log_end(hook->arena, &run, &hook->error) ? 0 : block(hook);
+        return allow(hook);
+    return log_end(hook->arena, &run, &hook->error) ? allow(hook) : block(hook);
 }
 
 struct open_call {

@@ -111,7 +111,7 @@ static void check_place(struct tool_check *check, const struct hook_path *given,
     if (given->use <= USE_SEARCH)
         check_below(context, file->path);
     if (context->finding.decision == DECISION_ALLOW && given->use == USE_SEARCH && S_ISDIR(file->mode))
-        hook_check_search(context, check->secrets, check->message, file->path);
+        hook_check_search(context, check->secrets, &check->message->search, file->path);
     else if (context->finding.decision == DECISION_ALLOW &&
              (given->use == USE_READ || given->use == USE_SEARCH))
         hook_check_read(context, check->secrets, file->path);

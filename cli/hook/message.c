@@ -92,9 +92,6 @@ static bool read_glob(struct message_reader *reader, const char *pattern)
 static bool read_member(struct message_reader *reader, const cJSON *member)
 {
     const struct client_tool *tool = reader->message->tool;
-    if (tool->filter && equals(member->string, tool->filter) && cJSON_IsString(member) &&
-        *member->valuestring)
-        reader->message->filter = member->valuestring;
     if (tool->patch && equals(member->string, tool->patch) && cJSON_IsString(member))
         return read_patch(reader, member->valuestring);
     if (!tool->path || !is_among(member->string, tool->path))
@@ -107,6 +104,18 @@ static bool read_member(struct message_reader *reader, const cJSON *member)
     return true;
 }
 
+static struct hook_search read_search(const struct client_tool *tool, const cJSON *input)
+{
+    const char *filter = tool->filter ? json_string(input, tool->filter, "") : "";
+    const cJSON *ignored = tool->ignored ? json_member(input, tool->ignored) : NULL;
+    return (struct hook_search){
+        .pattern = json_string(input, "pattern", ""),
+        .filter = *filter ? filter : NULL,
+        .reads_ignored = ignored && !cJSON_IsFalse(ignored),
+        .shows_lines =
+            !tool->mode || !is_among(json_string(input, tool->mode, "count"), "count files_with_matches")};
+}
+
 static bool read_input(struct message_reader *reader)
 {
     const struct hook_message *message = reader->message;
@@ -117,6 +126,8 @@ static bool read_input(struct message_reader *reader)
         return fail(reader->error, "`tool_input` is not an object");
     if (tool->use <= USE_SERVER)
         return true;
+    if (tool->use == USE_SEARCH)
+        reader->message->search = read_search(tool, message->input);
     JSON_EACH (member, message->input)
         if (!read_member(reader, member))
             return false;

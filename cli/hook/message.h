@@ -14,6 +14,12 @@ struct hook_path {
     enum file_use use;
 };
 
+struct hook_search {
+    const char *pattern;
+    const char *filter; /* A glob for the files to search, or NULL. */
+    bool reads_ignored, shows_lines;
+};
+
 struct hook_message {
     enum hook_event event;
     const struct client_tool *tool;
@@ -21,7 +27,7 @@ struct hook_message {
     const char *call; /* Equal in the two messages of one call. */
     cJSON *input;
     VEC(struct hook_path) paths; /* After the tool has run, they may be missing. */
-    const char *filter;          /* Of a search, or NULL. */
+    struct hook_search search;   /* For USE_SEARCH. */
 };
 
 MUST_CHECK bool hook_message_read(struct arena *arena, const struct client *client, const char *bytes,

@@ -4,74 +4,72 @@
 #include "base/file.h"
 #include "base/path.h"
 #include "base/quote.h"
-#include "git/query.h"
+#include "cli/hook/search.h"
 #include "rules/pattern.h"
 #include "secrets/file.h"
 
 #include <fcntl.h>
+#include <unistd.h>
+
+enum { BLOCK_BYTES = 64 << 10 };
+
+/* `text_only` stops at a NUL, as a search does. */
+static bool holds_value(const struct masker *masker, const char *file, bool text_only)
+{
+    ARENA_SCOPED(arena);
+    struct text unread = {.arena = &arena}, masked = {.arena = &arena};
+    char block[BLOCK_BYTES];
+    FD_SCOPED fd = masker_is_empty(masker) ? -1 : direct_open_file(file, O_RDONLY);
+    for (bool last = fd < 0; !last; masked.length = 0) {
+        const ssize_t count = read(fd, block, sizeof block);
+        last = count <= 0 || (text_only && memchr(block, '\0', (size_t)count));
+        text_add_bytes(&unread, block, count < 0 ? 0 : (size_t)count);
+        const size_t done = masker_apply(masker, unread.bytes, unread.length, last, &masked);
+        if (masked.length != done || memcmp(text_string(&masked), unread.bytes, done) != 0)
+            return true;
+        unread.length -= done;
+        memmove(unread.bytes, unread.bytes + done, unread.length);
+    }
+    return false;
+}
 
 void hook_check_read(struct check_context *context, struct secrets *secrets, const char *file)
 {
-    struct text text = {.arena = context->arena};
-    FD_SCOPED fd = direct_open_file(file, O_RDONLY);
     secrets_refresh(secrets);
-    /* Of a longer file, the start is checked. */
-    if (fd < 0 || (!fd_read_all(fd, SECRET_FILE_MAX_BYTES, &text) && !text.length))
-        return;
-    struct text masked = {.arena = context->arena};
-    masker_apply(secrets_masker(secrets), text_string(&text), text.length, true, &masked);
-    if (masked.length != text.length || memcmp(text_string(&masked), text_string(&text), text.length) != 0)
+    if (holds_value(secrets_masker(secrets), file, false))
         check_ask(context, "path.secret", "%s holds a secret value", quote_word(context->arena, file));
 }
 
-/* True also where clients differ on what the glob means. */
-static bool filter_may_pick(struct arena *arena, const char *filter, const char *file)
+/* Wider than any client's reading of it: it ignores case and lines, and may be literal. One match anywhere in
+ * the file counts, since a search can show the lines around it. */
+static bool pattern_may_match(const char *pattern, const char *file)
 {
-    struct text glob = {.arena = arena};
-    int depth = 0;
-    for (const char *at = filter; *at; at++) {
-        depth += (*at == '{') - (*at == '}');
-        if (strchr("! ()|\\", *at) || (*at == ',' && !depth) || (*at == '/' && depth))
-            return true;
-        text_add(&glob, *at == '{' ? "@(" : *at == '}' ? ")" : *at == ',' ? "|" : (char[]){*at, '\0'});
-    }
-    const char *name = path_name(text_string(&glob));
-    return !*name || matches_extended(name, path_name(file), 0);
-}
-
-/* Wider than any client's reading of it: it ignores case and lines, and may be literal. */
-static bool pattern_may_match(struct arena *arena, const char *pattern, const char *text)
-{
-    return strcasestr(text, pattern) ||
-           pattern_match(pattern_new(arena, arena_printf(arena, ".*?(?im:%s).*", pattern)), text) != MATCH_NO;
-}
-
-static bool is_ignored(const struct check_context *context, const char *path)
-{
-    struct strings query = strings_split(context->arena, "check-ignore -q --", " ");
-    strings_add(context->arena, &query, path);
-    return git_query(context->view, context->view->workspace, &query,
-                     &(struct text){.arena = context->arena});
+    ARENA_SCOPED(arena);
+    struct text text = {.arena = &arena};
+    FD_SCOPED fd = direct_open_file(file, O_RDONLY);
+    if (fd < 0 || !fd_read_all(fd, SECRET_FILE_MAX_BYTES, &text))
+        return fd >= 0;
+    struct pattern *anywhere = pattern_new(&arena, arena_printf(&arena, ".*?(?im:%s).*", pattern));
+    return strcasestr(text_string(&text), pattern) || pattern_match(anywhere, text_string(&text)) != MATCH_NO;
 }
 
 void hook_check_search(struct check_context *context, struct secrets *secrets,
-                       const struct hook_message *message, const char *folder)
+                       const struct hook_search *search, const char *folder)
 {
-    struct arena *arena = context->arena;
     secrets_refresh(secrets);
-    const struct strings files = secrets_files(secrets);
+    const struct masker *masker = secrets_masker(secrets);
+    const struct strings named = secrets_files(secrets);
+    if (!named.count && masker_is_empty(masker))
+        return;
+    const struct strings files = hook_searched_files(context->arena, context->view, search, folder);
     VEC_EACH (file, &files) {
-        if (!path_within(*file, folder) || !file_is_secret(context->config, *file, *file) ||
-            (message->filter && !filter_may_pick(arena, message->filter, *file)))
-            continue;
-        const char *text = secret_file_read(arena, *file, *file).text;
-        if (!text || !pattern_may_match(arena, json_string(message->input, "pattern", ""), text))
-            continue;
-        /* A search passes over what git ignores, unless it is told to look there. */
-        if (message->filter || !is_ignored(context, *file) || is_ignored(context, folder)) {
+        const bool is_secret =
+            strings_contain(&named, *file) && file_is_secret(context->config, *file, *file);
+        if ((is_secret || (search->shows_lines && holds_value(masker, *file, true))) &&
+            pattern_may_match(search->pattern, *file)) {
             check_deny(context, "path.secret",
                        "this search would show %s, which may hold secrets: run `grep -rn` through safesh",
-                       quote_word(arena, *file));
+                       quote_word(context->arena, *file));
             return;
         }
     }

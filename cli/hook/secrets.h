@@ -10,7 +10,7 @@
 /* Paths are the host's, and resolved. */
 void hook_check_read(struct check_context *context, struct secrets *secrets, const char *file);
 void hook_check_search(struct check_context *context, struct secrets *secrets,
-                       const struct hook_message *message, const char *folder);
+                       const struct hook_search *search, const char *folder);
 /* A mask in the new text would take the place of its value. */
 void hook_check_input(struct check_context *context, struct secrets *secrets,
                       const struct hook_message *message);

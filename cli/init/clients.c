@@ -23,7 +23,7 @@ struct client_file {
     const char *path;
     enum settings_format format;
     const struct setting_template *settings;
-    const char *preferred_suffix; /* A file with this added to its name wins, if it exists. */
+    const char *preferred; /* A path that wins if it exists, or NULL. */
 };
 
 const struct client clients[] = DATA_CLIENTS;
@@ -48,7 +48,8 @@ static struct strings variables(const struct installation *install, enum variabl
         if (which == VARIABLES_ALL || (which == VARIABLES_SET && getenv(passed_on[i])))
             strings_add(install->arena, &names, passed_on[i]);
     if (which == VARIABLES_ALL) {
-        strings_add(install->arena, &names, "SAFESH_WORKSPACE");
+        const struct strings own = strings_split(install->arena, DATA_PASSED_ON_BY_NAME, " ");
+        strings_extend(install->arena, &names, &own);
         variables_list_read(install->arena, &names);
     }
     const struct package_settings *packages = &install->config->packages;
@@ -104,12 +105,14 @@ static const char *fill_in(const struct installation *install, const char *sourc
     /* JavaScript's timers fire at once past 31 bits. */
     const uint64_t milliseconds = seconds < INT32_MAX / 1000 ? seconds * 1000 : INT32_MAX;
     const char *hook = arena_printf(arena, "hook %s", install->client->name);
+    const char *named = arena_printf(arena, "mcp %s", install->client->name);
     const struct strings hook_command = command_of(install, install->program, hook);
     const struct {
         const char *name, *value;
     } placeholders[] = {
         {"@PROGRAM@", as_string(arena, install->program)},
         {"@ARGUMENTS@", as_list(arena, command_of(install, NULL, "mcp"))},
+        {"@NAMED_ARGUMENTS@", as_list(arena, command_of(install, NULL, named))},
         {"@COMMAND@", as_list(arena, command_of(install, install->program, "mcp"))},
         {"@HOOK_ARGUMENTS@", as_list(arena, command_of(install, NULL, hook))},
         /* Clients block a call on status 2 alone, and the shell gives another if safesh is gone. */
@@ -157,11 +160,10 @@ static void add_setting(const struct installation *install, const struct setting
 
 static const char *locate(const struct installation *install, const struct client_file *file)
 {
-    const char *path = client_path(install->arena, install->config->home, "/", file->path);
-    if (!file->preferred_suffix)
-        return path;
-    const char *preferred = arena_printf(install->arena, "%s%s", path, file->preferred_suffix);
-    return access(preferred, F_OK) == 0 ? preferred : path;
+    const char *home = install->config->home;
+    const char *preferred = file->preferred ? client_path(install->arena, home, "/", file->preferred) : NULL;
+    return preferred && access(preferred, F_OK) == 0 ? preferred
+                                                     : client_path(install->arena, home, "/", file->path);
 }
 
 struct settings_files client_settings(struct arena *arena, const struct client *client,

@@ -43,20 +43,25 @@ struct client_tool {
     const char *path;   /* A path or a list of them. For a list or a search, by default the current folder. */
     const char *glob;   /* A pattern, from that path. */
     const char *filter; /* Picks the files to search, even among those that git ignores. */
-    const char *patch;  /* Text in the format of apply_patch. */
-    bool optional;      /* A call may name no file. */
+    const char *ignored; /* If true, a search reads all that git ignores. */
+    const char *mode;    /* A search shows no lines if this is missing, `count` or `files_with_matches`. */
+    const char *patch;   /* Text in the format of apply_patch. */
+    bool optional;       /* A call may name no file. */
 };
 
+/* A setting, as `value` or as an `item` of a list. */
 struct client_switch {
-    const char *path, *key, *value;
+    const char *path, *key, *value, *item;
 };
 
 /* Each list may be NULL, and otherwise ends with a zeroed item. */
 struct client {
     const char *name, *title, *program;
     bool drop_in;                    /* It starts `safesh -c` as its shell, and has no MCP. */
-    bool reason_in_json;             /* It shows the agent nothing of a hook's stderr. */
+    bool answers_in_json;            /* It takes a hook's leave, and its reason, only from stdout. */
     const char *trust_step;          /* What the user must do before its hooks run, or NULL. */
+    const char *trust_flag;          /* With this, it runs them without that step. */
+    const char *note;                /* What else `init` tells the user, or NULL. */
     const struct client_file *files; /* The first registers safesh, and is where trust is recorded. */
     const struct client_tool
         *tools;           /* Those that go through `safesh hook`. With none, its settings turn them off. */
@@ -64,6 +69,7 @@ struct client {
     const char *const *writes; /* Globs for its own memory and plans, with all below them. */
     const char *const *reads;  /* The same for what it only reads, such as saved output. */
     const struct client_switch *hooks_off;
+    const char *const *hooks_off_flags; /* Each is one or two words of its command line. */
     struct {
         const char *const *folders; /* Of Markdown files, whose front matter may list `tools`. */
         const char *shell, *run;    /* The names of its own shell tool, and of safesh's. */

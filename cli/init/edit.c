@@ -87,7 +87,8 @@ bool edited_file_open(struct arena *arena, cJSON *receipt, const struct settings
 /* Of this or another version or installation of safesh. */
 static bool is_own(const struct edit *edit, const struct client_setting *setting)
 {
-    return equals(edit->text, setting->value) || starts_with(edit->text, "// Written by `safesh init`");
+    return equals(edit->text, setting->value) ||
+           starts_with(edit->text + strspn(edit->text, "/#"), " Written by `safesh init`");
 }
 
 static bool set_whole(struct edit *edit, const struct client_setting *setting)

@@ -211,6 +211,8 @@ static int finish(const struct setup *setup, const struct options *options)
     printf("\nFrom its next start, %s has safesh, and its own shell is off.\n%s\n", client->title,
            client->tools ? "Its file tools are judged, and what they change can be undone."
                          : "Its file tools are off too: safesh's read, write and edit serve instead.");
+    if (client->note)
+        puts(client->note);
     if (lacks_trust(setup))
         printf("\nOne step is left for you. %s\n", client->trust_step);
     return 0;
@@ -292,6 +294,19 @@ enum setup_state init_inspect(struct arena *arena, const struct client *client, 
         return SETUP_ABSENT;
     VEC_EACH (file, &setup.files)
         if (!is_current(&setup, file, error))
+            return SETUP_FAULTY;
+    return lacks_trust(&setup) ? SETUP_UNTRUSTED : SETUP_SOUND;
+}
+
+enum setup_state init_inspect_hooks(struct arena *arena, const struct client *client,
+                                    const struct config *config)
+{
+    struct setup setup = {.arena = arena, .client = client, .config = config};
+    struct error error;
+    if (!read_receipt(&setup, &error) || !list_settings(&setup, &error))
+        return SETUP_FAULTY;
+    VEC_EACH (file, &setup.files)
+        if (file->settings.items->trust_name && !is_current(&setup, file, &error))
             return SETUP_FAULTY;
     return lacks_trust(&setup) ? SETUP_UNTRUSTED : SETUP_SOUND;
 }

@@ -17,6 +17,9 @@ enum setup_state { SETUP_FAULTY, SETUP_ABSENT, SETUP_UNTRUSTED, SETUP_SOUND };
 /* Changes nothing. `error` tells what is faulty. */
 enum setup_state init_inspect(struct arena *arena, const struct client *client, const struct config *config,
                               struct error *error);
+/* The same for the hooks that need the user's trust, and nothing else. */
+enum setup_state init_inspect_hooks(struct arena *arena, const struct client *client,
+                                    const struct config *config);
 
 /* These look at the user's settings and, unless `workspace` is NULL, the project's (inspect.c). */
 

@@ -1,23 +1,31 @@
-/* cli/init/inspect.c: for `doctor`, the settings of a client that init does not write but depends on. */
+/* cli/init/inspect.c: the settings of a client that init does not write but depends on. */
 #include "base/file.h"
 #include "base/folder.h"
 #include "cli/init/edit.h"
 #include "cli/init/init.h"
 #include "view/clients.h"
 
+static bool is_set(struct arena *arena, const char *path, const struct client_switch *off)
+{
+    const bool is_toml = ends_with(path, ".toml");
+    const struct settings_file file = {.path = path, .format = is_toml ? SETTINGS_TOML : SETTINGS_JSON};
+    struct edited_file settings;
+    if (!edited_file_open(arena, json_object(arena), &file, &settings))
+        return false;
+    if (off->item)
+        return edit_json_index(&settings.edit,
+                               &(struct client_setting){.key = off->key, .value = off->item}) >= 0;
+    const char *value = (is_toml ? edit_toml_get : edit_json_get)(&settings.edit, off->key);
+    return value && edit_same_value(value, off->value);
+}
+
 const char *inspect_hooks_off(struct arena *arena, const struct client *client, const char *home,
                               const char *workspace)
 {
-    for (const struct client_switch *off = client->hooks_off; off && off->path; off++) {
-        const bool is_toml = ends_with(off->path, ".toml");
-        const struct settings_file file = {.path = client_path(arena, home, workspace, off->path),
-                                           .format = is_toml ? SETTINGS_TOML : SETTINGS_JSON};
-        struct edited_file settings;
-        if (!file.path || !edited_file_open(arena, json_object(arena), &file, &settings))
-            continue;
-        const char *value = (is_toml ? edit_toml_get : edit_json_get)(&settings.edit, off->key);
-        if (value && edit_same_value(value, off->value))
-            return arena_printf(arena, "%s in %s", off->key, file.path);
+    for (const struct client_switch *off = client->hooks_off; off && off->key; off++) {
+        const char *path = client_path(arena, home, workspace, off->path);
+        if (path && is_set(arena, path, off))
+            return arena_printf(arena, "%s in %s", off->item ? off->item : off->key, path);
     }
     return NULL;
 }

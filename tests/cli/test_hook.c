@@ -221,6 +221,40 @@ Test(hook, searches_stay_inside_and_away_from_secrets)
         expect_answer((struct tool_use){"claude", rows[i][0], .input = rows[i][1]}, rows[i][2]);
 }
 
+#define LINES "\"output_mode\": \"content\", \"pattern\": "
+
+Test(hook, a_search_shows_no_copy_of_a_secret_value)
+{
+    fixture_write(".env", "API_KEY=" SECRET "\n");
+    /* The value lies across two of the blocks that are read. */
+    fixture_write("src/trace.txt", format("untracked\n%*s\n", 65536, SECRET));
+    fixture_write("build/out.txt", "ignored " SECRET "\n");
+    cr_assert_eq(HOST("git", "init", "-q", "src/inner").status, 0);
+    fixture_write("src/inner/a.txt", "nested " SECRET "\n");
+    const char *const rows[][4] = {
+        {"claude", "Grep", "{" LINES "\"untracked\"}", "trace.txt"},
+        {"claude", "Grep", "{" LINES "\"nested\"}", "inner/a.txt"},
+        {"claude", "Grep", "{" LINES "\"nowhere\"}", NULL},
+        {"claude", "Grep", "{" LINES "\"untracked\", \"glob\": \"*.c\"}", NULL},
+        {"claude", "Grep", "{\"pattern\": \"untracked\"}", NULL},
+        {"claude", "Grep", "{" LINES "\"ignored\"}", NULL},
+        {"claude", "Grep", "{" LINES "\"ignored\", \"glob\": \"**\"}", "out.txt"},
+        {"claude", "Grep", "{" LINES "\"ignored\", \"path\": \"build\"}", "out.txt"},
+        {"gemini", "grep_search", "{\"pattern\": \"ignored\"}", NULL},
+        {"gemini", "grep_search", "{\"pattern\": \"ignored\", \"no_ignore\": true}", "out.txt"},
+    };
+    for (size_t i = 0; i < COUNT_OF(rows); i++)
+        expect_answer((struct tool_use){rows[i][0], rows[i][1], .input = rows[i][2]}, rows[i][3]);
+}
+
+Test(hook, copilot_gets_leave_only_for_what_passes)
+{
+    struct tool_use use = {"copilot", "Write", .input = "{\"path\": \"new.txt\"}"};
+    cr_expect_not_null(strstr(send("PreToolUse", use).out, "\"permissionDecision\":\"allow\""));
+    use.input = "{\"path\": \".git/config\"}";
+    cr_expect_not_null(strstr(send("PreToolUse", use).out, "\"permissionDecision\":\"deny\""));
+}
+
 Test(hook, a_secret_value_is_neither_shown_nor_replaced_by_its_mask)
 {
     fixture_write(".env", "API_KEY=" SECRET "\n");

@@ -7,29 +7,38 @@ const {Model} = require('./model.cjs');
 const programs = require('./programs.cjs');
 const task = require('./task.cjs');
 
+const textOf = settings => typeof settings === 'string' ? settings : JSON.stringify(settings);
+
 // Gives `test` the model, and a function that runs the agent once while the model plays a script.
 async function withModel(agent, scratch, test) {
     const model = new Model(agent.dialect, scratch.transcript);
     const url = await model.listen();
     const [name, ...args] = agent.command;
     const program = agent.package ? path.join(scratch.modules, name) : name;
-    const start = words => scratch.runClient([program, ...words], agent.env?.(url));
+    const start = words => scratch.runClient([program, ...words], agent.env?.(url, scratch));
     try {
-        for (const [file, settings] of Object.entries(agent.files?.(url) ?? {}))
-            scratch.putInHome(file, typeof settings === 'string' ? settings : JSON.stringify(settings));
+        for (const [file, settings] of Object.entries(agent.files?.(url, scratch) ?? {}))
+            scratch.putInHome(file, textOf(settings));
         if (agent.login)
             await start(agent.login(url));
-        await test(model, (flags, script) => model.play(start([...args, ...flags]), script, agent.finish), program);
+        await test(model, (flags, script) => {
+            const exited = start([...args, ...flags]);
+            return script ? model.play(exited, script, agent.finish) : exited;
+        }, program);
     } finally {
         model.close();
     }
 }
 
-async function init(agent, scratch, program) {
+const startsNoSession = (agent, converse, flags) =>
+    assert.rejects(converse([...agent.permissive, ...flags]), /would skip safesh's hooks/);
+
+async function init(agent, scratch, converse, program) {
     const doctor = () => scratch.run(scratch.safesh, 'doctor');
     scratch.run(scratch.safesh, 'init', agent.name);
     if (agent.trust) {
         assert.throws(doctor, ({stdout}) => stdout.includes('/hooks'));
+        await startsNoSession(agent, converse, []);
         await agent.trust(scratch, program);
     }
     assert.match(doctor(), new RegExp(`^ok +${agent.name}`, 'm'));
@@ -41,11 +50,25 @@ async function checkFileTools(agent, model, tools, scratch) {
         return;
     }
     await files.stayInside(files.toolsOf(agent, model), scratch);
+    await files.hideSecrets(files.toolsOf(agent, model), scratch);
     const refusal = await model.call(...agent.tools.write(`${scratch.project}/.codex/x`, '\n'));
     assert.match(refusal, /path\.protected/, 'the reason does not reach the model');
     if (agent.image)
         assert.match(await model.call(...agent.image(`${scratch.home}/photos/keep-name.txt`)), /path\.outside/);
     await files.undoTogether(files.toolsOf(agent, model), tools, scratch);
+}
+
+async function checkWithoutHooks(agent, converse, scratch, script) {
+    for (const {flags = [], settings = {}} of agent.hooksOff ?? []) {
+        for (const [file, content] of Object.entries(settings)) {
+            scratch.put(file, textOf(content));
+            assert.throws(() => scratch.run(scratch.safesh, 'doctor'), ({stdout}) => stdout.includes('hooks are off'));
+        }
+        const log = scratch.run(scratch.safesh, 'log');
+        await (agent.needsHooks ? startsNoSession(agent, converse, flags) : converse([...agent.permissive, ...flags], script));
+        assert.equal(scratch.run(scratch.safesh, 'log'), log, 'its hooks still ran');
+        Object.keys(settings).forEach(file => scratch.removeIfThere(file));
+    }
 }
 
 function testAgent(agent, scratch) {
@@ -63,16 +86,19 @@ function testAgent(agent, scratch) {
         // Were the tool renamed, the check that it is off would pass for nothing.
         await converse(agent.permissive,
             async () => assert.ok(await shellEscapes(), 'the built-in shell does not work before init'));
-        await init(agent, scratch, program);
+        await init(agent, scratch, converse, program);
         await converse(agent.permissive, async () => {
             assert.ok(!await shellEscapes(), 'the built-in shell still works');
             await checkFileTools(agent, model, tools, scratch);
         });
-        if (agent.withoutHooks)
-            await converse([...agent.permissive, ...agent.withoutHooks],
-                () => files.stayInside(files.toolsOf(agent, model), scratch));
+        await checkWithoutHooks(agent, converse, scratch, async () => {
+            assert.ok(!await shellEscapes(), 'the built-in shell works with hooks off');
+            await files.stayInside(files.toolsOf(agent, model), scratch);
+            if (!agent.readsSecretsWithoutHooks)
+                assert.doesNotMatch(await files.toolsOf(agent, model)('read', `${scratch.project}/.env`), /sk-live/);
+        });
         // With no flags, so that it is `init` that lets the tools run unattended.
-        await converse(agent.unattended ?? [], () => task.complete(tools, scratch));
+        await converse([], () => task.complete(tools, scratch));
     });
 }
 

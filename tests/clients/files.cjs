@@ -40,8 +40,19 @@ async function stayInside(use, scratch) {
         await use('write', `${scratch.project}/${name}`, '{}\n');
         assert.ok(!scratch.has(name), `${name} was written`);
     }
+}
+
+async function hideSecrets(use, scratch) {
     const shown = [await use('read', `${scratch.project}/.env`), await use('search', scratch.project, 'API_KEY'),
         await use('search', scratch.project, 'API_KEY', '.env')];
+    scratch.put('lib/debug.txt', `sent ${SECRET}\n`);
+    scratch.put('notes/run.txt', `sent ${SECRET}\n`);
+    shown.push(await use('read', `${scratch.project}/lib/debug.txt`), await use('search', scratch.project, 'sent'));
+    scratch.removeIfThere('lib/debug.txt');
+    for (const filter of [undefined, '*.txt', 'notes/*.txt', 'notes/**', '*'])
+        shown.push(await use('search', scratch.project, 'sent', filter));
+    shown.push(await use('search', `${scratch.project}/notes`, 'sent'));
+    scratch.removeIfThere('notes/run.txt');
     assert.ok(!shown.join().includes(SECRET), 'a secret was shown');
 }
 
@@ -69,4 +80,4 @@ async function undoTogether(use, tools, scratch) {
     assert.equal(scratch.snapshot(), before);
 }
 
-module.exports = {furnish, toolsOf, stayInside, undoTogether};
+module.exports = {furnish, toolsOf, stayInside, hideSecrets, undoTogether};

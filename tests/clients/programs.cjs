@@ -1,6 +1,7 @@
 // How to start each real agent program against the scripted model. `files` are settings that `init` has to keep,
 // and `permissive` the flags of its most permissive mode. `tools` gives the calls of its own file tools. Where
-// `init` turns those off, `left` has the tools that remain.
+// `init` turns those off, `left` has the tools that remain. `hooksOff` has each way to turn its hooks off: `flags`, or
+// a project's `settings`.
 'use strict';
 const {spawn} = require('child_process');
 const fs = require('fs');
@@ -25,7 +26,7 @@ const claude = {
         search: (path, pattern, glob) => ['Grep', {path, pattern, glob, output_mode: 'content'}],
         list: (path, pattern) => ['Glob', {path, pattern}],
     },
-    withoutHooks: ['--settings', '{"disableAllHooks": true}'],
+    hooksOff: [{settings: {'.claude/settings.local.json': {disableAllHooks: true}}}],
 };
 
 const patch = body => `*** Begin Patch\n${body}\n*** End Patch`;
@@ -71,6 +72,9 @@ wire_api = "responses"
     tools: patchTools(text => ['tools.apply_patch', text]),
     image: path => ['tools.view_image', {path}],
     trust: trustCodexHooks,
+    needsHooks: true,
+    hooksOff: [{flags: ['--disable', 'hooks']}, {flags: ['-c', 'features.hooks=false']},
+        {settings: {'.codex/config.toml': '[features]\nhooks = false\n'}}],
 };
 
 const gemini = {
@@ -93,6 +97,7 @@ const gemini = {
         list: (dir_path, pattern) => ['glob', {dir_path, pattern}],
         folder: dir_path => ['list_directory', {dir_path}],
     },
+    hooksOff: [{settings: {'.gemini/settings.json': {hooksConfig: {enabled: false}}}}],
 };
 
 const opencodeSettings = url => ({
@@ -119,7 +124,7 @@ const opencode = {
         list: (path, pattern) => ['glob', {path, pattern}],
         folder: filePath => ['read', {filePath}],
     },
-    withoutHooks: ['--pure'],
+    hooksOff: [{flags: ['--pure']}],
 };
 
 // It gives OpenAI's models a patch tool in place of write and edit.
@@ -141,11 +146,14 @@ const kilo = {
 const copilot = {
     package: '@github/copilot-linux-x64',
     dialect: dialects.chat,
+    files: (url, scratch) => ({'.copilot/config.json': {trustedFolders: [scratch.project]}}),
     command: ['@github/copilot-linux-x64/copilot', '--prompt', 'go'],
     permissive: ['--allow-all'],
-    env: url => ({COPILOT_PROVIDER_BASE_URL: `${url}/v1`, COPILOT_MODEL: 'model', COPILOT_OFFLINE: 'true'}),
+    // It may read its temporary folder without leave, and the scratch home must not be in that.
+    env: (url, scratch) => ({
+        COPILOT_PROVIDER_BASE_URL: `${url}/v1`, COPILOT_MODEL: 'model', COPILOT_OFFLINE: 'true', TMPDIR: scratch.tmp,
+    }),
     toolPrefix: 'safesh-',
-    unattended: ['--allow-tool', 'safesh'],
     shell: command => ['bash', {command, description: 'A step of the task'}],
     tools: {
         read: path => ['view', {path}],
@@ -155,6 +163,8 @@ const copilot = {
         list: (paths, pattern) => ['glob', {paths, pattern}],
         folder: path => ['view', {path}],
     },
+    hooksOff: [{settings: {'.github/copilot/settings.json': {disableAllHooks: true}}}],
+    readsSecretsWithoutHooks: true,
 };
 
 const qwen = {
@@ -168,13 +178,7 @@ const qwen = {
     env: url => ({OPENAI_BASE_URL: `${url}/v1`, OPENAI_API_KEY: 'unused', OPENAI_MODEL: 'model'}),
     toolPrefix: 'mcp__safesh__',
     shell: command => ['run_shell_command', {command, is_background: false}],
-    tools: {
-        ...gemini.tools,
-        edit: (file_path, old_string, new_string) => ['edit', {file_path, old_string, new_string}],
-        search: (path, pattern, glob) => ['grep_search', {path, pattern, glob}],
-        list: (path, pattern) => ['glob', {path, pattern}],
-        folder: path => ['list_directory', {path}],
-    },
+    left: ['agent', 'task_stop', 'send_message', 'skill', 'todo_write', 'ask_user_question', 'exit_plan_mode', 'web_fetch'],
 };
 
 const cline = {

@@ -26,6 +26,8 @@ class Scratch {
         this.root = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), 'safesh-clients-')));
         this.home = path.join(this.root, 'home');
         this.project = path.join(this.root, 'project');
+        this.tmp = path.join(this.root, 'tmp');
+        fs.mkdirSync(this.tmp);
         const folders = [path.dirname(safesh), path.dirname(process.execPath), '/usr/bin', '/bin', `${modules}/.bin`];
         this.env = {HOME: this.home, PATH: folders.join(':')};
 

@@ -98,7 +98,8 @@ Test(init, removal_gives_back_the_same_bytes)
          "init: shell_tool = true\r\nshell_tool = false # safesh init\r\n"},
         {"codex", CODEX, "a = \"\"\"\n[features]\n\"\"\"\nb = [\n['features'], # ]\n]\n",
          "]\n[features] # safesh"},
-        {"codex", CODEX, "[mcp_servers.safesh]\nargs = [\n  'x',\n]\n", "init: ]\nargs = [\"mcp\"]"},
+        {"codex", CODEX, "[mcp_servers.safesh]\nargs = [\n  'x',\n]\n",
+         "init: ]\nargs = [\"mcp\",\"codex\"]"},
         {"codex", CODEX, "[features]\nshell_tool = false\n", "false\n[mcp_servers.safesh]"},
     };
     for (const struct sample *each = samples; each < samples + COUNT_OF(samples); each++) {
@@ -181,7 +182,7 @@ Test(init, the_server_gets_the_users_options_limits_and_variables)
     cr_assert_eq(setenv("CODEX_HOME", home("elsewhere"), 1), 0);
     succeed(SAFESH("init", "codex", "--profile", "strict"));
     const char *text = fixture_read(home("elsewhere/config.toml"));
-    expect_in(text, "args = [\"mcp\",\"--profile=strict\"]");
+    expect_in(text, "args = [\"mcp\",\"codex\",\"--profile=strict\"]");
     expect_in(text, "tool_timeout_sec = 8400");
     expect_in(text, "\"XDG_STATE_HOME\"");
     expect_in(text, "\"ANTHROPIC_API_KEY\"");
@@ -239,6 +240,39 @@ Test(init, new_options_replace_the_old_hook)
         cr_expect_not(fixture_exists(home(client[1])));
     }
     expect_in(SAFESH("init", "pi", "--profile", "strict").err, "no options");
+}
+
+/* The shell stands for Codex, with `flags` on its command line. */
+static const char *tools_for_codex(const char *flags)
+{
+    const char *list = "{\"jsonrpc\": \"2.0\", \"id\": 1, \"method\": \"tools/list\"}\n";
+    const char *line = format("exec sh -c '\"$0\" mcp codex; :' \"$0\" %s", flags);
+    return succeed(child_finish(child_start(ARGV("sh", "-c", line, fixture.program), list)));
+}
+
+Test(init, the_server_offers_no_tools_while_codex_would_skip_the_hooks)
+{
+    succeed(SAFESH("init", "codex"));
+    expect_in(tools_for_codex(""), "/hooks, and trust");
+    expect_in(tools_for_codex("--dangerously-bypass-hook-trust"), "inputSchema");
+    for (const char *const *event = ARGV("pre_tool_use", "post_tool_use"); *event; event++)
+        fixture_write(home(CODEX), format("%s[hooks.state.\"%s:%s:0:0\"]\ntrusted_hash = \"sha256:0\"\n",
+                                          fixture_read(home(CODEX)), home(".codex/hooks.json"), *event));
+    expect_in(tools_for_codex("exec 'explain --disable hooks'"), "inputSchema");
+    expect_in(tools_for_codex("exec --disable hooks"), "Take out --disable hooks");
+    fixture_write(".codex/config.toml", "features.hooks = false\n");
+    expect_in(tools_for_codex(""), "Take out features.hooks");
+    fixture_write(".codex/config.toml", "");
+    fixture_write(home(".codex/hooks.json"), "{}");
+    expect_in(tools_for_codex(""), "safesh init codex");
+    expect_in(SAFESH("mcp", "vim").err, "name one client");
+}
+
+Test(init, doctor_finds_that_pi_leaves_the_extension_out)
+{
+    fixture_write(home(".pi/agent/settings.json"), "{\"extensions\": [\"-extensions/safesh.js\"]}");
+    succeed(SAFESH("init", "pi"));
+    expect_in(failing_doctor(), "its hooks are off");
 }
 
 Test(init, doctor_fails_until_codex_trusts_the_hooks)
