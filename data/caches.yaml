@@ -8,6 +8,7 @@
 #   file      a file of the private home folder to supply, with `key=PATH`
 #   marker    with this file in the workspace, the path is kept even if the user has no such cache yet
 #   record    a file of the workspace in which the tool has noted a cache elsewhere, as `record_key: PATH`
+#   virtualenvs_for  it holds virtualenvs, and is shown with their base interpreters if the workspace has this file
 caches:
   - {from: [$PLAYWRIGHT_BROWSERS_PATH, $XDG_CACHE_HOME/ms-playwright, ~/.cache/ms-playwright],
      variable: PLAYWRIGHT_BROWSERS_PATH}
@@ -29,7 +30,9 @@ caches:
   - {from: [$UV_CACHE_DIR, $XDG_CACHE_HOME/uv, ~/.cache/uv], variable: UV_CACHE_DIR}
   - {from: [$UV_PYTHON_INSTALL_DIR, $XDG_DATA_HOME/uv/python, ~/.local/share/uv/python], variable: UV_PYTHON_INSTALL_DIR}
   - {from: [$POETRY_VIRTUALENVS_PATH, $XDG_CACHE_HOME/pypoetry/virtualenvs, ~/.cache/pypoetry/virtualenvs],
-     variable: POETRY_VIRTUALENVS_PATH}
+     variable: POETRY_VIRTUALENVS_PATH, virtualenvs_for: poetry.lock}
+  - {from: [$WORKON_HOME, $XDG_DATA_HOME/virtualenvs, ~/.local/share/virtualenvs], variable: WORKON_HOME,
+     virtualenvs_for: Pipfile}
 
   - {from: [$CARGO_HOME/registry, ~/.cargo/registry], home: .cargo/registry}
   - {from: [$GOMODCACHE, $GOPATH/pkg/mod, ~/go/pkg/mod], variable: GOMODCACHE}
@@ -39,4 +42,4 @@ caches:
 
 # These consult their caches even in a command that only reads.
 cache_programs: !words [npm, npx, pnpm, pnpx, yarn, corepack, node, playwright, python, python3, pip, pip3, uv, uvx, poetry,
-                        pre-commit, cargo, go, mvn, gradle]
+                        pipenv, pre-commit, cargo, go, mvn, gradle]

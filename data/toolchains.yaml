@@ -62,6 +62,8 @@ toolchains:
     - NPM_CONFIG_PREFIX=/safesh/home/.local
     - GEM_HOME=/safesh/home/.gem
     - PNPM_HOME=/safesh/home/.local/share/pnpm
+    # uv's cache is on another mount, and it would warn of each hard link that fails.
+    - UV_LINK_MODE=copy
     # Java takes the home folder from /etc/passwd. JAVA_TOOL_OPTIONS would make each JVM print a notice.
     - MAVEN_OPTS=-Duser.home=/safesh/home
     - MAVEN_USER_HOME=/safesh/home/.m2

@@ -184,8 +184,9 @@ static void add_line(struct found found, enum naming naming, const char *value)
         return;
     if (strchr(value, '='))
         add_inner_pairs(found, value);
-    if (naming == NAMED_BY_USER || (naming == NAMED_SECRET && !url && !is_path(value)) ||
-        (naming != NAMED_HARMLESS && !url && looks_random(value)))
+    if (naming == NAMED_BY_USER ||
+        (!url && !is_path(value) &&
+         (naming == NAMED_SECRET || (naming == NAMED_UNCLEAR && looks_random(value)))))
         add(found, value);
     /* The token of `Bearer TOKEN` also travels alone. */
     if (naming >= NAMED_SECRET && strchr(value, ' '))

@@ -2,8 +2,10 @@
 
 #include "base/direct.h"
 #include "base/file.h"
+#include "base/folder.h"
 #include "base/path.h"
 #include "data/caches.h"
+#include "view/toolchains.h"
 
 #include <sys/param.h>
 #include <sys/stat.h>
@@ -13,7 +15,7 @@ enum { RECORD_END_BYTES = 4096 };
 
 /* data/caches.yaml says what the fields mean. */
 static const struct cache {
-    const char *const *from, *home, *variable, *file, *key, *marker, *record, *record_key;
+    const char *const *from, *home, *variable, *file, *key, *marker, *record, *record_key, *virtualenvs_for;
 } caches[] = DATA_CACHES;
 
 static bool is_folder(const char *path)
@@ -50,15 +52,29 @@ static void point_tool(struct view_builder *builder, const struct cache *cache, 
                          arena_printf(builder->arena, "%s=%s\n", cache->key, path));
 }
 
+static bool project_has(const struct view_builder *builder, const char *name)
+{
+    return access(path_join(builder->arena, builder->view->workspace, name), F_OK) == 0;
+}
+
+/* The tool would take one without its interpreter for broken, and make another with some other Python. */
+static void show_base_interpreters(struct view_builder *builder, const char *folder)
+{
+    const struct strings links = folder_matches(builder->arena, folder, "*/bin/python");
+    VEC_EACH (link, &links)
+        toolchains_show_python(builder, *link);
+}
+
 static void add_cache(struct view_builder *builder, const struct cache *cache)
 {
     struct view *view = builder->view;
+    if (cache->virtualenvs_for && !project_has(builder, cache->virtualenvs_for))
+        return;
     const char *path = host_first_place(builder, cache->from);
     const char *recorded = cache->record ? recorded_place(builder, cache) : NULL;
     if (recorded && !path_within(recorded, path))
         path = recorded;
-    if (!is_folder(path) &&
-        !(cache->marker && access(path_join(builder->arena, view->workspace, cache->marker), F_OK) == 0))
+    if (!is_folder(path) && !(cache->marker && project_has(builder, cache->marker)))
         return;
     const char *real = host_real_or_missing(builder, path);
     /* One in a writable place is there to be written. One that programs on PATH run from stays read-only. */
@@ -73,6 +89,8 @@ static void add_cache(struct view_builder *builder, const struct cache *cache)
     regions_put(builder, (struct region){.path = inside, .host = real, .place = PLACE_CACHE});
     if (!cache->home)
         regions_alias(builder, path, real);
+    if (cache->virtualenvs_for)
+        show_base_interpreters(builder, real);
     point_tool(builder, cache, path);
 }
 

@@ -154,6 +154,20 @@ static bool is_made_inside(const struct view *view, const char *path)
            access(view_host_path(&arena, view, path), F_OK) == 0;
 }
 
+/* Where the links lead out of the folder of `link`, or NULL. */
+static const char *target_outside(const struct view_builder *builder, const char *link)
+{
+    const char *folder = path_parent(builder->arena, link), *target = link;
+    for (int hops = 0; target && equals(path_parent(builder->arena, target), folder) && hops < 4; hops++)
+        target = link_target(builder, target);
+    return target;
+}
+
+void toolchains_show_python(struct view_builder *builder, const char *link)
+{
+    show_python(builder, target_outside(builder, link));
+}
+
 static void show_base_interpreter(struct view_builder *builder, const char *folder)
 {
     struct arena *arena = builder->arena;
@@ -164,9 +178,7 @@ static void show_base_interpreter(struct view_builder *builder, const char *fold
     /* A virtualenv with copies has no link, but still reads the base's library. */
     show_python(builder, path_join(arena, base, "python3"));
     for (const char *const *name = (const char *const[]){"python", "python3", NULL}; *name; name++) {
-        const char *link = path_join(arena, folder, *name), *target = link;
-        for (int hops = 0; target && equals(path_parent(arena, target), folder) && hops < 4; hops++)
-            target = link_target(builder, target);
+        const char *link = path_join(arena, folder, *name), *target = target_outside(builder, link);
         if (target && !show_python(builder, target) && !is_made_inside(builder->view, target))
             add_stub(
                 builder, link,

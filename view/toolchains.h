@@ -6,5 +6,7 @@
 
 /* Adds their regions and sets the view's two PATHs and toolchain_env. Needs every writable region. */
 void toolchains_add(struct view_builder *builder);
+/* Shows the Python that a virtualenv's `link` leads to. */
+void toolchains_show_python(struct view_builder *builder, const char *link);
 
 #endif

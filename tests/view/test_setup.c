@@ -44,6 +44,15 @@ Test(setup, a_virtualenv_keeps_its_interpreter_under_the_name_that_it_knows)
     expect_output(format("LIBRARY=%s python3 -V", in_home("pythons/3.13/lib/os.py")), "the project's\n");
 }
 
+Test(setup, a_virtualenv_of_poetrys_keeps_its_interpreter)
+{
+    make_program(in_home("pythons/3.13/bin/python3.13"), "#!/bin/sh\necho the chosen one\n");
+    fixture_write(in_home(".cache/pypoetry/virtualenvs/app/bin/activate"), "");
+    must_link(in_home("pythons/3.13/bin/python3.13"), in_home(".cache/pypoetry/virtualenvs/app/bin/python"));
+    fixture_write("poetry.lock", "");
+    cr_expect_str_eq(script_run("$POETRY_VIRTUALENVS_PATH/app/bin/python").out, "the chosen one\n");
+}
+
 Test(setup, a_virtualenv_shows_nothing_but_a_python_and_never_falls_through)
 {
     make_program(in_home("private/bin/deploy"), "#!/bin/sh\n");
