@@ -3,10 +3,11 @@
 #include "base/ascii.h"
 #include "base/direct.h"
 #include "base/file.h"
+#include "base/json.h"
 #include "base/path.h"
 #include "data/databases.h"
 
-enum { STATEMENTS_MAX_BYTES = 16 << 20 };
+enum { STATEMENTS_MAX_BYTES = 16 << 20, INCLUDED_MAX_FILES = 200 };
 
 /* data/databases.yaml says what the fields mean. */
 static const struct wipe {
@@ -20,36 +21,84 @@ static bool is_found(struct arena *arena, const struct wipe *wipe, const char *t
            MATCH_NO;
 }
 
-/* A file too long to search counts as a wipe. */
-static bool file_wipes(const struct check_context *context, const char *cwd, const struct wipe *wipe,
-                       const char *path)
+/* Empty for a file that the command cannot read, and NULL for one that is too long to search. */
+static const char *text_of(const struct check_context *context, const char *cwd, const char *path)
 {
     struct resolved at;
     const bool is_visible =
         check_resolve_in(context, cwd, path, LAST_LINK_FOLLOW, &at) && at.region->place != PLACE_OUTSIDE;
     FD_SCOPED fd = is_visible ? direct_open_file(at.host, O_RDONLY) : -1;
-    struct text statements = {.arena = context->arena};
-    return fd >= 0 && (!fd_read_all(fd, STATEMENTS_MAX_BYTES, &statements) ||
-                       is_found(context->arena, wipe, text_string(&statements)));
+    struct text text = {.arena = context->arena};
+    return fd < 0 || fd_read_all(fd, STATEMENTS_MAX_BYTES, &text) ? text_string(&text) : NULL;
+}
+
+/* Statements can include files, as with psql's \i. What cannot be searched counts as a wipe. */
+static bool statements_wipe(const struct check_context *context, const char *cwd, const struct wipe *wipe,
+                            const char *text, int *files_left)
+{
+    if (!text || is_found(context->arena, wipe, text))
+        return true;
+    const bool names_files = strstr(text, ".sql") || ends_with(text, ".js");
+    const struct strings words = strings_split(context->arena, names_files ? text : "", " \t\r\n;'\"");
+    VEC_EACH (word, &words) {
+        const char *included =
+            ends_with(*word, ".sql") || ends_with(*word, ".js") ? text_of(context, cwd, *word) : "";
+        /* A script's heading often has its own name. */
+        if (included && (!*included || equals(included, text)))
+            continue;
+        if (--*files_left < 0 || statements_wipe(context, cwd, wipe, included, files_left))
+            return true;
+    }
+    return false;
 }
 
 static bool input_wipes(const struct check_context *context, const struct judged *command,
                         const struct plan *plan, const struct wipe *wipe)
 {
-    VEC_EACH (argument, &command->match.parsed.invocation.arguments) {
-        const bool names_script =
-            argument->text && (argument->role == ROLE_READ || ends_with(argument->text, ".js") ||
-                               ends_with(argument->text, ".sql"));
-        if (argument->text && is_found(context->arena, wipe, argument->text))
-            return true;
-        if (names_script && file_wipes(context, command->cwd, wipe, argument->text))
-            return true;
-    }
+    struct strings inputs = {0};
+    VEC_EACH (argument, &command->match.parsed.invocation.arguments)
+        if (argument->text)
+            strings_add(context->arena, &inputs,
+                        argument->role == ROLE_READ ? text_of(context, command->cwd, argument->text)
+                                                    : argument->text);
     VEC_EACH (input, &plan->redirections)
-        if (input->text &&
-            (input->kind == REDIRECT_STRING
-                 ? is_found(context->arena, wipe, input->text)
-                 : input->kind == REDIRECT_READ && file_wipes(context, plan->cwd, wipe, input->text)))
+        if (input->kind == REDIRECT_STRING || input->kind == REDIRECT_READ)
+            strings_add(context->arena, &inputs,
+                        input->kind == REDIRECT_READ ? text_of(context, plan->cwd, input->text)
+                                                     : input->text);
+    int files_left = INCLUDED_MAX_FILES;
+    VEC_EACH (input, &inputs)
+        if (statements_wipe(context, command->cwd, wipe, *input, &files_left))
+            return true;
+    return false;
+}
+
+/* A script is a shell's line, so its commands are told apart only roughly. */
+static bool script_wipes(struct arena *arena, const char *script)
+{
+    const struct strings commands = strings_split(arena, script, "&|\n");
+    VEC_EACH (command, &commands) {
+        const char *line = strip_all(arena, text_trim(arena, *command, strlen(*command)), "\"'");
+        const char *program = arena_copy(arena, line, strcspn(line, " "));
+        for (const struct wipe *wipe = wipes; wipe < wipes + COUNT_OF(wipes); wipe++)
+            if ((!wipe->programs || is_among(program, wipe->programs)) && is_found(arena, wipe, line))
+                return true;
+    }
+    return false;
+}
+
+static bool runs_wiping_script(const struct check_context *context, const struct judged *command)
+{
+    const struct args *args = command->match.parsed.args;
+    const char *manifest = is_among(path_name(args->items[0].text), DATA_SCRIPT_RUNNERS)
+                               ? text_of(context, command->cwd, "package.json")
+                               : NULL;
+    struct error unread;
+    const cJSON *scripts =
+        manifest ? json_member(json_parse(context->arena, manifest, strlen(manifest), &unread), "scripts")
+                 : NULL;
+    VEC_EACH (arg, args)
+        if (script_wipes(context->arena, json_string(scripts, arg->text, "")))
             return true;
     return false;
 }
@@ -89,7 +138,7 @@ static bool is_wipe(const struct check_context *context, const struct judged *co
             (wipe->client && input_wipes(context, command, plan, wipe)))
             return true;
     }
-    return false;
+    return runs_wiping_script(context, command);
 }
 
 void databases_judge(struct check_context *context, const struct judged_commands *commands,

@@ -23,6 +23,11 @@ static const char *const wipes[] = {
     "php artisan migrate:fresh",
     "npm run db:reset",
     "make reset-db",
+    "npm run afresh",
+    "psql -f all.sql",
+    "mysql -e 'source wipe.sql'",
+    "psql -c 'delete from users where true'",
+    "bin/rails db:test:purge",
 };
 
 static void expect_wipes(const char *want)
@@ -36,6 +41,9 @@ static void expect_wipes(const char *want)
 Test(databases, a_wipe_is_asked_about_once_the_hosts_server_is_in_reach)
 {
     fixture_write("wipe.sql", "begin;\nDROP\n  SCHEMA public cascade;\n");
+    fixture_write("all.sql", "-- all.sql\n\\i wipe.sql\n");
+    fixture_write("safe.sql", "-- safe.sql\nselect truncate (1.5, 0);\n");
+    fixture_write("package.json", "{\"scripts\": {\"afresh\": \"tsc && dropdb app\", \"test\": \"jest\"}}");
     expect_wipes("allow");
     fixture_configure("paths: {sockets: [/run/postgresql/.s.PGSQL.5432]}");
     expect_wipes("rule.database");
@@ -44,7 +52,8 @@ Test(databases, a_wipe_is_asked_about_once_the_hosts_server_is_in_reach)
     static const struct verdict_row rows[] = {
         {"allow", "psql -p 5999 -c 'drop table users'"},
         {"allow", "psql -c 'delete from users where id = 1'"},
-        {"allow", "psql -f a.txt"},
+        {"allow", "psql -f safe.sql"},
+        {"allow", "npm test"},
         {"allow", "pg_restore -C -d app a.txt"},
         {"allow", "python3 manage.py migrate"},
         {"allow", "bin/rails db:migrate"},
