@@ -1,5 +1,5 @@
 #include "base/text.h"
-#include "run/output/hint.h"
+#include "run/output/causes.h"
 #include "run/session.h"
 #include "tests/support/fixture.h"
 
@@ -100,7 +100,7 @@ Test(hints, messages_that_need_a_network_or_a_wrong_rule)
     cr_assert(opened, "%s", error.text);
     const struct plan plan = {.cwd = session.view.workspace};
     for (size_t i = 0; i < COUNT_OF(rows); i++) {
-        const char *hint = hint_find(&fixture.arena, &session, &plan, rows[i][0], strlen(rows[i][0]));
+        const char *hint = cause_explain(&fixture.arena, &session, &plan, rows[i][0], strlen(rows[i][0]));
         cr_expect(hint && strstr(hint, rows[i][1]), "%s", rows[i][0]);
     }
 }
