@@ -87,6 +87,7 @@ $(GENERATED): %.o: %.c
 
 # Embedded with .incbin, which the compiler does not list as a dependency.
 $(BUILD)/run/packages/resolver.o: run/packages/resolver_hook.py
+$(BUILD)/exec/registries/policy.o: exec/registries/keep_alive.cjs
 $(BUILD)/gate/node.o: $(wildcard gate/*.cjs gate/*.sh)
 
 $(BUILD)/%.o: %.c | $(DATA)
@@ -250,7 +251,7 @@ C_FILES := $(call below,$(FOLDERS) tests fuzz bench tools,*.[ch]) $(wildcard exe
 OTHER_FILES = $(shell find .ci tools tests bench run -type f)
 SHELL_FILES = $(shell grep -lE '^.!.*[/ ](ba)?sh$$' $(filter-out %.c,$(OTHER_FILES)))
 PYTHON_FILES = $(filter %.py,$(OTHER_FILES))
-NODE_FILES = $(wildcard $(FOLDERS:=/*.cjs) tests/clients/*.cjs)
+NODE_FILES = $(call below,$(FOLDERS),*.cjs) $(wildcard tests/clients/*.cjs)
 TYPED_FILES = $(filter-out tests/%,$(PYTHON_FILES))
 
 lint: lint-format lint-includes lint-guards lint-scripts $(addprefix tidy/,$(filter %.c %.cc,$(C_FILES)))

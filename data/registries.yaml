@@ -51,3 +51,6 @@ installer-hosts:
   - {program: go, marker: go.mod, hosts: [storage.googleapis.com]}
   - {program: playwright,
      hosts: [cdn.playwright.dev, playwright.download.prss.microsoft.com, playwright.azureedge.net, storage.googleapis.com]}
+
+# Node programs that get exec/registries/keep_alive.cjs.
+kept-alive: !words [pnpm, pnpx]

@@ -185,7 +185,6 @@ void packages_judge(struct check_context *context, const struct packages *discov
         VEC_PUSH(arena, &context->package_refs, (struct package_ref){*package, .declared = true});
     verdict->package_refs = context->package_refs;
     const struct resolver *resolver = context->package_refs.install.resolver;
-    bool any_reviewed = false;
     if (context->package_refs.count > PACKAGES_MAX)
         check_deny(context, "limit.packages", "it adds more than %d packages at once", PACKAGES_MAX);
     VEC_EACH (ref, &context->package_refs) {
@@ -199,7 +198,6 @@ void packages_judge(struct check_context *context, const struct packages *discov
             add_unless_replaced(arena, verdict, ref);
         else if (version && ref->arg)
             pin(arena, resolver, *ref, version, &pins);
-        any_reviewed |= version != NULL;
         if (version && takes_constraint(&context->package_refs, ref))
             text_printf(&constraints, "%s==%s\n", ref->package.name, version);
         if (context->config->profile == PROFILE_STRICT)
@@ -210,9 +208,6 @@ void packages_judge(struct check_context *context, const struct packages *discov
         ask_for_review(context, &verdict->packages);
     if (pins.count)
         edit_argv(arena, &pins, &verdict->plan.argv);
-    for (const char *const *variable = any_reviewed && resolver ? resolver->hold : NULL;
-         variable && *variable; variable++)
-        strings_add(arena, &verdict->plan.assignments, *variable);
     if (constraints.length)
         supply_constraints(arena, text_string(&constraints), &verdict->plan);
 }

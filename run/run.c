@@ -59,6 +59,7 @@ static bool run_sandboxed(struct arena *arena, struct run *run, struct sink outp
                       masked_out = one_stream ? masked_err : mask_stream_open(arena, run, out_sink);
     struct plan plan = run->verdict.plan;
     mask_files(arena, run, &plan);
+    seed_add_variables(arena, run, &plan);
     const struct view view = view_for(arena, run);
     const struct execution execution = {
         .config = &run->session->config,

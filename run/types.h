@@ -40,6 +40,7 @@ struct reviews {
     struct packages discovered; /* Direct dependencies that the tool would add by itself. */
     const struct lock *checked; /* All that was checked for malware, or NULL. */
     const struct seed *seed;    /* The lock file that holds the command to what was reviewed, or NULL. */
+    const char *const *hold;    /* Variables that hold it to what its resolver chose, or NULL. */
     const char *unchecked;      /* Why an install goes on without that check, or NULL. */
 };
 

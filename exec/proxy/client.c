@@ -121,7 +121,7 @@ static void serve_request(struct arena *arena, int client, const struct proxy_se
         return;
     }
     struct proxy_route route;
-    route_open(arena, settings, &request, &route);
+    route_open(arena, settings, stats, &request, &route);
     proxy_stats_add(stats, states[route.state].which, &request.target, &route.reason);
     if (route.state != ROUTE_OPEN)
         client_answer(client, states[route.state].status, route.reason.text);

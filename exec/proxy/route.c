@@ -3,6 +3,7 @@
 #include "base/quote.h"
 #include "exec/proxy/dial.h"
 #include "exec/proxy/endpoint.h"
+#include "exec/proxy/stats.h"
 
 #include <errno.h>
 #include <string.h>
@@ -88,7 +89,7 @@ static bool connect_upstream(struct arena *arena, const struct proxy_settings *s
            upstream_tunnel(upstream, route->server, &request->target, settings->patience_ms, &route->reason);
 }
 
-void route_open(struct arena *arena, const struct proxy_settings *settings,
+void route_open(struct arena *arena, const struct proxy_settings *settings, const struct proxy_stats *stats,
                 const struct proxy_request *request, struct proxy_route *route)
 {
     const struct endpoint *target = &request->target;
@@ -100,7 +101,9 @@ void route_open(struct arena *arena, const struct proxy_settings *settings,
     }
     if (!upstream_choose(arena, request, &route->upstream, &route->reason))
         return;
-    const bool direct = route->upstream.kind == UPSTREAM_NONE, checked = status == STANDING_PUBLIC;
+    const bool direct = route->upstream.kind == UPSTREAM_NONE;
+    /* An upstream proxy makes its own lookup, so repeating ours would only delay each further connection. */
+    const bool checked = status == STANDING_PUBLIC && (direct || !proxy_stats_reached(stats, target));
     const int wait_ms = settings->patience_ms / (direct ? 1 : UPSTREAM_LOOKUP_SHARE);
     /* One lookup serves the check and the connection, so the answer cannot change between them. */
     const struct addrinfo *addresses =

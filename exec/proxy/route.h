@@ -13,7 +13,7 @@ struct proxy_route {
     struct upstream upstream;
 };
 
-void route_open(struct arena *arena, const struct proxy_settings *settings,
+void route_open(struct arena *arena, const struct proxy_settings *settings, const struct proxy_stats *stats,
                 const struct proxy_request *request, struct proxy_route *route);
 
 #endif

@@ -27,6 +27,11 @@ void proxy_stats_add(struct proxy_stats *stats, enum stats_list which, const str
     pthread_mutex_unlock(&lock);
 }
 
+bool proxy_stats_reached(const struct proxy_stats *stats, const struct endpoint *host)
+{
+    return contains(&stats->lists[STATS_REACHED], host);
+}
+
 static struct strings hosts_of(struct arena *arena, const struct proxy_stats_hosts *list)
 {
     struct strings hosts = {0};

@@ -21,6 +21,7 @@ struct proxy_stats {
 /* For any thread of the proxy. */
 void proxy_stats_add(struct proxy_stats *stats, enum stats_list which, const struct endpoint *host,
                      const struct error *reason);
+bool proxy_stats_reached(const struct proxy_stats *stats, const struct endpoint *host);
 struct proxy_report proxy_stats_report(struct arena *arena, const struct proxy_stats *stats);
 
 #endif

@@ -1,5 +1,6 @@
 #include "exec/registries/policy.h"
 
+#include "base/embed.h"
 #include "base/path.h"
 #include "data/registries.h"
 #include "exec/registries/mirrors.h"
@@ -7,6 +8,10 @@
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
+
+EMBED(keep_alive_script, "exec/registries/keep_alive.cjs");
+
+#define KEEP_ALIVE_FILE "/safesh/keep_alive.cjs"
 
 /* Yarn 2 and later read only their own. */
 static const char *const proxy_variables[] = {"http_proxy",  "https_proxy",     "HTTP_PROXY",
@@ -70,7 +75,7 @@ static struct strings direct_names(const struct net_setup *net_setup)
     return names;
 }
 
-static void add_jvm_options(const struct net_setup *net_setup, const char *name, const char *options)
+static void add_options(const struct net_setup *net_setup, const char *name, const char *options)
 {
     const char *prefix = arena_printf(net_setup->arena, "%s=", name), *before = "";
     VEC_EACH (setting, &net_setup->execution->view->toolchain_env)
@@ -93,10 +98,22 @@ static void point_jvms(const struct net_setup *net_setup, struct net_policy_prox
         arena, "-Dhttp.proxyHost=%s -Dhttp.proxyPort=%u -Dhttps.proxyHost=%s -Dhttps.proxyPort=%u%s",
         proxy.host, proxy.port, proxy.host, proxy.port, all_direct ? "" : " -Dhttp.nonProxyHosts=");
     for (size_t i = 0; i < COUNT_OF(jvm_variables); i++)
-        add_jvm_options(net_setup, jvm_variables[i], options);
-    add_jvm_options(
+        add_options(net_setup, jvm_variables[i], options);
+    add_options(
         net_setup, "MAVEN_OPTS",
         arena_printf(arena, "%s -Daether.connector.http.useSystemProperties=true%s", options, maven_options));
+}
+
+static void keep_connections_alive(const struct net_setup *net_setup)
+{
+    VEC_EACH (program, &net_setup->execution->plan->installers) {
+        if (!is_among(*program, DATA_KEPT_ALIVE))
+            continue;
+        VEC_PUSH(net_setup->arena, &net_setup->policy->files,
+                 (struct plan_file){KEEP_ALIVE_FILE, keep_alive_script});
+        add_options(net_setup, "NODE_OPTIONS", "--require=" KEEP_ALIVE_FILE);
+        return;
+    }
 }
 
 static void point_tools(const struct net_setup *net_setup, struct net_policy_proxy proxy,
@@ -112,6 +129,7 @@ static void point_tools(const struct net_setup *net_setup, struct net_policy_pro
     if (net_setup->execution->config->network.hosts.count > 0)
         net_policy_set(net_setup->arena, net_setup->policy, "NODE_USE_ENV_PROXY", "1");
     point_jvms(net_setup, proxy, &direct, maven_options);
+    keep_connections_alive(net_setup);
 }
 
 bool net_policy_wanted(const struct execution *execution)

@@ -348,6 +348,7 @@ static bool review_resolved(struct arena *arena, struct run *run)
             arena, &run->notes,
             arena_printf(arena, "its dependencies were not checked for malware: %s", run->reviews.unchecked));
     }
+    run->reviews.hold = resolution.status == RESOLUTION_DONE ? resolver->hold : NULL;
     run->reviews.seed = passed && needs_review(run) ? resolution.seed : NULL;
     if (!run->reviews.unchecked)
         run->reviews.checked =

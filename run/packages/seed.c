@@ -43,6 +43,13 @@ static bool replace(struct arena *arena, struct recorder *recorder, const char *
            fail_errno(error, "cannot write %s", host);
 }
 
+void seed_add_variables(struct arena *arena, const struct run *run, struct plan *plan)
+{
+    plan->assignments.capacity = 0; /* The verdict's list stays as it is. */
+    for (const char *const *variable = run->reviews.hold; variable && *variable; variable++)
+        strings_add(arena, &plan->assignments, *variable);
+}
+
 bool seed_write(struct arena *arena, const struct run *run, struct recorder *recorder, struct seeded *seeded,
                 struct error *error)
 {

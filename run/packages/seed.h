@@ -19,6 +19,8 @@ struct seeded {
     const char *manifests;
 };
 
+/* npm and pnpm take no seed. Variables have them reuse the metadata that their resolver cached instead. */
+void seed_add_variables(struct arena *arena, const struct run *run, struct plan *plan);
 /* Before the command. Does nothing if the run has no seed, or another command has changed the lock file. */
 MUST_CHECK bool seed_write(struct arena *arena, const struct run *run, struct recorder *recorder,
                            struct seeded *seeded, struct error *error);

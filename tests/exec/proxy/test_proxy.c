@@ -21,6 +21,9 @@ static int resolve(const char *name, const char *port, const struct addrinfo *hi
 {
     while (equals(name, "slow.test"))
         pause();
+    static int changes;
+    if (equals(name, "unknown.once.test") && changes++)
+        name = "inner.test";
     return starts_with(name, "unknown.") ? EAI_NONAME : getaddrinfo("127.0.0.1", port, hints, found);
 }
 
@@ -209,6 +212,18 @@ Test(proxy, an_upstream_proxy_gets_the_credentials)
     expect_answer(client, "502", "all_proxy: it answered 407\n");
     expect_answer(ask_tunnel("inner.test"), "403", "not public");
     cr_expect(!wire_has_visitor(server) && !wire_has_visitor(upstream));
+}
+
+Test(proxy, behind_an_upstream_proxy_a_name_is_looked_up_once)
+{
+    const struct wire_server upstream = wire_listen();
+    setenv("all_proxy", format("http://proxy.test:%u/", upstream.port), 1);
+    grant("unknown.once.test", server.port, false);
+    for (int i = 0; i < 2; i++) {
+        const int client = ask_tunnel("unknown.once.test");
+        wire_send(wire_accept(upstream), "HTTP/1.0 200 OK" END);
+        expect_part(wire_read(client, END), "established");
+    }
 }
 
 Test(proxy, an_upstream_proxy_may_speak_socks)

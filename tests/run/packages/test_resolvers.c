@@ -345,6 +345,17 @@ static void fake_npm(const char *when_resolving)
     cr_assert_eq(HOST("chmod", "+x", "node_modules/.bin/npm").status, 0);
 }
 
+Test(resolvers, pnpm_keeps_its_connections_to_the_proxy_and_its_scripts_notice_nothing)
+{
+    fixture_write("node_modules/.bin/pnpm",
+                  format("#!/usr/bin/env node\nconst http = require('http'), agent = new http.Agent();\n"
+                         "agent.proxy = {};\nhttp.get('%s', {agent}).on('error', () => {}).destroy();\n"
+                         "console.log(agent.keepAlive, process.env.NODE_OPTIONS);\n",
+                         registry.url));
+    cr_assert_eq(HOST("chmod", "+x", "node_modules/.bin/pnpm").status, 0);
+    cr_expect_str_eq(must_run("pnpm install"), "true undefined\n");
+}
+
 Test(resolvers, a_broken_resolver_installs_nothing)
 {
     static const char *const rows[][2] = {
