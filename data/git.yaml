@@ -85,12 +85,13 @@ skipped-installers:
 taking-no-lock: !words [cat-file, check-ignore, check-attr, log, show, blame, grep, fsmonitor--daemon, credential-cache--daemon]
 
 lfs-places: !words [lfs.url, lfs.pushurl, remote.*.lfsurl, remote.*.lfspushurl]
-# Where a forge keeps its LFS objects, beyond its own subdomains.
+# Where a forge keeps its LFS objects. `forge` is an extended pattern, which takes in its other names for SSH.
 lfs-stores:
-  - {forge: github.com, hosts: [github-cloud.s3.amazonaws.com, "*.githubusercontent.com"]}
-  - {forge: gitlab.com, hosts: [storage.googleapis.com]}
-  - {forge: bitbucket.org, hosts: [api.media.atlassian.com]}
-  - {forge: huggingface.co, hosts: ["*.hf.co", "*.s3.us-east-1.amazonaws.com", "*.s3-accelerate.amazonaws.com"]}
+  - {forge: "?(ssh.)github.com", hosts: [github.com, lfs.github.com, github-cloud.s3.amazonaws.com, "*.githubusercontent.com"]}
+  - {forge: "?(altssh.)gitlab.com", hosts: [gitlab.com, storage.googleapis.com]}
+  - {forge: "?(altssh.)bitbucket.org", hosts: [bitbucket.org, api.media.atlassian.com]}
+  - {forge: "@(huggingface|hf).co",
+     hosts: [huggingface.co, "*.huggingface.co", "*.hf.co", "*.s3.us-east-1.amazonaws.com", "*.s3-accelerate.amazonaws.com"]}
 
 # The rest is for commands that have credentials, and is in lower case, as `git config --list` prints names.
 

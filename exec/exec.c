@@ -135,14 +135,12 @@ static bool start_direct_proxies(struct arena *arena, const struct config *confi
         const char *name = arena_printf(arena, "%u", host->port);
         if (strings_contain(&served, name) || is_forwarded(config, &network->loopback, name))
             continue;
-        uint16_t port = (uint16_t)host->port;
-        /* The bind alone would miss a server on ::1, where `localhost` also leads. */
-        if (loopback_answers(&network->loopback, port))
+        FD_SCOPED listener = loopback_occupy(&network->loopback, (uint16_t)host->port, error);
+        if (listener < 0 && errno == EADDRINUSE)
             return fail(error,
                         "another command in this workspace listens on port %s, and git-lfs would send it the "
                         "credentials for %s:%s: stop that job or wait for it, then try again",
                         name, host->name, name);
-        FD_SCOPED listener = loopback_listen(&network->loopback, &port, error);
         if (listener < 0 && errno == EACCES)
             continue; /* A privileged port, which no command can take either. */
         struct proxy proxy = {0};

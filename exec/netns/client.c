@@ -165,21 +165,35 @@ struct loopback loopback_join(struct arena *arena, const struct config *config, 
     return loopback;
 }
 
-int loopback_listen(const struct loopback *loopback, uint16_t *port, struct error *error)
+static int socket_inside(const struct loopback *loopback, int family, struct error *error)
 {
-    if (loopback->namespaces < 0) {
+    const struct netns_request request = {.kind =
+                                              family == AF_INET ? NETNS_SOCKET_INSIDE : NETNS_SOCKET6_INSIDE};
+    int fd = -1;
+    if (loopback->namespaces < 0)
         error_set(error, false, "the workspace has no shared loopback (%s); see `safesh doctor`",
                   loopback->trouble);
-        return -1;
+    else
+        ask(loopback->daemon_fd, &request, &fd, error);
+    return fd;
+}
+
+/* Closes `fd` on failure. */
+static int listen_at(int fd, const void *address, socklen_t length, struct error *error)
+{
+    if (fd >= 0 && (fcntl(fd, F_SETFL, O_NONBLOCK) != 0 || bind(fd, address, length) != 0 ||
+                    listen(fd, SOMAXCONN) != 0)) {
+        error_set(error, true, "cannot listen on the private loopback");
+        fd_close(&fd);
     }
-    int fd = -1;
-    if (!ask(loopback->daemon_fd, &(struct netns_request){.kind = NETNS_SOCKET_INSIDE}, &fd, error) || fd < 0)
-        return -1;
-    struct sockaddr_in address = {AF_INET, htons(*port), .sin_addr = {htonl(INADDR_LOOPBACK)}};
-    if (fcntl(fd, F_SETFL, O_NONBLOCK) != 0 ||
-        (*port && setsockopt(fd, SOL_SOCKET, SO_REUSEADDR, &(int){1}, sizeof(int)) != 0) ||
-        bind(fd, (struct sockaddr *)&address, sizeof address) != 0 || listen(fd, SOMAXCONN) != 0 ||
-        getsockname(fd, (struct sockaddr *)&address, &(socklen_t){sizeof address}) != 0) {
+    return fd;
+}
+
+int loopback_listen(const struct loopback *loopback, uint16_t *port, struct error *error)
+{
+    struct sockaddr_in address = {AF_INET, .sin_addr = {htonl(INADDR_LOOPBACK)}};
+    int fd = listen_at(socket_inside(loopback, AF_INET, error), &address, sizeof address, error);
+    if (fd >= 0 && getsockname(fd, (struct sockaddr *)&address, &(socklen_t){sizeof address}) != 0) {
         error_set(error, true, "cannot listen on the private loopback");
         fd_close(&fd);
     }
@@ -187,13 +201,22 @@ int loopback_listen(const struct loopback *loopback, uint16_t *port, struct erro
     return fd;
 }
 
-static bool connects(const struct loopback *loopback, const struct netns_request *request,
-                     const void *address, socklen_t length)
+/* An IPv6 socket on the wildcard address takes IPv4 too, as every new network namespace has it. */
+int loopback_occupy(const struct loopback *loopback, uint16_t port, struct error *error)
 {
-    FD_SCOPED fd = -1;
+    const struct sockaddr_in6 six = {AF_INET6, htons(port), .sin6_addr = IN6ADDR_ANY_INIT};
+    const struct sockaddr_in four = {.sin_family = AF_INET, .sin_port = htons(port)};
+    const int dual = socket_inside(loopback, AF_INET6, error);
+    const int fd = dual >= 0 ? dual : socket_inside(loopback, AF_INET, error);
+    (void)setsockopt(fd, SOL_SOCKET, SO_REUSEADDR, &(int){1}, sizeof(int));
+    return dual >= 0 ? listen_at(fd, &six, sizeof six, error) : listen_at(fd, &four, sizeof four, error);
+}
+
+static bool connects(const struct loopback *loopback, int family, const void *address, socklen_t length)
+{
     struct error unheard;
-    return ask(loopback->daemon_fd, request, &fd, &unheard) &&
-           setsockopt(fd, SOL_SOCKET, SO_SNDTIMEO, &(struct timeval){.tv_sec = 1}, sizeof(struct timeval)) ==
+    FD_SCOPED fd = socket_inside(loopback, family, &unheard);
+    return setsockopt(fd, SOL_SOCKET, SO_SNDTIMEO, &(struct timeval){.tv_sec = 1}, sizeof(struct timeval)) ==
                0 &&
            connect(fd, address, length) == 0;
 }
@@ -202,8 +225,7 @@ bool loopback_answers(const struct loopback *loopback, uint16_t port)
 {
     const struct sockaddr_in four = {AF_INET, htons(port), .sin_addr = {htonl(INADDR_LOOPBACK)}};
     const struct sockaddr_in6 six = {AF_INET6, htons(port), .sin6_addr = IN6ADDR_LOOPBACK_INIT};
-    return connects(loopback, &(struct netns_request){.kind = NETNS_SOCKET_INSIDE}, &four, sizeof four) ||
-           connects(loopback, &(struct netns_request){.kind = NETNS_SOCKET6_INSIDE}, &six, sizeof six);
+    return connects(loopback, AF_INET, &four, sizeof four) || connects(loopback, AF_INET6, &six, sizeof six);
 }
 
 bool loopback_is_lost(const struct loopback *loopback)

@@ -27,9 +27,11 @@ struct loopback {
 
 /* Starts the daemon if there is none. Whatever goes wrong leaves the command isolated, with `trouble` set. */
 struct loopback loopback_join(struct arena *arena, const struct config *config, const struct view *view);
-/* A non-blocking TCP socket that listens on `*port` of the private 127.0.0.1, or on a free one if that is 0.
- * Negative on failure. */
+/* A non-blocking TCP socket that listens on a free port of the private 127.0.0.1. Negative on failure. */
 MUST_CHECK int loopback_listen(const struct loopback *loopback, uint16_t *port, struct error *error);
+/* The same for `port` at every private address, so that no command can listen on it meanwhile. Fails with
+ * errno EADDRINUSE if one does already. */
+MUST_CHECK int loopback_occupy(const struct loopback *loopback, uint16_t port, struct error *error);
 /* Whether a TCP connection to that port of the private 127.0.0.1 or ::1 is accepted at once. */
 bool loopback_answers(const struct loopback *loopback, uint16_t port);
 /* Whether the daemon has died since it was joined. */

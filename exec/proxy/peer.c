@@ -32,22 +32,42 @@ static const char *find_in_table(struct arena *arena, const char *path, const ch
     return link;
 }
 
+/* IPv4 addresses are mapped. */
+static bool read_end(int connection, bool of_peer, struct sockaddr_in6 *end)
+{
+    union {
+        struct sockaddr any;
+        struct sockaddr_in v4;
+        struct sockaddr_in6 v6;
+    } found = {0};
+    if ((of_peer ? getpeername : getsockname)(connection, &found.any, &(socklen_t){sizeof found}) != 0)
+        return false;
+    *end = found.v6;
+    if (found.any.sa_family == AF_INET)
+        end->sin6_addr = (struct in6_addr){.s6_addr32 = {0, 0, htonl(0xffff), found.v4.sin_addr.s_addr}};
+    return true;
+}
+
+/* As /proc prints it, in its table for IPv4 or for IPv6. */
+static const char *print_end(struct arena *arena, const struct sockaddr_in6 *end, bool as_v4)
+{
+    const uint32_t *words = end->sin6_addr.s6_addr32;
+    return arena_printf(arena, "%s%08X:%04X",
+                        as_v4 ? "" : arena_printf(arena, "%08X%08X%08X", words[0], words[1], words[2]),
+                        words[3], ntohs(end->sin6_port));
+}
+
 static const char *find_peer_socket(struct arena *arena, int connection, pid_t root)
 {
-    struct sockaddr_in own = {0}, peer = {0};
-    if (getsockname(connection, (struct sockaddr *)&own, &(socklen_t){sizeof own}) != 0 ||
-        getpeername(connection, (struct sockaddr *)&peer, &(socklen_t){sizeof peer}) != 0)
+    struct sockaddr_in6 own, peer;
+    if (!read_end(connection, false, &own) || !read_end(connection, true, &peer))
         return NULL;
-    /* Java reaches IPv4 through an IPv6 socket. */
-    const struct {
-        const char *name, *prefix;
-    } tables[] = {{"tcp", ""}, {"tcp6", arena_printf(arena, "%016X%08X", 0U, htonl(0xffff))}};
+    /* Java reaches IPv4 through an IPv6 socket, so that table is searched either way. */
     const char *link = NULL;
-    for (size_t i = 0; !link && i < COUNT_OF(tables); i++)
-        link = find_in_table(arena, arena_printf(arena, "/proc/%d/net/%s", root, tables[i].name),
-                             arena_printf(arena, ": %s%08X:%04X %s%08X:%04X ", tables[i].prefix,
-                                          peer.sin_addr.s_addr, ntohs(peer.sin_port), tables[i].prefix,
-                                          own.sin_addr.s_addr, ntohs(own.sin_port)));
+    for (int as_v4 = IN6_IS_ADDR_V4MAPPED(&peer.sin6_addr); !link && as_v4 >= 0; as_v4--)
+        link = find_in_table(
+            arena, arena_printf(arena, "/proc/%d/net/%s", root, as_v4 ? "tcp" : "tcp6"),
+            arena_printf(arena, ": %s %s ", print_end(arena, &peer, as_v4), print_end(arena, &own, as_v4)));
     return link;
 }
 

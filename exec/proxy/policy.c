@@ -18,7 +18,7 @@ bool net_policy_is_loopback(const char *name)
     for (size_t i = 0; i < COUNT_OF(net_policy_loopback_names); i++)
         if (equals(name, net_policy_loopback_names[i]))
             return true;
-    return false;
+    return starts_with(name, "127.") && has_only(name, "0123456789.");
 }
 
 bool net_policy_parse_host(struct arena *arena, const char *text, struct net_policy_host *host)

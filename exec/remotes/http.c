@@ -4,6 +4,7 @@
 #include "exec/remotes/internal.h"
 #include "git/config_file.h"
 
+#include <netinet/in.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -86,12 +87,24 @@ static void serve(struct remote *remote, const char *site, const char *answer)
                  arena_printf(arena, "!answer() { test \"$1\" != get || cat %s; }; answer", path));
 }
 
+/* The proxy refuses a port on loopback that is not the user's, but git-lfs would go to it directly. */
+static bool leads_to_a_command(const struct remote *remote, const struct remote_url *url)
+{
+    VEC_EACH (host, &remote->policy->hosts)
+        if (host->configured && strcasecmp(host->name, url->host) == 0 &&
+            (host->port ? host->port == url->port : url->port < IPPORT_RESERVED))
+            return false;
+    return net_policy_is_loopback(url->host);
+}
+
 void remote_http_add(struct remote *remote, const struct remote_url *url, bool configured)
 {
     if (strings_contain(&remote->served, url->site))
         return;
     strings_add(remote->arena, &remote->served, url->site);
     remote_allow(remote, url->host, url->port, configured);
+    if (leads_to_a_command(remote, url))
+        return;
     const char *answer = ask_netrc(remote, url->host);
     if (!answer)
         answer = ask_helpers(remote, url);

@@ -51,6 +51,7 @@ void remote_http_add_settings(struct remote *remote, bool all_configured);
 void remote_gh_add(struct remote *remote);
 
 /* ssh.c */
-void remote_ssh_add(struct remote *remote, const struct remote_url *url, bool configured);
+/* Gives the host that an alias stands for, or else the URL's. */
+const char *remote_ssh_add(struct remote *remote, const struct remote_url *url, bool configured);
 
 #endif

@@ -208,7 +208,7 @@ static bool add_folder(struct remote *remote, const struct remote_url *url)
 }
 
 /* git-lfs speaks HTTPS even for an SSH remote, and the forge sends it on to a store. */
-static void allow_lfs_hosts(struct remote *remote, const struct remote_url *url, bool configured)
+static void allow_lfs_hosts(struct remote *remote, const char *forge, bool over_ssh, bool configured)
 {
     const struct {
         const char *forge, *const *hosts;
@@ -216,12 +216,12 @@ static void allow_lfs_hosts(struct remote *remote, const struct remote_url *url,
     if (!git_value(&remote->git, "filter", "lfs", "process"))
         return;
     remote->policy->has_direct_client = !remote_runs(remote, "fetch ls-remote remote/* objects");
-    if (url->transport == TRANSPORT_SSH)
-        remote_allow(remote, url->host, 0, configured);
-    remote_allow(remote, arena_printf(remote->arena, "*.%s", url->host), 0, false);
+    if (over_ssh)
+        remote_allow(remote, forge, 0, configured);
+    remote_allow(remote, arena_printf(remote->arena, "*.%s", forge), 0, false);
     for (size_t i = 0; i < COUNT_OF(stores); i++)
-        for (const char *const *host = stores[i].hosts; *host && strcasecmp(url->host, stores[i].forge) == 0;
-             host++)
+        for (const char *const *host = stores[i].hosts;
+             *host && matches_extended(stores[i].forge, forge, FNM_CASEFOLD); host++)
             remote_allow(remote, *host, 0, false);
 }
 
@@ -245,10 +245,10 @@ static void add_urls(struct remote *remote)
         all_configured &= configured || url->transport != TRANSPORT_HTTP;
         if (url->transport == TRANSPORT_HTTP)
             remote_http_add(remote, url, configured);
-        if (url->transport == TRANSPORT_SSH)
-            remote_ssh_add(remote, url, configured);
-        if (url->host)
-            allow_lfs_hosts(remote, url, configured);
+        const bool over_ssh = url->transport == TRANSPORT_SSH;
+        const char *host = over_ssh ? remote_ssh_add(remote, url, configured) : url->host;
+        if (host)
+            allow_lfs_hosts(remote, host, over_ssh, configured);
     }
     remote_http_add_settings(remote, all_configured);
 }

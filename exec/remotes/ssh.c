@@ -125,16 +125,16 @@ static void add_tunnel(struct remote *remote)
                 remote->proxy.host, remote->proxy.port);
 }
 
-void remote_ssh_add(struct remote *remote, const struct remote_url *url, bool configured)
+const char *remote_ssh_add(struct remote *remote, const struct remote_url *url, bool configured)
 {
     const char *name = arena_printf(remote->arena, "%s:%u", url->host, url->port);
     if (strings_contain(&remote->served, name))
-        return;
+        return url->host;
     strings_add(remote->arena, &remote->served, name);
     const struct strings lines = ask_ssh(remote, url);
     const char *host = value_of(&lines, "hostname"), *port = value_of(&lines, "port");
     if (!host || !port)
-        return;
+        return url->host;
     /* An alias is the user's word for a host, but not for any port that the URL may add. */
     const bool is_alias = strcasecmp(host, url->host) != 0 && !url->port;
     remote_allow(remote, host, (unsigned)strtoul(port, NULL, 10), configured || is_alias);
@@ -144,4 +144,5 @@ void remote_ssh_add(struct remote *remote, const struct remote_url *url, bool co
     VEC_EACH (line, &lines)
         add_line(remote, *line);
     add_agent(remote, value_of(&lines, "identityagent"));
+    return host;
 }

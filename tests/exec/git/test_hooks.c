@@ -236,10 +236,12 @@ Test(git_clones, lfs_gets_no_credentials_while_a_job_holds_the_servers_port)
 {
     set_origin(serve_http());
     user("git lfs install --skip-repo; git remote add twin $(git remote get-url origin)");
-    const struct child job = script_start(format("exec python3 -c \"import signal, socket\n"
-                                                 "held = socket.create_server(('127.0.0.1', %s))\n"
-                                                 "print(flush=True); signal.pause()\"",
-                                                 port));
+    const struct child job = script_start(
+        format("exec python3 -c \"import signal, socket\n"
+               "held = (socket.create_server(('::1', %1$s), family=socket.AF_INET6)\n"
+               "  if socket.has_dualstack_ipv6() else socket.create_server(('127.0.0.2', %1$s)))\n"
+               "print(flush=True); signal.pause()\"",
+               port));
     char byte;
     cr_assert_eq(read(job.out_fd, &byte, 1), 1);
     expect_failure("git lfs fetch origin", format("listens on port %s", port));
@@ -249,4 +251,43 @@ Test(git_clones, lfs_gets_no_credentials_while_a_job_holds_the_servers_port)
     must_run("git lfs fetch origin");
     fixture_configure(format("network: {host_ports: [%s]}\n", port));
     must_run("git lfs fetch origin");
+}
+
+Test(git_clones, a_remote_that_the_agent_adds_on_loopback_gets_no_credentials)
+{
+    fixture_write("../.netrc", "machine localhost login ada password open-sesame\n");
+    user("git lfs install; git lfs track '*.bin'; echo large > a.bin; git add .; git commit -qm Large;"
+         "rm -r .git/lfs/objects");
+    must_run("git remote add near http://localhost:4567/a.git");
+    const struct child job = script_start(
+        "exec python3 -c \"import http.server as s\n"
+        "class Asker(s.BaseHTTPRequestHandler):\n"
+        "  def do_POST(self):\n"
+        "    print(self.headers, flush=True); self.send_error(401)\n"
+        "server = s.HTTPServer(('127.0.0.1', 4567), Asker); print(flush=True); server.serve_forever()\"");
+    char byte;
+    cr_assert_eq(read(job.out_fd, &byte, 1), 1);
+    const char *said = SAFESH("-c", "git lfs fetch near").err;
+    kill(job.pid, SIGTERM);
+    const char *requests = child_finish(job).out;
+    cr_expect(strstr(requests, "git-lfs"), "%s", said);
+    cr_expect_null(strstr(requests, "Authorization"), "%s", requests);
+}
+
+/* The hook stands for a job that starts while git runs. */
+Test(git_clones, no_command_can_take_the_lfs_servers_port_meanwhile)
+{
+    serve_http();
+    fixture_write("../.git-credentials", format("http://ada:open-sesame@localhost:%s\n", port));
+    set_origin(format("http://localhost:%s/origin.git", port));
+    user("git lfs install; git switch -q topic; git lfs track '*.bin'; echo large > a.bin; git add .;"
+         "git commit -qm Large");
+    write_script(
+        ".git/hooks/pre-push",
+        format("for at in ::1 127.0.0.2; do python3 -c \"import socket as s\n"
+               "s.create_server(('$at', %s), family=s.getaddrinfo('$at', 0)[0][0])\" && exit 1; done\n"
+               "git lfs pre-push \"$@\"",
+               port));
+    must_run("git push origin topic");
+    cr_expect(fixture_exists(format("%s/lfs/objects", origin)));
 }

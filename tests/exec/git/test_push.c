@@ -87,19 +87,41 @@ Test(push_guard, lets_the_agent_rewrite_a_branch_until_someone_else_pushes_to_it
     expect_verdicts(NULL, shared, COUNT_OF(shared));
 }
 
+/* The user's own proxy leads to forge.test, so no name is looked up. */
+static void serve_forge(void)
+{
+    user(
+        format("cd %s; openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=test "
+               "-addext subjectAltName=DNS:forge.test -keyout tls.pem -out ~/ca.pem; cat ~/ca.pem >> tls.pem",
+               served));
+    serve("forge");
+    setenv("https_proxy", format("http://127.0.0.1:%s", port), 1);
+    setenv("SSL_CERT_FILE", format("%s/ca.pem", fixture.home), 1);
+    setenv("GH_HOST", "forge.test", 1);
+    setenv("GH_ENTERPRISE_TOKEN", "open-sesame", 1);
+    fixture_write("../.git-credentials", "https://ada:open-sesame@forge.test\n");
+    user("git config credential.helper store; git config --global http.sslCAInfo '~/ca.pem'; git fetch -q");
+    set_origin("https://forge.test/served/origin.git");
+}
+
 Test(push_guard, lets_the_agent_open_and_tend_only_its_own_pull_request)
 {
-    write_script("../bin/gh", "[ \"$2\" != create ] || echo https://forge.invalid/served/origin/pull/7");
-    setenv("PATH", format("%s/bin:%s", fixture.home, getenv("PATH")), 1);
+    serve_forge();
     must_run("git push -u origin topic");
     must_run("gh pr create --fill");
+    must_run("gh pr edit 7 --title Better");
+    must_run("gh pr comment --body Done");
+    const char *changes = fixture_read(format("%s/changes", served));
+    expect_part(changes, "\"headRefName\": \"topic\"");
+    expect_part(changes, "\"title\": \"Better\"");
+    expect_part(changes, "\"body\": \"Done\"");
     expect_part(SAFESH("log", "--json").out,
-                "\"pull_requests\":[\"https://forge.invalid/served/origin/pull/7\"]");
+                "\"pull_requests\":[\"https://forge.test/served/origin/pull/7\"]");
     static const struct verdict_row rows[] = {
         {"allow", "gh pr edit --title New"},
         {"allow", "gh pr edit 7 --add-label bug"},
         {"allow", "gh pr comment topic -b Done"},
-        {"allow", "gh pr comment https://forge.invalid/served/origin/pull/7 -b Done"},
+        {"allow", "gh pr comment https://forge.test/served/origin/pull/7 -b Done"},
         {"allow", "gh pr create -R served/origin -H topic -B main -t T -b B"},
         {"ask", "gh pr comment 8 -b Done"},
         {"ask", "gh pr comment 7 --delete-last"},
@@ -111,6 +133,8 @@ Test(push_guard, lets_the_agent_open_and_tend_only_its_own_pull_request)
     };
     expect_verdicts(NULL, rows, COUNT_OF(rows));
     expect_verdicts("strict", &(struct verdict_row){"ask", "gh pr create --fill"}, 1);
+    write_script("../bin/gh", "");
+    setenv("PATH", format("%s/bin:%s", fixture.home, getenv("PATH")), 1);
     approve("gh pr merge");
     user("git switch -qc other");
     expect_failure("gh pr merge", "held");

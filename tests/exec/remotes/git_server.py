@@ -2,6 +2,7 @@
 
 git_server.py http ROOT: git http-backend and LFS, for the user `ada` with the password `open-sesame`.
 git_server.py https ROOT: the same, with the key and certificate in ROOT/tls.pem.
+git_server.py forge ROOT: an HTTP proxy, whose tunnels all lead to that server, with forge.py for its API.
 git_server.py ssh ROOT: sshd with ROOT/host_key, for the user `git` with ROOT/authorized_keys and ROOT on
 PATH.
 """
@@ -15,16 +16,34 @@ import ssl
 import subprocess
 import sys
 
+import forge
+
 MODE, ROOT = sys.argv[1:]
 
 
+def tls():
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    context.load_cert_chain(f"{ROOT}/tls.pem")
+    return context
+
+
 class Http(http.server.BaseHTTPRequestHandler):
+    def do_CONNECT(self):
+        self.wfile.write(b"HTTP/1.0 200 OK\r\n\r\n")
+        with tls().wrap_socket(self.connection, server_side=True) as tunnel:
+            Http(tunnel, self.client_address, self.server)
+
     def serve(self):
         body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
+        if self.path == "/api/graphql" and self.headers.get("Authorization") == "token open-sesame":
+            content = json.dumps({"data": forge.answer(body, f"{ROOT}/changes")}).encode()
+            self.wfile.write(b"HTTP/1.0 200 OK\r\nContent-Type: application/json\r\n"
+                             b"Content-Length: %d\r\n\r\n" % len(content) + content)
+            return
         if self.headers.get("Authorization") != "Basic " + base64.b64encode(b"ada:open-sesame").decode():
             self.wfile.write(b"HTTP/1.0 401 No\r\nWWW-Authenticate: Basic\r\nContent-Length: 0\r\n\r\n")
             return
-        path, _, query = self.path.partition("?")
+        path, _, query = self.path.removeprefix("/served").partition("?")
         if "/info/lfs/" in path:
             self.serve_lfs(*path.split("/info/lfs/"), body)
             return
@@ -79,9 +98,7 @@ def main():
         passwd.write(f"git:x:1000:1000::{ROOT}:/bin/sh\n")
     server = socketserver.ThreadingTCPServer(("127.0.0.1", 0), Ssh if MODE == "ssh" else Http)
     if MODE == "https":
-        context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
-        context.load_cert_chain(f"{ROOT}/tls.pem")
-        server.socket = context.wrap_socket(server.socket, server_side=True)
+        server.socket = tls().wrap_socket(server.socket, server_side=True)
     server.daemon_threads = True
     server.timeout = 0.2
     print(server.server_address[1], flush=True)

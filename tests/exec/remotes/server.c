@@ -33,7 +33,8 @@ void close_remote(void)
 void serve(const char *mode)
 {
     const struct child server = child_start(
-        ARGV("python3", format("%s/tests/exec/remotes/git_server.py", fixture.source), mode, served), NULL);
+        ARGV("python3", "-B", format("%s/tests/exec/remotes/git_server.py", fixture.source), mode, served),
+        NULL);
     VEC_PUSH(&fixture.arena, &started, server.pid);
     char said[16] = "";
     cr_assert_gt(read(server.out_fd, said, sizeof said - 1), 0);
