@@ -81,6 +81,11 @@ hook-installers:
 skipped-installers:
   - {folder: /.husky, variable: HUSKY=0}
 
+# Subcommands that write a commit's files before they enter them in the index.
+checking-out: !words [am, checkout, cherry-pick, clone, merge, pull, rebase, reset, restore, revert, stash, switch]
+# Subcommands that may delete a nested repository whole.
+deleting-trees: !words [clean, worktree/remove]
+
 # Subcommands that editors and pagers keep running.
 taking-no-lock: !words [cat-file, check-ignore, check-attr, log, show, blame, grep, fsmonitor--daemon, credential-cache--daemon]
 

@@ -178,7 +178,8 @@ static bool go_unrecorded(struct supervisor *supervisor, int cause)
 
 static bool start_listener(struct supervisor *supervisor, int listener)
 {
-    return listener_start(&supervisor->listener, supervisor->arena, supervisor->execution, listener) ||
+    return listener_start(&supervisor->listener, supervisor->arena, supervisor->execution, listener,
+                          supervisor->watchdog.probes[PROBE_ROOT]) ||
            fail_errno(supervisor->error, "cannot start a thread");
 }
 

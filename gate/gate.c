@@ -1,6 +1,7 @@
 #include "gate/gate.h"
 
 #include "base/path.h"
+#include "data/git.h"
 #include "gate/caches.h"
 #include "gate/checks.h"
 #include "gate/databases.h"
@@ -189,6 +190,8 @@ bool gate_judge(struct arena *arena, const struct gate *gate, const struct reque
     plan_programs(arena, &verdict->commands, plan);
     git_plan(&context, &verdict->commands, plan);
     plan->takes_turn = (plan->grants & GRANT_GIT) || commands_take_turn(&verdict->commands);
+    plan->deletes_trees =
+        plan->git.program ? is_among(plan->git.subcommand, DATA_DELETING_TREES) : plan->takes_turn;
     verdict->finding = context.finding;
     return true;
 }

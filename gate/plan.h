@@ -65,6 +65,7 @@ struct plan {
     bool skips_caches;  /* It has no use for the user's caches, so they are not mounted. */
     bool shell_builtin; /* The program exists only inside a shell. */
     bool takes_turn;    /* No other command that does may run in the workspace meanwhile. */
+    bool deletes_trees; /* The gate has judged it as a delete, which may take a whole repository. */
 };
 
 #endif

@@ -50,7 +50,7 @@ FNR == 1 {
         complain("name the include guard " guard)
 }
 
-FILENAME ~ /\.h$/ && /^(struct|enum|union) [a-z_]+ \{/ {
+FILENAME ~ /\.h$/ && /^ *(struct|enum|union) [a-z_]+ \{/ {
     if ($2 in defined_in)
         complain($2 " is also defined in " defined_in[$2])
     defined_in[$2] = FILENAME

@@ -1,7 +1,7 @@
 /* exec/intercept/listener.h: records each change to a file before the kernel makes it.
  *
  * The sandbox's seccomp filter suspends every system call that can change a file (exec/sandbox/syscalls.c),
- * and notifies the listener fd. A thread outside the sandbox then:
+ * and notifies the listener fd. A thread outside the sandbox then (trap.c, from step 2):
  *   1. waits until no rename, link or symlink is in flight beside this call (rename_order.c);
  *   2. reads the path from the caller's memory (caller.c), and resolves it as the kernel will (lookup.c,
  * walk.c);
@@ -38,9 +38,10 @@ struct listener {
     const char *refusal; /* The first one that errno does not explain. */
 };
 
-/* `listener` must be zeroed. Owns `fd`, and until listener_stop also `arena` and the recorder. Sets errno. */
+/* `listener` must be zeroed. Owns `fd`, and until listener_stop also `arena` and the recorder. Borrows
+ * `root`, the sandbox's root folder. Sets errno. */
 MUST_CHECK bool listener_start(struct listener *listener, struct arena *arena,
-                               const struct execution *execution, int fd);
+                               const struct execution *execution, int fd, int root);
 /* Every call that is trapped from now on fails. Does nothing if it was never started. */
 void listener_stop(struct listener *listener);
 

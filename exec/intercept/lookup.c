@@ -60,6 +60,17 @@ static bool is_top_of_scratch(const struct view *view, const char *path)
     return region->place == PLACE_SCRATCH && !region->link && !strchr(path_below(path, region->path), '/');
 }
 
+/* False with ENOENT if something on the way is missing. The kernel has spelled the folder of a single name,
+ * so only that name is in doubt. */
+static bool has_no_symlink(const struct lookup *lookup, const struct path_arg *arg, const char *path)
+{
+    if (strchr(arg->path, '/') && !is_top_of_scratch(lookup->view, path))
+        return is_in_view(lookup, path, arg->end == WALK_FOLLOW ? 0 : O_NOFOLLOW);
+    errno = ELOOP;
+    return arg->end != WALK_FOLLOW ||
+           (readlinkat(lookup->root, path + 1, &(char){0}, 1) < 0 && errno == EINVAL);
+}
+
 /* Nearly every path has no symlink and no `..`, and is then its own answer. Nothing is remembered between
  * calls, since the user or another command may rename a folder at any time. */
 static bool find_plain(struct arena *scratch, const struct lookup *lookup, const struct path_arg *arg,
@@ -68,9 +79,7 @@ static bool find_plain(struct arena *scratch, const struct lookup *lookup, const
     const char *path = lookup->rearranged ? NULL : spell_plain(scratch, arg);
     if (!path)
         return false;
-    const bool is_one_name =
-        arg->end == WALK_NAME && (!strchr(arg->path, '/') || is_top_of_scratch(lookup->view, path));
-    const bool is_there = is_one_name || is_in_view(lookup, path, arg->end == WALK_FOLLOW ? 0 : O_NOFOLLOW);
+    const bool is_there = has_no_symlink(lookup, arg, path);
     /* A symlink on the way gives ELOOP first. If it is a folder that is missing, the call fails by itself. */
     if (!is_there && (errno != ENOENT || !(arg->end == WALK_NAME || arg->may_be_missing)))
         return false;

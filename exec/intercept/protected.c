@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "base/path.h"
 #include "config/grant.h"
+#include "data/git.h"
 #include "exec/intercept/caller.h"
 #include "exec/sandbox/mounts.h"
 
@@ -10,9 +11,6 @@
 #include <sys/stat.h>
 
 enum { LONGEST_COMMAND_LINE = 4 << 20 };
-
-/* These write a commit's files before they enter them in the index. */
-#define CHECKOUT_COMMANDS "am checkout cherry-pick clone merge pull rebase reset restore revert stash switch"
 
 static bool is_git_running(const struct requester *requester, const char *commands)
 {
@@ -29,7 +27,7 @@ static bool is_git_running(const struct requester *requester, const char *comman
 
 bool protected_is_checking_out(const struct requester *requester)
 {
-    return is_git_running(requester, CHECKOUT_COMMANDS);
+    return is_git_running(requester, DATA_CHECKING_OUT);
 }
 
 static bool is_in_git_folder(const struct view *view, const char *path)

@@ -209,16 +209,22 @@ static bool pass_signal_on(void)
 }
 
 /* A kernel may be built without I/O accounting or System V IPC. Such a probe is sent empty. */
-static bool send_probes(int io)
+static bool send_probe(int fd)
+{
+    const struct launcher_report message = {.kind = LAUNCHER_PROBE, .launcher = (uint64_t)getpid()};
+    return fdpass_send(LAUNCHER_FD_CONTROL, &message, sizeof message, fd);
+}
+
+static bool send_root(struct error *error)
 {
     FD_SCOPED root = open("/", O_PATH | O_CLOEXEC);
+    return (root >= 0 && send_probe(root)) || fail_errno(error, "the launcher cannot pass its root on");
+}
+
+static bool send_meters(int io)
+{
     FD_SCOPED segments = open("/proc/sysvipc/shm", O_RDONLY | O_CLOEXEC);
-    const int probes[] = {[PROBE_ROOT] = root, [PROBE_IO] = io, [PROBE_SEGMENTS] = segments};
-    const struct launcher_report message = {.kind = LAUNCHER_PROBE, .launcher = (uint64_t)getpid()};
-    for (size_t i = 0; i < COUNT_OF(probes); i++)
-        if (!fdpass_send(LAUNCHER_FD_CONTROL, &message, sizeof message, probes[i]))
-            return false;
-    return true;
+    return send_probe(io) && send_probe(segments);
 }
 
 /* Reaps what has ended. True once the command has, and for a job once every process has. */
@@ -252,7 +258,7 @@ static int await_command(const struct launch_spec *spec, pid_t command, int even
         if (watched[1].revents && !pass_signal_on())
             break;
         if (wait_ms >= 0 && clock_monotonic_ms() >= probes_due) {
-            if (!send_probes(io))
+            if (!send_meters(io))
                 break;
             wait_ms = -1;
         }
@@ -289,7 +295,8 @@ static bool report_end(int status, int io, time_t started)
 static bool launch(struct arena *arena, int *status, struct error *error)
 {
     struct launch_spec spec;
-    if (!receive_spec(arena, &spec, error) || !filter_receive(LAUNCHER_FD_CONTROL, error))
+    if (!receive_spec(arena, &spec, error) || !send_root(error) ||
+        !filter_receive(LAUNCHER_FD_CONTROL, error))
         return false;
     /* Once the launcher is not dumpable, this file is root's. */
     FD_SCOPED io = open("/proc/self/io", O_RDONLY | O_CLOEXEC);

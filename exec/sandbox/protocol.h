@@ -7,15 +7,15 @@
 #include "gate/plan.h"
 
 /* The launcher's descriptors. Its 0 and 1 are already the command's; its 2 collects why a start failed.
- * Over the control socket go, one message each: the choice of filter in, LAUNCHER_LISTENER out if that traps
- * calls, LAUNCHER_READY out, signals in, a byte each, LAUNCHER_PROBE out with each probe, and a
- * launcher_report out. When the socket closes, the launcher ends the command. */
+ * Over the control socket go, one message each: LAUNCHER_PROBE out with the root, the choice of filter in,
+ * LAUNCHER_LISTENER out if that traps calls, LAUNCHER_READY out, signals in, a byte each, LAUNCHER_PROBE out
+ * with each other probe, and a launcher_report out. When the socket closes, the launcher ends the command. */
 enum { LAUNCHER_FD_ERR = 3, LAUNCHER_FD_CONTROL, LAUNCHER_FD_SPEC, LAUNCHER_FD_PROGRAM };
 enum { LAUNCHER_LISTENER = 'L', LAUNCHER_READY = 'R', LAUNCHER_PROBE = 'W', LAUNCHER_DONE = 'D' };
 
 /* The fds through which the watchdog measures the sandbox: its root folder, and two files that only the
- * launcher can open, its /proc/self/io and /proc/sysvipc/shm. They are sent once the command has run for
- * PROBES_AFTER_MS. */
+ * launcher can open, its /proc/self/io and /proc/sysvipc/shm. Those two are sent once the command has run for
+ * PROBES_AFTER_MS. The root comes first, since the listener finds files from it too. */
 enum probe { PROBE_ROOT, PROBE_IO, PROBE_SEGMENTS, PROBE_COUNT };
 enum { PROBES_AFTER_MS = 5 };
 

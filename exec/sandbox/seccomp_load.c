@@ -9,7 +9,6 @@
 #include <linux/seccomp.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
-#include <sys/stat.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -43,13 +42,6 @@ static bool stop_core_dumps(void)
            setrlimit(RLIMIT_CORE, &(struct rlimit){0, limit.rlim_max}) == 0;
 }
 
-/* A dummy call, made only to be trapped: the supervisor takes the sandbox's root from the first caller, and a
- * command could have changed its own. */
-static bool show_root(void)
-{
-    return fchmod(-1, 0) != 0 && errno == EBADF;
-}
-
 bool filter_receive(int socket, struct error *error)
 {
     if (prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) != 0)
@@ -63,8 +55,7 @@ bool filter_receive(int socket, struct error *error)
             return fail_errno(error, "cannot pass the seccomp listener on");
         if (listener < 0)
             continue;
-        fd_close(&listener);
-        return trapping == TRAP_CONNECT || (show_root() && stop_core_dumps()) ||
+        return trapping == TRAP_CONNECT || stop_core_dumps() ||
                fail_errno(error, "cannot prepare for recording");
     }
     return fail(error, "the launcher got no seccomp filter");

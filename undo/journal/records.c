@@ -77,7 +77,8 @@ struct records *records_open(struct arena *arena, const struct journal *journal,
     return opened && records_check(records, error) ? records : NULL;
 }
 
-static bool move_window(const struct records *records, struct window *window, uint64_t offset, size_t size)
+static bool move_window(const struct records *records, struct read_window *window, uint64_t offset,
+                        size_t size)
 {
     if (size > window->capacity) {
         window->bytes = memory_resize(window->bytes, size);
@@ -89,7 +90,8 @@ static bool move_window(const struct records *records, struct window *window, ui
     return got >= 0;
 }
 
-static enum parsed parse_at(const struct window *window, uint64_t offset, struct record *record, size_t *used)
+static enum parsed parse_at(const struct read_window *window, uint64_t offset, struct record *record,
+                            size_t *used)
 {
     if (offset < window->start || offset - window->start >= window->length)
         return PARSED_PART;
@@ -123,7 +125,7 @@ static const char *make_relative(const struct records *records, const char *path
 static size_t read_at(struct records *records, int which, uint64_t offset, struct record *record,
                       struct error *error)
 {
-    struct window *window = &records->windows[which];
+    struct read_window *window = &records->windows[which];
     size_t used = 0;
     enum parsed parsed = parse_at(window, offset, record, &used);
     for (size_t size = WINDOW_SIZE; parsed == PARSED_PART && size <= MAX_RECORD; size *= 8) {

@@ -15,7 +15,7 @@ struct records {
     const char *name;    /* For messages. */
     uint64_t first, end; /* Whole records lie between these offsets. */
     struct text unwritten;
-    struct window {
+    struct read_window {
         char *bytes;
         uint64_t start;
         size_t length, capacity;

@@ -224,8 +224,8 @@ static bool store_link(struct saving *saving)
     struct record *record = saving->record;
     const struct open_entry *entry = &saving->saver->entry;
     record->keeping = KEEPING_LINK;
-    record->text =
-        record->flags & FLAG_EXPIRES ? NULL : blob_label(saving->arena, entry->journal, saving->place);
+    /* A rebuildable file needs no label, but ext4 is much slower to fill a folder with short names. */
+    record->text = blob_label(saving->arena, entry->journal, saving->place);
     if (claim(saving, record->state.space, false) && blob_link(entry->folder, record, saving->place))
         return true;
     record->text = NULL;
