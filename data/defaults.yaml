@@ -30,7 +30,7 @@ default_lists:
   protect:
     [.safesh.yaml, .safesh.yml, .envrc, .mcp.json, .claude, .codex, .gemini, .agents, .cursor, .opencode,
      opencode.json, opencode.jsonc, .qwen, .cline, .clinerules/hooks, .crush.json, crush.json, .kilo, .kilocode,
-     kilo.json, kilo.jsonc, .pi, .github/hooks, .github/copilot, .github/mcp.json]
+     kilo.json, kilo.jsonc, .pi, .github/hooks, .github/copilot, .github/extensions, .github/mcp.json]
   # A .pem is a secret unless its name says certificate or public key.
   secret:
     [.env, .env.*, "!.env*.example", "!.env*.sample", "!.env*.template", "!.env*.dist", id_rsa, id_dsa,

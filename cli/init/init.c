@@ -6,6 +6,7 @@
 #include "cli/cli.h"
 #include "cli/init/edit.h"
 #include "cli/init/reviewer.h"
+#include "cli/init/trust.h"
 
 #include <errno.h>
 #include <limits.h>
@@ -108,53 +109,6 @@ static void print_by_hand(struct arena *arena, const struct edited_file *failed,
     print_lines(arena, &lines);
 }
 
-/* Where Codex records that the user trusts this hook: by its place in the file, with a hash of its text. */
-static const char *trust_table(struct edited_file *hooks, const struct client_setting *hook)
-{
-    return arena_printf(hooks->edit.arena, "hooks.state.\"%s:%s:%d:0\"", hooks->file->path, hook->trust_name,
-                        edit_json_index(&hooks->edit, hook));
-}
-
-/* A record in a new hook's place is for other text. With it gone, any later record is for this hook. */
-static bool drop_old_trust(const struct setup *setup, struct edited_file *hooks)
-{
-    if (!hooks->file->settings.items->trust_name)
-        return true;
-    struct edited_file records;
-    bool done = edited_file_open(setup->arena, setup->receipt, setup->files.items, &records);
-    VEC_EACH (hook, &hooks->file->settings)
-        done = done && edit_toml_drop_table(&records.edit, trust_table(hooks, hook));
-    return (done && (!records.edit.shown.count || edited_file_save(&records))) ||
-           fail(&hooks->edit.error, "%s: %s", setup->files.items->path, records.edit.error.text);
-}
-
-static bool is_trusted(const struct setup *setup, const struct settings_file *file)
-{
-    struct arena *arena = setup->arena;
-    struct edited_file hooks, records;
-    if (!file->settings.items->trust_name)
-        return true;
-    if (!edited_file_open(arena, setup->receipt, file, &hooks) ||
-        !edited_file_open(arena, setup->receipt, setup->files.items, &records))
-        return false;
-    VEC_EACH (hook, &file->settings) {
-        const char *table = trust_table(&hooks, hook);
-        const char *enabled = edit_toml_get(&records.edit, arena_printf(arena, "%s.enabled", table));
-        if (!edit_toml_get(&records.edit, arena_printf(arena, "%s.trusted_hash", table)) ||
-            (enabled && starts_with(enabled, "false")))
-            return false;
-    }
-    return true;
-}
-
-static bool lacks_trust(const struct setup *setup)
-{
-    VEC_EACH (file, &setup->files)
-        if (!is_trusted(setup, file))
-            return true;
-    return false;
-}
-
 /* The receipt comes first, so that no change is ever without one. */
 static bool change_file(const struct setup *setup, const struct settings_file *file,
                         const struct options *options)
@@ -164,7 +118,7 @@ static bool change_file(const struct setup *setup, const struct settings_file *f
                 (options->remove ? edited_file_revert : edited_file_apply)(&edited);
     if (done && edited.edit.shown.count && !options->dry_run)
         done = (options->remove ||
-                (write_receipt(setup, &edited.edit.error) && drop_old_trust(setup, &edited))) &&
+                (write_receipt(setup, &edited.edit.error) && trust_drop_old(&setup->files, &edited))) &&
                edited_file_save(&edited);
     if (!done) {
         print_by_hand(setup->arena, &edited, options->remove);
@@ -213,7 +167,7 @@ static int finish(const struct setup *setup, const struct options *options)
                          : "Its file tools are off too: safesh's read, write and edit serve instead.");
     if (client->note)
         puts(client->note);
-    if (lacks_trust(setup))
+    if (!trust_is_given(setup->arena, &setup->files))
         printf("\nOne step is left for you. %s\n", client->trust_step);
     return 0;
 }
@@ -295,7 +249,7 @@ enum setup_state init_inspect(struct arena *arena, const struct client *client, 
     VEC_EACH (file, &setup.files)
         if (!is_current(&setup, file, error))
             return SETUP_FAULTY;
-    return lacks_trust(&setup) ? SETUP_UNTRUSTED : SETUP_SOUND;
+    return trust_is_given(arena, &setup.files) ? SETUP_SOUND : SETUP_UNTRUSTED;
 }
 
 enum setup_state init_inspect_hooks(struct arena *arena, const struct client *client,
@@ -306,7 +260,7 @@ enum setup_state init_inspect_hooks(struct arena *arena, const struct client *cl
     if (!read_receipt(&setup, &error) || !list_settings(&setup, &error))
         return SETUP_FAULTY;
     VEC_EACH (file, &setup.files)
-        if (file->settings.items->trust_name && !is_current(&setup, file, &error))
+        if (trust_is_needed(file) && !is_current(&setup, file, &error))
             return SETUP_FAULTY;
-    return lacks_trust(&setup) ? SETUP_UNTRUSTED : SETUP_SOUND;
+    return trust_is_given(arena, &setup.files) ? SETUP_SOUND : SETUP_UNTRUSTED;
 }
