@@ -14,6 +14,7 @@
 #include "exec/sandbox/protocol.h"
 #include "exec/sandbox/start.h"
 #include "exec/supervisor.h"
+#include "store/jobs.h"
 #include "view/programs.h"
 
 #include <errno.h>
@@ -158,6 +159,8 @@ static bool open_network(struct arena *arena, const struct execution *execution,
                          struct error *error)
 {
     network->loopback = loopback_join(arena, execution->config, execution->view);
+    if (!jobs_check_pids(execution->view->state, loopback_shares_pids(&network->loopback), error))
+        return false;
     if (network->loopback.namespaces < 0 || !net_policy_wanted(execution))
         return true;
     uint16_t port = 0;

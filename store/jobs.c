@@ -20,6 +20,11 @@ enum { FORMAT_VERSION = 1, RECORD_MAX_BYTES = 1 << 21, OUTPUT_MAX_BYTES = 2 * JO
 #define LOCK ".lock"
 #define OUTPUT ".out"
 #define STOPPED ".stopped"
+/* In the state folder: the newest job has pids of its own. */
+#define APART "job-apart"
+
+/* The job whose lock this process holds. To close any other fd of that file would release the lock. */
+static const char *own_job;
 
 static const char *file_of(struct arena *arena, const char *state, const char *id, const char *kind)
 {
@@ -41,6 +46,7 @@ bool jobs_claim(struct arena *arena, const char *state, const char *id, struct j
     const int lock = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0600);
     if (lock < 0 || fcntl(lock, F_SETLK, &(struct flock){.l_type = F_WRLCK}) != 0)
         return fail_errno(error, "cannot lock %s", path);
+    own_job = id;
     /* Ids start again if the log is deleted. */
     unlink(file_of(arena, state, id, STOPPED));
     *output = (struct job_output){.path = file_of(arena, state, id, OUTPUT)};
@@ -181,6 +187,31 @@ bool jobs_list(struct arena *arena, const char *state, struct jobs *jobs, struct
             VEC_PUSH(arena, jobs, job);
     }
     return true;
+}
+
+bool jobs_check_pids(const char *state, bool shares_pids, struct error *error)
+{
+    ARENA_SCOPED(arena);
+    const char *apart = path_join(&arena, state, APART);
+    if (shares_pids && access(apart, F_OK) != 0)
+        return true;
+    struct strings names = {0};
+    if (!list_files(&arena, state, &names))
+        return fail_errno(error, "cannot read %s/jobs", state);
+    VEC_EACH (name, &names) {
+        const char *id = id_of(&arena, *name);
+        if (ends_with(*name, LOCK) && !(own_job && equals(id, own_job)) &&
+            is_supervised(state, id, &(pid_t){0}))
+            return fail(
+                error,
+                "this command would not see the processes of job %s, and might start its server a second "
+                "time: %s cannot share the workspace's pids. Wait for the job, or stop it where it was "
+                "started",
+                id, shares_pids ? "the job's caller" : "this caller");
+    }
+    if (shares_pids)
+        unlink(apart);
+    return shares_pids || !own_job || file_replace(apart, "", 0, error);
 }
 
 bool jobs_read_output(const char *state, const char *id, struct text *output, bool *cut, struct error *error)

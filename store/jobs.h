@@ -39,6 +39,9 @@ MUST_CHECK bool jobs_read(struct arena *arena, const char *state, const char *id
                           struct error *error);
 /* Oldest first. */
 MUST_CHECK bool jobs_list(struct arena *arena, const char *state, struct jobs *jobs, struct error *error);
+/* Before each command. Fails if another job runs whose processes the command would not see, because one of
+ * the two has pids of its own. */
+MUST_CHECK bool jobs_check_pids(const char *state, bool shares_pids, struct error *error);
 /* The newest output. `cut` says that there was more before it. */
 MUST_CHECK bool jobs_read_output(const char *state, const char *id, struct text *output, bool *cut,
                                  struct error *error);

@@ -10,10 +10,12 @@
 #include "view/programs.h"
 
 #include <fcntl.h>
+#include <linux/nsfs.h>
 #include <netinet/in.h>
 #include <poll.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/ioctl.h>
 #include <sys/un.h>
 
 enum { TIMEOUT_SECONDS = 10, JOIN_ATTEMPTS = 3 };
@@ -187,6 +189,14 @@ static int listen_at(int fd, const void *address, socklen_t length, struct error
         fd_close(&fd);
     }
     return fd;
+}
+
+/* The kernel names only a parent that lies within the caller's own namespace. */
+bool loopback_shares_pids(const struct loopback *loopback)
+{
+    FD_SCOPED pids = openat(loopback->namespaces, "pid", O_RDONLY | O_CLOEXEC);
+    FD_SCOPED parent = pids < 0 ? -1 : ioctl(pids, NS_GET_PARENT);
+    return parent >= 0;
 }
 
 int loopback_listen(const struct loopback *loopback, uint16_t *port, struct error *error)

@@ -27,6 +27,8 @@ struct loopback {
 
 /* Starts the daemon if there is none. Whatever goes wrong leaves the command isolated, with `trouble` set. */
 struct loopback loopback_join(struct arena *arena, const struct config *config, const struct view *view);
+/* False with no namespaces, and for a caller in a pid namespace that is no ancestor of the workspace's. */
+bool loopback_shares_pids(const struct loopback *loopback);
 /* A non-blocking TCP socket that listens on a free port of the private 127.0.0.1. Negative on failure. */
 MUST_CHECK int loopback_listen(const struct loopback *loopback, uint16_t *port, struct error *error);
 /* The same for `port` at every private address, so that no command can listen on it meanwhile. Fails with

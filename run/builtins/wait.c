@@ -55,20 +55,24 @@ static enum wait_end look(const struct waiter *waiter, bool ended)
     return waiter->seconds && clock_monotonic_ms() >= waiter->deadline_ms ? WAIT_TIMEOUT : WAIT_GOING_ON;
 }
 
+/* A supervisor in a pid namespace that cannot be seen from here has no pidfd: only its lock tells. */
+static bool has_ended(const struct waiter *waiter, int pause_ms)
+{
+    FD_SCOPED supervisor = jobs_open_supervisor(waiter->reply->session->view.state, waiter->id);
+    return (supervisor < 0 && errno == ESRCH) || pidfd_await(supervisor, pause_ms);
+}
+
 static bool await(struct waiter *waiter, enum wait_end *end, struct error *error)
 {
     const struct reply *reply = waiter->reply;
-    FD_SCOPED supervisor = jobs_open_supervisor(reply->session->view.state, waiter->id);
-    if (supervisor < 0 && errno != ESRCH)
-        return fail_errno(error, "cannot reach the supervisor of job %s", waiter->id);
-    if (reply->call->port && supervisor >= 0) {
+    if (reply->call->port && !has_ended(waiter, 0)) {
         waiter->loopback = loopback_join(reply->arena, &(struct config){0}, &reply->session->view);
         if (waiter->loopback.trouble)
             return fail(error, "the job's ports cannot be reached (%s); use --match",
                         waiter->loopback.trouble);
     }
     for (int pause_ms = 0; !*end; pause_ms = LOOK_MS)
-        *end = look(waiter, supervisor < 0 || pidfd_await(supervisor, pause_ms));
+        *end = look(waiter, has_ended(waiter, pause_ms));
     loopback_leave(&waiter->loopback);
     return true;
 }

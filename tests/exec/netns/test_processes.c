@@ -121,6 +121,36 @@ Test(processes, a_job_lives_while_any_of_its_processes_does)
     cr_expect(!is_running(pid));
 }
 
+/* As from a container that shares the state folder. The job that it starts lives while this shell does. */
+static struct child start_in_other_pids(const char *script)
+{
+    return child_start(ARGV("unshare", "--map-current-user", "--pid", "--mount-proc", "--kill-child", "sh",
+                            "-c", script, fixture.program),
+                       NULL);
+}
+
+Test(processes, none_runs_beside_a_job_that_it_cannot_see)
+{
+    must_run("true");
+    cr_expect_eq(child_finish(start_in_other_pids("\"$0\" -c true")).status, 0);
+    cr_assert_str_eq(SAFESH("--background", "-c", "sleep 100").out, "3\n");
+    expect_part(child_finish(start_in_other_pids("\"$0\" -c 'touch made'")).err, "processes of job 3");
+    cr_expect_not(fixture_exists("made"));
+    cr_expect_eq(child_finish(start_in_other_pids("\"$0\" wait --timeout 1")).status, 124);
+    cr_assert_eq(SAFESH("stop", "3").status, 0);
+
+    fixture_write("up.sh", "echo up; exec sleep 100\n");
+    const struct child other =
+        start_in_other_pids("\"$0\" --background -c 'sh up.sh' >/dev/null 2>&1; \"$0\" wait --match up "
+                            ">/dev/null; echo up; exec sleep 100");
+    await_line(other);
+    expect_part(SAFESH("-c", "true").err, "the job's caller");
+    kill(other.pid, SIGKILL);
+    child_finish(other);
+    SAFESH("wait");
+    cr_expect_eq(SAFESH("-c", "true").status, 0);
+}
+
 Test(processes, small_segments_stay_and_large_ones_go)
 {
     fixture_write("make.py", "import ctypes, sys\n"
