@@ -8,7 +8,8 @@ secret_endings: [secret, token, password, passwd, passphrase, pass, pwd, key]
 describing_words: !words [file, path, dir, folder, url, uri, endpoint, host, hostname, domain, port, name, user, username,
                           email, id, ids, arn, type, kind, mode, method, provider, backend, driver, algorithm, alg, format,
                           header, prefix, scope, audience, issuer, region, version, ttl, expiry, expiration, timeout, length,
-                          enabled, hash, sha, sha256, digest, commit, etag, lineage, fingerprint, checksum]
+                          enabled, hash, sha, sha256, digest, commit, etag, lineage, fingerprint, checksum,
+                          ip, ips, dns, address, subnet, subnets, cidr, zone, ami]
 public_words: !words [public, publishable, pub]
 # How the tokens of well-known services start. Such a value of 16 bytes or more is secret whatever its name.
 token_prefixes: [sk-, sk_, rk_, whsec_, ghp_, gho_, ghs_, ghu_, github_pat_, glpat-, xoxb-, xoxp-, xapp-, AIza, pypi-, hf_, SG.]

@@ -51,9 +51,14 @@ struct secret_file secret_file_read(struct arena *arena, const char *path, const
     const bool is_read = fd < 0 ? errno == ENOENT : fd_read_all(fd, SECRET_FILE_MAX_BYTES, &text);
     if (is_read && starts_with(text_string(&text), "\xff\xfe"))
         return (struct secret_file){.values = values_in_utf16(arena, path, text)};
-    if (!is_read || strlen(text_string(&text)) != text.length)
+    if (is_read && strlen(text_string(&text)) == text.length)
+        return secret_file_of_text(arena, path, text_string(&text));
+    if (!is_read || !IS_NAMED(path, settings_files))
         return (struct secret_file){0};
-    return secret_file_of_text(arena, path, text_string(&text));
+    /* A stray NUL must not cost the values. */
+    for (char *at = text.bytes; (at += strlen(at)) < text.bytes + text.length;)
+        *at = '\n';
+    return (struct secret_file){.values = secret_file_of_text(arena, path, text.bytes).values};
 }
 
 bool file_is_often_public(const char *path)

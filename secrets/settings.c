@@ -2,6 +2,7 @@
 
 #include "base/ascii.h"
 #include "base/json.h"
+#include "base/table.h"
 #include "base/text.h"
 #include "data/secrets.h"
 #include "secrets/values.h"
@@ -21,6 +22,7 @@ struct scan {
     struct arena *arena;
     enum settings_scope scope;
     struct strings *values;
+    struct table *namings; /* One above each name's, since a large file repeats a few names. */
     struct setting last;
     struct setting group; /* The outermost one with a secret's name that the line is indented under. */
     size_t indent;
@@ -36,14 +38,22 @@ static void add_value(const struct scan *scan, const char *value)
         values_add_tokens(scan->arena, value, scan->values);
 }
 
+static enum naming naming_in(const struct scan *scan, const char *name)
+{
+    if (scan->scope == SETTINGS_ALL || scan->scope == SETTINGS_LOGINS)
+        return scan->scope == SETTINGS_ALL ? NAMED_BY_USER : NAMED_LOGIN;
+    const struct key key = key_of_string(name);
+    if (!table_get(scan->namings, key))
+        table_put(scan->namings, key, naming_of(scan->arena, name) + 1U);
+    return (enum naming)(table_get(scan->namings, key) - 1);
+}
+
 /* `in_group` is for a name that is nested under a secret one, as `prod` in `passwords: {prod: ...}`. */
 static void set_name(struct scan *scan, const char *name, bool in_group)
 {
     if (is_among(name, DATA_INHERITING_NAMES) && *scan->last.name)
         name = scan->last.name;
-    enum naming naming = scan->scope == SETTINGS_ALL      ? NAMED_BY_USER
-                         : scan->scope == SETTINGS_LOGINS ? NAMED_LOGIN
-                                                          : naming_of(scan->arena, name);
+    enum naming naming = naming_in(scan, name);
     if (naming == NAMED_UNCLEAR && (in_group || scan->group.name))
         naming = NAMED_SECRET;
     scan->last = (struct setting){name, naming, scan->indent};
@@ -260,7 +270,8 @@ static void scan_netrc(struct scan *scan, const char *at)
 
 bool settings_scan(struct arena *arena, const char *text, enum settings_scope scope, struct strings *values)
 {
-    struct scan scan = {arena, scope, values, .last.name = ""};
+    struct scan scan = {arena, scope, values, ARENA_NEW(arena, struct table), .last.name = ""};
+    arena_defer(arena, table_release, scan.namings);
     set_name(&scan, "", false);
     if (scope == SETTINGS_NETRC) {
         scan_netrc(&scan, text);

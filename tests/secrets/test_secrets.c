@@ -82,6 +82,7 @@ Test(secrets, are_masked_as_programs_spell_them)
     expect_masked(must_run("python3 show.py"));
     cr_assert_eq(HOST("sh", "-c", "echo TOKEN=" OTHER " | iconv -t UTF-16 >src/.env").status, 0);
     expect_masked(script_run("iconv -f UTF-16 src/.env").out);
+    expect_masked(script_run("printf 'A=1\\0\\nTOKEN=L7pVb-1' >notes/.env; tail -n 1 notes/.env").out);
 }
 
 Test(secrets, are_found_at_any_depth_as_soon_as_they_exist)
