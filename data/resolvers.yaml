@@ -3,7 +3,7 @@
 #
 # Which commands a row fits:
 #   programs, subcommands  extended patterns; `subcommands` may take in two operands
-#   with                   an extended pattern for options, of which the command must have one
+#   with                   an extended pattern for options and assignments, of which the command must have one
 #   manifest               the command reads the project's manifest
 #   unnamed                the command names no package
 # Where it runs, always with the workspace read-only:
@@ -159,6 +159,8 @@ resolvers:
     environment: [GOFLAGS=, GOWORK=off]
     result: go.mod
     pins: true
+  - {programs: *go, with: "?(GOFLAGS=*)?(-)-mod=mod*", manifest: true, in_place: true, imports: *go-imports,
+     command: [go, mod, tidy], environment: *go-copy, builds: true}
   - {programs: *go, manifest: true, locked: true, builds: true}
 
 # A command with such an option gets no lock file from its resolver: it would write none, or only checks the

@@ -153,21 +153,40 @@ static void supply_constraints(struct arena *arena, const char *constraints, str
     }
 }
 
-/* Behind any other runner than these, the installer cannot be started by itself. */
-static void assign_resolver(struct check_context *context, const struct judged_commands *commands)
+static void add_own_words(struct arena *arena, const struct parsed_args *parsed, struct strings *words)
 {
-    struct install_command *install = &context->package_refs.install;
-    VEC_EACH (command, commands) {
-        const char *program = command->match.parsed.invocation.program;
-        if (!program || !install->invocation.program)
+    const char *inner = parsed->inner.count ? parsed->inner.items->args.items->text : NULL;
+    VEC_EACH (arg, parsed->args) {
+        if (arg->text == inner || equals(arg->text, "--"))
             return;
-        const size_t index = (size_t)(command - commands->items);
-        if (program == install->invocation.program) {
+        strings_add(arena, words, arg->text);
+    }
+}
+
+/* Behind any other runner than a launcher or a plain wrapper, the installer cannot be started by itself. */
+static void assign_resolver(struct check_context *context, const struct verdict *verdict)
+{
+    struct arena *arena = context->arena;
+    struct install_command *install = &context->package_refs.install;
+    if (!install->invocation.program)
+        return;
+    strings_extend(arena, &install->assignments, &verdict->plan.assignments);
+    VEC_EACH (command, &verdict->commands) {
+        const struct invocation *invocation = &command->match.parsed.invocation;
+        const size_t index = (size_t)(command - verdict->commands.items);
+        if (!invocation->program)
+            return;
+        if (invocation->program == install->invocation.program) {
             install->command = index;
-            locks_assign(context->arena, &command->match.parsed, &context->package_refs);
+            strings_extend(arena, &install->words, &install->assignments);
+            add_own_words(arena, &command->match.parsed, &install->words);
+            locks_assign(arena, &context->package_refs);
             return;
         }
-        if (!matches_extended(DATA_LAUNCHERS, program, 0)) {
+        VEC_EACH (argument, &invocation->arguments)
+            if (argument->role == ROLE_ASSIGNMENT)
+                strings_add(arena, &install->assignments, argument->text);
+        if (!matches_extended(DATA_LAUNCHERS, invocation->program, 0)) {
             install->one_of_several |=
                 command->match.grants || command->project_code || install->first_command != index;
             install->first_command = index + 1;
@@ -180,7 +199,7 @@ void packages_judge(struct check_context *context, const struct packages *discov
     struct arena *arena = context->arena;
     struct edits pins = {0};
     struct text constraints = {.arena = arena};
-    assign_resolver(context, &verdict->commands);
+    assign_resolver(context, verdict);
     VEC_EACH (package, discovered)
         VEC_PUSH(arena, &context->package_refs, (struct package_ref){*package, .declared = true});
     verdict->package_refs = context->package_refs;

@@ -34,7 +34,11 @@ struct install_command {
 
     /* gate/packages.c sets these. */
     size_t command,
-        first_command; /* Among the verdict's: itself, and itself or the launcher that it needs. */
+        first_command;          /* Among the verdict's: itself, and itself or the launcher that it needs. */
+    struct strings assignments; /* The request's, and those of wrappers such as `env`. */
+    /* Those, and its own words up to `--` or an inner command. A rule lists only the flags that matter to it.
+     */
+    struct strings words;
     const struct package_manager *manager; /* NULL if it goes by no lock file. */
     const struct resolver *resolver;       /* NULL if it cannot be asked what it would install. */
     bool renews;                           /* It does not keep what is locked. */

@@ -58,12 +58,6 @@ static void remember(struct arena *arena, struct run *run, const struct review *
                     arena_printf(arena, "%s will be reviewed again: %s", package.label, error.text));
 }
 
-static bool is_dry_run(struct arena *arena, const struct run *run)
-{
-    const struct judged *installer = run->verdict.commands.items + run->verdict.package_refs.install.command;
-    return locks_has_word(arena, &installer->match.parsed, "--dry-run");
-}
-
 /* The user's yes is for any version. A command that upgrades is not held to its resolver's choice, so it can
  * take a release that came out during the review. */
 static void remember_if_installed(struct arena *arena, struct run *run, const struct review *review,
@@ -88,9 +82,10 @@ static void remember_if_installed(struct arena *arena, struct run *run, const st
 void approved_settle(struct arena *arena, struct run *run)
 {
     const struct reviews *reviews = &run->reviews;
-    if ((!reviews->count && !reviews->checked && !reviews->unchecked) || is_dry_run(arena, run))
-        return;
     const struct install_command *install = &run->verdict.package_refs.install;
+    if ((!reviews->count && !reviews->checked && !reviews->unchecked) ||
+        locks_has_word(arena, &install->words, "--dry-run"))
+        return;
     const struct check_context context = gate_context(arena, &run->session->gate);
     const struct lock_format *format = NULL;
     const bool writes_lock = !install->resolver || !install->resolver->empty;

@@ -35,10 +35,10 @@ static int open_folder(const struct project_copy *copy, const char *path)
     return folder;
 }
 
-static bool write_file(int folder, const char *name, const char *text)
+static bool write_file(int folder, const char *name, const char *bytes, size_t length)
 {
     FD_SCOPED fd = openat(folder, name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
-    return fd >= 0 && fd_write_all(fd, text, strlen(text));
+    return fd >= 0 && fd_write_all(fd, bytes, length);
 }
 
 /* What is there already stays. */
@@ -47,8 +47,11 @@ static bool add_entry(const struct project_copy *copy, int folder, const char *p
     const char *name = path_name(path);
     const bool is_rewritten =
         manifest_format_of(path) || lock_format_named(name) || is_among(name, DATA_ALSO_REWRITTEN);
-    const char *text = is_rewritten ? locks_file_text(copy->context, path) : NULL;
-    return (text ? write_file(folder, name, text) : symlinkat(path, folder, name) == 0) || errno == EEXIST;
+    struct text contents = {.arena = copy->context->arena};
+    const bool added = is_rewritten && locks_file_read(copy->context, path, &contents)
+                           ? write_file(folder, name, text_string(&contents), contents.length)
+                           : symlinkat(path, folder, name) == 0;
+    return added || errno == EEXIST;
 }
 
 static bool may_hold_sources(const struct check_context *context, const char *path)
@@ -126,7 +129,7 @@ static bool fill(const struct project_copy *copy, const struct install_command *
         return copy_some(copy, top, install->project, "go.mod go.sum");
     if (!resolver->empty)
         return copy_project(copy, install, cwd);
-    return write_file(top, resolver->empty[0], resolver->empty[1]) &&
+    return write_file(top, resolver->empty[0], resolver->empty[1], strlen(resolver->empty[1])) &&
            copy_some(copy, top, install->cwd, DATA_SETTINGS_FILES) &&
            copy_some(copy, top, copy->context->view->workspace, DATA_SETTINGS_FILES);
 }

@@ -18,7 +18,6 @@ struct resolver_call {
     struct arena *arena;
     const struct run *run;
     const struct install_command *install;
-    const struct judged *installer;
     const struct judged *first; /* The installer, or the `python -m` or corepack that starts it. */
     struct project_copy copy;
     struct plan plan;
@@ -49,17 +48,13 @@ static void set(struct resolver_call *call, const char *name, const char *value)
 static void make_plan(struct resolver_call *call, const struct strings *sources)
 {
     struct arena *arena = call->arena;
-    const struct verdict *verdict = &call->run->verdict;
     struct plan *plan = &call->plan;
-    *plan = verdict->plan;
+    *plan = call->run->verdict.plan;
+    plan->assignments = call->install->assignments;
     plan->assignments.capacity = plan->files.capacity = plan->redirections.count = 0;
     plan->grants = GRANT_REGISTRY;
     plan->timeout =
         MIN(plan->timeout, MAX(call->run->request->timeout, call->run->session->config.limits.timeout));
-    VEC_EACH (command, &verdict->commands)
-        VEC_EACH (argument, &command->match.parsed.invocation.arguments)
-            if (command < call->first && argument->role == ROLE_ASSIGNMENT)
-                strings_add(arena, &plan->assignments, argument->text);
     add_words(call, &plan->assignments, call->install->resolver->environment);
     set(call, "SCRATCH", call->copy.path);
     if (!call->install->resolver->python)
@@ -126,17 +121,15 @@ static const char *requirement_of(struct arena *arena, const struct package_ref 
 static void add_carried(const struct resolver_call *call, struct strings *argv)
 {
     const char *carry = call->install->resolver->carry;
-    const struct parsed_args *parsed = &call->installer->match.parsed;
     struct strings valued = {0};
-    VEC_EACH (argument, &parsed->invocation.arguments)
+    VEC_EACH (argument, &call->install->invocation.arguments)
         if (carry && argument->text && argument_is_any(argument, carry)) {
             strings_extend(call->arena, &valued, argument->option);
             strings_add(call->arena, argv,
                         arena_printf(call->arena, "%s=%s",
                                      argument->option->items[argument->option->count - 1], argument->text));
         }
-    const struct strings words = locks_own_words(call->arena, parsed);
-    VEC_EACH (word, &words)
+    VEC_EACH (word, &call->install->words)
         if (carry && is_among(*word, carry) && !strings_contain(&valued, *word))
             strings_add(call->arena, argv, *word);
 }
@@ -145,7 +138,8 @@ static struct strings listed_command(const struct resolver_call *call)
 {
     struct strings argv = {0};
     for (const char *const *word = call->install->resolver->command; *word; word++) {
-        if (!argv.count && call->first == call->installer && equals(*word, call->install->invocation.program))
+        if (!argv.count && call->install->first_command == call->install->command &&
+            equals(*word, call->install->invocation.program))
             strings_add(call->arena, &argv, program_word(call));
         else if (!equals(*word, "{}"))
             strings_add(call->arena, &argv, *word);
@@ -212,15 +206,15 @@ static const char *lock_folder(const struct resolver_call *call)
 static const char *lock_in_copy(const struct resolver_call *call)
 {
     const char *path = path_join(call->arena, lock_folder(call), call->install->manager->files);
-    const char *text = locks_file_text(call->copy.context, path);
-    return text ? arena_string(call->arena, text) : NULL;
+    struct text contents = {.arena = call->arena};
+    return locks_file_read(call->copy.context, path, &contents) ? text_string(&contents) : NULL;
 }
 
 /* Whether the command, sent as it is, would leave the lock file that its resolver leaves. */
 static bool takes_seed(const struct resolver_call *call)
 {
     return call->install->resolver->seeds && call->install->manager &&
-           !locks_has_word(call->arena, &call->installer->match.parsed, DATA_NEVER_SEEDED);
+           !locks_has_word(call->arena, &call->install->words, DATA_NEVER_SEEDED);
 }
 
 static const struct seed *seed_since(const struct resolver_call *call, const char *before)
@@ -312,12 +306,7 @@ static bool prepare(struct arena *arena, const struct run *run, const struct che
                     const struct strings *sources, struct resolver_call *call, struct error *error)
 {
     const struct install_command *install = &run->verdict.package_refs.install;
-    const struct judged *commands = run->verdict.commands.items;
-    *call = (struct resolver_call){arena,
-                                   run,
-                                   install,
-                                   commands + install->command,
-                                   commands + install->first_command,
+    *call = (struct resolver_call){arena, run, install, run->verdict.commands.items + install->first_command,
                                    .script = install->resolver->script};
     if (!project_copy_make(context, install, starting_folder(call), &call->copy, error))
         return false;

@@ -18,18 +18,6 @@ static const char *manifests_digest(const struct check_context *context, const s
     return locks_digest(context->arena, text_string(&all));
 }
 
-/* The resolver's copy had none, and the installers keep the line endings that they find. */
-static const char *with_carriage_returns(struct arena *arena, const char *text)
-{
-    struct text converted = {.arena = arena};
-    for (; *text; text++) {
-        if (*text == '\n')
-            text_add_char(&converted, '\r');
-        text_add_char(&converted, *text);
-    }
-    return text_string(&converted);
-}
-
 /* A NULL `text` removes the file. */
 static bool replace(struct arena *arena, struct recorder *recorder, const char *host, const char *text,
                     struct error *error)
@@ -58,20 +46,16 @@ bool seed_write(struct arena *arena, const struct run *run, struct recorder *rec
     if (!seed || !(run->verdict.plan.grants & GRANT_WORKSPACE))
         return true;
     const struct check_context context = gate_context(arena, &run->session->gate);
-    const char *now = locks_file_text(&context, seed->path);
+    struct text now = {.arena = arena};
     struct resolved at;
     if (!check_resolve(&context, seed->path, LAST_LINK_FOLLOW, &at) ||
         region_writer(at.region) != WRITER_ANY ||
-        (at.mode ? !now || !seed->before || !equals(now, seed->before) : seed->before != NULL))
+        (seed->before
+             ? !locks_file_read(&context, seed->path, &now) || !equals(text_string(&now), seed->before)
+             : at.mode != 0))
         return true;
-    struct text old = {.arena = arena};
-    FD_SCOPED reader = at.mode ? direct_open_file(at.host, O_RDONLY) : -1;
-    if (at.mode && (reader < 0 || !fd_read_all(reader, LOCK_MAX_BYTES, &old)))
-        return fail_errno(error, "cannot read %s", at.host);
-    *seeded = (struct seeded){at.host, at.mode ? text_string(&old) : NULL, manifests_digest(&context, run)};
-    return replace(
-        arena, recorder, at.host,
-        strstr(text_string(&old), "\r\n") ? with_carriage_returns(arena, seed->after) : seed->after, error);
+    *seeded = (struct seeded){at.host, manifests_digest(&context, run)};
+    return replace(arena, recorder, at.host, seed->after, error);
 }
 
 void seed_take_back(struct arena *arena, struct run *run, struct recorder *recorder,
@@ -82,6 +66,6 @@ void seed_take_back(struct arena *arena, struct run *run, struct recorder *recor
     const struct check_context context = gate_context(arena, &run->session->gate);
     struct error error;
     if (equals(manifests_digest(&context, run), seeded->manifests) &&
-        !replace(arena, recorder, seeded->host, seeded->replaced, &error))
+        !replace(arena, recorder, seeded->host, run->reviews.seed->before, &error))
         strings_add(arena, &run->notes, arena_string(arena, error.text));
 }

@@ -7,16 +7,14 @@
 #include "undo/journal/recorder.h"
 
 struct seed {
-    const char *path; /* Of the project's lock file, in the sandbox. */
-    const char *before,
-        *after; /* The resolver's input and output, by locks_file_text. `before` may be NULL. */
+    const char *path;           /* Of the project's lock file, in the sandbox. */
+    const char *before, *after; /* The resolver's input and output. `before` is NULL if there was no file. */
 };
 
 /* What seed_take_back needs. Zeroed if nothing was written. */
 struct seeded {
-    const char *host;
-    const char *replaced; /* The file's very bytes, or NULL if there was none. */
-    const char *manifests;
+    const char *host;      /* The lock file. */
+    const char *manifests; /* A digest. */
 };
 
 /* npm and pnpm take no seed. Variables have them reuse the metadata that their resolver cached instead. */

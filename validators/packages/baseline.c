@@ -138,14 +138,16 @@ static struct strings known_lines(const struct check_context *context, enum ecos
     return strings_split(context->arena, text.bytes + strlen(HEADING), "\n");
 }
 
-/* The first manifest's folder, or that of the workspace around it. */
+/* The first manifest's folder, or that of the nearest workspace around it. Each Go module locks by itself. */
 static const char *project_of(struct arena *arena, const struct manifest_files *files)
 {
-    const char *first = files->items[0]->path;
-    VEC_EACH (file, files)
-        if (!(*file)->is_member && path_within(first, path_parent(arena, (*file)->path)))
-            return path_parent(arena, (*file)->path);
-    return path_parent(arena, first);
+    const struct manifest_file *first = files->items[0];
+    if (first->is_member && first->format->ecosystem != ECOSYSTEM_GO)
+        VEC_EACH (file, files)
+            if (manifest_has_members(&(*file)->manifest) &&
+                path_within(first->path, path_parent(arena, (*file)->path)))
+                return path_parent(arena, (*file)->path);
+    return path_parent(arena, first->path);
 }
 
 /* The names that stand as themselves in a list in which a tool's `add` would look for them. Sorted. */

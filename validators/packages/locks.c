@@ -12,6 +12,8 @@
 #include <inttypes.h>
 #include <sys/stat.h>
 
+enum { LOCK_MAX_BYTES = 32 << 20 };
+
 static const struct package_manager managers[] = DATA_PACKAGE_MANAGERS;
 static const struct resolver resolvers[] = DATA_RESOLVERS;
 
@@ -20,23 +22,11 @@ static bool runs_any(const struct invocation *invocation, const char *subcommand
     return invocation->subcommands.count && is_among(invocation->subcommands.items[0], subcommands);
 }
 
-struct strings locks_own_words(struct arena *arena, const struct parsed_args *parsed)
+bool locks_has_word(struct arena *arena, const struct strings *words, const char *pattern)
 {
-    const char *inner = parsed->inner.count ? parsed->inner.items->args.items->text : NULL;
-    struct strings words = {0};
-    VEC_EACH (arg, parsed->args) {
-        if (arg->text == inner || equals(arg->text, "--"))
-            break;
-        strings_add(arena, &words, arg->text);
-    }
-    return words;
-}
-
-bool locks_has_word(struct arena *arena, const struct parsed_args *parsed, const char *pattern)
-{
-    const struct strings words = locks_own_words(arena, parsed);
-    VEC_EACH (word, &words)
-        if (matches_extended(pattern, arena_copy(arena, *word, strcspn(*word, "=")), 0))
+    VEC_EACH (word, words)
+        if (matches_extended(pattern, *word, 0) ||
+            matches_extended(pattern, arena_copy(arena, *word, strcspn(*word, "=")), 0))
             return true;
     return false;
 }
@@ -54,20 +44,19 @@ static bool has_subcommands(struct arena *arena, const struct invocation *invoca
     return true;
 }
 
-static const struct resolver *find_resolver(struct arena *arena, const struct parsed_args *parsed,
-                                            const struct package_refs *refs)
+static const struct resolver *find_resolver(struct arena *arena, const struct package_refs *refs)
 {
     const struct install_command *install = &refs->install;
     for (const struct resolver *row = resolvers; row < resolvers + COUNT_OF(resolvers); row++)
         if (matches_extended(row->programs, install->invocation.program, 0) &&
             (!row->subcommands || has_subcommands(arena, &install->invocation, row->subcommands)) &&
-            (!row->with || locks_has_word(arena, parsed, row->with)) &&
+            (!row->with || locks_has_word(arena, &install->words, row->with)) &&
             (!row->manifest || install->project) && (install->names_packages ? !row->unnamed : !row->empty))
             return row->flags || row->command || row->locked ? row : NULL;
     return NULL;
 }
 
-void locks_assign(struct arena *arena, const struct parsed_args *parsed, struct package_refs *refs)
+void locks_assign(struct arena *arena, struct package_refs *refs)
 {
     struct install_command *install = &refs->install;
     const struct invocation *invocation = &install->invocation;
@@ -78,22 +67,29 @@ void locks_assign(struct arena *arena, const struct parsed_args *parsed, struct 
             install->manager = manager;
             install->renews = runs_any(invocation, manager->renewing);
         }
-    install->resolver = install->one_of_several ? NULL : find_resolver(arena, parsed, refs);
+    install->resolver = install->one_of_several ? NULL : find_resolver(arena, refs);
     install->renews |= install->resolver && install->resolver->renews;
 }
 
-const char *locks_file_text(const struct check_context *context, const char *path)
+bool locks_file_read(const struct check_context *context, const char *path, struct text *contents)
 {
     struct resolved found;
     if (!check_resolve(context, path, LAST_LINK_FOLLOW, &found) || !S_ISREG(found.mode) ||
         !manifest_may_read(context, &found))
-        return NULL;
-    struct text contents = {.arena = context->arena};
+        return false;
     FD_SCOPED fd = direct_open_file(found.host, O_RDONLY);
-    if (fd >= 0 && fd_read_all(fd, LOCK_MAX_BYTES, &contents))
-        return manifest_text(context->arena, text_string(&contents), contents.length);
+    if (fd >= 0 && fd_read_all(fd, LOCK_MAX_BYTES, contents))
+        return true;
     memory_check_errno();
-    return NULL;
+    return false;
+}
+
+const char *locks_file_text(const struct check_context *context, const char *path)
+{
+    struct text contents = {.arena = context->arena};
+    return locks_file_read(context, path, &contents)
+               ? manifest_text(context->arena, text_string(&contents), contents.length)
+               : NULL;
 }
 
 const char *locks_text(const struct check_context *context, const struct package_manager *manager,

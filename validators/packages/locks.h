@@ -2,11 +2,8 @@
 #ifndef SAFESH_VALIDATORS_PACKAGES_LOCKS_H
 #define SAFESH_VALIDATORS_PACKAGES_LOCKS_H
 
-#include "rules/options.h"
 #include "validators/context.h"
 #include "validators/packages/lock_read.h"
-
-enum { LOCK_MAX_BYTES = 32 << 20 };
 
 /* A row of data/package-managers.yaml. */
 struct package_manager {
@@ -20,16 +17,14 @@ struct resolver {
     bool manifest, unnamed, in_place, locked, python, renews, pins, seeds, builds;
 };
 
-/* The words that the installer reads itself: those before `--` or the command that it runs. */
-struct strings locks_own_words(struct arena *arena, const struct parsed_args *parsed);
-/* Whether one of those, less any `=VALUE`, matches the extended pattern. A rule lists only the flags that
- * matter to it, so this goes by the words themselves. */
-bool locks_has_word(struct arena *arena, const struct parsed_args *parsed, const char *pattern);
-/* Sets the install's `manager`, `resolver` and `renews`. */
-void locks_assign(struct arena *arena, const struct parsed_args *parsed, struct package_refs *refs);
+/* Whether one of `words`, with or without its `=VALUE`, matches the extended pattern. */
+bool locks_has_word(struct arena *arena, const struct strings *words, const char *pattern);
+/* Sets the install's `manager`, `resolver` and `renews`, from the rest. */
+void locks_assign(struct arena *arena, struct package_refs *refs);
 
-/* These take a path in the sandbox, and give NULL unless a regular file that is no secret can be read there.
- */
+/* These take a path in the sandbox, and fail unless a regular file that is no secret can be read there. */
+MUST_CHECK bool locks_file_read(const struct check_context *context, const char *path, struct text *contents);
+/* As manifest_text gives it, or NULL. */
 const char *locks_file_text(const struct check_context *context, const char *path);
 /* The manager's lock file in `folder`, and its format. */
 const char *locks_text(const struct check_context *context, const struct package_manager *manager,

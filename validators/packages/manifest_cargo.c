@@ -1,5 +1,15 @@
 /* Cargo.toml, and the sources in the settings beside it. */
+#include "base/path.h"
 #include "validators/packages/manifest_read.h"
+
+/* A path dependency of a workspace's top is a member without being listed. */
+static bool is_member(const struct manifest *manifest, const char *path)
+{
+    JSON_EACH (excluded, manifest_at(manifest->tree, "workspace.exclude"))
+        if (cJSON_IsString(excluded) && path_within(path, excluded->valuestring))
+            return false;
+    return manifest_at(manifest->tree, "workspace");
+}
 
 /* False if the crate comes from crates.io. */
 static bool read_origin(struct manifest *manifest, const cJSON *entry)
@@ -10,7 +20,7 @@ static bool read_origin(struct manifest *manifest, const cJSON *entry)
     if (source && equals(source, "crates-io"))
         source = NULL;
     if (path)
-        manifest_declare(manifest, DECLARED_INCLUDE, path);
+        manifest_declare(manifest, is_member(manifest, path) ? DECLARED_MEMBERS : DECLARED_INCLUDE, path);
     else
         manifest_declare(manifest, DECLARED_SOURCE, source);
     return path || source;

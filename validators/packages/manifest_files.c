@@ -269,9 +269,8 @@ void manifest_files_read(struct manifest_files *files)
 static bool has_members(const struct manifest_files *files, size_t first)
 {
     for (size_t i = first; i < files->count; i++)
-        VEC_EACH (declared, &files->items[i]->manifest.declarations)
-            if (declared->kind == DECLARED_MEMBERS)
-                return true;
+        if (manifest_has_members(&files->items[i]->manifest))
+            return true;
     return false;
 }
 

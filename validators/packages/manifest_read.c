@@ -81,6 +81,14 @@ const char *manifest_text(struct arena *arena, const char *bytes, size_t length)
     return text;
 }
 
+bool manifest_has_members(const struct manifest *manifest)
+{
+    VEC_EACH (declared, &manifest->declarations)
+        if (declared->kind == DECLARED_MEMBERS)
+            return true;
+    return false;
+}
+
 void manifest_declare(struct manifest *manifest, enum declared kind, const char *text)
 {
     if (text && (kind == DECLARED_LOCAL || kind == DECLARED_OWN_NAME))

@@ -49,6 +49,8 @@ extern const struct manifest_format manifest_formats[];
 const struct manifest_format *manifest_format_of(const char *path);
 /* Bytes as `struct manifest` wants them, from UTF-8 or marked UTF-16. NULL if they are not text. */
 const char *manifest_text(struct arena *arena, const char *bytes, size_t length);
+/* Whether it is at the top of a workspace. */
+bool manifest_has_members(const struct manifest *manifest);
 
 /* For the readers. A NULL `text` or `name` declares nothing. */
 

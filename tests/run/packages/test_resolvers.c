@@ -234,6 +234,26 @@ Test(resolvers, a_name_in_a_manifest_is_reviewed_at_the_version_that_cargo_takes
     expect_refusal("cargo install carrier", "package.malware");
 }
 
+Test(resolvers, a_member_goes_by_the_lock_file_of_cargos_workspace_but_by_its_own_go_mod)
+{
+    use_system_cargo();
+    list("cargo:");
+    list("go:" GO);
+    must_run("true");
+    fixture_write("part/Cargo.toml",
+                  "[package]\nname = 'part'\nversion = '0.1.0'\n[dependencies]\ncarrier = '1'\n");
+    fixture_write("part/src/lib.rs", "");
+    fixture_write("part/go.mod", "module app.test/part\n\ngo 1.17\n");
+    fixture_write("go.work", "go 1.18\nuse ./part\n");
+    const char *top = fixture_read("Cargo.toml");
+    cr_assert(unlink("go.mod") == 0 && chdir("part") == 0);
+    fixture_write("../Cargo.toml", "[workspace]\nmembers = ['part']\n");
+    expect_refusal("cargo fetch", "package.malware");
+    fixture_write("../Cargo.toml", format("%spart = {path = 'part'}\n[workspace]\n", top));
+    expect_refusal("cargo fetch", "package.malware");
+    expect_refusal("go get " GO "carrier", "package.malware");
+}
+
 Test(resolvers, the_resolvers_lock_file_changes_no_check_and_outlasts_no_failure)
 {
     need("uv");
@@ -257,6 +277,7 @@ Test(resolvers, what_the_code_imports_is_judged_before_go_downloads_it)
     fixture_write("cmd/a.go", "//go:build windows\npackage a\nimport _ \"" GO "wrapper\"\n");
     expect_refusal("go mod tidy", "package.missing");
     expect_refusal("go get ./...", "package.missing");
+    expect_refusal("env GOFLAGS=-mod=mod go test ./...", "package.missing");
     cr_expect_str_empty(mock_requests(&registry));
     fixture_write("own/b.go", "package b\n");
     fixture_write("cmd/a.go", "package a\nimport (_ \"" GO "leader\"; _ \"app.test/app/own\"; _ \"os\")\n");
