@@ -11,7 +11,7 @@
 #   empty                  in an empty project with this manifest and its contents, for the names that the command gives
 #   in_place               in the project itself; the copy of its lock file is in $SCRATCH
 # What runs:
-#   flags                  the command itself, with these added
+#   flags                  the command itself, with these added, and without the options in `drop`
 #   command                then this, with the command's names for `{}`, and those of its options that are in `carry`
 #   script                 the shell script that runs either as "$@", if that takes more than `exec`
 #   imports                the tool adds what the code imports. This script lists that first, with no network
@@ -62,11 +62,12 @@ resolvers:
     pins: true
 
   # Yarn 1 cannot only lock, so it unpacks packages in the copy. Later ones refuse its settings.
-  - {programs: "yarn?(pkg)", with: "--@(frozen-lockfile|immutable|pure-lockfile|no-lockfile)", locked: true}
+  # With the options that are dropped, Yarn 1 may still install what the lock file lacks.
   - programs: "yarn?(pkg)"
     subcommands: "?(?(workspace +([! ]) )install)"
     manifest: true
     flags: []
+    drop: &frozen --frozen-lockfile --immutable --immutable-cache --check-cache --pure-lockfile --no-lockfile
     script: &yarn |
       case $1 in *corepack) yarn=$2 ;; *) yarn= ;; esac
       case $("$1" $yarn --version) in 1.*) YARN_IGNORE_SCRIPTS=true exec "$@" --ignore-scripts ;; esac
@@ -76,10 +77,10 @@ resolvers:
         exec "$@" --mode=update-lockfile
     environment: [ONLY_INSTALLS=1]
     seeds: true
-  - {programs: "yarn?(pkg)", subcommands: "?(workspace +([! ]) )add", manifest: true, flags: [], script: *yarn, writes: "@",
-     seeds: true}
+  - {programs: "yarn?(pkg)", subcommands: "?(workspace +([! ]) )add", manifest: true, flags: [], drop: *frozen,
+     script: *yarn, writes: "@", seeds: true}
   - {programs: "yarn?(pkg)", subcommands: "?(workspace +([! ]) )@(up|upgrade|remove|dedupe)", manifest: true, flags: [],
-     script: *yarn}
+     drop: *frozen, script: *yarn}
 
   - programs: "pip*([0-9.])"
     subcommands: install
@@ -91,16 +92,19 @@ resolvers:
     unsupported: "no such option: --dry-run"
     pins: true
 
-  - {programs: uv, subcommands: "pip @(install|sync)", flags: [--dry-run], python: true, result: uv-plan, pins: true}
+  # A quiet uv would print no plan.
+  - {programs: uv, subcommands: "pip @(install|sync)", flags: [--dry-run], drop: -q -qq --quiet, python: true,
+     result: uv-plan, pins: true}
   - {programs: uv, subcommands: "@(pip*|build)"}
   - programs: "uv?(x)"
     subcommands: "?(run|tool*)"
-    empty: [requirements.txt, ""]
-    command: [uv, pip, install, --dry-run, --target, target, "{}"]
+    empty: &no-requirements [requirements.txt, ""]
+    command: &uv-plan [uv, pip, install, --dry-run, --target, target, "{}"]
     carry: &uv-options --python --offline --prerelease --resolution --exclude-newer --find-links --no-index
     python: true
     result: uv-plan
     pins: true
+  - {programs: uv, with: --script, empty: *no-requirements, command: *uv-plan, carry: *uv-options, python: true, result: uv-plan}
   - {programs: uv, with: --script}
   - {programs: uv, with: --frozen, manifest: true, locked: true, builds: true}
   - {programs: uv, subcommands: "@(add|remove)", flags: [--no-sync], python: true, seeds: true}
@@ -165,7 +169,7 @@ resolvers:
 
 # A command with such an option gets no lock file from its resolver: it would write none, or only checks the
 # project's, or resolves in a way that the resolver was not told of.
-never-seeded: "@(--dry-run|--check*|--locked|--no-sync|--isolated|--no-sources*|--ignore-rust-version|--lockfile-path|-Z*|+*)"
+never-seeded: "@(--dry-run|--check*|--locked|--immutable*|--*lockfile*|--no-sync|--isolated|--no-sources*|--ignore-rust-version|-Z*|+*)"
 
 # Programs that only start an installer, and so start its resolver too.
 launchers: "@(python*|pypy*|corepack)"

@@ -23,6 +23,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
                 !package_name(&arena, format->ecosystem, declared->text))
                 abort();
     }
+    if (text)
+        manifest_of_script(&arena, text);
     for (const struct lock_format *format = lock_formats; text && format->name; format++) {
         struct lock lock;
         (void)!lock_parse(&arena, format, text, &lock);

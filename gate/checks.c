@@ -25,6 +25,7 @@ static const struct {
     {"git-subtree-push", git_subtree_push_check},
     {"git-worktree", git_worktree_check},
     {"node-runner", node_runner_check},
+    {"pypi-script", python_script_check},
     {"rsync-copy", rsync_copy_check},
     {"rsync-delete", rsync_delete_check},
     {"tar", tar_check},

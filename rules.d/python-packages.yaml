@@ -79,6 +79,7 @@ subcommands:
     check: [pypi-options]
     cases:
       - {with: [--with-requirements], grants: [registry], strict: ask}
+      - {without: [--offline], check: [pypi-script]}
       - {without: [--no-sync, --offline, --no-project], check: [pypi-manifest]}
       - {without: [--no-sync, --offline], grants: [registry], strict: ask} # It syncs the environment first.
       - {first: "https?://.*", grants: [registry], decision: ask, code: package.source, reason: it takes packages from a source that no review covers}
@@ -96,8 +97,8 @@ subcommands:
     strict: ask
     syntax: [exact]
     grants: [workspace, registry, turn]
-    options: {write: [-o --output-file --out-dir], text: [--format, --bump]}
-    check: [pypi-manifest]
+    options: {write: [-o --output-file --out-dir], read: [--script], text: [--format, --bump]}
+    check: [pypi-script, pypi-manifest]
     cases: [{with: [--clear], check: empties-outputs}]
   add:
     decision: allow

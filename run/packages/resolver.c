@@ -90,11 +90,11 @@ static const char *in_copy(const struct resolver_call *call, const char *word)
     return arena_printf(call->arena, "%.*s%s", (int)(path - word), word, project_copy_of(&call->copy, path));
 }
 
-/* The added flags come last, so that they outrank the command's own. A quiet uv would print no plan. */
+/* The added flags come last, so that they outrank the command's own. */
 static struct strings own_command(const struct resolver_call *call)
 {
     const struct args *args = call->first->match.parsed.args;
-    const char *const *flags = call->install->resolver->flags;
+    const char *const *flags = call->install->resolver->flags, *drop = call->install->resolver->drop;
     struct strings argv = {0};
     strings_add(call->arena, &argv, program_word(call));
     for (const struct arg *arg = args->items + 1; arg < args->items + args->count; arg++) {
@@ -102,7 +102,7 @@ static struct strings own_command(const struct resolver_call *call)
             add_words(call, &argv, flags);
             flags = NULL;
         }
-        if (!is_among(arg->text, "-q -qq --quiet"))
+        if (!drop || !is_among(arg->text, drop))
             strings_add(call->arena, &argv, in_copy(call, arg->text));
     }
     add_words(call, &argv, flags);
@@ -113,8 +113,8 @@ static const char *requirement_of(struct arena *arena, const struct package_ref 
 {
     const struct package *package = &ref->package;
     if (package->ecosystem == ECOSYSTEM_PYPI)
-        return arena_printf(arena, "%s%.*s%s", package->name, (int)strcspn(ref->joint, "="), ref->joint,
-                            package->range ? package->range : "");
+        return arena_printf(arena, "%s%.*s%s%s", package->name, (int)strcspn(ref->joint, "="), ref->joint,
+                            package->range ? package->range : "", ref->after);
     return package->range ? arena_printf(arena, "%s@%s", package->name, package->range) : package->name;
 }
 

@@ -1,9 +1,12 @@
 #include "validators/packages/install.h"
 
 #include "base/path.h"
+#include "base/quote.h"
 #include "base/text.h"
 #include "config/grant.h"
 #include "validators/packages/baseline.h"
+#include "validators/packages/locks.h"
+#include "validators/packages/manifest_read.h"
 #include "validators/packages/source.h"
 #include "validators/packages/spec.h"
 #include "view/resolve.h"
@@ -204,6 +207,61 @@ void install_check(struct check_context *context, const struct invocation *invoc
     install->manifest_folder =
         has_manifest ? path_parent(context->arena, install->manifests.items[first]) : context->cwd;
     install->project = has_manifest ? install->last_project : context->cwd;
+}
+
+static bool read_script(const struct check_context *context, const char *path, struct manifest *manifest)
+{
+    struct arena *arena = context->arena;
+    const char *script = locks_file_text(context, path),
+               *toml = script ? manifest_of_script(arena, script) : NULL;
+    if (!toml)
+        return false;
+    const char *json =
+        context->facts->decode(arena, context->view->state, &(struct strings){&toml, .count = 1}).items[0];
+    struct error unused;
+    *manifest =
+        (struct manifest){arena, ECOSYSTEM_PYPI, toml,
+                          .tree = json_member(json_parse_object(arena, json, strlen(json), &unused), "tree")};
+    manifest_read_pyproject(manifest);
+    return true;
+}
+
+/* The requirements keep their extras and markers, for the resolver. */
+static void add_script(struct check_context *context, const char *path)
+{
+    struct manifest manifest;
+    struct strings local = {0};
+    if (!read_script(context, path, &manifest))
+        return;
+    if (!manifest.tree)
+        check_ask(context, "package.manifest",
+                  "cannot tell which packages %s declares: its metadata is not TOML",
+                  quote_word(context->arena, path));
+    VEC_EACH (declared, &manifest.declarations)
+        if (declared->kind == DECLARED_LOCAL)
+            strings_add(context->arena, &local, declared->text);
+        else if (declared->kind == DECLARED_OBSCURE ||
+                 (declared->kind == DECLARED_SOURCE &&
+                  !install_source_is_usual(context, ECOSYSTEM_PYPI, declared->text)))
+            install_ask_source(context, declared->text);
+    JSON_EACH (entry, manifest_at(manifest.tree, "project.dependencies")) {
+        struct package_ref ref = {.package.ecosystem = ECOSYSTEM_PYPI, .before = "", .after = ""};
+        if (cJSON_IsString(entry) && spec_pypi(context->arena, entry->valuestring, &ref) == SPEC_PACKAGE &&
+            !strings_contain(&local, ref.package.name)) {
+            VEC_PUSH(context->arena, &context->package_refs, ref);
+            context->package_refs.install.names_packages = true;
+        }
+    }
+}
+
+void python_script_check(struct check_context *context, const struct invocation *invocation)
+{
+    const bool is_told = invocation_option(invocation, "--script");
+    begin_install(context, invocation, ECOSYSTEM_PYPI);
+    VEC_EACH (argument, &invocation->arguments)
+        if (is_value_of(argument, "--script") ||
+            (argument->role == ROLE_TOOL && (is_told || matches_extended("*.py?(w)", argument->text, 0))))
+            add_script(context, argument->text);
 }
 
 static bool is_visible(const struct check_context *context, const char *folder, const char *path)

@@ -24,5 +24,8 @@ void install_check(struct check_context *context, const struct invocation *invoc
 /* The check `node-runner`, for npx and its like. It lists each `--package`, or else the inner program, and
  * grants the registry, only if the project does not have it. */
 check_function node_runner_check;
+/* The check `pypi-script`. A Python script that is run, or named by `--script`, may list its own
+ * requirements. They count as if the command named them. */
+check_function python_script_check;
 
 #endif

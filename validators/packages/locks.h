@@ -12,7 +12,8 @@ struct package_manager {
 
 /* A row of data/resolvers.yaml. */
 struct resolver {
-    const char *programs, *subcommands, *with, *carry, *script, *imports, *result, *unsupported, *writes;
+    const char *programs, *subcommands, *with, *drop, *carry, *script, *imports, *result, *unsupported,
+        *writes;
     const char *const *empty, *const *flags, *const *command, *const *environment, *const *hold;
     bool manifest, unnamed, in_place, locked, python, renews, pins, seeds, builds;
 };

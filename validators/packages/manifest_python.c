@@ -211,6 +211,21 @@ void manifest_read_pyproject(struct manifest *manifest)
     manifest_declare(manifest, DECLARED_LOCAL, cJSON_GetStringValue(manifest_at(tree, "project.name")));
 }
 
+const char *manifest_of_script(struct arena *arena, const char *script)
+{
+    const struct strings lines = strings_split(arena, script, "\n");
+    struct text toml = {.arena = arena};
+    VEC_EACH (line, &lines) {
+        if (!toml.length && equals(*line, "# /// script"))
+            text_add(&toml, "[project]\n");
+        else if (toml.length && equals(*line, "# ///"))
+            return text_string(&toml);
+        else if (toml.length)
+            text_printf(&toml, "%s\n", *line + (**line == '#'));
+    }
+    return NULL;
+}
+
 /* Every table that has no other meaning is a category of packages. */
 void manifest_read_pipfile(struct manifest *manifest)
 {

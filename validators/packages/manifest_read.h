@@ -67,6 +67,9 @@ const cJSON *manifest_at(const cJSON *tree, const char *path);
 void manifest_coordinates(struct manifest *manifest, const char *text);
 void manifest_gradle_plugin(struct manifest *manifest, const char *id);
 
+/* A Python script's inline metadata (PEP 723) as the text of a pyproject.toml, or NULL if it has none. */
+const char *manifest_of_script(struct arena *arena, const char *script);
+
 void manifest_read_npm(struct manifest *manifest);
 void manifest_read_npm_settings(struct manifest *manifest);
 void manifest_read_pnpm_workspace(struct manifest *manifest);

@@ -254,6 +254,35 @@ Test(resolvers, a_member_goes_by_the_lock_file_of_cargos_workspace_but_by_its_ow
     expect_refusal("go get " GO "carrier", "package.malware");
 }
 
+Test(resolvers, a_scripts_own_requirements_are_reviewed)
+{
+    static const char script[] =
+        "# /// script\r\n# dependencies = [\r\n#   '%s',\r\n#   'carrier; os_name == \"nt\"',\r\n"
+        "# ]\r\n# ///\r\nimport leader; print(leader.ABOUT)\r\n";
+    list("pypi:");
+    fixture_write("tool.py", format(script, "invented"));
+    expect_refusal("uv run tool.py", "package.missing");
+    fixture_write("tool", format(script, "a @ https://a.invalid/a.whl"));
+    expect_refusal("uv sync --script tool", "package.source");
+    need("uv");
+    fixture_write("tool.py", format(script, "carrier"));
+    expect_refusal("uv run tool.py", "package.malware");
+    expect_no_code_ran();
+    fixture_write("tool.py", format(script, "leader"));
+    cr_expect_str_eq(must_run("uv run tool.py"), "leader 1.1.0\n");
+}
+
+Test(resolvers, an_install_of_the_lock_file_vouches_for_no_manifest)
+{
+    use_system_cargo();
+    configure("  allow: [cargo:carrier]");
+    list("cargo:");
+    must_run("cargo generate-lockfile");
+    fixture_write("Cargo.toml", format("%scarrier = \"1\"\n", fixture_read("Cargo.toml")));
+    cr_expect_eq(SAFESH("-c", "cargo fetch --locked").status, 101);
+    expect_refusal("cargo fetch", "package.malware");
+}
+
 Test(resolvers, the_resolvers_lock_file_changes_no_check_and_outlasts_no_failure)
 {
     need("uv");
