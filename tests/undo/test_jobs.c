@@ -127,6 +127,22 @@ Test(undo_jobs, requests_that_took_turns_with_a_job_are_undone_with_it)
     expect_as_before(&before);
 }
 
+/* The job leaves them live, and the other request's versions are then the only copies. */
+Test(undo_jobs, large_files_that_a_job_moved_come_back_after_another_request_changed_them)
+{
+    as_user("for file in moved appended closed; do seq 30000 >$file; done\n"
+            "echo 'rm there; echo new >appended; touch -r closed /tmp/time; echo new 1<>closed\n"
+            "touch -r /tmp/time closed' >change.sh");
+    const struct child job = job_start();
+    const struct snapshot before = trial_snapshot();
+    job_do("mv moved there; echo more >>appended; chmod 600 closed");
+    await_seal("closed", 1);
+    trial_run("sh change.sh");
+    const struct result undo = SAFESH("undo", "--since", job_end(job));
+    cr_expect_eq(undo.status, 0, "%s%s", undo.out, undo.err);
+    expect_as_before(&before);
+}
+
 Test(undo_jobs, a_job_is_recorded_after_its_workspace_is_renamed)
 {
     const struct child job = job_start();

@@ -34,7 +34,7 @@ struct comparison {
     struct records *changes;
     struct entry_summary *summary;
     struct table paths;
-    struct table places; /* For each inode now at a recorded path, a version of that path. */
+    struct table places; /* For each inode left at a recorded path, a version of that path. */
     struct table moves;  /* For each renamed folder whose contents have no versions, its record. */
     struct table seals;  /* For each path, its last seal or reopening. */
     struct table packs;  /* Those that are booked. */
@@ -234,6 +234,12 @@ static bool differed_at_seal(const struct state *before, const struct state *sea
            (S_ISREG(before->mode) && !time_equal(before->ctime, sealed->ctime));
 }
 
+static void note_place(struct comparison *comparison, const struct state *state, uint64_t offset)
+{
+    if (comparison->had_files && state_is_linkable(state))
+        table_put(&comparison->places, key_of_inode(state), offset);
+}
+
 static bool compare(void *context, const struct record *version, uint64_t offset, struct error *error)
 {
     struct comparison *comparison = context;
@@ -244,14 +250,15 @@ static bool compare(void *context, const struct record *version, uint64_t offset
     struct record after = {.kind = RECORD_AFTER, .path = version->path};
     if (!read_now(&comparison->nofollow, &arena, version->path, &after.state, error))
         return false;
-    if (comparison->had_files && after.state.mode && !S_ISDIR(after.state.mode))
-        table_put(&comparison->places, key_of_inode(&after.state), offset);
+    note_place(comparison, &after.state, offset);
     const struct key key = key_of_string(version->path);
     const uint64_t value = table_get(&comparison->paths, key);
     const bool is_earliest = (value & OFFSET) == offset;
     bool by_seal;
     if (!apply_seal(comparison, &arena, &after, &by_seal, error))
         return false;
+    if (by_seal && !table_get(&comparison->places, key_of_inode(&after.state)))
+        note_place(comparison, &after.state, offset);
     const bool retimed = S_ISDIR(after.state.mode) && !time_equal(version->state.mtime, after.state.mtime);
     const bool changed = (by_seal ? differed_at_seal(&version->state, &after.state)
                                   : differs(comparison, version, &after.state)) ||
@@ -272,32 +279,49 @@ static bool compare(void *context, const struct record *version, uint64_t offset
     return records_add(comparison->changes, &after, error);
 }
 
-/* The recorded path that has the inode of `version` now, and its state. `*path` is NULL if there is none. */
+/* Where the request left a file. */
+struct left_file {
+    struct record after; /* Its path is NULL if that is not known. */
+    bool by_seal;        /* Someone else has changed it since. */
+};
+
+/* The recorded path at which the request left the inode of `version`. */
 static bool find_inode(struct comparison *comparison, struct arena *arena, const struct record *version,
-                       const char **path, struct state *state, struct error *error)
+                       struct left_file *left, struct error *error)
 {
     const uint64_t offset = table_get(&comparison->places, key_of_inode(&version->state));
     struct record place;
-    *path = NULL;
+    *left = (struct left_file){0};
     if (!offset)
         return true;
     if (!records_at(comparison->entry->log, offset, &place, error))
         return false;
-    *path = arena_string(arena, place.path);
-    return read_now(&comparison->elsewhere, arena, *path, state, error);
+    left->after.path = arena_string(arena, place.path);
+    return read_now(&comparison->elsewhere, arena, left->after.path, &left->after.state, error) &&
+           apply_seal(comparison, arena, &left->after, &left->by_seal, error);
+}
+
+/* If another request has changed a sealed file, an undo finds the contents in that one's version. */
+static bool begins_with(const struct left_file *left, const struct record *live)
+{
+    const struct state *state = &left->after.state;
+    if (left->by_seal && live->sample)
+        return state_same_inode(&live->state, state) && state->size >= live->state.size;
+    FD_SCOPED fd = live->sample ? open_now(left->after.path) : -1;
+    return blob_intact(live, fd, state);
 }
 
 static bool locate_live(struct comparison *comparison, struct arena *arena, struct record *version,
                         struct state now, struct error *error)
 {
-    const char *path = version->path;
-    if (!state_same_inode(&version->state, &now) &&
-        !find_inode(comparison, arena, version, &path, &now, error))
+    struct left_file left = {.after = {.state = now, .path = version->path}};
+    if (!apply_seal(comparison, arena, &left.after, &left.by_seal, error) ||
+        (!state_same_inode(&version->state, &left.after.state) &&
+         !find_inode(comparison, arena, version, &left, error)))
         return false;
-    FD_SCOPED fd = path && version->sample ? open_now(path) : -1;
-    if (path && blob_intact(version, fd, &now)) {
+    if (left.after.path && begins_with(&left, version)) {
         version->keeping = KEEPING_LIVE;
-        version->text = path;
+        version->text = left.after.path;
         return true;
     }
     /* A rebuildable file with no blob reads as expired, which stops no undo. A kill may have left part of
@@ -394,11 +418,10 @@ static bool count_if_precious(struct comparison *comparison, struct arena *arena
         version->keeping == KEEPING_LOST || journal_is_in_git(comparison->entry->journal, version->path) ||
         disposable_is_compiled(version->path))
         return true;
-    const char *path;
-    struct state there;
-    if (!find_inode(comparison, arena, version, &path, &there, error))
+    struct left_file left;
+    if (!find_inode(comparison, arena, version, &left, error))
         return false;
-    if (!path || !time_equal(there.mtime, version->state.mtime)) {
+    if (!left.after.path || !time_equal(left.after.state.mtime, version->state.mtime)) {
         comparison->summary->deleted_precious++;
         version->flags |= FLAG_DELETED;
     }

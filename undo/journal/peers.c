@@ -26,17 +26,9 @@ struct counters {
     _Atomic uint32_t waits; /* How often an arrival has met another request's lock. */
 };
 
-struct mapping {
-    int fd;
-    struct counters *counters;
-};
-
-static void release(void *object)
+static void unmap(void *counters)
 {
-    struct mapping *mapping = object;
-    if (mapping->counters != MAP_FAILED)
-        munmap(mapping->counters, sizeof(struct counters));
-    fd_close(&mapping->fd);
+    munmap(counters, sizeof(struct counters));
 }
 
 /* The blocks are allocated first: on a full disk, a store into a hole would raise SIGBUS. */
@@ -55,15 +47,14 @@ bool peers_rejoin(struct arena *arena, const struct journal *journal, uint32_t t
                   struct error *error)
 {
     const char *path = path_join(arena, journal->folder, "peers");
-    struct mapping *mapping = ARENA_NEW(arena, struct mapping);
-    *mapping = (struct mapping){-1, MAP_FAILED};
-    arena_defer(arena, release, mapping);
-    mapping->fd = open(path, O_RDWR | O_CREAT | O_CLOEXEC | O_NOFOLLOW, 0600);
-    mapping->counters = map(mapping->fd);
-    if (mapping->counters == MAP_FAILED)
+    const int fd = open(path, O_RDWR | O_CREAT | O_CLOEXEC | O_NOFOLLOW, 0600);
+    if (fd >= 0)
+        fd_hold(arena, fd);
+    struct counters *counters = map(fd);
+    if (counters == MAP_FAILED)
         return fail_errno(error, "cannot use %s", path);
-    *peers = (struct peers){mapping->counters, .tag = tag, .events = tag, .fd = mapping->fd,
-                            .waits = mapping->counters->waits};
+    arena_defer(arena, unmap, counters);
+    *peers = (struct peers){counters, .tag = tag, .events = tag, .fd = fd, .waits = counters->waits};
     return true;
 }
 

@@ -332,8 +332,8 @@ void recorder_set_thread(struct recorder *recorder, pid_t thread)
 static bool record(struct recorder *recorder, const char *path, enum touch touch, bool by_fd,
                    struct error *error)
 {
-    const bool destroys = touch_overwrites(touch) || touch == TOUCH_NAME;
-    if ((destroys && !recording_lock(recorder, recorder->thread, path, error)) ||
+    const bool changes_file = touch_is_in_place(touch) || touch == TOUCH_NAME;
+    if ((changes_file && !recording_lock(recorder, recorder->thread, path, error)) ||
         !record_path(recorder, path, touch, by_fd, error) || !saver_sync(&recorder->saver, touch, error))
         return false;
     if (touch_overwrites(touch)) {

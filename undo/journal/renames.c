@@ -205,11 +205,14 @@ static bool move_file(struct recorder *recorder, const struct rename *rename, st
                        touch_for(recorder, rename, rename->to), error);
 }
 
-/* A file that has a copy is safe anyway. A symlink would lead the other request's call to another file. */
+/* A file that has a copy and no other name is safe anyway. A symlink would lead the other request's call to
+ * another file. That request may have claimed the path while this one waited. */
 static void lock_arrival(struct recorder *recorder, struct rename *rename)
 {
-    if (!S_ISREG(rename->state.mode) || saver_is_live(&recorder->saver, &rename->state))
+    const struct state *state = &rename->state;
+    if (!S_ISREG(state->mode) || state->links > 1 || saver_is_live(&recorder->saver, state))
         rename->is_contested = !peers_lock_arrival(&recorder->peers, recording_name(recorder, rename->to));
+    peers_claim(&recorder->peers, key_of_string(rename->to));
 }
 
 static bool move(struct recorder *recorder, const char *from, const char *to, struct error *error)

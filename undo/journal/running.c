@@ -47,11 +47,6 @@ static int lock_logs(const char *logs)
     return fd;
 }
 
-static void close_folder(void *fd)
-{
-    fd_close(fd);
-}
-
 static struct records *open_log(struct arena *arena, const struct journal *journal, const char *id, int flags)
 {
     const char *name = path_join(arena, logs_folder(arena, journal), id);
@@ -61,10 +56,11 @@ static struct records *open_log(struct arena *arena, const struct journal *journ
 
 static bool open_folder(struct arena *arena, struct open_entry *entry, struct error *error)
 {
-    int *fd = ARENA_NEW(arena, int);
-    entry->folder = *fd = open(entry->path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    arena_defer(arena, close_folder, fd);
-    return *fd >= 0 || fail_errno(error, "cannot open %s", entry->path);
+    entry->folder = open(entry->path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (entry->folder < 0)
+        return fail_errno(error, "cannot open %s", entry->path);
+    fd_hold(arena, entry->folder);
+    return true;
 }
 
 static bool is_suspended(const struct records *log)

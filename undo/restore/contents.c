@@ -37,7 +37,8 @@ static bool follow(const struct restore_plan *plan, struct item *item, const str
     if (!change)
         return false;
     VEC_EACH (version, &change->before) {
-        if (!plan_same_contents(plan, &version->state, live_file->state))
+        if (version->time_ns < item->version->time_ns ||
+            !plan_same_contents(plan, &version->state, live_file->state))
             continue;
         if (take_saved(item, version))
             return true;
@@ -68,7 +69,7 @@ bool plan_find_source(struct restore_plan *plan, struct item *item, struct error
     struct live_file live_file = live_file_of(item->past, item->version);
     VEC_EACH (past, &plan->history.requests) {
         if (past == item->past ||
-            (!past->entry.summary.running && past->entry.summary.end_ns < item->past->entry.summary.end_ns))
+            (!past->entry.summary.running && past->entry.summary.end_ns < item->version->time_ns))
             continue;
         if (!history_load(&plan->history, past, error))
             return false;

@@ -298,15 +298,15 @@ static void check_overlap(const struct restore_plan *plan, struct item *item, ui
     }
 }
 
-/* Whether the request changed the file under another of its names. Timestamps lag by a tick. */
-static bool changed_other_link(const struct past *past, const struct state *file)
+/* Whether the request changed the file under another of its names, by `end_ns`. Timestamps lag by a tick. */
+static bool changed_other_link(const struct past *past, const struct state *file, uint64_t end_ns)
 {
     if (S_ISDIR(file->mode) || !file->mode ||
         ((uint64_t)file->ctime.tv_sec + 2) * NS_PER_SECOND < past->entry.summary.start_ns)
         return false;
     VEC_EACH (change, &past->entry.changes)
         VEC_EACH (version, &change->before)
-            if (version->state.mode && state_same_inode(&version->state, file))
+            if (version->time_ns <= end_ns && state_same_inode(&version->state, file))
                 return true;
     return false;
 }
@@ -315,14 +315,14 @@ static bool changed_other_link(const struct past *past, const struct state *file
 static void check_race(const struct restore_plan *plan, struct item *item)
 {
     const struct entry_summary *own = &item->past->entry.summary;
+    const uint64_t end_ns = end_of(item->past, past_change(item->past, item->path));
     VEC_EACH (past, &plan->history.requests) {
         const struct entry_summary *other = &past->entry.summary;
         const bool overlaps = past->chosen && past != item->past && other->start_ns < own->end_ns &&
                               other->end_ns > own->start_ns;
         const struct change *change = overlaps ? own_change(past, item->path) : NULL;
-        const bool took_turns = change && change->before.items[0].time_ns >
-                                              end_of(item->past, past_change(item->past, item->path));
-        if (overlaps && !took_turns && (change || changed_other_link(past, &item->version->state)))
+        const bool took_turns = change && change->before.items[0].time_ns > end_ns;
+        if (overlaps && !took_turns && (change || changed_other_link(past, &item->version->state, end_ns)))
             item_conflict(item, arena_printf(plan->arena, "requests %s and %s changed it at the same time",
                                              own->id, other->id));
     }

@@ -452,9 +452,9 @@ static void *finish_later(void *mover)
                : NULL;
 }
 
-Test(recorder, a_write_waits_for_another_requests_rename)
+/* The other request gets to the target after the rename was let through, and before it is done. */
+static void touch_during_rename(enum touch touch)
 {
-    make_large("large");
     struct recorder *mover = start("1");
     ARENA_SCOPED(arena);
     struct recorder *writer = start_in(&arena, "2");
@@ -463,11 +463,24 @@ Test(recorder, a_write_waits_for_another_requests_rename)
     pthread_t thread;
     void *done;
     cr_assert_eq(pthread_create(&thread, NULL, finish_later, mover), 0);
-    const bool told = recorder_touch(writer, target, TOUCH_REWRITE, &error);
+    const bool told = recorder_touch(writer, target, touch, &error);
     cr_assert(pthread_join(thread, &done) == 0 && done && told, "%s", error.text);
-    put("target", O_TRUNC, "new");
+    put("target", touch == TOUCH_APPEND ? O_APPEND : O_TRUNC, "new");
     finish(writer);
+}
+
+Test(recorder, a_write_waits_for_another_requests_rename)
+{
+    make_large("large");
+    touch_during_rename(TOUCH_REWRITE);
     cr_expect(version_is_saved(change_of("2", "target")->before.items));
+}
+
+Test(recorder, an_append_waits_for_the_rename_of_a_file_that_is_linked_outside)
+{
+    cr_assert_eq(link("../photos/keep.jpg", "large"), 0);
+    touch_during_rename(TOUCH_APPEND);
+    cr_expect_str_eq(fixture_read("../photos/keep.jpg"), "precious\n");
 }
 
 /* No round of seals has come yet, so only the look tells whose each change is. */
