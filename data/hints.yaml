@@ -7,7 +7,7 @@ known_errors:
     texts: ["Read-only file system"]
   - explain: !c explain_missing
     texts: ["Directory nonexistent", "No such file", "does not exist", "not an existing directory", "can't cd to",
-            "failed to read", "could not resolve \"", "No rule to make target"]
+            "failed to read", "could not resolve \"", "No rule to make target", ": not found"]
   - explain: !c explain_missing_module
     texts: ["Cannot find module", "Cannot find package"]
   - explain: !c explain_unset_variable

@@ -12,8 +12,9 @@ project_variables:
                  CMAKE_MODULE_PATH, PYTHONPATH, NODE_PATH, CLASSPATH, PERL5LIB, RUBYLIB]
   # These are lists of prefixes, whose headers and libraries are shown.
   prefix_paths: [CMAKE_PREFIX_PATH]
-  # The folders that these name with -I, -L or -isystem are shown.
+  # The folders that these name with one of the options are shown.
   flags: [CFLAGS, CXXFLAGS, CPPFLAGS, LDFLAGS]
+  folder_options: !words [-I, -L, -isystem, -iquote, -idirafter, "-Wl,-rpath,", "-Wl,-rpath="]
   # fnmatch patterns for those that never pass this way: they steer safesh, git or the proxy, or name what is hidden.
   reserved: [PATH, HOME, PWD, OLDPWD, SHELL, TERM, TMPDIR, _, SHLVL, PS1, "*PAGER", EDITOR, VISUAL, GIT_*, GH_*, SSH_*,
              GPG_*, SAFESH_*, DIRENV_*, MISE_*, __MISE_*, CONDA_ENVS_*, "*_PROXY", "*_proxy", LD_PRELOAD, LD_AUDIT]

@@ -19,9 +19,8 @@ enum { MSGPACK_SHORT_STRING = 0xa0, MSGPACK_SHORT_MAX = 31, MSGPACK_STRING = 0xd
 
 /* data/variables.yaml says what the fields mean. */
 static const struct {
-    const char *const *notes, *const *usual, *const *search_paths, *const *prefix_paths,
-                                                                       *const *flags, *const *reserved,
-                                                                                          *const *homes;
+    const char *const *notes, *const *usual, *const *search_paths, *const *prefix_paths;
+    const char *const *flags, *folder_options, *const *reserved, *const *homes;
 } lists = DATA_PROJECT_VARIABLES;
 
 /* In either alphabet. */
@@ -188,10 +187,11 @@ static void show_flag_folders(struct view_builder *builder, const char *flags)
     const struct strings words = strings_split(builder->arena, flags ? flags : "", " \t");
     const char *before = "";
     VEC_EACH (word, &words) {
-        if (starts_with(*word, "-I/") || starts_with(*word, "-L/"))
-            regions_show(builder, *word + strlen("-I"));
-        else if (is_among(before, "-I -L -isystem"))
-            regions_show(builder, *word);
+        const char *folder = strchr(*word, '/');
+        if (folder &&
+            is_among(folder == *word ? before : arena_copy(builder->arena, *word, (size_t)(folder - *word)),
+                     lists.folder_options))
+            regions_show(builder, folder);
         before = *word;
     }
 }
