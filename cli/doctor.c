@@ -35,6 +35,7 @@ struct doctor {
     struct recorder *recorder; /* For the trials, or NULL. */
     struct outcome outcome;    /* Of the last. */
     struct error error;
+    bool failed;
 };
 
 static struct diagnosis healthy(const char *found)
@@ -348,50 +349,40 @@ static struct diagnosis check_client(struct doctor *doctor, const struct client 
                                  : "its shell and its file tools are off");
 }
 
-/* False if a check fails. */
-static bool check_project(struct doctor *doctor)
+static void tell(struct doctor *doctor, const char *name, struct diagnosis report)
+{
+    (doctor->options->json ? print_json : print_text)(doctor->arena, name, &report);
+    doctor->failed |= report.health == HEALTH_BROKEN;
+}
+
+static void check_project(struct doctor *doctor)
 {
     struct session session;
     if (!session_open(doctor->arena, &doctor->options->session, &session, &doctor->error))
-        return true;
-    bool sound = true;
+        return;
     for (const struct project_check *check = project_checks; check->name; check++) {
         const struct diagnosis report = check->run(doctor->arena, &session);
-        if (!report.found)
-            continue;
-        (doctor->options->json ? print_json : print_text)(doctor->arena, check->name, &report);
-        sound &= report.health != HEALTH_BROKEN;
+        if (report.found)
+            tell(doctor, check->name, report);
     }
-    return sound;
 }
 
 int cli_doctor(struct arena *arena, const struct options *options)
 {
     struct doctor doctor = {.arena = arena, .options = options};
-    int status = 0;
     for (const struct check *check = checks; check < checks + COUNT_OF(checks); check++) {
         const struct diagnosis report = check->run(&doctor);
-        (options->json ? print_json : print_text)(arena, check->name, &report);
-        if (report.health == HEALTH_BROKEN)
-            status = STATUS_BROKEN;
+        tell(&doctor, check->name, report);
         if (report.health == HEALTH_BROKEN && check->needed_by_rest)
-            return status;
+            return STATUS_BROKEN;
     }
-    if (!check_project(&doctor))
-        status = STATUS_BROKEN;
-    if (options->reviewer) {
-        const struct diagnosis report = try_reviewer(&doctor);
-        (options->json ? print_json : print_text)(arena, "review", &report);
-        status = report.health == HEALTH_BROKEN ? STATUS_BROKEN : status;
-    }
+    check_project(&doctor);
+    if (options->reviewer)
+        tell(&doctor, "review", try_reviewer(&doctor));
     for (const struct client *client = clients; client < clients + client_count; client++) {
         const enum setup_state state = init_inspect(arena, client, &doctor.config, &doctor.error);
-        if (state == SETUP_ABSENT)
-            continue;
-        const struct diagnosis report = check_client(&doctor, client, state);
-        (options->json ? print_json : print_text)(arena, client->name, &report);
-        if (report.health == HEALTH_BROKEN)
-            status = STATUS_BROKEN;
+        if (state != SETUP_ABSENT)
+            tell(&doctor, client->name, check_client(&doctor, client, state));
     }
-    return status;
+    return doctor.failed ? STATUS_BROKEN : 0;
 }

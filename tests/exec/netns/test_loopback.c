@@ -279,8 +279,10 @@ Test(loopback, the_daemon_leaves_with_its_state_even_while_in_use)
 
 Test(loopback, a_killed_daemon_is_replaced)
 {
-    serve_inside("127.0.0.1", "8000");
+    const struct child killed = script_start("echo up; exec sleep 100");
+    cr_assert_eq(read(killed.out_fd, &(char){0}, 1), 1);
     cr_assert_eq(kill(the_daemon(), SIGKILL), 0);
+    expect_part(child_finish(killed).err, "killed along with safesh-loopback");
     serve_inside("127.0.0.1", "8001");
     expect_inside("127.0.0.1", "8001", "3000000\n");
 }
