@@ -214,6 +214,18 @@ struct strings search_last_found(struct arena *arena, const struct config *confi
     return files;
 }
 
+struct strings search_below(struct arena *arena, const struct config *config, const char *folder)
+{
+    struct search *search = ARENA_NEW(arena, struct search);
+    *search = (struct search){arena, config, .view = NULL};
+    arena_defer(arena, table_release, &search->known);
+    strings_add(arena, &search->roots, folder);
+    add_folder(search, folder);
+    for (size_t i = 0; i < search->folders.count; i++)
+        list_folder(search, search->folders.items[i].path);
+    return search->files;
+}
+
 void search_expire(const struct view *view)
 {
     ARENA_SCOPED(arena);

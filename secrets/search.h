@@ -11,6 +11,8 @@
 /* Absolute paths, some of which may be gone. Searches only if it never has. */
 struct strings search_last_found(struct arena *arena, const struct config *config, const struct view *view);
 struct strings search_again(struct arena *arena, const struct config *config, const struct view *view);
+/* Walks any other folder, and remembers nothing. */
+struct strings search_below(struct arena *arena, const struct config *config, const char *folder);
 /* Makes the next search check every folder. */
 void search_expire(const struct view *view);
 

@@ -2,6 +2,7 @@
 
 #include "exec/registries/mirrors.h"
 #include "secrets/file.h"
+#include "secrets/search.h"
 
 #include <sys/stat.h>
 
@@ -65,12 +66,45 @@ static void add_copy(struct arena *arena, struct secrets *secrets, const struct 
         if (equals(copy->path, use->at.path))
             return;
     const struct secret_file file = secret_file_read(arena, use->named_as, use->at.host);
-    if (named && file.text)
+    if (file.text && (named || use->at.region->place == PLACE_READ_GRANT))
         secrets_add_text(secrets, use->named_as, file.text);
     const char *text = file.maskable ? file.text : NULL,
                *masked = text ? secrets_mask(secrets, arena, text) : "";
     if (S_ISREG(use->at.mode) && (text ? !equals(masked, text) : named))
         VEC_PUSH(arena, &plan->covers, (struct plan_file){use->at.path, masked});
+}
+
+static void add_granted(struct arena *arena, const struct session *session, const char *cwd, const char *path,
+                        struct strings *files)
+{
+    struct resolved at;
+    if (resolve_path(arena, &session->view, cwd, path, LAST_LINK_FOLLOW, &at) != RESOLVE_OK ||
+        at.region->place != PLACE_READ_GRANT || !S_ISDIR(at.mode))
+        return;
+    const struct strings found = search_below(arena, &session->config, at.path);
+    strings_extend(arena, files, &found);
+}
+
+/* A read grant may be huge, so it is walked only for a command that is about to walk it too. */
+static struct strings searched_files(struct arena *arena, const struct run *run)
+{
+    secrets_refresh(run->secrets);
+    const struct strings known = secrets_files(run->secrets);
+    struct strings files = {0};
+    strings_extend(arena, &files, &known);
+    VEC_EACH (command, &run->verdict.commands) {
+        bool names_path = false;
+        VEC_EACH (argument, &command->match.parsed.invocation.arguments) {
+            const bool is_path =
+                argument->text && (argument->role == ROLE_READ || argument->role == ROLE_LIST);
+            names_path |= is_path;
+            if (is_path)
+                add_granted(arena, run->session, command->cwd, argument->text, &files);
+        }
+        if (!names_path)
+            add_granted(arena, run->session, command->cwd, ".", &files);
+    }
+    return files;
 }
 
 void mask_files(struct arena *arena, const struct run *run, struct plan *plan)
@@ -84,8 +118,7 @@ void mask_files(struct arena *arena, const struct run *run, struct plan *plan)
         add_copy(arena, run->secrets, use, true, plan);
     if (!run->verdict.masked.all)
         return;
-    secrets_refresh(run->secrets);
-    const struct strings files = secrets_files(run->secrets);
+    const struct strings files = searched_files(arena, run);
     VEC_EACH (file, &files) {
         struct secret_use use = {.named_as = *file};
         if (resolve_path(arena, &run->session->view, "/", *file, LAST_LINK_FOLLOW, &use.at) == RESOLVE_OK &&

@@ -104,6 +104,12 @@ Test(secrets, that_a_command_made_are_found_in_a_large_tree)
     expect_masked(script_run("cat many/5/deep/.env").out);
 }
 
+Test(secrets, are_masked_in_a_search_of_a_read_grant)
+{
+    fixture_write("../sibling/api/.env", "TOKEN=" OTHER "\n");
+    expect_masked(SAFESH("--read", "../sibling", "-c", "grep -r TOKEN ../sibling").out);
+}
+
 Test(secrets, come_from_remotes_and_passed_variables)
 {
     cr_assert_eq(HOST("git", "remote", "set-url", "origin", "https://me:" OTHER "@example.invalid/r").status,
