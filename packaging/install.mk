@@ -51,7 +51,7 @@ uninstall:
 deb:
 	$(RM) -r $(BUILD)/deb
 	mkdir -p $(BUILD)/deb/source
-	cp -R Makefile $(wildcard *.md) $(FOLDERS) rules.d data tools packaging debian docs examples $(BUILD)/deb/source
+	cp -R Makefile $(wildcard *.md) $(FOLDERS) rules.d tools packaging debian docs examples $(BUILD)/deb/source
 	cd $(BUILD)/deb/source && env -u MAKEFLAGS -u BUILD -u DESTDIR dpkg-buildpackage --build=binary --no-sign
 	cp $(BUILD)/deb/safesh_*.deb $(BUILD)
 
