@@ -56,9 +56,10 @@ struct secret_file secret_file_read(struct arena *arena, const char *path, const
     if (!is_read || !IS_NAMED(path, settings_files))
         return (struct secret_file){0};
     /* A stray NUL must not cost the values. */
-    for (char *at = text.bytes; (at += strlen(at)) < text.bytes + text.length;)
-        *at = '\n';
-    return (struct secret_file){.values = secret_file_of_text(arena, path, text.bytes).values};
+    for (size_t i = 0; i < text.length; i++)
+        if (!text.bytes[i])
+            text.bytes[i] = '\n';
+    return (struct secret_file){.values = secret_file_of_text(arena, path, text_string(&text)).values};
 }
 
 bool file_is_often_public(const char *path)
