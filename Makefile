@@ -190,8 +190,11 @@ build/installers/%:
 SYSTEM_TESTS ?= @(confinement|limits|undo_commands)/!(runtimes_*)
 
 test-systems: all $(BUILD)/safesh-tests $(BUILD)/systems/disk FORCE
-	$(MAKE) install PREFIX=/usr/local DESTDIR=$(abspath $(BUILD))/systems/installed >/dev/null
 	tests/systems/run $(BUILD) '$(SYSTEM_TESTS)'
+
+test-container: all $(BUILD)/systems/disk FORCE
+	$(MAKE) install PREFIX=/usr/local DESTDIR=$(abspath $(BUILD))/systems/installed >/dev/null
+	tests/systems/run $(BUILD)
 
 $(BUILD)/systems/disk: tests/systems/image packaging/Containerfile
 	$< $(@D)
