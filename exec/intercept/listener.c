@@ -94,10 +94,13 @@ static void serve_all(void *context)
         const uint64_t now = clock_monotonic_ms();
         if (now >= seal_ms) {
             take_recorder();
+            const bool is_certain = rename_order_is_idle(&listener->rename_order);
             if (rename_order_drain(&listener->rename_order))
                 recorder_seal(recorder);
             release_recorder();
             seal_ms = clock_monotonic_ms() + RECORDER_SEAL_MS;
+            /* A busy thread only very likely has its call behind it, so it gets a whole round. */
+            look_ms = is_certain ? look_ms : seal_ms;
         } else if (looks && now >= look_ms) {
             take_recorder();
             if (rename_order_is_idle(&listener->rename_order))

@@ -8,6 +8,7 @@
 #include <fcntl.h>
 #include <stdatomic.h>
 #include <string.h>
+#include <sys/file.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -179,4 +180,16 @@ void peers_unlock(struct peers *peers)
         unlock(peers, 0, 0);
     peers->has_locks = peers->has_all = peers->has_arrival = false;
     memset(peers->locks, 0, sizeof peers->locks);
+}
+
+bool peers_lock_copying(const struct peers *peers)
+{
+    return TEMP_FAILURE_RETRY(flock(peers->fd, LOCK_EX)) == 0;
+}
+
+void peers_unlock_copying(const struct peers *peers)
+{
+    const int cause = errno;
+    flock(peers->fd, LOCK_UN);
+    errno = cause;
 }

@@ -53,4 +53,8 @@ bool peers_lock_arrival(struct peers *peers, const char *name);
 /* Once every call that was let through is done. */
 void peers_unlock(struct peers *peers);
 
+/* Held while a hard-linked file is replaced by its own copy. It waits for the holder. */
+MUST_CHECK bool peers_lock_copying(const struct peers *peers);
+void peers_unlock_copying(const struct peers *peers);
+
 #endif

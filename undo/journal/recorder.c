@@ -13,6 +13,8 @@
 #include <limits.h>
 #include <unistd.h>
 
+#define COPY_PREFIX ".safesh-copy-"
+
 /* How often a path that keeps changing is looked at again. */
 enum { MAX_TRIES = 100 };
 /* The marks of a path: the request was let through to write to it, its contents are the request's own,
@@ -226,12 +228,37 @@ static bool is_open_for_writing(const char *path)
     return fd >= 0 && blob_has_writers(fd);
 }
 
+/* Another request may have got there first, and be writing to its copy by now. */
+static bool separate_alone(const struct peers *peers, const struct strings *names, const struct state *state,
+                           const char *temporary)
+{
+    struct stat now;
+    if (!peers_lock_copying(peers))
+        return false;
+    const bool is_done = lstat(names->items[0], &now) == 0 && now.st_ino != state->inode;
+    const bool separated = is_done || hardlinks_separate(names, state, temporary);
+    peers_unlock_copying(peers);
+    return separated;
+}
+
+/* A command that lists a folder may come upon another request's copy. What it wrote there would end up in the
+ * file, unrecorded, so it waits until the name is gone. */
+static bool await_copying(struct recorder *recorder, const char *path, struct error *error)
+{
+    if (!starts_with(path_name(path), COPY_PREFIX))
+        return true;
+    if (!peers_lock_copying(&recorder->peers))
+        return fail_errno(error, "cannot lock the journal");
+    peers_unlock_copying(&recorder->peers);
+    return true;
+}
+
 /* Gives the workspace's names a file of their own. The temporary name is recorded, in case of a kill. */
 static bool separate(struct recorder *recorder, const struct strings *names, const struct state *state,
                      struct error *error)
 {
     ARENA_SCOPED(arena);
-    const char *path = names->items[0], *temporary = arena_printf(&arena, ".safesh-copy-%s", recorder->id);
+    const char *path = names->items[0], *temporary = arena_printf(&arena, COPY_PREFIX "%s", recorder->id);
     if (is_open_for_writing(path)) /* That writer would be left with the file outside. */
         return fail_shared(path, "stop the process that has it open for writing, and try again", error);
     if (!saver_guard(&recorder->saver, path, state, TOUCH_WRITE, error))
@@ -243,7 +270,7 @@ static bool separate(struct recorder *recorder, const struct strings *names, con
             return false;
     }
     table_put(&recorder->separated, key_of_inode(state), true);
-    if (!hardlinks_separate(names, state, temporary))
+    if (!separate_alone(&recorder->peers, names, state, temporary))
         return fail_errno(error,
                           "%s is hard-linked to a file outside the workspace, and cannot get its own copy",
                           quote_visible(&arena, path));
@@ -296,8 +323,8 @@ static bool record_path(struct recorder *recorder, const char *path, enum touch 
     const bool renames = !touch_is_in_place(touch);
     /* Getting ready can take long enough for a free name to be taken. */
     const bool is_free = touch == TOUCH_MAKE && recorder->peers.counters;
-    if (!recording_start(recorder, error) || !renames_guard(recorder, path, touch, error) ||
-        !open_path(recorder, path, error))
+    if (!recording_start(recorder, error) || !await_copying(recorder, path, error) ||
+        !renames_guard(recorder, path, touch, error) || !open_path(recorder, path, error))
         return false;
     ref_watch_touch(&recorder->refs, path, touch == TOUCH_ALIAS);
     if (!recorder->saver.watchful && is_ours(recorder, key_of_string(path)))

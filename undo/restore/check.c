@@ -103,10 +103,22 @@ static void give_up_contents(struct item *item)
     }
 }
 
+/* git gives an object or a pack the present time whenever it would have written the same again. */
+static bool is_freshened_object(const struct restore_plan *plan, const struct item *item)
+{
+    const struct state *old = &item->version->state, *present = &item->present;
+    return S_ISREG(old->mode) && old->mode == present->mode && old->size == present->size &&
+           matches_extended("*/objects/@([0-9a-f][0-9a-f]/*|pack/*-*.pack)", item->path, 0) &&
+           plan_is_git_object(plan, item->path) && state_same_inode(old, present) &&
+           !state_equal(item->after, present);
+}
+
 static bool decide_chosen(struct restore_plan *plan, struct item *item, struct error *error)
 {
     const struct state *desired = item->desired = &item->version->state;
     const bool needs_source = S_ISREG(desired->mode) && desired->size > 0;
+    if (is_freshened_object(plan, item))
+        return true;
     if (needs_source && !plan_find_source(plan, item, error))
         return false;
     if (is_as_wanted(plan, item) ||

@@ -2,6 +2,7 @@
 #include "base/file.h"
 #include "tests/support/fixture.h"
 #include "undo/journal/blob.h"
+#include "undo/journal/peers.h"
 #include "undo/journal/recorder.h"
 
 #include <criterion/criterion.h>
@@ -481,6 +482,31 @@ Test(recorder, an_append_waits_for_the_rename_of_a_file_that_is_linked_outside)
     cr_assert_eq(link("../photos/keep.jpg", "large"), 0);
     touch_during_rename(TOUCH_APPEND);
     cr_expect_str_eq(fixture_read("../photos/keep.jpg"), "precious\n");
+}
+
+static void *tell_late(void *recorder)
+{
+    ARENA_SCOPED(arena);
+    const char *path = arena_printf(&arena, "%s/.safesh-copy-9", view.workspace);
+    return recorder_touch(recorder, path, TOUCH_WRITE, &error) && access(path, F_OK) != 0 ? recorder : NULL;
+}
+
+/* The test holds the lock, as the request that makes the copy would. */
+Test(recorder, a_write_to_another_requests_copy_waits_until_it_is_gone)
+{
+    struct peers other;
+    pthread_t thread;
+    void *waited;
+    struct recorder *writer = start("1");
+    tell(writer, "elsewhere", TOUCH_NAME);
+    ARENA_SCOPED(arena);
+    cr_assert(peers_join(&arena, &journal, &other, &error) && peers_lock_copying(&other));
+    put(".safesh-copy-9", 0, "");
+    cr_assert_eq(pthread_create(&thread, NULL, tell_late, writer), 0);
+    usleep(50000);
+    cr_assert_eq(rename(".safesh-copy-9", "a.txt"), 0);
+    peers_unlock_copying(&other);
+    cr_expect(pthread_join(thread, &waited) == 0 && waited);
 }
 
 /* No round of seals has come yet, so only the look tells whose each change is. */

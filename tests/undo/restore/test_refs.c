@@ -209,3 +209,13 @@ Test(undo_refs, the_agent_undoes_its_own_init)
     as_user(COMMIT "Mine");
     expect_said(SAFESH("-c", "safesh undo"), UNDO_REFUSED, "was put since");
 }
+
+Test(undo_refs, a_pack_that_git_has_freshened_since_is_no_conflict)
+{
+    as_user("git gc -q; touch -d '1 hour ago' .git/objects/pack/*.pack; cp a.txt copy");
+    const char *id = trial_run("git add copy");
+    as_user("find .git/objects/pack -name '*.pack' -mmin -30 | grep -q .; touch -d '1 minute' "
+            ".git/objects/pack/*.pack");
+    trial_undo(id);
+    as_user("git diff --cached --quiet; git fsck");
+}
