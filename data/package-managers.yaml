@@ -3,10 +3,11 @@
 #   files     its lock files; the first that exists counts
 #   ignoring  subcommands that neither read nor write it
 #   renewing  subcommands that write it anew
+#   rooting   an extended pattern for options whose folder is the project, whatever lies above it
 #   add       the command that puts a version in the manifest, with `joint` between name and version
 package-managers:
   - {programs: npm, files: npm-shrinkwrap.json package-lock.json yarn.lock, ignoring: "", renewing: update audit,
-     add: npm install, joint: "@"}
+     add: npm install, joint: "@", rooting: "@(--prefix|-C)"}
   - {programs: pnpm, files: pnpm-lock.yaml, ignoring: "", renewing: update, add: pnpm add, joint: "@"}
   - {programs: "yarn?(pkg)", files: yarn.lock, ignoring: "", renewing: up upgrade dedupe, add: yarn add, joint: "@"}
   - {programs: bun, files: bun.lock, ignoring: "", renewing: update, add: bun add, joint: "@"}
@@ -44,4 +45,4 @@ also-rewritten: go.sum _version.py
 # What it would write to, and can do without:
 left-out: "@(node_modules|*.egg-info|.pnp.*|install-state.gz)"
 # What an empty project takes over, since it may name the registry or the toolchain:
-settings-files: .npmrc .cargo rust-toolchain rust-toolchain.toml uv.toml .python-version
+settings-files: .npmrc .yarnrc .yarnrc.yml .yarn .cargo rust-toolchain rust-toolchain.toml uv.toml .python-version

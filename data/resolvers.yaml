@@ -77,24 +77,52 @@ resolvers:
         exec "$@" --mode=update-lockfile
     environment: [ONLY_INSTALLS=1]
     seeds: true
-  - {programs: "yarn?(pkg)", subcommands: "?(workspace +([! ]) )add", manifest: true, flags: [], drop: *frozen,
+  - {programs: "yarn?(pkg)", subcommands: "?(workspace?(s) +([! ]) )add", manifest: true, flags: [], drop: *frozen,
      script: *yarn, writes: "@", seeds: true}
-  - {programs: "yarn?(pkg)", subcommands: "?(workspace +([! ]) )@(up|upgrade|remove|dedupe)", manifest: true, flags: [],
+  - {programs: "yarn?(pkg)", subcommands: "?(workspace?(s) +([! ]) )@(up|upgrade|remove|dedupe)", manifest: true, flags: [],
      drop: *frozen, script: *yarn}
+  - {programs: "yarn?(pkg)", empty: [package.json, "{}"], command: [yarn, add, "{}"], script: *yarn, result: yarn.lock, pins: true}
 
   - programs: "pip*([0-9.])"
     subcommands: install
-    flags: [--dry-run, --report, $SCRATCH/pip-report.json, --disable-pip-version-check]
+    flags: &pip-flags [--dry-run, --report, $SCRATCH/pip-report.json, --disable-pip-version-check]
     # The hook lifts this, so it holds only for a Python that does not load the hook.
-    environment: ["PIP_ONLY_BINARY=:all:"]
+    environment: &wheels-only ["PIP_ONLY_BINARY=:all:"]
     python: true
     result: pip-report.json
-    unsupported: "no such option: --dry-run"
+    unsupported: &no-dry-run "no such option: --dry-run"
+    pins: true
+  # These two have no dry run, but resolve as an install into an empty folder does.
+  - programs: "pip*([0-9.])"
+    subcommands: "@(download|wheel)"
+    flags: *pip-flags
+    script: |
+      for word; do
+        shift
+        case $seen$word in
+          download | wheel) seen=+ && set -- "$@" install --target "$SCRATCH/target" ;;
+          +-[dw] | +--dest | +--wheel-dir) set -- "$@" --target ;;
+          +--dest=* | +--wheel-dir=*) ;;
+          *) set -- "$@" "$word" ;;
+        esac
+      done
+      exec "$@"
+    environment: *wheels-only
+    python: true
+    result: pip-report.json
+    unsupported: *no-dry-run
     pins: true
 
   # A quiet uv would print no plan.
   - {programs: uv, subcommands: "pip @(install|sync)", flags: [--dry-run], drop: -q -qq --quiet, python: true,
      result: uv-plan, pins: true}
+  - programs: uv
+    subcommands: pip compile
+    flags: []
+    drop: -q -qq --quiet
+    script: '"$@" >"$SCRATCH/pins" && echo Would make no changes && sed "s/^[a-z0-9]/ + &/" "$SCRATCH/pins"'
+    python: true
+    result: uv-plan
   - {programs: uv, subcommands: "@(pip*|build)"}
   - programs: "uv?(x)"
     subcommands: "?(run|tool*)"

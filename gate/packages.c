@@ -130,7 +130,9 @@ static void add_unless_replaced(struct arena *arena, struct verdict *verdict, co
 static bool takes_constraint(const struct package_refs *all, const struct package_ref *ref)
 {
     const char *range = ref->package.range;
-    if (!ref->declared || all->install.manager || ref->package.ecosystem != ECOSYSTEM_PYPI ||
+    const struct resolver *resolver = all->install.resolver;
+    if (!ref->declared || all->install.manager || (resolver && !resolver->pins) ||
+        ref->package.ecosystem != ECOSYSTEM_PYPI ||
         (range && starts_with(range, "==") && !strchr(range, '*')))
         return false;
     VEC_EACH (other, all)

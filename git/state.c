@@ -224,3 +224,17 @@ bool git_abbreviates(const char *name, const char *full)
             return true;
     return false;
 }
+
+bool git_url_is_repository(struct arena *arena, const char *url, const char *name)
+{
+    const struct strings parts = strings_split(arena, name, "/"), path = strings_split(arena, url, "/:@");
+    if (parts.count < 2 || parts.count > path.count)
+        return false;
+    const char *last = path.items[path.count - 1];
+    path.items[path.count - 1] =
+        arena_copy(arena, last, strlen(last) - (ends_with(last, ".git") ? strlen(".git") : 0));
+    for (size_t i = 1; i <= parts.count; i++)
+        if (strcasecmp(parts.items[parts.count - i], path.items[path.count - i]) != 0)
+            return false;
+    return true;
+}

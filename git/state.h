@@ -70,5 +70,7 @@ const char *git_url_without_login(struct arena *arena, const char *url);
 
 /* Whether `name` is a way to write the ref `full`: main, heads/main or refs/heads/main. */
 bool git_abbreviates(const char *name, const char *full);
+/* Whether gh's [HOST/]OWNER/NAME is the repository at `url`. */
+bool git_url_is_repository(struct arena *arena, const char *url, const char *name);
 
 #endif

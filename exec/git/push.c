@@ -1,6 +1,7 @@
 /* The exact guard on pushes. The gate predicts what a push will do, so that it can refuse early or ask the
  * user. This judges what git says that it is about to do, whatever spelling or setting led there. */
 #include "base/ascii.h"
+#include "base/path.h"
 #include "base/quote.h"
 #include "exec/git/internal.h"
 #include "git/provenance.h"
@@ -134,7 +135,7 @@ static bool has_arrived(const struct broker *broker, struct arena *arena, const 
     return tracked && equals(tracked, update->commit);
 }
 
-/* gh prints the address last. */
+/* gh prints the address last. One in another repository, which the user approved, is not the agent's own. */
 static void record_pull_request(const struct broker *broker, struct arena *arena, struct outcome *outcome)
 {
     const struct strings words = strings_split(arena, broker->output_end, " \r\n");
@@ -145,9 +146,13 @@ static void record_pull_request(const struct broker *broker, struct arena *arena
     const struct view *view = broker->execution->view;
     const struct plan_git *git = &broker->execution->plan->git;
     struct git_state state = {.arena = arena};
-    if (!git->folder || git->repo || !git_state_read_settings(&state, git_query, view, git->folder))
+    if (!git->folder || !git_state_read_settings(&state, git_query, view, git->folder))
         return;
     const char *url = git_push_url(&state, git_base_remote(&state));
+    const char *page = path_parent(arena, path_parent(arena, address));
+    const char *name = arena_printf(arena, "%s/%s", path_name(path_parent(arena, page)), path_name(page));
+    if (!git_url_is_repository(arena, url, name))
+        return;
     if (!provenance_note_pull_request(view, url, address) ||
         !provenance_note_pull_request(view, url, strrchr(address, '/') + 1))
         outcome->refusal = "the pull request could not be recorded as the agent's own";

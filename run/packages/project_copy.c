@@ -68,10 +68,10 @@ static bool fill_folder(const struct project_copy *copy, const char *path, unsig
     const struct check_context *context = copy->context;
     struct strings names = {0};
     struct resolved at;
+    FD_SCOPED folder = open_folder(copy, project_copy_of(copy, path));
     if (!check_resolve(context, path, LAST_LINK_FOLLOW, &at) || !manifest_may_read(context, &at) ||
         !folder_list(context->arena, at.host, &names))
         return true;
-    FD_SCOPED folder = open_folder(copy, project_copy_of(copy, path));
     VEC_EACH (name, &names) {
         const char *entry = path_join(context->arena, path, *name);
         if (matches_extended(DATA_LEFT_OUT, *name, 0))

@@ -81,11 +81,13 @@ static const char *program_word(const struct resolver_call *call)
     return strchr(word, '/') ? path_join(call->arena, starting_folder(call), word) : word;
 }
 
-/* A path into the workspace, as a whole word or an option's value, must lead into the copy. */
+/* A path into the workspace or the installer's folder, as a whole word or an option's value, must lead into
+ * the copy. */
 static const char *in_copy(const struct resolver_call *call, const char *word)
 {
     const char *path = *word == '-' && strchr(word, '=') ? strchr(word, '=') + 1 : word;
-    if (call->install->resolver->in_place || !path_within(path, call->run->session->view.workspace))
+    if (call->install->resolver->in_place ||
+        (!path_within(path, call->run->session->view.workspace) && !path_within(path, call->install->cwd)))
         return word;
     return arena_printf(call->arena, "%.*s%s", (int)(path - word), word, project_copy_of(&call->copy, path));
 }

@@ -1,27 +1,10 @@
 /* gh may open a pull request from the agent's own branch, in the repository that the branch is in, and edit
  * and comment on that. Anything else is the user's to approve. */
-#include "base/quote.h"
 #include "git/provenance.h"
 #include "git/state.h"
 #include "validators/git/checks.h"
 
 #include <string.h>
-#include <strings.h>
-
-/* Whether gh's [HOST/]OWNER/NAME is the repository at `url`. */
-static bool names_repository(struct arena *arena, const char *name, const char *url)
-{
-    const struct strings parts = strings_split(arena, name, "/"), path = strings_split(arena, url, "/:@");
-    if (parts.count < 2 || parts.count > path.count)
-        return false;
-    const char *last = path.items[path.count - 1];
-    path.items[path.count - 1] =
-        arena_copy(arena, last, strlen(last) - (ends_with(last, ".git") ? strlen(".git") : 0));
-    for (size_t i = 1; i <= parts.count; i++)
-        if (strcasecmp(parts.items[parts.count - i], path.items[path.count - i]) != 0)
-            return false;
-    return true;
-}
 
 /* gh goes by a branch's upstream, which may have another name. */
 static bool is_own_branch(const struct check_context *context, const struct git_state *git,
@@ -51,7 +34,7 @@ static bool is_own(const struct check_context *context, const struct invocation 
     const struct argument *repo = invocation_option(invocation, "--repo"),
                           *head = invocation_option(invocation, "--head");
     const char *base = repo ? repo->text : resolved && !equals(resolved, "base") ? resolved : NULL;
-    if (base && !names_repository(context->arena, base, url))
+    if (base && !git_url_is_repository(context->arena, url, base))
         return false;
     const struct strings operands = invocation_operands(context->arena, invocation);
     if (strings_contain(&invocation->subcommands, "create")) {

@@ -66,6 +66,8 @@ void locks_assign(struct arena *arena, struct package_refs *refs)
             !runs_any(invocation, manager->ignoring)) {
             install->manager = manager;
             install->renews = runs_any(invocation, manager->renewing);
+            if (manager->rooting && locks_has_word(arena, &install->words, manager->rooting))
+                install->project = install->manifest_folder = install->cwd;
         }
     install->resolver = install->one_of_several ? NULL : find_resolver(arena, refs);
     install->renews |= install->resolver && install->resolver->renews;

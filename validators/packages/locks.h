@@ -7,7 +7,7 @@
 
 /* A row of data/package-managers.yaml. */
 struct package_manager {
-    const char *programs, *files, *ignoring, *renewing, *add, *joint;
+    const char *programs, *files, *ignoring, *renewing, *rooting, *add, *joint;
 };
 
 /* A row of data/resolvers.yaml. */

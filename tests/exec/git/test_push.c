@@ -108,7 +108,7 @@ Test(push_guard, lets_the_agent_open_and_tend_only_its_own_pull_request)
 {
     serve_forge();
     must_run("git push -u origin topic");
-    must_run("gh pr create --fill");
+    must_run("gh pr create --fill --repo forge.test/served/origin --head topic");
     must_run("gh pr edit 7 --title Better");
     must_run("gh pr comment --body Done");
     const char *changes = fixture_read(format("%s/changes", served));

@@ -179,6 +179,7 @@ Test(resolvers, yarn_4)
     unsetenv("CI");
     SAME_INSTALL("npm:", "yarn add", "package.json yarn.lock", "2.0.0", "yarn");
     expect_refusal("yarn add carrier", "package.malware"); /* Now with what an install leaves behind. */
+    expect_refusal("yarn dlx carrier", "package.malware");
 }
 
 Test(resolvers, pip)
@@ -338,6 +339,20 @@ static void expect_sources_reviewed_first(const char *install)
     expect_in(fixture_read("deps/sourced.py"), "sourced 1.1.0");
 }
 
+Test(resolvers, pip_downloads_no_malware_either)
+{
+    list("pypi:");
+    expect_refusal("python3 -m pip download -d files carrier", "package.malware");
+    expect_no_code_ran();
+}
+
+Test(resolvers, npm_takes_its_prefix_for_the_project)
+{
+    list("npm:");
+    expect_refusal("npm install --prefix /tmp/fresh carrier", "package.malware");
+    expect_refusal("npm install --prefix src carrier", "package.malware");
+}
+
 Test(resolvers, pip_builds_no_source_package_before_its_review)
 {
     expect_sources_reviewed_first(PIP);
@@ -346,6 +361,9 @@ Test(resolvers, pip_builds_no_source_package_before_its_review)
 Test(resolvers, uv_builds_no_source_package_before_its_review)
 {
     need("uv");
+    list("pypi:");
+    fixture_write("wanted.in", "carrier\n");
+    expect_refusal("uv pip compile wanted.in", "package.malware");
     expect_sources_reviewed_first("uv pip install --target deps ");
 }
 
