@@ -45,11 +45,18 @@ static void add_open(struct seals *seals, struct open_path open)
     VEC_PUSH(&seals->arena, &seals->open, open);
 }
 
+/* A folder above the path may have become a symlink since its touch. */
+static bool read_state(struct arena *arena, const char *path, struct state *state, struct error *error)
+{
+    NOFOLLOW_SCOPED(nofollow);
+    return nofollow_state(&nofollow, arena, path, state, error);
+}
+
 static bool compare_now(const char *path, const struct state *left, bool *is_equal, struct error *error)
 {
     ARENA_SCOPED(arena);
     struct state now;
-    if (!nofollow_state_of(&arena, path, &now, error))
+    if (!read_state(&arena, path, &now, error))
         return false;
     *is_equal = state_equal(left, &now);
     return true;
@@ -115,13 +122,13 @@ static void look(struct recorder *recorder, struct open_path *open)
     struct state now;
     open->seen_ns = clock_epoch_ns();
     const bool is_held = lstat(path, &status) == 0 && S_ISREG(status.st_mode) && !is_closed(path);
-    if (!nofollow_state_of(&arena, path, &now, &ignored) || relocation_is_due(recorder))
+    if (!read_state(&arena, path, &now, &ignored) || relocation_is_due(recorder))
         return;
     /* An editor may have saved by a rename, while the request writes to the old file. */
     const bool was_replaced = open->seen == SEEN_HELD && !state_same_inode(&open->state, &now);
     if (!was_replaced)
         open->state = state_copy(&recorder->seals.arena, &now);
-    open->seen = is_held && !was_replaced ? SEEN_HELD : SEEN_CLOSED;
+    open->seen = is_held && S_ISREG(now.mode) && !was_replaced ? SEEN_HELD : SEEN_CLOSED;
 }
 
 bool recorder_has_fresh_paths(const struct recorder *recorder)
@@ -154,7 +161,7 @@ static uint64_t seal(struct recorder *recorder, const struct open_path *open)
                                   .path = path_of(&arena, recorder, open)};
     /* This lists a build's output as such, so that other requests know it before this one ends. */
     struct state now;
-    if (S_ISREG(record.state.mode) && nofollow_state_of(&arena, record.path, &now, &ignored) &&
+    if (S_ISREG(record.state.mode) && read_state(&arena, record.path, &now, &ignored) &&
         state_equal(&record.state, &now))
         rebuildable_test(&recorder->rebuildable, record.path, &now, AUTHOR_POSSIBLE);
     return records_append(recorder->saver.entry.log, &record, &ignored);
