@@ -145,9 +145,10 @@ Test(undo_jobs, large_files_that_a_job_moved_come_back_after_another_request_cha
 
 Test(undo_jobs, a_seal_follows_no_symlink_that_took_a_folders_place)
 {
+    fixture_write("src/deep/c.c", "int c;\n");
     const struct child job = job_start();
     const struct snapshot before = trial_snapshot();
-    job_do("mv src lib; ln -s lib src; echo new >lib/a.c; : >last");
+    job_do("mv src lib; ln -s lib src; : >last");
     await_seal("last", 1);
     trial_undo(job_end(job));
     expect_as_before(&before);
