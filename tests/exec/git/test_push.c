@@ -117,6 +117,9 @@ Test(push_guard, lets_the_agent_open_and_tend_only_its_own_pull_request)
     expect_part(changes, "\"body\": \"Done\"");
     expect_part(SAFESH("log", "--json").out,
                 "\"pull_requests\":[\"https://forge.test/served/origin/pull/7\"]");
+    const char *report = SAFESH("report").out, *section = strstr(report, "Pull requests (1)");
+    expect_part(report, "1 push, 1 pull request");
+    expect_part(section ? section : "", "https://forge.test/served/origin/pull/7");
     static const struct verdict_row rows[] = {
         {"allow", "gh pr edit --title New"},
         {"allow", "gh pr edit 7 --add-label bug"},
