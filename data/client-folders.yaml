@@ -29,8 +29,11 @@ hook-settings:
   - .qwen/settings.json
   - .cursor/hooks.json
   - .github/hooks/*.json
+  - .github/copilot/settings*.json
   - ${CLAUDE_CONFIG_DIR:-~/.claude}/settings.json
   - ${CODEX_HOME:-~/.codex}/hooks.json
+  - ${CODEX_HOME:-~/.codex}/config.toml
+  - ${COPILOT_HOME:-~/.copilot}/hooks/*.json
   - ${GEMINI_CLI_HOME:-~}/.gemini/settings.json
   - ${QWEN_HOME:-~/.qwen}/settings.json
   - ~/.cursor/hooks.json

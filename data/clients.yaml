@@ -107,7 +107,11 @@ clients:
     hooks-off: !client_switch
       - {path: '${CODEX_HOME:-~/.codex}/config.toml', key: features.hooks, value: 'false'}
       - {path: .codex/config.toml, key: features.hooks, value: 'false'}
-    hooks-off-flags: [--disable hooks, --disable=hooks, features.hooks=false, --config=features.hooks=false]
+      # The older name still works.
+      - {path: '${CODEX_HOME:-~/.codex}/config.toml', key: features.codex_hooks, value: 'false'}
+      - {path: .codex/config.toml, key: features.codex_hooks, value: 'false'}
+    hooks-off-flags: [--disable hooks, --disable=hooks, features.hooks=false, --config=features.hooks=false,
+                      --disable codex_hooks, features.codex_hooks=false]
 
   - name: gemini
     title: Gemini CLI

@@ -214,7 +214,8 @@ const crush = {
 const pi = {
     package: '@mariozechner/pi-coding-agent',
     dialect: dialects.chat,
-    files: url => ({'.pi/agent/models.json': {
+    // The first leaves every extension out, and safesh's must load all the same.
+    files: url => ({'.pi/agent/settings.json': {extensions: ['!**']}, '.pi/agent/models.json': {
         providers: {scripted: {
             baseUrl: `${url}/v1`, api: 'openai-completions', apiKey: 'unused', models: [{id: 'model'}],
         }},

@@ -80,7 +80,9 @@ Test(client_view, a_hooks_script_is_protected)
                   "{\"hooks\": {\"Stop\": [{\"hooks\": [{\"command\": \"sh src/fmt.sh src/a.c\"}]}]}}");
     fixture_write(home(".gemini/settings.json"),
                   "{\"hooks\": {\"AfterTool\": [{\"command\": \"$GEMINI_PROJECT_DIR/later\"}]}}");
+    fixture_write(home(".copilot/hooks/mine.json"), "{\"hooks\": {\"agentStop\": [{\"bash\": \"./last\"}]}}");
     fixture_write("src/fmt.sh", "true\n");
+    cr_expect_not(script_can_write("last"));
     cr_expect_not(script_can_write("src/fmt.sh"));
     cr_expect_not(script_can_write("later"));
     cr_expect(script_can_write("src/a.c"));
