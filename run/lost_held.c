@@ -102,10 +102,11 @@ static struct work_tree work_tree_of(struct arena *arena, const struct loss_sear
                                      const char *folder)
 {
     for (;; folder = path_parent(arena, folder)) {
-        const char *dot_git = path_join(arena, folder, ".git"), *before = file_before(arena, search, dot_git);
-        const char *pointer = before ? gitdir_read_pointer(arena, before) : NULL;
+        const char *dot_git = path_join(arena, folder, ".git");
         struct stat status;
         const bool is_there = lstat(dot_git, &status) == 0;
+        const char *before = file_before(arena, search, dot_git);
+        const char *pointer = before ? gitdir_read_pointer(arena, before) : NULL;
         if (pointer || is_there)
             return (struct work_tree){
                 folder, pointer ? path_tidy(arena, path_join(arena, folder, pointer)) : dot_git, !is_there};

@@ -333,6 +333,12 @@ static bool record_path(struct recorder *recorder, const char *path, enum touch 
     struct state state = {0};
     if (!is_free && !nofollow_state_of(&arena, path, &state, error))
         return false;
+    /* A command's path was resolved, so the call has O_NOFOLLOW, or another request has just made the
+     * symlink. */
+    if (recorder->thread && S_ISLNK(state.mode) && (touch_overwrites(touch) || touch == TOUCH_APPEND)) {
+        errno = ELOOP;
+        return false;
+    }
     if (!renames && state_is_linkable(&state) && state.links > 1)
         return record_names(recorder, path, touch, by_fd, error);
     return recording_add(recorder, path, path, state, touch, error) &&

@@ -484,6 +484,14 @@ Test(recorder, an_append_waits_for_the_rename_of_a_file_that_is_linked_outside)
     cr_expect_str_eq(fixture_read("../photos/keep.jpg"), "precious\n");
 }
 
+Test(recorder, a_write_does_not_go_through_a_symlink_that_came_after_the_lookup)
+{
+    struct recorder *writer = start("1");
+    recorder_set_thread(writer, getpid());
+    cr_assert_eq(symlink("a.txt", "target"), 0);
+    cr_expect(!recorder_touch(writer, at("target"), TOUCH_REWRITE, &error) && errno == ELOOP);
+}
+
 static void *tell_late(void *recorder)
 {
     ARENA_SCOPED(arena);
