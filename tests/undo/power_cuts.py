@@ -24,7 +24,7 @@ random.seed(sys.argv[1])
 for folder in sorted(os.listdir('tree')):
     paths = [f'tree/{folder}/{name}' for name in sorted(os.listdir(f'tree/{folder}'))]
     kind = random.choice(['delete', 'delete', 'empty', 'overwrite', 'replace', 'rename and delete'])
-    if kind == 'delete':
+    if kind == 'delete' or folder in sys.argv[2:]:
         shutil.rmtree(f'tree/{folder}')
         continue
     for path in paths:
@@ -106,7 +106,9 @@ def play(safesh, seed):
     start(safesh, project, "-c", "touch first").communicate()
     before = contents(project)
     run("sync", "-f", *DISKS)
-    first, command = project / "tree/0/0", start(safesh, project, "-c", f"/usr/bin/python3 destroy.py {seed}")
+    # Across filesystems a delete leaves no link, so there the damage starts with deletes.
+    destroy = f"/usr/bin/python3 destroy.py {seed}" + (" 0 1" if len(DISKS) > 1 else "")
+    first, command = project / "tree/0/0", start(safesh, project, "-c", destroy)
     cut_power(first, before[first], command, COMMIT_FIRST if seed % 2 else AT_ONCE)
     for disk in DISKS:
         remount(disk)

@@ -145,8 +145,11 @@ static bool write_version(struct recorder *recorder, const char *path, const cha
     const struct key key = key_of_string(path);
     struct saver *saver = &recorder->saver;
     const uint64_t known = table_get(&recorder->paths, key);
-    struct record version = {RECORD_BEFORE, clock_epoch_ns(), flags_for(recorder, path, state, touch, known),
-                             KEEPING_NONE,  .state = *state,  .path = path};
+    struct record version = {
+        RECORD_BEFORE, recorder->expanding_ns, flags_for(recorder, path, state, touch, known),
+        KEEPING_NONE,  .state = *state,        .path = path};
+    if (!version.time_ns && !S_ISREG(state->mode))
+        version.time_ns = clock_epoch_ns();
     saver->watchful |= state_is_linkable(state) && state->links > 1;
     if (S_ISREG(state->mode) ? !saver_keep(saver, &version, place, touch, !known, error)
                              : !is_new_object(recorder, path, state) && !saver_append(saver, &version, error))

@@ -110,7 +110,11 @@ bool renames_expand(struct recorder *recorder, const char *path, struct error *e
         struct rename *rename = &recorder->unexpanded.items[i];
         if (path && !is_related(path, rename->from) && !is_related(path, rename->to))
             continue;
-        if (!expand(recorder, rename, error))
+        /* The versions date from the rename: another request may have seen its result since. */
+        recorder->expanding_ns = rename->time_ns;
+        const bool expanded = expand(recorder, rename, error);
+        recorder->expanding_ns = 0;
+        if (!expanded)
             return false;
         *rename = recorder->unexpanded.items[--recorder->unexpanded.count];
     }
@@ -188,7 +192,8 @@ static bool move_folder(struct recorder *recorder, const struct rename *rename, 
         return false;
     VEC_PUSH(recorder->arena, &recorder->unexpanded,
              (struct rename){arena_string(recorder->arena, rename->from),
-                             arena_string(recorder->arena, rename->to), .state = rename->state});
+                             arena_string(recorder->arena, rename->to), rename->state,
+                             .time_ns = clock_epoch_ns()});
     peers_announce(&recorder->peers); /* Nothing else tells them that those paths have changed. */
     hardlinks_release(&recorder->hardlinks);
     return true;

@@ -503,7 +503,8 @@ uint64_t saver_keep(struct saver *saver, struct record *version, const char *pla
         !find_contents(&(struct saving){saver, version, &arena, error, place, touch, .fd = -1}, first))
         return 0;
     /* After the copy, so that of all requests' versions the earliest was taken before any of them wrote. */
-    version->time_ns = clock_epoch_ns();
+    if (!version->time_ns)
+        version->time_ns = clock_epoch_ns();
     const uint64_t offset = append_contents(saver, version, error);
     if (version->blob > saver->blobs && offset)
         saver->blobs++;

@@ -517,6 +517,21 @@ Test(recorder, a_write_to_another_requests_copy_waits_until_it_is_gone)
     cr_expect(pthread_join(thread, &waited) == 0 && waited);
 }
 
+/* An undo goes back to a path's earliest version, which must not be the other request's `absent`. */
+Test(recorder, what_a_large_folder_held_dates_from_its_rename)
+{
+    cr_assert_eq(HOST("sh", "-ec", "mkdir many; cd many; touch $(seq 120); echo old >file").status, 0);
+    struct recorder *mover = start("1"), *other = start("2");
+    move(mover, "many", "moved");
+    recorder_look(mover);
+    tell(other, "many/file", TOUCH_NAME);
+    rewrite(mover, "moved/1", "new");
+    finish(other);
+    finish(mover);
+    cr_expect_lt(change_of("1", "many/file")->before.items->time_ns,
+                 change_of("2", "many/file")->before.items->time_ns);
+}
+
 /* No round of seals has come yet, so only the look tells whose each change is. */
 Test(recorder, an_edit_just_after_a_look_is_not_the_requests)
 {
