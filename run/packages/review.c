@@ -1,9 +1,9 @@
 #include "run/packages/review.h"
 
-#include "base/path.h"
 #include "run/output/messages.h"
 #include "run/packages/approved.h"
 #include "run/packages/baseline.h"
+#include "run/packages/imports.h"
 #include "run/packages/malware.h"
 #include "run/packages/parallel.h"
 #include "run/packages/resolver.h"
@@ -256,26 +256,14 @@ static bool read_lock(struct arena *arena, const struct run *run, struct lock *l
     return locks_parse(&context, format, text, lock);
 }
 
-/* Whether go.mod required the module that holds this path directly, before the command. */
-static bool was_direct(const struct lock *before, const char *path, bool as_module)
-{
-    const struct lock known = lock_find(before, path);
-    return known.count && known.items->direct && (!as_module || equals(known.items->name, path));
-}
-
-/* The imports gave only paths. This puts in their place the modules that the resolver found for them, which
- * includes any that lies in the folder of a required one. */
+/* The modules take the place of the imported paths. The gate treats both as declared. */
 static bool judge_discovered(struct arena *arena, struct run *run, const struct lock *chosen)
 {
     struct lock before;
     struct error error;
     (void)!read_lock(arena, run, &before);
     const bool had_any = run->reviews.discovered.count;
-    run->reviews.discovered = (struct packages){0};
-    VEC_EACH (entry, chosen)
-        if (entry->direct && !was_direct(&before, entry->name, true))
-            VEC_PUSH(arena, &run->reviews.discovered,
-                     (struct package){chosen->ecosystem, entry->name, entry->version});
+    run->reviews.discovered = imports_resolved(arena, &before, chosen);
     if ((had_any || run->reviews.discovered.count) &&
         !approved_judge(arena, run->session, &(struct approved){.reviews = run->reviews}, run->request,
                         &run->verdict, &error))
@@ -295,14 +283,8 @@ bool review_imports(struct arena *arena, struct run *run)
     const struct resolution listing = resolver_imports(arena, run);
     if (listing.interrupted)
         return give_up(run);
-    struct strings paths =
-        strings_split(arena, listing.status == RESOLUTION_DONE ? listing.output : "", "\n");
-    strings_sort(&paths);
-    VEC_EACH (path, &paths) {
-        const char *name = package_name(arena, before.ecosystem, *path);
-        if (name && !was_direct(&before, name, false) && !path_within_any(name, &before.own))
-            VEC_PUSH(arena, &run->reviews.discovered, (struct package){before.ecosystem, name, NULL});
-    }
+    if (listing.status == RESOLUTION_DONE)
+        run->reviews.discovered = imports_unprovided(arena, &before, listing.output);
     return run->reviews.discovered.count;
 }
 

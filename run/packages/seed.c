@@ -55,7 +55,11 @@ bool seed_write(struct arena *arena, const struct run *run, struct recorder *rec
              : at.mode != 0))
         return true;
     *seeded = (struct seeded){at.host, manifests_digest(&context, run)};
-    return replace(arena, recorder, at.host, seed->after, error);
+    if (replace(arena, recorder, at.host, seed->after, error))
+        return true;
+    (void)replace(arena, recorder, at.host, seed->before,
+                  &(struct error){0}); /* A full disk leaves a part. */
+    return false;
 }
 
 void seed_take_back(struct arena *arena, struct run *run, struct recorder *recorder,
