@@ -16,7 +16,7 @@
 /* A lock's offset is a hash of each of the path's first names, and then some bits of the thread's number. */
 enum { LEVELS = 5, LEVEL_BITS = 11 };
 /* An idle request gives its locks up at its next round of seals. */
-enum { ARRIVAL_WAIT_MS = 700, LOCK_WAIT_MS = 10000, RETRY_US = 2000 };
+enum { ARRIVAL_WAIT_MS = 700, LOCK_WAIT_MS = 5000, RETRY_US = 2000 };
 /* After so many, a request locks all paths at once and so needs no system call, until an arrival has to wait.
  */
 enum { SINGLE_LOCKS = 8 };
@@ -159,19 +159,17 @@ bool peers_lock(struct peers *peers, pid_t thread, const char *name)
     return true;
 }
 
-bool peers_lock_arrival(struct peers *peers, const char *name)
+bool peers_lock_arrival(struct peers *peers, const char *name, bool can_copy)
 {
     const struct flock range = range_of(name, F_WRLCK);
     peers->has_arrival = true;
     if (try_lock(peers, range))
         return true;
     peers->counters->waits++;
-    /* The other may be waiting for this one. */
-    if (peers->has_all) {
-        unlock(peers, 0, range.l_start);
-        unlock(peers, range.l_start + range.l_len, 0);
-    }
-    return lock_within(peers, range, ARRIVAL_WAIT_MS);
+    /* The other may be waiting for this one, whose earlier calls are all done. */
+    unlock(peers, 0, range.l_start);
+    unlock(peers, range.l_start + range.l_len, 0);
+    return lock_within(peers, range, can_copy ? ARRIVAL_WAIT_MS : LOCK_WAIT_MS);
 }
 
 void peers_unlock(struct peers *peers)

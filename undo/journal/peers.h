@@ -48,8 +48,9 @@ void peers_claim(struct peers *peers, struct key path);
 /* Before the look. It ends the thread's last call, and any rename. False, with errno, if it takes too long.
  */
 MUST_CHECK bool peers_lock(struct peers *peers, pid_t thread, const char *name);
-/* Before a rename to `name`. False if another request's call stays in the way: copy what moves instead. */
-bool peers_lock_arrival(struct peers *peers, const char *name);
+/* Before a rename to `name`. False if another request's call stays in the way. That is waited for only
+ * briefly if what moves can be copied instead. */
+bool peers_lock_arrival(struct peers *peers, const char *name, bool can_copy);
 /* Once every call that was let through is done. */
 void peers_unlock(struct peers *peers);
 

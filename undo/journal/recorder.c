@@ -342,6 +342,10 @@ static bool record_path(struct recorder *recorder, const char *path, enum touch 
         errno = ELOOP;
         return false;
     }
+    if (by_fd && !state.mode) {
+        errno = EAGAIN;
+        return fail(error, "a change was refused, since its file was moved meanwhile");
+    }
     if (!renames && state_is_linkable(&state) && state.links > 1)
         return record_names(recorder, path, touch, by_fd, error);
     return recording_add(recorder, path, path, state, touch, error) &&

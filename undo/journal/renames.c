@@ -8,6 +8,7 @@
 #include "undo/journal/nofollow.h"
 #include "undo/journal/recording.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <unistd.h>
 
@@ -210,14 +211,20 @@ static bool move_file(struct recorder *recorder, const struct rename *rename, st
                        touch_for(recorder, rename, rename->to), error);
 }
 
-/* A file that has a copy and no other name is safe anyway. A symlink would lead the other request's call to
- * another file. That request may have claimed the path while this one waited. */
-static void lock_arrival(struct recorder *recorder, struct rename *rename)
+/* A file that has a copy is safe anyway, but a link would lead the other request's call to another file. That
+ * request may have claimed the path while this one waited. */
+static bool lock_arrival(struct recorder *recorder, struct rename *rename, struct error *error)
 {
     const struct state *state = &rename->state;
-    if (!S_ISREG(state->mode) || state->links > 1 || saver_is_live(&recorder->saver, state))
-        rename->is_contested = !peers_lock_arrival(&recorder->peers, recording_name(recorder, rename->to));
+    const bool leads_elsewhere = !S_ISDIR(state->mode) && (S_ISLNK(state->mode) || state->links > 1);
+    if (S_ISDIR(state->mode) || leads_elsewhere || saver_is_live(&recorder->saver, state))
+        rename->is_contested =
+            !peers_lock_arrival(&recorder->peers, recording_name(recorder, rename->to), !leads_elsewhere);
     peers_claim(&recorder->peers, key_of_string(rename->to));
+    errno = EBUSY;
+    return !rename->is_contested || !leads_elsewhere ||
+           fail(error,
+                "a link was not made or moved, since another request is changing that path: try again");
 }
 
 static bool move(struct recorder *recorder, const char *from, const char *to, struct error *error)
@@ -227,7 +234,8 @@ static bool move(struct recorder *recorder, const char *from, const char *to, st
     if (!nofollow_state_of(&arena, from, &rename.state, error))
         return false;
     rename.state.attributes = rename.state.target = NULL;
-    lock_arrival(recorder, &rename);
+    if (!lock_arrival(recorder, &rename, error))
+        return false;
     return S_ISDIR(rename.state.mode) ? move_folder(recorder, &rename, error)
                                       : move_file(recorder, &rename, error);
 }
@@ -246,13 +254,13 @@ bool recorder_move(struct recorder *recorder, const char *from, const char *to, 
 bool recorder_link(struct recorder *recorder, const char *from, const char *to, struct error *error)
 {
     ARENA_SCOPED(arena);
-    struct rename link = {from, .to = to};
+    struct rename link = {from, to, .state.mode = S_IFLNK};
     if (!recorder_touch(recorder, to, TOUCH_NAME, error) ||
         (from && (!recorder_touch(recorder, from, TOUCH_ALIAS, error) ||
                   !nofollow_state_of(&arena, from, &link.state, error))))
         return false;
-    if (recorder->peers.counters)
-        lock_arrival(recorder, &link);
+    if (recorder->peers.counters && !lock_arrival(recorder, &link, error))
+        return false;
     if (!from)
         return true;
     hardlinks_note(&recorder->hardlinks, from);

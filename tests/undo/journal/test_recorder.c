@@ -433,6 +433,19 @@ Test(recorder, copies_a_folder_that_arrives_before_another_requests_write)
     expect_arrival_survives("notes", "new", "notes/large", "new/large", TOUCH_REWRITE);
 }
 
+Test(recorder, keeps_a_hard_link_away_from_another_requests_write)
+{
+    cr_assert_eq(link("../photos/keep.jpg", "linked"), 0);
+    struct recorder *mover = start("1"), *other = start("2");
+    tell(other, "target", TOUCH_REWRITE);
+    cr_expect(!recorder_move(mover, at("linked"), at("target"), false, &error) && errno == EBUSY);
+}
+
+Test(recorder, refuses_a_call_through_an_fd_whose_file_has_just_moved)
+{
+    cr_expect(!recorder_touch_by_fd(start("1"), at("gone"), TOUCH_METADATA, &error) && errno == EAGAIN);
+}
+
 Test(recorder, copies_nothing_for_calls_that_are_done_or_elsewhere)
 {
     make_large("large");
