@@ -167,6 +167,7 @@ static void leave_open(struct scan *scan, const char *closer)
     scan->open = scan->last;
 }
 
+/* `value` follows its name in the line. */
 static void scan_value(struct scan *scan, const char *value)
 {
     if (is_one_of(*value, QUOTES)) {
@@ -178,7 +179,7 @@ static void scan_value(struct scan *scan, const char *value)
             add_unquoted(scan, strip_all(scan->arena, value, QUOTES));
         if (is_one_of(*written, "{["))
             scan_structured(scan, unquote(scan->arena, written, *value), true);
-    } else if (starts_with(value, "<<")) {
+    } else if (starts_with(value - 1, " <<")) {
         leave_open(scan, strip_all(scan->arena, value, "<-~" BLANKS QUOTES));
     } else if (is_one_of(*value, "{[") && is_one_of(value[strcspn(value + 1, QUOTES ",:=}]") + 1], "\",:=")) {
         scan_structured(scan, value, true);

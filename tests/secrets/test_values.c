@@ -44,6 +44,7 @@ static const struct {
      "a\\u0026b-12|a&b-12|123456789"},
     {"prod.tfvars", "password = <<-EOT\ntwo words\nEOT\nzone = \"west-1\"\n", "two words"},
     {".env", "TOOLS=/nix/store/0c2k9x7w1m5q8z3r6v4b2n7j9h1f5d3s-go\nPRIVATE_IP=10.0.0.7\n", ""},
+    {".env", "PASSWORD=<<pw-1\nZONE=west-1\n", "<<pw-1"},
     {".npmrc", "registry=https://npm.example.com/\n//npm.example.com/:_authToken=npm_abc1\n", "npm_abc1"},
     {".pypirc", "[pypi]\nusername = __token__\npassword: pypi-AgEI\n", "pypi-AgEI"},
     {".netrc", "machine example.com login someone1 password pa=ss1\n", "pa=ss1"},
