@@ -3,7 +3,9 @@
 # Every command sees these, read-only.
 system_folders: [/usr, /etc, /opt, /nix, /gnu, /sys, /bin, /sbin, /lib, /lib32, /lib64, /libx32,
                  # Debian keeps parts of these toolchains here: formats, and installed packages.
-                 /var/lib/texmf, /var/lib/ghc, /var/lib/gems]
+                 /var/lib/texmf, /var/lib/ghc, /var/lib/gems,
+                 # Without these, the system's package manager says that nothing is installed.
+                 /var/lib/dpkg, /var/lib/apt/lists, /var/lib/rpm, /var/lib/pacman]
 
 # Started by root, the sandbox is root to the host's files, and their modes do not keep it out of these.
 root_secrets:

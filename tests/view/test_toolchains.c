@@ -1,7 +1,9 @@
+#include "tests/exec/script.h"
 #include "tests/view/views.h"
 
 #include <criterion/criterion.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 TestSuite(toolchains, .init = fixture_open, .fini = fixture_close);
 
@@ -123,4 +125,11 @@ Test(toolchains, let_npm_install_into_the_private_home)
     fixture_write("greet/a.js", "#!/usr/bin/env node\nconsole.log('hello')\n");
     fixture_write("install.sh", "npm install -g --offline ./greet >&2 && greet && command -v greet\n");
     cr_expect_str_eq(must_run("sh install.sh"), "hello\n" VIEW_PRIVATE_HOME "/.local/bin/greet\n");
+}
+
+Test(toolchains, the_systems_package_manager_knows_what_is_installed)
+{
+    if (access("/var/lib/dpkg/status", R_OK) != 0)
+        cr_skip_test("this system has no dpkg");
+    expect_part(must_run("dpkg -s dpkg"), "Status: install ok installed");
 }
