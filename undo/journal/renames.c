@@ -48,6 +48,13 @@ static bool add_member(void *context, const char *place, const struct state *sta
     const char *name = path_below(place, walk->place);
     const char *from = path_join(&arena, walk->rename->from, name),
                *to = path_join(&arena, walk->rename->to, name);
+    struct state there = {0};
+    /* The destination comes first: after a kill in between, a live file is found only at a recorded path.
+     * Something is there only in an exchange, whose other half records it, or if the rename will fail. */
+    if (journal_root_of(recorder->journal, to) &&
+        ((walk->place != walk->rename->to && !nofollow_state(&walk->arrival, &arena, to, &there, error)) ||
+         (!there.mode && !recording_add(recorder, to, to, there, TOUCH_NAME, error))))
+        return false;
     recorder->took_live = false;
     if (journal_root_of(recorder->journal, from) &&
         !recording_add(recorder, from, place, *state, touch_for(recorder, walk->rename, to), error))
@@ -55,11 +62,7 @@ static bool add_member(void *context, const char *place, const struct state *sta
     walk->took_live |= recorder->took_live;
     if (state_is_linkable(state) && state->links > 1)
         hardlinks_note(&recorder->hardlinks, to);
-    struct state there = {0};
-    /* Something is there only in an exchange, whose other half records it, or if the rename will fail. */
-    return !journal_root_of(recorder->journal, to) ||
-           ((walk->place == walk->rename->to || nofollow_state(&walk->arrival, &arena, to, &there, error)) &&
-            (there.mode || recording_add(recorder, to, to, there, TOUCH_NAME, error)));
+    return true;
 }
 
 static void note_under_way(struct recorder *recorder, const struct rename *rename)

@@ -84,3 +84,16 @@ Test(undo_power, files_that_were_saved_ahead_come_back_without_their_versions)
     cr_expect_eq(SAFESH("undo").status, 0);
     as_user("diff -r many ../many");
 }
+
+/* The log ends between the two versions of one file, as if safesh was killed while it walked the folder. */
+Test(undo_power, a_large_folder_comes_back_from_half_its_versions)
+{
+    as_user("mkdir many; for n in $(seq 120); do echo $n >many/$n; done; cp -a many ..\n"
+            "echo 'mv many moved; chmod u+r moved/1; touch done; exec sleep 100' >job.sh");
+    kill_job_when_done();
+    as_user("log=$(echo ~/.local/state/safesh/*/journal/running/*)\n"
+            "head -n $(($(grep -an ^M $log | head -1 | cut -d: -f1) + 61)) $log >../cut; cat ../cut >$log");
+    const struct result undo = SAFESH("undo");
+    cr_expect_eq(undo.status, 0, "%s", undo.err);
+    as_user("diff -r many ../many");
+}
