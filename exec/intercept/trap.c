@@ -106,7 +106,8 @@ static bool may_change(const struct trap *trap, const char *path, bool makes_fol
 {
     const struct requester requester = requester_of(trap);
     const struct region *region = protected_change(&requester, path, makes_folder);
-    if (region)
+    /* git-lfs tries to add its hooks whenever git runs it, and safesh does without them. */
+    if (region && trap->execution->plan->git.program != PLAN_GIT)
         git_protection_explain(trap->git_protection, path, trap->error);
     return is_unprotected(trap, region, false);
 }

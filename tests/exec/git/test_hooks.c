@@ -68,6 +68,13 @@ Test(git_hooks, in_the_settings_run_too)
     expect_output("git push -q --no-verify origin topic:other 2>&1", "");
 }
 
+Test(git_hooks, that_git_lfs_cannot_add_bring_no_advice)
+{
+    user("git lfs install --skip-repo");
+    const struct result result = SAFESH("-c", "git lfs track '*.bin'");
+    cr_expect(result.status == 0 && !*result.err, "%s", result.err);
+}
+
 Test(git_hooks, outside_the_workspace_run_too)
 {
     write_script("../dotfiles/scan", "echo secret found >&2; exit 1");
