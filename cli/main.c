@@ -7,6 +7,7 @@
 #include "exec/sandbox/protocol.h"
 
 #include <errno.h>
+#include <malloc.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -62,6 +63,8 @@ static void work(void *context)
 
 int main(int argc, char **argv)
 {
+    /* Threads seldom allocate at the same time, and a heap for each costs more than the lock. */
+    mallopt(M_ARENA_MAX, 1);
     struct program program = {.argc = argc, .argv = argv, .status = STATUS_BROKEN};
     if (!memory_guard(work, &program)) {
         fputs("safesh: out of memory\n", stderr);

@@ -98,6 +98,18 @@ static void *run_thread(void *context)
     return NULL;
 }
 
+bool output_copier_has_work(const struct output_copier *copier)
+{
+    struct pollfd pipes[] = {{.fd = *copier->out, .events = POLLIN}, {.fd = *copier->err, .events = POLLIN}};
+    if (poll(pipes, COUNT_OF(pipes), 0) < 0 || (pipes[0].revents | pipes[1].revents) & POLLIN)
+        return true;
+    if (pipes[0].revents)
+        fd_close(copier->out);
+    if (pipes[1].revents)
+        fd_close(copier->err);
+    return false;
+}
+
 bool output_copier_start(struct output_copier *copier)
 {
     int ends[2];
@@ -107,6 +119,7 @@ bool output_copier_start(struct output_copier *copier)
     copier->thread_end = ends[1];
     copier->bytes_left = copier->execution->config->limits.output;
     const int failure = pthread_create(&copier->thread, NULL, run_thread, copier);
+    copier->is_started = !failure;
     if (!failure)
         return true;
     fd_close(&copier->events);

@@ -31,12 +31,15 @@ struct output_copier {
     const struct execution *execution;
     uint64_t bytes_left;
     pthread_t thread;
+    bool is_started;
     /* The ends of one socket. `events` gets a byte when the output limit is passed, and ends with the thread.
      */
     int events, thread_end;
 };
 
-/* Start with the first three fields set. False leaves errno. */
+/* Start with the first three fields set. Whether a pipe holds any bytes. Closes one that has ended empty. */
+bool output_copier_has_work(const struct output_copier *copier);
+/* False leaves errno. */
 MUST_CHECK bool output_copier_start(struct output_copier *copier);
 /* The thread then ends once it has passed on what is in the pipes. */
 void output_copier_drain(const struct output_copier *copier);

@@ -39,7 +39,8 @@ struct supervisor {
     int idle_listener; /* Of a reading command, until it first calls connect. */
     int git_snapshot;  /* Only where there is no listener. */
     struct output_copier copier;
-    bool started, done, copied;
+    bool started, done;
+    enum { OUTPUT_NONE, OUTPUT_COPYING, OUTPUT_COPIED } output;
     bool impatient; /* A signal has come. */
     enum stage stage;
     struct watchdog watchdog;
@@ -129,13 +130,26 @@ static void stop_for_output(struct supervisor *supervisor)
     stop_for_limit(supervisor, &stop, URGENCY_CALM);
 }
 
+/* A command that prints nothing costs no thread. */
+static void on_first_output(struct supervisor *supervisor)
+{
+    if (supervisor->output != OUTPUT_NONE || !output_copier_has_work(&supervisor->copier))
+        return;
+    supervisor->output = output_copier_start(&supervisor->copier) ? OUTPUT_COPYING : OUTPUT_COPIED;
+    struct stop stop;
+    if (supervisor->output == OUTPUT_COPYING)
+        return;
+    stop_with(&stop, "limit.unwatched", "stopped, since its output cannot be copied: %s", strerror(errno));
+    stop_for_limit(supervisor, &stop, URGENCY_NOW);
+}
+
 static void on_output(struct supervisor *supervisor)
 {
     char byte;
     if (read(supervisor->copier.events, &byte, 1) == 1)
         stop_for_output(supervisor);
     else
-        supervisor->copied = true;
+        supervisor->output = OUTPUT_COPIED;
 }
 
 static void on_stdin(struct supervisor *supervisor)
@@ -238,12 +252,15 @@ static void on_git_call(struct supervisor *supervisor)
 static bool poll_once(struct supervisor *supervisor, uint64_t wait_ms)
 {
     const struct sandbox *sandbox = supervisor->sandbox;
+    const bool awaits_output = supervisor->output == OUTPUT_NONE;
     const struct {
         int fd;
         short events;
         void (*handle)(struct supervisor *);
     } sources[] = {
-        {supervisor->copied ? -1 : supervisor->copier.events, POLLIN, on_output},
+        {awaits_output ? sandbox->out : -1, POLLIN, on_first_output},
+        {awaits_output ? sandbox->err : -1, POLLIN, on_first_output},
+        {supervisor->output == OUTPUT_COPYING ? supervisor->copier.events : -1, POLLIN, on_output},
         {sandbox->stdin_pipe.writer, POLLOUT, on_stdin},
         {sandbox->signals, POLLIN, on_signal},
         {sandbox->control, POLLIN, on_control},
@@ -307,14 +324,17 @@ static void await_command(void *context)
 /* Like any writer, safesh waits for its reader, but only briefly once it has been told to stop. */
 static void await_reader(struct supervisor *supervisor)
 {
+    on_first_output(supervisor);
+    if (!supervisor->copier.is_started)
+        return;
     output_copier_drain(&supervisor->copier);
-    while (!supervisor->copied) {
+    while (supervisor->output == OUTPUT_COPYING) {
         const bool impatient = supervisor->impatient;
         if (!poll_once(supervisor, impatient ? (uint64_t)STOP_GRACE * MS_PER_SECOND : UINT64_MAX) &&
             impatient)
             break;
     }
-    output_copier_finish(&supervisor->copier, !supervisor->copied);
+    output_copier_finish(&supervisor->copier, supervisor->output == OUTPUT_COPYING);
 }
 
 static void close_watchdog(struct supervisor *supervisor)
@@ -339,8 +359,7 @@ bool supervise(struct arena *arena, const struct execution *execution, struct sa
                                     .git_snapshot = -1,
                                     .copier = {&sandbox->out, &sandbox->err, .execution = execution},
                                     .deadline_ms = start_ms + execution->plan->timeout * MS_PER_SECOND};
-    if (!filter_send(sandbox->control, execution->recorder ? TRAP_CHANGES : TRAP_CONNECT, error) ||
-        !(output_copier_start(&supervisor.copier) || fail_errno(error, "cannot start a thread"))) {
+    if (!filter_send(sandbox->control, execution->recorder ? TRAP_CHANGES : TRAP_CONNECT, error)) {
         kill(sandbox->bwrap, SIGKILL);
         status_await(sandbox->bwrap);
         return false;

@@ -162,12 +162,14 @@ static _Noreturn void run_child(struct arena *arena, const struct launch_spec *s
  * explains a missing folder or a program that cannot be executed. */
 static bool spawn_child(struct arena *arena, const struct launch_spec *spec, pid_t *command)
 {
-    sigset_t none;
+    sigset_t none, all;
     sigemptyset(&none);
+    sigfillset(&all);
     posix_spawnattr_t attributes;
     posix_spawnattr_init(&attributes);
     posix_spawnattr_setsigmask(&attributes, &none);
-    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK);
+    posix_spawnattr_setsigdefault(&attributes, &all); /* Or glibc asks for each handler first. */
+    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF);
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
     char *const *argv = (char *const *)spec->argv.items;

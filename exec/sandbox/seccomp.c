@@ -150,6 +150,9 @@ bool filter_compile(struct filter_program *program, enum trapping trapping)
     const unsigned level_with_listener = 5;
     scmp_filter_ctx filter = seccomp_api_set(level_with_listener) == 0 ? seccomp_init(SCMP_ACT_ALLOW) : NULL;
     int result = filter ? seccomp_attr_set(filter, SCMP_FLTATR_API_SYSRAWRC, 1) : -ENOMEM;
+    /* On loading a filter, the kernel runs it once for each call's number. A binary tree makes that quick. */
+    if (!result)
+        result = seccomp_attr_set(filter, SCMP_FLTATR_CTL_OPTIMIZE, 2);
     if (!result)
         result = add_rules(filter);
     if (trapping == TRAP_CHANGES)

@@ -270,7 +270,8 @@ Test(git_clones, a_remote_that_the_agent_adds_on_loopback_gets_no_credentials)
         "exec python3 -c \"import http.server as s\n"
         "class Asker(s.BaseHTTPRequestHandler):\n"
         "  def do_POST(self):\n"
-        "    print(self.headers, flush=True); self.send_error(401)\n"
+        "    print(self.headers, flush=True); self.send_error(404 if self.headers['Authorization'] else "
+        "401)\n"
         "server = s.HTTPServer(('127.0.0.1', 4567), Asker); print(flush=True); server.serve_forever()\"");
     char byte;
     cr_assert_eq(read(job.out_fd, &byte, 1), 1);
