@@ -185,6 +185,7 @@ Test(process, the_timeout_holds_while_safesh_is_suspended)
     const struct child child = script_start("trap '' TERM; sleep 0.3; echo; exec sleep 100");
     await_output(child);
     FD_SCOPED launcher = open_launcher(child.pid);
+    usleep(50000); /* So that it is stopped in its wait, and finds the report before the time. */
     kill(child.pid, SIGSTOP);
     cr_expect(ends(launcher));
     kill(child.pid, SIGCONT);

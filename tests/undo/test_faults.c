@@ -253,13 +253,13 @@ Test(faults, a_change_to_git_is_logged_and_can_be_undone)
     sweep_change("Deleted branch", "git branch -D topic");
 }
 
-/* It dies of a signal if it gets at a protected path, and hangs if it is left to run with no journal. */
+/* It dies of a signal if it gets at a protected path, or if it is left to run with no journal. */
 Test(faults, a_script_is_confined_and_can_be_undone)
 {
     fixture_write("tidy.sh", "echo lost > .env; mv notes/n.md a.txt; rm src/b.c\n"
                              "for name in .claude/settings.json .git/HEAD .envrc; do\n"
                              "    said=$(exec 2>&1; echo > $name) && kill -KILL $$\n"
-                             "    case $said in *implemented*) sleep 200;; esac\n"
+                             "    case $said in *implemented*) sleep 5; kill -KILL $$;; esac\n"
                              "done\n");
     sweep_change("brings it back", "sh tidy.sh");
 }
