@@ -222,6 +222,8 @@ static void sweep_change(const char *wanted, const char *command)
     sweep((struct scenario){ARGV("-c", command), wanted, judge_change, trial_snapshot(), .id = ""});
 }
 
+static const char *killed_log;
+
 /* The next request must finish this one's record first, or the two would seem to have overlapped. */
 static struct snapshot after_a_killed_request(void)
 {
@@ -229,12 +231,18 @@ static struct snapshot after_a_killed_request(void)
     cr_assert_eq(read(child.out_fd, &(char){0}, 1), 1);
     cr_assert_eq(kill(child.pid, SIGKILL), 0);
     child_finish(child);
+    const struct strings logs =
+        folder_matches(&fixture.arena, fixture.home, ".local/state/safesh/*/journal/running/*");
+    cr_assert_gt(logs.count, 0);
+    killed_log = logs.items[0];
     return trial_snapshot();
 }
 
 static const char *judge_delete(struct scenario *scenario, struct result result)
 {
     const bool changed = difference(&scenario->before);
+    if (changed && faults->fault.shortage == SHORTAGE_MEMORY && access(killed_log, F_OK) == 0)
+        return "it went ahead of the killed request's record";
     const char *wrong = judge_change(scenario, result);
     if (!wrong && (changed || says(result, "rm: ")))
         scenario->before = after_a_killed_request();
