@@ -148,10 +148,10 @@ Test(process, nothing_outlives_the_command)
     cr_expect(take_lock());
 }
 
-/* Below safesh come the mount helper, bwrap and then the launcher, each an only child. */
+/* Below safesh come bwrap and then the launcher, each an only child. */
 static int open_launcher(pid_t pid)
 {
-    for (int depth = 0; depth < 3; depth++) {
+    for (int depth = 0; depth < 2; depth++) {
         pid = (pid_t)strtol(fixture_read(format("/proc/%d/task/%d/children", pid, pid)), NULL, 10);
         cr_assert_gt(pid, 0);
     }

@@ -202,6 +202,8 @@ static const char *judge_ending(struct result result)
 
 static const char *judge_change(struct scenario *scenario, struct result result)
 {
+    if (strstr(result.out, "unrecorded"))
+        return "it went on with no journal";
     if (!difference(&scenario->before))
         return says(result, "safesh: ") ? judge_ending(result) : "it did nothing, and gave no cause";
     const char *request = SAFESH("log", "--json", "-n", "1").out, *id = id_in(request);
@@ -261,13 +263,13 @@ Test(faults, a_change_to_git_is_logged_and_can_be_undone)
     sweep_change("Deleted branch", "git branch -D topic");
 }
 
-/* It dies of a signal if it gets at a protected path, or if it is left to run with no journal. */
+/* It dies of a signal if it gets at a protected path, and says so if it is left to run with no journal. */
 Test(faults, a_script_is_confined_and_can_be_undone)
 {
     fixture_write("tidy.sh", "echo lost > .env; mv notes/n.md a.txt; rm src/b.c\n"
                              "for name in .claude/settings.json .git/HEAD .envrc; do\n"
                              "    said=$(exec 2>&1; echo > $name) && kill -KILL $$\n"
-                             "    case $said in *implemented*) sleep 5; kill -KILL $$;; esac\n"
+                             "    case $said in *implemented*) sleep 5; echo unrecorded; exit;; esac\n"
                              "done\n");
     sweep_change("brings it back", "sh tidy.sh");
 }

@@ -265,15 +265,17 @@ Test(traps, git_checks_out_a_protected_name_but_its_hooks_cannot_make_one)
 Test(traps, git_makes_the_hooks_folder_but_no_hook)
 {
     cr_assert_eq(HOST("rm", "-rf", ".git/hooks").status, 0);
-    fixture_write("kit/post-checkout",
-                  "#!/bin/sh\nmkdir -p .github/hooks; touch .github/hooks/a.json\n"
-                  "mkdir .git/hooks; cd .git/hooks; touch a.sample pre-push\n"
-                  "ln -s /bin/sh /tmp/git; /tmp/git -c ': >pre-commit' checkout; true\n");
+    fixture_write("kit/post-checkout", "#!/bin/sh\nmkdir -p .github/hooks; touch .github/hooks/a.json\n"
+                                       "mkdir .git/hooks; cd .git/hooks; touch a.sample pre-push\n"
+                                       "ln -s /bin/sh /tmp/git; /tmp/git -c ': >pre-commit' checkout\n"
+                                       "/tmp/git -c ': >../mine' checkout; true\n");
+    fixture_configure("paths: {protect: [.git/mine]}\n");
     cr_assert_eq(HOST("sh", "-c", "chmod +x kit/*; git config core.hooksPath kit").status, 0);
     must_run("git checkout topic");
     const char *hooks = HOST("ls", ".git/hooks").out;
     cr_expect_str_eq(hooks, "a.sample\n", "%s", hooks);
     cr_expect_str_empty(HOST("ls", ".github/hooks").out);
+    cr_expect(!fixture_exists(".git/mine"));
 }
 
 /* Runs safesh under a filter that traps nothing, but has the one listener. */
