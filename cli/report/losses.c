@@ -189,6 +189,8 @@ void losses_name_deleted(const struct reply *reply, struct report_row *row)
                 &arena, &names,
                 scan_shorten(&arena, quote_word(&arena, reply_path(reply, change->path)), SUBJECT_BYTES));
     }
-    row->detail = arena_printf(reply->arena, "%s: %s%s", row->detail, strings_join(&arena, &names, ", "),
-                               names.count < row->weight ? ", ..." : "");
+    /* An entry of version 1 has only the count. */
+    if (names.count)
+        row->detail = arena_printf(reply->arena, "%s: %s%s", row->detail, strings_join(&arena, &names, ", "),
+                                   names.count < row->weight ? ", ..." : "");
 }

@@ -28,7 +28,9 @@ Test(upgrade, the_log_goes_on_and_a_delete_is_undone)
 {
     expect_part(SAFESH("--json", "-c", "true").out, "\"id\":\"5\"");
     expect_part(SAFESH("log").out, "rm -r notes");
-    expect_part(SAFESH("report").out, "safesh undo 1");
+    const char *report = SAFESH("report").out;
+    expect_part(report, "safesh undo 1");
+    cr_expect_null(strstr(report, ": , ..."), "%s", report);
     const struct result undone = SAFESH("undo", "1");
     cr_assert_eq(undone.status, 0, "%s", undone.err);
     cr_expect_str_eq(fixture_read("notes/n.md"), "only\n");
