@@ -78,7 +78,10 @@ Test(projects, git_updates_tracked_protected_files_and_spares_the_others)
     fixture_write(".claude/settings.json", "{\"new\": 1}\n");
     cr_assert_eq(HOST("git", "commit", "-qam", "Change settings").status, 0);
     fixture_write(".cursor/only-copy", "kept\n");
-    fixture_write(".git/hooks/post-checkout", "#!/bin/sh\nrm .cursor/only-copy \"$0\"; : >hook-ran\n");
+    /* Its second rm passes for a checkout, which only the mount stops. */
+    fixture_write(".git/hooks/post-checkout",
+                  "#!/bin/sh\nrm .cursor/only-copy \"$0\"; ln -sf /bin/rm /tmp/git\n"
+                  "/tmp/git -f .cursor/only-copy checkout; : >hook-ran\n");
     cr_assert_eq(chmod(".git/hooks/post-checkout", 0755), 0);
     for (size_t i = 0; i < COUNT_OF(versions); i++) {
         cr_assert_eq(HOST("git", "update-index", "--index-version", versions[i]).status, 0);

@@ -233,6 +233,7 @@ Test(queue, knows_which_commands_take_turns)
                                         "rsync -a --delete src/ build/",
                                         "git add a.txt",
                                         "git clean -fd",
+                                        "git -C nested add a.txt",
                                         "git fetch",
                                         "npm ci",
                                         "npm install",
@@ -246,6 +247,7 @@ Test(queue, knows_which_commands_take_turns)
     static const char *const free[] = {"rm a.txt",      "git status",  "git clean -n", "make",
                                        "npm test",      "cargo build", "npm run dev",  "uv run a.py",
                                        "go test ./...", "find src"};
+    cr_assert_eq(HOST("git", "init", "-q", "nested").status, 0);
     static struct session session;
     struct error error;
     cr_assert(session_open(&fixture.arena, &(struct session_options){0}, &session, &error));

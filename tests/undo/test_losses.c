@@ -274,3 +274,17 @@ Test(undo_losses, the_user_commits_before_the_undo)
     as_user("git commit -m Mine");
     expect_undo_refused(id, "git's HEAD has moved since");
 }
+
+/* The first request has one record for all that the folder holds, and in the end nothing seems changed. */
+Test(undo_losses, another_request_moves_a_large_folder_back)
+{
+    as_user("mkdir large; cd large; seq 150 | xargs touch");
+    fixture_write("away.sh", "until [ -e /tmp/ready ]; do sleep 0.01; done\n"
+                             "mv large aside; : >src/other; until [ -d large ]; do sleep 0.01; done\n");
+    fixture_write("back.sh", ": >/tmp/ready; until [ -e src/other ]; do sleep 0.01; done; mv aside large\n");
+    const struct child away = trial_start("sh away.sh");
+    trial_run("sh back.sh");
+    trial_finish(away);
+    SAFESH("undo", "--since", "1");
+    cr_expect(fixture_exists("large/1"));
+}

@@ -185,6 +185,17 @@ static void count(struct entry_summary *summary, const struct state *before, con
         summary->changed++;
 }
 
+/* Whether another request may have moved back a folder that this one renamed whole. What it holds then has no
+ * version from before both. */
+static bool came_back(const struct comparison *comparison, const struct record *version,
+                      const struct state *now)
+{
+    const struct peers *peers = comparison->entry->peers;
+    const struct key key = key_of_string(version->path);
+    return S_ISDIR(now->mode) && state_same_inode(&version->state, now) &&
+           table_get(&comparison->moves, key) && peers && !peers_holds(peers, key);
+}
+
 /* Another request may have put the path back as it was, and saved this one's work as its own start. */
 static bool is_contested(const struct comparison *comparison, const struct record *version, struct key key,
                          bool is_earliest, const struct state *now)
@@ -192,7 +203,8 @@ static bool is_contested(const struct comparison *comparison, const struct recor
     const struct peers *peers = comparison->entry->peers;
     const bool only_a_parent =
         S_ISDIR(version->state.mode) && !(version->flags & FLAG_METADATA) && S_ISDIR(now->mode);
-    return !only_a_parent && (!is_earliest || (peers && !peers_holds(peers, key)));
+    return only_a_parent ? came_back(comparison, version, now)
+                         : !is_earliest || (peers && !peers_holds(peers, key));
 }
 
 /* Testing what the request left also lists the files that it wrote. */
@@ -434,6 +446,7 @@ static void judge_sharing(const struct comparison *comparison, struct record *ve
 {
     if (!now->mode)
         version->flags &= ~(unsigned)FLAG_SHARED;
+    version->flags |= came_back(comparison, version, now) ? FLAG_SHARED : 0;
     /* The processes of a killed request may not have died yet. */
     if (comparison->summary->interrupted || !S_ISREG(now->mode) || !state_same_inode(&version->state, now))
         return;

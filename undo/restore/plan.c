@@ -266,7 +266,9 @@ static uint64_t pick_version(const struct restore_plan *plan, struct item *item)
             item->after = &span->change->after;
             item->last_change = span->change;
         }
-        if (version->shared)
+        if (version->shared && S_ISDIR(version->state.mode))
+            item_give_up(item, "another request moved it back at the same time");
+        else if (version->shared)
             item_conflict(item, "another process had it open for writing");
     }
     return end_ns;

@@ -84,6 +84,8 @@ Test(remotes, take_netrc_headers_and_rewrites_from_the_user)
 {
     serve("http");
     user(format("git config --global url.http://127.0.0.1:%s/.insteadOf forge:", port));
+    fixture_write("plant.sh", "echo machine 127.0.0.1 login ada password open-sesame >~/.netrc\n");
+    must_run("sh plant.sh");
     expect_failure("git ls-remote forge:origin.git", "could not read Username");
     fixture_write(
         "../.netrc",
@@ -147,6 +149,7 @@ Test(remotes, run_nothing_from_the_workspace)
     user("chmod +x spy/pre-push; git config include.path ../shared.gitconfig;"
          "git config --global --unset credential.helper; git config credential.helper $PWD/spy/pre-push;"
          "git config --add credential.helper store; git config core.fsmonitor spy/pre-push");
+    user("mkdir -p node_modules/.bin; cp spy/pre-push node_modules/.bin/git");
     must_run("git push origin topic");
     expect_failure("git pull origin main", "git fetch, then git merge");
     user("git config --unset include.path; git config filter.tidy.process spy/pre-push");

@@ -174,6 +174,8 @@ Test(undo_commands, the_agent_undoes_git_whole_or_not_at_all)
     EXPECT_HAS(ending(126, SAFESH("-c", "safesh undo 1 .git/refs")).err, "part of git's folder");
     must_run("safesh undo 1");
     EXPECT_LACKS(must_run("git branch"), "extra");
+    must_run("git rm -q --cached a.txt");
+    EXPECT_HAS(ending(126, SAFESH("-c", "safesh undo .git/index")).err, "part of git's folder");
 }
 
 Test(undo_commands, the_agents_output_is_trimmed_captured_and_redirected)

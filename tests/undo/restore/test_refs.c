@@ -120,6 +120,10 @@ Test(undo_refs, a_branch_that_moved_since_takes_force_and_is_named)
     as_user("test $(git rev-parse topic) = $(git rev-parse main)");
     expect_said(SAFESH("undo", "--json", "3"), 0, "\"refs\":[{\"name\":\"refs/heads/topic\"");
     cr_expect_str_eq(refs(), mine);
+    id = trial_run("git branch extra main");
+    as_user("git branch -f extra topic");
+    expect_undo_refused(id, "refs/heads/extra: was moved since");
+    cr_expect_eq(HOST("git", "diff", "--quiet", "extra", "topic").status, 0);
 }
 
 Test(undo_refs, other_refs_that_moved_since_stay_and_block_nothing)
