@@ -25,10 +25,11 @@ static bool runs(const struct judged *command, const char *program)
 /* As git splits an alias: at blanks, with both kinds of quotes and backslashes. False if a quote is open. */
 static bool split_alias(struct arena *arena, const char *line, struct args *words)
 {
-    while (*(line += strspn(line, " \t\n"))) {
+    static const char blanks[] = " \t\n\r";
+    while (*(line += strspn(line, blanks))) {
         struct text word = {.arena = arena};
         char quote = '\0';
-        for (; *line && (quote || !isspace((unsigned char)*line)); line++) {
+        for (; *line && (quote || !strchr(blanks, *line)); line++) {
             if (quote ? *line == quote : *line == '\'' || *line == '"')
                 quote = (char)(quote ? '\0' : *line);
             else if (*line == '\\' && quote != '\'' && line[1])

@@ -62,8 +62,9 @@ Test(confinement, an_outside_process_cannot_be_signalled)
 
 Test(confinement, the_system_is_read_only_and_privileges_are_gone)
 {
+    /* The mount is checked before the name, and were it writable, these would still change nothing. */
     expect_each_to_fail(READ_ONLY,
-                        ARGV("mkdir /safesh-test", "mkdir /usr/safesh-test", "mkdir /etc/safesh-test"));
+                        ARGV("rmdir /safesh-test", "rmdir /usr/safesh-test", "rmdir /etc/safesh-test"));
     expect_each_to_fail(READ_ONLY "|" NOT_PERMITTED, ARGV(": >>/safesh/git/config"));
     expect_each_to_fail(MISSING, ARGV("ls /run"));
     const struct result result = script_run("ls /etc/shadow; cat /etc/shadow | wc -c\n"
