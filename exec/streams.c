@@ -119,7 +119,6 @@ bool output_copier_start(struct output_copier *copier)
     copier->thread_end = ends[1];
     copier->bytes_left = copier->execution->config->limits.output;
     const int failure = pthread_create(&copier->thread, NULL, run_thread, copier);
-    copier->is_started = !failure;
     if (!failure)
         return true;
     fd_close(&copier->events);

@@ -31,7 +31,6 @@ struct output_copier {
     const struct execution *execution;
     uint64_t bytes_left;
     pthread_t thread;
-    bool is_started;
     /* The ends of one socket. `events` gets a byte when the output limit is passed, and ends with the thread.
      */
     int events, thread_end;

@@ -40,7 +40,7 @@ struct supervisor {
     int git_snapshot;  /* Only where there is no listener. */
     struct output_copier copier;
     bool started, done;
-    enum { OUTPUT_NONE, OUTPUT_COPYING, OUTPUT_COPIED } output;
+    enum { OUTPUT_NONE, OUTPUT_LOST, OUTPUT_COPYING, OUTPUT_COPIED } output;
     bool impatient; /* A signal has come. */
     enum stage stage;
     struct watchdog watchdog;
@@ -135,10 +135,10 @@ static void on_first_output(struct supervisor *supervisor)
 {
     if (supervisor->output != OUTPUT_NONE || !output_copier_has_work(&supervisor->copier))
         return;
-    supervisor->output = output_copier_start(&supervisor->copier) ? OUTPUT_COPYING : OUTPUT_COPIED;
-    struct stop stop;
+    supervisor->output = output_copier_start(&supervisor->copier) ? OUTPUT_COPYING : OUTPUT_LOST;
     if (supervisor->output == OUTPUT_COPYING)
         return;
+    struct stop stop;
     stop_with(&stop, "limit.unwatched", "stopped, since its output cannot be copied: %s", strerror(errno));
     stop_for_limit(supervisor, &stop, URGENCY_NOW);
 }
@@ -325,7 +325,7 @@ static void await_command(void *context)
 static void await_reader(struct supervisor *supervisor)
 {
     on_first_output(supervisor);
-    if (!supervisor->copier.is_started)
+    if (supervisor->output == OUTPUT_NONE || supervisor->output == OUTPUT_LOST)
         return;
     output_copier_drain(&supervisor->copier);
     while (supervisor->output == OUTPUT_COPYING) {
