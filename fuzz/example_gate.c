@@ -29,6 +29,7 @@ struct session *fuzz_session(void)
         example_workspace_open(&lasting, "/nonexistent", &session, &error) && atexit(close_session) == 0;
     assert(opened);
     session.gate.facts = (struct facts){.git = no_git};
+    session.config.secrets.mask = true; /* As by default. */
     return &session;
 }
 

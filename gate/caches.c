@@ -33,7 +33,7 @@ bool caches_are_needed(const struct check_context *context, const struct judged_
                 return true;
     }
     VEC_EACH (input, &plan->redirections)
-        if (input->kind == REDIRECT_READ && input->text && reaches_cache(context, plan->cwd, input->text))
+        if (input->kind == REDIRECT_READ && reaches_cache(context, plan->cwd, input->text))
             return true;
     return false;
 }

@@ -37,7 +37,6 @@ static void check_path(struct check_context *context, const struct arg *path, en
     paths_check(context, &(struct argument){.text = path->text, .arg = path, .role = role});
 }
 
-/* NULL if it is refused. */
 static const char *redirected_file(struct check_context *context, const struct redirection *redirection)
 {
     struct args matches = {0};
@@ -45,7 +44,7 @@ static const char *redirected_file(struct check_context *context, const struct r
     if (matches.count != 1) {
         check_deny(context, "syntax.redirection", "%s matches several files: a redirection takes one",
                    redirection->word.text);
-        return NULL;
+        return redirection->word.text;
     }
     check_path(context, matches.items, redirection->kind == REDIRECT_READ ? ROLE_READ : ROLE_WRITE);
     return matches.items->text;

@@ -67,6 +67,8 @@ Test(commands, redirections_are_paths)
         {"allow", "cat < src/a*"},
         {"allow", "cat < s*/a.c */*.c"},
         {"syntax.redirection", "cat < src/*.c"},
+        {"syntax.redirection", "echo x > src/*.c"},
+        {"syntax.redirection", "safesh log >> src/*.c"},
         {"path.secret", "cat < id_rsa"},
         {"path.", "env -C src ls > ../x"},
         {"path.", "ls 2> .git/config"},
