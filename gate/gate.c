@@ -131,7 +131,9 @@ static bool judge_commands(struct check_context *context, const struct gate *gat
             break;
         }
     }
-    if (context->finding.decision == DECISION_DENY && git_removes_stale_locks(context, &verdict->commands)) {
+    /* A variable such as LD_PRELOAD would hand the grant to other code than rm's. */
+    if (context->finding.decision == DECISION_DENY && !verdict->plan.assignments.count &&
+        git_removes_stale_locks(context, &verdict->commands)) {
         context->finding = before.finding;
         context->grants |= GRANT_GIT;
     }

@@ -40,6 +40,8 @@ Test(commands, a_trusted_grant_is_shared_with_nothing_of_the_agents)
         {"allow", "LD_PRELOAD=./x.so make"},
         {"rule.assignment", "LD_PRELOAD=./x.so git commit -m x"},
         {"rule.assignment", "nice env PATH=. git fetch"},
+        {"allow", "rm .git/index.lock"},
+        {"path.protected", "LD_PRELOAD=./x.so rm .git/index.lock"},
         {"rule.untrusted", "./link commit -m x"},
         {"rule.untrusted", "./kind git commit -m x"},
         {"rule.untrusted", "python3 -m git commit -m x"},
