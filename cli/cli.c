@@ -53,9 +53,9 @@ bool cli_read_call(struct arena *arena, const struct options *options, struct ca
     struct text text = {.arena = arena};
     struct error cause;
     const bool is_stdin = equals(options->steps, "-");
-    const bool loaded = is_stdin ? fd_read_all(STDIN_FILENO, STEPS_MAX_MIB << 20, &text)
-                                 : file_read(options->steps, STEPS_MAX_MIB << 20, &text, &cause);
-    if (!loaded)
+    /* Not file_read, which would not wait for the writer of a pipe such as `<(...)`. */
+    FD_SCOPED fd = is_stdin ? dup(STDIN_FILENO) : open(options->steps, O_RDONLY | O_NOCTTY | O_CLOEXEC);
+    if (fd < 0 || !fd_read_all(fd, STEPS_MAX_MIB << 20, &text))
         return errno == EFBIG ? fail(error, "--steps: the list is over %d MiB", STEPS_MAX_MIB)
                               : fail_errno(error, "--steps: cannot read %s",
                                            is_stdin ? "standard input" : options->steps);

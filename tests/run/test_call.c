@@ -92,6 +92,13 @@ Test(call, a_signal_ends_the_list)
     cr_expect(!fixture_exists("late"));
 }
 
+Test(call, a_list_in_a_pipe_is_waited_for)
+{
+    static const char script[] = "{ sleep 0.1; echo \"$1\"; } | \"$0\" check --steps /dev/stdin";
+    const struct result result = HOST("sh", "-c", script, fixture.program, json("[{'command':'ls'}]"));
+    cr_expect_eq(result.status, 0, "%s", result.err);
+}
+
 Test(call, a_bad_list_runs_nothing)
 {
     static const char first[] = "{'command':'touch made'}";
