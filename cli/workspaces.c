@@ -4,7 +4,6 @@
 #include "base/path.h"
 #include "base/quote.h"
 #include "cli/cli.h"
-#include "config/values.h"
 #include "run/builtins/timeline.h"
 #include "store/approvals.h"
 #include "store/audit.h"
@@ -153,8 +152,10 @@ static bool choose_gone(struct arena *arena, const struct config *config, const 
                         const char *typed, struct workspace_rows *chosen, struct error *error)
 {
     char current[PATH_MAX];
-    const char *path = config_tidy_path(arena, config->home, typed);
-    path = *path != '/' && getcwd(current, sizeof current) ? path_join(arena, current, path) : path;
+    const char *path = path_expand_home(arena, config->home, typed);
+    if (*path != '/' && !getcwd(current, sizeof current))
+        return fail_errno(error, "cannot find the current folder");
+    path = path_tidy(arena, *path == '/' ? path : path_join(arena, current, path));
     const size_t before = chosen->count;
     bool is_there = false;
     VEC_EACH (row, rows) {

@@ -39,6 +39,7 @@ Test(workspaces, only_a_gone_one_is_dropped_and_only_by_name)
     must_run("touch kept");
     const char *old = format("%s/old", fixture.home);
     cr_expect(strstr(SAFESH("gc", old).err, "is not gone"));
+    cr_expect(strstr(SAFESH("gc", "../old").err, "is not gone"));
     cr_expect(strstr(SAFESH("gc", "/nowhere").err, "is no workspace"));
     cr_assert_eq(HOST("rm", "-r", old).status, 0);
     cr_assert_eq(SAFESH("gc").status, 0);
