@@ -23,7 +23,7 @@ static const struct builtin {
      .summary = "List the newest requests, or those that changed PATH."},
     {"show", builtin_show, "ID [--diff] [--tail N] [--all] [PATH...]",
      .summary = "List what a request changed, and a job's output."},
-    {"diff", builtin_diff, "[--since ID|AGE] [--stat] [--all] [PATH...]",
+    {"diff", builtin_diff, "[--since ID|AGE] [--stat] [PATH...]",
      .summary = "Show the net change of a period."},
     {"undo", builtin_undo, "[ID | --since ID|AGE] [--dry-run] [--all] [PATH...]",
      "Take a request back; by default the newest.", .changes = true},
