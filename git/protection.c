@@ -17,6 +17,11 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+/* In the state folder, and only if there are any: each one's .git, and a NUL. */
+#define NESTED_FILE "git-repositories-found"
+
+enum { NESTED_MAX_BYTES = 16 << 20 };
+
 struct check {
     struct arena *arena;
     const struct view *view;
@@ -106,12 +111,17 @@ static bool may_replace_settings(const struct check *check)
     return true;
 }
 
+static bool writes(const struct check *check)
+{
+    return check->change.kind == GIT_CHANGE_WRITE ||
+           (check->change.kind == GIT_CHANGE_REMOVE && !holds(check, "/", check->change.path));
+}
+
 static bool may_change_settings(const struct check *check)
 {
     if (check->change.kind == GIT_CHANGE_RENAME)
         return may_replace_settings(check);
-    return check->change.kind != GIT_CHANGE_WRITE ||
-           refuse(check, "the user's own git reads it, so change it with `git config`");
+    return !writes(check) || refuse(check, "the user's own git reads it, so change it with `git config`");
 }
 
 /* Deleting a whole repository is for the gate to judge, and undo brings it back. */
@@ -167,9 +177,11 @@ static bool may_change_hook_folders(const struct check *check, const struct stri
             check->change.kind == GIT_CHANGE_MKDIR ||
             disposable_is_cache_name(path_name(path_parent(check->arena, path))) || is_checkout(check))
             continue;
+        const char *nearest = gitdir_work_tree(check->arena, path_parent(check->arena, path));
         struct strings pathspecs = {0}, tracked = {0};
         strings_add(check->arena, &pathspecs, arena_printf(check->arena, ":(literal)%s", path));
-        if (!git_tracked_files(check->arena, check->view, top, &pathspecs, &tracked) || !tracked.count)
+        if (!nearest || !git_tracked_files(check->arena, check->view, nearest, &pathspecs, &tracked) ||
+            !tracked.count)
             return refuse_hook(check);
     }
     return true;
@@ -202,12 +214,8 @@ static void read_own(struct git_protection *protection)
 }
 
 /* One that a command made has nothing to protect. */
-static const struct protected_repository *nested_at(struct git_protection *protection,
-                                                    const struct check *check, const char *top)
+static void add_nested(struct git_protection *protection, const struct check *check, const char *top)
 {
-    VEC_EACH (known, &protection->nested)
-        if (equals(known->top, top))
-            return known;
     const char *dot_git = path_join(check->arena, top, ".git"),
                *target = gitdir_read_pointer(check->arena, dot_git);
     const char *git_dir = resolved(check->arena, target ? path_join(check->arena, top, target) : dot_git);
@@ -215,7 +223,51 @@ static const struct protected_repository *nested_at(struct git_protection *prote
     if (is_users_git_folder(check, git_dir))
         repository = read_repository(protection->arena, check->view, git_dir, repository.top);
     VEC_PUSH(protection->arena, &protection->nested, repository);
-    return &protection->nested.items[protection->nested.count - 1];
+}
+
+bool git_protection_note_nested(const struct view *view, const struct strings *dot_gits)
+{
+    ARENA_SCOPED(arena);
+    const char *path = path_join(&arena, view->state, NESTED_FILE);
+    struct text list = {.arena = &arena};
+    struct error unsaved;
+    VEC_EACH (dot_git, dot_gits)
+        text_add_bytes(&list, *dot_git, strlen(*dot_git) + 1);
+    return list.length ? file_replace(path, list.bytes, list.length, &unsaved)
+                       : unlink(path) == 0 || errno == ENOENT;
+}
+
+/* Their settings may name files anywhere, such as one folder of hooks beside several repositories. */
+static void add_noted(struct git_protection *protection, const struct check *check)
+{
+    struct text list = {.arena = check->arena};
+    struct error missing;
+    protection->has_noted = true;
+    if (file_read(path_join(check->arena, check->view->state, NESTED_FILE), NESTED_MAX_BYTES, &list,
+                  &missing))
+        for (size_t at = 0; at < list.length; at += strlen(list.bytes + at) + 1)
+            add_nested(protection, check, path_parent(check->arena, list.bytes + at));
+}
+
+static bool is_known(const struct git_protection *protection, const char *top)
+{
+    VEC_EACH (known, &protection->nested)
+        if (equals(known->top, top))
+            return true;
+    return false;
+}
+
+/* These may be newer than the note. Changes come in runs, so the last folder is remembered. */
+static void add_enclosing(struct git_protection *protection, const struct check *check)
+{
+    const char *parent = path_parent(check->arena, check->change.path);
+    if (equals(parent, protection->last_folder))
+        return;
+    for (const char *top = parent; !equals(top, check->view->workspace) && !equals(top, "/");
+         top = path_parent(check->arena, top))
+        if (holds(check, top, ".git") && !is_known(protection, top))
+            add_nested(protection, check, top);
+    snprintf(protection->last_folder, sizeof protection->last_folder, "%s", parent);
 }
 
 static bool may_change_named_files(const struct check *check, const struct protected_repository *repository)
@@ -225,23 +277,16 @@ static bool may_change_named_files(const struct check *check, const struct prote
     return may_change_hook_folders(check, &repository->hook_folders, repository->top);
 }
 
-/* Asks each repository around the file. Changes come in runs, so a folder with none is remembered. */
 static bool may_change_nested(struct git_protection *protection, const struct check *check)
 {
-    const char *parent = path_parent(check->arena, check->change.path);
-    if (is_allowed_removal(check) || equals(parent, protection->plain_folder))
+    if (is_allowed_removal(check) || view_region(check->view, check->change.path)->place == PLACE_GIT)
         return true;
-    bool is_plain = true;
-    for (const char *top = parent; !equals(top, check->view->workspace) && !equals(top, "/");
-         top = path_parent(check->arena, top)) {
-        if (!holds(check, top, ".git"))
-            continue;
-        is_plain = false;
-        if (!may_change_named_files(check, nested_at(protection, check, top)))
+    if (!protection->has_noted)
+        add_noted(protection, check);
+    add_enclosing(protection, check);
+    VEC_EACH (repository, &protection->nested)
+        if (!may_change_named_files(check, repository))
             return false;
-    }
-    if (is_plain)
-        snprintf(protection->plain_folder, sizeof protection->plain_folder, "%s", parent);
     return true;
 }
 
@@ -249,12 +294,12 @@ static bool may_change_nested(struct git_protection *protection, const struct ch
 static bool is_redirection(const struct check *check, const char *name)
 {
     const char *path = check->change.path, *own = check->view->git_common_dir;
-    if (check->change.kind != GIT_CHANGE_WRITE && check->change.kind != GIT_CHANGE_RENAME)
+    if (!is_among(name, "commondir alternates") ||
+        !(writes(check) || check->change.kind == GIT_CHANGE_RENAME))
         return false;
     if (equals(name, "commondir"))
         return is_users_git_folder(check, path_parent(check->arena, path));
-    return equals(name, "alternates") &&
-           equals(path,
+    return equals(path,
                   path_join(check->arena, own ? own : path_join(check->arena, check->view->workspace, ".git"),
                             "objects/info/alternates"));
 }

@@ -26,15 +26,16 @@ struct git_protection {
     const struct view *view;
     bool deletes_trees;                      /* The gate has judged the command as one that does. */
     struct protected_repository own;         /* Read at the first change. */
-    VEC(struct protected_repository) nested; /* Each is read at the first change in its work tree. */
-    char plain_folder[PATH_MAX];             /* The last folder that lay in none of those. */
+    VEC(struct protected_repository) nested; /* Those that were noted, or lie around a change. */
+    bool has_noted;
+    char last_folder[PATH_MAX]; /* The repositories around it are in `nested`. */
 };
 
 enum git_change_kind {
     GIT_CHANGE_WRITE,
     GIT_CHANGE_METADATA,
     GIT_CHANGE_MKDIR,
-    GIT_CHANGE_REMOVE,
+    GIT_CHANGE_REMOVE, /* Or, if nothing is there, an exclusive creation. */
     GIT_CHANGE_RENAME
 };
 
@@ -55,6 +56,9 @@ MUST_CHECK bool git_protection_allows(struct git_protection *protection, struct 
  * no hint of. `exists` says that a regular file is there. */
 MUST_CHECK bool git_protection_allows_write(const struct view *view, const char *path, bool exists,
                                             struct error *error);
+
+/* Stores where the nested and granted repositories are, since no command can afford a walk to find them. */
+MUST_CHECK bool git_protection_note_nested(const struct view *view, const struct strings *dot_gits);
 
 /* For a change that the mounts refuse: if it would have set up the workspace's hooks and it has none yet,
  * sets `error` to the command that asks the user. */

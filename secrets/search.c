@@ -1,6 +1,6 @@
 /* Both files are caches of NUL-terminated records, the first of which identifies what was searched for and
- * where. FOLDERS has the whole result: each file as its path, and each folder, nearest first, as its ctime in
- * hex, a space and its path. FILES repeats the files alone, to be read quickly. */
+ * where. FOLDERS has the whole result: each file and .git as its path, and each folder, nearest first, as its
+ * ctime in hex, a space and its path. FILES repeats the files alone, to be read quickly. */
 #include "secrets/search.h"
 
 #include "base/clock.h"
@@ -9,6 +9,7 @@
 #include "base/path.h"
 #include "base/table.h"
 #include "data/secrets.h"
+#include "git/protection.h"
 #include "view/patterns.h"
 
 #include <fcntl.h>
@@ -35,7 +36,7 @@ struct search {
     struct arena *arena;
     const struct config *config;
     const struct view *view;
-    struct strings roots, files;
+    struct strings roots, files, dot_gits;
     const char *identity;
     VEC(struct searched_folder) folders;
     struct table known; /* Of `folders`. Filled when the first is listed. */
@@ -85,8 +86,11 @@ static void save_all(const struct search *search)
 {
     if (search->files_changed)
         save(search, FILES, &search->files);
+    if (search->files_changed && !git_protection_note_nested(search->view, &search->dot_gits))
+        return;
     struct strings records = {0};
     strings_extend(search->arena, &records, &search->files);
+    strings_extend(search->arena, &records, &search->dot_gits);
     VEC_EACH (folder, &search->folders)
         if (folder->path)
             strings_add(search->arena, &records,
@@ -105,6 +109,14 @@ static void add_folder(struct search *search, const char *path)
     VEC_PUSH(search->arena, &search->folders, (struct searched_folder){arena_string(search->arena, path), 0});
 }
 
+static void add_found(struct search *search, struct strings *found, const char *path)
+{
+    if (strings_contain(found, path))
+        return;
+    strings_add(search->arena, found, arena_string(search->arena, path));
+    search->files_changed = true;
+}
+
 static void list_folder(struct search *search, const char *path)
 {
     ARENA_SCOPED(arena);
@@ -114,13 +126,13 @@ static void list_folder(struct search *search, const char *path)
     for (const struct dirent *entry; stream && (entry = readdir(stream));) {
         const char *name = entry->d_name, *below = path_join(&arena, path, name);
         is_third_party |= is_among(name, DATA_UNSEARCHED_MARKERS);
+        if (equals(name, ".git") && search->view && !equals(path, search->view->workspace))
+            add_found(search, &search->dot_gits, below);
         if (dirent_is_folder(stream, entry)) {
             if (!is_among(name, ". .. " DATA_UNSEARCHED_FOLDERS))
                 strings_add(&arena, &folders, below);
-        } else if (patterns_match(&search->config->paths.secret, below) &&
-                   !strings_contain(&search->files, below)) {
-            strings_add(search->arena, &search->files, arena_string(search->arena, below));
-            search->files_changed = true;
+        } else if (patterns_match(&search->config->paths.secret, below)) {
+            add_found(search, &search->files, below);
         }
     }
     if (stream)
@@ -150,14 +162,14 @@ static void check_folder(struct search *search, size_t index)
     search->folders_changed |= search->folders.count > count;
 }
 
-static void drop_missing_files(struct search *search)
+static void drop_missing(struct search *search, struct strings *found)
 {
-    const struct strings before = search->files;
-    search->files = (struct strings){0};
-    VEC_EACH (file, &before)
-        if (lstat(*file, &(struct stat){0}) == 0)
-            strings_add(search->arena, &search->files, *file);
-    search->files_changed |= search->files.count < before.count;
+    const struct strings before = *found;
+    *found = (struct strings){0};
+    VEC_EACH (path, &before)
+        if (lstat(*path, &(struct stat){0}) == 0)
+            strings_add(search->arena, found, *path);
+    search->files_changed |= found->count < before.count;
 }
 
 /* The mtime of FILES is when every folder was last checked. */
@@ -188,7 +200,7 @@ struct strings search_again(struct arena *arena, const struct config *config, co
         char *end;
         const uint64_t changed = strtoull(*record, &end, 16);
         if (**record == '/')
-            strings_add(arena, &search->files, *record);
+            strings_add(arena, ends_with(*record, "/.git") ? &search->dot_gits : &search->files, *record);
         else if (*end)
             VEC_PUSH(arena, &search->folders, (struct searched_folder){end + 1, changed});
     }
@@ -197,7 +209,8 @@ struct strings search_again(struct arena *arena, const struct config *config, co
         if (full || i < NEAR_FOLDERS || !search->folders.items[i].changed)
             check_folder(search, i);
     if (search->folders_changed || search->files_changed) {
-        drop_missing_files(search);
+        drop_missing(search, &search->files);
+        drop_missing(search, &search->dot_gits);
         save_all(search);
     }
     return search->files;

@@ -2,7 +2,8 @@
  *
  * The tree is walked once. The state folder then keeps each folder's ctime, and only a folder whose ctime has
  * moved is listed again. The nearest folders are checked each time; in a large tree the others are checked
- * after a command has made files, and otherwise so seldom that it takes about a hundredth of the time. */
+ * after a command has made files, and otherwise so seldom that it takes about a hundredth of the time.
+ * On its way it notes the nested repositories for git/protection.h. */
 #ifndef SAFESH_SECRETS_SEARCH_H
 #define SAFESH_SECRETS_SEARCH_H
 

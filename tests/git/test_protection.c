@@ -73,6 +73,14 @@ Test(git_protection, nested_and_granted_ones_keep_included_files_and_all_of_a_ho
     }
 }
 
+Test(git_protection, nested_ones_keep_what_they_name_outside_their_work_trees)
+{
+    user("mkdir shared; touch shared/own; git add shared; git init -q lib; cd lib;"
+         "git config core.hooksPath ../shared; git config include.path ../../first");
+    expect_each_to_fail(READ_ONLY, ARGV("touch shared/pre-commit", "cp a.txt first"));
+    must_run("cp a.txt shared/own");
+}
+
 Test(git_protection, one_that_a_command_made_is_its_own)
 {
     cr_assert_eq(script_run("git init -q first").status, 0);
