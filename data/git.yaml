@@ -34,15 +34,19 @@ for-one-command: !words
 for-a-rebase: !words [sequence.editor, core.editor]
 
 # The sandbox gets the user's global ones, but no command may set them. Without the LFS filter, `git add` would
-# commit the large files themselves.
-from-the-user: !words [push.default, filter.lfs.*]
+# commit the large files themselves. Without the others, git would drop history and notes that the user keeps.
+from-the-user: !words
+  [push.default, filter.lfs.*, gc.auto, gc.pruneExpire, gc.*reflogExpire*, gc.rerere*, notes.*]
 
 # Only a git command gets the user's global ones. The repositories that a test suite makes are better off without.
 for-git-itself: !words
   [core.hooksPath, hook.*, alias.*, commit.gpgSign, tag.gpgSign, tag.forceSignAnnotated, push.gpgSign, user.signingKey,
    gpg.*, merge.verifySignatures, filter.*, merge.*.driver, merge.*.recursive, diff.*.textconv, diff.*.xfuncname,
    diff.*.binary, remote.pushDefault, remotes.*, push.followTags, push.recurseSubmodules, submodule.recurse,
-   fetch.recurseSubmodules, fetch.fsckObjects, transfer.fsckObjects, lfs.fetch*]
+   fetch.recurseSubmodules, fetch.fsckObjects, transfer.fsckObjects, lfs.fetch*, push.pushOption, trailer.*,
+   branch.*.mergeOptions, stash.index, worktree.guessRemote, format.*, am.*]
+# Beside includes, the settings whose file git does without if it is missing.
+naming-files: !words [core.hooksPath, core.excludesFile, core.attributesFile, gpg.ssh.allowedSignersFile, gpg.ssh.revocationFile]
 
 # What git, git-lfs and gh write into a repository's settings as they work. A command may leave these there too.
 written-by-git: !words

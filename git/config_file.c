@@ -148,7 +148,8 @@ bool git_config_file_read(struct arena *arena, const char *path, struct git_vari
     struct git_config_file file = {.arena = arena, .next = text_string(&text)};
     while (git_config_file_next(&file))
         VEC_PUSH(arena, settings,
-                 (struct git_variable){git_config_file_name(arena, &file.setting), file.setting.value, path});
+                 (struct git_variable){git_config_file_name(arena, &file.setting), file.setting.value,
+                                       .file = path});
     return file.next == text_string(&text) + text.length;
 }
 

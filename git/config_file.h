@@ -15,7 +15,8 @@ struct git_setting {
 /* The same with its name in one piece, as `git config --list` prints it. */
 struct git_variable {
     const char *name, *value;
-    const char *file; /* Where it is set. */
+    const char *file;   /* Where it is set. */
+    bool of_repository; /* From git_candidate_settings: `file` is the repository's own, and no include. */
 };
 
 struct git_variables {

@@ -15,31 +15,32 @@ const char *git_included_file(struct arena *arena, const struct view *view,
                      path_expand_home(arena, view->home, setting->value));
 }
 
-static void add_file(struct arena *arena, const struct view *view, const char *path, unsigned depth,
-                     struct git_variables *all)
+static void add_file(struct arena *arena, const struct view *view, const char *path, bool of_repository,
+                     unsigned depth, struct git_variables *all)
 {
     struct git_variables settings = {0};
     if (depth > MAX_INCLUDE_DEPTH || all->count > MAX_SETTINGS ||
         !git_config_file_read(arena, path, &settings))
         return;
     VEC_EACH (setting, &settings) {
+        setting->of_repository = of_repository;
         VEC_PUSH(arena, all, *setting);
         const char *included = git_included_file(arena, view, setting);
         if (included)
-            add_file(arena, view, included, depth + 1, all);
+            add_file(arena, view, included, false, depth + 1, all);
     }
 }
 
 struct git_variables git_candidate_settings(struct arena *arena, const struct view *view, const char *git_dir)
 {
     struct git_variables all = {0};
-    add_file(arena, view, "/etc/gitconfig", 0, &all);
+    add_file(arena, view, "/etc/gitconfig", false, 0, &all);
     const struct strings files = git_user_files(arena, view->home);
     VEC_EACH (file, &files)
-        add_file(arena, view, *file, 0, &all);
+        add_file(arena, view, *file, false, 0, &all);
     if (git_dir) {
-        add_file(arena, view, path_join(arena, git_common_dir(arena, git_dir), "config"), 0, &all);
-        add_file(arena, view, path_join(arena, git_dir, "config.worktree"), 0, &all);
+        add_file(arena, view, path_join(arena, git_common_dir(arena, git_dir), "config"), true, 0, &all);
+        add_file(arena, view, path_join(arena, git_dir, "config.worktree"), true, 0, &all);
     }
     return all;
 }

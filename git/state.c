@@ -40,14 +40,12 @@ const char *git_tracked_commit(struct arena *arena, git_asker *ask, const struct
 }
 
 /* No mount protects a nested repository's own files, but git/protection.c does. */
-static bool is_exposed(struct arena *arena, const struct view *view, const char *folder, const char *file)
+static bool is_guarded(struct arena *arena, const struct view *view, const char *folder, const char *file)
 {
-    if (view_writer(view, file) != WRITER_ANY)
-        return false;
     file = path_tidy(arena, file);
-    return !(equals(file, path_join(arena, git_common_dir(arena, folder), "config")) ||
-             equals(file, path_join(arena, folder, "config.worktree"))) ||
-           !provenance_trusts_settings(view, folder);
+    return (equals(file, path_join(arena, git_common_dir(arena, folder), "config")) ||
+            equals(file, path_join(arena, folder, "config.worktree"))) &&
+           provenance_trusts_settings(view, folder);
 }
 
 static const char *next_field(const char **at, const char *end)
@@ -65,20 +63,23 @@ bool git_state_read_settings(struct git_state *state, git_asker *ask, const stru
     if (!query(ask, view, folder, "--git-dir=. config --list --show-scope --show-origin -z", &list))
         return false;
     const char *at = text_string(&list), *last = at + list.length, *known = "";
-    for (bool exposed = false; at < last;) {
+    for (bool exposed = false, is_users_own = false; at < last;) {
         const char *scope = next_field(&at, last), *origin = next_field(&at, last);
         const char *entry = next_field(&at, last), *end = strchrnul(entry, '\n');
         if (!starts_with(origin, "file:"))
             continue;
-        const struct git_variable variable = {arena_copy(state->arena, entry, (size_t)(end - entry)),
-                                              *end ? end + 1 : "true",
-                                              path_join(state->arena, folder, origin + strlen("file:"))};
-        exposed =
-            equals(variable.file, known) ? exposed : is_exposed(state->arena, view, folder, variable.file);
-        known = variable.file;
+        const struct git_variable variable = {
+            arena_copy(state->arena, entry, (size_t)(end - entry)), *end ? end + 1 : "true",
+            .file = path_join(state->arena, folder, origin + strlen("file:"))};
+        if (!equals(variable.file, known)) {
+            known = variable.file;
+            const enum file_writer writer = view_writer(view, known);
+            exposed = writer == WRITER_ANY && !is_guarded(state->arena, view, folder, known);
+            is_users_own = writer == WRITER_NONE;
+        }
         if (exposed)
             continue;
-        if (equals(scope, "global") || equals(scope, "system"))
+        if (is_among(scope, "global system") || is_users_own)
             VEC_PUSH(state->arena, &state->global, variable);
         if (!equals(scope, "global") ||
             git_setting_among(variable.name, variable.value,

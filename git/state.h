@@ -16,7 +16,7 @@ struct git_named_ref {
 struct git_state {
     struct arena *arena;
     struct git_variables settings; /* Those that a git command reads in the sandbox. */
-    struct git_variables global;   /* The user's and the system's. */
+    struct git_variables global;   /* The user's and the system's, also where the repository includes them. */
     VEC(struct git_named_ref) refs;
     const char *branch; /* Without refs/heads/. NULL if HEAD is detached or has no commit. */
 };

@@ -6,6 +6,7 @@
 #include "base/path.h"
 #include "data/git.h"
 #include "exec/git/internal.h"
+#include "exec/remotes/remote.h"
 #include "git/provenance.h"
 #include "git/state.h"
 
@@ -116,16 +117,6 @@ static int on_setting_hook(const struct broker_call *call)
     return run_hook(call, run_setting_hook);
 }
 
-/* quote_word's $'...' is beyond dash. */
-static const char *quote_for_sh(struct arena *arena, const char *word)
-{
-    struct text quoted = {.arena = arena};
-    for (text_add_char(&quoted, '\''); *word; word++)
-        text_add_bytes(&quoted, *word == '\'' ? "'\\''" : word, *word == '\'' ? strlen("'\\''") : 1);
-    text_add_char(&quoted, '\'');
-    return text_string(&quoted);
-}
-
 /* Fills in the placeholders as git would have. */
 static int on_driver(const struct broker_call *call)
 {
@@ -146,7 +137,7 @@ static int on_driver(const struct broker_call *call)
     for (; *line; line++) {
         const char *letter = *line == '%' && line[1] ? strchr(letters, line[1]) : NULL;
         if (letter)
-            text_add(&script, quote_for_sh(call->arena, arguments.items[1 + letter - letters]));
+            text_add(&script, remote_quote(call->arena, arguments.items[1 + letter - letters]));
         else
             text_add_char(&script, *line);
         line += letter || starts_with(line, "%%");

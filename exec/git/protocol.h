@@ -4,13 +4,9 @@
 
 #include "exec/sandbox/gitconfig.h"
 
-/* In the sandbox. Each of the shim's names is a symlink to safesh, which tells by that name what git wants.
- */
-#define SHIM_PROGRAM GITCONFIG_FOLDER "/safesh"
+/* In the sandbox. Each name of the shim is a symlink to GITCONFIG_SAFESH, and says what git wants. */
 #define SHIM_SOCKET GITCONFIG_FOLDER "/broker"
 #define SHIM_HOOKS GITCONFIG_FOLDER "/hooks"
-#define SHIM_SETTING_HOOK GITCONFIG_SETTING_HOOK
-#define SHIM_DRIVER GITCONFIG_DRIVER
 #define SHIM_SIGNERS GITCONFIG_FOLDER "/sign"
 #define SHIM_DEFAULT_KEY GITCONFIG_FOLDER "/default-key"
 #define SHIM_LFS_AGENT GITCONFIG_FOLDER "/lfs-agent"

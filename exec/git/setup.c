@@ -1,5 +1,6 @@
 /* What a git command's sandbox has beyond any other's: the shim under each of its names, the settings that
  * lead git to it, and the user's hooks. */
+#include "base/ascii.h"
 #include "base/file.h"
 #include "base/path.h"
 #include "data/git.h"
@@ -37,7 +38,7 @@ static void force(struct setup *setup, const char *name, const char *value)
 
 static void force_shim(struct setup *setup, const char *name, const char *path)
 {
-    add_step(setup, ROOTFS_LINK, path, SHIM_PROGRAM);
+    add_step(setup, ROOTFS_LINK, path, GITCONFIG_SAFESH);
     force(setup, name, path);
 }
 
@@ -149,9 +150,9 @@ static void intercept_hooks(struct setup *setup)
         strings_extend(setup->arena, &names, &usual);
     }
     VEC_EACH (name, &names)
-        add_step(setup, ROOTFS_LINK, path_join(setup->arena, SHIM_HOOKS, *name), SHIM_PROGRAM);
-    add_step(setup, ROOTFS_LINK, SHIM_SETTING_HOOK, SHIM_PROGRAM);
-    add_step(setup, ROOTFS_LINK, SHIM_DRIVER, SHIM_PROGRAM);
+        add_step(setup, ROOTFS_LINK, path_join(setup->arena, SHIM_HOOKS, *name), GITCONFIG_SAFESH);
+    add_step(setup, ROOTFS_LINK, GITCONFIG_SETTING_HOOK, GITCONFIG_SAFESH);
+    add_step(setup, ROOTFS_LINK, GITCONFIG_DRIVER, GITCONFIG_SAFESH);
     force(setup, "core.hooksPath", SHIM_HOOKS);
     force(setup, "hook.pre-push.enabled", "true");
     if (setup->plan->git.skips_pre_push)
@@ -169,7 +170,7 @@ static void intercept_downloads(struct setup *setup, bool has_lfs)
         if (!git_setting_among(setting->name, NULL, "remote.*.promisor") || !git_is_on(setting->value))
             continue;
         const char *remote = git_config_file_setting(setup->arena, setting->name, "").subsection;
-        add_step(setup, ROOTFS_LINK, SHIM_REMOTE_HELPER, SHIM_PROGRAM);
+        add_step(setup, ROOTFS_LINK, SHIM_REMOTE_HELPER, GITCONFIG_SAFESH);
         force(setup, arena_printf(setup->arena, "remote.%s.vcs", remote), "safesh");
         force(setup, "protocol.safesh.allow", "always");
     }
@@ -194,13 +195,11 @@ static const char *own_program(struct arena *arena)
     return access(program, X_OK) == 0 ? program : NULL;
 }
 
-static struct git_variables users_settings(const struct setup *setup)
+static struct git_variables users_settings(const struct setup *setup, const struct git_variables *all)
 {
-    const struct git_variables all =
-        git_candidate_settings(setup->arena, setup->view, setup->plan->git.folder);
     struct git_variables kept = {0};
     char file[PATH_MAX];
-    VEC_EACH (setting, &all)
+    VEC_EACH (setting, all)
         if (git_setting_among(setting->name, NULL, "remote.*.promisor") ||
             (git_setting_among(setting->name, NULL,
                                DATA_DRIVERS
@@ -208,6 +207,44 @@ static struct git_variables users_settings(const struct setup *setup)
              file_real_path(setting->file, file) && is_users(setup, file)))
             VEC_PUSH(setup->arena, &kept, *setting);
     return kept;
+}
+
+static bool names_users_file(const struct setup *setup, const struct git_variable *setting)
+{
+    const char *included = git_included_file(setup->arena, setup->view, setting);
+    if (included)
+        return view_writer(setup->view, included) == WRITER_NONE;
+    return is_one_of(*setting->value, "~/") && git_setting_among(setting->name, NULL, DATA_NAMING_FILES);
+}
+
+/* A repository's settings may name a file that the sandbox lacks, or start a path at `~`, which is another
+ * folder there. git would pass over both without a word. So it reads a copy of those settings after the
+ * originals, and only in that repository. */
+static bool add_repository_settings(struct setup *setup, const struct git_variables *all, struct error *error)
+{
+    struct arena *arena = setup->arena;
+    const char *git_dir = setup->plan->git.folder;
+    struct git_variables own = {0};
+    bool is_needed = false;
+    VEC_EACH (setting, all) {
+        if (!setting->of_repository)
+            continue;
+        VEC_PUSH(arena, &own, *setting);
+        is_needed = is_needed || names_users_file(setup, setting);
+    }
+    if (!is_needed || !provenance_is_users_repository(setup->view, git_dir))
+        return true;
+    struct gitconfig_files files = {0};
+    if (!gitconfig_copy_repository(arena, setup->view, &own, &files, error))
+        return false;
+    VEC_EACH (file, &files)
+        VEC_PUSH(arena, &setup->policy->files, *file);
+    char *pattern = arena_string(arena, git_dir);
+    for (char *special; (special = strpbrk(pattern, "\\*[\n"));)
+        *special = '?';
+    remote_add_setting(arena, setup->policy, arena_printf(arena, "includeIf.gitdir:%s.path", pattern),
+                       GITCONFIG_REPOSITORY_FILE);
+    return true;
 }
 
 /* A new repository gets the user's own hooks and settings. The workspace's cannot, since nothing may add
@@ -254,14 +291,17 @@ bool setup_add(struct arena *arena, const struct broker *broker, struct net_poli
     /* Without it git would find no pre-push hook, and push unguarded. */
     if (!program)
         return fail(error, "safesh's own program is gone, and git needs it: install safesh again");
-    add_step(&setup, ROOTFS_READ, SHIM_PROGRAM, program);
+    add_step(&setup, ROOTFS_READ, GITCONFIG_SAFESH, program);
     if (broker->socket_path)
         add_step(&setup, ROOTFS_READ, SHIM_SOCKET, broker->socket_path);
     pin(&setup, "git");
     VEC_EACH (wrapper, &setup.plan->git.wrappers)
         pin(&setup, *wrapper);
     const bool has_lfs = pin(&setup, "git-lfs");
-    setup.candidates = users_settings(&setup);
+    const struct git_variables all = git_candidate_settings(arena, setup.view, setup.plan->git.folder);
+    if (!add_repository_settings(&setup, &all, error))
+        return false;
+    setup.candidates = users_settings(&setup, &all);
     intercept_signing(&setup);
     show_template(&setup);
     if (setup.plan->grants & GRANT_REMOTE) {

@@ -317,9 +317,9 @@ int git_shim_main(int argc, char **argv)
     const char *path = own_name(), *name = path_name(path);
     if (!getcwd(shim.cwd, sizeof shim.cwd))
         return complain("git's folder is gone");
-    if (path_within(path, SHIM_HOOKS) || equals(path, SHIM_SETTING_HOOK))
+    if (path_within(path, SHIM_HOOKS) || equals(path, GITCONFIG_SETTING_HOOK))
         return as_hook(&shim, name);
-    if (equals(path, SHIM_DRIVER))
+    if (equals(path, GITCONFIG_DRIVER))
         return as_driver(&shim);
     if (path_within(path, SHIM_SIGNERS))
         return equals(name, "ssh") ? as_ssh_keygen(&shim) : as_gpg(&shim, name);

@@ -41,24 +41,40 @@ void remote_set(struct remote *remote, const char *name, const char *value)
     net_policy_set(remote->arena, remote->policy, name, value);
 }
 
-void remote_force_setting(struct arena *arena, struct net_policy *policy, const char *name, const char *value)
+const char *remote_quote(struct arena *arena, const char *word)
 {
-    static const char variable[] = "GIT_CONFIG_PARAMETERS=";
-    struct text forced = {.arena = arena};
-    text_add_char(&forced, '\'');
-    for (const char *at = arena_printf(arena, "%s\n%s", name, value); *at; at++) {
-        if (*at == '\n' || *at == '\'')
-            text_add(&forced, *at == '\n' ? "'='" : "'\\''");
-        else
-            text_add_char(&forced, *at);
-    }
-    VEC_EACH (earlier, &policy->variables) {
-        if (starts_with(*earlier, variable)) {
-            *earlier = arena_printf(arena, "%s %s'", *earlier, text_string(&forced));
+    struct text quoted = {.arena = arena};
+    for (text_add_char(&quoted, '\''); *word; word++)
+        text_add_bytes(&quoted, *word == '\'' ? "'\\''" : word, *word == '\'' ? strlen("'\\''") : 1);
+    text_add_char(&quoted, '\'');
+    return text_string(&quoted);
+}
+
+/* git takes the last value in GIT_CONFIG_PARAMETERS. */
+static void add_parameter(struct arena *arena, struct net_policy *policy, const char *name, const char *value,
+                          bool is_last)
+{
+    static const char prefix[] = "GIT_CONFIG_PARAMETERS=";
+    const char *added = arena_printf(arena, "%s=%s", remote_quote(arena, name), remote_quote(arena, value));
+    VEC_EACH (variable, &policy->variables) {
+        if (starts_with(*variable, prefix)) {
+            const char *others = *variable + strlen(prefix);
+            *variable =
+                arena_printf(arena, "%s%s %s", prefix, is_last ? others : added, is_last ? added : others);
             return;
         }
     }
-    strings_add(arena, &policy->variables, arena_printf(arena, "%s%s'", variable, text_string(&forced)));
+    strings_add(arena, &policy->variables, arena_printf(arena, "%s%s", prefix, added));
+}
+
+void remote_add_setting(struct arena *arena, struct net_policy *policy, const char *name, const char *value)
+{
+    add_parameter(arena, policy, name, value, false);
+}
+
+void remote_force_setting(struct arena *arena, struct net_policy *policy, const char *name, const char *value)
+{
+    add_parameter(arena, policy, name, value, true);
 }
 
 void remote_force(struct remote *remote, const char *name, const char *value)

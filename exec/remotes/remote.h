@@ -18,7 +18,10 @@
 MUST_CHECK bool remote_add(struct arena *arena, const struct execution *execution,
                            struct net_policy_proxy proxy, struct net_policy *policy, struct error *error);
 
-/* Gives git a setting that outranks every file. */
+/* In single quotes, which both git and dash read. Neither knows quote_word's $'...'. */
+const char *remote_quote(struct arena *arena, const char *word);
+/* Both give git a setting that outranks every file. A forced one outranks the other kind too. */
+void remote_add_setting(struct arena *arena, struct net_policy *policy, const char *name, const char *value);
 void remote_force_setting(struct arena *arena, struct net_policy *policy, const char *name,
                           const char *value);
 /* The user's environment for one of their programs on the host, with nothing that prompts. */

@@ -1,10 +1,9 @@
 /* The user's ssh works out its settings for a host, outside. The sandbox's ssh gets those that run nothing,
  * and the files that they name. */
-#include "base/file.h"
 #include "base/path.h"
 #include "exec/remotes/internal.h"
+#include "exec/sandbox/gitconfig.h"
 
-#include <limits.h>
 #include <pwd.h>
 #include <stdlib.h>
 #include <string.h>
@@ -115,10 +114,8 @@ static void add_agent(struct remote *remote, const char *socket)
 
 static void add_tunnel(struct remote *remote)
 {
-    char program[PATH_MAX];
-    if (file_real_path("/proc/self/exe", program))
-        VEC_PUSH(remote->arena, &remote->policy->binds,
-                 (struct rootfs_step){ROOTFS_READ, TUNNEL_PROGRAM, arena_string(remote->arena, program), 0});
+    VEC_PUSH(remote->arena, &remote->policy->binds,
+             (struct rootfs_step){ROOTFS_LINK, TUNNEL_PROGRAM, GITCONFIG_SAFESH, 0});
     text_printf(&remote->ssh_config,
                 "BatchMode yes\nCheckHostIP no\nUpdateHostKeys no\n"
                 "ProxyCommand " TUNNEL_PROGRAM " " TUNNEL_ARGUMENT " %s %u %%h %%p\n",

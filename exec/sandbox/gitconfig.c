@@ -4,7 +4,6 @@
 #include "base/file.h"
 #include "base/path.h"
 #include "data/git.h"
-#include "git/config_file.h"
 
 #include <limits.h>
 #include <stdlib.h>
@@ -18,11 +17,12 @@ static const struct {
 } pattern_files[] = {{"excludesfile", "ignore"}, {"attributesfile", "attributes"}};
 
 struct copier {
-    struct bwrap *bwrap;
     struct arena *arena;
     const struct view *view;
     struct error *error;
-    unsigned copies, depth;
+    const char *top_file; /* In the sandbox. The others are named after it. */
+    struct gitconfig_files *files;
+    unsigned depth;
     bool for_git;
 };
 
@@ -47,11 +47,11 @@ static bool refer_to_copy(struct copier *copier, struct git_setting setting, con
 {
     if (contents->length == 0)
         return true;
-    if (++copier->copies > MAX_COPIES)
+    if (copier->files->count == MAX_COPIES)
         return fail(copier->error, "your git configuration includes more than %d files", MAX_COPIES);
-    setting.value = arena_printf(copier->arena, GITCONFIG_FOLDER "/%u", copier->copies);
+    setting.value = arena_printf(copier->arena, "%s-%zu", copier->top_file, copier->files->count);
     git_config_file_write(out, &setting);
-    bwrap_add_file(copier->bwrap, setting.value, contents);
+    VEC_PUSH(copier->arena, copier->files, (struct plan_file){setting.value, text_string(contents)});
     return true;
 }
 
@@ -146,8 +146,8 @@ static bool add_user_files(struct copier *copier, struct text *out)
 
 bool gitconfig_add(struct bwrap *bwrap, const struct view *view, bool for_git, struct error *error)
 {
-    struct copier copier = {
-        .bwrap = bwrap, .arena = bwrap->arena, .view = view, .error = error, .for_git = for_git};
+    struct gitconfig_files files = {0};
+    struct copier copier = {bwrap->arena, view, error, GITCONFIG_FILE, &files, .for_git = for_git};
     struct text settings = {.arena = bwrap->arena};
     /* The file stands in for the system's own where project code runs. Every other user's files have one
      * owner in the sandbox, so git's check of ownership tells nothing there. */
@@ -157,5 +157,25 @@ bool gitconfig_add(struct bwrap *bwrap, const struct view *view, bool for_git, s
     if (!add_user_files(&copier, &settings))
         return false;
     bwrap_add_file(bwrap, GITCONFIG_FILE, &settings);
+    VEC_EACH (file, &files) {
+        struct text contents = {.arena = bwrap->arena};
+        text_add(&contents, file->contents);
+        bwrap_add_file(bwrap, file->path, &contents);
+    }
+    return true;
+}
+
+bool gitconfig_copy_repository(struct arena *arena, const struct view *view,
+                               const struct git_variables *settings, struct gitconfig_files *files,
+                               struct error *error)
+{
+    struct copier copier = {arena, view, error, GITCONFIG_REPOSITORY_FILE, files, .for_git = true};
+    struct text copy = {.arena = arena};
+    VEC_EACH (variable, settings) {
+        const struct git_setting setting = git_config_file_setting(arena, variable->name, variable->value);
+        if (!add_setting(&copier, variable->file, &setting, &copy))
+            return false;
+    }
+    VEC_PUSH(arena, files, (struct plan_file){GITCONFIG_REPOSITORY_FILE, text_string(&copy)});
     return true;
 }

@@ -101,13 +101,14 @@ Test(projects, harmless_git_settings_carry_over)
                                    "[http]\r\n extraHeader = Authorization: secret\r\n");
     fixture_write("../.config/identity",
                   "[User]\nName = \"A \\\"B\\\"\" \\\nC ; comment\nemail = a@example.invalid\n");
-    fixture_write("../.config/here", "[user]\nemail = here@example.invalid\n");
+    fixture_write("../.config/here", "[user]\nemail = here@example.invalid\n[gc]\nreflogExpire = never\n");
     fixture_write("../.config/elsewhere", "[user]\nemail = elsewhere@example.invalid\n");
     fixture_write("../.config/git/ignore", "*.swp\n");
     fixture_write("a.swp", "");
     expect_output("git status --short", "");
     must_run("git commit --allow-empty -m Empty");
     expect_output("git log -1 '--format=%an %ae'", "A \"B\" C here@example.invalid\n");
+    expect_output("git config gc.reflogExpire", "never\n");
     cr_expect_null(strstr(script_run("cat /safesh/git/*").out, "secret"));
 }
 

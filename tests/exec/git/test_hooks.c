@@ -37,7 +37,8 @@ Test(git_hooks, filters_and_merge_drivers_work_in_a_pull_without_credentials)
     user("git switch -q topic; echo theirs > a.txt; echo new > \"it's.up\"; git add .; git commit -qm Theirs;"
          "git push -qu origin topic; git reset -q --hard HEAD~1; echo ours > a.txt; git commit -qam Ours;"
          "git config --global merge.join.driver 'cat %B >> %A; echo %P 100%% >> %A';"
-         "git config filter.upper.smudge 'tr a-z A-Z; echo %f; ls /safesh | grep remote; true'");
+         "git config include.path '~/work'; git config -f ~/work filter.upper.smudge 'tr a-z A-Z; echo %f; "
+         "ls /safesh | grep remote; true'");
     must_run("git pull --no-rebase");
     expect_output("cat a.txt \"it's.up\"", "ours\ntheirs\na.txt 100%\nNEW\nit's.up\n");
 }
@@ -85,6 +86,27 @@ Test(git_hooks, outside_the_workspace_run_too)
         "git config core.hooksPath ../hooks");
     expect_failure("git commit --allow-empty -m Work", "secret found");
     expect_part(script_run(format("cat %s/dotfiles/scan", fixture.home)).err, MISSING);
+}
+
+Test(git_hooks, and_settings_that_the_repository_names_in_the_home_folder_count)
+{
+    set_origin(serve_http());
+    write_script("../hooks/pre-push", spy);
+    write_script(
+        "../hooks/pre-commit",
+        "echo hook ran; git init -q /tmp/other; cd /tmp/other; env -u GIT_DIR git config user.email");
+    user("echo private > ~/ignored; touch private;"
+         "git config -f ~/work user.email work@example.invalid; git config -f ~/work http.extraHeader 'A: "
+         "hidden';"
+         "git config -f ~/work credential.helper store; git config --global --remove-section credential;"
+         "git config include.path '~/work'; git config core.hooksPath '~/hooks'; git config "
+         "core.excludesFile ~/ignored");
+    expect_output("git status --short", "");
+    const char *said = must_run("git commit -q --allow-empty -m Work 2>&1");
+    cr_expect(strstr(said, "hook ran") && !strstr(said, "work@"), "%s", said);
+    expect_output("git log -1 --format=%ae", "work@example.invalid\n");
+    cr_expect_null(strstr(must_run("git config --list"), "hidden"));
+    expect_no_credentials("git push origin topic");
 }
 
 Test(git_hooks, a_symlink_that_a_command_made_shows_nothing)
