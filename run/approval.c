@@ -85,14 +85,18 @@ static bool apply_program_approvals(struct arena *arena, struct run *run, struct
     return true;
 }
 
-static struct approval sealed_subject(struct arena *arena, const struct session *session,
-                                      struct approval subject)
+/* True if that changed it. */
+static bool seal_subject(struct arena *arena, const struct session *session, struct approval *subject)
 {
     struct secrets *secrets = secrets_open(arena, &session->config, &session->view);
-    const char **const parts[] = {&subject.command, &subject.input, &subject.packages, &subject.meaning};
-    for (size_t i = 0; i < COUNT_OF(parts); i++)
-        *parts[i] = secrets_seal(secrets, arena, *parts[i]);
-    return subject;
+    const char **const parts[] = {&subject->command, &subject->input, &subject->packages, &subject->meaning};
+    bool changed = false;
+    for (size_t i = 0; i < COUNT_OF(parts); i++) {
+        const char *plain = *parts[i];
+        *parts[i] = secrets_seal(secrets, arena, plain);
+        changed |= plain && !equals(plain, *parts[i]);
+    }
+    return changed;
 }
 
 /* `entry` is what is stored about the request. If nothing is, it is a new entry with no status. */
@@ -100,14 +104,14 @@ static bool find_entry(struct arena *arena, const struct run *run, struct approv
                        struct error *error)
 {
     const char *state = run->session->view.state;
-    const struct approval plain = subject_of(arena, run->request, &run->verdict),
-                          sealed =
-                              approvals_exist(state) ? sealed_subject(arena, run->session, plain) : plain;
+    const struct approval plain = subject_of(arena, run->request, &run->verdict);
+    struct approval sealed = plain;
+    const bool differs = approvals_exist(state) && seal_subject(arena, run->session, &sealed);
     if (!approvals_find(arena, state, &sealed, entry, error))
         return false;
     /* An entry from before a value was known has it in the clear. */
     const bool has_mask = mask_find(plain.command) || (plain.input && mask_find(plain.input));
-    if (!entry->status && !has_mask && !approvals_find(arena, state, &plain, entry, error))
+    if (!entry->status && differs && !has_mask && !approvals_find(arena, state, &plain, entry, error))
         return false;
     if (!entry->status)
         *entry = sealed;
