@@ -1,10 +1,18 @@
 # What the morning's report knows of tools.
 
-# A command is named by its rule, and perhaps one more word: its first operand, or an option.
-# Commands that put git's version in place of a file's, whatever the file held.
-discarding: [git reset, git restore, git checkout, git switch, git read-tree, git checkout-index, git rm, git clean, git submodule update]
+# A command is named by its first words, and then perhaps by an option.
+# Commands that put an earlier version in place of a file's, whatever the file held.
+discarding:
+  [git reset, git restore, git checkout, git switch, git read-tree, git checkout-index, git rm, git mv, git clean,
+   git submodule update, git apply -R, git apply --reverse, patch -R, patch --reverse, git merge --abort,
+   git rebase --abort, git rebase --skip, git cherry-pick --abort, git cherry-pick --skip, git revert --abort,
+   git revert --skip, git am --abort, git am --skip]
+# These do so if their output is sent to a tracked file.
+printing_versions: [git show, git cat-file]
+# A command that leaves one of these in the git folder stopped in a merge, which can write the same files again.
+merge_markers: [MERGE_MSG, rebase-apply/patch]
 # These only add to a branch, amend it, or leave its changes staged, so git is not asked whether commits were dropped.
-keeping_commits: [git commit, git merge, git reset --soft]
+keeping_commits: [git commit, git merge, git cherry-pick, git revert, git reset --soft]
 # These drop a stash once its changes are in the work tree.
 applying_stash: [git stash pop, git stash branch]
 

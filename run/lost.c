@@ -56,13 +56,14 @@ static bool was_deleted_by_name(const struct run *run, const char *path)
     return !plan->argv.count; /* A client's file tool. */
 }
 
-/* A delete of a build's output, or of a few lines that the agent wrote and is done with. */
+/* A delete of a build's output, or of a few lines that the agent wrote and is done with. Or git's output,
+ * sent to a file of the agent's own. */
 static bool is_routine(struct loss_search *search, const struct suspect *suspect)
 {
     ARENA_SCOPED(arena);
     struct saved_version version = suspect->version;
     if (suspect->loss != LOSS_DELETED)
-        return false;
+        return suspect->loss == LOSS_DISCARDED && !search->discards && !suspect->tracked;
     const bool excuses_own = search->is_build || (version.state.size <= SCRATCH_MAX_BYTES &&
                                                   was_deleted_by_name(search->run, suspect->path));
     return is_compiled(suspect->path, version) ||
@@ -125,6 +126,8 @@ static void consider(void *context, const struct change *change)
              !is_compiled(change->path, suspect.version) &&
              lost_trace_to_user(&arena, search, change->path, &suspect.version))
         suspect.loss = LOSS_REPLACED;
+    else if (change->after.mode && search->discards_tracked)
+        suspect.loss = LOSS_DISCARDED;
     else
         return;
     suspect.path = arena_string(&scan->batch_arena, change->path);
@@ -171,7 +174,9 @@ static bool add_files(struct arena *arena, struct run *run, const struct journal
         {&scratch, run, journal, .discards = discards(run)}, .arena = arena, .lost = &run->lost};
     if (!may_have_lost_files(run, scan.search.discards))
         return false;
+    static const char *const printing[] = DATA_PRINTING_VERSIONS;
     struct error error;
+    scan.search.discards_tracked = lost_ran(run, printing, COUNT_OF(printing));
     scan.search.is_build = builds_include(&run->verdict.plan.argv);
     scan.search.changes = change_reader_open(&scratch, journal, run->id, &error);
     if (!scan.search.changes || !change_reader_each_saved(scan.search.changes, consider, &scan, &error))

@@ -2,6 +2,8 @@
 #include "run/lost_search.h"
 
 #include "base/clock.h"
+#include "base/path.h"
+#include "data/report.h"
 #include "undo/journal/blob.h"
 
 #include <ctype.h>
@@ -110,9 +112,9 @@ static struct change_reader *reader_of(struct loss_search *search, const char *i
     return writer->reader = change_reader_open(&writer->arena, search->journal, id, &unread);
 }
 
-/* Finds the change that left `path` in `state`. False if no request did. */
-static bool find_writer(struct arena *arena, struct loss_search *search, const char *path,
-                        const struct state *state, struct change *change)
+/* Finds the change that left `path` in `state`, and gives all of that request's. NULL if no request did. */
+static struct change_reader *find_writer(struct arena *arena, struct loss_search *search, const char *path,
+                                         const struct state *state, struct change *change)
 {
     const uint64_t written_ns = clock_ns_of(state->mtime);
     const size_t started = entries_started(search, written_ns + CLOCK_TICK_NS);
@@ -122,8 +124,22 @@ static bool find_writer(struct arena *arena, struct loss_search *search, const c
             continue;
         struct change_reader *reader = reader_of(search, summary->id);
         if (reader && change_reader_find(reader, arena, path, change) && state_equal(&change->after, state))
-            return true;
+            return reader;
     }
+    return NULL;
+}
+
+bool lost_left_by_merge(struct loss_search *search, const char *git_dir, const char *path,
+                        const struct state *state)
+{
+    static const char *const markers[] = DATA_MERGE_MARKERS;
+    ARENA_SCOPED(arena);
+    struct change change;
+    struct change_reader *writer = find_writer(&arena, search, path, state, &change);
+    for (size_t i = 0; writer && i < COUNT_OF(markers); i++)
+        if (change_reader_find(writer, &arena, path_join(&arena, git_dir, markers[i]), &change) &&
+            change.after.mode)
+            return true;
     return false;
 }
 

@@ -84,24 +84,48 @@ static void check_stashes(struct arena *arena, struct run *run, const struct ref
     }
 }
 
-static bool is_command(const struct run *run, const struct judged *command, const char *name)
+/* The program, its subcommands as they were typed, and its operands. A rule's title would not do: it gives
+ * one name to all the subcommands that the rule treats alike. */
+static struct strings words_of(struct arena *arena, const struct judged *command)
 {
-    if (!starts_with(name, command->match.title))
-        return false;
-    const char *rest = name + strlen(command->match.title);
-    if (!*rest || starts_with(rest, " -"))
-        return !*rest || strings_contain(&run->verdict.plan.argv, rest + 1);
-    ARENA_SCOPED(arena);
-    const struct strings operands = invocation_operands(&arena, &command->match.parsed.invocation);
-    return *rest == ' ' && operands.count && equals(operands.items[0], rest + 1);
+    const struct invocation *invocation = &command->match.parsed.invocation;
+    const struct args *args = command->match.parsed.args;
+    struct strings words = {0};
+    strings_add(arena, &words, invocation->program);
+    for (size_t i = 1; i < args->count && words.count <= invocation->subcommands.count; i++) {
+        bool is_argument = *args->items[i].text == '-';
+        VEC_EACH (argument, &invocation->arguments)
+            is_argument |= argument->arg == &args->items[i];
+        if (!is_argument)
+            strings_add(arena, &words, args->items[i].text);
+    }
+    const struct strings operands = invocation_operands(arena, invocation);
+    strings_extend(arena, &words, &operands);
+    return words;
+}
+
+static bool is_command(struct arena *arena, const struct judged *command, const struct strings *words,
+                       const char *name)
+{
+    const struct strings wanted = strings_split(arena, name, " ");
+    for (size_t i = 0; i < wanted.count; i++)
+        if (*wanted.items[i] == '-' ? !invocation_option(&command->match.parsed.invocation, wanted.items[i])
+                                    : i >= words->count || !equals(words->items[i], wanted.items[i]))
+            return false;
+    return true;
 }
 
 bool lost_ran(const struct run *run, const char *const *names, size_t count)
 {
-    VEC_EACH (command, &run->verdict.commands)
+    ARENA_SCOPED(arena);
+    VEC_EACH (command, &run->verdict.commands) {
+        if (!command->match.parsed.invocation.program)
+            continue;
+        const struct strings words = words_of(&arena, command);
         for (size_t i = 0; i < count; i++)
-            if (is_command(run, command, names[i]))
+            if (starts_with(names[i], words.items[0]) && is_command(&arena, command, &words, names[i]))
                 return true;
+    }
     return false;
 }
 

@@ -1,7 +1,8 @@
 /* Asks git whether it holds a file's old contents.
  *
  * It does if its index, HEAD or a commit that the request left has them at that path. A blob that merely
- * exists would not do: `git add` and then `git reset --hard` leaves one that nothing reaches.
+ * exists would not do: `git add` and then `git reset --hard` leaves one that nothing reaches. What a merge
+ * wrote before it stopped counts as held, since the same merge writes it again.
  *
  * A blob need not have the file's bytes, because of LFS, a filter or line endings. Filters are the
  * repository's programs, and cannot run on the host. But the index, as it was before the request, tells which
@@ -157,10 +158,13 @@ static void find_blobs(struct question *question, const struct strings *revision
     const struct strings answers = ask_lines(question, "cat-file --batch-check", &names);
     for (size_t i = 0; i < answers.count && i < question->files.count * revisions->count; i++) {
         const char *answer = answers.items[i], *rest = answer + strspn(answer, "0123456789abcdef");
-        if (starts_with(rest, " blob "))
-            VEC_PUSH(question->arena, &question->files.items[i / revisions->count].blobs,
-                     (struct candidate){arena_copy(question->arena, answer, (size_t)(rest - answer)),
-                                        strtoull(rest + strlen(" blob "), NULL, 10)});
+        if (!starts_with(rest, " blob "))
+            continue;
+        struct tracked *file = &question->files.items[i / revisions->count];
+        file->suspect->tracked = true;
+        VEC_PUSH(question->arena, &file->blobs,
+                 (struct candidate){arena_copy(question->arena, answer, (size_t)(rest - answer)),
+                                    strtoull(rest + strlen(" blob "), NULL, 10)});
     }
 }
 
@@ -392,7 +396,7 @@ static void ask(struct question *question)
     struct strings revisions = own_revisions(question);
     seek(question, &revisions);
     /* What was discarded may have come from another branch, or from a stash that is still there. */
-    if (!(search->discards || question->tree.is_gone) || !question->files.count ||
+    if (!(search->discards || search->discards_tracked || question->tree.is_gone) || !question->files.count ||
         search->widely_sought + question->files.count > MAX_WIDELY_SOUGHT)
         return;
     search->widely_sought += question->files.count;
@@ -422,7 +426,10 @@ void lost_find_held(struct loss_search *search, struct suspects *suspects)
                 question = &questions.items[questions.count - 1];
             }
         }
-        if (question && !strchr(suspect->path, '\n'))
+        suspect->held =
+            question && search->discards &&
+            lost_left_by_merge(search, question->tree.git_dir, suspect->path, &suspect->version.state);
+        if (question && !suspect->held && !strchr(suspect->path, '\n'))
             VEC_PUSH(&arena, &question->files,
                      (struct tracked){suspect, .name = path_from(suspect->path, question->tree.top)});
     }

@@ -11,7 +11,7 @@ struct suspect {
     const char *path;
     enum loss loss;
     struct saved_version version;
-    bool held;
+    bool tracked, held;
 };
 
 struct suspects {
@@ -23,7 +23,9 @@ struct loss_search {
     const struct run *run;
     const struct journal *journal;
     struct change_reader *changes; /* The request's own. */
-    bool discards, is_build;
+    bool discards;                 /* It ran a command that puts earlier versions in place. */
+    bool discards_tracked;         /* It did so only if the file is tracked. */
+    bool is_build;
     size_t widely_sought; /* Files that were looked for on other branches. */
     /* The journal's entries, read as they are needed. */
     struct strings ids;
@@ -44,10 +46,13 @@ bool lost_is_replaced(const struct saved_version *old, const struct saved_versio
  * made the file, or had replaced its contents before. */
 bool lost_trace_to_user(struct arena *arena, struct loss_search *search, const char *path,
                         struct saved_version *version);
+/* Whether a request that stopped in a merge left `path` in `state`. */
+bool lost_left_by_merge(struct loss_search *search, const char *git_dir, const char *path,
+                        const struct state *state);
 
 /* In lost_held.c. */
 
-/* Sets `held` where git confirms it. The suspects are sorted by path. */
+/* Sets `tracked` and `held` where git confirms them. The suspects are sorted by path. */
 void lost_find_held(struct loss_search *search, struct suspects *suspects);
 
 /* In lost_commits.c. */

@@ -63,8 +63,29 @@ Test(lost, discarded_changes_are_named)
     expect_lost("git restore a.txt", "a.txt");
     expect_lost("git switch -f topic", "a.txt");
     expect_lost("git rm -qf a.txt", "a.txt");
+    expect_lost("git -C . checkout-index -f a.txt", "a.txt");
+    expect_lost("git mv -f src/a.c a.txt", "a.txt");
     user_does("sed -i s/b/c/ src/b.c; git add src/b.c; git checkout -q a.txt");
     expect_lost("git reset -q --hard", "src/b.c");
+}
+
+Test(lost, a_small_part_counts_however_it_is_discarded)
+{
+    user_does("seq 500 > a.txt; git commit -qam Long; echo more >> a.txt; git diff > build/more.patch");
+    expect_lost("git show HEAD:a.txt > a.txt", "discarded uncommitted changes to a.txt");
+    expect_lost("git apply -Rv build/more.patch", "a.txt");
+    expect_lost("patch -Rp1 -i build/more.patch", "a.txt");
+}
+
+Test(lost, an_aborted_merge_loses_only_what_was_resolved)
+{
+    user_does("git switch -q topic; echo theirs > a.txt; echo new > new; git add .; git commit -qm Theirs\n"
+              "git switch -q main; echo ours > a.txt; git commit -qam Ours");
+    cr_assert_eq(SAFESH("-c", "git merge topic").status, 1);
+    expect_routine(ARGV("git merge --abort"));
+    cr_assert_eq(SAFESH("-c", "git cherry-pick topic").status, 1);
+    must_run("sed -i /=/d a.txt");
+    expect_lost("git cherry-pick --abort", "discarded uncommitted changes to a.txt");
 }
 
 Test(lost, deleted_only_copies_are_named)
@@ -177,7 +198,8 @@ Test(lost, routine_git_raises_no_alarm)
         "git rm -q src/b.c", "git commit -qm Two", "git checkout -q topic", "git rebase -q main",
         "git checkout -q main -- a.txt", "git reset -q --hard", "git reset -q --soft HEAD~1",
         "git commit -qm Again", "git branch merged", "git reset -q --hard HEAD~1", "git merge -q merged",
-        "git branch -d merged", "git worktree add -q tree", "git worktree remove tree"));
+        "git branch -d merged", "git show > shown", "git show HEAD~1 > shown", "git show >> a.txt",
+        "git worktree add -q tree", "git worktree remove tree"));
 }
 
 Test(lost, the_remedy_works_after_later_commits)
