@@ -1,4 +1,5 @@
-#include "gate/caches.h"
+/* gate/caches.c: spares a plain reading command the mounts of the user's caches, which slow its start. */
+#include "gate/stages.h"
 
 #include "base/path.h"
 #include "data/caches.h"

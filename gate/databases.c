@@ -1,4 +1,6 @@
-#include "gate/databases.h"
+/* gate/databases.c: asks before a command wipes a database that may be the user's, since nothing undoes that.
+ * A database in the sandbox is the agent's own. */
+#include "gate/stages.h"
 
 #include "base/ascii.h"
 #include "base/direct.h"

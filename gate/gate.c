@@ -2,14 +2,9 @@
 
 #include "base/path.h"
 #include "data/git.h"
-#include "gate/caches.h"
 #include "gate/checks.h"
-#include "gate/databases.h"
 #include "gate/expand.h"
-#include "gate/git.h"
-#include "gate/packages.h"
-#include "gate/profile.h"
-#include "gate/secrets.h"
+#include "gate/stages.h"
 #include "validators/paths.h"
 
 #include <limits.h>

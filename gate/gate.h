@@ -1,12 +1,12 @@
 /* gate/gate.h: a request in, a verdict and a plan out. Runs nothing and changes nothing.
  *
- * gate_judge works in this order, and each stage can only make the finding stricter:
+ * gate_judge works in this order, and the strictest finding is the verdict:
  *  1. The parser accepts one simple command, or the request is refused.
  *  2. expand.c expands `~` and globs in the sandbox's view. No shell ever sees the line.
  *  3. commands.c finds the program's rule (program.c), has each path judged by its role, and calls the rule's
  *     named checks (checks.c). It recurses into the commands that a wrapper such as `env` or `xargs` runs.
- *  4. builtin.c reads safesh's own commands, and packages.c picks the packages that need a review.
- *  5. profile.c adds what the strict profile asks for.
+ *  4. builtin.c reads safesh's own commands.
+ *  5. stages.h looks at the whole line: git's aliases, packages, secret files, databases and the profile.
  *
  * The plan holds the expanded argv and the grants that the rules gave. exec/ runs that and nothing else, so
  * the argv that runs is the argv that was judged, and a wrong rule can give no more than its grants. */

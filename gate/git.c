@@ -1,4 +1,5 @@
-#include "gate/git.h"
+/* gate/git.c: what the gate does for git beyond its rule: aliases, stale locks, and the plan's git fields. */
+#include "gate/stages.h"
 
 #include "base/file.h"
 #include "base/folder.h"

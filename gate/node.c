@@ -1,4 +1,6 @@
-#include "gate/node.h"
+/* gate/node.c: puts each `node` of a command under Node's permission model and the module allowlist, and
+ * denies the options that would lift either. */
+#include "gate/stages.h"
 
 #include "base/embed.h"
 #include "base/path.h"

@@ -1,7 +1,7 @@
-#include "gate/profile.h"
+/* gate/profile.c: what a profile adds to a command after its rules. */
+#include "gate/stages.h"
 
 #include "base/path.h"
-#include "gate/node.h"
 #include "secrets/file.h"
 #include "validators/list_files.h"
 #include "validators/strict.h"

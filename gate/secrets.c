@@ -1,4 +1,9 @@
-#include "gate/secrets.h"
+/* gate/secrets.c: decides on a command that names secret files.
+ *
+ * A command that only reads sees a masked copy of each, so that no part of a value can be cut out, and needs
+ * no approval. One that could copy or send a file is held, since a masked copy would give it a wrong result.
+ */
+#include "gate/stages.h"
 
 #include "base/quote.h"
 #include "data/secrets.h"

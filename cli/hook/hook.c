@@ -1,18 +1,9 @@
-/* cli/hook/hook.c: `safesh hook CLIENT`, which a client runs before and after each of its own file tools.
- *
- * Before the tool, message.c finds the paths that it will use, and judge.c checks them with the gate's
- * validators. A change is logged as a request, its files are saved, and the journal entry is suspended. The
- * client then makes the change itself: safesh writes no file of the project here.
- *
- * After the tool, a second process finds that request in the log and finishes the entry. If it never comes,
- * the entry is finished like that of a killed command, so the saved versions stand.
- *
- * Every refusal and every failure exits with status 2, the one on which all clients block the call. */
+#include "cli/hook/hook.h"
+
 #include "base/file.h"
 #include "base/path.h"
 #include "base/quote.h"
 #include "cli/cli.h"
-#include "cli/hook/judge.h"
 #include "run/audit.h"
 #include "run/lost.h"
 #include "run/notify.h"

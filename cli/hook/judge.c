@@ -1,8 +1,7 @@
-#include "cli/hook/judge.h"
-
+/* cli/hook/judge.c: the verdict on a client's file tool. */
 #include "base/path.h"
 #include "base/quote.h"
-#include "cli/hook/secrets.h"
+#include "cli/hook/hook.h"
 #include "validators/paths.h"
 #include "view/clients.h"
 

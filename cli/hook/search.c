@@ -1,7 +1,7 @@
-#include "cli/hook/search.h"
-
+/* cli/hook/search.c: the files that a client's search of a folder reads. All clients follow ripgrep. */
 #include "base/folder.h"
 #include "base/path.h"
+#include "cli/hook/hook.h"
 #include "git/query.h"
 
 #include <sys/stat.h>

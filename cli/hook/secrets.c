@@ -1,10 +1,9 @@
-#include "cli/hook/secrets.h"
-
+/* cli/hook/secrets.c: keeps a client's tools from secret values altogether, since they mask nothing. */
 #include "base/direct.h"
 #include "base/file.h"
 #include "base/path.h"
 #include "base/quote.h"
-#include "cli/hook/search.h"
+#include "cli/hook/hook.h"
 #include "rules/pattern.h"
 #include "secrets/file.h"
 

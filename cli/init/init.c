@@ -3,10 +3,6 @@
 #include "base/file.h"
 #include "base/path.h"
 #include "base/quote.h"
-#include "cli/cli.h"
-#include "cli/init/edit.h"
-#include "cli/init/reviewer.h"
-#include "cli/init/trust.h"
 
 #include <errno.h>
 #include <limits.h>

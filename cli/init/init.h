@@ -6,11 +6,15 @@
  * The files are the user's, so json.c and toml.c splice the text and never print it anew. Every edit can be
  * reverted by --remove: a TOML line carries a marker comment, and a JSON edit is first written to a receipt
  * in the state folder. Applying a setting that is already there changes nothing, so a second run is harmless,
- * and `doctor` checks a client by applying its settings in memory. */
+ * and `doctor` checks a client by applying its settings in memory.
+ *
+ * trust.c and inspect.c read the settings that init depends on but does not write. reviewer.c edits safesh's
+ * own configuration. */
 #ifndef SAFESH_CLI_INIT_INIT_H
 #define SAFESH_CLI_INIT_INIT_H
 
-#include "cli/init/clients.h"
+#include "cli/cli.h"
+#include "cli/init/edit.h"
 
 enum setup_state { SETUP_FAULTY, SETUP_ABSENT, SETUP_UNTRUSTED, SETUP_SOUND };
 
@@ -21,7 +25,7 @@ enum setup_state init_inspect(struct arena *arena, const struct client *client, 
 enum setup_state init_inspect_hooks(struct arena *arena, const struct client *client,
                                     const struct config *config);
 
-/* These look at the user's settings and, unless `workspace` is NULL, the project's (inspect.c). */
+/* inspect.c: these look at the user's settings and, unless `workspace` is NULL, the project's. */
 
 /* The setting that turns the client's hooks off, or NULL. */
 const char *inspect_hooks_off(struct arena *arena, const struct client *client, const char *home,
@@ -29,5 +33,20 @@ const char *inspect_hooks_off(struct arena *arena, const struct client *client, 
 /* The files of custom sub-agents whose only shell is the client's own. */
 struct strings inspect_sub_agents(struct arena *arena, const struct client *client, const char *home,
                                   const char *workspace);
+
+/* trust.c: `files` are all of a client's, and the first has the records. */
+
+/* Whether the file holds hooks that the user must trust. */
+bool trust_is_needed(const struct settings_file *file);
+bool trust_is_given(struct arena *arena, const struct settings_files *files);
+/* Before new hooks are saved, drops the records at their positions, which were for other hooks. Any record
+ * that appears there later is then for safesh's. Failures are in `hooks`. */
+MUST_CHECK bool trust_drop_old(const struct settings_files *files, struct edited_file *hooks);
+
+/* reviewer.c: adds marked lines to safesh's configuration, or with --remove takes them out, and says what it
+ * did. `program` is the client's path, or NULL if it is not on PATH. A failure is only reported, since safesh
+ * works without a reviewer. */
+void init_reviewer(struct arena *arena, const struct client *client, const char *program,
+                   const struct config *config, const struct options *options);
 
 #endif

@@ -1,9 +1,8 @@
-#include "cli/init/reviewer.h"
-
+/* cli/init/reviewer.c: makes a client's own command line the package reviewer, if the user has set none. */
 #include "base/file.h"
 #include "base/path.h"
 #include "base/quote.h"
-#include "cli/init/edit.h"
+#include "cli/init/init.h"
 #include "config/yaml.h"
 #include "data/reviewers.h"
 

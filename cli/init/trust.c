@@ -1,6 +1,6 @@
-#include "cli/init/trust.h"
-
+/* cli/init/trust.c: Codex's records of the hooks that the user trusts. init never writes one. */
 #include "base/text.h"
+#include "cli/init/init.h"
 
 /* A hook's record goes by its place in the file, and holds a hash of its text. */
 static const char *table_of(struct edited_file *hooks, const struct client_setting *hook)
