@@ -25,7 +25,7 @@ static const struct {
     {"project/.git/refs/heads/topic", KNOWN_OBJECT},
 };
 
-static bool furnish(struct arena *arena, const char *home, struct error *error)
+static bool write_files(struct arena *arena, const char *home, struct error *error)
 {
     for (size_t i = 0; i < COUNT_OF(files); i++) {
         const char *path = path_join(arena, home, files[i].path);
@@ -39,12 +39,12 @@ static bool furnish(struct arena *arena, const char *home, struct error *error)
 bool example_workspace_open(struct arena *arena, const char *rules_folder, struct session *session,
                             struct error *error)
 {
-    const char *home = folder_make_scratch(arena, "practice", error);
+    const char *home = folder_make_scratch(arena, "examples", error);
     if (!home)
         return false;
     if (setenv("HOME", home, 1) != 0 || unsetenv("XDG_CONFIG_HOME") != 0)
         return fail_errno(error, "cannot set HOME");
-    if (!furnish(arena, home, error) ||
+    if (!write_files(arena, home, error) ||
         !config_load(arena, &(struct config_options){0}, &session->config, error))
         return false;
     session->config.rules_folder = rules_folder;

@@ -11,7 +11,7 @@
 #include <stdio.h>
 #include <string.h>
 
-struct program {
+struct main_call {
     int argc;
     char **argv;
     struct arena arena;
@@ -45,7 +45,7 @@ static const struct {
 
 static void work(void *context)
 {
-    struct program *program = context;
+    struct main_call *program = context;
     if (git_shim_is_wanted()) {
         program->status = git_shim_main(program->argc, program->argv);
         return;
@@ -65,7 +65,7 @@ int main(int argc, char **argv)
 {
     /* Threads seldom allocate at the same time, and a heap for each costs more than the lock. */
     mallopt(M_ARENA_MAX, 1);
-    struct program program = {.argc = argc, .argv = argv, .status = STATUS_BROKEN};
+    struct main_call program = {.argc = argc, .argv = argv, .status = STATUS_BROKEN};
     if (!memory_guard(work, &program)) {
         fputs("safesh: out of memory\n", stderr);
         program.status = STATUS_BROKEN;

@@ -21,7 +21,7 @@ static const struct subcommand subcommands[] = {
      "show the net change of a period"},
     {"show", cli_builtin, TAKES_OPERANDS | TAKES_DIFF | TAKES_ALL | TAKES_TAIL, "show ID [--diff] [PATH...]",
      "list what a request changed, and a job's output"},
-    {"undo", cli_builtin, TAKES_OPERANDS | TAKES_UNDO | TAKES_SINCE | TAKES_DRY_RUN | TAKES_ALL,
+    {"undo", cli_builtin, TAKES_OPERANDS | TAKES_FORCE | TAKES_SINCE | TAKES_DRY_RUN | TAKES_ALL,
      "undo [ID] [PATH...]", "take a request back; by default the newest"},
     {"report", cli_report, TAKES_SINCE | TAKES_HTML | TAKES_ALL, "report [--html FILE]",
      "sum up what happened, and what needs you"},
@@ -36,7 +36,7 @@ static const struct subcommand subcommands[] = {
     {"request", cli_as_agent, TAKES_ACCESS, "request --read PATH|...",
      "ask the user for a folder, host, port or login"},
     {"pending", cli_builtin, TAKES_ALL, "pending [--all]", "show the requests that wait for approval"},
-    {"approve", cli_approve, TAKES_OPERANDS | TAKES_ALWAYS, "approve ID... [--run]",
+    {"approve", cli_approve, TAKES_OPERANDS | TAKES_APPROVAL, "approve ID... [--run]",
      "let a held request pass when it is sent again"},
     {"reject", cli_reject, TAKES_OPERANDS, "reject ID...", "refuse a held request, or take an approval back"},
     {"vet", cli_vet, TAKES_OPERANDS, "vet ECOSYSTEM:NAME[@VER]", "review a package, and show its facts"},
@@ -50,12 +50,12 @@ static const struct subcommand subcommands[] = {
      "try the sandbox, and name the remedy if it fails"},
 };
 
-enum kind { KIND_FLAG, KIND_STRING, KIND_LIST, KIND_COUNT, KIND_SECONDS };
+enum option_kind { KIND_FLAG, KIND_STRING, KIND_LIST, KIND_COUNT, KIND_SECONDS };
 
 #define AT(member) offsetof(struct options, member)
-static const struct spec {
+static const struct option_spec {
     const char *spelling, *value;
-    enum kind kind;
+    enum option_kind kind;
     unsigned needs; /* enum takes: any of these. */
     size_t offset;
     const char *summary;
@@ -85,16 +85,16 @@ static const struct spec {
     {"--html", "FILE", KIND_STRING, TAKES_HTML, AT(html), "report: write it as one web page"},
     {"--dry-run", NULL, KIND_FLAG, TAKES_DRY_RUN, AT(dry_run), "undo, init: only tell what would happen"},
     {"--remove", NULL, KIND_FLAG, TAKES_REMOVE, AT(remove), "init: take out what it added"},
-    {"--force", NULL, KIND_FLAG, TAKES_UNDO, AT(force), "undo: take conflicts too, saving what is replaced"},
+    {"--force", NULL, KIND_FLAG, TAKES_FORCE, AT(force), "undo: take conflicts too, saving what is replaced"},
     {"--older-than", "AGE", KIND_SECONDS, TAKES_AGE, AT(older_than),
      "gc: such as 12h; default: undo.keep_days"},
-    {"--always", NULL, KIND_FLAG, TAKES_ALWAYS, AT(always), "approve: every time, not once"},
+    {"--always", NULL, KIND_FLAG, TAKES_APPROVAL, AT(always), "approve: every time, not once"},
     {"--defaults", NULL, KIND_FLAG, TAKES_DEFAULTS, AT(defaults), "config: the built-in settings alone"},
     {"--reviewer", NULL, KIND_FLAG, TAKES_REVIEWER, AT(reviewer),
      "doctor: have the reviewer judge one package"},
-    {"--everywhere", NULL, KIND_FLAG, TAKES_ALWAYS, AT(everywhere),
+    {"--everywhere", NULL, KIND_FLAG, TAKES_APPROVAL, AT(everywhere),
      "approve --always: a program, in all workspaces"},
-    {"--run", NULL, KIND_FLAG, TAKES_ALWAYS, AT(run), "approve: also run each request now"},
+    {"--run", NULL, KIND_FLAG, TAKES_APPROVAL, AT(run), "approve: also run each request now"},
     {"--host", "HOST", KIND_STRING, TAKES_ACCESS, AT(host), "request: a host; or use --read, --write"},
     {"--port", "N", KIND_STRING, TAKES_ACCESS | TAKES_WAIT, AT(port),
      "wait: until it answers; request: a port of this machine"},
@@ -121,25 +121,26 @@ struct parse {
     bool given[COUNT_OF(specs)];
 };
 
-static bool is_long(const struct spec *spec)
+static bool is_long(const struct option_spec *spec)
 {
     return spec->spelling[1] == '-';
 }
 
-static int key_of(const struct spec *spec)
+static int key_of(const struct option_spec *spec)
 {
     return is_long(spec) ? KEY_FIRST_LONG + (int)(spec - specs) : spec->spelling[1];
 }
 
-static const struct spec *spec_of(int key)
+static const struct option_spec *spec_of(int key)
 {
-    for (const struct spec *spec = specs; spec < specs + COUNT_OF(specs); spec++)
+    for (const struct option_spec *spec = specs; spec < specs + COUNT_OF(specs); spec++)
         if (key_of(spec) == key)
             return spec;
     return NULL;
 }
 
-static bool set_number(const struct spec *spec, const char *text, uint64_t *number, struct error *error)
+static bool set_number(const struct option_spec *spec, const char *text, uint64_t *number,
+                       struct error *error)
 {
     struct error cause;
     return quantity_parse(spec->kind == KIND_SECONDS ? QUANTITY_SECONDS : QUANTITY_COUNT, text, number,
@@ -147,7 +148,8 @@ static bool set_number(const struct spec *spec, const char *text, uint64_t *numb
            fail(error, "%s %s", spec->spelling, cause.text);
 }
 
-static bool set_option(struct parse *parse, const struct spec *spec, const char *value, struct error *error)
+static bool set_option(struct parse *parse, const struct option_spec *spec, const char *value,
+                       struct error *error)
 {
     void *target = (char *)parse->options + spec->offset;
     const bool is_command = spec->offset == AT(request.command);
@@ -176,7 +178,7 @@ static const char *advice(const struct options *options)
 /* `word` is the last one that getopt_long finished with. */
 static bool reject_option(const struct options *options, const char *word, struct error *error)
 {
-    const struct spec *spec = spec_of(optopt);
+    const struct option_spec *spec = spec_of(optopt);
     if (spec && spec->value)
         return fail(error, "%s needs a value: %s", spec->spelling, spec->value);
     if (spec)
@@ -189,12 +191,12 @@ static bool reject_option(const struct options *options, const char *word, struc
 static bool read_arguments(struct parse *parse, int argc, char **argv, struct error *error)
 {
     struct option long_options[COUNT_OF(specs) + 1] = {0}, *next = long_options;
-    for (const struct spec *spec = specs; spec < specs + COUNT_OF(specs); spec++)
+    for (const struct option_spec *spec = specs; spec < specs + COUNT_OF(specs); spec++)
         if (is_long(spec))
             *next++ = (struct option){spec->spelling + 2, spec->value ? required_argument : no_argument, NULL,
                                       key_of(spec)};
     for (int key; (key = getopt_long(argc, argv, SHORT_OPTIONS, long_options, NULL)) != -1;) {
-        const struct spec *spec = spec_of(key);
+        const struct option_spec *spec = spec_of(key);
         if (spec && !set_option(parse, spec, optarg, error))
             return false;
         if (key == '?' || key == ':')
@@ -267,7 +269,7 @@ void options_print_help(void)
     for (size_t i = 0; i < COUNT_OF(subcommands); i++)
         printf("  safesh %-27s %s\n", subcommands[i].usage, subcommands[i].summary);
     puts("\nOptions, before or after the subcommand:");
-    for (const struct spec *spec = specs; spec < specs + COUNT_OF(specs); spec++)
+    for (const struct option_spec *spec = specs; spec < specs + COUNT_OF(specs); spec++)
         printf("  %s %-*s %s\n", spec->spelling, OPTION_WIDTH - (int)strlen(spec->spelling),
                spec->value ? spec->value : "", spec->summary);
     puts("\nExit status: the command's own, or 124 a limit stopped it, 125 safesh could not work,\n"

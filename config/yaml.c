@@ -19,7 +19,7 @@ struct anchor {
     struct node node;
 };
 
-struct reader {
+struct yaml_reader {
     struct arena *arena;
     struct error *error;
     const char *file, *bytes;
@@ -31,7 +31,7 @@ struct reader {
 
 static const char QUOTE_ADVICE[] = "put a value that starts with * or ! in quotes";
 
-static size_t line_at_offset(const struct reader *reader, size_t offset)
+static size_t line_at_offset(const struct yaml_reader *reader, size_t offset)
 {
     size_t line = 0;
     for (size_t i = 0; i < offset && i < reader->length; i++)
@@ -65,7 +65,7 @@ static const char *paste_mistake(const char *unquoted)
 }
 
 /* What `line` holds after its indentation, and after any byte order mark. */
-static const char *line_text(const struct reader *reader, size_t line)
+static const char *line_text(const struct yaml_reader *reader, size_t line)
 {
     size_t at = 0;
     for (; at < reader->length && line > 0; at++)
@@ -77,7 +77,7 @@ static const char *line_text(const struct reader *reader, size_t line)
 }
 
 /* libyaml often notices a mistake only on a later line than the one that it was reading. */
-static const char *mistake_behind_error(const struct reader *reader, size_t *line)
+static const char *mistake_behind_error(const struct yaml_reader *reader, size_t *line)
 {
     const yaml_parser_t *parser = &reader->parser;
     const char *mistake = paste_mistake(line_text(reader, *line));
@@ -89,7 +89,7 @@ static const char *mistake_behind_error(const struct reader *reader, size_t *lin
     return mistake;
 }
 
-static bool fail_syntax(const struct reader *reader)
+static bool fail_syntax(const struct yaml_reader *reader)
 {
     const yaml_parser_t *parser = &reader->parser;
     if (parser->error == YAML_MEMORY_ERROR)
@@ -119,14 +119,15 @@ static bool fail_syntax(const struct reader *reader)
                      reader->first_line + parser->context_mark.line);
 }
 
-static bool advance(struct reader *reader)
+static bool advance(struct yaml_reader *reader)
 {
     yaml_event_delete(&reader->event);
     return yaml_parser_parse(&reader->parser, &reader->event) || fail_syntax(reader);
 }
 
 /* Counts `node` and all below it against the limits, and blames `place`. */
-static bool charge(struct reader *reader, const struct node *node, const struct node *place, size_t depth)
+static bool charge(struct yaml_reader *reader, const struct node *node, const struct node *place,
+                   size_t depth)
 {
     if (depth > DEPTH_MAX)
         return node_fail(place, reader->error, "nested deeper than the limit of %d levels", DEPTH_MAX);
@@ -138,7 +139,7 @@ static bool charge(struct reader *reader, const struct node *node, const struct 
     return true;
 }
 
-static bool read_alias(struct reader *reader, size_t depth, struct node *node)
+static bool read_alias(struct yaml_reader *reader, size_t depth, struct node *node)
 {
     const char *name = (const char *)reader->event.data.alias.anchor;
     for (size_t i = reader->anchors.count; i-- > 0;) {
@@ -159,7 +160,7 @@ static bool spells_null(const char *text)
 }
 
 /* Only a key's value can be spelled as null: in a list, `~` means the home folder. */
-static bool read_scalar(struct reader *reader, struct node *node)
+static bool read_scalar(struct yaml_reader *reader, struct node *node)
 {
     const char *text = (const char *)reader->event.data.scalar.value;
     const size_t length = reader->event.data.scalar.length;
@@ -176,9 +177,9 @@ static bool read_scalar(struct reader *reader, struct node *node)
     return true;
 }
 
-static bool read_node(struct reader *reader, const char *key, size_t depth, struct node *node);
+static bool read_node(struct yaml_reader *reader, const char *key, size_t depth, struct node *node);
 
-static bool read_entry(struct reader *reader, const struct node *map, size_t depth, struct node *value)
+static bool read_entry(struct yaml_reader *reader, const struct node *map, size_t depth, struct node *value)
 {
     struct node key;
     if (!read_node(reader, NULL, depth, &key))
@@ -194,7 +195,7 @@ static bool read_entry(struct reader *reader, const struct node *map, size_t dep
     return true;
 }
 
-static bool read_children(struct reader *reader, size_t depth, struct node *node)
+static bool read_children(struct yaml_reader *reader, size_t depth, struct node *node)
 {
     node->kind = reader->event.type == YAML_MAPPING_START_EVENT ? NODE_MAP : NODE_LIST;
     while (advance(reader)) {
@@ -210,7 +211,7 @@ static bool read_children(struct reader *reader, size_t depth, struct node *node
 }
 
 /* Starts at the current event, and stops at the node's last. */
-static bool read_node(struct reader *reader, const char *key, size_t depth, struct node *node)
+static bool read_node(struct yaml_reader *reader, const char *key, size_t depth, struct node *node)
 {
     const yaml_event_t *event = &reader->event;
     *node =
@@ -233,7 +234,7 @@ static bool read_node(struct reader *reader, const char *key, size_t depth, stru
 }
 
 /* Empty documents, as a stray `---` makes, are passed over. */
-static bool read_stream(struct reader *reader, struct node *root)
+static bool read_stream(struct yaml_reader *reader, struct node *root)
 {
     while (advance(reader)) {
         if (reader->event.type == YAML_STREAM_END_EVENT)
@@ -255,7 +256,7 @@ static bool read_stream(struct reader *reader, struct node *root)
 /* Harmless the second time. */
 static void reader_close(void *object)
 {
-    struct reader *reader = object;
+    struct yaml_reader *reader = object;
     yaml_event_delete(&reader->event);
     yaml_parser_delete(&reader->parser);
 }
@@ -266,13 +267,13 @@ bool node_parse(struct arena *arena, const char *file, size_t first_line, const 
     *root = (struct node){.file = file, .line = first_line};
     if (length == 0)
         return true;
-    struct reader *reader = ARENA_NEW(arena, struct reader);
-    *reader = (struct reader){.arena = arena,
-                              .error = error,
-                              .file = file,
-                              .bytes = bytes,
-                              .first_line = first_line,
-                              .length = length};
+    struct yaml_reader *reader = ARENA_NEW(arena, struct yaml_reader);
+    *reader = (struct yaml_reader){.arena = arena,
+                                   .error = error,
+                                   .file = file,
+                                   .bytes = bytes,
+                                   .first_line = first_line,
+                                   .length = length};
     arena_defer(arena, reader_close, reader); /* For when memory runs out midway. */
     if (!yaml_parser_initialize(&reader->parser))
         memory_exhausted();

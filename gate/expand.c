@@ -12,7 +12,7 @@
 
 enum { GLOB_MAX_MATCHES = 100000, GLOB_MAX_VISITS = 1000000 };
 
-struct search {
+struct glob_search {
     struct check_context *context;
     const char *pattern;
     struct strings matches;
@@ -20,25 +20,25 @@ struct search {
     bool refused;
 };
 
-struct folder {
+struct glob_folder {
     const char *typed; /* As it starts a match: empty, or ending in a slash. */
     struct resolved resolved;
     bool matched; /* A wildcard led here. */
     bool climbed; /* A `..` has come since the last wildcard. */
 };
 
-struct entry {
+struct glob_entry {
     const char *name;
     unsigned char type;
 };
 
-struct entries {
-    VEC_FIELDS(struct entry);
+struct glob_entries {
+    VEC_FIELDS(struct glob_entry);
 };
 
-static void walk(struct search *search, const struct folder *folder, const char *pattern);
+static void walk(struct glob_search *search, const struct glob_folder *folder, const char *pattern);
 
-static void refuse(struct search *search, const char *code, const char *why)
+static void refuse(struct glob_search *search, const char *code, const char *why)
 {
     struct check_context *context = search->context;
     check_deny(context, code, "The glob %.200s %s", quote_visible(context->arena, search->pattern), why);
@@ -46,14 +46,14 @@ static void refuse(struct search *search, const char *code, const char *why)
 }
 
 /* False once the search must stop. */
-static bool visit(struct search *search)
+static bool visit(struct glob_search *search)
 {
     if (!search->refused && ++search->visits > GLOB_MAX_VISITS)
         refuse(search, "limit.glob", "searches over 1,000,000 names. Narrow it, or use find.");
     return !search->refused;
 }
 
-static void add_match(struct search *search, const char *folder, const char *name)
+static void add_match(struct glob_search *search, const char *folder, const char *name)
 {
     struct arena *arena = search->context->arena;
     if (search->matches.count < GLOB_MAX_MATCHES)
@@ -62,7 +62,7 @@ static void add_match(struct search *search, const char *folder, const char *nam
         refuse(search, "limit.glob", "has over 100,000 matches. Narrow it, name the folder, or use find.");
 }
 
-static bool checks_paths(const struct search *search)
+static bool checks_paths(const struct glob_search *search)
 {
     return search->context->config->profile != PROFILE_CONTAINER;
 }
@@ -73,9 +73,10 @@ static bool is_listable(const struct resolved *resolved)
     return resolved->region->place != PLACE_OUTSIDE && resolved->region->place != PLACE_KERNEL;
 }
 
-static struct entries list(struct search *search, struct arena *arena, const struct folder *folder)
+static struct glob_entries list(struct glob_search *search, struct arena *arena,
+                                const struct glob_folder *folder)
 {
-    struct entries entries = {0};
+    struct glob_entries entries = {0};
     if (!is_listable(&folder->resolved)) {
         /* A link that a wildcard only came across dangles in the sandbox, and so matches nothing. */
         if (checks_paths(search) && (!folder->matched || folder->climbed))
@@ -88,21 +89,21 @@ static struct entries list(struct search *search, struct arena *arena, const str
         return entries;
     for (const struct dirent *entry; (entry = readdir(stream)) && visit(search);)
         if (!equals(entry->d_name, ".") && !equals(entry->d_name, ".."))
-            VEC_PUSH(arena, &entries, (struct entry){arena_string(arena, entry->d_name), entry->d_type});
+            VEC_PUSH(arena, &entries, (struct glob_entry){arena_string(arena, entry->d_name), entry->d_type});
     closedir(stream);
     return entries;
 }
 
-static bool exists(struct search *search, struct arena *arena, const struct folder *folder, const char *name,
-                   enum last_link last, struct resolved *out)
+static bool exists(struct glob_search *search, struct arena *arena, const struct glob_folder *folder,
+                   const char *name, enum last_link last, struct resolved *out)
 {
     return visit(search) && strlen(folder->typed) + strlen(name) < PATH_MAX &&
            resolve_path(arena, search->context->view, folder->resolved.path, name, last, out) == RESOLVE_OK &&
            out->mode;
 }
 
-static bool enter(struct search *search, struct arena *arena, const struct folder *folder,
-                  const struct entry *entry, enum last_link last, struct folder *inner)
+static bool enter(struct glob_search *search, struct arena *arena, const struct glob_folder *folder,
+                  const struct glob_entry *entry, enum last_link last, struct glob_folder *inner)
 {
     if (entry->type == DT_REG || !exists(search, arena, folder, entry->name, last, &inner->resolved))
         return false;
@@ -113,11 +114,11 @@ static bool enter(struct search *search, struct arena *arena, const struct folde
 }
 
 /* `rest` is what follows the part that `entry` matched: nothing, or a slash and more. */
-static void follow(struct search *search, const struct folder *folder, const struct entry *entry,
-                   const char *rest)
+static void follow(struct glob_search *search, const struct glob_folder *folder,
+                   const struct glob_entry *entry, const char *rest)
 {
     ARENA_SCOPED(scratch);
-    struct folder inner;
+    struct glob_folder inner;
     if (!*rest)
         add_match(search, folder->typed, entry->name);
     else if (enter(search, &scratch, folder, entry, LAST_LINK_FOLLOW, &inner))
@@ -125,15 +126,15 @@ static void follow(struct search *search, const struct folder *folder, const str
 }
 
 /* `**`, which never leads through a symlink or into a hidden folder. */
-static void descend(struct search *search, const struct folder *folder, const char *rest)
+static void descend(struct glob_search *search, const struct glob_folder *folder, const char *rest)
 {
     ARENA_SCOPED(scratch);
     const char *below = rest + strspn(rest, "/");
     if (*below)
-        walk(search, &(struct folder){folder->typed, folder->resolved, .matched = true}, below);
-    const struct entries entries = list(search, &scratch, folder);
+        walk(search, &(struct glob_folder){folder->typed, folder->resolved, .matched = true}, below);
+    const struct glob_entries entries = list(search, &scratch, folder);
     VEC_EACH (entry, &entries) {
-        struct folder inner;
+        struct glob_folder inner;
         if (entry->name[0] == '.')
             continue;
         if (!*below)
@@ -148,7 +149,7 @@ static bool starts_with_part(const char *pattern, const char *part)
     return starts_with(pattern, part) && strcspn(pattern, "/") == strlen(part);
 }
 
-static void walk_globstar(struct search *search, const struct folder *folder, const char *rest)
+static void walk_globstar(struct glob_search *search, const struct glob_folder *folder, const char *rest)
 {
     bool repeated = false;
     for (; starts_with_part(rest + strspn(rest, "/"), "**"); repeated = true)
@@ -182,7 +183,7 @@ static size_t literal_length(const char *pattern)
     return i;
 }
 
-static void walk_literal(struct search *search, const struct folder *folder, const char *pattern,
+static void walk_literal(struct glob_search *search, const struct glob_folder *folder, const char *pattern,
                          size_t length)
 {
     ARENA_SCOPED(scratch);
@@ -193,9 +194,9 @@ static void walk_literal(struct search *search, const struct folder *folder, con
             text_add_char(&text, pattern[i]);
     }
     const char *name = text_string(&text);
-    struct folder inner = {.typed = arena_printf(&scratch, "%s%s", folder->typed, name),
-                           .matched = folder->matched,
-                           .climbed = folder->climbed || starts_with_part(name, "..")};
+    struct glob_folder inner = {.typed = arena_printf(&scratch, "%s%s", folder->typed, name),
+                                .matched = folder->matched,
+                                .climbed = folder->climbed || starts_with_part(name, "..")};
     if (!exists(search, &scratch, folder, name, LAST_LINK_KEEP, &inner.resolved))
         return;
     if (ends_with(name, "/") && !S_ISDIR(inner.resolved.mode))
@@ -204,18 +205,18 @@ static void walk_literal(struct search *search, const struct folder *folder, con
         walk(search, &inner, pattern + length);
 }
 
-static void walk_wildcard(struct search *search, const struct folder *folder, const char *pattern)
+static void walk_wildcard(struct glob_search *search, const struct glob_folder *folder, const char *pattern)
 {
     ARENA_SCOPED(scratch);
     const size_t length = strcspn(pattern, "/");
     const char *part = arena_copy(&scratch, pattern, length);
-    const struct entries entries = list(search, &scratch, folder);
+    const struct glob_entries entries = list(search, &scratch, folder);
     VEC_EACH (entry, &entries)
         if (!search->refused && wildcard_matches(part, entry->name))
             follow(search, folder, entry, pattern + length);
 }
 
-static void walk(struct search *search, const struct folder *folder, const char *pattern)
+static void walk(struct glob_search *search, const struct glob_folder *folder, const char *pattern)
 {
     const size_t literal = literal_length(pattern);
     if (!*pattern)
@@ -231,8 +232,8 @@ static void walk(struct search *search, const struct folder *folder, const char 
 /* Sorted. Denies, and gives none, past a limit or where it would list a folder that the sandbox lacks. */
 static struct strings glob_paths(struct check_context *context, const char *pattern)
 {
-    struct search search = {.context = context, .pattern = pattern};
-    struct folder start = {.typed = ""};
+    struct glob_search search = {.context = context, .pattern = pattern};
+    struct glob_folder start = {.typed = ""};
     if (strlen(pattern) < PATH_MAX && check_resolve(context, ".", LAST_LINK_FOLLOW, &start.resolved))
         walk(&search, &start, pattern);
     if (search.refused)

@@ -11,26 +11,26 @@
 #define CONSTRAINTS_FILE "/safesh/constraints.txt"
 
 /* One element of the argv, and the words that take its place. */
-struct edit {
+struct argv_edit {
     const char *old;
     struct strings words;
 };
 
-struct edits {
-    VEC_FIELDS(struct edit);
+struct argv_edits {
+    VEC_FIELDS(struct argv_edit);
 };
 
-static void add_edit(struct arena *arena, struct edits *edits, const struct arg *arg, const char *word,
+static void add_edit(struct arena *arena, struct argv_edits *edits, const struct arg *arg, const char *word,
                      const char *second)
 {
-    struct edit edit = {.old = arg->text};
+    struct argv_edit edit = {.old = arg->text};
     strings_add(arena, &edit.words, word);
     if (second)
         strings_add(arena, &edit.words, second);
     VEC_PUSH(arena, edits, edit);
 }
 
-static const struct edit *edit_of(const struct edits *edits, const char *word)
+static const struct argv_edit *edit_of(const struct argv_edits *edits, const char *word)
 {
     VEC_EACH (edit, edits)
         if (edit->old == word)
@@ -39,7 +39,7 @@ static const struct edit *edit_of(const struct edits *edits, const char *word)
 }
 
 static void respell(struct arena *arena, const struct package_ref *ref, const char *name, const char *version,
-                    struct edits *edits)
+                    struct argv_edits *edits)
 {
     const struct argument *option = ref->version_option;
     const char *head = arena_printf(arena, "%s%s", ref->before, name);
@@ -57,7 +57,7 @@ static void respell(struct arena *arena, const struct package_ref *ref, const ch
 }
 
 static void pin(struct arena *arena, const struct resolver *resolver, struct package_ref ref,
-                const char *version, struct edits *edits)
+                const char *version, struct argv_edits *edits)
 {
     if (resolver && resolver->writes)
         ref.joint = resolver->writes;
@@ -65,11 +65,11 @@ static void pin(struct arena *arena, const struct resolver *resolver, struct pac
         respell(arena, &ref, ref.name, version, edits);
 }
 
-static void edit_argv(struct arena *arena, const struct edits *edits, struct strings *argv)
+static void edit_argv(struct arena *arena, const struct argv_edits *edits, struct strings *argv)
 {
     struct strings edited = {0};
     VEC_EACH (word, argv) {
-        const struct edit *edit = edit_of(edits, *word);
+        const struct argv_edit *edit = edit_of(edits, *word);
         if (edit)
             strings_extend(arena, &edited, &edit->words);
         else
@@ -199,7 +199,7 @@ static void assign_resolver(struct check_context *context, const struct verdict 
 void packages_judge(struct check_context *context, const struct packages *discovered, struct verdict *verdict)
 {
     struct arena *arena = context->arena;
-    struct edits pins = {0};
+    struct argv_edits pins = {0};
     struct text constraints = {.arena = arena};
     assign_resolver(context, verdict);
     VEC_EACH (package, discovered)
@@ -235,12 +235,12 @@ void packages_judge(struct check_context *context, const struct packages *discov
 
 /* All else stays as it was typed. */
 static struct steps edit_line(struct arena *arena, const struct request *request,
-                              const struct verdict *verdict, const struct edits *edits)
+                              const struct verdict *verdict, const struct argv_edits *edits)
 {
     struct text line = {.arena = arena};
     size_t copied = 0;
     VEC_EACH (origin, &verdict->origins) {
-        const struct edit *edit = edit_of(edits, origin->text);
+        const struct argv_edit *edit = edit_of(edits, origin->text);
         if (!edit)
             continue;
         text_add_bytes(&line, request->command + copied, origin->span.start - copied);
@@ -293,7 +293,7 @@ struct steps gate_steps_with_package(struct arena *arena, const struct request *
                                      const struct verdict *verdict, const struct package *refused,
                                      const struct package *use)
 {
-    struct edits edits = {0};
+    struct argv_edits edits = {0};
     VEC_EACH (ref, &verdict->package_refs) {
         if (!package_equals(&ref->package, refused) || use->ecosystem != refused->ecosystem)
             continue;

@@ -23,7 +23,8 @@ static void release(struct calls *calls, struct tool_call *call)
     *call = (struct tool_call){0};
 }
 
-static void send_result(struct calls *calls, const struct address *to, const struct worker_report *report)
+static void send_result(struct calls *calls, const struct reply_address *to,
+                        const struct worker_report *report)
 {
     cJSON *result = cJSON_CreateObject(), *content = cJSON_AddArrayToObject(result, "content");
     cJSON *item = json_append_object(content);
@@ -39,7 +40,7 @@ static void send_result(struct calls *calls, const struct address *to, const str
     outbox_result(calls->outbox, to, result);
 }
 
-static void send_failure(struct calls *calls, const struct address *to, const char *cause)
+static void send_failure(struct calls *calls, const struct reply_address *to, const char *cause)
 {
     ARENA_SCOPED(arena);
     send_result(calls, to, &(struct worker_report){tool_failure(&arena, cause).text, .failed = true});
@@ -149,7 +150,7 @@ static const cJSON *keep(struct tool_call *call, const cJSON *value)
 }
 
 /* The call whose question these params answer. A spent or foreign nonce makes them a new call. */
-static struct tool_call *resumed(struct calls *calls, const struct task *task, const cJSON *params)
+static struct tool_call *resumed(struct calls *calls, const struct tool_task *task, const cJSON *params)
 {
     struct tool_call *call = find_question(calls, CALL_RETURNED, json_member(params, "requestState"));
     return call && call->task.tool == task->tool && cJSON_Compare(call->task.arguments, task->arguments, true)
@@ -157,20 +158,20 @@ static struct tool_call *resumed(struct calls *calls, const struct task *task, c
                : NULL;
 }
 
-void calls_add(struct calls *calls, const struct address *from, const struct tool *tool, const cJSON *params,
-               bool can_ask)
+void calls_add(struct calls *calls, const struct reply_address *from, const struct tool *tool,
+               const cJSON *params, bool can_ask)
 {
     ARENA_SCOPED(scratch);
     const cJSON *arguments = json_member(params, "arguments");
-    const struct task task = {calls->options, tool,
-                              .arguments = cJSON_IsObject(arguments) ? arguments : json_object(&scratch)};
+    const struct tool_task task = {
+        calls->options, tool, .arguments = cJSON_IsObject(arguments) ? arguments : json_object(&scratch)};
     struct tool_call *earlier = resumed(calls, &task, params), *call = earlier ? earlier : free_slot(calls);
     if (!call) {
         send_failure(calls, from, "too many calls at once; wait for one to end");
         return;
     }
     call->stage = CALL_READY;
-    call->address = (struct address){keep(call, from->id), from->batch, from->stateless};
+    call->address = (struct reply_address){keep(call, from->id), from->batch, from->stateless};
     if (from->batch)
         from->batch->references++;
     call->task = task;

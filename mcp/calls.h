@@ -19,8 +19,8 @@ enum call_stage {
 struct tool_call {
     enum call_stage stage;
     struct arena arena;
-    struct address address;
-    struct task task;
+    struct reply_address address;
+    struct tool_task task;
     struct worker worker;
     struct worker_report report;
     bool can_ask;
@@ -36,8 +36,8 @@ struct calls {
 };
 
 /* Copies what it needs. Nothing starts before calls_advance. */
-void calls_add(struct calls *calls, const struct address *from, const struct tool *tool, const cJSON *params,
-               bool can_ask);
+void calls_add(struct calls *calls, const struct reply_address *from, const struct tool *tool,
+               const cJSON *params, bool can_ask);
 /* The client's response to a question. */
 void calls_answer(struct calls *calls, const cJSON *response);
 /* A cancelled call gets no reply. An unknown id is ignored. */

@@ -24,7 +24,7 @@ static cJSON *envelope(void)
     return message;
 }
 
-static void reply(struct outbox *outbox, const struct address *to, const char *kind, cJSON *body)
+static void reply(struct outbox *outbox, const struct reply_address *to, const char *kind, cJSON *body)
 {
     cJSON *message = envelope();
     cJSON_AddItemToObject(message, "id", to->id ? cJSON_Duplicate(to->id, false) : cJSON_CreateNull());
@@ -43,7 +43,7 @@ cJSON *outbox_identity(const struct outbox *outbox)
     return identity;
 }
 
-void outbox_result(struct outbox *outbox, const struct address *to, cJSON *result)
+void outbox_result(struct outbox *outbox, const struct reply_address *to, cJSON *result)
 {
     if (to->stateless) {
         if (!json_member(result, "resultType"))
@@ -54,8 +54,8 @@ void outbox_result(struct outbox *outbox, const struct address *to, cJSON *resul
     reply(outbox, to, "result", result);
 }
 
-void outbox_error(struct outbox *outbox, const struct address *to, enum rpc_error code, const char *message,
-                  cJSON *data)
+void outbox_error(struct outbox *outbox, const struct reply_address *to, enum rpc_error code,
+                  const char *message, cJSON *data)
 {
     cJSON *error = cJSON_CreateObject();
     cJSON_AddNumberToObject(error, "code", code);

@@ -28,16 +28,16 @@ struct batch {
 };
 
 /* Where the reply to a request goes. */
-struct address {
+struct reply_address {
     const cJSON *id;     /* NULL if it is unknown. */
     struct batch *batch; /* Or NULL. */
     bool stateless;      /* The request is of the revision that has no handshake. */
 };
 
-void outbox_result(struct outbox *outbox, const struct address *to, cJSON *result);
+void outbox_result(struct outbox *outbox, const struct reply_address *to, cJSON *result);
 /* `data` may be NULL. */
-void outbox_error(struct outbox *outbox, const struct address *to, enum rpc_error code, const char *message,
-                  cJSON *data);
+void outbox_error(struct outbox *outbox, const struct reply_address *to, enum rpc_error code,
+                  const char *message, cJSON *data);
 /* A request or, with a NULL `id`, a notification. */
 void outbox_request(struct outbox *outbox, const char *id, const char *method, cJSON *params);
 cJSON *outbox_identity(const struct outbox *outbox);

@@ -12,7 +12,8 @@ static const char INSTRUCTIONS[] =
     "safesh is the shell here. Use `run` for every command, with `steps` for several, and "
     "`read`, `write` and `edit` for files. `undo` takes a mistake back.";
 
-static void refuse(struct protocol *protocol, const struct address *to, enum rpc_error code, const char *why)
+static void refuse(struct protocol *protocol, const struct reply_address *to, enum rpc_error code,
+                   const char *why)
 {
     outbox_error(&protocol->outbox, to, code, why, NULL);
 }
@@ -44,7 +45,7 @@ static void forbid_caching(cJSON *result)
     json_add_string(result, "cacheScope", "private");
 }
 
-static void on_initialize(struct protocol *protocol, const struct address *from, const cJSON *params)
+static void on_initialize(struct protocol *protocol, const struct reply_address *from, const cJSON *params)
 {
     const char *revision = HANDSHAKE_REVISIONS[0];
     for (size_t i = 0; i < COUNT_OF(HANDSHAKE_REVISIONS); i++)
@@ -58,7 +59,7 @@ static void on_initialize(struct protocol *protocol, const struct address *from,
     outbox_result(&protocol->outbox, from, result);
 }
 
-static void on_discover(struct protocol *protocol, const struct address *from, const cJSON *params)
+static void on_discover(struct protocol *protocol, const struct reply_address *from, const cJSON *params)
 {
     (void)params;
     cJSON *result = introduction();
@@ -67,13 +68,13 @@ static void on_discover(struct protocol *protocol, const struct address *from, c
     outbox_result(&protocol->outbox, from, result);
 }
 
-static void on_ping(struct protocol *protocol, const struct address *from, const cJSON *params)
+static void on_ping(struct protocol *protocol, const struct reply_address *from, const cJSON *params)
 {
     (void)params;
     outbox_result(&protocol->outbox, from, cJSON_CreateObject());
 }
 
-static void on_list(struct protocol *protocol, const struct address *from, const cJSON *params)
+static void on_list(struct protocol *protocol, const struct reply_address *from, const cJSON *params)
 {
     (void)params;
     cJSON *result = cJSON_CreateObject();
@@ -83,7 +84,7 @@ static void on_list(struct protocol *protocol, const struct address *from, const
     outbox_result(&protocol->outbox, from, result);
 }
 
-static void on_call(struct protocol *protocol, const struct address *from, const cJSON *params)
+static void on_call(struct protocol *protocol, const struct reply_address *from, const cJSON *params)
 {
     const struct tool *tool = tool_find(json_string(params, "name", ""));
     const cJSON *arguments = json_member(params, "arguments");
@@ -99,14 +100,14 @@ static void on_call(struct protocol *protocol, const struct address *from, const
 
 static const struct method {
     const char *name;
-    void (*act)(struct protocol *protocol, const struct address *from, const cJSON *params);
+    void (*act)(struct protocol *protocol, const struct reply_address *from, const cJSON *params);
 } methods[] = {
     {"initialize", on_initialize}, {"server/discover", on_discover}, {"ping", on_ping},
     {"tools/list", on_list},       {"tools/call", on_call},
 };
 
 /* Refuses the request if it is false. */
-static bool check_stateless(struct protocol *protocol, const struct address *from, const cJSON *meta)
+static bool check_stateless(struct protocol *protocol, const struct reply_address *from, const cJSON *meta)
 {
     const char *revision = cJSON_GetStringValue(json_member(meta, META_VERSION));
     if (revision && !equals(revision, STATELESS_REVISION)) {
@@ -122,7 +123,8 @@ static bool check_stateless(struct protocol *protocol, const struct address *fro
     return whole;
 }
 
-static void on_request(struct protocol *protocol, struct address from, const char *name, const cJSON *params)
+static void on_request(struct protocol *protocol, struct reply_address from, const char *name,
+                       const cJSON *params)
 {
     const cJSON *meta = json_member(params, "_meta");
     from.stateless = json_member(meta, META_VERSION) || equals(name, "server/discover");
@@ -139,7 +141,7 @@ static void on_request(struct protocol *protocol, struct address from, const cha
 
 static void on_message(struct protocol *protocol, const cJSON *message, struct batch *batch)
 {
-    const struct address from = {reader_id(message, "id"), .batch = batch};
+    const struct reply_address from = {reader_id(message, "id"), .batch = batch};
     const char *method = cJSON_GetStringValue(json_member(message, "method"));
     const char *dialect = cJSON_GetStringValue(json_member(message, "jsonrpc"));
     const cJSON *params = json_member(message, "params");
@@ -164,7 +166,7 @@ static void on_batch(struct protocol *protocol, const cJSON *messages)
 {
     if (!protocol->takes_batches || !messages->child || cJSON_GetArraySize(messages) > CALLS_MAX) {
         ARENA_SCOPED(scratch);
-        refuse(protocol, &(struct address){0}, RPC_INVALID_REQUEST,
+        refuse(protocol, &(struct reply_address){0}, RPC_INVALID_REQUEST,
                arena_printf(&scratch, "a batch needs revision " BATCH_REVISION " and 1 to %d messages",
                             CALLS_MAX));
         return;
@@ -177,7 +179,7 @@ static void on_batch(struct protocol *protocol, const cJSON *messages)
 
 static void on_line(struct protocol *protocol)
 {
-    struct address from = {0};
+    struct reply_address from = {0};
     struct error error;
     const cJSON *value = reader_parse(&protocol->reader, &from.id, &error);
     if (!value)

@@ -6,7 +6,7 @@
 #include "mcp/reader.h"
 
 struct protocol {
-    struct reader reader;
+    struct line_reader reader;
     struct outbox outbox;
     struct calls calls;
     bool takes_batches, can_ask; /* As the handshake settled. */

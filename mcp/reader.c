@@ -11,7 +11,7 @@ const cJSON *reader_id(const cJSON *object, const char *name)
     return whole || cJSON_IsString(id) ? id : NULL;
 }
 
-bool reader_take(struct reader *reader, const char **bytes, const char *end)
+bool reader_take(struct line_reader *reader, const char **bytes, const char *end)
 {
     const char *newline = memchr(*bytes, '\n', (size_t)(end - *bytes));
     const size_t length = (size_t)((newline ? newline : end) - *bytes);
@@ -23,18 +23,18 @@ bool reader_take(struct reader *reader, const char **bytes, const char *end)
     return newline != NULL;
 }
 
-static size_t leading_space(const struct reader *reader)
+static size_t leading_space(const struct line_reader *reader)
 {
     return strspn(text_string(&reader->line), " \t\r");
 }
 
-bool reader_is_blank(const struct reader *reader)
+bool reader_is_blank(const struct line_reader *reader)
 {
     return !reader->too_long && leading_space(reader) == reader->line.length;
 }
 
 /* As a member of an object, so that it gets the same checks as one. */
-static const cJSON *parse_array(struct reader *reader, struct error *error)
+static const cJSON *parse_array(struct line_reader *reader, struct error *error)
 {
     struct text wrapped = {.arena = &reader->arena};
     text_add(&wrapped, "{\"\":");
@@ -45,14 +45,14 @@ static const cJSON *parse_array(struct reader *reader, struct error *error)
 }
 
 /* A request that is refused for a NUL in a string is still JSON, and its sender waits for that id. */
-static const cJSON *salvage_id(struct reader *reader)
+static const cJSON *salvage_id(struct line_reader *reader)
 {
     const cJSON *lenient =
         json_own(&reader->arena, cJSON_ParseWithLength(reader->line.bytes, reader->line.length));
     return json_member(lenient, "method") ? reader_id(lenient, "id") : NULL;
 }
 
-const cJSON *reader_parse(struct reader *reader, const cJSON **id, struct error *error)
+const cJSON *reader_parse(struct line_reader *reader, const cJSON **id, struct error *error)
 {
     *id = NULL;
     if (reader->too_long) {
@@ -68,8 +68,8 @@ const cJSON *reader_parse(struct reader *reader, const cJSON **id, struct error 
     return value;
 }
 
-void reader_clear(struct reader *reader)
+void reader_clear(struct line_reader *reader)
 {
     arena_release(&reader->arena);
-    *reader = (struct reader){0};
+    *reader = (struct line_reader){0};
 }

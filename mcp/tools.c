@@ -104,7 +104,7 @@ static struct tool_result tool_jobs(struct arena *arena, const struct session *s
     return tool_failure(arena, "`action` is list, or else output, wait or stop with the job's `id`");
 }
 
-enum kind { KIND_TEXT, KIND_COUNT, KIND_FLAG, KIND_ID, KIND_STEPS, KIND_PATHS };
+enum parameter_kind { KIND_TEXT, KIND_COUNT, KIND_FLAG, KIND_ID, KIND_STEPS, KIND_PATHS };
 
 static const struct {
     const char *type, *expected;
@@ -119,7 +119,7 @@ static const struct {
 
 struct parameter {
     const char *name, *description;
-    enum kind kind;
+    enum parameter_kind kind;
     bool required;
 };
 
@@ -252,7 +252,7 @@ static bool is_path_list(const cJSON *value)
     return cJSON_IsArray(value) && cJSON_GetArraySize(value) > 0;
 }
 
-static bool fits(enum kind kind, const cJSON *value)
+static bool fits(enum parameter_kind kind, const cJSON *value)
 {
     uint64_t count;
     if (kind == KIND_TEXT)

@@ -18,7 +18,7 @@
 enum { SIGNAL_SERVER_DIED = SIGUSR1, INPUT_SHOWN_BYTES = 1000 };
 
 struct work {
-    const struct task *task;
+    const struct tool_task *task;
     int report_fd;
     bool reported;
 };
@@ -67,7 +67,8 @@ static const char *question_of(struct arena *arena, const struct run *run)
     return text_string(&text);
 }
 
-static struct tool_result resume(struct arena *arena, const struct session *session, const struct task *task)
+static struct tool_result resume(struct arena *arena, const struct session *session,
+                                 const struct tool_task *task)
 {
     const char *line = arena_printf(arena, "safesh continue %s", task->approved);
     struct tool_result result =
@@ -78,7 +79,7 @@ static struct tool_result resume(struct arena *arena, const struct session *sess
     return result;
 }
 
-static struct tool_result perform(struct arena *arena, const struct task *task)
+static struct tool_result perform(struct arena *arena, const struct tool_task *task)
 {
     struct session *session = ARENA_NEW(arena, struct session);
     struct approval answered;
@@ -111,7 +112,7 @@ static void perform_and_report(void *context)
     work->reported = fd_write_all(work->report_fd, line, strlen(line));
 }
 
-bool worker_start(const struct task *task, struct worker *worker, struct error *error)
+bool worker_start(const struct tool_task *task, struct worker *worker, struct error *error)
 {
     /* A file rather than a pipe, so that the server has nothing to read until the worker is gone. */
     struct work work = {task, .report_fd = memfd_create("safesh-report", MFD_CLOEXEC)};

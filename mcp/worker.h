@@ -6,7 +6,7 @@
 
 #include <sys/types.h>
 
-struct task {
+struct tool_task {
     const struct session_options *options;
     const struct tool *tool;
     const cJSON *arguments;
@@ -29,7 +29,7 @@ struct worker_report {
 };
 
 /* The caller reaps it. If the caller dies, it stops as with worker_stop. */
-MUST_CHECK bool worker_start(const struct task *task, struct worker *worker, struct error *error);
+MUST_CHECK bool worker_start(const struct tool_task *task, struct worker *worker, struct error *error);
 /* Its command gets SIGTERM and, if that does not end it, SIGKILL. */
 void worker_stop(const struct worker *worker);
 /* For a worker that was reaped with this exit status. */

@@ -31,7 +31,7 @@ static bool refuse(struct parser *parser, struct span span, const char *code, co
     return false;
 }
 
-static bool refuse_for(struct parser *parser, struct span span, struct cause cause)
+static bool refuse_for(struct parser *parser, struct span span, struct syntax_cause cause)
 {
     return refuse(parser, span, cause.code, cause.reason);
 }

@@ -18,7 +18,7 @@
         "syntax.heredoc", "Here-documents are not read. Send the text as stdin, or write <<< $'one\\ntwo'." \
     }
 
-static const struct cause OPERATORS[TOKEN_KINDS] = {
+static const struct syntax_cause OPERATORS[TOKEN_KINDS] = {
     [TOKEN_NEWLINE] = {"syntax.newline",
                        "One line per call. For a line break inside an argument, write $'one\\ntwo'."},
     [TOKEN_PIPE] = PIPE,
@@ -36,7 +36,7 @@ static const struct cause OPERATORS[TOKEN_KINDS] = {
     [TOKEN_HEREDOC_TABS] = HEREDOC,
 };
 
-static const struct cause MARKS[] = {
+static const struct syntax_cause MARKS[] = {
     [MARK_VARIABLE] =
         {"syntax.variable",
          "Variables are not expanded. Write the value (printenv NAME shows it), or single-quote the $."},
@@ -55,14 +55,14 @@ static const struct cause MARKS[] = {
                                        "work. Quote the word if it is no glob."},
 };
 
-struct cause cause_of_operator(enum token_kind kind)
+struct syntax_cause cause_of_operator(enum token_kind kind)
 {
-    static const struct cause redirection = {
+    static const struct syntax_cause redirection = {
         "syntax.redirection", "The redirections are <, >, >>, 2>, 2>>, &>, &>>, 2>&1, >&2 and <<<."};
     return OPERATORS[kind].code ? OPERATORS[kind] : redirection;
 }
 
-struct cause cause_of_mark(enum mark_kind kind)
+struct syntax_cause cause_of_mark(enum mark_kind kind)
 {
     return MARKS[kind];
 }

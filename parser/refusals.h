@@ -4,12 +4,12 @@
 
 #include "lexer/lexer.h"
 
-struct cause {
+struct syntax_cause {
     const char *code, *reason;
 };
 
 /* Any operator has one, for when the parser does not take it. */
-struct cause cause_of_operator(enum token_kind kind);
-struct cause cause_of_mark(enum mark_kind kind);
+struct syntax_cause cause_of_operator(enum token_kind kind);
+struct syntax_cause cause_of_mark(enum mark_kind kind);
 
 #endif

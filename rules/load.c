@@ -8,7 +8,7 @@
 #include <string.h>
 
 /* Where a key may stand. */
-enum scope {
+enum key_scope {
     IN_DOCUMENT = 1,
     IN_SUBCOMMAND = 2,
     IN_CASE = 4,
@@ -17,8 +17,8 @@ enum scope {
 };
 
 /* What the keys of one map fill in. */
-struct target {
-    enum scope scope;
+struct load_target {
+    enum key_scope scope;
     struct rule *rule;
     struct rule_case *when;
     struct effect *effect;
@@ -27,7 +27,7 @@ struct target {
 static const char *const syntax_names[] = {"exact", "ordered", "words", "tar",   "keyed",
                                            "find",  "appends", "none",  "mixed", NULL};
 
-static bool load_map(const struct loader *loader, const struct node *map, const struct target *target);
+static bool load_map(const struct loader *loader, const struct node *map, const struct load_target *target);
 
 static bool read_decision(const struct loader *loader, const struct node *node, enum decision *decision)
 {
@@ -89,8 +89,9 @@ static bool read_pattern(const struct loader *loader, const struct node *node, s
 }
 
 /* Each reads the key that it is named after. */
-#define KEY(name) \
-    static bool key_##name(const struct loader *loader, const struct node *node, const struct target *target)
+#define KEY(name)                                                                \
+    static bool key_##name(const struct loader *loader, const struct node *node, \
+                           const struct load_target *target)
 
 KEY(decision)
 {
@@ -198,7 +199,7 @@ KEY(cases)
         return node_fail(node, loader->error, "`cases` must be a list");
     VEC_EACH (child, &node->children) {
         struct rule_case when = {0};
-        if (!load_map(loader, child, &(struct target){IN_CASE, target->rule, &when, &when.effect}))
+        if (!load_map(loader, child, &(struct load_target){IN_CASE, target->rule, &when, &when.effect}))
             return false;
         if (when.value && !when.with.count)
             return node_fail(child, loader->error, "`value` needs `with`, to say which option's");
@@ -240,7 +241,7 @@ static bool load_subcommand(const struct loader *loader, const struct node *node
                     : (struct rule){.effect = {.reason = parent->effect.reason, .code = parent->effect.code}};
     rule->file = node->file;
     rule->line = node->line;
-    const struct target target = {IN_SUBCOMMAND, rule, NULL, &rule->effect};
+    const struct load_target target = {IN_SUBCOMMAND, rule, NULL, &rule->effect};
     if (!(node->kind == NODE_SCALAR ? key_decision : load_map)(loader, node, &target))
         return false;
     VEC_PUSH(loader->arena, &parent->subcommands,
@@ -340,10 +341,10 @@ KEY(count)
     return true;
 }
 
-static const struct key {
+static const struct rule_key {
     const char *name;
-    enum scope scope;
-    bool (*read)(const struct loader *loader, const struct node *node, const struct target *target);
+    enum key_scope scope;
+    bool (*read)(const struct loader *loader, const struct node *node, const struct load_target *target);
 } keys[] = {
     {"programs", IN_DOCUMENT, key_programs},
     {"like", IN_DOCUMENT, NULL},
@@ -370,9 +371,9 @@ static const struct key {
     {"count", IN_CASE, key_count},
 };
 
-static bool load_map(const struct loader *loader, const struct node *map, const struct target *target)
+static bool load_map(const struct loader *loader, const struct node *map, const struct load_target *target)
 {
-    const struct key *known[COUNT_OF(keys)];
+    const struct rule_key *known[COUNT_OF(keys)];
     const char *names[COUNT_OF(keys) + 1] = {0};
     for (size_t i = 0, count = 0; i < COUNT_OF(keys); i++)
         if (keys[i].scope & target->scope) {
@@ -407,6 +408,6 @@ bool load_rule(const struct loader *loader, const struct node *document, const s
     *rule = like ? amendable(like) : (struct rule){0};
     rule->file = document->file;
     rule->line = document->line;
-    return load_map(loader, document, &(struct target){IN_DOCUMENT, rule, NULL, &rule->effect}) &&
+    return load_map(loader, document, &(struct load_target){IN_DOCUMENT, rule, NULL, &rule->effect}) &&
            require_decision(loader, document, &rule->effect);
 }

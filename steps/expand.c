@@ -123,8 +123,8 @@ static bool expand_redirection(struct expander *expander, const struct script_re
 static bool expand_script_word(struct expander *expander, const struct script_node *node,
                                const struct script_word *word, struct simple *simple)
 {
-    const bool leads = node->kind == NODE_COMMAND && !simple->words.count;
-    const bool exports = node->kind == NODE_COMMAND && equals(node->words.items->shape, "export");
+    const bool leads = node->kind == SCRIPT_COMMAND && !simple->words.count;
+    const bool exports = node->kind == SCRIPT_COMMAND && equals(node->words.items->shape, "export");
     if (word->token.form == FORM_PLAIN || !(leads || exports))
         return fields_expand(expander, word, &simple->words);
     if (word->token.form != FORM_ASSIGNMENT || simple->assignments.count == MAX_ASSIGNMENTS)

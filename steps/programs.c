@@ -12,13 +12,13 @@ struct option_names {
 };
 
 /* See data/endless.yaml. */
-struct usage {
+struct program_pattern {
     const char *programs, *except, *word;
     struct option_names with, without;
     bool floods;
 };
 
-static const struct usage endless[] = DATA_ENDLESS, bounded_readers[] = DATA_BOUNDED_READERS;
+static const struct program_pattern endless[] = DATA_ENDLESS, bounded_readers[] = DATA_BOUNDED_READERS;
 
 static bool has_option(const struct field *word, struct option_names option)
 {
@@ -36,13 +36,13 @@ static bool has_word(const struct field *word, const char *text)
     return word->text != NULL;
 }
 
-static bool is_usage(const struct usage *usage, const struct field *program)
+static bool fits_pattern(const struct program_pattern *pattern, const struct field *program)
 {
-    return (!usage->programs || is_among(path_name(program->text), usage->programs)) &&
-           (!usage->except || !is_among(path_name(program->text), usage->except)) &&
-           (!usage->word || has_word(program, usage->word)) &&
-           (!usage->with.name || has_option(program, usage->with)) &&
-           (!usage->without.name || !has_option(program, usage->without));
+    return (!pattern->programs || is_among(path_name(program->text), pattern->programs)) &&
+           (!pattern->except || !is_among(path_name(program->text), pattern->except)) &&
+           (!pattern->word || has_word(program, pattern->word)) &&
+           (!pattern->with.name || has_option(program, pattern->with)) &&
+           (!pattern->without.name || !has_option(program, pattern->without));
 }
 
 static bool is_endless_device(const char *path)
@@ -54,7 +54,7 @@ static bool reads_forever(const struct simple *simple, const struct field *progr
 {
     bool reads_device = false, bounded = false;
     for (size_t i = 0; i < COUNT_OF(bounded_readers); i++)
-        bounded = bounded || is_usage(&bounded_readers[i], program);
+        bounded = bounded || fits_pattern(&bounded_readers[i], program);
     for (const struct field *word = program; word->text; word++) {
         reads_device = reads_device || is_endless_device(word->text);
         bounded = bounded || starts_with(word->text, "count=");
@@ -72,7 +72,7 @@ bool advice_never_ends(const struct simple *simple)
     do {
         timed = timed || equals(word->text, "timeout");
         for (size_t i = 0; i < COUNT_OF(endless); i++)
-            if ((endless[i].floods || !timed) && is_usage(&endless[i], word))
+            if ((endless[i].floods || !timed) && fits_pattern(&endless[i], word))
                 return true;
         if (reads_forever(simple, word))
             return true;

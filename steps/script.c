@@ -10,7 +10,7 @@ struct awaited {
     bool strips_tabs;
 };
 
-struct reader {
+struct script_reader {
     struct arena *arena;
     struct lexer lexer;
     struct script_word next; /* The lookahead token, which need not be a word. */
@@ -19,7 +19,7 @@ struct reader {
     bool failed; /* From then on the lookahead is TOKEN_END. */
 };
 
-static void give_up(struct reader *reader)
+static void give_up(struct script_reader *reader)
 {
     reader->failed = true;
     reader->next.token.kind = TOKEN_END;
@@ -43,7 +43,7 @@ static const char *take_line(struct lexer *lexer)
     return arena_copy(lexer->arena, start, length);
 }
 
-static bool read_document(struct reader *reader, const struct awaited *awaited)
+static bool read_document(struct script_reader *reader, const struct awaited *awaited)
 {
     const struct token delimiter = awaited->word->token;
     struct text body = {.arena = reader->arena};
@@ -65,7 +65,7 @@ static bool read_document(struct reader *reader, const struct awaited *awaited)
     return false;
 }
 
-static void advance(struct reader *reader)
+static void advance(struct script_reader *reader)
 {
     if (reader->failed)
         return;
@@ -78,17 +78,17 @@ static void advance(struct reader *reader)
     reader->awaited.count = 0;
 }
 
-static bool sees(const struct reader *reader, enum token_kind kind)
+static bool sees(const struct script_reader *reader, enum token_kind kind)
 {
     return reader->next.token.kind == kind;
 }
 
-static bool sees_keyword(const struct reader *reader, const char *keyword)
+static bool sees_keyword(const struct script_reader *reader, const char *keyword)
 {
     return sees(reader, TOKEN_WORD) && equals(reader->next.shape, keyword);
 }
 
-static bool take(struct reader *reader, enum token_kind kind)
+static bool take(struct script_reader *reader, enum token_kind kind)
 {
     const bool found = sees(reader, kind);
     if (found)
@@ -96,38 +96,38 @@ static bool take(struct reader *reader, enum token_kind kind)
     return found;
 }
 
-static bool take_keyword(struct reader *reader, const char *keyword)
+static bool take_keyword(struct script_reader *reader, const char *keyword)
 {
     return sees_keyword(reader, keyword) && take(reader, TOKEN_WORD);
 }
 
-static void expect_keyword(struct reader *reader, const char *keyword)
+static void expect_keyword(struct script_reader *reader, const char *keyword)
 {
     if (!take_keyword(reader, keyword))
         give_up(reader);
 }
 
-static void skip_newlines(struct reader *reader)
+static void skip_newlines(struct script_reader *reader)
 {
     while (take(reader, TOKEN_NEWLINE))
         continue;
 }
 
-static struct script_node *new_node(struct reader *reader, enum script_node_kind kind)
+static struct script_node *new_node(struct script_reader *reader, enum script_node_kind kind)
 {
     struct script_node *node = ARENA_NEW(reader->arena, struct script_node);
     node->kind = kind;
     return node;
 }
 
-static bool read_word(struct reader *reader, struct script_node *node)
+static bool read_word(struct script_reader *reader, struct script_node *node)
 {
     if (sees(reader, TOKEN_WORD))
         VEC_PUSH(reader->arena, &node->words, reader->next);
     return take(reader, TOKEN_WORD);
 }
 
-static bool read_redirection(struct reader *reader, struct script_node *node)
+static bool read_redirection(struct script_reader *reader, struct script_node *node)
 {
     const enum token_kind kind = reader->next.token.kind;
     if (kind < TOKEN_READ)
@@ -144,9 +144,9 @@ static bool read_redirection(struct reader *reader, struct script_node *node)
     return true;
 }
 
-static struct script_node *read_list(struct reader *reader);
+static struct script_node *read_list(struct script_reader *reader);
 
-static void read_body(struct reader *reader, struct script_node *node)
+static void read_body(struct script_reader *reader, struct script_node *node)
 {
     struct script_node *list = read_list(reader);
     VEC_PUSH(reader->arena, &node->parts, list);
@@ -154,7 +154,7 @@ static void read_body(struct reader *reader, struct script_node *node)
         give_up(reader);
 }
 
-static void read_subshell(struct reader *reader, struct script_node *node)
+static void read_subshell(struct script_reader *reader, struct script_node *node)
 {
     if (sees(reader, TOKEN_OPEN)) /* Arithmetic, most likely. */
         give_up(reader);
@@ -163,13 +163,13 @@ static void read_subshell(struct reader *reader, struct script_node *node)
         give_up(reader);
 }
 
-static void read_group(struct reader *reader, struct script_node *node)
+static void read_group(struct script_reader *reader, struct script_node *node)
 {
     read_body(reader, node);
     expect_keyword(reader, "}");
 }
 
-static void read_for(struct reader *reader, struct script_node *node)
+static void read_for(struct script_reader *reader, struct script_node *node)
 {
     if (!read_word(reader, node))
         give_up(reader);
@@ -183,7 +183,7 @@ static void read_for(struct reader *reader, struct script_node *node)
     expect_keyword(reader, "done");
 }
 
-static void read_if(struct reader *reader, struct script_node *node)
+static void read_if(struct script_reader *reader, struct script_node *node)
 {
     do {
         read_body(reader, node);
@@ -195,33 +195,33 @@ static void read_if(struct reader *reader, struct script_node *node)
     expect_keyword(reader, "fi");
 }
 
-static struct script_node *read_command(struct reader *reader)
+static struct script_node *read_command(struct script_reader *reader)
 {
     static const struct {
         const char *keyword; /* NULL for a parenthesis. */
         enum script_node_kind kind;
-        void (*read)(struct reader *, struct script_node *);
-    } compounds[] = {{NULL, NODE_SUBSHELL, read_subshell},
-                     {"{", NODE_GROUP, read_group},
-                     {"for", NODE_FOR, read_for},
-                     {"if", NODE_IF, read_if}};
-    struct script_node *node = new_node(reader, NODE_COMMAND);
-    for (size_t i = 0; i < COUNT_OF(compounds) && node->kind == NODE_COMMAND; i++) {
+        void (*read)(struct script_reader *, struct script_node *);
+    } compounds[] = {{NULL, SCRIPT_SUBSHELL, read_subshell},
+                     {"{", SCRIPT_GROUP, read_group},
+                     {"for", SCRIPT_FOR, read_for},
+                     {"if", SCRIPT_IF, read_if}};
+    struct script_node *node = new_node(reader, SCRIPT_COMMAND);
+    for (size_t i = 0; i < COUNT_OF(compounds) && node->kind == SCRIPT_COMMAND; i++) {
         if (compounds[i].keyword ? take_keyword(reader, compounds[i].keyword) : take(reader, TOKEN_OPEN)) {
             node->kind = compounds[i].kind;
             compounds[i].read(reader, node);
         }
     }
-    if (node->kind == NODE_COMMAND && sees(reader, TOKEN_WORD) && quote_is_keyword(reader->next.shape))
+    if (node->kind == SCRIPT_COMMAND && sees(reader, TOKEN_WORD) && quote_is_keyword(reader->next.shape))
         give_up(reader);
-    while (read_redirection(reader, node) || (node->kind == NODE_COMMAND && read_word(reader, node)))
+    while (read_redirection(reader, node) || (node->kind == SCRIPT_COMMAND && read_word(reader, node)))
         continue;
     if (!node->parts.count && !node->words.count && !node->redirections.count)
         give_up(reader);
     return node;
 }
 
-static void join_outputs(struct reader *reader, struct script_node *node)
+static void join_outputs(struct script_reader *reader, struct script_node *node)
 {
     struct lexer lexer = {.arena = reader->arena, .line = "1", .length = 1};
     struct script_word *word = ARENA_NEW(reader->arena, struct script_word);
@@ -229,9 +229,9 @@ static void join_outputs(struct reader *reader, struct script_node *node)
     VEC_PUSH(reader->arena, &node->redirections, (struct script_redirection){TOKEN_COPY_OUTPUT, 2, word});
 }
 
-static struct script_node *read_pipeline(struct reader *reader)
+static struct script_node *read_pipeline(struct script_reader *reader)
 {
-    struct script_node *pipeline = new_node(reader, NODE_PIPELINE);
+    struct script_node *pipeline = new_node(reader, SCRIPT_PIPELINE);
     pipeline->negated = take_keyword(reader, "!");
     for (;;) {
         struct script_node *command = read_command(reader);
@@ -244,7 +244,7 @@ static struct script_node *read_pipeline(struct reader *reader)
     }
 }
 
-static bool sees_list_end(const struct reader *reader)
+static bool sees_list_end(const struct script_reader *reader)
 {
     static const char *const closers[] = {"}", "done", "then", "elif", "else", "fi"};
     for (size_t i = 0; i < COUNT_OF(closers); i++)
@@ -253,7 +253,7 @@ static bool sees_list_end(const struct reader *reader)
     return sees(reader, TOKEN_END) || sees(reader, TOKEN_CLOSE);
 }
 
-static struct script_node *node_around(struct reader *reader, enum script_node_kind kind,
+static struct script_node *node_around(struct script_reader *reader, enum script_node_kind kind,
                                        struct script_node *part)
 {
     struct script_node *node = new_node(reader, kind);
@@ -262,21 +262,21 @@ static struct script_node *node_around(struct reader *reader, enum script_node_k
 }
 
 /* `&` takes all the pipelines that && and || join, which are those from `first` on. */
-static void fold_job(struct reader *reader, struct script_node *list, size_t first)
+static void fold_job(struct script_reader *reader, struct script_node *list, size_t first)
 {
-    struct script_node *body = new_node(reader, NODE_LIST);
+    struct script_node *body = new_node(reader, SCRIPT_LIST);
     for (size_t i = first; i < list->parts.count; i++) {
         VEC_PUSH(reader->arena, &body->parts, list->parts.items[i]);
         list->parts.items[i] = NULL;
     }
     list->parts.count = first;
     VEC_PUSH(reader->arena, &list->parts,
-             node_around(reader, NODE_PIPELINE, node_around(reader, NODE_JOB, body)));
+             node_around(reader, SCRIPT_PIPELINE, node_around(reader, SCRIPT_JOB, body)));
 }
 
-static struct script_node *read_list(struct reader *reader)
+static struct script_node *read_list(struct script_reader *reader)
 {
-    struct script_node *list = new_node(reader, NODE_LIST);
+    struct script_node *list = new_node(reader, SCRIPT_LIST);
     if (++reader->depth > SCRIPT_MAX_DEPTH)
         give_up(reader);
     size_t first = 0;
@@ -306,7 +306,8 @@ const struct script_node *script_read(struct arena *arena, const char *source, s
 {
     if (memchr(source, '\0', length))
         return NULL;
-    struct reader reader = {.arena = arena, .lexer = {.arena = arena, .line = source, .length = length}};
+    struct script_reader reader = {.arena = arena,
+                                   .lexer = {.arena = arena, .line = source, .length = length}};
     advance(&reader);
     const struct script_node *list = read_list(&reader);
     return !reader.failed && sees(&reader, TOKEN_END) && !reader.awaited.count ? list : NULL;
@@ -317,5 +318,5 @@ const struct script_node *script_only_command(const struct script_node *list)
     const struct script_node *pipeline = list && list->parts.count == 1 ? list->parts.items[0] : NULL;
     const struct script_node *command =
         pipeline && pipeline->parts.count == 1 ? pipeline->parts.items[0] : NULL;
-    return command && command->kind == NODE_COMMAND ? command : NULL;
+    return command && command->kind == SCRIPT_COMMAND ? command : NULL;
 }

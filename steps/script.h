@@ -24,14 +24,14 @@ struct script_redirection {
 };
 
 enum script_node_kind {
-    NODE_COMMAND,  /* `words`, assignments included. */
-    NODE_PIPELINE, /* `parts`. */
-    NODE_LIST,     /* `parts`, each a pipeline. */
-    NODE_GROUP,    /* One part, a list. */
-    NODE_SUBSHELL, /* Likewise. */
-    NODE_JOB,      /* Likewise: what came before `&`. */
-    NODE_FOR,      /* Likewise. `words` has the variable, then its values. */
-    NODE_IF,       /* Condition and branch in turn, then perhaps an `else` branch. */
+    SCRIPT_COMMAND,  /* `words`, assignments included. */
+    SCRIPT_PIPELINE, /* `parts`. */
+    SCRIPT_LIST,     /* `parts`, each a pipeline. */
+    SCRIPT_GROUP,    /* One part, a list. */
+    SCRIPT_SUBSHELL, /* Likewise. */
+    SCRIPT_JOB,      /* Likewise: what came before `&`. */
+    SCRIPT_FOR,      /* Likewise. `words` has the variable, then its values. */
+    SCRIPT_IF,       /* Condition and branch in turn, then perhaps an `else` branch. */
 };
 
 struct script_node {

@@ -75,7 +75,7 @@ static bool fold_last_part(struct adviser *adviser, const struct script_node *pi
     const struct script_node *before = pipeline->parts.items[pipeline->parts.count - 2];
     struct simple simple;
     return adviser->task.folds && !scope->background && !scope->redirects.count && !scope->head &&
-           !scope->tail && last->kind == NODE_COMMAND && before->kind == NODE_COMMAND &&
+           !scope->tail && last->kind == SCRIPT_COMMAND && before->kind == SCRIPT_COMMAND &&
            advice_expand_live(adviser, last, scope->posix, &simple) && advice_is_trim(&simple, scope);
 }
 
@@ -142,7 +142,7 @@ static bool is_find_and_rm(struct adviser *adviser, const struct script_node *pi
 {
     const struct script_node *first = pipeline->parts.items[0], *last = pipeline->parts.items[1];
     struct simple xargs;
-    return pipeline->parts.count == 2 && first->kind == NODE_COMMAND && last->kind == NODE_COMMAND &&
+    return pipeline->parts.count == 2 && first->kind == SCRIPT_COMMAND && last->kind == SCRIPT_COMMAND &&
            last->words.count && equals(last->words.items->shape, "xargs") &&
            advice_expand_live(adviser, first, scope->posix, find) &&
            advice_expand_live(adviser, last, scope->posix, &xargs) &&
@@ -184,8 +184,8 @@ static bool walk_pipeline(struct adviser *adviser, const struct script_node *pip
     if (!(pipeline->parts.count > 1 ? walk_pipes(adviser, pipeline, scope)
                                     : advice_walk(adviser, first, scope)))
         return false;
-    const bool triggers = !scope.tested && (pipeline->parts.count > 1 || first->kind == NODE_COMMAND ||
-                                            first->kind == NODE_SUBSHELL);
+    const bool triggers = !scope.tested && (pipeline->parts.count > 1 || first->kind == SCRIPT_COMMAND ||
+                                            first->kind == SCRIPT_SUBSHELL);
     BRANCHES_EACH_LIVE(branch, &adviser->branches)
     {
         branch->ok = branch->ok != pipeline->negated;
@@ -205,7 +205,7 @@ static bool forgives(const struct script_node *pipeline)
 {
     const struct script_node *command = pipeline->parts.items[0];
     return pipeline->joint == TOKEN_OR && !pipeline->negated && pipeline->parts.count == 1 &&
-           command->kind == NODE_COMMAND && command->words.count == 1 && !command->redirections.count &&
+           command->kind == SCRIPT_COMMAND && command->words.count == 1 && !command->redirections.count &&
            is_among(command->words.items->shape, "true :");
 }
 
@@ -297,10 +297,10 @@ static bool walk_compound(struct adviser *adviser, const struct script_node *nod
         !advice_share_redirects(adviser, &own, &scope))
         return false;
     const struct script_node *body = node->parts.items[0];
-    const bool walked = node->kind == NODE_FOR     ? walk_for(adviser, node, &own.words, scope)
-                        : node->kind == NODE_IF    ? walk_if(adviser, node, scope)
-                        : node->kind == NODE_GROUP ? advice_walk(adviser, body, scope)
-                                                   : advice_walk_apart(adviser, body, scope, NULL, NULL);
+    const bool walked = node->kind == SCRIPT_FOR     ? walk_for(adviser, node, &own.words, scope)
+                        : node->kind == SCRIPT_IF    ? walk_if(adviser, node, scope)
+                        : node->kind == SCRIPT_GROUP ? advice_walk(adviser, body, scope)
+                                                     : advice_walk_apart(adviser, body, scope, NULL, NULL);
     return walked && all_opened(&scope, inherited);
 }
 
@@ -309,15 +309,15 @@ bool advice_walk(struct adviser *adviser, const struct script_node *node, struct
     const struct branches *branches = &adviser->branches;
     if (!branches_any_live(branches))
         return true;
-    adviser->commands += node->kind == NODE_COMMAND;
+    adviser->commands += node->kind == SCRIPT_COMMAND;
     if (++scope.depth > MAX_DEPTH || adviser->commands > MAX_COMMANDS || branches->count > MAX_BRANCHES ||
         branches->bindings.count > MAX_BINDINGS)
         return advice_blocked(adviser, "This is too long for steps. " ADVICE_SCRIPT);
-    if (node->kind == NODE_COMMAND)
+    if (node->kind == SCRIPT_COMMAND)
         return advice_command(adviser, node, scope);
-    if (node->kind == NODE_JOB)
+    if (node->kind == SCRIPT_JOB)
         return advice_walk_job(adviser, node->parts.items[0], scope);
-    if (node->kind == NODE_PIPELINE)
+    if (node->kind == SCRIPT_PIPELINE)
         return walk_pipeline(adviser, node, scope);
-    return node->kind == NODE_LIST ? walk_list(adviser, node, scope) : walk_compound(adviser, node, scope);
+    return node->kind == SCRIPT_LIST ? walk_list(adviser, node, scope) : walk_compound(adviser, node, scope);
 }

@@ -22,7 +22,7 @@ static const char *const status_names[] = {
 };
 
 #define AT(member) offsetof(struct approval, member)
-static const struct field {
+static const struct approval_field {
     const char *name;
     size_t offset;
 } fields[] = {
@@ -43,7 +43,7 @@ cJSON *approval_json(struct arena *arena, const struct approval *approval)
     cJSON *object = json_object(arena);
     json_add_count(object, "version", APPROVALS_VERSION);
     json_add_string(object, "standing", status_names[approval->status]);
-    for (const struct field *field = fields; field < fields + COUNT_OF(fields); field++)
+    for (const struct approval_field *field = fields; field < fields + COUNT_OF(fields); field++)
         json_add_string(object, field->name, *(const char *const *)((const char *)approval + field->offset));
     return object;
 }
@@ -51,7 +51,7 @@ cJSON *approval_json(struct arena *arena, const struct approval *approval)
 /* False if a part is missing. */
 static bool from_json(const cJSON *object, struct approval *approval)
 {
-    for (const struct field *field = fields; field < fields + COUNT_OF(fields); field++)
+    for (const struct approval_field *field = fields; field < fields + COUNT_OF(fields); field++)
         *(const char **)((char *)approval + field->offset) = json_string(object, field->name, NULL);
     for (enum approval_status status = APPROVAL_PENDING; status <= APPROVAL_ALWAYS; status++)
         if (equals(json_string(object, "standing", ""), status_names[status]))

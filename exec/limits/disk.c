@@ -93,7 +93,7 @@ static bool is_cut(struct cut_file cut, const struct stat *status)
     return S_ISREG(status->st_mode) && (uint64_t)status->st_size == cut.size && status->st_mtime >= cut.since;
 }
 
-struct search {
+struct cut_file_search {
     struct cut_file cut;
     bool found;
 };
@@ -101,7 +101,7 @@ struct search {
 /* The link's own mode tells how the file was opened. */
 static void check_descriptor(void *context, int folder, const char *name)
 {
-    struct search *search = context;
+    struct cut_file_search *search = context;
     struct stat file, link;
     search->found |= fstatat(folder, name, &file, 0) == 0 && is_cut(search->cut, &file) &&
                      fstatat(folder, name, &link, AT_SYMLINK_NOFOLLOW) == 0 && (link.st_mode & S_IWUSR);
@@ -109,7 +109,7 @@ static void check_descriptor(void *context, int folder, const char *name)
 
 bool cut_file_is_open(struct cut_file cut, const struct process_scan *scan)
 {
-    struct search search = {.cut = cut};
+    struct cut_file_search search = {.cut = cut};
     processes_each_descriptor(scan, check_descriptor, &search);
     return search.found;
 }

@@ -133,11 +133,11 @@ static void measure_exactly(struct memory_meter *meter, const struct process_sca
     meter->exact_due_ms = due_after(began);
 }
 
-struct bounds {
+struct memory_bounds {
     uint64_t least, most;
 };
 
-static struct bounds bounds_of(const struct process_scan *scan, uint64_t objects)
+static struct memory_bounds bounds_of(const struct process_scan *scan, uint64_t objects)
 {
     uint64_t largest = 0, fresh = 0, shared = objects, most = objects;
     VEC_EACH (process, &scan->processes) {
@@ -146,7 +146,7 @@ static struct bounds bounds_of(const struct process_scan *scan, uint64_t objects
         shared = MAX(shared, process->shared);
         most += process->own + process->shared;
     }
-    return (struct bounds){MAX(largest, fresh) + shared, most};
+    return (struct memory_bounds){MAX(largest, fresh) + shared, most};
 }
 
 /* PSS walks every page and waits for each process's lock, while a hog runs on. So it is read only when the
@@ -154,7 +154,7 @@ static struct bounds bounds_of(const struct process_scan *scan, uint64_t objects
 uint64_t memory_meter_read(struct memory_meter *meter, const struct process_scan *scan, uint64_t limit)
 {
     const uint64_t objects = tmpfs_bytes(scan) + segments_bytes(scan) + memfd_bytes(meter, scan);
-    const struct bounds now = bounds_of(scan, objects);
+    const struct memory_bounds now = bounds_of(scan, objects);
     const uint64_t doubt = now.most - now.least;
     const bool rising = now.least > meter->floor;
     meter->floor = now.least;

@@ -10,7 +10,7 @@
 
 enum { JOB_LINES = 200 };
 
-struct search {
+struct record_search {
     struct timeline timeline;
     const char *id;
     cJSON *record; /* NULL until it is found. */
@@ -18,7 +18,7 @@ struct search {
 
 static void consider(void *context, const cJSON *logged)
 {
-    struct search *search = context;
+    struct record_search *search = context;
     ARENA_SCOPED(scratch);
     if (!json_member(logged, "answer") && equals(json_string(logged, "id", ""), search->id))
         search->record = timeline_record(search->timeline.reply->arena, &search->timeline, logged);
@@ -81,7 +81,7 @@ static bool find(const struct reply *reply, const char *id, cJSON **record, stru
 {
     if (!id)
         return fail(error, "name a request by its id, as `safesh log` shows it");
-    struct search search = {.timeline = {.reply = reply}, .id = id};
+    struct record_search search = {.timeline = {.reply = reply}, .id = id};
     if (!audit_back_to(reply->session->view.state, id, consider, &search, error))
         return false;
     const bool recorded = entry_read(reply->arena, &reply->journal, id, entry, error);

@@ -20,21 +20,21 @@ static const char *const ACTION_NAMES[] = {
     [RESTORE_CONFLICT] = "conflict", [RESTORE_EXPIRED] = "expired", [RESTORE_SKIPPED] = "skipped",
     [RESTORE_REMOVE] = "remove",     [RESTORE_REVERT] = "revert",   [RESTORE_BRING_BACK] = "restore"};
 
-static bool read_order(const struct reply *reply, struct restore_options *order, struct error *error)
+static bool read_options(const struct reply *reply, struct restore_options *options, struct error *error)
 {
     const struct builtin_call *call = reply->call;
-    *order = (struct restore_options){.since = call->since != NULL,
-                                      .force = call->force,
-                                      .dry_run = call->dry_run,
-                                      .own_id = reply->id,
-                                      .server = reply->session->server};
-    if (!reply_operands(reply, &order->id, &order->paths, error))
+    *options = (struct restore_options){.since = call->since != NULL,
+                                        .force = call->force,
+                                        .dry_run = call->dry_run,
+                                        .own_id = reply->id,
+                                        .server = reply->session->server};
+    if (!reply_operands(reply, &options->id, &options->paths, error))
         return false;
     if (!call->since)
         return true;
-    if (!period_first_id(reply->arena, reply->session->view.state, call->since, &order->id, error))
+    if (!period_first_id(reply->arena, reply->session->view.state, call->since, &options->id, error))
         return false;
-    return (order->id && !(reply->id && equals(order->id, reply->id))) ||
+    return (options->id && !(reply->id && equals(options->id, reply->id))) ||
            fail(error, "nothing to undo: no request came since %.40s", call->since);
 }
 
@@ -57,10 +57,10 @@ static bool removes_repository(const struct view *view, const struct restore_res
 }
 
 /* An undo writes from outside the sandbox, so what the mounts would stop is stopped here. */
-static void bar_agent(struct arena *arena, const struct view *view, const struct restore_options *order,
-                      struct restore_result *result)
+static void veto_for_agent(struct arena *arena, const struct view *view,
+                           const struct restore_options *options, struct restore_result *result)
 {
-    const bool picks_from_git = names_git_path(view, &order->paths);
+    const bool picks_from_git = names_git_path(view, &options->paths);
     const bool removes_git = !picks_from_git && removes_repository(view, result);
     VEC_EACH (step, &result->steps) {
         if (step->action == RESTORE_CONFLICT || step->action == RESTORE_EXPIRED ||
@@ -189,7 +189,7 @@ static void print_refs(const struct reply *reply, const struct restore_result *r
         reply_line(reply, "%zu more refs; --all lists them", others - listing_limit(reply));
 }
 
-static void print_text(const struct reply *reply, const struct restore_options *order,
+static void print_text(const struct reply *reply, const struct restore_options *options,
                        const struct restore_result *result)
 {
     const struct listing listing = list_steps(reply, result);
@@ -204,14 +204,14 @@ static void print_text(const struct reply *reply, const struct restore_options *
     const size_t expired = count_steps(result, RESTORE_EXPIRED),
                  skipped = count_steps(result, RESTORE_SKIPPED),
                  stuck = count_steps(result, RESTORE_CONFLICT);
-    const char *part = order->paths.count ? "these paths of " : "";
+    const char *part = options->paths.count ? "these paths of " : "";
     if (stuck)
         reply_say(reply, "even --force cannot take every conflict: %zu left", stuck);
     if (expired)
         reply_line(reply, "disposable files that have expired: %zu; build or install them again", expired);
     if (skipped)
         reply_line(reply, "rebuildable paths that changed since, and stay as they are: %zu", skipped);
-    if (order->dry_run)
+    if (options->dry_run)
         reply_line(reply, "this would undo %s%s; nothing was changed", part, requests);
     else if (expired + skipped + stuck == listing.count && result->refs.count == 0)
         reply_line(reply, "no file of %s was changed", requests);
@@ -242,7 +242,7 @@ static void print_json(const struct reply *reply, const struct restore_result *r
 
 struct push_search {
     const struct reply *reply;
-    const struct restore_options *order;
+    const struct restore_options *options;
     const char *id; /* The oldest request that was chosen. */
 };
 
@@ -251,7 +251,7 @@ static void say_if_pushed(void *context, const cJSON *record)
     const struct push_search *search = context;
     const char *id = json_string(record, "id", "");
     const cJSON *pushed = json_member(record, "pushed");
-    if (!pushed || !(search->order->since || equals(id, search->id)))
+    if (!pushed || !(search->options->since || equals(id, search->id)))
         return;
     const int more = cJSON_GetArraySize(pushed) - 1;
     reply_say(search->reply,
@@ -262,32 +262,32 @@ static void say_if_pushed(void *context, const cJSON *record)
 }
 
 /* Also where the push changed no file, and so there is nothing to undo. */
-static void say_what_stays(const struct reply *reply, const struct restore_options *order,
+static void say_what_stays(const struct reply *reply, const struct restore_options *options,
                            const struct restore_result *result)
 {
-    struct push_search search = {reply, order,
-                                 order->id || !result->ids.count ? order->id : result->ids.items[0]};
+    struct push_search search = {reply, options,
+                                 options->id || !result->ids.count ? options->id : result->ids.items[0]};
     struct error error;
-    if (search.id && !order->paths.count &&
+    if (search.id && !options->paths.count &&
         !audit_back_to(reply->session->view.state, search.id, say_if_pushed, &search, &error))
         reply_say(reply, "cannot tell whether anything was pushed: %s", error.text);
 }
 
 int builtin_undo(const struct reply *reply)
 {
-    struct restore_options order;
+    struct restore_options options;
     struct restore_result result = {0};
     struct error error;
-    if (!read_order(reply, &order, &error))
+    if (!read_options(reply, &options, &error))
         return reply_failure(reply, &error);
-    order.veto = reply->for_agent ? bar_agent : NULL;
-    const bool restored = restore(reply->arena, &reply->journal, &order, &result, &error);
-    say_what_stays(reply, &order, &result);
+    options.veto = reply->for_agent ? veto_for_agent : NULL;
+    const bool restored = restore(reply->arena, &reply->journal, &options, &result, &error);
+    say_what_stays(reply, &options, &result);
     if (!restored)
         return reply_failure(reply, &error);
     if (reply->call->json)
         print_json(reply, &result);
     else
-        print_text(reply, &order, &result);
+        print_text(reply, &options, &result);
     return result.refused || count_steps(&result, RESTORE_CONFLICT) ? STATUS_REFUSED : 0;
 }
