@@ -93,11 +93,11 @@ static const char hook_can_start[] =
 static struct diagnosis check_hooks(struct arena *arena, struct session *session)
 {
     const struct view *view = &session->view;
+    if (!view->git_dir)
+        return not_applicable;
     /* A query has hooks turned off, so git cannot be asked for the folder. */
     const struct git_variables settings = git_candidate_settings(arena, view, view->git_common_dir);
     const struct strings folders = git_hook_folders(arena, view, &settings, view->workspace);
-    if (!view->git_dir)
-        return not_applicable;
     const char *folder =
         folders.count ? folders.items[folders.count - 1] : path_join(arena, view->git_common_dir, "hooks");
     const struct strings hooks = git_hooks_in(arena, folder);

@@ -33,17 +33,6 @@ bool reader_is_blank(const struct line_reader *reader)
     return !reader->too_long && leading_space(reader) == reader->line.length;
 }
 
-/* As a member of an object, so that it gets the same checks as one. */
-static const cJSON *parse_array(struct line_reader *reader, struct error *error)
-{
-    struct text wrapped = {.arena = &reader->arena};
-    text_add(&wrapped, "{\"\":");
-    text_add_bytes(&wrapped, reader->line.bytes, reader->line.length);
-    text_add_char(&wrapped, '}');
-    const cJSON *object = json_parse_object(&reader->arena, wrapped.bytes, wrapped.length, error);
-    return object && (!object->child->next || fail(error, "it is not valid JSON")) ? object->child : NULL;
-}
-
 /* A request that is refused for a NUL in a string is still JSON, and its sender waits for that id. */
 static const cJSON *salvage_id(struct line_reader *reader)
 {
@@ -60,9 +49,9 @@ const cJSON *reader_parse(struct line_reader *reader, const cJSON **id, struct e
         return NULL;
     }
     const char *line = text_string(&reader->line);
-    const cJSON *value = line[leading_space(reader)] == '['
-                             ? parse_array(reader, error)
-                             : json_parse_object(&reader->arena, line, reader->line.length, error);
+    const bool is_batch = line[leading_space(reader)] == '[';
+    const cJSON *value =
+        (is_batch ? json_parse : json_parse_object)(&reader->arena, line, reader->line.length, error);
     if (!value)
         *id = salvage_id(reader);
     return value;

@@ -1,10 +1,10 @@
 #include "rules/rulebook.h"
 
 #include "base/file.h"
+#include "base/folder.h"
 #include "rules/embedded.h"
 #include "rules/load.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <fnmatch.h>
 #include <stdlib.h>
@@ -145,19 +145,13 @@ static bool load_own(struct rulebook *book, struct rulebook_entry *entry, struct
     return true;
 }
 
-static void close_folder(DIR **folder)
-{
-    if (*folder)
-        closedir(*folder);
-}
-
 static bool list_own(struct rulebook *book, struct error *error)
 {
-    __attribute__((cleanup(close_folder))) DIR *folder = opendir(book->folder);
-    if (!folder)
+    struct strings names = {0};
+    if (!folder_list(book->arena, book->folder, &names))
         return errno == ENOENT || fail_errno(error, "cannot read %s", book->folder);
-    for (const struct dirent *entry; (entry = readdir(folder));) {
-        const char *name = entry->d_name, *dot = strrchr(name, '.');
+    VEC_EACH (entry, &names) {
+        const char *name = *entry, *dot = strrchr(name, '.');
         if (name[0] == '.' || !dot)
             continue;
         if (equals(dot, ".yaml"))

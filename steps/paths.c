@@ -9,15 +9,7 @@
 
 const char *advice_join(struct arena *arena, const char *folder, const char *path)
 {
-    const struct strings parts = strings_split(arena, path_join(arena, folder, path), "/");
-    struct strings kept = {0};
-    VEC_EACH (part, &parts) {
-        if (equals(*part, ".."))
-            kept.count -= kept.count > 0;
-        else if (!equals(*part, "."))
-            strings_add(arena, &kept, *part);
-    }
-    return arena_printf(arena, "/%s", strings_join(arena, &kept, "/"));
+    return path_tidy(arena, path_join(arena, folder, path));
 }
 
 const char *advice_relative(const char *path, const char *folder)
