@@ -79,7 +79,7 @@ struct judged_call {
     cJSON *steps;           /* For a list, each step's verdict. */
 };
 
-/* Every step is judged as things are now, since none runs. */
+/* None of the steps runs, so each is judged in the present state. */
 static bool judge_call(struct arena *arena, const struct session *session, const struct agent_call *call,
                        struct judged_call *judged, struct error *error)
 {

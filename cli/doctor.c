@@ -153,7 +153,7 @@ static struct diagnosis check_sandbox(struct doctor *doctor)
     return unhealthy(doctor, HEALTH_BROKEN, diagnosis_remedy(doctor->arena, "", doctor->error.text));
 }
 
-/* Only the shell's builtins, since PATH may lead to nothing else. */
+/* The script uses only the shell's builtins, since PATH may have no other program. */
 static struct diagnosis check_confinement(struct doctor *doctor)
 {
     if (probe(

@@ -163,8 +163,7 @@ static void add_option(struct arena *arena, struct strings *words, const char *o
 }
 
 /* `note` and `request` are the agent's even when it can start safesh itself, so they go through the gate.
- * Here
- * --read and --write ask for a path, and do not grant it. */
+ * Here --read and --write ask for a path, and do not grant it. */
 int cli_as_agent(struct arena *arena, const struct options *options)
 {
     struct strings words = strings_split(arena, "safesh", " ");

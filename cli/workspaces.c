@@ -147,7 +147,8 @@ int cli_workspaces(struct arena *arena, const struct options *options)
     return status;
 }
 
-/* Only by name, since a project on an unplugged disk looks gone too, and its journal may hold only copies. */
+/* Only by name, since a project on an unplugged disk looks gone too, and its journal may hold the only copy
+ * of a file. */
 static bool choose_gone(struct arena *arena, const struct config *config, const struct workspace_rows *rows,
                         const char *typed, struct workspace_rows *chosen, struct error *error)
 {

@@ -30,7 +30,7 @@ static bool add_items(const struct key_value *value, const struct strings *items
     return true;
 }
 
-/* One value will do for a list, unless it may be a list that was mistyped, and so would match nothing. */
+/* A single value counts as a list of one, unless it looks like a mistyped list, which would match nothing. */
 static bool add_to_list(const struct key_value *value)
 {
     const struct node *node = value->node;

@@ -56,8 +56,8 @@ struct outcome {
     uint64_t left_running; /* Processes that outlived the command, and were ended. */
     bool signalled;        /* safesh got a signal that asks it to end, and passed it on. */
     struct consumption usage;
-    const char
-        *refusal;    /* Why a change was refused, for one `safesh:` line: the first such reason. Or NULL. */
+    /* Why a change was refused, for one `safesh:` line: the first such reason. Or NULL. */
+    const char *refusal;
     bool unrecorded; /* It had a recorder, but the kernel had no listener and `undo.required` is off. */
     struct strings hosts, hosts_refused; /* What the proxy was asked for: NAME:PORT, each once. */
     const char *network_refusal;         /* One `safesh:` line on the refused hosts, or NULL. */

@@ -156,7 +156,7 @@ bool git_removes_stale_locks(const struct check_context *context, const struct j
     return operands.count > 0 && !is_git_running(context->view);
 }
 
-/* The guard is a pre-push hook, so git must never skip that. The broker skips the user's instead. */
+/* Pushed refs are checked in a pre-push hook, so git must never skip that. The broker skips the user's. */
 static bool take_no_verify(const struct invocation *invocation, struct plan *plan)
 {
     bool skips = false;

@@ -126,7 +126,7 @@ static void add_unless_replaced(struct arena *arena, struct verdict *verdict, co
         VEC_PUSH(arena, &verdict->packages, ref->package);
 }
 
-/* An exact version needs none. Two ranges for one name may be meant for different Pythons. */
+/* An exact version needs no constraint. Two ranges for one name may be meant for different Pythons. */
 static bool takes_constraint(const struct package_refs *all, const struct package_ref *ref)
 {
     const char *range = ref->package.range;

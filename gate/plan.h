@@ -20,7 +20,7 @@ struct plan_file {
     const char *path, *contents;
 };
 
-/* A change to a remote's ref that the guard on pushes would refuse, but that the user was asked about. */
+/* A change to a remote's ref that the pre-push check would refuse, but that the user was asked about. */
 struct push_permit {
     const char *ref; /* Perhaps abbreviated. */
     const char *commit;

@@ -35,8 +35,8 @@ static void on_server_death(int number)
     stop(getpid());
 }
 
-/* Detaches from the server's stdin and stdout. A short tool keeps SIGTERM blocked, so that only its command
- * can be stopped, and an undo is never left half done. */
+/* Detaches from the server's stdin and stdout. A tool that is not `open_ended` keeps SIGTERM blocked, so that
+ * only its command can be stopped, and an undo is never left half done. */
 static bool leave_server(const struct tool *tool, pid_t server)
 {
     sigset_t blocked;

@@ -11,8 +11,8 @@ struct tool_task {
     const struct tool *tool;
     const cJSON *arguments;
     const char *approved; /* The held request that the user has just allowed once, or NULL. */
-    const char
-        *earlier; /* If that was a step of a list: the result up to there. Those steps must not run again. */
+    /* If that was a step of a list: the result up to there. Those steps must not run again. */
+    const char *earlier;
 };
 
 struct worker {

@@ -4,7 +4,7 @@
 
 #include "base/vec.h"
 
-/* docs/rules.md says what each means. */
+/* docs/reference/rules.md says what each means. */
 enum role {
     ROLE_DELETE, /* First, so that a role nobody set gets the strictest check. */
     ROLE_MOVE,

@@ -1,4 +1,4 @@
-/* rules/rule.h: a rule in memory. docs/rules.md describes each part. */
+/* rules/rule.h: a rule in memory. docs/reference/rules.md describes each part. */
 #ifndef SAFESH_RULES_RULE_H
 #define SAFESH_RULES_RULE_H
 

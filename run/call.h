@@ -27,8 +27,9 @@ struct agent_call {
     bool wants_json; /* It was `safesh continue ID --json`. */
     struct step_results results;
     size_t next;
-    bool failed, skipped,
-        over; /* The first is of the last step that ran, the second of the one before `next`. */
+    bool failed;  /* The last step that ran. */
+    bool skipped; /* The step before `next`. */
+    bool over;
 };
 
 /* `input` borrows from `object`, a request that may have `steps`. */

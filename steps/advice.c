@@ -12,7 +12,7 @@ struct attempt {
     struct finding worst;
     const char *worst_program;
     bool read_only;
-    size_t steps_before_glob; /* These are the adviser's. */
+    size_t steps_before_glob; /* This and the rest are copied from struct adviser. */
     const char *remark;
     bool loops_over_all, rewrote_find;
 };
@@ -90,7 +90,7 @@ static const char *loop_obstacle(const struct attempt *attempt, size_t index, co
     if (index < attempt->steps_before_glob &&
         (verdict->plan.grants & GRANT_WORKSPACE || verdict->builtin.name))
         return "An earlier command may change what the loop's glob matches. Send the loop on its own.";
-    /* One name at a time, a sweep would pass. */
+    /* One name at a time, a delete of everything would get past `path.sweep`. */
     return attempt->loops_over_all && deletes(verdict)
                ? "Give the glob to the command that deletes, with no loop."
                : NULL;

@@ -199,7 +199,7 @@ struct field field_of(struct arena *arena, const char *text)
     return (struct field){.text = text, .spelled = quote_word(arena, text)};
 }
 
-/* A glob is spelled with backslashes, which never glue. */
+/* A glob is quoted with backslashes, which never count as `path.glued`. */
 static bool add_field(struct arena *arena, const char *bytes, const char *shape, size_t length,
                       struct fields *fields)
 {

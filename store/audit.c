@@ -113,8 +113,8 @@ static bool write_record(struct log *log, const char *event, const char *id, con
     return false;
 }
 
-/* The counter's file. It is padded with a hole of one byte for each id: a size is metadata, which a power cut
- * keeps in order with the damage that a request did, while it may lose these bytes. */
+/* The counter's file. A hole pads it by one byte for each id, so its size gives the count too. A power cut
+ * may lose these bytes, but the filesystem commits a size in order with the changes that a request made. */
 struct counter {
     char digits[ID_MAX_DIGITS + 1];
     char boot[BOOT_ID_BYTES]; /* In which the last id was given. Empty in version 1. */

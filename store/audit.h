@@ -1,4 +1,4 @@
-/* store/audit.h: a workspace's append-only log of requests. docs/commands.md has the format. */
+/* store/audit.h: a workspace's append-only log of requests. docs/reference/formats.md has the format. */
 #ifndef SAFESH_STORE_AUDIT_H
 #define SAFESH_STORE_AUDIT_H
 

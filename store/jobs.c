@@ -47,7 +47,7 @@ bool jobs_claim(struct arena *arena, const char *state, const char *id, struct j
     if (lock < 0 || fcntl(lock, F_SETLK, &(struct flock){.l_type = F_WRLCK}) != 0)
         return fail_errno(error, "cannot lock %s", path);
     own_job = id;
-    /* Ids start again if the log is deleted. */
+    /* Ids start again if the log and its counter are deleted. */
     unlink(file_of(arena, state, id, STOPPED));
     *output = (struct job_output){.path = file_of(arena, state, id, OUTPUT)};
     output->fd = open_output(output->path);
@@ -140,7 +140,8 @@ bool jobs_read(struct arena *arena, const char *state, const char *id, struct jo
     static const char *const names[] = {
         [JOB_LOST] = "lost", [JOB_RUNNING] = "running", [JOB_ENDED] = "ended", [JOB_STOPPED] = "stopped"};
     const char *path = file_of(arena, state, id, RECORD);
-    /* A supervisor locks, writes, writes its end, and leaves: in this order no step of it looks like a loss.
+    /* A supervisor takes its lock, writes the record, adds the end, and exits. Checking the record, then the
+     * lock, then reading it, never takes a live or an ended job for a lost one.
      */
     if (access(path, F_OK) != 0)
         return fail_errno(error, "cannot read %s", path);

@@ -1,4 +1,4 @@
-/* store/packages.h: the packages approved in a workspace. docs/packages.md has the format. */
+/* store/packages.h: the packages approved in a workspace. docs/reference/formats.md has the format. */
 #ifndef SAFESH_STORE_PACKAGES_H
 #define SAFESH_STORE_PACKAGES_H
 

@@ -4,7 +4,7 @@
 
 enum { UNRESPONSIVE_MS = 5000 };
 
-/* A suspended process can neither take what is kept for it nor stop its command. */
+/* A suspended process can neither take a slot or turn that is reserved for it, nor stop its command. */
 static bool is_responsive(const struct queue_file *queue_file, const struct queue_entry *entry)
 {
     return entry->seen_ms + UNRESPONSIVE_MS >= queue_file->own->seen_ms;

@@ -1,7 +1,8 @@
 /* store/state.h: the files of a workspace's state folder, which lies in $XDG_STATE_HOME/safesh.
  *
- * Each module of store/ owns one kind of file: the audit log, approvals, approved packages, jobs, and reviews
- * under way. The queue is the exception: all of a user's workspaces share one. No command can write to any.
+ * Each module of store/ owns one kind of file: the audit log, approvals, approved packages, checked lock
+ * files, jobs, stored steps, and reviews under way. The queue is the exception: all of a user's workspaces
+ * share one. No command can write to any.
  *
  * Many safesh processes use these files at once, and any may be killed. So:
  * - a file is changed under a lock, or replaced whole by a rename;

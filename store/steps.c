@@ -25,7 +25,7 @@ bool steps_store(const char *state, const char *id, cJSON *record, struct error 
            file_replace(file_of(&arena, state, id), line, strlen(line), error);
 }
 
-/* Steps hold values that were read when they were made, such as a glob's matches, so they do not keep. */
+/* Steps hold values that were read when they were made, such as a glob's matches, so they expire. */
 static bool is_fresh(const char *path, const char *id, struct error *error)
 {
     struct stat status;

@@ -10,8 +10,8 @@ struct client_setting {
     const char *key;   /* Names joined by dots. NULL in a file that is safesh's own. */
     const char *value; /* JSON that is also TOML, or the whole of safesh's own file. */
     bool is_item;      /* The value is one item of the list at `key`. */
-    const char
-        *trust_name; /* For a hook that the user must trust: its event, as the client's record has it. */
+    /* For a hook that the user must trust: its event, as the client's record has it. */
+    const char *trust_name;
 };
 
 struct settings_file {
@@ -58,14 +58,14 @@ struct client_switch {
 struct client {
     const char *name, *title, *program;
     bool drop_in;                    /* It starts `safesh -c` as its shell, and has no MCP. */
-    bool answers_in_json;            /* It takes a hook's leave, and its reason, only from stdout. */
+    bool answers_in_json;            /* It reads a hook's decision and reason only from stdout. */
     const char *trust_step;          /* What the user must do before its hooks run, or NULL. */
-    const char *trust_flag;          /* With this, it runs them without that step. */
+    const char *trust_flag;          /* A flag with which it runs them without that step. */
     const char *note;                /* What else `init` tells the user, or NULL. */
     const struct client_file *files; /* The first registers safesh, and is where trust is recorded. */
-    const struct client_tool
-        *tools;           /* Those that go through `safesh hook`. With none, its settings turn them off. */
-    const char *rewrites; /* An extended glob for paths that it does not take literally. */
+    /* Those that go through `safesh hook`. With none, its settings turn them off. */
+    const struct client_tool *tools;
+    const char *rewrites;      /* An extended glob for paths that it does not take literally. */
     const char *const *writes; /* Globs for its own memory and plans, with all below them. */
     const char *const *reads;  /* The same for what it only reads, such as saved output. */
     const struct client_switch *hooks_off;

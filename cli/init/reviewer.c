@@ -160,8 +160,8 @@ void init_reviewer(struct arena *arena, const struct client *client, const char 
     if (row == reviewers + COUNT_OF(reviewers) ||
         (!options->remove && (present->api || present->command.count)))
         return;
-    const struct settings_file file = {.path = config->file,
-                                       .format = SETTINGS_TOML}; /* That is, plain text. */
+    /* Any format but JSON is opened as plain text. */
+    const struct settings_file file = {.path = config->file, .format = SETTINGS_TOML};
     struct reviewer_edit reviewer = {.mark = arena_printf(arena, " # added by safesh init %s", client->name)};
     const char *policy =
         arena_printf(arena, "%s/%s-reviewer.toml", path_parent(arena, config->rules_folder), row->program);

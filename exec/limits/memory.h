@@ -8,10 +8,11 @@
 struct memory_meter {
     struct arena arena;
     VEC(ino_t) memfds;
-    uint64_t memfd_bytes, memfd_due_ms,
-        machine_shared;                    /* The last is the machine's when they were counted. */
-    uint64_t exact, exact_due_ms, ceiling; /* Likewise, the plain sum when PSS was read. */
-    uint64_t floor;                        /* The lower bound at the last poll. */
+    uint64_t memfd_bytes, memfd_due_ms;
+    uint64_t machine_shared; /* The machine's shared memory when the memfds were counted. */
+    uint64_t exact, exact_due_ms;
+    uint64_t ceiling; /* The upper bound when PSS was last read. */
+    uint64_t floor;   /* The lower bound at the last poll. */
 };
 
 /* Gives more than `limit` only from a fresh measurement. */

@@ -29,15 +29,15 @@ struct process {
 struct process_scan {
     struct arena arena;
     const int *probes; /* See exec/sandbox/protocol.h. */
-    uint64_t
-        launcher; /* Its pid. Only it and its descendants are counted: other commands show in /proc too. */
+    /* Its pid. Only it and its descendants are counted: other commands show in /proc too. */
+    uint64_t launcher;
     time_t started;
     VEC(struct process) processes; /* By pid. */
     uint64_t tasks;                /* Processes and threads, without the launcher. */
     uint64_t last_pid;
     struct process_usage usage; /* Of all, living or not. */
-    struct process_usage
-        forgotten; /* Of those that nobody waited for, which the kernel adds to no parent's. */
+    /* Of those that nobody waited for, which the kernel adds to no parent's. */
+    struct process_usage forgotten;
 };
 
 /* Replaces the last scan. Begin with a zeroed one that has `probes`, `launcher` and `started`. False if /proc

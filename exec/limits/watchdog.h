@@ -2,9 +2,10 @@
  * disk.
  *
  * rlimits count per process, and RLIMIT_AS breaks the JVM, wasm and ASan. Most users have no delegated
- * cgroup. So the supervisor polls, and each poll adds up what all the command's processes use: processes.c
- * tasks, CPU time and bytes written, from the sandbox's /proc; memory.c     memory, counting each page once;
- *   disk.c       the free space of the filesystems that the command can write.
+ * cgroup. So the supervisor polls, and each poll adds up what all the command's processes use. processes.c
+ * counts tasks, CPU time and bytes written, from the sandbox's /proc. memory.c and segments.c count memory,
+ * each page once. disk.c watches the free space of the filesystems that the command can write.
+ *
  * Polls come sooner as a figure nears its limit, and a command is stopped only if two in a row agree.
  *
  * The kernel covers the time between polls: RLIMIT_NPROC and RLIMIT_FSIZE always, and a cgroup's memory.max

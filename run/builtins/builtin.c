@@ -14,8 +14,8 @@ static int print_help(const struct reply *reply);
 static const struct builtin {
     const char *name;
     int (*run)(const struct reply *reply);
-    const char *usage,
-        *summary; /* For the agent. It cannot run a command that has none, whatever a rule says. */
+    /* For the agent, who cannot run a command that has none, whatever a rule says. */
+    const char *usage, *summary;
     bool changes;
 } builtins[] = {
     {"continue", refuse_continue, "ID", .summary = "Run the steps that refusal ID gave."},

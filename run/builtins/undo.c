@@ -117,7 +117,7 @@ static void say_conflicts(const struct reply *reply, const struct listing *confl
         requests, reply->for_agent ? "tell the user" : "use --force, which saves what it replaces");
 }
 
-/* A folder above it is in nobody's way, whatever else has happened to it. */
+/* A conflict on a folder above `path` does not block it, as long as that is still a folder. */
 static bool meets_conflict(const struct listing *conflicts, const char *path)
 {
     struct stat above;
@@ -129,7 +129,7 @@ static bool meets_conflict(const struct listing *conflicts, const char *path)
     return false;
 }
 
-/* What is worth having back is seldom what a later commit, a watcher or an install has touched. */
+/* Offers the paths that have no conflict, which are mostly the ones that the user wants back. */
 static void offer_the_rest(const struct reply *reply, const struct restore_result *result,
                            const struct listing *conflicts)
 {

@@ -33,7 +33,7 @@ static bool has_printed(const struct waiter *waiter, const char *text)
            memmem(text_string(&output), output.length, text, strlen(text));
 }
 
-/* A caller that blocks SIGTERM, so that an undo is never cut short, still means a wait to end. */
+/* A caller that blocks SIGTERM, so that an undo is never cut short, still wants it to end a wait. */
 static bool is_interrupted(void)
 {
     sigset_t pending;
