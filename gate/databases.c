@@ -3,13 +3,12 @@
 #include "gate/stages.h"
 
 #include "base/ascii.h"
-#include "base/direct.h"
-#include "base/file.h"
 #include "base/json.h"
 #include "base/path.h"
 #include "data/databases.h"
+#include "validators/paths.h"
 
-enum { STATEMENTS_MAX_BYTES = 16 << 20, INCLUDED_MAX_FILES = 200 };
+enum { STATEMENTS_MAX_BYTES = 16 << 20, INCLUDED_MAX_FILES = 200, TARGETS_MAX = 200 };
 
 /* data/databases.yaml says what the fields mean. */
 static const struct wipe {
@@ -17,21 +16,19 @@ static const struct wipe {
     bool client;
 } wipes[] = DATA_DATABASE_WIPES;
 
+static const struct {
+    const char *programs, *const *files;
+} runners[] = DATA_RECIPE_RUNNERS;
+
 static bool is_found(struct arena *arena, const struct wipe *wipe, const char *text)
 {
     return pattern_match(pattern_new(arena, arena_printf(arena, "(?is).*?(?:%s).*", wipe->pattern)), text) !=
            MATCH_NO;
 }
 
-/* Empty for a file that the command cannot read, and NULL for one that is too long to search. */
 static const char *text_of(const struct check_context *context, const char *cwd, const char *path)
 {
-    struct resolved at;
-    const bool is_visible =
-        check_resolve_in(context, cwd, path, LAST_LINK_FOLLOW, &at) && at.region->place != PLACE_OUTSIDE;
-    FD_SCOPED fd = is_visible ? direct_open_file(at.host, O_RDONLY) : -1;
-    struct text text = {.arena = context->arena};
-    return fd < 0 || fd_read_all(fd, STATEMENTS_MAX_BYTES, &text) ? text_string(&text) : NULL;
+    return paths_read_text(context, cwd, path, STATEMENTS_MAX_BYTES);
 }
 
 /* Statements can include files, as with psql's \i. What cannot be searched counts as a wipe. */
@@ -75,15 +72,29 @@ static bool input_wipes(const struct check_context *context, const struct judged
     return false;
 }
 
-/* A script is a shell's line, so its commands are told apart only roughly. */
-static bool script_wipes(struct arena *arena, const char *script)
+/* Past any assignments. A variable such as $(PSQL) is taken for the program of its name. */
+static const char *program_of(struct arena *arena, const char *line)
 {
+    const struct strings words = strings_split(arena, line, " \t");
+    VEC_EACH (word, &words)
+        if (!strchr(*word, '='))
+            return strip_all(arena, lower_case(arena, path_name(*word)), "$(){}");
+    return "";
+}
+
+/* A script is a shell's line, so its commands are told apart only roughly. */
+static bool script_wipes(const struct check_context *context, const char *cwd, const char *script)
+{
+    struct arena *arena = context->arena;
     const struct strings commands = strings_split(arena, script, "&|\n");
+    int files_left = INCLUDED_MAX_FILES;
     VEC_EACH (command, &commands) {
         const char *line = strip_all(arena, text_trim(arena, *command, strlen(*command)), "\"'");
-        const char *program = arena_copy(arena, line, strcspn(line, " "));
+        const char *program = program_of(arena, line);
         for (const struct wipe *wipe = wipes; wipe < wipes + COUNT_OF(wipes); wipe++)
-            if ((!wipe->programs || is_among(program, wipe->programs)) && is_found(arena, wipe, line))
+            if ((!wipe->programs || is_among(program, wipe->programs)) &&
+                (wipe->client ? statements_wipe(context, cwd, wipe, line, &files_left)
+                              : is_found(arena, wipe, line)))
                 return true;
     }
     return false;
@@ -100,8 +111,75 @@ static bool runs_wiping_script(const struct check_context *context, const struct
         manifest ? json_member(json_parse(context->arena, manifest, strlen(manifest), &unread), "scripts")
                  : NULL;
     VEC_EACH (arg, args)
-        if (script_wipes(context->arena, json_string(scripts, arg->text, "")))
+        if (script_wipes(context, command->cwd, json_string(scripts, arg->text, "")))
             return true;
+    return false;
+}
+
+/* What stands before the colon of a rule, or nothing for any other line. */
+static struct strings targets_of(struct arena *arena, const char *line)
+{
+    const char *colon = strchr(line, ':');
+    const bool is_rule = colon && !is_one_of(*line, " \t#") && !is_one_of(colon[1], "=");
+    return strings_split(arena, is_rule ? arena_copy(arena, line, (size_t)(colon - line)) : "", " \t@");
+}
+
+static void add_targets(struct arena *arena, const char *text, struct strings *targets)
+{
+    const struct strings words = strings_split(arena, text, " \t:;|&()");
+    VEC_EACH (word, &words)
+        if (targets->count < TARGETS_MAX && !strings_contain(targets, *word))
+            strings_add(arena, targets, *word);
+}
+
+/* Reads a Makefile or a justfile just far enough to follow `targets` to their prerequisites, and to the
+ * targets that their recipes start. With none, the first rule runs. */
+static bool recipes_wipe(const struct check_context *context, const char *cwd, const char *text,
+                         struct strings targets)
+{
+    struct arena *arena = context->arena;
+    const struct strings lines = strings_split(arena, text, "\r\n");
+    for (size_t next = 0; next == 0 || next < targets.count; next++) {
+        bool is_wanted = false;
+        VEC_EACH (line, &lines) {
+            const char *recipe = *line + strspn(*line, " \t@+-");
+            if (*recipe == '#')
+                continue;
+            if (!is_one_of(**line, " \t")) {
+                ARENA_SCOPED(scratch);
+                const struct strings made = targets_of(&scratch, *line);
+                if (!targets.count && made.count && *made.items[0] != '.' && !strings_contain(&made, "="))
+                    add_targets(arena, made.items[0], &targets);
+                is_wanted =
+                    made.count ? targets.count && strings_contain(&made, targets.items[next]) : is_wanted;
+                if (is_wanted && made.count)
+                    add_targets(arena, strchr(*line, ':'), &targets);
+            } else if (is_wanted && script_wipes(context, cwd, recipe)) {
+                return true;
+            } else if (is_wanted && is_among(program_of(arena, recipe), "make just")) {
+                add_targets(arena, recipe, &targets);
+            }
+        }
+    }
+    return false;
+}
+
+static bool runs_wiping_recipe(const struct check_context *context, const struct judged *command)
+{
+    const struct invocation *invocation = &command->match.parsed.invocation;
+    const struct argument *named = invocation_option(invocation, "-f");
+    for (size_t i = 0; i < COUNT_OF(runners); i++) {
+        if (!is_among(path_name(command->match.parsed.args->items[0].text), runners[i].programs))
+            continue;
+        const char *text = named && named->text ? text_of(context, command->cwd, named->text) : "";
+        for (const char *const *file = runners[i].files; *file && text && !*text; file++)
+            text = text_of(context, command->cwd, *file);
+        struct strings targets = {0};
+        VEC_EACH (argument, &invocation->arguments)
+            if (!argument->option && !strchr(argument->text, '='))
+                strings_add(context->arena, &targets, argument->text);
+        return text && recipes_wipe(context, command->cwd, text, targets);
+    }
     return false;
 }
 
@@ -140,7 +218,7 @@ static bool is_wipe(const struct check_context *context, const struct judged *co
             (wipe->client && input_wipes(context, command, plan, wipe)))
             return true;
     }
-    return runs_wiping_script(context, command);
+    return runs_wiping_script(context, command) || runs_wiping_recipe(context, command);
 }
 
 void databases_judge(struct check_context *context, const struct judged_commands *commands,

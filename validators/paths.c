@@ -1,5 +1,7 @@
 #include "validators/paths.h"
 
+#include "base/direct.h"
+#include "base/file.h"
 #include "base/path.h"
 #include "base/quote.h"
 #include "config/grant.h"
@@ -8,6 +10,7 @@
 #include "validators/places.h"
 #include "validators/rm.h"
 
+#include <fcntl.h>
 #include <limits.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -56,6 +59,17 @@ static void check_spelling(struct check_context *context, const struct use *use)
                    quote_word(context->arena, use->typed),
                    quote_word(context->arena, path_from(use->at.path, context->cwd)));
     }
+}
+
+const char *paths_read_text(const struct check_context *context, const char *cwd, const char *path,
+                            size_t limit)
+{
+    struct resolved at;
+    const bool is_visible =
+        check_resolve_in(context, cwd, path, LAST_LINK_FOLLOW, &at) && at.region->place != PLACE_OUTSIDE;
+    FD_SCOPED fd = is_visible ? direct_open_file(at.host, O_RDONLY) : -1;
+    struct text text = {.arena = context->arena};
+    return fd < 0 || fd_read_all(fd, limit, &text) ? text_string(&text) : NULL;
 }
 
 void paths_hold_secret(struct check_context *context, const struct secret_use *use)

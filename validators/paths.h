@@ -23,6 +23,10 @@ void paths_check_write_here(struct check_context *context);
 /* Judges every argument, each from the folder that the program will be in, then the deletes as a whole. */
 void paths_check_all(struct check_context *context, const struct invocation *invocation);
 
+/* The contents of a regular file that the command can read, or "". NULL if there are over `limit` bytes. */
+const char *paths_read_text(const struct check_context *context, const char *cwd, const char *path,
+                            size_t limit);
+
 void paths_hold_secret(struct check_context *context, const struct secret_use *use);
 
 #endif

@@ -28,6 +28,10 @@ static const char *const wipes[] = {
     "mysql -e 'source wipe.sql'",
     "psql -c 'delete from users where true'",
     "bin/rails db:test:purge",
+    "make seed",
+    "make -j2 again V=1",
+    "make -C src",
+    "just afresh",
 };
 
 static void expect_wipes(const char *want)
@@ -44,6 +48,11 @@ Test(databases, a_wipe_is_asked_about_once_the_hosts_server_is_in_reach)
     fixture_write("all.sql", "-- all.sql\n\\i wipe.sql\n");
     fixture_write("safe.sql", "-- safe.sql\nselect truncate (1.5, 0);\n");
     fixture_write("package.json", "{\"scripts\": {\"afresh\": \"tsc && dropdb app\", \"test\": \"jest\"}}");
+    fixture_write("Makefile", "PSQL := psql\n.PHONY: seed\ntest:\n\tpsql -f safe.sql\n\t# dropdb app\n"
+                              "seed: test empty\nagain:\n\t$(MAKE) seed\n"
+                              "empty:\n\t@PGUSER=me $(PSQL) -f wipe.sql\n");
+    fixture_write("src/Makefile", "all:\r\n\t-dropdb app\r\n");
+    fixture_write("justfile", "afresh name='app':\n  dropdb {{name}}\n");
     expect_wipes("allow");
     fixture_configure("paths: {sockets: [/run/postgresql/.s.PGSQL.5432]}");
     expect_wipes("rule.database");
@@ -54,6 +63,8 @@ Test(databases, a_wipe_is_asked_about_once_the_hosts_server_is_in_reach)
         {"allow", "psql -c 'delete from users where id = 1'"},
         {"allow", "psql -f safe.sql"},
         {"allow", "npm test"},
+        {"allow", "make"},
+        {"allow", "make test"},
         {"allow", "pg_restore -C -d app a.txt"},
         {"allow", "python3 manage.py migrate"},
         {"allow", "bin/rails db:migrate"},
