@@ -37,7 +37,9 @@ default_lists:
      id_ecdsa, id_ecdsa_sk, id_ed25519, id_ed25519_sk, "*.p12", "*.pfx", "*.ppk", "*.key", "*.pem",
      "!*cert*.pem", "!*chain.pem", "!ca.pem", "!*bundle.pem", "*key.pem", "!pub*.key", "!pub*.pem",
      "!*[._-]pub.pem", "!*[._-]public*.pem", "!*.pub", "*.env", "!*example*.env", "!*sample*.env",
-     "!*template*.env", .npmrc, .pypirc, .netrc, credentials.json, "*.tfstate", "*.tfstate.*", "*.tfvars", "*.tfvars.json"]
+     "!*template*.env", .npmrc, .pypirc, .netrc, credentials.json, "*.tfstate", "*.tfstate.*", "*.tfvars", "*.tfvars.json",
+     .envrc, .envrc.local, .envrc.private, .dev.vars, .secrets, .streamlit/secrets.toml, local.settings.json, .mcp.json,
+     .git-credentials, "service-account*.json", "serviceAccount*.json", "*-adminsdk-*.json"]
   disposable:
     [node_modules, build, target, dist, out, coverage, htmlcov, .venv, venv, __pycache__, .pytest_cache,
      .mypy_cache, .ruff_cache, .tox, .nox, .gradle, .next, .nuxt, .svelte-kit, .turbo, .parcel-cache, .cache,

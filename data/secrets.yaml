@@ -19,9 +19,11 @@ inheriting_names: !words [value, default]
 # Secret files whose settings are mostly harmless, so that only values that look secret are masked. In a file that only the
 # user's `paths.secret` names, every value counts.
 settings_files: [.env, .env.*, "*.env", .npmrc, .pypirc, .netrc, credentials.json, "*.tfstate", "*.tfstate.*", "*.tfvars",
-                 "*.tfvars.json"]
+                 "*.tfvars.json", .envrc, .envrc.*, .dev.vars, .secrets, .streamlit/secrets.toml, local.settings.json,
+                 .mcp.json, .git-credentials, "service-account*.json", "serviceAccount*.json", "*-adminsdk-*.json"]
 # Projects also commit these. One that holds no secret value is an ordinary file.
-often_public_files: ["?*.env", .npmrc, "*.tfvars", "*.tfvars.json"]
+often_public_files: ["?*.env", .npmrc, "*.tfvars", "*.tfvars.json", .envrc, .mcp.json, local.settings.json,
+                     "service-account*.json", "serviceAccount*.json"]
 key_files: ["id_*", "*.p12", "*.pfx", "*.ppk", "*.key", "*.pem"]
 # The values in a tracked file of this name beside a secret file are known to all.
 template_endings: [.example, .sample, .template, .dist]

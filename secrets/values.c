@@ -89,7 +89,17 @@ static bool looks_random(const char *value)
     return changes * 5 >= length || has_token_prefix(value);
 }
 
-/* A word, a port or another small number, or a reference such as ${OTHER}. */
+/* $OTHER, ${OTHER} or $(command), perhaps after a word such as `Bearer`. */
+static bool is_reference(const char *value)
+{
+    const char *after_word = value + strspn(value, LETTERS);
+    value = *after_word == ' ' ? after_word + 1 : value;
+    return (starts_with(value, "${") && ends_with(value, "}")) ||
+           (starts_with(value, "$(") && ends_with(value, ")")) ||
+           (*value == '$' && has_only(value + 1, NAME_CHARACTERS) && !count_where(value, islower));
+}
+
+/* A word, a port or another small number, or a reference. */
 static bool is_plain(const char *value)
 {
     const size_t length = strlen(value), capitals = count_where(value + 1, isupper);
@@ -97,8 +107,7 @@ static bool is_plain(const char *value)
         return length <= WORD_MAX_LETTERS && (capitals == 0 || capitals == length - 1);
     if (has_only(value, DIGITS))
         return length <= NUMBER_MAX_DIGITS;
-    return (starts_with(value, "${") && ends_with(value, "}")) ||
-           (*value == '$' && has_only(value + 1, NAME_CHARACTERS) && !count_where(value, islower));
+    return is_reference(value);
 }
 
 /* What one call has found so far. */

@@ -168,6 +168,36 @@ Test(secrets, copying_or_sending_one_is_held)
     expect_verdicts("strict", &(struct verdict_row){"path.secret", "cat .env"}, 1);
 }
 
+Test(secrets, are_found_where_tools_keep_them)
+{
+    fixture_write(".envrc",
+                  "use flake\nexport A_KEY=$(pass show a)\nAUTH=\"Bearer ${B}\"\nexport TOKEN=" OTHER "\n");
+    fixture_write(".mcp.json",
+                  "{\"mcpServers\": {\"a\": {\"command\": \"npx\", \"env\": {\"API_KEY\": \"L7pVb-77\"}}}}");
+    fixture_write(".git-credentials", "https://me:L7pVb-88@example.invalid\n");
+    const char *shown = must_run("cat .envrc .mcp.json .git-credentials");
+    expect_masked(shown);
+    cr_expect(strstr(shown, "$(pass show a)\nAUTH=\"Bearer ${B}") && strstr(shown, "npx"), "%s", shown);
+}
+
+Test(secrets, no_command_writes_a_mask_in_place_of_a_value)
+{
+    fixture_write("compose.yml", "key: " SECRET "\n");
+    const char *mask = format("%.*s", MASK_BYTES, mask_find(must_run("cat compose.yml")));
+    fixture_write("shown.txt", mask);
+    must_run("grep KEY .env > /tmp/p0123abcd-1");
+    const struct verdict_row rows[] = {
+        {"deny", format("cat > compose.yml <<< 'key: %s'", mask)},
+        {"deny", format("sed -i 's/key: .*/token: %s/' compose.yml", mask)},
+        {"deny", "sort < /tmp/p0123abcd-1 > .env"},
+        {"deny", "mv shown.txt .env.local"},
+        {"allow", "sort < /tmp/p0123abcd-1 > sorted.txt"},
+        {"allow", format("echo '%s again' > shown.txt", mask)},
+        {"allow", "echo 'A mask looks like [secret:0123ab]' > README.md"},
+    };
+    expect_verdicts(NULL, rows, COUNT_OF(rows));
+}
+
 Test(secrets, masking_can_be_turned_off)
 {
     fixture_configure("secrets: {mask: false}\n");
