@@ -201,6 +201,9 @@ static bool read_arguments(struct parse *parse, int argc, char **argv, struct er
             return false;
         if (key == '?' || key == ':')
             return reject_option(parse->options, argv[optind - 1], error);
+        /* The -l of `-lc` means nothing. After the command, it is an argument that lacks its quotes. */
+        if (key == 'l' && parse->options->request.command)
+            return fail(error, "unknown option -l; %s", advice(parse->options));
         if (key == KEY_OPERAND)
             strings_add(parse->arena, &parse->options->operands, optarg);
         parse->options->help |= key == 'h';

@@ -40,6 +40,7 @@ Test(check, names_the_cause_of_a_usage_error)
         {ARGV(fixture.program, "--background", "log"), "does not go with"},
         {ARGV(fixture.program, "--batch"), "--batch does not go with"},
         {ARGV(fixture.program, "check", "--batch", "--cwd", "src"), "--cwd does not go with"},
+        {ARGV(fixture.program, "-c", "ls", "-l"), "the whole command is one argument"},
         {ARGV(fixture.program, "jobs", "extra"), "unexpected argument `extra`"},
         {ARGV(fixture.program, "--\x1b[2J"), "unknown option --\\x1b[2J"},
     };
