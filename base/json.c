@@ -111,6 +111,36 @@ static const char *skip_space(const char *at, const char *end)
     return at;
 }
 
+static bool follows_comma(const char *bytes, const char *at)
+{
+    while (at > bytes && isspace((unsigned char)at[-1]))
+        at--;
+    return at > bytes && at[-1] == ',';
+}
+
+/* Advice for what people type into JSON, or "". Where cJSON expects a name, it stops one byte late. */
+static const char *advice_at(const char *bytes, const char *stop, const char *end)
+{
+    for (const char *at = stop - (stop > bytes); at <= stop && at < end; at++) {
+        if (*at == '/' || *at == '#')
+            return "; it cannot hold a comment";
+        if (*at == '`')
+            return "; remove the Markdown fence";
+        if ((*at == ']' || *at == '}') && follows_comma(bytes, at))
+            return "; remove the trailing comma";
+    }
+    return "";
+}
+
+static bool fail_syntax(const char *bytes, const char *stop, const char *end, struct error *error)
+{
+    size_t line = 1;
+    for (const char *at = bytes; at < stop; at++)
+        line += *at == '\n';
+    return fail(error, "it is not valid JSON near byte %td, on line %zu%s", stop - bytes + 1, line,
+                advice_at(bytes, stop, end));
+}
+
 static bool parse_value(struct arena *arena, const char *bytes, size_t length, cJSON **object,
                         struct error *error)
 {
@@ -119,9 +149,9 @@ static bool parse_value(struct arena *arena, const char *bytes, size_t length, c
         return fail(error, "it is empty");
     const char *stop = bytes;
     *object = json_own(arena, cJSON_ParseWithLengthOpts(bytes, length, &stop, false));
-    if (!*object || skip_space(stop, end) != end)
-        return fail(error, "it is not valid JSON near byte %td", stop - bytes + 1);
-    return true;
+    if (*object)
+        stop = skip_space(stop, end);
+    return (*object && stop == end) || fail_syntax(bytes, stop, end, error);
 }
 
 cJSON *json_parse(struct arena *arena, const char *bytes, size_t length, struct error *error)

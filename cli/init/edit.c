@@ -79,9 +79,7 @@ bool edited_file_open(struct arena *arena, cJSON *receipt, const struct settings
         return true;
     if (is_blank(edit->text))
         edit->text = "{}\n";
-    struct error cause;
-    return json_parse_object(arena, edit->text, strlen(edit->text), &cause) ||
-           fail(&edit->error, "%s (comments and trailing commas count as such)", cause.text);
+    return json_parse_object(arena, edit->text, strlen(edit->text), &edit->error) != NULL;
 }
 
 /* Of this or another version or installation of safesh. */
