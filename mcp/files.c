@@ -110,7 +110,10 @@ static bool submit(struct file_call *call, const char *command, const char *inpu
                         .err = {prefix_write, stderr_text}};
     struct error error;
     call->result.run = NULL;
-    if (!run_request(arena, run, &error))
+    /* A refusal's steps would offer this command without its input, and so empty the file. Without them, the
+     * gate's own reason says how to write the path. */
+    if (!run_request(arena, run, &error) ||
+        (run->verdict.next.count && !gate_judge(arena, &call->session->gate, request, &run->verdict, &error)))
         return refuse(call, "%s", error.text);
     struct text text = {.arena = arena};
     text_add(&text, quote_utf8(arena, stderr_text->bytes, stderr_text->length));

@@ -107,6 +107,13 @@ Test(files, paths_are_literal)
     expect_text(fixture_read("deep/a b"), "");
 }
 
+Test(files, a_misspelled_path_gets_its_spelling_and_no_command)
+{
+    const struct tool_result result = WRITE("src/../a.txt", "new");
+    expect_failure(result, "write it as a.txt");
+    cr_expect(!strstr(result.text, "cat >"), "%s", result.text);
+}
+
 Test(files, one_undo_takes_back_a_write_and_its_folders)
 {
     umask(027);
