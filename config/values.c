@@ -3,6 +3,7 @@
 #include "base/ascii.h"
 #include "base/path.h"
 #include "base/text.h"
+#include "data/node.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -82,7 +83,7 @@ const char *accept_module(const struct key_value *value, const char **item)
 {
     if (starts_with(*item, "node:"))
         *item += strlen("node:");
-    if (equals(*item, "child_process") || equals(*item, "cluster") || equals(*item, "worker_threads"))
+    if (is_among(*item, DATA_REFUSED_MODULES))
         return "a module that starts no process or thread";
     return accept_variable(value, item) ? "one of Node's own modules, such as http" : NULL;
 }

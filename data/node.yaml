@@ -12,3 +12,6 @@ refused-options:
   - {pattern: --test, instead: run each test file as `node FILE`}
   - {pattern: --run, instead: use `npm run`}
   - {pattern: '--watch?(-path)', instead: leave it out}
+
+# The setting `node.modules` cannot add these, since they start processes or threads (config/values.c).
+refused-modules: !words [child_process, cluster, worker_threads]

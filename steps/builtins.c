@@ -1,6 +1,7 @@
 /* The commands that change the shell's state, or start another shell, and so make no step of their own. */
 #include "base/ascii.h"
 #include "base/path.h"
+#include "data/shell.h"
 #include "steps/internal.h"
 
 #include <string.h>
@@ -32,13 +33,11 @@ void advice_assign(struct adviser *adviser, const char *assignment, bool exporte
 
 static bool assign_all(struct adviser *adviser, const struct strings *assignments, bool exported)
 {
-    static const char special[] = "IFS PWD OLDPWD CDPATH GLOBIGNORE RANDOM SECONDS LINENO UID EUID PPID "
-                                  "GROUPS SHELLOPTS POSIXLY_CORRECT _";
     VEC_EACH (assignment, assignments) {
         const size_t length = strcspn(*assignment, "=");
         if (!is_one_of(**assignment, LETTERS "_") || strspn(*assignment, NAME_CHARACTERS) != length ||
             starts_with(*assignment, "BASH") ||
-            is_among(arena_copy(adviser->arena, *assignment, length), special) ||
+            is_among(arena_copy(adviser->arena, *assignment, length), DATA_UNASSIGNABLE_VARIABLES) ||
             adviser->branches.bindings.count > 16 * (size_t)STEPS_MAX)
             return false;
         advice_assign(adviser, *assignment, exported);
@@ -148,7 +147,7 @@ bool advice_is_shell(const char *program)
 {
     const char *name =
         starts_with(program, "/bin/") || starts_with(program, "/usr/bin/") ? path_name(program) : program;
-    return is_among(name, "bash sh dash");
+    return is_among(name, DATA_SHELLS);
 }
 
 /* The text that a shell is given to run, by -c or as its input, or NULL. Adds the options that `set` has too.

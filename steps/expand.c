@@ -1,5 +1,6 @@
 /* Expands a command's words and redirections in the state that the shell would be in. */
 #include "base/ascii.h"
+#include "data/shell.h"
 #include "steps/internal.h"
 
 #include <sched.h>
@@ -26,9 +27,7 @@ const char *advice_inherited(const struct adviser *adviser, const char *name)
 static bool is_special(const char *name)
 {
     return !is_one_of(*name, LETTERS "_") || starts_with(name, "BASH") ||
-           is_among(name,
-                    "IFS OLDPWD RANDOM SECONDS LINENO UID EUID PPID GROUPS SHELLOPTS SHLVL HOSTNAME HOSTTYPE "
-                    "OSTYPE MACHTYPE PIPESTATUS EPOCHSECONDS EPOCHREALTIME SRANDOM OPTIND OPTERR PS4 _");
+           is_among(name, DATA_SHELL_VARIABLES);
 }
 
 static const char *lookup(const void *context, const char *name, bool may_be_unset)

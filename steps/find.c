@@ -1,6 +1,7 @@
 /* `find -exec rm` and `find | xargs rm`, whose paths the gate cannot see, as `find -delete`, which it can
  * judge. */
 #include "base/ascii.h"
+#include "data/shell.h"
 #include "steps/internal.h"
 
 #include <string.h>
@@ -26,17 +27,13 @@ static bool read_rm(const struct field *first, const struct field *end, struct d
     return true;
 }
 
-/* -delete works depth first, so it cannot prune, and it would not follow links as these options ask. */
 static bool read_find(struct arena *arena, const struct field *word, const struct field *end,
                       struct deletion *deletion)
 {
-    static const char others[] =
-        "-exec -execdir -ok -okdir -delete -print -print0 -printf -fprint -fprint0 -fprintf "
-        "-ls -fls -quit -depth -follow -L -H -P , -files0-from";
     for (word++; word < end && !is_one_of(word->text[0], "-(!"); word++)
         VEC_PUSH(arena, &deletion->starts, *word);
     for (; word < end; word++) {
-        if (is_among(word->text, others))
+        if (is_among(word->text, DATA_UNLIKE_FIND_DELETE))
             return false;
         VEC_PUSH(arena, &deletion->tests, *word);
     }
@@ -118,7 +115,7 @@ static bool write_find(struct adviser *adviser, const struct deletion *deletion,
         if (!add_trees(arena, deletion, &words))
             return false;
     } else {
-        if (has_test(deletion, "-prune"))
+        if (has_test(deletion, "-prune")) /* -delete works depth first, so it cannot prune. */
             return false;
         groups = groups && has_test(deletion, "-o -or");
         add_words(arena, &words, groups ? "(" : "");

@@ -1,6 +1,7 @@
 /* Writes one program's command as a step. */
 #include "base/path.h"
 #include "base/quote.h"
+#include "data/shell.h"
 #include "steps/internal.h"
 
 #include <string.h>
@@ -66,7 +67,6 @@ static bool add_matches(struct writer *writer, const struct field *glob)
     return matches.count <= MAX_MATCHES_SPELLED;
 }
 
-/* git takes nothing from the project's PATH, and gets its grants only with no such program around it. */
 static bool add_wrapper(struct writer *writer, const struct simple *simple)
 {
     const char *wrapper = NULL;
@@ -78,7 +78,7 @@ static bool add_wrapper(struct writer *writer, const struct simple *simple)
         wrapper = own ? own : "";
     }
     if (wrapper && *wrapper && !advice_is_inert(simple) &&
-        !is_among(simple->words.items->text, "git gh safesh"))
+        !is_among(simple->words.items->text, DATA_UNWRAPPED_PROGRAMS))
         add(writer, wrapper);
     return true;
 }
