@@ -50,6 +50,15 @@ static void add_option(struct arena *arena, struct strings *words, const char *n
                 *path != '~' && getcwd(folder, sizeof folder) ? path_join(arena, folder, path) : path);
 }
 
+static struct strings noted_options(const struct setup *setup)
+{
+    struct strings words = {0};
+    const cJSON *options = receipt_member(setup->receipt, "options", cJSON_CreateArray);
+    for (const cJSON *word = options->child; cJSON_IsString(word); word = word->next)
+        strings_add(setup->arena, &words, arena_string(setup->arena, word->valuestring));
+    return words;
+}
+
 /* The user's options go on to the server, which starts in another folder. */
 static void note_options(const struct setup *setup, const struct session_options *options)
 {
@@ -67,15 +76,25 @@ static void note_options(const struct setup *setup, const struct session_options
     json_add_strings(setup->receipt, "options", &words);
 }
 
+/* A rerun after an upgrade must not lose a `--profile strict` unnoticed. */
+static void say_dropped_options(const struct setup *setup, const struct strings *earlier)
+{
+    const struct strings now = noted_options(setup);
+    VEC_EACH (word, earlier) {
+        if (strings_contain(&now, *word))
+            continue;
+        cli_say(arena_printf(setup->arena, "the last init had `%s`; give that again to keep it",
+                             strings_join(setup->arena, earlier, " ")));
+        return;
+    }
+}
+
 static bool list_settings(struct setup *setup, struct error *error)
 {
     char program[PATH_MAX];
     if (!realpath("/proc/self/exe", program))
         return fail_errno(error, "cannot find safesh's own path");
-    struct strings words = {0};
-    const cJSON *options = receipt_member(setup->receipt, "options", cJSON_CreateArray);
-    for (const cJSON *word = options->child; cJSON_IsString(word); word = word->next)
-        strings_add(setup->arena, &words, word->valuestring);
+    const struct strings words = noted_options(setup);
     if (words.count && setup->client->drop_in)
         return fail(error, "%s starts safesh with no options: put them in %s", setup->client->title,
                     setup->config->file);
@@ -212,9 +231,12 @@ int cli_init(struct arena *arena, const struct options *options)
         return cli_fail("--json does not go with `safesh init CLIENT`");
     if (!setup.client || !read_receipt(&setup, &error))
         return cli_fail("%s", error.text);
+    const struct strings earlier = noted_options(&setup);
     note_options(&setup, &options->session);
     if (!list_settings(&setup, &error))
         return cli_fail("%s", error.text);
+    if (!options->remove)
+        say_dropped_options(&setup, &earlier);
     bool done = true;
     VEC_EACH (file, &setup.files)
         done &= change_file(&setup, file, options);

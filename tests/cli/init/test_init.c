@@ -234,7 +234,7 @@ Test(init, new_options_replace_the_old_hook)
          *client; client += 2) {
         succeed(SAFESH("init", client[0], "--profile", "strict"));
         expect_in(fixture_read(home(client[1])), "--profile=strict");
-        succeed(SAFESH("init", client[0]));
+        expect_in(SAFESH("init", client[0]).err, "the last init had `--profile=strict`");
         cr_expect_null(strstr(fixture_read(home(client[1])), "strict"));
         succeed(SAFESH("init", client[0], "--remove"));
         cr_expect_not(fixture_exists(home(client[1])));
