@@ -1,5 +1,6 @@
 /* Every reader takes any text, or any JSON as its tree, and declares only packages with proper names.
- * Every lock file's reader gives only proper versions. */
+ * Every lock file's reader gives only proper versions, and a recipe only lines of its file. */
+#include "gate/recipes.h"
 #include "validators/packages/lock_read.h"
 #include "validators/packages/manifest_read.h"
 
@@ -25,6 +26,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     }
     if (text)
         manifest_of_script(&arena, text);
+    const struct strings recipes = recipes_reached(&arena, text ? text : "", &(struct strings){0});
+    VEC_EACH (line, &recipes)
+        if (!text || !strstr(text, *line))
+            abort();
     for (const struct lock_format *format = lock_formats; text && format->name; format++) {
         struct lock lock;
         (void)!lock_parse(&arena, format, text, &lock);

@@ -6,9 +6,10 @@
 #include "base/json.h"
 #include "base/path.h"
 #include "data/databases.h"
+#include "gate/recipes.h"
 #include "validators/paths.h"
 
-enum { STATEMENTS_MAX_BYTES = 16 << 20, INCLUDED_MAX_FILES = 200, TARGETS_MAX = 200 };
+enum { STATEMENTS_MAX_BYTES = 16 << 20, INCLUDED_MAX_FILES = 200 };
 
 /* data/databases.yaml says what the fields mean. */
 static const struct wipe {
@@ -72,16 +73,6 @@ static bool input_wipes(const struct check_context *context, const struct judged
     return false;
 }
 
-/* Past any assignments. A variable such as $(PSQL) is taken for the program of its name. */
-static const char *program_of(struct arena *arena, const char *line)
-{
-    const struct strings words = strings_split(arena, line, " \t");
-    VEC_EACH (word, &words)
-        if (!strchr(*word, '='))
-            return strip_all(arena, lower_case(arena, path_name(*word)), "$(){}");
-    return "";
-}
-
 /* A script is a shell's line, so its commands are told apart only roughly. */
 static bool script_wipes(const struct check_context *context, const char *cwd, const char *script)
 {
@@ -90,7 +81,7 @@ static bool script_wipes(const struct check_context *context, const char *cwd, c
     int files_left = INCLUDED_MAX_FILES;
     VEC_EACH (command, &commands) {
         const char *line = strip_all(arena, text_trim(arena, *command, strlen(*command)), "\"'");
-        const char *program = program_of(arena, line);
+        const char *program = recipe_program(arena, line);
         for (const struct wipe *wipe = wipes; wipe < wipes + COUNT_OF(wipes); wipe++)
             if ((!wipe->programs || is_among(program, wipe->programs)) &&
                 (wipe->client ? statements_wipe(context, cwd, wipe, line, &files_left)
@@ -116,54 +107,6 @@ static bool runs_wiping_script(const struct check_context *context, const struct
     return false;
 }
 
-/* What stands before the colon of a rule, or nothing for any other line. */
-static struct strings targets_of(struct arena *arena, const char *line)
-{
-    const char *colon = strchr(line, ':');
-    const bool is_rule = colon && !is_one_of(*line, " \t#") && !is_one_of(colon[1], "=");
-    return strings_split(arena, is_rule ? arena_copy(arena, line, (size_t)(colon - line)) : "", " \t@");
-}
-
-static void add_targets(struct arena *arena, const char *text, struct strings *targets)
-{
-    const struct strings words = strings_split(arena, text, " \t:;|&()");
-    VEC_EACH (word, &words)
-        if (targets->count < TARGETS_MAX && !strings_contain(targets, *word))
-            strings_add(arena, targets, *word);
-}
-
-/* Reads a Makefile or a justfile just far enough to follow `targets` to their prerequisites, and to the
- * targets that their recipes start. With none, the first rule runs. */
-static bool recipes_wipe(const struct check_context *context, const char *cwd, const char *text,
-                         struct strings targets)
-{
-    struct arena *arena = context->arena;
-    const struct strings lines = strings_split(arena, text, "\r\n");
-    for (size_t next = 0; next == 0 || next < targets.count; next++) {
-        bool is_wanted = false;
-        VEC_EACH (line, &lines) {
-            const char *recipe = *line + strspn(*line, " \t@+-");
-            if (*recipe == '#')
-                continue;
-            if (!is_one_of(**line, " \t")) {
-                ARENA_SCOPED(scratch);
-                const struct strings made = targets_of(&scratch, *line);
-                if (!targets.count && made.count && *made.items[0] != '.' && !strings_contain(&made, "="))
-                    add_targets(arena, made.items[0], &targets);
-                is_wanted =
-                    made.count ? targets.count && strings_contain(&made, targets.items[next]) : is_wanted;
-                if (is_wanted && made.count)
-                    add_targets(arena, strchr(*line, ':'), &targets);
-            } else if (is_wanted && script_wipes(context, cwd, recipe)) {
-                return true;
-            } else if (is_wanted && is_among(program_of(arena, recipe), "make just")) {
-                add_targets(arena, recipe, &targets);
-            }
-        }
-    }
-    return false;
-}
-
 static bool runs_wiping_recipe(const struct check_context *context, const struct judged *command)
 {
     const struct invocation *invocation = &command->match.parsed.invocation;
@@ -178,7 +121,8 @@ static bool runs_wiping_recipe(const struct check_context *context, const struct
         VEC_EACH (argument, &invocation->arguments)
             if (!argument->option && !strchr(argument->text, '='))
                 strings_add(context->arena, &targets, argument->text);
-        return text && recipes_wipe(context, command->cwd, text, targets);
+        const struct strings lines = recipes_reached(context->arena, text ? text : "", &targets);
+        return script_wipes(context, command->cwd, strings_join(context->arena, &lines, "\n"));
     }
     return false;
 }
