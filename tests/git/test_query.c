@@ -46,3 +46,11 @@ Test(git_query, a_split_index_changes_no_protection)
     SAFESH("-c", "git stash -u");
     cr_expect(fixture_exists(".envrc"));
 }
+
+Test(git_query, starts_no_program_of_the_repository)
+{
+    fixture_write("monitor", "#!/bin/sh\ntouch ../ran\n");
+    cr_assert_eq(HOST("sh", "-c", "chmod +x monitor && git config core.fsmonitor ./monitor").status, 0);
+    must_run("rm -r build");
+    cr_expect_not(fixture_exists("../ran"));
+}

@@ -50,6 +50,9 @@ Test(secrets, are_masked_in_jobs_diffs_and_the_log)
     expect_masked(SAFESH("show", "1", "--diff").out);
     must_run("echo NEW_TOKEN=brand-new-1 >> .env");
     expect_masked(SAFESH("log").out);
+    fixture_write("message", "Rotate " OTHER "\n");
+    must_run("git commit -q --allow-empty -F message");
+    expect_masked(SAFESH("report").out);
     expect_never_stored(SECRET);
     expect_never_stored("brand-new-1");
 }

@@ -1,3 +1,4 @@
+#include "exec/remotes/url.h"
 #include "tests/exec/remotes/server.h"
 
 #include <inttypes.h>
@@ -59,6 +60,15 @@ Test(remotes, work_over_ssh)
     expect_a_days_work(url);
     must_run(format("git clone %s copy", url));
     cr_expect(fixture_exists("copy/a.txt"));
+}
+
+/* Both go into a shell's line on the host. */
+Test(remotes, have_only_plain_hosts_and_users)
+{
+    for (const char *const *url = ARGV("a;b:repo", "$(a)@host:repo", "ssh://-oA=b/repo", "-a@host:repo");
+         *url; url++)
+        cr_expect_null(remote_url_parse(&fixture.arena, *url).host, "%s", *url);
+    cr_expect_not_null(remote_url_parse(&fixture.arena, "git@host:repo").host);
 }
 
 Test(remotes, work_with_a_folder)
