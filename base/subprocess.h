@@ -20,6 +20,9 @@ MUST_CHECK pid_t subprocess_start(const char *program, const char *const *argv,
 /* Kills it and its process group, and reaps it. `how` is for waitpid. */
 bool subprocess_end(pid_t child, int *how);
 
+/* An argument list. */
+#define WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
+
 struct subprocess {
     const char *program; /* An absolute path. NULL, for one that was not found, fails. */
     const char *const *argv;

@@ -63,7 +63,7 @@ static bool refuse_hook(const struct check *check)
                                installer_for(check)));
 }
 
-/* Before it has `objects`, a nested one is still being made. */
+/* A nested git folder with no `objects` yet is still being made by a command. */
 static bool is_users_git_folder(const struct check *check, const char *folder)
 {
     if (equals(path_name(folder), ".git") && view_region(check->view, folder)->place == PLACE_GIT)
@@ -213,7 +213,7 @@ static void read_own(struct git_protection *protection)
     protection->own.top = view->workspace;
 }
 
-/* One that a command made has nothing to protect. */
+/* A repository that a command made has nothing to protect. */
 static void add_nested(struct git_protection *protection, const struct check *check, const char *top)
 {
     const char *dot_git = path_join(check->arena, top, ".git"),

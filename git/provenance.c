@@ -152,8 +152,7 @@ static bool list_settings(const struct view *view, const char *known, struct tex
     return true;
 }
 
-/* The snapshot is empty between commands. Those that overlap share the first one's, each with a shared lock.
- */
+/* The snapshot is empty between commands. Overlapping ones share the first one's, under a shared flock. */
 bool provenance_begin_unwatched(const struct view *view, bool changes_settings, int *snapshot)
 {
     ARENA_SCOPED(arena);

@@ -3,6 +3,7 @@
 #include "base/ascii.h"
 #include "base/file.h"
 #include "base/path.h"
+#include "base/subprocess.h"
 #include "git/layout.h"
 #include "git/query.h"
 
@@ -11,8 +12,6 @@
 #include <unistd.h>
 
 enum { LOOSE_MAX_BYTES = 4096, SHA1_DIGITS = 40 };
-
-#define WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
 
 /* With --git-dir, git cannot mistake a repository further up for a damaged one. */
 static bool run_into(const struct git_ref_reader *reader, const char *const *words, const char *input,
@@ -107,14 +106,19 @@ static const char *read_loose(const struct git_ref_reader *reader, const char *n
     return text.length >= SHA1_DIGITS && has_only(text.bytes, DIGITS "abcdef") ? text.bytes : NULL;
 }
 
+static const char *loaded_value(const struct git_ref_reader *reader, const char *name)
+{
+    const struct git_ref *ref = git_refs_find(&reader->refs, name);
+    return ref ? ref->value : NULL;
+}
+
 const char *git_ref_value(struct git_ref_reader *reader, const char *name)
 {
     const char *loose = read_loose(reader, name);
     if (loose)
         return loose;
     git_ref_reader_load(reader);
-    const struct git_ref *ref = git_refs_find(&reader->refs, name);
-    return ref ? ref->value : NULL;
+    return loaded_value(reader, name);
 }
 
 const char *git_head_position(struct git_ref_reader *reader)
@@ -144,6 +148,11 @@ const char *git_ref_target(const char *value)
     return value && starts_with(value, GIT_SYMBOLIC) ? value + strlen(GIT_SYMBOLIC) : NULL;
 }
 
+bool git_ref_is_direct(const char *value)
+{
+    return value && !git_ref_target(value);
+}
+
 bool git_ref_is_fetched(const char *name)
 {
     return path_within(name, "refs/remotes") || path_within(name, "refs/prefetch");
@@ -154,7 +163,7 @@ static struct text ids_of(struct arena *arena, const struct git_refs *refs)
 {
     struct text ids = {.arena = arena};
     VEC_EACH (ref, refs) {
-        if (!ref->value || git_ref_target(ref->value))
+        if (!git_ref_is_direct(ref->value))
             continue;
         const struct strings lines = strings_split(arena, ref->value, "\n");
         VEC_EACH (line, &lines)
@@ -227,12 +236,6 @@ static bool write_stashes(const struct git_ref_reader *reader, const char *prese
     return written;
 }
 
-static const char *loaded_value(const struct git_ref_reader *reader, const char *name)
-{
-    const struct git_ref *ref = git_refs_find(&reader->refs, name);
-    return ref ? ref->value : NULL;
-}
-
 /* Deletions have a transaction of their own, which comes first: `a` may be in the way of `a/b`. */
 static bool write_direct(const struct git_ref_reader *reader, const struct git_refs *refs, bool deleting,
                          const char *reason)
@@ -245,7 +248,7 @@ static bool write_direct(const struct git_ref_reader *reader, const struct git_r
         text_printf(&script, "%s %s", deleting ? "delete" : present ? "update" : "create", ref->name);
         if (ref->value)
             text_printf(&script, " %s", ref->value);
-        if (present && !git_ref_target(present))
+        if (git_ref_is_direct(present))
             text_printf(&script, " %s", present);
         text_add_char(&script, '\n');
     }

@@ -41,6 +41,8 @@ const struct git_ref *git_refs_find(const struct git_refs *refs, const char *nam
 bool git_ref_values_equal(const char *left, const char *right);
 /* The name that a symbolic ref's value holds, or NULL. */
 const char *git_ref_target(const char *value);
+/* Neither missing nor symbolic. */
+bool git_ref_is_direct(const char *value);
 /* Whether it is a copy of a remote's ref, which a fetch in the background may move. */
 bool git_ref_is_fetched(const char *name);
 

@@ -5,19 +5,17 @@
 #include "base/quote.h"
 #include "data/report.h"
 #include "git/commits.h"
+#include "git/refs.h"
+#include "git/state.h"
 #include "run/output/messages.h"
 
 enum { SUBJECT_BYTES = 80, NAMED_STASHES = 3 };
 
-static bool is_commit(const char *value)
-{
-    return value && !starts_with(value, "ref: ");
-}
-
 bool lost_commits_is_tip(const struct ref_change *ref)
 {
-    return is_commit(ref->before) && (equals(ref->name, "HEAD") || starts_with(ref->name, "refs/heads/") ||
-                                      starts_with(ref->name, "refs/tags/"));
+    return git_ref_is_direct(ref->before) &&
+           (equals(ref->name, "HEAD") || starts_with(ref->name, GIT_BRANCHES) ||
+            starts_with(ref->name, GIT_TAGS));
 }
 
 static const char *quoted(struct arena *arena, const char *subject)
@@ -48,7 +46,8 @@ static void check_tip(struct arena *arena, struct run *run, const struct ref_cha
         (void)!git_commits_list(
             arena, view, ref->git_dir, "",
             arena_printf(arena, "%s\n^%s\n",
-                         is_commit(ref->after) ? ref->after : ref->after + strlen("ref: "), ref->before),
+                         git_ref_is_direct(ref->after) ? ref->after : ref->after + strlen(GIT_SYMBOLIC),
+                         ref->before),
             &added);
     const struct git_commit *newest = NULL;
     size_t count = 0;
@@ -137,6 +136,6 @@ void lost_commits_find(struct arena *arena, struct run *run, struct strings *par
     VEC_EACH (ref, &run->refs)
         if (lost_commits_is_tip(ref))
             check_tip(arena, run, ref, parts);
-        else if (equals(ref->name, "refs/stash") && !lost_ran(run, applying, COUNT_OF(applying)))
+        else if (equals(ref->name, GIT_STASH) && !lost_ran(run, applying, COUNT_OF(applying)))
             check_stashes(arena, run, ref, parts);
 }

@@ -12,8 +12,7 @@ struct secret_file {
     bool maskable; /* It has keys and values, and so is no private key or free text. */
 };
 
-/* `path` says what kind it is, and `host` is where it lies, with no symlink. A missing file is an empty one.
- */
+/* `path` gives its kind, and `host` is where it lies, with no symlink. A missing file counts as empty. */
 struct secret_file secret_file_read(struct arena *arena, const char *path, const char *host);
 struct secret_file secret_file_of_text(struct arena *arena, const char *path, const char *text);
 

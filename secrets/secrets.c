@@ -47,7 +47,7 @@ struct secrets *secrets_open(struct arena *arena, const struct config *config, c
     return secrets;
 }
 
-/* With `prefix` before each of `special`. */
+/* `value` with `prefix` before each of the characters in `special`. */
 static const char *escaped(struct arena *arena, const char *value, const char *special, const char *prefix)
 {
     struct text text = {.arena = arena};
@@ -188,7 +188,7 @@ static void add_found(struct secrets *secrets,
         add_file(secrets, *file);
 }
 
-/* False if masking is off. */
+/* Learns the values at the first call. False if masking is off. */
 static bool load(struct secrets *secrets)
 {
     const bool on = secrets->config->secrets.mask, loaded = secrets->masker != NULL;

@@ -22,7 +22,7 @@ struct scan {
     struct arena *arena;
     enum settings_scope scope;
     struct strings *values;
-    struct table *namings; /* One above each name's, since a large file repeats a few names. */
+    struct table *namings; /* Caches each name's naming, plus 1: a large file repeats a few names. */
     struct setting last;
     struct setting group; /* The outermost one with a secret's name that the line is indented under. */
     size_t indent;

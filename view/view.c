@@ -182,8 +182,7 @@ static const char *accounts_lacking(const struct view_builder *builder, const ch
     return *text ? arena_printf(builder->arena, "%s%s", text, ends_with(text, "\n") ? "" : "\n") : NULL;
 }
 
-/* LDAP, SSSD and systemd-homed answer on sockets that the sandbox hides, so it gets their answer in a file.
- */
+/* LDAP, SSSD and systemd-homed answer on sockets that the sandbox hides, so their answer goes in a file. */
 static void name_user(struct view_builder *builder)
 {
     const char *users = accounts_lacking(builder, "/etc/passwd", geteuid());

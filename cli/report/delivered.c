@@ -7,6 +7,8 @@
 #include "data/report.h"
 #include "git/commits.h"
 #include "git/hooks.h"
+#include "git/refs.h"
+#include "git/state.h"
 #include "run/builtins/patch.h"
 #include "view/patterns.h"
 
@@ -36,8 +38,9 @@ void delivered_add_logged(struct arena *arena, struct report_scan *scan, const c
     JSON_EACH (push, json_member(record, "pushed")) {
         const char *ref = json_string(push, "ref", ""), *commit = json_string(push, "commit", "");
         row.subject = arena_printf(arena, "%s %s", json_string(push, "remote", ""),
-                                   starts_with(ref, "refs/heads/") ? ref + strlen("refs/heads/") : ref);
-        row.detail = commit[strspn(commit, "0")] ? arena_printf(arena, "at %.9s", commit) : "deleted there";
+                                   starts_with(ref, GIT_BRANCHES) ? ref + strlen(GIT_BRANCHES) : ref);
+        row.detail =
+            git_is_null_id(commit) ? "deleted there" : arena_printf(arena, "at %.*s", SHORT_ID, commit);
         scan_add_row(scan, TOPIC_PUSHES, row.subject, row);
     }
     row.detail = "";
@@ -59,15 +62,10 @@ static void keep_row(struct arena *arena, struct report *report, enum topic topi
         VEC_PUSH(arena, &section->rows, row);
 }
 
-static bool is_commit(const char *value)
-{
-    return value && !starts_with(value, "ref: ");
-}
-
 static bool holds_work(const struct logged_move *move, const char *git_dir)
 {
     return equals(move->git_dir, git_dir) &&
-           (equals(move->name, "HEAD") || starts_with(move->name, "refs/heads/"));
+           (equals(move->name, "HEAD") || starts_with(move->name, GIT_BRANCHES));
 }
 
 /* A repository's commits of the period. */
@@ -83,7 +81,7 @@ static void claim_ancestors(struct commit_graph *graph, const char *tip, const s
                             bool makes)
 {
     struct strings stack = {0};
-    if (is_commit(tip))
+    if (git_ref_is_direct(tip))
         strings_add(graph->arena, &stack, tip);
     while (stack.count) {
         const uint64_t place = table_get(&graph->places, key_of_string(stack.items[--stack.count]));
@@ -105,8 +103,8 @@ static void add_commits(const struct reply *reply, const struct ref_moves *moves
     struct text tips = {.arena = &arena};
     VEC_EACH (move, moves)
         if (holds_work(move, git_dir))
-            text_printf(&tips, "%s\n%s\n", is_commit(move->after) ? move->after : "HEAD",
-                        is_commit(move->before) ? move->before : "HEAD");
+            text_printf(&tips, "%s\n%s\n", git_ref_is_direct(move->after) ? move->after : "HEAD",
+                        git_ref_is_direct(move->before) ? move->before : "HEAD");
     const char *since = arena_printf(&arena, "--max-age=%jd", (intmax_t)moves->items[moves->count - 1].time);
     const char *folder = path_join(&arena, report->workspace, git_dir);
     struct commit_graph graph = {.arena = &arena};
@@ -123,7 +121,7 @@ static void add_commits(const struct reply *reply, const struct ref_moves *moves
         const struct logged_move *move = &moves->items[i - 1];
         if (holds_work(move, git_dir)) {
             claim_ancestors(&graph, move->before, move, false);
-            claim_ancestors(&graph, move->after, move, is_commit(move->before) || move->commits);
+            claim_ancestors(&graph, move->after, move, git_ref_is_direct(move->before) || move->commits);
         }
     }
     VEC_EACH (commit, &kept) {
@@ -135,7 +133,7 @@ static void add_commits(const struct reply *reply, const struct ref_moves *moves
                                          arena_printf(reply->arena, "%.*s on %s", SHORT_ID, commit->id,
                                                       equals(move->name, "HEAD")
                                                           ? "a detached HEAD"
-                                                          : move->name + strlen("refs/heads/")),
+                                                          : move->name + strlen(GIT_BRANCHES)),
                                          .time = commit->time});
     }
     table_release(&graph.places);
@@ -154,7 +152,7 @@ static void add_branches(const struct reply *reply, const struct ref_moves *move
         table_put(&oldest, key_of_ref(&moves->items[i]), i + 1);
     VEC_EACH (move, moves) {
         const struct key key = key_of_ref(move);
-        if (!starts_with(move->name, "refs/heads/") || table_get(&seen, key))
+        if (!starts_with(move->name, GIT_BRANCHES) || table_get(&seen, key))
             continue;
         table_put(&seen, key, 1);
         const char *before = moves->items[table_get(&oldest, key) - 1].before, *after = move->after;
@@ -166,7 +164,7 @@ static void add_branches(const struct reply *reply, const struct ref_moves *move
                                       : arena_printf(reply->arena, "new, at %.*s", SHORT_ID, after);
         keep_row(
             reply->arena, report, TOPIC_BRANCHES,
-            (struct report_row){move->id, move->name + strlen("refs/heads/"), detail, .time = move->time});
+            (struct report_row){move->id, move->name + strlen(GIT_BRANCHES), detail, .time = move->time});
     }
     table_release(&oldest);
     table_release(&seen);

@@ -76,7 +76,7 @@ static void add_remedy(struct arena *arena, const cJSON *record, uint64_t restor
     }
 }
 
-/* As when the user has made the branch again. */
+/* How many of the dropped `commits` a ref reaches again, as when the user has restored the branch. */
 static uint64_t count_reached(const struct report_scan *scan, const cJSON *commits)
 {
     const struct view *view = &scan->timeline.reply->session->view;
@@ -134,8 +134,7 @@ static void add_loss(struct arena *arena, struct report_scan *scan, const cJSON 
     scan_add_row(scan, TOPIC_LOST, row.id, row);
 }
 
-/* False if it deleted nothing but build output and git's own files. `summary` is NULL if the entry is gone.
- */
+/* False if it deleted only build output and git's own files. `summary` is NULL if the entry is gone. */
 static bool add_deletion(struct arena *arena, struct report_scan *scan, const cJSON *record,
                          const struct entry_summary *summary, struct report_row row)
 {

@@ -25,12 +25,12 @@ struct report_scan {
     struct report *report;
     struct timeline timeline;
     uint64_t first_id;
-    bool changed_later; /* Than the request in hand. */
+    bool changed_later; /* A request after the current one changed files. */
     struct ref_moves moves;
     struct table restored;  /* What later undos brought back: by path and size. */
     struct table groups;    /* A row's number in its section, from 1. */
-    struct table followups; /* By id. */
-    struct table passes;    /* Commands that have passed, later than the request in hand. */
+    struct table followups; /* An enum followup, by request id. */
+    struct table passes;    /* Commands that passed after the current request. */
 };
 
 /* In summary.c. */
@@ -44,8 +44,7 @@ const char *scan_shorten(struct arena *arena, const char *string, size_t limit);
 /* In losses.c. */
 
 void losses_add(struct arena *arena, struct report_scan *scan, const cJSON *logged, struct report_row row);
-/* Adds the first few names to a deletion's row. That reads its entry, so it is only for rows that are shown.
- */
+/* Adds the first few names to a deletion's row. That reads its entry, so call it only for rows that show. */
 void losses_name_deleted(const struct reply *reply, struct report_row *row);
 
 /* In delivered.c. */

@@ -45,7 +45,7 @@ enum followup {
     FOLLOWUP_WAITING,
     FOLLOWUP_APPROVED,
     FOLLOWUP_REJECTED,
-    FOLLOWUP_JOB_WITHOUT_FAULT
+    FOLLOWUP_JOB_WITHOUT_FAULT /* It still runs, or was stopped on purpose. */
 };
 
 static struct report_row row_of(const cJSON *record)

@@ -59,8 +59,8 @@ enum tone { TONE_PLAIN, TONE_ATTENTION, TONE_TROUBLE };
 extern const struct topic_label {
     const char *name, *title;
     enum tone tone;
-    const char *one,
-        *many; /* What its events are called, if they were delivered. Such rows keep their order. */
+    /* The singular and plural, for a topic of delivered work, whose rows keep their order. Otherwise NULL. */
+    const char *one, *many;
 } topic_labels[TOPIC_COUNT];
 
 /* One event, or the newest of `count` alike. Strings are raw: whoever shows one escapes it. */

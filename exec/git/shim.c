@@ -19,7 +19,6 @@
 #include <unistd.h>
 
 #define GIT GITCONFIG_PROGRAMS "/git"
-#define WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
 
 enum { ASK_SECONDS = 60 };
 

@@ -13,8 +13,6 @@
 
 #include <stdlib.h>
 
-#define WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
-
 /* Long enough to touch a hardware key. */
 enum { SIGN_SECONDS = 30 };
 

@@ -1,6 +1,7 @@
 /* The user's helpers run on the host, where their stores are. The sandbox gets only their answers. */
 #include "base/file.h"
 #include "base/path.h"
+#include "base/subprocess.h"
 #include "exec/remotes/internal.h"
 #include "git/config_file.h"
 
@@ -43,8 +44,8 @@ static const char *ask_helpers(const struct remote *remote, const struct remote_
     strings_add(arena, &environment, arena_printf(arena, "GIT_CONFIG_COUNT=%zu", count));
     struct text answer = {.arena = arena};
     const bool answered = count > 1 && !strpbrk(url->text, "\r\n") &&
-                          remote_ask_host(remote, (const char *const[]){"git", "credential", "fill", NULL},
-                                          &environment, arena_printf(arena, "url=%s\n", url->text), &answer);
+                          remote_ask_host(remote, WORDS("git", "credential", "fill"), &environment,
+                                          arena_printf(arena, "url=%s\n", url->text), &answer);
     return answered ? text_string(&answer) : NULL;
 }
 
@@ -118,8 +119,8 @@ void remote_http_add_settings(struct remote *remote, bool all_configured)
     struct text file = {.arena = arena};
     VEC_EACH (variable, &remote->git.global) {
         const struct git_setting setting = git_config_file_setting(arena, variable->name, variable->value);
-        if (remote_matches(remote, variable->name, "url.* http.* protocol.version protocol.file.allow") &&
-            !remote_matches(remote, variable->name, "http.*proxy* http.*cookie*") &&
+        if (git_setting_among(variable->name, NULL, "url.* http.* protocol.version protocol.file.allow") &&
+            !git_setting_among(variable->name, NULL, "http.*proxy* http.*cookie*") &&
             (all_configured || !equals(variable->name, "http.extraheader")))
             git_config_file_write(&file, &setting);
     }
@@ -128,7 +129,7 @@ void remote_http_add_settings(struct remote *remote, bool all_configured)
     remote_force(remote, "http.proxy",
                  arena_printf(arena, "http://%s:%u", remote->proxy.host, remote->proxy.port));
     VEC_EACH (variable, &remote->users) {
-        const char *place = remote_matches(remote, variable->name, file_settings)
+        const char *place = git_setting_among(variable->name, NULL, file_settings)
                                 ? remote_show(remote, variable->value)
                                 : NULL;
         if (place)
@@ -178,6 +179,6 @@ void remote_gh_add(struct remote *remote)
     remote_allow(remote, url.host, url.port == 443 ? 0 : url.port, true);
     remote_allow(remote, arena_printf(remote->arena, "*.%s", url.host), 0, true);
     add_github(remote, host,
-               remote_matches(remote, host, "*.ghe.com github.localhost") ? "GH_TOKEN"
-                                                                          : "GH_ENTERPRISE_TOKEN");
+               ends_with(host, ".ghe.com") || equals(host, "github.localhost") ? "GH_TOKEN"
+                                                                               : "GH_ENTERPRISE_TOKEN");
 }

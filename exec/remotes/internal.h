@@ -26,10 +26,8 @@ struct remote {
 };
 
 /* remote.c */
-/* Whether the subcommand is one of `names`, which spaces separate. */
+/* Whether the subcommand matches one of the patterns in `names`, which spaces separate. */
 bool remote_runs(const struct remote *remote, const char *names);
-/* Whether `name` matches one of the fnmatch `patterns`, which spaces separate. */
-bool remote_matches(const struct remote *remote, const char *name, const char *patterns);
 void remote_allow(struct remote *remote, const char *host, unsigned port, bool configured);
 void remote_set(struct remote *remote, const char *name, const char *value);
 void remote_force(struct remote *remote, const char *name, const char *value);

@@ -15,18 +15,13 @@
 #include <strings.h>
 #include <unistd.h>
 
-bool remote_matches(const struct remote *remote, const char *name, const char *patterns)
-{
-    const struct strings list = strings_split(remote->arena, patterns, " ");
-    VEC_EACH (pattern, &list)
-        if (fnmatch(*pattern, name, 0) == 0)
-            return true;
-    return false;
-}
-
 bool remote_runs(const struct remote *remote, const char *names)
 {
-    return remote_matches(remote, remote->command->subcommand, names);
+    const struct strings patterns = strings_split(remote->arena, names, " ");
+    VEC_EACH (pattern, &patterns)
+        if (fnmatch(*pattern, remote->command->subcommand, 0) == 0)
+            return true;
+    return false;
 }
 
 void remote_allow(struct remote *remote, const char *host, unsigned port, bool configured)
@@ -170,12 +165,12 @@ static bool is_same_place(const struct remote_url *left, struct remote_url right
 static bool is_configured(const struct remote *remote, const struct remote_url *url)
 {
     VEC_EACH (setting, &remote->users) {
-        if (remote_matches(remote, setting->name, DATA_PLACES " " DATA_LFS_PLACES) &&
+        if (git_setting_among(setting->name, NULL, DATA_PLACES " " DATA_LFS_PLACES) &&
             (is_same_place(url, resolve(remote, setting->value, "url.*.insteadof")) ||
              is_same_place(url, resolve(remote, setting->value, "url.*.pushinsteadof"))))
             return true;
         if (url->transport != TRANSPORT_FOLDER &&
-            remote_matches(remote, setting->name, "url.* http.* credential.*") &&
+            git_setting_among(setting->name, NULL, "url.* http.* credential.*") &&
             is_same_place(url, remote_url_parse(remote->arena, subsection_of(remote, setting->name))))
             return true;
     }

@@ -36,7 +36,7 @@ static bool is_known_program(const char *command)
     return false;
 }
 
-/* git cannot be told to pass over an include, so the file shows as empty. */
+/* git cannot be told to pass over an include, so the file shows as empty. In git's sandbox `~` has none. */
 static bool disarm_include(struct remote *remote, const struct git_variable *setting)
 {
     char real[PATH_MAX];
@@ -79,15 +79,15 @@ static void redirect_driver(struct remote *remote, const struct git_variable *se
 
 static bool disarm(struct remote *remote, const struct git_variable *setting)
 {
-    if (remote_matches(remote, setting->name, "include.path includeif.*.path"))
+    if (git_setting_among(setting->name, NULL, "include.path includeif.*.path"))
         return disarm_include(remote, setting);
-    if (remote_matches(remote, setting->name, "submodule.*.update") && *setting->value == '!')
+    if (git_setting_among(setting->name, NULL, "submodule.*.update") && *setting->value == '!')
         remote_force(remote, setting->name, "checkout");
-    if (remote_matches(remote, setting->name, "hook.*.command hook.*.event"))
+    if (git_setting_among(setting->name, NULL, "hook.*.command hook.*.event"))
         redirect_hook(remote, setting);
     if (is_known_program(setting->value))
         return true;
-    const bool is_driver = remote_matches(remote, setting->name, DATA_DRIVERS);
+    const bool is_driver = git_setting_among(setting->name, NULL, DATA_DRIVERS);
     if (is_driver && !ends_with(setting->name, ".process")) {
         redirect_driver(remote, setting);
         return true;
@@ -95,7 +95,7 @@ static bool disarm(struct remote *remote, const struct git_variable *setting)
     if (is_driver && checks_out(remote))
         return fail(remote->error, "%s names a program, which must not run with credentials: " TWO_STEPS,
                     quote_word(remote->arena, setting->name));
-    if (is_driver || remote_matches(remote, setting->name, DATA_OTHER_PROGRAMS))
+    if (is_driver || git_setting_among(setting->name, NULL, DATA_OTHER_PROGRAMS))
         remote_force(remote, setting->name, "false");
     return true;
 }
@@ -197,7 +197,7 @@ static void choose_urls(struct remote *remote)
         add_every_remote(remote, &remote->git);
         VEC_EACH (setting, &remote->git.settings)
             if (remote_runs(remote, "submodule/update") &&
-                remote_matches(remote, setting->name, "submodule.*.url"))
+                git_setting_among(setting->name, NULL, "submodule.*.url"))
                 strings_add(remote->arena, &remote->urls, setting->value);
         if (remote_runs(remote, "submodule/add"))
             strings_extend(remote->arena, &remote->urls, &operands);
@@ -220,11 +220,11 @@ static bool add_users_settings(struct remote *remote, const char *git_dir)
         !git_config_file_read(remote->arena, file, &settings))
         return true;
     VEC_EACH (setting, &settings) {
-        if (!remote_matches(remote, setting->name, PROVENANCE_SETTINGS))
+        if (!git_setting_among(setting->name, NULL, PROVENANCE_SETTINGS))
             continue;
         if (!provenance_added_setting(remote->view, setting))
             VEC_PUSH(remote->arena, &remote->users, *setting);
-        else if (remote_matches(remote, setting->name, DATA_STEERING))
+        else if (git_setting_among(setting->name, NULL, DATA_STEERING))
             return fail(
                 remote->error,
                 "a command put %s into .git/config, so git gets no credentials until the user removes it",
@@ -242,7 +242,7 @@ static void add_lfs_urls(struct remote *remote, const char *top)
     const struct git_variables *lists[] = {&remote->git.settings, &project};
     for (size_t i = 0; i < COUNT_OF(lists); i++)
         VEC_EACH (setting, lists[i])
-            if (remote_matches(remote, setting->name, DATA_LFS_PLACES))
+            if (git_setting_among(setting->name, NULL, DATA_LFS_PLACES))
                 strings_add(remote->arena, &remote->urls, setting->value);
 }
 

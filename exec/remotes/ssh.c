@@ -1,6 +1,7 @@
 /* The user's ssh works out its settings for a host, outside. The sandbox's ssh gets those that run nothing,
  * and the files that they name. */
 #include "base/path.h"
+#include "base/subprocess.h"
 #include "exec/remotes/internal.h"
 #include "exec/sandbox/gitconfig.h"
 
@@ -12,7 +13,7 @@
 
 #define TUNNEL_PROGRAM REMOTE_FOLDER "/safesh"
 
-static const char copied[] =
+static const char harmless_keywords[] =
     "hostname port user hostkeyalias identitiesonly stricthostkeychecking ciphers macs "
     "kexalgorithms pubkeyacceptedalgorithms connecttimeout serveraliveinterval compression";
 
@@ -25,7 +26,7 @@ static const char *users_options(const struct remote *remote)
             command = setting->value;
     const char *variable = getenv("GIT_SSH_COMMAND");
     command = variable ? variable : command;
-    const bool usable = remote_matches(remote, command, "ssh[[:space:]]* /usr/bin/ssh[[:space:]]*") &&
+    const bool usable = matches_extended("?(/usr/bin/)ssh[[:space:]]*", command, 0) &&
                         !strstr(command, arena_printf(remote->arena, "%s/", remote->view->workspace));
     return usable ? command + strcspn(command, " \t") : "";
 }
@@ -45,8 +46,7 @@ static struct strings ask_ssh(const struct remote *remote, const struct remote_u
         text_printf(&line, " -l %s", url->user);
     text_printf(&line, " %s", url->host);
     const struct strings environment = remote_host_environment(remote->arena, remote->view);
-    if (!remote_ask_host(remote, (const char *const[]){"sh", "-c", text_string(&line), NULL}, &environment,
-                         NULL, &answer))
+    if (!remote_ask_host(remote, WORDS("sh", "-c", text_string(&line)), &environment, NULL, &answer))
         return (struct strings){0};
     return strings_split(arena, text_string(&answer), "\n");
 }
@@ -92,7 +92,7 @@ static void add_line(struct remote *remote, const char *line)
     const char *keyword = arena_copy(remote->arena, line, strcspn(line, " ")),
                *value = line + strlen(keyword);
     value += *value == ' ';
-    if (remote_matches(remote, keyword, copied))
+    if (is_among(keyword, harmless_keywords))
         text_printf(&remote->ssh_config, "%s\n", line);
     if (equals(keyword, "identityfile") || equals(keyword, "certificatefile"))
         add_file(remote, keyword, value);
