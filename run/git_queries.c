@@ -18,7 +18,7 @@ struct facts facts_of_host(void)
     return (struct facts){.git = git_query, .decode = decode_documents, .can_keep = can_keep};
 }
 
-struct answer {
+struct remembered_query {
     const char *question;
     struct text output;
     bool worked;
@@ -26,18 +26,19 @@ struct answer {
 
 static struct memory {
     struct arena arena;
-    VEC(struct answer) answers;
+    VEC(struct remembered_query) answers;
 } memory;
 
-static const struct answer *recall(const struct view *view, const char *folder,
-                                   const struct strings *arguments)
+static const struct remembered_query *recall(const struct view *view, const char *folder,
+                                             const struct strings *arguments)
 {
     ARENA_SCOPED(scratch);
     const char *question = arena_printf(&scratch, "%s\n%s", folder, quote_words(&scratch, arguments));
     VEC_EACH (known, &memory.answers)
         if (equals(known->question, question))
             return known;
-    struct answer answer = {.question = arena_string(&memory.arena, question), .output.arena = &memory.arena};
+    struct remembered_query answer = {.question = arena_string(&memory.arena, question),
+                                      .output.arena = &memory.arena};
     answer.worked = git_query(view, folder, arguments, &answer.output);
     VEC_PUSH(&memory.arena, &memory.answers, answer);
     return &memory.answers.items[memory.answers.count - 1];
@@ -46,7 +47,7 @@ static const struct answer *recall(const struct view *view, const char *folder,
 static bool ask_git_once(const struct view *view, const char *folder, const struct strings *arguments,
                          struct text *output)
 {
-    const struct answer *answer = recall(view, folder, arguments);
+    const struct remembered_query *answer = recall(view, folder, arguments);
     text_add_bytes(output, text_string(&answer->output), answer->output.length);
     return answer->worked;
 }

@@ -39,7 +39,7 @@ struct work_tree {
     bool is_gone;
 };
 
-struct candidate {
+struct held_blob {
     const char *id;
     uint64_t size;
 };
@@ -47,7 +47,7 @@ struct candidate {
 struct tracked {
     struct suspect *suspect;
     const char *name; /* From the top. */
-    VEC(struct candidate) blobs;
+    VEC(struct held_blob) blobs;
 };
 
 /* About the suspects of one work tree. */
@@ -163,7 +163,7 @@ static void find_blobs(struct question *question, const struct strings *revision
         struct tracked *file = &question->files.items[i / revisions->count];
         file->suspect->tracked = true;
         VEC_PUSH(question->arena, &file->blobs,
-                 (struct candidate){arena_copy(question->arena, answer, (size_t)(rest - answer)),
+                 (struct held_blob){arena_copy(question->arena, answer, (size_t)(rest - answer)),
                                     strtoull(rest + strlen(" blob "), NULL, 10)});
     }
 }

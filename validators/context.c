@@ -14,18 +14,12 @@ bool check_resolve(const struct check_context *context, const char *path, enum l
     return check_resolve_in(context, context->cwd, path, last, at);
 }
 
-bool check_ask_git(const struct check_context *context, const char *folder, const struct strings *arguments,
-                   struct text *output)
-{
-    return context->facts && context->facts->git &&
-           context->facts->git(context->view, folder, arguments, output);
-}
-
 struct strings check_tracked(const struct check_context *context, const struct strings *arguments)
 {
     struct strings paths = {0};
     struct text output = {.arena = context->arena};
-    if (context->view->git_dir && check_ask_git(context, context->view->workspace, arguments, &output))
+    if (context->view->git_dir && context->facts && context->facts->git &&
+        context->facts->git(context->view, context->view->workspace, arguments, &output))
         for (size_t at = 0; at < output.length; at += strlen(output.bytes + at) + 1)
             strings_add(context->arena, &paths, output.bytes + at);
     return paths;

@@ -78,9 +78,6 @@ MUST_CHECK bool check_resolve(const struct check_context *context, const char *p
                               struct resolved *at);
 MUST_CHECK bool check_resolve_in(const struct check_context *context, const char *cwd, const char *path,
                                  enum last_link last, struct resolved *at);
-/* `facts->git`, which fails if the caller supplies none. */
-MUST_CHECK bool check_ask_git(const struct check_context *context, const char *folder,
-                              const struct strings *arguments, struct text *output);
 /* The paths that `arguments`, a `git ls-files -z`, lists in the workspace: none if git cannot tell. */
 struct strings check_tracked(const struct check_context *context, const struct strings *arguments);
 

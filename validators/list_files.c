@@ -5,14 +5,14 @@
 
 #include <dirent.h>
 
-struct listing {
+struct tree_walk {
     const struct check_context *context;
     struct tree tree;
     struct strings folders; /* Each is empty or ends in a slash. */
     size_t entries;
 };
 
-static void add_entry(struct listing *listing, const char *folder, DIR *stream, const struct dirent *entry)
+static void add_entry(struct tree_walk *listing, const char *folder, DIR *stream, const struct dirent *entry)
 {
     struct arena *arena = listing->context->arena;
     const char *name = entry->d_name;
@@ -25,7 +25,7 @@ static void add_entry(struct listing *listing, const char *folder, DIR *stream, 
         strings_add(arena, &listing->folders, arena_printf(arena, "%s%s/", folder, name));
 }
 
-static void add_folder(struct listing *listing, const char *top, const char *folder)
+static void add_folder(struct tree_walk *listing, const char *top, const char *folder)
 {
     DIR *stream = folder_open(path_join(listing->context->arena, top, folder));
     if (!stream)
@@ -41,7 +41,7 @@ static void add_folder(struct listing *listing, const char *top, const char *fol
 
 struct tree list_files(const struct check_context *context, const char *top)
 {
-    struct listing listing = {.context = context};
+    struct tree_walk listing = {.context = context};
     strings_add(context->arena, &listing.folders, "");
     size_t done = 0;
     while (done < listing.folders.count && listing.entries < LIST_MAX_ENTRIES)

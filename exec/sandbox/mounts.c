@@ -13,11 +13,11 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum access { ACCESS_HIDDEN, ACCESS_READ, ACCESS_WRITE, ACCESS_PRIVATE };
+enum mount_access { ACCESS_HIDDEN, ACCESS_READ, ACCESS_WRITE, ACCESS_PRIVATE };
 
 struct mount {
     const char *path, *host;
-    enum access access;
+    enum mount_access access;
 };
 
 struct layout {
@@ -38,7 +38,7 @@ static struct mount mount_at(const struct layout *layout, const char *path)
     return (struct mount){"/", "/", ACCESS_HIDDEN};
 }
 
-static void record(struct layout *layout, const char *path, const char *host, enum access access)
+static void record(struct layout *layout, const char *path, const char *host, enum mount_access access)
 {
     VEC_PUSH(layout->bwrap->arena, &layout->mounts, (struct mount){path, host, access});
 }
@@ -68,7 +68,7 @@ static void add_step(struct layout *layout, enum rootfs_step_kind kind, const ch
     VEC_PUSH(layout->bwrap->arena, &layout->bwrap->rootfs.steps, (struct rootfs_step){kind, path, source, 0});
 }
 
-static void add_bind(struct layout *layout, const char *path, const char *host, enum access access)
+static void add_bind(struct layout *layout, const char *path, const char *host, enum mount_access access)
 {
     add_step(layout, access == ACCESS_READ ? ROOTFS_READ : ROOTFS_WRITE, path, host);
     record(layout, path, host, access);
@@ -76,7 +76,7 @@ static void add_bind(struct layout *layout, const char *path, const char *host, 
 
 static void show(struct layout *layout, const char *path, bool writable)
 {
-    const enum access access = writable ? ACCESS_WRITE : ACCESS_READ;
+    const enum mount_access access = writable ? ACCESS_WRITE : ACCESS_READ;
     /* As a mount point, the workspace cannot be removed or renamed from a writable grant around it. */
     if (mount_at(layout, path).access != access || (writable && equals(path, layout->view->workspace)))
         add_bind(layout, path, path, access);
@@ -96,7 +96,7 @@ static bool is_empty_folder(const char *path)
 
 static void hide(struct layout *layout, const char *path)
 {
-    const enum access around = mount_at(layout, path).access;
+    const enum mount_access around = mount_at(layout, path).access;
     struct stat status;
     if (around == ACCESS_HIDDEN || lstat(path, &status) != 0 || S_ISLNK(status.st_mode))
         return;
@@ -264,7 +264,7 @@ static void hide_from_command(struct layout *layout, const char *path)
     struct stat status;
     if (!file_real_path(path, real) || stat(real, &status) != 0)
         return;
-    const enum access around = mount_at(layout, real).access;
+    const enum mount_access around = mount_at(layout, real).access;
     path = arena_string(layout->bwrap->arena, real);
     if (S_ISDIR(status.st_mode))
         hide(layout, path);

@@ -1,4 +1,4 @@
-/* run/output/json.h: requests, verdicts and results as JSON. docs/commands.md has the fields. */
+/* run/output/json.h: requests, verdicts and results as JSON. docs/reference/json.md has the fields. */
 #ifndef SAFESH_RUN_OUTPUT_JSON_H
 #define SAFESH_RUN_OUTPUT_JSON_H
 

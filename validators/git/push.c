@@ -12,7 +12,7 @@
 
 enum { NAMED_TARGETS = 5 };
 
-struct target {
+struct push_target {
     const char *source, *ref;
 };
 
@@ -22,7 +22,7 @@ struct push {
     struct git_state git;
     const char *folder, *remote;
     bool has_lease;
-    VEC(struct target) targets;
+    VEC(struct push_target) targets;
 };
 
 struct refspec {
@@ -116,7 +116,7 @@ static bool names_tag(const struct push *push, const char *name)
 /* The remote completes a short name from the refs that it has, so each reading counts. */
 static void judge_destination(struct push *push, const char *source, const char *name)
 {
-    VEC_PUSH(push->arena, &push->targets, (struct target){source, name});
+    VEC_PUSH(push->arena, &push->targets, (struct push_target){source, name});
     const char *rest = starts_with(name, "refs/") ? name + strlen("refs/") : name;
     if (starts_with(rest, "heads/"))
         judge_branch(push, rest + strlen("heads/"));
