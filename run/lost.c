@@ -120,13 +120,11 @@ static void consider(void *context, const struct change *change)
         return;
     if (change->deleted_precious)
         suspect.loss = LOSS_DELETED;
-    else if (change->after.mode && search->discards)
-        suspect.loss = LOSS_DISCARDED;
-    else if (change->after.mode && !is_git && lost_is_replaced(&suspect.version, &now) &&
+    else if (change->after.mode && !search->discards && !is_git && lost_is_replaced(&suspect.version, &now) &&
              !is_compiled(change->path, suspect.version) &&
              lost_trace_to_user(&arena, search, change->path, &suspect.version))
         suspect.loss = LOSS_REPLACED;
-    else if (change->after.mode && search->discards_tracked)
+    else if (change->after.mode && (search->discards || search->discards_tracked))
         suspect.loss = LOSS_DISCARDED;
     else
         return;

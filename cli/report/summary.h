@@ -1,10 +1,14 @@
 /* cli/report/summary.h: a workspace's log, summarised for the user who was away.
  *
- * report_gather reads the audit log once, newest first, so that it already knows what followed a request when
- * it meets it: an answer, an undo, a later pass. losses.c tells what became of each loss, and delivered.c
- * then asks git and the journal what was delivered. Each event becomes a row under a topic, and like events
- * share one row. Rows are capped, so memory does not grow with the log. The result holds raw strings; text.c
- * shows it in the terminal or as JSON, and html.c as a page. */
+ * 1. summary.c reads the audit log once, newest first. So when it meets a request, it already knows what
+ *    followed: an answer, an undo, a later pass. Each event becomes a row under a topic, and like events
+ *    share one row. Rows are capped, so memory does not grow with the log.
+ * 2. losses.c tells what became of each loss and deletion, and chart.c counts the requests over time.
+ * 3. delivered.c then asks git and the journal which commits, branches and files the period left.
+ * 4. text.c shows the result in the terminal or as JSON, and html.c as a page.
+ *
+ * The result has secret values masked, but is otherwise raw text from the agent. Whoever shows a string
+ * escapes it. */
 #ifndef SAFESH_CLI_REPORT_SUMMARY_H
 #define SAFESH_CLI_REPORT_SUMMARY_H
 

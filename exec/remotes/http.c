@@ -179,6 +179,6 @@ void remote_gh_add(struct remote *remote)
     remote_allow(remote, url.host, url.port == 443 ? 0 : url.port, true);
     remote_allow(remote, arena_printf(remote->arena, "*.%s", url.host), 0, true);
     add_github(remote, host,
-               ends_with(host, ".ghe.com") || equals(host, "github.localhost") ? "GH_TOKEN"
-                                                                               : "GH_ENTERPRISE_TOKEN");
+               matches_extended("@(*.ghe.com|github.localhost)", url.host, 0) ? "GH_TOKEN"
+                                                                              : "GH_ENTERPRISE_TOKEN");
 }
