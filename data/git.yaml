@@ -45,6 +45,8 @@ for-git-itself: !words
    diff.*.binary, remote.pushDefault, remotes.*, push.followTags, push.recurseSubmodules, submodule.recurse,
    fetch.recurseSubmodules, fetch.fsckObjects, transfer.fsckObjects, lfs.fetch*, push.pushOption, trailer.*,
    branch.*.mergeOptions, stash.index, worktree.guessRemote, format.*, am.*]
+# Those of them that also count, like the harmless ones, from a file of the user's that commands can write.
+from-any-file: !words [commit.gpgSign, tag.gpgSign, user.signingKey, gpg.format]
 # Beside includes, the settings whose file git does without if it is missing.
 naming-files: !words [core.hooksPath, core.excludesFile, core.attributesFile, gpg.ssh.allowedSignersFile, gpg.ssh.revocationFile]
 

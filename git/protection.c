@@ -166,7 +166,16 @@ static bool is_checkout(const struct check *check)
     return check->change.is_checkout && check->change.is_checkout(check->change.caller);
 }
 
-/* A tracked hook is the project's own code, and a change to it shows in `git diff`. */
+/* A tracked file is the project's own code, and a change to it shows in `git diff`. */
+static bool is_tracked(const struct check *check)
+{
+    const char *path = check->change.path,
+               *top = gitdir_work_tree(check->arena, path_parent(check->arena, path));
+    struct strings pathspecs = {0}, tracked = {0};
+    strings_add(check->arena, &pathspecs, arena_printf(check->arena, ":(literal)%s", path));
+    return top && git_tracked_files(check->arena, check->view, top, &pathspecs, &tracked) && tracked.count;
+}
+
 static bool may_change_hook_folders(const struct check *check, const struct strings *folders, const char *top)
 {
     const char *path = check->change.path;
@@ -177,11 +186,7 @@ static bool may_change_hook_folders(const struct check *check, const struct stri
             check->change.kind == GIT_CHANGE_MKDIR ||
             disposable_is_cache_name(path_name(path_parent(check->arena, path))) || is_checkout(check))
             continue;
-        const char *nearest = gitdir_work_tree(check->arena, path_parent(check->arena, path));
-        struct strings pathspecs = {0}, tracked = {0};
-        strings_add(check->arena, &pathspecs, arena_printf(check->arena, ":(literal)%s", path));
-        if (!nearest || !git_tracked_files(check->arena, check->view, nearest, &pathspecs, &tracked) ||
-            !tracked.count)
+        if (!is_tracked(check))
             return refuse_hook(check);
     }
     return true;
@@ -196,9 +201,13 @@ static struct protected_repository read_repository(struct arena *arena, const st
                                                        resolved_hook_folders(arena, view, &settings, top)};
     VEC_EACH (setting, &settings) {
         const char *included = git_included_file(arena, view, setting);
-        if (included && (path_within(setting->file, common) ||
-                         strings_contain(&repository.included_files, resolved(arena, setting->file))))
+        if (!included)
+            continue;
+        if (path_within(setting->file, common) ||
+            strings_contain(&repository.included_files, resolved(arena, setting->file)))
             strings_add(arena, &repository.included_files, resolved(arena, included));
+        else
+            strings_add(arena, &repository.global_files, path_tidy(arena, included));
     }
     return repository;
 }
@@ -272,7 +281,10 @@ static void add_enclosing(struct git_protection *protection, const struct check 
 
 static bool may_change_named_files(const struct check *check, const struct protected_repository *repository)
 {
-    if (strings_contain(&repository->included_files, check->change.path) && !is_checkout(check))
+    const bool is_included =
+        strings_contain(&repository->included_files, check->change.path) ||
+        (strings_contain(&repository->global_files, check->change.path) && !is_tracked(check));
+    if (is_included && !is_checkout(check))
         return may_change_settings(check);
     return may_change_hook_folders(check, &repository->hook_folders, repository->top);
 }

@@ -18,6 +18,8 @@
 struct protected_repository {
     const char *top; /* Of its work tree. */
     struct strings hook_folders, included_files;
+    struct strings
+        global_files; /* What the user's global settings include. Only untracked ones are protected. */
 };
 
 /* Lasts for one command. Start with the first three fields. */

@@ -117,15 +117,22 @@ static bool add_setting(struct copier *copier, const char *file_path, const stru
     return true;
 }
 
+/* A file that commands can write, as in a project of dotfiles, still says who commits and whether to sign. */
 static bool add_settings(struct copier *copier, const char *path, struct text *out)
 {
     struct text text = {.arena = copier->arena};
-    if (!read_trusted(copier, path, &text))
+    struct error ignored;
+    if (!file_read(path, MAX_FILE_BYTES, &text, &ignored))
         return true;
+    const bool is_writable = view_writer(copier->view, path) != WRITER_NONE;
     for (struct git_config_file file = {.arena = copier->arena, .next = text_string(&text)};
-         git_config_file_next(&file);)
+         git_config_file_next(&file);) {
+        if (is_writable && !git_setting_among(git_config_file_name(copier->arena, &file.setting), NULL,
+                                              DATA_HARMLESS " " DATA_FROM_ANY_FILE))
+            continue;
         if (!add_setting(copier, path, &file.setting, out))
             return false;
+    }
     return true;
 }
 

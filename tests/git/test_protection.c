@@ -32,6 +32,14 @@ Test(git_protection, an_included_file_gains_only_inert_settings)
     must_run("git checkout main");
 }
 
+Test(git_protection, a_globally_included_file_is_protected_unless_it_is_tracked)
+{
+    user("echo > work.conf; git config --global include.path project/work.conf");
+    expect_each_to_fail(READ_ONLY, ARGV("echo '[core] pager = x' > work.conf"));
+    must_run("git add work.conf");
+    cr_expect_eq(script_run("echo '[core] pager = x' > work.conf").status, 0);
+}
+
 Test(git_protection, the_users_nested_ones_keep_their_hooks_and_settings)
 {
     user("git init -q lib; git init -q --bare bare; git -C lib config core.hooksPath ci; mkdir lib/ci");

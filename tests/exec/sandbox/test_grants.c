@@ -38,13 +38,23 @@ static void write_planted_git(void)
     cr_assert_eq(chmod("node_modules/.bin/git", 0755), 0);
 }
 
-Test(grants, git_takes_neither_programs_nor_settings_from_project_code)
+Test(grants, git_takes_no_program_and_only_harmless_settings_from_project_code)
 {
-    fixture_write("identity", "[user]\nname = Planted\n");
+    fixture_write("identity",
+                  "[user]\nname = Work\n[commit]\ngpgSign = false\n[filter \"a\"]\nclean = planted\n");
     cr_assert_eq(HOST("git", "config", "--global", "include.path", "project/identity").status, 0);
     write_planted_git();
-    const char *said = hook_prints("git config user.name; git config gc.worktreePruneExpire");
-    cr_expect_str_eq(said, "Test\nnever\n", "%s", said);
+    const char *said = hook_prints("git config user.name; git config commit.gpgSign; git config "
+                                   "filter.a.clean; git config gc.worktreePruneExpire");
+    cr_expect_str_eq(said, "Work\nfalse\nnever\n", "%s", said);
+}
+
+Test(grants, an_ignore_file_that_commands_can_replace_is_not_copied_in)
+{
+    fixture_write("../private", "mine\n");
+    cr_assert_eq(
+        HOST("sh", "-c", "ln -s ../private list; git config --global core.excludesFile $PWD/list").status, 0);
+    cr_expect_null(strstr(script_run("cat /safesh/git/*").out, "mine"));
 }
 
 Test(grants, a_wrapper_does_not_give_git_the_projects_path)
