@@ -12,13 +12,13 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 static const struct {
     uint8_t letter;
     void (*check)(const struct fuzz_input *);
-} READERS[] = {{'g', check_gitconfig},  {'u', check_url},         {'p', check_upstream},
-               {'a', check_address},    {'w', check_wildcard},    {'8', check_utf8},
-               {'v', check_variables},  {'m', check_mirrors},     {'n', check_netrc},
-               {'l', check_audit},      {'s', check_records},     {'q', check_queue_file},
-               {'P', check_proc},       {'d', check_git_pointer}, {'G', check_git_answers},
-               {'S', check_ssh_answer}, {'h', check_handshake},   {'U', check_push_updates},
-               {'A', check_git_alias},  {'r', check_git_refs},    {'b', check_state_binding}};
+} READERS[] = {
+    {'g', check_gitconfig},     {'u', check_url},          {'p', check_upstream},    {'a', check_address},
+    {'w', check_wildcard},      {'8', check_utf8},         {'v', check_variables},   {'m', check_mirrors},
+    {'n', check_netrc},         {'l', check_audit},        {'s', check_records},     {'q', check_queue_file},
+    {'P', check_proc},          {'d', check_git_pointer},  {'G', check_git_answers}, {'S', check_ssh_answer},
+    {'h', check_handshake},     {'U', check_push_updates}, {'A', check_git_alias},   {'r', check_git_refs},
+    {'b', check_state_binding}, {'L', check_git_listing}};
 
 /* Stands in for base/subprocess.c, so that no program is run. */
 int subprocess_run(const struct subprocess *subprocess, struct text *output)

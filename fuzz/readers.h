@@ -35,6 +35,7 @@ void check_git_pointer(const struct fuzz_input *input);
 extern const struct fuzz_input *answering; /* What a program that is asked prints, or NULL if asking fails. */
 void check_git_answers(const struct fuzz_input *input);
 void check_git_refs(const struct fuzz_input *input);
+void check_git_listing(const struct fuzz_input *input);
 void check_push_updates(const struct fuzz_input *input);
 void check_git_alias(const struct fuzz_input *input);
 void check_ssh_answer(const struct fuzz_input *input);

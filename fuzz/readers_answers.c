@@ -7,6 +7,7 @@
 #include "fuzz/example_gate.h"
 #include "fuzz/readers.h"
 #include "git/layout.h"
+#include "git/listing.h"
 #include "git/refs.h"
 
 #include <assert.h>
@@ -151,4 +152,18 @@ void check_git_refs(const struct fuzz_input *input)
     assert(!reader.failed && equals(reader.refs.items[0].name, "HEAD"));
     VEC_EACH (ref, &reader.refs)
         assert(ref->value && !strpbrk(ref->name, "\t\n"));
+}
+
+/* Each item lies inside the input, and reading moves on. */
+void check_git_listing(const struct fuzz_input *input)
+{
+    const struct git_listing whole = {input->text, .end = input->text + input->length};
+    struct git_entry entry;
+    for (struct git_listing index = whole; git_next_index_entry(&index, &entry);)
+        assert(entry.name + strlen(entry.name) + 1 == index.at && index.at <= whole.end && *entry.id);
+    for (struct git_listing objects = whole, tree; git_next_object(&objects, &tree);) {
+        assert(tree.at <= tree.end && tree.end <= objects.at && objects.at <= whole.end);
+        while (git_next_tree_entry(&tree, &entry))
+            assert(entry.name + strlen(entry.name) < tree.at && tree.at <= tree.end);
+    }
 }

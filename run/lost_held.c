@@ -7,12 +7,17 @@
  * A blob need not have the file's bytes, because of LFS, a filter or line endings. Filters are the
  * repository's programs, and cannot run on the host. But the index, as it was before the request, tells which
  * blob git made of a file with this size and these times. Only if the file was touched since do the bytes
- * decide. */
+ * decide.
+ *
+ * So that index is asked first, and mostly settles it. Each later step is about the files that are left, and
+ * takes one process however many they are. */
 #include "run/lost_search.h"
 
 #include "base/file.h"
 #include "base/folder.h"
 #include "base/path.h"
+#include "base/table.h"
+#include "git/listing.h"
 #include "git/query.h"
 #include "undo/journal/blob.h"
 #include "view/gitdir.h"
@@ -20,15 +25,17 @@
 #include <fcntl.h>
 #include <inttypes.h>
 #include <limits.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
 
 enum {
-    MAX_REVISIONS = 8,
+    MAX_REVISIONS = 7,
     MAX_WIDELY_SOUGHT = 2000,
-    QUICK_HASH_BYTES = 1 << 20,  /* A smaller file is hashed sooner than git reads its index. */
+    QUICK_HASH_BYTES = 1 << 20,  /* A smaller file is hashed sooner than git tells the size of its blobs. */
     HASH_CALL_BYTES = 256 << 20, /* What one git is given to hash, so that it ends in time. */
     MAX_PATHSPECS = 32,
+    MAX_PATHSPEC_DEPTH = 6,
     MAX_TEXT_BYTES = 16 << 20,
     MAX_POINTER_BYTES = 1024, /* Of LFS. */
 };
@@ -41,13 +48,19 @@ struct work_tree {
 
 struct held_blob {
     const char *id;
-    uint64_t size;
+    uint64_t size; /* 0 unless git was asked. */
 };
 
 struct tracked {
     struct suspect *suspect;
-    const char *name; /* From the top. */
+    const char *name;      /* From the top. */
+    const char *cached_id; /* The blob that git made of these very contents, or NULL. */
     VEC(struct held_blob) blobs;
+    size_t compared; /* So many of them are known to differ. */
+};
+
+struct tracked_files {
+    VEC_FIELDS(struct tracked);
 };
 
 /* About the suspects of one work tree. */
@@ -55,7 +68,7 @@ struct question {
     struct arena *arena;
     struct loss_search *search;
     struct work_tree tree;
-    VEC(struct tracked) files;
+    struct tracked_files files; /* Sorted, and not known to be held. */
 };
 
 /* Contents as files that git can read. They go with the arena. */
@@ -136,7 +149,7 @@ static struct text ask_git(const struct question *question, const char *words, c
     if (git_run_on_index(question->search->journal->view,
                          is_gone ? common_dir_of(question) : question->tree.top, &arguments, input, index,
                          &output) != 0)
-        output.length = 0;
+        return (struct text){.arena = arena};
     return output;
 }
 
@@ -146,46 +159,170 @@ static struct strings ask_lines(const struct question *question, const char *wor
     if (!input->length)
         return (struct strings){0};
     const struct text output = ask_git(question, words, &(struct strings){0}, text_string(input), NULL);
-    return strings_split(question->arena, output.length ? text_string(&output) : "", "\n");
+    return strings_split(question->arena, text_string(&output), "\n");
 }
 
-static void find_blobs(struct question *question, const struct strings *revisions)
+static struct git_listing listing_of(const struct text *output)
 {
-    struct text names = {.arena = question->arena};
+    return (struct git_listing){text_string(output), .end = text_string(output) + output->length};
+}
+
+static void drop_held(struct question *question)
+{
+    size_t kept = 0;
     VEC_EACH (file, &question->files)
-        VEC_EACH (revision, revisions)
-            text_printf(&names, "%s:%s\n", *revision, file->name);
-    const struct strings answers = ask_lines(question, "cat-file --batch-check", &names);
-    for (size_t i = 0; i < answers.count && i < question->files.count * revisions->count; i++) {
-        const char *answer = answers.items[i], *rest = answer + strspn(answer, "0123456789abcdef");
-        if (!starts_with(rest, " blob "))
-            continue;
-        struct tracked *file = &question->files.items[i / revisions->count];
-        file->suspect->tracked = true;
-        VEC_PUSH(question->arena, &file->blobs,
-                 (struct held_blob){arena_copy(question->arena, answer, (size_t)(rest - answer)),
-                                    strtoull(rest + strlen(" blob "), NULL, 10)});
+        if (!file->suspect->held)
+            question->files.items[kept++] = *file;
+    question->files.count = kept;
+}
+
+static int compare_name(const void *name, const void *file)
+{
+    return strcmp(name, ((const struct tracked *)file)->name);
+}
+
+static struct tracked *file_named(const struct question *question, const char *name)
+{
+    return bsearch(name, question->files.items, question->files.count, sizeof(struct tracked), compare_name);
+}
+
+static void add_blob(const struct question *question, struct tracked *file, const char *id)
+{
+    file->suspect->tracked = true;
+    file->suspect->held |= file->cached_id && equals(file->cached_id, id);
+    VEC_EACH (blob, &file->blobs)
+        if (equals(blob->id, id))
+            return;
+    VEC_PUSH(question->arena, &file->blobs, (struct held_blob){.id = arena_string(question->arena, id)});
+}
+
+/* git tries each pathspec on each of its files, so many names are cut to the deepest folders that are few
+ * enough. With none, it lists all. */
+static struct strings pathspecs_of(const struct question *question)
+{
+    for (size_t depth = question->files.count <= MAX_PATHSPECS ? SIZE_MAX : MAX_PATHSPEC_DEPTH; depth;
+         depth--) {
+        struct strings names = {0};
+        for (size_t i = 0; i < question->files.count && names.count <= MAX_PATHSPECS; i++) {
+            const char *name = question->files.items[i].name, *end = strchrnul(name, '/');
+            if (names.count && path_within(name, names.items[names.count - 1]))
+                continue;
+            for (size_t parts = 1; *end && parts < depth; parts++)
+                end = strchrnul(end + 1, '/');
+            strings_add(question->arena, &names, arena_copy(question->arena, name, (size_t)(end - name)));
+        }
+        if (names.count <= MAX_PATHSPECS)
+            return names;
     }
+    return (struct strings){0};
+}
+
+/* `cached` is what `git ls-files --debug` prints of a file. In any other form it matches nothing. Times
+ * without nanoseconds do not rule out a later change in the same second. */
+static bool is_as_cached(const struct state *state, const char *cached)
+{
+    char times[96], size[32];
+    snprintf(times, sizeof times, "  ctime: %" PRIu32 ":%ld\n  mtime: %" PRIu32 ":%ld\n",
+             (uint32_t)state->ctime.tv_sec, state->ctime.tv_nsec, (uint32_t)state->mtime.tv_sec,
+             state->mtime.tv_nsec);
+    snprintf(size, sizeof size, "\n  size: %" PRIu32 "\t", (uint32_t)state->size);
+    return state->ctime.tv_nsec && starts_with(cached, times) && strstr(cached, size) != NULL;
+}
+
+/* `index` is NULL for the present one. An earlier one holds nothing, but tells the ids. */
+static void list_index(struct question *question, const char *index)
+{
+    if (!question->files.count)
+        return;
+    ARENA_SCOPED(arena);
+    const struct question asking = {&arena, question->search, question->tree, question->files};
+    const struct strings pathspecs = pathspecs_of(&asking);
+    const struct text output =
+        ask_git(&asking, "--literal-pathspecs ls-files -z --stage --debug --", &pathspecs, NULL, index);
+    struct git_entry entry;
+    for (struct git_listing listing = listing_of(&output); git_next_index_entry(&listing, &entry);) {
+        struct tracked *file = entry.is_blob ? file_named(question, entry.name) : NULL;
+        if (file && is_as_cached(&file->suspect->version.state, entry.cached))
+            file->cached_id = arena_string(question->arena, entry.id);
+        if (file && !index)
+            add_blob(question, file, entry.id);
+    }
+    drop_held(question);
+}
+
+/* Each ends in a slash, but for the top, which is empty. */
+static struct strings folders_of(const struct question *question)
+{
+    struct strings folders = {0};
+    struct table seen = {0};
+    VEC_EACH (file, &question->files) {
+        const char *folder =
+            arena_copy(question->arena, file->name, (size_t)(path_name(file->name) - file->name));
+        if (!table_get(&seen, key_of_string(folder)))
+            strings_add(question->arena, &folders, folder);
+        table_put(&seen, key_of_string(folder), 1);
+    }
+    table_release(&seen);
+    return folders;
+}
+
+/* For REVISION:PATH git would read the folder's tree again for each file, and ls-tree takes one revision. */
+static void list_trees(struct question *question, const struct strings *revisions)
+{
+    if (!question->files.count || !revisions->count)
+        return;
+    ARENA_SCOPED(arena);
+    const struct question asking = {&arena, question->search, question->tree, question->files};
+    const struct strings folders = folders_of(&asking);
+    struct text names = {.arena = &arena}, name = {.arena = &arena};
+    VEC_EACH (folder, &folders)
+        VEC_EACH (revision, revisions)
+            text_printf(&names, "%s:%s\n", *revision, *folder);
+    const struct text output =
+        ask_git(&asking, "cat-file --batch", &(struct strings){0}, text_string(&names), NULL);
+    struct git_listing listing = listing_of(&output), tree;
+    for (size_t i = 0; i < folders.count * revisions->count && git_next_object(&listing, &tree); i++) {
+        for (struct git_entry entry; git_next_tree_entry(&tree, &entry);) {
+            name.length = 0;
+            text_add(&name, folders.items[i / revisions->count]);
+            text_add(&name, entry.name);
+            struct tracked *file = entry.is_blob ? file_named(question, text_string(&name)) : NULL;
+            if (file)
+                add_blob(question, file, entry.id);
+        }
+    }
+    drop_held(question);
 }
 
 static bool is_open(const struct tracked *file)
 {
-    return file->blobs.count && !file->suspect->held;
+    return file->blobs.count > file->compared && !file->suspect->held;
 }
 
-static bool has_blob_of_size(const struct tracked *file, uint64_t size)
+static bool may_have_blob_of_size(const struct tracked *file, uint64_t size)
 {
     VEC_EACH (blob, &file->blobs)
-        if (blob->size == size)
+        if (!blob->size || blob->size == size)
             return true;
     return false;
 }
 
-/* `text` starts with a blob's id. */
-static void confirm(struct tracked *file, const char *text)
+/* Sizes spare the hashing of a large file, and tell which blobs may be LFS's pointers. */
+static void find_sizes(struct question *question, bool of_all)
 {
-    VEC_EACH (blob, &file->blobs)
-        file->suspect->held |= starts_with(text, blob->id);
+    struct text ids = {.arena = question->arena};
+    VEC(struct held_blob *) asked = {0};
+    VEC_EACH (file, &question->files) {
+        if (!is_open(file) || (!of_all && file->suspect->version.state.size <= QUICK_HASH_BYTES))
+            continue;
+        VEC_EACH (blob, &file->blobs) {
+            text_printf(&ids, "%s\n", blob->id);
+            VEC_PUSH(question->arena, &asked, blob);
+        }
+    }
+    const struct strings sizes = ask_lines(question, "cat-file --batch-check=%(objectsize)", &ids);
+    for (size_t i = 0; i < asked.count && i < sizes.count; i++)
+        asked.items[i]->size = strchr(sizes.items[i], ' ') ? 0 : strtoull(sizes.items[i], NULL, 10);
 }
 
 /* Gives a file with the contents in some form that git may have stored, or NULL. */
@@ -194,17 +331,7 @@ typedef const char *stored_form(struct plain_files *files, const struct tracked 
 static const char *as_is(struct plain_files *files, const struct tracked *file)
 {
     const struct saved_version *version = &file->suspect->version;
-    return has_blob_of_size(file, version->state.size) ? plain_file(files, version) : NULL;
-}
-
-static const char *as_is_if_small(struct plain_files *files, const struct tracked *file)
-{
-    return file->suspect->version.state.size <= QUICK_HASH_BYTES ? as_is(files, file) : NULL;
-}
-
-static const char *as_is_if_large(struct plain_files *files, const struct tracked *file)
-{
-    return file->suspect->version.state.size > QUICK_HASH_BYTES ? as_is(files, file) : NULL;
+    return may_have_blob_of_size(file, version->state.size) ? plain_file(files, version) : NULL;
 }
 
 static const char *with_unix_line_endings(struct plain_files *files, const struct tracked *file)
@@ -219,7 +346,8 @@ static const char *with_unix_line_endings(struct plain_files *files, const struc
         if (text.bytes[i] != '\r' || i + 1 == text.length || text.bytes[i + 1] != '\n')
             text.bytes[length++] = text.bytes[i];
     const char *path = NULL;
-    FD_SCOPED fd = length < text.length && has_blob_of_size(file, length) ? create_plain(files, &path) : -1;
+    FD_SCOPED fd =
+        length < text.length && may_have_blob_of_size(file, length) ? create_plain(files, &path) : -1;
     return fd >= 0 && fd_write_all(fd, text.bytes, length) ? path : NULL;
 }
 
@@ -241,70 +369,8 @@ static void compare_hashes(struct question *question, stored_form *form)
         }
         const struct strings ids = ask_lines(question, "hash-object --no-filters --stdin-paths", &paths);
         for (size_t i = 0; i < hashed.count && i < ids.count; i++)
-            confirm(hashed.items[i], ids.items[i]);
-    }
-}
-
-/* git tries each pathspec on each of its files, so many are replaced by the folder that has them all. */
-static struct strings pathspecs_of(const struct question *question)
-{
-    struct strings names = {0};
-    VEC_EACH (file, &question->files)
-        if (is_open(file))
-            strings_add(question->arena, &names, file->name);
-    if (names.count <= MAX_PATHSPECS)
-        return names;
-    const char *first = names.items[0], *last = names.items[names.count - 1];
-    size_t shared = 0;
-    for (size_t i = 0; first[i] && first[i] == last[i]; i++)
-        shared = first[i] == '/' ? i : shared;
-    struct strings folder = {0};
-    strings_add(question->arena, &folder, shared ? arena_copy(question->arena, first, shared) : ".");
-    return folder;
-}
-
-/* `cached` is what `git ls-files --debug` prints of a file. In any other form it matches nothing. Times
- * without nanoseconds do not rule out a later change in the same second. */
-static bool is_as_cached(const struct state *state, const char *cached)
-{
-    ARENA_SCOPED(arena);
-    const char *size = strstr(cached, "\n  size: ");
-    return state->ctime.tv_nsec && size &&
-           starts_with(cached, arena_printf(&arena, "  ctime: %" PRIu32 ":%ld\n  mtime: %" PRIu32 ":%ld\n",
-                                            (uint32_t)state->ctime.tv_sec, state->ctime.tv_nsec,
-                                            (uint32_t)state->mtime.tv_sec, state->mtime.tv_nsec)) &&
-           starts_with(size, arena_printf(&arena, "\n  size: %" PRIu32 "\t", (uint32_t)state->size));
-}
-
-static int compare_name(const void *name, const void *file)
-{
-    return strcmp(name, ((const struct tracked *)file)->name);
-}
-
-static void consult_index(struct question *question)
-{
-    const struct strings pathspecs = pathspecs_of(question);
-    ARENA_SCOPED(arena);
-    const char *index = pathspecs.count ? file_before(&arena, question->search,
-                                                      path_join(&arena, question->tree.git_dir, "index"))
-                                        : NULL;
-    if (!index)
-        return;
-    const struct text output =
-        ask_git(&(struct question){&arena, question->search, .tree = question->tree},
-                "--literal-pathspecs ls-files -z --stage --debug --", &pathspecs, NULL, index);
-    /* "MODE ID STAGE\tNAME", a NUL, and then lines that run on into the next. */
-    for (size_t at = 0, end; at < output.length && (end = at + strlen(output.bytes + at)) < output.length;
-         at = end + 1) {
-        const char *line = output.bytes + at;
-        while (*line == ' ' && strchr(line, '\n'))
-            line = strchr(line, '\n') + 1;
-        const char *id = strchr(line, ' '), *name = strchr(line, '\t');
-        struct tracked *file = id && name ? bsearch(name + 1, question->files.items, question->files.count,
-                                                    sizeof *file, compare_name)
-                                          : NULL;
-        if (file && is_as_cached(&file->suspect->version.state, output.bytes + end + 1))
-            confirm(file, id + 1);
+            VEC_EACH (blob, &hashed.items[i]->blobs)
+                hashed.items[i]->suspect->held |= equals(blob->id, ids.items[i]);
     }
 }
 
@@ -326,53 +392,49 @@ static bool has_lfs_object(const char *store, const char *pointer, const struct 
 }
 
 /* LFS keeps the very bytes, under a name that the blob gives. */
-static void compare_lfs_objects(struct question *question)
+static void compare_lfs_objects(struct question *question, const char *store)
 {
     struct arena *arena = question->arena;
-    const char *store = path_join(arena, common_dir_of(question), "lfs/objects");
     struct text ids = {.arena = arena};
-    VEC_EACH (file, &question->files)
-        VEC_EACH (blob, &file->blobs)
-            if (is_open(file) && blob->size < MAX_POINTER_BYTES)
-                text_printf(&ids, "%s\n", blob->id);
-    if (!ids.length || access(store, F_OK) != 0)
-        return;
-    const struct text output =
-        ask_git(question, "cat-file --batch=", &(struct strings){0}, text_string(&ids), NULL);
-    size_t at = 0;
+    VEC(struct suspect *) asked = {0};
     VEC_EACH (file, &question->files) {
-        const bool was_asked = is_open(file);
         VEC_EACH (blob, &file->blobs) {
-            if (!was_asked || blob->size >= MAX_POINTER_BYTES || at + blob->size + 2 > output.length)
+            if (!is_open(file) || !blob->size || blob->size >= MAX_POINTER_BYTES)
                 continue;
-            const char *pointer = arena_copy(arena, output.bytes + at + 1, blob->size);
-            file->suspect->held =
-                file->suspect->held || has_lfs_object(store, pointer, &file->suspect->version);
-            at += blob->size + 2; /* An empty header, and a newline after the contents. */
+            text_printf(&ids, "%s\n", blob->id);
+            VEC_PUSH(arena, &asked, file->suspect);
         }
     }
+    if (!asked.count)
+        return;
+    const struct text output =
+        ask_git(question, "cat-file --batch", &(struct strings){0}, text_string(&ids), NULL);
+    struct git_listing listing = listing_of(&output), pointer;
+    for (size_t i = 0; i < asked.count && git_next_object(&listing, &pointer); i++)
+        if (has_lfs_object(store, arena_copy(arena, pointer.at, (size_t)(pointer.end - pointer.at)),
+                           &asked.items[i]->version))
+            asked.items[i]->held = true;
 }
 
-/* Leaves only the files that none of the revisions holds. The cheapest tests come first. */
-static void seek(struct question *question, const struct strings *revisions)
+/* With the blobs that were found since the last time. */
+static void compare_contents(struct question *question)
 {
-    find_blobs(question, revisions);
-    compare_hashes(question, as_is_if_small);
-    consult_index(question);
-    compare_hashes(question, as_is_if_large);
+    const char *store = path_join(question->arena, common_dir_of(question), "lfs/objects");
+    const bool has_lfs = access(store, F_OK) == 0;
+    find_sizes(question, has_lfs);
+    compare_hashes(question, as_is);
     compare_hashes(question, with_unix_line_endings);
-    compare_lfs_objects(question);
-    size_t kept = 0;
+    if (has_lfs)
+        compare_lfs_objects(question, store);
     VEC_EACH (file, &question->files)
-        if (!file->suspect->held)
-            question->files.items[kept++] = (struct tracked){file->suspect, .name = file->name};
-    question->files.count = kept;
+        file->compared = file->blobs.count;
+    drop_held(question);
 }
 
 static struct strings own_revisions(const struct question *question)
 {
     struct arena *arena = question->arena;
-    struct strings revisions = strings_split(arena, ":0 HEAD", " ");
+    struct strings revisions = strings_split(arena, "HEAD", " ");
     struct text head = {.arena = arena};
     struct error unread;
     const char *file = question->tree.is_gone ? file_before(arena, question->search,
@@ -390,22 +452,41 @@ static struct strings own_revisions(const struct question *question)
     return revisions;
 }
 
+static void seek_nearby(struct question *question)
+{
+    const char *index = path_join(question->arena, question->tree.git_dir, "index");
+    const char *before = file_before(question->arena, question->search, index);
+    const bool is_unchanged = before == index && !question->tree.is_gone;
+    if (before)
+        list_index(question, is_unchanged ? NULL : before);
+    const struct strings revisions = own_revisions(question);
+    list_trees(question, &revisions);
+    if (!is_unchanged)
+        list_index(question, NULL);
+    compare_contents(question);
+}
+
 static void ask(struct question *question)
 {
     struct loss_search *search = question->search;
-    struct strings revisions = own_revisions(question);
-    seek(question, &revisions);
+    seek_nearby(question);
     /* What was discarded may have come from another branch, or from a stash that is still there. */
     if (!(search->discards || search->discards_tracked || question->tree.is_gone) || !question->files.count ||
         search->widely_sought + question->files.count > MAX_WIDELY_SOUGHT)
         return;
     search->widely_sought += question->files.count;
     const struct text tips = ask_git(question,
-                                     "for-each-ref --count=30 --sort=-committerdate --format=%(objectname) "
+                                     "for-each-ref --count=30 --sort=-committerdate "
+                                     "--format=%(if)%(HEAD)%(then)%(else)%(objectname)%(end) "
                                      "refs/heads refs/remotes refs/stash",
                                      &(struct strings){0}, NULL, NULL);
-    revisions = strings_split(question->arena, tips.length ? text_string(&tips) : "", "\n");
-    seek(question, &revisions);
+    const struct strings listed = strings_split(question->arena, text_string(&tips), "\n");
+    struct strings revisions = {0};
+    VEC_EACH (tip, &listed)
+        if (!strings_contain(&revisions, *tip))
+            strings_add(question->arena, &revisions, *tip);
+    list_trees(question, &revisions);
+    compare_contents(question);
 }
 
 void lost_find_held(struct loss_search *search, struct suspects *suspects)

@@ -159,6 +159,24 @@ Test(lost, each_file_of_a_large_request_is_compared)
               detail);
 }
 
+/* Too many to name to git, with no cached stat that fits, and one of them in the index alone. */
+Test(lost, scattered_files_are_each_found_at_their_own_path)
+{
+    user_does("for n in $(seq 40); do mkdir -p \"t/$n x/d\"; echo $n >\"t/$n x/d/f\"; done; echo 1 >t/f\n"
+              "git add t; git commit -qm Many; echo staged >t/f; git add t/f; git rm -qr --cached t/2*\n"
+              "touch t/f t/*/d/f; echo 1 >'t/3 x/d/f'");
+    must_run("rm -r t");
+    cr_expect_str_eq(json_string(row_of("rm -r t"), "detail", ""), "deleted the only copy of 't/3 x/d/f'");
+}
+
+Test(lost, a_file_is_replaced_once_most_of_its_words_are_gone)
+{
+    fixture_write("notes/n.md", "one two three four five six\n");
+    expect_routine(ARGV("echo one twos 3 4 five six > notes/n.md"));
+    fixture_write("notes/n.md", "one two three four five six\n");
+    expect_lost("echo one twos 3 4 xfive six > notes/n.md", "overwrote the only copy of notes/n.md");
+}
+
 Test(lost, the_users_overwritten_contents_are_named)
 {
     expect_lost("echo > notes/n.md", "overwrote the only copy of notes/n.md");
