@@ -16,15 +16,28 @@ enum {
     CLOCK_TICK_NS = 10 * NS_PER_MS,
 };
 
+static bool is_in_word(char byte)
+{
+    return isalnum((unsigned char)byte) || !isascii(byte);
+}
+
 /* Gives the length of the next word, and moves `*at` to its start. 0 at the end. */
 static size_t next_word(const struct text *text, size_t *at)
 {
-    while (*at < text->length && !isalnum((unsigned char)text->bytes[*at]) && isascii(text->bytes[*at]))
+    while (*at < text->length && !is_in_word(text->bytes[*at]))
         ++*at;
     size_t end = *at;
-    while (end < text->length && (isalnum((unsigned char)text->bytes[end]) || !isascii(text->bytes[end])))
+    while (end < text->length && is_in_word(text->bytes[end]))
         end++;
     return end - *at;
+}
+
+static size_t count_words(const struct text *text, size_t most)
+{
+    size_t count = 0;
+    for (size_t at = 0, length; count < most && (length = next_word(text, &at)); at += length)
+        count++;
+    return count;
 }
 
 static struct key key_of_word(const char *word, size_t length)
@@ -35,11 +48,10 @@ static struct key key_of_word(const char *word, size_t length)
     return key;
 }
 
-/* By words and in any order, so that formatting or sorting a file replaces nothing. */
-static bool keeps_most(const struct text *old, const struct text *new)
+static size_t count_shared_words(const struct text *old, const struct text *new)
 {
     struct table spare = {0}; /* How often each word is in `new`, plus 1. */
-    size_t all = 0, kept = 0;
+    size_t shared = 0;
     for (size_t at = 0, length; (length = next_word(new, &at)); at += length) {
         const struct key key = key_of_word(new->bytes + at, length);
         table_put(&spare, key, MAX(table_get(&spare, key), 1) + 1);
@@ -47,13 +59,40 @@ static bool keeps_most(const struct text *old, const struct text *new)
     for (size_t at = 0, length; (length = next_word(old, &at)); at += length) {
         const struct key key = key_of_word(old->bytes + at, length);
         const uint64_t count = table_get(&spare, key);
-        all++;
-        kept += count > 1;
+        shared += count > 1;
         if (count > 1)
             table_put(&spare, key, count - 1);
     }
     table_release(&spare);
-    return kept * 2 >= all;
+    return shared;
+}
+
+static struct text part_of(const struct text *text, size_t start, size_t end)
+{
+    return (struct text){.bytes = text->bytes + start, .length = end - start};
+}
+
+/* By words and in any order, so that formatting or sorting a file replaces nothing. The whole words of a
+ * common prefix and suffix are kept for sure, and after most edits they decide it. */
+static bool keeps_most(const struct text *old, const struct text *new)
+{
+    const size_t shorter = MIN(old->length, new->length);
+    size_t prefix = 0, suffix = 0;
+    while (prefix < shorter && old->bytes[prefix] == new->bytes[prefix])
+        prefix++;
+    while (prefix && is_in_word(old->bytes[prefix - 1]))
+        prefix--;
+    while (prefix + suffix < shorter &&
+           old->bytes[old->length - suffix - 1] == new->bytes[new->length - suffix - 1])
+        suffix++;
+    while (suffix && is_in_word(old->bytes[old->length - suffix]))
+        suffix--;
+    const struct text start = part_of(old, 0, prefix), end = part_of(old, old->length - suffix, old->length),
+                      old_middle = part_of(old, prefix, old->length - suffix),
+                      new_middle = part_of(new, prefix, new->length - suffix);
+    const size_t edited = count_words(&old_middle, SIZE_MAX);
+    const size_t kept = count_words(&start, edited) + count_words(&end, edited);
+    return kept >= edited || kept + 2 * count_shared_words(&old_middle, &new_middle) >= edited;
 }
 
 bool lost_is_replaced(const struct saved_version *old, const struct saved_version *new)
@@ -65,9 +104,7 @@ bool lost_is_replaced(const struct saved_version *old, const struct saved_versio
     if (old->state.size > READ_MAX_BYTES || new->state.size > READ_MAX_BYTES || !version_read(old, &before) ||
         !version_read(new, &after))
         return new->state.size < old->state.size / 2;
-    const bool is_same =
-        before.length == after.length && memcmp(text_string(&before), text_string(&after), after.length) == 0;
-    return !is_same && !keeps_most(&before, &after);
+    return before.length && after.length && !keeps_most(&before, &after);
 }
 
 static const struct entry_summary *summary_at(struct loss_search *search, size_t index)
