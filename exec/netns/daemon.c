@@ -9,6 +9,7 @@
 
 #include <errno.h>
 #include <poll.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -199,14 +200,14 @@ static void run_daemon(const char *bwrap, int idle_ms)
     prctl(PR_SET_NAME, "safesh-loopback");
     allow_many_connections();
     server.netns = netns_make(bwrap, &server.trouble);
+    signal(SIGPIPE, SIG_IGN);
     server.idle_ms = server.netns.network < 0 ? TROUBLED_IDLE_MS : idle_ms;
     while (can_be_found() && await_work(&server))
         serve(&server);
 }
 
 /* `--namespaces -- BWRAP IDLE_MS STATE` is the daemon; the state folder is only there for `ps` to show.
- * Alone,
- * `--namespaces` is process 1, inside bwrap. */
+ * Alone, `--namespaces` is process 1, inside bwrap. */
 int netns_daemon_main(int argc, char **argv)
 {
     if (argc == 2 && netns_init())

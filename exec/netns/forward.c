@@ -112,15 +112,15 @@ static void *carry(void *context)
     /* Each end has made its own choice about gathering small writes. */
     if (server >= 0 && turn_on(server, IPPROTO_TCP, TCP_NODELAY) &&
         turn_on(connection->client, IPPROTO_TCP, TCP_NODELAY))
-        splice_both_ways(connection->client, server, -1);
+        splice_both_ways(connection->client, server);
     end_connection(connection);
     return NULL;
 }
 
-/* Half of the descriptors stay free, so that no crowd of connections keeps a command from joining. */
+/* A stalled connection has six descriptors. Some stay free, so that no crowd keeps a command from joining. */
 static bool has_room(long count)
 {
-    return count <= MAX_CONNECTIONS && count <= sysconf(_SC_OPEN_MAX) / 4;
+    return count <= MAX_CONNECTIONS && count <= sysconf(_SC_OPEN_MAX) / 8;
 }
 
 static void start_connection(const struct forward *forward, int client)

@@ -74,13 +74,6 @@ static bool pass_body(int client, int server, struct body *body)
     return false;
 }
 
-static bool pass_answer(int server, int client)
-{
-    char block[BLOCK_BYTES];
-    const ssize_t got = read(server, block, sizeof block);
-    return got > 0 && fd_write_all(client, block, (size_t)got);
-}
-
 static void forward(int client, int server, const char *head, struct body *body, int silence_ms)
 {
     const struct timeval limit = {.tv_sec = silence_ms / 1000 + 1};
@@ -91,7 +84,7 @@ static void forward(int client, int server, const char *head, struct body *body,
     for (bool open = fd_write_all(server, head, strlen(head)); open && !silent;) {
         silent = TEMP_FAILURE_RETRY(poll(ends, COUNT_OF(ends), silence_ms)) <= 0;
         if (ends[0].revents) {
-            open = pass_answer(server, client);
+            open = splice_ready(server, client);
             answered |= open;
         } else if (ends[1].revents && !pass_body(client, server, body)) {
             ends[1].fd = -1;
@@ -129,7 +122,7 @@ static void serve_request(struct arena *arena, int client, const struct proxy_se
         forward(client, route.server, head_for_server(arena, &request, &route.upstream), &request.body,
                 settings->patience_ms * SILENCE_FACTOR);
     else if (only || fd_write_all(client, established, strlen(established)))
-        splice_both_ways(client, route.server, -1);
+        splice_both_ways(client, route.server);
     fd_close(&route.server);
 }
 

@@ -11,39 +11,40 @@
 /* Behind an upstream proxy the machine may have no working resolver, so it is not given long. */
 enum { UPSTREAM_LOOKUP_SHARE = 8 };
 
-enum status { STANDING_NONE, STANDING_PUBLIC, STANDING_ANY_ADDRESS };
+/* At which addresses a target is granted. */
+enum granted { GRANTED_NONE, GRANTED_PUBLIC, GRANTED_ANY };
 
 static bool is_web_port(unsigned port)
 {
     return port == PORT_HTTP || port == PORT_HTTPS;
 }
 
-static enum status standing_by(struct arena *arena, const struct net_policy_host *host,
-                               const struct endpoint *target)
+static enum granted granted_by_host(struct arena *arena, const struct net_policy_host *host,
+                                    const struct endpoint *target)
 {
     if (host->port ? host->port != target->port : !is_web_port(target->port))
-        return STANDING_NONE;
+        return GRANTED_NONE;
     const bool wild = starts_with(host->name, "*.");
     const char *name = wild ? host->name + strlen("*.") : host->name;
-    struct endpoint granted;
-    if (!endpoint_parse(strchr(name, ':') ? arena_printf(arena, "[%s]", name) : name, &granted))
-        return STANDING_NONE;
+    struct endpoint listed;
+    if (!endpoint_parse(strchr(name, ':') ? arena_printf(arena, "[%s]", name) : name, &listed))
+        return GRANTED_NONE;
     /* Strangers can often make names under a wildcard, so it vouches for no address. */
     if (wild)
-        return ends_with(target->name, arena_printf(arena, ".%s", granted.name)) ? STANDING_PUBLIC
-                                                                                 : STANDING_NONE;
-    if (!equals(target->name, granted.name))
-        return STANDING_NONE;
-    return host->configured ? STANDING_ANY_ADDRESS : STANDING_PUBLIC;
+        return ends_with(target->name, arena_printf(arena, ".%s", listed.name)) ? GRANTED_PUBLIC
+                                                                                : GRANTED_NONE;
+    if (!equals(target->name, listed.name))
+        return GRANTED_NONE;
+    return host->configured ? GRANTED_ANY : GRANTED_PUBLIC;
 }
 
-static enum status standing_of(struct arena *arena, const struct net_policy *policy,
-                               const struct endpoint *target)
+static enum granted granted_by_policy(struct arena *arena, const struct net_policy *policy,
+                                      const struct endpoint *target)
 {
-    enum status best = STANDING_NONE;
+    enum granted best = GRANTED_NONE;
     VEC_EACH (host, &policy->hosts) {
-        const enum status status = standing_by(arena, host, target);
-        best = status > best ? status : best;
+        const enum granted granted = granted_by_host(arena, host, target);
+        best = granted > best ? granted : best;
     }
     return best;
 }
@@ -94,8 +95,8 @@ void route_open(struct arena *arena, const struct proxy_settings *settings, cons
 {
     const struct endpoint *target = &request->target;
     *route = (struct proxy_route){.state = ROUTE_FAILED, .server = -1};
-    const enum status status = standing_of(arena, settings->policy, target);
-    if (status == STANDING_NONE) {
+    const enum granted granted = granted_by_policy(arena, settings->policy, target);
+    if (granted == GRANTED_NONE) {
         refuse(arena, *target, "is not among this command's hosts", route);
         return;
     }
@@ -103,7 +104,7 @@ void route_open(struct arena *arena, const struct proxy_settings *settings, cons
         return;
     const bool direct = route->upstream.kind == UPSTREAM_NONE;
     /* An upstream proxy makes its own lookup, so repeating ours would only delay each further connection. */
-    const bool checked = status == STANDING_PUBLIC && (direct || !proxy_stats_reached(stats, target));
+    const bool checked = granted == GRANTED_PUBLIC && (direct || !proxy_stats_reached(stats, target));
     const int wait_ms = settings->patience_ms / (direct ? 1 : UPSTREAM_LOOKUP_SHARE);
     /* One lookup serves the check and the connection, so the answer cannot change between them. */
     const struct addrinfo *addresses =

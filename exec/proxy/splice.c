@@ -1,72 +1,88 @@
 #include "exec/proxy/splice.h"
 
+#include "base/file.h"
+
 #include <errno.h>
+#include <fcntl.h>
 #include <poll.h>
-#include <stdbool.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
+enum { MAX_BYTES = 1 << 20 };
+
+/* The pipe is open only while it holds bytes. Idle ones would use up the user's quota of pipe buffers. */
 struct direction {
     int from, to;
+    int pipe[2];
+    size_t held;
     bool ended;
-    size_t sent, held;
-    char bytes[32 << 10];
 };
 
 static struct pollfd awaited(const struct direction *direction)
 {
     if (direction->ended)
         return (struct pollfd){.fd = -1};
-    return direction->sent < direction->held ? (struct pollfd){.fd = direction->to, .events = POLLOUT}
-                                             : (struct pollfd){.fd = direction->from, .events = POLLIN};
+    return direction->held ? (struct pollfd){.fd = direction->to, .events = POLLOUT}
+                           : (struct pollfd){.fd = direction->from, .events = POLLIN};
 }
 
-static bool is_passing(ssize_t result)
+static void close_pipe(struct direction *direction)
 {
-    return result < 0 && (errno == EAGAIN || errno == EINTR);
+    fd_close(&direction->pipe[0]);
+    fd_close(&direction->pipe[1]);
 }
 
-/* False if the sender is broken, and nothing can reach it either. */
-static bool take(struct direction *direction)
+/* As read(2). */
+static ssize_t take(struct direction *direction)
 {
-    const ssize_t got = recv(direction->from, direction->bytes, sizeof direction->bytes, MSG_DONTWAIT);
-    if (got < 0)
-        return is_passing(got);
-    direction->sent = 0;
-    direction->held = (size_t)got;
-    direction->ended = got == 0;
-    if (direction->ended)
-        shutdown(direction->to, SHUT_WR);
-    return true;
+    if (pipe2(direction->pipe, O_CLOEXEC) != 0)
+        return -1;
+    const ssize_t got = splice(direction->from, NULL, direction->pipe[1], NULL, MAX_BYTES, 0);
+    direction->held = got > 0 ? (size_t)got : 0;
+    return got;
 }
 
-/* A peer that takes no more may have answered already, so the other direction goes on. */
-static void give(struct direction *direction)
+static bool give(struct direction *direction)
 {
-    const ssize_t sent = send(direction->to, direction->bytes + direction->sent,
-                              direction->held - direction->sent, MSG_DONTWAIT | MSG_NOSIGNAL);
-    if (sent >= 0)
-        direction->sent += (size_t)sent;
-    else
-        direction->ended = !is_passing(sent);
+    const ssize_t sent = splice(direction->pipe[0], NULL, direction->to, NULL, direction->held, 0);
+    direction->held -= sent > 0 ? (size_t)sent : 0;
+    return sent > 0;
 }
 
+/* False if the sender is broken, and nothing can reach it either. A peer that only takes no more may have
+ * answered already, so the other direction goes on. */
 static bool advance(struct direction *direction)
 {
-    if (direction->sent == direction->held && !take(direction))
+    const ssize_t ready = direction->held ? (ssize_t)direction->held : take(direction);
+    if (ready < 0 && errno != EAGAIN)
         return false;
-    if (direction->sent < direction->held)
-        give(direction);
+    if (ready == 0)
+        shutdown(direction->to, SHUT_WR);
+    direction->ended = ready == 0 || (ready > 0 && !give(direction) && errno != EAGAIN);
+    if (!direction->held)
+        close_pipe(direction);
     return true;
 }
 
-void splice_both_ways(int one, int other, int stop)
+void splice_both_ways(int one, int other)
 {
-    struct direction out = {.from = one, .to = other}, back = {.from = other, .to = one};
-    while (!out.ended || !back.ended) {
-        struct pollfd watched[] = {awaited(&out), awaited(&back), {.fd = stop, .events = POLLIN}};
-        if (TEMP_FAILURE_RETRY(poll(watched, 3, -1)) < 0 || watched[2].revents ||
-            (watched[0].revents && !advance(&out)) || (watched[1].revents && !advance(&back)))
-            return;
+    struct direction out = {one, other, .pipe = {-1, -1}}, back = {other, one, .pipe = {-1, -1}};
+    bool sound = fcntl(one, F_SETFL, O_NONBLOCK) == 0 && fcntl(other, F_SETFL, O_NONBLOCK) == 0;
+    while (sound && (!out.ended || !back.ended)) {
+        struct pollfd watched[] = {awaited(&out), awaited(&back)};
+        sound = TEMP_FAILURE_RETRY(poll(watched, 2, -1)) > 0 && (!watched[0].revents || advance(&out)) &&
+                (!watched[1].revents || advance(&back));
     }
+    close_pipe(&out);
+    close_pipe(&back);
+}
+
+bool splice_ready(int from, int to)
+{
+    struct direction direction = {from, to, .pipe = {-1, -1}};
+    bool sound = take(&direction) > 0;
+    while (sound && direction.held)
+        sound = give(&direction);
+    close_pipe(&direction);
+    return sound;
 }

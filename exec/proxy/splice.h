@@ -1,10 +1,14 @@
-/* exec/proxy/splice.h: carries bytes both ways between two connected sockets. */
+/* exec/proxy/splice.h: carries bytes between connected sockets, with splice(2), which copies none of them.
+ * The caller must ignore SIGPIPE. */
 #ifndef SAFESH_EXEC_PROXY_SPLICE_H
 #define SAFESH_EXEC_PROXY_SPLICE_H
 
-/* Returns when both directions have ended, or `stop` (-1 for none) is readable or hung up. The end of one
- * direction is passed on while the other goes on, and a slow reader slows only its own writer. Takes 64 KiB
- * of stack, allocates nothing, raises no SIGPIPE, and leaves the sockets, blocking or not, to the caller. */
-void splice_both_ways(int one, int other, int stop);
+#include <stdbool.h>
+
+/* Returns when both directions have ended. The end of one is passed on while the other goes on, and a slow
+ * reader slows only its own writer. Leaves the sockets non-blocking, for the caller to close. */
+void splice_both_ways(int one, int other);
+/* Moves what `from` has ready to `to`, which blocks. False at the stream's end, and on any failure. */
+bool splice_ready(int from, int to);
 
 #endif

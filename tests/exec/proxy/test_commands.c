@@ -4,6 +4,7 @@
 #include "tests/exec/sockets.h"
 
 #include <stdlib.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 static struct wire_server server;
@@ -70,7 +71,7 @@ Test(proxy_commands, an_ipv6_socket_in_an_orphan_is_served)
     expect_part(child_finish(child).out, "hello");
 }
 
-Test(proxy_commands, a_neighbour_is_not_served)
+static void expect_only_its_own_served(void)
 {
     const struct child first =
         script_start(format("printf %%s \"$https_proxy\" >/tmp/proxy\n%s", curl("", server.port)));
@@ -80,6 +81,13 @@ Test(proxy_commands, a_neighbour_is_not_served)
     cr_expect(!wire_has_visitor(server));
     wire_send(held, "HTTP/1.1 200 OK\r\nContent-Length: 2\r\n\r\nok");
     expect_part(child_finish(first).out, "ok");
+}
+
+Test(proxy_commands, a_neighbour_is_not_served)
+{
+    expect_only_its_own_served();
+    refuse_call(SYS_pidfd_getfd);
+    expect_only_its_own_served();
 }
 
 Test(proxy_commands, the_upstream_password_stays_outside)
