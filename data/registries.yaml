@@ -54,3 +54,11 @@ installer-hosts:
 
 # Node programs that get exec/registries/keep_alive.cjs.
 kept-alive: !words [pnpm, pnpx]
+
+# The programs that read ~/.bunfig.toml, and ~/.yarnrc.
+bun: !words [bun, bunx]
+yarn: !words [yarn, yarnpkg]
+
+# Patterns for the user's variables, in either case, that hold one mirror's URL and are passed on.
+mirror-variables: [NPM_CONFIG_REGISTRY, "NPM_CONFIG_@*:REGISTRY", YARN_REGISTRY, COREPACK_NPM_REGISTRY, BUN_CONFIG_REGISTRY,
+                   PDM_PYPI_URL, PIPENV_PYPI_MIRROR, CARGO_REGISTRIES_*_INDEX]

@@ -76,8 +76,8 @@ static const char *supplied_for(const struct fuzz_input *input, const char *name
 void check_mirrors(const struct fuzz_input *input)
 {
     static const char *const names[] = {
-        ".npmrc",         ".yarnrc.yml", ".pip/pip.conf",  ".cargo/config.toml",
-        ".config/go/env", ".gemrc",      ".bundle/config", ".m2/settings.xml"};
+        ".npmrc", ".yarnrc.yml",    ".pip/pip.conf",    ".cargo/config.toml", ".config/go/env",
+        ".gemrc", ".bundle/config", ".m2/settings.xml", ".config/uv/uv.toml", ".config/pdm/config.toml"};
     for (size_t i = 0; i < COUNT_OF(names); i++) {
         if (!equals(input->first, names[i]))
             continue;

@@ -1,4 +1,4 @@
-/* The part of registries.h that carries certificates over. */
+/* The part of mirrors.h that carries certificates over. */
 #include "exec/registries/mirrors.h"
 
 #include "base/file.h"

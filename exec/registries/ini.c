@@ -49,7 +49,9 @@ static const char *bare_name(struct arena *arena, const char *name, size_t lengt
 static void add_entry(struct arena *arena, const char *section, const char *line, enum dialect dialect,
                       struct ini *entries)
 {
-    const char *separator = strpbrk(line, dialect == DIALECT_PIP ? "=:" : "=");
+    static const char *const separators[] = {
+        [DIALECT_PLAIN] = "=", [DIALECT_PIP] = "=:", [DIALECT_YARN] = " "};
+    const char *separator = strpbrk(line, separators[dialect]);
     if (!separator)
         return;
     const char *key = bare_name(arena, line, (size_t)(separator - line));

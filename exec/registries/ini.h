@@ -9,6 +9,7 @@
 enum dialect {
     DIALECT_PLAIN, /* key = value, as in .npmrc. */
     DIALECT_PIP,   /* key = value or key: value, and an indented line goes on with the value. */
+    DIALECT_YARN,  /* key value, as in .yarnrc. */
 };
 
 struct ini_entry {

@@ -4,6 +4,7 @@
 #include "base/ascii.h"
 #include "base/path.h"
 #include "config/yaml_json.h"
+#include "data/registries.h"
 #include "exec/host/decode.h"
 #include "exec/proxy/endpoint.h"
 
@@ -188,13 +189,48 @@ struct ini mirrors_npmrc(const struct net_setup *net_setup)
     return entries;
 }
 
-/* As the global file, these settings yield to the project's .npmrc, as they do on the host. */
-static void add_npm(const struct net_setup *net_setup, const struct ini *npmrc)
+bool mirrors_runs_any(const struct net_setup *net_setup, const char *programs)
 {
+    VEC_EACH (program, &net_setup->execution->plan->installers)
+        if (is_among(*program, programs))
+            return true;
+    return false;
+}
+
+/* Under the names that .npmrc has for them. A registry is a URL, or a table with one. */
+static void load_bunfig(const struct net_setup *net_setup, const char *path, struct ini *npmrc)
+{
+    const cJSON *install = json_member(mirrors_decode(net_setup, path, "http"), "install"),
+                *registry = json_member(install, "registry");
+    const char *url = json_string(registry, "url", cJSON_GetStringValue(registry));
+    if (url)
+        VEC_PUSH(net_setup->arena, npmrc, (struct ini_entry){"registry", url});
+    JSON_EACH (scope, json_member(install, "scopes")) {
+        url = json_string(scope, "url", cJSON_GetStringValue(scope));
+        if (url && scope->string && has_only(scope->string, NAME_BYTES "@."))
+            VEC_PUSH(net_setup->arena, npmrc,
+                     (struct ini_entry){arena_printf(net_setup->arena, "@%s:registry",
+                                                     scope->string + (*scope->string == '@')),
+                                        url});
+    }
+}
+
+/* As the global file, these settings yield to the project's .npmrc, as they do on the host. Bun and Yarn 1
+ * read no global file, and each has one of its own that outranks the user's .npmrc. */
+static void add_npm(const struct net_setup *net_setup)
+{
+    const bool is_bun = mirrors_runs_any(net_setup, DATA_BUN),
+               is_yarn = mirrors_runs_any(net_setup, DATA_YARN);
+    struct ini entries = net_setup->npmrc;
+    entries.capacity = 0; /* The shared list stays as it is. */
+    if (is_bun)
+        load_bunfig(net_setup, ".bunfig.toml", &entries);
+    if (is_yarn)
+        load(net_setup, ".yarnrc", DIALECT_YARN, &entries);
     struct text file = {.arena = net_setup->arena};
-    VEC_EACH (entry, npmrc) {
+    VEC_EACH (entry, &entries) {
         const bool wanted = equals(entry->name, "registry") || fnmatch("@*:registry", entry->name, 0) == 0;
-        const bool is_last = ini_find(npmrc, entry->name) == entry->value;
+        const bool is_last = ini_find(&entries, entry->name) == entry->value;
         const char *url = wanted && is_last ? mirrors_grant(net_setup, entry->value) : NULL;
         if (url)
             text_printf(&file, "%s=%s\n", entry->name, url);
@@ -204,8 +240,12 @@ static void add_npm(const struct net_setup *net_setup, const struct ini *npmrc)
         mirrors_supply(net_setup, MIRRORS_FOLDER "/npmrc", text_string(&file));
         mirrors_set(net_setup, "NPM_CONFIG_GLOBALCONFIG", MIRRORS_FOLDER "/npmrc");
     }
-    carry_urls(net_setup, "NPM_CONFIG_REGISTRY");
-    carry_urls(net_setup, "NPM_CONFIG_@*:REGISTRY");
+    /* A second copy, since npm refuses one file in both roles. Bun finds it by its folder. */
+    if (file.length > 0 && (is_bun || is_yarn)) {
+        mirrors_supply(net_setup, MIRRORS_FOLDER "/.npmrc", text_string(&file));
+        mirrors_set(net_setup, is_bun ? "XDG_CONFIG_HOME" : "NPM_CONFIG_USERCONFIG",
+                    is_bun ? MIRRORS_FOLDER : MIRRORS_FOLDER "/.npmrc");
+    }
 }
 
 static void add_yarn(const struct net_setup *net_setup)
@@ -214,8 +254,6 @@ static void add_yarn(const struct net_setup *net_setup)
     load_yaml(net_setup, ".yarnrc.yml", &entries);
     const char *server = either(getenv("YARN_NPM_REGISTRY_SERVER"), ini_find(&entries, "npmRegistryServer"));
     mirrors_set(net_setup, "YARN_NPM_REGISTRY_SERVER", mirrors_grant(net_setup, server));
-    carry_urls(net_setup, "YARN_REGISTRY");
-    carry_urls(net_setup, "COREPACK_NPM_REGISTRY");
 }
 
 struct ini mirrors_pip_conf(const struct net_setup *net_setup)
@@ -257,8 +295,54 @@ static void add_pip(const struct net_setup *net_setup, const struct ini *conf)
         net_policy_set(net_setup->arena, net_setup->policy, "PIP_PROXY", net_setup->proxy_url);
 }
 
+/* As the system's file, it yields to the project's settings, and `uv add` does not copy it into them. */
+static void supply_as_system_file(const struct net_setup *net_setup, const char *name, const char *contents)
+{
+    mirrors_supply(net_setup, path_join(net_setup->arena, MIRRORS_FOLDER, name), contents);
+    mirrors_set(net_setup, "XDG_CONFIG_DIRS", MIRRORS_FOLDER ":/etc/xdg");
+}
+
+/* Each of the user's `[[index]]` tables, with what decides its rank. */
+static void write_uv_indexes(const struct net_setup *net_setup, const cJSON *indexes, struct text *file)
+{
+    JSON_EACH (index, indexes) {
+        const char *url = mirrors_grant(net_setup, json_string(index, "url", NULL)),
+                   *name = json_string(index, "name", "");
+        if (!url)
+            continue;
+        text_printf(file, "[[index]]\nurl = '%s'\ndefault = %s\nexplicit = %s\n", url,
+                    cJSON_IsTrue(json_member(index, "default")) ? "true" : "false",
+                    cJSON_IsTrue(json_member(index, "explicit")) ? "true" : "false");
+        if (*name && has_only(name, NAME_BYTES "."))
+            text_printf(file, "name = '%s'\n", name);
+    }
+}
+
+static void add_uv_file(const struct net_setup *net_setup)
+{
+    const cJSON *tree = mirrors_decode(net_setup, in_config_home(net_setup, "uv/uv.toml"), "index");
+    struct text file = {.arena = net_setup->arena};
+    const char *url = mirrors_grant(
+        net_setup, json_string(tree, "index-url", json_string(json_member(tree, "pip"), "index-url", NULL)));
+    if (url)
+        text_printf(&file, "%sindex-url = '%s'\n", json_member(tree, "index-url") ? "" : "pip.", url);
+    write_uv_indexes(net_setup, json_member(tree, "index"), &file);
+    if (file.length)
+        supply_as_system_file(net_setup, "uv/uv.toml", text_string(&file));
+}
+
+static void add_pdm(const struct net_setup *net_setup)
+{
+    const cJSON *tree = mirrors_decode(net_setup, in_config_home(net_setup, "pdm/config.toml"), "pypi");
+    const char *url = mirrors_grant(net_setup, json_string(json_member(tree, "pypi"), "url", NULL));
+    if (url)
+        supply_as_system_file(net_setup, "pdm/config.toml",
+                              arena_printf(net_setup->arena, "pypi.url = '%s'\n", url));
+}
+
 static void add_uv(const struct net_setup *net_setup)
 {
+    add_uv_file(net_setup);
     static const char *const lists[] = {"UV_INDEX_URL", "UV_DEFAULT_INDEX", "UV_INDEX", "UV_EXTRA_INDEX_URL"};
     for (size_t i = 0; i < COUNT_OF(lists); i++)
         mirrors_set(net_setup, lists[i], grant_list(net_setup, getenv(lists[i])));
@@ -302,7 +386,6 @@ static void add_cargo(const struct net_setup *net_setup)
         text_printf(&file, "%s = \"%s\"\n", entry->name, entry->value);
     if (file.length > 0)
         mirrors_supply(net_setup, "/.cargo/config.toml", text_string(&file));
-    carry_urls(net_setup, "CARGO_REGISTRIES_*_INDEX");
     logins_add_cargo(net_setup, home, &kept);
 }
 
@@ -358,12 +441,16 @@ static void add_ruby(const struct net_setup *net_setup)
 
 void mirrors_add(const struct net_setup *net_setup)
 {
-    add_npm(net_setup, &net_setup->npmrc);
+    add_npm(net_setup);
     add_yarn(net_setup);
     add_pip(net_setup, &net_setup->pip_conf);
     add_uv(net_setup);
+    add_pdm(net_setup);
     add_cargo(net_setup);
     add_go(net_setup);
     add_ruby(net_setup);
+    static const char *const variables[] = DATA_MIRROR_VARIABLES;
+    for (size_t i = 0; i < COUNT_OF(variables); i++)
+        carry_urls(net_setup, variables[i]);
     logins_add(net_setup);
 }

@@ -46,6 +46,8 @@ const cJSON *mirrors_decode(const struct net_setup *net_setup, const char *path,
 /* Grants the host of an http or https URL, and gives the URL without its user, password and query.
  * NULL for anything else. What it gives needs no quoting in any settings file. */
 const char *mirrors_grant(const struct net_setup *net_setup, const char *url);
+/* Whether one of the command's installers is among these words. */
+bool mirrors_runs_any(const struct net_setup *net_setup, const char *programs);
 /* Whether `env.pass` hands over the user's own variable, password and all. */
 bool mirrors_is_passed(const struct net_setup *net_setup, const char *name);
 /* Sets a variable, unless it is passed or `value` is NULL. */

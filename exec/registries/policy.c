@@ -19,11 +19,11 @@ static const char *const proxy_variables[] = {"http_proxy",  "https_proxy",     
 /* JAVA_TOOL_OPTIONS would reach every JVM, but make each print a notice. */
 static const char *const jvm_variables[] = {"GRADLE_OPTS", "SBT_OPTS"};
 
-static const struct installer {
+static const struct installer_hosts {
     const char *program, *marker, *const *hosts;
 } installers[] = DATA_INSTALLER_HOSTS;
 
-static bool uses(const struct net_setup *net_setup, const struct installer *installer)
+static bool uses(const struct net_setup *net_setup, const struct installer_hosts *installer)
 {
     const struct execution *execution = net_setup->execution;
     return strings_contain(&execution->plan->installers, installer->program) ||
@@ -38,7 +38,7 @@ static void add_public_hosts(const struct net_setup *net_setup)
     for (size_t i = 0; i < COUNT_OF(public_hosts); i++)
         VEC_PUSH(net_setup->arena, &net_setup->policy->hosts,
                  (struct net_policy_host){.name = public_hosts[i]});
-    for (const struct installer *installer = installers; installer < installers + COUNT_OF(installers);
+    for (const struct installer_hosts *installer = installers; installer < installers + COUNT_OF(installers);
          installer++)
         for (const char *const *host = installer->hosts; *host && uses(net_setup, installer); host++)
             VEC_PUSH(net_setup->arena, &net_setup->policy->hosts, (struct net_policy_host){.name = *host});
@@ -106,14 +106,11 @@ static void point_jvms(const struct net_setup *net_setup, struct net_policy_prox
 
 static void keep_connections_alive(const struct net_setup *net_setup)
 {
-    VEC_EACH (program, &net_setup->execution->plan->installers) {
-        if (!is_among(*program, DATA_KEPT_ALIVE))
-            continue;
-        VEC_PUSH(net_setup->arena, &net_setup->policy->files,
-                 (struct plan_file){KEEP_ALIVE_FILE, keep_alive_script});
-        add_options(net_setup, "NODE_OPTIONS", "--require=" KEEP_ALIVE_FILE);
+    if (!mirrors_runs_any(net_setup, DATA_KEPT_ALIVE))
         return;
-    }
+    VEC_PUSH(net_setup->arena, &net_setup->policy->files,
+             (struct plan_file){KEEP_ALIVE_FILE, keep_alive_script});
+    add_options(net_setup, "NODE_OPTIONS", "--require=" KEEP_ALIVE_FILE);
 }
 
 static void point_tools(const struct net_setup *net_setup, struct net_policy_proxy proxy,

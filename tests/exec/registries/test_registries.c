@@ -118,6 +118,14 @@ Test(registries, mirrors_are_read_as_users_write_them)
          "b.test 443", "PIP_EXTRA_INDEX_URL=https://a.test/s https://b.test/s\n"},
         {"$UV_DEFAULT_INDEX", "ours=https://" SECRET "@uv.test/s", "uv.test 443",
          "UV_DEFAULT_INDEX=ours=https://uv.test/s\n"},
+        {".config/uv/uv.toml",
+         "pip.index-url = 'https://pip.test'\n[[index]]\nurl = 'https://u:" SECRET
+         "@own.test/s'\ndefault = true\n",
+         "own.test 443",
+         "uv.toml\npip.index-url = 'https://pip.test'\n[[index]]\nurl = 'https://own.test/s'\ndefault = "
+         "true\n"},
+        {".config/pdm/config.toml", "[pypi]\nurl = 'https://pdm.test/s'\npassword = '" SECRET "'\n",
+         "pdm.test 443", "config.toml\npypi.url = 'https://pdm.test/s'\n"},
         {".cargo/config.toml",
          "[registries]\nours = { index = 'sparse+https://c.test/', token = '" SECRET "' }\n", "c.test 443",
          "registries.ours.index = \"sparse+https://c.test/\"\n"},
@@ -146,6 +154,21 @@ Test(registries, mirrors_are_read_as_users_write_them)
         expect_in(got, rows[i].setting);
         expect_not_in(got, SECRET);
     }
+}
+
+Test(registries, bun_and_yarn_get_their_own_mirrors_in_the_npmrc_that_they_read)
+{
+    fixture_write(at_home(".npmrc"), "registry=https://npm.test/\n");
+    fixture_write(at_home(".yarnrc"), "# yarn lockfile v1\n\"@a:registry\" \"https://yarn.test/\"\n");
+    fixture_write(
+        at_home(".bunfig.toml"),
+        "[install]\nregistry = 'https://bun.test/'\nscopes.b = {url = 'https://b.test/', token = '" SECRET
+        "'}\n");
+    expect_in(access_for("yarn", GRANT_REGISTRY),
+              "/.npmrc\nregistry=https://npm.test/\n@a:registry=https://yarn.test/\n");
+    expect_in(access_for("bunx", GRANT_REGISTRY),
+              "/.npmrc\nregistry=https://bun.test/\n@b:registry=https://b.test/\n");
+    expect_not_in(access_for("npm", GRANT_REGISTRY), "/.npmrc");
 }
 
 Test(registries, files_that_a_command_can_write_grant_nothing)
