@@ -181,6 +181,12 @@ installers: $(addprefix build/installers/,pnpm yarn1 yarn4 uv)
 build/installers/uv:
 	micromamba create --quiet --yes --channel conda-forge --prefix '$(abspath $@)' uv
 
+# Their tests take a minute, so CI leaves them out. Pipenv and Bundler are Debian's.
+slow-installers: build/installers/slow
+
+build/installers/slow:
+	micromamba create --quiet --yes --channel conda-forge --prefix '$(abspath $@)' bun poetry pdm pipx
+
 build/installers/%:
 	npm install --global --silent --ignore-scripts --prefix $@ $(INSTALLER_$*)
 
@@ -285,7 +291,7 @@ clean:
 include packaging/install.mk
 
 .PHONY: all test test-programs suite unit replay fuzz bench lint lint-format lint-includes lint-guards lint-scripts \
-	test-guards installers coverage clean FORCE
+	test-guards installers slow-installers coverage clean FORCE
 .DELETE_ON_ERROR:
 .PRECIOUS: $(BUILD)/%.o $(BUILD)/replay_% $(BUILD)/fuzz_%
 MAKEFLAGS += --no-builtin-rules --no-print-directory

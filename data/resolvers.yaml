@@ -1,5 +1,6 @@
 # How to make an installer choose versions without installing them or running their code. The first row that fits
-# counts. With none, or one that says nothing more, the lock file or the newest version in range is reviewed.
+# counts. With none, or one that says nothing more, the lock file or the newest version in range is reviewed, and
+# deps.dev tells what it depends on.
 #
 # Which commands a row fits:
 #   programs, subcommands  extended patterns; `subcommands` may take in two operands
@@ -13,17 +14,18 @@
 # What runs:
 #   flags                  the command itself, with these added, and without the options in `drop`
 #   command                then this, with the command's names for `{}`, and those of its options that are in `carry`
-#   script                 the shell script that runs either as "$@", if that takes more than `exec`
+#   script                 the shell script that runs either as "$@", if that takes more than `exec`. $OLDPWD is the real folder
 #   imports                the tool adds what the code imports. This script lists that first, with no network
 #   locked                 nothing, since the tool installs the lock file as it is
 #   python                 under run/packages/resolver_hook.py, which stops it before it builds a source package
 # What follows:
 #   result                 a row of `lock-files` in package-managers.yaml, if not the tool's own lock file
-#   unsupported            what a version of the tool prints that cannot do this
+#   unsupported            what the versions of the tool print that cannot do this
 #   renews                 the choice does not follow from the manifests and the lock file
 #   builds                 it goes on to build, so it may fail after it has installed
 # What holds the command to the choice that was reviewed:
 #   pins                   it writes no range, so the chosen versions are written into it
+#   constrains             the option for a file of the versions that were chosen for a manifest's names
 #   writes                 it writes a range from the newest version, so the resolver's is written into it, after this
 #   seeds                  the project gets the resolver's lock file first
 #   hold                   these variables make it choose as before
@@ -83,6 +85,18 @@ resolvers:
      drop: *frozen, script: *yarn}
   - {programs: "yarn?(pkg)", empty: [package.json, "{}"], command: [yarn, add, "{}"], script: *yarn, result: yarn.lock, pins: true}
 
+  # Before 1.2, Bun ignores these options and writes no lock file that can be read.
+  - programs: bun
+    subcommands: "@(install|add|update|remove|link)"
+    manifest: true
+    flags: [--lockfile-only, --save-text-lockfile, --ignore-scripts]
+    drop: --frozen-lockfile --dry-run --no-save
+    script: &bun '"$@" && case $("$1" --version) in 0.* | 1.[01].*) echo no text lock file && false ;; esac'
+    unsupported: &no-text-lock [no text lock file]
+  - {programs: bun, subcommands: ci, manifest: true, locked: true}
+  - {programs: "bun?(x)", empty: [package.json, "{}"], command: [bun, add, --lockfile-only, --ignore-scripts, "{}"],
+     script: *bun, unsupported: *no-text-lock, result: bun.lock, pins: true}
+
   - programs: "pip*([0-9.])"
     subcommands: install
     flags: &pip-flags [--dry-run, --report, $SCRATCH/pip-report.json, --disable-pip-version-check]
@@ -90,8 +104,9 @@ resolvers:
     environment: &wheels-only ["PIP_ONLY_BINARY=:all:"]
     python: true
     result: pip-report.json
-    unsupported: &no-dry-run "no such option: --dry-run"
+    unsupported: &no-dry-run ["no such option: --dry-run", No module named pip]
     pins: true
+    constrains: --constraint
   # These two have no dry run, but resolve as an install into an empty folder does.
   - programs: "pip*([0-9.])"
     subcommands: "@(download|wheel)"
@@ -112,6 +127,7 @@ resolvers:
     result: pip-report.json
     unsupported: *no-dry-run
     pins: true
+    constrains: --constraint
 
   # A quiet uv would print no plan.
   - {programs: uv, subcommands: "pip @(install|sync)", flags: [--dry-run], drop: -q -qq --quiet, python: true,
@@ -145,6 +161,77 @@ resolvers:
     renews: true
   - {programs: uv, subcommands: version, manifest: true, command: [uv, lock], carry: *uv-options, python: true}
   - {programs: uv, manifest: true, command: [uv, lock], carry: *uv-options, python: true, seeds: true, builds: true}
+
+  # pipx has no dry run, so the pip of its Python is asked.
+  - {programs: pipx, with: "--@(python|pip-args|index-url)"}
+  - programs: pipx
+    empty: *no-requirements
+    command: [pipx, install, --dry-run, --target, target, --report, pip-report.json, --disable-pip-version-check, "{}"]
+    script: 'python=$("$1" environment --value PIPX_DEFAULT_PYTHON); shift; exec "${python:-python3}" -m pip "$@"'
+    environment: *wheels-only
+    python: true
+    result: pip-report.json
+    unsupported: *no-dry-run
+    pins: true
+
+  # Poetry, PDM and Pipenv name a virtualenv after its project's path, so the copy needs the project's or a scratch one.
+  - {programs: poetry, with: --check}
+  - programs: poetry
+    subcommands: "@(add|update)"
+    flags: [--lock]
+    drop: --dry-run
+    script: &poetry |
+      [ -n "$KEEPS_LOCK" ] && [ -e poetry.lock ] && exit
+      own=$(cd "$OLDPWD" && "$1" env info --path 2>/dev/null) && export VIRTUAL_ENV="$own"
+      POETRY_VIRTUALENVS_PATH=$SCRATCH/venvs POETRY_VIRTUALENVS_OPTIONS_NO_PIP=true exec "$@"
+    python: true
+  - {programs: poetry, subcommands: lock, flags: [], script: *poetry, python: true, renews: true}
+  - {programs: poetry, subcommands: "@(install|sync)", command: [poetry, lock], environment: [KEEPS_LOCK=1], script: *poetry,
+     python: true, seeds: true}
+
+  - {programs: pdm, with: "@(-L|--lockfile|-g|--global|--check)"}
+  - {programs: pdm, subcommands: "@(add|update|remove)", flags: [--no-sync], drop: --dry-run --frozen-lockfile --no-lock,
+     environment: &pdm-env [PDM_VENV_LOCATION=$SCRATCH/venvs, PDM_CHECK_UPDATE=false], python: true}
+  - {programs: pdm, subcommands: lock, flags: [], environment: *pdm-env, python: true, renews: true}
+  - {programs: pdm, subcommands: sync, locked: true}
+  # An install locks anew only if pyproject.toml has changed, and then keeps what it can.
+  - {programs: pdm, subcommands: install, command: [pdm, lock], environment: *pdm-env, python: true, unsupported: [--update-reuse],
+     script: '[ -e pdm.lock ] || exec "$@"; "$@" --check || exec "$@" --update-reuse'}
+
+  - {programs: pipenv, subcommands: sync, locked: true}
+  - {programs: pipenv, with: "--@(deploy|ignore-pipfile)", locked: true}
+  - {programs: pipenv, with: "--@(skip-lock|system|outdated|dry-run)"}
+  # It has no dry run, but the pip that it starts has.
+  - programs: pipenv
+    subcommands: "@(install|update|upgrade|lock)"
+    flags: []
+    script: |
+      own=$(cd "$OLDPWD" && "$1" --py 2>/dev/null) && export PIPENV_DEFAULT_PYTHON_VERSION="$own"
+      PIP_DRY_RUN=1 WORKON_HOME=$SCRATCH/venvs PIPENV_IGNORE_VIRTUALENVS=1 exec "$@"
+    python: true
+
+  - {programs: &bundler "bundle?(r)", with: "@(--gemfile|BUNDLE_GEMFILE|--print|--lockfile)"}
+  - {programs: *bundler, subcommands: add, flags: [--skip-install], seeds: true}
+  - {programs: *bundler, subcommands: lock, flags: []}
+  # `lock --update` takes the same names, but not these options.
+  - {programs: *bundler, subcommands: update, with: "@(-g|--group|--source|--bundler|--ruby)"}
+  - programs: *bundler
+    subcommands: update
+    flags: []
+    drop: --all --quiet --redownload --force
+    script: 'bundle=$1 && shift 2 && exec "$bundle" lock --update "$@"'
+  - {programs: *bundler, subcommands: "?(install|cache)", command: [bundle, lock], carry: --local, seeds: true}
+
+  # The script writes the list as Gemfile.lock has it. A platform may follow the version.
+  - {programs: gem, subcommands: install, with: "@(-g|--file|--conservative|--minimal-deps)"}
+  - programs: gem
+    subcommands: install
+    flags: [--explain]
+    drop: --silent
+    script: |
+      "$@" >"$SCRATCH/gems" && sed -n 's/^  \(.*\)-\([0-9][0-9]*\.[^-]*\).*/    \1 (\2)/p' "$SCRATCH/gems" >"$SCRATCH/Gemfile.lock"
+    result: Gemfile.lock
+    pins: true
 
   - {programs: cargo, with: "@(-n|--dry-run)"}
   - {programs: cargo, subcommands: "@(tree|pkgid)"}
@@ -198,6 +285,13 @@ resolvers:
 # A command with such an option gets no lock file from its resolver: it would write none, or only checks the
 # project's, or resolves in a way that the resolver was not told of.
 never-seeded: "@(--dry-run|--check*|--locked|--immutable*|--*lockfile*|--no-sync|--isolated|--no-sources*|--ignore-rust-version|-Z*|+*)"
+
+# Runs before the script of a `python` row. pipx gives the programs that it installs a first line that ends in -E,
+# with which Python would not load the hook.
+python-prelude: |
+  program=$(command -v "$1") && read -r first <"$program" && case $first in "#!"*" -E")
+    sed '1s/ -E$//' "$program" >"$SCRATCH/program" && chmod +x "$SCRATCH/program" && shift && set -- "$SCRATCH/program" "$@"
+  esac
 
 # Programs that only start an installer, and so start its resolver too.
 launchers: "@(python*|pypy*|corepack)"

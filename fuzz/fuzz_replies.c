@@ -123,6 +123,10 @@ static void check_package(struct arena *arena, enum ecosystem ecosystem)
         facts_of_malware(arena, &config, &(struct packages){&chosen, .count = 1});
     VEC_EACH (found, &malware.found)
         assert(found->package == &chosen && *found->advisory);
+    struct packages dependencies = {0};
+    (void)facts_of_dependencies(arena, &config, &(struct packages){&chosen, .count = 1}, &dependencies);
+    VEC_EACH (dependency, &dependencies)
+        assert(package_name(arena, ecosystem, dependency->name) && !dependency->range[strspn(dependency->range, VERSION_BYTES)]);
 }
 
 static void check_reviewer(struct arena *arena, enum reviewer_api api)

@@ -141,11 +141,23 @@ static bool takes_constraint(const struct package_refs *all, const struct packag
     return true;
 }
 
-/* Each variable is a list of files, to which the command may have given some of its own. */
-static void supply_constraints(struct arena *arena, const char *constraints, struct plan *plan)
+/* pip hands its variables on to the builds of source packages, which may need other versions. So it gets an
+ * option where it can. Each variable is a list of files, to which the command may have given some of its own.
+ */
+static void supply_constraints(struct arena *arena, const char *constraints, struct verdict *verdict,
+                               struct argv_edits *edits)
 {
+    const struct install_command *install = &verdict->package_refs.install;
+    struct plan *plan = &verdict->plan;
     static const char *const variables[] = {"PIP_CONSTRAINT=", "UV_CONSTRAINT="};
     VEC_PUSH(arena, &plan->files, (struct plan_file){CONSTRAINTS_FILE, constraints});
+    if (install->resolver && install->resolver->constrains)
+        VEC_EACH (arg, verdict->commands.items[install->command].match.parsed.args)
+            if (equals(arg->text, install->invocation.subcommands.items[0])) {
+                add_edit(arena, edits, arg, arg->text,
+                         arena_printf(arena, "%s=" CONSTRAINTS_FILE, install->resolver->constrains));
+                return;
+            }
     for (size_t i = 0; i < COUNT_OF(variables); i++) {
         const char *start = variables[i];
         VEC_EACH (assignment, &plan->assignments)
@@ -205,6 +217,9 @@ void packages_judge(struct check_context *context, const struct packages *discov
     VEC_EACH (package, discovered)
         VEC_PUSH(arena, &context->package_refs, (struct package_ref){*package, .declared = true});
     verdict->package_refs = context->package_refs;
+    /* A runner such as bunx gets the registry from its check, not from its rule. */
+    if (context->package_refs.install.names_packages)
+        strings_add(arena, &verdict->plan.installers, context->package_refs.install.invocation.program);
     const struct resolver *resolver = context->package_refs.install.resolver;
     if (context->package_refs.count > PACKAGES_MAX)
         check_deny(context, "limit.packages", "it adds more than %d packages at once", PACKAGES_MAX);
@@ -227,10 +242,10 @@ void packages_judge(struct check_context *context, const struct packages *discov
     }
     if (verdict->packages.count)
         ask_for_review(context, &verdict->packages);
+    if (constraints.length)
+        supply_constraints(arena, text_string(&constraints), verdict, &pins);
     if (pins.count)
         edit_argv(arena, &pins, &verdict->plan.argv);
-    if (constraints.length)
-        supply_constraints(arena, text_string(&constraints), &verdict->plan);
 }
 
 /* All else stays as it was typed. */

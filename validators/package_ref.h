@@ -16,6 +16,7 @@ struct package_ref {
     const struct argument *version_option; /* If not NULL, the version is this option's value instead. */
     bool version_apart;                    /* `joint` starts a word of its own. */
     bool declared;                         /* By a manifest, not by the command. */
+    bool for_build;   /* Only the project's build backend needs it, so no resolver lists it. */
     bool replaceable; /* Adding it in the command's folder would rewrite that very entry. */
 };
 

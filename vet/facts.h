@@ -64,6 +64,10 @@ struct malware_facts {
     struct strings gaps; /* Empty only if every package was looked up. */
 };
 
+/* Adds what deps.dev resolves each of `roots` to depend on to `packages`. Gives why that is incomplete, or
+ * NULL. */
+const char *facts_of_dependencies(struct arena *arena, const struct config *config,
+                                  const struct packages *roots, struct packages *packages);
 /* Each package has an exact version as its range. */
 struct malware_facts facts_of_malware(struct arena *arena, const struct config *config,
                                       const struct packages *packages);

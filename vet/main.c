@@ -1,5 +1,6 @@
 /* vet/main.c: safesh-vet, which reviews one package for safesh and prints the outcome as one line of JSON.
- * With --malware it looks up the ECOSYSTEM:NAME@VERSION on each line of its input instead. */
+ * With --malware it looks up the ECOSYSTEM:NAME@VERSION on each line of its input instead. A line that starts
+ * with `+` stands for that release's dependencies. */
 #include "base/file.h"
 #include "base/memory.h"
 #include "base/quote.h"
@@ -60,25 +61,35 @@ static void assess_package(struct program *program, const struct config *config,
     evidence_add(&program->arena, answer, &assessment.candidate);
 }
 
-/* {"malware": [{"package": ..., "advisory": ...}], "unknown": why the list may be incomplete}. */
+/* The name keeps its spelling: OSV knows serde_json only with its underscore. */
+static bool add_release(struct arena *arena, const char *line, struct packages *packages, struct error *error)
+{
+    struct package package;
+    if (!package_parse(arena, line, &package, error))
+        return false;
+    if (!package.range)
+        return fail(error, "`%.200s` has no version", line);
+    const char *name = strchr(line, ':') + 1;
+    package.name = arena_copy(arena, name, (size_t)(package.range - name) - strlen("@"));
+    VEC_PUSH(arena, packages, package);
+    return true;
+}
+
+/* {"malware": [{"package": ..., "advisory": ...}], "unknown": why not all were looked up, "unresolved": why
+ * not all dependencies are known}. */
 static bool find_malware(struct arena *arena, const struct config *config, cJSON *answer, struct error *error)
 {
     struct text input = {.arena = arena};
     if (!fd_read_all(STDIN_FILENO, INPUT_MAX_BYTES, &input))
         return fail_errno(error, "cannot read standard input");
     const struct strings lines = strings_split(arena, text_string(&input), "\n");
-    struct packages packages = {0};
+    struct packages packages = {0}, roots = {0};
     VEC_EACH (line, &lines) {
-        struct package package;
-        if (!package_parse(arena, *line, &package, error))
+        const bool is_root = **line == '+';
+        if (!add_release(arena, *line + is_root, is_root ? &roots : &packages, error))
             return false;
-        if (!package.range)
-            return fail(error, "`%.200s` has no version", *line);
-        /* OSV knows serde_json only with its underscore. */
-        package.name =
-            arena_copy(arena, strchr(*line, ':') + 1, (size_t)(package.range - strchr(*line, ':')) - 2);
-        VEC_PUSH(arena, &packages, package);
     }
+    json_add_string(answer, "unresolved", facts_of_dependencies(arena, config, &roots, &packages));
     const struct malware_facts facts = facts_of_malware(arena, config, &packages);
     cJSON *list = cJSON_AddArrayToObject(answer, "malware");
     VEC_EACH (malware, &facts.found) {

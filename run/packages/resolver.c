@@ -160,7 +160,9 @@ static bool execute(struct resolver_call *call, const char *folder, const struct
     struct arena *arena = call->arena;
     const char *script = call->script ? call->script : "exec \"$@\"";
     call->plan.argv = strings_split(arena, "/bin/sh -c", " ");
-    strings_add(arena, &call->plan.argv, arena_printf(arena, "cd \"$1\" && shift || exit\n%s", script));
+    strings_add(arena, &call->plan.argv,
+                arena_printf(arena, "cd \"$1\" && shift || exit\n%s%s",
+                             call->install->resolver->python ? DATA_PYTHON_PRELUDE : "", script));
     strings_add(arena, &call->plan.argv, "sh");
     strings_add(arena, &call->plan.argv, folder);
     strings_extend(arena, &call->plan.argv, argv);
@@ -204,10 +206,16 @@ static const char *lock_folder(const struct resolver_call *call)
                                              : project_copy_of(&call->copy, call->install->project);
 }
 
-/* The tools that take a seed have one name for their lock file. */
+/* A seed is only for the usual name of the tool's lock file, which comes first. */
+static const char *lock_path(const struct resolver_call *call, const char *folder)
+{
+    return path_join(call->arena, folder,
+                     strings_split(call->arena, call->install->manager->files, " ").items[0]);
+}
+
 static const char *lock_in_copy(const struct resolver_call *call)
 {
-    const char *path = path_join(call->arena, lock_folder(call), call->install->manager->files);
+    const char *path = lock_path(call, lock_folder(call));
     struct text contents = {.arena = call->arena};
     return locks_file_read(call->copy.context, path, &contents) ? text_string(&contents) : NULL;
 }
@@ -222,8 +230,7 @@ static bool takes_seed(const struct resolver_call *call)
 static const struct seed *seed_since(const struct resolver_call *call, const char *before)
 {
     struct seed *seed = ARENA_NEW(call->arena, struct seed);
-    *seed = (struct seed){path_join(call->arena, call->install->project, call->install->manager->files),
-                          before, lock_in_copy(call)};
+    *seed = (struct seed){lock_path(call, call->install->project), before, lock_in_copy(call)};
     return seed->after && !(before && equals(before, seed->after)) ? seed : NULL;
 }
 
@@ -337,8 +344,10 @@ struct resolution resolver_run(struct arena *arena, const struct run *run, const
         resolution.status = RESOLUTION_DONE;
         if (resolver->writes && call.install->manager)
             resolution.written = written_requirements(&call);
-    } else if (resolver->unsupported && strstr(resolution.output, resolver->unsupported)) {
-        resolution.status = RESOLUTION_UNSUPPORTED;
+    } else {
+        for (const char *const *words = resolver->unsupported; words && *words; words++)
+            if (strstr(resolution.output, *words))
+                resolution.status = RESOLUTION_UNSUPPORTED;
     }
     return resolution;
 }

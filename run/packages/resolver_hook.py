@@ -1,7 +1,7 @@
-"""Stops pip or uv before it builds a source package that is not reviewed. Python loads it as sitecustomize.
+"""Stops an installer before it builds a source package that is not reviewed. Python loads it as sitecustomize.
 
-Building runs the package's code, and both tools build to learn a package's dependencies. Allowing only wheels
-would instead make them fall back to older versions. pip starts each build in the unpacked folder, and uv
+Building runs the package's code, and installers build to learn a package's dependencies. Allowing only wheels
+would instead make them fall back to older versions. Most start each build in the unpacked folder, and uv
 starts a Python there. The package is written to $SCRATCH/source, for safesh to review.
 """
 import os
@@ -20,7 +20,8 @@ def package_in(folder: str) -> str:
         with open(os.path.join(folder, "PKG-INFO"), errors="replace") as metadata:
             fields = dict(re.findall(r"(?m)^(Name|Version): *(\S+)", metadata.read().split("\n\n")[0]))
         name = canonical(fields["Name"])
-        return "{}@{}".format(name, fields["Version"]) if name in canonical(folder) else ""
+        is_named = name in canonical(folder) or "/pdm-build-" in folder  # PDM names no folder after its package.
+        return "{}@{}".format(name, fields["Version"]) if is_named else ""
     except (OSError, KeyError):
         return ""
 

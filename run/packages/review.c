@@ -57,6 +57,14 @@ static bool is_declared(const struct verdict *verdict, const struct package *pac
     return false;
 }
 
+static bool is_for_build(const struct verdict *verdict, const struct package *package)
+{
+    VEC_EACH (ref, &verdict->package_refs)
+        if (ref->for_build && package_equals(&ref->package, package))
+            return true;
+    return false;
+}
+
 /* False if any of `reviews` refuses. That then becomes the verdict. */
 static bool all_allow(struct arena *arena, struct run *run, struct reviews reviews)
 {
@@ -147,7 +155,7 @@ static bool review_versions(struct arena *arena, struct run *run, const struct r
                                             : (struct strings){0};
         VEC_EACH (version, &versions)
             VEC_PUSH(arena, &subjects, exactly(arena, *package, *version));
-        if (!versions.count && resolution->only_changes &&
+        if (!versions.count && resolution->only_changes && !is_for_build(&run->verdict, package) &&
             (!declared || !run->verdict.package_refs.install.manager))
             VEC_PUSH(arena, all,
                      (struct review){*package,
@@ -171,13 +179,8 @@ static bool review_versions(struct arena *arena, struct run *run, const struct r
     return all_allow(arena, run, *all);
 }
 
-/* Without the check, only what is recognised or approved goes on. */
-static bool go_on_unchecked(struct arena *arena, struct run *run, const char *cause)
+static bool note_unchecked(struct arena *arena, struct run *run, const char *cause)
 {
-    if (run->verdict.finding.decision != DECISION_ALLOW)
-        return needs_review(run) &&
-               leave_to_user(
-                   run, arena_printf(arena, "its dependencies could not be checked for malware: %s", cause));
     if (!run->reviews.unchecked)
         strings_add(arena, &run->notes,
                     arena_printf(arena, "its packages were not checked for malware: %s", cause));
@@ -185,11 +188,22 @@ static bool go_on_unchecked(struct arena *arena, struct run *run, const char *ca
     return true;
 }
 
-static bool check_malware(struct arena *arena, struct run *run, const struct lock *chosen)
+/* Without the check, only what is recognised or approved goes on. */
+static bool go_on_unchecked(struct arena *arena, struct run *run, const char *cause)
 {
-    const struct finding finding = malware_check(arena, run, chosen);
+    if (run->verdict.finding.decision != DECISION_ALLOW)
+        return needs_review(run) &&
+               leave_to_user(
+                   run, arena_printf(arena, "its dependencies could not be checked for malware: %s", cause));
+    return note_unchecked(arena, run, cause);
+}
+
+static bool check_malware(struct arena *arena, struct run *run, const struct lock *chosen,
+                          const struct reviews *reviewed)
+{
+    const struct finding finding = malware_check(arena, run, chosen, reviewed);
     if (finding.decision == DECISION_ALLOW)
-        return true;
+        return !finding.reason || note_unchecked(arena, run, finding.reason);
     if (equals(finding.code, "package.uncertain"))
         return go_on_unchecked(arena, run, finding.reason);
     run->verdict.finding = finding;
@@ -210,7 +224,28 @@ static bool admit_source(struct arena *arena, struct run *run, const struct pack
             return false;
     }
     struct lock_entry entry = {source->name, source->name, source->range, false};
-    return check_malware(arena, run, &(struct lock){arena, source->ecosystem, &entry, .count = 1});
+    return check_malware(arena, run, &(struct lock){arena, source->ecosystem, &entry, .count = 1},
+                         &(struct reviews){0});
+}
+
+/* The resolver may run the project's own build backend, so what that newly needs gets its whole review first.
+ */
+static bool admit_build_requirements(struct arena *arena, struct run *run)
+{
+    struct packages subjects = {0};
+    VEC_EACH (package, &run->verdict.packages)
+        if (is_for_build(&run->verdict, package))
+            VEC_PUSH(arena, &subjects, *package);
+    const struct reviews reviews = review_in_parallel(arena, run->session, &subjects, false, run->err);
+    return all_allow(arena, run, reviews) &&
+           check_malware(arena, run, &(struct lock){.arena = arena}, &reviews);
+}
+
+static bool admit_names(struct arena *arena, struct run *run)
+{
+    return all_allow(arena, run,
+                     review_in_parallel(arena, run->session, &run->verdict.packages, true, run->err)) &&
+           admit_build_requirements(arena, run);
 }
 
 static bool give_up(struct run *run)
@@ -305,45 +340,59 @@ static bool explain_failure(struct arena *arena, struct run *run, const struct r
         arena_printf(arena, "%s; nothing was installed, so fix what it reports and send this again", cause));
 }
 
+/* Malware outranks a question, which the user might answer with yes. */
+static bool review_choice(struct arena *arena, struct run *run, const struct resolution *resolution)
+{
+    const bool passed = !needs_review(run) || review_versions(arena, run, resolution);
+    return run->verdict.finding.decision != DECISION_DENY &&
+           check_malware(arena, run, &resolution->chosen, &run->reviews) && passed;
+}
+
+/* What stands in for a resolver's choice: the lock file, unless the command writes that anew. */
+static struct resolution as_locked(struct arena *arena, const struct run *run)
+{
+    struct resolution resolution = {.status = RESOLUTION_UNSUPPORTED, .chosen.arena = arena};
+    if (!run->verdict.package_refs.install.renews)
+        (void)!read_lock(arena, run, &resolution.chosen);
+    return resolution;
+}
+
 static bool review_resolved(struct arena *arena, struct run *run)
 {
     const struct resolver *resolver = run->verdict.package_refs.install.resolver;
     struct resolution resolution = {.status = RESOLUTION_UNSUPPORTED};
-    if (resolver->locked)
-        (void)!read_lock(arena, run, &resolution.chosen);
-    else if ((needs_review(run) &&
-              !all_allow(arena, run,
-                         review_in_parallel(arena, run->session, &run->verdict.packages, true, run->err))) ||
-             !resolve(arena, run, &resolution))
+    if (!resolver->locked &&
+        ((needs_review(run) && !admit_names(arena, run)) || !resolve(arena, run, &resolution)))
         return false;
     if (resolution.status == RESOLUTION_FAILED)
         return explain_failure(arena, run, &resolution);
-    if (resolver->imports && !run->approved && !judge_discovered(arena, run, &resolution.chosen))
+    const bool resolved = resolution.status == RESOLUTION_DONE;
+    if (!resolved)
+        resolution = as_locked(arena, run);
+    if ((resolver->imports && !run->approved && !judge_discovered(arena, run, &resolution.chosen)) ||
+        !review_choice(arena, run, &resolution))
         return false;
-    /* Malware outranks a question, which the user might answer with yes. */
-    const bool passed = !needs_review(run) || review_versions(arena, run, &resolution);
-    if (run->verdict.finding.decision == DECISION_DENY || !check_malware(arena, run, &resolution.chosen))
-        return false;
-    if (resolution.status == RESOLUTION_UNSUPPORTED && !resolver->locked) {
-        run->reviews.unchecked = "this version of the installer has no dry run";
-        strings_add(
-            arena, &run->notes,
-            arena_printf(arena, "its dependencies were not checked for malware: %s", run->reviews.unchecked));
-    }
-    run->reviews.hold = resolution.status == RESOLUTION_DONE ? resolver->hold : NULL;
-    run->reviews.seed = passed && needs_review(run) ? resolution.seed : NULL;
+    if (!resolved && !resolver->locked && !needs_review(run))
+        note_unchecked(arena, run, "this version of the installer has no dry run");
+    run->reviews.hold = resolved ? resolver->hold : NULL;
+    run->reviews.seed = needs_review(run) ? resolution.seed : NULL;
     if (!run->reviews.unchecked)
         run->reviews.checked =
             memcpy(ARENA_NEW(arena, struct lock), &resolution.chosen, sizeof resolution.chosen);
-    return passed;
+    return true;
 }
 
+/* In the strict profile not even a resolver runs before the user has said yes. */
 static bool review_unresolved(struct arena *arena, struct run *run)
 {
-    struct resolution resolution = {.status = RESOLUTION_UNSUPPORTED};
-    if (!run->verdict.package_refs.install.renews)
-        (void)!read_lock(arena, run, &resolution.chosen);
-    return review_versions(arena, run, &resolution);
+    const struct resolution resolution = as_locked(arena, run);
+    if (!(run->verdict.package_refs.install.resolver ? review_versions : review_choice)(arena, run,
+                                                                                        &resolution))
+        return false;
+    return run->session->config.profile != PROFILE_STRICT ||
+           leave_to_user(run,
+                         arena_printf(arena, "in the strict profile the user decides; the review says: %s",
+                                      explain(arena, &run->reviews, DECISION_ALLOW)));
 }
 
 bool review_request(struct arena *arena, struct run *run)
@@ -357,13 +406,7 @@ bool review_request(struct arena *arena, struct run *run)
         return leave_to_user(
             run, arena_printf(arena, "%zu new packages are too many to review at once; add at most %d",
                               verdict->packages.count, REVIEW_MAX_PACKAGES));
-    /* In the strict profile not even a resolver runs before the user has said yes. */
-    if (needs_review(run) && run->session->config.profile == PROFILE_STRICT)
-        return review_unresolved(arena, run) &&
-               leave_to_user(run, arena_printf(arena,
-                                               "in the strict profile the user decides; the review says: %s",
-                                               explain(arena, &run->reviews, DECISION_ALLOW)));
-    if (!has_resolver)
+    if (!has_resolver || (needs_review(run) && run->session->config.profile == PROFILE_STRICT))
         return review_unresolved(arena, run);
     /* The command itself reports a baseline that cannot be taken. */
     if (!baseline_keep(run->session, &error) || (!needs_review(run) && malware_is_settled(arena, run)))

@@ -9,8 +9,9 @@
  *   6. Once the command has installed a package, it is recognised (approved.h).
  *
  * An allowed install takes steps 2 and 4 only, and none if its lock file and manifests were checked before.
- * For a tool with no resolver, step 3 takes the locked version or the newest in range, and the gate pins
- * that. Whatever fails on the way leaves a new package to the user. */
+ * For a tool with no resolver, step 3 takes the locked version or the newest in range, the gate pins
+ * that, and step 4 takes its dependencies from the lock file or from deps.dev. Whatever fails on the way
+ * leaves a new package to the user. */
 #ifndef SAFESH_RUN_PACKAGES_REVIEW_H
 #define SAFESH_RUN_PACKAGES_REVIEW_H
 

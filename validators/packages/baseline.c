@@ -198,7 +198,8 @@ static void report(struct check_context *context, const struct manifest_file *fi
     if (declared->kind == DECLARED_PACKAGE)
         VEC_PUSH(arena, packages,
                  (struct package_ref){{file->format->ecosystem, declared->text, declared->detail},
-                                      .declared = true});
+                                      .declared = true,
+                                      .for_build = declared->for_build});
     else if (declared->kind == DECLARED_SOURCE)
         check_ask(context, "package.source",
                   "%s now names %s, which cannot be reviewed: use a package from the usual registry", path,

@@ -12,9 +12,10 @@ struct package_manager {
 
 /* A row of data/resolvers.yaml. */
 struct resolver {
-    const char *programs, *subcommands, *with, *drop, *carry, *script, *imports, *result, *unsupported,
-        *writes;
-    const char *const *empty, *const *flags, *const *command, *const *environment, *const *hold;
+    const char *programs, *subcommands, *with, *drop, *carry, *script, *imports, *result, *writes,
+        *constrains;
+    const char *const *empty, *const *flags, *const *command, *const *environment, *const *hold,
+                                                                                       *const *unsupported;
     bool manifest, unnamed, in_place, locked, python, renews, pins, seeds, builds;
 };
 

@@ -189,12 +189,12 @@ static void add_deep_matches(struct manifest_files *files, enum ecosystem ecosys
 {
     struct arena *arena = files->context->arena;
     const struct tree tree = list_files(files->context, top->host);
-    const char *ref = arena_printf(arena, "%s/*", starts_with(pattern, "**/") ? pattern + 3 : pattern);
+    const char *shallow = arena_printf(arena, "%s/*", starts_with(pattern, "**/") ? pattern + 3 : pattern);
     const char *deeper = arena_printf(arena, "%s/*", pattern);
     VEC_EACH (path, &tree.files) {
         const struct manifest_format *format = manifest_format_of(*path);
         if (format && format->ecosystem == ecosystem && !format->only_named &&
-            (fnmatch(ref, *path, 0) == 0 || fnmatch(deeper, *path, 0) == 0))
+            (fnmatch(shallow, *path, 0) == 0 || fnmatch(deeper, *path, 0) == 0))
             add_file(files, format, path_join(arena, top->path, *path), true);
     }
 }

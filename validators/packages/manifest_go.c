@@ -26,7 +26,7 @@ static void read_directive(struct manifest *manifest, const char *verb, const ch
         manifest_package(manifest, words[0], words[1]);
     else if (equals(verb, "require"))
         VEC_PUSH(manifest->arena, &manifest->declarations,
-                 (struct declaration){DECLARED_INDIRECT, words[0], words[1]});
+                 (struct declaration){DECLARED_INDIRECT, words[0], .detail = words[1]});
     else if (equals(verb, "replace"))
         read_replacement(manifest, words);
     else if (equals(verb, "module"))

@@ -31,16 +31,26 @@ static void read_dependencies(struct manifest *manifest, const cJSON *dependenci
     }
 }
 
+/* Where pnpm, Bun and Yarn keep the ranges that `catalog:` stands for. */
+static void read_catalogs(struct manifest *manifest, const cJSON *parent)
+{
+    read_dependencies(manifest, manifest_at(parent, "catalog"));
+    JSON_EACH (catalog, manifest_at(parent, "catalogs"))
+        read_dependencies(manifest, catalog);
+}
+
 void manifest_read_npm(struct manifest *manifest)
 {
-    static const char *const kinds[] = {"dependencies",     "devDependencies", "optionalDependencies",
-                                        "peerDependencies", "catalog",         "workspaces.catalog"};
+    static const char *const kinds[] = {"dependencies", "devDependencies", "optionalDependencies",
+                                        "peerDependencies"};
     static const char *const overrides[] = {"overrides", "resolutions", "pnpm.overrides"};
     static const char *const settings[] = {".npmrc", ".yarnrc", ".yarnrc.yml"};
     const cJSON *tree = manifest->tree, *members = manifest_at(tree, "workspaces");
     manifest_declare(manifest, DECLARED_OWN_NAME, json_string(tree, "name", NULL));
     for (size_t i = 0; i < COUNT_OF(kinds); i++)
         read_dependencies(manifest, manifest_at(tree, kinds[i]));
+    read_catalogs(manifest, tree);
+    read_catalogs(manifest, members);
     for (size_t i = 0; i < COUNT_OF(overrides); i++)
         read_overrides(manifest, manifest_at(tree, overrides[i]));
     JSON_EACH (member, cJSON_IsObject(members) ? manifest_at(members, "packages") : members)
@@ -61,6 +71,13 @@ void manifest_read_npm_settings(struct manifest *manifest)
     }
 }
 
+void manifest_read_yarn_settings(struct manifest *manifest)
+{
+    manifest_read_npm_settings(manifest);
+    JSON_EACH (tree, yaml_to_json(manifest->arena, manifest->text))
+        read_catalogs(manifest, tree);
+}
+
 void manifest_read_pnpm_workspace(struct manifest *manifest)
 {
     const cJSON *documents = yaml_to_json(manifest->arena, manifest->text);
@@ -69,9 +86,7 @@ void manifest_read_pnpm_workspace(struct manifest *manifest)
     JSON_EACH (tree, documents) {
         JSON_EACH (member, manifest_at(tree, "packages"))
             manifest_declare(manifest, DECLARED_MEMBERS, cJSON_GetStringValue(member));
-        read_dependencies(manifest, manifest_at(tree, "catalog"));
-        JSON_EACH (catalog, manifest_at(tree, "catalogs"))
-            read_dependencies(manifest, catalog);
+        read_catalogs(manifest, tree);
         read_overrides(manifest, manifest_at(tree, "overrides"));
     }
 }

@@ -116,6 +116,14 @@ static void read_lists(struct manifest *manifest, const cJSON *list)
             read_with(manifest, spec_pypi, entry->valuestring);
 }
 
+static void read_build_requirements(struct manifest *manifest, const cJSON *list)
+{
+    const size_t first = manifest->declarations.count;
+    read_lists(manifest, list);
+    for (size_t i = first; i < manifest->declarations.count; i++)
+        manifest->declarations.items[i].for_build = true;
+}
+
 /* Poetry, Pipenv and uv say alike where a package comes from. False if it is from an index. */
 static bool read_origin(struct manifest *manifest, const char *name, const cJSON *entry)
 {
@@ -186,7 +194,7 @@ void manifest_read_pyproject(struct manifest *manifest)
         {"project.dependencies", read_lists},
         {"project.optional-dependencies", read_lists},
         {"dependency-groups", read_lists},
-        {"build-system.requires", read_lists},
+        {"build-system.requires", read_build_requirements},
         {"tool.setuptools.dynamic.dependencies", read_dynamic},
         {"tool.pdm.dev-dependencies", read_lists},
         {"tool.pdm.source", read_indexes},

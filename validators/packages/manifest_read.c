@@ -10,7 +10,7 @@ const struct manifest_format manifest_formats[] = {
     {"pnpm-workspace.yaml", ECOSYSTEM_NPM, SYNTAX_TEXT, manifest_read_pnpm_workspace, false},
     {".npmrc", ECOSYSTEM_NPM, SYNTAX_TEXT, manifest_read_npm_settings, true},
     {".yarnrc", ECOSYSTEM_NPM, SYNTAX_TEXT, manifest_read_npm_settings, true},
-    {".yarnrc.yml", ECOSYSTEM_NPM, SYNTAX_TEXT, manifest_read_npm_settings, true},
+    {".yarnrc.yml", ECOSYSTEM_NPM, SYNTAX_TEXT, manifest_read_yarn_settings, true},
     {"pyproject.toml", ECOSYSTEM_PYPI, SYNTAX_DECODED, manifest_read_pyproject, false},
     {"Pipfile", ECOSYSTEM_PYPI, SYNTAX_DECODED, manifest_read_pipfile, false},
     {"*requirements*.txt", ECOSYSTEM_PYPI, SYNTAX_TEXT, manifest_read_requirements, true},
@@ -94,7 +94,7 @@ void manifest_declare(struct manifest *manifest, enum declared kind, const char 
     if (text && (kind == DECLARED_LOCAL || kind == DECLARED_OWN_NAME))
         text = package_name(manifest->arena, manifest->ecosystem, text);
     if (text)
-        VEC_PUSH(manifest->arena, &manifest->declarations, (struct declaration){kind, text, NULL});
+        VEC_PUSH(manifest->arena, &manifest->declarations, (struct declaration){kind, .text = text});
 }
 
 void manifest_package(struct manifest *manifest, const char *name, const char *range)
@@ -104,7 +104,7 @@ void manifest_package(struct manifest *manifest, const char *name, const char *r
         range = NULL;
     if (spelled)
         VEC_PUSH(manifest->arena, &manifest->declarations,
-                 (struct declaration){DECLARED_PACKAGE, spelled, range});
+                 (struct declaration){DECLARED_PACKAGE, spelled, .detail = range});
     else
         manifest_declare(manifest, DECLARED_OBSCURE, name);
 }

@@ -22,6 +22,7 @@ enum declared {
 struct declaration {
     enum declared kind;
     const char *text, *detail;
+    bool for_build; /* See struct package_ref. */
 };
 
 struct manifest {
@@ -72,6 +73,7 @@ const char *manifest_of_script(struct arena *arena, const char *script);
 
 void manifest_read_npm(struct manifest *manifest);
 void manifest_read_npm_settings(struct manifest *manifest);
+void manifest_read_yarn_settings(struct manifest *manifest);
 void manifest_read_pnpm_workspace(struct manifest *manifest);
 void manifest_read_requirements(struct manifest *manifest);
 void manifest_read_pyproject(struct manifest *manifest);

@@ -4,15 +4,15 @@
 #include <ctype.h>
 #include <string.h>
 
-enum token_kind { TOKEN_WORD, TOKEN_STRING, TOKEN_MARK };
+enum script_token_kind { TOKEN_WORD, TOKEN_STRING, TOKEN_MARK };
 
-struct token {
-    enum token_kind kind;
+struct script_token {
+    enum script_token_kind kind;
     const char *text; /* NULL after the last. */
 };
 
 struct statement {
-    VEC_FIELDS(struct token);
+    VEC_FIELDS(struct script_token);
     char end; /* A newline, semicolon or brace, or 0. */
 };
 
@@ -37,7 +37,7 @@ static bool is_word_byte(char byte)
 }
 
 /* A string ends with its line at the latest, so a stray quote hides nothing else. */
-static const char *read_token(struct arena *arena, const char *at, struct token *token)
+static const char *read_token(struct arena *arena, const char *at, struct script_token *token)
 {
     const char *end = at + 1;
     if (*at == '"' || *at == '\'' || starts_with(at, "%q<")) {
@@ -45,13 +45,13 @@ static const char *read_token(struct arena *arena, const char *at, struct token 
         at += *at == '%' ? 3 : 1;
         for (end = at; *end && *end != close && *end != '\n'; end++)
             end += *end == '\\' && end[1];
-        *token = (struct token){TOKEN_STRING, arena_copy(arena, at, (size_t)(end - at))};
+        *token = (struct script_token){TOKEN_STRING, arena_copy(arena, at, (size_t)(end - at))};
         return end + (*end == close);
     }
     while (is_word_byte(*at) && is_word_byte(*end))
         end++;
-    *token = (struct token){is_word_byte(*at) ? TOKEN_WORD : TOKEN_MARK,
-                            arena_copy(arena, at, (size_t)(end - at))};
+    *token = (struct script_token){is_word_byte(*at) ? TOKEN_WORD : TOKEN_MARK,
+                                   arena_copy(arena, at, (size_t)(end - at))};
     return end;
 }
 
@@ -71,7 +71,7 @@ static const char *read_statement(struct arena *arena, const char *at, bool ruby
         } else if (strchr("(),", *at)) {
             goes_on = *at++ != ')';
         } else {
-            struct token token;
+            struct script_token token;
             at = read_token(arena, at, &token);
             VEC_PUSH(arena, statement, token);
             goes_on = false;
@@ -80,12 +80,12 @@ static const char *read_statement(struct arena *arena, const char *at, bool ruby
     return at;
 }
 
-static bool is(const struct token *token, const char *word)
+static bool is(const struct script_token *token, const char *word)
 {
     return token->text && token->kind != TOKEN_STRING && equals(token->text, word);
 }
 
-static const char *string_at(const struct token *token)
+static const char *string_at(const struct script_token *token)
 {
     return token->kind == TOKEN_STRING ? token->text : NULL;
 }
@@ -96,7 +96,7 @@ static const char *option(const struct statement *statement, const char *key)
     VEC_EACH (token, statement) {
         if (!is(token, key))
             continue;
-        const struct token *value = token + 1;
+        const struct script_token *value = token + 1;
         while (is(value, ":") || is(value, "=") || is(value, ">") || is(value, "uri"))
             value++;
         if (string_at(value))
@@ -121,10 +121,10 @@ static bool read_gem_origin(struct manifest *manifest, const struct statement *s
     return path;
 }
 
-static void read_gem(struct manifest *manifest, const struct token *name, bool has_origin)
+static void read_gem(struct manifest *manifest, const struct script_token *name, bool has_origin)
 {
     struct strings ranges = {0};
-    for (const struct token *token = name + 1; string_at(token) || is(token, "["); token++)
+    for (const struct script_token *token = name + 1; string_at(token) || is(token, "["); token++)
         if (string_at(token) && !strchr(token->text, '#'))
             strings_add(manifest->arena, &ranges, token->text);
     if (has_origin)
@@ -135,7 +135,7 @@ static void read_gem(struct manifest *manifest, const struct token *name, bool h
         manifest_declare(manifest, DECLARED_OBSCURE, arena_printf(manifest->arena, "gem %s", name->text));
 }
 
-static bool adds_gem(const struct token *token)
+static bool adds_gem(const struct script_token *token)
 {
     const bool adds = is(token, "gem") || is(token, "add_dependency") ||
                       is(token, "add_runtime_dependency") || is(token, "add_development_dependency");

@@ -81,6 +81,34 @@ struct query *deps_dev_ask_dependents(struct research *research, const struct pa
                             http_escape(research->arena, release->version)));
 }
 
+static void read_graph(struct query *graph, const struct package *root, struct packages *packages)
+{
+    struct arena *arena = graph->research->arena;
+    const cJSON *nodes = json_member(query_json(graph), "nodes");
+    JSON_EACH (node, nodes) {
+        const char *name = json_string(json_member(node, "versionKey"), "name", ""),
+                   *version = version_of(node);
+        if (!equals(json_string(node, "relation", ""), "SELF") &&
+            package_name(arena, root->ecosystem, name) && version && package_is_version(version))
+            VEC_PUSH(arena, packages, (struct package){root->ecosystem, name, version});
+    }
+    if (!cJSON_GetArraySize(nodes))
+        query_gap(graph, arena_printf(arena, "dependencies of %s", package_with_range(arena, root)));
+}
+
+void deps_dev_add_dependencies(struct research *research, const struct packages *roots,
+                               struct packages *packages)
+{
+    struct arena *arena = research->arena;
+    struct query **graphs = arena_alloc(arena, roots->count, sizeof *graphs);
+    for (size_t i = 0; i < roots->count; i++)
+        graphs[i] =
+            ask(research, "v3", roots->items[i].ecosystem, roots->items[i].name,
+                arena_printf(arena, "/versions/%s:dependencies", http_escape(arena, roots->items[i].range)));
+    for (size_t i = 0; i < roots->count; i++)
+        read_graph(graphs[i], &roots->items[i], packages);
+}
+
 static bool is_attested(const cJSON *related)
 {
     const char *provenance = json_string(related, "relationProvenance", "");

@@ -39,6 +39,16 @@ void facts_of_release(struct arena *arena, const struct config *config, const st
     research_close(&research);
 }
 
+const char *facts_of_dependencies(struct arena *arena, const struct config *config,
+                                  const struct packages *roots, struct packages *packages)
+{
+    struct strings gaps = {0};
+    struct research research = {.arena = arena, .config = config, .gaps = &gaps};
+    deps_dev_add_dependencies(&research, roots, packages);
+    research_close(&research);
+    return gaps.count ? gaps.items[0] : NULL;
+}
+
 struct malware_facts facts_of_malware(struct arena *arena, const struct config *config,
                                       const struct packages *packages)
 {

@@ -8,7 +8,7 @@
 enum { MAX_PAGES = 10, HIGH_SCORE = 7, BATCH_MAX_QUERIES = 1000, BATCH_MAX_RECORDS = 300 };
 enum severity { SEVERITY_UNTOLD, SEVERITY_MILD, SEVERITY_SERIOUS };
 
-struct records {
+struct osv_records {
     VEC_FIELDS(const cJSON *);
 };
 
@@ -88,7 +88,7 @@ static enum severity own_severity(const cJSON *record)
 }
 
 /* Go's and PyPI's own records carry no severity, but usually have a twin from GitHub that does. */
-static enum severity severity_of(const cJSON *record, const struct records *records)
+static enum severity severity_of(const cJSON *record, const struct osv_records *records)
 {
     enum severity severity = own_severity(record);
     if (severity != SEVERITY_UNTOLD)
@@ -101,7 +101,7 @@ static enum severity severity_of(const cJSON *record, const struct records *reco
 }
 
 /* A clean release gets `{}`, so anything unexpected in a page must not pass for that. */
-static bool read_page(struct arena *arena, const cJSON *page, struct records *records)
+static bool read_page(struct arena *arena, const cJSON *page, struct osv_records *records)
 {
     const cJSON *vulns = json_member(page, "vulns"), *token = json_member(page, "next_page_token");
     bool sound = page && (!token || cJSON_IsString(token)) &&
@@ -115,7 +115,7 @@ static bool read_page(struct arena *arena, const cJSON *page, struct records *re
     return sound;
 }
 
-static bool read_pages(struct query *first, struct records *records)
+static bool read_pages(struct query *first, struct osv_records *records)
 {
     struct query *query = first;
     for (int pages = 1;; pages++) {
@@ -232,7 +232,7 @@ static bool names_other_imports(struct arena *arena, const cJSON *record, const 
 }
 
 /* GitHub's twin of a Go record names no imports, so it takes the Go record's. */
-static bool concerns_path(struct arena *arena, const cJSON *record, const struct records *records,
+static bool concerns_path(struct arena *arena, const cJSON *record, const struct osv_records *records,
                           const struct package *package, const char *path)
 {
     VEC_EACH (other, records)
@@ -246,7 +246,7 @@ void osv_read(struct query *page, const struct package *package, const char *imp
               struct release_facts *facts)
 {
     struct arena *arena = page->research->arena;
-    struct records records = {0};
+    struct osv_records records = {0};
     if (read_pages(page, &records))
         facts->has_advisories = FACT_KNOWN;
     VEC_EACH (record, &records) {
@@ -289,7 +289,7 @@ static bool read_batch(struct research *research, const struct package *packages
     const cJSON *results = json_member(query_json(query), "results");
     bool whole = cJSON_IsArray(results) && (size_t)cJSON_GetArraySize(results) == count;
     JSON_EACH (result, whole ? results : NULL) {
-        struct records records = {0};
+        struct osv_records records = {0};
         whole &= cJSON_IsObject(result) && read_page(research->arena, result, &records) &&
                  !member_text(result, "next_page_token");
         VEC_EACH (record, &records)

@@ -29,6 +29,8 @@ void npm_release(struct research *research, const char *name, struct release *re
 void pypi_release(struct research *research, const char *name, struct release *release);
 void go_release(struct research *research, const char *name, struct release *release);
 
+void deps_dev_add_dependencies(struct research *research, const struct packages *roots,
+                               struct packages *packages);
 struct query *deps_dev_ask_versions(struct research *research, const struct package *package);
 /* Stands in for a registry whose reply is too large. */
 void deps_dev_package(struct research *research, struct package_facts *facts);

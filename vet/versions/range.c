@@ -1,4 +1,4 @@
-/* Reads each ecosystem's requirements into bounds. range_select.c applies them. */
+/* Reads each ecosystem's requirements into bounds. select.c applies them. */
 #include "vet/versions/range.h"
 
 #include "base/ascii.h"

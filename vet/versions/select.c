@@ -73,15 +73,15 @@ static bool is_last_resort(const struct range *range, const struct package_versi
 }
 
 /* Best first. */
-enum status { TAGGED_LATEST, ORDINARY, DEPRECATED, LAST_RESORT, YANKED, OUT_OF_RANGE };
+enum rank { TAGGED_LATEST, ORDINARY, DEPRECATED, LAST_RESORT, YANKED, OUT_OF_RANGE };
 
-struct candidate {
+struct ranked_release {
     struct release *release;
     struct package_version version;
-    enum status status;
+    enum rank rank;
 };
 
-static enum status standing_of(const struct range *range, const struct candidate *candidate)
+static enum rank rank_of(const struct range *range, const struct ranked_release *candidate)
 {
     const struct release *release = candidate->release;
     const bool npm = range->ecosystem == ECOSYSTEM_NPM;
@@ -109,9 +109,9 @@ static bool prefers_oldest(const struct range *range)
 
 static int compare_candidates(const void *left_item, const void *right_item, void *oldest_first)
 {
-    const struct candidate *left = left_item, *right = right_item;
-    if (left->status != right->status)
-        return left->status < right->status ? -1 : 1;
+    const struct ranked_release *left = left_item, *right = right_item;
+    if (left->rank != right->rank)
+        return left->rank < right->rank ? -1 : 1;
     const int order = version_compare(&left->version, &right->version);
     return *(const bool *)oldest_first ? order : -order;
 }
@@ -120,13 +120,13 @@ struct release_list range_select(struct arena *arena, const struct range *range,
                                  const struct package_facts *facts)
 {
     ARENA_SCOPED(scratch);
-    VEC(struct candidate) candidates = {0};
+    VEC(struct ranked_release) candidates = {0};
     VEC_EACH (release, &facts->releases) {
-        struct candidate candidate = {.release = release};
+        struct ranked_release candidate = {.release = release};
         if (!version_parse(&scratch, range->ecosystem, release->version, &candidate.version))
             continue;
-        candidate.status = standing_of(range, &candidate);
-        if (candidate.status != OUT_OF_RANGE)
+        candidate.rank = rank_of(range, &candidate);
+        if (candidate.rank != OUT_OF_RANGE)
             VEC_PUSH(&scratch, &candidates, candidate);
     }
     bool oldest_first = prefers_oldest(range);

@@ -6,6 +6,7 @@ carrier   needs `hijacked`
 hijacked  leaves /tmp/ran-hijacked when it is installed or built
 sourced   on PyPI 1.0.0 as a wheel, and 1.1.0 only as source, whose build leaves /tmp/ran-sourced
 wrapper   needs `sourced`
+follower/inner  a Go module of its own
 
 Each NAME gets later releases too. What was published before keeps its checksum.
 """
@@ -114,7 +115,7 @@ def go(name, releases):
     for version, needs in versions.items():
         manifest = f"module {module}\ngo 1.17\n"
         manifest += "".join(f"require github.com/mock/{n} v1.0.0\n" for n in needs)
-        code = f"package {name}\n" + "".join(f'import _ "github.com/mock/{need}"\n' for need in needs)
+        code = "package a\n" + "".join(f'import _ "github.com/mock/{need}"\n' for need in needs)
         serve(f"go/{module}/@v/{version}.info", json.dumps({"Version": version, "Time": TIME}))
         serve(f"go/{module}/@v/{version}.mod", manifest)
         serve(f"go/{module}/@v/{version}.zip",
@@ -124,3 +125,4 @@ def go(name, releases):
 for package in PACKAGES.items():
     for publish in npm, pypi, cargo, go:
         publish(*package)
+go("follower/inner", {"1.0.0": []})

@@ -122,7 +122,7 @@ Test(package_gate, without_a_resolver_the_locked_version_is_reviewed)
         .releases = RELEASES({"1.0.0", .advisories = ADVISORIES({"GHSA-1", "HIGH"})}, {.version = "1.1.0"}));
     fixture_write("Gemfile", "gem 'popular'\n");
     fixture_write("Gemfile.lock", "GEM\n  specs:\n    popular (1.0.0)\n");
-    expect_in(expect_refusal("bundle install", "package.version").err, "write exactly popular@1.1.0 there");
+    expect_in(expect_refusal("bundle pristine", "package.version").err, "write exactly popular@1.1.0 there");
 }
 
 static void list_flawed_then_mended(const char *package)
@@ -323,6 +323,13 @@ Test(package_gate, a_yes_to_another_question_approves_no_package)
     expect_verdicts(NULL, &(struct verdict_row){"package.unreviewed", "npm install private"}, 1);
 }
 
+Test(package_gate, too_many_new_packages_are_left_to_the_user)
+{
+    fixture_write("wanted.txt", HOST("seq", "-f", "p%g", "101").out);
+    expect_refusal(PIP "-r wanted.txt", "package.uncertain");
+    cr_expect_str_empty(mock_requests(&services));
+}
+
 Test(package_gate, in_strict_the_user_decides)
 {
     publish_npm("popular");
@@ -409,21 +416,21 @@ Test(package_gate, a_missing_or_broken_safesh_vet_means_ask)
         "exit 0",
         "echo APPROVE",
         "head -c 3000000 /dev/zero; seq 100000 >&2",
-        "echo '{\"package\":\"npm:popular\"," ALLOW "}'",
-        "echo '{\"package\":\"npm:another\"," ALLOW ",\"version\":\"1.0.0\"}'",
-        "echo '{\"package\":\"npm:popular\"," ALLOW ",\"version\":\"npm:other@1\"}'",
+        "echo '{\"package\":\"rubygems:popular\"," ALLOW "}'",
+        "echo '{\"package\":\"rubygems:another\"," ALLOW ",\"version\":\"1.0.0\"}'",
+        "echo '{\"package\":\"rubygems:popular\"," ALLOW ",\"version\":\"npm:other@1\"}'",
         "echo "
-        "'{\"package\":\"npm:popular\",\"decision\":\"allow\",\"code\":\"package.malware\",\"reason\":"
+        "'{\"package\":\"rubygems:popular\",\"decision\":\"allow\",\"code\":\"package.malware\",\"reason\":"
         "\"bad\",\"version\":\"1.0.0\"}'",
     };
     const char *copy = at_home("bin/safesh"), *vet = at_home("libexec/safesh/safesh-vet");
     cr_assert_eq(HOST("install", "-D", fixture.program, copy).status, 0);
     fixture.program = copy;
-    expect_in(expect_refusal("bun add popular", "package.uncertain").err, "safesh-vet is neither in");
+    expect_in(expect_refusal("gem exec popular", "package.uncertain").err, "safesh-vet is neither in");
     for (size_t i = 0; i < COUNT_OF(scripts); i++) {
         fixture_write(vet, format("#!/bin/sh\n%s\n", scripts[i]));
         cr_assert_eq(HOST("chmod", "+x", vet).status, 0);
-        expect_in(expect_refusal("bun add popular", "package.uncertain").err, "not reviewed: safesh-vet");
+        expect_in(expect_refusal("gem exec popular", "package.uncertain").err, "not reviewed: safesh-vet");
     }
     cr_expect_str_empty(mock_requests(&registry));
 }
@@ -439,6 +446,8 @@ Test(package_gate, vet_needs_no_workspace_and_approves_nothing)
     expect_in(text.out, "allow (package.approved)");
     cr_expect_eq(json.status, 126);
     expect_in(json.out, "\"code\":\"package.missing\"");
+    expect_in(SAFESH("vet", "npm:popular@7").out, "deny (package.missing)");
+    expect_in(SAFESH("vet", "npm:popular@>>1").out, "ask (package.uncertain)");
     cr_expect_eq(SAFESH("vet", "popular").status, 125);
     cr_expect_eq(SAFESH("--workspace", fixture.workspace, "check", "-c", "npm i popular").status, 126);
 }

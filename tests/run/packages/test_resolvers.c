@@ -1,5 +1,5 @@
-/* Real resolvers, against the registries of publish.py. Debian has no pnpm, Yarn or uv, so their tests run
- * only after `make installers`. */
+/* Real resolvers, against the registries of publish.py. The tests of those that Debian lacks run only after
+ * `make installers` and the slow ones after `make slow-installers`. */
 #include "base/text.h"
 #include "tests/run/packages/expect.h"
 #include "tests/support/services.h"
@@ -24,7 +24,8 @@ static const char *at_home(const char *name)
 
 static void configure(const char *more)
 {
-    fixture_configure(format(MOCK_CARGO_SETTINGS "network: {host_ports: [%u]}\npackages:\n  %s\n%s\n",
+    fixture_configure(format("env: {pass: [RUSTC_BOOTSTRAP, CARGO_UNSTABLE_SPARSE_REGISTRY, "
+                             "PDM_CHECK_UPDATE]}\nnetwork: {host_ports: [%u]}\npackages:\n  %s\n%s\n",
                              registry.port, services_urls(&services), more));
 }
 
@@ -45,7 +46,7 @@ static void set_up(void)
         {"CARGO_HOME", at_home("cargo")},
         {"RUSTC_BOOTSTRAP", "1"},
         {"CARGO_UNSTABLE_SPARSE_REGISTRY", "true"},
-        {"YARN_REGISTRY", format("%s/npm/", registry.url)},
+        {"PDM_CHECK_UPDATE", "false"},
     };
     for (size_t i = 0; i < COUNT_OF(variables); i++)
         setenv(variables[i][0], variables[i][1], true);
@@ -68,7 +69,7 @@ static void need(const char *installer)
 {
     const char *folder = format("%s/build/installers/%s/bin", fixture.source, installer);
     if (!fixture_exists(folder))
-        cr_skip_test("run `make installers` for %s", installer);
+        cr_skip_test("run `make installers slow-installers` for %s", installer);
     setenv("PATH", format("%s:%s", folder, getenv("PATH")), true);
 }
 
@@ -108,7 +109,7 @@ static void expect_same_files(const char *command, const char *files, const char
     cr_assert_eq(plain.status, 0, "%s", plain.err);
     configure(format("  reviewer: {command: [/bin/sh, -c, '%s %s && echo APPROVE']}", publish, moving));
     must_run(command);
-    cr_expect(fixture_exists(format("%s/files/leader-1.9.0.tgz", registry.folder)));
+    cr_expect(!*moving || fixture_exists(format("%s/files/leader-1.9.0.tgz", registry.folder)));
     cr_expect_str_eq(must_run(show), plain.out);
 }
 
@@ -116,8 +117,9 @@ struct install_row {
     const char *prefix; /* Of the packages' labels. */
     const char *add;    /* It takes a name. */
     const char *files, *version;
-    const char *again; /* It needs no review afterwards, and no check. */
-    bool pins_direct_only;
+    const char *again;  /* It needs no review afterwards, and no check. */
+    const char *moving; /* Those that it is held to the reviewed versions of, if not all. */
+    const char *range;  /* For a tool that would insist on the newest version. */
 };
 
 static void expect_same_install(struct install_row row)
@@ -129,8 +131,8 @@ static void expect_same_install(struct install_row row)
     cr_expect_str_eq(HOST("git", "status", "--short").out, before);
     expect_no_code_ran();
 
-    expect_same_files(format("%s %sleader", row.add, path), row.files,
-                      row.pins_direct_only ? "leader" : "leader follower");
+    expect_same_files(format("%s %sleader%s", row.add, path, row.range ? row.range : ""), row.files,
+                      row.moving ? row.moving : "leader follower");
     expect_reviewed(format("%sleader", row.prefix), row.version);
 
     cr_assert_eq(HOST("rm", "-r", at_home(".local/state/safesh/facts")).status, 0);
@@ -175,7 +177,6 @@ Test(resolvers, yarn_1_in_a_workspace)
 Test(resolvers, yarn_4)
 {
     need_yarn("yarn4");
-    unsetenv("YARN_REGISTRY");
     unsetenv("CI");
     SAME_INSTALL("npm:", "yarn add", "package.json yarn.lock", "2.0.0", "yarn");
     expect_refusal("yarn add carrier", "package.malware"); /* Now with what an install leaves behind. */
@@ -184,12 +185,15 @@ Test(resolvers, yarn_4)
 
 Test(resolvers, pip)
 {
-    SAME_INSTALL("pypi:", PIP, "deps/leader.py deps/follower.py", "1.1.0", PIP "leader", true);
+    SAME_INSTALL("pypi:", PIP, "deps/leader.py deps/follower.py", "1.1.0", PIP "leader", "leader");
 }
 
 Test(resolvers, uv_in_a_project)
 {
     need("uv");
+    unsetenv("UV_DEFAULT_INDEX");
+    fixture_write(at_home(".config/uv/uv.toml"),
+                  format("[[index]]\nurl = '%s/simple/'\ndefault = true\n", registry.url));
     SAME_INSTALL("pypi:", "uv add", "pyproject.toml uv.lock", "1.1.0", "uv sync");
 }
 
@@ -197,7 +201,87 @@ Test(resolvers, uv_as_pip)
 {
     need("uv");
     SAME_INSTALL("pypi:", "uv pip install -q --target deps", "deps/leader.py deps/follower.py", "1.1.0",
-                 "uv pip install --target deps leader", true);
+                 "uv pip install --target deps leader", "leader");
+}
+
+Test(resolvers, bun)
+{
+    need("slow");
+    SAME_INSTALL("npm:", "bun add", "package.json bun.lock", "2.0.0", "bun install");
+    expect_refusal("bunx carrier", "package.malware");
+    expect_no_code_ran();
+}
+
+static void add_to(const char *file, const char *text)
+{
+    fixture_write(file, format("%s%s", fixture_read(file), text));
+}
+
+/* It is started as pipx would have it. Then it locks a name that only the manifest gives. */
+Test(resolvers, poetry)
+{
+    need("slow");
+    const char *program = format("%s/build/installers/slow/bin/poetry", fixture.source);
+    cr_assert_eq(
+        HOST("sh", "-c", format("mkdir -p bin && sed '1s/$/ -E/' %s >bin/poetry && chmod +x bin/*", program))
+            .status,
+        0);
+    add_to(
+        "pyproject.toml",
+        format(
+            "[tool.poetry]\npackage-mode = false\n[[tool.poetry.source]]\nname = 'ours'\nurl = '%s/simple'\n",
+            registry.url));
+    SAME_INSTALL("pypi:", "bin/poetry add", "pyproject.toml poetry.lock", "1.1.0", "poetry install", "",
+                 "@1.1.0");
+    cr_assert_eq(unlink("poetry.lock"), 0);
+    add_to("pyproject.toml", "[tool.poetry.group.dev.dependencies]\ncarrier = '*'\n");
+    expect_refusal("poetry install", "package.malware");
+}
+
+Test(resolvers, pdm)
+{
+    need("slow");
+    add_to("pyproject.toml", "[tool.pdm]\ndistribution = false\n");
+    fixture_write(at_home(".config/pdm/config.toml"), format("[pypi]\nurl = '%s/simple'\n", registry.url));
+    fixture_write("pdm.toml", "[python]\nuse_pyenv = false\n");
+    SAME_INSTALL("pypi:", "pdm add", "pyproject.toml pdm.lock", "1.1.0", "pdm install", "");
+    cr_assert_eq(HOST("sed", "-i", "s/^dependencies = ./&'carrier',/", "pyproject.toml").status, 0);
+    expect_refusal("pdm install", "package.malware");
+}
+
+Test(resolvers, pipenv)
+{
+    need("slow");
+    setenv("PATH", "/usr/bin:/bin", true);
+    fixture_write("Pipfile",
+                  format("[[source]]\nname = 'pypi'\nurl = '%s/simple'\nverify_ssl = false\n[packages]\n",
+                         registry.url));
+    SAME_INSTALL("pypi:", "pipenv install", "Pipfile Pipfile.lock", "1.1.0", "pipenv sync", "");
+}
+
+Test(resolvers, pipx)
+{
+    need("slow");
+    list("pypi:");
+    expect_refusal("pipx install carrier", "package.malware");
+    expect_refusal("pipx run carrier", "package.malware");
+    expect_no_code_ran();
+}
+
+Test(resolvers, bundler_and_gem)
+{
+    need("slow");
+    cr_assert_eq(
+        HOST("ruby", format("%s/tests/run/packages/publish_gems.rb", fixture.source), registry.folder).status,
+        0);
+    fixture_write("Gemfile", format("source '%s/gems'\n", registry.url));
+    fixture_write(".bundle/config", "BUNDLE_PATH: vendor\n");
+    fixture_write(at_home(".gemrc"), format(":sources: ['%s/gems/']\n", registry.url));
+    SAME_INSTALL("rubygems:", "bundle add", "Gemfile Gemfile.lock", "1.1.0", "bundle install", "");
+    expect_refusal("gem install carrier", "package.malware");
+    add_to("Gemfile", "gem 'carrier'\n");
+    expect_refusal("bundle", "package.malware");
+    expect_refusal("bundle update --all", "package.malware");
 }
 
 /* rustup finds no toolchain from the fixture's home. */
@@ -265,6 +349,8 @@ Test(resolvers, a_scripts_own_requirements_are_reviewed)
     expect_refusal("uv run tool.py", "package.missing");
     fixture_write("tool", format(script, "a @ https://a.invalid/a.whl"));
     expect_refusal("uv sync --script tool", "package.source");
+    fixture_write("tool", format(script, "'"));
+    expect_refusal("uv sync --script tool", "package.manifest");
     need("uv");
     fixture_write("tool.py", format(script, "carrier"));
     expect_refusal("uv run tool.py", "package.malware");
@@ -472,4 +558,44 @@ Test(resolvers, a_package_is_recognised_only_at_the_version_that_was_installed)
     cr_assert_eq(unlink("installed"), 0);
     must_run("npm install leader");
     expect_verdicts(NULL, &(struct verdict_row){"allow", "npm install leader"}, 1);
+}
+
+static void list_graph(const char *ecosystem, const char *name, const char *dependency)
+{
+    mock_json(&services,
+              format("/deps_dev/v3/systems/%s/packages/%s/versions/1.0.0:dependencies", ecosystem, name),
+              format("{\"nodes\":[{\"versionKey\":{\"name\":\"%s\",\"version\":\"1.0.0\"},\"relation\":"
+                     "\"INDIRECT\"}]}",
+                     dependency));
+}
+
+Test(resolvers, what_no_resolver_lists_has_its_dependencies_from_deps_dev)
+{
+    list("maven:org.mock:");
+    list("pypi:");
+    list_graph("maven", "org.mock%3Acarrier", "org.mock:hijacked");
+    list_graph("pypi", "carrier", "hijacked");
+    fixture_write("gradlew", "#!/bin/sh\n");
+    cr_assert_eq(HOST("chmod", "+x", "gradlew").status, 0);
+    must_run("true");
+    fixture_write("build.gradle", "dependencies { implementation 'org.mock:carrier:1.0.0' }\n");
+    expect_in(expect_refusal("./gradlew build", "package.malware").err, "org.mock:hijacked@1.0.0");
+    fixture_write("build.gradle", "dependencies { implementation 'org.mock:leader:1.0.0' }\n");
+    const struct result result = SAFESH("-c", "./gradlew build");
+    cr_expect_eq(result.status, 0);
+    expect_in(result.err, "not checked for malware: no dependencies of maven:org.mock:leader@1.0.0");
+
+    add_to("pyproject.toml", "[build-system]\nrequires = ['carrier']\n");
+    expect_refusal("uv build", "package.malware");
+    expect_refusal(PIP ".", "package.malware");
+    cr_expect_str_empty(mock_requests(&registry));
+}
+
+Test(resolvers, a_module_in_the_folder_of_a_required_one_is_reviewed_before_go_mod_changes)
+{
+    add_to("go.mod", "require " GO "follower v1.0.0\n");
+    fixture_write("a.go", "package a\nimport _ \"" GO "follower/inner\"\n");
+    const char *before = fixture_read("go.mod");
+    expect_in(expect_refusal("go mod tidy", "package.missing").err, GO "follower/inner");
+    cr_expect_str_eq(fixture_read("go.mod"), before);
 }
