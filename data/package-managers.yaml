@@ -43,6 +43,6 @@ lock-files:
 # What it may write beside manifests and lock files:
 also-rewritten: go.sum _version.py .pdm-python
 # What it would write to, and can do without:
-left-out: "@(node_modules|*.egg-info|.pnp.*|install-state.gz)"
+left-out: "@(node_modules|*.egg-info|.pnp.*|install-state.gz|.pdm-build)"
 # What an empty project takes over, since it may name the registry or the toolchain:
 settings-files: .npmrc .yarnrc .yarnrc.yml .yarn bunfig.toml .cargo rust-toolchain rust-toolchain.toml uv.toml .python-version

@@ -229,7 +229,8 @@ resolvers:
     flags: [--explain]
     drop: --silent
     script: |
-      "$@" >"$SCRATCH/gems" && sed -n 's/^  \(.*\)-\([0-9][0-9]*\.[^-]*\).*/    \1 (\2)/p' "$SCRATCH/gems" >"$SCRATCH/Gemfile.lock"
+      "$@" >"$SCRATCH/gems" && echo GEM >"$SCRATCH/Gemfile.lock" &&
+        sed -n 's/^  \(.*\)-\([0-9][0-9]*\.[^-]*\).*/    \1 (\2)/p' "$SCRATCH/gems" >>"$SCRATCH/Gemfile.lock"
     result: Gemfile.lock
     pins: true
 
@@ -286,9 +287,10 @@ resolvers:
 # project's, or resolves in a way that the resolver was not told of.
 never-seeded: "@(--dry-run|--check*|--locked|--immutable*|--*lockfile*|--no-sync|--isolated|--no-sources*|--ignore-rust-version|-Z*|+*)"
 
-# Runs before the script of a `python` row. pipx gives the programs that it installs a first line that ends in -E,
-# with which Python would not load the hook.
+# Runs before the script of a `python` row. The hook finds the build environments in TMPDIR. pipx gives the programs
+# that it installs a first line that ends in -E, with which Python would not load the hook.
 python-prelude: |
+  mkdir -p "$SCRATCH/tmp" && export TMPDIR="$SCRATCH/tmp"
   program=$(command -v "$1") && read -r first <"$program" && case $first in "#!"*" -E")
     sed '1s/ -E$//' "$program" >"$SCRATCH/program" && chmod +x "$SCRATCH/program" && shift && set -- "$SCRATCH/program" "$@"
   esac

@@ -310,6 +310,25 @@ static bool read_choice(const struct resolver_call *call, struct resolution *res
     return locks_parse(&lasting, format, text, &resolution->chosen);
 }
 
+/* What the hook wrote. `chosen` stays empty unless the source package itself is well-formed. */
+static void read_source(struct arena *arena, const char *text, struct resolution *resolution)
+{
+    const struct strings words = strings_split(arena, text, " ");
+    resolution->status = RESOLUTION_NEEDS_BUILD;
+    resolution->source = words.items ? words.items[0] : NULL;
+    resolution->chosen = (struct lock){arena, .ecosystem = ECOSYSTEM_PYPI};
+    VEC_EACH (word, &words) {
+        struct package package;
+        struct error ignored;
+        if (package_parse(arena, arena_printf(arena, "pypi:%s", *word), &package, &ignored) &&
+            package.range && package_is_version(package.range))
+            VEC_PUSH(arena, &resolution->chosen,
+                     (struct lock_entry){package.name, package.name, .version = package.range});
+        else if (word == words.items)
+            return;
+    }
+}
+
 /* The copy goes with the context's arena. */
 static bool prepare(struct arena *arena, const struct run *run, const struct check_context *context,
                     const struct strings *sources, struct resolver_call *call, struct error *error)
@@ -338,8 +357,7 @@ struct resolution resolver_run(struct arena *arena, const struct run *run, const
     const bool ended_well = execute_all(&call, &resolution);
     const char *source = locks_file_text(&context, path_join(arena, call.copy.path, "source"));
     if (source) {
-        resolution.source = arena_string(arena, source);
-        resolution.status = RESOLUTION_NEEDS_BUILD;
+        read_source(arena, source, &resolution);
     } else if (ended_well && read_choice(&call, &resolution)) {
         resolution.status = RESOLUTION_DONE;
         if (resolver->writes && call.install->manager)

@@ -13,7 +13,8 @@ struct resolution {
     enum {
         RESOLUTION_FAILED,
         RESOLUTION_UNSUPPORTED, /* This version of the tool cannot tell. */
-        RESOLUTION_NEEDS_BUILD, /* It stopped before it built `source`. */
+        RESOLUTION_NEEDS_BUILD, /* It stopped before it built `source`. `chosen` has that, then what its build
+                                   needs. */
         RESOLUTION_DONE,
     } status;
     struct lock chosen;

@@ -2,12 +2,15 @@
 
 Building runs the package's code, and installers build to learn a package's dependencies. Allowing only wheels
 would instead make them fall back to older versions. Most start each build in the unpacked folder, and uv
-starts a Python there. The package is written to $SCRATCH/source, for safesh to review.
+starts a Python there. The package, and then what was installed for its build, is written to
+$SCRATCH/source, for safesh to review.
 """
 import os
 import re
 import sys
 from typing import Any
+
+TEMPORARY = os.environ["SCRATCH"] + "/tmp"
 
 
 def canonical(name: str) -> str:
@@ -26,27 +29,38 @@ def package_in(folder: str) -> str:
         return ""
 
 
-def guard(folder: str) -> None:
+def installed_for_build(top: str, source: str) -> "list[str]":
+    """Each NAME@VERSION in the build environments below `top`."""
+    found = []
+    for folder, names, _ in os.walk(top):
+        if folder.endswith("-packages"):
+            found += [name[:-10].replace("-", "@") for name in names if name.endswith(".dist-info")]
+        if folder.endswith("-packages") or folder == source:
+            names.clear()
+    return found
+
+
+def guard(folder: str, environments: str) -> None:
     folder, scratch = os.path.realpath(folder), os.environ["SCRATCH"]
     is_own = any((folder + "/").startswith(top + "/") for top in (scratch, os.environ["SAFESH_WORKSPACE"]))
     builds = any(os.path.exists(os.path.join(folder, name)) for name in ("setup.py", "pyproject.toml"))
-    if is_own or not builds:
+    if (is_own and not folder.startswith(TEMPORARY + "/")) or not builds:
         return
     package = package_in(folder)
     if package in os.environ["SAFESH_SOURCES"].split():
         return
     try:
         with open(scratch + "/source", "w") as source:
-            source.write(package)
+            source.write(package and " ".join([package] + installed_for_build(environments, folder)))
     finally:
         os._exit(1)
 
 
 def audit(event: str, arguments: "tuple[Any, ...]") -> None:
     if event == "subprocess.Popen" and arguments[2]:
-        guard(os.fsdecode(arguments[2]))
+        guard(os.fsdecode(arguments[2]), TEMPORARY)
 
 
-guard(os.getcwd())
+guard(os.getcwd(), sys.prefix)
 sys.addaudithook(audit)
 os.environ.pop("PIP_ONLY_BINARY", None)

@@ -210,22 +210,20 @@ static bool check_malware(struct arena *arena, struct run *run, const struct loc
     return false;
 }
 
-/* Building runs its code, so it first gets what it would get once it was chosen. */
-static bool admit_source(struct arena *arena, struct run *run, const struct package *source)
+/* Building runs its code, so it first gets what it would get once it was chosen. `build` starts with it. */
+static bool admit_source(struct arena *arena, struct run *run, const struct lock *build)
 {
     VEC_EACH (package, &run->verdict.packages) {
-        if (!needs_review(run) || !equals(package->name, source->name))
+        if (!needs_review(run) || !equals(package->name, build->items->name))
             continue;
-        struct package subject = exactly(arena, *package, source->range);
+        struct package subject = exactly(arena, *package, build->items->version);
         const struct reviews reviews = review_in_parallel(
             arena, run->session, &(struct packages){&subject, .count = 1}, false, run->err);
         reviews.items->package = *package;
         if (!all_allow(arena, run, reviews))
             return false;
     }
-    struct lock_entry entry = {source->name, source->name, source->range, false};
-    return check_malware(arena, run, &(struct lock){arena, source->ecosystem, &entry, .count = 1},
-                         &(struct reviews){0});
+    return check_malware(arena, run, build, &(struct reviews){0});
 }
 
 /* The resolver may run the project's own build backend, so what that newly needs gets its whole review first.
@@ -266,17 +264,15 @@ static bool resolve(struct arena *arena, struct run *run, struct resolution *res
             return give_up(run);
         if (resolution->status != RESOLUTION_NEEDS_BUILD)
             return true;
-        struct package source;
-        struct error ignored;
-        if (sources.count == MAX_SOURCE_PACKAGES || strings_contain(&sources, resolution->source) ||
-            !package_parse(arena, arena_printf(arena, "pypi:%s", resolution->source), &source, &ignored) ||
-            !source.range || !package_is_version(source.range)) {
+        const struct lock *build = &resolution->chosen;
+        if (!build->count || sources.count == MAX_SOURCE_PACKAGES ||
+            strings_contain(&sources, resolution->source)) {
             *resolution = (struct resolution){
                 .output = "",
                 .failure = "it has to build too many source packages, or one that does not say what it is"};
             return true;
         }
-        if (!admit_source(arena, run, &source))
+        if (!admit_source(arena, run, build))
             return false;
         strings_add(arena, &sources, resolution->source);
     }

@@ -135,13 +135,20 @@ static bool read_cargo(struct lock *lock, const char *text)
     return tree;
 }
 
-/* uv names every package's source. Poetry and PDM name only other ones than the index. */
+/* uv gives every package a `source`, Poetry only those that are not from PyPI, and PDM none. */
+static bool is_from_index(const cJSON *entry)
+{
+    const cJSON *source = json_member(entry, "source");
+    if (source)
+        return json_member(source, "registry") || equals(json_string(source, "type", ""), "legacy");
+    return !json_member(entry, "path") && !json_member(entry, "git") && !json_member(entry, "url");
+}
+
 static bool read_python(struct lock *lock, const char *text)
 {
     const cJSON *tree = json_member(parse(lock, text), "tree");
     JSON_EACH (entry, json_member(tree, "package"))
-        if (!json_member(entry, "source") || manifest_at(entry, "source.registry") ||
-            manifest_at(entry, "source.type"))
+        if (is_from_index(entry))
             add(lock, json_string(entry, "name", ""), json_string(entry, "version", ""), false);
     return tree;
 }
@@ -204,13 +211,17 @@ static bool read_go(struct lock *lock, const char *text)
     return lock->own.count;
 }
 
-/* A dash after the version starts the platform. */
+/* The sections PATH and GIT list gems too. A dash after the version starts the platform. */
 static bool read_bundler(struct lock *lock, const char *text)
 {
     const struct strings lines = strings_split(lock->arena, text, "\n");
     char name[WORD_BYTES], version[WORD_BYTES];
+    bool from_registry = false;
     VEC_EACH (line, &lines)
-        if (strspn(*line, " ") == 4 && sscanf(*line, "%255s (%255[^-)]", name, version) == 2)
+        if (**line != ' ')
+            from_registry = equals(*line, "GEM");
+        else if (from_registry && strspn(*line, " ") == 4 &&
+                 sscanf(*line, "%255s (%255[^-)]", name, version) == 2)
             add(lock, name, version, false);
     return true;
 }

@@ -6,6 +6,7 @@ carrier   needs `hijacked`
 hijacked  leaves /tmp/ran-hijacked when it is installed or built
 sourced   on PyPI 1.0.0 as a wheel, and 1.1.0 only as source, whose build leaves /tmp/ran-sourced
 wrapper   needs `sourced`
+builder   only as source, whose build needs `follower`
 follower/inner  a Go module of its own
 
 Each NAME gets later releases too. What was published before keeps its checksum.
@@ -27,6 +28,7 @@ PACKAGES = {
     "hijacked": {"1.0.0": []},
     "sourced": {"1.0.0": [], "1.1.0": []},
     "wrapper": {"1.0.0": ["sourced"]},
+    "builder": {"1.0.0": []},
 }
 for name in sys.argv[3:]:
     PACKAGES[name] |= {"1.9.0": []} | ({"2.9.0": []} if "2.0.0" in PACKAGES[name] else {})
@@ -81,10 +83,11 @@ def pypi(name, releases):
         content = zipped({f"{name}.py": f"ABOUT = '{name} {version}'\n", f"{info}/RECORD": "",
                           f"{info}/METADATA": metadata + "".join(f"Requires-Dist: {n}\n" for n in needs),
                           f"{info}/WHEEL": "Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: py3-none-any\n"})
-        if name == "hijacked" or (name, version) == ("sourced", "1.1.0"):
+        if name in ("hijacked", "builder") or (name, version) == ("sourced", "1.1.0"):
             backend = (f"open('/tmp/ran-{name}', 'w').close()\ndef build_wheel(to, *more, **others):\n"
                        f"    open(to + '/{file}', 'wb').write({content!r})\n    return '{file}'\n")
-            project = "[build-system]\nrequires = []\nbuild-backend = 'backend'\nbackend-path = ['.']\n"
+            tools = ["follower"] if name == "builder" else []
+            project = f"[build-system]\nrequires = {tools}\nbuild-backend = 'backend'\nbackend-path = ['.']\n"
             file = f"{name}-{version}.tar.gz"
             content = tar(f"{name}-{version}",
                           {"PKG-INFO": metadata, "pyproject.toml": project, "backend.py": backend})

@@ -207,7 +207,9 @@ Test(resolvers, uv_as_pip)
 Test(resolvers, bun)
 {
     need("slow");
-    SAME_INSTALL("npm:", "bun add", "package.json bun.lock", "2.0.0", "bun install");
+    fixture_write("package.json", "{\"workspaces\":[\"web\"]}\n");
+    fixture_write("web/package.json", "{\"name\":\"web\"}\n");
+    SAME_INSTALL("npm:", "bun add --cwd web", "web/package.json bun.lock", "2.0.0", "bun install");
     expect_refusal("bunx carrier", "package.malware");
     expect_no_code_ran();
 }
@@ -274,7 +276,11 @@ Test(resolvers, bundler_and_gem)
     cr_assert_eq(
         HOST("ruby", format("%s/tests/run/packages/publish_gems.rb", fixture.source), registry.folder).status,
         0);
-    fixture_write("Gemfile", format("source '%s/gems'\n", registry.url));
+    fixture_write("Gemfile", format("source '%s/gems'\ngemspec\n", registry.url));
+    fixture_write("lib/version.rb", "VERSION = '1.0.0'\n");
+    fixture_write("app.gemspec",
+                  "require_relative 'lib/version'\nGem::Specification.new('app', VERSION) { |own|\n"
+                  "own.summary = own.author = 'a'; own.files = `git ls-files`.split }\n");
     fixture_write(".bundle/config", "BUNDLE_PATH: vendor\n");
     fixture_write(at_home(".gemrc"), format(":sources: ['%s/gems/']\n", registry.url));
     SAME_INSTALL("rubygems:", "bundle add", "Gemfile Gemfile.lock", "1.1.0", "bundle install", "");
@@ -419,6 +425,10 @@ static void expect_sources_reviewed_first(const char *install)
     SERVICES_LIST(&services, "pypi:sourced", .releases = releases);
     SERVICES_LIST(&services, "pypi:wrapper");
     expect_in(expect_refusal(format("%ssourced", install), "package.version").err, "sourced==1.0.0");
+    SERVICES_LIST(&services, "pypi:builder");
+    SERVICES_LIST(&services, "pypi:follower",
+                  .releases = RELEASES({"1.2.0", .advisories = ADVISORIES({.id = "MAL-2"})}));
+    expect_in(expect_refusal(format("%sbuilder", install), "package.malware").err, "follower@1.2.0");
     expect_no_code_ran();
     /* As a dependency's dependency it only has to be no malware, and the older wheel is no substitute. */
     must_run(format("%swrapper", install));

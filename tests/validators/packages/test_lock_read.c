@@ -44,11 +44,14 @@ Test(lock_read, finds_the_versions_of_one_name_in_each_format)
          "{name='a',version='2.0.0',source='registry+x'},"
          "{name='a',version='3.0.0',dependencies=['a 2.0.0','b']}]"},
         {"poetry.lock", "pypi:a-b", "1.0",
-         "[[package]]\nname = \"A_b\"\nversion = \"1.0\"\n[package.dependencies]\nversion = \"2\"\n"},
+         "[[package]]\nname = \"A_b\"\nversion = \"1.0\"\n[package.dependencies]\nversion = \"2\"\n"
+         "[[package]]\nname = 'a-b'\nversion = '3'\nsource.type = 'directory'\n[[package]]\nname = "
+         "'a-b'\nversion = '4'\npath = '.'\n"},
         {"Pipfile.lock", "pypi:a", "1.0",
          "{\"_meta\":{\"a\":6},\"develop\":{\"a\":{\"version\":\"==1.0\"}}}"},
         {"Gemfile.lock", "rubygems:a", "1.0",
-         "GEM\n  specs:\n    a (1.0-x86_64-linux)\n    b (2.0)\n      a (3)\nDEPENDENCIES\n  a (4)\n"},
+         "GEM\n  specs:\n    a (1.0-x86_64-linux)\n    b (2.0)\n      a (3)\nPATH\n    a (5)\nDEPENDENCIES\n "
+         " a (4)\n"},
     };
     ARENA_SCOPED(arena);
     for (size_t i = 0; i < COUNT_OF(rows); i++) {
