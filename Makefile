@@ -7,7 +7,7 @@ FOLDERS := $(shell awk -F '[/ ]' '/^[a-z]/ && !seen[$$1]++ { print $$1 }' tools/
 # The files that match a pattern, in some folders and two levels below them.
 below = $(wildcard $(foreach depth,/ /*/ /*/*/,$(addsuffix $(depth)$(2),$(1))))
 # Each shared library slows every start, so these are linked statically where the system has an archive.
-STATIC ?= yaml pcre2-8 seccomp z
+STATIC ?= yaml pcre2-8 z
 PACKAGES := yaml-0.1 libpcre2-8 libcjson libseccomp zlib
 
 WARNINGS := -Wall -Wextra -Wconversion -Wshadow -Wformat=2 -Wstrict-prototypes -Wmissing-prototypes -Wvla -Werror

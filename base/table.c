@@ -8,7 +8,7 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
-enum { FIRST_CAPACITY = 64 };
+enum { FIRST_CAPACITY = 64, LARGE_CAPACITY = 1 << 17 };
 
 struct slot {
     struct key key;
@@ -62,7 +62,8 @@ uint64_t table_get(const struct table *table, struct key key)
 
 void table_put(struct table *table, struct key key, uint64_t value)
 {
-    if (table->count >= table->capacity / 5 * 4)
+    /* A fuller table takes many more probes, which pays only where the memory counts. */
+    if (table->count >= (table->capacity < LARGE_CAPACITY ? table->capacity / 2 : table->capacity / 5 * 4))
         grow(table);
     struct slot *slot = find(table, key);
     table->count += !slot->value;

@@ -39,7 +39,7 @@ bool disposable_is_named(const struct config *config, const char *path)
     for (const char *name = path; *name; name += strspn(name, "/")) {
         const size_t length = strcspn(name, "/");
         VEC_EACH (known, &config->paths.disposable)
-            if (strncmp(*known, name, length) == 0 && !(*known)[length])
+            if (**known == *name && strncmp(*known, name, length) == 0 && !(*known)[length])
                 return true;
         name += length;
     }

@@ -1,4 +1,4 @@
-/* Prints each form of the seccomp filter as C, for the build. */
+/* Prints each form of the seccomp filter as C, with the numbers of its calls, for the build. */
 #include "exec/sandbox/seccomp.h"
 
 #include <stdio.h>
@@ -16,9 +16,25 @@ static bool print(enum trapping trapping)
     return true;
 }
 
+static void print_abis(void)
+{
+    static struct filter_abi abis[FILTER_ABI_COUNT];
+    filter_number_calls(abis);
+    puts("const struct filter_abi filter_abis[] = {");
+    for (const struct filter_abi *abi = abis; abi < abis + FILTER_ABI_COUNT; abi++) {
+        printf("{%#x, {", abi->arch);
+        for (size_t number = 0; number < sizeof abi->calls; number++)
+            printf("%u,", abi->calls[number]);
+        puts("}},");
+    }
+    puts("};");
+}
+
 int main(void)
 {
-    puts("#include \"exec/sandbox/seccomp.h\"\n\nconst struct sock_fprog filters[] = {");
+    puts("#include \"exec/sandbox/seccomp.h\"\n");
+    print_abis();
+    puts("const struct sock_fprog filters[] = {");
     if (print(TRAP_CHANGES) && print(TRAP_CONNECT) && print(TRAP_NOTHING) && puts("};") > 0 &&
         fflush(stdout) == 0 && !ferror(stdout))
         return EXIT_SUCCESS;

@@ -1,6 +1,7 @@
 #include "exec/intercept/caller.h"
 
 #include "base/file.h"
+#include "base/vec.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -53,6 +54,37 @@ struct proc_path caller_link(pid_t thread, int fd)
     struct proc_path path;
     snprintf(path.text, sizeof path.text, "/proc/%d/fd/%d", thread, fd);
     return path;
+}
+
+static void close_link(struct held_link *held)
+{
+    if (held->thread)
+        fd_close(&held->link);
+    held->thread = 0;
+}
+
+const char *caller_read_link(struct arena *arena, struct caller_links *links, pid_t thread, int fd)
+{
+    struct held_link *held = &links->items[((unsigned)thread * 5 + (unsigned)fd) % COUNT_OF(links->items)];
+    char path[PATH_MAX];
+    /* This also fails if the thread has died, and its number is another's. */
+    ssize_t length =
+        held->thread == thread && held->fd == fd ? readlinkat(held->link, "", path, sizeof path) : -1;
+    if (length < 0) {
+        close_link(held);
+        const int link = open(caller_link(thread, fd).text, O_PATH | O_NOFOLLOW | O_CLOEXEC);
+        if (link < 0)
+            return NULL;
+        *held = (struct held_link){thread, fd, link};
+        length = readlinkat(link, "", path, sizeof path);
+    }
+    return length < 0 ? NULL : arena_copy(arena, path, (size_t)length);
+}
+
+void caller_links_close(struct caller_links *links)
+{
+    for (size_t i = 0; i < COUNT_OF(links->items); i++)
+        close_link(&links->items[i]);
 }
 
 static int open_process(pid_t thread)

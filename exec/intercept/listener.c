@@ -20,7 +20,8 @@
 
 enum { SIGNAL_WAKE = SIGURG };
 
-/* A hook's sandbox has a listener of its own, which shares the recorder with git's. */
+/* Held from a call's examination to its answer. A hook's sandbox has a listener of its own, which shares the
+ * recorder with git's. */
 static pthread_mutex_t recorder_lock = PTHREAD_MUTEX_INITIALIZER;
 static _Thread_local bool holds_recorder;
 
@@ -37,33 +38,59 @@ static void release_recorder(void)
     holds_recorder = false;
 }
 
-/* 0 if no call comes before the time is up. POLLHUP says that no process is left to make one. */
-static int await_call(const struct listener *listener, uint64_t wait_ms)
+static bool try_recorder(void)
 {
-    struct pollfd watched = {.fd = listener->fd, .events = POLLIN};
-    return poll(&watched, 1, (int)wait_ms) > 0 ? watched.revents : 0;
+    return holds_recorder = pthread_mutex_trylock(&recorder_lock) == 0;
+}
+
+static void seal(struct listener *listener, struct recorder *recorder)
+{
+    const bool is_certain = rename_order_is_idle(&listener->rename_order);
+    if (rename_order_drain(&listener->rename_order))
+        recorder_seal(recorder);
+    listener->seal_ms = clock_monotonic_ms() + RECORDER_SEAL_MS;
+    /* A busy thread only very likely has its call behind it, so it gets a whole round. */
+    if (!is_certain)
+        listener->look_ms = listener->seal_ms;
+}
+
+static bool wants_look(const struct listener *listener, const struct recorder *recorder)
+{
+    return listener->execution->plan->is_job && recorder_has_fresh_paths(recorder);
+}
+
+/* With the lock, and with every call that was examined answered. */
+static void seal_if_due(struct listener *listener)
+{
+    struct recorder *recorder = listener->execution->recorder;
+    const uint64_t now = clock_monotonic_ms();
+    if (!recorder_has_open_paths(recorder)) {
+        listener->seal_ms = now + RECORDER_SEAL_MS;
+    } else if (now >= listener->seal_ms) {
+        seal(listener, recorder);
+    } else if (wants_look(listener, recorder) && now >= listener->look_ms) {
+        if (rename_order_is_idle(&listener->rename_order))
+            recorder_look(recorder);
+        listener->look_ms = clock_monotonic_ms() + RECORDER_LOOK_MS;
+    }
+    const uint64_t due_ms =
+        wants_look(listener, recorder) ? MIN(listener->look_ms, listener->seal_ms) : listener->seal_ms;
+    if (due_ms < atomic_exchange(&listener->due_ms, due_ms))
+        sem_post(&listener->timer_wake);
 }
 
 /* libseccomp's wrappers would ask the kernel for its features first, and hide errno. */
-static void serve(struct listener *listener)
+static void answer(struct listener *listener, const struct seccomp_notif *notice)
 {
-    struct seccomp_notif notice = {0};
-    if (ioctl(listener->fd, SECCOMP_IOCTL_NOTIF_RECV, &notice) != 0) {
-        if (await_call(listener, 0) & POLLHUP)
-            listener->stopping = true;
-        return;
-    }
-    rename_order_wait(&listener->rename_order, &notice);
+    rename_order_wait(&listener->rename_order, notice);
     ARENA_SCOPED(scratch);
     struct error error;
     error.text[0] = '\0';
     const struct trap trap = {
-        &scratch, listener->execution, &listener->lookup, &listener->git_protection, listener->fd, &notice,
+        &scratch, listener->execution, &listener->lookup, &listener->git_protection, listener->fd, notice,
         &error};
-    struct seccomp_notif_resp response = {.id = notice.id};
-    take_recorder();
+    struct seccomp_notif_resp response = {.id = notice->id};
     const bool goes_on = trap_handle(&trap);
-    release_recorder();
     if (goes_on)
         response.flags = SECCOMP_USER_NOTIF_FLAG_CONTINUE;
     else
@@ -74,43 +101,70 @@ static void serve(struct listener *listener)
         listener->refusal = arena_string(listener->lookup.arena, error.text);
 }
 
-/* The wait has a time limit only while the recorder has paths to seal. */
-static void serve_all(void *context)
+static bool has_no_callers(const struct listener *listener)
+{
+    struct pollfd watched = {.fd = listener->fd};
+    return poll(&watched, 1, 0) > 0 && (watched.revents & POLLHUP);
+}
+
+static void serve(void *context)
 {
     struct listener *listener = context;
-    struct recorder *recorder = listener->execution->recorder;
-    uint64_t seal_ms = 0, look_ms = 0;
     while (!listener->stopping) {
-        take_recorder();
-        const bool has_open_paths = recorder && recorder_has_open_paths(recorder);
-        const bool looks =
-            has_open_paths && listener->execution->plan->is_job && recorder_has_fresh_paths(recorder);
-        release_recorder();
-        if (!has_open_paths) {
-            serve(listener);
-            seal_ms = clock_monotonic_ms() + RECORDER_SEAL_MS;
+        struct seccomp_notif notice = {0};
+        if (ioctl(listener->fd, SECCOMP_IOCTL_NOTIF_RECV, &notice) != 0) {
+            if (has_no_callers(listener))
+                return;
             continue;
         }
-        const uint64_t now = clock_monotonic_ms();
-        if (now >= seal_ms) {
-            take_recorder();
-            const bool is_certain = rename_order_is_idle(&listener->rename_order);
-            if (rename_order_drain(&listener->rename_order))
-                recorder_seal(recorder);
-            release_recorder();
-            seal_ms = clock_monotonic_ms() + RECORDER_SEAL_MS;
-            /* A busy thread only very likely has its call behind it, so it gets a whole round. */
-            look_ms = is_certain ? look_ms : seal_ms;
-        } else if (looks && now >= look_ms) {
-            take_recorder();
-            if (rename_order_is_idle(&listener->rename_order))
-                recorder_look(recorder);
-            release_recorder();
-            look_ms = clock_monotonic_ms() + RECORDER_LOOK_MS;
-        } else if (await_call(listener, (looks ? MIN(look_ms, seal_ms) : seal_ms) - now)) {
-            serve(listener);
-        }
+        take_recorder();
+        if (listener->out_of_memory)
+            return;
+        answer(listener, &notice);
+        if (listener->execution->recorder)
+            seal_if_due(listener);
+        release_recorder();
     }
+}
+
+static struct timespec time_after(clockid_t clock, uint64_t wait_ms)
+{
+    struct timespec now;
+    clock_gettime(clock, &now);
+    const uint64_t ns = clock_ns_of(now) + wait_ms * NS_PER_MS;
+    return (struct timespec){(time_t)(ns / NS_PER_SECOND), (long)(ns % NS_PER_SECOND)};
+}
+
+/* Seals while no call comes. A poll with a timeout before each call would do, but adds a tenth to its cost.
+ */
+static void keep_time(void *context)
+{
+    struct listener *listener = context;
+    for (bool was_busy = false; !listener->stopping;) {
+        const uint64_t now = clock_monotonic_ms(),
+                       due_ms = MAX(listener->due_ms, now + (was_busy ? RECORDER_LOOK_MS : 0));
+        const struct timespec until = time_after(CLOCK_MONOTONIC, due_ms - now);
+        if (sem_clockwait(&listener->timer_wake, CLOCK_MONOTONIC, &until) == 0)
+            continue;
+        was_busy = !try_recorder();
+        if (!was_busy && !listener->out_of_memory)
+            seal_if_due(listener);
+        release_recorder();
+    }
+}
+
+/* A recorder that ran out of memory is in no state to be used by the other thread. */
+static void run_guarded(void (*work)(void *), struct listener *listener)
+{
+    if (!memory_guard(work, listener))
+        listener->stopping = listener->out_of_memory = true;
+    release_recorder();
+}
+
+static void *run_timer(void *listener)
+{
+    run_guarded(keep_time, listener);
+    return NULL;
 }
 
 static void on_wake(int number)
@@ -118,15 +172,15 @@ static void on_wake(int number)
     (void)number;
 }
 
-static void *run_thread(void *context)
+static void *run_server(void *context)
 {
     struct listener *listener = context;
     sigset_t wake;
     sigemptyset(&wake);
     sigaddset(&wake, SIGNAL_WAKE);
     pthread_sigmask(SIG_UNBLOCK, &wake, NULL);
-    listener->out_of_memory = !memory_guard(serve_all, listener);
-    release_recorder();
+    run_guarded(serve, listener);
+    caller_links_close(&listener->lookup.links);
     fd_close(&listener->fd);
     return NULL;
 }
@@ -142,26 +196,30 @@ bool listener_start(struct listener *listener, struct arena *arena, const struct
     /* Caller and supervisor then take turns on one processor. An older kernel is only slower. */
     (void)ioctl(fd, SECCOMP_IOCTL_NOTIF_SET_FLAGS, SECCOMP_USER_NOTIF_FD_SYNC_WAKE_UP);
     sigaction(SIGNAL_WAKE, &(struct sigaction){.sa_handler = on_wake}, NULL);
-    errno = pthread_create(&listener->thread, NULL, run_thread, listener);
+    listener->due_ms = listener->seal_ms = clock_monotonic_ms() + RECORDER_SEAL_MS;
+    sem_init(&listener->timer_wake, 0, 0);
+    errno = pthread_create(&listener->server, NULL, run_server, listener);
     listener->serving = errno == 0;
     if (!listener->serving)
         fd_close(&listener->fd);
-    return listener->serving;
-}
-
-static struct timespec soon(void)
-{
-    const uint64_t ns = clock_epoch_ns() + NS_PER_MS;
-    return (struct timespec){(time_t)(ns / NS_PER_SECOND), (long)(ns % NS_PER_SECOND)};
+    if (!listener->serving || !execution->recorder)
+        return listener->serving;
+    errno = pthread_create(&listener->timer, NULL, run_timer, listener);
+    return listener->timing = errno == 0;
 }
 
 /* Only a signal ends the wait for a call, and one may come just before that wait begins. */
 void listener_stop(struct listener *listener)
 {
     listener->stopping = true;
+    if (listener->timing)
+        sem_post(&listener->timer_wake);
     while (listener->serving) {
-        pthread_kill(listener->thread, SIGNAL_WAKE);
-        const struct timespec until = soon();
-        listener->serving = pthread_timedjoin_np(listener->thread, NULL, &until) == ETIMEDOUT;
+        pthread_kill(listener->server, SIGNAL_WAKE);
+        const struct timespec until = time_after(CLOCK_REALTIME, 1);
+        listener->serving = pthread_timedjoin_np(listener->server, NULL, &until) == ETIMEDOUT;
     }
+    if (listener->timing)
+        pthread_join(listener->timer, NULL);
+    listener->timing = false;
 }

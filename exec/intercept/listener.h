@@ -3,8 +3,7 @@
  * The sandbox's seccomp filter suspends every system call that can change a file (exec/sandbox/syscalls.c),
  * and notifies the listener fd. A thread outside the sandbox then (trap.c, from step 2):
  *   1. waits until no rename, link or symlink is in flight beside this call (rename_order.c);
- *   2. reads the path from the caller's memory (caller.c), and resolves it as the kernel will (lookup.c,
- * walk.c);
+ *   2. reads the path from the caller's memory (caller.c), and resolves it as the kernel will (lookup.c);
  *   3. refuses the call if it would change a protected name (protected.c), or what the user's git runs
  *      (git/protection.c);
  *   4. has the journal save what would be lost, and only then lets the call continue.
@@ -24,6 +23,7 @@
 #include "git/protection.h"
 
 #include <pthread.h>
+#include <semaphore.h>
 #include <stdatomic.h>
 
 struct listener {
@@ -31,9 +31,12 @@ struct listener {
     struct lookup lookup;
     struct rename_order rename_order;
     struct git_protection git_protection;
-    bool serving;
     int fd;
-    pthread_t thread;
+    pthread_t server, timer;
+    bool serving, timing;      /* Whether each runs. */
+    uint64_t seal_ms, look_ms; /* When recorder_seal and recorder_look are next due. */
+    _Atomic uint64_t due_ms;   /* When the timer has to wake for them. */
+    sem_t timer_wake;          /* Posted if that becomes sooner. */
     atomic_bool stopping, out_of_memory;
     const char *refusal; /* The first one that errno does not explain. */
 };

@@ -3,7 +3,6 @@
 #include "base/direct.h"
 #include "base/file.h"
 #include "base/path.h"
-#include "exec/intercept/caller.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -39,13 +38,13 @@ static bool is_plain(const char *path)
 }
 
 /* From the root, or NULL if that takes more than joining the path to its start. */
-static const char *spell_plain(struct arena *scratch, const struct path_arg *arg)
+static const char *spell_plain(struct arena *scratch, struct lookup *lookup, const struct path_arg *arg)
 {
     if (arg->start_is_root || !*arg->path)
         return NULL;
     const char *path = arg->path + (starts_with(arg->path, "./") && arg->path[2] != '/' ? 2 : 0);
     if (*path != '/') {
-        const char *start = read_link(scratch, caller_link(arg->thread, arg->start).text);
+        const char *start = caller_read_link(scratch, &lookup->links, arg->thread, arg->start);
         if (!start || *start != '/' || ends_with(start, deleted))
             return NULL;
         path = path_join(scratch, start, path);
@@ -54,17 +53,17 @@ static const char *spell_plain(struct arena *scratch, const struct path_arg *arg
 }
 
 /* No symlink can take the place of a mount point, so a name directly in /tmp needs no look. */
-static bool is_top_of_scratch(const struct view *view, const char *path)
+static bool is_top_of_scratch(const struct region *region, const char *path)
 {
-    const struct region *region = view_region(view, path);
     return region->place == PLACE_SCRATCH && !region->link && !strchr(path_below(path, region->path), '/');
 }
 
 /* False with ENOENT if something on the way is missing. The kernel has spelled the folder of a single name,
  * so only that name is in doubt. */
-static bool has_no_symlink(const struct lookup *lookup, const struct path_arg *arg, const char *path)
+static bool has_no_symlink(const struct lookup *lookup, const struct path_arg *arg,
+                           const struct region *region, const char *path)
 {
-    if (strchr(arg->path, '/') && !is_top_of_scratch(lookup->view, path))
+    if (strchr(arg->path, '/') && !is_top_of_scratch(region, path))
         return is_in_view(lookup, path, arg->end == WALK_FOLLOW ? 0 : O_NOFOLLOW);
     errno = ELOOP;
     return arg->end != WALK_FOLLOW ||
@@ -73,17 +72,18 @@ static bool has_no_symlink(const struct lookup *lookup, const struct path_arg *a
 
 /* Nearly every path has no symlink and no `..`, and is then its own answer. Nothing is remembered between
  * calls, since the user or another command may rename a folder at any time. */
-static bool find_plain(struct arena *scratch, const struct lookup *lookup, const struct path_arg *arg,
+static bool find_plain(struct arena *scratch, struct lookup *lookup, const struct path_arg *arg,
                        struct target *target)
 {
-    const char *path = lookup->rearranged ? NULL : spell_plain(scratch, arg);
+    const char *path = lookup->rearranged ? NULL : spell_plain(scratch, lookup, arg);
     if (!path)
         return false;
-    const bool is_there = has_no_symlink(lookup, arg, path);
+    const struct region *region = view_region(lookup->view, path);
+    const bool is_there = has_no_symlink(lookup, arg, region, path);
     /* A symlink on the way gives ELOOP first. If it is a folder that is missing, the call fails by itself. */
     if (!is_there && (errno != ENOENT || !(arg->end == WALK_NAME || arg->may_be_missing)))
         return false;
-    *target = (struct target){.path = path, .is_absent = !is_there};
+    *target = (struct target){path, region, .is_absent = !is_there};
     return true;
 }
 
@@ -133,14 +133,14 @@ static bool name_open_file(struct arena *scratch, const struct lookup *lookup, i
     const bool is_doubtful = lookup->rearranged || ends_with(seen, deleted);
     target->path = is_doubtful ? identify(scratch, lookup, seen, &file) : seen;
     if (!target->path && ends_with(seen, deleted))
-        target->link = link;
+        *target = (struct target){.link = link, .old_path = seen};
     if (target->path || target->link || !shares_device_with_journaled(lookup->view, &file))
         return true;
     errno = ENOTUNIQ;
     return false;
 }
 
-bool lookup_find(struct arena *scratch, const struct lookup *lookup, const struct path_arg *arg,
+bool lookup_find(struct arena *scratch, struct lookup *lookup, const struct path_arg *arg,
                  struct target *target)
 {
     *target = (struct target){0};
@@ -158,6 +158,8 @@ bool lookup_find(struct arena *scratch, const struct lookup *lookup, const struc
         *target = (struct target){0};
     if (name && target->path)
         target->path = path_join(scratch, target->path, name);
+    if (target->path)
+        target->region = view_region(lookup->view, target->path);
     errno = ENOENT;
     return !name || !target->link;
 }

@@ -61,11 +61,12 @@ static bool is_empty_hooks(const struct region *region, const char *path, bool m
            (equals(path, region->path) ? makes_folder : ends_with(path, ".sample"));
 }
 
-const struct region *protected_change(const struct requester *requester, const char *path, bool makes_folder)
+const struct region *protected_change(const struct requester *requester, const struct target *target,
+                                      bool makes_folder)
 {
-    const struct region *region = view_region(requester->view, path);
+    const struct region *region = target->region;
     if (!is_closed_to(requester, region) ||
-        ((requester->grants & GRANT_GIT) && is_empty_hooks(region, path, makes_folder)))
+        ((requester->grants & GRANT_GIT) && is_empty_hooks(region, target->path, makes_folder)))
         return NULL;
     return region;
 }

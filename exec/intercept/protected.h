@@ -3,7 +3,7 @@
 #ifndef SAFESH_EXEC_INTERCEPT_PROTECTED_H
 #define SAFESH_EXEC_INTERCEPT_PROTECTED_H
 
-#include "view/view.h"
+#include "exec/intercept/lookup.h"
 
 #include <sys/types.h>
 
@@ -15,7 +15,8 @@ struct requester {
 };
 
 /* Each gives the region that forbids the change, or NULL. */
-const struct region *protected_change(const struct requester *requester, const char *path, bool makes_folder);
+const struct region *protected_change(const struct requester *requester, const struct target *target,
+                                      bool makes_folder);
 /* For what lies below `path`, which becomes a symlink if `from` is NULL, else the new name of `from`. */
 const struct region *protected_arrival(const struct requester *requester, const char *from, const char *path);
 /* Whether git itself asks, to write a commit's files. */

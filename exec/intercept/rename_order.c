@@ -3,7 +3,7 @@
 #include "base/clock.h"
 #include "base/file.h"
 #include "exec/intercept/caller.h"
-#include "exec/sandbox/syscalls.h"
+#include "exec/sandbox/seccomp.h"
 
 #include <fcntl.h>
 #include <stdlib.h>
@@ -58,7 +58,7 @@ static bool wait_for(const struct pending_call *pending)
 
 static bool reroutes(const struct seccomp_data *data)
 {
-    const struct call *call = calls_find(data->arch, data->nr);
+    const struct call *call = filter_find_call(data);
     return call && (call->kind == CALL_RENAME || call->kind == CALL_SYMLINK || call->kind == CALL_LINK);
 }
 

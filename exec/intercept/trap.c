@@ -5,7 +5,7 @@
 #include "exec/intercept/caller.h"
 #include "exec/intercept/protected.h"
 #include "exec/intercept/sockets.h"
-#include "exec/sandbox/syscalls.h"
+#include "exec/sandbox/seccomp.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -72,8 +72,7 @@ static bool find(const struct trap *trap, const struct path_arg *arg, struct tar
     }
     /* Had the thread died, its number could be another's by now. Nothing is done about a scratch file's name.
      */
-    return (arg->end == WALK_NAME && target->path &&
-            view_region(trap->execution->view, target->path)->place == PLACE_SCRATCH) ||
+    return (arg->end == WALK_NAME && target->path && target->region->place == PLACE_SCRATCH) ||
            ioctl(trap->listener_fd, SECCOMP_IOCTL_NOTIF_ID_VALID, &trap->notice->id) == 0;
 }
 
@@ -102,13 +101,13 @@ static bool is_unprotected(const struct trap *trap, const struct region *region,
     return answer(EROFS);
 }
 
-static bool may_change(const struct trap *trap, const char *path, bool makes_folder)
+static bool may_change(const struct trap *trap, const struct target *target, bool makes_folder)
 {
     const struct requester requester = requester_of(trap);
-    const struct region *region = protected_change(&requester, path, makes_folder);
+    const struct region *region = protected_change(&requester, target, makes_folder);
     /* git-lfs tries to add its hooks whenever git runs it, and safesh does without them. */
     if (region && trap->execution->plan->git.program != PLAN_GIT)
-        git_protection_explain(trap->git_protection, path, trap->error);
+        git_protection_explain(trap->git_protection, target->path, trap->error);
     return is_unprotected(trap, region, false);
 }
 
@@ -143,7 +142,7 @@ static bool is_journaled(const struct trap *trap, const struct target *target)
 {
     if (!target->path)
         return false;
-    const enum place place = view_region(trap->execution->view, target->path)->place;
+    const enum place place = target->region->place;
     if (place == PLACE_WORKSPACE || place == PLACE_WRITE_GRANT)
         return trap->execution->plan->grants & GRANT_WORKSPACE;
     return place == PLACE_GIT || place == PLACE_PROTECTED;
@@ -159,9 +158,9 @@ static bool record_target(const struct trap *trap, const struct target *target, 
 {
     struct recorder *recorder = trap->execution->recorder;
     if (target->link)
-        return recorder_touch_open(recorder, target->link, touch, trap->error);
+        return recorder_touch_open(recorder, target->link, target->old_path, touch, trap->error);
     return !is_journaled(trap, target) ||
-           (may_change(trap, target->path, false) && spares_git(trap, kind_of(touch), target->path, NULL) &&
+           (may_change(trap, target, false) && spares_git(trap, kind_of(touch), target->path, NULL) &&
             (by_fd ? recorder_touch_by_fd : recorder_touch)(recorder, on_host(trap, target), touch,
                                                             trap->error));
 }
@@ -180,9 +179,13 @@ static bool names_an_fd(const char *path)
 static bool record_path_arg(const struct trap *trap, const struct path_arg *arg, enum touch touch)
 {
     /* The fast path for an fd. Its link cannot be read if the process is not dumpable. */
-    if (!*arg->path && !trap->lookup->rearranged) {
-        if (recorder_touch_open(trap->execution->recorder, caller_link(arg->thread, arg->start).text, touch,
-                                trap->error))
+    struct lookup *lookup = trap->lookup;
+    const char *seen = *arg->path || lookup->rearranged
+                           ? NULL
+                           : caller_read_link(trap->scratch, &lookup->links, arg->thread, arg->start);
+    if (seen) {
+        if (recorder_touch_open(trap->execution->recorder, caller_link(arg->thread, arg->start).text, seen,
+                                touch, trap->error))
             return true;
         if (errno == EBUSY)
             return false;
@@ -282,7 +285,7 @@ static bool on_name(const struct trap *trap, const struct call *call)
          (is_journaled(trap, &target) && !spares_git(trap, GIT_CHANGE_WRITE, target.path, NULL))))
         return false;
     if (call->kind == CALL_SYMLINK && is_journaled(trap, &target))
-        return may_change(trap, target.path, false) &&
+        return may_change(trap, &target, false) &&
                recorder_link(trap->execution->recorder, NULL, on_host(trap, &target), trap->error);
     if (record(trap, &target, TOUCH_NAME))
         return true;
@@ -306,7 +309,7 @@ static bool on_mkdir(const struct trap *trap, const struct call *call)
         return true;
     if (lstat(on_host(trap, &target), &status) == 0)
         return answer(EEXIST);
-    return may_change(trap, target.path, true) && spares_git(trap, GIT_CHANGE_MKDIR, target.path, NULL) &&
+    return may_change(trap, &target, true) && spares_git(trap, GIT_CHANGE_MKDIR, target.path, NULL) &&
            recorder_touch(trap->execution->recorder, on_host(trap, &target), TOUCH_NAME, trap->error);
 }
 
@@ -322,13 +325,13 @@ static bool on_link(const struct trap *trap, const struct call *call)
         return true;
     /* On this answer, the kernel's own for another mount, programs copy instead. */
     const struct requester requester = requester_of(trap);
-    if (from.path && (!is_journaled(trap, &from) || protected_change(&requester, from.path, false)))
+    if (from.path && (!is_journaled(trap, &from) || protected_change(&requester, &from, false)))
         return answer(EXDEV);
     if (!spares_git(trap, GIT_CHANGE_WRITE, to.path, NULL))
         return false;
     if (!from.path)
         return record(trap, &to, TOUCH_NAME) && record(trap, &from, TOUCH_ALIAS);
-    return may_arrive(trap, from.path, to.path) && may_change(trap, to.path, false) &&
+    return may_arrive(trap, from.path, to.path) && may_change(trap, &to, false) &&
            recorder_link(trap->execution->recorder, on_host(trap, &from), on_host(trap, &to), trap->error);
 }
 
@@ -346,7 +349,7 @@ static bool on_rename(const struct trap *trap, const struct call *call)
     if (argument(trap, call->flags) == RENAME_NOREPLACE && lstat(on_host(trap, &to), &status) == 0 &&
         lstat(on_host(trap, &from), &status) == 0)
         return answer(EEXIST);
-    return may_change(trap, from.path, false) && may_change(trap, to.path, false) &&
+    return may_change(trap, &from, false) && may_change(trap, &to, false) &&
            may_arrive(trap, from.path, to.path) && (!exchange || may_arrive(trap, to.path, from.path)) &&
            spares_git(trap, exchange ? GIT_CHANGE_WRITE : GIT_CHANGE_REMOVE, from.path, NULL) &&
            spares_git(trap, GIT_CHANGE_RENAME, to.path, from.path) &&
@@ -421,7 +424,7 @@ static bool (*const handlers[])(const struct trap *, const struct call *) = {
 
 bool trap_handle(const struct trap *trap)
 {
-    const struct call *call = calls_find(trap->notice->data.arch, trap->notice->data.nr);
+    const struct call *call = filter_find_call(&trap->notice->data);
     if (!call)
         return answer(ENOSYS);
     if (trap->execution->recorder)

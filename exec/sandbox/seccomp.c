@@ -4,12 +4,12 @@
 #include "base/file.h"
 #include "base/memfile.h"
 #include "base/vec.h"
-#include "exec/sandbox/syscalls.h"
 
 #include <errno.h>
 #include <fcntl.h>
-#include <linux/seccomp.h>
 #include <seccomp.h>
+#include <stdlib.h>
+#include <string.h>
 #include <sys/ioctl.h>
 #include <sys/socket.h>
 #include <unistd.h>
@@ -164,4 +164,24 @@ bool filter_compile(struct filter_program *program, enum trapping trapping)
     seccomp_release(filter);
     errno = -result;
     return !result;
+}
+
+static void number_calls(struct filter_abi *abi, uint32_t arch)
+{
+    abi->arch = arch;
+    for (int number = 0; number <= CALLS_LAST_KNOWN; number++) {
+        char *name = seccomp_syscall_resolve_num_arch(arch, number);
+        for (size_t i = 0; i < calls_count; i++)
+            if (calls[i].number ? calls[i].number == number : name && strcmp(calls[i].name, name) == 0)
+                abi->calls[number] = (unsigned char)(i + 1);
+        free(name);
+    }
+}
+
+void filter_number_calls(struct filter_abi abis[FILTER_ABI_COUNT])
+{
+    number_calls(&abis[0], seccomp_arch_native());
+    for (size_t i = 0; i < COUNT_OF(other_abis); i++)
+        if (other_abis[i].native == seccomp_arch_native())
+            number_calls(&abis[1], other_abis[i].other);
 }

@@ -1,4 +1,5 @@
-/* The supervisor's choice of filter, on its way to the launcher and into the kernel. */
+/* The filter at run time: its way from the supervisor into the kernel, and the names of the calls it traps.
+ */
 #include "exec/sandbox/seccomp.h"
 
 #include "base/fdpass.h"
@@ -6,11 +7,17 @@
 #include "exec/sandbox/protocol.h"
 
 #include <errno.h>
-#include <linux/seccomp.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/syscall.h>
 #include <unistd.h>
+
+const struct call *filter_find_call(const struct seccomp_data *data)
+{
+    const struct filter_abi *abi = &filter_abis[data->arch != filter_abis[0].arch];
+    const bool is_known = data->arch == abi->arch && data->nr >= 0 && data->nr <= CALLS_LAST_KNOWN;
+    return is_known && abi->calls[data->nr] ? &calls[abi->calls[data->nr] - 1] : NULL;
+}
 
 bool filter_send(int socket, enum trapping trapping, struct error *error)
 {

@@ -1,12 +1,6 @@
 #include "exec/sandbox/syscalls.h"
 
-#include "base/memory.h"
-#include "base/text.h"
 #include "base/vec.h"
-
-#include <errno.h>
-#include <seccomp.h>
-#include <stdlib.h>
 
 /* Writing, mapping and cloning into a file need a descriptor that one of these has opened. */
 const struct call calls[] = {
@@ -83,29 +77,3 @@ const struct call calls[] = {
     {"move_mount", CALL_MOUNT, .first = {1, 2}, .number = 429},
 };
 const size_t calls_count = COUNT_OF(calls);
-
-static const struct call *search(uint32_t abi, int number)
-{
-    errno = 0;
-    char *name = seccomp_syscall_resolve_num_arch(abi, number);
-    if (!name)
-        memory_check_errno();
-    const struct call *found = NULL;
-    for (const struct call *call = calls; call < calls + calls_count && !found; call++)
-        if (call->number ? call->number == number : name && equals(call->name, name))
-            found = call;
-    free(name);
-    return found;
-}
-
-const struct call *calls_find(uint32_t abi, int number)
-{
-    /* The filter admits the native ABI and one other. */
-    static _Thread_local const struct call *known[2][CALLS_LAST_KNOWN + 1];
-    if (number < 0 || number > CALLS_LAST_KNOWN)
-        return NULL;
-    const struct call **slot = &known[abi == seccomp_arch_native()][number];
-    if (!*slot)
-        *slot = search(abi, number);
-    return *slot;
-}

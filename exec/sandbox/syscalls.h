@@ -3,7 +3,6 @@
 #define SAFESH_EXEC_SANDBOX_SYSCALLS_H
 
 #include <stddef.h>
-#include <stdint.h>
 
 enum call_kind {
     CALL_OPEN,
@@ -44,8 +43,5 @@ enum { CALLS_LAST_KNOWN = 469 };
 
 extern const struct call calls[];
 extern const size_t calls_count;
-
-/* NULL if it is not in the table. */
-const struct call *calls_find(uint32_t abi, int number);
 
 #endif

@@ -240,18 +240,18 @@ bool blob_same_bytes(int left, int right, uint64_t size)
     return true;
 }
 
-bool blob_is_closed(int fd)
+bool blob_lease(int fd)
 {
     /* An open during the lease sends a signal. SIGIO would end this process, while SIGURG is ignored. */
-    if (fcntl(fd, F_SETSIG, SIGURG) != 0 || fcntl(fd, F_SETLEASE, F_RDLCK) != 0)
-        return false;
-    fcntl(fd, F_SETLEASE, F_UNLCK);
-    return true;
+    return fcntl(fd, F_SETSIG, SIGURG) == 0 && fcntl(fd, F_SETLEASE, F_RDLCK) == 0;
 }
 
 bool blob_has_writers(int fd)
 {
-    return !blob_is_closed(fd) && errno == EAGAIN;
+    if (!blob_lease(fd))
+        return errno == EAGAIN;
+    fcntl(fd, F_SETLEASE, F_UNLCK);
+    return false;
 }
 
 /* A link may have another name, through which someone has changed it since. */
@@ -291,9 +291,19 @@ bool version_copy(const struct saved_version *version, int to)
 
 bool version_read(const struct saved_version *version, struct text *out)
 {
+    const uint64_t size = version->state.size;
+    if (size && !version->in_blocks) {
+        ARENA_SCOPED(arena);
+        FD_SCOPED from = open_plain(version);
+        char *bytes = from < 0 ? NULL : arena_alloc(&arena, size, 1);
+        if (!bytes || !fd_read_at(from, bytes, size, 0))
+            return false;
+        text_add_bytes(out, bytes, size);
+        return true;
+    }
     FD_SCOPED copy = memfile_open("", 0);
     return copy >= 0 && version_copy(version, copy) && lseek(copy, 0, SEEK_SET) == 0 &&
-           fd_read_all(copy, version->state.size, out);
+           fd_read_all(copy, size, out);
 }
 
 bool version_matches(const struct saved_version *version, int fd)

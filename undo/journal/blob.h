@@ -55,8 +55,8 @@ bool blob_intact(const struct record *record, int fd, const struct state *now);
 bool blob_same_bytes(int left, int right, uint64_t size);
 /* Whether some process has the file open or mapped for writing. */
 bool blob_has_writers(int fd);
-/* Whether it is certain that none has. */
-bool blob_is_closed(int fd);
+/* True only if none has. It then keeps writers waiting until `fd` is closed. */
+bool blob_lease(int fd);
 
 /* The contents of a version, however they are stored: the first `state.size` bytes of its source. Those of a
  * live one are read from the workspace as it is now. */

@@ -18,7 +18,8 @@
 #define GONE (UINT64_C(1) << 62)
 #define ONLY_MODE (UINT64_C(1) << 61) /* That version is live, and still in place. */
 #define MADE_REBUILDABLE (UINT64_C(1) << 60)
-#define OFFSET (MADE_REBUILDABLE - 1)
+#define REPLACED (UINT64_C(1) << 59) /* That version is saved, and another file has taken its place. */
+#define OFFSET (REPLACED - 1)
 
 enum { MAX_COPIED_INDEX = 1 << 20 };
 
@@ -220,7 +221,9 @@ static uint64_t marks_of(const struct comparison *comparison, const struct recor
                                               rewritten ? AUTHOR_REWRITTEN : AUTHOR_POSSIBLE);
     const bool only_mode =
         keeping_of(comparison, version) == KEEPING_LIVE && !version->sample && blob_intact(version, -1, now);
-    return (rebuildable ? MADE_REBUILDABLE : 0) | (only_mode ? ONLY_MODE : 0);
+    const bool is_replaced =
+        keeping_of(comparison, version) != KEEPING_LIVE && !state_same_inode(&version->state, now);
+    return (rebuildable ? MADE_REBUILDABLE : 0) | (only_mode ? ONLY_MODE : 0) | (is_replaced ? REPLACED : 0);
 }
 
 /* If the path is sealed, notes when in `after`. If someone else has changed it since, the sealed state takes
@@ -283,7 +286,7 @@ static bool compare(void *context, const struct record *version, uint64_t offset
     table_put(&comparison->paths, key,
               value | CHANGED |
                   (marks_of(comparison, version, &after.state) &
-                   (is_earliest && !by_seal ? UINT64_MAX : ~ONLY_MODE)));
+                   (is_earliest && !by_seal ? UINT64_MAX : ~(ONLY_MODE | REPLACED))));
     if (value & CHANGED)
         return true;
     if (S_ISREG(after.state.mode) && is_git_index(journal->view, after.path))
@@ -466,9 +469,11 @@ static bool write_version(struct comparison *comparison, struct record version, 
         return records_add(comparison->changes, &version, error);
     ARENA_SCOPED(arena);
     struct state now = {0};
-    if (!(value & GONE) && !read_now(&comparison->nofollow, &arena, version.path, &now, error))
-        return false;
-    judge_sharing(comparison, &version, &now);
+    if (!(is_earliest && (value & REPLACED))) {
+        if (!(value & GONE) && !read_now(&comparison->nofollow, &arena, version.path, &now, error))
+            return false;
+        judge_sharing(comparison, &version, &now);
+    }
     return (!version.blob || settle_contents(comparison, &arena, &version, &now, error)) &&
            (!(value & GONE) || !is_earliest || count_if_precious(comparison, &arena, &version, error)) &&
            records_add(comparison->changes, &version, error);

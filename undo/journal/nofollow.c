@@ -92,6 +92,12 @@ static bool enter_parent(struct nofollow *nofollow, const char *path)
     return nofollow->fd >= 0;
 }
 
+int nofollow_open_in(struct nofollow *nofollow, const char *path, int flags)
+{
+    const int fd = enter_parent(nofollow, path) ? direct_open(nofollow->fd, path_name(path), flags, 0) : -1;
+    return fd < 0 && errno == EACCES ? nofollow_open(path, flags) : fd;
+}
+
 static bool read_within(struct arena *arena, int folder, const char *path, struct state *state)
 {
     const char *name = path_name(path);

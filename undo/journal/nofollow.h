@@ -18,6 +18,8 @@ void nofollow_release(struct nofollow *nofollow);
 
 /* A permission that the owner lacks is lent for the length of the call. On failure errno holds the cause. */
 MUST_CHECK int nofollow_open(const char *path, int flags);
+/* The same, but quicker for files of one folder. */
+MUST_CHECK int nofollow_open_in(struct nofollow *nofollow, const char *path, int flags);
 /* Below a symlink there is nothing. */
 MUST_CHECK bool nofollow_state(struct nofollow *nofollow, struct arena *arena, const char *path,
                                struct state *state, struct error *error);

@@ -10,7 +10,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <limits.h>
 #include <unistd.h>
 
 #define COPY_PREFIX ".safesh-copy-"
@@ -103,10 +102,15 @@ bool recording_has_written(const struct recorder *recorder, const char *path)
     return table_get(&recorder->paths, key_of_string(path)) & MARK_WRITTEN;
 }
 
+static bool is_object(const struct recorder *recorder, const char *path)
+{
+    return recorder->objects && path_within(path, recorder->objects);
+}
+
 /* Undo never removes one: a later commit may depend on it without having touched it. */
 static bool is_new_object(const struct recorder *recorder, const char *path, const struct state *state)
 {
-    return !state->mode && recorder->objects && path_within(path, recorder->objects);
+    return !state->mode && is_object(recorder, path);
 }
 
 static void mark_folders_busy(struct recorder *recorder, const char *path)
@@ -300,7 +304,7 @@ static bool record_names(struct recorder *recorder, const char *path, enum touch
         !saver_guard(&recorder->saver, path, &state, touch, error) ||
         !nofollow_state_of(&arena, path, &state, error))
         return false;
-    /* git freshens the times of its objects, which a local clone shares. */
+    /* A submodule's objects too may be shared with a local clone, and be freshened. */
     if (journal_is_in_git(recorder->journal, path) && touch == TOUCH_METADATA)
         return recording_add(recorder, path, path, state, touch, error);
     if (!hardlinks_find(&recorder->hardlinks, recorder->journal, path, &state, &arena, &names, error))
@@ -346,6 +350,10 @@ static bool record_path(struct recorder *recorder, const char *path, enum touch 
         errno = EAGAIN;
         return fail(error, "a change was refused, since its file was moved meanwhile");
     }
+    /* git freshens the time of each object that it would write again. That only delays its pruning, also in a
+     * clone that shares it. */
+    if (touch == TOUCH_METADATA && recorder->thread && is_object(recorder, path))
+        return saver_guard(&recorder->saver, path, &state, touch, error);
     if (!renames && state_is_linkable(&state) && state.links > 1)
         return record_names(recorder, path, touch, by_fd, error);
     return recording_add(recorder, path, path, state, touch, error) &&
@@ -429,19 +437,15 @@ static bool record_other_names(struct recorder *recorder, const char *link, cons
                  : fail_shared(old_path, "its name in the workspace is gone", error));
 }
 
-bool recorder_touch_open(struct recorder *recorder, const char *link, enum touch touch, struct error *error)
+bool recorder_touch_open(struct recorder *recorder, const char *link, const char *seen, enum touch touch,
+                         struct error *error)
 {
-    char seen[PATH_MAX + 1];
-    const ssize_t length = readlink(link, seen, PATH_MAX);
-    if (length < 0) /* With no such descriptor, the call fails by itself. */
-        return errno == ENOENT || fail_errno(error, "cannot tell which file %s is", link);
-    seen[length] = '\0';
     ARENA_SCOPED(arena);
     const char *path = recorder_host_path(&arena, recorder, seen);
     if (!ends_with(path, " (deleted)"))
         return path[0] != '/' || recorder_touch_by_fd(recorder, path, touch, error);
     struct stat opened, named;
-    if (stat(link, &opened) != 0)
+    if (stat(link, &opened) != 0) /* With no such descriptor, the call fails by itself. */
         return errno == ENOENT || fail_errno(error, "cannot tell which file %s is", link);
     if (lstat(path, &named) == 0 && named.st_dev == opened.st_dev && named.st_ino == opened.st_ino)
         return recorder_touch_by_fd(recorder, path, touch, error);

@@ -39,9 +39,10 @@ MUST_CHECK bool recorder_touch(struct recorder *recorder, const char *path, enum
 /* The same for a call that reaches the file through an fd, and so could not reach such a copy. */
 MUST_CHECK bool recorder_touch_by_fd(struct recorder *recorder, const char *path, enum touch touch,
                                      struct error *error);
-/* The same for an open file, which may have lost its name. `link` is /proc/PID/fd/N. */
-MUST_CHECK bool recorder_touch_open(struct recorder *recorder, const char *link, enum touch touch,
-                                    struct error *error);
+/* The same for an open file, which may have lost its name. `link` is /proc/PID/fd/N, and `seen` what that
+ * reads. */
+MUST_CHECK bool recorder_touch_open(struct recorder *recorder, const char *link, const char *seen,
+                                    enum touch touch, struct error *error);
 /* Just before a rename, of a folder too. It must be done before the next touch. */
 MUST_CHECK bool recorder_move(struct recorder *recorder, const char *from, const char *to, bool exchange,
                               struct error *error);

@@ -21,8 +21,8 @@ enum {
     /* So many small files are copied though they could stay live, which lets a forced undo restore them
      * whatever happens to them outside safesh. */
     MAX_SPARE_COPIES = 16,
-    /* After so many deletes with a sync each, files are saved ahead: a few for each sync, and more as they
-     * are used. So a request that deletes one file in each folder wastes little. */
+    /* After so many touches with a sync each, files are saved ahead: a few for each sync, and more as they
+     * are used. So a request that changes one file in each folder wastes little. */
     SINGLE_SYNCS = 16,
     AHEAD_PER_SYNC = 8,
     AHEAD_PER_USE = 2,
@@ -270,10 +270,10 @@ static void note_only_copy(const struct saving *saving)
     saver->unsynced.has_only_copy = true;
     saver->unsynced.syncs_each = !saver->keeps_order;
     saver->watchful |= !touch_overwrites(saving->touch);
-    if (saving->touch == TOUCH_NAME && record->state.links == 1) {
+    const bool deletes = saving->touch == TOUCH_NAME && record->state.links == 1;
+    if (deletes)
         sync_make_due(&saver->unsynced);
-        saver->synced_deletes++;
-    }
+    saver->single_syncs += deletes || touch_overwrites(saving->touch);
 }
 
 /* A rebuildable version for which there is no room is recorded as a copy that has expired. */
@@ -342,12 +342,18 @@ static bool detach_link(struct saver *saver, const struct record *link, struct e
     return append_contents(saver, &saved, error) != 0;
 }
 
-static bool stays_live(const struct record *live, enum touch touch)
+/* Whether a touch that destroys none of the file's bytes should copy it all the same. */
+static bool gets_spare_copy(struct saver *saver, const struct record *version)
+{
+    return version->state.size <= SMALL_FILE && !(version->flags & FLAG_EXPIRES) &&
+           saver->spare_copies++ < MAX_SPARE_COPIES;
+}
+
+static bool stays_live(struct saver *saver, const struct record *live, enum touch touch)
 {
     if (touch == TOUCH_APPEND || touch == TOUCH_METADATA)
         return live->sample;
-    return touch == TOUCH_MODE || touch == TOUCH_CARRY ||
-           (touch == TOUCH_ALIAS && live->state.size > SMALL_FILE);
+    return touch == TOUCH_MODE || (touch == TOUCH_ALIAS && !gets_spare_copy(saver, live));
 }
 
 bool saver_guard(struct saver *saver, const char *path, const struct state *state, enum touch touch,
@@ -365,7 +371,7 @@ bool saver_guard(struct saver *saver, const char *path, const struct state *stat
         return false;
     if (last.keeping == KEEPING_LINK)
         return touch == TOUCH_NAME || detach_link(saver, &last, error);
-    return stays_live(&last, touch) || !path || save_live(saver, &last, path, touch, error);
+    return stays_live(saver, &last, touch) || !path || save_live(saver, &last, path, touch, error);
 }
 
 /* Whether the blob of the inode's last record holds what the open file holds now. */
@@ -398,25 +404,19 @@ static void share_blob(const struct saving *saving, const struct record *last)
     if (!(last->flags & FLAG_AHEAD))
         return;
     saving->saver->ahead_credit += AHEAD_PER_USE;
+    /* A write in place may come long after the open, when only the version's own record would count. */
+    saving->saver->unsynced.needs_flush |= saving->touch == TOUCH_WRITE;
     if (clock_epoch_ns() - last->time_ns > SAVER_AHEAD_SECONDS * (uint64_t)NS_PER_SECOND)
         note_only_copy(saving); /* The version itself has to be on disk. */
-}
-
-/* Whether a touch that leaves the contents and the mtime alone is recorded without even opening the file. A
- * small source of a rename is copied, which no race can spoil. */
-static bool is_left_alone(struct saver *saver, const struct record *version, enum touch touch)
-{
-    if (version->state.size > SMALL_FILE)
-        return touch == TOUCH_MODE || touch == TOUCH_CARRY || touch == TOUCH_ALIAS;
-    return (touch == TOUCH_MODE || touch == TOUCH_CARRY) &&
-           ((version->flags & FLAG_EXPIRES) || saver->spare_copies++ >= MAX_SPARE_COPIES);
 }
 
 /* The quick ways, for a file that the request meets for the first time. */
 static bool keep_unopened(struct saving *saving)
 {
     struct record *version = saving->record;
-    if (is_left_alone(saving->saver, version, saving->touch)) {
+    const enum touch touch = saving->touch;
+    if ((touch == TOUCH_MODE || touch == TOUCH_CARRY || touch == TOUCH_ALIAS) &&
+        !gets_spare_copy(saving->saver, version)) {
         version->keeping = KEEPING_LIVE;
         return true;
     }
@@ -437,7 +437,8 @@ static bool find_contents(struct saving *saving, bool first)
     if (fd < 0 || (known && !records_at(saver->entry.log, known >> MARK_BITS, &last, saving->error)))
         return false;
     saving->has_writers = blob_has_writers(fd);
-    if (saving->has_writers && first && !known) /* Otherwise the writer may be this request. */
+    /* Otherwise the writer may be this request. */
+    if (saving->has_writers && first && (!known || (last.flags & FLAG_AHEAD)))
         version->flags |= FLAG_SHARED;
     if (version->state.size == 0) {
         version->keeping = KEEPING_NONE;
@@ -450,13 +451,13 @@ static bool find_contents(struct saving *saving, bool first)
     }
     version->keeping = KEEPING_LIVE;
     if ((saving->touch == TOUCH_APPEND || saving->touch == TOUCH_METADATA) &&
-        version->state.size > SMALL_FILE)
+        !gets_spare_copy(saver, version))
         version->sample = blob_sample(fd, version->state.size);
     return version->sample || store(saving);
 }
 
 /* Only from the room that is reserved already, so that a guess never fills the journal. A failure only costs
- * the file's delete a sync. */
+ * the file's touch a sync. */
 static void save_ahead(struct saver *saver, const char *path)
 {
     ARENA_SCOPED(arena);
@@ -498,7 +499,7 @@ uint64_t saver_keep(struct saver *saver, struct record *version, const char *pla
                     bool first, struct error *error)
 {
     ARENA_SCOPED(arena);
-    const uint64_t synced_deletes = saver->synced_deletes;
+    const uint64_t single_syncs = saver->single_syncs;
     if (!saver_guard(saver, place, &version->state, touch, error) ||
         !find_contents(&(struct saving){saver, version, &arena, error, place, touch, .fd = -1}, first))
         return 0;
@@ -511,7 +512,7 @@ uint64_t saver_keep(struct saver *saver, struct record *version, const char *pla
     else if (version->blob > saver->blobs)
         blob_remove(saver->entry.folder, version);
     version->text = NULL;
-    if (offset && saver->synced_deletes > MAX(synced_deletes, SINGLE_SYNCS))
+    if (offset && saver->single_syncs > MAX(single_syncs, SINGLE_SYNCS))
         save_folder_ahead(saver, place, version->state.device);
     return offset;
 }

@@ -11,9 +11,10 @@
  *       take the file's last name, they become a COPY or a LINK. After the request has ended, that falls to
  *       whichever request touches the file next, whose own version an undo then finds.
  *
- * Where no link can be made, as across filesystems, a delete waits until its copy is on disk. So that a large
- * delete does not flush for each file, the folder's other files are then saved ahead, under the same sync.
- * Such a copy stands in for a version that a power cut takes, if the touch comes within SAVER_AHEAD_SECONDS.
+ * An overwrite waits until its copy is on disk, and so does a delete where no link can be made. So that a
+ * formatter or a large delete does not sync for each file, the folder's other files are then saved ahead,
+ * under the same sync. Such a copy stands in for a version that a power cut takes, if the touch comes within
+ * SAVER_AHEAD_SECONDS.
  */
 #ifndef SAFESH_UNDO_JOURNAL_SAVER_H
 #define SAFESH_UNDO_JOURNAL_SAVER_H
@@ -33,11 +34,11 @@ struct saver {
     struct table inodes;
     struct table bases; /* For each path, the offset of its last record that is in blocks. */
     uint64_t blobs, spare_copies;
-    uint64_t synced_deletes; /* Those that took a sync of their own. */
-    uint64_t ahead_credit;   /* How many files may be saved ahead. */
-    uint64_t synced_to;      /* The log's length at the last sync. */
-    dev_t device;            /* The journal's. */
-    bool keeps_order;        /* Its filesystem does: see sync.h. */
+    uint64_t single_syncs; /* The touches that took a sync of their own. */
+    uint64_t ahead_credit; /* How many files may be saved ahead. */
+    uint64_t synced_to;    /* The log's length at the last sync. */
+    dev_t device;          /* The journal's. */
+    bool keeps_order;      /* Its filesystem does: see sync.h. */
     /* Some inode is live, linked, not synced or has several names, so even a recorded path may need
      * saver_guard. */
     bool watchful;

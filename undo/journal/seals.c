@@ -46,17 +46,12 @@ static void add_open(struct seals *seals, struct open_path open)
 }
 
 /* A folder above the path may have become a symlink since its touch. */
-static bool read_state(struct arena *arena, const char *path, struct state *state, struct error *error)
-{
-    NOFOLLOW_SCOPED(nofollow);
-    return nofollow_state(&nofollow, arena, path, state, error);
-}
-
 static bool compare_now(const char *path, const struct state *left, bool *is_equal, struct error *error)
 {
     ARENA_SCOPED(arena);
+    NOFOLLOW_SCOPED(nofollow);
     struct state now;
-    if (!read_state(&arena, path, &now, error))
+    if (!nofollow_state(&nofollow, &arena, path, &now, error))
         return false;
     *is_equal = state_equal(left, &now);
     return true;
@@ -96,10 +91,13 @@ static bool is_exempt(struct recorder *recorder, const char *path)
                DISPOSABLE_CACHE;
 }
 
-static bool is_closed(const char *path)
+/* Whether a process has the file open for writing, or has written to it since `state` was read. */
+static bool is_held(struct nofollow *nofollow, const char *path, const struct state *state)
 {
-    FD_SCOPED fd = nofollow_open(path, O_RDONLY | O_NONBLOCK | O_NOCTTY);
-    return fd >= 0 && blob_is_closed(fd);
+    FD_SCOPED fd = nofollow_open_in(nofollow, path, O_RDONLY | O_NONBLOCK | O_NOCTTY);
+    struct stat now;
+    return fd < 0 || !blob_lease(fd) || fstat(fd, &now) != 0 || now.st_ino != state->inode ||
+           (uint64_t)now.st_size != state->size || !time_equal(now.st_mtim, state->mtime);
 }
 
 static const char *path_of(struct arena *arena, const struct recorder *recorder, const struct open_path *open)
@@ -109,7 +107,7 @@ static const char *path_of(struct arena *arena, const struct recorder *recorder,
 }
 
 /* Without a seal the entry is only less exact, so a failure here or below is no error. */
-static void look(struct recorder *recorder, struct open_path *open)
+static void look(struct recorder *recorder, struct nofollow *nofollow, struct open_path *open)
 {
     ARENA_SCOPED(arena);
     const char *path = path_of(&arena, recorder, open);
@@ -118,17 +116,16 @@ static void look(struct recorder *recorder, struct open_path *open)
     if (open->seen == SEEN_CLOSED || open->seen == SEEN_EXEMPT)
         return;
     struct error ignored;
-    struct stat status;
     struct state now;
     open->seen_ns = clock_epoch_ns();
-    const bool is_held = lstat(path, &status) == 0 && S_ISREG(status.st_mode) && !is_closed(path);
-    if (!read_state(&arena, path, &now, &ignored) || relocation_is_due(recorder))
+    if (!nofollow_state(nofollow, &arena, path, &now, &ignored) || (!now.mode && relocation_is_due(recorder)))
         return;
     /* An editor may have saved by a rename, while the request writes to the old file. */
     const bool was_replaced = open->seen == SEEN_HELD && !state_same_inode(&open->state, &now);
     if (!was_replaced)
         open->state = state_copy(&recorder->seals.arena, &now);
-    open->seen = is_held && S_ISREG(now.mode) && !was_replaced ? SEEN_HELD : SEEN_CLOSED;
+    open->seen =
+        S_ISREG(now.mode) && !was_replaced && is_held(nofollow, path, &now) ? SEEN_HELD : SEEN_CLOSED;
 }
 
 bool recorder_has_fresh_paths(const struct recorder *recorder)
@@ -142,10 +139,11 @@ void recorder_look(struct recorder *recorder)
     relocation_follow(recorder);
     peers_unlock(&recorder->peers);
     seals->has_fresh = false;
+    NOFOLLOW_SCOPED(nofollow);
     VEC_EACH (open, &seals->open) {
         if (open->rounds >= FRESH_ROUNDS)
             continue;
-        look(recorder, open);
+        look(recorder, &nofollow, open);
         seals->has_fresh |= open->seen == SEEN_HELD;
     }
 }
@@ -160,10 +158,10 @@ static uint64_t seal(struct recorder *recorder, const struct open_path *open)
     const struct record record = {RECORD_SEAL, open->seen_ns, .state = open->state,
                                   .path = path_of(&arena, recorder, open)};
     /* This lists a build's output as such, so that other requests know it before this one ends. */
-    struct state now;
-    if (S_ISREG(record.state.mode) && read_state(&arena, record.path, &now, &ignored) &&
-        state_equal(&record.state, &now))
-        rebuildable_test(&recorder->rebuildable, record.path, &now, AUTHOR_POSSIBLE);
+    bool is_unchanged;
+    if (S_ISREG(record.state.mode) && disposable_is_named(recorder->journal->config, open->name) &&
+        compare_now(record.path, &record.state, &is_unchanged, &ignored) && is_unchanged)
+        rebuildable_test(&recorder->rebuildable, record.path, &record.state, AUTHOR_POSSIBLE);
     return records_append(recorder->saver.entry.log, &record, &ignored);
 }
 
@@ -182,10 +180,11 @@ void recorder_seal(struct recorder *recorder)
         return;
     struct seals last = *seals;
     *seals = (struct seals){.paths = last.paths, .has_fresh = last.has_fresh};
+    NOFOLLOW_SCOPED(nofollow);
     VEC_EACH (open, &last.open) {
         const bool is_quiet = open->rounds++ > 0;
         if (is_quiet)
-            look(recorder, open);
+            look(recorder, &nofollow, open);
         const uint64_t offset = is_quiet ? seal(recorder, open) : 0;
         if (offset || open->seen == SEEN_EXEMPT)
             table_put(&seals->paths, key_of_string(open->name),

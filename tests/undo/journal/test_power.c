@@ -73,16 +73,27 @@ Test(undo_power, a_copy_that_did_not_reach_the_disk_is_never_restored)
 
 /* A name with a caret gets no labelled link, as if the journal lay on another filesystem. The cut takes the
  * log from the first version that a copy made ahead stands in for. */
-Test(undo_power, files_that_were_saved_ahead_come_back_without_their_versions)
+static void lose_versions_saved_ahead(const char *damage)
 {
-    as_user("mkdir many; for n in $(seq 20); do echo $n >many/^$n; done; cp -a many ..\n"
-            "echo 'rm -r many; touch done; exec sleep 100' >job.sh");
+    as_user(format("mkdir many; for n in $(seq 20); do echo $n >many/^$n; done; cp -a many ..\n"
+                   "echo '%s; touch done; exec sleep 100' >job.sh",
+                   damage));
     kill_job_when_done();
     as_user("log=$(echo ~/.local/state/safesh/*/journal/running/*)\n"
             "test $(grep -ac '^S [0-9]* 10[23][0-9] ' $log) = 3\n"
             "head -n $(grep -an ^S $log | tail -1 | cut -d: -f1) $log >../cut; cat ../cut >$log");
     cr_expect_eq(SAFESH("undo").status, 0);
     as_user("diff -r many ../many");
+}
+
+Test(undo_power, deleted_files_that_were_saved_ahead_come_back_without_their_versions)
+{
+    lose_versions_saved_ahead("rm -r many");
+}
+
+Test(undo_power, overwritten_files_that_were_saved_ahead_come_back_without_their_versions)
+{
+    lose_versions_saved_ahead("for f in many/*; do echo new >$f; done");
 }
 
 /* The log ends between the two versions of one file, as if safesh was killed while it walked the folder. */

@@ -199,6 +199,28 @@ Test(recorder, copies_an_appended_file_only_when_it_must)
     cr_expect_eq(change_of("1", "spoiled")->before.items->contents, CONTENTS_LOST);
 }
 
+Test(recorder, stops_copying_small_files_that_lose_no_bytes)
+{
+    struct recorder *recorder = start("1");
+    for (int i = 0; i < 20; i++) {
+        const char *name = format("f%d", i);
+        fixture_write(name, "old");
+        tell(recorder, name, TOUCH_APPEND);
+        put(name, O_APPEND, "more");
+    }
+    fixture_write("moved", "old");
+    move(recorder, "moved", "f20");
+    rewrite(recorder, "f18", "new");
+    erase(recorder, "f19");
+    rewrite(recorder, "f20", "new");
+    finish(recorder);
+    expect_saved("1", "f15", "old");
+    expect_version(change_of("1", "f16")->before.items, CONTENTS_LIVE, "old");
+    expect_saved("1", "f18", "old");
+    expect_saved("1", "f19", "old");
+    expect_saved("1", "moved", "old");
+}
+
 Test(recorder, guards_a_deleted_file_that_is_still_open)
 {
     fixture_write("f", "one");
@@ -206,7 +228,9 @@ Test(recorder, guards_a_deleted_file_that_is_still_open)
     const char *link = format("/proc/self/fd/%d", fd);
     struct recorder *recorder = start("1");
     erase(recorder, "f");
-    cr_assert(recorder_touch_open(recorder, link, TOUCH_WRITE, &error), "%s", error.text);
+    cr_assert(
+        recorder_touch_open(recorder, link, format("%s/f (deleted)", fixture.workspace), TOUCH_WRITE, &error),
+        "%s", error.text);
     put(link, O_TRUNC, "spoiled");
     finish(recorder);
     expect_saved("1", "f", "one");
