@@ -51,7 +51,7 @@ MUST_CHECK bool measure_in_turns(const struct benchmark *benchmark, struct side 
 MUST_CHECK bool measure_ratio(const struct benchmark *benchmark, struct figure *figure, struct error *error);
 /* The same, as the milliseconds by which the subject takes longer. */
 MUST_CHECK bool measure_excess(const struct benchmark *benchmark, struct figure *figure, struct error *error);
-/* Prints the subject and each peer over the reference. The figure is the subject over the quickest peer. */
+/* Prints the subject and each peer over the reference. The figure is the quickest peer over the subject. */
 MUST_CHECK bool measure_peers(const struct benchmark *benchmark, struct figure *figure, struct error *error);
 /* Peak resident megabytes of the largest process among the subject and the descendants it waits for. */
 MUST_CHECK bool measure_memory(const struct benchmark *benchmark, struct figure *figure, struct error *error);

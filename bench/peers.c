@@ -44,9 +44,10 @@ bool measure_peers(const struct benchmark *benchmark, struct figure *figure, str
                sides[i].median / sides[REFERENCE].median, sides[i].median, sides[REFERENCE].median);
         quickest = i < FIRST_PEER ? quickest : fmin(quickest, sides[i].median);
     }
-    figure->value = sides[SUBJECT].median / quickest;
+    figure->value = quickest / sides[SUBJECT].median;
     figure->is_skipped = count == FIRST_PEER;
     snprintf(figure->shown, sizeof figure->shown,
-             figure->is_skipped ? "no peer is on PATH" : "%.2f x the quickest peer", figure->value);
+             figure->is_skipped ? "no peer is on PATH" : "%.2f times as fast as the quickest peer",
+             figure->value);
     return true;
 }
