@@ -4,6 +4,7 @@
 
 #include <ctype.h>
 #include <inttypes.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -80,4 +81,15 @@ const char *quantity_format(struct arena *arena, enum quantity_kind kind, uint64
             return arena_printf(arena, "%" PRIu64 "%c", value / unit->factor, letter);
     }
     return arena_printf(arena, "%" PRIu64, value);
+}
+
+struct size_text quantity_size(uint64_t bytes)
+{
+    double amount = (double)bytes / 1024;
+    const char *unit = "KMGT";
+    for (; amount >= 1024 && unit[1]; unit++)
+        amount /= 1024;
+    struct size_text size;
+    snprintf(size.text, sizeof size.text, "%.4g%c", amount, *unit);
+    return size;
 }

@@ -16,4 +16,11 @@ MUST_CHECK bool quantity_parse(enum quantity_kind kind, const char *text, uint64
 /* In the largest unit that keeps it exact. */
 const char *quantity_format(struct arena *arena, enum quantity_kind kind, uint64_t value);
 
+struct size_text {
+    char text[32];
+};
+
+/* As the configuration spells it, to four digits. */
+struct size_text quantity_size(uint64_t bytes);
+
 #endif

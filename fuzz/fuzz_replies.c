@@ -126,7 +126,8 @@ static void check_package(struct arena *arena, enum ecosystem ecosystem)
     struct packages dependencies = {0};
     (void)facts_of_dependencies(arena, &config, &(struct packages){&chosen, .count = 1}, &dependencies);
     VEC_EACH (dependency, &dependencies)
-        assert(package_name(arena, ecosystem, dependency->name) && !dependency->range[strspn(dependency->range, VERSION_BYTES)]);
+        assert(package_name(arena, ecosystem, dependency->name) &&
+               !dependency->range[strspn(dependency->range, VERSION_BYTES)]);
 }
 
 static void check_reviewer(struct arena *arena, enum reviewer_api api)

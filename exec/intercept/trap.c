@@ -5,6 +5,7 @@
 #include "exec/intercept/caller.h"
 #include "exec/intercept/protected.h"
 #include "exec/intercept/sockets.h"
+#include "exec/limits/disk.h"
 #include "exec/sandbox/seccomp.h"
 
 #include <errno.h>
@@ -238,6 +239,25 @@ static bool on_write(const struct trap *trap, const struct call *call)
     return read_path_arg(trap, call->first, 0, &arg) && record_path_arg(trap, &arg, TOUCH_WRITE);
 }
 
+/* fallocate's offset is number 0, and its length number 1. A 32-bit ABI passes each in two words. */
+static uint64_t extent_argument(const struct trap *trap, unsigned number)
+{
+    return trap->notice->data.arch & __AUDIT_ARCH_64BIT
+               ? argument(trap, 3 + number)
+               : argument(trap, 3 + 2 * number) | argument(trap, 4 + 2 * number) << 32;
+}
+
+/* This takes space at once and writes nothing, so the watchdog would be too late, and blame nobody. */
+static bool on_allocate(const struct trap *trap, const struct call *call)
+{
+    const struct proc_path link = caller_link(thread_of(trap), (int)argument(trap, call->first.fd));
+    const bool takes_space =
+        !(argument(trap, 2) & (FALLOC_FL_PUNCH_HOLE | FALLOC_FL_COLLAPSE_RANGE | FALLOC_FL_INSERT_RANGE));
+    return (!takes_space ||
+            disk_may_allocate(link.text, extent_argument(trap, 0), extent_argument(trap, 1), trap->error)) &&
+           on_write(trap, call);
+}
+
 /* Runtimes set O_NONBLOCK on whatever they read. The mode of a descriptor's link tells how it was opened. */
 static bool on_set_flags(const struct trap *trap, const struct call *call)
 {
@@ -419,7 +439,7 @@ static bool (*const handlers[])(const struct trap *, const struct call *) = {
     [CALL_NAME] = on_name,           [CALL_MKDIR] = on_mkdir,       [CALL_SYMLINK] = on_name,
     [CALL_LINK] = on_link,           [CALL_RENAME] = on_rename,     [CALL_BIND] = on_address,
     [CALL_CONNECT] = on_address,     [CALL_SET_IDS] = on_set_ids,   [CALL_SOCKETCALL] = on_socketcall,
-    [CALL_MOUNT] = on_mount,
+    [CALL_MOUNT] = on_mount,         [CALL_ALLOCATE] = on_allocate,
 };
 
 bool trap_handle(const struct trap *trap)

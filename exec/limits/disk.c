@@ -1,5 +1,8 @@
 #include "exec/limits/disk.h"
 
+#include "config/quantity.h"
+
+#include <errno.h>
 #include <fcntl.h>
 #include <fts.h>
 #include <linux/magic.h>
@@ -28,6 +31,16 @@ static bool has_device(const struct disks *disks, dev_t device)
     return false;
 }
 
+static uint64_t available_of(const struct statfs *status)
+{
+    return status->f_bavail * (uint64_t)status->f_frsize;
+}
+
+static uint64_t reserve_of(const struct statfs *status)
+{
+    return MIN(RESERVE_BYTES, status->f_blocks * (uint64_t)status->f_frsize / RESERVE_SHARE);
+}
+
 struct disks disks_find(struct arena *arena, const struct view *view)
 {
     struct disks disks = {0};
@@ -37,13 +50,12 @@ struct disks disks_find(struct arena *arena, const struct view *view)
         if (!is_writable(region) || stat(region->host, &file) != 0 || has_device(&disks, file.st_dev) ||
             statfs(region->host, &status) != 0 || status.f_blocks == 0)
             continue;
-        const uint64_t block = (uint64_t)status.f_frsize;
         VEC_PUSH(arena, &disks,
                  (struct disk_watch){.path = region->host,
                                      .device = file.st_dev,
                                      .in_memory = status.f_type == TMPFS_MAGIC,
-                                     .reserve = MIN(RESERVE_BYTES, status.f_blocks * block / RESERVE_SHARE),
-                                     .first_available = status.f_bavail * block});
+                                     .reserve = reserve_of(&status),
+                                     .first_available = available_of(&status)});
     }
     return disks;
 }
@@ -54,7 +66,7 @@ uint64_t disks_measure(struct disks *disks, const struct process_usage *usage)
     VEC_EACH (disk, disks) {
         struct statfs status;
         if (statfs(disk->path, &status) == 0)
-            disk->available = status.f_bavail * (uint64_t)status.f_frsize;
+            disk->available = available_of(&status);
         if (disk->in_memory)
             grown_in_memory += disk->first_available - MIN(disk->first_available, disk->available);
     }
@@ -86,6 +98,28 @@ uint64_t disks_room(const struct disks *disks)
     VEC_EACH (disk, disks)
         room = MIN(room, disk->available - MIN(disk->available, disk->reserve));
     return room;
+}
+
+bool disk_may_allocate(const char *path, uint64_t offset, uint64_t length, struct error *error)
+{
+    struct stat file;
+    struct statfs status;
+    /* The call then fails by itself, or is about memory. */
+    if (stat(path, &file) != 0 || statfs(path, &status) != 0 || !S_ISREG(file.st_mode) || !status.f_blocks ||
+        (offset | length) > INT64_MAX)
+        return true;
+    const uint64_t end = offset + length, held = (uint64_t)file.st_blocks * S_BLKSIZE,
+                   growth = MIN(length, end - MIN(end, held));
+    if (!growth || growth + reserve_of(&status) <= available_of(&status))
+        return true;
+    /* posix_fallocate then writes the blocks, which count towards the allowance like any others. */
+    errno = EOPNOTSUPP;
+    if (growth <= ALLOWANCE_BYTES)
+        return false;
+    errno = ENOSPC;
+    return fail(error, "%s were not allocated: the disk has %s left, and safesh keeps %s free",
+                quantity_size(growth).text, quantity_size(available_of(&status)).text,
+                quantity_size(reserve_of(&status)).text);
 }
 
 static bool is_cut(struct cut_file cut, const struct stat *status)

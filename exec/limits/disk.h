@@ -25,6 +25,9 @@ const struct disk_watch *disks_endangered(const struct disks *disks, uint64_t wr
 /* The least that any has above its reserve. */
 uint64_t disks_room(const struct disks *disks);
 
+/* Whether fallocate may give that range of the file its blocks. If not, errno is the call's answer. */
+MUST_CHECK bool disk_may_allocate(const char *path, uint64_t offset, uint64_t length, struct error *error);
+
 /* A write that RLIMIT_FSIZE cuts short leaves a file of exactly that size, whatever becomes of the signal. */
 struct cut_file {
     uint64_t size;

@@ -4,6 +4,7 @@
 #include "base/file.h"
 #include "base/quote.h"
 #include "base/wait_status.h"
+#include "config/quantity.h"
 #include "exec/limits/cgroup.h"
 
 #include <fcntl.h>
@@ -21,22 +22,6 @@ enum {
     SUDDEN_BYTES_PER_MS = 4 << 20,
     SUDDEN_TASKS_PER_MS = 20,
 };
-
-struct size {
-    char text[32];
-};
-
-/* As the configuration spells it. */
-static struct size size_of(uint64_t bytes)
-{
-    double amount = (double)bytes / 1024;
-    const char *unit = "KMGT";
-    for (; amount >= 1024 && unit[1]; unit++)
-        amount /= 1024;
-    struct size size;
-    snprintf(size.text, sizeof size.text, "%.4g%c", amount, *unit);
-    return size;
-}
 
 bool stop_with(struct stop *stop, const char *code, const char *format, ...)
 {
@@ -57,7 +42,7 @@ static bool stop_for_memory(const struct watchdog *watchdog, uint64_t reached, s
 {
     return stop_with(stop, "limit.memory",
                      "stopped at %s of memory (limits.memory is %s); use fewer workers or less data at once",
-                     size_of(reached).text, size_of(limits_of(watchdog)->memory).text);
+                     quantity_size(reached).text, quantity_size(limits_of(watchdog)->memory).text);
 }
 
 static bool stop_for_processes(const struct watchdog *watchdog, uint64_t reached, struct stop *stop)
@@ -70,7 +55,7 @@ static bool stop_for_processes(const struct watchdog *watchdog, uint64_t reached
 
 static bool stop_for_file_size(const struct watchdog *watchdog, struct stop *stop)
 {
-    const struct size most = size_of(limits_of(watchdog)->file_size);
+    const struct size_text most = quantity_size(limits_of(watchdog)->file_size);
     return stop_with(
         stop, "limit.file_size",
         "stopped when a file grew past %s (limits.file_size is %s); write less, or split the file", most.text,
@@ -106,7 +91,7 @@ static bool breaks_disk(const struct watchdog *watchdog, struct stop *stop)
            stop_with(stop, "limit.disk",
                      "stopped with %s left on the disk (safesh keeps %s free); delete build output or "
                      "other files first. The disk holds %s",
-                     size_of(disk->available).text, size_of(disk->reserve).text,
+                     quantity_size(disk->available).text, quantity_size(disk->reserve).text,
                      quote_visible(&arena, disk->path));
 }
 
@@ -115,7 +100,7 @@ static bool breaks_written(const struct watchdog *watchdog, struct stop *stop)
     const uint64_t most = limits_of(watchdog)->written;
     return watchdog->written > most &&
            stop_with(stop, "limit.written", "stopped after writing %s (limits.written is %s); write less",
-                     size_of(watchdog->written).text, size_of(most).text);
+                     quantity_size(watchdog->written).text, quantity_size(most).text);
 }
 
 /* Spares the search for a cut file unless the command wrote a good part of one. */

@@ -13,7 +13,7 @@ const struct call calls[] = {
     {"truncate64", CALL_WRITE, .first = {0, 1}},
     {"ftruncate", CALL_WRITE, .first = {1, 0}},
     {"ftruncate64", CALL_WRITE, .first = {1, 0}},
-    {"fallocate", CALL_WRITE, .first = {1, 0}},
+    {"fallocate", CALL_ALLOCATE, .first = {1, 0}},
     {"pwritev2", CALL_WRITE, .first = {1, 0}, .flags = 6},
     {"fcntl", CALL_SET_FLAGS, .first = {1, 0}},
     {"fcntl64", CALL_SET_FLAGS, .first = {1, 0}},

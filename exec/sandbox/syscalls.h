@@ -8,6 +8,7 @@ enum call_kind {
     CALL_OPEN,
     CALL_OPEN_HOW, /* `flags` points to a struct open_how. */
     CALL_WRITE,
+    CALL_ALLOCATE,
     CALL_SET_FLAGS, /* May take O_APPEND away. */
     CALL_METADATA,
     CALL_LINK_METADATA, /* Of a last symlink itself. */

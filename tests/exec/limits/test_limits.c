@@ -180,6 +180,18 @@ Test(limits, a_disk_is_never_filled_and_can_still_be_cleared)
     expect_part(result.err, "left on the disk");
 }
 
+Test(limits, fallocate_leaves_the_reserve)
+{
+    const char *script =
+        "mkdir ../small && mount -t tmpfs -o size=64m none ../small && cd ../small &&"
+        "export SAFESH_WORKSPACE=$PWD; for size in 62M 30M 30M; do $0 -c \"fallocate -l $size a\"; echo $?; "
+        "done;"
+        "head -c 31M /dev/zero >old; $0 -c 'fallocate -l 8K b'; echo $?; $0 -c 'fallocate -xl 8K b'; du -k b";
+    const struct result result = HOST("unshare", "-rm", "sh", "-c", script, fixture.program);
+    cr_expect_str_eq(result.out, "1\n0\n0\n1\n8\tb\n", "%s%s", result.out, result.err);
+    expect_part(result.err, "62M were not allocated");
+}
+
 Test(limits, only_a_writer_is_blamed_for_a_full_disk)
 {
     struct disk_watch disk = {.available = 100 * MIB, .reserve = 512 * MIB, .marked_available = 600 * MIB};
