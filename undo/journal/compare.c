@@ -115,7 +115,8 @@ static bool same_contents(const struct comparison *comparison, const struct reco
     const bool same_inode = state_same_inode(&version->state, now);
     struct record record;
     struct error ignored;
-    if (keeping_of(comparison, version) == KEEPING_LIVE)
+    const enum keeping keeping = keeping_of(comparison, version);
+    if (keeping == KEEPING_LIVE || (keeping == KEEPING_LINK && same_inode))
         return same_inode;
     if (!read_blob(comparison, version, &record, &ignored))
         return false;

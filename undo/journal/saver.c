@@ -369,8 +369,10 @@ bool saver_guard(struct saver *saver, const char *path, const struct state *stat
         return true;
     if (!records_at(saver->entry.log, value >> MARK_BITS, &last, error))
         return false;
+    /* rustc links each object file that it reuses back to the name that it has just removed. */
     if (last.keeping == KEEPING_LINK)
-        return touch == TOUCH_NAME || detach_link(saver, &last, error);
+        return touch == TOUCH_NAME || (touch == TOUCH_ALIAS && (last.flags & FLAG_EXPIRES)) ||
+               detach_link(saver, &last, error);
     return stays_live(saver, &last, touch) || !path || save_live(saver, &last, path, touch, error);
 }
 

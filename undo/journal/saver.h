@@ -5,7 +5,7 @@
  * COPY  The blob is the journal's own file, plain or in blocks. Nothing can change it.
  * LINK  The blob is a hard link to a file that is losing its name. No descriptor has it open for writing, and
  *       before any later touch could reach the inode, the link is replaced by a copy. A rebuildable one
- *       may keep other names, and is believed only while its size and mtime stay.
+ *       may keep or get other names, and is believed only while its size and mtime stay.
  * LIVE  There is no blob: the old contents are the start of the file in the workspace, which has only been
  *       moved, appended to, or given another mode or time. Before a touch that could change those bytes or
  *       take the file's last name, they become a COPY or a LINK. After the request has ended, that falls to

@@ -236,6 +236,23 @@ Test(recorder, guards_a_deleted_file_that_is_still_open)
     expect_saved("1", "f", "one");
 }
 
+Test(recorder, copies_a_relinked_build_output_only_before_a_write)
+{
+    fixture_write(".gitignore", "node_modules\n");
+    fixture_write("node_modules/cached", "one");
+    cr_assert_eq(link("node_modules/cached", "node_modules/out"), 0);
+    struct recorder *recorder = start("1");
+    erase(recorder, "node_modules/out");
+    cr_assert(recorder_link(recorder, at("node_modules/cached"), at("node_modules/out"), &error));
+    cr_assert_eq(link("node_modules/cached", "node_modules/out"), 0);
+    struct stat status;
+    cr_expect(stat("node_modules/out", &status) == 0 && status.st_nlink == 3, "the journal shares the file");
+    rewrite(recorder, "node_modules/out", "two");
+    finish(recorder);
+    expect_saved("1", "node_modules/out", "one");
+    expect_saved("1", "node_modules/cached", "one");
+}
+
 Test(recorder, records_every_name_of_a_changed_file)
 {
     fixture_write("f", "one");
