@@ -215,6 +215,15 @@ Test(git_clones, a_blobless_one_fetches_what_it_lacks_but_gives_hooks_no_remote)
     expect_no_credentials("git switch topic");
 }
 
+Test(git_clones, a_blobless_one_that_a_script_set_up_gets_no_credentials)
+{
+    clone_with("--filter=blob:none", serve_http());
+    cr_assert_eq(script_run("mkdir copy; cp -r .git copy; git -C copy config core.sshCommand ./mine").status,
+                 0);
+    write_script(".git/hooks/pre-commit", "git --git-dir=copy/.git show origin/topic:src/a.c");
+    expect_failure("git commit --allow-empty -m Work", "gets no credentials");
+}
+
 Test(git_clones, a_shallow_and_sparse_one_grows)
 {
     clone_with("--depth 1 --sparse --filter=blob:none --branch topic", format("file://%s", origin));

@@ -50,6 +50,15 @@ Test(push_guard, refuses_what_the_gate_did_not_foresee)
     expect_remote_unchanged("git push origin a/main", "not a branch");
 }
 
+Test(push_guard, changes_no_branch_while_the_default_one_is_unknown)
+{
+    must_run("git push origin topic");
+    user(format("git commit -q --allow-empty -m More; git -C %s config uploadpack.allowFilter broken",
+                origin));
+    expect_failure("git push origin topic", "which is its default branch");
+    cr_expect_str_neq(remote_has("topic"), user("git rev-parse HEAD"));
+}
+
 Test(push_guard, sees_through_a_group_of_remotes)
 {
     user("git config remotes.all origin; git config remote.origin.push refs/heads/topic:refs/heads/main");

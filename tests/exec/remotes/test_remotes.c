@@ -83,8 +83,9 @@ Test(remotes, follow_an_ssh_alias_and_use_the_agent)
     serve_ssh();
     start_ssh_agent();
     user("ssh-add ~/.ssh/id_ed25519; rm ~/.ssh/id_ed25519");
-    fixture_write("../.ssh/config",
-                  format("Host forge\n  HostName 127.0.0.1\n  Port %s\n  User git\n", port));
+    fixture_write("../.ssh/config", format("Host forge\n  HostName 127.0.0.1\n  Port %s\n  User git\n  "
+                                           "PermitLocalCommand yes\n  LocalCommand echo ran\n",
+                                           port));
     expect_part(must_run(format("git ls-remote forge:%s", origin)), "refs/heads/main");
     user(": > ~/.ssh/known_hosts");
     expect_failure(format("git ls-remote forge:%s", origin), "Host key verification failed");

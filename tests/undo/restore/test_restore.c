@@ -430,14 +430,38 @@ Test(restore, skips_expired_files)
     cr_expect_eq(result.steps.items[1].action, RESTORE_EXPIRED);
 }
 
-/* False if the undo ended before that many stops at system calls. */
-static bool undo_until_killed(const char *id, unsigned stops)
+static pid_t start_traced_undo(const char *id)
 {
     const pid_t pid = fork();
     if (pid == 0)
         _exit(ptrace(PTRACE_TRACEME, 0, NULL, NULL) != 0 || raise(SIGSTOP) != 0 ||
               !try_undo((struct restore_options){.id = id}) || result.refused);
     last_id++;
+    return pid;
+}
+
+Test(restore, stops_at_a_file_that_appears_meanwhile)
+{
+    fixture_write("z.txt", "old");
+    const char *id = begin();
+    erase("a.txt");
+    erase("z.txt");
+    end();
+    const pid_t pid = start_traced_undo(id);
+    int status = 0;
+    while (waitpid(pid, &status, 0) == pid && WIFSTOPPED(status)) {
+        if (fixture_exists("a.txt") && !fixture_exists("z.txt"))
+            fixture_write("z.txt", "the user's");
+        cr_assert_eq(ptrace(PTRACE_SYSCALL, pid, NULL, NULL), 0);
+    }
+    cr_expect_neq(status, 0);
+    cr_expect(equals(fixture_read("z.txt"), "the user's"));
+}
+
+/* False if the undo ended before that many stops at system calls. */
+static bool undo_until_killed(const char *id, unsigned stops)
+{
+    const pid_t pid = start_traced_undo(id);
     int status = 0;
     while (waitpid(pid, &status, 0) == pid && WIFSTOPPED(status))
         cr_assert_eq(stops-- == 0 ? kill(pid, SIGKILL) : ptrace(PTRACE_SYSCALL, pid, NULL, NULL), 0);
