@@ -127,23 +127,22 @@ static void serve(void *context)
     }
 }
 
-static struct timespec time_after(clockid_t clock, uint64_t wait_ms)
+static struct timespec time_after(uint64_t wait_ms)
 {
     struct timespec now;
-    clock_gettime(clock, &now);
+    clock_gettime(CLOCK_MONOTONIC, &now);
     const uint64_t ns = clock_ns_of(now) + wait_ms * NS_PER_MS;
     return (struct timespec){(time_t)(ns / NS_PER_SECOND), (long)(ns % NS_PER_SECOND)};
 }
 
-/* Seals while no call comes. A poll with a timeout before each call would do, but adds a tenth to its cost.
- */
+/* Seals while no call comes. A poll with a timeout before each call would add a tenth to its cost. */
 static void keep_time(void *context)
 {
     struct listener *listener = context;
     for (bool was_busy = false; !listener->stopping;) {
         const uint64_t now = clock_monotonic_ms(),
                        due_ms = MAX(listener->due_ms, now + (was_busy ? RECORDER_LOOK_MS : 0));
-        const struct timespec until = time_after(CLOCK_MONOTONIC, due_ms - now);
+        const struct timespec until = time_after(due_ms - now);
         if (sem_clockwait(&listener->timer_wake, CLOCK_MONOTONIC, &until) == 0)
             continue;
         was_busy = !try_recorder();
@@ -216,8 +215,9 @@ void listener_stop(struct listener *listener)
         sem_post(&listener->timer_wake);
     while (listener->serving) {
         pthread_kill(listener->server, SIGNAL_WAKE);
-        const struct timespec until = time_after(CLOCK_REALTIME, 1);
-        listener->serving = pthread_timedjoin_np(listener->server, NULL, &until) == ETIMEDOUT;
+        const struct timespec until = time_after(1);
+        listener->serving =
+            pthread_clockjoin_np(listener->server, NULL, CLOCK_MONOTONIC, &until) == ETIMEDOUT;
     }
     if (listener->timing)
         pthread_join(listener->timer, NULL);
