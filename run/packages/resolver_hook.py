@@ -1,4 +1,4 @@
-"""Stops an installer before it builds a source package that is not reviewed. Python loads it as sitecustomize.
+"""Stops an installer before it builds an unreviewed source package. Python loads it as sitecustomize.
 
 Building runs the package's code, and installers build to learn a package's dependencies. Allowing only wheels
 would instead make them fall back to older versions. Most start each build in the unpacked folder, and uv
@@ -23,7 +23,8 @@ def package_in(folder: str) -> str:
         with open(os.path.join(folder, "PKG-INFO"), errors="replace") as metadata:
             fields = dict(re.findall(r"(?m)^(Name|Version): *(\S+)", metadata.read().split("\n\n")[0]))
         name = canonical(fields["Name"])
-        is_named = name in canonical(folder) or "/pdm-build-" in folder  # PDM names no folder after its package.
+        # PDM names no folder after its package.
+        is_named = name in canonical(folder) or "/pdm-build-" in folder
         return "{}@{}".format(name, fields["Version"]) if is_named else ""
     except (OSError, KeyError):
         return ""
