@@ -67,6 +67,19 @@ const char *path_from(const char *path, const char *folder)
     return *below ? below : ".";
 }
 
+bool path_is_tidy(const char *path)
+{
+    if (*path != '/')
+        return false;
+    for (const char *name = path + 1;; name++) {
+        const size_t dots = strspn(name, ".");
+        if (dots <= 2 && (name[dots] == '/' || !name[dots]))
+            return false;
+        if (!(name = strchr(name, '/')))
+            return true;
+    }
+}
+
 const char *path_tidy(struct arena *arena, const char *path)
 {
     const char *done = "/";

@@ -23,5 +23,7 @@ const char *path_from(const char *path, const char *folder);
 /* The absolute `path` with no `.`, `..` or spare slash. Where `..` follows a symlink, that is another file.
  */
 const char *path_tidy(struct arena *arena, const char *path);
+/* Whether it is absolute, and none of its names is empty, `.` or `..`. */
+bool path_is_tidy(const char *path);
 
 #endif

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #define HEADING "\nsubcommands:\n"
+#define LIKE "\nlike:"
 
 struct lazy {
     const char *key; /* The entry up to its colon. */
@@ -20,11 +21,19 @@ static const char *next_line(const char *line)
     return *end ? end + 1 : end;
 }
 
+static bool has_anchor(const char *yaml)
+{
+    for (const char *at = yaml; (at = strchr(at, '&')); at++)
+        if (at - yaml >= 2 && at[-1] == ' ' && strchr(":-", at[-2]))
+            return true;
+    return false;
+}
+
 size_t lazy_start(const char *yaml)
 {
     const char *heading = strstr(yaml, HEADING);
     /* An entry that amends another rule's, or shares an anchor, cannot be read alone. */
-    if (!heading || strstr(yaml, "\nlike:") || strstr(yaml, ": &") || strstr(yaml, "- &"))
+    if (!heading || memmem(yaml, (size_t)(heading - yaml), LIKE, strlen(LIKE)) || has_anchor(yaml))
         return strlen(yaml);
     for (const char *line = heading + strlen(HEADING); *line; line = next_line(line))
         if (!strchr(" #\n", *line))

@@ -31,12 +31,6 @@ static const char *read_link(struct arena *scratch, const char *link)
     return length < 0 ? NULL : arena_copy(scratch, path, (size_t)length);
 }
 
-static bool is_plain(const char *path)
-{
-    return !strstr(path, "//") && !strstr(path, "/./") && !strstr(path, "/../") && !ends_with(path, "/") &&
-           !ends_with(path, "/.") && !ends_with(path, "/..");
-}
-
 /* From the root, or NULL if that takes more than joining the path to its start. */
 static const char *spell_plain(struct arena *scratch, struct lookup *lookup, const struct path_arg *arg)
 {
@@ -49,7 +43,7 @@ static const char *spell_plain(struct arena *scratch, struct lookup *lookup, con
             return NULL;
         path = path_join(scratch, start, path);
     }
-    return is_plain(path) ? path : NULL;
+    return path_is_tidy(path) ? path : NULL;
 }
 
 /* No symlink can take the place of a mount point, so a name directly in /tmp needs no look. */
