@@ -7,6 +7,7 @@
 #   hidden    a part of a whole root to leave out
 #   setting   a variable to set to 1
 #   versions  the file in the home folder that names the default versions
+#   links     the folder whose shims are symlinks to one program, which may lie elsewhere
 version_managers:
   # The hook makes pip rewrite the shims after an install, and fail when it cannot.
   - {name: /.pyenv, variable: PYENV_ROOT, hidden: pyenv.d/exec}
@@ -15,9 +16,9 @@ version_managers:
   - {name: /.goenv, variable: GOENV_ROOT}
   - {name: /.jenv, variable: JENV_ROOT}
   - {name: /.rustup, variable: RUSTUP_HOME}
-  - {name: /.volta, variable: VOLTA_HOME}
+  - {name: /.volta, variable: VOLTA_HOME, links: bin}
   - {name: /.asdf, variable: ASDF_DATA_DIR, setting: ASDF_SKIP_RESHIM, versions: .tool-versions}
-  - {name: /.local/share/mise, variable: MISE_DATA_DIR, versions: .tool-versions}
+  - {name: /.local/share/mise, variable: MISE_DATA_DIR, versions: .tool-versions, links: shims}
   - {name: /.linuxbrew, variable: HOMEBREW_PREFIX}
   - {name: /.nvm, variable: NVM_DIR, shown: [versions]}
   - {name: /.fnm, variable: FNM_DIR, shown: [node-versions]}

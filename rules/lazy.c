@@ -7,12 +7,18 @@
 #define HEADING "\nsubcommands:\n"
 #define LIKE "\nlike:"
 
+/* What a rule's entries share. */
+struct lazy_source {
+    struct loader loader;
+    struct rule empty;
+};
+
 struct lazy {
     const char *key; /* The entry up to its colon. */
     const char *yaml;
     size_t length, line;
-    struct loader loader;
-    struct rule loaded; /* Once loaded, a rule with only this entry's subcommands. */
+    const struct lazy_source *source;
+    const struct rule *loaded; /* A rule with only this entry's subcommands, or NULL. */
 };
 
 static const char *next_line(const char *line)
@@ -43,11 +49,15 @@ size_t lazy_start(const char *yaml)
 
 static bool load(struct lazy *entry, struct error *error)
 {
+    struct loader loader = entry->source->loader;
+    struct rule *rule = ARENA_NEW(loader.arena, struct rule);
     struct node map;
-    entry->loader.error = error;
-    return node_parse(entry->loader.arena, entry->loaded.file, entry->line, entry->yaml, entry->length, &map,
-                      error) &&
-           load_subcommands(&entry->loader, &map, &entry->loaded);
+    loader.error = error;
+    *rule = entry->source->empty;
+    if (node_parse(loader.arena, rule->file, entry->line, entry->yaml, entry->length, &map, error) &&
+        load_subcommands(&loader, &map, rule))
+        entry->loaded = rule;
+    return entry->loaded;
 }
 
 static bool starts_entry(const char *line)
@@ -66,24 +76,21 @@ static const char *key_of(struct arena *arena, const char *entry)
 bool lazy_attach(const struct loader *loader, const char *yaml, size_t first_line, struct rule *rule)
 {
     const char *block = yaml + lazy_start(yaml);
+    struct lazy_source *source = ARENA_NEW(loader->arena, struct lazy_source);
+    *source = (struct lazy_source){*loader, {.file = rule->file, .effect = rule->effect}};
     struct lazy *entry = NULL;
     size_t number = first_line;
     for (const char *line = yaml; *line; line = next_line(line), number++) {
         if (line >= block && starts_entry(line)) {
             entry = ARENA_NEW(loader->arena, struct lazy);
-            *entry = (struct lazy){key_of(loader->arena, line),
-                                   line,
-                                   0,
-                                   number,
-                                   *loader,
-                                   {.file = rule->file, .effect = rule->effect}};
+            *entry = (struct lazy){key_of(loader->arena, line), line, .line = number, .source = source};
             VEC_PUSH(loader->arena, &rule->lazy, entry);
         }
         if (entry)
             entry->length = (size_t)(next_line(line) - entry->yaml);
     }
     VEC_EACH (each, &rule->lazy)
-        if (loader->compile && !(*each)->loaded.subcommands.count && !load(*each, loader->error))
+        if (loader->compile && !(*each)->loaded && !load(*each, loader->error))
             return false;
     return true;
 }
@@ -117,11 +124,9 @@ const struct rule_subcommand *rule_subcommand(const struct rule *rule, const cha
         struct error error;
         if (!mentions(entry->key, name))
             continue;
-        if (!entry->loaded.subcommands.count && !load(entry, &error)) {
-            entry->loaded.subcommands.count = 0;
+        if (!entry->loaded && !load(entry, &error))
             return &broken;
-        }
-        found = find_loaded(&entry->loaded, name);
+        found = find_loaded(entry->loaded, name);
     }
     return found;
 }

@@ -13,13 +13,18 @@
 
 enum { RULE_MAX_BYTES = 1024 * 1024, LIKE_MAX_DEPTH = 8 };
 
+struct loaded_builtin {
+    size_t yaml; /* As in builtin_rules, where each of its programs has a row. */
+    const struct rule *rule;
+};
+
 struct rulebook {
     struct arena *arena;
     const char *folder;
     bool (*check_exists)(const char *name);
     struct rulebook_entries own; /* One for each of the user's files. Its rule is NULL until loaded. */
-    const struct rule **builtin; /* Beside builtin_rules; NULL until loaded. */
-    bool thorough;               /* Built-in rules too get their examples, and their patterns compiled. */
+    VEC(struct loaded_builtin) builtins;
+    bool thorough; /* Built-in rules too get their examples, and their patterns compiled. */
     unsigned like_depth;
 };
 
@@ -59,9 +64,13 @@ static bool load_document(struct rulebook *book, const struct node *document, bo
     return true;
 }
 
-static bool load_builtin(struct rulebook *book, size_t index, struct error *error)
+/* NULL on failure. */
+static const struct rule *load_builtin(struct rulebook *book, size_t index, struct error *error)
 {
     const struct builtin_rule *source = &builtin_rules[index];
+    VEC_EACH (loaded, &book->builtins)
+        if (loaded->yaml == source->yaml)
+            return loaded->rule;
     const char *yaml = builtin_text + source->yaml;
     const char *head = arena_printf(book->arena, "%.*s%s", (int)lazy_start(yaml), yaml,
                                     book->thorough ? builtin_text + source->examples : "");
@@ -72,11 +81,9 @@ static bool load_builtin(struct rulebook *book, size_t index, struct error *erro
         !load_document(book, &document, book->thorough, rule, error) ||
         !lazy_attach(&(struct loader){book->arena, error, book->check_exists, book->thorough}, yaml,
                      source->line, rule))
-        return false;
-    for (size_t i = 0; i < builtin_rule_count; i++)
-        if (builtin_rules[i].yaml == source->yaml)
-            book->builtin[i] = rule;
-    return true;
+        return NULL;
+    VEC_PUSH(book->arena, &book->builtins, (struct loaded_builtin){source->yaml, rule});
+    return rule;
 }
 
 static int by_name(const void *program, const void *rule)
@@ -101,10 +108,8 @@ static bool find_builtin(struct rulebook *book, const char *program, const struc
                          struct error *error)
 {
     const size_t index = builtin_index(program);
-    if (index < builtin_rule_count && !book->builtin[index] && !load_builtin(book, index, error))
-        return false;
-    *rule = index < builtin_rule_count ? book->builtin[index] : NULL;
-    return true;
+    *rule = index < builtin_rule_count ? load_builtin(book, index, error) : NULL;
+    return *rule || index == builtin_rule_count;
 }
 
 static struct rulebook_entry *own_entry(const struct rulebook *book, const char *program)
@@ -168,10 +173,7 @@ bool rulebook_open(struct arena *arena, const char *folder, bool (*check_exists)
                    struct rulebook **book, struct error *error)
 {
     *book = ARENA_NEW(arena, struct rulebook);
-    **book = (struct rulebook){.arena = arena,
-                               .folder = folder,
-                               .check_exists = check_exists,
-                               .builtin = arena_alloc(arena, builtin_rule_count, sizeof(struct rule *))};
+    **book = (struct rulebook){.arena = arena, .folder = folder, .check_exists = check_exists};
     return list_own(*book, error);
 }
 
@@ -203,7 +205,7 @@ static int by_program(const void *left, const void *right)
 bool rulebook_all(struct rulebook *book, struct rulebook_entries *entries, struct error *error)
 {
     book->thorough = true;
-    book->builtin = arena_alloc(book->arena, builtin_rule_count, sizeof(struct rule *));
+    book->builtins.count = 0;
     size_t count;
     if (!rulebook_check_own(book, &count, error))
         return false;
@@ -211,10 +213,11 @@ bool rulebook_all(struct rulebook *book, struct rulebook_entries *entries, struc
         VEC_PUSH(book->arena, entries, *entry);
     for (size_t i = 0; i < builtin_rule_count; i++) {
         const char *program = builtin_text + builtin_rules[i].name;
-        if (!book->builtin[i] && !load_builtin(book, i, error))
+        const struct rule *rule = load_builtin(book, i, error);
+        if (!rule)
             return false;
         if (!own_entry(book, program))
-            VEC_PUSH(book->arena, entries, (struct rulebook_entry){program, book->builtin[i]});
+            VEC_PUSH(book->arena, entries, (struct rulebook_entry){program, rule});
     }
     if (entries->count)
         qsort(entries->items, entries->count, sizeof *entries->items, by_program);

@@ -13,7 +13,7 @@
 
 /* data/toolchains.yaml says what the fields mean. */
 static const struct manager {
-    const char *name, *variable, *const *shown, *hidden, *setting, *versions;
+    const char *name, *variable, *const *shown, *hidden, *setting, *versions, *links;
 } managers[] = DATA_VERSION_MANAGERS;
 
 static const struct installation {
@@ -72,16 +72,17 @@ static void show_manager(struct view_builder *builder, const struct manager *man
         regions_alias(builder, path_join(arena, VIEW_PRIVATE_HOME, manager->versions), versions);
 }
 
-static bool show_managed(struct view_builder *builder, const char *folder)
+static enum folder_keeper show_managed(struct view_builder *builder, const char *folder)
 {
     for (size_t i = 0; i < COUNT_OF(managers); i++) {
         const char *root = root_around(builder, &managers[i], folder);
         if (root) {
             show_manager(builder, &managers[i], root);
-            return true;
+            return managers[i].links && equals(path_name(folder), managers[i].links) ? KEEPER_OF_LINKS
+                                                                                     : KEEPER_MANAGER;
         }
     }
-    return false;
+    return KEEPER_USER;
 }
 
 /* cargo's own folder holds its credentials and downloads, so the private home has another. */
@@ -115,10 +116,14 @@ static void show_installation(struct view_builder *builder, const char *folder)
     installation_show_libraries(builder, is_bin ? prefix : folder);
 }
 
-bool installation_show_around(struct view_builder *builder, const char *folder, const char *real)
+enum folder_keeper installation_show_around(struct view_builder *builder, const char *folder,
+                                            const char *real)
 {
-    if (show_managed(builder, folder) || (!equals(folder, real) && show_managed(builder, real)))
-        return true;
+    enum folder_keeper keeper = show_managed(builder, folder);
+    if (keeper == KEEPER_USER && !equals(folder, real))
+        keeper = show_managed(builder, real);
+    if (keeper != KEEPER_USER)
+        return keeper;
     const char *prefix = path_parent(builder->arena, folder);
     const char *cargo_home = named_root(builder, "CARGO_HOME");
     if (ends_with(folder, "/.cargo/bin") || (cargo_home && equals(prefix, cargo_home)))
@@ -127,7 +132,7 @@ bool installation_show_around(struct view_builder *builder, const char *folder, 
         show_each(builder, prefix, places.local_tools);
     else if (!regions_read_only(builder->view, real))
         show_installation(builder, real);
-    return false;
+    return KEEPER_USER;
 }
 
 /* A program finds its files from the path that it was started by. So where the whole prefix is a symlink, as

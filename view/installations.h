@@ -5,8 +5,15 @@
 
 #include "view/regions.h"
 
-/* For a folder of programs, as it is spelled and as it really is. True if a version manager keeps it. */
-bool installation_show_around(struct view_builder *builder, const char *folder, const char *real);
+enum folder_keeper {
+    KEEPER_USER,
+    KEEPER_MANAGER,  /* A version manager. */
+    KEEPER_OF_LINKS, /* One whose shims here are symlinks. */
+};
+
+/* For a folder of programs, as it is spelled and as it really is. */
+enum folder_keeper installation_show_around(struct view_builder *builder, const char *folder,
+                                            const char *real);
 /* For the executable file at `path`, which may lead through symlinks. False if it is none, or stays hidden.
  */
 bool installation_show_program(struct view_builder *builder, const char *path);

@@ -53,3 +53,13 @@ Test(helpers, a_scratch_folder_goes_with_its_arena_and_spares_what_it_links_to)
     cr_assert(folder_list(&outer, kept, &names));
     cr_expect_str_eq(strings_join(&outer, &names, " "), "a");
 }
+
+Test(helpers, a_path_is_tidy_only_with_real_names)
+{
+    static const char *const tidy[] = {"/a", "/a/.b/..c/...", "/a./b.."};
+    static const char *const untidy[] = {"", "a", "/", "/a/", "//a", "/./a", "/a/..", "/a/../b"};
+    for (size_t i = 0; i < COUNT_OF(tidy); i++)
+        cr_expect(path_is_tidy(tidy[i]), "%s", tidy[i]);
+    for (size_t i = 0; i < COUNT_OF(untidy); i++)
+        cr_expect_not(path_is_tidy(untidy[i]), "%s", untidy[i]);
+}
