@@ -310,13 +310,15 @@ Test(undo_space, nothing_goes_during_an_undo)
     cr_expect_eq(stored("*/disposable/*"), 0);
 }
 
-/* The request's own view of the clock is all that faketime changes. */
+/* The request's own view of the clock is all that faketime changes. ASan's allocator must not read that
+ * clock, since libfaketime then allocates, and the two deadlock. */
 static void touch_under_clock(const char *offset)
 {
     static int count;
     const struct result result =
-        HOST("env", "ASAN_OPTIONS=verify_asan_link_order=0", "NO_FAKE_STAT=1", "faketime",
-             "--exclude-monotonic", "-f", offset, fixture.program, "-c", format("touch new%d", count++));
+        HOST("env", "ASAN_OPTIONS=verify_asan_link_order=0:allocator_release_to_os_interval_ms=-1",
+             "NO_FAKE_STAT=1", "faketime", "--exclude-monotonic", "-f", offset, fixture.program, "-c",
+             format("touch new%d", count++));
     cr_assert_eq(result.status, 0, "%s", result.err);
 }
 
