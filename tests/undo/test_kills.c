@@ -37,10 +37,21 @@ static bool start_and_kill(const char *const *argv)
     return killed;
 }
 
+/* A kill may leave only a folder's time changed, and such a request is undone only by its id. */
+static struct result undo_killed(struct round *round)
+{
+    const struct result result = SAFESH("undo");
+    if (!strstr(result.err, "nothing to undo") ||
+        !*snapshot_difference_after_undo(&round->arena, &round->before))
+        return result;
+    return SAFESH("undo",
+                  HOST("sh", "-c", "printf $(ls ~/.local/state/safesh/*/journal | sort -n | tail -1)").out);
+}
+
 static bool kill_a_command(struct round *round)
 {
     const bool killed = start_and_kill(ARGV(fixture.program, "-c", random_script(OPERATIONS, 1, 1)));
-    round_expect(round, &round->before, SAFESH("undo"));
+    round_expect(round, &round->before, undo_killed(round));
     return killed;
 }
 
