@@ -72,17 +72,17 @@ static void show_manager(struct view_builder *builder, const struct manager *man
         regions_alias(builder, path_join(arena, VIEW_PRIVATE_HOME, manager->versions), versions);
 }
 
-static enum folder_keeper show_managed(struct view_builder *builder, const char *folder)
+static enum program_folder show_managed(struct view_builder *builder, const char *folder)
 {
     for (size_t i = 0; i < COUNT_OF(managers); i++) {
         const char *root = root_around(builder, &managers[i], folder);
         if (root) {
             show_manager(builder, &managers[i], root);
-            return managers[i].links && equals(path_name(folder), managers[i].links) ? KEEPER_OF_LINKS
-                                                                                     : KEEPER_MANAGER;
+            return managers[i].links && equals(path_name(folder), managers[i].links) ? FOLDER_OF_SHIM_LINKS
+                                                                                     : FOLDER_MANAGED;
         }
     }
-    return KEEPER_USER;
+    return FOLDER_UNMANAGED;
 }
 
 /* cargo's own folder holds its credentials and downloads, so the private home has another. */
@@ -116,14 +116,14 @@ static void show_installation(struct view_builder *builder, const char *folder)
     installation_show_libraries(builder, is_bin ? prefix : folder);
 }
 
-enum folder_keeper installation_show_around(struct view_builder *builder, const char *folder,
-                                            const char *real)
+enum program_folder installation_show_around(struct view_builder *builder, const char *folder,
+                                             const char *real)
 {
-    enum folder_keeper keeper = show_managed(builder, folder);
-    if (keeper == KEEPER_USER && !equals(folder, real))
-        keeper = show_managed(builder, real);
-    if (keeper != KEEPER_USER)
-        return keeper;
+    enum program_folder kind = show_managed(builder, folder);
+    if (kind == FOLDER_UNMANAGED && !equals(folder, real))
+        kind = show_managed(builder, real);
+    if (kind != FOLDER_UNMANAGED)
+        return kind;
     const char *prefix = path_parent(builder->arena, folder);
     const char *cargo_home = named_root(builder, "CARGO_HOME");
     if (ends_with(folder, "/.cargo/bin") || (cargo_home && equals(prefix, cargo_home)))
@@ -132,7 +132,7 @@ enum folder_keeper installation_show_around(struct view_builder *builder, const 
         show_each(builder, prefix, places.local_tools);
     else if (!regions_read_only(builder->view, real))
         show_installation(builder, real);
-    return KEEPER_USER;
+    return FOLDER_UNMANAGED;
 }
 
 /* A program finds its files from the path that it was started by. So where the whole prefix is a symlink, as

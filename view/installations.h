@@ -5,15 +5,15 @@
 
 #include "view/regions.h"
 
-enum folder_keeper {
-    KEEPER_USER,
-    KEEPER_MANAGER,  /* A version manager. */
-    KEEPER_OF_LINKS, /* One whose shims here are symlinks. */
+enum program_folder {
+    FOLDER_UNMANAGED,
+    FOLDER_MANAGED,       /* It belongs to a version manager. */
+    FOLDER_OF_SHIM_LINKS, /* The same, and its shims are symlinks to the manager's program. */
 };
 
 /* For a folder of programs, as it is spelled and as it really is. */
-enum folder_keeper installation_show_around(struct view_builder *builder, const char *folder,
-                                            const char *real);
+enum program_folder installation_show_around(struct view_builder *builder, const char *folder,
+                                             const char *real);
 /* For the executable file at `path`, which may lead through symlinks. False if it is none, or stays hidden.
  */
 bool installation_show_program(struct view_builder *builder, const char *path);

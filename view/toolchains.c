@@ -205,16 +205,16 @@ static void add_trusted_folder(struct view_builder *builder, const char *folder,
 {
     struct view *view = builder->view;
     const bool was_shown = regions_read_only(view, real);
-    const enum folder_keeper keeper = installation_show_around(builder, folder, real);
+    const enum program_folder kind = installation_show_around(builder, folder, real);
     /* The links and scripts of a whole installation stay within it, and the system's within the system. */
     const bool is_loose = !regions_read_only(view, real);
     if (is_loose)
         regions_add(builder, real, PLACE_SYSTEM);
     /* WSL puts Windows' folders on PATH, which are huge and slow to read. */
     const bool is_users = is_loose && path_within(real, view->home);
-    if (is_users || keeper == KEEPER_OF_LINKS || (is_loose && equals(path_name(real), "bin")) ||
+    if (is_users || kind == FOLDER_OF_SHIM_LINKS || (is_loose && equals(path_name(real), "bin")) ||
         equals(real, "/usr/local/bin"))
-        show_targets(builder, real, keeper != KEEPER_USER, is_users);
+        show_targets(builder, real, kind != FOLDER_UNMANAGED, is_users);
     if (!was_shown)
         show_base_interpreter(builder, real);
     add_once(builder, &view->trusted_path, real);
