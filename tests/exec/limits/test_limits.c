@@ -166,16 +166,23 @@ Test(limits, runtimes_that_reserve_much_run_under_the_defaults)
 }
 
 /* A filesystem of its own takes namespaces of its own. */
+/* Runs `script` in a workspace on 64 MiB of tmpfs. "$0" is safesh. */
+static struct result run_on_small_disk(const char *script)
+{
+    static const char prelude[] =
+        "mkdir ../small && mount -t tmpfs -o size=64m none ../small && cd ../small || exit;"
+        "export SAFESH_WORKSPACE=$PWD;";
+    return HOST("unshare", "-rm", "sh", "-c", format("%s%s", prelude, script), fixture.program);
+}
+
 Test(limits, a_disk_is_never_filled_and_can_still_be_cleared)
 {
     build_hog();
     fixture_write("fill.sh",
                   "i=0; while [ $((i += 1)) -lt 400 ]; do head -c 256K /dev/zero >$i; sleep 0.01; done");
-    const char *script =
-        "mkdir ../small && mount -t tmpfs -o size=64m none ../small && cp fill.sh ../small &&"
-        "cd ../small && head -c 56M /dev/zero >old && export SAFESH_WORKSPACE=$PWD;"
-        "$0 -c 'sh fill.sh'; echo $?; $0 -c 'sleep 0.3'; echo $?; $0 -c 'rm 1 2 3'; echo $?";
-    const struct result result = HOST("unshare", "-rm", "sh", "-c", script, fixture.program);
+    const char *script = "cp ../project/fill.sh . && head -c 56M /dev/zero >old;"
+                         "$0 -c 'sh fill.sh'; echo $?; $0 -c 'sleep 0.3'; echo $?; $0 -c 'rm 1 2 3'; echo $?";
+    const struct result result = run_on_small_disk(script);
     cr_expect_str_eq(result.out, "124\n0\n0\n", "%s%s", result.out, result.err);
     expect_part(result.err, "left on the disk");
 }
@@ -183,11 +190,9 @@ Test(limits, a_disk_is_never_filled_and_can_still_be_cleared)
 Test(limits, fallocate_leaves_the_reserve)
 {
     const char *script =
-        "mkdir ../small && mount -t tmpfs -o size=64m none ../small && cd ../small &&"
-        "export SAFESH_WORKSPACE=$PWD; for size in 62M 30M 30M; do $0 -c \"fallocate -l $size a\"; echo $?; "
-        "done;"
+        "for size in 62M 30M 30M; do $0 -c \"fallocate -l $size a\"; echo $?; done;"
         "head -c 31M /dev/zero >old; $0 -c 'fallocate -l 8K b'; echo $?; $0 -c 'fallocate -xl 8K b'; du -k b";
-    const struct result result = HOST("unshare", "-rm", "sh", "-c", script, fixture.program);
+    const struct result result = run_on_small_disk(script);
     cr_expect_str_eq(result.out, "1\n0\n0\n1\n8\tb\n", "%s%s", result.out, result.err);
     expect_part(result.err, "62M were not allocated");
 }
