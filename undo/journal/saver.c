@@ -18,8 +18,7 @@ enum { MARK_LIVE = 1, MARK_LINKED = 2, MARK_BITS = 2 };
 
 enum {
     SMALL_FILE = 64 << 10,
-    /* So many small files are copied though they could stay live, which lets a forced undo restore them
-     * whatever happens to them outside safesh. */
+    /* Of the small files that only get another mode or move with their folder, so many are copied. */
     MAX_SPARE_COPIES = 16,
     /* After so many touches with a sync each, files are saved ahead: a few for each sync, and more as they
      * are used. So a request that changes one file in each folder wastes little. */
@@ -342,18 +341,20 @@ static bool detach_link(struct saver *saver, const struct record *link, struct e
     return append_contents(saver, &saved, error) != 0;
 }
 
-/* Whether a touch that destroys none of the file's bytes should copy it all the same. */
-static bool gets_spare_copy(struct saver *saver, const struct record *version)
+/* Whether a touch that destroys none of the file's bytes should copy it all the same. That lets a forced
+ * undo restore it, whatever happens to it outside safesh. */
+static bool gets_spare_copy(struct saver *saver, const struct record *version, enum touch touch)
 {
+    const bool is_capped = touch == TOUCH_MODE || touch == TOUCH_CARRY;
     return version->state.size <= SMALL_FILE && !(version->flags & FLAG_EXPIRES) &&
-           saver->spare_copies++ < MAX_SPARE_COPIES;
+           (!is_capped || saver->spare_copies++ < MAX_SPARE_COPIES);
 }
 
 static bool stays_live(struct saver *saver, const struct record *live, enum touch touch)
 {
     if (touch == TOUCH_APPEND || touch == TOUCH_METADATA)
         return live->sample;
-    return touch == TOUCH_MODE || (touch == TOUCH_ALIAS && !gets_spare_copy(saver, live));
+    return touch == TOUCH_MODE || (touch == TOUCH_ALIAS && !gets_spare_copy(saver, live, touch));
 }
 
 bool saver_guard(struct saver *saver, const char *path, const struct state *state, enum touch touch,
@@ -418,7 +419,7 @@ static bool keep_unopened(struct saving *saving)
     struct record *version = saving->record;
     const enum touch touch = saving->touch;
     if ((touch == TOUCH_MODE || touch == TOUCH_CARRY || touch == TOUCH_ALIAS) &&
-        !gets_spare_copy(saving->saver, version)) {
+        !gets_spare_copy(saving->saver, version, touch)) {
         version->keeping = KEEPING_LIVE;
         return true;
     }
@@ -453,7 +454,7 @@ static bool find_contents(struct saving *saving, bool first)
     }
     version->keeping = KEEPING_LIVE;
     if ((saving->touch == TOUCH_APPEND || saving->touch == TOUCH_METADATA) &&
-        !gets_spare_copy(saver, version))
+        !gets_spare_copy(saver, version, saving->touch))
         version->sample = blob_sample(fd, version->state.size);
     return version->sample || store(saving);
 }

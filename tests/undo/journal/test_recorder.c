@@ -199,7 +199,7 @@ Test(recorder, copies_an_appended_file_only_when_it_must)
     cr_expect_eq(change_of("1", "spoiled")->before.items->contents, CONTENTS_LOST);
 }
 
-Test(recorder, stops_copying_small_files_that_lose_no_bytes)
+Test(recorder, keeps_small_files_that_are_appended_to_or_moved_from_a_later_edit)
 {
     struct recorder *recorder = start("1");
     for (int i = 0; i < 20; i++) {
@@ -212,12 +212,11 @@ Test(recorder, stops_copying_small_files_that_lose_no_bytes)
     move(recorder, "moved", "f20");
     rewrite(recorder, "f18", "new");
     erase(recorder, "f19");
-    rewrite(recorder, "f20", "new");
     finish(recorder);
-    expect_saved("1", "f15", "old");
-    expect_version(change_of("1", "f16")->before.items, CONTENTS_LIVE, "old");
-    expect_saved("1", "f18", "old");
-    expect_saved("1", "f19", "old");
+    put("f17", O_TRUNC, "the user's");
+    put("f20", O_TRUNC, "the user's");
+    for (int i = 0; i < 20; i++)
+        expect_saved("1", format("f%d", i), "old");
     expect_saved("1", "moved", "old");
 }
 
