@@ -25,8 +25,8 @@ enum { TROUBLED_IDLE_MS = 5000, BUSY_PORT_RETRY_MS = 1000, STATUS_NOT_STARTED = 
 /* A running command's connection. */
 struct member {
     int fd;
-    struct netns_request joined;
-    bool awaits_network;
+    struct netns_request request; /* To join, or that the daemon leave. */
+    bool awaits_answer;
 };
 
 struct server {
@@ -42,8 +42,8 @@ struct server {
 static bool is_requested(const struct server *server, struct forward_port port)
 {
     VEC_EACH (member, &server->members)
-        for (unsigned i = 0; i < member->joined.count; i++)
-            if (member->joined.ports[i].number == port.number && member->joined.ports[i].way == port.way)
+        for (unsigned i = 0; i < member->request.count; i++)
+            if (member->request.ports[i].number == port.number && member->request.ports[i].way == port.way)
                 return true;
     return false;
 }
@@ -83,12 +83,15 @@ static void answer(const struct member *member, const struct error *text, int fd
 
 static void serve_member(struct server *server, struct member *member)
 {
+    const bool asks_to_leave = member->request.kind == NETNS_LEAVE;
+    if (asks_to_leave && server->members.count == 1)
+        _exit(EXIT_SUCCESS);
     struct error first = server->trouble, later;
-    for (unsigned i = 0; i < member->joined.count && server->netns.network >= 0; i++)
-        open_port(server, member->joined.ports[i], *first.text ? &later : &first);
-    if (member->awaits_network)
-        answer(member, &first, server->netns.folder);
-    member->awaits_network = false;
+    for (unsigned i = 0; i < member->request.count && server->netns.network >= 0; i++)
+        open_port(server, member->request.ports[i], *first.text ? &later : &first);
+    if (member->awaits_answer)
+        answer(member, &first, asks_to_leave ? -1 : server->netns.folder);
+    member->awaits_answer = false;
 }
 
 static void send_socket(const struct server *server, const struct member *member, int family)
@@ -111,12 +114,8 @@ static bool read_request(const struct server *server, struct member *member)
         send_socket(server, member, request.kind == NETNS_SOCKET_INSIDE ? AF_INET : AF_INET6);
     else if (request.kind == NETNS_END_ORPHANS)
         netns_end_orphans(&server->netns, member->fd);
-    else if (request.kind == NETNS_LEAVE && server->members.count == 1)
-        _exit(EXIT_SUCCESS);
-    else if (request.kind == NETNS_LEAVE)
-        answer(member, &(struct error){""}, -1);
     else
-        *member = (struct member){member->fd, request, .awaits_network = true};
+        *member = (struct member){member->fd, request, .awaits_answer = true};
     return true;
 }
 
@@ -127,7 +126,7 @@ static void accept_member(struct server *server)
         VEC_PUSH(server->arena, &server->members, (struct member){.fd = fd});
 }
 
-/* Those who have left lose their ports before anyone who came after them is let in. */
+/* Those who have left are forgotten, with their ports, before anyone who came after them is answered. */
 static void serve(struct server *server)
 {
     accept_member(server);

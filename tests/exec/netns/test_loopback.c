@@ -277,6 +277,29 @@ Test(loopback, the_daemon_leaves_with_its_state_even_while_in_use)
     expect_end(process);
 }
 
+/* The daemon is stopped, so that it learns of both at once. */
+Test(loopback, a_command_that_has_ended_does_not_keep_the_daemon)
+{
+    must_run("true");
+    fixture_write("leave.py", "import glob, os, signal, socket, sys\n"
+                              "daemon, size, join, leave = map(int, sys.argv[1:])\n"
+                              "os.chdir(glob.glob('../.local/state/safesh/*/')[0])\n"
+                              "def ask(kind):\n"
+                              "    door = socket.socket(socket.AF_UNIX, socket.SOCK_SEQPACKET)\n"
+                              "    door.connect('" NETNS_SOCKET "')\n"
+                              "    door.send(kind.to_bytes(4, sys.byteorder).ljust(size, bytes(1)))\n"
+                              "    return door\n"
+                              "command = ask(join); command.recv(size)\n"
+                              "os.kill(daemon, signal.SIGSTOP)\n"
+                              "while open(f'/proc/{daemon}/stat').read().split()[2] != 'T': pass\n"
+                              "command.close(); gc = ask(leave)\n"
+                              "os.kill(daemon, signal.SIGCONT)\n"
+                              "print('stays' if gc.recv(size) else 'left')\n");
+    const char *numbers = arena_printf(&fixture.arena, "%d %zu %d %d", the_daemon(),
+                                       sizeof(struct netns_request), NETNS_JOIN, NETNS_LEAVE);
+    cr_expect_str_eq(HOST("sh", "-c", "python3 leave.py $0", numbers).out, "left\n");
+}
+
 Test(loopback, a_killed_daemon_is_replaced)
 {
     const struct child killed = script_start("echo up; exec sleep 100");
