@@ -159,6 +159,8 @@ examples:
     - gh pr view 7 --json title,body -q .title
     - gh -R o/r pr list --search 'is:open merge'
     - gh pr checkout 7
+    - gh pr --comments=true view merge
+    - gh pr view --comments merge
     - gh pr merge --help
     - gh run view 1 --log-failed
     - gh run download 1 -D /tmp/logs
@@ -186,6 +188,9 @@ examples:
     - gh api graphql -F query=@a.txt
     - gh api -X GET search/issues -F q=@.env
   deny:
+    - gh pr --match-head-commit view merge
+    - gh pr -m list edit 7
+    - gh release --target --title create list
     - gh auth token
     - gh auth status -at
     - gh auth setup-git

@@ -133,6 +133,11 @@ void rule_match(struct arena *arena, const struct rule *rule, const struct args 
     for (size_t level = 0; level < match->parsed.levels.count; level++)
         apply_level(&judge, level);
     parse_operands(arena, judge.operand_roles, &match->parsed);
+    /* With any other grant, the sandbox holds whichever subcommand runs. */
+    if (match->parsed.doubtful_option && match->grants & GRANT_REMOTE)
+        finding_raise(arena, &match->finding, DECISION_DENY, "rule.forbidden",
+                      "`%s`: the word after %s may be its value, so put that option after the subcommand",
+                      invocation->program, match->parsed.doubtful_option);
 
     if (match->finding.decision == DECISION_ASK && only_asks_about_itself(invocation)) {
         match->finding = (struct finding){.decision = DECISION_ALLOW};

@@ -11,8 +11,9 @@ struct scanner {
     struct parsed_args *parsed;
     const struct rule *rule; /* The innermost so far. */
     const struct arg *next, *end;
-    size_t outermost; /* The first level whose options are still known. */
-    size_t slot;      /* In the rule's operand roles. */
+    size_t outermost;           /* The first level whose options are still known. */
+    size_t slot;                /* In the rule's operand roles. */
+    const struct arg *unlisted; /* The first such option of this level. It may take a value. */
     bool has_operand, options_ended, after_dashes;
 };
 
@@ -128,6 +129,8 @@ static void add_unlisted(struct scanner *scanner, const struct arg *arg, const c
     struct strings *spellings = ARENA_NEW(scanner->arena, struct strings);
     strings_add(scanner->arena, spellings, arena_copy(scanner->arena, name, length));
     add(scanner, spellings, arg, value, value ? ROLE_ANY : ROLE_FLAG);
+    if (!value && !scanner->unlisted)
+        scanner->unlisted = arg;
 }
 
 /* `attached` is the value within `arg`, if it has one. Other values come from the arguments that follow. */
@@ -209,7 +212,19 @@ static void enter(struct scanner *scanner, const struct rule *rule)
         scanner->outermost = scanner->parsed->levels.count;
     VEC_PUSH(scanner->arena, &scanner->parsed->levels, rule);
     scanner->rule = rule;
+    scanner->unlisted = NULL;
     scanner->options_ended |= (rule->syntax & SYNTAX_NONE) != 0;
+}
+
+/* In `gh pr --milestone view edit`, the option takes `view`. A program whose own options come first has few,
+ * and its rule lists those that take a value. */
+static void note_doubt(struct scanner *scanner, const struct arg *subcommand)
+{
+    if (!scanner->unlisted || scanner->rule->syntax & SYNTAX_ORDERED)
+        return;
+    for (const struct arg *other = scanner->unlisted + 1; other < scanner->end; other++)
+        if (other != subcommand && rule_subcommand(scanner->rule, other->text))
+            scanner->parsed->doubtful_option = scanner->unlisted->text;
 }
 
 static void scan_operand(struct scanner *scanner, const struct arg *arg)
@@ -219,6 +234,7 @@ static void scan_operand(struct scanner *scanner, const struct arg *arg)
         const struct rule_subcommand *named = rule_subcommand(scanner->rule, arg->text);
         const struct rule_subcommand *other = rule_subcommand(scanner->rule, "*");
         if (named && named != other) {
+            note_doubt(scanner, arg);
             strings_add(scanner->arena, &invocation->subcommands, named->names.items[0]);
             enter(scanner, named->rule);
             return;

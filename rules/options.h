@@ -16,6 +16,7 @@ struct parsed_args {
     VEC(const struct rule *) levels; /* The program's rule, then each subcommand's. */
     VEC(struct inner) inner;
     const struct args *args;
+    const char *doubtful_option; /* If this unlisted one takes a value, another subcommand is meant. */
 };
 
 /* Finds the subcommands and options. Operands have no role yet, since that can depend on the options. */
