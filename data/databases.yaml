@@ -4,12 +4,7 @@
 #   pattern   PCRE2, sought in any letter case in the command's words, joined by spaces
 #   client    it takes statements, so the pattern is also sought in its input, and in the .sql files that this names
 #
-# They are also sought in the scripts of package.json that one of `script_runners` is given, and in the recipes
-# that one of `recipe_runners` would run from the first of its files.
-script_runners: !words [npm, pnpm, yarn, bun]
-recipe_runners:
-  - {programs: !words [make, gmake], files: [GNUmakefile, makefile, Makefile]}
-  - {programs: just, files: [justfile, Justfile, .justfile]}
+# They are also sought in the scripts and recipes that a program of runners.yaml would run.
 database_wipes:
   - programs: &sql_clients !words [psql, mysql, mariadb, pgcli, mycli, usql, cockroach, clickhouse, clickhouse-client, cqlsh, sqlcmd,
                       prisma]

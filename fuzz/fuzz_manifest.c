@@ -26,9 +26,13 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     }
     if (text)
         manifest_of_script(&arena, text);
-    const struct strings recipes = recipes_reached(&arena, text ? text : "", &(struct strings){0});
-    VEC_EACH (line, &recipes)
+    const struct recipes recipes = recipes_reached(&arena, text ? text : "", &(struct strings){0});
+    VEC_EACH (line, &recipes.lines)
         if (!text || !strstr(text, *line))
+            abort();
+    const struct recipe_commands commands = recipes_commands(&arena, &recipes, SIZE_MAX);
+    VEC_EACH (command, &commands)
+        if (!command->words.count)
             abort();
     for (const struct lock_format *format = lock_formats; text && format->name; format++) {
         struct lock lock;

@@ -3,10 +3,9 @@
 #include "gate/stages.h"
 
 #include "base/ascii.h"
-#include "base/json.h"
 #include "base/path.h"
 #include "data/databases.h"
-#include "gate/recipes.h"
+#include "gate/runners.h"
 #include "validators/paths.h"
 
 enum { STATEMENTS_MAX_BYTES = 16 << 20, INCLUDED_MAX_FILES = 200 };
@@ -16,10 +15,6 @@ static const struct wipe {
     const char *programs, *pattern;
     bool client;
 } wipes[] = DATA_DATABASE_WIPES;
-
-static const struct {
-    const char *programs, *const *files;
-} runners[] = DATA_RECIPE_RUNNERS;
 
 static bool is_found(struct arena *arena, const struct wipe *wipe, const char *text)
 {
@@ -93,38 +88,10 @@ static bool script_wipes(const struct check_context *context, const char *cwd, c
 
 static bool runs_wiping_script(const struct check_context *context, const struct judged *command)
 {
-    const struct args *args = command->match.parsed.args;
-    const char *manifest = is_among(path_name(args->items[0].text), DATA_SCRIPT_RUNNERS)
-                               ? text_of(context, command->cwd, "package.json")
-                               : NULL;
-    struct error unread;
-    const cJSON *scripts =
-        manifest ? json_member(json_parse(context->arena, manifest, strlen(manifest), &unread), "scripts")
-                 : NULL;
-    VEC_EACH (arg, args)
-        if (script_wipes(context, command->cwd, json_string(scripts, arg->text, "")))
-            return true;
-    return false;
-}
-
-static bool runs_wiping_recipe(const struct check_context *context, const struct judged *command)
-{
-    const struct invocation *invocation = &command->match.parsed.invocation;
-    const struct argument *named = invocation_option(invocation, "-f");
-    for (size_t i = 0; i < COUNT_OF(runners); i++) {
-        if (!is_among(path_name(command->match.parsed.args->items[0].text), runners[i].programs))
-            continue;
-        const char *text = named && named->text ? text_of(context, command->cwd, named->text) : "";
-        for (const char *const *file = runners[i].files; *file && text && !*text; file++)
-            text = text_of(context, command->cwd, *file);
-        struct strings targets = {0};
-        VEC_EACH (argument, &invocation->arguments)
-            if (!argument->option && !strchr(argument->text, '='))
-                strings_add(context->arena, &targets, argument->text);
-        const struct strings lines = recipes_reached(context->arena, text ? text : "", &targets);
-        return script_wipes(context, command->cwd, strings_join(context->arena, &lines, "\n"));
-    }
-    return false;
+    struct strings lines = runner_recipes(context, command, STATEMENTS_MAX_BYTES).lines;
+    const struct strings scripts = runner_scripts(context, command);
+    strings_extend(context->arena, &lines, &scripts);
+    return script_wipes(context, command->cwd, strings_join(context->arena, &lines, "\n"));
 }
 
 /* A client that names its port, and not one of the host's, talks to a server in the sandbox. */
@@ -162,7 +129,7 @@ static bool is_wipe(const struct check_context *context, const struct judged *co
             (wipe->client && input_wipes(context, command, plan, wipe)))
             return true;
     }
-    return runs_wiping_script(context, command) || runs_wiping_recipe(context, command);
+    return runs_wiping_script(context, command);
 }
 
 void databases_judge(struct check_context *context, const struct judged_commands *commands,

@@ -4,6 +4,7 @@
 #include "data/git.h"
 #include "gate/checks.h"
 #include "gate/expand.h"
+#include "gate/runners.h"
 #include "gate/stages.h"
 #include "validators/paths.h"
 
@@ -175,6 +176,7 @@ bool gate_judge(struct arena *arena, const struct gate *gate, const struct reque
     if (context.finding.decision != DECISION_DENY && !judge_commands(&context, gate, args, verdict, error))
         return false;
     builtin_judge(&context, &verdict->commands, plan, &verdict->builtin);
+    runners_add_packages(&context, gate->rulebook, &verdict->commands);
     packages_judge(&context, &gate->discovered, verdict);
     secrets_judge(&context, request, verdict);
     databases_judge(&context, &verdict->commands, plan);

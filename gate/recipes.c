@@ -5,8 +5,13 @@
 #include "base/text.h"
 
 #define BLANKS " \t"
+#define SEPARATORS BLANKS ":;|&()"
 
-enum { TARGETS_MAX = 200 };
+enum { TARGETS_MAX = 200, NESTING_MAX = 5, EXPANSIONS_MAX = 2000, VALUE_MAX_BYTES = 1000 };
+
+struct recipe_variable {
+    const char *name, *value;
+};
 
 struct make_rule {
     struct strings targets, lines;
@@ -22,11 +27,23 @@ const char *recipe_program(struct arena *arena, const char *line)
     const struct strings words = strings_split(arena, line, BLANKS);
     VEC_EACH (word, &words)
         if (!strchr(*word, '='))
-            return strip_all(arena, lower_case(arena, path_name(*word)), "$(){}");
+            return strip_all(arena, lower_case(arena, path_name(*word)), "$(){}@");
     return "";
 }
 
-static struct make_rules read_rules(struct arena *arena, const char *text)
+/* NAME = value, with any of make's signs but `+=`. A long value is a list of files, and no command. */
+static void read_variable(struct arena *arena, const char *line, struct recipes *recipes)
+{
+    line += starts_with(line, "export ") ? strlen("export ") : 0;
+    const size_t length = strcspn(line, BLANKS ":?=");
+    const char *sign = line + length + strspn(line + length, BLANKS ":?");
+    if (*sign == '=' && strlen(sign) <= VALUE_MAX_BYTES)
+        VEC_PUSH(arena, &recipes->variables,
+                 (struct recipe_variable){arena_copy(arena, line, length),
+                                          text_trim(arena, sign + 1, strcspn(sign + 1, "#"))});
+}
+
+static struct make_rules read_rules(struct arena *arena, const char *text, struct recipes *recipes)
 {
     struct make_rules rules = {0};
     const struct strings lines = strings_split(arena, text, "\r\n");
@@ -35,6 +52,8 @@ static struct make_rules read_rules(struct arena *arena, const char *text)
         const bool is_indented = is_one_of(**line, BLANKS);
         if (*start == '#')
             continue;
+        if (**line != '\t')
+            read_variable(arena, start, recipes);
         if (is_indented && rules.count)
             strings_add(arena, &rules.items[rules.count - 1].lines, start);
         if (is_indented || !colon || colon[1] == '=')
@@ -49,33 +68,126 @@ static struct make_rules read_rules(struct arena *arena, const char *text)
     return rules;
 }
 
-static void add_targets(struct arena *arena, const char *text, struct strings *targets)
+/* A name such as build/$(NAME) may be any other that starts with build/ and a variable. */
+static bool makes(const struct make_rule *rule, const char *wanted)
 {
-    const struct strings words = strings_split(arena, text, BLANKS ":;|&()");
+    const size_t fixed = strcspn(wanted, "$");
+    VEC_EACH (target, &rule->targets)
+        if (fixed && wanted[fixed] ? strncmp(*target, wanted, fixed + 1) == 0 : equals(*target, wanted))
+            return true;
+    return false;
+}
+
+static void add_targets(struct arena *arena, const char *text, const char *separators,
+                        struct strings *targets)
+{
+    const struct strings words = strings_split(arena, text, separators);
     VEC_EACH (word, &words)
         if (targets->count < TARGETS_MAX && !strings_contain(targets, *word))
             strings_add(arena, targets, *word);
 }
 
-struct strings recipes_reached(struct arena *arena, const char *text, const struct strings *targets)
+struct recipes recipes_reached(struct arena *arena, const char *text, const struct strings *targets)
 {
-    struct make_rules rules = read_rules(arena, text);
-    struct strings wanted = {0}, lines = {0};
+    struct recipes recipes = {0};
+    struct make_rules rules = read_rules(arena, text, &recipes);
+    struct strings wanted = {0};
     strings_extend(arena, &wanted, targets);
     VEC_EACH (rule, &rules)
         if (!wanted.count && *rule->targets.items[0] != '.')
             strings_add(arena, &wanted, rule->targets.items[0]);
     for (size_t next = 0; next < wanted.count; next++) {
         VEC_EACH (rule, &rules) {
-            if (!strings_contain(&rule->targets, wanted.items[next]))
+            if (!makes(rule, wanted.items[next]))
                 continue;
             rule->targets.count = 0; /* It runs once. */
-            add_targets(arena, rule->prerequisites, &wanted);
-            strings_extend(arena, &lines, &rule->lines);
+            /* Parentheses hold one of make's variables, or a recipe of just's with its arguments. */
+            add_targets(arena, rule->prerequisites,
+                        strchr(rule->prerequisites, '$') ? BLANKS ":;|" : SEPARATORS, &wanted);
+            strings_extend(arena, &recipes.lines, &rule->lines);
             VEC_EACH (line, &rule->lines)
                 if (is_among(recipe_program(arena, *line), "make just"))
-                    add_targets(arena, *line, &wanted);
+                    add_targets(arena, *line, SEPARATORS, &wanted);
         }
     }
-    return lines;
+    return recipes;
+}
+
+struct expansion {
+    const struct recipes *recipes;
+    struct text line;
+    unsigned count;
+};
+
+/* The first, since the later ones are mostly for other systems. What a function computes is unknown. */
+static const char *value_of(const struct recipes *recipes, const char *name)
+{
+    VEC_EACH (variable, &recipes->variables)
+        if (equals(variable->name, name))
+            return starts_with(variable->value, "$(shell") || *variable->value == '`' ? NULL
+                                                                                      : variable->value;
+    return is_among(name, "CURDIR PWD") ? "." : NULL;
+}
+
+/* make's $(NAME) and ${NAME}, and just's {{ NAME }}. */
+static void expand(struct expansion *expansion, const char *at, unsigned depth)
+{
+    struct text *line = &expansion->line;
+    while (*at) {
+        const bool is_just = starts_with(at, "{{");
+        const bool opens = (is_just || starts_with(at, "$(") || starts_with(at, "${")) &&
+                           depth < NESTING_MAX && ++expansion->count <= EXPANSIONS_MAX;
+        const size_t length = opens ? strcspn(at + 2, ")}") : 0;
+        const char *name = length && at[2 + length] ? text_trim(line->arena, at + 2, length) : NULL;
+        if (!name) {
+            text_add_char(line, *at++);
+            continue;
+        }
+        const char *value = value_of(expansion->recipes, name);
+        if (value)
+            expand(expansion, value, depth + 1);
+        else
+            text_printf(line, "${%s}", strip_all(line->arena, name, BLANKS));
+        at += 2 + length + 1;
+        at += is_just && *at == '}';
+    }
+}
+
+/* Less assignments, redirections, and the shell's words that stand before a command. */
+static struct strings words_of(struct arena *arena, const char *command)
+{
+    const struct strings all = strings_split(arena, strip_all(arena, command, "\"'"), BLANKS);
+    struct strings words = {0};
+    VEC_EACH (word, &all) {
+        if (**word == '#' || is_one_of(**word, "<>") || starts_with(*word, "2>"))
+            break;
+        if (words.count)
+            strings_add(arena, &words, *word);
+        else if (!strchr(*word, '=') && !is_among(*word, "if then else elif do exec ! {"))
+            strings_add(arena, &words, recipe_program(arena, *word));
+    }
+    return words;
+}
+
+struct recipe_commands recipes_commands(struct arena *arena, const struct recipes *recipes, size_t limit)
+{
+    struct recipe_commands commands = {0};
+    struct expansion expansion = {recipes, .line.arena = arena};
+    VEC_EACH (line, &recipes->lines) {
+        const bool goes_on = ends_with(*line, "\\") && line[1];
+        expand(&expansion, arena_printf(arena, "%.*s ", (int)strlen(*line) - goes_on, *line), 0);
+        if (goes_on)
+            continue;
+        const struct strings parts = strings_split(arena, text_string(&expansion.line), ";&|()");
+        struct strings folders = {0};
+        expansion.line = (struct text){.arena = arena};
+        VEC_EACH (part, &parts) {
+            const struct strings words = words_of(arena, *part);
+            if (words.count == 2 && equals(words.items[0], "cd") && folders.count < NESTING_MAX)
+                strings_add(arena, &folders, words.items[1]);
+            else if (words.count && commands.count < limit)
+                VEC_PUSH(arena, &commands, (struct recipe_command){words, folders});
+        }
+    }
+    return commands;
 }

@@ -315,6 +315,7 @@ strict: ask
 local: true
 syntax: [exact]
 grants: [workspace, registry] # It makes the project's environments on demand.
+check: [pypi-manifest]
 options:
   text: [-e --env, -p --project]
 subcommands:
@@ -365,18 +366,34 @@ examples:
   deny: [conda run -n x rm -rf ., conda activate x, micromamba create -p ~/photos/env]
 ---
 # These install what the project's own settings name.
-programs: [tox, nox, pyproject-build, pip-compile, pip-sync, pip-audit]
+programs: [tox, nox, pyproject-build, pip-compile, pip-audit]
 decision: allow
 strict: ask
 local: true
 syntax: [exact]
 grants: [workspace, registry]
+check: [pypi-manifest]
 options:
   write: [--workdir, --envdir, --outdir, --output-file, --result-json]
   text: [-e, -k]
 examples:
   allow: [tox -e py311 -- -x, nox -s lint, pip-compile a.txt]
   deny: [tox --workdir ~/photos]
+---
+programs: [pip-sync]
+decision: allow
+strict: ask
+local: true
+syntax: [exact]
+grants: [workspace, registry]
+options:
+  text: [-f --find-links, -i --index-url, --extra-index-url, --trusted-host, --python-executable, --pip-args]
+  read: [--cert, --client-cert, --config]
+operands: read
+installs: {ecosystem: pypi, packages: files, by_default: requirements.txt}
+examples:
+  allow: [pip-sync, pip-sync -q --pip-args=--no-cache-dir]
+  ask: [pip-sync -i https://example.invalid/simple]
 ---
 programs: [twine]
 decision: ask

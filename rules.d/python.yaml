@@ -10,7 +10,7 @@ operands: [read, any...]
 cases:
   - {without: [-V, -h], grants: [workspace]}
   - {with: [-c], operands: any}
-  - {with: [-m], value: build, grants: [registry], strict: ask} # It fetches the project's build backend.
+  - {with: [-m], value: build, grants: [registry], strict: ask, check: [pypi-manifest]} # It fetches the project's build backend.
 examples:
   allow:
     - python3 tool.py --out result.json a.txt

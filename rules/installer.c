@@ -17,13 +17,13 @@ static bool load_key(struct arena *arena, const struct node *node, struct instal
                      struct error *error)
 {
     enum { ECOSYSTEM, PACKAGES, VERSIONED_ONLY, VERSION_APART, FIRST_LIST };
-    static const char *const keys[] = {"ecosystem",   "packages", "versioned_only", "version_apart",
-                                       "after",       "instead",  "also",           "requirements",
-                                       "constraints", "project",  "version",        NULL};
+    static const char *const keys[] = {
+        "ecosystem",    "packages",    "versioned_only", "version_apart", "after",      "instead", "also",
+        "requirements", "constraints", "project",        "version",       "by_default", NULL};
     static const char *const kinds[] = {"options", "operands", "first", "program", "files", "manifest", NULL};
     const char **const lists[] = {&installer->after,        &installer->instead,     &installer->also,
                                   &installer->requirements, &installer->constraints, &installer->project,
-                                  &installer->version};
+                                  &installer->version,      &installer->by_default};
     size_t key, choice;
     struct strings words = {0};
     if (!node_choose(node, "key", node->key, keys, &key, error))

@@ -248,6 +248,8 @@ void manifests_new_packages(struct check_context *context, enum ecosystem ecosys
 {
     struct manifest_files files = {.context = context};
     manifest_files_add_around(&files, ecosystem, context->cwd);
+    if (!files.count)
+        manifest_files_add(&files, ecosystem, context->cwd);
     read_for(&files, &packages->install);
     if (!path_within(context->cwd, context->view->workspace) || has_baseline(context))
         report_new(context, &files, ecosystem, packages);

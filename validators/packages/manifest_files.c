@@ -181,6 +181,9 @@ static void add_path(struct manifest_files *files, enum ecosystem ecosystem, con
 void manifest_files_add(struct manifest_files *files, enum ecosystem ecosystem, const char *path)
 {
     add_path(files, ecosystem, path, false);
+    /* It makes a folder a package only for a tool that is sent there. Others look further up. */
+    if (ecosystem == ECOSYSTEM_PYPI)
+        add_path(files, ecosystem, path_join(files->context->arena, path, "setup.py"), false);
 }
 
 /* For `**`, and for so many wildcards that symlinks could make a glob endless. */
@@ -280,7 +283,7 @@ void manifest_files_add_around(struct manifest_files *files, enum ecosystem ecos
     for (const char *top = view_region(view, folder)->path;;
          folder = path_parent(files->context->arena, folder)) {
         const size_t nearer = files->count;
-        manifest_files_add(files, ecosystem, folder);
+        add_path(files, ecosystem, folder, false);
         load_files(files);
         if (nearer && !has_members(files, nearer))
             files->count = files->read_count = nearer;

@@ -1,4 +1,4 @@
-/* Requirements files, pyproject.toml and Pipfile. */
+/* Requirements files, pyproject.toml, setup.cfg and Pipfile. */
 #include "validators/packages/manifest_read.h"
 
 #include <ctype.h>
@@ -104,6 +104,52 @@ void manifest_read_requirements(struct manifest *manifest)
     }
 }
 
+void manifest_python_project(struct manifest *manifest, enum declared kind, const char *folder)
+{
+    manifest_declare(manifest, kind, arena_printf(manifest->arena, "%s/pyproject.toml", folder));
+    manifest_declare(manifest, kind, arena_printf(manifest->arena, "%s/setup.py", folder));
+}
+
+/* One line of a list in setup.cfg. */
+static void read_setup_value(struct manifest *manifest, const char *value)
+{
+    if (!starts_with(value, "file:")) {
+        read_line(manifest, value);
+        return;
+    }
+    const struct strings files = strings_split(manifest->arena, value + strlen("file:"), ", \t");
+    VEC_EACH (file, &files)
+        read_include(manifest, *file);
+}
+
+/* An indented line goes on with the value above it. */
+void manifest_read_setup_settings(struct manifest *manifest)
+{
+    struct arena *arena = manifest->arena;
+    const struct strings lines = strings_split(arena, manifest->text, "\n");
+    const char *section = "", *key = "";
+    VEC_EACH (line, &lines) {
+        const char *value = text_trim(arena, *line, strlen(*line));
+        if (!*value || *value == '#' || *value == ';')
+            continue;
+        if (**line == '[')
+            section = value;
+        if (!isblank((unsigned char)**line)) {
+            const char *sign = value + strcspn(value, "=:");
+            key = text_trim(arena, value, (size_t)(sign - value));
+            value = *sign ? text_trim(arena, sign + 1, strlen(sign + 1)) : "";
+        }
+        const size_t first = manifest->declarations.count;
+        if (equals(section, "[metadata]") && equals(key, "name"))
+            manifest_declare(manifest, DECLARED_LOCAL, value);
+        else if (equals(section, "[options.extras_require]") ||
+                 (equals(section, "[options]") && is_among(key, "install_requires setup_requires")))
+            read_setup_value(manifest, value);
+        if (equals(key, "setup_requires"))
+            manifest_mark_for_build(manifest, first);
+    }
+}
+
 /* A list of requirements, or a table of such lists. */
 static void read_lists(struct manifest *manifest, const cJSON *list)
 {
@@ -120,8 +166,7 @@ static void read_build_requirements(struct manifest *manifest, const cJSON *list
 {
     const size_t first = manifest->declarations.count;
     read_lists(manifest, list);
-    for (size_t i = first; i < manifest->declarations.count; i++)
-        manifest->declarations.items[i].for_build = true;
+    manifest_mark_for_build(manifest, first);
 }
 
 /* Poetry, Pipenv and uv say alike where a package comes from. False if it is from an index. */
@@ -134,8 +179,7 @@ static bool read_origin(struct manifest *manifest, const char *name, const cJSON
         return false;
     manifest_declare(manifest, DECLARED_LOCAL, name);
     if (path)
-        manifest_declare(manifest, DECLARED_INCLUDE,
-                         arena_printf(manifest->arena, "%s/pyproject.toml", path));
+        manifest_python_project(manifest, DECLARED_INCLUDE, path);
     if (location && spec_is_url(location))
         manifest_declare(manifest, DECLARED_SOURCE, location);
     return true;
@@ -217,6 +261,8 @@ void manifest_read_pyproject(struct manifest *manifest)
     JSON_EACH (extra, manifest_at(tree, "tool.setuptools.dynamic.optional-dependencies"))
         read_dynamic(manifest, extra);
     manifest_declare(manifest, DECLARED_LOCAL, cJSON_GetStringValue(manifest_at(tree, "project.name")));
+    manifest_declare(manifest, DECLARED_INCLUDE, "setup.py");
+    manifest_declare(manifest, DECLARED_INCLUDE, "setup.cfg");
 }
 
 const char *manifest_of_script(struct arena *arena, const char *script)

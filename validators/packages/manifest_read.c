@@ -13,6 +13,8 @@ const struct manifest_format manifest_formats[] = {
     {".yarnrc.yml", ECOSYSTEM_NPM, SYNTAX_TEXT, manifest_read_yarn_settings, true},
     {"pyproject.toml", ECOSYSTEM_PYPI, SYNTAX_DECODED, manifest_read_pyproject, false},
     {"Pipfile", ECOSYSTEM_PYPI, SYNTAX_DECODED, manifest_read_pipfile, false},
+    {"setup.py", ECOSYSTEM_PYPI, SYNTAX_TEXT, manifest_read_setup_script, true},
+    {"setup.cfg", ECOSYSTEM_PYPI, SYNTAX_TEXT, manifest_read_setup_settings, true},
     {"*requirements*.txt", ECOSYSTEM_PYPI, SYNTAX_TEXT, manifest_read_requirements, true},
     {"*requirements*.in", ECOSYSTEM_PYPI, SYNTAX_TEXT, manifest_read_requirements, true},
     {"*constraints*.txt", ECOSYSTEM_PYPI, SYNTAX_TEXT, manifest_read_requirements, true},
@@ -117,10 +119,15 @@ void manifest_requirement(struct manifest *manifest, enum spec spec, const struc
         manifest_declare(manifest, DECLARED_INCLUDE,
                          arena_printf(manifest->arena, "%s/package.json", ref->name));
     else if (spec == SPEC_LOCAL)
-        manifest_declare(manifest, DECLARED_PROJECT,
-                         arena_printf(manifest->arena, "%s/pyproject.toml", ref->name));
+        manifest_python_project(manifest, DECLARED_PROJECT, ref->name);
     else if (spec != SPEC_NOTHING)
         manifest_declare(manifest, spec == SPEC_FOREIGN ? DECLARED_SOURCE : DECLARED_OBSCURE, ref->name);
+}
+
+void manifest_mark_for_build(struct manifest *manifest, size_t first)
+{
+    for (size_t i = first; i < manifest->declarations.count; i++)
+        manifest->declarations.items[i].for_build = true;
 }
 
 void manifest_registry(struct manifest *manifest, const char *url)

@@ -59,10 +59,15 @@ void manifest_declare(struct manifest *manifest, enum declared kind, const char 
 void manifest_package(struct manifest *manifest, const char *name, const char *range);
 /* What a reader of spec.h made of an npm or Python requirement. */
 void manifest_requirement(struct manifest *manifest, enum spec spec, const struct package_ref *ref);
+/* The declarations from index `first` on. */
+void manifest_mark_for_build(struct manifest *manifest, size_t first);
 /* Passes over the ecosystem's own registry. */
 void manifest_registry(struct manifest *manifest, const char *url);
 /* The member at a path such as "tool.uv.sources", or NULL. */
 const cJSON *manifest_at(const cJSON *tree, const char *path);
+
+/* Declares, as `kind`, the files that can make `folder` a Python package. */
+void manifest_python_project(struct manifest *manifest, enum declared kind, const char *folder);
 
 /* For Gradle scripts and catalogs. Plugins come from a registry of their own. */
 void manifest_coordinates(struct manifest *manifest, const char *text);
@@ -78,6 +83,8 @@ void manifest_read_pnpm_workspace(struct manifest *manifest);
 void manifest_read_requirements(struct manifest *manifest);
 void manifest_read_pyproject(struct manifest *manifest);
 void manifest_read_pipfile(struct manifest *manifest);
+void manifest_read_setup_script(struct manifest *manifest);
+void manifest_read_setup_settings(struct manifest *manifest);
 void manifest_read_cargo(struct manifest *manifest);
 void manifest_read_cargo_settings(struct manifest *manifest);
 void manifest_read_go(struct manifest *manifest);

@@ -1,4 +1,5 @@
-/* Gemfiles, gemspecs and Gradle scripts. They are programs, so they are read by their usual patterns. */
+/* Gemfiles, gemspecs, Gradle scripts and setup.py. They are programs, so they are read by their usual
+ * patterns. */
 #include "validators/packages/manifest_read.h"
 
 #include <ctype.h>
@@ -9,6 +10,7 @@ enum script_token_kind { TOKEN_WORD, TOKEN_STRING, TOKEN_MARK };
 struct script_token {
     enum script_token_kind kind;
     const char *text; /* NULL after the last. */
+    bool starts_line; /* Only in Python. */
 };
 
 struct statement {
@@ -45,13 +47,13 @@ static const char *read_token(struct arena *arena, const char *at, struct script
         at += *at == '%' ? 3 : 1;
         for (end = at; *end && *end != close && *end != '\n'; end++)
             end += *end == '\\' && end[1];
-        *token = (struct script_token){TOKEN_STRING, arena_copy(arena, at, (size_t)(end - at))};
+        *token = (struct script_token){TOKEN_STRING, .text = arena_copy(arena, at, (size_t)(end - at))};
         return end + (*end == close);
     }
     while (is_word_byte(*at) && is_word_byte(*end))
         end++;
     *token = (struct script_token){is_word_byte(*at) ? TOKEN_WORD : TOKEN_MARK,
-                                   arena_copy(arena, at, (size_t)(end - at))};
+                                   .text = arena_copy(arena, at, (size_t)(end - at))};
     return end;
 }
 
@@ -266,4 +268,110 @@ void manifest_read_gradle(struct manifest *manifest)
         else if (statement.end == '}' && open.count > 1)
             open.count--;
     }
+}
+
+enum { SETUP_MAX_NAMES = 32, SETUP_MAX_DEPTH = 16 };
+
+static bool is_any(const struct script_token *token, const char *words)
+{
+    return token->text && token->kind != TOKEN_STRING && is_among(token->text, words);
+}
+
+/* The first token is an empty one, so that each of the others has one before it. */
+static struct statement read_python(struct arena *arena, const char *at)
+{
+    struct statement tokens = {0};
+    VEC_PUSH(arena, &tokens, (struct script_token){TOKEN_MARK, .text = ""});
+    for (bool starts_line = true; *at;) {
+        if (*at == '#') {
+            at = strchrnul(at, '\n');
+        } else if (isspace((unsigned char)*at) || starts_with(at, "\\\n")) {
+            starts_line |= *at == '\n';
+            at += *at == '\\' ? 2 : 1;
+        } else {
+            struct script_token token;
+            at = read_token(arena, at, &token);
+            token.starts_line = starts_line;
+            starts_line = false;
+            VEC_PUSH(arena, &tokens, token);
+        }
+    }
+    return tokens;
+}
+
+/* Whether a bracket starts a list, a tuple or a dictionary, and not a call or a subscript. */
+static bool starts_collection(const struct script_token *bracket)
+{
+    const struct script_token *before = bracket - 1;
+    return before->kind == TOKEN_MARK ? !is_any(before, ") ]") : is_any(before, "else append");
+}
+
+/* Reads to the end of the statement or argument. Any other variable in it is added to `names`. */
+static const struct script_token *read_setup_value(struct manifest *manifest,
+                                                   const struct script_token *token, struct strings *names)
+{
+    bool in_collection[SETUP_MAX_DEPTH] = {false};
+    for (size_t depth = 0; token->text && (depth || !(token->starts_line || is_any(token, ", ) ] }")));
+         token++) {
+        struct package_ref ref = {.package.ecosystem = ECOSYSTEM_PYPI};
+        if (is_any(token, "( [ {")) {
+            if (++depth == SETUP_MAX_DEPTH)
+                break;
+            in_collection[depth] = starts_collection(token);
+        } else if (is_any(token, ") ] }")) {
+            depth--;
+        } else if (token->kind == TOKEN_WORD && !is(token - 1, ".") && !is_any(token + 1, "( =") &&
+                   names->count < SETUP_MAX_NAMES && !strings_contain(names, token->text)) {
+            strings_add(manifest->arena, names, token->text);
+        } else if (string_at(token) && in_collection[depth] && is_any(token - 1, "( [ , :") &&
+                   is_any(token + 1, ", ) ] }")) {
+            const enum spec spec = spec_pypi(manifest->arena, token->text, &ref);
+            manifest_requirement(manifest, spec == SPEC_INVALID ? SPEC_NOTHING : spec, &ref);
+        }
+    }
+    return token;
+}
+
+/* As in `NAME = `, `NAME["dev"] += `, `NAME.append(` or, for a key of setup(), `"NAME": `. */
+static bool sets(const struct script_token *token, const char *name, bool is_key)
+{
+    return equals(token->text, name) && is_any(token + 1, "= + : [ ] .") &&
+           (string_at(token) ? is_key : token->starts_line || is_any(token - 1, "( ,"));
+}
+
+/* The lists that setup() is given under `key`, and those of the variables in them. */
+static void read_setup_key(struct manifest *manifest, const struct statement *tokens, const char *key)
+{
+    struct strings names = {0};
+    strings_add(manifest->arena, &names, key);
+    for (size_t i = 0; i < names.count; i++)
+        for (const struct script_token *token = tokens->items + 1; token->text;)
+            token = sets(token, names.items[i], i == 0)
+                        ? read_setup_value(manifest, token + 1 + is(token + 1, "]"), &names)
+                        : token + 1;
+}
+
+static void include_if_requirements(struct manifest *manifest, const char *path)
+{
+    const struct manifest_format *format = manifest_format_of(path);
+    if (format && format->read == manifest_read_requirements)
+        manifest_declare(manifest, DECLARED_INCLUDE, path);
+}
+
+void manifest_read_setup_script(struct manifest *manifest)
+{
+    const struct statement tokens = read_python(manifest->arena, manifest->text);
+    read_setup_key(manifest, &tokens, "setup_requires");
+    manifest_mark_for_build(manifest, 0);
+    read_setup_key(manifest, &tokens, "install_requires");
+    read_setup_key(manifest, &tokens, "extras_require");
+    VEC_EACH (token, &tokens) {
+        if (string_at(token)) {
+            include_if_requirements(manifest, token->text);
+            include_if_requirements(manifest, arena_printf(manifest->arena, "requirements/%s", token->text));
+        }
+        if (is(token, "name") && is(token + 1, "="))
+            manifest_declare(manifest, DECLARED_LOCAL, string_at(token + 2));
+    }
+    manifest_declare(manifest, DECLARED_INCLUDE, "setup.cfg");
 }

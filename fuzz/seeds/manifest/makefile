@@ -4,3 +4,7 @@ a: b
 	@$(MAKE) c
 b c:
 	-dropdb app
+RUN = $(Q)cargo
+d: out/$(X)
+	cd web && \
+	  $(RUN) build {{ y }} >f

@@ -155,6 +155,21 @@ Test(package_gate, a_locked_version_with_an_advisory_is_refused_and_the_step_rep
     cr_expect_not(strstr(fixture_read("package.json"), "\"dependencies\""));
 }
 
+Test(package_gate, a_recipe_downloads_nothing_before_the_review)
+{
+    mock_npm_package(&registry, "popular", "1.1.0");
+    list_flawed_then_mended("npm:popular");
+    fixture_write("Makefile", "all:\n\tnpm install --no-audit\n");
+    declare_npm("1.0.0");
+    expect_in(expect_refusal("make", "package.version").err, "run: npm install popular@1.1.0\n");
+    cr_expect_str_empty(mock_requests(&registry));
+    cr_assert_eq(unlink("package-lock.json"), 0);
+    must_run("make");
+    expect_in(fixture_read("node_modules/popular/index.js"), "popular 1.1.0");
+    expect_in(audit_log(), "{\"package\":\"npm:popular\",\"version\":\"1.1.0\",\"decision\":\"allow\"");
+    cr_expect_eq(SAFESH("check", "-c", "npm ci").status, 0);
+}
+
 Test(package_gate, a_safe_locked_version_installs_though_the_newest_is_too_fresh)
 {
     mock_npm_package(&registry, "popular", "1.0.0");

@@ -69,6 +69,23 @@ static const struct {
      ".\r\n./d.whl\r\n"
      "-i https://pypi.org/simple/\r\ne # why",
      "a-b@>=1,<2 c@==1 e"},
+    {ECOSYSTEM_PYPI, "setup.py",
+     "\xef\xbb\xbf\"\"\"It's (a) tool.\"\"\"\r\nBASE = ['a>=1', # 'no'\r\n  \"b[x]; os_name == 'nt'\"]\r\n"
+     "TAGS = ['no']\r\nif sys.platform in ('win32', 'cygwin'):\r\n    BASE.append('c')\r\n"
+     "more = {'test': ['d'], 'doc': 'e'}\r\nmore['all'] = more['test'] + ['p[doc]', f'no=={v}']\r\n"
+     "setup(name='p', classifiers=TAGS, install_requires=BASE + (['f'] if x('no') else ('g',)),\r\n"
+     "      extras_require=more, packages=['no'], **{'setup_requires': ['h']})",
+     "h f g a@>=1 b c d e"},
+    {ECOSYSTEM_PYPI, "setup.py",
+     "args['install_requires'] = [l for l in f.split('no') if l not in ['no']] \\\n + ['a']", "a"},
+    {ECOSYSTEM_PYPI, "setup.py", "setup(install_requires=['a @ git+https://example.test/a'])",
+     "package.source"},
+    {ECOSYSTEM_PYPI, "setup.cfg",
+     "[metadata]\r\nname = p\r\nkeywords =\r\n  no\r\n[options]\r\npackages = find:\r\ninstall_requires "
+     "=\r\n\ta>=1 # why\r\n"
+     "\r\n\t; no\r\n\tb; os_name == 'nt'\r\n[options.extras_require]\r\ntest: c\r\nall = "
+     "p[test]\r\n[flake8]\r\nselect = no",
+     "a@>=1 b c"},
     {ECOSYSTEM_PYPI, "requirements.txt", "--extra-index=https://example.test/s\n", "package.source"},
     {ECOSYSTEM_PYPI, "requirements.txt", "a @ git+https://example.test/a\n", "package.source"},
     {ECOSYSTEM_PYPI, "requirements.txt", "${NAME}==1\n", "package.manifest"},

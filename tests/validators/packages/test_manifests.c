@@ -77,6 +77,58 @@ Test(manifests, includes_and_members_are_followed)
     expect_verdict("npm install", "package.unreviewed", "npm:fresh");
 }
 
+Test(manifests, setuptools_files_count_however_the_project_is_named)
+{
+    static const char *const commands[] = {
+        "pip install -e .", "pip install '.[test]'", "pip install -r dev.txt", "uv pip install .", "tox",
+        "python3 -m build"};
+    fixture_write("dev.txt", "-e .\n");
+    fixture_write("setup.py", "setup(install_requires=['old'] + read('requirements.txt'))\n");
+    must_run("true");
+    for (size_t i = 0; i < COUNT_OF(commands); i++)
+        expect_verdict(commands[i], "rule.allowed", "");
+    fixture_write("setup.cfg", "[options]\ninstall_requires = fresh\n");
+    for (size_t i = 0; i < COUNT_OF(commands); i++)
+        expect_verdict(commands[i], "package.unreviewed", "pypi:fresh");
+    fixture_write("setup.cfg", "");
+    fixture_write("requirements.txt", "listed\n");
+    expect_verdict("pip install .", "package.unreviewed", "pypi:listed");
+    fixture_write("setup.py", "setup(install_requires=read('requirements', 'base.txt'))\n");
+    fixture_write("requirements/base.txt", "below\n");
+    expect_verdict("pip install .", "package.unreviewed", "pypi:below");
+    expect_verdict("pip-sync", "package.unreviewed", "pypi:listed");
+    fixture_write("pyproject.toml", "[project]\ndependencies = ['above']\n");
+    fixture_write("src/setup.py", "");
+    expect_verdict("env -C src uv sync", "package.unreviewed", "pypi:above");
+}
+
+Test(manifests, an_installer_in_a_recipe_counts_as_if_it_were_typed)
+{
+    static const char *const rows[][2] = {
+        {"make", "cargo:fresh"},     {"make web", "npm:fresh"},     {"make below", "npm:fresh"},
+        {"make venv", "pypi:fresh"}, {"just check", "cargo:fresh"}, {"make lint", NULL},
+        {"make tools", NULL},        {"make loop", NULL},           {"just", NULL}};
+    fixture_write("Makefile",
+                  "Q = @\r\nRUN ?= $(Q)cargo # why\r\nall: lint $(STAMP)\r\n$(STAMP): "
+                  "out/$(ANY)\r\nout/$(ONE):\r\n\t$(RUN) build --release\r\n"
+                  "web:\r\n\tcd web && \\\r\n\t  CI=1 npm ci >/dev/null\r\nbelow:\r\n\t$(MAKE) -C web\r\n"
+                  "END = \\#\r\nvenv:\r\n\techo $(END)\r\n\t$(VENV)/bin/python -m pip install -r "
+                  "\"$(CURDIR)/requirements.txt\"\r\n"
+                  "lint:\r\n\tcargo fmt --check; echo npm install\r\n"
+                  "tools:\r\n\tpip install build $(MORE); rm -rf /\r\nloop:\r\n\tjust\r\n");
+    fixture_write("justfile", "tool := \"cargo\"\nloop:\n  make loop\ncheck:\n  {{ tool }} test\n");
+    fixture_write("web/Makefile", "all:\n\tif true; then npm install; fi\n");
+    must_run("true");
+    for (size_t i = 0; i < COUNT_OF(rows); i++)
+        expect_verdict(rows[i][0], "rule.allowed", "");
+    fixture_write("Cargo.toml", "[dependencies]\nfresh = '1'\n");
+    fixture_write("web/package.json", "{\"dependencies\": {\"fresh\": \"1\"}}");
+    fixture_write("requirements.txt", "fresh\n");
+    for (size_t i = 0; i < COUNT_OF(rows); i++)
+        expect_verdict(rows[i][0], rows[i][1] ? "package.unreviewed" : "rule.allowed",
+                       rows[i][1] ? rows[i][1] : "");
+}
+
 Test(manifests, one_that_cannot_be_read_asks_unless_it_always_was)
 {
     fixture_write("Cargo.toml", "[broken");
