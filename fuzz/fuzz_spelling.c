@@ -1,5 +1,6 @@
 /* Equivalent spellings of a command get one decision. The input picks a spelling, then gives the operand. */
 #include "base/quote.h"
+#include "config/grant.h"
 #include "fuzz/example_gate.h"
 
 #include <assert.h>
@@ -21,11 +22,11 @@ static const char *const spellings[][6] = {
      "tar -c src --file @"},
 };
 
-static enum decision decide(struct arena *arena, const char *spelling, const char *operand)
+static struct verdict judge(struct arena *arena, const char *spelling, const char *operand)
 {
     const char *mark = strchr(spelling, '@');
     const char *line = arena_printf(arena, "%.*s%s%s", (int)(mark - spelling), spelling, operand, mark + 1);
-    return fuzz_judge(arena, line, strlen(line), PROFILE_STANDARD).finding.decision;
+    return fuzz_judge(arena, line, strlen(line), PROFILE_STANDARD);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
@@ -35,8 +36,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     ARENA_SCOPED(arena);
     const char *const *row = spellings[data[0] % COUNT_OF(spellings)];
     const char *operand = quote_word(&arena, arena_copy(&arena, (const char *)data + 2, size - 2));
-    const enum decision first = decide(&arena, row[0], operand);
-    const enum decision other = decide(&arena, row[1 + data[1] % (COUNT_OF(*spellings) - 1)], operand);
-    assert(first == other);
+    const struct verdict first = judge(&arena, row[0], operand);
+    const struct verdict other = judge(&arena, row[1 + data[1] % (COUNT_OF(*spellings) - 1)], operand);
+    /* Only an rm with no wrapper may remove one of git's locks. */
+    assert(first.finding.decision == other.finding.decision ||
+           (first.plan.grants & GRANT_GIT && other.finding.decision == DECISION_DENY));
     return 0;
 }

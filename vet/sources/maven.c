@@ -27,7 +27,7 @@ static void date_the_rest(struct arena *arena, const char *xml, struct package_f
 {
     const char *updated = next_element(arena, &xml, "<lastUpdated>");
     struct tm parts = {0};
-    if (updated && strptime(updated, "%Y%m%d%H%M%S", &parts))
+    if (updated && strptime(updated, "%Y%m%d%H%M%S", &parts) && timegm(&parts) > 0)
         VEC_EACH (release, &facts->releases) {
             release->date_estimated = !release->published;
             if (release->date_estimated)
