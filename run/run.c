@@ -297,7 +297,10 @@ bool run_request(struct arena *arena, struct run *run, struct error *error)
 {
     QUEUE_TICKET_SCOPED(ticket);
     run->secrets = secrets_open(arena, &run->session->config, &run->session->view);
-    if (!judge(arena, run, error) || !approval_apply(arena, run, error) || !review(arena, run, error))
+    if (!judge(arena, run, error))
+        return false;
+    mask_logins(arena, run);
+    if (!approval_apply(arena, run, error) || !review(arena, run, error))
         return false;
 
     /* It waits before it is logged, so that ids are in the order of starting. A job waits in its supervisor.

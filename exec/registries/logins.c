@@ -154,10 +154,9 @@ struct strings logins_secrets(struct arena *arena, const struct config *config, 
                                   .policy = ARENA_NEW(arena, struct net_policy),
                                   .proxy_url = "",
                                   .secrets = &secrets};
-    if (config->network.logins.count) {
-        net_setup.npmrc = mirrors_npmrc(&net_setup);
-        net_setup.pip_conf = mirrors_pip_conf(&net_setup);
-        mirrors_add(&net_setup);
-    }
+    net_setup.npmrc = mirrors_npmrc(&net_setup);
+    net_setup.pip_conf = mirrors_pip_conf(&net_setup);
+    mirrors_add(&net_setup);
+    (void)mirrors_add_maven(&net_setup);
     return secrets;
 }

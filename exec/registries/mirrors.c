@@ -7,6 +7,7 @@
 #include "data/registries.h"
 #include "exec/host/decode.h"
 #include "exec/proxy/endpoint.h"
+#include "secrets/values.h"
 
 #include <ctype.h>
 #include <fnmatch.h>
@@ -52,6 +53,9 @@ const char *mirrors_grant(const struct net_setup *net_setup, const char *url)
     if (host.port == 0)
         host.port = secure ? PORT_HTTPS : PORT_HTTP;
     VEC_PUSH(arena, &net_setup->policy->hosts, host);
+    /* Some registries take their token in the path, where it has to stay. */
+    if (net_setup->secrets)
+        values_add(arena, NAMED_HARMLESS, arena_printf(arena, "http://%s", place), net_setup->secrets);
     const char *login = at ? arena_copy(arena, authority, (size_t)(at - authority)) : NULL;
     if (!login || !has_only(login, URL_BYTES) || !logins_cover(net_setup, scheme))
         return arena_printf(arena, "%.*s%s", (int)(authority - url), url, place);

@@ -65,7 +65,7 @@ void logins_add(const struct net_setup *net_setup);
 void logins_add_npm(const struct net_setup *net_setup, struct text *file);
 void logins_add_cargo(const struct net_setup *net_setup, const char *home, const struct ini *indexes);
 void logins_add_bundler(const struct net_setup *net_setup, const struct ini *settings);
-/* All that an installer would be handed, so that it can be masked. */
+/* All that an installer would be handed, and the tokens in the paths of mirrors, so that it can be masked. */
 struct strings logins_secrets(struct arena *arena, const struct config *config, const struct view *view);
 
 #endif

@@ -1,10 +1,15 @@
 #include "run/output/mask.h"
 
+#include "base/file.h"
+#include "base/folder.h"
+#include "base/path.h"
+#include "config/grant.h"
 #include "exec/registries/mirrors.h"
 #include "secrets/file.h"
 #include "secrets/search.h"
 
 #include <sys/stat.h>
+#include <unistd.h>
 
 struct mask_stream {
     struct sink next;
@@ -107,11 +112,25 @@ static struct strings searched_files(struct arena *arena, const struct run *run)
     return files;
 }
 
-void mask_files(struct arena *arena, const struct run *run, struct plan *plan)
+/* An installer can leave one in a lock file, for any later command to print. Reading the user's settings
+ * would add 3% to each of those, so an empty file says whether there is anything to find. */
+void mask_logins(struct arena *arena, const struct run *run)
 {
-    const struct strings logins = logins_secrets(arena, &run->session->config, &run->session->view);
+    const struct session *session = run->session;
+    const char *mark = path_join(arena, session->view.state, "has-logins");
+    const bool is_marked = access(mark, F_OK) == 0;
+    if (!is_marked && !(run->verdict.plan.grants & GRANT_REGISTRY) && !session->config.network.logins.count)
+        return;
+    const struct strings logins = logins_secrets(arena, &session->config, &session->view);
     VEC_EACH (login, &logins)
         secrets_add_value(run->secrets, *login);
+    struct error ignored; /* The next installer tries again. */
+    if (logins.count && !is_marked && folder_make(session->view.state, &ignored))
+        (void)!file_replace(mark, "", 0, &ignored);
+}
+
+void mask_files(struct arena *arena, const struct run *run, struct plan *plan)
+{
     if (run->unmasked)
         return;
     VEC_EACH (use, &run->verdict.masked.files)

@@ -10,6 +10,8 @@ struct sink mask_stream_open(struct arena *arena, const struct run *run, struct 
 /* Passes on what was held back. Does nothing to another kind of sink. */
 void mask_stream_finish(struct sink sink);
 
+/* Once the run has a verdict: learns the registries' passwords and tokens that commands are given. */
+void mask_logins(struct arena *arena, const struct run *run);
 /* Adds to `plan` a masked copy of each secret file that the run's verdict asks for. */
 void mask_files(struct arena *arena, const struct run *run, struct plan *plan);
 

@@ -71,6 +71,17 @@ static const char *make_prints(const char *recipe)
     return must_run("make");
 }
 
+Test(registries, a_token_in_a_mirrors_path_is_masked_wherever_it_shows)
+{
+    setenv("PIP_INDEX_URL", "https://mirror.test/h7Gk2PzQ9sLw4VxB/team/simple/", true);
+    const char *printed = make_prints("echo $$PIP_INDEX_URL | tee lock");
+    expect_in(printed, "https://mirror.test/[secret:");
+    expect_in(printed, "]/team/simple/\n");
+    expect_in(fixture_read("lock"), "h7Gk2PzQ9sLw4VxB");
+    cr_expect_str_eq(must_run("cat lock"), printed);
+    expect_not_in(must_run("safesh show 1 --diff"), "h7Gk2PzQ9sLw4VxB");
+}
+
 Test(registries, public_hosts_come_with_the_grant_alone)
 {
     cr_expect_str_empty(access_for("ls", GRANT_WORKSPACE));
