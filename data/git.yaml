@@ -45,7 +45,11 @@ for-git-itself: !words
    diff.*.binary, remote.pushDefault, remotes.*, push.followTags, push.recurseSubmodules, submodule.recurse,
    fetch.recurseSubmodules, fetch.fsckObjects, transfer.fsckObjects, lfs.fetch*, push.pushOption, trailer.*,
    branch.*.mergeOptions, stash.index, worktree.guessRemote, format.*, am.*]
-# Those of them that also count, like the harmless ones, from a file of the user's that commands can write.
+# Those of them that a commit in the user's own repository must not go without.
+for-a-commit: !words [core.hooksPath, hook.*.command, commit.gpgSign]
+# git writes one of these into its folder before it makes a commit.
+commit-messages: !words [COMMIT_EDITMSG, MERGE_MSG]
+# Those for git itself that also count, like the harmless ones, from a file of the user's that commands can write.
 from-any-file: !words [commit.gpgSign, tag.gpgSign, user.signingKey, gpg.format]
 # Beside includes, the settings whose file git does without if it is missing.
 naming-files: !words [core.hooksPath, core.excludesFile, core.attributesFile, gpg.ssh.allowedSignersFile, gpg.ssh.revocationFile]

@@ -25,7 +25,7 @@ enum { NESTED_MAX_BYTES = 16 << 20 };
 struct check {
     struct arena *arena;
     const struct view *view;
-    bool deletes_trees;
+    bool deletes_trees, is_script;
     struct git_change change;
     struct error *error;
 };
@@ -316,6 +316,26 @@ static bool is_redirection(const struct check *check, const char *name)
                             "objects/info/alternates"));
 }
 
+/* A script's git has none of the user's global hooks, and cannot sign. The last value of a setting counts. */
+static bool may_commit_by_script(const struct check *check, const char *git_dir)
+{
+    const struct git_variables settings = git_candidate_settings(check->arena, check->view, git_dir);
+    struct strings seen = {0};
+    for (size_t i = settings.count; i-- > 0;) {
+        const struct git_variable *setting = &settings.items[i];
+        if (!git_setting_among(setting->name, NULL, DATA_FOR_A_COMMIT) ||
+            strings_contain(&seen, setting->name))
+            continue;
+        strings_add(check->arena, &seen, setting->name);
+        if (!setting->of_repository && !is_among(setting->value, "false no off 0"))
+            return refuse(
+                check, arena_printf(check->arena,
+                                    "a script's commit would go without the user's %s, so run git directly",
+                                    quote_visible(check->arena, setting->name)));
+    }
+    return true;
+}
+
 static bool may_change_git_folder(const struct check *check, const char *name)
 {
     const char *path = check->change.path;
@@ -326,6 +346,9 @@ static bool may_change_git_folder(const struct check *check, const char *name)
     if ((equals(name, "config") || equals(name, "config.worktree")) &&
         is_users_git_folder(check, path_parent(check->arena, path)))
         return may_change_settings(check);
+    if (check->is_script && check->change.kind == GIT_CHANGE_WRITE && is_among(name, DATA_COMMIT_MESSAGES) &&
+        is_users_git_folder(check, path_parent(check->arena, path)))
+        return may_commit_by_script(check, path_parent(check->arena, path));
     if (is_redirection(check, name))
         return refuse(check, "it tells git where the repository is");
     return may_change_git_folders_hooks(check);
@@ -334,7 +357,8 @@ static bool may_change_git_folder(const struct check *check, const char *name)
 bool git_protection_allows(struct git_protection *protection, struct git_change change, struct error *error)
 {
     ARENA_SCOPED(arena);
-    const struct check check = {&arena, protection->view, protection->deletes_trees, change, error};
+    const struct check check = {
+        &arena, protection->view, protection->deletes_trees, protection->is_script, change, error};
     const char *name = path_name(change.path);
     read_own(protection);
     return may_change_git_folder(&check, name) && may_change_named_files(&check, &protection->own) &&
@@ -355,7 +379,7 @@ bool git_protection_allows_write(const struct view *view, const char *path, bool
 void git_protection_explain(struct git_protection *protection, const char *path, struct error *error)
 {
     ARENA_SCOPED(arena);
-    const struct check check = {&arena, protection->view, false, {.path = path}, error};
+    const struct check check = {&arena, protection->view, .change.path = path, .error = error};
     read_own(protection);
     const char *own = check.view->git_common_dir, *rest = own ? path_below(path, own) : NULL;
     if (!rest || ends_with(rest, ".sample") || protection->own.hook_folders.count ||

@@ -5,6 +5,7 @@
  * - A settings file, or one that it includes, changes only by a rename, as git does it, and may gain only
  *   inert settings.
  * - A git folder's hooks do not change, nor do the untracked files in a core.hooksPath.
+ * - A script makes no commit that would skip the user's global hooks or signing.
  * - A nested repository that a command made is exempt, as test suites and clones need.
  * The listener does not check a command with GRANT_HOOKS, which the user has approved. */
 #ifndef SAFESH_GIT_PROTECTION_H
@@ -22,11 +23,12 @@ struct protected_repository {
         global_files; /* What the user's global settings include. Only untracked ones are protected. */
 };
 
-/* Lasts for one command. Start with the first three fields. */
+/* Lasts for one command. Start with the first four fields. */
 struct git_protection {
     struct arena *arena;
     const struct view *view;
     bool deletes_trees;                      /* The gate has judged the command as one that does. */
+    bool is_script;                          /* It is not git, run directly. */
     struct protected_repository own;         /* Read at the first change. */
     VEC(struct protected_repository) nested; /* Those that were noted, or lie around a change. */
     bool has_noted;

@@ -190,7 +190,8 @@ bool listener_start(struct listener *listener, struct arena *arena, const struct
     listener->execution = execution;
     listener->lookup = (struct lookup){.arena = arena, .view = execution->view, .root = root};
     listener->git_protection =
-        (struct git_protection){arena, execution->view, .deletes_trees = execution->plan->deletes_trees};
+        (struct git_protection){arena, execution->view, .deletes_trees = execution->plan->deletes_trees,
+                                .is_script = !execution->plan->git.program};
     listener->fd = fd;
     /* Caller and supervisor then take turns on one processor. An older kernel is only slower. */
     (void)ioctl(fd, SECCOMP_IOCTL_NOTIF_SET_FLAGS, SECCOMP_USER_NOTIF_FD_SYNC_WAKE_UP);

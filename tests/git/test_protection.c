@@ -63,6 +63,26 @@ Test(git_protection, the_users_nested_ones_keep_their_hooks_and_settings)
         0);
 }
 
+Test(git_protection, a_script_makes_no_commit_that_would_skip_global_hooks_or_signing)
+{
+    static const char commit[] = "git -C lib commit -q --allow-empty -m Script";
+    user("git init -q lib; cd lib; git commit -q --allow-empty -m A; git branch old; git commit -q "
+         "--allow-empty -m B;"
+         "git switch -q old; git config --global commit.gpgSign true");
+    expect_each_to_fail(READ_ONLY, ARGV(commit, "git -C lib merge --no-ff -m Script -"));
+    expect_part(script_run(commit).err, "without the user's commit.gpgsign, so run git directly");
+    user("git -C lib config commit.gpgSign false; git config --global core.hooksPath ~/hooks");
+    write_script("../hooks/commit-msg", "echo Checked >> $1");
+    expect_part(script_run(commit).err, "core.hookspath");
+    must_run("git -C lib commit -q --allow-empty -m Direct");
+    expect_output("git -C lib log --first-parent --format=%s", "Direct Checked\nA\n");
+    cr_expect_eq(
+        script_run("set -e; git init -q own; git -C own commit -q --allow-empty -m A; cp -r lib copy").status,
+        0);
+    user("git config --global --unset core.hooksPath");
+    cr_expect_eq(script_run(commit).status, 0);
+}
+
 Test(git_protection, nested_and_granted_ones_keep_included_files_and_all_of_a_hooks_path)
 {
     user("for top in lib ../granted; do (git init -q $top; cd $top; mkdir -p ci/sub; touch ci/sub/helper "
