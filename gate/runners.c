@@ -153,5 +153,5 @@ void runners_add_packages(struct check_context *context, struct rulebook *rulebo
     struct recipe_search search = {context, rulebook, .commands = 0};
     VEC_EACH (command, commands)
         if (command->match.grants & GRANT_REGISTRY && context->finding.decision != DECISION_DENY)
-            search_recipes(&search, command);
+            search_recipes(&search, &(struct judged){command->match, .cwd = command->cwd});
 }

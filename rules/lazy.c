@@ -35,16 +35,16 @@ static bool has_anchor(const char *yaml)
     return false;
 }
 
-size_t lazy_start(const char *yaml)
+const char *lazy_block(const char *yaml)
 {
     const char *heading = strstr(yaml, HEADING);
     /* An entry that amends another rule's, or shares an anchor, cannot be read alone. */
     if (!heading || memmem(yaml, (size_t)(heading - yaml), LIKE, strlen(LIKE)) || has_anchor(yaml))
-        return strlen(yaml);
+        return strchr(yaml, '\0');
     for (const char *line = heading + strlen(HEADING); *line; line = next_line(line))
         if (!strchr(" #\n", *line))
-            return strlen(yaml);
-    return (size_t)(heading - yaml) + 1;
+            return strchr(yaml, '\0');
+    return heading + 1;
 }
 
 static bool load(struct lazy *entry, struct error *error)
@@ -73,9 +73,9 @@ static const char *key_of(struct arena *arena, const char *entry)
     return arena_copy(arena, entry, (size_t)(end - entry));
 }
 
-bool lazy_attach(const struct loader *loader, const char *yaml, size_t first_line, struct rule *rule)
+bool lazy_attach(const struct loader *loader, const char *yaml, const char *block, size_t first_line,
+                 struct rule *rule)
 {
-    const char *block = yaml + lazy_start(yaml);
     struct lazy_source *source = ARENA_NEW(loader->arena, struct lazy_source);
     *source = (struct lazy_source){*loader, {.file = rule->file, .effect = rule->effect}};
     struct lazy *entry = NULL;

@@ -22,11 +22,11 @@ MUST_CHECK bool load_subcommands(const struct loader *loader, const struct node 
 /* A built-in rule's subcommands stay text until one is named (lazy.c): parsing all of git's would take longer
  * than the rest of a call. */
 
-/* How much of a built-in document to parse at once: all but a closing block of subcommands. */
-size_t lazy_start(const char *yaml);
+/* A built-in document's closing block of subcommands, or its end. What comes before is parsed at once. */
+const char *lazy_block(const char *yaml);
 
-/* Gives `rule` the entries of that block. With `loader->compile` each is loaded now, and can fail. */
-MUST_CHECK bool lazy_attach(const struct loader *loader, const char *yaml, size_t first_line,
-                            struct rule *rule);
+/* Gives `rule` the entries of that `block`. With `loader->compile` each is loaded now, and can fail. */
+MUST_CHECK bool lazy_attach(const struct loader *loader, const char *yaml, const char *block,
+                            size_t first_line, struct rule *rule);
 
 #endif

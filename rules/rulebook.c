@@ -71,15 +71,15 @@ static const struct rule *load_builtin(struct rulebook *book, size_t index, stru
     VEC_EACH (loaded, &book->builtins)
         if (loaded->yaml == source->yaml)
             return loaded->rule;
-    const char *yaml = builtin_text + source->yaml;
-    const char *head = arena_printf(book->arena, "%.*s%s", (int)lazy_start(yaml), yaml,
+    const char *yaml = builtin_text + source->yaml, *block = lazy_block(yaml);
+    const char *head = arena_printf(book->arena, "%.*s%s", (int)(block - yaml), yaml,
                                     book->thorough ? builtin_text + source->examples : "");
     struct node document;
     struct rule *rule = ARENA_NEW(book->arena, struct rule);
     if (!node_parse(book->arena, builtin_text + source->file, source->line, head, strlen(head), &document,
                     error) ||
         !load_document(book, &document, book->thorough, rule, error) ||
-        !lazy_attach(&(struct loader){book->arena, error, book->check_exists, book->thorough}, yaml,
+        !lazy_attach(&(struct loader){book->arena, error, book->check_exists, book->thorough}, yaml, block,
                      source->line, rule))
         return NULL;
     VEC_PUSH(book->arena, &book->builtins, (struct loaded_builtin){source->yaml, rule});

@@ -68,21 +68,12 @@ const char *host_real_or_missing(const struct view_builder *builder, const char 
     return equals(name, ".") ? parent : path_join(builder->arena, parent, name);
 }
 
+/* NULL for a relative path, and for one with `..`, whose meaning depends on symlinks. */
 static const char *tidy(struct arena *arena, const char *path)
 {
-    if (path[0] != '/')
-        return NULL;
-    struct text text = {.arena = arena};
-    const struct strings names = strings_split(arena, path, "/");
-    VEC_EACH (name, &names) {
-        if (equals(*name, ".."))
-            return NULL;
-        if (equals(*name, "."))
-            continue;
-        text_add_char(&text, '/');
-        text_add(&text, *name);
-    }
-    return text.length ? text_string(&text) : "/";
+    if (path_is_tidy(path))
+        return arena_string(arena, path);
+    return *path == '/' && !strstr(path, "/../") && !ends_with(path, "/..") ? path_tidy(arena, path) : NULL;
 }
 
 const char *host_spelling(const struct view_builder *builder, const char *path)
