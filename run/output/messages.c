@@ -89,6 +89,8 @@ static struct strings refusal_lines(struct arena *arena, const struct request *r
             arena, &lines,
             arena_printf(arena, "held: the user can run `safesh approve %s`; go on with other work meanwhile",
                          held_as));
+    else if (equals(finding->code, "package.unreviewed"))
+        strings_add(arena, &lines, "`check` reviews nothing; a run does that first, and goes on if all pass");
     else if (finding->decision == DECISION_ASK)
         strings_add(arena, &lines, "only the user can allow this; go on with other work meanwhile");
     if (run && run->continuation == CONTINUE_REST)

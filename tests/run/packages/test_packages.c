@@ -79,7 +79,9 @@ static void publish_npm(const char *name)
 Test(package_gate, npm_installs_a_package_once_reviewed_and_undo_takes_it_back)
 {
     publish_npm("popular");
-    cr_expect_eq(SAFESH("check", "-c", "npm install popular").status, 126);
+    const struct result checked = SAFESH("check", "-c", "npm install popular");
+    cr_expect_eq(checked.status, 126);
+    expect_in(checked.err, "a run does that first");
     cr_expect_str_empty(mock_requests(&services));
     const struct result result = SAFESH("-c", "npm install popular");
     cr_assert_eq(result.status, 0, "%s", result.err);
