@@ -26,9 +26,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     }
     if (text)
         manifest_of_script(&arena, text);
-    const struct recipes recipes = recipes_reached(&arena, text ? text : "", &(struct strings){0});
+    const bool is_yaml = text && strstr(text, "tasks:");
+    const struct recipes recipes = recipes_reached(&arena, text ? text : "", is_yaml, &(struct strings){0});
     VEC_EACH (line, &recipes.lines)
-        if (!text || !strstr(text, *line))
+        if (!text || (!is_yaml && !strstr(text, *line)))
             abort();
     const struct recipe_commands commands = recipes_commands(&arena, &recipes, SIZE_MAX);
     VEC_EACH (command, &commands)

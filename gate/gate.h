@@ -6,7 +6,7 @@
  *  3. commands.c finds the program's rule (program.c), has each path judged by its role, and calls the rule's
  *     named checks (checks.c). It recurses into the commands that a wrapper such as `env` or `xargs` runs.
  *  4. builtin.c reads safesh's own commands.
- *  5. runners.c looks for installers in the recipes that make or just would run.
+ *  5. runners.c looks for installers in the recipes that make and its like would run.
  *  6. stages.h looks at the whole line: git's aliases, packages, secret files, databases and the profile.
  *
  * The plan holds the expanded argv and the grants that the rules gave. exec/ runs that and nothing else, so

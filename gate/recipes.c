@@ -3,9 +3,10 @@
 #include "base/ascii.h"
 #include "base/path.h"
 #include "base/text.h"
+#include "config/yaml_json.h"
 
 #define BLANKS " \t"
-#define SEPARATORS BLANKS ":;|&()"
+#define SEPARATORS BLANKS ";|&()"
 
 enum { TARGETS_MAX = 200, NESTING_MAX = 5, EXPANSIONS_MAX = 2000, VALUE_MAX_BYTES = 1000 };
 
@@ -15,7 +16,7 @@ struct recipe_variable {
 
 struct make_rule {
     struct strings targets, lines;
-    const char *prerequisites;
+    const char *prerequisites, *separators;
 };
 
 struct make_rules {
@@ -62,8 +63,55 @@ static struct make_rules read_rules(struct arena *arena, const char *text, struc
             strings_split(arena, arena_copy(arena, start, (size_t)(colon - start)), BLANKS);
         const bool assigns = (targets.count && strchr(targets.items[0], '=')) ||
                              (targets.count > 1 && ends_with(targets.items[1], "="));
+        /* Parentheses hold one of make's variables, or a recipe of just's with its arguments. */
+        const char *separators = strchr(colon, '$') ? BLANKS ":;|" : SEPARATORS ":";
         if (targets.count && !assigns)
-            VEC_PUSH(arena, &rules, (struct make_rule){targets, .prerequisites = colon + 1});
+            VEC_PUSH(arena, &rules, (struct make_rule){targets, {0}, colon + 1, separators});
+    }
+    return rules;
+}
+
+/* A task is a command, a list of them, or a map that has them. */
+static struct make_rule read_task(struct arena *arena, const cJSON *task)
+{
+    struct make_rule rule = {.separators = BLANKS};
+    struct strings commands = {0}, needed = {0};
+    strings_add(arena, &rule.targets, task->string);
+    JSON_EACH (alias, json_member(task, "aliases"))
+        if (cJSON_IsString(alias))
+            strings_add(arena, &rule.targets, alias->valuestring);
+    JSON_EACH (other, json_member(task, "deps"))
+        strings_add(arena, &needed,
+                    cJSON_IsString(other) ? other->valuestring : json_string(other, "task", ""));
+    strings_add(arena, &commands, cJSON_IsString(task) ? task->valuestring : json_string(task, "cmd", ""));
+    JSON_EACH (step, cJSON_IsArray(task) ? task : json_member(task, "cmds")) {
+        strings_add(arena, &commands,
+                    cJSON_IsString(step) ? step->valuestring : json_string(step, "cmd", ""));
+        strings_add(arena, &needed, json_string(step, "task", ""));
+    }
+    rule.prerequisites = strings_join(arena, &needed, " ");
+    rule.lines = strings_split(arena, strings_join(arena, &commands, "\n"), "\n");
+    const char *folder = json_string(task, "dir", NULL);
+    bool goes_on = false;
+    VEC_EACH (line, &rule.lines) {
+        if (folder && !goes_on)
+            *line = arena_printf(arena, "cd %.*s; %s", VALUE_MAX_BYTES, folder, *line);
+        goes_on = ends_with(*line, "\\");
+    }
+    return rule;
+}
+
+static struct make_rules read_tasks(struct arena *arena, const char *text, struct recipes *recipes)
+{
+    struct make_rules rules = {0};
+    JSON_EACH (document, yaml_to_json(arena, text)) {
+        JSON_EACH (variable, json_member(document, "vars"))
+            if (variable->string && cJSON_IsString(variable))
+                read_variable(arena, arena_printf(arena, ".%s=%s", variable->string, variable->valuestring),
+                              recipes);
+        JSON_EACH (task, json_member(document, "tasks"))
+            if (task->string)
+                VEC_PUSH(arena, &rules, read_task(arena, task));
     }
     return rules;
 }
@@ -87,26 +135,25 @@ static void add_targets(struct arena *arena, const char *text, const char *separ
             strings_add(arena, targets, *word);
 }
 
-struct recipes recipes_reached(struct arena *arena, const char *text, const struct strings *targets)
+struct recipes recipes_reached(struct arena *arena, const char *text, bool is_yaml,
+                               const struct strings *targets)
 {
     struct recipes recipes = {0};
-    struct make_rules rules = read_rules(arena, text, &recipes);
+    struct make_rules rules = (is_yaml ? read_tasks : read_rules)(arena, text, &recipes);
     struct strings wanted = {0};
     strings_extend(arena, &wanted, targets);
     VEC_EACH (rule, &rules)
         if (!wanted.count && *rule->targets.items[0] != '.')
-            strings_add(arena, &wanted, rule->targets.items[0]);
+            strings_add(arena, &wanted, is_yaml ? "default" : rule->targets.items[0]);
     for (size_t next = 0; next < wanted.count; next++) {
         VEC_EACH (rule, &rules) {
             if (!makes(rule, wanted.items[next]))
                 continue;
             rule->targets.count = 0; /* It runs once. */
-            /* Parentheses hold one of make's variables, or a recipe of just's with its arguments. */
-            add_targets(arena, rule->prerequisites,
-                        strchr(rule->prerequisites, '$') ? BLANKS ":;|" : SEPARATORS, &wanted);
+            add_targets(arena, rule->prerequisites, rule->separators, &wanted);
             strings_extend(arena, &recipes.lines, &rule->lines);
             VEC_EACH (line, &rule->lines)
-                if (is_among(recipe_program(arena, *line), "make just"))
+                if (is_among(recipe_program(arena, *line), "make just task"))
                     add_targets(arena, *line, SEPARATORS, &wanted);
         }
     }
@@ -129,7 +176,7 @@ static const char *value_of(const struct recipes *recipes, const char *name)
     return is_among(name, "CURDIR PWD") ? "." : NULL;
 }
 
-/* make's $(NAME) and ${NAME}, and just's {{ NAME }}. */
+/* make's $(NAME) and ${NAME}, and the others' {{ NAME }}. */
 static void expand(struct expansion *expansion, const char *at, unsigned depth)
 {
     struct text *line = &expansion->line;

@@ -13,7 +13,8 @@
 enum { HAND_WRITTEN_MAX_BYTES = 256 << 10, MAX_COMMANDS = 500, MAX_DEPTH = 3, MAX_INSTALLS = 30 };
 
 static const struct {
-    const char *programs, *const *files;
+    const char *programs, *option, *const *files;
+    bool is_yaml;
 } runners[] = DATA_RECIPE_RUNNERS;
 
 struct strings runner_scripts(const struct check_context *context, const struct judged *command)
@@ -36,10 +37,10 @@ struct strings runner_scripts(const struct check_context *context, const struct 
 struct recipes runner_recipes(const struct check_context *context, const struct judged *command, size_t limit)
 {
     const struct invocation *invocation = &command->match.parsed.invocation;
-    const struct argument *named = invocation_option(invocation, "-f");
     for (size_t i = 0; i < COUNT_OF(runners); i++) {
         if (!is_among(invocation->program, runners[i].programs))
             continue;
+        const struct argument *named = invocation_option(invocation, runners[i].option);
         const char *text =
             named && named->text ? paths_read_text(context, command->cwd, named->text, limit) : "";
         for (const char *const *file = runners[i].files; *file && text && !*text; file++)
@@ -48,7 +49,7 @@ struct recipes runner_recipes(const struct check_context *context, const struct 
         VEC_EACH (argument, &invocation->arguments)
             if (!argument->option && !strchr(argument->text, '='))
                 strings_add(context->arena, &targets, argument->text);
-        return recipes_reached(context->arena, text ? text : "", &targets);
+        return recipes_reached(context->arena, text ? text : "", runners[i].is_yaml, &targets);
     }
     return (struct recipes){0};
 }

@@ -1,4 +1,4 @@
-/* gate/runners.h: looks into what make, just and `npm run` would run. */
+/* gate/runners.h: looks into what make, just, task and `npm run` would run. */
 #ifndef SAFESH_GATE_RUNNERS_H
 #define SAFESH_GATE_RUNNERS_H
 

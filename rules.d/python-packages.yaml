@@ -366,7 +366,7 @@ examples:
   deny: [conda run -n x rm -rf ., conda activate x, micromamba create -p ~/photos/env]
 ---
 # These install what the project's own settings name.
-programs: [tox, nox, pyproject-build, pip-compile, pip-audit]
+programs: [pyproject-build, pip-compile, pip-audit]
 decision: allow
 strict: ask
 local: true
@@ -374,11 +374,30 @@ syntax: [exact]
 grants: [workspace, registry]
 check: [pypi-manifest]
 options:
-  write: [--workdir, --envdir, --outdir, --output-file, --result-json]
-  text: [-e, -k]
+  write: [--outdir, --output-file]
 examples:
-  allow: [tox -e py311 -- -x, nox -s lint, pip-compile a.txt]
+  allow: [pip-compile a.txt]
+  deny: [pyproject-build --outdir ~/photos]
+---
+programs: [tox]
+like: pyproject-build
+options:
+  write: [--workdir, --result-json]
+  text: [-e, -k]
+installs: {ecosystem: pypi, packages: options, by_default: tox.ini}
+examples:
+  allow: [tox -e py311 -- -x]
   deny: [tox --workdir ~/photos]
+---
+programs: [nox]
+like: pyproject-build
+options:
+  write: [--envdir]
+  text: [-e, -k]
+installs: {ecosystem: pypi, packages: options, by_default: noxfile.py}
+examples:
+  allow: [nox -s lint]
+  deny: [nox --envdir ~/photos]
 ---
 programs: [pip-sync]
 decision: allow

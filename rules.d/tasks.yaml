@@ -19,7 +19,7 @@ decision: allow
 grants: [workspace, registry]
 syntax: [exact]
 options:
-  list: [-d --dir]
+  chdir: [-d --dir]
   read: [-t --taskfile]
   text: [-o --output, -C --concurrency, -I --interval, --sort]
 examples:

@@ -28,7 +28,7 @@ struct installer {
     const char *constraints;  /* The same, but its names are not installed. */
     const char *project;      /* Options that name a manifest or its folder, which is then read instead. */
     const char *version;      /* The option that gives the operands' version. */
-    const char *by_default;   /* The file of requirements that is read if no operand names one. */
+    const char *by_default;   /* A file that it installs from, unless an operand names one. */
     bool versioned_only;      /* An operand without `@` is the project's own. */
     bool version_apart;       /* Only that option can. */
     enum ecosystem ecosystem;

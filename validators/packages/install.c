@@ -173,7 +173,9 @@ static void read_arguments(const struct install *install)
     }
     if (!replaced && installer->packages != INSTALLS_OPTIONS)
         add_operands(install);
-    if (installer->by_default && !invocation_operands(install->context->arena, install->invocation).count)
+    const bool names_files = installer->packages == INSTALLS_FILES &&
+                             invocation_operands(install->context->arena, install->invocation).count;
+    if (installer->by_default && !names_files)
         add_declared(install->context, installer->ecosystem, installer->by_default);
     if (installer->spelling == SPELLING_MAVEN_GOAL)
         add_maven_artifacts(*install);

@@ -1,4 +1,4 @@
-/* Requirements files, pyproject.toml, setup.cfg and Pipfile. */
+/* Requirements files, pyproject.toml and Pipfile. */
 #include "validators/packages/manifest_read.h"
 
 #include <ctype.h>
@@ -68,7 +68,7 @@ static void read_option(struct manifest *manifest, const char *word, const char 
     }
 }
 
-static void read_line(struct manifest *manifest, const char *line)
+void manifest_requirement_line(struct manifest *manifest, const char *line)
 {
     size_t end = 0, first_option = SIZE_MAX;
     for (; line[end]; end++) {
@@ -99,7 +99,7 @@ void manifest_read_requirements(struct manifest *manifest)
         at += length + (at[length] != '\0');
         if (continued && *at)
             continue;
-        read_line(manifest, text_string(&line));
+        manifest_requirement_line(manifest, text_string(&line));
         line = (struct text){.arena = manifest->arena};
     }
 }
@@ -110,46 +110,6 @@ void manifest_python_project(struct manifest *manifest, enum declared kind, cons
     manifest_declare(manifest, kind, arena_printf(manifest->arena, "%s/setup.py", folder));
 }
 
-/* One line of a list in setup.cfg. */
-static void read_setup_value(struct manifest *manifest, const char *value)
-{
-    if (!starts_with(value, "file:")) {
-        read_line(manifest, value);
-        return;
-    }
-    const struct strings files = strings_split(manifest->arena, value + strlen("file:"), ", \t");
-    VEC_EACH (file, &files)
-        read_include(manifest, *file);
-}
-
-/* An indented line goes on with the value above it. */
-void manifest_read_setup_settings(struct manifest *manifest)
-{
-    struct arena *arena = manifest->arena;
-    const struct strings lines = strings_split(arena, manifest->text, "\n");
-    const char *section = "", *key = "";
-    VEC_EACH (line, &lines) {
-        const char *value = text_trim(arena, *line, strlen(*line));
-        if (!*value || *value == '#' || *value == ';')
-            continue;
-        if (**line == '[')
-            section = value;
-        if (!isblank((unsigned char)**line)) {
-            const char *sign = value + strcspn(value, "=:");
-            key = text_trim(arena, value, (size_t)(sign - value));
-            value = *sign ? text_trim(arena, sign + 1, strlen(sign + 1)) : "";
-        }
-        const size_t first = manifest->declarations.count;
-        if (equals(section, "[metadata]") && equals(key, "name"))
-            manifest_declare(manifest, DECLARED_LOCAL, value);
-        else if (equals(section, "[options.extras_require]") ||
-                 (equals(section, "[options]") && is_among(key, "install_requires setup_requires")))
-            read_setup_value(manifest, value);
-        if (equals(key, "setup_requires"))
-            manifest_mark_for_build(manifest, first);
-    }
-}
-
 /* A list of requirements, or a table of such lists. */
 static void read_lists(struct manifest *manifest, const cJSON *list)
 {
@@ -157,7 +117,7 @@ static void read_lists(struct manifest *manifest, const cJSON *list)
         if (cJSON_IsArray(entry))
             read_lists(manifest, entry);
         else if (cJSON_IsString(entry) && starts_with(entry->valuestring, "-e "))
-            read_line(manifest, entry->valuestring);
+            manifest_requirement_line(manifest, entry->valuestring);
         else if (cJSON_IsString(entry) && !entry->string)
             read_with(manifest, spec_pypi, entry->valuestring);
 }
@@ -258,6 +218,10 @@ void manifest_read_pyproject(struct manifest *manifest)
         parts[i].read(manifest, manifest_at(tree, parts[i].path));
     JSON_EACH (group, manifest_at(tree, "tool.poetry.group"))
         read_table(manifest, manifest_at(group, "dependencies"));
+    JSON_EACH (environment, manifest_at(tree, "tool.hatch.envs")) {
+        read_lists(manifest, manifest_at(environment, "dependencies"));
+        read_lists(manifest, manifest_at(environment, "extra-dependencies"));
+    }
     JSON_EACH (extra, manifest_at(tree, "tool.setuptools.dynamic.optional-dependencies"))
         read_dynamic(manifest, extra);
     manifest_declare(manifest, DECLARED_LOCAL, cJSON_GetStringValue(manifest_at(tree, "project.name")));

@@ -15,6 +15,8 @@ const struct manifest_format manifest_formats[] = {
     {"Pipfile", ECOSYSTEM_PYPI, SYNTAX_DECODED, manifest_read_pipfile, false},
     {"setup.py", ECOSYSTEM_PYPI, SYNTAX_TEXT, manifest_read_setup_script, true},
     {"setup.cfg", ECOSYSTEM_PYPI, SYNTAX_TEXT, manifest_read_setup_settings, true},
+    {"tox.ini", ECOSYSTEM_PYPI, SYNTAX_TEXT, manifest_read_tox, true},
+    {"noxfile.py", ECOSYSTEM_PYPI, SYNTAX_TEXT, manifest_read_noxfile, true},
     {"*requirements*.txt", ECOSYSTEM_PYPI, SYNTAX_TEXT, manifest_read_requirements, true},
     {"*requirements*.in", ECOSYSTEM_PYPI, SYNTAX_TEXT, manifest_read_requirements, true},
     {"*constraints*.txt", ECOSYSTEM_PYPI, SYNTAX_TEXT, manifest_read_requirements, true},

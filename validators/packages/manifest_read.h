@@ -66,6 +66,8 @@ void manifest_registry(struct manifest *manifest, const char *url);
 /* The member at a path such as "tool.uv.sources", or NULL. */
 const cJSON *manifest_at(const cJSON *tree, const char *path);
 
+/* One line of a requirements file. */
+void manifest_requirement_line(struct manifest *manifest, const char *line);
 /* Declares, as `kind`, the files that can make `folder` a Python package. */
 void manifest_python_project(struct manifest *manifest, enum declared kind, const char *folder);
 
@@ -85,6 +87,8 @@ void manifest_read_pyproject(struct manifest *manifest);
 void manifest_read_pipfile(struct manifest *manifest);
 void manifest_read_setup_script(struct manifest *manifest);
 void manifest_read_setup_settings(struct manifest *manifest);
+void manifest_read_tox(struct manifest *manifest);
+void manifest_read_noxfile(struct manifest *manifest);
 void manifest_read_cargo(struct manifest *manifest);
 void manifest_read_cargo_settings(struct manifest *manifest);
 void manifest_read_go(struct manifest *manifest);

@@ -86,6 +86,17 @@ static const struct {
      "\r\n\t; no\r\n\tb; os_name == 'nt'\r\n[options.extras_require]\r\ntest: c\r\nall = "
      "p[test]\r\n[flake8]\r\nselect = no",
      "a@>=1 b c"},
+    {ECOSYSTEM_PYPI, "tox.ini",
+     "[tox]\nrequires = a\nenvlist = no\n[testenv:x]\ndeps =\n  py3{9,10},!lint: b>=2\n  {[base]deps}\n  "
+     "no=={env:V}\n"
+     "  -r{toxinidir}/more.txt\n  -e .\ncommands =\n  no",
+     "a b@>=2"},
+    {ECOSYSTEM_PYPI, "noxfile.py",
+     "def x(s):\n  s.install('a', f'no=={v}', '--no-binary', 'no', '-e', '.',\n  \"b>=2\", env={'no': "
+     "'no'})\n  s.run('no')",
+     "a b@>=2"},
+    {ECOSYSTEM_PYPI, "pyproject.toml",
+     "[tool.hatch.envs.x]\ndependencies = ['a']\nextra-dependencies = ['b']", "a b"},
     {ECOSYSTEM_PYPI, "requirements.txt", "--extra-index=https://example.test/s\n", "package.source"},
     {ECOSYSTEM_PYPI, "requirements.txt", "a @ git+https://example.test/a\n", "package.source"},
     {ECOSYSTEM_PYPI, "requirements.txt", "${NAME}==1\n", "package.manifest"},

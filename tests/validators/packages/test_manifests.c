@@ -102,12 +102,24 @@ Test(manifests, setuptools_files_count_however_the_project_is_named)
     expect_verdict("env -C src uv sync", "package.unreviewed", "pypi:above");
 }
 
+Test(manifests, tox_and_nox_have_their_own)
+{
+    must_run("true");
+    fixture_write("tox.ini", "[testenv]\ndeps = -r{toxinidir}/dev.txt\n");
+    fixture_write("noxfile.py", "session.install('-r', 'dev.txt')\n");
+    fixture_write("dev.txt", "fresh\n");
+    expect_verdict("tox run -e lint", "package.unreviewed", "pypi:fresh");
+    expect_verdict("python3 -m nox", "package.unreviewed", "pypi:fresh");
+    expect_verdict("pip install .", "rule.allowed", "");
+}
+
 Test(manifests, an_installer_in_a_recipe_counts_as_if_it_were_typed)
 {
     static const char *const rows[][2] = {
         {"make", "cargo:fresh"},     {"make web", "npm:fresh"},     {"make below", "npm:fresh"},
         {"make venv", "pypi:fresh"}, {"just check", "cargo:fresh"}, {"make lint", NULL},
-        {"make tools", NULL},        {"make loop", NULL},           {"just", NULL}};
+        {"make tools", NULL},        {"make loop", NULL},           {"just", NULL},
+        {"task", "npm:fresh"},       {"task t", "cargo:fresh"},     {"task fmt", NULL}};
     fixture_write("Makefile",
                   "Q = @\r\nRUN ?= $(Q)cargo # why\r\nall: lint $(STAMP)\r\n$(STAMP): "
                   "out/$(ANY)\r\nout/$(ONE):\r\n\t$(RUN) build --release\r\n"
@@ -117,6 +129,10 @@ Test(manifests, an_installer_in_a_recipe_counts_as_if_it_were_typed)
                   "lint:\r\n\tcargo fmt --check; echo npm install\r\n"
                   "tools:\r\n\tpip install build $(MORE); rm -rf /\r\nloop:\r\n\tjust\r\n");
     fixture_write("justfile", "tool := \"cargo\"\nloop:\n  make loop\ncheck:\n  {{ tool }} test\n");
+    fixture_write("Taskfile.yml",
+                  "vars: {TOOL: cargo}\ntasks:\n  fmt: cargo fmt\n  default: {deps: [fmt, web:deps]}\n"
+                  "  web:deps: {dir: web, cmds: [npm ci]}\n  test: {aliases: [t], cmds: [{task: build}]}\n"
+                  "  build:\n    - |\n      echo\n      {{.TOOL}} build\n");
     fixture_write("web/Makefile", "all:\n\tif true; then npm install; fi\n");
     must_run("true");
     for (size_t i = 0; i < COUNT_OF(rows); i++)
