@@ -102,6 +102,15 @@ static const char *const online_bwrap[] = {
         "  /usr/bin/python3 -m zipfile -c p$n-1-py3-none-any.whl p$n $info) done\n"                         \
         "seq -f 'p%g==1' $N >requirements.txt; /usr/bin/python3 -m venv .venv\n" IGNORED(".venv")
 
+/* It rewrites each file in place, and does no other work. */
+#define FORMATTER                                                              \
+    "cat >format.py <<'END'\n"                                                 \
+    "import glob\n"                                                            \
+    "for path in glob.glob('lib/*/*.c'):\n"                                    \
+    "    with open(path) as old: lines = old.readlines()\n"                    \
+    "    with open(path, 'w') as new: new.writelines(lines[1:] + lines[:1])\n" \
+    "END\n"
+
 #define DOWNLOAD                                                                           \
     SERVE "head -c ${N}M /dev/urandom >~/registry/file\n"                                  \
           "echo \"network: {hosts: ['${url#http://}']}\" >>~/.config/safesh/config.yaml\n" \
@@ -132,6 +141,9 @@ const struct benchmark everyday_work[] = {
     WORK("cp -r", 1000, 10000, 2.5, "cp -r lib copy", .setup = PROJECT, .reset = "rm -rf copy"),
     WORK("mv of a folder", 500, 5000, 2.5, "mv lib moved", .setup = PROJECT,
          .reset = "[ -d lib ] || mv moved lib"),
+    WORK("mv of files", 500, 5000, 6, "find lib -type f -exec mv -t flat {} +", .setup = PROJECT,
+         .reset = "git checkout -q .; rm -rf flat; mkdir flat"),
+    WORK("a formatter", 500, 5000, 2.5, "/usr/bin/python3 format.py", .setup = FORMATTER PROJECT),
     WORK("chmod -R", 1000, 10000, 6, "chmod -R g+w lib", .setup = PROJECT, .reset = "chmod -R g-w lib"),
     WORK("Rust rebuild, modules", 10, 100, 1.1, "cargo build -q", .setup = RUST_CRATE,
          .reset = "echo \"pub fn g$(date +%s%N)() {}\" >>src/m1.rs"),

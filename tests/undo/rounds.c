@@ -115,6 +115,7 @@ static unsigned long count_records(const char *condition)
 static void count_and_clear_journal(void)
 {
     counts.in_blocks += count_records("$1 == \"B\" && $4 == 5");
+    counts.archived += count_records("$1 == \"B\" && $4 == 6 && $17 % 131072");
     counts.hard_linked += count_records("$1 == \"B\" && int($5 / 4096) == 8 && $7 > 1");
     counts.folder_moves += count_records("$1 == \"M\"");
     cr_assert(scratch_remove(format("%s/.local/state", fixture.home)));

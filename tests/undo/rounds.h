@@ -13,8 +13,9 @@ struct round {
 
 struct round_counts {
     unsigned long rounds, scripts;
-    /* What the journal had of them: large files, files with several names, and folders that moved whole. */
-    unsigned long in_blocks, hard_linked, folder_moves;
+    /* What the journal had of them: large files, small ones behind another in an archive, files with several
+     * names, and folders that moved whole. */
+    unsigned long in_blocks, archived, hard_linked, folder_moves;
 };
 
 /* Opens the fixture, and plays as many rounds as the variable says. Says how many gave true, as `outcome`. */

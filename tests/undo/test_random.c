@@ -143,7 +143,7 @@ static bool play_beside_job(struct round *round)
 Test(undo_random, serial_scripts)
 {
     const struct round_counts counts = rounds_play("SAFESH_TEST_SERIAL", ROUNDS, play_serial, "restored");
-    cr_expect(counts.rounds < ROUNDS || (counts.in_blocks && counts.hard_linked),
+    cr_expect(counts.rounds < ROUNDS || (counts.in_blocks && counts.archived && counts.hard_linked),
               "the scripts miss a kind of change");
     /* About one round in 25 renames a large folder. */
     cr_expect(counts.rounds < 250 || counts.folder_moves, "the scripts rename no large folder");

@@ -9,6 +9,7 @@
 #include "undo/journal/blocks.h"
 #include "undo/journal/nofollow.h"
 
+#include <assert.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
@@ -20,6 +21,7 @@
 #include <unistd.h>
 
 enum { CHUNK = 32 << 10, MAX_LABEL = NAME_MAX - 21 };
+static_assert((int)BLOB_MAX_ARCHIVED <= CHUNK, "the sample of an archived blob is of all its bytes");
 
 #define BASES "bases"
 /* Stands for a slash in a label. */
@@ -34,6 +36,11 @@ struct blob_name blob_name(const struct record *record)
 {
     const bool labelled = record->keeping != KEEPING_LIVE && record->text && *record->text;
     struct blob_name name;
+    if (record->keeping == KEEPING_ARCHIVE) {
+        snprintf(name.text, sizeof name.text, "%s/a%" PRIu64, blob_folder_of(record),
+                 record->place / ARCHIVE_BYTES);
+        return name;
+    }
     snprintf(name.text, sizeof name.text, "%s/%s%" PRIu64 "%s%.*s", blob_folder_of(record),
              record->keeping == KEEPING_BLOCKS ? (char[]){PREFIX_MAP, '\0'} : "", record->blob,
              labelled ? "," : "", MAX_LABEL, labelled ? record->text : "");
@@ -76,10 +83,8 @@ bool blob_link(int folder, const struct record *record, const char *path)
 }
 
 /* copy_file_range makes a reflink where it can, but works only within one filesystem. */
-static bool copy_range(int from, int to, off_t offset, off_t end)
+static bool copy_range(int from, off_t offset, off_t end, int to)
 {
-    if (lseek(to, offset, SEEK_SET) < 0)
-        return false;
     while (offset < end && copy_file_range(from, &offset, to, NULL, (size_t)(end - offset), 0) > 0)
         continue;
     ssize_t sent = 1;
@@ -99,7 +104,7 @@ bool blob_copy_bytes(int from, int to, uint64_t size)
             return false;
         if (data >= end)
             return ftruncate(to, end) == 0;
-        if (!copy_range(from, to, data, MIN(hole, end)))
+        if (lseek(to, data, SEEK_SET) < 0 || !copy_range(from, data, MIN(hole, end), to))
             return false;
     }
     return true;
@@ -108,21 +113,63 @@ bool blob_copy_bytes(int from, int to, uint64_t size)
 void blob_remove(int folder, const struct record *record)
 {
     const int cause = errno;
-    unlinkat(folder, blob_name(record).text, 0);
+    if (record->keeping != KEEPING_ARCHIVE)
+        unlinkat(folder, blob_name(record).text, 0);
     errno = cause;
+}
+
+static int create(int folder, const struct record *record)
+{
+    int fd;
+    while ((fd = openat(folder, blob_name(record).text, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0600)) < 0)
+        if (!made_blob_folder(folder, record))
+            break;
+    return fd;
 }
 
 int blob_copy(int folder, const struct record *record, int fd)
 {
-    int copy;
-    while ((copy = openat(folder, blob_name(record).text, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0600)) < 0)
-        if (!made_blob_folder(folder, record))
-            return -1;
-    if (!blob_copy_bytes(fd, copy, record->state.size)) {
+    int copy = create(folder, record);
+    if (copy >= 0 && !blob_copy_bytes(fd, copy, record->state.size)) {
         blob_remove(folder, record);
         fd_close(&copy);
     }
     return copy;
+}
+
+static uint64_t hash_into(uint64_t hash, const char *bytes, size_t length)
+{
+    for (size_t at = 0; at < length; at += 8) {
+        uint64_t word = 0;
+        memcpy(&word, bytes + at, MIN(8, length - at));
+        hash = key_hash((struct key){hash, word});
+    }
+    return hash;
+}
+
+uint64_t blob_offset(const struct record *record)
+{
+    return record->keeping == KEEPING_ARCHIVE ? record->place % ARCHIVE_BYTES : 0;
+}
+
+bool blob_archive(int folder, struct record *record, int fd, struct archive *archive, bool *is_new)
+{
+    char bytes[BLOB_MAX_ARCHIVED];
+    const size_t size = record->state.size;
+    if (size > sizeof bytes || !fd_read_at(fd, bytes, size, 0))
+        return false;
+    /* A full one is left with a byte to spare, so that `end` still lies in it. */
+    *is_new = archive->fd < 0 || archive->end % ARCHIVE_BYTES + size >= ARCHIVE_BYTES;
+    record->place = *is_new ? (archive->end / ARCHIVE_BYTES + 1) * ARCHIVE_BYTES : archive->end;
+    if (*is_new) {
+        fd_close(&archive->fd);
+        *archive = (struct archive){create(folder, record), record->place};
+    }
+    if (archive->fd < 0 || !fd_write_at(archive->fd, bytes, size, (off_t)blob_offset(record)))
+        return false;
+    archive->end += size;
+    record->sample = hash_into(size, bytes, size) | 1;
+    return true;
 }
 
 int blob_open(int folder, const struct record *record)
@@ -154,6 +201,7 @@ struct saved_version blob_version(struct arena *arena, const char *folder, const
                                   .state = record->state,
                                   .contents = CONTENTS_SAVED,
                                   .source = path_join(arena, folder, blob_name(record).text),
+                                  .offset = blob_offset(record),
                                   .in_blocks = record->keeping == KEEPING_BLOCKS,
                                   .is_link = record->keeping == KEEPING_LINK};
 }
@@ -200,23 +248,24 @@ void blob_forget_bases(const struct journal *journal)
 
 static bool add_to_sample(uint64_t *sample, int fd, size_t length, uint64_t offset)
 {
-    unsigned char bytes[CHUNK];
+    char bytes[CHUNK];
     if (!fd_read_at(fd, bytes, length, (off_t)offset))
         return false;
-    for (size_t at = 0; at < length; at += 8) {
-        uint64_t word = 0;
-        memcpy(&word, bytes + at, MIN(8, length - at));
-        *sample = key_hash((struct key){*sample, word});
-    }
+    *sample = hash_into(*sample, bytes, length);
     return true;
+}
+
+uint64_t blob_sample_at(int fd, uint64_t offset, uint64_t size)
+{
+    uint64_t sample = size;
+    const bool read = add_to_sample(&sample, fd, MIN(size, CHUNK), offset) &&
+                      (size <= CHUNK || add_to_sample(&sample, fd, CHUNK, offset + size - CHUNK));
+    return read ? sample | 1 : 0;
 }
 
 uint64_t blob_sample(int fd, uint64_t size)
 {
-    uint64_t sample = size;
-    const bool read = add_to_sample(&sample, fd, MIN(size, CHUNK), 0) &&
-                      (size <= CHUNK || add_to_sample(&sample, fd, CHUNK, size - CHUNK));
-    return read ? sample | 1 : 0;
+    return blob_sample_at(fd, 0, size);
 }
 
 bool blob_intact(const struct record *record, int fd, const struct state *now)
@@ -228,16 +277,21 @@ bool blob_intact(const struct record *record, int fd, const struct state *now)
     return now->size == record->state.size && time_equal(now->mtime, record->state.mtime);
 }
 
-bool blob_same_bytes(int left, int right, uint64_t size)
+static bool same_bytes(int left, uint64_t left_start, int right, uint64_t size)
 {
     char ours[CHUNK], theirs[CHUNK];
     for (uint64_t offset = 0; offset < size; offset += CHUNK) {
         const size_t length = MIN(size - offset, CHUNK);
-        if (!fd_read_at(left, ours, length, (off_t)offset) ||
+        if (!fd_read_at(left, ours, length, (off_t)(left_start + offset)) ||
             !fd_read_at(right, theirs, length, (off_t)offset) || memcmp(ours, theirs, length) != 0)
             return false;
     }
     return true;
+}
+
+bool blob_same_bytes(int left, int right, uint64_t size)
+{
+    return same_bytes(left, 0, right, size);
 }
 
 bool blob_lease(int fd)
@@ -264,7 +318,8 @@ bool version_is_saved(const struct saved_version *version)
     if (version->in_blocks)
         return blocks_open(&map, version->source, true) && map.size >= version->state.size &&
                blocks_are_there(&map);
-    return stat(version->source, &status) == 0 && (uint64_t)status.st_size >= version->state.size &&
+    return stat(version->source, &status) == 0 &&
+           (uint64_t)status.st_size >= version->offset + version->state.size &&
            (!version->is_link || time_equal(status.st_mtim, version->state.mtime));
 }
 
@@ -283,7 +338,9 @@ bool version_copy(const struct saved_version *version, int to)
     if (version->in_blocks)
         return blocks_open(&map, version->source, true) && blocks_write(&map, to, size);
     FD_SCOPED from = size ? open_plain(version) : -1;
-    if (size && (from < 0 || !blob_copy_bytes(from, to, size)))
+    const off_t start = (off_t)version->offset;
+    if (size && (from < 0 || !(start ? copy_range(from, start, start + (off_t)size, to)
+                                     : blob_copy_bytes(from, to, size))))
         return false;
     errno = ENODATA;
     return lseek(to, 0, SEEK_END) == (off_t)size;
@@ -296,7 +353,7 @@ bool version_read(const struct saved_version *version, struct text *out)
         ARENA_SCOPED(arena);
         FD_SCOPED from = open_plain(version);
         char *bytes = from < 0 ? NULL : arena_alloc(&arena, size, 1);
-        if (!bytes || !fd_read_at(from, bytes, size, 0))
+        if (!bytes || !fd_read_at(from, bytes, size, (off_t)version->offset))
             return false;
         text_add_bytes(out, bytes, size);
         return true;
@@ -312,5 +369,5 @@ bool version_matches(const struct saved_version *version, int fd)
     if (version->in_blocks)
         return blocks_open(&map, version->source, true) && blocks_match(&map, fd, version->state.size);
     FD_SCOPED saved = open_plain(version);
-    return blob_same_bytes(saved, fd, version->state.size);
+    return same_bytes(saved, version->offset, fd, version->state.size);
 }

@@ -38,7 +38,7 @@ struct comparison {
     struct table places; /* For each inode left at a recorded path, a version of that path. */
     struct table moves;  /* For each renamed folder whose contents have no versions, its record. */
     struct table seals;  /* For each path, its last seal or reopening. */
-    struct table packs;  /* Those that are booked. */
+    struct table packs;  /* Those that are booked, and the archives. */
     VEC(struct blob) blobs;
     struct nofollow nofollow, elsewhere;
     bool had_files, worth_keeping;
@@ -360,7 +360,7 @@ static void measure_map(struct comparison *comparison, const struct record *save
         *space = packs + state_sole_space(&status);
 }
 
-static bool measure_plain(const struct comparison *comparison, const struct record *saved, struct state *now,
+static bool measure_plain(struct comparison *comparison, const struct record *saved, struct state *now,
                           uint64_t *space)
 {
     struct stat status;
@@ -371,8 +371,12 @@ static bool measure_plain(const struct comparison *comparison, const struct reco
     const bool linked = saved->keeping == KEEPING_LINK && now->inode == saved->state.inode;
     if (S_ISREG(now->mode) &&
         (linked ? now->size == saved->state.size && time_equal(now->mtime, saved->state.mtime)
-                : now->size >= saved->state.size))
+                : now->size >= blob_offset(saved) + saved->state.size))
         *space = now->space;
+    if (saved->keeping == KEEPING_ARCHIVE && *space != UINT64_MAX) {
+        *space = table_get(&comparison->packs, key_of_inode(now)) ? 0 : *space;
+        table_put(&comparison->packs, key_of_inode(now), true);
+    }
     return true;
 }
 
@@ -423,6 +427,7 @@ static bool settle_contents(struct comparison *comparison, struct arena *arena, 
         (!blob->secured && !secure(comparison, blob, &saved, error)))
         return false;
     version->keeping = blob->keeping;
+    version->place = saved.place;
     version->text = saved.text ? arena_string(arena, saved.text) : NULL;
     return true;
 }

@@ -21,6 +21,7 @@ struct saved_version {
     struct state state;
     enum contents contents;
     const char *source;
+    uint64_t offset;         /* Of the contents in it. */
     bool in_blocks, is_link; /* How the source is stored. */
     bool shared;  /* Another process had it open for writing, so not every change since is this request's. */
     bool resumed; /* Someone else changed the path since the request's previous version. */

@@ -7,7 +7,7 @@
 #include <sys/param.h>
 #include <time.h>
 
-enum { MAX_NUMBERS = 15 };
+enum { MAX_NUMBERS = 16 };
 
 /* What every kind of record has in common. */
 struct fields {
@@ -37,7 +37,7 @@ static struct fields fields_of(const struct record *record)
     return (struct fields){{record->time_ns, record->flags, record->keeping, state->mode, state->size,
                             state->links, (uint64_t)state->mtime.tv_sec, (uint64_t)state->mtime.tv_nsec,
                             (uint64_t)state->ctime.tv_sec, (uint64_t)state->ctime.tv_nsec, state->device,
-                            state->inode, record->blob, record->sample, state->group},
+                            state->inode, record->blob, record->sample, state->group, record->place},
                            record->path,
                            has_target(record) ? state->target : record->text,
                            state->attributes};
@@ -61,7 +61,7 @@ static struct entry_summary summary_of(const struct fields *fields)
 static bool fill_record(struct record *record, const struct fields *fields)
 {
     const uint64_t *number = fields->numbers;
-    if (number[2] > KEEPING_BLOCKS || number[7] >= NS_PER_SECOND || number[9] >= NS_PER_SECOND)
+    if (number[2] > KEEPING_ARCHIVE || number[7] >= NS_PER_SECOND || number[9] >= NS_PER_SECOND)
         return false;
     record->time_ns = number[0];
     record->flags = (unsigned)number[1];
@@ -77,6 +77,7 @@ static bool fill_record(struct record *record, const struct fields *fields)
                                    .attributes = fields->attributes};
     record->blob = number[12];
     record->sample = number[13];
+    record->place = number[15];
     record->path = fields->path;
     *(has_target(record) ? &record->state.target : &record->text) = fields->text;
     return true;

@@ -32,7 +32,15 @@ enum record_kind {
 };
 
 /* How a file's contents are kept. */
-enum keeping { KEEPING_LOST, KEEPING_NONE, KEEPING_COPY, KEEPING_LIVE, KEEPING_LINK, KEEPING_BLOCKS };
+enum keeping {
+    KEEPING_LOST,
+    KEEPING_NONE,
+    KEEPING_COPY,
+    KEEPING_LIVE,
+    KEEPING_LINK,
+    KEEPING_BLOCKS,
+    KEEPING_ARCHIVE
+};
 
 enum record_flag {
     FLAG_DISPOSABLE = 1, /* The version is rebuildable. */
@@ -57,6 +65,7 @@ struct record {
     uint64_t sample; /* blob_sample of a copy, or of live contents. With 0, size and mtime vouch for them. In
                         the after-state of git's index, its git_index_digest. A note's kind. A suspended
                         recorder's tag. */
+    uint64_t place;  /* With KEEPING_ARCHIVE: see blob.h. */
     struct state state;
     const char *path;
     const char

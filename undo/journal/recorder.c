@@ -31,6 +31,7 @@ static void release_tables(void *object)
     hardlinks_release(&recorder->hardlinks);
     seals_release(&recorder->seals);
     fd_close(&recorder->relocation.fd);
+    fd_close(&recorder->saver.archive.fd);
 }
 
 bool recorder_open(struct arena *arena, const struct journal *journal, const char *id,
@@ -42,7 +43,8 @@ bool recorder_open(struct arena *arena, const struct journal *journal, const cha
     *own = *journal;
     id = arena_string(arena, id);
     *recorder = ARENA_NEW(arena, struct recorder);
-    **recorder = (struct recorder){arena, own, id, .saver.space = {.journal = own, .id = id}};
+    **recorder =
+        (struct recorder){arena, own, id, .saver = {.space = {.journal = own, .id = id}, .archive.fd = -1}};
     relocation_start(*recorder);
     (*recorder)->rebuildable = rebuildable_of(own);
     (*recorder)->refs = (struct ref_watch){.arena = arena, .view = own->view};
@@ -375,6 +377,7 @@ bool recording_lock(struct recorder *recorder, pid_t thread, const char *path, s
 void recorder_set_thread(struct recorder *recorder, pid_t thread)
 {
     recorder->thread = thread;
+    recorder->relocation.was_checked = false;
 }
 
 static bool record(struct recorder *recorder, const char *path, enum touch touch, bool by_fd,

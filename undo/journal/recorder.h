@@ -28,7 +28,7 @@ MUST_CHECK bool recorder_open(struct arena *arena, const struct journal *journal
 /* The user has approved a delete that the journal has no room for. Large files then go unsaved. */
 void recorder_allow_loss(struct recorder *recorder);
 
-/* Says whose calls follow. A thread's next call shows that its last one is done. */
+/* Before each trapped call: says whose it is. A thread's next call shows that its last one is done. */
 void recorder_set_thread(struct recorder *recorder, pid_t thread);
 /* `path` is the host's, with no symlink but perhaps the last name, which is not followed. One that the
  * journal does not cover is passed over. On false the change must not be made, and errno is the answer to

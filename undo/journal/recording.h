@@ -27,6 +27,7 @@ struct relocation {
     struct state folder;
     struct view view; /* The journal's, which follows it. */
     bool happened;
+    bool was_checked; /* During the present trapped call. */
 };
 
 struct recorder {

@@ -135,12 +135,12 @@ static bool check_copy(void *context, const struct record *record, uint64_t offs
 {
     (void)offset;
     const struct open_entry *entry = context;
-    if (record->keeping != KEEPING_COPY || !record->sample)
+    if ((record->keeping != KEEPING_COPY && record->keeping != KEEPING_ARCHIVE) || !record->sample)
         return true;
     FD_SCOPED fd = blob_open(entry->folder, record);
     if (fd < 0 && errno != ENOENT)
         return fail_errno(error, "cannot read the saved version of %s", record->path);
-    if (fd >= 0 && blob_sample(fd, record->state.size) == record->sample)
+    if (fd >= 0 && blob_sample_at(fd, blob_offset(record), record->state.size) == record->sample)
         return true;
     struct record live = *record;
     live.kind = RECORD_SAVED;

@@ -76,10 +76,12 @@ void relocation_follow(struct recorder *recorder)
 
 const char *recorder_host_path(struct arena *arena, struct recorder *recorder, const char *path)
 {
-    const struct relocation *relocation = &recorder->relocation;
+    struct relocation *relocation = &recorder->relocation;
     if (!path_within(path, relocation->sandbox_path))
         return path;
-    relocation_follow(recorder);
+    if (!relocation->was_checked)
+        relocation_follow(recorder);
+    relocation->was_checked = recorder->thread != 0;
     return relocation->happened ? rebase(arena, path, relocation->sandbox_path, relocation->view.workspace)
                                 : path;
 }

@@ -230,14 +230,23 @@ static bool lock_arrival(struct recorder *recorder, struct rename *rename, struc
                 "a link was not made or moved, since another request is changing that path: try again");
 }
 
-static bool move(struct recorder *recorder, const char *from, const char *to, struct error *error)
+/* The state without its attributes and target, which take more calls to read. */
+static bool identify(const char *path, struct state *state, struct error *error)
 {
     ARENA_SCOPED(arena);
-    struct rename rename = {from, .to = to};
-    if (!nofollow_state_of(&arena, from, &rename.state, error))
+    struct stat status;
+    if (lstat(path, &status) == 0)
+        *state = state_of(&status);
+    else if (!nofollow_state_of(&arena, path, state, error))
         return false;
-    rename.state.attributes = rename.state.target = NULL;
-    if (!lock_arrival(recorder, &rename, error))
+    state->attributes = state->target = NULL;
+    return true;
+}
+
+static bool move(struct recorder *recorder, const char *from, const char *to, struct error *error)
+{
+    struct rename rename = {from, .to = to};
+    if (!identify(from, &rename.state, error) || !lock_arrival(recorder, &rename, error))
         return false;
     return S_ISDIR(rename.state.mode) ? move_folder(recorder, &rename, error)
                                       : move_file(recorder, &rename, error);
@@ -256,11 +265,10 @@ bool recorder_move(struct recorder *recorder, const char *from, const char *to, 
 
 bool recorder_link(struct recorder *recorder, const char *from, const char *to, struct error *error)
 {
-    ARENA_SCOPED(arena);
     struct rename link = {from, to, .state.mode = S_IFLNK};
     if (!recorder_touch(recorder, to, TOUCH_NAME, error) ||
-        (from && (!recorder_touch(recorder, from, TOUCH_ALIAS, error) ||
-                  !nofollow_state_of(&arena, from, &link.state, error))))
+        (from &&
+         (!recorder_touch(recorder, from, TOUCH_ALIAS, error) || !identify(from, &link.state, error))))
         return false;
     if (recorder->peers.counters && !lock_arrival(recorder, &link, error))
         return false;

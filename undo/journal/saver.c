@@ -208,6 +208,30 @@ static bool store_copy(struct saving *saving)
     return false;
 }
 
+static bool store_in_archive(struct saving *saving)
+{
+    struct saver *saver = saving->saver;
+    struct record *record = saving->record;
+    struct sync_batch *batch = &saver->unsynced;
+    bool is_new = false;
+    record->keeping = KEEPING_ARCHIVE;
+    const bool is_stored = claim(saving, record->state.space, true) &&
+                           blob_archive(saver->entry.folder, record, saving->fd, &saver->archive, &is_new);
+    batch->has_archive &= !is_new;
+    if (!is_stored || batch->has_archive)
+        return is_stored;
+    FD_SCOPED archive = fcntl(saver->archive.fd, F_DUPFD_CLOEXEC, 0);
+    return batch->has_archive = archive >= 0 && sync_add(batch, &archive);
+}
+
+/* A rebuildable copy may have to go alone, and git reads a saved index where it lies. */
+static bool suits_archive(const struct saving *saving)
+{
+    const struct record *record = saving->record;
+    return record->state.size <= BLOB_MAX_ARCHIVED && !(record->flags & FLAG_EXPIRES) &&
+           !equals(path_name(record->path), "index");
+}
+
 /* A link is the file itself, so nothing may be left that can write to it, and undo must be able to read it.
  */
 static bool may_link(const struct saving *saving)
@@ -255,6 +279,12 @@ static bool try_store(struct saving *saving)
     }
     if (!saving->has_writers && is_settled(&saving->record->state))
         saving->record->flags |= FLAG_SETTLED;
+    /* A plain copy also takes a file that shrinks meanwhile. */
+    if (suits_archive(saving) && store_in_archive(saving))
+        return true;
+    if (saving->claim != CLAIM_GRANTED)
+        return false;
+    unclaim(saving);
     return suits_blocks(saving) ? store_blocks(saving, base) : store_copy(saving);
 }
 
@@ -400,6 +430,7 @@ static void share_blob(const struct saving *saving, const struct record *last)
     struct record *version = saving->record;
     version->keeping = last->keeping;
     version->blob = last->blob;
+    version->place = last->place;
     version->text = last->text ? arena_string(saving->arena, last->text) : NULL;
     version->flags =
         (version->flags & ~(unsigned)FLAG_EXPIRES) | (last->flags & (FLAG_EXPIRES | FLAG_SETTLED));

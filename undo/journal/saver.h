@@ -2,7 +2,7 @@
  *
  * Contents are kept in one of three ways, and each has an invariant that saver_guard upholds.
  *
- * COPY  The blob is the journal's own file, plain or in blocks. Nothing can change it.
+ * COPY  The blob is the journal's own: a plain file, blocks, or a part of an archive. Nothing can change it.
  * LINK  The blob is a hard link to a file that is losing its name. No descriptor has it open for writing, and
  *       before any later touch could reach the inode, the link is replaced by a copy. A rebuildable one
  *       may keep or get other names, and is believed only while its size and mtime stay.
@@ -20,6 +20,7 @@
 #define SAFESH_UNDO_JOURNAL_SAVER_H
 
 #include "base/table.h"
+#include "undo/journal/blob.h"
 #include "undo/journal/recorder.h"
 #include "undo/journal/running.h"
 #include "undo/journal/space.h"
@@ -31,6 +32,7 @@ struct saver {
     struct open_entry entry;
     struct space space;
     struct sync_batch unsynced;
+    struct archive archive;
     struct table inodes;
     struct table bases; /* For each path, the offset of its last record that is in blocks. */
     uint64_t blobs, spare_copies;

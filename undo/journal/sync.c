@@ -24,6 +24,7 @@ void sync_release(void *object)
     struct sync_batch *batch = object;
     while (batch->count)
         fd_close(&batch->files[--batch->count]);
+    batch->has_archive = false;
 }
 
 bool sync_write_out(struct sync_batch *batch)

@@ -22,6 +22,7 @@ enum { SYNC_MAX_FILES = 32 };
 struct sync_batch {
     int files[SYNC_MAX_FILES];
     size_t count;
+    bool has_archive;   /* `files` has the one that is being filled. */
     uint64_t due_ms;    /* 0 if no record waits. */
     bool needs_flush;   /* Writing it out is not enough. */
     bool syncs_each;    /* The fsync of one file does not bring the others' names along. */

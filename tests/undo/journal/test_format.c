@@ -107,6 +107,8 @@ Test(journal_format, opens_version_2)
     cr_assert(read_entry("5"), "%s", error.text);
     cr_expect(entry.notes.items->kind == NOTE_REF &&
               starts_with(entry.notes.items->text, "refs/heads/topic\t"));
+    cr_expect_str_eq(contents_of("6", "one").bytes, "first\n");
+    cr_expect_str_eq(contents_of("6", "two").bytes, "second\n");
 }
 
 Test(journal_format, refuses_a_newer_version_and_leaves_it_alone)

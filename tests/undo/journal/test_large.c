@@ -195,9 +195,27 @@ Test(undo_large, a_large_rename_races_a_truncating_open)
     expect_racing_renames_undone();
 }
 
+/* A formatter opens every file for writing, and changes some. */
+Test(undo_large, small_copies_share_archives_and_only_the_needed_ones_stay)
+{
+    as_user("mkdir all; for n in $(seq 100 299); do head -c $((n * 100)) /dev/urandom >all/$n; done; cp -a "
+            "all ..");
+    fixture_write("format.py", "import sys\nfor n in range(100, 300):\n"
+                               "    with open(f'all/{n}', 'r+') as file:\n"
+                               "        if n % int(sys.argv[1]) == 0: file.write('new')\n");
+    expect_undone_exactly(PYTHON " format.py 100");
+    as_user("cd ~/.local/state/safesh/*/journal/1/kept; test $(ls | wc -l) = 2; test $(cat * | wc -c) -le "
+            "262144");
+    const char *id = trial_run(PYTHON " format.py 1");
+    as_user("test $(ls ~/.local/state/safesh/*/journal/3/kept | wc -l) -le 40");
+    cr_expect_eq(SAFESH("undo", id, "all/157", "all/299").status, 0);
+    as_user("cmp all/157 ../all/157; cmp all/299 ../all/299; ! cmp -s all/158 ../all/158");
+}
+
 Test(undo_large, a_chmod_of_many_files_is_undone_without_copies)
 {
     make_tree("tree");
     expect_undone_exactly("chmod -R o-r tree");
-    as_user("test $(find ~/.local/state/safesh/*/journal/1/kept -type f | wc -l) -le 16");
+    as_user("test $(tr '\\0' ' ' <$(echo ~/.local/state/safesh/*/journal/1/changes) | awk '$1 == \"B\" && $4 "
+            "== 6' | wc -l) = 16");
 }
