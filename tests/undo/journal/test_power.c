@@ -96,6 +96,15 @@ Test(undo_power, overwritten_files_that_were_saved_ahead_come_back_without_their
     lose_versions_saved_ahead("for f in many/*; do echo new >$f; done");
 }
 
+Test(undo_power, files_that_were_saved_ahead_come_back_after_a_kill)
+{
+    as_user("mkdir many; for n in $(seq 40); do echo $n >many/$n; done; cp -a many ..\n"
+            "echo 'for f in many/*; do echo new >$f; done; touch done; exec sleep 100' >job.sh");
+    kill_job_when_done();
+    cr_expect_eq(SAFESH("undo").status, 0);
+    as_user("diff -r many ../many");
+}
+
 /* The log ends between the two versions of one file, as if safesh was killed while it walked the folder. */
 Test(undo_power, a_large_folder_comes_back_from_half_its_versions)
 {
