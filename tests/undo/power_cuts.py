@@ -77,7 +77,7 @@ def is_intact(path, original):
 
 
 def cut_power(first, original, command, how):
-    """The delay starts at the first damage, so that cuts land in the work on a machine of any speed."""
+    """The delay starts at the damage to `first`, so that cuts land in the work on a machine of any speed."""
     roots = [os.open(disk, os.O_RDONLY) for disk in DISKS]
     while command.poll() is None and is_intact(first, original):
         time.sleep(0.0005)
@@ -108,7 +108,9 @@ def play(safesh, seed):
     run("sync", "-f", *DISKS)
     # Across filesystems a delete leaves no link, so there the damage starts with deletes.
     destroy = f"/usr/bin/python3 destroy.py {seed}" + (" 0 1" if len(DISKS) > 1 else "")
-    first, command = project / "tree/0/0", start(safesh, project, "-c", destroy)
+    # Every third cut comes late, when the damage is of all kinds.
+    first = project / ("tree/8/0" if seed % 3 == 1 else "tree/0/0")
+    command = start(safesh, project, "-c", destroy)
     cut_power(first, before[first], command, COMMIT_FIRST if seed % 2 else AT_ONCE)
     for disk in DISKS:
         remount(disk)
