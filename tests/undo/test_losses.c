@@ -288,3 +288,28 @@ Test(undo_losses, another_request_moves_a_large_folder_back)
     SAFESH("undo", "--since", "1");
     cr_expect(fixture_exists("large/1"));
 }
+
+Test(undo_losses, a_file_of_the_users_is_moved_out_of_a_folder_that_has_to_go)
+{
+    trial_run("mkdir new");
+    as_user("echo mine >new/mine");
+    trial_run("mv new/mine mine");
+    const struct result undo = SAFESH("undo", "--since", "1");
+    cr_expect(undo.status == UNDO_REFUSED && strstr(undo.err, "new/mine: was taken from"), "%s%s", undo.out,
+              undo.err);
+    cr_expect_str_eq(fixture_read("mine"), "mine\n");
+}
+
+/* The first request lists what the folder holds only when it seals it. */
+Test(undo_losses, another_request_takes_a_file_from_a_large_folder_that_has_just_moved)
+{
+    as_user("mkdir large; cd large; seq 150 | xargs touch; echo mine >taken");
+    fixture_write("move.sh", "until [ -e /tmp/ready ]; do sleep 0.01; done\n"
+                             "mv large aside; until [ -e taken ]; do sleep 0.01; done; : >aside/1\n");
+    fixture_write("take.sh", ": >/tmp/ready; until [ -d aside ]; do sleep 0.01; done; mv aside/taken .\n");
+    const struct child move = trial_start("sh move.sh");
+    trial_run("sh take.sh");
+    trial_finish(move);
+    const bool is_undone = SAFESH("undo", "--since", "1").status == 0;
+    cr_expect_str_eq(fixture_read(is_undone ? "large/taken" : "taken"), "mine\n");
+}

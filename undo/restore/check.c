@@ -150,6 +150,9 @@ static bool has_no_place(const struct item *item)
 static void decide_unrecorded(const struct restore_plan *plan, struct item *item)
 {
     item->desired = &ABSENT;
+    /* Someone else put it there, or it came with a folder that was walked only after it had left. */
+    if (item->chosen && !item->present.mode && !item->after->mode && !plan_is_git_object(plan, item->path))
+        item_give_up(item, "was taken from a folder that has to go, so it has no place to come back to");
     if (!item->present.mode || !is_folder_to_remove(item->parent))
         return;
     item->task = TASK_REMOVE;
