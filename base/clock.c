@@ -4,6 +4,13 @@
 
 #define STAMP_FORMAT "%Y-%m-%dT%H:%M:%SZ"
 
+uint64_t clock_file_ns(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_REALTIME_COARSE, &now);
+    return clock_ns_of(now);
+}
+
 uint64_t clock_ns_of(struct timespec time)
 {
     return (uint64_t)time.tv_sec * NS_PER_SECOND + (uint64_t)time.tv_nsec;

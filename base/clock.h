@@ -19,6 +19,8 @@ enum {
 uint64_t clock_monotonic_ms(void);
 uint64_t clock_monotonic_ns(void);
 uint64_t clock_epoch_ns(void);
+/* No file that changes from now on gets an earlier ctime. */
+uint64_t clock_file_ns(void);
 uint64_t clock_ns_of(struct timespec time);
 /* Whether `then` was `seconds` ago or more. A time in the future is not. */
 bool clock_has_passed(time_t then, uint64_t seconds);

@@ -102,6 +102,7 @@ static struct saved_version version_of(const struct reading *reading, const stru
     }
     version.state = state_copy(reading->arena, &record->state);
     version.shared = record->flags & FLAG_SHARED;
+    version.is_late = record->flags & FLAG_LATE;
     version.resumed = record->flags & FLAG_RESUMED;
     return version;
 }

@@ -24,6 +24,7 @@ struct saved_version {
     uint64_t offset;         /* Of the contents in it. */
     bool in_blocks, is_link; /* How the source is stored. */
     bool shared;  /* Another process had it open for writing, so not every change since is this request's. */
+    bool is_late; /* It is how someone else left it just after its folder was renamed. */
     bool resumed; /* Someone else changed the path since the request's previous version. */
 };
 

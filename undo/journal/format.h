@@ -54,6 +54,7 @@ enum record_flag {
     FLAG_RESUMED = 256,      /* Someone else changed the path while it was sealed. */
     FLAG_INDEX_COPIED = 512, /* FORMAT_INDEX has this after-state. */
     FLAG_AHEAD = 1024,       /* The copy was made before any touch: see saver.h. */
+    FLAG_LATE = 2048, /* Someone else changed it after its folder's rename, and before it was looked at. */
 };
 
 struct record {

@@ -128,6 +128,14 @@ static void mark_folders_busy(struct recorder *recorder, const char *path)
     }
 }
 
+/* A folder is walked some time after its rename. This request has touched nothing in it since, except through
+ * another name of a file. */
+static bool changed_since_rename(const struct recorder *recorder, const struct state *state)
+{
+    return recorder->expanding && clock_ns_of(state->ctime) >= recorder->expanding->file_ns &&
+           !table_get(&recorder->saver.inodes, key_of_inode(state));
+}
+
 static unsigned flags_for(struct recorder *recorder, const char *path, const struct state *state,
                           enum touch touch, uint64_t known)
 {
@@ -137,6 +145,8 @@ static unsigned flags_for(struct recorder *recorder, const char *path, const str
     unsigned flags = touch == TOUCH_REWRITE ? FLAG_REWRITTEN : 0;
     if (known & MARK_RESUMED)
         flags |= FLAG_RESUMED;
+    if (changed_since_rename(recorder, state))
+        flags |= FLAG_LATE;
     if (touch == TOUCH_METADATA || touch == TOUCH_MODE)
         flags |= FLAG_METADATA;
     /* What is made there is judged at the end. */
@@ -151,9 +161,12 @@ static bool write_version(struct recorder *recorder, const char *path, const cha
     const struct key key = key_of_string(path);
     struct saver *saver = &recorder->saver;
     const uint64_t known = table_get(&recorder->paths, key);
-    struct record version = {
-        RECORD_BEFORE, recorder->expanding_ns, flags_for(recorder, path, state, touch, known),
-        KEEPING_NONE,  .state = *state,        .path = path};
+    struct record version = {RECORD_BEFORE,
+                             recorder->expanding ? recorder->expanding->time_ns : 0,
+                             flags_for(recorder, path, state, touch, known),
+                             KEEPING_NONE,
+                             .state = *state,
+                             .path = path};
     if (!version.time_ns && !S_ISREG(state->mode))
         version.time_ns = clock_epoch_ns();
     saver->watchful |= state_is_linkable(state) && state->links > 1;

@@ -11,6 +11,7 @@ struct rename {
     const char *from, *to;
     struct state state; /* Of what moves. */
     uint64_t time_ns;   /* Of its record, while it is unexpanded. */
+    uint64_t file_ns;   /* The same by clock_file_ns. */
     bool is_contested;  /* Another request's call may be about to destroy what arrives. */
 };
 
@@ -42,12 +43,12 @@ struct recorder {
     struct table busy;  /* The folders above those paths. */
     struct rebuildable rebuildable;
     struct hardlinks hardlinks;
-    struct table separated;        /* The inodes that it has left to their names outside. */
-    const char *objects;           /* git's, if it has any yet. */
-    VEC(struct rename) unexpanded; /* Folders that moved with no versions of what they hold. */
-    uint64_t expanding_ns;         /* The time of the one whose contents are getting theirs, or 0. */
-    struct rename under_way;       /* The last rename that took live files along, until it is seen done. */
-    bool took_live;                /* The last version that was written is live. */
+    struct table separated;         /* The inodes that it has left to their names outside. */
+    const char *objects;            /* git's, if it has any yet. */
+    VEC(struct rename) unexpanded;  /* Folders that moved with no versions of what they hold. */
+    const struct rename *expanding; /* The one whose contents are getting theirs, or NULL. */
+    struct rename under_way;        /* The last rename that took live files along, until it is seen done. */
+    bool took_live;                 /* The last version that was written is live. */
     struct ref_watch refs;
     struct seals seals;
     struct relocation relocation;

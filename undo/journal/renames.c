@@ -115,9 +115,9 @@ bool renames_expand(struct recorder *recorder, const char *path, struct error *e
         if (path && !is_related(path, rename->from) && !is_related(path, rename->to))
             continue;
         /* The versions date from the rename: another request may have seen its result since. */
-        recorder->expanding_ns = rename->time_ns;
+        recorder->expanding = rename;
         const bool expanded = expand(recorder, rename, error);
-        recorder->expanding_ns = 0;
+        recorder->expanding = NULL;
         if (!expanded)
             return false;
         *rename = recorder->unexpanded.items[--recorder->unexpanded.count];
@@ -197,7 +197,7 @@ static bool move_folder(struct recorder *recorder, const struct rename *rename, 
     VEC_PUSH(recorder->arena, &recorder->unexpanded,
              (struct rename){arena_string(recorder->arena, rename->from),
                              arena_string(recorder->arena, rename->to), rename->state,
-                             .time_ns = clock_epoch_ns()});
+                             .time_ns = clock_epoch_ns(), .file_ns = clock_file_ns()});
     peers_announce(&recorder->peers); /* Nothing else tells them that those paths have changed. */
     hardlinks_release(&recorder->hardlinks);
     return true;

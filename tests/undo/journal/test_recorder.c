@@ -601,3 +601,23 @@ Test(recorder, an_edit_just_after_a_look_is_not_the_requests)
     cr_assert(twice->before.count == 2 && twice->before.items[1].resumed);
     expect_version(&twice->before.items[1], CONTENTS_SAVED, "mine");
 }
+
+/* The walk gives versions with the time of the rename, which the replaced file never had. */
+Test(recorder, a_file_that_is_replaced_just_after_its_large_folder_has_moved_is_a_conflict)
+{
+    must_run("true");
+    for (int i = 0; i < 150; i++)
+        fixture_write(format("large/%d", i), "old");
+    usleep(20000); /* A tick of the clock for ctimes. */
+    struct recorder *recorder = start("1");
+    move(recorder, "large", "aside");
+    fixture_write("new", "new");
+    cr_assert_eq(rename("new", "aside/7"), 0);
+    tell(recorder, "aside/7", TOUCH_NAME);
+    cr_assert_eq(unlink("aside/7"), 0);
+    finish(recorder);
+    const struct result undo = SAFESH("undo", "1");
+    cr_expect(strstr(undo.err, "large/7: someone else changed it") && !strstr(undo.err, "large/8"), "%s",
+              undo.err);
+    cr_expect_not(fixture_exists("large"));
+}
