@@ -195,7 +195,7 @@ static bool came_back(const struct comparison *comparison, const struct record *
     const struct peers *peers = comparison->entry->peers;
     const struct key key = key_of_string(version->path);
     return S_ISDIR(now->mode) && state_same_inode(&version->state, now) &&
-           table_get(&comparison->moves, key) && peers && !peers_holds(peers, key);
+           table_get(&comparison->moves, key) && peers && !peers_always_held(peers, key);
 }
 
 /* Another request may have put the path back as it was, and saved this one's work as its own start. */
@@ -206,7 +206,7 @@ static bool is_contested(const struct comparison *comparison, const struct recor
     const bool only_a_parent =
         S_ISDIR(version->state.mode) && !(version->flags & FLAG_METADATA) && S_ISDIR(now->mode);
     return only_a_parent ? came_back(comparison, version, now)
-                         : !is_earliest || (peers && !peers_holds(peers, key));
+                         : !is_earliest || (peers && !peers_always_held(peers, key));
 }
 
 /* Testing what the request left also lists the files that it wrote. */

@@ -21,9 +21,11 @@ enum { ARRIVAL_WAIT_MS = 700, LOCK_WAIT_MS = 5000, RETRY_US = 2000 };
  */
 enum { SINGLE_LOCKS = 8 };
 
+enum { OWN_NONE, OWN_MADE, OWN_LOST };
+
 struct counters {
     _Atomic uint32_t events;
-    _Atomic uint32_t claims[4095];
+    _Atomic uint32_t claims[PEERS_CLAIMS];
     _Atomic uint32_t waits; /* How often an arrival has met another request's lock. */
 };
 
@@ -86,19 +88,27 @@ bool peers_changed(struct peers *peers)
     return peers->events != known;
 }
 
-static _Atomic uint32_t *claim_of(const struct peers *peers, struct key path)
+static size_t place_of(struct key path)
 {
-    return &peers->counters->claims[key_hash(path) % COUNT_OF(peers->counters->claims)];
+    return key_hash(path) % PEERS_CLAIMS;
 }
 
 bool peers_holds(const struct peers *peers, struct key path)
 {
-    return *claim_of(peers, path) == peers->tag;
+    return peers->counters->claims[place_of(path)] == peers->tag;
+}
+
+bool peers_always_held(const struct peers *peers, struct key path)
+{
+    return peers_holds(peers, path) && peers->own_claims[place_of(path)] != OWN_LOST;
 }
 
 void peers_claim(struct peers *peers, struct key path)
 {
-    *claim_of(peers, path) = peers->tag;
+    const size_t place = place_of(path);
+    unsigned char *own = &peers->own_claims[place];
+    if (atomic_exchange(&peers->counters->claims[place], peers->tag) != peers->tag)
+        *own = *own == OWN_NONE ? OWN_MADE : OWN_LOST;
 }
 
 static struct flock range_of(const char *name, short type)

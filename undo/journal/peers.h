@@ -9,7 +9,7 @@
 
 #include <sys/types.h>
 
-enum { PEERS_THREAD_BITS = 6 };
+enum { PEERS_THREAD_BITS = 6, PEERS_CLAIMS = 4095 };
 
 struct peers {
     struct counters *counters; /* Mapped from a file of the journal. */
@@ -17,7 +17,8 @@ struct peers {
     uint32_t events;           /* The starts and ends that it knows of. */
     int fd;                    /* On that file, for its locks. */
     bool has_locks, has_all, has_arrival;
-    uint32_t waits; /* The shared count at its start. */
+    uint32_t waits;                         /* The shared count at its start. */
+    unsigned char own_claims[PEERS_CLAIMS]; /* What became of this recorder's, in each place. */
     uint64_t lock_count;
     struct thread_lock {
         pid_t thread;
@@ -39,6 +40,8 @@ bool peers_changed(struct peers *peers);
 
 /* Whether nobody has claimed a path since this recorder did. Paths share places, so a no can be mistaken. */
 bool peers_holds(const struct peers *peers, struct key path);
+/* The same, but a claim that it lost does not count as held because it claimed that place again. */
+bool peers_always_held(const struct peers *peers, struct key path);
 void peers_claim(struct peers *peers, struct key path);
 
 /* What is renamed without a copy must not arrive between another request's look at a path and its call there,

@@ -621,3 +621,21 @@ Test(recorder, a_file_that_is_replaced_just_after_its_large_folder_has_moved_is_
               undo.err);
     cr_expect_not(fixture_exists("large"));
 }
+
+/* So many paths take every place among the claims again. */
+Test(recorder, a_path_that_another_request_met_stays_in_a_large_entry)
+{
+    struct recorder *first = start("1"), *second = start("2");
+    rewrite(first, "passing", "first's");
+    tell(second, "passing", TOUCH_ALIAS);
+    cr_assert_eq(unlink("passing"), 0);
+    for (int i = 0; i < 10 * PEERS_CLAIMS; i++)
+        tell(first, format("src/%d", i), TOUCH_MAKE);
+    finish(first);
+    finish(second);
+    const struct entry entry = entry_of("1");
+    bool is_kept = false;
+    VEC_EACH (change, &entry.changes)
+        is_kept |= equals(change->path, at("passing"));
+    cr_expect(is_kept, "an undo of both would make the file again");
+}
