@@ -8,6 +8,7 @@
 #include "git/hooks.h"
 #include "git/provenance.h"
 #include "git/query.h"
+#include "git/state.h"
 #include "view/gitdir.h"
 
 #include <errno.h>
@@ -327,7 +328,7 @@ static bool may_commit_by_script(const struct check *check, const char *git_dir)
             strings_contain(&seen, setting->name))
             continue;
         strings_add(check->arena, &seen, setting->name);
-        if (!setting->of_repository && !is_among(setting->value, "false no off 0"))
+        if (!setting->of_repository && git_is_on(setting->value))
             return refuse(
                 check, arena_printf(check->arena,
                                     "a script's commit would go without the user's %s, so run git directly",

@@ -81,6 +81,8 @@ Test(git_protection, a_script_makes_no_commit_that_would_skip_global_hooks_or_si
         0);
     user("git config --global --unset core.hooksPath");
     cr_expect_eq(script_run(commit).status, 0);
+    user("git -C lib config --unset commit.gpgSign; git config --global commit.gpgSign False");
+    cr_expect_eq(script_run(commit).status, 0);
 }
 
 Test(git_protection, nested_and_granted_ones_keep_included_files_and_all_of_a_hooks_path)
