@@ -181,8 +181,8 @@ static void expand(struct expansion *expansion, const char *at, unsigned depth)
 {
     struct text *line = &expansion->line;
     while (*at) {
-        const bool is_just = starts_with(at, "{{");
-        const bool opens = (is_just || starts_with(at, "$(") || starts_with(at, "${")) &&
+        const bool has_two_braces = starts_with(at, "{{");
+        const bool opens = (has_two_braces || starts_with(at, "$(") || starts_with(at, "${")) &&
                            depth < NESTING_MAX && ++expansion->count <= EXPANSIONS_MAX;
         const size_t length = opens ? strcspn(at + 2, ")}") : 0;
         const char *name = length && at[2 + length] ? text_trim(line->arena, at + 2, length) : NULL;
@@ -196,7 +196,7 @@ static void expand(struct expansion *expansion, const char *at, unsigned depth)
         else
             text_printf(line, "${%s}", strip_all(line->arena, name, BLANKS));
         at += 2 + length + 1;
-        at += is_just && *at == '}';
+        at += has_two_braces && *at == '}';
     }
 }
 

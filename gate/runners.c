@@ -28,9 +28,11 @@ struct strings runner_scripts(const struct check_context *context, const struct 
         manifest ? json_member(json_parse(context->arena, manifest, strlen(manifest), &unread), "scripts")
                  : NULL;
     struct strings named = {0};
-    VEC_EACH (arg, parsed->args)
-        if (json_string(scripts, arg->text, NULL))
-            strings_add(context->arena, &named, json_string(scripts, arg->text, NULL));
+    VEC_EACH (arg, parsed->args) {
+        const char *script = json_string(scripts, arg->text, NULL);
+        if (script)
+            strings_add(context->arena, &named, script);
+    }
     return named;
 }
 

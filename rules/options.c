@@ -13,7 +13,7 @@ struct scanner {
     const struct arg *next, *end;
     size_t outermost;           /* The first level whose options are still known. */
     size_t slot;                /* In the rule's operand roles. */
-    const struct arg *unlisted; /* The first such option of this level. It may take a value. */
+    const struct arg *unlisted; /* The first option here that the rule lacks. It may take a value. */
     bool has_operand, options_ended, after_dashes;
 };
 

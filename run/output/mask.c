@@ -112,8 +112,8 @@ static struct strings searched_files(struct arena *arena, const struct run *run)
     return files;
 }
 
-/* An installer can leave one in a lock file, for any later command to print. Reading the user's settings
- * would add 3% to each of those, so an empty file says whether there is anything to find. */
+/* An installer can leave a token in a lock file, for any later command to print. Reading the user's settings
+ * would add 3% to every command, so the file has-logins says whether there is a token to find. */
 void mask_logins(struct arena *arena, const struct run *run)
 {
     const struct session *session = run->session;

@@ -21,6 +21,7 @@ enum { ARRIVAL_WAIT_MS = 700, LOCK_WAIT_MS = 5000, RETRY_US = 2000 };
  */
 enum { SINGLE_LOCKS = 8 };
 
+/* Of a slot: this recorder has never claimed it, did so once, or had to claim it back from another. */
 enum { OWN_NONE, OWN_MADE, OWN_LOST };
 
 struct counters {
@@ -88,26 +89,26 @@ bool peers_changed(struct peers *peers)
     return peers->events != known;
 }
 
-static size_t place_of(struct key path)
+static size_t slot_of(struct key path)
 {
     return key_hash(path) % PEERS_CLAIMS;
 }
 
 bool peers_holds(const struct peers *peers, struct key path)
 {
-    return peers->counters->claims[place_of(path)] == peers->tag;
+    return peers->counters->claims[slot_of(path)] == peers->tag;
 }
 
 bool peers_always_held(const struct peers *peers, struct key path)
 {
-    return peers_holds(peers, path) && peers->own_claims[place_of(path)] != OWN_LOST;
+    return peers_holds(peers, path) && peers->own_claims[slot_of(path)] != OWN_LOST;
 }
 
 void peers_claim(struct peers *peers, struct key path)
 {
-    const size_t place = place_of(path);
-    unsigned char *own = &peers->own_claims[place];
-    if (atomic_exchange(&peers->counters->claims[place], peers->tag) != peers->tag)
+    const size_t slot = slot_of(path);
+    unsigned char *own = &peers->own_claims[slot];
+    if (atomic_exchange(&peers->counters->claims[slot], peers->tag) != peers->tag)
         *own = *own == OWN_NONE ? OWN_MADE : OWN_LOST;
 }
 

@@ -18,7 +18,7 @@ struct peers {
     int fd;                    /* On that file, for its locks. */
     bool has_locks, has_all, has_arrival;
     uint32_t waits;                         /* The shared count at its start. */
-    unsigned char own_claims[PEERS_CLAIMS]; /* What became of this recorder's, in each place. */
+    unsigned char own_claims[PEERS_CLAIMS]; /* What became of this recorder's claim on each slot. */
     uint64_t lock_count;
     struct thread_lock {
         pid_t thread;
@@ -38,9 +38,9 @@ void peers_announce(struct peers *peers);
 /* Whether another request has done one of these since the last call. */
 bool peers_changed(struct peers *peers);
 
-/* Whether nobody has claimed a path since this recorder did. Paths share places, so a no can be mistaken. */
+/* Whether nobody has claimed a path since this recorder did. Paths share slots, so a no can be mistaken. */
 bool peers_holds(const struct peers *peers, struct key path);
-/* The same, but a claim that it lost does not count as held because it claimed that place again. */
+/* Whether nobody has claimed it since this recorder first did, even if it has claimed it back since. */
 bool peers_always_held(const struct peers *peers, struct key path);
 void peers_claim(struct peers *peers, struct key path);
 

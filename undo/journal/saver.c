@@ -217,11 +217,13 @@ static bool store_in_archive(struct saving *saving)
     record->keeping = KEEPING_ARCHIVE;
     const bool is_stored = claim(saving, record->state.space, true) &&
                            blob_archive(saver->entry.folder, record, saving->fd, &saver->archive, &is_new);
-    batch->has_archive &= !is_new;
+    if (is_new)
+        batch->has_archive = false;
     if (!is_stored || batch->has_archive)
         return is_stored;
     FD_SCOPED archive = fcntl(saver->archive.fd, F_DUPFD_CLOEXEC, 0);
-    return batch->has_archive = archive >= 0 && sync_add(batch, &archive);
+    batch->has_archive = archive >= 0 && sync_add(batch, &archive);
+    return batch->has_archive;
 }
 
 /* A rebuildable copy may have to go alone, and git reads a saved index where it lies. */
