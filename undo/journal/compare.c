@@ -202,6 +202,8 @@ static bool came_back(const struct comparison *comparison, const struct record *
 static bool is_contested(const struct comparison *comparison, const struct record *version, struct key key,
                          bool is_earliest, const struct state *now)
 {
+    if (version->flags & FLAG_LATE)
+        return true;
     const struct peers *peers = comparison->entry->peers;
     const bool only_a_parent =
         S_ISDIR(version->state.mode) && !(version->flags & FLAG_METADATA) && S_ISDIR(now->mode);

@@ -129,10 +129,14 @@ static void mark_folders_busy(struct recorder *recorder, const char *path)
 }
 
 /* A folder is walked some time after its rename. This request has touched nothing in it since, except through
- * another name of a file. */
-static bool changed_since_rename(const struct recorder *recorder, const struct state *state)
+ * another name of a file. What the walk lists and then misses has been taken meanwhile. */
+static bool changed_since_rename(const struct recorder *recorder, const char *path, const struct state *state)
 {
-    return recorder->expanding && clock_ns_of(state->ctime) >= recorder->expanding->file_ns &&
+    if (!recorder->expanding)
+        return false;
+    if (!state->mode)
+        return path_within(path, recorder->expanding->from);
+    return clock_ns_of(state->ctime) >= recorder->expanding->file_ns &&
            !table_get(&recorder->saver.inodes, key_of_inode(state));
 }
 
@@ -145,7 +149,7 @@ static unsigned flags_for(struct recorder *recorder, const char *path, const str
     unsigned flags = touch == TOUCH_REWRITE ? FLAG_REWRITTEN : 0;
     if (known & MARK_RESUMED)
         flags |= FLAG_RESUMED;
-    if (changed_since_rename(recorder, state))
+    if (changed_since_rename(recorder, path, state))
         flags |= FLAG_LATE;
     if (touch == TOUCH_METADATA || touch == TOUCH_MODE)
         flags |= FLAG_METADATA;

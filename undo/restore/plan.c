@@ -270,6 +270,8 @@ static uint64_t pick_version(const struct restore_plan *plan, struct item *item)
             item_give_up(item, "another request moved it back at the same time");
         else if (version->shared)
             item_conflict(item, "another process had it open for writing");
+        else if (version->is_late && !version->state.mode)
+            item_give_up(item, "someone else took it just after its folder was renamed");
         else if (version->is_late)
             item_conflict(item, "someone else changed it just after its folder was renamed");
     }
