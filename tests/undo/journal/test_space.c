@@ -114,6 +114,8 @@ Test(undo_space, only_what_a_command_wrote_is_rebuildable_in_an_output_folder)
     must_run("cp a.txt build/copied");
     must_run("mv notes/n.md build/moved");
     fixture_write("build/edited", "the user's\n");
+    /* File times are coarse, so what was made within a tick of a request's start counts as its own. */
+    usleep(30 * 1000);
     must_run("echo more >> build/edited");
     fixture_write("build/rewritten", "the user's\n");
     must_run("echo output > build/rewritten");
